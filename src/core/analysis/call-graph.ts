@@ -1,0 +1,39 @@
+import { isExported } from '../ir/entry-points';
+import type { Func } from '../ir/handles';
+import type { Module } from '../ir/module';
+
+/** Which function calls which, at one moment. Naming a function in any other way counts as calling it. */
+export class CallGraph {
+  /** Entry points, exported functions, and functions that a global instruction needs. */
+  readonly roots: Func[] = [];
+  private readonly calleesOf = new Map<Func, Set<Func>>();
+
+  constructor(ir: Module) {
+    const functions = ir.functions();
+    for (const func of functions) this.calleesOf.set(func, new Set());
+    for (const func of functions) {
+      const callers = ir.users(func).map((user) => ir.functionOf(user));
+      for (const caller of callers) this.calleesOf.get(caller)?.add(func);
+      if (callers.some((caller) => !caller) || isExported(ir, func)) this.roots.push(func);
+    }
+  }
+
+  callees(func: Func): ReadonlySet<Func> {
+    return this.calleesOf.get(func) ?? new Set();
+  }
+
+  /** The given functions and all that they call, each after its callees unless they are recursive. */
+  bottomUp(from: readonly Func[] = this.roots): Func[] {
+    const order: Func[] = [];
+    const seen = new Set<Func>();
+    const stack = from.map((func) => ({ func, isDone: false })).reverse();
+    for (let top = stack.pop(); top; top = stack.pop()) {
+      if (top.isDone) order.push(top.func);
+      if (seen.has(top.func)) continue;
+      seen.add(top.func);
+      stack.push({ func: top.func, isDone: true });
+      for (const func of this.callees(top.func)) if (!seen.has(func)) stack.push({ func, isDone: false });
+    }
+    return order;
+  }
+}

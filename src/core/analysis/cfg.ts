@@ -1,0 +1,163 @@
+import { NO_ID, type Block, type Func, type Inst } from '../ir/handles';
+import type { Module } from '../ir/module';
+import { Op } from '../spirv/generated/enums';
+import { isBranch } from '../spirv/opcodes';
+import { DominatorTree } from './dominators';
+
+/** A block's place in its function's file order. The entry block is node 0. */
+export type Node = number;
+export const NO_NODE: Node = -1;
+
+/** The targets of a terminator in operand order, repeats included. */
+export function branchTargets(ir: Module, terminator: Inst): Block[] {
+  const op = ir.op(terminator);
+  if (op === Op.Branch) return [ir.arg(terminator, 0)];
+  if (op === Op.BranchConditional) return [ir.arg(terminator, 1), ir.arg(terminator, 2)];
+  return op === Op.Switch ? ir.idArgs(terminator).slice(1) : [];
+}
+
+/** The blocks that branch to a block, each once. Read from def-use, so it is right in the middle of a rewrite. */
+export function predecessorsOf(ir: Module, block: Block): Block[] {
+  const predecessors = ir
+    .users(block)
+    .filter((user) => isBranch(ir.op(user)))
+    .map((branch) => ir.blockOf(branch));
+  return predecessors.length > 1 ? [...new Set(predecessors)] : predecessors;
+}
+
+/**
+ * A function's control flow at one moment; later edits do not change it. SPIR-V has two graphs: the real one of
+ * branches, and the structural one, in which a header also leads to its merge block and its continue target.
+ */
+export class Cfg {
+  readonly blocks: readonly Block[];
+  /** Each neighbour once. Targets that are not blocks of the function are left out. */
+  readonly successors: readonly (readonly Node[])[];
+  readonly predecessors: readonly (readonly Node[])[];
+  /** For a header, the nodes that its merge instruction names; otherwise NO_NODE. */
+  readonly merge: Int32Array;
+  readonly continueTarget: Int32Array;
+
+  private readonly nodes = new Map<Block, Node>();
+  private dominatorTree: DominatorTree | undefined;
+  private structuralTree: DominatorTree | undefined;
+  private postDominatorTree: DominatorTree | undefined;
+  private order: Node[] | undefined;
+
+  constructor(
+    ir: Module,
+    readonly func: Func,
+  ) {
+    const blocks = (this.blocks = ir.blocks(func));
+    blocks.forEach((block, node) => this.nodes.set(block, node));
+    const successors: Node[][] = blocks.map(() => []);
+    const predecessors: Node[][] = blocks.map(() => []);
+    this.merge = new Int32Array(blocks.length).fill(NO_NODE);
+    this.continueTarget = new Int32Array(blocks.length).fill(NO_NODE);
+    for (let node = 0; node < blocks.length; node++) {
+      for (const target of branchTargets(ir, ir.terminator(blocks[node]))) {
+        const successor = this.node(target);
+        if (successor === NO_NODE || predecessors[successor].at(-1) === node) continue;
+        successors[node].push(successor);
+        predecessors[successor].push(node);
+      }
+      const merge = ir.mergeInst(blocks[node]);
+      if (merge) this.merge[node] = this.node(ir.arg(merge, 0));
+      if (ir.op(merge) === Op.LoopMerge) this.continueTarget[node] = this.node(ir.arg(merge, 1));
+    }
+    this.successors = successors;
+    this.predecessors = predecessors;
+  }
+
+  get size(): number {
+    return this.blocks.length;
+  }
+
+  node(block: Block): Node {
+    return this.nodes.get(block) ?? NO_NODE;
+  }
+
+  /** NO_ID for NO_NODE. */
+  block(node: Node): Block {
+    return node === NO_NODE ? NO_ID : this.blocks[node];
+  }
+
+  isReachable(node: Node): boolean {
+    return this.dominators.reaches(node);
+  }
+
+  get dominators(): DominatorTree {
+    return (this.dominatorTree ??= treeOf(0, this.successors, this.predecessors));
+  }
+
+  /** Also reaches the merge blocks and continue targets that no branch does. */
+  get structuralDominators(): DominatorTree {
+    if (this.structuralTree) return this.structuralTree;
+    const successors = this.blocks.map((_, node) => this.structuralSuccessors(node));
+    return (this.structuralTree = treeOf(0, successors, reversed(successors)));
+  }
+
+  /** Its root is node `size`, a virtual exit. It does not reach blocks from which no path leaves the function. */
+  get postDominators(): DominatorTree {
+    if (this.postDominatorTree) return this.postDominatorTree;
+    const forward = [...this.successors.map((targets) => (targets.length > 0 ? targets : [this.size])), []];
+    return (this.postDominatorTree = treeOf(this.size, reversed(forward), forward));
+  }
+
+  /**
+   * The structurally reachable nodes in a reverse postorder in which every construct is one run: its header first,
+   * a loop's continue construct last, and the merge block after it.
+   */
+  get structuredOrder(): readonly Node[] {
+    if (this.order) return this.order;
+    const postorder: Node[] = [];
+    const isSeen = new Uint8Array(this.size);
+    // A node is pushed as itself to be entered, and as its complement to be left.
+    const stack = [0];
+    while (stack.length > 0) {
+      const node = stack.pop()!;
+      if (node < 0) postorder.push(~node);
+      if (node < 0 || isSeen[node]) continue;
+      isSeen[node] = 1;
+      stack.push(~node);
+      for (const successor of this.structuralSuccessors(node)) if (!isSeen[successor]) stack.push(successor);
+    }
+    return (this.order = postorder.reverse());
+  }
+
+  /** The branch targets, then the continue target, then the merge block. */
+  structuralSuccessors(node: Node): readonly Node[] {
+    if (this.merge[node] === NO_NODE) return this.successors[node];
+    const named = this.continueTarget[node] === NO_NODE ? [this.merge[node]] : [this.continueTarget[node], this.merge[node]];
+    return this.successors[node].concat(named);
+  }
+}
+
+type Edges = readonly (readonly Node[])[];
+
+function reversed(edges: Edges): Node[][] {
+  const result: Node[][] = edges.map(() => []);
+  edges.forEach((targets, source) => targets.forEach((target) => result[target].push(source)));
+  return result;
+}
+
+function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTree {
+  return new DominatorTree({
+    size: successors.length,
+    root,
+    successors: (node) => successors[node],
+    predecessors: (node) => predecessors[node],
+  });
+}
+
+const cache = new WeakMap<Module, Map<Func, { revision: number; cfg: Cfg }>>();
+
+/** The current control flow of a function with a body; rebuilt only after an edit to it. */
+export function cfgOf(ir: Module, func: Func): Cfg {
+  let functions = cache.get(ir);
+  if (!functions) cache.set(ir, (functions = new Map()));
+  const revision = ir.flowRevision(func);
+  let entry = functions.get(func);
+  if (entry?.revision !== revision) functions.set(func, (entry = { revision, cfg: new Cfg(ir, func) }));
+  return entry.cfg;
+}

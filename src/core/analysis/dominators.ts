@@ -1,0 +1,129 @@
+/** A directed graph on the numbers from 0 to `size - 1`. */
+export interface Graph {
+  readonly size: number;
+  readonly root: number;
+  successors(node: number): readonly number[];
+  predecessors(node: number): readonly number[];
+}
+
+/** The dominator tree of a graph, by Lengauer and Tarjan's method with path compression and without recursion. */
+export class DominatorTree {
+  /** The immediate dominator of each node; -1 for the root and for nodes that it does not reach. */
+  readonly parent: Int32Array;
+  /** The reached nodes, each before all that it dominates. Siblings are in ascending order. */
+  readonly preorder: Int32Array;
+  readonly depth: Int32Array;
+  private readonly position: Int32Array;
+  private readonly subtreeSize: Int32Array;
+
+  constructor(graph: Graph) {
+    const { parent, discovered } = immediateDominators(graph);
+    this.parent = parent;
+    this.depth = new Int32Array(graph.size);
+    this.subtreeSize = new Int32Array(graph.size);
+    for (let i = discovered.length - 1; i >= 0; i--) {
+      const node = discovered[i];
+      this.subtreeSize[node]++;
+      if (i > 0) this.subtreeSize[parent[node]] += this.subtreeSize[node];
+    }
+    // Each child first gets its offset within its parent's subtree, and then the parent's position is added.
+    this.position = new Int32Array(graph.size).fill(-1);
+    const placed = new Int32Array(graph.size);
+    for (let node = 0; node < graph.size; node++) {
+      if (parent[node] < 0) continue;
+      this.position[node] = 1 + placed[parent[node]];
+      placed[parent[node]] += this.subtreeSize[node];
+    }
+    this.preorder = new Int32Array(discovered.length);
+    for (const node of discovered) {
+      const isRoot = node === graph.root;
+      this.position[node] = isRoot ? 0 : this.position[node] + this.position[parent[node]];
+      this.depth[node] = isRoot ? 0 : this.depth[parent[node]] + 1;
+      this.preorder[this.position[node]] = node;
+    }
+  }
+
+  reaches(node: number): boolean {
+    return this.position[node] >= 0;
+  }
+
+  /** A node dominates itself. False if either is not reached. */
+  dominates(a: number, b: number): boolean {
+    const offset = this.position[b] - this.position[a];
+    return this.position[a] >= 0 && offset >= 0 && offset < this.subtreeSize[a];
+  }
+
+  children(node: number): number[] {
+    const children: number[] = [];
+    const end = this.position[node] + this.subtreeSize[node];
+    for (let at = this.position[node] + 1; at < end; at += this.subtreeSize[this.preorder[at]]) children.push(this.preorder[at]);
+    return children;
+  }
+}
+
+/** The nodes in depth-first order of discovery; by that order, the parent of each; and each node's place in it. */
+function depthFirst(graph: Graph): { discovered: number[]; treeParent: number[]; number: Int32Array } {
+  const number = new Int32Array(graph.size).fill(-1);
+  const discovered: number[] = [];
+  const treeParent: number[] = [];
+  const stack = [graph.root, 0];
+  while (stack.length > 0) {
+    const from = stack.pop()!;
+    const node = stack.pop()!;
+    if (number[node] >= 0) continue;
+    number[node] = discovered.length;
+    discovered.push(node);
+    treeParent.push(from);
+    for (const successor of graph.successors(node)) if (number[successor] < 0) stack.push(successor, number[node]);
+  }
+  return { discovered, treeParent, number };
+}
+
+function immediateDominators(graph: Graph): { parent: Int32Array; discovered: number[] } {
+  const { discovered, treeParent, number } = depthFirst(graph);
+  const count = discovered.length;
+  // These tables are by order of discovery.
+  const semi = new Int32Array(count);
+  const best = new Int32Array(count);
+  for (let i = 0; i < count; i++) semi[i] = best[i] = i;
+  const ancestor = new Int32Array(count).fill(-1);
+  const idom = new Int32Array(count);
+  const bucket = new Int32Array(count).fill(-1);
+  const nextInBucket = new Int32Array(count);
+  const path: number[] = [];
+
+  /** The node of least semidominator on the forest path above `start`. */
+  const evaluate = (start: number): number => {
+    if (ancestor[start] < 0) return start;
+    for (let node = start; ancestor[ancestor[node]] >= 0; node = ancestor[node]) path.push(node);
+    while (path.length > 0) {
+      const node = path.pop()!;
+      const above = ancestor[node];
+      if (semi[best[above]] < semi[best[node]]) best[node] = best[above];
+      ancestor[node] = ancestor[above];
+    }
+    return best[start];
+  };
+
+  for (let node = count - 1; node > 0; node--) {
+    for (const predecessor of graph.predecessors(discovered[node])) {
+      if (number[predecessor] >= 0) semi[node] = Math.min(semi[node], semi[evaluate(number[predecessor])]);
+    }
+    nextInBucket[node] = bucket[semi[node]];
+    bucket[semi[node]] = node;
+    const above = treeParent[node];
+    ancestor[node] = above;
+    for (let waiting = bucket[above]; waiting >= 0; waiting = nextInBucket[waiting]) {
+      const least = evaluate(waiting);
+      idom[waiting] = semi[least] < semi[waiting] ? least : above;
+    }
+    bucket[above] = -1;
+  }
+
+  const parent = new Int32Array(graph.size).fill(-1);
+  for (let node = 1; node < count; node++) {
+    if (idom[node] !== semi[node]) idom[node] = idom[idom[node]];
+    parent[discovered[node]] = discovered[idom[node]];
+  }
+  return { parent, discovered };
+}

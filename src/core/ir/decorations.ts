@@ -1,0 +1,99 @@
+import { Decoration, Op } from '../spirv/generated/enums';
+import { isDecoration, isMemberDecoration } from '../spirv/opcodes';
+import type { Editor } from './editor';
+import { NO_INST, type Id, type Inst } from './handles';
+import type { Module } from './module';
+import { Section } from './sections';
+
+const NONE: readonly Inst[] = [];
+
+/** The OpDecorate instructions that apply to an id, directly or through a group. Operand 1 is the decoration. */
+export function decorationsOf(ir: Module, id: Id): readonly Inst[] {
+  if (!ir.isAnnotated(id)) return NONE;
+  const found: Inst[] = [];
+  for (const inst of ir.annotations(id)) {
+    if (isDecoration(ir.op(inst))) found.push(inst);
+    else if (ir.op(inst) === Op.GroupDecorate) found.push(...decorationsOfGroup(ir, ir.arg(inst, 0)));
+  }
+  return found;
+}
+
+function decorationsOfGroup(ir: Module, group: Id): Inst[] {
+  return ir.annotations(group).filter((inst) => isDecoration(ir.op(inst)));
+}
+
+export function isDecorated(ir: Module, id: Id): boolean {
+  return decorationsOf(ir, id).length > 0;
+}
+
+export function findDecoration(ir: Module, id: Id, decoration: Decoration): Inst {
+  return decorationsOf(ir, id).find((inst) => ir.literal(inst, 1) === (decoration as number)) ?? NO_INST;
+}
+
+export function hasDecoration(ir: Module, id: Id, decoration: Decoration): boolean {
+  return findDecoration(ir, id, decoration) !== NO_INST;
+}
+
+/** The first parameter of a decoration, if the id has it. */
+export function decorationValue(ir: Module, id: Id, decoration: Decoration): number | undefined {
+  const inst = findDecoration(ir, id, decoration);
+  return inst ? ir.literal(inst, 2) : undefined;
+}
+
+export interface MemberDecoration {
+  readonly member: number;
+  readonly decoration: Decoration;
+  readonly parameters: readonly number[];
+}
+
+/** The decorations on the members of a struct, directly or through a group. */
+export function memberDecorationsOf(ir: Module, struct: Id): MemberDecoration[] {
+  const found: MemberDecoration[] = [];
+  for (const inst of new Set(ir.annotations(struct))) {
+    if (isMemberDecoration(ir.op(inst))) {
+      found.push({ member: ir.literal(inst, 1), decoration: ir.literal(inst, 2), parameters: ir.args(inst, 3) });
+    } else if (ir.op(inst) === Op.GroupMemberDecorate) {
+      for (let i = 1; i < ir.argCount(inst); i += 2) {
+        if (ir.arg(inst, i) !== struct) continue;
+        for (const shared of decorationsOfGroup(ir, ir.arg(inst, 0))) {
+          found.push({ member: ir.literal(inst, i + 1), decoration: ir.literal(shared, 1), parameters: ir.args(shared, 2) });
+        }
+      }
+    }
+  }
+  return found;
+}
+
+/** Whether two ids have the same decorations with the same parameters, in any order. */
+export function haveSameDecorations(ir: Module, a: Id, b: Id): boolean {
+  const [ofA, ofB] = [decorationsOf(ir, a), decorationsOf(ir, b)];
+  const isSame = (x: Inst, y: Inst): boolean =>
+    ir.argCount(x) === ir.argCount(y) && ir.args(x, 1).every((word, i) => word === ir.arg(y, i + 1));
+  const covers = (xs: readonly Inst[], ys: readonly Inst[]): boolean => xs.every((x) => ys.some((y) => isSame(x, y)));
+  return covers(ofA, ofB) && covers(ofB, ofA);
+}
+
+export function decorate(editor: Editor, id: Id, decoration: Decoration, parameters: readonly number[] = []): void {
+  if (hasDecoration(editor.ir, id, decoration)) return;
+  editor.emitEffect(editor.ir.sectionEnd(Section.Decorations), Op.Decorate, [id, decoration, ...parameters]);
+}
+
+/** Gives `to` those decorations of `from` that `accepts` lets through and that it lacks. */
+export function copyDecorations(editor: Editor, from: Id, to: Id, accepts?: (decoration: Decoration) => boolean): void {
+  const { ir } = editor;
+  for (const inst of decorationsOf(ir, from)) {
+    const decoration: Decoration = ir.literal(inst, 1);
+    if ((accepts && !accepts(decoration)) || hasDecoration(ir, to, decoration)) continue;
+    editor.emitEffect(ir.sectionEnd(Section.Decorations), ir.op(inst), [to, ...ir.args(inst, 1)], inst);
+  }
+}
+
+/** The text of an id's OpName, if it has one. */
+export function nameOf(ir: Module, id: Id): string | undefined {
+  const inst = ir.annotations(id).find((annotation) => ir.op(annotation) === Op.Name);
+  return inst && ir.string(inst, 1);
+}
+
+export function isRelaxedPrecision(decoration: Decoration): boolean {
+  return decoration === Decoration.RelaxedPrecision;
+}

@@ -1,0 +1,77 @@
+import { DEFAULT_MAX_ID_BOUND } from '../limits';
+import { binaryError, HEADER_WORDS, HeaderWord } from '../spirv/binary';
+import type { Op } from '../spirv/generated/enums';
+import { INSTRUCTIONS, opName } from '../spirv/grammar';
+import { Layout, LAYOUT_FAULTS } from '../spirv/operands';
+import type { Inst } from './handles';
+import { Module } from './module';
+import { Section, SECTION_COUNT, sectionOf } from './sections';
+import { Flag, Role, Store } from './store';
+
+export interface ParseOptions {
+  readonly maxIdBound?: number;
+}
+
+/**
+ * Builds the IR from words that `readBinary` or the assembler gave. It refuses only what cannot be represented;
+ * all else that is wrong with a module is the verifier's to find. `toWords` gives the same words back.
+ */
+export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BOUND }: ParseOptions = {}): Module {
+  const bound = words[HeaderWord.Bound];
+  if (bound > maxIdBound) {
+    throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over the limit of ${maxIdBound}; --max-id-bound raises it`);
+  }
+  const store = new Store((words.length >> 1) + 64, words.length * 2 + 64, bound * 2 + 64);
+  const unknown: Inst[] = [];
+  const lastOfSection: number[] = [];
+  let previous = 0;
+  for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
+    const inst = store.instCount as Inst;
+    const isUnderstood = readInstruction(store, words, at, bound);
+    if (!isUnderstood) unknown.push(inst);
+    const section = isUnderstood && lastOfSection.length < (Section.Functions as number) ? sectionOf(store.op[inst]) : 0;
+    while (lastOfSection.length < (section as number)) lastOfSection.push(previous);
+    store.link(inst, previous);
+    store.attach(inst);
+    previous = inst;
+  }
+  while (lastOfSection.length < SECTION_COUNT) lastOfSection.push(previous);
+
+  const header = { version: words[HeaderWord.Version], generator: words[HeaderWord.Generator], bound, schema: words[HeaderWord.Schema] };
+  return new Module(header, store, markSectionEnds(store, lastOfSection), unknown);
+}
+
+/** Returns whether the grammar explains all of the instruction. */
+function readInstruction(store: Store, words: Uint32Array, start: number, bound: number): boolean {
+  const op: Op = words[start] & 0xffff;
+  const end = start + (words[start] >>> 16);
+  const entry = INSTRUCTIONS.get(op);
+  let at = start + 1;
+  const type = entry?.hasType ? words[at++] : 0;
+  const result = entry?.hasResult ? words[at++] : 0;
+  if (at > end) throw binaryError(start, `${opName(op)} ${LAYOUT_FAULTS[Layout.MissingOperand]}`);
+  if (entry?.hasResult) checkId(result, bound, op, start);
+
+  const inst = store.allocate(result);
+  const layout = store.fill(inst, op, type, words, at, end);
+  if (layout > Layout.Unknown) throw binaryError(start, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
+  for (let slot = store.firstSlot[inst] - 1; slot < store.slotCount; slot++) {
+    if (store.role[slot] !== (Role.Literal as number)) checkId(store.word[slot], bound, op, start);
+  }
+  return layout === Layout.Understood;
+}
+
+function checkId(id: number, bound: number, op: Op, wordOffset: number): void {
+  if (id === 0) throw binaryError(wordOffset, `${opName(op)} has an id of 0`);
+  if (id >= bound) throw binaryError(wordOffset, `${opName(op)} has id ${id}, but the header's bound is ${bound}`);
+}
+
+function markSectionEnds(store: Store, lastOfSection: readonly number[]): Inst[] {
+  const ends = lastOfSection.map(() => store.allocate(0) as Inst);
+  // Backwards, so that the ends of empty sections come out in order.
+  for (let section = SECTION_COUNT - 1; section >= 0; section--) {
+    store.flags[ends[section]] = Flag.SectionEnd;
+    store.spliceIn(ends[section], ends[section], lastOfSection[section]);
+  }
+  return ends;
+}

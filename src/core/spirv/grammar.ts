@@ -1,0 +1,119 @@
+import { Kind, type Capability, type Op } from './generated/enums';
+import { EXTENDED_SET_ROWS, INSTRUCTION_ROWS, KIND_ROWS } from './generated/tables';
+
+export enum Quantifier {
+  One,
+  Optional,
+  Many,
+}
+
+export interface OperandSpec {
+  readonly kind: Kind;
+  readonly quantifier: Quantifier;
+}
+
+/** An instruction, an extended instruction or an enumerant: a named number and the operands that follow it. */
+export interface GrammarEntry {
+  readonly name: string;
+  readonly value: number;
+  /** For an instruction, all but the result type and the result id. */
+  readonly operands: readonly OperandSpec[];
+  readonly hasType: boolean;
+  readonly hasResult: boolean;
+  /** The grammar's class of a core instruction, such as `Arithmetic`. */
+  readonly category: string;
+  readonly aliases: readonly string[];
+  /** The header word of the first version that has it in core; 0 if only an extension or a capability gives it. */
+  readonly minVersion: number;
+  readonly lastVersion: number;
+  /** Any one of these enables it. For a capability, those that it implies. */
+  readonly capabilities: readonly Capability[];
+  readonly extensions: readonly string[];
+}
+
+type EntryRow = [name: string, value: number, operands: number[], details?: Partial<GrammarEntry>];
+
+function decodeRow([name, value, packed, details = {}]: EntryRow): GrammarEntry {
+  const all = packed.map((word): OperandSpec => ({ kind: word >> 2, quantifier: word & 3 }));
+  const hasType = all[0]?.kind === Kind.IdResultType;
+  const hasResult = all[Number(hasType)]?.kind === Kind.IdResult;
+  return {
+    name,
+    value,
+    operands: all.slice(Number(hasType) + Number(hasResult)),
+    hasType,
+    hasResult,
+    category: details.category ?? '',
+    aliases: details.aliases ?? [],
+    minVersion: details.minVersion ?? 0x10000,
+    lastVersion: details.lastVersion ?? Infinity,
+    capabilities: details.capabilities ?? [],
+    extensions: details.extensions ?? [],
+  };
+}
+
+/** Entries by number and by name. Rows are decoded on first use, which keeps start-up short. */
+export class GrammarTable {
+  private rows: Map<number, EntryRow> | undefined;
+  private readonly decoded = new Map<number, GrammarEntry>();
+  private names: Map<string, GrammarEntry> | undefined;
+
+  constructor(private readonly json: string) {}
+
+  get(value: number): GrammarEntry | undefined {
+    let entry = this.decoded.get(value);
+    if (entry) return entry;
+    const row = this.rowsByValue().get(value);
+    if (row) this.decoded.set(value, (entry = decodeRow(row)));
+    return entry;
+  }
+
+  /** Also finds an entry by any of its aliases. */
+  named(name: string): GrammarEntry | undefined {
+    this.names ??= new Map(this.all().flatMap((entry) => [entry.name, ...entry.aliases].map((key) => [key, entry])));
+    return this.names.get(name);
+  }
+
+  all(): GrammarEntry[] {
+    return [...this.rowsByValue().keys()].flatMap((value) => this.get(value) ?? []);
+  }
+
+  private rowsByValue(): Map<number, EntryRow> {
+    return (this.rows ??= new Map((JSON.parse(this.json) as EntryRow[]).map((row) => [row[1], row])));
+  }
+}
+
+export interface OperandKind {
+  readonly name: string;
+  readonly category: 'Id' | 'Literal' | 'Composite' | 'ValueEnum' | 'BitEnum';
+  /** The two halves of a composite. */
+  readonly bases: readonly Kind[];
+  readonly enumerants: GrammarTable;
+}
+
+/** Indexed by `Kind`; the kinds of extended sets follow the core's. */
+export const OPERAND_KINDS: readonly OperandKind[] = KIND_ROWS.map(([name, category, bases, enumerants]) => ({
+  name,
+  category: category as OperandKind['category'],
+  bases,
+  enumerants: new GrammarTable(enumerants),
+}));
+
+export const INSTRUCTIONS = new GrammarTable(INSTRUCTION_ROWS);
+
+export function opName(op: Op): string {
+  return INSTRUCTIONS.get(op)?.name ?? `opcode ${op}`;
+}
+
+export function enumerantName(kind: Kind, value: number): string {
+  return OPERAND_KINDS[kind].enumerants.get(value)?.name ?? String(value);
+}
+
+const EXTENDED_SETS = EXTENDED_SET_ROWS.map(([name, rows]) => ({ name, table: new GrammarTable(rows) }));
+
+/** The instructions of the set that an OpExtInstImport names, if the grammar has it. */
+export function extendedSet(importName: string): GrammarTable | undefined {
+  const matches = (name: string): boolean =>
+    name.endsWith('*') ? importName.startsWith(name.slice(0, -1)) : name === importName;
+  return EXTENDED_SETS.find(({ name }) => matches(name))?.table;
+}

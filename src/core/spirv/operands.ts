@@ -1,0 +1,132 @@
+import { MAX_INSTRUCTION_WORDS } from '../limits';
+import { Kind, Op } from './generated/enums';
+import { INSTRUCTIONS, OPERAND_KINDS, Quantifier, type GrammarEntry, type GrammarTable, type OperandSpec } from './grammar';
+import { stringEnd } from './strings';
+
+/** Marks the later words of a string or a wide number. */
+export const CONTINUATION = 0xffff as Kind;
+
+/** What the rest of the module says about an instruction's layout. */
+export interface OperandContext {
+  /** The number of words in a literal that is compared with this OpSwitch selector. */
+  selectorWords(selector: number): number;
+  extendedSet(setId: number): GrammarTable | undefined;
+}
+
+export enum Layout {
+  Understood,
+  /** An enumerant newer than the grammar hides which of the remaining words are ids. They are marked as literals. */
+  Unknown,
+  MissingOperand,
+  ExtraOperand,
+  UnterminatedString,
+}
+
+export const LAYOUT_FAULTS: Readonly<Partial<Record<Layout, string>>> = {
+  [Layout.MissingOperand]: 'ends before its last operand',
+  [Layout.ExtraOperand]: 'has more operands than it takes',
+  [Layout.UnterminatedString]: 'has a string without a terminator',
+};
+
+export function isIdKind(kind: Kind): boolean {
+  return kind >= Kind.IdResultType && kind <= Kind.IdRef;
+}
+
+const ANY_IDS: readonly OperandSpec[] = [{ kind: Kind.IdRef, quantifier: Quantifier.Many }];
+
+/** Finds the kind of each operand word. The one place that knows how the grammar lays out an instruction. */
+export class OperandDecoder {
+  /** After `decode`, the kind of `words[start + i]` is `kinds[i]`. A pair shows as its two halves. */
+  readonly kinds = new Uint16Array(MAX_INSTRUCTION_WORDS);
+  private words: ArrayLike<number> = [];
+  private op: Op = Op.Nop;
+  private start = 0;
+  private end = 0;
+  private at = 0;
+  private layout = Layout.Understood;
+
+  constructor(private readonly context: OperandContext) {}
+
+  /** Decodes `words[start..end)`, the operands after the result type and id. */
+  decode(entry: GrammarEntry, words: ArrayLike<number>, start: number, end: number): Layout {
+    this.words = words;
+    this.op = entry.value;
+    this.start = this.at = start;
+    this.end = end;
+    this.layout = Layout.Understood;
+    this.operands(entry.operands);
+    return this.layout === Layout.Understood && this.at < end ? Layout.ExtraOperand : this.layout;
+  }
+
+  private operands(specs: readonly OperandSpec[]): void {
+    for (let i = 0; i < specs.length && this.layout === Layout.Understood; i++) {
+      const { kind, quantifier } = specs[i];
+      if (quantifier === Quantifier.Many) {
+        while (this.at < this.end && this.layout === Layout.Understood) this.operand(kind);
+      } else if (quantifier === Quantifier.One || this.at < this.end) {
+        this.operand(kind);
+      }
+    }
+  }
+
+  private operand(kind: Kind): void {
+    if (this.at >= this.end) this.layout = Layout.MissingOperand;
+    else if (isIdKind(kind)) this.kinds[this.at++ - this.start] = kind;
+    else this.literalOperand(kind);
+  }
+
+  private literalOperand(kind: Kind): void {
+    const word = this.words[this.at];
+    switch (kind) {
+      case Kind.LiteralString: {
+        const end = stringEnd(this.words, this.at, this.end);
+        if (end < 0) this.layout = Layout.UnterminatedString;
+        else this.take(kind, end - this.at);
+        return;
+      }
+      case Kind.LiteralContextDependentNumber:
+        return this.take(kind, this.end - this.at);
+      case Kind.PairLiteralIntegerIdRef:
+        this.take(Kind.LiteralContextDependentNumber, this.context.selectorWords(this.words[this.start]));
+        return this.operand(Kind.IdRef);
+      case Kind.LiteralExtInstInteger:
+        this.take(kind, 1);
+        // What follows in a set that the grammar lacks is ids, by the specification.
+        return this.operands(this.context.extendedSet(this.words[this.start])?.get(word)?.operands ?? ANY_IDS);
+      case Kind.LiteralSpecConstantOpInteger:
+        this.take(kind, 1);
+        return this.parameters(INSTRUCTIONS.get(word));
+    }
+    const { category, bases, enumerants } = OPERAND_KINDS[kind];
+    if (category === 'Composite') return bases.forEach((base) => this.operand(base));
+    this.take(kind, 1);
+    if (category === 'ValueEnum') this.enumerant(kind, enumerants.get(word));
+    if (category !== 'BitEnum') return;
+    for (let rest = word; rest !== 0; rest &= rest - 1) this.parameters(enumerants.get((rest & -rest) >>> 0));
+  }
+
+  private enumerant(kind: Kind, entry: GrammarEntry | undefined): void {
+    if (entry) return this.operands(entry.operands);
+    // Only decorations and execution modes have parameters, and their opcode tells whether those are ids.
+    if (kind !== Kind.Decoration && kind !== Kind.ExecutionMode) return;
+    const areIds = this.op === Op.DecorateId || this.op === Op.ExecutionModeId || this.op === Op.MemberDecorateIdEXT;
+    this.takeRest(areIds ? Kind.IdRef : Kind.LiteralInteger);
+  }
+
+  private parameters(entry: GrammarEntry | undefined): void {
+    if (entry) return this.operands(entry.operands);
+    if (this.at < this.end) this.layout = Layout.Unknown;
+    this.takeRest(Kind.LiteralInteger);
+  }
+
+  private take(kind: Kind, count: number): void {
+    const index = this.at - this.start;
+    this.kinds[index] = kind;
+    if (count > 1) this.kinds.fill(CONTINUATION, index + 1, index + count);
+    this.at += count;
+  }
+
+  private takeRest(kind: Kind): void {
+    while (this.at < this.end) this.take(kind, 1);
+  }
+}
