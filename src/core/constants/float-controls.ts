@@ -1,0 +1,104 @@
+import { hasCapability } from '../ir/capabilities';
+import { integerValue } from '../ir/constants';
+import { decorationValue, decorationsOf, hasDecoration } from '../ir/decorations';
+import type { Id, Inst } from '../ir/handles';
+import type { Module } from '../ir/module';
+import { Section } from '../ir/sections';
+import { bitWidthOf } from '../ir/types';
+import { Capability, Decoration, ExecutionMode, FPFastMathMode, FPRoundingMode, Op } from '../spirv/generated/enums';
+
+const ALL_FAST_MATH =
+  FPFastMathMode.NotNaN |
+  FPFastMathMode.NotInf |
+  FPFastMathMode.NSZ |
+  FPFastMathMode.AllowRecip |
+  FPFastMathMode.AllowContract |
+  FPFastMathMode.AllowReassoc |
+  FPFastMathMode.AllowTransform;
+
+/** What a module demands of float arithmetic. A function may serve any entry point, so the demands of all count. */
+export class FloatControls {
+  /** Each is a set of widths. They are powers of two, so the sum of the members stands for the set. */
+  private flushed = 0;
+  private directed = 0;
+  private controlled = 0;
+  /** For each width, the liberties that every FPFastMathDefault grants. */
+  private readonly defaults = new Map<number, number>();
+  private readonly isStrictByDefault: boolean;
+
+  constructor(private readonly ir: Module) {
+    const modes = ir
+      .section(Section.ExecutionModes)
+      .filter((inst) => ir.op(inst) === Op.ExecutionMode || ir.op(inst) === Op.ExecutionModeId);
+    for (const inst of modes) this.readMode(inst);
+    // These capabilities let a single function choose its own modes.
+    if (hasCapability(ir, Capability.FunctionFloatControlINTEL)) this.flushed = this.directed = this.controlled = ~0;
+    const forbidsContraction = modes.some((inst) => ir.literal(inst, 1) === (ExecutionMode.ContractionOff as number));
+    this.isStrictByDefault = forbidsContraction || hasCapability(ir, Capability.Kernel);
+  }
+
+  /** Whether denormals must become zero in any of a set of widths. */
+  flushesDenormals(widths: number): boolean {
+    return (this.flushed & widths) !== 0;
+  }
+
+  /** Whether any of a set of widths rounds other than to nearest. */
+  hasDirectedRounding(widths: number): boolean {
+    return (this.directed & widths) !== 0;
+  }
+
+  /** Whether an execution mode fixes rounding, denormals, or zeros, infinities and NaNs. */
+  isControlled(widths: number): boolean {
+    return (this.controlled & widths) !== 0;
+  }
+
+  /** Whether a decoration makes a conversion saturate, or round other than to nearest. */
+  hasSpecialConversion(result: Id): boolean {
+    const { ir } = this;
+    return decorationsOf(ir, result).some((inst) => {
+      const decoration: Decoration = ir.literal(inst, 1);
+      if (decoration === Decoration.FPRoundingMode) return ir.literal(inst, 2) !== (FPRoundingMode.RTE as number);
+      return (
+        decoration === Decoration.SaturatedConversion ||
+        decoration === Decoration.SaturatedToLargestFloat8NormalConversionEXT
+      );
+    });
+  }
+
+  /** Whether the instruction that computes `result` from floats of this width grants all the fast-math flags in `needs`. */
+  grants(result: Id, width: number, needs: number): boolean {
+    const { ir } = this;
+    if (this.isControlled(width) || hasDecoration(ir, result, Decoration.NoContraction)) return false;
+    const byDefault = this.defaults.get(width) ?? (this.isStrictByDefault ? 0 : ALL_FAST_MATH);
+    const granted = decorationValue(ir, result, Decoration.FPFastMathMode) ?? byDefault;
+    return (granted & FPFastMathMode.Fast) !== 0 || (granted & needs) === needs;
+  }
+
+  private readMode(inst: Inst): void {
+    const { ir } = this;
+    const width = ir.literal(inst, 2);
+    switch (ir.literal(inst, 1) as ExecutionMode) {
+      case ExecutionMode.FPFastMathDefault: {
+        const target = bitWidthOf(ir, ir.arg(inst, 2));
+        this.defaults.set(target, (this.defaults.get(target) ?? ~0) & (integerValue(ir, ir.arg(inst, 3)) ?? 0));
+        return;
+      }
+      case ExecutionMode.DenormFlushToZero:
+        this.flushed |= width;
+        break;
+      case ExecutionMode.RoundingModeRTZ:
+      case ExecutionMode.RoundingModeRTPINTEL:
+      case ExecutionMode.RoundingModeRTNINTEL:
+      case ExecutionMode.FloatingPointModeALTINTEL:
+        this.directed |= width;
+        break;
+      case ExecutionMode.DenormPreserve:
+      case ExecutionMode.SignedZeroInfNanPreserve:
+      case ExecutionMode.RoundingModeRTE:
+        break;
+      default:
+        return;
+    }
+    this.controlled |= width;
+  }
+}

@@ -1,0 +1,108 @@
+import { decodeFloat, encodeFloat, roundFloat } from '../floats';
+import { isList, Shape, type TypedValue, type Value, type ValueType } from '../values';
+
+/** How far the float environment bears on an operation. */
+export enum Accuracy {
+  /** It moves bits or works on integers. */
+  Bitwise,
+  /** It reads floats, and its result needs no rounding. */
+  Exact,
+  /** It rounds once, correctly. */
+  Rounded,
+  /** It rounds several times, or a device may come out a little differently. */
+  Approximate,
+}
+
+/** Gives undefined where SPIR-V leaves the result undefined or to the device. */
+export type Compute = (
+  type: ValueType,
+  operands: readonly TypedValue[],
+  literals: readonly number[],
+) => Value | undefined;
+
+export interface Operation {
+  readonly accuracy: Accuracy;
+  readonly compute: Compute;
+}
+
+export type OperationTable = readonly (readonly [code: number, operation: Operation])[];
+
+export type Round = (value: number) => number;
+
+export function bitwise(compute: Compute): Operation {
+  return { accuracy: Accuracy.Bitwise, compute };
+}
+
+/** The parts, unless one is undefined. */
+export function allDefined<T>(parts: readonly (T | undefined)[]): readonly T[] | undefined {
+  return parts.includes(undefined) ? undefined : (parts as readonly T[]);
+}
+
+/** Applies a function of scalars to each component. A scalar operand stands for itself in every component. */
+export function perComponent<Scalar extends Value = bigint>(
+  accuracy: Accuracy,
+  ofScalars: (scalars: readonly Scalar[], operands: readonly TypedValue[], type: ValueType) => Value | undefined,
+): Operation {
+  const apply = (type: ValueType, values: readonly Value[], operands: readonly TypedValue[]): Value | undefined => {
+    if (type.shape === Shape.Scalar) return ofScalars(values as readonly Scalar[], operands, type);
+    const parts: (Value | undefined)[] = [];
+    for (let i = 0; i < (type.count ?? 0); i++) {
+      const components = values.map((value) => (isList(value) ? value[i] : value));
+      parts.push(apply(type.parts[0], components, operands));
+    }
+    return allDefined(parts);
+  };
+  const valueOf = ({ value }: TypedValue): Value => value;
+  return { accuracy, compute: (type, operands) => apply(type, operands.map(valueOf), operands) };
+}
+
+/** `width` is that of the first operand. A numeric result wraps to the result type. */
+type OfIntegers = (operands: readonly bigint[], width: number) => bigint | boolean | undefined;
+
+export function unsigned(ofIntegers: OfIntegers): Operation {
+  return perComponent(Accuracy.Bitwise, (bits, operands, type) => {
+    const result = ofIntegers(bits, operands[0].type.width);
+    return typeof result === 'bigint' ? BigInt.asUintN(type.width, result) : result;
+  });
+}
+
+export function signed(ofIntegers: OfIntegers): Operation {
+  const extend = (bits: readonly bigint[], width: number): bigint[] => bits.map((x) => BigInt.asIntN(width, x));
+  return unsigned((bits, width) => ofIntegers(extend(bits, width), width));
+}
+
+/** The result is rounded to its type; `round` is for the steps before the last. */
+export function float(
+  accuracy: Accuracy,
+  ofFloats: (operands: readonly number[], round: Round) => number | boolean | undefined,
+): Operation {
+  return perComponent(accuracy, (bits, operands, type) => {
+    const numbers = bits.map((x, i) => decodeFloat(x, operands[i].type.width));
+    const result = ofFloats(numbers, (x) => roundFloat(x, type.width));
+    return typeof result === 'number' ? encodeFloat(result, type.width) : result;
+  });
+}
+
+export type Vector = readonly number[];
+export type Matrix = readonly Vector[];
+type Numbers = number | Vector | Matrix;
+
+/** An operation on whole float vectors and matrices. A scalar operand arrives as a vector of one. */
+export function geometric<Operands extends readonly (Vector | Matrix)[] = readonly Vector[]>(
+  ofNumbers: (operands: Operands, round: Round) => Numbers | undefined,
+): Operation {
+  const decode = (value: Value, width: number): unknown =>
+    isList(value) ? value.map((part) => decode(part, width)) : decodeFloat(value as bigint, width);
+  const encode = (numbers: Numbers, width: number): Value =>
+    typeof numbers === 'number' ? encodeFloat(numbers, width) : numbers.map((part) => encode(part, width));
+  return {
+    accuracy: Accuracy.Approximate,
+    compute(type, operands) {
+      const inputs = operands.map(({ type: { width }, value }) => decode(isList(value) ? value : [value], width));
+      const result = ofNumbers(inputs as unknown as Operands, (x) => roundFloat(x, type.width));
+      if (result === undefined) return undefined;
+      const value = encode(result, type.width);
+      return type.shape === Shape.Scalar && isList(value) ? value[0] : value;
+    },
+  };
+}
