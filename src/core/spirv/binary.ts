@@ -37,21 +37,27 @@ function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-/** Whether the bytes start with the magic number, in either byte order. */
+/** Whether the bytes start with the magic number in either byte order, or end inside it. */
 export function isBinary(bytes: Uint8Array): boolean {
-  return bytes.length >= 4 && [true, false].some((littleEndian) => viewOf(bytes).getUint32(0, littleEndian) === MAGIC);
+  const start = [...bytes.subarray(0, 4)];
+  const matches = (shifts: number[]): boolean => start.every((byte, i) => byte === ((MAGIC >> shifts[i]) & 0xff));
+  return start.length > 0 && (matches([0, 8, 16, 24]) || matches([24, 16, 8, 0]));
+}
+
+export function checkFileSize(bytes: Uint8Array): void {
+  if (bytes.length === 0) throw binaryError(0, 'the file is empty');
+  if (bytes.length > MAX_INPUT_BYTES) throw new InputError(`the file is over the limit of ${MAX_INPUT_BYTES >> 20} MB`);
 }
 
 /** Reads a binary of either byte order into words, and checks that it divides into a header and whole instructions. */
 export function readBinary(bytes: Uint8Array): Uint32Array {
-  if (bytes.length === 0) throw binaryError(0, 'the file is empty');
-  if (bytes.length > MAX_INPUT_BYTES) throw new InputError(`the file is over the limit of ${MAX_INPUT_BYTES >> 20} MB`);
+  checkFileSize(bytes);
   if (!isBinary(bytes)) throw binaryError(0, 'not a SPIR-V binary: the magic number is missing');
+  if (bytes.length % 4 !== 0) throw binaryError(bytes.length >> 2, 'the file is truncated in the middle of a word');
   const view = viewOf(bytes);
   const littleEndian = view.getUint32(0, true) === MAGIC;
   const words = new Uint32Array(bytes.length >> 2);
   for (let at = 0; at < words.length; at++) words[at] = view.getUint32(at * 4, littleEndian);
-  if (bytes.length % 4 !== 0) throw binaryError(words.length, 'the file is truncated in the middle of a word');
   checkFraming(words);
   return words;
 }
@@ -64,16 +70,20 @@ function checkFraming(words: Uint32Array): void {
   }
   if (words.length === HEADER_WORDS) throw binaryError(HEADER_WORDS, 'the file is truncated after the header');
   let insideFunction = false;
-  for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
-    const length = words[at] >>> 16;
+  for (let at = HEADER_WORDS; at < words.length; at += instructionLength(words, at)) {
     const op: Op = words[at] & 0xffff;
-    if (length === 0) throw binaryError(at, `${opName(op)} has a word count of 0`);
-    if (at + length > words.length) {
-      throw binaryError(at, `the file is truncated: ${opName(op)} needs ${length} words, ${words.length - at} are left`);
-    }
     if (op === Op.Function || op === Op.FunctionEnd) insideFunction = op === Op.Function;
   }
   if (insideFunction) throw binaryError(words.length, 'the file is truncated inside a function');
+}
+
+/** The word count of the instruction at `at`, checked against the words that are left. */
+export function instructionLength(words: Uint32Array, at: number): number {
+  const length = words[at] >>> 16;
+  if (length > 0 && at + length <= words.length) return length;
+  const name = opName(words[at] & 0xffff);
+  if (length === 0) throw binaryError(at, `${name} has a word count of 0`);
+  throw binaryError(at, `the file is truncated: ${name} needs ${length} words, ${words.length - at} are left`);
 }
 
 /** Little-endian bytes. */

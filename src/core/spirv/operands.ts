@@ -1,6 +1,13 @@
 import { MAX_INSTRUCTION_WORDS } from '../limits';
 import { Kind, Op } from './generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS, Quantifier, type GrammarEntry, type GrammarTable, type OperandSpec } from './grammar';
+import {
+  INSTRUCTIONS,
+  OPERAND_KINDS,
+  Quantifier,
+  type GrammarEntry,
+  type GrammarTable,
+  type OperandSpec,
+} from './grammar';
 import { stringEnd } from './strings';
 
 /** Marks the later words of a string or a wide number. */
@@ -32,7 +39,7 @@ export function isIdKind(kind: Kind): boolean {
   return kind >= Kind.IdResultType && kind <= Kind.IdRef;
 }
 
-const ANY_IDS: readonly OperandSpec[] = [{ kind: Kind.IdRef, quantifier: Quantifier.Many }];
+export const ANY_IDS: readonly OperandSpec[] = [{ kind: Kind.IdRef, quantifier: Quantifier.Many }];
 
 /** Finds the kind of each operand word. The one place that knows how the grammar lays out an instruction. */
 export class OperandDecoder {

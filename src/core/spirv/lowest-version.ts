@@ -1,0 +1,163 @@
+import { HEADER_WORDS, Version } from './binary';
+import { Definitions, resultId } from './definitions';
+import { Capability, Decoration, Kind, Op, StorageClass } from './generated/enums';
+import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from './grammar';
+import { isFixedConstant, isSpecConstant, isVariable } from './opcodes';
+import { CONTINUATION, isIdKind, Layout, OperandDecoder } from './operands';
+import { decodeString } from './strings';
+
+/** Extensions that are written against a later version than 1.0. The grammar does not say so. */
+const EXTENSION_VERSIONS: ReadonlyMap<string, Version> = new Map([
+  ['SPV_KHR_vulkan_memory_model', Version.V1_3],
+  ['SPV_EXT_mesh_shader', Version.V1_4],
+  ['SPV_KHR_workgroup_memory_explicit_layout', Version.V1_4],
+  ['SPV_NV_shader_invocation_reorder', Version.V1_4],
+]);
+
+const CAPABILITIES = OPERAND_KINDS[Kind.Capability].enumerants;
+
+/** The first SPIR-V version that allows all that a module uses. */
+export function lowestVersion(words: Uint32Array): Version {
+  return new Requirements(words).lowestVersion();
+}
+
+class Requirements {
+  private readonly definitions = new Definitions();
+  private readonly decoder = new OperandDecoder(this.definitions);
+  /** Where each id is defined. */
+  private readonly offsets = new Map<number, number>();
+  private readonly extensions = new Set<string>();
+  private readonly capabilities = new Set<Capability>();
+  /** The opcodes and enumerants in use that 1.0 lacks. */
+  private readonly laterEntries = new Set<GrammarEntry>();
+
+  constructor(private readonly words: Uint32Array) {}
+
+  lowestVersion(): Version {
+    const { words } = this;
+    for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) this.collect(at);
+    let version = Version.V1_0;
+    for (const entry of this.laterEntries) if (!this.isExtended(entry)) version = Math.max(version, entry.minVersion);
+    for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
+      version = Math.max(version, this.versionBeyondGrammar(at, at + (words[at] >>> 16)));
+    }
+    return version;
+  }
+
+  private collect(at: number): void {
+    const { words } = this;
+    const op: Op = words[at] & 0xffff;
+    const end = at + (words[at] >>> 16);
+    const entry = INSTRUCTIONS.get(op);
+    if (!entry) return;
+    this.use(entry);
+    this.definitions.add(entry, words, at);
+    if (entry.hasResult) this.offsets.set(resultId(entry, words, at), at);
+    if (op === Op.Extension) this.extensions.add(decodeString(words, at + 1, end));
+    if (op === Op.Capability) this.capabilities.add(words[at + 1]);
+
+    const start = at + 1 + Number(entry.hasType) + Number(entry.hasResult);
+    if (this.decoder.decode(entry, words, start, end) > Layout.Unknown) return;
+    for (let i = start; i < end; i++) this.useOperand(this.decoder.kinds[i - start], words[i]);
+  }
+
+  private useOperand(kind: Kind, word: number): void {
+    if (isIdKind(kind) || kind === CONTINUATION) return;
+    const { category, enumerants } = OPERAND_KINDS[kind];
+    if (category === 'ValueEnum') this.use(enumerants.get(word));
+    if (category !== 'BitEnum') return;
+    for (let rest = word; rest !== 0; rest &= rest - 1) this.use(enumerants.get((rest & -rest) >>> 0));
+  }
+
+  private use(entry: GrammarEntry | undefined): void {
+    if (entry && entry.minVersion > (Version.V1_0 as number)) this.laterEntries.add(entry);
+  }
+
+  /** Whether a declared extension gives the entry, itself or through a capability that joined the core with it. */
+  private isExtended(entry: GrammarEntry): boolean {
+    const isDeclared = ({ extensions }: GrammarEntry): boolean => extensions.some((name) => this.extensions.has(name));
+    const enablers = entry.capabilities.flatMap((capability) => CAPABILITIES.get(capability) ?? []);
+    return (
+      isDeclared(entry) || enablers.some((enabler) => enabler.minVersion === entry.minVersion && isDeclared(enabler))
+    );
+  }
+
+  /** What the specification's prose asks of one instruction. */
+  private versionBeyondGrammar(at: number, end: number): Version {
+    const { words } = this;
+    const since = (version: Version, isUsed: boolean): Version => (isUsed ? version : Version.V1_0);
+    const op: Op = words[at] & 0xffff;
+    switch (op) {
+      case Op.Extension:
+        return EXTENSION_VERSIONS.get(decodeString(words, at + 1, end)) ?? Version.V1_0;
+      case Op.ExtInstImport: {
+        const isNonSemantic = decodeString(words, at + 2, end).startsWith('NonSemantic.');
+        return since(Version.V1_6, isNonSemantic && !this.extensions.has('SPV_KHR_non_semantic_info'));
+      }
+      case Op.EntryPoint:
+        return since(
+          Version.V1_4,
+          this.operandsOfKind(Kind.IdRef, at, end).some((id) => this.isVariableOutside(id)),
+        );
+      case Op.Decorate:
+        return since(
+          Version.V1_4,
+          words[at + 2] === (Decoration.NonWritable as number) && this.isUnshared(words[at + 1]),
+        );
+      case Op.Select:
+        return since(Version.V1_4, this.selectsWholeComposite(words[at + 1], words[at + 3]));
+      case Op.CopyMemory:
+      case Op.CopyMemorySized:
+        return since(Version.V1_4, this.operandsOfKind(Kind.MemoryAccess, at, end).length > 1);
+      case Op.SpecConstantOp: {
+        const isAllowed = this.capabilities.has(Capability.Kernel) || this.extensions.has('SPV_AMD_gpu_shader_int16');
+        return since(Version.V1_4, words[at + 3] === (Op.UConvert as number) && !isAllowed);
+      }
+      case Op.GroupNonUniformBroadcast:
+      case Op.GroupNonUniformQuadBroadcast: {
+        const lane = this.opOf(words[at + 5]);
+        return since(Version.V1_5, !isFixedConstant(lane) && !isSpecConstant(lane));
+      }
+      default:
+        return Version.V1_0;
+    }
+  }
+
+  /** For an instruction without a result. */
+  private operandsOfKind(kind: Kind, at: number, end: number): Uint32Array {
+    const entry = INSTRUCTIONS.get(this.words[at] & 0xffff);
+    const isReadable = entry && this.decoder.decode(entry, this.words, at + 1, end) <= Layout.Unknown;
+    return this.words.subarray(at + 1, end).filter((_, i) => isReadable && this.decoder.kinds[i] === (kind as number));
+  }
+
+  /** Whether it is a variable outside the stage's inputs and outputs. */
+  private isVariableOutside(id: number): boolean {
+    const storage = this.storageOf(id);
+    return storage !== undefined && storage !== StorageClass.Input && storage !== StorageClass.Output;
+  }
+
+  private isUnshared(id: number): boolean {
+    const storage = this.storageOf(id);
+    return storage === StorageClass.Function || storage === StorageClass.Private;
+  }
+
+  private selectsWholeComposite(type: number, condition: number): boolean {
+    const op = this.opOf(type);
+    if (op === Op.TypeVector) return this.opOf(this.wordOf(condition, 1)) === Op.TypeBool;
+    return op === Op.TypeStruct || op === Op.TypeArray || op === Op.TypeMatrix;
+  }
+
+  private storageOf(id: number): StorageClass | undefined {
+    return isVariable(this.opOf(id)) ? this.wordOf(id, 3) : undefined;
+  }
+
+  private opOf(id: number): Op {
+    return this.wordOf(id, 0) & 0xffff;
+  }
+
+  /** A word of the instruction that defines an id; 0 if none does. */
+  private wordOf(id: number, index: number): number {
+    const at = this.offsets.get(id);
+    return at === undefined ? 0 : this.words[at + index];
+  }
+}
