@@ -1,0 +1,48 @@
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { InputError, UsageError } from '../../../core/errors';
+import { NotFoundError, type History } from '../../history/history';
+import type { CommandChannel } from '../commands';
+import type { Host } from '../host';
+import type { Runs } from '../runs';
+import { setupOf } from '../setup';
+import { Comparisons } from '../views/comparisons';
+import { fileRoutes } from './files';
+import { runRoutes } from './runs';
+import { sessionRoutes } from './sessions';
+import { viewRoutes } from './views';
+
+export interface Services {
+  readonly host: Host;
+  readonly history: History;
+  readonly runs: Runs;
+  readonly commands: CommandChannel;
+}
+
+/** Every failure is answered with `{ message }`. */
+export function apiRoutes({ host, history, runs, commands }: Services) {
+  return new Hono()
+    .basePath('/api')
+    .get('/setup', (c) => c.json(setupOf(host)))
+    .get('/commands', () => commands.listen())
+    .route('/files', fileRoutes(host))
+    .route('/runs', runRoutes(runs))
+    .route('/sessions', sessionRoutes(history))
+    .route('/sessions', viewRoutes(new Comparisons(history)))
+    .notFound((c) => c.json({ message: `there is no ${c.req.method} ${c.req.path}` }, 404))
+    .onError((error, c) => {
+      const status = statusOf(error);
+      if (status === 500) console.error(error);
+      return c.json({ message: error.message }, status);
+    });
+}
+
+/** The renderer's client takes its types from this. */
+export type Api = ReturnType<typeof apiRoutes>;
+
+function statusOf(error: Error): ContentfulStatusCode {
+  if (error instanceof HTTPException) return error.status;
+  if (error instanceof NotFoundError) return 404;
+  return error instanceof InputError || error instanceof UsageError ? 400 : 500;
+}

@@ -1,0 +1,18 @@
+import { zValidator } from '@hono/zod-validator';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { UsageError } from '../../../core/errors';
+import { completePath } from '../folder-listing';
+import type { Host } from '../host';
+import { refuseInvalid } from './validation';
+
+export function fileRoutes(host: Host) {
+  return new Hono()
+    .get('/', zValidator('query', z.object({ path: z.string() }), refuseInvalid), async (c) =>
+      c.json(await completePath(c.req.valid('query').path)),
+    )
+    .post('/pick', async (c) => {
+      if (!host.pickFile) throw new UsageError('this host has no file dialog');
+      return c.json({ path: await host.pickFile() });
+    });
+}

@@ -1,0 +1,17 @@
+import { zValidator } from '@hono/zod-validator';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import type { History } from '../../history/history';
+import { natural, refuseInvalid } from './validation';
+
+const session = zValidator('param', z.object({ id: natural }), refuseInvalid);
+
+export function sessionRoutes(history: History) {
+  return new Hono()
+    .get('/', (c) => c.json(history.sessions()))
+    .get('/:id', session, (c) => c.json(history.session(c.req.valid('param').id)))
+    .delete('/:id', session, (c) => {
+      history.remove(c.req.valid('param').id);
+      return c.json({});
+    });
+}

@@ -1,0 +1,97 @@
+import type { Inst } from '../../../core/ir/handles';
+import type { Change } from './models';
+import type { Stage } from './stage';
+
+export const NO_ROW = -1;
+
+/** Two stages aligned by uid into one list of rows: all of `after`, and between them what is only in `before`. */
+export class Comparison {
+  readonly changes: Change[] = [];
+  /** The first row of each run of touched rows. */
+  readonly hunks: number[] = [];
+  private readonly uids: number[] = [];
+  private readonly rowByUid: Int32Array;
+
+  constructor(
+    readonly before: Stage,
+    readonly after: Stage,
+  ) {
+    this.rowByUid = new Int32Array(Math.max(before.uidLimit, after.uidLimit)).fill(NO_ROW);
+    const origins = Int32Array.from({ length: after.size + 1 }, (_, inst) => before.inst(after.uid(inst as Inst)));
+    let old = 0;
+    let inst = 0;
+    const addRowsUpTo = (oldEnd: number, end: number): void => {
+      while (++old < oldEnd) if (!after.inst(before.uid(old as Inst))) this.addRow(before.uid(old as Inst), 'removed');
+      while (++inst < end) addSurvivorOrNew('moved');
+    };
+    const addSurvivorOrNew = (ifUnchanged: Change): void => {
+      const origin = origins[inst] as Inst;
+      const change = !origin ? 'added' : after.hasSameWords(inst as Inst, before, origin) ? ifUnchanged : 'changed';
+      this.addRow(after.uid(inst as Inst), change);
+    };
+    for (const unmoved of longestIncreasingRun(origins)) {
+      addRowsUpTo(origins[unmoved], unmoved);
+      addSurvivorOrNew('same');
+    }
+    addRowsUpTo(before.size + 1, after.size + 1);
+  }
+
+  get rowCount(): number {
+    return this.uids.length;
+  }
+
+  uidAt(row: number): number {
+    return this.uids[row];
+  }
+
+  rowOf(uid: number): number {
+    return uid < this.rowByUid.length ? this.rowByUid[uid] : NO_ROW;
+  }
+
+  /** The row of an instruction of `after`. */
+  rowOfInst(inst: Inst): number {
+    return this.rowOf(this.after.uid(inst));
+  }
+
+  /** The latest stage that holds a row's instruction. */
+  stageAt(row: number): Stage {
+    return this.changes[row] === 'removed' ? this.before : this.after;
+  }
+
+  /** Whether the pass touched a row from `first` to `last`, which are instructions of `after`. */
+  isTouched(first: Inst, last: Inst): boolean {
+    for (let row = this.rowOfInst(first), end = this.rowOfInst(last); row <= end; row++) {
+      if (this.changes[row] !== 'same') return true;
+    }
+    return false;
+  }
+
+  private addRow(uid: number, change: Change): void {
+    if (change !== 'same' && (this.changes.at(-1) ?? 'same') === 'same') this.hunks.push(this.rowCount);
+    this.rowByUid[uid] = this.rowCount;
+    this.uids.push(uid);
+    this.changes.push(change);
+  }
+}
+
+/** The indices of a longest increasing subsequence of the values that are not 0. Index 0 must hold 0. */
+function longestIncreasingRun(values: Int32Array): number[] {
+  const previous = new Int32Array(values.length);
+  // By length, the index at which the best run of that length ends.
+  const ends = [0];
+  values.forEach((value, index) => {
+    if (!value) return;
+    let high = ends.length;
+    let low = value > values[ends[high - 1]] ? high : 1;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (values[ends[middle]] < value) low = middle + 1;
+      else high = middle;
+    }
+    previous[index] = ends[low - 1];
+    ends[low] = index;
+  });
+  const run: number[] = [];
+  for (let index = ends[ends.length - 1]; index; index = previous[index]) run.push(index);
+  return run.reverse();
+}

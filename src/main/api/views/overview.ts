@@ -1,0 +1,59 @@
+import { entryPointsOf } from '../../../core/ir/entry-points';
+import type { Func } from '../../../core/ir/handles';
+import { Op } from '../../../core/spirv/generated/enums';
+import type { Comparison } from './comparison';
+import type { Change, FunctionSummary, Overview } from './models';
+import type { Stage } from './stage';
+
+const RULER_RESOLUTION = 300;
+
+export function overviewOf(comparison: Comparison): Overview {
+  const counts = { same: 0, added: 0, removed: 0, changed: 0, moved: 0 };
+  for (const change of comparison.changes) counts[change]++;
+  return {
+    rowCount: comparison.rowCount,
+    counts,
+    hunkCount: comparison.hunks.length,
+    marks: marksOf(comparison),
+    functions: functionsOf(comparison),
+  };
+}
+
+function marksOf({ changes, rowCount }: Comparison): Overview['marks'] {
+  const rowsPerMark = Math.ceil(rowCount / RULER_RESOLUTION);
+  const marks: { from: number; to: number; change: Change }[] = [];
+  for (let start = 0; start < rowCount; start += rowsPerMark) {
+    const end = Math.min(rowCount, start + rowsPerMark);
+    let change: Change = 'same';
+    for (let row = start; row < end; row++) {
+      if (changes[row] !== 'same') change = change === 'same' || change === changes[row] ? changes[row] : 'changed';
+    }
+    const last = marks.at(-1);
+    if (last?.change === change) last.to = end / rowCount;
+    else marks.push({ from: start / rowCount, to: end / rowCount, change });
+  }
+  return marks.filter(({ change }) => change !== 'same');
+}
+
+function functionsOf(comparison: Comparison): FunctionSummary[] {
+  const { after } = comparison;
+  const { ir } = after;
+  const entryNames = new Map(entryPointsOf(ir).map(({ func, name }) => [func, name]));
+  // An invalid module can define one id twice.
+  return [...new Set(ir.definedFunctions())].map((func) => ({
+    uid: after.uidOf(func),
+    name: entryNames.get(func) || sourceName(after, func),
+    row: comparison.rowOfInst(ir.def(func)),
+    isEntryPoint: entryNames.has(func),
+    blockCount: ir.blocks(func).length,
+    instructionCount: ir.functionEnd(func) - ir.def(func) + 1,
+    isChanged: comparison.isTouched(ir.def(func), ir.functionEnd(func)),
+  }));
+}
+
+/** glslang appends a mangled signature, as in `shade(vf3;i1;`. */
+function sourceName(stage: Stage, func: Func): string {
+  const { ir } = stage;
+  const name = ir.annotations(func).find((inst) => ir.op(inst) === Op.Name);
+  return (name && ir.string(name, 1).replace(/\([^)]*$/, '')) || stage.name(func);
+}

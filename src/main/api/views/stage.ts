@@ -1,0 +1,71 @@
+import { NO_INST, type Id, type Inst } from '../../../core/ir/handles';
+import type { Module } from '../../../core/ir/module';
+import { parseModule } from '../../../core/ir/parse';
+import { HEADER_WORDS } from '../../../core/spirv/binary';
+import { Printer } from '../../../core/spirv/text/printer';
+import type { Snapshot } from '../../../core/trace/snapshot';
+import type { CodeToken } from './models';
+
+/** The module at one moment of a session. Its instructions count from 1 in file order. */
+export class Stage {
+  readonly ir: Module;
+  private readonly words: Uint32Array;
+  private readonly uids: Uint32Array;
+  private readonly printer: Printer;
+  private readonly offsets: Uint32Array;
+  private readonly instByUid: Int32Array;
+
+  constructor({ words, uids }: Snapshot) {
+    this.words = words;
+    this.uids = uids;
+    // The bound was checked against the user's limit when the session was recorded.
+    this.ir = parseModule(words, { maxIdBound: Infinity });
+    this.printer = new Printer(words);
+    this.offsets = new Uint32Array(uids.length + 1).fill(HEADER_WORDS, 0, 1);
+    this.instByUid = new Int32Array(uids.reduce((largest, uid) => Math.max(largest, uid), 0) + 1);
+    uids.forEach((uid, index) => {
+      this.offsets[index + 1] = this.offsets[index] + (words[this.offsets[index]] >>> 16);
+      this.instByUid[uid] = index + 1;
+    });
+  }
+
+  get size(): number {
+    return this.uids.length;
+  }
+
+  /** Above every uid. */
+  get uidLimit(): number {
+    return this.instByUid.length;
+  }
+
+  uid(inst: Inst): number {
+    return inst ? this.uids[inst - 1] : 0;
+  }
+
+  /** NO_INST if the module does not hold it at this moment. */
+  inst(uid: number): Inst {
+    return uid < this.uidLimit ? (this.instByUid[uid] as Inst) : NO_INST;
+  }
+
+  uidOf(id: Id): number {
+    return this.uid(this.ir.def(id));
+  }
+
+  name(id: Id): string {
+    return `%${this.printer.name(id)}`;
+  }
+
+  tokens(inst: Inst): CodeToken[] {
+    return this.printer
+      .tokens(this.words, this.offsets[inst - 1])
+      .map(({ kind, text, id }) => ({ kind, text, uid: id === undefined ? undefined : this.uidOf(id as Id) }));
+  }
+
+  hasSameWords(inst: Inst, other: Stage, otherInst: Inst): boolean {
+    const shift = other.offsets[otherInst - 1] - this.offsets[inst - 1];
+    for (let at = this.offsets[inst - 1]; at < this.offsets[inst]; at++) {
+      if (this.words[at] !== other.words[at + shift]) return false;
+    }
+    return true;
+  }
+}

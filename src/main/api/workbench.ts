@@ -1,0 +1,42 @@
+import { History } from '../history/history';
+import { Jobs } from '../jobs/jobs';
+import { CommandChannel } from './commands';
+import type { Command, Host } from './host';
+import { apiRoutes } from './routes/api';
+import { Runs } from './runs';
+
+export type { Command, Host };
+
+export interface WorkbenchOptions {
+  readonly historyPath: string;
+  readonly host: Host;
+}
+
+/** All of the app that is the same on the desktop and in the browser. */
+export interface Workbench {
+  /** Answers the routes under /api. */
+  readonly fetch: (request: Request) => Promise<Response>;
+  readonly send: (command: Command) => void;
+  /** Returns the new session's id. */
+  readonly recordFile: (path: string, flags: readonly string[]) => Promise<number>;
+  readonly close: () => Promise<void>;
+}
+
+export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbench {
+  const history = new History(historyPath);
+  const jobs = new Jobs();
+  const runs = new Runs(history, jobs, host);
+  const commands = new CommandChannel();
+  const api = apiRoutes({ host, history, runs, commands });
+  return {
+    fetch: async (request) => api.fetch(request),
+    send: (command) => commands.send(command),
+    recordFile: (path, flags) => runs.record({ kind: 'path', path }, flags),
+    close: async () => {
+      runs.cancelAll();
+      commands.close();
+      await jobs.close();
+      history.close();
+    },
+  };
+}
