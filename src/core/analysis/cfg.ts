@@ -128,7 +128,8 @@ export class Cfg {
   /** The branch targets, then the continue target, then the merge block. */
   structuralSuccessors(node: Node): readonly Node[] {
     if (this.merge[node] === NO_NODE) return this.successors[node];
-    const named = this.continueTarget[node] === NO_NODE ? [this.merge[node]] : [this.continueTarget[node], this.merge[node]];
+    const named =
+      this.continueTarget[node] === NO_NODE ? [this.merge[node]] : [this.continueTarget[node], this.merge[node]];
     return this.successors[node].concat(named);
   }
 }

@@ -50,7 +50,8 @@ export class Constructs {
       if (cfg.merge[node] === NO_NODE) continue;
       const construct = (this.headed[node] = this.open(ir, cfg, node));
       mergeOf[construct.merge] = construct;
-      if (construct.kind === 'loop' && construct.continueTarget !== node) continueOf[construct.continueTarget] = construct;
+      if (construct.kind === 'loop' && construct.continueTarget !== node)
+        continueOf[construct.continueTarget] = construct;
     }
   }
 

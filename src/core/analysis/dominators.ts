@@ -56,7 +56,8 @@ export class DominatorTree {
   children(node: number): number[] {
     const children: number[] = [];
     const end = this.position[node] + this.subtreeSize[node];
-    for (let at = this.position[node] + 1; at < end; at += this.subtreeSize[this.preorder[at]]) children.push(this.preorder[at]);
+    for (let at = this.position[node] + 1; at < end; at += this.subtreeSize[this.preorder[at]])
+      children.push(this.preorder[at]);
     return children;
   }
 }

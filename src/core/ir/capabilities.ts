@@ -14,9 +14,12 @@ export function hasCapability(ir: Module, capability: Capability): boolean {
 }
 
 function declaredAndImplied(ir: Module): Set<Capability> {
-  const all = new Set<Capability>(ir.section(Section.Capabilities).map((inst) => ir.literal(inst, ir.argCount(inst) - 1)));
+  const all = new Set<Capability>(
+    ir.section(Section.Capabilities).map((inst) => ir.literal(inst, ir.argCount(inst) - 1)),
+  );
   for (const capability of all) {
-    for (const implied of OPERAND_KINDS[Kind.Capability].enumerants.get(capability)?.capabilities ?? []) all.add(implied);
+    for (const implied of OPERAND_KINDS[Kind.Capability].enumerants.get(capability)?.capabilities ?? [])
+      all.add(implied);
   }
   return all;
 }

@@ -56,7 +56,11 @@ export function memberDecorationsOf(ir: Module, struct: Id): MemberDecoration[] 
       for (let i = 1; i < ir.argCount(inst); i += 2) {
         if (ir.arg(inst, i) !== struct) continue;
         for (const shared of decorationsOfGroup(ir, ir.arg(inst, 0))) {
-          found.push({ member: ir.literal(inst, i + 1), decoration: ir.literal(shared, 1), parameters: ir.args(shared, 2) });
+          found.push({
+            member: ir.literal(inst, i + 1),
+            decoration: ir.literal(shared, 1),
+            parameters: ir.args(shared, 2),
+          });
         }
       }
     }

@@ -69,7 +69,9 @@ export class Editor {
   newId(): Id {
     const id = this.ir.bound;
     if (id >= this.maxIdBound) {
-      throw new InputError(`out of ids: the bound would pass ${this.maxIdBound}; run --compact-ids first, or raise --max-id-bound`);
+      throw new InputError(
+        `out of ids: the bound would pass ${this.maxIdBound}; run --compact-ids first, or raise --max-id-bound`,
+      );
     }
     this.setBound(id + 1);
     return id as Id;

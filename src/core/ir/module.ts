@@ -265,7 +265,11 @@ export class Module {
 
   parameters(func: Func): Id[] {
     const parameters: Id[] = [];
-    for (let inst = this.next(this.def(func)); this.functionOf(inst) === func && !this.blockOf(inst); inst = this.next(inst)) {
+    for (
+      let inst = this.next(this.def(func));
+      this.functionOf(inst) === func && !this.blockOf(inst);
+      inst = this.next(inst)
+    ) {
       if (this.op(inst) === Op.FunctionParameter) parameters.push(this.id(inst));
     }
     return parameters;

@@ -19,7 +19,10 @@ export interface ParseOptions {
 export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BOUND }: ParseOptions = {}): Module {
   const bound = words[HeaderWord.Bound];
   if (bound > maxIdBound) {
-    throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over the limit of ${maxIdBound}; --max-id-bound raises it`);
+    throw binaryError(
+      HeaderWord.Bound,
+      `the id bound ${bound} is over the limit of ${maxIdBound}; --max-id-bound raises it`,
+    );
   }
   const store = new Store((words.length >> 1) + 64, words.length * 2 + 64, bound * 2 + 64);
   const unknown: Inst[] = [];
@@ -29,7 +32,8 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
     const inst = store.instCount as Inst;
     const isUnderstood = readInstruction(store, words, at, bound);
     if (!isUnderstood) unknown.push(inst);
-    const section = isUnderstood && lastOfSection.length < (Section.Functions as number) ? sectionOf(store.op[inst]) : 0;
+    const section =
+      isUnderstood && lastOfSection.length < (Section.Functions as number) ? sectionOf(store.op[inst]) : 0;
     while (lastOfSection.length < (section as number)) lastOfSection.push(previous);
     store.link(inst, previous);
     store.attach(inst);
@@ -37,7 +41,12 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   }
   while (lastOfSection.length < SECTION_COUNT) lastOfSection.push(previous);
 
-  const header = { version: words[HeaderWord.Version], generator: words[HeaderWord.Generator], bound, schema: words[HeaderWord.Schema] };
+  const header = {
+    version: words[HeaderWord.Version],
+    generator: words[HeaderWord.Generator],
+    bound,
+    schema: words[HeaderWord.Schema],
+  };
   return new Module(header, store, markSectionEnds(store, lastOfSection), unknown);
 }
 

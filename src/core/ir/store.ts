@@ -29,7 +29,10 @@ export enum Flag {
   HasResult = 16,
 }
 
-function grown<Column extends Int32Array | Uint32Array | Uint16Array | Uint8Array>(column: Column, length: number): Column {
+function grown<Column extends Int32Array | Uint32Array | Uint16Array | Uint8Array>(
+  column: Column,
+  length: number,
+): Column {
   const larger = new (column.constructor as new (length: number) => Column)(length);
   larger.set(column);
   return larger;
@@ -123,7 +126,8 @@ export class Store implements OperandContext {
   /** Gives a detached instruction its opcode, its type and the operands `words[start..end)`. */
   fill(inst: number, op: Op, type: number, words: ArrayLike<number>, start: number, end: number): Layout {
     const count = end - start;
-    if (this.firstSlot[inst] === 1 || count > this.argCount[inst]) this.firstSlot[inst] = this.allocateSlots(inst, count);
+    if (this.firstSlot[inst] === 1 || count > this.argCount[inst])
+      this.firstSlot[inst] = this.allocateSlots(inst, count);
     const first = this.firstSlot[inst];
     const { word, role } = this;
     this.op[inst] = op;
@@ -141,8 +145,11 @@ export class Store implements OperandContext {
     for (let i = 0; i < count; i++) role[first + i] = entry && isIdKind(kinds[i]) ? idRole : Role.Literal;
     this.markAnnotationTargets(op, first, count);
     this.flags[inst] =
-      (isDebugInfo ? Flag.DebugInfo : 0) | (entry?.hasType ? Flag.HasType : 0) | (entry?.hasResult ? Flag.HasResult : 0);
-    if (op === Op.ExtInstImport) this.importedSets.set(this.result[inst], importSet(decodeString(word, first, first + count)));
+      (isDebugInfo ? Flag.DebugInfo : 0) |
+      (entry?.hasType ? Flag.HasType : 0) |
+      (entry?.hasResult ? Flag.HasResult : 0);
+    if (op === Op.ExtInstImport)
+      this.importedSets.set(this.result[inst], importSet(decodeString(word, first, first + count)));
     return layout;
   }
 

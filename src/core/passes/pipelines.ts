@@ -8,9 +8,22 @@ export interface PassInvocation {
 }
 
 const ADCE = 'eliminate-dead-code-aggressive';
-const INLINING = ['wrap-opkill', 'eliminate-dead-branches', 'merge-return', 'inline-entry-points-exhaustive', 'eliminate-dead-functions'];
+const INLINING = [
+  'wrap-opkill',
+  'eliminate-dead-branches',
+  'merge-return',
+  'inline-entry-points-exhaustive',
+  'eliminate-dead-functions',
+];
 const LOCAL_FORWARDING = ['eliminate-local-single-block', 'eliminate-local-single-store'];
-const PROMOTION = ['scalar-replacement=0', 'convert-local-access-chains', ...LOCAL_FORWARDING, ADCE, 'ssa-rewrite', ADCE];
+const PROMOTION = [
+  'scalar-replacement=0',
+  'convert-local-access-chains',
+  ...LOCAL_FORWARDING,
+  ADCE,
+  'ssa-rewrite',
+  ADCE,
+];
 
 /** The passes behind `-O` and `-Os`, in spirv-opt's order. */
 // prettier-ignore
@@ -49,7 +62,9 @@ export function flagOf({ pass, argument }: PassInvocation): string {
 }
 
 function parsePassFlag(flag: string): PassInvocation {
-  const { name = '', argument } = (/^--(?<name>[^=]+)(?:=(?<argument>.*))?$/s.exec(flag)?.groups ?? {}) as Partial<Record<string, string>>;
+  const { name = '', argument } = (/^--(?<name>[^=]+)(?:=(?<argument>.*))?$/s.exec(flag)?.groups ?? {}) as Partial<
+    Record<string, string>
+  >;
   const pass = findPass(name);
   if (!pass) throw new UsageError(`unknown flag ${flag}`);
   const complaint = complaintAbout(pass, argument);
