@@ -95,7 +95,7 @@ class Subtrees {
     }
     // Beside an early exit, the main path keeps the spine.
     const going = arms.filter((arm) => !isEarlyExit(arm));
-    const spine = arms.length === 2 && going.length === 1 ? going[0].x : arms[arms.length - 1].x / 2;
+    const spine = arms.length === 2 && going.length === 1 ? going[0].x : Math.round(arms[arms.length - 1].x / 2);
     for (const arm of arms) arm.x -= spine;
   }
 
