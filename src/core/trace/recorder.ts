@@ -58,7 +58,11 @@ export class Recorder {
 
   /** Hands over what was recorded since the last call. */
   finishPass(): PassJournal {
-    const journal = { rules: [...this.rules.keys()], entries: this.entries.slice(0, this.length), remarks: this.remarks };
+    const journal = {
+      rules: [...this.rules.keys()],
+      entries: this.entries.slice(0, this.length),
+      remarks: this.remarks,
+    };
     this.length = 0;
     this.rules = new Map();
     this.remarks = [];

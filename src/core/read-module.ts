@@ -1,0 +1,29 @@
+import { parseModule } from './ir/parse';
+import type { VerifierOptions } from './ir/verifier';
+import { loadWords, type LoadOptions } from './load';
+import type { LocatedModule } from './problems';
+import { binaryError, HeaderWord, versionText } from './spirv/binary';
+import { parseTargetEnv } from './spirv/target-env';
+
+export interface ReadOptions extends VerifierOptions, Pick<LoadOptions, 'targetEnv' | 'skipValidation'> {}
+
+export interface SourceModule extends LocatedModule {
+  /** The module as it was read. */
+  readonly words: Uint32Array;
+}
+
+/** Builds the IR from a binary or from assembly text. */
+export function readModule(bytes: Uint8Array, options: ReadOptions): SourceModule {
+  const loaded = loadWords(bytes, options);
+  if (options.targetEnv) checkVersion(loaded.words[HeaderWord.Version], options.targetEnv);
+  return { ...loaded, ir: parseModule(loaded.words, options) };
+}
+
+function checkVersion(version: number, targetEnv: string): void {
+  const newest = parseTargetEnv(targetEnv).version;
+  if (version <= newest) return;
+  throw binaryError(
+    HeaderWord.Version,
+    `the module is SPIR-V ${versionText(version)}, but ${targetEnv} allows up to ${versionText(newest)}`,
+  );
+}

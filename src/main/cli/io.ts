@@ -1,0 +1,27 @@
+import { namingFile } from '../file-errors';
+import { readInputFile, readWhole, writeOutputFile } from '../files';
+
+// The system's names are not opened anew: that fails on a socket, and would replace a file that the shell appends to.
+const STDIN_NAMES = ['-', '/dev/stdin', '/dev/fd/0'];
+const STDOUT_NAMES = ['-', '/dev/stdout', '/dev/fd/1'];
+
+export function isStdin(path: string): boolean {
+  return STDIN_NAMES.includes(path);
+}
+
+/** How messages name an input. */
+export function inputName(path: string): string {
+  return isStdin(path) ? 'stdin' : path;
+}
+
+/** Reads a file or stdin and works on its bytes. Any error names the input. */
+export function withInput<Result>(path: string, work: (bytes: Uint8Array) => Result): Promise<Result> {
+  return namingFile(inputName(path), async () =>
+    work(await (isStdin(path) ? readWhole(process.stdin) : readInputFile(path))),
+  );
+}
+
+export function writeOutput(path: string, data: Uint8Array | string): void {
+  if (STDOUT_NAMES.includes(path)) process.stdout.write(data);
+  else writeOutputFile(path, data);
+}

@@ -1,0 +1,20 @@
+import { CommanderError } from 'commander';
+import { aboutFile } from '../file-errors';
+import { createProgram } from './program';
+import { ExitCode, fail } from './terminal';
+
+// A reader such as `head` may leave early. That is no failure, and the work still gets done.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail(aboutFile('stdout', error));
+});
+process.stderr.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exitCode = ExitCode.Failed;
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? ExitCode.Done : ExitCode.Usage;
+  else fail(error);
+}

@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../core/errors';
+import { OPTIMIZER_OPTIONS, parseFlags, splitArguments } from '../../core/flags';
+import type { Pass } from '../../core/passes/pass';
+import { PASSES } from '../../core/passes/table';
+import { withInput } from './io';
+
+const CONFIG_FLAG = '-Oconfig=';
+/** A comment, or a word in which quoted parts may hold spaces. */
+const CONFIG_TOKEN = /#.*|(?:"[^"\n]*"|'[^'\n]*'|\S)+/g;
+
+export interface OptimizerArguments {
+  readonly input: string;
+  /** Checked, and with every `-Oconfig` expanded. */
+  readonly flags: readonly string[];
+}
+
+/** Lets a command take spirv-opt's flags. They repeat and their order counts, so commander only passes them on. */
+export function takeOptimizerArguments(command: Command): Command {
+  return command
+    .argument('[arguments...]')
+    .allowUnknownOption()
+    .addHelpText('after', () => flagHelp(command));
+}
+
+export async function readOptimizerArguments(args: readonly string[]): Promise<OptimizerArguments> {
+  const { flags: given, operands } = splitArguments(args);
+  const isConfig = (flag: string): boolean => flag.startsWith(CONFIG_FLAG) || flag === '-Oconfig';
+  const direct = given.filter((flag) => !isConfig(flag));
+  parseFlags(direct);
+  if (operands.length === 0) throw new UsageError('no input is given: name a file, or - for stdin');
+  // As in spirv-opt, a file's passes come before those of the command line, wherever its flag stands.
+  const configured = await Promise.all(
+    given.filter(isConfig).map((flag) => readConfig(flag.slice(CONFIG_FLAG.length))),
+  );
+  if (operands.length > 1) throw new UsageError(`more than one input is given: ${operands.join(', ')}`);
+  return { input: operands[0], flags: [...configured.flat(), ...direct] };
+}
+
+async function readConfig(path: string): Promise<string[]> {
+  if (!path) throw new UsageError('-Oconfig needs a file: -Oconfig=FILE');
+  const text = await withInput(path, (bytes) => new TextDecoder().decode(bytes));
+  const words = (text.match(CONFIG_TOKEN) ?? []).filter((word) => !word.startsWith('#'));
+  const args = words.map((word) => word.replace(/(["'])(.*?)\1/g, '$2'));
+  try {
+    parseFlags(args);
+  } catch (cause) {
+    throw cause instanceof UsageError ? new UsageError(`${path}: ${cause.message}`, { cause }) : cause;
+  }
+  return splitArguments(args).flags;
+}
+
+function passTerm({ name, parameter }: Pass): string {
+  if (!parameter) return `--${name}`;
+  return parameter.isRequired ? `--${name}=${parameter.placeholder}` : `--${name}[=${parameter.placeholder}]`;
+}
+
+function flagHelp(command: Command): string {
+  const sections: Record<string, string[][]> = {
+    Pipelines: [
+      ['-O', 'The passes for speed'],
+      ['-Os', 'The passes for size'],
+      ['-Oconfig=FILE', 'The flags in a file. Its passes run before those of the command line'],
+    ],
+    'Passes, which run in the order given': PASSES.toSorted((a, b) => a.name.localeCompare(b.name)).flatMap((pass) => [
+      [passTerm(pass), pass.description],
+      ...(pass.aliases ?? []).map((alias) => [`--${alias}`, `The same as --${pass.name}`]),
+    ]),
+    "spirv-opt's options": OPTIMIZER_OPTIONS.map(({ name, placeholder, description }) => [
+      placeholder ? `--${name}=${placeholder}` : `--${name}`,
+      description,
+    ]),
+  };
+  const help = command.createHelp();
+  help.prepareContext({ helpWidth: process.stdout.columns });
+  const width = Math.max(...Object.values(sections).flatMap((rows) => rows.map(([term]) => term.length)));
+  return Object.entries(sections)
+    .map(([title, rows]) =>
+      [`\n${title}:`, ...rows.map(([term, text]) => help.formatItem(term, width, text, help))].join('\n'),
+    )
+    .join('\n');
+}

@@ -1,0 +1,44 @@
+import { InputError, UsageError } from '../../core/errors';
+
+export enum ExitCode {
+  Done = 0,
+  Failed = 1,
+  Usage = 2,
+}
+
+/** Keeps a file name or a shader's string from breaking the line or steering the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+}
+
+/** For the text of `--print-all` and `--time-report`. */
+export function printReport(text: string): void {
+  process.stderr.write(text);
+}
+
+/** One line on stderr. */
+export function say(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+export function warnAbout(file: string, warnings: readonly string[]): void {
+  for (const warning of warnings) say(`warning: ${file}: ${warning}`);
+}
+
+/** Prints an error and sets the exit status. Only a fault of our own gets a stack trace, for the bug report. */
+export function fail(error: unknown): void {
+  process.exitCode = error instanceof UsageError ? ExitCode.Usage : ExitCode.Failed;
+  say(`error: ${error instanceof Error ? error.message : String(error)}`);
+  if (error instanceof InputError || error instanceof UsageError) return;
+  let origin = error;
+  while (origin instanceof Error && origin.cause instanceof Error) origin = origin.cause;
+  if (origin instanceof Error) process.stderr.write(`${origin.stack}\n`);
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}

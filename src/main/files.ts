@@ -1,0 +1,62 @@
+import {
+  chmodSync,
+  createReadStream,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { MAX_INPUT_BYTES } from '../core/limits';
+import { aboutFile } from './file-errors';
+
+/** All of a stream. One that passes the limit on input is cut off just past it, for the loader to refuse. */
+export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  for await (const part of stream) {
+    parts.push(part);
+    length += part.length;
+    if (length > MAX_INPUT_BYTES) break;
+  }
+  return Buffer.concat(parts);
+}
+
+export function readInputFile(path: string): Promise<Uint8Array> {
+  return readWhole(createReadStream(path, { highWaterMark: 1 << 20 }));
+}
+
+/** Writes all or nothing: on a failure, an older file stays whole. Links are followed, and devices written to. */
+export function writeOutputFile(path: string, data: Uint8Array | string): void {
+  try {
+    const older = statSync(path, { throwIfNoEntry: false });
+    if (older && !older.isFile()) writeFileSync(path, data);
+    else replaceFile(followLinks(path), data, older?.mode);
+  } catch (error) {
+    throw aboutFile(path, error);
+  }
+}
+
+function replaceFile(path: string, data: Uint8Array | string, mode: number | undefined): void {
+  const temporary = join(dirname(path), `.spirscope-${Math.random().toString(36).slice(2)}.tmp`);
+  try {
+    writeFileSync(temporary, data, { flag: 'wx' });
+    if (mode !== undefined) chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Unlike `realpath`, also to a file that does not exist yet. */
+function followLinks(path: string): string {
+  let target = path;
+  while (lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    target = resolve(realpathSync(dirname(target)), readlinkSync(target));
+  }
+  return target;
+}

@@ -1,0 +1,49 @@
+import { InputError } from '../../core/errors';
+import type { Database } from './database';
+import type { Chunk } from './session';
+
+/** What a chunk is to a pass of a session. */
+export type ChunkRole = 'file' | 'words' | 'uids' | 'journal' | 'remarks';
+
+const USED_CHUNKS = 'chunk_uses JOIN chunks ON chunks.id = chunk_id';
+
+/** The chunks of all sessions. Equal content is stored once, and goes with its last user. */
+export class ChunkStore {
+  constructor(private readonly database: Database) {}
+
+  add(session: number, pass: number, role: ChunkRole, { hash, size, data }: Chunk): void {
+    this.database
+      .prepare('INSERT INTO chunks (hash, size, data) VALUES (?, ?, ?) ON CONFLICT DO NOTHING')
+      .run(hash, size, data);
+    this.database
+      .prepare('INSERT INTO chunk_uses SELECT ?, ?, ?, id FROM chunks WHERE hash = ?')
+      .run(session, pass, role, hash);
+  }
+
+  get(session: number, pass: number, role: ChunkRole): Chunk {
+    const chunk = this.database
+      .prepare<unknown[], Chunk>(
+        `SELECT hash, size, data FROM ${USED_CHUNKS} WHERE session_id = ? AND pass = ? AND role = ?`,
+      )
+      .get(session, pass, role);
+    if (!chunk) throw new InputError(`session ${session} is damaged: pass ${pass} has no ${role}`);
+    return chunk;
+  }
+
+  /** The uncompressed size of each chunk in a role, by pass. */
+  sizes(session: number, role: ChunkRole): Map<number, number> {
+    const query = `SELECT pass, size FROM ${USED_CHUNKS} WHERE session_id = ? AND role = ?`;
+    return new Map(this.database.prepare<unknown[], [number, number]>(query).raw().all(session, role));
+  }
+
+  release(session: number): void {
+    const released = this.database
+      .prepare('DELETE FROM chunk_uses WHERE session_id = ? RETURNING chunk_id')
+      .pluck()
+      .all(session);
+    const removeIfUnused = this.database.prepare(
+      'DELETE FROM chunks WHERE id = ? AND NOT EXISTS (SELECT 1 FROM chunk_uses WHERE chunk_id = chunks.id)',
+    );
+    for (const chunk of released) removeIfUnused.run(chunk);
+  }
+}

@@ -1,0 +1,63 @@
+/** "SpSc", in the SQLite header of every history. */
+export const APPLICATION_ID = 0x53705363;
+
+/**
+ * Element N takes a history from format N to N + 1; SQLite's `user_version` holds the format. Released entries never
+ * change. docs/history.md describes the result.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE sessions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    created_at TEXT NOT NULL,
+    file_name TEXT NOT NULL,
+    file_path TEXT,
+    optimizer_name TEXT NOT NULL,
+    optimizer_version TEXT NOT NULL,
+    flags TEXT NOT NULL,
+    target_env TEXT,
+    warnings TEXT NOT NULL,
+    pass_count INTEGER NOT NULL,
+    milliseconds REAL NOT NULL
+  ) STRICT;
+
+  CREATE TABLE passes (
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    pass INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    argument TEXT,
+    milliseconds REAL NOT NULL,
+    steps INTEGER NOT NULL,
+    remark_count INTEGER NOT NULL,
+    rules TEXT NOT NULL,
+    PRIMARY KEY (session_id, pass)
+  ) STRICT;
+
+  CREATE TABLE counts (
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    pass INTEGER NOT NULL,
+    instructions INTEGER NOT NULL,
+    words INTEGER NOT NULL,
+    blocks INTEGER NOT NULL,
+    functions INTEGER NOT NULL,
+    PRIMARY KEY (session_id, pass)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    size INTEGER NOT NULL,
+    data BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE chunk_uses (
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    pass INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    chunk_id INTEGER NOT NULL REFERENCES chunks,
+    PRIMARY KEY (session_id, pass, role)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE INDEX chunk_uses_by_chunk ON chunk_uses (chunk_id);
+  `,
+];

@@ -1,0 +1,31 @@
+import type { Recording } from '../history/session';
+
+export interface RecordRequest {
+  /** Without its folder. */
+  readonly fileName: string;
+  /** Where the file is, if it is on this machine. */
+  readonly filePath?: string;
+  /** A binary or assembly text. */
+  readonly bytes: Uint8Array;
+  /** In spirv-opt's syntax: passes, and options such as `--target-env=vulkan1.2`. */
+  readonly flags: readonly string[];
+}
+
+/** Sent as a pass starts. */
+export interface Progress {
+  /** From 1. */
+  readonly pass: number;
+  readonly passCount: number;
+  readonly name: string;
+}
+
+export interface RecordListener {
+  readonly onProgress?: (progress: Progress) => void;
+  /** Gets the text of `--print-all` and `--time-report`. */
+  readonly onReport?: (text: string) => void;
+}
+
+export interface Optimizer {
+  /** Holds its thread until the run ends. An InputError names the place, and leaves it to the caller to name the file. */
+  record(request: RecordRequest, listener?: RecordListener): Recording;
+}
