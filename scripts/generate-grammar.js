@@ -10,7 +10,7 @@ if (!headers) {
   process.exit(2);
 }
 
-/** Import name (a trailing * stands for a version number) and grammar file of each extended set. */
+/** Import name (a trailing * stands for a version number) and grammar file of each extended set that spirv-as knows. */
 const EXTENDED_SETS = {
   'GLSL.std.450': 'glsl.std.450',
   'OpenCL.std': 'opencl.std.100',
@@ -18,7 +18,6 @@ const EXTENDED_SETS = {
   'OpenCL.DebugInfo.100': 'opencl.debuginfo.100',
   'NonSemantic.Shader.DebugInfo.*': 'nonsemantic.shader.debuginfo',
   'NonSemantic.DebugPrintf': 'nonsemantic.debugprintf',
-  'NonSemantic.DebugBreak': 'nonsemantic.debugbreak',
   'NonSemantic.ClspvReflection.*': 'nonsemantic.clspvreflection',
   'NonSemantic.VkspReflection.*': 'nonsemantic.vkspreflection',
   SPV_AMD_gcn_shader: 'spv-amd-gcn-shader',

@@ -14,6 +14,11 @@ export function literalWordCount({ width }: NumberType): number {
   return Math.ceil(width / 32);
 }
 
+/** Where the operands after the result type and id begin, for the instruction that starts at `at`. */
+export function operandStart(entry: GrammarEntry, at: number): number {
+  return at + 1 + Number(entry.hasType) + Number(entry.hasResult);
+}
+
 /** The result id of the instruction that starts at `at`, or 0. */
 export function resultId(entry: GrammarEntry, words: ArrayLike<number>, at: number): number {
   const index = entry.hasType ? 2 : 1;

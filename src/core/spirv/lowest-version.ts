@@ -1,6 +1,6 @@
 import { HEADER_WORDS, Version } from './binary';
-import { Definitions, resultId } from './definitions';
-import { Capability, Decoration, Kind, Op, StorageClass } from './generated/enums';
+import { Definitions, operandStart, resultId } from './definitions';
+import { Capability, Decoration, ExecutionModel, Kind, Op, StorageClass } from './generated/enums';
 import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from './grammar';
 import { isFixedConstant, isSpecConstant, isVariable } from './opcodes';
 import { CONTINUATION, isIdKind, Layout, OperandDecoder } from './operands';
@@ -9,10 +9,25 @@ import { decodeString } from './strings';
 /** Extensions that are written against a later version than 1.0. The grammar does not say so. */
 const EXTENSION_VERSIONS: ReadonlyMap<string, Version> = new Map([
   ['SPV_KHR_vulkan_memory_model', Version.V1_3],
+  ['SPV_QCOM_cooperative_matrix_conversion', Version.V1_3],
   ['SPV_EXT_mesh_shader', Version.V1_4],
+  ['SPV_EXT_shader_invocation_reorder', Version.V1_4],
   ['SPV_KHR_workgroup_memory_explicit_layout', Version.V1_4],
+  ['SPV_NV_cluster_acceleration_structure', Version.V1_4],
+  ['SPV_NV_linear_swept_spheres', Version.V1_4],
   ['SPV_NV_shader_invocation_reorder', Version.V1_4],
+  ['SPV_QCOM_image_processing', Version.V1_4],
+  ['SPV_QCOM_image_processing2', Version.V1_4],
 ]);
+
+/** The stages that could use OpControlBarrier before 1.3. */
+const BARRIER_STAGES: readonly ExecutionModel[] = [
+  ExecutionModel.TessellationControl,
+  ExecutionModel.GLCompute,
+  ExecutionModel.Kernel,
+  ExecutionModel.TaskNV,
+  ExecutionModel.MeshNV,
+];
 
 const CAPABILITIES = OPERAND_KINDS[Kind.Capability].enumerants;
 
@@ -21,13 +36,18 @@ export function lowestVersion(words: Uint32Array): Version {
   return new Requirements(words).lowestVersion();
 }
 
+function since(version: Version, isUsed: boolean): Version {
+  return isUsed ? version : Version.V1_0;
+}
+
 class Requirements {
   private readonly definitions = new Definitions();
   private readonly decoder = new OperandDecoder(this.definitions);
   /** Where each id is defined. */
-  private readonly offsets = new Map<number, number>();
+  private readonly offsets: (number | undefined)[] = [];
   private readonly extensions = new Set<string>();
   private readonly capabilities = new Set<Capability>();
+  private readonly stages: ExecutionModel[] = [];
   /** The opcodes and enumerants in use that 1.0 lacks. */
   private readonly laterEntries = new Set<GrammarEntry>();
 
@@ -52,11 +72,12 @@ class Requirements {
     if (!entry) return;
     this.use(entry);
     this.definitions.add(entry, words, at);
-    if (entry.hasResult) this.offsets.set(resultId(entry, words, at), at);
+    if (entry.hasResult) this.offsets[resultId(entry, words, at)] = at;
     if (op === Op.Extension) this.extensions.add(decodeString(words, at + 1, end));
     if (op === Op.Capability) this.capabilities.add(words[at + 1]);
+    if (op === Op.EntryPoint) this.stages.push(words[at + 1]);
 
-    const start = at + 1 + Number(entry.hasType) + Number(entry.hasResult);
+    const start = operandStart(entry, at);
     if (this.decoder.decode(entry, words, start, end) > Layout.Unknown) return;
     for (let i = start; i < end; i++) this.useOperand(this.decoder.kinds[i - start], words[i]);
   }
@@ -85,7 +106,6 @@ class Requirements {
   /** What the specification's prose asks of one instruction. */
   private versionBeyondGrammar(at: number, end: number): Version {
     const { words } = this;
-    const since = (version: Version, isUsed: boolean): Version => (isUsed ? version : Version.V1_0);
     const op: Op = words[at] & 0xffff;
     switch (op) {
       case Op.Extension:
@@ -106,6 +126,15 @@ class Requirements {
         );
       case Op.Select:
         return since(Version.V1_4, this.selectsWholeComposite(words[at + 1], words[at + 3]));
+      case Op.ControlBarrier: {
+        const isAllowed = this.stages.length === 0 || BARRIER_STAGES.some((stage) => this.stages.includes(stage));
+        return since(Version.V1_3, !isAllowed);
+      }
+      case Op.Bitcast: {
+        const sides = [this.opOf(words[at + 1]), this.opOf(this.wordOf(words[at + 3], 1))];
+        const isAllowed = ['KHR', 'EXT'].some((vendor) => this.extensions.has(`SPV_${vendor}_physical_storage_buffer`));
+        return since(Version.V1_5, sides.includes(Op.TypePointer) && sides.includes(Op.TypeVector) && !isAllowed);
+      }
       case Op.CopyMemory:
       case Op.CopyMemorySized:
         return since(Version.V1_4, this.operandsOfKind(Kind.MemoryAccess, at, end).length > 1);
@@ -157,7 +186,7 @@ class Requirements {
 
   /** A word of the instruction that defines an id; 0 if none does. */
   private wordOf(id: number, index: number): number {
-    const at = this.offsets.get(id);
+    const at = this.offsets[id];
     return at === undefined ? 0 : this.words[at + index];
   }
 }

@@ -2586,8 +2586,6 @@ export const EXTENDED_SET_ROWS: readonly (readonly [name: string, instructions: 
 ["DebugTypeCooperativeMatrixKHR",110,[240,240,240,240,240]]]`],
 ['NonSemantic.DebugPrintf', `[
 ["DebugPrintf",1,[240,242]]]`],
-['NonSemantic.DebugBreak', `[
-["DebugBreak",1,[]]]`],
 ['NonSemantic.ClspvReflection.*', `[
 ["Kernel",1,[240,240,241,241,241]],
 ["ArgumentInfo",2,[240,241,241,241,241]],

@@ -2,7 +2,7 @@ import { HEADER_WORDS, HeaderWord, MAGIC, Version } from '../binary';
 import { Op } from '../generated/enums';
 import { lowestVersion } from '../lowest-version';
 import { parseTargetEnv } from '../target-env';
-import { IdTable, numericIdsOf } from './id-table';
+import { IdTable } from './id-table';
 import { InstructionParser } from './instruction-parser';
 import { Lexer } from './lexer';
 
@@ -29,7 +29,7 @@ export function assemble(source: string, { targetEnv, preserveNumericIds, strict
   const text = withLineFeeds(source);
   const lexer = new Lexer(text);
   const leastVersion = env?.version ?? headerVersion(text.slice(0, lexer.start), lexer);
-  const table = new IdTable(lexer, preserveNumericIds ? numericIdsOf(text) : undefined);
+  const table = new IdTable(lexer, preserveNumericIds ?? false);
   const output = new Array<number>(HEADER_WORDS).fill(0);
   const parser = new InstructionParser(lexer, table, output);
   const lines: number[] = [];
@@ -50,7 +50,15 @@ export function assemble(source: string, { targetEnv, preserveNumericIds, strict
   words[HeaderWord.Magic] = MAGIC;
   words[HeaderWord.Bound] = table.bound;
   words[HeaderWord.Version] = env ? leastVersion : Math.max(leastVersion, lowestVersion(words));
-  return { words, ids: table.ids, lines };
+  let ids: Assembly['ids'] | undefined;
+  return {
+    words,
+    lines,
+    // Few callers ask, and a large module's map is costly.
+    get ids(): Assembly['ids'] {
+      return (ids ??= table.toMap());
+    },
+  };
 }
 
 /**

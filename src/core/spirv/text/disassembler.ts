@@ -1,7 +1,5 @@
 import { binaryError, HEADER_WORDS, HeaderWord, instructionLength, versionText } from '../binary';
 import { GENERATOR_NAMES } from '../generated/tables';
-import { INSTRUCTIONS } from '../grammar';
-import { LAYOUT_FAULTS } from '../operands';
 import { joinTokens, Printer, type PrinterOptions } from './printer';
 
 export interface DisassembleOptions extends PrinterOptions {
@@ -12,21 +10,25 @@ export interface DisassembleOptions extends PrinterOptions {
 }
 
 const OPCODE_COLUMN = 15;
+/** Joining lines early frees their pieces while that is still cheap for the garbage collector. */
+const CHUNK_LINES = 256;
 
 /** The text that spirv-dis prints. A malformed instruction is an InputError with its word offset. */
 export function disassemble(words: Uint32Array, options: DisassembleOptions = {}): string {
   const { header = true, indent = true } = options;
   const printer = new Printer(words, options);
-  const lines = header ? headerLines(words) : [];
+  const chunks: string[] = [];
+  let lines = header ? headerLines(words) : [];
   for (let at = HEADER_WORDS, length; at < words.length; at += length) {
     length = instructionLength(words, at);
-    const entry = INSTRUCTIONS.get(words[at] & 0xffff);
-    const fault = entry && LAYOUT_FAULTS[printer.layout(entry, words, at)];
-    if (fault) throw binaryError(at, `${entry.name} ${fault}`);
-    lines.push(joinTokens(printer.tokens(words, at), indent ? OPCODE_COLUMN : 0));
+    const tokens = printer.tokens(words, at);
+    if (printer.fault) throw binaryError(at, printer.fault);
+    lines.push(joinTokens(tokens, indent ? OPCODE_COLUMN : 0));
+    if (lines.length < CHUNK_LINES) continue;
+    chunks.push(lines.join('\n'));
+    lines = [];
   }
-  lines.push('');
-  return lines.join('\n');
+  return [...chunks, ...lines, ''].join('\n');
 }
 
 function headerLines(words: Uint32Array): string[] {

@@ -5,6 +5,9 @@ import { stringBytes } from '../strings';
 import { floatFormat } from './floats';
 import { formatNumber } from './numbers';
 
+/** An id whose name would be longer keeps its number. */
+const MAX_NAME_LENGTH = 256;
+
 const INTEGER_NAMES: Readonly<Partial<Record<number, string>>> = { 8: 'char', 16: 'short', 32: 'int', 64: 'long' };
 
 /** The built-ins of GLSL and OpenCL that spirv-dis names, spelt as it does. */
@@ -31,6 +34,9 @@ export class FriendlyNames {
   private readonly names = new Map<number, string>();
   /** Each name in use, with the first suffix that may be free for another id that wants it. */
   private readonly nextSuffix = new Map<string, number>();
+  /** Most ids go by their number. They stay out of the maps until some name is a number and could clash. */
+  private readonly numbered: number[] = [];
+  private hasNumericName = false;
 
   constructor(
     private readonly words: Uint32Array,
@@ -43,7 +49,8 @@ export class FriendlyNames {
 
   /** The first suggestion for an id wins. */
   suggest(id: number, suggestion: string): void {
-    if (!this.names.has(id)) this.claim(id, suggestion.replace(/\W/g, '_') || '_');
+    if (this.names.has(id)) return;
+    this.claim(id, suggestion.length > MAX_NAME_LENGTH ? String(id) : suggestion.replace(/\W/g, '_') || '_');
   }
 
   /** Takes what the instruction at `at` says about a name. Instructions come in the module's order. */
@@ -60,11 +67,22 @@ export class FriendlyNames {
     } else if (id && !this.names.has(id)) {
       const description = this.describe(op, at, end);
       if (description) this.suggest(id, description);
-      else this.claim(id, String(id));
+      else this.keepNumber(id);
     }
   }
 
+  /** Gives an id a suffix if another has taken its number as a name. */
+  keepNumber(id: number): void {
+    if (this.names.has(id)) return;
+    if (this.hasNumericName) this.claim(id, String(id));
+    else this.numbered.push(id);
+  }
+
   private claim(id: number, wanted: string): void {
+    if (!this.hasNumericName && /^\d+$/.test(wanted)) {
+      this.hasNumericName = true;
+      for (const earlier of this.numbered) this.keepNumber(earlier);
+    }
     let name = wanted;
     let suffix = this.nextSuffix.get(wanted);
     if (suffix !== undefined) {

@@ -109,7 +109,10 @@ export class InstructionParser {
     const { lexer } = this;
     const { token } = lexer;
     if (token[0] === '"') return this.string();
-    if (token[0] === '%') return this.ids.assumeDefined(this.id());
+    if (token[0] === '%') {
+      this.ids.assumeDefined(token, lexer.start);
+      return this.id();
+    }
     const literal =
       token[0] === '!'
         ? parseNumber(token.slice(1), UINT32)
@@ -167,13 +170,11 @@ export class InstructionParser {
     else this.namedEntry(enumerants.named(this.lexer.token), `a name of ${name}`);
   }
 
-  private id(): number {
+  private id(): void {
     const { lexer } = this;
     if (lexer.token[0] !== '%') throw lexer.expected(`an id in ${this.name}`);
-    const id = this.ids.use(lexer.token, lexer.start);
-    this.words.push(id);
+    this.words.push(this.ids.use(lexer.token, lexer.start));
     lexer.advance();
-    return id;
   }
 
   private number(type: NumberType): void {

@@ -45,7 +45,7 @@ export class Lexer {
   private nextStart = 0;
   private nextLine = 1;
 
-  constructor(private readonly text: string) {
+  constructor(readonly text: string) {
     this.skipBlanks(0);
     this.advance();
   }

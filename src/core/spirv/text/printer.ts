@@ -1,8 +1,8 @@
 import { HEADER_WORDS } from '../binary';
-import { Definitions } from '../definitions';
+import { Definitions, operandStart, resultId } from '../definitions';
 import { Kind } from '../generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../grammar';
-import { CONTINUATION, isIdKind, Layout, OperandDecoder } from '../operands';
+import { INSTRUCTIONS, OPERAND_KINDS } from '../grammar';
+import { CONTINUATION, isIdKind, Layout, LAYOUT_FAULTS, OperandDecoder } from '../operands';
 import { decodeString } from '../strings';
 import { FriendlyNames } from './friendly-names';
 import { FLOAT32, formatNumber } from './numbers';
@@ -34,6 +34,9 @@ export function joinTokens(tokens: readonly Token[], indent = 0): string {
  * the grammar, comes out as raw words that assemble to the same instruction.
  */
 export class Printer {
+  /** What is wrong with the instruction that was printed last, if it is malformed. */
+  fault: string | undefined;
+
   private readonly definitions = new Definitions();
   private readonly decoder = new OperandDecoder(this.definitions);
   private readonly names: FriendlyNames;
@@ -46,6 +49,7 @@ export class Printer {
       if (!entry) continue;
       this.definitions.add(entry, words, at);
       if (!rawIds) this.names.add(entry, at);
+      else if (entry.hasResult) this.names.keepNumber(resultId(entry, words, at));
     }
   }
 
@@ -62,9 +66,15 @@ export class Printer {
   tokens(words: ArrayLike<number>, at = 0): Token[] {
     const end = at + (words[at] >>> 16);
     const entry = INSTRUCTIONS.get(words[at] & 0xffff);
-    if (!entry || this.layout(entry, words, at) > Layout.Unknown) return unknownTokens(words, at, end);
-
+    this.fault = undefined;
+    if (!entry) return unknownTokens(words, at, end);
     const start = operandStart(entry, at);
+    const fault = LAYOUT_FAULTS[start > end ? Layout.MissingOperand : this.decoder.decode(entry, words, start, end)];
+    if (fault) {
+      this.fault = `${entry.name} ${fault}`;
+      return unknownTokens(words, at, end);
+    }
+
     const tokens: Token[] = [];
     if (entry.hasResult) tokens.push(this.idToken('result', words[start - 1]));
     tokens.push({ kind: 'opcode', text: entry.name });
@@ -85,13 +95,6 @@ export class Printer {
       else for (let i = from; i < to; i++) tokens.push({ kind: 'number', text: `!${words[i]}` });
     }
     return tokens;
-  }
-
-  /** Whether the instruction at `words[at]` has the operands that its grammar entry asks for. */
-  layout(entry: GrammarEntry, words: ArrayLike<number>, at: number): Layout {
-    const start = operandStart(entry, at);
-    const end = at + (words[at] >>> 16);
-    return start > end ? Layout.MissingOperand : this.decoder.decode(entry, words, start, end);
   }
 
   private idToken(kind: 'result' | 'id', id: number): Token {
@@ -124,10 +127,6 @@ export class Printer {
         return tokenOf('enumerant', enumerantText(kind, word));
     }
   }
-}
-
-function operandStart(entry: GrammarEntry, at: number): number {
-  return at + 1 + Number(entry.hasType) + Number(entry.hasResult);
 }
 
 function tokenOf(kind: Token['kind'], text: string | undefined): Token | undefined {
