@@ -1,0 +1,104 @@
+import { Decoration, Kind, Op } from '../../spirv/generated/enums';
+import { enumerantName, opName } from '../../spirv/grammar';
+import { isVariable } from '../../spirv/opcodes';
+import type { Inst } from '../handles';
+import { counted } from './describe';
+import { isConstant, isCoreOp, isTypeDeclaration, type RuleTable } from './rules';
+import type { Verification } from './verification';
+
+interface Target {
+  readonly text: string;
+  accepts(op: Op): boolean;
+}
+
+function oneOf(text: string, ...ops: Op[]): Target {
+  return { text, accepts: (op) => ops.includes(op) };
+}
+
+const STRUCT = oneOf('a struct type', Op.TypeStruct);
+const VARIABLE = oneOf('a variable', Op.Variable);
+const MEMORY_OBJECT = oneOf('a variable or a parameter', Op.Variable, Op.FunctionParameter);
+const WRAPPING = oneOf(
+  'integer arithmetic that can overflow',
+  Op.IAdd,
+  Op.ISub,
+  Op.IMul,
+  Op.ShiftLeftLogical,
+  Op.SNegate,
+  Op.ExtInst,
+);
+
+/** The decorations that a pass might leave on, or copy to, the wrong kind of instruction. */
+const TARGETS: ReadonlyMap<Decoration, Target> = new Map([
+  [
+    Decoration.SpecId,
+    oneOf('a scalar specialization constant', Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse),
+  ],
+  [Decoration.Block, STRUCT],
+  [Decoration.BufferBlock, STRUCT],
+  [Decoration.ArrayStride, oneOf('an array or pointer type', Op.TypeArray, Op.TypeRuntimeArray, Op.TypePointer)],
+  [Decoration.BuiltIn, { text: 'a variable or a constant', accepts: (op) => isVariable(op) || isConstant(op) }],
+  [Decoration.RelaxedPrecision, { text: 'what is not a type', accepts: (op) => !isTypeDeclaration(op) }],
+  [Decoration.NoSignedWrap, WRAPPING],
+  [Decoration.NoUnsignedWrap, WRAPPING],
+  ...[
+    Decoration.Location,
+    Decoration.Index,
+    Decoration.Binding,
+    Decoration.DescriptorSet,
+    Decoration.InputAttachmentIndex,
+    Decoration.Invariant,
+  ].map((decoration) => [decoration, VARIABLE] as const),
+  ...[
+    Decoration.Flat,
+    Decoration.NoPerspective,
+    Decoration.Patch,
+    Decoration.Centroid,
+    Decoration.Sample,
+    Decoration.Component,
+    Decoration.Restrict,
+    Decoration.Aliased,
+    Decoration.Volatile,
+    Decoration.Coherent,
+    Decoration.NonWritable,
+    Decoration.NonReadable,
+    Decoration.RestrictPointer,
+    Decoration.AliasedPointer,
+  ].map((decoration) => [decoration, MEMORY_OBJECT] as const),
+]);
+
+function checkDecoration(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  const [id, decoration] = [ir.arg(inst, 0), ir.literal(inst, 1)];
+  const op = ir.opOf(id);
+  const target = TARGETS.get(decoration);
+  if (!target || target.accepts(op) || op === Op.DecorationGroup || !isCoreOp(op)) return;
+  check.report(
+    inst,
+    `${enumerantName(Kind.Decoration, decoration)} is for ${target.text}, but %${id} is an ${opName(op)}`,
+  );
+}
+
+/** Operand `index` is a struct, and the next one is the number of one of its members. */
+function checkMember(check: Verification, inst: Inst, index = 0): void {
+  const { ir } = check;
+  const [struct, member] = [ir.arg(inst, index), ir.literal(inst, index + 1)];
+  if (ir.opOf(struct) !== Op.TypeStruct) return check.report(inst, `%${struct} is not a struct type`);
+  const count = ir.argCount(ir.def(struct));
+  if (member >= count)
+    check.report(inst, `struct %${struct} has no member ${member}: it has ${counted(count, 'member')}`);
+}
+
+function checkGroup(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  if (ir.opOf(ir.arg(inst, 0)) !== Op.DecorationGroup)
+    check.report(inst, `%${ir.arg(inst, 0)} is not a decoration group`);
+  if (ir.op(inst) === Op.GroupMemberDecorate)
+    for (let i = 1; i < ir.argCount(inst); i += 2) checkMember(check, inst, i);
+}
+
+export const ANNOTATION_RULES: RuleTable = [
+  [[Op.Decorate], checkDecoration],
+  [[Op.MemberName, Op.MemberDecorate], checkMember],
+  [[Op.GroupDecorate, Op.GroupMemberDecorate], checkGroup],
+];

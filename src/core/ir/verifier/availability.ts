@@ -1,0 +1,36 @@
+import { versionText } from '../../spirv/binary';
+import { Kind, Op } from '../../spirv/generated/enums';
+import { enumerantName, INSTRUCTIONS, type GrammarEntry } from '../../spirv/grammar';
+import { hasCapability } from '../capabilities';
+import type { Module } from '../module';
+import { Section } from '../sections';
+import type { Verification } from './verification';
+
+/** The module's version, capabilities and extensions provide each opcode that it uses. Each is reported once. */
+export function checkAvailability(check: Verification): void {
+  const { ir } = check;
+  const extensions = new Set(
+    ir.section(Section.Extensions).map((inst) => ir.string(inst, ir.op(inst) === Op.Extension ? 0 : 1)),
+  );
+  const isSeen = new Uint8Array(1 << 16);
+  for (const inst of check.instructions) {
+    const op = ir.op(inst);
+    if (isSeen[op]) continue;
+    isSeen[op] = 1;
+    const entry = INSTRUCTIONS.get(op);
+    const need = entry && unmetNeed(ir, entry, extensions);
+    if (need) check.report(inst, `${entry.name} needs ${need}`);
+  }
+}
+
+function unmetNeed(ir: Module, entry: GrammarEntry, extensions: ReadonlySet<string>): string | undefined {
+  if (ir.version > entry.lastVersion) return `SPIR-V ${versionText(entry.lastVersion)} or older`;
+  const hasExtension = entry.extensions.some((name) => extensions.has(name));
+  if (entry.capabilities.length > 0) {
+    if (hasExtension || entry.capabilities.some((capability) => hasCapability(ir, capability))) return undefined;
+    return `the capability ${entry.capabilities.map((capability) => enumerantName(Kind.Capability, capability)).join(' or ')}`;
+  }
+  if (hasExtension || (entry.minVersion > 0 && ir.version >= entry.minVersion)) return undefined;
+  const version = entry.minVersion > 0 ? [`SPIR-V ${versionText(entry.minVersion)}`] : [];
+  return [...version, ...entry.extensions].join(' or ');
+}

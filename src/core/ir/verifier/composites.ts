@@ -1,0 +1,173 @@
+import { Op } from '../../spirv/generated/enums';
+import { NO_ID, type Id, type Inst } from '../handles';
+import type { Module } from '../module';
+import { elementCountOf, elementTypeOf, scalarTypeOf } from '../types';
+import { counted, describeType } from './describe';
+import {
+  ANY,
+  componentCountOf,
+  expectOperand,
+  expectResult,
+  expectValueType,
+  INT,
+  RESULT_COMPONENT,
+  RESULT_TYPE,
+  signature,
+  such,
+  VECTOR,
+  type Expectation,
+} from './expectations';
+import { isCoreOp, type RuleTable } from './rules';
+import type { Verification } from './verification';
+
+const UNDEFINED_COMPONENT = 0xffffffff;
+
+const RESULT_PIECE: Expectation = {
+  text: "the result's component type, or a vector of it",
+  holds: (ir, type, inst) => scalarTypeOf(ir, type) === scalarTypeOf(ir, ir.type(inst)),
+};
+const VECTOR_LIKE_RESULT = such(VECTOR, "with the result's component type", (ir, type, inst) =>
+  RESULT_PIECE.holds(ir, type, inst),
+);
+const VECTOR_OF_RESULTS = such(
+  VECTOR,
+  'of the result type',
+  (ir, type, inst) => scalarTypeOf(ir, type) === ir.type(inst),
+);
+const NOT_VOID: Expectation = { text: 'the type of a value', holds: (ir, type) => ir.opOf(type) !== Op.TypeVoid };
+
+/** One operand for each member, element, column or component of the result. */
+export function checkConstituents(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  const type = ir.type(inst);
+  const op = ir.opOf(type);
+  if (!isCoreOp(op) || isContinued(ir, inst) || isContinued(ir, ir.def(type))) return;
+  if (op !== Op.TypeStruct && op !== Op.TypeArray && op !== Op.TypeMatrix && op !== Op.TypeVector) {
+    return check.report(
+      inst,
+      `the result type must be a struct, array, matrix or vector, not ${describeType(ir, type)}`,
+    );
+  }
+  const count = elementCountOf(ir, type);
+  // The length of an array may be a specialization constant.
+  if (count === undefined) return;
+  if (count !== ir.argCount(inst)) {
+    return check.report(
+      inst,
+      `${describeType(ir, type)} takes ${counted(count, 'constituent')}, not ${ir.argCount(inst)}`,
+    );
+  }
+  for (let i = 0; i < count; i++) {
+    if (!expectValueType(check, inst, ir.arg(inst, i), elementTypeOf(ir, type, i), 'its place in the result')) return;
+  }
+}
+
+/** Whether more operands follow in an instruction of SPV_INTEL_long_composites. */
+function isContinued(ir: Module, inst: Inst): boolean {
+  const next = ir.op(ir.next(inst));
+  return next >= Op.TypeStructContinuedINTEL && next <= Op.CompositeConstructContinuedINTEL;
+}
+
+function checkConstruct(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  const type = ir.type(inst);
+  if (ir.opOf(type) !== Op.TypeVector) return checkConstituents(check, inst);
+  let components = 0;
+  for (let i = 0; i < ir.argCount(inst); i++) {
+    if (!expectOperand(check, inst, i, RESULT_PIECE)) return;
+    components += componentCountOf(ir, ir.typeOf(ir.arg(inst, i)));
+  }
+  if (components !== componentCountOf(ir, type)) {
+    check.report(
+      inst,
+      `the operands make ${counted(components, 'component')}, but the result is ${describeType(ir, type)}`,
+    );
+  } else if (ir.argCount(inst) < 2) {
+    check.report(inst, 'a vector must be constructed from at least two operands');
+  }
+}
+
+/** The type that the literal indices after operand `composite` lead to; NO_ID where they lead nowhere. */
+function followIndices(check: Verification, inst: Inst, composite: number): Id {
+  const { ir } = check;
+  let type = ir.typeOf(ir.arg(inst, composite));
+  if (ir.argCount(inst) === composite + 1) {
+    check.report(inst, 'at least one index is needed');
+    return NO_ID;
+  }
+  for (let i = composite + 1; i < ir.argCount(inst); i++) {
+    const index = ir.literal(inst, i);
+    const element = elementTypeOf(ir, type, index);
+    if (!element || index >= (elementCountOf(ir, type) ?? Infinity)) {
+      if (isCoreOp(ir.opOf(type))) check.report(inst, `${describeType(ir, type)} has no element at index ${index}`);
+      return NO_ID;
+    }
+    type = element;
+  }
+  return type;
+}
+
+function checkExtract(check: Verification, inst: Inst): void {
+  const element = followIndices(check, inst, 0);
+  if (element) expectValueType(check, inst, check.ir.id(inst), element, 'the extracted element');
+}
+
+function checkInsert(check: Verification, inst: Inst): void {
+  if (!expectOperand(check, inst, 1, RESULT_TYPE)) return;
+  const element = followIndices(check, inst, 1);
+  if (element) expectValueType(check, inst, check.ir.arg(inst, 0), element, 'the element that it replaces');
+}
+
+function checkShuffle(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  if (!expectResult(check, inst, VECTOR)) return;
+  if (!expectOperand(check, inst, 0, VECTOR_LIKE_RESULT) || !expectOperand(check, inst, 1, VECTOR_LIKE_RESULT)) return;
+  const chosen = ir.argCount(inst) - 2;
+  if (chosen !== componentCountOf(ir, ir.type(inst))) {
+    return check.report(
+      inst,
+      `the shuffle picks ${counted(chosen, 'component')}, but the result is ${describeType(ir, ir.type(inst))}`,
+    );
+  }
+  const available = componentCountOf(ir, ir.typeOf(ir.arg(inst, 0))) + componentCountOf(ir, ir.typeOf(ir.arg(inst, 1)));
+  for (let i = 2; i < ir.argCount(inst); i++) {
+    const component = ir.literal(inst, i);
+    if (component >= available && component !== UNDEFINED_COMPONENT) {
+      return check.report(inst, `component ${component} is out of range: the two vectors have ${available}`);
+    }
+  }
+}
+
+/** Whether two types differ only in the identity and the decorations of their structs and arrays. */
+export function matchLogically(ir: Module, a: Id, b: Id): boolean {
+  const seen = new Set<number>();
+  const pending: [Id, Id][] = [[a, b]];
+  for (let pair = pending.pop(); pair; pair = pending.pop()) {
+    const [x, y] = pair;
+    if (x === y || seen.has(x * ir.bound + y)) continue;
+    seen.add(x * ir.bound + y);
+    const op = ir.opOf(x);
+    if ((op !== Op.TypeStruct && op !== Op.TypeArray) || op !== ir.opOf(y)) return false;
+    const count = elementCountOf(ir, x);
+    if (count !== elementCountOf(ir, y)) return false;
+    const parts = op === Op.TypeStruct ? ir.argCount(ir.def(x)) : 1;
+    for (let i = 0; i < parts; i++) pending.push([elementTypeOf(ir, x, i), elementTypeOf(ir, y, i)]);
+  }
+  return true;
+}
+
+const LOGICAL_TWIN: Expectation = {
+  text: "another struct or array type with the result's shape",
+  holds: (ir, type, inst) => type !== ir.type(inst) && matchLogically(ir, type, ir.type(inst)),
+};
+
+export const COMPOSITE_RULES: RuleTable = [
+  [[Op.CompositeConstruct], checkConstruct],
+  [[Op.CompositeExtract], checkExtract],
+  [[Op.CompositeInsert], checkInsert],
+  [[Op.VectorShuffle], checkShuffle],
+  [[Op.VectorExtractDynamic], signature(ANY, [VECTOR_OF_RESULTS, INT])],
+  [[Op.VectorInsertDynamic], signature(VECTOR, [RESULT_TYPE, RESULT_COMPONENT, INT])],
+  [[Op.CopyObject, Op.Undef], signature(NOT_VOID, [RESULT_TYPE])],
+  [[Op.CopyLogical], signature(ANY, [LOGICAL_TWIN])],
+];

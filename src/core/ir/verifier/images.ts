@@ -1,0 +1,88 @@
+import { ImageOperands, Kind, Op } from '../../spirv/generated/enums';
+import { INSTRUCTIONS, opName } from '../../spirv/grammar';
+import type { Inst } from '../handles';
+import {
+  ANY,
+  declaredBy,
+  either,
+  expectConstant,
+  FLOAT,
+  FLOATS,
+  INT,
+  INTS,
+  POINTER,
+  signature,
+  VECTOR,
+  withCount,
+} from './expectations';
+import { range, type RuleTable } from './rules';
+import type { Verification } from './verification';
+
+const IMAGE = declaredBy(Op.TypeImage, 'an image');
+const SAMPLER = declaredBy(Op.TypeSampler, 'a sampler');
+const SAMPLED_IMAGE = declaredBy(Op.TypeSampledImage, 'a sampled image');
+const TEXEL = withCount(VECTOR, 4);
+const NUMBERS = either(FLOATS, INTS);
+
+/** Drivers cannot keep the pair that OpSampledImage makes, so it must be used at once. */
+function checkSampledImageUses(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  const id = ir.id(inst);
+  for (const user of ir.users(id)) {
+    if (ir.op(user) === Op.Phi || ir.op(user) === Op.Select) {
+      check.report(user, `the OpSampledImage %${id} cannot be an operand of ${opName(ir.op(user))}`);
+    } else if (ir.blockOf(user) && ir.blockOf(user) !== ir.blockOf(inst)) {
+      check.report(user, `the OpSampledImage %${id} must be in the block that uses it, %${ir.blockOf(user)}`);
+    }
+  }
+}
+
+function checkConstantOffsets(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  const maskIndex = INSTRUCTIONS.get(ir.op(inst))?.operands.findIndex(({ kind }) => kind === Kind.ImageOperands) ?? -1;
+  if (maskIndex < 0 || maskIndex >= ir.argCount(inst)) return;
+  const mask = ir.literal(inst, maskIndex);
+  let index = maskIndex + 1;
+  for (let bit = ImageOperands.Bias; bit <= ImageOperands.ConstOffsets; bit <<= 1) {
+    if (!(mask & bit)) continue;
+    if (bit === ImageOperands.ConstOffset) expectConstant(check, inst, index, 'ConstOffset');
+    if (bit === ImageOperands.ConstOffsets) expectConstant(check, inst, index, 'ConstOffsets');
+    index += bit === ImageOperands.Grad ? 2 : 1;
+  }
+}
+
+export const IMAGE_RULES: RuleTable = [
+  [[Op.SampledImage], signature(SAMPLED_IMAGE, [IMAGE, SAMPLER])],
+  [[Op.SampledImage], checkSampledImageUses],
+  [[Op.Image], signature(IMAGE, [SAMPLED_IMAGE])],
+  [
+    [Op.ImageSampleImplicitLod, Op.ImageSampleProjImplicitLod, Op.ImageSampleProjExplicitLod],
+    signature(TEXEL, [SAMPLED_IMAGE, FLOATS]),
+  ],
+  [[Op.ImageSampleExplicitLod], signature(TEXEL, [SAMPLED_IMAGE, NUMBERS])],
+  [
+    [
+      Op.ImageSampleDrefImplicitLod,
+      Op.ImageSampleDrefExplicitLod,
+      Op.ImageSampleProjDrefImplicitLod,
+      Op.ImageSampleProjDrefExplicitLod,
+    ],
+    signature(either(FLOAT, INT), [SAMPLED_IMAGE, FLOATS, FLOAT]),
+  ],
+  [[Op.ImageGather], signature(TEXEL, [SAMPLED_IMAGE, FLOATS, INT])],
+  [[Op.ImageDrefGather], signature(TEXEL, [SAMPLED_IMAGE, FLOATS, FLOAT])],
+  [[Op.ImageFetch], signature(TEXEL, [IMAGE, INTS])],
+  [[Op.ImageRead], signature(NUMBERS, [IMAGE, INTS])],
+  [[Op.ImageWrite], signature(ANY, [IMAGE, INTS, NUMBERS])],
+  [[Op.ImageQuerySizeLod, Op.ImageQuerySize, Op.ImageQueryLevels, Op.ImageQuerySamples], signature(INTS, [IMAGE, INT])],
+  [[Op.ImageQueryLod], signature(FLOATS, [SAMPLED_IMAGE, NUMBERS])],
+  [[Op.ImageTexelPointer], signature(POINTER, [POINTER, INTS, INT])],
+  [
+    [
+      ...range(Op.ImageSampleImplicitLod, Op.ImageWrite),
+      ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather),
+      Op.ImageSparseRead,
+    ],
+    checkConstantOffsets,
+  ],
+];
