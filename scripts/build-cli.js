@@ -1,5 +1,5 @@
 // Bundles what runs in plain Node: the command line, the worker and the library. esbuild inlines the enums.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -11,7 +11,7 @@ const STALE_AFTER_MS = 60 * 60 * 1000;
 
 const { outputFiles } = await build({
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(join(root, path)))),
+  entryPoints: ENTRIES,
   outdir,
   bundle: true,
   // Each dynamic import becomes a chunk, so a command loads only the code and the packages that it uses.
@@ -29,7 +29,7 @@ const { outputFiles } = await build({
 
 // A running program may load a chunk at any moment. So files appear whole, chunks before the entries that name them,
 // and the chunks of earlier builds stay for a while.
-const isEntry = (/** @type {{ path: string }} */ file) => Number(!file.path.startsWith(join(outdir, 'chunk-')));
+const isEntry = (file) => Number(!file.path.startsWith(join(outdir, 'chunk-')));
 mkdirSync(outdir, { recursive: true });
 for (const { path, contents } of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
   const temporary = `${path}.${process.pid}`;

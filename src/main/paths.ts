@@ -9,3 +9,5 @@ export const pageDirectory = join(packageRoot, 'out', 'renderer');
 export const resourcesDirectory = join(packageRoot, 'resources');
 /** src/main/jobs/worker.ts, bundled. */
 export const workerBundle = join(packageRoot, 'out', 'node', 'worker.js');
+/** src/main/desktop/preload.ts, bundled. */
+export const preloadBundle = join(packageRoot, 'out', 'preload', 'index.cjs');

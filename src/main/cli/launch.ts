@@ -1,0 +1,51 @@
+import { basename, resolve } from 'node:path';
+import { startBrowserHost } from '../browser/server';
+import { launchArguments } from '../desktop/launch-request';
+import { runDesktopApp } from '../desktop/runtime';
+import { defaultHistoryPath } from '../history/history';
+import { builtInOptimizer } from '../optimizers/built-in';
+import { pageFragment } from '../site';
+import { inputName, isStdin, withInput } from './io';
+import { say } from './terminal';
+import { withHistory, type HistoryOptions } from './with-history';
+
+export interface ServeOptions extends HistoryOptions {
+  readonly port?: number;
+}
+
+export async function serve(input: string | undefined, options: ServeOptions): Promise<void> {
+  await serveSession(await prepareHistory(input, options), options);
+}
+
+export async function open(input: string | undefined, options: HistoryOptions): Promise<void> {
+  const session = await prepareHistory(input, options);
+  const outcome = await runDesktopApp(launchArguments({ db: options.db, session }), () =>
+    say("Downloading Electron's runtime, which happens once."),
+  );
+  if ('status' in outcome) {
+    process.exitCode = outcome.status;
+    return;
+  }
+  say(`The desktop app cannot start: ${outcome.obstacle}. Serving the workbench to a browser instead.`);
+  await serveSession(session, options);
+}
+
+/** Returns the input's session. A bad input or history thus fails on the terminal, before anything starts. */
+function prepareHistory(input: string | undefined, options: HistoryOptions): Promise<number | undefined> {
+  return withHistory(options, async (history) => {
+    if (input === undefined) return undefined;
+    const source = { fileName: basename(inputName(input)), filePath: isStdin(input) ? undefined : resolve(input) };
+    return history.save(
+      await withInput(input, (bytes) => builtInOptimizer.record({ ...source, bytes, flags: ['-O'] }, {})),
+    );
+  });
+}
+
+async function serveSession(session: number | undefined, { db, port }: ServeOptions): Promise<void> {
+  const host = await startBrowserHost(db ?? defaultHistoryPath(), port);
+  const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
+  process.stdout.write(`${host.url}${pageFragment(session)}\n`);
+  say('Open this address in a browser. Ctrl+C stops the server.');
+  await stopped;
+  await host.close();
+}

@@ -1,0 +1,32 @@
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+
+/** The app prints this line once its window shows the page. An exit before that means that it could not start. */
+export const READY_LINE = 'SpirScope is ready';
+
+/** What one launch of the app asks for. Its paths are absolute, because an instance that already runs may serve it. */
+export interface LaunchRequest {
+  readonly db?: string;
+  readonly session?: number;
+  readonly file?: string;
+}
+
+export function launchArguments({ db, session }: Omit<LaunchRequest, 'file'>): string[] {
+  return [...(db === undefined ? [] : [`--db=${db}`]), ...(session === undefined ? [] : [`--session=${session}`])];
+}
+
+/** `isDefaultApp` says that Electron was given the app's folder as its first argument. */
+export function parseLaunchRequest(argv: readonly string[], isDefaultApp: boolean): LaunchRequest {
+  const { values, positionals } = parseArgs({
+    args: argv.slice(1),
+    options: { db: { type: 'string' }, session: { type: 'string' } },
+    // Chromium's switches come on the same command line.
+    strict: false,
+  });
+  const file = positionals.at(isDefaultApp ? 1 : 0);
+  return {
+    db: typeof values.db === 'string' ? resolve(values.db) : undefined,
+    session: typeof values.session === 'string' ? Number(values.session) : undefined,
+    file: file === undefined ? undefined : resolve(file),
+  };
+}

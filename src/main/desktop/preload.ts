@@ -1,0 +1,5 @@
+import { contextBridge, webUtils } from 'electron';
+
+contextBridge.exposeInMainWorld('spirscope', {
+  pathForFile: (file: File): string => webUtils.getPathForFile(file),
+});
