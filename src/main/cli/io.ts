@@ -1,4 +1,5 @@
-import { namingFile } from '../file-errors';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { aboutFile, namingFile } from '../file-errors';
 import { readInputFile, readWhole, writeOutputFile } from '../files';
 
 // The system's names are not opened anew: that fails on a socket, and would replace a file that the shell appends to.
@@ -22,6 +23,16 @@ export function withInput<Result>(path: string, work: (bytes: Uint8Array) => Res
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {
-  if (STDOUT_NAMES.includes(path)) process.stdout.write(data);
+  if (STDOUT_NAMES.includes(path)) writeStdout(data);
   else writeOutputFile(path, data);
+}
+
+function writeStdout(data: Uint8Array | string): void {
+  try {
+    // Node's stream does not notice when a file takes only a part, as on a full disk.
+    if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, data);
+    else process.stdout.write(data);
+  } catch (error) {
+    throw aboutFile('stdout', error);
+  }
 }

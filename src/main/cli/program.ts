@@ -4,7 +4,9 @@ import { VERIFIER_OPTIONS } from '../../core/flags';
 import { parseTargetEnv } from '../../core/spirv/target-env';
 import type { AsOptions } from './commands/as';
 import type { DisOptions } from './commands/dis';
+import { addOpenCommand } from './commands/open';
 import type { OptOptions } from './commands/opt';
+import { addServeCommand } from './commands/serve';
 import type { ValOptions } from './commands/val';
 import { takeOptimizerArguments } from './optimizer-arguments';
 
@@ -25,6 +27,8 @@ export function createProgram(): Command {
     .exitOverride();
   addModuleCommands(program);
   addHistoryCommands(program);
+  addOpenCommand(program);
+  addServeCommand(program);
   return program;
 }
 

@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
-import { aboutFile } from '../../file-errors';
+import { aboutFile, namingFile } from '../../file-errors';
 import { Jobs } from '../../jobs/jobs';
 import type { FileTask } from '../../jobs/protocol';
 import { counted, fail, printable, printReport, say, warnAbout } from '../terminal';
@@ -18,6 +18,7 @@ export async function optimizeFolder(folder: string, outDir: string, flags: read
   // Largest first, so that no core is left alone with a large module at the end.
   const modules = findModules(folder, outDir).sort((a, b) => b.size - a.size);
   if (modules.length === 0) throw new InputError(`${folder}: there is no .spv or .spvasm file below it`);
+  await namingFile(outDir, () => mkdirSync(outDir, { recursive: true }));
   const jobs = new Jobs();
   const successes = await Promise.all(
     modules.map(({ path }) => optimizeOne(jobs, { input: join(folder, path), output: join(outDir, path), flags })),
