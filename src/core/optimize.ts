@@ -3,8 +3,8 @@ import { parseFlags, type Settings } from './flags';
 import { parseModule } from './ir/parse';
 import { obstacleToOptimizing, runPasses, type DriverOptions, type PassResult } from './passes/driver';
 import { flagOf } from './passes/pipelines';
-import { findProblems, summarizeProblems, type LocatedModule } from './problems';
-import { readModule, type SourceModule } from './read-module';
+import { findProblems, summarizeProblems } from './problems';
+import { readModule, truncationHint, type SourceModule } from './read-module';
 import { writeBinary } from './spirv/binary';
 import { disassemble } from './spirv/text/disassembler';
 
@@ -54,7 +54,7 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
       onReport?.(`; IR ${title}\n${disassemble(ir.toWords(), { header: false, indent: false })}\n`);
   };
 
-  if (!settings.skipValidation) requireValid(source, settings, '');
+  if (!settings.skipValidation) requireValidInput(source, settings, '');
   if (settings.timeReport) onReport?.(timeRow('PASS name', 'WALL time', 'Steps'));
   try {
     runPasses(ir, settings.pipeline, {
@@ -72,7 +72,7 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   } catch (error) {
     // A pass relies on a valid module. If nobody checked, then its failure may be the input's fault.
     if (settings.skipValidation && !(error instanceof InputError)) {
-      requireValid(
+      requireValidInput(
         { ...source, ir: parseModule(source.words, settings) },
         settings,
         'a pass failed on this invalid module: ',
@@ -95,13 +95,14 @@ function checkAndTime(
   const flag = flagOf(invocation);
   if (settings.timeReport) onReport?.(timeRow(flag.slice(2), (milliseconds / 1000).toFixed(4), String(steps)));
   const isAlreadyVerified = steps === 0 && (index > 0 || !settings.skipValidation);
-  if (settings.validateAfterAll && !isAlreadyVerified)
-    requireValid({ ir }, settings, `invalid after pass ${index + 1}, ${flag}: `);
+  const problems = settings.validateAfterAll && !isAlreadyVerified ? findProblems({ ir }, settings) : [];
+  if (problems.length > 0)
+    throw new InputError(`invalid after pass ${index + 1}, ${flag}: ${summarizeProblems(problems)}`);
 }
 
-function requireValid(source: LocatedModule, settings: Settings, preface: string): void {
+function requireValidInput(source: SourceModule, settings: Settings, preface: string): void {
   const problems = findProblems(source, settings);
-  if (problems.length > 0) throw new InputError(preface + summarizeProblems(problems));
+  if (problems.length > 0) throw new InputError(preface + summarizeProblems(problems) + truncationHint(source));
 }
 
 function timeRow(pass: string, seconds: string, steps: string): string {

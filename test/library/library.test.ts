@@ -54,6 +54,13 @@ describe('the library', () => {
     expect(() => optimize(INVALID_TEXT, ['-O'])).toThrow(InputError);
   });
 
+  it('calls a binary truncated wherever it is cut, and only then', () => {
+    for (let length = 4; length < SAMPLE.length; length += 4) {
+      expect(() => optimize(SAMPLE.subarray(0, length), [])).toThrow(/^word \d+: .*truncated.*$/);
+    }
+    expect(() => optimize(assemble(INVALID_TEXT), [])).toThrow(/^(?!.*truncated)/);
+  });
+
   it('lists passes as plain data, and each can be run', () => {
     expect(structuredClone(passes)).toEqual(passes);
     const names = passes.filter(({ parameter }) => !parameter?.isRequired).map(({ name }) => name);

@@ -18,7 +18,10 @@ export async function record(args: readonly string[], options: RecordOptions): P
   );
   const session = await withHistory(options, (history) => history.session(history.save(recording)));
   warnAbout(inputName(input), session.warnings);
-  if (options.json) return printJson(session);
+  if (options.json) {
+    printJson(session);
+    return;
+  }
 
   const { id, passes, inputCounts, outputCounts } = session;
   const steps = passes.reduce((sum, pass) => sum + pass.steps, 0);

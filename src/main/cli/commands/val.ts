@@ -1,5 +1,5 @@
 import { describeProblem, findProblems, summarizeProblems } from '../../../core/problems';
-import { readModule, type ReadOptions } from '../../../core/read-module';
+import { readModule, truncationHint, type ReadOptions } from '../../../core/read-module';
 import { inputName, withInput } from '../io';
 import { ExitCode, printJson, say } from '../terminal';
 
@@ -9,11 +9,12 @@ export interface ValOptions extends ReadOptions {
 }
 
 export async function val(input: string, options: ValOptions): Promise<void> {
-  const problems = await withInput(input, (bytes) => findProblems(readModule(bytes, options), options));
+  const source = await withInput(input, (bytes) => readModule(bytes, options));
+  const problems = findProblems(source, options);
   if (options.json) printJson({ valid: problems.length === 0, problems });
   if (problems.length === 0) return;
   process.exitCode = ExitCode.Failed;
   if (options.json) return;
-  const messages = options.all ? problems.map(describeProblem) : [summarizeProblems(problems)];
+  const messages = options.all ? problems.map(describeProblem) : [summarizeProblems(problems) + truncationHint(source)];
   for (const message of messages) say(`error: ${inputName(input)}: ${message}`);
 }
