@@ -148,12 +148,13 @@ export class Editor {
   /** Changes an instruction in place. It keeps its uid, its id, its names and its decorations. */
   rewrite(inst: Inst, op: Op, args: readonly number[], type: Id = this.ir.type(inst)): void {
     this.openStep();
+    const wasFlow = affectsFlow(this.ir.op(inst));
     this.recorder?.rewriting(inst);
     this.store.detach(inst);
     this.fill(inst, op, type, args);
     this.store.attach(inst);
     this.recorder?.rewritten(inst);
-    this.changed(inst, affectsFlow(op));
+    this.changed(inst, wasFlow || affectsFlow(op));
   }
 
   /** Removes an instruction, and what merely mentions its result: names, decorations, debug info, interface entries. */
