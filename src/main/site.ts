@@ -21,7 +21,7 @@ export function createSite(workbench: Workbench): Hono {
       connectSrc: SELF,
       fontSrc: SELF,
       imgSrc: SELF,
-      // The dialog and menu library writes style elements.
+      // The menu library writes style elements.
       styleSrc: [...SELF, "'unsafe-inline'"],
       baseUri: NONE,
       formAction: NONE,
@@ -30,7 +30,8 @@ export function createSite(workbench: Workbench): Hono {
     referrerPolicy: 'same-origin',
     strictTransportSecurity: false,
   });
-  return new Hono()
+  const site = new Hono();
+  site
     .use(headers)
     .all('/api/*', (c) => workbench.fetch(c.req.raw))
     .use(async (c, next) => {
@@ -39,6 +40,7 @@ export function createSite(workbench: Workbench): Hono {
       await next();
     })
     .use(serveStatic({ root: pageDirectory }));
+  return site;
 }
 
 /** The fragment of the address at which the page shows a session, or else its start screen. */

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { packageRoot } from '../paths';
 import { READY_LINE } from './launch-request';
@@ -64,7 +64,7 @@ async function download(onDownload: () => void): Promise<string | undefined> {
   onDownload();
   const installer = spawn(process.execPath, [join(folder, 'install.js')], { stdio: ['ignore', 'ignore', 'pipe'] });
   installer.unref();
-  (installer.stderr as Socket).unref();
+  if (installer.stderr instanceof Socket) installer.stderr.unref();
   process.once('exit', () => installer.kill());
   return new Promise((resolve) => {
     const timer = setTimeout(
