@@ -17,7 +17,9 @@ export function launch(args: string[], env: NodeJS.ProcessEnv = {}, input?: Uint
     child.kill(signal);
     return ended;
   };
-  onTestFinished(async () => void (await stop()));
+  onTestFinished(async () => {
+    await stop();
+  });
   const firstLine = once(createInterface(child.stdout), 'line').then(([line]) => new URL(line as string));
   const url = () => Promise.race([firstLine, ended.then((end) => Promise.reject(new Error(end.stderr)))]);
   return { url, ended, stop };
