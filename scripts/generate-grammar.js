@@ -38,6 +38,25 @@ const readGrammar = (name) => JSON.parse(readFileSync(join(headers, 'unified1', 
 const core = readGrammar('spirv.core');
 const sets = Object.entries(EXTENDED_SETS).map(([name, file]) => ({ name, grammar: readGrammar(`extinst.${file}`) }));
 
+// The grammar gives these instructions a type and a result that they do not have.
+for (const { opname, operands } of core.instructions) {
+  if (opname.includes('PipeBlocking')) for (const operand of operands) operand.kind = 'IdRef';
+  if (opname === 'OpCompositeConstructContinuedINTEL') operands.splice(0, 2);
+}
+
+/** What spirv-dis 2026.4 prints, where its grammar is newer. The old name stays as an alias. */
+const NEWER_NAMES = new Map([
+  ['OpCooperativeMatrixConvertNV', 'OpCooperativeMatrixConvertUseEXT'],
+  ['OpCooperativeMatrixReduceNV', 'OpCooperativeMatrixReduceEXT'],
+  ['OpCooperativeMatrixPerElementOpNV', 'OpCooperativeMatrixPerElementOpEXT'],
+  ['OpControlBarrierArriveINTEL', 'OpControlBarrierArriveEXT'],
+  ['OpControlBarrierWaitINTEL', 'OpControlBarrierWaitEXT'],
+  ['RayTracingOpacityMicromapEXT', 'RayTracingOpacityMicromapKHR'],
+  ['CooperativeMatrixReductionsNV', 'CooperativeMatrixReductionsEXT'],
+  ['CooperativeMatrixPerElementOperationsNV', 'CooperativeMatrixPerElementOperationsEXT'],
+  ['SplitBarrierINTEL', 'SplitBarrierEXT'],
+]);
+
 // Extended sets reuse kind names with different enumerants, so each keeps its own copies.
 const kinds = [
   ...core.operand_kinds.map((kind) => ({ ...kind, owner: core })),
@@ -66,15 +85,16 @@ function entryRow(entry, owner) {
   const operands = (entry.operands ?? entry.parameters ?? []).map(
     ({ kind, quantifier }) => kindIndex(kind, owner) * 4 + [undefined, '?', '*'].indexOf(quantifier),
   );
+  const name = entry.opname ?? entry.enumerant;
   const details = {
     category: entry.class,
-    aliases: entry.aliases,
+    aliases: NEWER_NAMES.has(name) ? [name, ...(entry.aliases ?? [])] : entry.aliases,
     minVersion: entry.version && entry.version !== '1.0' ? versionWord(entry.version) : undefined,
     lastVersion: entry.lastVersion && versionWord(entry.lastVersion),
     capabilities: entry.capabilities?.map((name) => capabilityValues.get(name)).filter((value) => value !== undefined),
     extensions: entry.extensions,
   };
-  const row = [entry.opname ?? entry.enumerant, entry.opcode ?? Number(entry.value), operands];
+  const row = [NEWER_NAMES.get(name) ?? name, entry.opcode ?? Number(entry.value), operands];
   return Object.values(details).some((detail) => detail !== undefined) ? [...row, details] : row;
 }
 

@@ -62,14 +62,18 @@ export class OperandDecoder {
     this.end = end;
     this.layout = Layout.Understood;
     this.operands(entry.operands);
-    return this.layout === Layout.Understood && this.at < end ? Layout.ExtraOperand : this.layout;
+    return this.hasMore() ? Layout.ExtraOperand : this.layout;
+  }
+
+  private hasMore(): boolean {
+    return this.at < this.end && this.layout === Layout.Understood;
   }
 
   private operands(specs: readonly OperandSpec[]): void {
     for (let i = 0; i < specs.length && this.layout === Layout.Understood; i++) {
       const { kind, quantifier } = specs[i];
       if (quantifier === Quantifier.Many) {
-        while (this.at < this.end && this.layout === Layout.Understood) this.operand(kind);
+        while (this.hasMore()) this.operand(kind);
       } else if (quantifier === Quantifier.One || this.at < this.end) {
         this.operand(kind);
       }
@@ -89,23 +93,36 @@ export class OperandDecoder {
         const end = stringEnd(this.words, this.at, this.end);
         if (end < 0) this.layout = Layout.UnterminatedString;
         else this.take(kind, end - this.at);
-        return;
+        break;
       }
       case Kind.LiteralContextDependentNumber:
-        return this.take(kind, this.end - this.at);
+        this.take(kind, this.end - this.at);
+        break;
       case Kind.PairLiteralIntegerIdRef:
         this.take(Kind.LiteralContextDependentNumber, this.context.selectorWords(this.words[this.start]));
-        return this.operand(Kind.IdRef);
+        this.operand(Kind.IdRef);
+        break;
       case Kind.LiteralExtInstInteger:
         this.take(kind, 1);
         // What follows in a set that the grammar lacks is ids, by the specification.
-        return this.operands(this.context.extendedSet(this.words[this.start])?.get(word)?.operands ?? ANY_IDS);
+        this.operands(this.context.extendedSet(this.words[this.start])?.get(word)?.operands ?? ANY_IDS);
+        break;
       case Kind.LiteralSpecConstantOpInteger:
         this.take(kind, 1);
-        return this.parameters(INSTRUCTIONS.get(word));
+        this.parameters(INSTRUCTIONS.get(word));
+        break;
+      default:
+        this.tableOperand(kind);
     }
+  }
+
+  private tableOperand(kind: Kind): void {
     const { category, bases, enumerants } = OPERAND_KINDS[kind];
-    if (category === 'Composite') return bases.forEach((base) => this.operand(base));
+    const word = this.words[this.at];
+    if (category === 'Composite') {
+      for (const base of bases) this.operand(base);
+      return;
+    }
     this.take(kind, 1);
     if (category === 'ValueEnum') this.enumerant(kind, enumerants.get(word));
     if (category !== 'BitEnum') return;
@@ -113,17 +130,19 @@ export class OperandDecoder {
   }
 
   private enumerant(kind: Kind, entry: GrammarEntry | undefined): void {
-    if (entry) return this.operands(entry.operands);
+    if (entry) this.operands(entry.operands);
     // Only decorations and execution modes have parameters, and their opcode tells whether those are ids.
-    if (kind !== Kind.Decoration && kind !== Kind.ExecutionMode) return;
+    if (entry || (kind !== Kind.Decoration && kind !== Kind.ExecutionMode)) return;
     const areIds = this.op === Op.DecorateId || this.op === Op.ExecutionModeId || this.op === Op.MemberDecorateIdEXT;
     this.takeRest(areIds ? Kind.IdRef : Kind.LiteralInteger);
   }
 
   private parameters(entry: GrammarEntry | undefined): void {
-    if (entry) return this.operands(entry.operands);
-    if (this.at < this.end) this.layout = Layout.Unknown;
-    this.takeRest(Kind.LiteralInteger);
+    if (entry) this.operands(entry.operands);
+    else if (this.at < this.end) {
+      this.layout = Layout.Unknown;
+      this.takeRest(Kind.LiteralInteger);
+    }
   }
 
   private take(kind: Kind, count: number): void {

@@ -28,12 +28,18 @@ export class InstructionParser {
   /** Appends one instruction, or as many as a run of raw words holds. */
   parse(): void {
     const { lexer, words } = this;
-    const offset = lexer.start;
     this.at = words.length;
     this.isRaw = false;
+    if (lexer.token === 'OpUnknown' || lexer.token[0] === '!') this.rawInstructions();
+    else this.instruction();
+  }
+
+  private rawInstructions(): void {
+    const { lexer, words } = this;
+    const offset = lexer.start;
+    this.name = 'raw words';
     if (lexer.token === 'OpUnknown') this.unknownInstruction();
-    else if (lexer.token[0] === '!') this.rawInstructions();
-    else return this.instruction();
+    else while (lexer.atOperand()) this.rawOperand();
 
     for (let at = this.at; at < words.length; at += words[at] >>> 16) {
       const length = words[at] >>> 16;
@@ -100,19 +106,18 @@ export class InstructionParser {
     this.lexer.advance();
   }
 
-  private rawInstructions(): void {
-    this.name = 'raw words';
-    while (this.lexer.atOperand()) this.rawOperand();
-  }
-
   private rawOperand(): void {
     const { lexer } = this;
+    if (lexer.token[0] === '%') {
+      this.ids.assumeDefined(lexer.token, lexer.start);
+      this.id();
+    } else if (lexer.token[0] === '"') this.string();
+    else this.rawNumber();
+  }
+
+  private rawNumber(): void {
+    const { lexer } = this;
     const { token } = lexer;
-    if (token[0] === '"') return this.string();
-    if (token[0] === '%') {
-      this.ids.assumeDefined(token, lexer.start);
-      return this.id();
-    }
     const literal =
       token[0] === '!'
         ? parseNumber(token.slice(1), UINT32)
@@ -149,23 +154,35 @@ export class InstructionParser {
   private literalOperand(kind: Kind): void {
     switch (kind) {
       case Kind.LiteralInteger:
-        return this.number(UINT32);
+        this.number(UINT32);
+        break;
       case Kind.LiteralFloat:
-        return this.number(FLOAT32);
+        this.number(FLOAT32);
+        break;
       case Kind.LiteralString:
-        return this.string();
+        this.string();
+        break;
       case Kind.LiteralContextDependentNumber:
-        return this.typedNumber();
+        this.typedNumber();
+        break;
       case Kind.PairLiteralIntegerIdRef:
         this.typedNumber();
-        return this.operand(Kind.IdRef);
+        this.operand(Kind.IdRef);
+        break;
       case Kind.LiteralExtInstInteger:
-        return this.extendedInstruction();
+        this.extendedInstruction();
+        break;
       case Kind.LiteralSpecConstantOpInteger:
-        return this.namedEntry(INSTRUCTIONS.named(`Op${this.lexer.token}`), 'an opcode without its Op');
+        this.namedEntry(INSTRUCTIONS.named(`Op${this.lexer.token}`), 'an opcode without its Op');
+        break;
+      default:
+        this.tableOperand(kind);
     }
+  }
+
+  private tableOperand(kind: Kind): void {
     const { name, category, bases, enumerants } = OPERAND_KINDS[kind];
-    if (category === 'Composite') bases.forEach((base) => this.operand(base));
+    if (category === 'Composite') for (const base of bases) this.operand(base);
     else if (category === 'BitEnum') this.mask(kind);
     else this.namedEntry(enumerants.named(this.lexer.token), `a name of ${name}`);
   }
@@ -192,14 +209,15 @@ export class InstructionParser {
   private typedNumber(): void {
     const op: Op = this.words[this.at];
     const type = this.definitions.literalType(op, this.words[this.at + 1]);
-    if (type) return this.number(type);
     const needed = op === Op.Switch ? 'its selector to be an integer' : 'its type to be an integer or float type';
-    throw this.lexer.error(`${this.name} needs ${needed} that is defined earlier`);
+    if (!type) throw this.lexer.error(`${this.name} needs ${needed} that is defined earlier`);
+    this.number(type);
   }
 
   private string(): void {
     const { lexer } = this;
     if (lexer.token[0] !== '"') throw lexer.expected(`a quoted string in ${this.name}`);
+    if (lexer.token === '"') throw lexer.error('the text is truncated: this string has no closing quote');
     if (lexer.token.includes('\0')) throw lexer.error('a string cannot hold a NUL character');
     if (lexer.token.includes('\ufffd')) {
       throw lexer.error('this string is not valid UTF-8 or holds U+FFFD; save the file as UTF-8');
@@ -234,8 +252,9 @@ export class InstructionParser {
     const setId = words[words.length - 1];
     if (!this.definitions.isImported(setId)) throw lexer.error(`${this.name} needs a set that is imported earlier`);
     const set = this.definitions.extendedSet(setId);
-    if (!/^\d/.test(lexer.token)) return this.namedEntry(set?.named(lexer.token), 'an instruction of the imported set');
-    this.number(UINT32);
-    this.operands(set?.get(words[words.length - 1])?.operands ?? ANY_IDS);
+    if (/^\d/.test(lexer.token)) {
+      this.number(UINT32);
+      this.operands(set?.get(words[words.length - 1])?.operands ?? ANY_IDS);
+    } else this.namedEntry(set?.named(lexer.token), 'an instruction of the imported set');
   }
 }

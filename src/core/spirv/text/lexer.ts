@@ -33,7 +33,7 @@ export function quoted(text: string): string {
 
 /** Splits assembly text into tokens, and stands on one at a time. */
 export class Lexer {
-  /** Empty at the end of the text. A string keeps its quotes and escapes. */
+  /** Empty at the end of the text. A string keeps its quotes and escapes; one that never ends is a lone quote. */
   token = '';
   /** The offset and the line of the token. */
   start = 0;
@@ -111,7 +111,7 @@ export class Lexer {
       if (code === BACKSLASH) code = text.charCodeAt(++at);
       if (code === LINE_FEED) this.nextLine++;
     }
-    throw this.error('the text is truncated: this string has no closing quote');
+    return start + 1;
   }
 
   private skipBlanks(from: number): void {
