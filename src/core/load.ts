@@ -1,5 +1,4 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError } from './errors';
 import { binaryError, checkFileSize, isBinary, readBinary } from './spirv/binary';
 import { assemble } from './spirv/text/assembler';
 import { Lexer, quoted } from './spirv/text/lexer';
@@ -17,9 +16,6 @@ export interface LoadedModule {
   readonly lines?: readonly number[];
   readonly ids?: ReadonlyMap<string, number>;
 }
-
-/** The file is neither a SPIR-V binary nor assembly text, as opposed to a broken one. */
-export class ForeignFileError extends InputError {}
 
 /** What is most often mistaken for SPIR-V, by how it starts. */
 const FOREIGN_FORMATS: readonly (readonly [RegExp, string])[] = [
@@ -48,11 +44,10 @@ function checkIsAssembly(text: string): void {
   if (lexer.atOpcode() || lexer.atResult() || /^!\d/.test(lexer.token)) return;
   const sample = text.slice(0, SAMPLE_LENGTH);
   const format = FOREIGN_FORMATS.find(([start]) => start.test(sample))?.[1];
-  if (format)
-    throw new ForeignFileError(binaryError(0, `not SPIR-V: no magic number; this looks like ${format}`).message);
+  if (format) throw binaryError(0, `not SPIR-V: no magic number; this looks like ${format}`);
   if (!lexer.token) throw lexer.error('the file is empty: it has no instructions');
   const cause = SHADER_SOURCE.test(sample)
     ? 'this looks like shader source; compile it to SPIR-V first'
     : `expected an instruction, found ${quoted(lexer.token)}`;
-  throw new ForeignFileError(lexer.error(`not SPIR-V: ${cause}`).message);
+  throw lexer.error(`not SPIR-V: ${cause}`);
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors';
 import { MAX_INPUT_BYTES } from '../../src/core/limits';
-import { ForeignFileError, loadWords } from '../../src/core/load';
+import { loadWords } from '../../src/core/load';
 import { writeBinary } from '../../src/core/spirv/binary';
 import { assemble } from '../../src/core/spirv/text/assembler';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
@@ -67,7 +67,6 @@ describe('loadWords', () => {
     ],
   ])('refuses %s', (_, content, message) => {
     expect(refusal(() => load(content))).toBe(message);
-    expect(() => load(content)).not.toThrow(ForeignFileError);
   });
 
   test.each<[string, string | Uint8Array, RegExp]>([
@@ -81,7 +80,6 @@ describe('loadWords', () => {
     ['a PDF', '%PDF-1.7\n1 0 obj', /^line 1, column 1: not SPIR-V: expected an instruction, found '%PDF-1.7'$/],
   ])('says that %s is foreign', (_, content, message) => {
     expect(refusal(() => load(content))).toMatch(message);
-    expect(() => load(content)).toThrow(ForeignFileError);
   });
 
   test('lets undefined ids through when validation is skipped', () => {
