@@ -15,15 +15,14 @@ import { overviewOf } from '../views/overview';
 import { natural, refuseInvalid } from './validation';
 
 const MAX_LINES = 1000;
-const MAX_BLOCK_TEXTS = 500;
-const MAX_EXPANSION = 1000;
+const MAX_BLOCK_TEXTS = 5000;
 
 const moment = zValidator('param', z.object({ id: natural, pass: natural }), refuseInvalid);
 const query = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('query', z.object(shape), refuseInvalid);
 const body = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('json', z.object(shape), refuseInvalid);
 
 const uid = z.int().nonnegative();
-const expansion = z.object({ uid, side: z.enum(['operands', 'users']), count: z.int().min(0).max(MAX_EXPANSION) });
+const expansion = z.object({ uid, side: z.enum(['operands', 'users']), count: z.int().nonnegative() });
 
 /** What is on screen, of one session after one pass. */
 export function viewRoutes(comparisons: Comparisons) {

@@ -28,7 +28,10 @@ export class Comparisons {
   }
 
   private stage(sessionId: number, pass: number): Stage {
-    return cached(this.stages, `${sessionId}/${pass}`, () => new Stage(this.history.snapshot(sessionId, pass)));
+    return cached(this.stages, `${sessionId}/${pass}`, () => {
+      const input = pass > 0 ? this.stage(sessionId, 0) : undefined;
+      return new Stage(this.history.snapshot(sessionId, pass), input);
+    });
   }
 }
 

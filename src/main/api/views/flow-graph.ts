@@ -1,13 +1,17 @@
 import { cfgOf } from '../../../core/analysis/cfg';
+import { constructsOf } from '../../../core/analysis/constructs';
 import type { Block, Func } from '../../../core/ir/handles';
 import { layoutFlowGraph } from '../../../core/layout/flow-layout';
 import { Op } from '../../../core/spirv/generated/enums';
 import { lineCountOf, summarizeBlocks, textOf } from './blocks';
 import type { Comparison } from './comparison';
-import type { BlockMetrics, BlockSummary, FlowGraph, Line } from './models';
+import type { BlockMetrics, BlockSummary, FlowEdge, FlowGraph, Line } from './models';
 import type { Stage } from './stage';
+import { structureEdges } from './structure-edges';
 
-const METRICS: BlockMetrics = { headerHeight: 26, lineHeight: 17, characterWidth: 7.2, padding: 8 };
+const METRICS: BlockMetrics = { headerHeight: 26, lineHeight: 17, padding: 8 };
+/** Of the page's monospace font. */
+const CHARACTER_WIDTH = 7.2;
 const MIN_COLUMNS = 16;
 const MAX_COLUMNS = 44;
 /** The columns that the sign of a change takes. */
@@ -25,7 +29,7 @@ export function flowGraphOf(comparison: Comparison, func: Func): FlowGraph {
   const nodes = cfg.blocks.map((block, node) => {
     const columns = isMeasured ? columnsOf(comparison, block, summaries[node]) : MAX_COLUMNS;
     return {
-      width: Math.ceil((columns + GUTTER_COLUMNS) * METRICS.characterWidth) + 2 * METRICS.padding,
+      width: Math.ceil((columns + GUTTER_COLUMNS) * CHARACTER_WIDTH) + 2 * METRICS.padding,
       height: METRICS.headerHeight + lineCountOf(comparison, block) * METRICS.lineHeight + METRICS.padding,
       successors: [...cfg.successors[node]],
       merge: cfg.merge[node],
@@ -34,23 +38,19 @@ export function flowGraphOf(comparison: Comparison, func: Func): FlowGraph {
   });
   const layout = layoutFlowGraph({ nodes });
   const labels = cfg.blocks.map((block) => edgeLabels(after, block));
-  return {
-    functionUid: after.uidOf(func),
-    width: layout.width,
-    height: layout.height,
-    metrics: METRICS,
-    blocks: nodes.map(({ width, height, merge, continueTarget }, node) => {
-      const { uid, name, roles, change, instructionCount } = summaries[node];
-      const { x, y } = layout.nodes[node];
-      return { uid, name, roles, change, instructionCount, x, y, width, height, merge, continueTarget };
-    }),
-    edges: layout.edges.map(({ from, to, isBack, points }) => {
-      const label = labels[from]?.get(cfg.blocks[to]);
-      const kind = isBack ? 'back' : label === 'T' ? 'true' : label === 'F' ? 'false' : 'branch';
-      return { from, to, kind, label, points };
-    }),
-    loops: layout.loops,
-  };
+  const blocks = nodes.map(({ width, height }, node) => {
+    const { uid, name, roles, change, instructionCount } = summaries[node];
+    const { x, y } = layout.nodes[node];
+    return { uid, name, roles, change, instructionCount, x, y, width, height };
+  });
+  const branches = layout.edges.map(({ from, to, isBack, points }): FlowEdge => {
+    const label = labels[from]?.get(cfg.blocks[to]);
+    const kind = isBack ? 'back' : label === 'T' ? 'true' : label === 'F' ? 'false' : 'branch';
+    return { from, to, kind, label, points };
+  });
+  const { width, height, loops } = layout;
+  const edges = branches.concat(structureEdges(constructsOf(ir, cfg), blocks, loops));
+  return { functionUid: after.uidOf(func), width, height, metrics: METRICS, blocks, edges, loops };
 }
 
 function columnsOf(comparison: Comparison, block: Block, { name, roles }: BlockSummary): number {

@@ -70,18 +70,16 @@ export interface BlockSummary {
   readonly instructionCount: number;
 }
 
-export interface FlowBlock extends BlockSummary, Box {
-  /** The index of the block that its merge instruction names, or -1. */
-  readonly merge: number;
-  readonly continueTarget: number;
-}
+export type FlowBlock = BlockSummary & Box;
 
 export interface FlowEdge {
   readonly from: number;
   readonly to: number;
-  readonly kind: 'branch' | 'true' | 'false' | 'back';
+  /** The last two are no branches: they lead from a header to what its merge instruction names. */
+  readonly kind: 'branch' | 'true' | 'false' | 'back' | 'merge' | 'continue';
   /** `T`, `F` or the cases of a switch. */
   readonly label?: string;
+  /** An orthogonal polyline. */
   readonly points: readonly (readonly [x: number, y: number])[];
 }
 
@@ -89,7 +87,6 @@ export interface FlowEdge {
 export interface BlockMetrics {
   readonly headerHeight: number;
   readonly lineHeight: number;
-  readonly characterWidth: number;
   readonly padding: number;
 }
 

@@ -1,6 +1,7 @@
 import { NO_INST, type Id, type Inst } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
+import { Section } from '../../../core/ir/sections';
 import { HEADER_WORDS } from '../../../core/spirv/binary';
 import { Printer } from '../../../core/spirv/text/printer';
 import type { Snapshot } from '../../../core/trace/snapshot';
@@ -15,18 +16,19 @@ export class Stage {
   private readonly offsets: Uint32Array;
   private readonly instByUid: Int32Array;
 
-  constructor({ words, uids }: Snapshot) {
+  /** `input` is the session's first stage, unless this is it. */
+  constructor({ words, uids }: Snapshot, input?: Stage) {
     this.words = words;
     this.uids = uids;
     // The bound was checked against the user's limit when the session was recorded.
     this.ir = parseModule(words, { maxIdBound: Infinity });
-    this.printer = new Printer(words);
     this.offsets = new Uint32Array(uids.length + 1).fill(HEADER_WORDS, 0, 1);
     this.instByUid = new Int32Array(uids.reduce((largest, uid) => Math.max(largest, uid), 0) + 1);
     uids.forEach((uid, index) => {
       this.offsets[index + 1] = this.offsets[index] + (words[this.offsets[index]] >>> 16);
       this.instByUid[uid] = index + 1;
     });
+    this.printer = new Printer(words, { names: input && this.namesFrom(input) });
   }
 
   get size(): number {
@@ -67,5 +69,17 @@ export class Stage {
       if (this.words[at] !== other.words[at + shift]) return false;
     }
     return true;
+  }
+
+  /** Without this, `%param_3` would become `%param_2` as soon as a pass removed an earlier `param`. */
+  private namesFrom(input: Stage): Map<number, string> {
+    const names = new Map<number, string>();
+    for (const name of input.ir.section(Section.Names)) {
+      const id = input.ir.arg(name, 0);
+      const uid = input.uidOf(id);
+      // The name of a value that is gone stays taken, by an id that nothing has.
+      if (uid) names.set(this.ir.id(this.inst(uid)) || -uid, input.printer.name(id));
+    }
+    return names;
   }
 }

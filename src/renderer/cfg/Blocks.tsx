@@ -1,0 +1,113 @@
+import { memo, type ReactNode } from 'react';
+import type { BlockMetrics, BlockText, FlowBlock, Gap, Line } from '../../main/api/views/models';
+import { CHANGE_SIGNS, Tokens, truncated } from '../code/Tokens';
+import { CHARACTER_WIDTH, clipped, signedName } from '../graph/parts';
+import { useSession } from '../session/store';
+import { formatCount } from '../shell/format';
+
+/** The height on screen of a far block's name. */
+const NAME_PIXELS = 11;
+
+function Frame({ block, children }: { block: FlowBlock; children: ReactNode }): ReactNode {
+  const { uid, x, y, width, height, change, roles } = block;
+  return (
+    <g
+      className="node block"
+      data-uid={uid}
+      data-change={change}
+      data-unreachable={roles.includes('unreachable') || undefined}
+      transform={`translate(${x} ${y})`}
+    >
+      <rect className="node-frame" width={width} height={height} rx={6} />
+      {children}
+    </g>
+  );
+}
+
+export const FarBlock = memo(function FarBlock({ block, scale }: { block: FlowBlock; scale: number }): ReactNode {
+  const { width, height } = block;
+  const name = signedName(block);
+  const fontSize = Math.min(NAME_PIXELS / scale, height * 0.8, width / (Math.min(name.length, 10) * 0.66));
+  return (
+    <Frame block={block}>
+      <rect className="node-wash" width={width} height={height} rx={6} />
+      <text className="node-name far-name" x={width / 2} y={height / 2} fontSize={fontSize}>
+        {clipped(name, width / (fontSize * 0.62))}
+      </text>
+    </Frame>
+  );
+});
+
+interface NearProps {
+  readonly block: FlowBlock;
+  readonly lines: BlockText['lines'] | undefined;
+  readonly metrics: BlockMetrics;
+}
+
+export const NearBlock = memo(function NearBlock({ block, lines, metrics }: NearProps): ReactNode {
+  const { width, height } = block;
+  const { headerHeight, lineHeight, padding } = metrics;
+  const roles = block.roles.join(' · ');
+  const columns = Math.floor((width - 2 * padding) / CHARACTER_WIDTH);
+  return (
+    <Frame block={block}>
+      <path className="block-header" d={`M0 ${headerHeight}V6q0-6 6-6H${width - 6}q6 0 6 6V${headerHeight}z`} />
+      <text className="node-name" x={padding} y={headerHeight / 2}>
+        {clipped(signedName(block), columns - roles.length * 0.75)}
+      </text>
+      <text className="node-note" x={width - padding} y={headerHeight / 2} textAnchor="end">
+        {roles}
+      </text>
+      {lines?.slice(0, (height - headerHeight) / lineHeight).map((line, index) => (
+        <BlockLine
+          key={line.uid}
+          line={line}
+          y={headerHeight + padding / 2 + index * lineHeight}
+          width={width}
+          columns={columns - 2}
+          metrics={metrics}
+        />
+      ))}
+    </Frame>
+  );
+});
+
+interface LineProps {
+  readonly line: Line | Gap;
+  readonly y: number;
+  readonly width: number;
+  readonly columns: number;
+  readonly metrics: BlockMetrics;
+}
+
+function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }: LineProps): ReactNode {
+  const isSelected = useSession((state) => state.selection?.uid === line.uid);
+  const select = useSession((state) => state.select);
+  const change = 'change' in line ? line.change : 'same';
+  return (
+    <g
+      className="block-line"
+      data-change={change}
+      aria-current={isSelected || undefined}
+      transform={`translate(0 ${y})`}
+      onClick={(event) => {
+        event.stopPropagation();
+        select(line.uid);
+      }}
+    >
+      <rect x={1} width={width - 2} height={lineHeight} />
+      {change !== 'same' && (
+        <text className="node-sign" x={padding} y={lineHeight / 2}>
+          {CHANGE_SIGNS[change]}
+        </text>
+      )}
+      <text className="block-code" x={padding + 2 * CHARACTER_WIDTH} y={lineHeight / 2}>
+        {'tokens' in line ? (
+          <Tokens as="tspan" tokens={truncated(line.tokens, columns)} />
+        ) : (
+          `⋯ ${formatCount(line.hiddenCount)} more`
+        )}
+      </text>
+    </g>
+  );
+}

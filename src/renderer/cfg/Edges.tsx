@@ -1,0 +1,93 @@
+import { group } from 'd3';
+import type { ReactNode } from 'react';
+import type { Box, FlowEdge } from '../../main/api/views/models';
+import { CHANGE_SIGNS } from '../code/Tokens';
+import type { Viewport } from '../graph/camera';
+import { arrowheadPath, boundsOfPoints, distanceTo, overlaps, polylinePath } from '../graph/geometry';
+
+const CORNER_RADIUS = 6;
+const ARROW_LENGTH = 7;
+
+interface Props {
+  readonly edges: readonly FlowEdge[];
+  readonly viewport: Viewport;
+  /** The index of the block whose edges stand out. */
+  readonly selected: number;
+  /** Without detail there are only the branches, as bare lines. */
+  readonly isDetailed: boolean;
+}
+
+/** One path for all the edges of a kind. */
+export function Edges({ edges, viewport: { region }, selected, isDetailed }: Props): ReactNode {
+  const visible = edges.filter(
+    ({ kind, points }) =>
+      (isDetailed || (kind !== 'merge' && kind !== 'continue')) && overlaps(boundsOfPoints(points), region),
+  );
+  const classOf = ({ kind, from, to }: FlowEdge): string =>
+    `edges edge-${kind}${from === selected || to === selected ? ' emphasized' : ''}`;
+  return (
+    <g className={isDetailed ? undefined : 'far-edges'}>
+      {[...group(visible, classOf)].map(([className, ofKind]) => (
+        <g key={className} className={className}>
+          <path
+            className="edge-line"
+            d={ofKind.map(({ points }) => polylinePath(points, region, isDetailed ? CORNER_RADIUS : 0)).join('')}
+          />
+          {isDetailed && (
+            <path
+              className="edge-head"
+              d={ofKind.map(({ points }) => arrowheadPath(points.at(-2)!, points.at(-1)!, ARROW_LENGTH)).join('')}
+            />
+          )}
+          {isDetailed &&
+            ofKind.map((edge) => edge.label && <Label key={`${edge.from}-${edge.to}`} edge={edge} region={region} />)}
+        </g>
+      ))}
+    </g>
+  );
+}
+
+/** True and false are written where they leave their block. The cases of a switch would crowd there. */
+function Label({ edge: { label, points }, region }: { edge: FlowEdge; region: Box }): ReactNode {
+  const isCase = !/^[TF]/.test(label!);
+  const [x, y] = isCase ? points.at(-1)! : points[0];
+  if (distanceTo(region, [x, y]) > 0) return null;
+  return (
+    <text className="edge-label" x={x + 6} y={y + (isCase ? -9 : 8)}>
+      {label}
+    </text>
+  );
+}
+
+const LEGEND: readonly [FlowEdge['kind'], string][] = [
+  ['true', 'T true'],
+  ['false', 'F false'],
+  ['back', 'back'],
+  ['merge', 'merge'],
+  ['continue', 'continue'],
+];
+
+export function Legend(): ReactNode {
+  return (
+    <>
+      {LEGEND.map(([kind, text]) => (
+        <span key={kind}>
+          <svg className={`edges edge-${kind}`} width={16} height={8} aria-hidden>
+            <path className="edge-line" d="M0 4h16" />
+          </svg>
+          {text}
+        </span>
+      ))}
+      <span>
+        <span className="loop-swatch" />
+        loop
+      </span>
+      <span>
+        <b data-change="added">{CHANGE_SIGNS.added}</b>new
+      </span>
+      <span>
+        <b data-change="changed">{CHANGE_SIGNS.changed}</b>changed
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatCount, plural } from '../shell/format';
+import { IconButton } from '../shell/IconButton';
+import { useShortcuts } from '../shell/shortcuts';
+import type { Frame } from './follower';
+import { CHANGE_SIGNS } from './Tokens';
+
+const CHANGES = ['added', 'removed', 'changed', 'moved'] as const;
+
+/** Sums up what the pass did to the listing, and leads from one change to the next. */
+export function ChangeBar({
+  frame,
+  onGo,
+}: {
+  frame: Frame | undefined;
+  onGo: (direction: 'next' | 'previous') => void;
+}): ReactNode {
+  useShortcuts({ n: () => onGo('next'), p: () => onGo('previous') });
+  const isUnchanged = !frame?.overview.hunkCount;
+  return (
+    <div className="view-toolbar">
+      <div className="row grow">{frame && <Counts frame={frame} />}</div>
+      <IconButton
+        icon={ArrowUp}
+        label="Previous change"
+        shortcut="P"
+        disabled={isUnchanged}
+        onClick={() => onGo('previous')}
+      />
+      <IconButton
+        icon={ArrowDown}
+        label="Next change"
+        shortcut="N"
+        disabled={isUnchanged}
+        onClick={() => onGo('next')}
+      />
+    </div>
+  );
+}
+
+function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
+  const { counts, hunkCount, rowCount } = overview;
+  if (hunkCount === 0)
+    return (
+      <span className="figure">
+        {moment.pass === 0 ? plural(rowCount, 'instruction') : 'This pass changed nothing'}
+      </span>
+    );
+  return (
+    <>
+      {CHANGES.filter((change) => counts[change] > 0).map((change) => (
+        <span key={change} className="figure change-count" data-change={change}>
+          {CHANGE_SIGNS[change]}
+          {formatCount(counts[change])} {change}
+        </span>
+      ))}
+      <span className="figure">in {plural(hunkCount, 'place')}</span>
+    </>
+  );
+}
+
+/** The whole listing in one strip, with its changes and the selection. */
+export function Ruler({
+  frame: { overview, details },
+  onPoint,
+}: {
+  frame: Frame;
+  onPoint: (row: number) => void;
+}): ReactNode {
+  const percent = (fraction: number): string => `${100 * fraction}%`;
+  return (
+    <div
+      className="ruler"
+      aria-hidden
+      onClick={({ clientY, currentTarget }) => {
+        const { top, height } = currentTarget.getBoundingClientRect();
+        onPoint(((clientY - top) / height) * overview.rowCount);
+      }}
+    >
+      {overview.marks.map(({ from, to, change }) => (
+        <div key={from} data-change={change} style={{ top: percent(from), height: percent(to - from) }} />
+      ))}
+      {details && <div className="ruler-selection" style={{ top: percent(details.row / overview.rowCount) }} />}
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import './code.css';
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { bodyOf, queryClient } from '../api/client';
+import { paramOf, views } from '../api/queries';
+import { useSession, useSessionStore } from '../session/store';
+import { ErrorNotice } from '../shell/Notice';
+import { runKeyAction } from '../shell/shortcuts';
+import { ChangeBar, Ruler } from './ChangeBar';
+import { nextFrame, type Frame } from './follower';
+import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from './lines';
+import { Rows } from './Rows';
+
+export function CodeView(): ReactNode {
+  const store = useSessionStore();
+  const moment = useSession((state) => state.moment);
+  const selection = useSession((state) => state.selection);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [frame, setFrame] = useState<Frame>();
+  const [error, setError] = useState<Error>();
+
+  const follow = useEffectEvent((signal: AbortSignal) => {
+    if (frame?.moment === moment && frame.selection === selection) return;
+    const { scrollTop, clientHeight: height } = scroller.current!;
+    nextFrame(frame, store.getState(), { scrollTop, height }).then((next) => {
+      if (signal.aborted) return;
+      setFrame(next);
+      setError(undefined);
+    }, setError);
+  });
+  useEffect(() => {
+    const controller = new AbortController();
+    follow(controller.signal);
+    return () => controller.abort();
+  }, [moment, selection]);
+
+  // Effects run again when a hidden view is shown, and by then the user may have scrolled on.
+  const scrolledFor = useRef<Frame>(undefined);
+  useLayoutEffect(() => {
+    if (frame?.scrollTop !== undefined && frame !== scrolledFor.current) scroller.current!.scrollTop = frame.scrollTop;
+    scrolledFor.current = frame;
+  }, [frame]);
+
+  /** The selected row if it is on screen, otherwise the first that is. */
+  const currentRow = (): number => {
+    const { scrollTop, clientHeight } = scroller.current!;
+    const first = Math.floor(scrollTop / ROW_HEIGHT);
+    const row = store.getState().details?.row ?? first;
+    return row >= first && row * ROW_HEIGHT < scrollTop + clientHeight ? row : first;
+  };
+  const moveSelection = async (distance: number): Promise<void> => {
+    const row = Math.max(0, currentRow() + distance);
+    const page = await queryClient.fetchQuery(pageQuery(moment, Math.floor(row / PAGE_ROWS)));
+    const line = page.at(row % PAGE_ROWS);
+    if (line) store.getState().select(line.uid);
+  };
+  const goToChange = async (direction: 'next' | 'previous'): Promise<void> => {
+    const { uid } = await bodyOf(
+      views.hunk.$get({ param: paramOf(moment), query: { row: String(currentRow()), direction } }),
+    );
+    if (uid) store.getState().select(uid);
+  };
+
+  return (
+    <>
+      <ChangeBar frame={frame} onGo={(direction) => void goToChange(direction).catch(setError)} />
+      {error && <ErrorNotice title="The code could not be loaded" message={error.message} />}
+      <div className="code">
+        <div
+          ref={scroller}
+          className="code-scroller mono"
+          role="group"
+          aria-label="Listing"
+          data-pass={frame?.moment.pass}
+          tabIndex={0}
+          onKeyDown={(event) =>
+            runKeyAction(event, {
+              ArrowUp: () => void moveSelection(-1).catch(setError),
+              ArrowDown: () => void moveSelection(1).catch(setError),
+            })
+          }
+        >
+          {frame && <Rows frame={frame} scroller={scroller} />}
+        </div>
+        {frame && (
+          <Ruler
+            frame={frame}
+            onPoint={(row) =>
+              scroller.current!.scrollTo({ top: row * ROW_HEIGHT - scroller.current!.clientHeight / 2 })
+            }
+          />
+        )}
+      </div>
+    </>
+  );
+}

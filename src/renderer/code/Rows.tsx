@@ -1,0 +1,67 @@
+import { useQueries } from '@tanstack/react-query';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { memo, type CSSProperties, type ReactNode, type RefObject } from 'react';
+import type { Line } from '../../main/api/views/models';
+import { useSession } from '../session/store';
+import type { Frame } from './follower';
+import { OVERSCAN, PAGE_ROWS, pageQuery, pagesOf, ROW_HEIGHT } from './lines';
+import { CHANGE_SIGNS, Tokens } from './Tokens';
+
+/** The rows that are on screen, in a space as tall as the whole listing. */
+export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HTMLElement | null> }): ReactNode {
+  const { rowCount } = frame.overview;
+  const virtualizer = useVirtualizer({
+    count: rowCount,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: OVERSCAN,
+    initialOffset: frame.scrollTop,
+  });
+  const rows = virtualizer.getVirtualItems().map(({ index }) => index);
+  const pages = rows.length > 0 ? pagesOf(rows[0], rows[rows.length - 1], rowCount) : [];
+  const loaded = useQueries({ queries: pages.map((page) => pageQuery(frame.moment, page)) });
+  const style = {
+    height: `calc(100% + ${(rowCount - 1) * ROW_HEIGHT}px)`,
+    paddingTop: (rows.at(0) ?? 0) * ROW_HEIGHT,
+    '--row-height': `${ROW_HEIGHT}px`,
+    '--digits': String(rowCount).length,
+  } as CSSProperties;
+  return (
+    <div className="code-rows" style={style}>
+      {rows.map((row) => {
+        const line = loaded[Math.floor(row / PAGE_ROWS) - pages[0]].data?.[row % PAGE_ROWS];
+        return line ? <Row key={line.uid} line={line} /> : <div key={-row} className="code-placeholder" />;
+      })}
+    </div>
+  );
+}
+
+const Row = memo(function Row({ line: { uid, number, change, opens, tokens } }: { line: Line }): ReactNode {
+  const isSelected = useSession((state) => state.selection?.uid === uid);
+  const select = useSession((state) => state.select);
+  const resultEnd = tokens.findIndex(({ kind }) => kind !== 'result');
+  return (
+    <div
+      className="code-row"
+      data-uid={uid}
+      data-change={change}
+      data-opens={opens}
+      aria-current={isSelected || undefined}
+      onClick={() => select(uid)}
+    >
+      <span className="code-gutter">
+        <span className="code-number">{number || ''}</span>
+        <span className="code-sign" title={change === 'same' ? undefined : change}>
+          {CHANGE_SIGNS[change]}
+        </span>
+      </span>
+      <span className="code-result">
+        <Tokens tokens={tokens.slice(0, resultEnd)} />
+        {resultEnd > 0 && ' = '}
+      </span>
+      <span className="code-text">
+        <Tokens tokens={tokens.slice(resultEnd)} />
+      </span>
+    </div>
+  );
+});

@@ -1,0 +1,68 @@
+import './tokens.css';
+import { Fragment, type ReactNode } from 'react';
+import type { Change, CodeToken } from '../../main/api/views/models';
+import { useSession } from '../session/store';
+
+/** So that a change is never told by colour alone. */
+export const CHANGE_SIGNS: Readonly<Record<Change, string>> = {
+  same: '',
+  added: '+',
+  removed: '−',
+  changed: '~',
+  moved: '↕',
+};
+
+interface Props {
+  readonly tokens: readonly CodeToken[];
+  /** `tspan` inside SVG text. */
+  readonly as?: 'span' | 'tspan';
+}
+
+/** What stands between a token and the next. */
+function separatorAfter(tokens: readonly CodeToken[], index: number): string {
+  if (index === tokens.length - 1) return '';
+  return tokens[index].kind === 'result' && tokens[index + 1].kind !== 'result' ? ' = ' : ' ';
+}
+
+/** Highlighted code in which each id is a link to its definition. */
+export function Tokens({ tokens, as: Tag = 'span' }: Props): ReactNode {
+  const selected = useSession((state) => state.selection?.uid);
+  const select = useSession((state) => state.select);
+  return tokens.map(({ kind, text, uid, edit }, index) => {
+    const link = kind === 'id' && uid;
+    return (
+      <Fragment key={index}>
+        <Tag
+          className={`token-${kind}`}
+          role={link ? 'link' : undefined}
+          data-edit={edit}
+          data-selected={(selected && uid === selected) || undefined}
+          onClick={
+            link
+              ? (event) => {
+                  event.stopPropagation();
+                  select(link);
+                }
+              : undefined
+          }
+        >
+          {text}
+        </Tag>
+        {separatorAfter(tokens, index)}
+      </Fragment>
+    );
+  });
+}
+
+/** The start of a line, up to so many characters. */
+export function truncated(tokens: readonly CodeToken[], columns: number): readonly CodeToken[] {
+  let used = 0;
+  for (const [index, token] of tokens.entries()) {
+    const room = columns - used;
+    used += token.text.length + separatorAfter(tokens, index).length;
+    if (used > columns || (used === columns && index < tokens.length - 1)) {
+      return [...tokens.slice(0, index), { ...token, text: `${token.text.slice(0, room - 1)}…` }];
+    }
+  }
+  return tokens;
+}

@@ -1,0 +1,114 @@
+import './graph.css';
+import { least, pointer } from 'd3';
+import { Crosshair, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
+import { useLayoutEffect, useRef, type MouseEvent, type ReactNode } from 'react';
+import type { Moment } from '../api/queries';
+import { useSession, type Selection } from '../session/store';
+import { IconButton } from '../shell/IconButton';
+import { runKeyAction } from '../shell/shortcuts';
+import { anchored, fitted, opening, revealing, type Scene, type Viewport } from './camera';
+import { distanceTo } from './geometry';
+import { useZoom } from './useZoom';
+
+const ZOOM_STEP = 1.5;
+const PAN_PIXELS = 120;
+/** How far from a node a click may land, so that one can be hit when it is a speck. */
+const PICK_PIXELS = 4;
+
+interface Props {
+  readonly label: string;
+  readonly scene: Scene;
+  readonly moment: Moment;
+  /** The node that holds the selection. */
+  readonly focusUid: number | undefined;
+  readonly toolbar: ReactNode;
+  readonly legend?: ReactNode;
+  /** Draws what a viewport holds. A control that changes the scene names its node in `data-anchor`. */
+  readonly children: (viewport: Viewport) => ReactNode;
+}
+
+/** A graph that zooms, pans and fits, brings the selection into view, and holds still when its scene changes. */
+export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, children }: Props): ReactNode {
+  const svg = useRef<SVGSVGElement>(null);
+  const [zoom, viewport] = useZoom(svg);
+  const selection = useSession((state) => state.selection);
+  const select = useSession((state) => state.select);
+  const focus = scene.nodes.find(({ uid }) => uid === focusUid);
+  const last = useRef<{ scene?: Scene; revealed?: Selection; toggled?: number }>({});
+
+  useLayoutEffect(() => {
+    const { scene: old, revealed, toggled } = last.current;
+    const size = zoom.size();
+    if (scene !== old) {
+      zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
+      const kept = old?.subject === scene.subject && anchored(old, scene, [toggled, focusUid], zoom.transform(), size);
+      zoom.jumpTo(kept || opening(scene, focus, size));
+      const known = new Set(toggled === undefined ? [] : old?.nodes.map(({ uid }) => uid));
+      const opened = known.size > 0 && scene.nodes.find(({ uid }) => !known.has(uid));
+      if (opened) zoom.glideTo(revealing(opened, zoom.transform(), size));
+    }
+    if (focus && selection !== revealed) zoom.glideTo(revealing(focus, zoom.transform(), size));
+    last.current = { scene, revealed: focus ? selection : revealed, toggled: scene === old ? toggled : undefined };
+  }, [scene, focus, focusUid, selection, zoom]);
+
+  const fit = (): void => zoom.glideTo(fitted(scene.bounds, zoom.size()));
+  const goToSelection = (): void => zoom.glideTo(opening(scene, focus, zoom.size()));
+  const pan = (x: number, y: number) => (): void => {
+    const from = zoom.transform();
+    zoom.glideTo(from.translate((x * PAN_PIXELS) / from.k, (y * PAN_PIXELS) / from.k));
+  };
+  const zoomIn = (): void => zoom.zoomBy(ZOOM_STEP);
+  const zoomOut = (): void => zoom.zoomBy(1 / ZOOM_STEP);
+  const keys = {
+    '+': zoomIn,
+    '=': zoomIn,
+    '-': zoomOut,
+    f: fit,
+    s: goToSelection,
+    ArrowUp: pan(0, 1),
+    ArrowDown: pan(0, -1),
+  };
+  const shiftedKeys = { ...keys, ArrowLeft: pan(1, 0), ArrowRight: pan(-1, 0) };
+
+  const pick = (event: MouseEvent): void => {
+    const transform = zoom.transform();
+    const point = transform.invert(pointer(event, svg.current));
+    const node = least(scene.nodes, (candidate) => distanceTo(candidate, point));
+    if (node && node.uid > 0 && distanceTo(node, point) * transform.k <= PICK_PIXELS) select(node.uid);
+  };
+  const noteToggle = ({ target }: MouseEvent): void => {
+    const anchor = (target as Element).closest<SVGElement>('[data-anchor]')?.dataset.anchor;
+    last.current.toggled = anchor === undefined ? undefined : Number(anchor);
+  };
+
+  return (
+    <>
+      <div className="view-toolbar">
+        <div className="row grow">{toolbar}</div>
+        <IconButton
+          icon={Crosshair}
+          label={focus ? 'Go to the selection' : 'Go to the start'}
+          shortcut="S"
+          onClick={goToSelection}
+        />
+        <IconButton icon={ZoomOut} label="Zoom out" shortcut="−" onClick={zoomOut} />
+        <IconButton icon={ZoomIn} label="Zoom in" shortcut="+" onClick={zoomIn} />
+        <IconButton icon={Maximize} label="Fit" shortcut="F" onClick={fit} />
+      </div>
+      <svg
+        ref={svg}
+        className="graph"
+        role="group"
+        aria-label={label}
+        data-pass={moment.pass}
+        tabIndex={0}
+        onKeyDown={(event) => runKeyAction(event, event.shiftKey ? shiftedKeys : keys)}
+        onClickCapture={noteToggle}
+        onClick={pick}
+      >
+        <g>{viewport && children(viewport)}</g>
+      </svg>
+      {legend && <div className="legend">{legend}</div>}
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useSetup } from '../api/queries';
+import { plural } from '../shell/format';
+import { CUSTOM, passesOf, useDraft, withPass } from './draft';
+import { PassCatalog } from './PassCatalog';
+import { PassList } from './PassList';
+
+const PURPOSES: Readonly<Partial<Record<string, string>>> = { '-O': 'For performance', '-Os': 'For size' };
+
+export function PipelinePicker(): ReactNode {
+  const { presets } = useSetup();
+  const draft = useDraft();
+  const preset = presets.find(({ flag }) => flag === draft.preset);
+  const passes = preset ? passesOf(preset.passFlags) : draft.passes;
+  const choices = [
+    ...presets.map(({ flag }) => ({ value: flag, title: flag, purpose: PURPOSES[flag] })),
+    { value: CUSTOM, title: 'Custom', purpose: 'Choose and reorder passes' },
+  ];
+  return (
+    <>
+      <div className="presets" role="radiogroup" aria-label="Pipeline">
+        {choices.map(({ value, title, purpose }) => (
+          <label key={value} className="preset">
+            <input
+              type="radio"
+              name="preset"
+              aria-label={title}
+              checked={draft.preset === value}
+              onChange={() => useDraft.setState({ preset: value })}
+            />
+            <strong>{title}</strong>
+            <span className="muted truncate">{purpose}</span>
+          </label>
+        ))}
+      </div>
+      <div className="pass-columns">
+        {!preset && <PassCatalog onAdd={(name) => useDraft.setState({ passes: withPass(passes, name) })} />}
+        <section>
+          <div className="row">
+            <h3 className="section-title grow">{plural(passes.length, 'pass', 'passes')}, in order</h3>
+            {preset ? (
+              <button
+                type="button"
+                className="button quiet"
+                onClick={() => useDraft.setState({ preset: CUSTOM, passes })}
+              >
+                <Pencil size={13} />
+                Edit a copy
+              </button>
+            ) : (
+              <button
+                type="button"
+                className="button quiet"
+                disabled={passes.length === 0}
+                onClick={() => useDraft.setState({ passes: [] })}
+              >
+                Clear
+              </button>
+            )}
+          </div>
+          <PassList
+            key={draft.preset}
+            passes={passes}
+            onChange={preset ? undefined : (edited) => useDraft.setState({ passes: edited })}
+          />
+        </section>
+      </div>
+      <Options />
+    </>
+  );
+}
+
+function Options(): ReactNode {
+  const { targetEnvs } = useSetup();
+  const { targetEnv, skipsValidation } = useDraft();
+  return (
+    <div className="run-options">
+      <label className="row">
+        Target environment
+        <select value={targetEnv} onChange={({ target }) => useDraft.setState({ targetEnv: target.value })}>
+          <option value="">From the module</option>
+          {targetEnvs.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      <label className="row">
+        <input
+          type="checkbox"
+          checked={skipsValidation}
+          onChange={({ target }) => useDraft.setState({ skipsValidation: target.checked })}
+        />
+        Skip validation
+      </label>
+    </div>
+  );
+}

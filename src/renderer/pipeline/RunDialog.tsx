@@ -1,0 +1,83 @@
+import './pipeline.css';
+import { FileCode, Play, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Progress } from '../../main/optimizers/optimizer';
+import { useSetup } from '../api/queries';
+import { IconButton } from '../shell/IconButton';
+import { ErrorNotice, Note } from '../shell/Notice';
+import { flagsOf, useDraft } from './draft';
+import { cancelRun, openShader, startRun, useLauncher } from './launcher';
+import { PipelinePicker } from './PipelinePicker';
+
+function showModal(dialog: HTMLDialogElement | null): void {
+  dialog?.showModal();
+  dialog?.querySelector<HTMLElement>('.primary')?.focus();
+}
+
+/** Asks what to run on a shader, and shows the run until its session opens. */
+export function RunDialog(): ReactNode {
+  const { shader, run, error, note } = useLauncher();
+  const { maxInputBytes } = useSetup();
+  const flags = flagsOf(useDraft());
+  if (!shader) return null;
+  const close = (): void => openShader(undefined);
+  const cancel = (): void => {
+    if (run?.id) void cancelRun(run.id);
+  };
+  return (
+    <dialog
+      ref={showModal}
+      className="popover run-dialog"
+      aria-label="New session"
+      closedby={run ? 'none' : 'closerequest'}
+      onClose={close}
+    >
+      <header className="row">
+        <FileCode size={20} className="muted" />
+        <div className="grow">
+          <h2 className="truncate">{shader.name}</h2>
+          <p className="muted truncate">{shader.origin}</p>
+        </div>
+        <IconButton icon={X} label="Close" disabled={Boolean(run)} onClick={close} />
+      </header>
+      <div className="run-dialog-body" inert={Boolean(run)}>
+        <PipelinePicker />
+      </div>
+      {error && <ErrorNotice title="The run failed" message={error} />}
+      {note && <Note>{note}</Note>}
+      <footer className="row">
+        {run ? (
+          <RunProgress progress={run.progress} />
+        ) : (
+          <code className="muted grow truncate" title={flags.join(' ')}>
+            {flags.join(' ')}
+          </code>
+        )}
+        {/* One button for both, so that it keeps the focus. The second click of a double click must not cancel. */}
+        <button
+          type="button"
+          className={run ? 'button' : 'button primary'}
+          onClick={({ detail }) => {
+            if (detail > 1) return;
+            if (run) cancel();
+            else void startRun(shader, flags, maxInputBytes);
+          }}
+        >
+          {run ? <X size={14} /> : <Play size={13} />}
+          {run ? 'Cancel' : 'Run'}
+        </button>
+      </footer>
+    </dialog>
+  );
+}
+
+function RunProgress({ progress }: { progress: Progress | undefined }): ReactNode {
+  return (
+    <>
+      <progress aria-label="Progress" value={progress?.pass} max={progress?.passCount} />
+      <span className="muted grow truncate">
+        {progress ? `Pass ${progress.pass} of ${progress.passCount}: ${progress.name}` : 'Reading the module'}
+      </span>
+    </>
+  );
+}

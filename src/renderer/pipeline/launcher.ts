@@ -1,0 +1,86 @@
+import { create } from 'zustand';
+import type { RunEvent, Source } from '../../main/api/runs';
+import type { Progress } from '../../main/optimizers/optimizer';
+import { api, bodyOf, eventsOf } from '../api/client';
+import { plural } from '../shell/format';
+import { navigate, sessionAddress } from '../shell/route';
+
+declare global {
+  interface Window {
+    /** The desktop's preload. */
+    readonly spirscope?: { pathForFile(file: File): string };
+  }
+}
+
+export interface Shader {
+  readonly source: Source;
+  readonly name: string;
+  /** Where it comes from. */
+  readonly origin: string;
+}
+
+interface Launcher {
+  /** The run dialog is open while there is one. */
+  readonly shader?: Shader;
+  readonly run?: { readonly id?: string; readonly progress?: Progress };
+  readonly error?: string;
+  readonly note?: string;
+}
+
+export const useLauncher = create<Launcher>(() => ({}));
+
+export function openShader(shader: Shader | undefined, note?: string): void {
+  if (!useLauncher.getState().run) useLauncher.setState({ shader, note }, true);
+}
+
+export function openPath(path: string, note?: string): void {
+  openShader({ source: { kind: 'path', path }, name: path.split(/[/\\]/).at(-1)!, origin: path }, note);
+}
+
+/** Opens a file that was dropped or chosen in the page. Only the desktop can tell its path. */
+export function openFile(file: File, ignoredCount = 0): void {
+  const note =
+    ignoredCount > 0 ? `A session holds one shader: ${plural(ignoredCount, 'other file')} left out.` : undefined;
+  const path = window.spirscope?.pathForFile(file);
+  if (path) openPath(path, note);
+  else openShader({ source: { kind: 'upload', file }, name: file.name, origin: 'Uploaded from this browser' }, note);
+}
+
+export async function pickFile(): Promise<void> {
+  const { path } = await bodyOf(api.files.pick.$post());
+  if (path !== undefined) openPath(path);
+}
+
+/** Records a session and opens it. After a failure or Cancel, the dialog stays as it was. */
+export async function startRun(shader: Shader, flags: string[], maxInputBytes: number): Promise<void> {
+  const end = (outcome: Launcher): void => useLauncher.setState({ shader, ...outcome }, true);
+  const { source } = shader;
+  if (source.kind === 'upload' && source.file.size > maxInputBytes) {
+    end({ error: `${shader.name}: the file is over the limit of ${maxInputBytes >> 20} MB` });
+    return;
+  }
+  useLauncher.setState({ shader, run: {} }, true);
+  try {
+    const form = { ...(source.kind === 'session' ? { ...source, id: String(source.id) } : source), 'flags[]': flags };
+    let id: string | undefined;
+    for await (const event of eventsOf<RunEvent>(api.runs.$post({ form }))) {
+      if (event.type === 'started') useLauncher.setState({ run: { id: (id = event.runId) } });
+      else if (event.type === 'progress') useLauncher.setState({ run: { id, progress: event } });
+      else if (event.type === 'failed') end({ error: event.message });
+      else if (event.type === 'cancelled') end({ note: 'Cancelled. Nothing was saved.' });
+      else showSession(event.sessionId);
+    }
+    if (useLauncher.getState().run) end({ error: 'SpirScope stopped before the run ended.' });
+  } catch (error) {
+    end({ error: (error as Error).message });
+  }
+}
+
+function showSession(id: number): void {
+  useLauncher.setState({}, true);
+  navigate(sessionAddress(id));
+}
+
+export async function cancelRun(runId: string): Promise<void> {
+  await bodyOf(api.runs[':runId'].cancel.$post({ param: { runId } }));
+}

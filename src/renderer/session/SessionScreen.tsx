@@ -1,0 +1,92 @@
+import './session.css';
+import { useQuery } from '@tanstack/react-query';
+import { RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { api, bodyOf } from '../api/client';
+import { openShader } from '../pipeline/launcher';
+import { ErrorNotice, Note } from '../shell/Notice';
+import { useShortcuts } from '../shell/shortcuts';
+import { TopBar } from '../shell/TopBar';
+import { Panes } from './Panes';
+import { PassHeading } from './PassHeading';
+import { StatusBar } from './StatusBar';
+import { createSessionStore, loadOverview, SessionContext, useSession } from './store';
+import { Timeline } from './Timeline';
+
+export function SessionScreen({ id }: { id: number }): ReactNode {
+  const { data: store, error } = useQuery({
+    queryKey: ['session', id],
+    queryFn: async () => {
+      const session = await bodyOf(api.sessions[':id'].$get({ param: { id: String(id) } }));
+      return createSessionStore(session, await loadOverview({ sessionId: id, pass: 0 }));
+    },
+    gcTime: 0,
+  });
+  if (!store) {
+    return (
+      <>
+        <TopBar />
+        {error && <ErrorNotice title="The session could not be opened" message={error.message} />}
+      </>
+    );
+  }
+  return (
+    <SessionContext value={store}>
+      <Workspace />
+    </SessionContext>
+  );
+}
+
+function Workspace(): ReactNode {
+  const { id, fileName, filePath, flags, warnings } = useSession((state) => state.session);
+  const error = useSession((state) => state.error);
+  const step = useSession((state) => state.step);
+  const select = useSession((state) => state.select);
+  const layout = useDefaultLayout({ id: 'workspace' });
+  useShortcuts({ ArrowLeft: () => step(-1), ArrowRight: () => step(1), Escape: () => select(0) });
+  return (
+    <>
+      <title>{`${fileName} – SpirScope`}</title>
+      <TopBar>
+        <span className="crumb">/</span>
+        <h1 className="session-name truncate" title={filePath}>
+          {fileName}
+        </h1>
+        {flags.length > 0 && (
+          <code className="chip truncate session-flags" title={flags.join(' ')}>
+            {flags.join(' ')}
+          </code>
+        )}
+        <span className="grow" />
+        <button
+          type="button"
+          className="button quiet"
+          onClick={() =>
+            openShader({ source: { kind: 'session', id }, name: fileName, origin: `The input of session ${id}` })
+          }
+        >
+          <RotateCw size={13} />
+          Another pipeline…
+        </button>
+      </TopBar>
+      <Group className="workspace" {...layout}>
+        <Panel id="timeline" defaultSize={272} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
+          <Timeline />
+        </Panel>
+        <Separator className="separator" aria-label="Resize the timeline" />
+        <Panel id="views" minSize={320}>
+          <main className="views">
+            <PassHeading />
+            {warnings.map((warning) => (
+              <Note key={warning}>{warning}</Note>
+            ))}
+            {error && <ErrorNotice title="The view could not be updated" message={error} />}
+            <Panes />
+          </main>
+        </Panel>
+      </Group>
+      <StatusBar />
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Tokens } from '../code/Tokens';
+import { formatCount, plural } from '../shell/format';
+import { IconButton } from '../shell/IconButton';
+import { useSession } from './store';
+
+export function StatusBar(): ReactNode {
+  const selection = useSession((state) => state.selection);
+  const select = useSession((state) => state.select);
+  return (
+    <footer className="status-bar row">
+      <div className="row grow" role="status" aria-label="Selection">
+        {selection ? (
+          <SelectionSummary />
+        ) : (
+          <span className="figure">Select an instruction or a block to follow it through the passes.</span>
+        )}
+      </div>
+      {selection && <IconButton icon={X} label="Clear the selection" shortcut="Esc" onClick={() => select(0)} />}
+      <span className="figure key-hints">
+        <kbd>←</kbd> <kbd>→</kbd> passes <kbd>N</kbd> <kbd>P</kbd> changes
+      </span>
+    </footer>
+  );
+}
+
+function SelectionSummary(): ReactNode {
+  const details = useSession((state) => state.details);
+  if (!details) return <span className="figure">The selected instruction is not in the module at this pass.</span>;
+  const { line, blockName, userCount } = details;
+  const facts = [
+    line.number > 0 && `instruction ${formatCount(line.number)}`,
+    blockName && line.opens !== 'block' && `in block ${blockName}`,
+    userCount !== undefined && plural(userCount, 'user'),
+  ];
+  return (
+    <>
+      {line.change !== 'same' && (
+        <span className="chip" data-change={line.change}>
+          {line.change} by this pass
+        </span>
+      )}
+      <code className="truncate">
+        <Tokens tokens={line.tokens} />
+      </code>
+      <span className="figure">{facts.filter(Boolean).join(' · ')}</span>
+    </>
+  );
+}

@@ -1,0 +1,157 @@
+import type { ReactNode } from 'react';
+import type { ModuleCounts } from '../../core/trace/snapshot';
+import type { PassSummary } from '../../main/history/session';
+import { keepInView } from '../shell/Combobox';
+import { formatBytes, formatCount, formatDelta, formatDuration, formatGrowth, plural, trendOf } from '../shell/format';
+import { runKeyAction } from '../shell/shortcuts';
+import { useSession } from './store';
+
+export function passTitle({ name, argument }: PassSummary): string {
+  return argument === undefined ? name : `${name}=${argument}`;
+}
+
+function takeFocus(list: HTMLElement | null): void {
+  list?.focus();
+}
+
+export function Timeline(): ReactNode {
+  const { passes, inputCounts, outputCounts, milliseconds } = useSession((state) => state.session);
+  const current = useSession((state) => state.wanted.pass);
+  const goToPass = useSession((state) => state.goToPass);
+  const step = useSession((state) => state.step);
+  const sizes = [inputCounts, ...passes.map(({ counts }) => counts)];
+  const largest = Math.max(...sizes.map(({ instructions }) => instructions));
+  const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
+  const keys = {
+    ArrowUp: () => step(-1),
+    ArrowDown: () => step(1),
+    Home: () => goToPass(0),
+    End: () => goToPass(passes.length),
+    PageUp: () => goToPass(changing.findLast((pass) => pass < current) ?? 0),
+    PageDown: () => goToPass(changing.find((pass) => pass > current) ?? passes.length),
+  };
+  return (
+    <nav className="timeline" aria-label="Timeline">
+      <header className="row">
+        <h2 className="section-title grow" id="passes-title">
+          Passes
+        </h2>
+        <span className="figure">
+          {changing.length} of {passes.length} changed it
+        </span>
+      </header>
+      <ul
+        ref={takeFocus}
+        role="listbox"
+        aria-labelledby="passes-title"
+        aria-activedescendant={`pass-${current}`}
+        tabIndex={0}
+        onKeyDown={(event) => runKeyAction(event, keys)}
+      >
+        {sizes.map((counts, index) => {
+          const pass = index > 0 ? passes[index - 1] : undefined;
+          const isIdle = pass?.steps === 0;
+          return (
+            <li
+              key={index}
+              id={`pass-${index}`}
+              ref={index === current ? keepInView : undefined}
+              role="option"
+              aria-selected={index === current}
+              data-idle={isIdle || undefined}
+              title={`${pass ? passTitle(pass) : 'Input'}\n${describe(counts)}`}
+              onClick={() => goToPass(index)}
+            >
+              <span className="figure pass-index">{index}</span>
+              <span className="pass-name truncate">{pass ? passTitle(pass) : 'Input'}</span>
+              <span className="figure">{pass && formatDuration(pass.milliseconds)}</span>
+              {isIdle ? (
+                <span className="visually-hidden">no change</span>
+              ) : (
+                <Size
+                  before={sizes[Math.max(0, index - 1)].instructions}
+                  after={counts.instructions}
+                  largest={largest}
+                  hasDelta={index > 0}
+                />
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      <dl className="totals">
+        <Total
+          label="Instructions"
+          before={inputCounts.instructions}
+          after={outputCounts.instructions}
+          format={formatCount}
+        />
+        <Total label="Size" before={inputCounts.words * 4} after={outputCounts.words * 4} format={formatBytes} />
+        <dt>Time</dt>
+        <dd className="figure">{formatDuration(milliseconds)}</dd>
+      </dl>
+    </nav>
+  );
+}
+
+function describe({ instructions, blocks, functions, words }: ModuleCounts): string {
+  return [
+    plural(instructions, 'instruction'),
+    plural(blocks, 'block'),
+    plural(functions, 'function'),
+    formatBytes(words * 4),
+  ].join(', ');
+}
+
+function Size({
+  before,
+  after,
+  largest,
+  hasDelta,
+}: {
+  before: number;
+  after: number;
+  largest: number;
+  hasDelta: boolean;
+}): ReactNode {
+  const trend = trendOf(after - before);
+  return (
+    <span className="pass-size">
+      <span className="size-bar">
+        <span style={{ width: `${(100 * Math.min(before, after)) / largest}%` }} />
+        {trend && <span data-trend={trend} style={{ width: `${(100 * Math.abs(after - before)) / largest}%` }} />}
+      </span>
+      <span className="figure" data-trend={trend}>
+        {hasDelta && formatDelta(after - before)}
+      </span>
+      <span className="figure">
+        {formatCount(after)}
+        <span className="visually-hidden"> instructions</span>
+      </span>
+    </span>
+  );
+}
+
+function Total({
+  label,
+  before,
+  after,
+  format,
+}: {
+  label: string;
+  before: number;
+  after: number;
+  format: (value: number) => string;
+}): ReactNode {
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd className="figure">
+        {format(before)} → {format(after)}
+      </dd>
+      <dd className="figure" data-trend={trendOf(after - before)}>
+        {formatGrowth(before, after)}
+      </dd>
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { keepPreviousData, useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import { File, FileCode, Folder } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { create } from 'zustand';
+import type { FolderEntry, FolderListing } from '../../main/api/folder-listing';
+import { api, bodyOf, queryClient } from '../api/client';
+import { useSetup } from '../api/queries';
+import { openPath } from '../pipeline/launcher';
+import { Combobox } from '../shell/Combobox';
+import { formatBytes, formatCount } from '../shell/format';
+
+/** The next shader is most likely beside the last. */
+const useLastFolder = create<{ folder?: string }>(() => ({}));
+
+function listingQuery(path: string): UseQueryOptions<FolderListing> {
+  // A path copied from a file manager or a shell comes in quotes.
+  const query = { path: path.trim().replace(/^(["'])(.*)\1$/, '$2') };
+  return { queryKey: ['files', path], queryFn: () => bodyOf(api.files.$get({ query })), staleTime: 0 };
+}
+
+/** A path on the machine where the host runs, with what could complete it. */
+export function PathField(): ReactNode {
+  const { folder } = useSetup();
+  const [text, setText] = useState(useLastFolder.getState().folder ?? folder);
+  const { data: listing, error } = useQuery({ ...listingQuery(text), placeholderData: keepPreviousData });
+
+  const choose = ({ path, name, isFolder }: FolderEntry): void => {
+    useLastFolder.setState({ folder: isFolder ? path : path.slice(0, -name.length) });
+    if (isFolder) setText(path);
+    else openPath(path);
+  };
+  // The listing on screen can be behind the typing.
+  const chooseTyped = async (): Promise<void> => {
+    const { path, entries } = await queryClient.fetchQuery(listingQuery(text)).catch(() => ({ path: '', entries: [] }));
+    const entry = entries.find((candidate) => entries.length === 1 || candidate.path.replace(/[/\\]$/, '') === path);
+    if (entry && entry.name !== '..') choose(entry);
+  };
+  const footer = listing?.omittedCount
+    ? `${formatCount(listing.omittedCount)} more. Type to narrow the list.`
+    : listing?.entries.length === 0 && 'No such file.';
+  return (
+    <Combobox
+      label="Path"
+      listLabel="Files"
+      className="mono"
+      placeholder="Path to a .spv or .spvasm file"
+      value={text}
+      onChange={setText}
+      items={listing?.entries ?? []}
+      keyOf={({ path }) => path}
+      onChoose={(entry) => (entry ? choose(entry) : void chooseTyped())}
+      footer={error?.message ?? footer}
+    >
+      {({ name, isFolder, bytes }) => {
+        const isShader = /\.spv(asm)?$/i.test(name);
+        const Icon = isFolder ? Folder : isShader ? FileCode : File;
+        return (
+          <>
+            <Icon size={14} className={isShader ? 'shader-icon' : 'muted'} />
+            <span className={isFolder || isShader ? 'grow truncate' : 'grow truncate muted'}>{name}</span>
+            {!isFolder && <span className="figure">{formatBytes(bytes)}</span>}
+          </>
+        );
+      }}
+    </Combobox>
+  );
+}
