@@ -20,6 +20,7 @@ export class ConstantPool {
   readonly types: ValueTypes;
   protected readonly ir: Module;
   private readonly constants = new Map<Id, Constant>();
+  private readonly storageOnly = new Map<Id, boolean>();
 
   constructor(private readonly editor: Editor) {
     this.ir = editor.ir;
@@ -40,7 +41,13 @@ export class ConstantPool {
 
   /** Whether the module may hold constants of a type. */
   canDeclare(type: Id): boolean {
-    return this.types.of(type) !== undefined && !isStorageOnlyType(this.ir, type);
+    return this.types.of(type) !== undefined && !this.isStorageOnly(type);
+  }
+
+  isStorageOnly(type: Id): boolean {
+    let answer = this.storageOnly.get(type);
+    if (answer === undefined) this.storageOnly.set(type, (answer = isStorageOnlyType(this.ir, type)));
+    return answer;
   }
 
   /** Finds the constant, or declares it in the caller's step. Undefined where the module may not hold it. */

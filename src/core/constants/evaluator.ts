@@ -31,3 +31,6 @@ export function coreOperation(op: Op): Operation | undefined {
 export function glslOperation(instruction: Glsl): Operation | undefined {
   return GLSL.get(instruction);
 }
+
+export const EVALUATED_OPS: readonly Op[] = [...CORE.keys()];
+export const EVALUATED_GLSL: readonly Glsl[] = [...GLSL.keys()];

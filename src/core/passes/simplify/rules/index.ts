@@ -1,0 +1,58 @@
+import type { Inst } from '../../../ir/handles';
+import type { Matcher } from '../matcher';
+import type { Code, Simplification } from '../simplification';
+import { ALGEBRA_RULES } from './algebra';
+import { BIT_RULES } from './bits';
+import { COMPARISON_RULES } from './comparisons';
+import { CONVERSION_RULES } from './conversions';
+import { EXTRACT_RULES } from './extracts';
+import { FLOAT_RULES } from './floats';
+import { FOLDING_RULES } from './folding';
+import { FORWARDING_RULES } from './forwarding';
+import { FUNCTION_RULES } from './functions';
+import { INSERT_RULES } from './inserts';
+import { INTEGER_RULES } from './integers';
+import { LOGIC_RULES } from './logic';
+import { MEMORY_RULES } from './memory';
+import { REASSOCIATION_RULES } from './reassociation';
+import { SUM_RULES } from './sums';
+import { VECTOR_RULES } from './vectors';
+
+/** These only move values, so they hold for every type. They come first because they reuse what exists. */
+const STRUCTURAL_RULES = [...FORWARDING_RULES, ...EXTRACT_RULES, ...MEMORY_RULES];
+
+/** In order of preference. */
+export const RULES: readonly Simplification[] = [
+  ...STRUCTURAL_RULES,
+  ...FOLDING_RULES,
+  ...INSERT_RULES,
+  ...ALGEBRA_RULES,
+  ...INTEGER_RULES,
+  ...FLOAT_RULES,
+  ...SUM_RULES,
+  ...REASSOCIATION_RULES,
+  ...BIT_RULES,
+  ...COMPARISON_RULES,
+  ...LOGIC_RULES,
+  ...FUNCTION_RULES,
+  ...CONVERSION_RULES,
+  ...VECTOR_RULES,
+];
+
+function byCode(rules: readonly Simplification[]): Map<Code, Simplification[]> {
+  const index = new Map<Code, Simplification[]>();
+  for (const rule of rules) for (const code of rule.codes) index.set(code, [...(index.get(code) ?? []), rule]);
+  return index;
+}
+
+const FOR_MODELLED_TYPES = byCode(RULES);
+const FOR_ANY_TYPE = byCode([...STRUCTURAL_RULES, ...INSERT_RULES]);
+const NONE: readonly Simplification[] = [];
+
+/** Arithmetic on a type that the evaluator does not model, such as a cooperative matrix, is left alone. */
+export function rulesFor(m: Matcher, inst: Inst): readonly Simplification[] {
+  const code = m.code(inst);
+  const rules = FOR_MODELLED_TYPES.get(code);
+  if (!rules) return NONE;
+  return m.folder.types.of(m.ir.type(inst)) ? rules : (FOR_ANY_TYPE.get(code) ?? NONE);
+}

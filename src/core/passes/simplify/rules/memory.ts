@@ -1,0 +1,134 @@
+import { isVolatileAccess } from '../../../analysis/memory';
+import { integerValue } from '../../../ir/constants';
+import { NO_ID, type Id, type Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { isLogicalPointerType } from '../../../ir/types';
+import { ImageOperands, MemoryAccess, Op } from '../../../spirv/generated/enums';
+import type { Matcher } from '../matcher';
+import { expression, type Declaration, type Expression, type Simplification } from '../simplification';
+
+const IMAGE_ACCESSES: readonly Op[] = [
+  Op.ImageSampleImplicitLod,
+  Op.ImageSampleExplicitLod,
+  Op.ImageSampleDrefImplicitLod,
+  Op.ImageSampleDrefExplicitLod,
+  Op.ImageSampleProjImplicitLod,
+  Op.ImageSampleProjExplicitLod,
+  Op.ImageSampleProjDrefImplicitLod,
+  Op.ImageSampleProjDrefExplicitLod,
+  Op.ImageFetch,
+  Op.ImageGather,
+  Op.ImageDrefGather,
+  Op.ImageRead,
+  Op.ImageWrite,
+  Op.ImageSparseSampleImplicitLod,
+  Op.ImageSparseSampleExplicitLod,
+  Op.ImageSparseSampleDrefImplicitLod,
+  Op.ImageSparseSampleDrefExplicitLod,
+  Op.ImageSparseFetch,
+  Op.ImageSparseGather,
+  Op.ImageSparseDrefGather,
+  Op.ImageSparseRead,
+];
+
+/** The operand at which each kind of access chain starts to index into its pointee. */
+const FIRST_INDEX: ReadonlyMap<Op, number> = new Map([
+  [Op.AccessChain, 1],
+  [Op.InBoundsAccessChain, 1],
+  [Op.PtrAccessChain, 2],
+  [Op.InBoundsPtrAccessChain, 2],
+  [Op.UntypedAccessChainKHR, 2],
+  [Op.UntypedInBoundsAccessChainKHR, 2],
+  [Op.UntypedPtrAccessChainKHR, 3],
+  [Op.UntypedInBoundsPtrAccessChainKHR, 3],
+]);
+
+/** Where an image access has its mask and its offset, if it has an offset of that kind. */
+function findOffset(ir: Module, inst: Inst, kind: ImageOperands): { maskAt: number; offsetAt: number } | undefined {
+  let maskAt = 2;
+  while (maskAt < ir.argCount(inst) && ir.isIdArg(inst, maskAt)) maskAt++;
+  const mask = maskAt < ir.argCount(inst) ? ir.literal(inst, maskAt) : 0;
+  if (!(mask & kind)) return undefined;
+  const earlier =
+    (mask & ImageOperands.Bias ? 1 : 0) + (mask & ImageOperands.Lod ? 1 : 0) + (mask & ImageOperands.Grad ? 2 : 0);
+  return { maskAt, offsetAt: maskAt + 1 + earlier };
+}
+
+function withArgs({ ir }: Matcher, inst: Inst, args: Expression['args']): Expression {
+  return { op: ir.op(inst), type: ir.type(inst), args };
+}
+
+function unsignedTwin(m: Matcher, constant: Id): Declaration {
+  const width = m.widthOf(constant);
+  const { value } = m.constant(constant)!;
+  return (editor) => m.folder.declare({ type: editor.declare(Op.TypeInt, NO_ID, [width, 0]), value })!;
+}
+
+export const MEMORY_RULES: readonly Simplification[] = [
+  {
+    name: 'store-of-undef',
+    reason: '{0} stores an undefined value, which may as well be the one already there.',
+    codes: [Op.Store],
+    match({ ir }, inst) {
+      if (ir.opOf(ir.arg(inst, 1)) !== Op.Undef || isVolatileAccess(ir, inst)) return undefined;
+      const isPublished = ir.argCount(inst) > 2 && ir.literal(inst, 2) & MemoryAccess.MakePointerAvailable;
+      return isPublished ? undefined : expression(Op.Nop, NO_ID);
+    },
+  },
+  {
+    name: 'empty-access-chain',
+    reason: '{0} has no indices, so it is its base.',
+    codes: [Op.AccessChain, Op.InBoundsAccessChain],
+    match: ({ ir }, inst) =>
+      ir.argCount(inst) === 1 && ir.typeOf(ir.arg(inst, 0)) === ir.type(inst) ? ir.arg(inst, 0) : undefined,
+  },
+  {
+    name: 'negative-index',
+    reason: 'An index of {0} has become a negative constant, which a valid module can only write as an unsigned one.',
+    codes: [...FIRST_INDEX.keys()],
+    match(m, inst) {
+      const { ir } = m;
+      for (let at = FIRST_INDEX.get(ir.op(inst))!; at < ir.argCount(inst); at++) {
+        if ((integerValue(ir, ir.arg(inst, at)) ?? 0) >= 0 || !isLogicalPointerType(ir, ir.type(inst))) continue;
+        const args: Expression['args'] = ir.args(inst);
+        return withArgs(m, inst, args.with(at, unsignedTwin(m, ir.arg(inst, at))));
+      }
+      return undefined;
+    },
+  },
+  {
+    name: 'image-of-sampled-image',
+    reason: '{0} takes back the image that was just combined with a sampler.',
+    codes: [Op.Image],
+    match(m, inst) {
+      const image = m.under(m.ir.arg(inst, 0), Op.SampledImage);
+      return m.ir.typeOf(image) === m.ir.type(inst) ? image : undefined;
+    },
+  },
+  {
+    name: 'constant-image-offset',
+    reason: 'The offset of {0} is a constant, which needs no run-time support.',
+    codes: IMAGE_ACCESSES,
+    match(m, inst) {
+      const { ir } = m;
+      const found = findOffset(ir, inst, ImageOperands.Offset);
+      if (!found || !m.constant(ir.arg(inst, found.offsetAt))) return undefined;
+      const mask = ir.literal(inst, found.maskAt) ^ ImageOperands.Offset ^ ImageOperands.ConstOffset;
+      const args: number[] = ir.args(inst);
+      return withArgs(m, inst, args.with(found.maskAt, mask));
+    },
+  },
+  {
+    name: 'zero-image-offset',
+    reason: 'The offset of {0} is zero.',
+    codes: IMAGE_ACCESSES,
+    match(m, inst) {
+      const { ir } = m;
+      const found = findOffset(ir, inst, ImageOperands.ConstOffset);
+      if (!found || m.bits(ir.arg(inst, found.offsetAt)) !== 0n) return undefined;
+      const mask = ir.literal(inst, found.maskAt) ^ ImageOperands.ConstOffset;
+      const args: number[] = ir.args(inst).toSpliced(found.offsetAt, 1);
+      return withArgs(m, inst, mask ? args.with(found.maskAt, mask) : args.slice(0, found.maskAt));
+    },
+  },
+];

@@ -1,0 +1,52 @@
+import type { Constant } from '../../constants/folder';
+import type { Editor } from '../../ir/editor';
+import type { Id, Inst } from '../../ir/handles';
+import type { Glsl, Op } from '../../spirv/generated/enums';
+import type { Rule } from '../../trace/journal';
+import type { Matcher } from './matcher';
+
+/** An opcode, or an instruction of GLSL.std.450 as `glsl` numbers it. */
+export type Code = number;
+
+export const FIRST_GLSL_CODE = 0x10000;
+
+export function glsl(instruction: Glsl): Code {
+  return FIRST_GLSL_CODE + instruction;
+}
+
+/** An instruction that does not exist yet. Its literal operands are plain numbers. */
+export interface Expression {
+  readonly op: Op;
+  readonly type: Id;
+  readonly args: readonly (Term | number)[];
+}
+
+/** Finds or declares a global, once the rewrite is certain. */
+export type Declaration = (editor: Editor) => Id;
+
+/** A value that a rule proposes. An id of an integer type may differ in sign from what it replaces. */
+export type Term = Id | Constant | Expression | Declaration;
+
+/** Why a rule that matched was not applied. `because` completes a sentence. */
+export interface Obstacle {
+  readonly name: string;
+  readonly because: string;
+}
+
+/** Falsy where the rule does not match. */
+export type Outcome = Term | Obstacle | undefined;
+
+/**
+ * A rule only describes its result; the rewriter decides whether that is allowed, and makes the edits. To reach a
+ * fixed point, each rule must leave fewer instructions, or as many with simpler opcodes or earlier operands.
+ */
+export interface Simplification extends Rule {
+  readonly codes: readonly Code[];
+  /** On a rule that rearranges float arithmetic: the fast-math flags that it relies on, if any. */
+  readonly needs?: number;
+  match(m: Matcher, inst: Inst): Outcome;
+}
+
+export function expression(op: Op, type: Id, ...args: (Term | number)[]): Expression {
+  return { op, type, args };
+}

@@ -1,0 +1,92 @@
+import { asInteger, ConstantFolder } from '../../constants/folder';
+import { isDecorated } from '../../ir/decorations';
+import type { Editor } from '../../ir/editor';
+import type { Id, Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { Section } from '../../ir/sections';
+import { Op } from '../../spirv/generated/enums';
+import { isFixedConstant } from '../../spirv/opcodes';
+import type { Rule } from '../../trace/journal';
+import type { Pass } from '../pass';
+import { wouldEmptyArray } from './array-lengths';
+
+const FIXED_COMPOSITE: Rule = {
+  name: 'fixed-composite',
+  reason: 'No constituent of {0} can be specialized.',
+};
+const FIXED_OPERATION: Rule = {
+  name: 'fixed-operation',
+  reason: 'No operand of {0} can be specialized, so its result is known.',
+};
+const NO_CONSTANT: Rule = {
+  name: 'no-constant-result',
+  reason: 'No operand of {0} can be specialized, but its result is undefined or is no constant that could stand here.',
+};
+
+const FIXED_OPCODES: ReadonlyMap<Op, Op> = new Map([
+  [Op.SpecConstantComposite, Op.ConstantComposite],
+  [Op.SpecConstantCompositeReplicateEXT, Op.ConstantCompositeReplicateEXT],
+]);
+
+class SpecFolder {
+  private readonly ir: Module;
+  private readonly folder: ConstantFolder;
+  /** The globals that come before the one in hand. */
+  private readonly earlier = new Set<Inst>();
+
+  constructor(private readonly editor: Editor) {
+    this.ir = editor.ir;
+    this.folder = new ConstantFolder(editor);
+  }
+
+  run(): void {
+    const { editor, ir } = this;
+    for (const inst of ir.section(Section.Globals)) {
+      const fixed = FIXED_OPCODES.get(ir.op(inst));
+      if (fixed && this.hasFixedOperands(inst)) {
+        editor.step(FIXED_COMPOSITE, inst);
+        editor.rewrite(inst, fixed, ir.args(inst));
+      } else if (ir.op(inst) === Op.SpecConstantOp && this.hasFixedOperands(inst)) {
+        this.foldOperation(inst);
+      }
+      this.earlier.add(inst);
+    }
+  }
+
+  private hasFixedOperands(inst: Inst): boolean {
+    const { ir } = this;
+    return ir.idArgs(inst).every((id) => isFixedConstant(ir.opOf(id)) || ir.opOf(id) === Op.Undef);
+  }
+
+  private foldOperation(inst: Inst): void {
+    const { editor, folder, ir } = this;
+    const id = ir.id(inst);
+    const result = folder.evaluateSpecOperation(inst);
+    editor.step(FIXED_OPERATION, inst);
+    const constant = result && !wouldEmptyArray(ir, id, asInteger(result) ?? 1n) && folder.declare(result);
+    if (!constant) {
+      editor.remark(NO_CONSTANT, inst);
+      return;
+    }
+    this.hoist(constant, inst);
+    // A decoration such as BuiltIn WorkgroupSize belongs to this id, and not to every constant of its value.
+    if (isDecorated(ir, id)) editor.rewrite(inst, ir.opOf(constant), ir.args(ir.def(constant)));
+    else editor.replace(inst, constant);
+  }
+
+  /** The types and constants that use an operation follow it, and so must follow what replaces it. */
+  private hoist(constant: Id, before: Inst): void {
+    const { editor, ir } = this;
+    const def = ir.def(constant);
+    if (this.earlier.has(def)) return;
+    for (const part of ir.idArgs(def)) this.hoist(part, before);
+    editor.move(def, before);
+    this.earlier.add(def);
+  }
+}
+
+export const foldSpecConstOpComposite: Pass = {
+  name: 'fold-spec-const-op-composite',
+  description: 'Evaluates the specialization-constant operations and composites whose operands are all fixed.',
+  run: ({ editor }) => new SpecFolder(editor).run(),
+};

@@ -1,0 +1,33 @@
+import { findDecoration } from '../../ir/decorations';
+import { Section } from '../../ir/sections';
+import { Decoration, Op } from '../../spirv/generated/enums';
+import type { Rule } from '../../trace/journal';
+import type { Pass, PassContext } from '../pass';
+
+const FROZEN: Rule = {
+  name: 'freeze-default-value',
+  reason: '{0} keeps its default value, and can no longer be specialized.',
+};
+
+const FIXED_OPCODES: ReadonlyMap<Op, Op> = new Map([
+  [Op.SpecConstantTrue, Op.ConstantTrue],
+  [Op.SpecConstantFalse, Op.ConstantFalse],
+  [Op.SpecConstant, Op.Constant],
+]);
+
+function run({ ir, editor }: PassContext): void {
+  for (const inst of ir.section(Section.Globals)) {
+    const fixed = FIXED_OPCODES.get(ir.op(inst));
+    if (!fixed) continue;
+    editor.step(FROZEN, inst);
+    editor.rewrite(inst, fixed, ir.args(inst));
+    const specId = findDecoration(ir, ir.id(inst), Decoration.SpecId);
+    if (specId) editor.remove(specId);
+  }
+}
+
+export const freezeSpecConst: Pass = {
+  name: 'freeze-spec-const',
+  description: 'Turns specialization constants into constants with their default values.',
+  run,
+};
