@@ -13,8 +13,9 @@ export class DominatorTree {
   /** The reached nodes, each before all that it dominates. Siblings are in ascending order. */
   readonly preorder: Int32Array;
   readonly depth: Int32Array;
-  private readonly position: Int32Array;
-  private readonly subtreeSize: Int32Array;
+  /** Each node's place in `preorder`, or -1. What a node dominates is the `subtreeSize` places from there on. */
+  readonly position: Int32Array;
+  readonly subtreeSize: Int32Array;
 
   constructor(graph: Graph) {
     const { parent, discovered } = immediateDominators(graph);

@@ -154,6 +154,16 @@ export class Module {
     return use !== 0 && this.store.nextUse[use] === 0;
   }
 
+  /** Whether at least `count` of `users` pass a test. It stops as soon as it knows. */
+  hasUsers(id: Id, test: (user: Inst) => boolean, count = 1): boolean {
+    const { nextUse, user } = this.store;
+    let missing = count;
+    for (let use = this.store.firstUse(id, Role.Operand); use && missing; use = nextUse[use]) {
+      if (test(user[use] as Inst)) missing--;
+    }
+    return missing === 0;
+  }
+
   debugUses(id: Id): Use[] {
     return this.usesInRole(id, Role.Debug);
   }
@@ -237,6 +247,16 @@ export class Module {
       if (this.def(this.id(inst)) === inst) inst = this.functionEnd(this.id(inst));
     }
     return functions;
+  }
+
+  /** What follows the globals without being part of a function, such as line markers and data graphs. */
+  betweenFunctions(): Inst[] {
+    const between: Inst[] = [];
+    for (let inst = this.next(this.sectionEnds[Section.Globals]); inst; inst = this.next(inst)) {
+      if (this.functionOf(inst)) inst = this.functionEnd(this.functionOf(inst));
+      else between.push(inst);
+    }
+    return between;
   }
 
   /** The functions that have a body. */

@@ -1,3 +1,19 @@
+import { eliminateDeadCodeAggressive } from './dead-code/aggressive';
+import { eliminateDeadFunctions } from './dead-code/dead-functions';
+import { cfgCleanup } from './flow/cfg-cleanup';
+import { eliminateDeadBranches } from './flow/dead-branches';
+import { ifConversion } from './flow/if-conversion';
+import { mergeBlocks } from './flow/merge-blocks';
+import { inlineEntryPointsExhaustive } from './inline/inline';
+import { wrapOpKill } from './inline/wrap-opkill';
+import { eliminateLocalSingleBlock } from './locals/single-block';
+import { eliminateLocalSingleStore } from './locals/single-store';
+import { ssaRewrite } from './locals/ssa-rewrite';
+import { loopInvariantCodeMotion } from './loops/invariant-code-motion';
+import { loopUnroll } from './loops/unroll';
+import { mergeReturn } from './merge-return/merge-return';
+import { ccp } from './values/ccp';
+import { localRedundancyElimination, redundancyElimination } from './values/redundancy';
 import type { Pass } from './pass';
 import { simplifyInstructions } from './simplify';
 import { foldSpecConstOpComposite } from './spec-constants/fold';
@@ -5,6 +21,24 @@ import { freezeSpecConst } from './spec-constants/freeze';
 import { setSpecConstDefaultValue } from './spec-constants/set-default-values';
 
 export const PASSES: readonly Pass[] = [
+  wrapOpKill,
+  mergeReturn,
+  inlineEntryPointsExhaustive,
+  eliminateDeadFunctions,
+  eliminateDeadCodeAggressive,
+  cfgCleanup,
+  eliminateDeadBranches,
+  mergeBlocks,
+  ifConversion,
+  eliminateLocalSingleBlock,
+  eliminateLocalSingleStore,
+  ssaRewrite,
+  ccp,
+  localRedundancyElimination,
+  redundancyElimination,
+  loopUnroll,
+  loopInvariantCodeMotion,
+
   simplifyInstructions,
   setSpecConstDefaultValue,
   freezeSpecConst,

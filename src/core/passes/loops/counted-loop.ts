@@ -1,0 +1,139 @@
+import type { Cfg, Node } from '../../analysis/cfg';
+import { constructsOf, type Construct } from '../../analysis/constructs';
+import { Effect, effectOf } from '../../analysis/effects';
+import { asBoolean, type Constant, type ConstantFolder } from '../../constants/folder';
+import type { Block, Id, Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { incomingValue } from '../../ir/phis';
+import { Op } from '../../spirv/generated/enums';
+import type { Rule } from '../../trace/journal';
+
+const SEVERAL_EXITS: Rule = {
+  name: 'several-exits',
+  reason: 'The loop of {0} is not unrolled: {1} is a second way out.',
+};
+const NO_TEST: Rule = {
+  name: 'no-exit-test',
+  reason: 'The loop of {0} is not unrolled: no test that each trip runs leads to {1}.',
+};
+const CONTINUES: Rule = {
+  name: 'early-continue',
+  reason: 'The loop of {0} is not unrolled: {1} skips the rest of a trip.',
+};
+const SEVERAL_ENTRIES: Rule = {
+  name: 'several-entries',
+  reason: 'The loop of {0} is not unrolled: {1} is a second way in.',
+};
+const UNKNOWN_TRIPS: Rule = {
+  name: 'unknown-trip-count',
+  reason: 'The loop of {0} is not unrolled: its trip count depends on {1}.',
+};
+const TOO_LONG: Rule = {
+  name: 'too-many-trips',
+  reason: 'The loop of {0} is not unrolled: {1} lets it run too often to copy each trip.',
+};
+
+/** The most instructions that unrolling one loop may add. */
+const MAX_UNROLLED_SIZE = 250_000;
+
+export interface CountedLoop {
+  readonly header: Block;
+  readonly preheader: Block;
+  readonly latch: Block;
+  /** The one conditional branch that decides when the loop ends, and its two targets. */
+  readonly test: Inst;
+  readonly stay: Block;
+  readonly leave: Block;
+  /** The branch to the merge block: the test, or a jump that follows only from it. */
+  readonly exitBranch: Inst;
+  /** All of its instructions, labels included, in file order. */
+  readonly code: readonly Inst[];
+  /** How often the test says to stay. */
+  readonly trips: number;
+}
+
+export interface Refusal {
+  readonly rule: Rule;
+  readonly cause: Inst;
+}
+
+/** `nodes` are the blocks of a loop that holds no other, in file order. */
+export function countLoop(
+  ir: Module,
+  folder: ConstantFolder,
+  cfg: Cfg,
+  loop: Construct,
+  nodes: readonly Node[],
+): CountedLoop | Refusal {
+  const constructs = constructsOf(ir, cfg);
+  const branchOf = (node: Node): Inst => ir.terminator(cfg.blocks[node]);
+  const isInLoop = (node: Node): boolean => constructs.innermost(node)?.loop === loop;
+  const runsEachTrip = (node: Node): boolean => node === loop.header || constructs.enclosing(node) === loop;
+
+  const entries = cfg.predecessors[loop.header].filter((node) => !isInLoop(node));
+  if (entries.length > 1) return { rule: SEVERAL_ENTRIES, cause: branchOf(entries[1]) };
+  const exits = cfg.predecessors[loop.merge].filter(isInLoop);
+  if (exits.length > 1) return { rule: SEVERAL_EXITS, cause: branchOf(exits[1]) };
+  let leave = loop.merge;
+  let test = exits.at(0);
+  while (test !== undefined && cfg.successors[test].length === 1 && test !== loop.header) {
+    leave = test;
+    test = cfg.predecessors[test].length === 1 ? cfg.predecessors[test][0] : undefined;
+  }
+  const latch = cfg.predecessors[loop.header].find(isInLoop);
+  if (test === undefined || latch === undefined || !cfg.dominators.dominates(test, latch) || !runsEachTrip(test)) {
+    return { rule: NO_TEST, cause: ir.def(cfg.blocks[loop.merge]) };
+  }
+  const stay = cfg.successors[test].find((node) => node !== leave);
+  if (stay === undefined || ir.op(branchOf(test)) !== Op.BranchConditional)
+    return { rule: NO_TEST, cause: ir.def(cfg.blocks[leave]) };
+  const continues = loop.continueTarget === loop.header ? [] : cfg.predecessors[loop.continueTarget];
+  const isPlain = (node: Node): boolean => node === test || (runsEachTrip(node) && cfg.successors[node].length === 1);
+  const skip = [loop.header, ...continues].find((node) => !isPlain(node)) ?? continues.at(1);
+  if (skip !== undefined) return { rule: CONTINUES, cause: branchOf(skip) };
+
+  const shape = {
+    header: cfg.blocks[loop.header],
+    preheader: cfg.blocks[entries[0]],
+    latch: cfg.blocks[latch],
+    test: branchOf(test),
+    stay: cfg.blocks[stay],
+    leave: leave === loop.merge ? ir.arg(ir.mergeInst(cfg.blocks[loop.header]), 0) : cfg.blocks[leave],
+    exitBranch: branchOf(exits[0]),
+    code: nodes.flatMap((node) => [ir.def(cfg.blocks[node]), ...ir.body(cfg.blocks[node])]),
+  };
+  const trips = countTrips(ir, folder, shape);
+  return typeof trips === 'number' ? { ...shape, trips } : trips;
+}
+
+/** Runs just the instructions that the test depends on. That suits any induction, of any type, wrapping or not. */
+function countTrips(ir: Module, folder: ConstantFolder, loop: Omit<CountedLoop, 'trips'>): number | Refusal {
+  const { header, preheader, latch, test, code } = loop;
+  const isHeaderPhi = (inst: Inst): boolean => ir.op(inst) === Op.Phi && ir.blockOf(inst) === header;
+  const inLoop = new Set(code);
+  const slice = new Set([ir.def(ir.arg(test, 0))]);
+  for (const inst of slice) {
+    const operands = isHeaderPhi(inst) ? [incomingValue(ir, inst, latch)] : inLoop.has(inst) ? ir.idArgs(inst) : [];
+    for (const operand of operands) slice.add(ir.def(operand));
+  }
+  const phis = code.filter((inst) => slice.has(inst) && isHeaderPhi(inst));
+  const computed = code.filter((inst) => slice.has(inst) && !isHeaderPhi(inst));
+  const values = new Map<Id, Constant | undefined>();
+  const lookup = (id: Id): Constant | undefined => values.get(id) ?? folder.constantOf(id);
+  const staysIf = ir.arg(test, 1) === loop.stay;
+  const size = code.filter((inst) => effectOf(ir, inst) !== Effect.Debug).length;
+
+  for (let trips = 0; trips * size <= MAX_UNROLLED_SIZE; trips++) {
+    const incoming = phis.map((phi) => lookup(incomingValue(ir, phi, trips === 0 ? preheader : latch)));
+    phis.forEach((phi, i) => values.set(ir.id(phi), incoming[i]));
+    for (const inst of computed) values.set(ir.id(inst), folder.evaluate(inst, lookup));
+    const condition = lookup(ir.arg(test, 0));
+    if (!condition)
+      return {
+        rule: UNKNOWN_TRIPS,
+        cause: [...slice].findLast((inst) => ir.type(inst) && !lookup(ir.id(inst))) ?? test,
+      };
+    if (asBoolean(condition) !== staysIf) return trips;
+  }
+  return { rule: TOO_LONG, cause: test };
+}

@@ -1,0 +1,113 @@
+import type { Cfg, Node } from '../../analysis/cfg';
+import type { DominatorTree } from '../../analysis/dominators';
+import { basePointerOf } from '../../analysis/memory';
+import { copyDecorations } from '../../ir/decorations';
+import type { Editor } from '../../ir/editor';
+import { NO_ID, type Id, type Inst, type Use } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { afterPhis } from '../../ir/phis';
+import { isChoosableType } from '../../ir/values';
+import { Decoration, Op } from '../../spirv/generated/enums';
+import type { Rule } from '../../trace/journal';
+import { Cloner } from '../flow/cloner';
+import type { SsaBuilder } from '../locals/ssa-builder';
+
+const CARRY: Rule = {
+  name: 'carry-by-phi',
+  reason: 'A return now passes by {0}, so it reaches its later uses through a phi.',
+};
+const RECOMPUTE: Rule = {
+  name: 'recompute-pointer',
+  reason:
+    'A return now passes by {0}, and no phi may choose such a pointer, so it is computed again where the paths join.',
+};
+const FORGET: Rule = {
+  name: 'forget-debug-value',
+  reason: 'A return now passes by {1}, so {0} can no longer name it.',
+};
+
+/** The block at whose end or within which a use needs its value. */
+function nodeOfUse(ir: Module, cfg: Cfg, use: Use): Node {
+  const user = ir.user(use);
+  return cfg.node(ir.op(user) === Op.Phi ? ir.arg(user, ir.argIndex(use) + 1) : ir.blockOf(user));
+}
+
+function isStranded(ir: Module, cfg: Cfg, dominators: DominatorTree, def: Inst, node: Node): boolean {
+  return (
+    ir.blockOf(def) !== NO_ID && dominators.reaches(node) && !dominators.dominates(cfg.node(ir.blockOf(def)), node)
+  );
+}
+
+function isRecomputable(ir: Module, inst: Inst): boolean {
+  return basePointerOf(ir, inst) !== NO_ID || ir.op(inst) === Op.ImageTexelPointer;
+}
+
+function valuesOf(ir: Module, cfg: Cfg): Inst[] {
+  return cfg.blocks
+    .slice(1)
+    .flatMap((block) => ir.body(block).filter((inst) => ir.type(inst) && !ir.isDebugInfo(inst)));
+}
+
+/** The values that would lose their dominance, and that neither a phi nor a second computation could make up for. */
+export function irreplaceableValues(ir: Module, cfg: Cfg, future: DominatorTree): Inst[] {
+  const found = new Set<Inst>();
+  for (const inst of valuesOf(ir, cfg)) {
+    for (const use of ir.uses(ir.id(inst))) {
+      const node = nodeOfUse(ir, cfg, use);
+      const needed = [inst];
+      for (const def of needed) {
+        if (!isStranded(ir, cfg, future, def, node) || isChoosableType(ir, ir.type(def))) continue;
+        if (isRecomputable(ir, def)) needed.push(...ir.idArgs(def).map((id) => ir.def(id)));
+        else found.add(def);
+      }
+    }
+  }
+  return [...found];
+}
+
+/** Gives each use that its definition no longer dominates a value that does. */
+export function restoreDominance(builder: SsaBuilder, isReturnEdge: (from: Node, to: Node) => boolean): void {
+  const { editor, cfg } = builder;
+  const { ir } = editor;
+  // From the end, so that the operands of a recomputed pointer have their turn after it.
+  for (const inst of valuesOf(ir, cfg).reverse()) {
+    const id = ir.id(inst);
+    const isCutOff = (use: Use): boolean => isStranded(ir, cfg, cfg.dominators, inst, nodeOfUse(ir, cfg, use));
+    for (const use of ir.debugUses(id).filter(isCutOff)) {
+      editor.step(FORGET, ir.user(use), inst);
+      if (ir.isAttached(ir.user(use))) editor.remove(ir.user(use));
+    }
+    const uses = ir.uses(id).filter(isCutOff);
+    if (uses.length === 0) continue;
+
+    const reaching = builder.track({
+      type: ir.type(inst),
+      initial: NO_ID,
+      assignedIn: [cfg.node(ir.blockOf(inst))],
+      valueAtEnd: () => id,
+      isUnreadEdge: isReturnEdge,
+      onPhi: (phi) => copyDecorations(editor, id, ir.id(phi), describesValue),
+    });
+    const takesPhi = isChoosableType(ir, ir.type(inst));
+    const copies = new Map<Node, Id>();
+    editor.step(takesPhi ? CARRY : RECOMPUTE, inst);
+    for (const use of uses) {
+      const node = nodeOfUse(ir, cfg, use);
+      editor.setUse(use, takesPhi ? reaching.atEntry(node) : copyIn(editor, cfg, inst, reaching.joinFor(node), copies));
+    }
+  }
+}
+
+/** As opposed to the operation that made it. */
+function describesValue(decoration: Decoration): boolean {
+  return decoration === Decoration.RelaxedPrecision || decoration === Decoration.NonUniform;
+}
+
+function copyIn(editor: Editor, cfg: Cfg, inst: Inst, join: Node, copies: Map<Node, Id>): Id {
+  let copy = copies.get(join);
+  if (copy) return copy;
+  const cloner = new Cloner(editor);
+  cloner.reserve([inst]);
+  copies.set(join, (copy = editor.ir.id(cloner.copy(inst, afterPhis(editor.ir, cfg.blocks[join])))));
+  return copy;
+}
