@@ -2,6 +2,7 @@ import { Decoration, Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, opName } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
 import type { Inst } from '../handles';
+import { Section } from '../sections';
 import { counted } from './describe';
 import { isConstant, isCoreOp, isTypeDeclaration, type RuleTable } from './rules';
 import type { Verification } from './verification';
@@ -95,6 +96,33 @@ function checkGroup(check: Verification, inst: Inst): void {
     check.report(inst, `%${ir.arg(inst, 0)} is not a decoration group`);
   if (ir.op(inst) === Op.GroupMemberDecorate)
     for (let i = 1; i < ir.argCount(inst); i += 2) checkMember(check, inst, i);
+}
+
+/** No id or member has the same decoration twice. */
+export function checkRepeatedDecorations(check: Verification): void {
+  const { ir } = check;
+  const seen = new Set<string>();
+  for (const inst of ir.section(Section.Decorations)) {
+    const isMember = ir.op(inst) === Op.MemberDecorate;
+    if (!isMember && ir.op(inst) !== Op.Decorate) continue;
+    const target = ir.arg(inst, 0);
+    const decoration: Decoration = ir.literal(inst, isMember ? 2 : 1);
+    if (!isSingular(decoration) || ir.opOf(target) === Op.DecorationGroup) continue;
+    const subject = isMember ? `member ${ir.literal(inst, 1)} of %${target}` : `%${target}`;
+    const key = `${subject} ${decoration}`;
+    if (seen.has(key))
+      check.report(inst, `${subject} is decorated with ${enumerantName(Kind.Decoration, decoration)} twice`);
+    seen.add(key);
+  }
+}
+
+function isSingular(decoration: Decoration): boolean {
+  if (decoration <= Decoration.MaxByteOffsetId) return decoration !== Decoration.FuncParamAttr;
+  return (
+    decoration === Decoration.NonUniform ||
+    decoration === Decoration.NoSignedWrap ||
+    decoration === Decoration.NoUnsignedWrap
+  );
 }
 
 export const ANNOTATION_RULES: RuleTable = [

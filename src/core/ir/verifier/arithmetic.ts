@@ -26,6 +26,7 @@ import {
   signature,
   such,
   UINTS,
+  VECTOR,
   withResultCount,
   withWidth,
   type Expectation,
@@ -215,5 +216,7 @@ export const ARITHMETIC_RULES: RuleTable = [
   [[Op.SConvert], signature(INTS, [INTS_OF_OTHER_WIDTH])],
   [[Op.FConvert], signature(FLOATS, [FLOATS_OF_OTHER_WIDTH])],
   [[Op.QuantizeToF16], signature(withWidth(FLOATS, 32), [RESULT_TYPE])],
+  [[Op.ConvertPtrToU], signature(INTS, [either(POINTER, VECTOR)])],
+  [[Op.ConvertUToPtr], signature(either(POINTER, VECTOR), [INTS])],
   [[Op.Bitcast], signature(CASTABLE, [CAST_SOURCE])],
 ];

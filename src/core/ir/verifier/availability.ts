@@ -27,8 +27,11 @@ function unmetNeed(ir: Module, entry: GrammarEntry, extensions: ReadonlySet<stri
   if (ir.version > entry.lastVersion) return `SPIR-V ${versionText(entry.lastVersion)} or older`;
   const hasExtension = entry.extensions.some((name) => extensions.has(name));
   if (entry.capabilities.length > 0) {
-    if (hasExtension || entry.capabilities.some((capability) => hasCapability(ir, capability))) return undefined;
-    return `the capability ${entry.capabilities.map((capability) => enumerantName(Kind.Capability, capability)).join(' or ')}`;
+    if (!hasExtension && !entry.capabilities.some((capability) => hasCapability(ir, capability))) {
+      return `the capability ${entry.capabilities.map((capability) => enumerantName(Kind.Capability, capability)).join(' or ')}`;
+    }
+    // Every other opcode that has a capability of its own comes with it, in any version.
+    if (entry.value !== (Op.TerminateInvocation as number)) return undefined;
   }
   if (hasExtension || (entry.minVersion > 0 && ir.version >= entry.minVersion)) return undefined;
   const version = entry.minVersion > 0 ? [`SPIR-V ${versionText(entry.minVersion)}`] : [];

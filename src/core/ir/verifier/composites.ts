@@ -107,35 +107,44 @@ function followIndices(check: Verification, inst: Inst, composite: number): Id {
   return type;
 }
 
-function checkExtract(check: Verification, inst: Inst): void {
-  const element = followIndices(check, inst, 0);
+// In an OpSpecConstantOp, the operands of these three start at 1.
+
+function checkExtract(check: Verification, inst: Inst, first = 0): void {
+  const element = followIndices(check, inst, first);
   if (element) expectValueType(check, inst, check.ir.id(inst), element, 'the extracted element');
 }
 
-function checkInsert(check: Verification, inst: Inst): void {
-  if (!expectOperand(check, inst, 1, RESULT_TYPE)) return;
-  const element = followIndices(check, inst, 1);
-  if (element) expectValueType(check, inst, check.ir.arg(inst, 0), element, 'the element that it replaces');
+function checkInsert(check: Verification, inst: Inst, first = 0): void {
+  if (!expectOperand(check, inst, first + 1, RESULT_TYPE)) return;
+  const element = followIndices(check, inst, first + 1);
+  if (element) expectValueType(check, inst, check.ir.arg(inst, first), element, 'the element that it replaces');
 }
 
-function checkShuffle(check: Verification, inst: Inst): void {
+function checkShuffle(check: Verification, inst: Inst, first = 0): void {
   const { ir } = check;
   if (!expectResult(check, inst, VECTOR)) return;
-  if (!expectOperand(check, inst, 0, VECTOR_LIKE_RESULT) || !expectOperand(check, inst, 1, VECTOR_LIKE_RESULT)) return;
-  const chosen = ir.argCount(inst) - 2;
-  if (chosen !== componentCountOf(ir, ir.type(inst))) {
-    return check.report(
+  let available = 0;
+  for (const index of [first, first + 1]) {
+    if (!expectOperand(check, inst, index, VECTOR_LIKE_RESULT)) return;
+    available += componentCountOf(ir, ir.typeOf(ir.arg(inst, index)));
+  }
+  const picked: number[] = ir.args(inst, first + 2);
+  const stray = picked.find((component) => component >= available && component !== UNDEFINED_COMPONENT);
+  if (picked.length !== componentCountOf(ir, ir.type(inst))) {
+    check.report(
       inst,
-      `the shuffle picks ${counted(chosen, 'component')}, but the result is ${describeType(ir, ir.type(inst))}`,
+      `the shuffle picks ${counted(picked.length, 'component')}, but the result is ${describeType(ir, ir.type(inst))}`,
     );
+  } else if (stray !== undefined) {
+    check.report(inst, `component ${stray} is out of range: the two vectors have ${available}`);
   }
-  const available = componentCountOf(ir, ir.typeOf(ir.arg(inst, 0))) + componentCountOf(ir, ir.typeOf(ir.arg(inst, 1)));
-  for (let i = 2; i < ir.argCount(inst); i++) {
-    const component = ir.literal(inst, i);
-    if (component >= available && component !== UNDEFINED_COMPONENT) {
-      return check.report(inst, `component ${component} is out of range: the two vectors have ${available}`);
-    }
-  }
+}
+
+function checkSpecConstantOp(check: Verification, inst: Inst): void {
+  const op: Op = check.ir.literal(inst, 0);
+  if (op === Op.CompositeExtract) checkExtract(check, inst, 1);
+  else if (op === Op.CompositeInsert) checkInsert(check, inst, 1);
+  else if (op === Op.VectorShuffle) checkShuffle(check, inst, 1);
 }
 
 /** Whether two types differ only in the identity and the decorations of their structs and arrays. */
@@ -166,6 +175,7 @@ export const COMPOSITE_RULES: RuleTable = [
   [[Op.CompositeExtract], checkExtract],
   [[Op.CompositeInsert], checkInsert],
   [[Op.VectorShuffle], checkShuffle],
+  [[Op.SpecConstantOp], checkSpecConstantOp],
   [[Op.VectorExtractDynamic], signature(ANY, [VECTOR_OF_RESULTS, INT])],
   [[Op.VectorInsertDynamic], signature(VECTOR, [RESULT_TYPE, RESULT_COMPONENT, INT])],
   [[Op.CopyObject, Op.Undef], signature(NOT_VOID, [RESULT_TYPE])],

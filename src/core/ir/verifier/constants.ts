@@ -1,4 +1,5 @@
 import { Op } from '../../spirv/generated/enums';
+import { isSpecConstant } from '../../spirv/opcodes';
 import type { Inst } from '../handles';
 import { bitWidthOf, containsType } from '../types';
 import { checkConstituents } from './composites';
@@ -51,6 +52,12 @@ function checkComposite(check: Verification, inst: Inst): void {
     const op = ir.opOf(ir.arg(inst, i));
     if (!isConstant(op) && op !== Op.Undef && op !== Op.PoisonKHR) {
       return check.report(inst, `the constituent %${ir.arg(inst, i)} is not a constant`);
+    }
+    if (ir.op(inst) === Op.ConstantComposite && isSpecConstant(op)) {
+      return check.report(
+        inst,
+        `the constituent %${ir.arg(inst, i)} is a specialization constant, so this must be an OpSpecConstantComposite`,
+      );
     }
   }
   checkConstituents(check, inst);

@@ -1,4 +1,5 @@
 import { DebugOp, Op } from '../../spirv/generated/enums';
+import { SetKind } from '../extended-sets';
 import type { Inst } from '../handles';
 import type { Module } from '../module';
 import { describeOp } from './describe';
@@ -42,6 +43,10 @@ const OPERANDS: ReadonlyMap<DebugOp, readonly Reference[]> = new Map([
 function checkDebugInstruction(check: Verification, inst: Inst): void {
   const { ir } = check;
   if (!ir.isDebugInfo(inst) || ir.importedSet(ir.arg(inst, 0))?.name === 'DebugInfo') return;
+  const isDefinition =
+    ir.literal(inst, 1) === (DebugOp.FunctionDefinition as number) && ir.setKind(inst) === SetKind.ShaderDebugInfo;
+  if (isDefinition && ir.blockOf(inst) !== ir.entryBlock(ir.functionOf(inst)))
+    check.report(inst, "DebugFunctionDefinition must be in its function's entry block");
   OPERANDS.get(ir.literal(inst, 1))?.forEach((reference, i) => {
     if (i + 2 >= ir.argCount(inst) || !ir.isIdArg(inst, i + 2)) return;
     const id = ir.arg(inst, i + 2);

@@ -24,7 +24,7 @@ export function checkIds(check: Verification): void {
     else if (id && place[id]) check.report(instructions[at], `%${id} is defined twice`);
     else if (id) place[id] = at + 1;
   }
-  if (check.diagnostics.length > 0 || check.hasUnknownOpcodes) return;
+  if (check.diagnostics.length > 0 || check.hasUnknownInstructions) return;
 
   const forwardPointers = new Set<Id>();
   for (let at = 0; at < instructions.length; at++) {

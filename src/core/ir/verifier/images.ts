@@ -1,11 +1,13 @@
 import { ImageOperands, Kind, Op } from '../../spirv/generated/enums';
-import { INSTRUCTIONS, opName } from '../../spirv/grammar';
+import { enumerantName, INSTRUCTIONS, opName } from '../../spirv/grammar';
 import type { Inst } from '../handles';
 import {
   ANY,
   declaredBy,
   either,
   expectConstant,
+  expectOperand,
+  type Expectation,
   FLOAT,
   FLOATS,
   INT,
@@ -37,17 +39,28 @@ function checkSampledImageUses(check: Verification, inst: Inst): void {
   }
 }
 
-function checkConstantOffsets(check: Verification, inst: Inst): void {
+/** In the order of their bits, which is that of their operands. */
+const IMAGE_OPERANDS: readonly (readonly [bit: ImageOperands, ...types: Expectation[]])[] = [
+  [ImageOperands.Bias, FLOAT],
+  [ImageOperands.Lod, either(FLOAT, INT)],
+  [ImageOperands.Grad, FLOATS, FLOATS],
+  [ImageOperands.ConstOffset, INTS],
+  [ImageOperands.Offset, INTS],
+  [ImageOperands.ConstOffsets, ANY],
+  [ImageOperands.Sample, INT],
+  [ImageOperands.MinLod, FLOAT],
+];
+
+function checkImageOperands(check: Verification, inst: Inst): void {
   const { ir } = check;
   const maskIndex = INSTRUCTIONS.get(ir.op(inst))?.operands.findIndex(({ kind }) => kind === Kind.ImageOperands) ?? -1;
   if (maskIndex < 0 || maskIndex >= ir.argCount(inst)) return;
-  const mask = ir.literal(inst, maskIndex);
   let index = maskIndex + 1;
-  for (let bit = ImageOperands.Bias; bit <= ImageOperands.ConstOffsets; bit <<= 1) {
-    if (!(mask & bit)) continue;
-    if (bit === ImageOperands.ConstOffset) expectConstant(check, inst, index, 'ConstOffset');
-    if (bit === ImageOperands.ConstOffsets) expectConstant(check, inst, index, 'ConstOffsets');
-    index += bit === ImageOperands.Grad ? 2 : 1;
+  for (const [bit, ...types] of IMAGE_OPERANDS) {
+    if (!(ir.literal(inst, maskIndex) & bit)) continue;
+    if (bit === ImageOperands.ConstOffset || bit === ImageOperands.ConstOffsets)
+      expectConstant(check, inst, index, enumerantName(Kind.ImageOperands, bit));
+    for (const type of types) expectOperand(check, inst, index++, type);
   }
 }
 
@@ -73,7 +86,7 @@ export const IMAGE_RULES: RuleTable = [
   [[Op.ImageDrefGather], signature(TEXEL, [SAMPLED_IMAGE, FLOATS, FLOAT])],
   [[Op.ImageFetch], signature(TEXEL, [IMAGE, INTS])],
   [[Op.ImageRead], signature(NUMBERS, [IMAGE, INTS])],
-  [[Op.ImageWrite], signature(ANY, [IMAGE, INTS, NUMBERS])],
+  [[Op.ImageWrite], signature(ANY, [IMAGE, ANY, NUMBERS])],
   [[Op.ImageQuerySizeLod, Op.ImageQuerySize, Op.ImageQueryLevels, Op.ImageQuerySamples], signature(INTS, [IMAGE, INT])],
   [[Op.ImageQueryLod], signature(FLOATS, [SAMPLED_IMAGE, NUMBERS])],
   [[Op.ImageTexelPointer], signature(POINTER, [POINTER, INTS, INT])],
@@ -83,6 +96,6 @@ export const IMAGE_RULES: RuleTable = [
       ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather),
       Op.ImageSparseRead,
     ],
-    checkConstantOffsets,
+    checkImageOperands,
   ],
 ];

@@ -1,5 +1,6 @@
+import { cfgOf } from '../../analysis/cfg';
 import type { Module } from '../module';
-import { ANNOTATION_RULES } from './annotations';
+import { ANNOTATION_RULES, checkRepeatedDecorations } from './annotations';
 import { ARITHMETIC_RULES } from './arithmetic';
 import { checkAvailability } from './availability';
 import { BRANCH_RULES } from './branches';
@@ -16,13 +17,14 @@ import { checkLayout } from './layout';
 import { checkLogicalPointers } from './logical-pointers';
 import { MEMORY_RULES } from './memory';
 import { checkPhis } from './phis';
+import { checkReconvergence } from './reconvergence';
 import { indexRules } from './rules';
 import { checkStorageOnlyTypes } from './storage-only';
 import { checkStructure } from './structure';
 import { SYNCHRONIZATION_RULES } from './synchronization';
 import { checkTypeDeclarations } from './type-declarations';
+import { checkVariablePointers } from './variable-pointers';
 import { Verification, type Diagnostic, type VerifierOptions } from './verification';
-import { cfgOf } from '../../analysis/cfg';
 
 export type { Diagnostic, VerifierOptions };
 
@@ -47,7 +49,7 @@ const RULES = indexRules([
 export function verify(ir: Module, options: VerifierOptions = {}): Diagnostic[] {
   const check = new Verification(ir, options);
   // An instruction newer than the grammar may define any id, or end a block.
-  const stages = check.hasUnknownOpcodes
+  const stages = check.hasUnknownInstructions
     ? [checkLayout, checkIds]
     : [checkLayout, checkIds, checkTypeDeclarations, checkMeaning];
   for (const stage of stages) if (check.diagnostics.length === 0) stage(check);
@@ -67,7 +69,13 @@ function checkMeaning(check: Verification): void {
     if (check.isShader) checkStructure(check, cfg);
   }
   checkAvailability(check);
-  checkLogicalPointers(check);
+  checkRepeatedDecorations(check);
+  if (check.restrictsPointers) {
+    checkLogicalPointers(check);
+    checkVariablePointers(check);
+  }
+
   checkStorageOnlyTypes(check);
   checkEntryPoints(check);
+  checkReconvergence(check);
 }

@@ -2,6 +2,7 @@ import { AddressingModel, Kind, Op, StorageClass } from '../../spirv/generated/e
 import { enumerantName, opName } from '../../spirv/grammar';
 import type { Id, Inst } from '../handles';
 import type { Module } from '../module';
+import { Section } from '../sections';
 import { isPointerType, isVariablePointerType, pointeeOf, storageClassOf } from '../types';
 import { isCoreOp } from './rules';
 import type { Verification } from './verification';
@@ -35,17 +36,26 @@ const PASSABLE: ReadonlySet<StorageClass> = new Set([
 
 /** A pointer without an address may be made, kept and passed only in a few ways. */
 export function checkLogicalPointers(check: Verification): void {
-  const { ir, addressing } = check;
-  if (check.relaxesPointers || addressing === AddressingModel.Physical32 || addressing === AddressingModel.Physical64)
-    return;
+  const { ir } = check;
+  const pointers = logicalPointerTypes(ir);
   for (const inst of check.instructions) {
-    const fault = sourceFault(ir, inst) ?? useFault(check, inst);
+    if (!pointers.has(ir.type(inst))) continue;
+    const fault = sourceFault(ir, inst);
     if (fault) check.report(inst, fault);
+    if (fault || ir.op(inst) === Op.Function) continue;
+    for (const user of ir.users(ir.id(inst))) {
+      const misuse = useFault(check, user, ir.id(inst));
+      if (misuse) check.report(user, misuse);
+    }
   }
+  checkPointersInMemory(check, pointers);
 }
 
-function isLogical(ir: Module, type: Id): boolean {
-  return isPointerType(ir, type) && storageClassOf(ir, type) !== StorageClass.PhysicalStorageBuffer;
+export function logicalPointerTypes(ir: Module): Set<Id> {
+  const ids = ir.section(Section.Globals).map((inst) => ir.id(inst));
+  return new Set(
+    ids.filter((id) => isPointerType(ir, id) && storageClassOf(ir, id) !== StorageClass.PhysicalStorageBuffer),
+  );
 }
 
 function describePointer(ir: Module, type: Id): string {
@@ -68,44 +78,47 @@ function variablePointerFault(ir: Module, type: Id, action: string): string | un
 
 function sourceFault(ir: Module, inst: Inst): string | undefined {
   const [op, type] = [ir.op(inst), ir.type(inst)];
-  if (!isLogical(ir, type) || STATIC_SOURCES.has(op) || !isCoreOp(op)) return undefined;
+  if (STATIC_SOURCES.has(op) || !isCoreOp(op)) return undefined;
   if (VARIABLE_SOURCES.has(op)) return variablePointerFault(ir, type, `${opName(op)} yields`);
   return `${opName(op)} cannot yield ${describePointer(ir, type)}`;
 }
 
-function useFault(check: Verification, inst: Inst): string | undefined {
+function useFault({ ir, addressing }: Verification, user: Inst, pointer: Id): string | undefined {
+  const op = ir.op(user);
+  const isLogicalOnly = addressing === AddressingModel.Logical;
+  if (op === Op.Load || op === Op.Store) {
+    const isUndefined = ir.opOf(pointer) === Op.Undef && ir.arg(user, 0) === pointer;
+    return isLogicalOnly && isUndefined ? `the pointer %${pointer} is an OpUndef` : undefined;
+  }
+  if (op === Op.FunctionCall) return isLogicalOnly ? argumentFault(ir, pointer) : undefined;
+  if (op >= Op.PtrEqual && op <= Op.PtrDiff) return variablePointerFault(ir, ir.typeOf(pointer), `${opName(op)} takes`);
+  const isComposing = op === Op.CompositeConstruct || op === Op.CompositeInsert;
+  return isComposing || op === Op.Bitcast || op === Op.ConvertPtrToU
+    ? `${opName(op)} cannot take the logical pointer %${pointer}`
+    : undefined;
+}
+
+/** A pointer that is kept in a variable is a variable pointer. */
+function checkPointersInMemory(check: Verification, pointers: ReadonlySet<Id>): void {
   const { ir } = check;
-  switch (ir.op(inst)) {
-    case Op.Variable: {
-      const held = pointeeOf(ir, ir.type(inst));
-      return isLogical(ir, held) ? variablePointerFault(ir, held, 'the variable holds') : undefined;
-    }
-    case Op.Load:
-    case Op.Store: {
-      const pointer = ir.arg(inst, 0);
-      const isUndefined = check.addressing === AddressingModel.Logical && ir.opOf(pointer) === Op.Undef;
-      return isUndefined ? `the pointer %${pointer} is an OpUndef` : undefined;
-    }
-    case Op.CompositeConstruct:
-    case Op.CompositeInsert: {
-      const pointer = ir.args(inst).find((id, i) => ir.isIdArg(inst, i) && isLogical(ir, ir.typeOf(id)));
-      return pointer && `the logical pointer %${pointer} cannot be put into a composite`;
-    }
-    case Op.FunctionCall:
-      return check.addressing === AddressingModel.Logical
-        ? ir
-            .args(inst, 1)
-            .map((argument) => argumentFault(ir, argument))
-            .find(Boolean)
-        : undefined;
-    default:
-      return undefined;
+  /** By type, a logical pointer type that it is or holds. */
+  const held = new Map([...pointers].map((type) => [type, type]));
+  for (const inst of ir.section(Section.Globals)) {
+    const op = ir.op(inst);
+    if (op !== Op.TypeStruct && op !== Op.TypeArray && op !== Op.TypeRuntimeArray) continue;
+    const part = ir.args(inst).find((id) => held.has(id));
+    if (part) held.set(ir.id(inst), held.get(part)!);
+  }
+  for (const type of pointers) {
+    const pointer = held.get(pointeeOf(ir, type));
+    const fault = pointer && variablePointerFault(ir, pointer, 'the variable holds');
+    if (fault) for (const user of ir.users(type)) if (ir.op(user) === Op.Variable) check.report(user, fault);
   }
 }
 
 function argumentFault(ir: Module, argument: Id): string | undefined {
   const type = ir.typeOf(argument);
-  if (!isLogical(ir, type) || isVariablePointerType(ir, type)) return undefined;
+  if (isVariablePointerType(ir, type)) return undefined;
   const storage = storageClassOf(ir, type);
   if (storage === StorageClass.StorageBuffer) return variablePointerFault(ir, type, 'the call passes');
   if (storage > StorageClass.StorageBuffer || storage === StorageClass.UniformConstant) return undefined;

@@ -13,7 +13,9 @@ import type { Verification } from './verification';
 export function checkStructure(check: Verification, cfg: Cfg): void {
   const before = check.diagnostics.length;
   const isSound = (): boolean => check.diagnostics.length === before;
+  if (hasAmbiguousBackEdge(cfg)) return;
   checkHeaders(check, cfg);
+  checkUnreachableCycles(check, cfg);
   if (!isSound()) return;
   const latches = findLatches(check, cfg);
   if (!isSound()) return;
@@ -31,6 +33,41 @@ export function checkStructure(check: Verification, cfg: Cfg): void {
     check.report(
       check.ir.def(cfg.blocks[tooDeep]),
       `control flow is nested deeper than the limit of ${MAX_NESTING_DEPTH}`,
+    );
+}
+
+/**
+ * spirv-val may start its search for back edges in unreachable code. If that enters a loop whose continue target is
+ * on the way to the header, it takes the way in for the back edge, and accepts the loop.
+ */
+function hasAmbiguousBackEdge(cfg: Cfg): boolean {
+  const dominators = cfg.structuralDominators;
+  if (dominators.preorder.length === cfg.size) return false;
+  return cfg.continueTarget.some(
+    (target, header) => target !== NO_NODE && target !== header && dominators.dominates(target, header),
+  );
+}
+
+/** Even unreachable code may only cycle through a loop header. */
+function checkUnreachableCycles(check: Verification, cfg: Cfg): void {
+  if (cfg.structuredOrder.length === cfg.size) return;
+  const suspects = new Set(
+    cfg.blocks
+      .map((_, node) => node)
+      .filter((node) => !cfg.structuralDominators.reaches(node) && cfg.continueTarget[node] === NO_NODE),
+  );
+  const waysOn = cfg.successors.map((targets) => targets.filter((target) => suspects.has(target)).length);
+  // Blocks that lead to no cycle are peeled away.
+  const cleared = [...suspects].filter((node) => waysOn[node] === 0);
+  for (const node of cleared) {
+    for (const before of cfg.predecessors[node])
+      if (suspects.has(before) && --waysOn[before] === 0) cleared.push(before);
+  }
+  const stuck = [...suspects].findLast((node) => waysOn[node] > 0);
+  if (stuck)
+    check.report(
+      check.ir.terminator(cfg.blocks[stuck]),
+      `the unreachable block %${cfg.blocks[stuck]} leads into a cycle that has no loop header`,
     );
 }
 
@@ -146,10 +183,7 @@ function selectionFault(check: Verification, cfg: Cfg, node: Node): string | und
 
 function isDeclared(cfg: Cfg, target: Node): boolean {
   const header = cfg.structuralDominators.parent[target];
-  return (
-    cfg.continueTarget[target] === target ||
-    (header !== NO_NODE && (cfg.merge[header] === target || cfg.continueTarget[header] === target))
-  );
+  return header !== NO_NODE && (cfg.merge[header] === target || cfg.continueTarget[header] === target);
 }
 
 function isChosenElsewhere({ ir }: Verification, cfg: Cfg, target: Node, node: Node): boolean {

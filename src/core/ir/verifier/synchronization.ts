@@ -1,5 +1,5 @@
 import { Version } from '../../spirv/binary';
-import { Kind, Op } from '../../spirv/generated/enums';
+import { GroupOperation, Kind, Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import type { Inst } from '../handles';
 import { pointeeOf } from '../types';
@@ -48,6 +48,11 @@ function checkBroadcastLane(check: Verification, inst: Inst): void {
   if (check.ir.version < (Version.V1_5 as number)) expectConstant(check, inst, 2, 'lane, before SPIR-V 1.5,');
 }
 
+function checkClusterSize(check: Verification, inst: Inst): void {
+  const isClustered = check.ir.literal(inst, 1) === (GroupOperation.ClusteredReduce as number);
+  if (isClustered && check.ir.argCount(inst) > 3) expectConstant(check, inst, 3, 'cluster size');
+}
+
 /** Barriers, atomics and subgroup operations. */
 export const SYNCHRONIZATION_RULES: RuleTable = [
   [
@@ -67,5 +72,6 @@ export const SYNCHRONIZATION_RULES: RuleTable = [
     signature(ANY, [RESULT_TYPE, INT], 1),
   ],
   [REDUCTIONS, signature(ANY, [RESULT_TYPE], 2)],
+  [REDUCTIONS, checkClusterSize],
   [[Op.GroupNonUniformBroadcast, Op.GroupNonUniformQuadBroadcast], checkBroadcastLane],
 ];

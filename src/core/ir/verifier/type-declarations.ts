@@ -1,5 +1,6 @@
-import { Op } from '../../spirv/generated/enums';
+import { Capability, Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
+import { hasCapability } from '../capabilities';
 import { integerValue } from '../constants';
 import type { Id, Inst } from '../handles';
 import type { Module } from '../module';
@@ -36,17 +37,30 @@ export function checkTypeDeclarations(check: Verification): void {
 function faultOf(ir: Module, inst: Inst): string | undefined {
   const first = ir.arg(inst, 0);
   switch (ir.op(inst)) {
+    case Op.TypeInt:
+      return ir.literal(inst, 0) === 64 && !hasCapability(ir, Capability.Int64)
+        ? 'a 64-bit integer needs the capability Int64'
+        : undefined;
+    case Op.TypeFloat:
+      return ir.literal(inst, 0) === 64 && !hasCapability(ir, Capability.Float64)
+        ? 'a 64-bit float needs the capability Float64'
+        : undefined;
     case Op.TypeVector: {
       const op = ir.opOf(first);
       if (!(op >= Op.TypeBool && op <= Op.TypeFloat) && !isPointerType(ir, first))
         return `the component type %${first} is not a scalar`;
-      return ir.literal(inst, 1) < 2 ? 'a vector needs at least 2 components' : undefined;
+      const mayBeLong = hasCapability(ir, Capability.Vector16) || hasCapability(ir, Capability.LongVectorEXT);
+      return !mayBeLong && (ir.literal(inst, 1) < 2 || ir.literal(inst, 1) > 4)
+        ? 'a vector needs 2, 3 or 4 components'
+        : undefined;
     }
     case Op.TypeMatrix:
       if (ir.opOf(first) !== Op.TypeVector || ir.opOf(ir.arg(ir.def(first), 0)) !== Op.TypeFloat) {
         return `the column type %${first} is not a float vector`;
       }
       return ir.literal(inst, 1) < 2 || ir.literal(inst, 1) > 4 ? 'a matrix needs 2, 3 or 4 columns' : undefined;
+    case Op.TypeImage:
+      return notTypeFault(ir, first, 'sampled');
     case Op.TypeSampledImage:
       return ir.opOf(first) === Op.TypeImage ? undefined : `%${first} is not an image type`;
     case Op.TypeArray:

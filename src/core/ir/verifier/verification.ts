@@ -1,5 +1,4 @@
 import { AddressingModel, Capability } from '../../spirv/generated/enums';
-import { INSTRUCTIONS } from '../../spirv/grammar';
 import { hasCapability } from '../capabilities';
 import type { Inst } from '../handles';
 import type { Module } from '../module';
@@ -26,8 +25,9 @@ export class Verification {
   readonly instructions: readonly Inst[];
   readonly isShader: boolean;
   readonly addressing: AddressingModel;
-  readonly relaxesPointers: boolean;
-  readonly hasUnknownOpcodes: boolean;
+  /** Whether the rules for logical pointers apply. */
+  readonly restrictsPointers: boolean;
+  readonly hasUnknownInstructions: boolean;
 
   constructor(
     readonly ir: Module,
@@ -36,8 +36,9 @@ export class Verification {
     this.instructions = ir.instructions();
     this.isShader = hasCapability(ir, Capability.Shader);
     this.addressing = addressingModelOf(ir);
-    this.relaxesPointers = Boolean(options.relaxLogicalPointer) || Boolean(options.beforeHlslLegalization);
-    this.hasUnknownOpcodes = ir.unknownInstructions.some((inst) => !INSTRUCTIONS.get(ir.op(inst)));
+    const isPhysical = this.addressing === AddressingModel.Physical32 || this.addressing === AddressingModel.Physical64;
+    this.restrictsPointers = !isPhysical && !options.relaxLogicalPointer && !options.beforeHlslLegalization;
+    this.hasUnknownInstructions = ir.unknownInstructions.some((inst) => ir.isAttached(inst));
   }
 
   report(inst: Inst, message: string): void {
