@@ -4,12 +4,13 @@ import type { ReactNode } from 'react';
 import type { FlowBlock, FlowGraph } from '../../main/api/views/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
+import { ChangeCount } from '../code/ChangeBar';
 import type { Scene, Viewport } from '../graph/camera';
 import { boxesPath, overlaps } from '../graph/geometry';
 import { GraphCanvas } from '../graph/GraphCanvas';
 import { NoGraph, SelectionRing, Silhouettes } from '../graph/parts';
 import { shownFunction, useSession } from '../session/store';
-import { formatCount, plural } from '../shell/format';
+import { plural } from '../shell/format';
 import { FarBlock, NearBlock } from './Blocks';
 import { Edges, Legend } from './Edges';
 
@@ -42,17 +43,14 @@ export function CfgView(): ReactNode {
   });
   if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
   const { blocks, loops } = data.graph;
-  const touched = blocks.filter(({ change }) => change !== 'same').length;
   const toolbar = (
     <>
       <span className="figure">
         {plural(blocks.length, 'block')} · {plural(loops.length, 'loop')}
       </span>
-      {touched > 0 && (
-        <span className="figure change-count" data-change="changed">
-          {formatCount(touched)} new or changed
-        </span>
-      )}
+      {(['added', 'changed'] as const).map((change) => (
+        <ChangeCount key={change} change={change} count={blocks.filter((block) => block.change === change).length} />
+      ))}
     </>
   );
   return (

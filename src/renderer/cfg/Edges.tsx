@@ -1,7 +1,6 @@
 import { group } from 'd3';
 import type { ReactNode } from 'react';
 import type { Box, FlowEdge } from '../../main/api/views/models';
-import { CHANGE_SIGNS } from '../code/Tokens';
 import type { Viewport } from '../graph/camera';
 import { arrowheadPath, boundsOfPoints, distanceTo, overlaps, polylinePath } from '../graph/geometry';
 
@@ -60,8 +59,8 @@ function Label({ edge: { label, points }, region }: { edge: FlowEdge; region: Bo
 }
 
 const LEGEND: readonly [FlowEdge['kind'], string][] = [
-  ['true', 'T true'],
-  ['false', 'F false'],
+  ['true', 'true (T)'],
+  ['false', 'false (F)'],
   ['back', 'back'],
   ['merge', 'merge'],
   ['continue', 'continue'],
@@ -81,12 +80,6 @@ export function Legend(): ReactNode {
       <span>
         <span className="loop-swatch" />
         loop
-      </span>
-      <span>
-        <b data-change="added">{CHANGE_SIGNS.added}</b>new
-      </span>
-      <span>
-        <b data-change="changed">{CHANGE_SIGNS.changed}</b>changed
       </span>
     </>
   );

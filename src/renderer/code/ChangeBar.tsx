@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Change } from '../../main/api/views/models';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import { useShortcuts } from '../shell/shortcuts';
@@ -49,14 +50,22 @@ function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
     );
   return (
     <>
-      {CHANGES.filter((change) => counts[change] > 0).map((change) => (
-        <span key={change} className="figure change-count" data-change={change}>
-          {CHANGE_SIGNS[change]}
-          {formatCount(counts[change])} {change}
-        </span>
+      {CHANGES.map((change) => (
+        <ChangeCount key={change} change={change} count={counts[change]} />
       ))}
       <span className="figure">in {plural(hunkCount, 'place')}</span>
     </>
+  );
+}
+
+export function ChangeCount({ change, count }: { change: Change; count: number }): ReactNode {
+  return (
+    count > 0 && (
+      <span className="figure change-count" data-change={change}>
+        {CHANGE_SIGNS[change]}
+        {formatCount(count)} {change}
+      </span>
+    )
   );
 }
 

@@ -49,7 +49,7 @@ export function CodeView(): ReactNode {
   };
   const moveSelection = async (distance: number): Promise<void> => {
     const row = Math.max(0, currentRow() + distance);
-    const page = await queryClient.fetchQuery(pageQuery(moment, Math.floor(row / PAGE_ROWS)));
+    const page = await queryClient.query(pageQuery(moment, Math.floor(row / PAGE_ROWS)));
     const line = page.at(row % PAGE_ROWS);
     if (line) store.getState().select(line.uid);
   };

@@ -10,6 +10,7 @@ import { CHANGE_SIGNS, Tokens } from './Tokens';
 /** The rows that are on screen, in a space as tall as the whole listing. */
 export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HTMLElement | null> }): ReactNode {
   const { rowCount } = frame.overview;
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
   const virtualizer = useVirtualizer({
     count: rowCount,
     getScrollElement: () => scroller.current,

@@ -58,7 +58,7 @@ export async function nextFrame(frame: Frame | undefined, state: SessionState, s
     top === undefined ? undefined : Math.max(0, Math.min(Math.round(top), (overview.rowCount - 1) * ROW_HEIGHT));
   const first = (scrollTop ?? screen.scrollTop) / ROW_HEIGHT;
   const pages = pagesOf(first - OVERSCAN - 1, first + screen.height / ROW_HEIGHT + OVERSCAN + 1, overview.rowCount);
-  await Promise.all(pages.map((page) => queryClient.fetchQuery(pageQuery(moment, page))));
+  await Promise.all(pages.map((page) => queryClient.query(pageQuery(moment, page))));
   return { moment, overview, selection, details, scrollTop, anchor };
 }
 

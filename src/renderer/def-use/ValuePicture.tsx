@@ -84,6 +84,7 @@ function Value({ box }: { box: ValueBox }): ReactNode {
   const { change, tokens } = node.line;
   const columns = Math.floor((width - 2 * PADDING) / CHARACTER_WIDTH);
   const name = clipped(`${CHANGE_SIGNS[change]} ${nameOf(box)}`.trim(), columns);
+  const rows = [tokens.slice(1, 2), tokens.slice(2)];
   const typeColumns = (columns - name.length - 1) * 1.25;
   return (
     <g className="node" data-uid={uid} data-change={change} transform={`translate(${x} ${y})`}>
@@ -98,11 +99,17 @@ function Value({ box }: { box: ValueBox }): ReactNode {
         {name}
       </text>
       <text className="node-note" x={width - PADDING} y={14} textAnchor="end">
-        {typeColumns >= 4 && clipped(node.type.slice(1), typeColumns)}
+        {typeColumns >= 4 &&
+          clipped(
+            node.type.replace(/^%(_ptr_[A-Za-z]+_)?/, (_, pointer) => (pointer ? '*' : '')),
+            typeColumns,
+          )}
       </text>
-      <text className="block-code" x={PADDING} y={31} pointerEvents="none">
-        <Tokens as="tspan" tokens={truncated(tokens.slice(1), columns)} />
-      </text>
+      {rows.map((row, index) => (
+        <text key={index} x={PADDING} y={30 + 15 * index} pointerEvents="none">
+          <Tokens as="tspan" tokens={truncated(row, columns)} />
+        </text>
+      ))}
     </g>
   );
 }

@@ -1,10 +1,10 @@
 import { group, hierarchy, tree } from 'd3';
 import type { Box, Side, ValueNode } from '../../main/api/views/models';
 
-const NODE_WIDTH = 176;
-const NODE_HEIGHT = 44;
-const COLUMN_GAP = 56;
-const ROW_GAP = 12;
+const NODE_WIDTH = 158;
+const NODE_HEIGHT = 58;
+const COLUMN_GAP = 44;
+const ROW_GAP = 10;
 
 export interface ValueBox extends Box {
   readonly uid: number;

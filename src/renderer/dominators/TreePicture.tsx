@@ -70,7 +70,7 @@ function linkTo({ x, y, width, above }: TreeBox): Point[] {
 
 function TreeNode({ box }: { box: TreeBox }): ReactNode {
   const { uid, name, x, y, width, height, change, roles, instructionCount } = box;
-  const count = uid ? formatCount(instructionCount) : '';
+  const note = roles.length > 0 ? roles.join(' · ') : plural(instructionCount, 'instruction');
   const columns = (width - 2 * PADDING) / CHARACTER_WIDTH;
   return (
     <g className="node" data-uid={uid} data-change={change} transform={`translate(${x} ${y})`}>
@@ -78,13 +78,10 @@ function TreeNode({ box }: { box: TreeBox }): ReactNode {
       <rect className="node-frame" width={width} height={height} rx={6} />
       <rect className="node-wash" width={width} height={height} rx={6} />
       <text className="node-name" x={PADDING} y={14}>
-        {clipped(signedName(box), columns - count.length - 0.5)}
-      </text>
-      <text className="node-note" x={width - PADDING} y={14} textAnchor="end">
-        {count}
+        {clipped(signedName(box), columns)}
       </text>
       <text className="node-note" x={PADDING} y={28}>
-        {clipped(roles.join(' · '), columns * 1.45)}
+        {clipped(note, columns * 1.45)}
       </text>
     </g>
   );

@@ -1,7 +1,7 @@
 import { hierarchy, tree } from 'd3';
 import type { Box, DominatorNode } from '../../main/api/views/models';
 
-const NODE_WIDTH = 124;
+const NODE_WIDTH = 132;
 const NODE_HEIGHT = 42;
 const COLUMN_GAP = 14;
 export const ROW_GAP = 34;

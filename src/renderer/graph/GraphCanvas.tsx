@@ -1,14 +1,14 @@
 import './graph.css';
 import { least, pointer } from 'd3';
 import { Crosshair, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
-import { useLayoutEffect, useRef, type MouseEvent, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react';
 import type { Moment } from '../api/queries';
 import { useSession, type Selection } from '../session/store';
 import { IconButton } from '../shell/IconButton';
 import { runKeyAction } from '../shell/shortcuts';
 import { anchored, fitted, opening, revealing, type Scene, type Viewport } from './camera';
 import { distanceTo } from './geometry';
-import { useZoom } from './useZoom';
+import { Zoom } from './zoom';
 
 const ZOOM_STEP = 1.5;
 const PAN_PIXELS = 120;
@@ -29,8 +29,9 @@ interface Props {
 
 /** A graph that zooms, pans and fits, brings the selection into view, and holds still when its scene changes. */
 export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, children }: Props): ReactNode {
-  const svg = useRef<SVGSVGElement>(null);
-  const [zoom, viewport] = useZoom(svg);
+  const [viewport, setViewport] = useState<Viewport>();
+  const [zoom] = useState(() => new Zoom(setViewport));
+  const { attach } = zoom;
   const selection = useSession((state) => state.selection);
   const select = useSession((state) => state.select);
   const focus = scene.nodes.find(({ uid }) => uid === focusUid);
@@ -38,25 +39,22 @@ export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, c
 
   useLayoutEffect(() => {
     const { scene: old, revealed, toggled } = last.current;
-    const size = zoom.size();
+    const size = zoom.size;
     if (scene !== old) {
       zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
-      const kept = old?.subject === scene.subject && anchored(old, scene, [toggled, focusUid], zoom.transform(), size);
+      const kept = old?.subject === scene.subject && anchored(old, scene, [toggled, focusUid], zoom.transform, size);
       zoom.jumpTo(kept || opening(scene, focus, size));
       const known = new Set(toggled === undefined ? [] : old?.nodes.map(({ uid }) => uid));
       const opened = known.size > 0 && scene.nodes.find(({ uid }) => !known.has(uid));
-      if (opened) zoom.glideTo(revealing(opened, zoom.transform(), size));
+      if (opened) zoom.glideTo(revealing(opened, zoom.transform, size));
     }
-    if (focus && selection !== revealed) zoom.glideTo(revealing(focus, zoom.transform(), size));
+    if (focus && selection !== revealed) zoom.glideTo(revealing(focus, zoom.transform, size));
     last.current = { scene, revealed: focus ? selection : revealed, toggled: scene === old ? toggled : undefined };
   }, [scene, focus, focusUid, selection, zoom]);
 
-  const fit = (): void => zoom.glideTo(fitted(scene.bounds, zoom.size()));
-  const goToSelection = (): void => zoom.glideTo(opening(scene, focus, zoom.size()));
-  const pan = (x: number, y: number) => (): void => {
-    const from = zoom.transform();
-    zoom.glideTo(from.translate((x * PAN_PIXELS) / from.k, (y * PAN_PIXELS) / from.k));
-  };
+  const fit = (): void => zoom.glideTo(fitted(scene.bounds, zoom.size));
+  const goToSelection = (): void => zoom.glideTo(opening(scene, focus, zoom.size));
+  const pan = (x: number, y: number) => (): void => zoom.panBy(x * PAN_PIXELS, y * PAN_PIXELS);
   const zoomIn = (): void => zoom.zoomBy(ZOOM_STEP);
   const zoomOut = (): void => zoom.zoomBy(1 / ZOOM_STEP);
   const keys = {
@@ -71,8 +69,8 @@ export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, c
   const shiftedKeys = { ...keys, ArrowLeft: pan(1, 0), ArrowRight: pan(-1, 0) };
 
   const pick = (event: MouseEvent): void => {
-    const transform = zoom.transform();
-    const point = transform.invert(pointer(event, svg.current));
+    const transform = zoom.transform;
+    const point = transform.invert(pointer(event, event.currentTarget));
     const node = least(scene.nodes, (candidate) => distanceTo(candidate, point));
     if (node && node.uid > 0 && distanceTo(node, point) * transform.k <= PICK_PIXELS) select(node.uid);
   };
@@ -96,7 +94,7 @@ export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, c
         <IconButton icon={Maximize} label="Fit" shortcut="F" onClick={fit} />
       </div>
       <svg
-        ref={svg}
+        ref={attach}
         className="graph"
         role="group"
         aria-label={label}

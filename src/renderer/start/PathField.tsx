@@ -31,7 +31,7 @@ export function PathField(): ReactNode {
   };
   // The listing on screen can be behind the typing.
   const chooseTyped = async (): Promise<void> => {
-    const { path, entries } = await queryClient.fetchQuery(listingQuery(text)).catch(() => ({ path: '', entries: [] }));
+    const { path, entries } = await queryClient.query(listingQuery(text)).catch(() => ({ path: '', entries: [] }));
     const entry = entries.find((candidate) => entries.length === 1 || candidate.path.replace(/[/\\]$/, '') === path);
     if (entry && entry.name !== '..') choose(entry);
   };
