@@ -1,5 +1,6 @@
 import { NO_ID, type Block, type Func, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { perModule } from '../ir/module-cache';
 import { Op } from '../spirv/generated/enums';
 import { isBranch } from '../spirv/opcodes';
 import { DominatorTree } from './dominators';
@@ -151,12 +152,11 @@ function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTr
   });
 }
 
-const cache = new WeakMap<Module, Map<Func, { revision: number; cfg: Cfg }>>();
+const cachedCfgs = perModule(() => new Map<Func, { revision: number; cfg: Cfg }>());
 
 /** The current control flow of a function with a body; rebuilt only after an edit to it. */
 export function cfgOf(ir: Module, func: Func): Cfg {
-  let functions = cache.get(ir);
-  if (!functions) cache.set(ir, (functions = new Map()));
+  const functions = cachedCfgs(ir);
   const revision = ir.flowRevision(func);
   let entry = functions.get(func);
   if (entry?.revision !== revision) functions.set(func, (entry = { revision, cfg: new Cfg(ir, func) }));

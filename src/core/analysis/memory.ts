@@ -2,6 +2,7 @@ import { hasCapability } from '../ir/capabilities';
 import { decorationsOf, hasDecoration, memberDecorationsOf } from '../ir/decorations';
 import { NO_ID, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { perModule } from '../ir/module-cache';
 import { containsType, elementTypeOf, isPointerType, pointeeOf, storageClassOf } from '../ir/types';
 import { BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
@@ -81,7 +82,7 @@ enum Memory {
 }
 
 // What is declared about a global variable stays true, whatever the passes do.
-const globalKinds = new WeakMap<Module, Map<Id, Memory>>();
+const globalKinds = perModule(() => new Map<Id, Memory>());
 
 function memoryKindOf(ir: Module, pointer: Id): Memory {
   const root = rootOf(ir, pointer);
@@ -92,8 +93,7 @@ function memoryKindOf(ir: Module, pointer: Id): Memory {
       ? Memory.Volatile
       : Memory.Mutable;
   }
-  let kinds = globalKinds.get(ir);
-  if (!kinds) globalKinds.set(ir, (kinds = new Map<Id, Memory>()));
+  const kinds = globalKinds(ir);
   let kind = kinds.get(root);
   if (kind === undefined) kinds.set(root, (kind = isVariable(ir.op(def)) ? kindOfGlobal(ir, root) : Memory.Mutable));
   return kind;

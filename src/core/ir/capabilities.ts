@@ -1,16 +1,15 @@
 import { Kind, type Capability } from '../spirv/generated/enums';
 import { OPERAND_KINDS } from '../spirv/grammar';
 import type { Module } from './module';
+import { perModule } from './module-cache';
 import { Section } from './sections';
 
 // No pass changes a module's capabilities.
-const cache = new WeakMap<Module, ReadonlySet<Capability>>();
+const capabilitiesOf = perModule(declaredAndImplied);
 
 /** Whether the module declares a capability, or one that implies it. */
 export function hasCapability(ir: Module, capability: Capability): boolean {
-  let capabilities = cache.get(ir);
-  if (!capabilities) cache.set(ir, (capabilities = declaredAndImplied(ir)));
-  return capabilities.has(capability);
+  return capabilitiesOf(ir).has(capability);
 }
 
 function declaredAndImplied(ir: Module): Set<Capability> {

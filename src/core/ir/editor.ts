@@ -9,6 +9,7 @@ import { GlobalIndex } from './global-index';
 import { NO_ID, NO_INST, type Block, type Id, type Inst, type Use } from './handles';
 import { forgetMentions } from './mentions';
 import type { Module } from './module';
+import { forgetCached } from './module-cache';
 import { Section } from './sections';
 import type { Store } from './store';
 
@@ -209,6 +210,21 @@ export class Editor {
     store.spliceIn(first, last, ir.terminator(after));
     this.recorder?.moved(first, last, oldAfter);
     this.expire(first, true);
+  }
+
+  /** Changes every id to `newIds[id]`. Instructions keep their uids; any id that the caller holds is stale. */
+  renumber(newIds: Int32Array): void {
+    const { ir, store, recorder } = this;
+    const instructions = ir.instructions();
+    this.openStep();
+    for (const inst of instructions) {
+      recorder?.rewriting(inst);
+      store.renumber(inst, newIds);
+      recorder?.rewritten(inst);
+    }
+    store.reindex(instructions, newIds);
+    this.globals = undefined;
+    forgetCached(ir);
   }
 
   private fill(inst: Inst, op: Op, type: Id, args: readonly number[]): void {

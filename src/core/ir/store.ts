@@ -223,6 +223,37 @@ export class Store implements OperandContext {
     this.previous[this.next[last]] = this.previous[first];
   }
 
+  /** Gives an instruction new ids and leaves the tables stale: `reindex` must follow, once all have theirs. */
+  renumber(inst: number, newIds: Int32Array): void {
+    const { word, role } = this;
+    this.result[inst] = newIds[this.result[inst]];
+    this.block[inst] = newIds[this.block[inst]];
+    this.func[inst] = newIds[this.func[inst]];
+    for (let slot = this.firstSlot[inst] - 1, end = slot + this.argCount[inst]; slot <= end; slot++) {
+      if (role[slot] !== (Role.Literal as number)) word[slot] = newIds[word[slot]];
+    }
+  }
+
+  /** Rebuilds all that is held by id, from every instruction in file order. Each function counts as edited. */
+  reindex(instructions: readonly number[], newIds: Int32Array): void {
+    const { last, revision, flowRevision } = this;
+    const sets = [...this.importedSets];
+    this.def = new Int32Array(last.length);
+    this.last = new Int32Array(last.length);
+    this.revision = new Int32Array(last.length);
+    this.flowRevision = new Int32Array(last.length);
+    this.useHeads = new Int32Array(last.length * LISTS_PER_ID);
+    newIds.forEach((id, old) => {
+      if (old && !id) return;
+      this.last[id] = last[old];
+      this.revision[id] = revision[old] + 1;
+      this.flowRevision[id] = flowRevision[old] + 1;
+    });
+    this.importedSets.clear();
+    for (const [old, set] of sets) if (newIds[old]) this.importedSets.set(newIds[old], set);
+    for (const inst of instructions) this.attach(inst);
+  }
+
   wordCount(inst: number): number {
     const flags = this.flags[inst];
     return 1 + (flags & Flag.HasType ? 1 : 0) + (flags & Flag.HasResult ? 1 : 0) + this.argCount[inst];

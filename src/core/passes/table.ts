@@ -1,9 +1,15 @@
 import { eliminateDeadCodeAggressive } from './dead-code/aggressive';
 import { eliminateDeadFunctions } from './dead-code/dead-functions';
+import { eliminateDeadMembers } from './dead-members';
 import { cfgCleanup } from './flow/cfg-cleanup';
 import { eliminateDeadBranches } from './flow/dead-branches';
 import { ifConversion } from './flow/if-conversion';
 import { mergeBlocks } from './flow/merge-blocks';
+import { compactIds } from './globals/compact-ids';
+import { eliminateDeadConst, unifyConst } from './globals/constants';
+import { eliminateDeadVariables } from './globals/dead-variables';
+import { removeUnusedInterfaceVariables } from './globals/interface-variables';
+import { stripDebug, stripNonSemantic } from './globals/strip';
 import { inlineEntryPointsExhaustive } from './inline/inline';
 import { wrapOpKill } from './inline/wrap-opkill';
 import { eliminateLocalSingleBlock } from './locals/single-block';
@@ -43,6 +49,14 @@ export const PASSES: readonly Pass[] = [
   setSpecConstDefaultValue,
   freezeSpecConst,
   foldSpecConstOpComposite,
+  eliminateDeadMembers,
+  eliminateDeadVariables,
+  eliminateDeadConst,
+  unifyConst,
+  removeUnusedInterfaceVariables,
+  stripDebug,
+  stripNonSemantic,
+  compactIds,
 ];
 
 export function findPass(name: string): Pass | undefined {

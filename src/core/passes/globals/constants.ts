@@ -1,0 +1,83 @@
+import { isPinned } from '../../analysis/pinned-globals';
+import { isContinuation } from '../../ir/continuations';
+import { isDecorated } from '../../ir/decorations';
+import type { Inst } from '../../ir/handles';
+import { mixHash } from '../../ir/hash';
+import type { Module } from '../../ir/module';
+import { Section } from '../../ir/sections';
+import { Op } from '../../spirv/generated/enums';
+import { INSTRUCTIONS } from '../../spirv/grammar';
+import { isFixedConstant, isSpecConstant } from '../../spirv/opcodes';
+import type { Rule } from '../../trace/journal';
+import type { Pass, PreserveOptions } from '../pass';
+
+const UNUSED_CONSTANT: Rule = { name: 'unused-constant', reason: 'Nothing uses {0}.' };
+const DUPLICATE_CONSTANT: Rule = { name: 'duplicate-constant', reason: '{0} has the same type and value as {1}.' };
+const DISTINGUISHES_TYPE: Rule = {
+  name: 'constant-distinguishes-type',
+  reason: '{0} equals {1}, but with that operand {2} could repeat another type, which SPIR-V forbids.',
+};
+
+export const eliminateDeadConst: Pass = {
+  name: 'eliminate-dead-const',
+  description: 'Removes constants and specialization constants that nothing uses.',
+  run({ ir, editor, options }) {
+    // Backwards, so that a composite goes before its parts.
+    for (const inst of removableConstantsOf(ir, options).reverse()) {
+      if (ir.isUsed(ir.id(inst)) || ir.hasDebugUses(ir.id(inst))) continue;
+      editor.step(UNUSED_CONSTANT, inst);
+      editor.remove(inst);
+    }
+  },
+};
+
+export const unifyConst: Pass = {
+  name: 'unify-const',
+  description: 'Replaces each constant by the first one with the same type and value.',
+  run({ ir, editor, options }) {
+    const firstByHash = new Map<number, Inst[]>();
+    for (const inst of removableConstantsOf(ir, options)) {
+      if (isSpecializable(ir.op(inst)) || isDecorated(ir, ir.id(inst))) continue;
+      const hash = ir.args(inst).reduce<number>(mixHash, mixHash(mixHash(0, ir.op(inst)), ir.type(inst)));
+      const candidates = firstByHash.get(hash) ?? [];
+      const first = candidates.find((candidate) => haveSameWords(ir, candidate, inst));
+      if (!first) {
+        firstByHash.set(hash, [...candidates, inst]);
+        continue;
+      }
+      const type = ir.users(ir.id(inst)).find((user) => isUniqueType(ir.op(user)));
+      if (type) {
+        editor.remark(DISTINGUISHES_TYPE, inst, first, type);
+      } else {
+        editor.step(DUPLICATE_CONSTANT, inst, first);
+        editor.replace(inst, ir.id(first));
+      }
+    }
+  },
+};
+
+function removableConstantsOf(ir: Module, options: PreserveOptions): Inst[] {
+  return ir.section(Section.Globals).filter((inst) => {
+    const isConstant = isFixedConstant(ir.op(inst)) || isSpecConstant(ir.op(inst));
+    return isConstant && !isContinuation(ir.op(ir.next(inst))) && !isPinned(ir, inst, options);
+  });
+}
+
+/** Its words hold only a default. */
+function isSpecializable(op: Op): boolean {
+  return op === Op.SpecConstantTrue || op === Op.SpecConstantFalse || op === Op.SpecConstant;
+}
+
+/** Of the types that take constants, only arrays may be declared twice. */
+function isUniqueType(op: Op): boolean {
+  return op !== Op.TypeArray && INSTRUCTIONS.get(op)?.name.startsWith('OpType') === true;
+}
+
+function haveSameWords(ir: Module, a: Inst, b: Inst): boolean {
+  return (
+    ir.op(a) === ir.op(b) &&
+    ir.type(a) === ir.type(b) &&
+    ir.argCount(a) === ir.argCount(b) &&
+    ir.args(a).every((word, i) => word === ir.arg(b, i))
+  );
+}
