@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { stepBoundaries } from '../../src/core/trace/records';
+import { Replay } from '../../src/core/trace/replay';
+import { History } from '../../src/main/history/history';
+import { builtInOptimizer } from '../../src/main/optimizers/built-in';
+import { expectSame } from '../trace/expect-replay';
+import { SAMPLE, scratchFolder } from './fixtures';
+// The session in format-1.db, and the hash of what `opt` wrote for each prefix of its flags. Neither file ever changes.
+import expected from './format-1.json';
+
+const hashOf = (content: Uint8Array | Uint32Array) => createHash('sha256').update(content).digest('hex');
+
+it('a history of format 1 opens whole, and takes new sessions', () => {
+  const path = join(scratchFolder(), 'history.db');
+  copyFileSync(join(import.meta.dirname, 'format-1.db'), path);
+  const history = new History(path);
+  onTestFinished(() => history.close());
+
+  const { id, passes } = expected.session;
+  expect(history.session(id)).toMatchObject(expected.session);
+  expect(hashOf(history.inputFile(id))).toBe(expected.modules[0]);
+  expect(expected.modules.map((_, pass) => hashOf(history.snapshot(id, pass).words))).toEqual(expected.modules);
+
+  // Without the help of checkpoints, the journals lead from the output back to the input.
+  const replay = new Replay(history.snapshot(id, passes.length));
+  for (let pass = passes.length; pass > 0; pass--) {
+    const { entries, remarks, rules } = history.journal(id, pass);
+    const steps = stepBoundaries(entries).slice(0, -1);
+    expect([steps.length, remarks.length]).toEqual([passes[pass - 1].steps, passes[pass - 1].remarkCount]);
+    for (const rule of [...steps.map((at) => entries[at + 1]), ...remarks.map(({ rule }) => rule)]) {
+      expect(rules[rule].reason).not.toBe('');
+    }
+    replay.seek(entries, entries.length, 0);
+    expectSame(replay.snapshot(), history.snapshot(id, pass - 1), `before pass ${pass}`);
+  }
+
+  expect(history.save(builtInOptimizer.record({ fileName: 'new.spv', bytes: SAMPLE, flags: ['-O'] }))).toBe(id + 1);
+});
