@@ -77,13 +77,10 @@ export class ConstantFolder extends ConstantPool {
     lookup: Lookup,
   ): Constant | undefined {
     const { ir } = this;
-    const count = ir.argCount(inst);
-    if (!operation || first >= count) return undefined;
-    const head = lookup(ir.arg(inst, first));
-    if (!head) return undefined;
-    const operands = [head];
-    let index = first + 1;
-    for (; index < count && ir.isIdArg(inst, index); index++) {
+    if (!operation) return undefined;
+    const operands: Constant[] = [];
+    let index = first;
+    for (const count = ir.argCount(inst); index < count && ir.isIdArg(inst, index); index++) {
       const operand = lookup(ir.arg(inst, index));
       if (!operand) return undefined;
       operands.push(operand);

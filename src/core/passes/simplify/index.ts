@@ -82,11 +82,13 @@ class Simplifier {
     this.pending.push(inst);
   }
 
-  /** No rule looks through a phi, and the users of a pending instruction were told when it became so, or lie ahead. */
+  /** The users of a pending instruction were told when it became so, or lie ahead of the sweep. */
   private enqueueWithUsers(inst: Inst): void {
     const { ir } = this;
     if (this.isPending[inst] || !ir.blockOf(inst)) return;
-    if (ir.id(inst) && ir.op(inst) !== Op.Phi) for (const user of ir.users(ir.id(inst))) this.enqueue(user);
+    // A phi may change once for each of its many entries, and only a sole user looks through it.
+    if (ir.op(inst) === Op.Phi) this.enqueueLastUsers(ir.id(inst));
+    else if (ir.id(inst)) for (const user of ir.users(ir.id(inst))) this.enqueue(user);
     this.enqueue(inst);
   }
 

@@ -5,7 +5,7 @@ import type { Id, Inst } from '../../ir/handles';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import { isUnderstood, type Matcher } from './matcher';
-import type { Expression, Obstacle, Simplification, Term } from './simplification';
+import { isExpression, type Obstacle, type Simplification, type Term } from './simplification';
 
 const NO_CONTRACTION: Obstacle = {
   name: 'no-contraction',
@@ -37,10 +37,6 @@ const SAMPLED_IMAGE: Obstacle = {
 };
 
 const WIDTH_CONVERSIONS: readonly Op[] = [Op.FConvert, Op.UConvert, Op.SConvert];
-
-export function isExpression(term: Term | number): term is Expression {
-  return typeof term === 'object' && 'op' in term;
-}
 
 /** What stands against giving `inst` the value that a rule has just proposed, if anything does. */
 export function obstacleTo(m: Matcher, rule: Simplification, inst: Inst, term: Term): Obstacle | undefined {
@@ -100,7 +96,8 @@ function decorationObstacle(m: Matcher, inst: Inst, term: Term): Obstacle | unde
 function needsMissingCapability(m: Matcher, term: Term | number): boolean {
   if (typeof term !== 'object') return false;
   if (!isExpression(term)) return !m.folder.canDeclare(term.type);
-  const isRestricted = !WIDTH_CONVERSIONS.includes(term.op) && m.folder.isStorageOnly(term.type);
+  const isRestricted =
+    !WIDTH_CONVERSIONS.includes(term.op) && typeof term.type === 'number' && m.folder.isStorageOnly(term.type);
   return isRestricted || term.args.some((arg) => needsMissingCapability(m, arg));
 }
 

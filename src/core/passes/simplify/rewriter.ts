@@ -7,16 +7,18 @@ import type { Module } from '../../ir/module';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
-import { isExpression } from './obstacles';
-import { expression, type Expression, type Term } from './simplification';
+
+import { expression, isExpression, type Expression, type Term } from './simplification';
 
 const ORPHANED_CONSTANT: Rule = {
   name: 'orphaned-constant',
   reason: 'Simplifying took away the last use of {0}.',
 };
 
+type Filter = (decoration: Decoration) => boolean;
+
 function movesComponents(op: Op): boolean {
-  return op >= Op.VectorShuffle && op <= Op.CompositeInsert;
+  return (op >= Op.VectorShuffle && op <= Op.Transpose) || op === Op.Load;
 }
 
 /** Turns what a rule proposes into edits, and clears away what those leave unused. */
@@ -71,18 +73,20 @@ export class Rewriter {
     return typeof term === 'function' ? term(this.editor) : this.folder.declare(term)!;
   }
 
-  /** Emits the expressions among them before `root`. Those of its type share the decorations that it keeps. */
-  private operandsOf({ args }: Expression, root: Inst, isKept: (decoration: Decoration) => boolean): number[] {
+  /** Expressions of the type of `root` share the decorations that it keeps. */
+  private emit(term: Expression, root: Inst, before: Inst, isKept: Filter): Id {
     const { editor, ir } = this;
-    return args.map((arg) => {
-      if (!isExpression(arg)) return this.declare(arg as Id);
-      const id = editor.emit(root, arg.op, arg.type, this.operandsOf(arg, root, isKept));
-      if (arg.type === ir.type(root)) copyDecorations(editor, ir.id(root), id, isKept);
-      return id;
-    });
+    const type = this.declare(term.type);
+    const id = editor.emit(before, term.op, type, this.operandsOf(term, root, before, isKept));
+    if (type === ir.type(root)) copyDecorations(editor, ir.id(root), id, isKept);
+    return id;
   }
 
-  /** In place, unless a decoration promises something of the old operands that need not hold of the new. */
+  private operandsOf({ args }: Expression, root: Inst, before: Inst, isKept: Filter): number[] {
+    return args.map((arg) => (isExpression(arg) ? this.emit(arg, root, before, isKept) : this.declare(arg as Id)));
+  }
+
+  /** In place, unless it must move, or a decoration promises something of the old operands that need not hold of the new. */
   private rebuild(inst: Inst, term: Expression, lookedThrough: readonly Inst[]): void {
     const { editor, ir } = this;
     const isRelaxed = (other: Inst): boolean => hasDecoration(ir, ir.id(other), Decoration.RelaxedPrecision);
@@ -90,14 +94,9 @@ export class Rewriter {
       decoration === Decoration.RelaxedPrecision
         ? movesComponents(term.op) || lookedThrough.every(isRelaxed)
         : decoration !== Decoration.NoSignedWrap && decoration !== Decoration.NoUnsignedWrap;
-    const operands = this.operandsOf(term, inst, stillHolds);
-    if (decorationsOf(ir, ir.id(inst)).every((decoration) => stillHolds(ir.literal(decoration, 1)))) {
-      editor.rewrite(inst, term.op, operands);
-      return;
-    }
-    const successor = editor.emit(inst, term.op, term.type, operands);
-    copyDecorations(editor, ir.id(inst), successor, stillHolds);
-    editor.replace(inst, successor);
+    const keepsAll = decorationsOf(ir, ir.id(inst)).every((decoration) => stillHolds(ir.literal(decoration, 1)));
+    if (keepsAll && !term.before) editor.rewrite(inst, term.op, this.operandsOf(term, inst, inst, stillHolds));
+    else editor.replace(inst, this.emit(term, inst, term.before ?? inst, stillHolds));
   }
 
   private release(ids: Id[]): void {

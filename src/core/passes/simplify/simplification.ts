@@ -17,8 +17,10 @@ export function glsl(instruction: Glsl): Code {
 /** An instruction that does not exist yet. Its literal operands are plain numbers. */
 export interface Expression {
   readonly op: Op;
-  readonly type: Id;
+  readonly type: Id | Declaration;
   readonly args: readonly (Term | number)[];
+  /** Where it must stand, if not in the place of the instruction that it replaces. */
+  readonly before?: Inst;
 }
 
 /** Finds or declares a global, once the rewrite is certain. */
@@ -47,6 +49,19 @@ export interface Simplification extends Rule {
   match(m: Matcher, inst: Inst): Outcome;
 }
 
-export function expression(op: Op, type: Id, ...args: (Term | number)[]): Expression {
+export function isExpression(term: Term | number): term is Expression {
+  return typeof term === 'object' && 'op' in term;
+}
+
+export function declaration(op: Op, type: Id, ...args: (number | Declaration)[]): Declaration {
+  return (editor) =>
+    editor.declare(
+      op,
+      type,
+      args.map((arg) => (typeof arg === 'number' ? arg : arg(editor))),
+    );
+}
+
+export function expression(op: Op, type: Id | Declaration, ...args: (Term | number)[]): Expression {
   return { op, type, args };
 }

@@ -1,11 +1,10 @@
-import { undefinedValue } from '../../../ir/constants';
 import { fewUsersOf } from '../../../ir/few-users';
 import type { Id, Inst } from '../../../ir/handles';
 import { elementCountOf, typeAtPath } from '../../../ir/types';
 import { Op } from '../../../spirv/generated/enums';
 import { startsWith, type Path } from '../insert-chains';
 import type { Matcher } from '../matcher';
-import { expression, type Simplification, type Term } from '../simplification';
+import { declaration, expression, type Simplification, type Term } from '../simplification';
 import { constituentAt, shuffledFrom } from './lanes';
 
 /** A vector that is read by more than this many instructions is worth keeping. */
@@ -16,7 +15,7 @@ export function extractFrom(type: Id, composite: Id, path: Path): Term {
 }
 
 export function undefOf(type: Id): Term {
-  return (editor) => undefinedValue(editor, type);
+  return declaration(Op.Undef, type);
 }
 
 /** The constituents of a value that lists one for each of its parts. */

@@ -1,5 +1,6 @@
 import { EVALUATED_GLSL, EVALUATED_OPS } from '../../../constants/evaluator';
 import type { Constant } from '../../../constants/folder';
+import { allDefined } from '../../../constants/operations/operation';
 import { Domain, Shape } from '../../../constants/values';
 import { NO_ID, type Id, type Inst } from '../../../ir/handles';
 import { Op } from '../../../spirv/generated/enums';
@@ -67,6 +68,19 @@ export const FOLDING_RULES: readonly Simplification[] = [
       if (!isWorthwhile || !canChooseResult(m, inst, condition)) return undefined;
       const [ifTrue, ifFalse] = choices.map((choice) => evaluateWith(m, inst, variable, choice));
       return ifTrue && ifFalse && m.build(Op.Select, inst, condition, ifTrue, ifFalse);
+    },
+  },
+  {
+    name: 'fold-through-phi',
+    reason:
+      'The only variable operand of {0} is a phi of constants that nothing else uses, so a phi of the results does.',
+    codes: ARITHMETIC,
+    match(m, inst) {
+      const variable = onlyVariable(m, inst);
+      const phi = variable && m.soleDef(variable, Op.Phi, inst);
+      if (!phi) return undefined;
+      const args = allDefined(m.ir.args(phi).map((id, i) => (i % 2 ? id : evaluateWith(m, inst, variable, id))));
+      return args && { op: Op.Phi, type: m.ir.type(inst), args, before: phi };
     },
   },
 ];

@@ -1,11 +1,18 @@
 import { isVolatileAccess } from '../../../analysis/memory';
-import { integerValue } from '../../../ir/constants';
+import { integerValue, uintConstant } from '../../../ir/constants';
 import { NO_ID, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
-import { isLogicalPointerType } from '../../../ir/types';
+import { isLogicalPointerType, storageClassOf } from '../../../ir/types';
 import { ImageOperands, MemoryAccess, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { expression, type Declaration, type Expression, type Simplification } from '../simplification';
+import {
+  declaration,
+  expression,
+  type Declaration,
+  type Expression,
+  type Outcome,
+  type Simplification,
+} from '../simplification';
 
 const IMAGE_ACCESSES: readonly Op[] = [
   Op.ImageSampleImplicitLod,
@@ -64,7 +71,32 @@ function unsignedTwin(m: Matcher, constant: Id): Declaration {
   return (editor) => m.folder.declare({ type: editor.declare(Op.TypeInt, NO_ID, [width, 0]), value })!;
 }
 
+/** Only a plain load: its memory operands, such as an alignment, speak of the whole. */
+function narrowLoad(m: Matcher, extract: Inst): Outcome {
+  const { ir } = m;
+  const load = m.soleDef(ir.arg(extract, 0), Op.Load, extract);
+  const chain = load && ir.argCount(load) === 1 && m.soleDef(ir.arg(load, 0), Op.AccessChain, load);
+  if (!chain || !isLogicalPointerType(ir, ir.type(chain)) || isVolatileAccess(ir, load)) return undefined;
+  // The elements of a cooperative matrix in memory need not be those that an extract sees.
+  if (!m.typeOf(ir.id(load))) return undefined;
+  const type = ir.type(extract);
+  const pointerType = declaration(Op.TypePointer, NO_ID, storageClassOf(ir, ir.type(chain)), type);
+  const indices = ir.args(extract, 1).map(
+    (index): Declaration =>
+      (editor) =>
+        uintConstant(editor, index),
+  );
+  const pointer = expression(Op.AccessChain, pointerType, ...ir.args(chain), ...indices);
+  return { op: Op.Load, type, args: [pointer], before: load };
+}
+
 export const MEMORY_RULES: readonly Simplification[] = [
+  {
+    name: 'narrow-load',
+    reason: '{0} is all that is used of a load, so a longer access chain can load just that part.',
+    codes: [Op.CompositeExtract],
+    match: narrowLoad,
+  },
   {
     name: 'store-of-undef',
     reason: '{0} stores an undefined value, which may as well be the one already there.',

@@ -1,11 +1,19 @@
-import { partOf } from '../../../constants/values';
+import { partOf, Shape } from '../../../constants/values';
 import { integerValue } from '../../../ir/constants';
-import type { Id, Inst } from '../../../ir/handles';
+import { NO_ID, type Id, type Inst } from '../../../ir/handles';
 import { scalarTypeOf } from '../../../ir/types';
 import { Glsl, Op } from '../../../spirv/generated/enums';
-import { isExpression } from '../obstacles';
+
 import type { Matcher } from '../matcher';
-import { expression, glsl, type Outcome, type Simplification, type Term } from '../simplification';
+import {
+  declaration,
+  expression,
+  glsl,
+  isExpression,
+  type Outcome,
+  type Simplification,
+  type Term,
+} from '../simplification';
 import { ASSUMES_FINITE } from './arithmetic';
 import { COMPONENTWISE } from './componentwise';
 import { componentCount, constituentAt, isVector, splatOf, traceLanes } from './lanes';
@@ -41,7 +49,65 @@ function scalarize(m: Matcher, inst: Inst): Outcome {
   return expression(code === Op.VectorTimesScalar ? Op.FMul : ir.op(def), ir.type(inst), ...head, ...components);
 }
 
+const CONVERSIONS: readonly Op[] = [Op.Bitcast, Op.ConvertSToF, Op.ConvertUToF, Op.ConvertFToS, Op.ConvertFToU];
+
+function vectorizeConversions(m: Matcher, inst: Inst): Outcome {
+  const { ir } = m;
+  const parts = ir.args(inst);
+  const op = ir.opOf(parts[0]);
+  if (!isVector(ir, ir.id(inst)) || !CONVERSIONS.includes(op) || new Set(parts).size < 2) return undefined;
+  const conversions = parts.map((part) => m.soleDef(part, op, inst));
+  if (conversions.some((conversion) => !conversion || ir.blockOf(conversion) !== ir.blockOf(inst))) return undefined;
+  const sources = conversions.map((conversion) => ir.arg(conversion, 0));
+  const scalarType = ir.typeOf(sources[0]);
+  const isScalar = m.typeOf(sources[0])?.shape === Shape.Scalar && !m.folder.isStorageOnly(scalarType);
+  if (!isScalar || parts.length !== componentCount(ir, ir.id(inst))) return undefined;
+  if (sources.some((source) => ir.typeOf(source) !== scalarType)) return undefined;
+  const vectorType = declaration(Op.TypeVector, NO_ID, scalarType, parts.length);
+  return m.build(op, inst, expression(Op.CompositeConstruct, vectorType, ...sources));
+}
+
+/** The vectors whose leading components are the rows of the matrix that `inst` builds, if its columns exist only for it. */
+function rowsOf(m: Matcher, inst: Inst): Id[] | undefined {
+  const { ir } = m;
+  const rows: Id[] = [];
+  for (const [index, column] of ir.args(inst).entries()) {
+    const def = ir.hasOneUse(column) && m.def(column, ir.opOf(column));
+    const lanes = def && MOVES.includes(ir.op(def)) ? traceLanes(m, def, () => true)?.lanes : undefined;
+    const isAligned = lanes?.every(
+      ({ held }, row) => held?.index === index && held.source === (rows[row] ??= held.source),
+    );
+    if (!isAligned) return undefined;
+  }
+  return rows;
+}
+
+function recognizeTranspose(m: Matcher, inst: Inst): Outcome {
+  const { ir } = m;
+  const rows = ir.opOf(ir.type(inst)) === Op.TypeMatrix ? rowsOf(m, inst) : undefined;
+  if (!rows) return undefined;
+  const picks = ir.args(inst).map((_, index) => index);
+  const rowType = declaration(Op.TypeVector, NO_ID, scalarTypeOf(ir, ir.typeOf(rows[0])), picks.length);
+  const columns = rows.map((row) =>
+    componentCount(ir, row) === picks.length ? row : expression(Op.VectorShuffle, rowType, row, row, ...picks),
+  );
+  const matrixType = declaration(Op.TypeMatrix, NO_ID, rowType, rows.length);
+  return m.build(Op.Transpose, inst, expression(Op.CompositeConstruct, matrixType, ...columns));
+}
+
 export const VECTOR_RULES: readonly Simplification[] = [
+  {
+    name: 'spelled-out-transpose',
+    reason: '{0} builds a matrix whose rows already exist as vectors, so it is a transpose.',
+    codes: [Op.CompositeConstruct],
+    match: recognizeTranspose,
+  },
+  {
+    name: 'vectorize-conversions',
+    reason: '{0} gathers scalars that were all converted in the same way, which one conversion of a vector does.',
+    codes: [Op.CompositeConstruct],
+    match: vectorizeConversions,
+  },
   {
     name: 'constant-component-index',
     reason: 'The index of {0} is a constant.',
