@@ -11,9 +11,8 @@ const BUILD_OUTPUTS = ['node/cli.js', 'types/index.d.ts', 'main/index.js', 'prel
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-// `npm ci` ends with a build.
-if (!arePackagesCurrent()) must(npm('ci', '--include=dev', '--no-audit', '--no-fund'), 'npm ci failed.');
-else if (!isBuildCurrent()) must(npm('run', 'build'), 'The build failed.');
+installPackages();
+if (!isBuildCurrent()) must(npm('run', 'build'), 'The build failed.');
 if (process.argv.includes('--tests')) {
   installTools();
   await installChromium();
@@ -41,6 +40,27 @@ function aptInstall(...packages) {
   return (
     run('apt-get', ['update', '-qq']) &&
     run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env })
+  );
+}
+
+/** Install scripts would want Python and a compiler even for SQLite's ready-made binaries, so only the needed one runs. */
+function installPackages() {
+  if (!arePackagesCurrent()) {
+    must(
+      npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'),
+      'npm ci failed.',
+    );
+  }
+  const driver = 'better-sqlite3-node20';
+  const isBuilt = () => existsSync(join('node_modules', driver, 'build', 'Release', 'better_sqlite3.node'));
+  if (Number(process.versions.napi) >= 10 || isBuilt()) return;
+  console.error(
+    'This Node needs an older SQLite driver. If it cannot be downloaded, it takes a few minutes to compile.',
+  );
+  npm('rebuild', driver);
+  must(
+    isBuilt(),
+    'The SQLite driver could not be built. Install Python and a C++ compiler, or use Node 22.14 or later.',
   );
 }
 
