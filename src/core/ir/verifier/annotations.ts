@@ -84,7 +84,10 @@ function checkDecoration(check: Verification, inst: Inst): void {
 function checkMember(check: Verification, inst: Inst, index = 0): void {
   const { ir } = check;
   const [struct, member] = [ir.arg(inst, index), ir.literal(inst, index + 1)];
-  if (ir.opOf(struct) !== Op.TypeStruct) return check.report(inst, `%${struct} is not a struct type`);
+  if (ir.opOf(struct) !== Op.TypeStruct) {
+    check.report(inst, `%${struct} is not a struct type`);
+    return;
+  }
   const count = ir.argCount(ir.def(struct));
   if (member >= count)
     check.report(inst, `struct %${struct} has no member ${member}: it has ${counted(count, 'member')}`);

@@ -43,19 +43,15 @@ export function checkConstituents(check: Verification, inst: Inst): void {
   const op = ir.opOf(type);
   if (!isCoreOp(op) || isContinued(ir, inst) || isContinued(ir, ir.def(type))) return;
   if (op !== Op.TypeStruct && op !== Op.TypeArray && op !== Op.TypeMatrix && op !== Op.TypeVector) {
-    return check.report(
-      inst,
-      `the result type must be a struct, array, matrix or vector, not ${describeType(ir, type)}`,
-    );
+    check.report(inst, `the result type must be a struct, array, matrix or vector, not ${describeType(ir, type)}`);
+    return;
   }
   const count = elementCountOf(ir, type);
   // The length of an array may be a specialization constant.
   if (count === undefined) return;
   if (count !== ir.argCount(inst)) {
-    return check.report(
-      inst,
-      `${describeType(ir, type)} takes ${counted(count, 'constituent')}, not ${ir.argCount(inst)}`,
-    );
+    check.report(inst, `${describeType(ir, type)} takes ${counted(count, 'constituent')}, not ${ir.argCount(inst)}`);
+    return;
   }
   for (let i = 0; i < count; i++) {
     if (!expectValueType(check, inst, ir.arg(inst, i), elementTypeOf(ir, type, i), 'its place in the result')) return;
@@ -71,7 +67,10 @@ function isContinued(ir: Module, inst: Inst): boolean {
 function checkConstruct(check: Verification, inst: Inst): void {
   const { ir } = check;
   const type = ir.type(inst);
-  if (ir.opOf(type) !== Op.TypeVector) return checkConstituents(check, inst);
+  if (ir.opOf(type) !== Op.TypeVector) {
+    checkConstituents(check, inst);
+    return;
+  }
   let components = 0;
   for (let i = 0; i < ir.argCount(inst); i++) {
     if (!expectOperand(check, inst, i, RESULT_PIECE)) return;

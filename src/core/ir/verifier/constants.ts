@@ -30,10 +30,11 @@ function checkNumber(check: Verification, inst: Inst): void {
   const width = bitWidthOf(ir, type);
   const words = Math.ceil(width / 32);
   if (ir.argCount(inst) !== words) {
-    return check.report(
+    check.report(
       inst,
       `a constant of type ${describeType(ir, type)} takes ${counted(words, 'word')}, not ${ir.argCount(inst)}`,
     );
+    return;
   }
   if (width >= 32) return;
   const word = ir.literal(inst, 0);
@@ -51,13 +52,15 @@ function checkComposite(check: Verification, inst: Inst): void {
   for (let i = 0; i < ir.argCount(inst); i++) {
     const op = ir.opOf(ir.arg(inst, i));
     if (!isConstant(op) && op !== Op.Undef && op !== Op.PoisonKHR) {
-      return check.report(inst, `the constituent %${ir.arg(inst, i)} is not a constant`);
+      check.report(inst, `the constituent %${ir.arg(inst, i)} is not a constant`);
+      return;
     }
     if (ir.op(inst) === Op.ConstantComposite && isSpecConstant(op)) {
-      return check.report(
+      check.report(
         inst,
         `the constituent %${ir.arg(inst, i)} is a specialization constant, so this must be an OpSpecConstantComposite`,
       );
+      return;
     }
   }
   checkConstituents(check, inst);

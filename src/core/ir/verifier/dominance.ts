@@ -32,7 +32,10 @@ function checkUse(check: Verification, cfg: Cfg, user: Inst, id: Id, place: Node
   const owner = ir.functionOf(def);
   const home = ir.blockOf(def);
   if (!owner || home === cfg.blocks[place] || ir.op(def) === Op.Function || !cfg.isReachable(place)) return;
-  if (owner !== cfg.func) return check.report(user, `%${id} belongs to another function, %${owner}`);
+  if (owner !== cfg.func) {
+    check.report(user, `%${id} belongs to another function, %${owner}`);
+    return;
+  }
   const node = ir.op(def) === Op.Label ? NO_NODE : cfg.node(home);
   if (node === NO_NODE || cfg.dominators.dominates(node, place)) return;
   const use = ir.op(user) === Op.Phi ? "the phi's predecessor" : 'its use in block';

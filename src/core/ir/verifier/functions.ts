@@ -12,7 +12,10 @@ function checkFunction(check: Verification, inst: Inst): void {
   const { ir } = check;
   const func = ir.id(inst);
   const signature = ir.def(ir.arg(inst, 1));
-  if (ir.op(signature) !== Op.TypeFunction) return check.report(inst, `%${ir.arg(inst, 1)} is not a function type`);
+  if (ir.op(signature) !== Op.TypeFunction) {
+    check.report(inst, `%${ir.arg(inst, 1)} is not a function type`);
+    return;
+  }
   if (ir.type(inst) !== ir.arg(signature, 0)) {
     const [own, declared] = describeBoth(ir, ir.type(inst), ir.arg(signature, 0));
     check.report(inst, `function %${func} returns ${own}, but its function type returns ${declared}`);
@@ -37,15 +40,19 @@ function checkFunction(check: Verification, inst: Inst): void {
 function checkCall(check: Verification, inst: Inst): void {
   const { ir } = check;
   const callee = ir.arg(inst, 0);
-  if (ir.opOf(callee) !== Op.Function) return check.report(inst, `%${callee} is called, but is not a function`);
+  if (ir.opOf(callee) !== Op.Function) {
+    check.report(inst, `%${callee} is called, but is not a function`);
+    return;
+  }
   const signature = ir.def(ir.arg(ir.def(callee), 1));
   if (ir.op(signature) !== Op.TypeFunction) return;
   expectValueType(check, inst, ir.id(inst), ir.typeOf(callee), "the function's return type");
   if (ir.argCount(inst) !== ir.argCount(signature)) {
-    return check.report(
+    check.report(
       inst,
       `function %${callee} takes ${counted(ir.argCount(signature) - 1, 'argument')}, not ${ir.argCount(inst) - 1}`,
     );
+    return;
   }
   for (let i = 1; i < ir.argCount(inst); i++) {
     const [argument, type] = [ir.arg(inst, i), ir.arg(signature, i)];

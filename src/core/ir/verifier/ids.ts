@@ -14,7 +14,10 @@ import type { Verification } from './verification';
 export function checkIds(check: Verification): void {
   const { ir, instructions } = check;
   const limit = check.options.maxIdBound ?? DEFAULT_MAX_ID_BOUND;
-  if (ir.bound > limit) return check.report(ir.next(NO_INST), `the id bound ${ir.bound} is over the limit of ${limit}`);
+  if (ir.bound > limit) {
+    check.report(ir.next(NO_INST), `the id bound ${ir.bound} is over the limit of ${limit}`);
+    return;
+  }
 
   /** By id, the place of its definition in the file, from 1. */
   const place = new Int32Array(ir.bound);

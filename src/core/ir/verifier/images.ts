@@ -85,7 +85,7 @@ export const IMAGE_RULES: RuleTable = [
   [[Op.ImageGather], signature(TEXEL, [SAMPLED_IMAGE, FLOATS, INT])],
   [[Op.ImageDrefGather], signature(TEXEL, [SAMPLED_IMAGE, FLOATS, FLOAT])],
   [[Op.ImageFetch], signature(TEXEL, [IMAGE, INTS])],
-  [[Op.ImageRead], signature(NUMBERS, [IMAGE, INTS])],
+  [[Op.ImageRead], signature(NUMBERS, [IMAGE, NUMBERS])],
   [[Op.ImageWrite], signature(ANY, [IMAGE, ANY, NUMBERS])],
   [[Op.ImageQuerySizeLod, Op.ImageQuerySize, Op.ImageQueryLevels, Op.ImageQuerySamples], signature(INTS, [IMAGE, INT])],
   [[Op.ImageQueryLod], signature(FLOATS, [SAMPLED_IMAGE, NUMBERS])],

@@ -33,20 +33,23 @@ function checkVariable(check: Verification, inst: Inst): void {
   if (!expectResult(check, inst, TYPED_POINTER)) return;
   const storage: StorageClass = ir.literal(inst, 0);
   if (storage !== storageClassOf(ir, ir.type(inst))) {
-    return check.report(
+    check.report(
       inst,
       `the variable is in ${storageName(storage)} storage, but its type is ${describeType(ir, ir.type(inst))}`,
     );
+    return;
   }
   if ((storage === StorageClass.Function) !== Boolean(ir.functionOf(inst))) {
     const place = storage === StorageClass.Function ? 'inside a function' : 'outside functions';
-    return check.report(inst, `a ${storageName(storage)} variable must be declared ${place}`);
+    check.report(inst, `a ${storageName(storage)} variable must be declared ${place}`);
+    return;
   }
   if (ir.argCount(inst) < 2) return;
   const initializer = ir.arg(inst, 1);
   const op = ir.opOf(initializer);
   if (!isConstant(op) && !(isVariable(op) && !ir.functionOf(ir.def(initializer)))) {
-    return check.report(inst, `the initializer %${initializer} is neither a constant nor a global variable`);
+    check.report(inst, `the initializer %${initializer} is neither a constant nor a global variable`);
+    return;
   }
   expectValueType(check, inst, initializer, pointeeOf(ir, ir.type(inst)), 'the variable that it initializes');
 }
@@ -72,8 +75,10 @@ function checkStore(check: Verification, inst: Inst): void {
   if (!expectOperand(check, inst, 0, POINTER)) return;
   const [pointer, value] = [ir.arg(inst, 0), ir.arg(inst, 1)];
   const storage = storageClassOf(ir, ir.typeOf(pointer));
-  if (READ_ONLY.has(storage))
-    return check.report(inst, `%${pointer} points to ${storageName(storage)} storage, which is read-only`);
+  if (READ_ONLY.has(storage)) {
+    check.report(inst, `%${pointer} points to ${storageName(storage)} storage, which is read-only`);
+    return;
+  }
   const target = targetOf(ir, pointer);
   const isExcused = check.options.relaxStructStore && matchLogically(ir, target, ir.typeOf(value));
   if (target && !isExcused) expectValueType(check, inst, value, target, "the pointer's target");

@@ -24,18 +24,22 @@ function mayPrecedePhi(op: Op): boolean {
 
 function checkPhi(check: Verification, cfg: Cfg, node: Node, phi: Inst, awaited: Int32Array): void {
   const { ir } = check;
-  if (!canJoin(check, ir.opOf(ir.type(phi))))
-    return check.report(phi, `OpPhi cannot join values of type ${describeType(ir, ir.type(phi))}`);
+  if (!canJoin(check, ir.opOf(ir.type(phi)))) {
+    check.report(phi, `OpPhi cannot join values of type ${describeType(ir, ir.type(phi))}`);
+    return;
+  }
   for (const predecessor of cfg.predecessors[node]) awaited[predecessor] = phi;
   for (let i = 0; i < ir.argCount(phi); i += 2) {
     const block = ir.arg(phi, i + 1);
     const from = cfg.node(block);
-    if (awaited[from] === ~phi) return check.report(phi, `the phi has two entries for block %${block}`);
-    if (awaited[from] !== phi)
-      return check.report(
-        phi,
-        `the phi has an entry for block %${block}, which does not branch to %${cfg.blocks[node]}`,
-      );
+    if (awaited[from] === ~phi) {
+      check.report(phi, `the phi has two entries for block %${block}`);
+      return;
+    }
+    if (awaited[from] !== phi) {
+      check.report(phi, `the phi has an entry for block %${block}, which does not branch to %${cfg.blocks[node]}`);
+      return;
+    }
     awaited[from] = ~phi;
     if (!expectValueType(check, phi, ir.arg(phi, i), ir.type(phi), 'the phi')) return;
   }
