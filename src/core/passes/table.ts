@@ -1,3 +1,10 @@
+import { combineAccessChains } from './aggregates/combine-access-chains';
+import { copyPropagateArrays } from './aggregates/copy-propagate-arrays';
+import { convertLocalAccessChains } from './aggregates/local-access-chains';
+import { privateToLocal } from './aggregates/private-to-local';
+import { reduceLoadSize } from './aggregates/reduce-load-size';
+import { scalarReplacement } from './aggregates/scalar-replacement';
+import { eliminateDeadInserts, vectorDce } from './composites/dead-components';
 import { eliminateDeadCodeAggressive } from './dead-code/aggressive';
 import { eliminateDeadFunctions } from './dead-code/dead-functions';
 import { eliminateDeadMembers } from './dead-members';
@@ -39,6 +46,14 @@ export const PASSES: readonly Pass[] = [
   eliminateLocalSingleBlock,
   eliminateLocalSingleStore,
   ssaRewrite,
+  privateToLocal,
+  scalarReplacement,
+  convertLocalAccessChains,
+  copyPropagateArrays,
+  combineAccessChains,
+  reduceLoadSize,
+  vectorDce,
+  eliminateDeadInserts,
   ccp,
   localRedundancyElimination,
   redundancyElimination,

@@ -1,0 +1,55 @@
+import { isVolatileAccess } from '../../analysis/memory';
+import { accessesOf, type VariableAccesses } from '../../analysis/variable-accesses';
+import { SetKind } from '../../ir/extended-sets';
+import { NO_INST, type Id, type Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { pointeeOf } from '../../ir/types';
+import { Op } from '../../spirv/generated/enums';
+import { isPlainAccessChain } from '../../spirv/opcodes';
+
+/**
+ * The accesses to a variable, where a copy or a second result such as Modf's is no obstacle. Without an obstacle no
+ * pointer into the variable is kept anywhere, and each access touches only what its pointer points to.
+ */
+export interface ConfinedAccesses extends VariableAccesses {
+  /** OpCopyMemory out of the variable or a part of it. */
+  readonly otherReads: Inst[];
+  readonly otherWrites: Inst[];
+}
+
+export function confinedAccessesOf(ir: Module, variable: Id): ConfinedAccesses {
+  const plain = accessesOf(ir, variable);
+  const found: ConfinedAccesses = { ...plain, otherReads: [], otherWrites: [], obstacle: NO_INST };
+  if (!plain.obstacle) return found;
+  for (const pointer of [variable, ...plain.chains.map((chain) => ir.id(chain))]) {
+    for (const use of ir.uses(pointer)) {
+      const user = ir.user(use);
+      const index = ir.argIndex(use);
+      if (isPlainCopy(ir, user)) (index === 0 ? found.otherWrites : found.otherReads).push(user);
+      else if (ir.op(user) === Op.ExtInst && ir.setKind(user) === SetKind.Glsl) found.otherWrites.push(user);
+      else if (!isPlainUse(ir, user, index)) found.obstacle = user;
+    }
+  }
+  return found;
+}
+
+function isPlainCopy(ir: Module, inst: Inst): boolean {
+  if (ir.op(inst) !== Op.CopyMemory || ir.argCount(inst) > 2 || isVolatileAccess(ir, inst)) return false;
+  const [target, source] = ir.args(inst).map((pointer) => pointeeOf(ir, ir.typeOf(pointer)));
+  return target === source;
+}
+
+function isPlainUse(ir: Module, user: Inst, index: number): boolean {
+  const op = ir.op(user);
+  if (op === Op.EntryPoint) return true;
+  if (op === Op.Load || op === Op.Store) return index === 0 && !isVolatileAccess(ir, user);
+  return index === 0 && (isPlainAccessChain(op) || op === Op.CopyObject);
+}
+
+export function readsOf({ loads, partialLoads, otherReads }: ConfinedAccesses): Inst[] {
+  return [...loads, ...partialLoads, ...otherReads];
+}
+
+export function writesOf({ stores, partialStores, otherWrites }: ConfinedAccesses): Inst[] {
+  return [...stores, ...partialStores, ...otherWrites];
+}

@@ -1,0 +1,213 @@
+import { isReadOnlyMemory, storageOf } from '../../analysis/memory';
+import { initializerOf, localVariablesOf } from '../../analysis/variable-accesses';
+import { uintConstant } from '../../ir/constants';
+import { retireStore } from '../../ir/debug/variables';
+import { decorate } from '../../ir/decorations';
+import type { Editor } from '../../ir/editor';
+import { linkageOf } from '../../ir/entry-points';
+import { NO_INST, type Id, type Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { elementCountOf, elementTypeOf, pointeeOf, pointerType, typeAtPath } from '../../ir/types';
+import { Version } from '../../spirv/binary';
+import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
+import type { Rule } from '../../trace/journal';
+import type { Pass } from '../pass';
+import { confinedAccessesOf, writesOf, type ConfinedAccesses } from './confined-accesses';
+import { copySourceOf, type CopySource } from './copy-source';
+import { MAX_INDEXES } from './local-access-chains';
+import { forgetAlignment } from './memory-operands';
+import { removeOrphans } from './orphans';
+import { placeOf, typeOfPlace, type Place } from './places';
+import { Precedence } from './precedence';
+
+const PROPAGATE: Rule = {
+  name: 'read-original',
+  reason: '{0} is a copy of memory in {1} that does not change afterwards, so its loads read the original.',
+};
+const ESCAPES: Rule = { name: 'copy-escapes', reason: '{0} stays, because {1} is no plain load or store of it.' };
+const EARLY_READ: Rule = {
+  name: 'read-before-copy',
+  reason: '{0} stays, because {1} may run before it has been filled.',
+};
+const MAY_CHANGE: Rule = {
+  name: 'original-may-change',
+  reason: '{0} stays, because {1} may change after it is copied.',
+};
+const OTHER_TYPE: Rule = {
+  name: 'original-has-other-type',
+  reason: '{0} stays, because {1} needs its type, and no one instruction converts the original to that.',
+};
+const UNIFORM_INDEX: Rule = {
+  name: 'index-must-be-uniform',
+  reason: '{0} stays: {1} picks an element at run time, and an index into push constants must be uniform.',
+};
+
+export const copyPropagateArrays: Pass = {
+  name: 'copy-propagate-arrays',
+  description: 'Reads the original instead of a local copy of an array, struct or matrix that does not change.',
+  run({ ir, editor }) {
+    const propagation = new Propagation(editor);
+    for (const func of ir.definedFunctions()) {
+      for (const variable of localVariablesOf(ir, func)) {
+        const kind = ir.opOf(pointeeOf(ir, ir.typeOf(variable)));
+        const isAggregate = kind === Op.TypeArray || kind === Op.TypeStruct || kind === Op.TypeMatrix;
+        if (isAggregate && !initializerOf(ir, variable)) propagation.attempt(confinedAccessesOf(ir, variable));
+      }
+    }
+  },
+};
+
+/** A load of the copy, and where it can read instead. */
+interface Redirection {
+  readonly load: Inst;
+  readonly place: Place;
+}
+
+/**
+ * All of it rests on one fact. If A strictly dominates B, and B strictly dominates C, then A cannot run between the
+ * last B and a C. So what is written or computed before a copy is still the same at each load that follows the copy.
+ */
+class Propagation {
+  private readonly ir: Module;
+  private readonly precedence: Precedence;
+  /** By variable: its last write, NO_INST if it has none, and undefined if it has no last one. */
+  private readonly lastWrites = new Map<Id, Inst | undefined>();
+
+  constructor(private readonly editor: Editor) {
+    this.ir = editor.ir;
+    this.precedence = new Precedence(editor.ir);
+  }
+
+  attempt(copy: ConfinedAccesses): void {
+    const { editor, ir, precedence } = this;
+    const def = ir.def(copy.variable);
+    const loads = [...copy.loads, ...copy.partialLoads];
+    const writes = writesOf(copy);
+    const filled = precedence.lastOf(writes);
+    if (!filled || loads.length === 0) return;
+    const obstacle = copy.obstacle || copy.otherReads.at(0);
+    if (obstacle) return editor.remark(ESCAPES, def, obstacle);
+    const early = loads.find((load) => !precedence.precedes(filled, load));
+    if (early) return editor.remark(EARLY_READ, def, early);
+    const source = copySourceOf(ir, writes);
+    if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), pointeeOf(ir, ir.type(def)))) return;
+    const original = ir.def(source.place.variable);
+    if (!this.isSettled(source)) return editor.remark(MAY_CHANGE, def, original);
+
+    const redirections: Redirection[] = [];
+    for (const load of loads) {
+      const own = placeOf(ir, ir.arg(load, 0));
+      if (!own || own.path.length + source.place.path.length > MAX_INDEXES) return editor.remark(ESCAPES, def, load);
+      const place = {
+        variable: source.place.variable,
+        path: [...source.place.path, ...own.path],
+        isNonUniform: source.place.isNonUniform || own.isNonUniform,
+      };
+      const isDynamic = own.path.some(({ value }) => value === undefined);
+      if (isDynamic && storageOf(ir, place.variable) === StorageClass.PushConstant)
+        return editor.remark(UNIFORM_INDEX, def, load);
+      const stuck =
+        ir.version < (Version.V1_4 as number) &&
+        retypingsOf(ir, load, typeOfPlace(ir, place)).find(({ isCopied }) => isCopied);
+      if (stuck) return editor.remark(OTHER_TYPE, def, stuck.inst);
+      redirections.push({ load, place });
+    }
+    editor.step(PROPAGATE, def, original);
+    for (const redirection of redirections) redirect(editor, redirection);
+    removeCopy(editor, copy);
+  }
+
+  /** Whether nothing writes the source once it has been read. */
+  private isSettled({ place: { variable }, reads }: CopySource): boolean {
+    if (isReadOnlyMemory(this.ir, variable)) return true;
+    if (!this.lastWrites.has(variable)) this.lastWrites.set(variable, this.lastWriteTo(variable));
+    const last = this.lastWrites.get(variable);
+    return last === NO_INST || (last !== undefined && reads.every((read) => this.precedence.precedes(last, read)));
+  }
+
+  private lastWriteTo(variable: Id): Inst | undefined {
+    const { ir } = this;
+    const storage = storageOf(ir, variable);
+    const isOwn = storage === StorageClass.Function || storage === StorageClass.Private;
+    if (!isOwn || linkageOf(ir, variable) !== undefined) return undefined;
+    const accesses = confinedAccessesOf(ir, variable);
+    if (accesses.obstacle) return undefined;
+    const writes = writesOf(accesses);
+    return writes.length === 0 ? NO_INST : this.precedence.lastOf(writes) || undefined;
+  }
+}
+
+/** Whether two types differ only in layout, as OpCopyLogical asks. */
+function haveSameShape(ir: Module, a: Id, b: Id): boolean {
+  const pending = [[a, b]];
+  const matched = new Map<Id, Id>();
+  for (const [x, y] of pending) {
+    if (x === y || matched.get(x) === y) continue;
+    matched.set(x, y);
+    const op = ir.opOf(x);
+    if (op !== ir.opOf(y)) return false;
+    if (op === Op.TypeArray && ir.arg(ir.def(x), 1) === ir.arg(ir.def(y), 1)) {
+      pending.push([elementTypeOf(ir, x, 0), elementTypeOf(ir, y, 0)]);
+    } else if (op === Op.TypeStruct && elementCountOf(ir, x) === elementCountOf(ir, y)) {
+      ir.args(ir.def(x)).forEach((member, i) => pending.push([member, elementTypeOf(ir, y, i)]));
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+interface Retyping {
+  readonly inst: Inst;
+  readonly type: Id;
+  /** Something besides extracts uses it, and needs a copy in the old type. */
+  readonly isCopied: boolean;
+}
+
+/** What changes if a load gives the same value in another layout. */
+function retypingsOf(ir: Module, load: Inst, loadedType: Id): Retyping[] {
+  const retypings: Retyping[] = [];
+  const pending = [{ inst: load, type: loadedType }];
+  for (const { inst, type } of pending) {
+    if (ir.type(inst) === type) continue;
+    const users = ir.users(ir.id(inst));
+    const isCopied = users.some((user) => ir.op(user) !== Op.CompositeExtract);
+    retypings.push({ inst, type, isCopied });
+    for (const user of isCopied ? [] : users)
+      pending.push({ inst: user, type: typeAtPath(ir, type, ir.args(user, 1)) });
+  }
+  return retypings;
+}
+
+function redirect(editor: Editor, { load, place }: Redirection): void {
+  const { ir } = editor;
+  const loadedType = typeOfPlace(ir, place);
+  let pointer = place.variable;
+  if (place.path.length > 0) {
+    const indices = place.path.map(({ id, value }) => id || uintConstant(editor, value ?? 0));
+    const type = pointerType(editor, storageOf(ir, pointer), loadedType);
+    pointer = editor.emit(load, Op.AccessChain, type, [pointer, ...indices], load);
+    if (place.isNonUniform) for (const id of [pointer, ir.id(load)]) decorate(editor, id, Decoration.NonUniform);
+  }
+  editor.setArg(load, 0, pointer);
+  forgetAlignment(editor, load);
+  for (const { inst, type, isCopied } of retypingsOf(ir, load, loadedType)) {
+    if (isCopied) editor.rewrite(inst, Op.CopyLogical, [editor.emit(inst, ir.op(inst), type, ir.args(inst), inst)]);
+    else editor.setType(inst, type);
+  }
+}
+
+function removeCopy(editor: Editor, copy: ConfinedAccesses): void {
+  const { ir } = editor;
+  const writes = writesOf(copy);
+  for (const write of writes) {
+    if (ir.op(write) === Op.Store) retireStore(editor, write);
+    else editor.remove(write);
+  }
+  for (const chain of copy.chains.toReversed()) editor.remove(chain);
+  editor.remove(ir.def(copy.variable));
+  removeOrphans(
+    editor,
+    writes.map((write) => ir.arg(write, 1)),
+  );
+}

@@ -1,0 +1,131 @@
+import { Effect, effectOf } from '../../analysis/effects';
+import { undefinedValue } from '../../ir/constants';
+import type { Editor } from '../../ir/editor';
+import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { isPlainDataType, isStorageOnlyType } from '../../ir/types';
+import { forwardValue } from '../../ir/values';
+import { Op } from '../../spirv/generated/enums';
+import type { Rule } from '../../trace/journal';
+import { removeOrphans } from '../aggregates/orphans';
+import type { Pass } from '../pass';
+import { LiveComponents, UNDEFINED_LANE } from './live-components';
+
+const DEAD_INSERT: Rule = { name: 'dead-insert', reason: 'Nothing reads the part that {0} inserts.' };
+const UNREAD_VALUE: Rule = { name: 'unread-value', reason: 'No component of {0} reaches a result.' };
+const UNREAD_BASE: Rule = {
+  name: 'unread-insert-base',
+  reason: 'Only the part that {0} inserts is read, and nothing of {1}.',
+};
+const IDLE_SHUFFLE: Rule = {
+  name: 'idle-shuffle',
+  reason: 'The components of {0} that are read are those of {1}, in their places.',
+};
+
+export const vectorDce: Pass = {
+  name: 'vector-dce',
+  description: 'Finds the components of vectors that nothing reads, and removes the code that computes only those.',
+  run({ ir, editor }) {
+    const mayBeUndefined = undefinableTypes(ir);
+    const live = new LiveComponents(ir, (inst) => {
+      if (!mayBeUndefined(ir.type(inst))) return true;
+      return effectOf(ir, inst) >= Effect.Observable;
+    });
+    for (const func of ir.definedFunctions()) {
+      // Users go before what they use, so a dead value is left with only the users that ignore it.
+      for (const inst of live.analyze(func)) {
+        const op = ir.op(inst);
+        if (op === Op.CompositeInsert && isDeadInsert(ir, live, inst)) bypassInsert(editor, inst);
+        else if (live.of(ir.id(inst)) === 0) removeUnread(editor, inst);
+        else if (op === Op.CompositeInsert) forgetUnreadBase(editor, live, inst);
+        else if (op === Op.VectorShuffle) bypassIdleShuffle(editor, live, inst);
+      }
+    }
+  },
+};
+
+export const eliminateDeadInserts: Pass = {
+  name: 'eliminate-dead-inserts',
+  description: 'Removes inserts into vectors, matrices, structs and arrays whose part is overwritten or never read.',
+  run({ ir, editor }) {
+    const functions = ir.definedFunctions().filter((func) => hasInsert(ir, func));
+    if (functions.length === 0) return;
+    // What may fault stays here even if it is unused, so it must keep the operands that it has.
+    const live = new LiveComponents(ir, (inst) => ir.op(inst) !== Op.Phi && effectOf(ir, inst) !== Effect.None);
+    for (const func of functions) {
+      for (const inst of live.analyze(func)) {
+        if (ir.op(inst) !== Op.CompositeInsert || !ir.isAttached(inst) || !isDeadInsert(ir, live, inst)) continue;
+        bypassInsert(editor, inst);
+        removeOrphans(editor, [ir.arg(inst, 0), ir.arg(inst, 1)]);
+      }
+    }
+  },
+};
+
+function hasInsert(ir: Module, func: Func): boolean {
+  for (let inst = ir.def(func), end = ir.functionEnd(func); inst !== end; inst = ir.next(inst)) {
+    if (ir.op(inst) === Op.CompositeInsert) return true;
+  }
+  return false;
+}
+
+function undefinableTypes(ir: Module): (type: Id) => boolean {
+  const known = new Map<Id, boolean>();
+  return (type) => {
+    let answer = known.get(type);
+    if (answer === undefined) known.set(type, (answer = isPlainDataType(ir, type) && !isStorageOnlyType(ir, type)));
+    return answer;
+  };
+}
+
+function isDeadInsert(ir: Module, live: LiveComponents, insert: Inst): boolean {
+  // Unreachable code may insert into its own result.
+  return !(live.of(ir.id(insert)) & live.masks.spanOf(insert).mask) && ir.arg(insert, 1) !== ir.id(insert);
+}
+
+function bypassInsert(editor: Editor, insert: Inst): void {
+  editor.step(DEAD_INSERT, insert);
+  bypass(editor, insert, editor.ir.arg(insert, 1));
+}
+
+/** The stand-in differs where no code looks. A debugger would, so it is not told. */
+function bypass(editor: Editor, inst: Inst, standIn: Id): void {
+  const { ir } = editor;
+  for (const user of ir.debugUsers(ir.id(inst))) if (ir.isAttached(user)) editor.remove(user);
+  forwardValue(editor, inst, standIn);
+}
+
+function removeUnread(editor: Editor, inst: Inst): void {
+  const { ir } = editor;
+  if (ir.op(inst) === Op.Undef && ir.isUsed(ir.id(inst))) return;
+  editor.step(UNREAD_VALUE, inst);
+  for (const use of ir.uses(ir.id(inst))) editor.setUse(use, undefinedValue(editor, ir.type(inst)));
+  editor.remove(inst);
+}
+
+function forgetUnreadBase(editor: Editor, live: LiveComponents, insert: Inst): void {
+  const { ir } = editor;
+  const { mask, isExclusive } = live.masks.spanOf(insert);
+  const base = ir.def(ir.arg(insert, 1));
+  if (!isExclusive || live.of(ir.id(insert)) & ~mask || ir.op(base) === Op.Undef) return;
+  editor.step(UNREAD_BASE, insert, base);
+  editor.setArg(insert, 1, undefinedValue(editor, ir.type(insert)));
+}
+
+function bypassIdleShuffle(editor: Editor, live: LiveComponents, shuffle: Inst): void {
+  const { ir } = editor;
+  const result = ir.id(shuffle);
+  if (!live.isShortVector(result) || !live.isShortVector(ir.arg(shuffle, 0))) return;
+  const firstCount = live.masks.scalarCount(ir.typeOf(ir.arg(shuffle, 0)));
+  let source = NO_ID;
+  for (let lane = 0; live.of(result) >> lane; lane++) {
+    const from = ir.literal(shuffle, 2 + lane);
+    if (!((live.of(result) >> lane) & 1) || from === UNDEFINED_LANE) continue;
+    const vector = ir.arg(shuffle, from < firstCount ? 0 : 1);
+    if ((from < firstCount ? from : from - firstCount) !== lane || (source && source !== vector)) return;
+    source = vector;
+  }
+  if (source === result || ir.typeOf(source) !== ir.type(shuffle)) return;
+  editor.step(IDLE_SHUFFLE, shuffle, ir.def(source));
+  bypass(editor, shuffle, source);
+}
