@@ -84,13 +84,13 @@ class Propagation {
     const loads = [...copy.loads, ...copy.partialLoads];
     const writes = writesOf(copy);
     const filled = precedence.lastOf(writes);
-    if (!filled || loads.length === 0) return;
+    if (!filled || loads.length === 0 || !precedence.isReachable(filled)) return;
+    const source = copySourceOf(ir, writes);
+    if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), pointeeOf(ir, ir.type(def)))) return;
     const obstacle = copy.obstacle || copy.otherReads.at(0);
     if (obstacle) return editor.remark(ESCAPES, def, obstacle);
     const early = loads.find((load) => !precedence.precedes(filled, load));
     if (early) return editor.remark(EARLY_READ, def, early);
-    const source = copySourceOf(ir, writes);
-    if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), pointeeOf(ir, ir.type(def)))) return;
     const original = ir.def(source.place.variable);
     if (!this.isSettled(source)) return editor.remark(MAY_CHANGE, def, original);
 

@@ -9,6 +9,11 @@ export class Precedence {
 
   constructor(private readonly ir: Module) {}
 
+  isReachable(inst: Inst): boolean {
+    const cfg = cfgOf(this.ir, this.ir.functionOf(inst));
+    return cfg.isReachable(cfg.node(this.ir.blockOf(inst)));
+  }
+
   /** Whether every path to `later` passes `earlier` first. False for unreachable code. */
   precedes(earlier: Inst, later: Inst): boolean {
     const { ir } = this;
