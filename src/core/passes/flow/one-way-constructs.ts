@@ -35,6 +35,8 @@ class Dissolver {
   private readonly dissolved = new Set<Construct>();
   /** Those that now begin at another block or end at another, which the analysis does not know. */
   private readonly reshaped = new Set<Construct>();
+  /** Each block's place in the structured order, which dissolving does not change. */
+  private readonly rank: Int32Array;
 
   constructor(
     private readonly editor: Editor,
@@ -42,6 +44,8 @@ class Dissolver {
     private readonly constructs: Constructs,
   ) {
     this.ir = editor.ir;
+    this.rank = new Int32Array(cfg.size);
+    cfg.structuredOrder.forEach((node, place) => (this.rank[node] = place));
   }
 
   run(): void {
@@ -92,7 +96,7 @@ class Dissolver {
     const nested = exits.filter((node) => this.ownerOf(node) !== construct);
     const [firstChoice] = exits
       .filter((node) => this.ownerOf(node) === construct && node !== latch && cfg.successors[node].length > 1)
-      .sort((a, b) => dominators.depth[a] - dominators.depth[b]) as (Node | undefined)[];
+      .sort((a, b) => this.rank[a] - this.rank[b]) as (Node | undefined)[];
 
     if (nested.length > 0) {
       const selection = this.soleBreaker(construct, nested, firstChoice);
@@ -132,8 +136,7 @@ class Dissolver {
     if (selection?.kind !== 'selection' || this.reshaped.has(selection)) return undefined;
     if (this.surviving(selection.parent) !== construct || breaks.some((node) => this.ownerOf(node) !== selection))
       return undefined;
-    if (firstChoice !== undefined && !cfg.structuralDominators.dominates(selection.merge, firstChoice))
-      return undefined;
+    if (firstChoice !== undefined && this.rank[firstChoice] < this.rank[selection.merge]) return undefined;
     const arrivals = predecessorsOf(ir, cfg.blocks[selection.merge]);
     const isPlainArrival = (from: Block): boolean =>
       from === cfg.blocks[selection.header] || ir.op(ir.terminator(from)) === Op.Branch;

@@ -66,22 +66,23 @@ export function removeUnreachableCode(editor: Editor, func: Func): void {
   const stays = (block: Block): boolean => stubs.has(cfg.node(block)) || cfg.isReachable(cfg.node(block));
   for (const [node, { header, target }] of stubs) {
     const block = cfg.blocks[node];
-    const terminator = ir.terminator(block);
-    const code = ir.body(block).slice(0, -1);
     editor.step(EMPTY_NAMED, ir.def(block), ir.mergeInst(cfg.blocks[header]));
-    undefineUses(editor, code, (user) => user !== block && stays(user));
-    for (const inst of code.reverse()) if (ir.isAttached(inst)) editor.remove(inst);
-    if (
-      ir.op(terminator) === Op.Branch
-        ? ir.arg(terminator, 0) === target
-        : !target && ir.op(terminator) === Op.Unreachable
-    )
-      continue;
-    const isNewEdge = target && !branchTargets(ir, terminator).includes(target);
-    setTerminator(editor, block, target ? Op.Branch : Op.Unreachable, target ? [target] : []);
-    if (isNewEdge) addUndefinedEntries(editor, target, [block]);
+    leadTo(editor, block, target);
+    for (const inst of ir.body(block).slice(0, -1).reverse()) {
+      undefineUses(editor, [inst], stays);
+      if (ir.isAttached(inst)) editor.remove(inst);
+    }
   }
   removeUnreachableBlocks(editor, func);
+}
+
+function leadTo(editor: Editor, block: Block, target: Block): void {
+  const { ir } = editor;
+  const terminator = ir.terminator(block);
+  const op = target ? Op.Branch : Op.Unreachable;
+  const isNewEdge = target !== NO_ID && !branchTargets(ir, terminator).includes(target);
+  if (ir.op(terminator) !== op || isNewEdge) setTerminator(editor, block, op, target ? [target] : []);
+  if (isNewEdge) addUndefinedEntries(editor, target, [block]);
 }
 
 interface Stub {
