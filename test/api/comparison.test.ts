@@ -16,7 +16,10 @@ function stageOf(uids: number[], altered: number[] = []) {
 }
 
 function rowsOf(comparison: Comparison) {
-  return comparison.changes.map((change, row) => ({ uid: comparison.uidAt(row), change }));
+  return Array.from({ length: comparison.rowCount }, (_, row) => ({
+    uid: comparison.uidAt(row),
+    change: comparison.changeAt(row),
+  }));
 }
 
 it('marks the one instruction that moved, and not those that it passed', () => {

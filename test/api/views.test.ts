@@ -71,7 +71,9 @@ describe('the listing', () => {
     const rowOf = async (pass: number) =>
       (await simplified(pass).lines()).findIndex((line) => textOf(line).startsWith('OpStore'));
     expect(await rowOf(3)).toBeLessThan(await rowOf(0));
-    expect(await simplified(3).ask(`corresponding-row?pass=0&row=${await rowOf(0)}`)).toEqual({ row: await rowOf(3) });
+    const [row, lines] = [await rowOf(3), await simplified(3).lines()];
+    const found = await simplified(3).ask(`corresponding-row?pass=0&row=${await rowOf(0)}&reach=2`);
+    expect(found).toEqual({ row, from: row - 2, lines: lines.slice(row - 2, row + 2) });
   });
 
   it('keeps the name of a value when its namesake goes', async () => {

@@ -92,8 +92,8 @@ it('puts operands to the left and users to the right, without overlap where a br
     line: { uid, number: uid, change: 'same', tokens: [] },
     type: '',
     via: via && { uid: via[0], side: via[1] },
-    operands: { total: 0, shown: 0 },
-    users,
+    operands: { total: 0, shown: 0, isComplete: true },
+    users: { ...users, isComplete: users.shown === users.total },
   });
   const { values, more } = layoutValues([
     value(1, undefined, { total: 9, shown: 1 }),

@@ -78,11 +78,20 @@ function Picture({ moment, graph, viewport, selected }: Loaded & { viewport: Vie
       {scale < NAME_SCALE ? (
         <path className="loop" d={boxesPath(loops)} />
       ) : (
-        loops.map(({ header, x, y, width, height }) => (
-          <rect key={header} className="loop" x={x} y={y} width={width} height={height} rx={12} />
+        loops.map(({ header, depth, x, y, width, height }) => (
+          <rect
+            key={header}
+            className="loop"
+            x={x}
+            y={y}
+            width={width}
+            height={height}
+            rx={12}
+            fillOpacity={1 / depth ** 2}
+          />
         ))
       )}
-      <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={scale >= NAME_SCALE} />
+      <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={scale >= TEXT_SCALE} />
       {scale >= TEXT_SCALE ? (
         <NearBlocks moment={moment} graph={graph} blocks={blocks} />
       ) : scale >= NAME_SCALE ? (

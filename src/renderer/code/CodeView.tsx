@@ -44,8 +44,10 @@ export function CodeView(): ReactNode {
   const currentRow = (): number => {
     const { scrollTop, clientHeight } = scroller.current!;
     const first = Math.floor(scrollTop / ROW_HEIGHT);
-    const row = store.getState().details?.row ?? first;
-    return row >= first && row * ROW_HEIGHT < scrollTop + clientHeight ? row : first;
+    const latest = store.getState();
+    const row = latest.details?.row ?? first;
+    const isOnItsWay = latest.selection !== frame?.selection;
+    return isOnItsWay || (row >= first && row * ROW_HEIGHT < scrollTop + clientHeight) ? row : first;
   };
   const moveSelection = async (distance: number): Promise<void> => {
     const row = Math.max(0, currentRow() + distance);

@@ -2,7 +2,7 @@ import type { InstructionDetails, Overview } from '../../main/api/views/models';
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { shownFunction, type Selection, type SessionState } from '../session/store';
-import { OVERSCAN, pageQuery, pagesOf, ROW_HEIGHT } from './lines';
+import { OVERSCAN, PAGE_ROWS, pageQuery, pagesOf, ROW_HEIGHT, storePages } from './lines';
 
 /** A row that keeps its distance from the top of the screen while the passes go by. */
 interface Anchor {
@@ -38,8 +38,10 @@ export async function nextFrame(frame: Frame | undefined, state: SessionState, s
   let top: number | undefined;
   if (frame && frame.moment.pass !== moment.pass) {
     anchor = anchorOf(frame, screen);
-    const query = { pass: String(anchor.pass), row: String(anchor.row) };
-    const { row } = await bodyOf(views['corresponding-row'].$get({ param: paramOf(moment), query }));
+    const reach = Math.ceil(screen.height / ROW_HEIGHT) + OVERSCAN + PAGE_ROWS;
+    const query = { pass: String(anchor.pass), row: String(anchor.row), reach: String(reach) };
+    const { row, from, lines } = await bodyOf(views['corresponding-row'].$get({ param: paramOf(moment), query }));
+    storePages(moment, from, lines, overview.rowCount);
     top = row * ROW_HEIGHT - anchor.offset;
   }
   if (details && selection !== frame?.selection) {

@@ -1,10 +1,10 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
 import type { Line } from '../../main/api/views/models';
-import { bodyOf } from '../api/client';
+import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 
 export const ROW_HEIGHT = 20;
-export const PAGE_ROWS = 100;
+export const PAGE_ROWS = 64;
 /** Rows that are drawn beyond each edge of the screen. */
 export const OVERSCAN = 12;
 
@@ -14,6 +14,15 @@ export function pageQuery(moment: Moment, page: number): UseQueryOptions<Line[]>
     queryKey: ['lines', moment, page],
     queryFn: () => bodyOf(views.lines.$get({ param: paramOf(moment), query })),
   };
+}
+
+/** Keeps the whole pages among lines that came with another answer. */
+export function storePages(moment: Moment, from: number, lines: readonly Line[], rowCount: number): void {
+  for (const page of pagesOf(from, from + lines.length, rowCount)) {
+    const [start, end] = [page * PAGE_ROWS - from, Math.min(rowCount, (page + 1) * PAGE_ROWS) - from];
+    if (start >= 0 && end <= lines.length)
+      queryClient.setQueryData(pageQuery(moment, page).queryKey, lines.slice(start, end));
+  }
 }
 
 /** The pages that hold the rows from `first` to `last`, as far as the listing has them. */

@@ -115,9 +115,8 @@ function Value({ box }: { box: ValueBox }): ReactNode {
 }
 
 function SideToggle({ box, side, onExpand }: { box: ValueBox; side: Side; onExpand: Props['onExpand'] }): ReactNode {
-  const { shown, total } = box.node[side];
-  // The one neighbour on that side would be the node that brought this one in.
-  if (total === 0 || (total === 1 && shown === 0 && box.node.via && box.node.via.side !== side)) return null;
+  const { shown, total, isComplete } = box.node[side];
+  if (shown === 0 && isComplete) return null;
   const text = shown > 0 ? '−' : total < 1000 ? String(total) : `${Math.floor(total / 1000)}k`;
   return (
     <Toggle

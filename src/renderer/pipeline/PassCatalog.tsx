@@ -36,9 +36,9 @@ export function PassCatalog({ onAdd }: { onAdd: (name: string) => void }): React
 
 export function PassLabel({ name, description }: { name: string; description: string }): ReactNode {
   return (
-    <div className="pass-label grow" title={description}>
+    <div className="pass-label grow">
       <div className="truncate">{name}</div>
-      <div className="muted truncate">{description}</div>
+      <div className="muted">{description}</div>
     </div>
   );
 }

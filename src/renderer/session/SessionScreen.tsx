@@ -71,7 +71,7 @@ function Workspace(): ReactNode {
         </button>
       </TopBar>
       <Group className="workspace" {...layout}>
-        <Panel id="timeline" defaultSize={272} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
+        <Panel id="timeline" defaultSize={296} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
           <Timeline />
         </Panel>
         <Separator className="separator" aria-label="Resize the timeline" />

@@ -22,6 +22,7 @@ const moment = zValidator('param', z.object({ id: natural, pass: natural }), ref
 const query = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('query', z.object(shape), refuseInvalid);
 const body = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('json', z.object(shape), refuseInvalid);
 
+const lineCount = natural.pipe(z.number().max(MAX_LINES));
 const uid = z.int().nonnegative();
 const expansion = z.object({ uid, side: z.enum(['operands', 'users']), count: z.int().nonnegative() });
 
@@ -31,7 +32,7 @@ export function viewRoutes(comparisons: Comparisons) {
   return new Hono()
     .basePath('/:id/passes/:pass')
     .get('/overview', moment, (c) => c.json(overviewOf(at(c.req.valid('param')))))
-    .get('/lines', moment, query({ from: natural, count: natural.pipe(z.number().max(MAX_LINES)) }), (c) => {
+    .get('/lines', moment, query({ from: natural, count: lineCount }), (c) => {
       const { from, count } = c.req.valid('query');
       return c.json(linesOf(at(c.req.valid('param')), from, count));
     })
@@ -42,10 +43,13 @@ export function viewRoutes(comparisons: Comparisons) {
       const { row, direction } = c.req.valid('query');
       return c.json({ uid: adjacentHunk(at(c.req.valid('param')), row, direction) });
     })
-    .get('/corresponding-row', moment, query({ pass: natural, row: natural }), (c) => {
+    .get('/corresponding-row', moment, query({ pass: natural, row: natural, reach: lineCount }), (c) => {
       const target = c.req.valid('param');
-      const { pass, row } = c.req.valid('query');
-      return c.json({ row: correspondingRow(at({ ...target, pass }), row, at(target)) });
+      const { pass, row: sourceRow, reach } = c.req.valid('query');
+      const row = correspondingRow(at({ ...target, pass }), sourceRow, at(target));
+      // Asked for separately, the lines around it would wait behind the layout of a large graph.
+      const from = Math.max(0, row - reach);
+      return c.json({ row, from, lines: linesOf(at(target), from, 2 * reach) });
     })
     .get('/cfg', moment, query({ function: natural }), (c) => {
       const comparison = at(c.req.valid('param'));

@@ -30,7 +30,7 @@ export function summarizeBlocks(comparison: Comparison, cfg: Cfg): BlockSummary[
       isReturn(exit) && 'return',
       endsInvocation(exit) && 'kill',
     ].filter((role) => role !== false);
-    const isNew = comparison.changes[comparison.rowOfInst(label)] === 'added';
+    const isNew = comparison.changeAt(comparison.rowOfInst(label)) === 'added';
     return {
       uid: after.uid(label),
       name: after.name(block),

@@ -4,12 +4,16 @@ import type { Stage } from './stage';
 
 export const NO_ROW = -1;
 
+const CHANGES: readonly Change[] = ['same', 'added', 'removed', 'changed', 'moved'];
+
 /** Two stages aligned by uid into one list of rows: all of `after`, and between them what is only in `before`. */
 export class Comparison {
-  readonly changes: Change[] = [];
+  rowCount = 0;
   /** The first row of each run of touched rows. */
   readonly hunks: number[] = [];
-  private readonly uids: number[] = [];
+  private readonly uids: Uint32Array;
+  /** Indices into CHANGES. */
+  private readonly changes: Uint8Array;
   private readonly rowByUid: Int32Array;
 
   constructor(
@@ -17,7 +21,10 @@ export class Comparison {
     readonly after: Stage,
   ) {
     this.rowByUid = new Int32Array(Math.max(before.uidLimit, after.uidLimit)).fill(NO_ROW);
-    const origins = Int32Array.from({ length: after.size + 1 }, (_, inst) => before.inst(after.uid(inst as Inst)));
+    this.uids = new Uint32Array(before.size + after.size);
+    this.changes = new Uint8Array(this.uids.length);
+    const origins = new Int32Array(after.size + 1);
+    for (let inst = 1; inst <= after.size; inst++) origins[inst] = before.inst(after.uid(inst as Inst));
     let old = 0;
     let inst = 0;
     const addRowsUpTo = (oldEnd: number, end: number): void => {
@@ -36,8 +43,8 @@ export class Comparison {
     addRowsUpTo(before.size + 1, after.size + 1);
   }
 
-  get rowCount(): number {
-    return this.uids.length;
+  changeAt(row: number): Change {
+    return CHANGES[this.changes[row]];
   }
 
   uidAt(row: number): number {
@@ -55,22 +62,24 @@ export class Comparison {
 
   /** The latest stage that holds a row's instruction. */
   stageAt(row: number): Stage {
-    return this.changes[row] === 'removed' ? this.before : this.after;
+    return this.changeAt(row) === 'removed' ? this.before : this.after;
   }
 
   /** Whether the pass touched a row from `first` to `last`, which are instructions of `after`. */
   isTouched(first: Inst, last: Inst): boolean {
     for (let row = this.rowOfInst(first), end = this.rowOfInst(last); row <= end; row++) {
-      if (this.changes[row] !== 'same') return true;
+      if (this.changeAt(row) !== 'same') return true;
     }
     return false;
   }
 
   private addRow(uid: number, change: Change): void {
-    if (change !== 'same' && (this.changes.at(-1) ?? 'same') === 'same') this.hunks.push(this.rowCount);
-    this.rowByUid[uid] = this.rowCount;
-    this.uids.push(uid);
-    this.changes.push(change);
+    const row = this.rowCount++;
+    this.rowByUid[uid] = row;
+    this.uids[row] = uid;
+    if (change === 'same') return;
+    this.changes[row] = CHANGES.indexOf(change);
+    if (row === 0 || this.changeAt(row - 1) === 'same') this.hunks.push(row);
   }
 }
 
@@ -79,8 +88,9 @@ function longestIncreasingRun(values: Int32Array): number[] {
   const previous = new Int32Array(values.length);
   // By length, the index at which the best run of that length ends.
   const ends = [0];
-  values.forEach((value, index) => {
-    if (!value) return;
+  for (let index = 1; index < values.length; index++) {
+    const value = values[index];
+    if (!value) continue;
     let high = ends.length;
     let low = value > values[ends[high - 1]] ? high : 1;
     while (low < high) {
@@ -90,7 +100,7 @@ function longestIncreasingRun(values: Int32Array): number[] {
     }
     previous[index] = ends[low - 1];
     ends[low] = index;
-  });
+  }
   const run: number[] = [];
   for (let index = ends[ends.length - 1]; index; index = previous[index]) run.push(index);
   return run.reverse();

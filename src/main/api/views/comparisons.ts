@@ -3,13 +3,20 @@ import { NotFoundError, type History } from '../../history/history';
 import { Comparison } from './comparison';
 import { Stage } from './stage';
 
-/** Enough to step back and forth without rebuilding, and to look up where the last step's anchor was. */
-const KEPT = 4;
+/** What a cache holds, in instructions. Each takes a few hundred bytes. */
+const BUDGET = 1_000_000;
+/** However large they are: the input, and enough to step back and forth. */
+const ALWAYS_KEPT = 4;
+
+function cacheOf<Value extends object>(instructionsIn: (value: Value) => number): LRUCache<string, Value> {
+  const sizeCalculation = (value: Value): number => Math.min(instructionsIn(value), BUDGET / ALWAYS_KEPT);
+  return new LRUCache({ max: 100, maxSize: BUDGET, sizeCalculation });
+}
 
 /** Builds each pass's comparison with the pass before it, and keeps the latest few. */
 export class Comparisons {
-  private readonly stages = new LRUCache<string, Stage>({ max: KEPT });
-  private readonly comparisons = new LRUCache<string, Comparison>({ max: KEPT });
+  private readonly stages = cacheOf<Stage>(({ size }) => size);
+  private readonly comparisons = cacheOf<Comparison>(({ rowCount }) => rowCount);
 
   constructor(private readonly history: History) {}
 

@@ -20,7 +20,15 @@ const GUTTER_COLUMNS = 2;
 const MAX_MEASURED_INSTRUCTIONS = 5000;
 const MAX_LISTED_CASES = 3;
 
+const latest = new WeakMap<Comparison, FlowGraph>();
+
 export function flowGraphOf(comparison: Comparison, func: Func): FlowGraph {
+  let graph = latest.get(comparison);
+  if (graph?.functionUid !== comparison.after.uidOf(func)) latest.set(comparison, (graph = build(comparison, func)));
+  return graph;
+}
+
+function build(comparison: Comparison, func: Func): FlowGraph {
   const { after } = comparison;
   const { ir } = after;
   const cfg = cfgOf(ir, func);
@@ -49,7 +57,7 @@ export function flowGraphOf(comparison: Comparison, func: Func): FlowGraph {
     return { from, to, kind, label, points };
   });
   const { width, height, loops } = layout;
-  const edges = branches.concat(structureEdges(constructsOf(ir, cfg), blocks, loops));
+  const edges = branches.concat(structureEdges(constructsOf(ir, cfg), { blocks, edges: branches, loops }));
   return { functionUid: after.uidOf(func), width, height, metrics: METRICS, blocks, edges, loops };
 }
 

@@ -18,7 +18,7 @@ export function lineAt(
 ): Line {
   const { before } = comparison;
   const uid = comparison.uidAt(row);
-  const change = comparison.changes[row];
+  const change = comparison.changeAt(row);
   const inst = stage.inst(uid);
   const op = stage.ir.op(inst);
   let tokens = stage.tokens(inst);

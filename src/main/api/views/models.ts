@@ -97,7 +97,7 @@ export interface FlowGraph {
   readonly metrics: BlockMetrics;
   readonly blocks: readonly FlowBlock[];
   readonly edges: readonly FlowEdge[];
-  readonly loops: readonly (Box & { readonly header: number })[];
+  readonly loops: readonly (Box & { readonly header: number; readonly depth: number })[];
 }
 
 /** Stands for the middle of a long block. */
@@ -132,6 +132,8 @@ export interface Neighbours {
   readonly total: number;
   /** How many of them were asked for. */
   readonly shown: number;
+  /** Whether the graph holds all of them, asked for or not. */
+  readonly isComplete: boolean;
 }
 
 export interface ValueNode {

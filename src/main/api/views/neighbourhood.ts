@@ -46,7 +46,11 @@ export function neighbourhoodOf(
       const asked = expansions.find((expansion) => expansion.uid === uid && expansion.side === side);
       const shown = neighbours.slice(0, asked?.count ?? (opensItself ? FIRST_PAGE : 0));
       for (const other of shown) if (!reached.has(other)) reached.set(other, { via: { uid, side }, depth: depth + 1 });
-      return { total: neighbours.length, shown: shown.length };
+      return {
+        total: neighbours.length,
+        shown: shown.length,
+        isComplete: neighbours.every((other) => reached.has(other)),
+      };
     };
     nodes.push({
       line: lineAt(comparison, comparison.rowOf(uid), 'brief', stage),

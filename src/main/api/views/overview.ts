@@ -9,7 +9,7 @@ const RULER_RESOLUTION = 300;
 
 export function overviewOf(comparison: Comparison): Overview {
   const counts = { same: 0, added: 0, removed: 0, changed: 0, moved: 0 };
-  for (const change of comparison.changes) counts[change]++;
+  for (let row = 0; row < comparison.rowCount; row++) counts[comparison.changeAt(row)]++;
   return {
     rowCount: comparison.rowCount,
     counts,
@@ -19,14 +19,16 @@ export function overviewOf(comparison: Comparison): Overview {
   };
 }
 
-function marksOf({ changes, rowCount }: Comparison): Overview['marks'] {
+function marksOf(comparison: Comparison): Overview['marks'] {
+  const { rowCount } = comparison;
   const rowsPerMark = Math.ceil(rowCount / RULER_RESOLUTION);
   const marks: { from: number; to: number; change: Change }[] = [];
   for (let start = 0; start < rowCount; start += rowsPerMark) {
     const end = Math.min(rowCount, start + rowsPerMark);
     let change: Change = 'same';
     for (let row = start; row < end; row++) {
-      if (changes[row] !== 'same') change = change === 'same' || change === changes[row] ? changes[row] : 'changed';
+      const ofRow = comparison.changeAt(row);
+      if (ofRow !== 'same') change = change === 'same' || change === ofRow ? ofRow : 'changed';
     }
     const last = marks.at(-1);
     if (last?.change === change) last.to = end / rowCount;

@@ -1,0 +1,137 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { packageRoot } from '../../src/main/paths';
+
+export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use';
+
+/** The page, on a `spirscope serve` of its own. */
+class App {
+  readonly passes: Locator;
+  readonly selection: Locator;
+  readonly dialog: Locator;
+  private host: ChildProcess | undefined;
+
+  constructor(
+    private readonly page: Page,
+    readonly folder: string,
+  ) {
+    this.passes = page.getByRole('listbox', { name: 'Passes' });
+    this.selection = page.getByRole('status', { name: 'Selection' });
+    this.dialog = page.getByRole('dialog', { name: 'New session' });
+  }
+
+  async start() {
+    const args = [
+      join(packageRoot, 'bin/spirscope.js'),
+      '--db',
+      join(this.folder, 'history.db'),
+      'serve',
+      '--port',
+      '0',
+    ];
+    const host = (this.host = spawn(process.execPath, args, { cwd: this.folder, stdio: ['ignore', 'pipe', 'ignore'] }));
+    for await (const url of createInterface(host.stdout)) return this.page.goto(url);
+    throw new Error('`spirscope serve` ended without printing its address');
+  }
+
+  async stop() {
+    if (this.host?.kill()) await once(this.host, 'exit');
+  }
+
+  async openSample(title: string) {
+    await this.page.getByRole('region', { name: 'Samples' }).getByRole('button', { name: title }).click();
+  }
+
+  async openPath(path: string) {
+    const field = this.page.getByRole('combobox', { name: 'Path' });
+    await field.fill(path);
+    await field.press('Enter');
+  }
+
+  async drop(name: string, text: string) {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([file.text], file.name));
+        return transfer;
+      },
+      { name, text },
+    );
+    await this.page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+  }
+
+  async run() {
+    await this.dialog.getByRole('button', { name: 'Run' }).click();
+    await expect(this.dialog).toBeHidden({ timeout: 100_000 });
+    await this.expectPass(0);
+  }
+
+  view(name: ViewName) {
+    return this.page.getByRole('tabpanel', { name, exact: true });
+  }
+
+  async show(main: ViewName, side?: ViewName) {
+    await this.page.getByRole('tab', { name: main }).click();
+    if (side) {
+      await this.page.getByRole('button', { name: 'Side view:' }).click();
+      await this.page.getByRole('menuitemradio', { name: side }).click();
+      await expect(this.page.getByRole('menu')).toBeHidden();
+    }
+    return this.view(main);
+  }
+
+  /** Waits until the heading and both views show a pass. */
+  async expectPass(pass: number, viewCount = 2) {
+    await expect(this.page.locator(`[data-pass="${pass}"]:visible`)).toHaveCount(viewCount + 1);
+  }
+
+  async goToPass(name: string) {
+    const option = this.passes.getByRole('option', { name }).first();
+    await option.click();
+    await this.expectPass(parseInt(await option.innerText()));
+  }
+
+  async chooseFunction(name: string) {
+    await this.page.getByRole('button', { name: 'Function:' }).click();
+    await this.page.getByRole('combobox', { name: 'Find a function' }).fill(name);
+    await this.page.keyboard.press('Enter');
+    await expect(this.page.getByRole('button', { name: `Function: ${name}` })).toBeVisible();
+  }
+
+  line(text: string | RegExp) {
+    return this.view('Code').locator('.code-row', { hasText: text });
+  }
+
+  async selectLine(text: string | RegExp) {
+    await this.line(text).first().locator('.code-gutter').click();
+    await expect(this.line(text).first()).toHaveAttribute('aria-current', 'true');
+  }
+}
+
+/** Any exception in the page, and any breach of its content security policy, fails the test. */
+export const test = base.extend<{ app: App }>({
+  app: async ({ page }, use, info) => {
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+    mkdirSync(info.outputDir, { recursive: true });
+    const app = new App(page, info.outputDir);
+    try {
+      await app.start();
+      await use(app);
+    } finally {
+      await app.stop();
+    }
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Where an element's top centre is on the screen, to the pixel. */
+export async function placeOf(element: Locator) {
+  const { x, y, width } = (await element.boundingBox())!;
+  return [Math.round(x + width / 2), Math.round(y)];
+}

@@ -1,0 +1,41 @@
+import { expect } from '@playwright/test';
+import { corpusModules } from '../support/corpus';
+import { test } from './app';
+
+const hydra = corpusModules().find(({ name }) => name === 'large/hydra-pathtrace.comp.spv');
+const MAX_ELEMENTS = 10_000;
+
+test('the largest shader is stepped through in all four views, with only what is on screen drawn', async ({
+  app,
+  page,
+}) => {
+  test.skip(!hydra, 'needs the corpus');
+  const elementCount = () => page.locator('*').count();
+  const step = async (pass: number) => {
+    await app.passes.press('ArrowDown');
+    await app.expectPass(pass);
+    expect(await elementCount()).toBeLessThan(MAX_ELEMENTS);
+  };
+  await app.openPath(hydra!.path);
+  await app.run();
+  for (let pass = 1; pass <= 5; pass++) await step(pass);
+  await expect(app.view('CFG')).toContainText(/\d,\d{3} blocks/);
+
+  await app.view('Code').locator('.ruler').click();
+  await expect(app.view('Code').locator('.code-number').first()).toHaveText(/^\d{5}$/);
+  await app.view('Code').locator('.code-row:not([data-opens]) .code-gutter').nth(25).click();
+  await expect(app.view('CFG').locator('.selection-ring')).toBeInViewport();
+  await step(6);
+  await expect(app.view('Code').locator('[aria-current]')).toBeInViewport();
+  await app.view('CFG').getByRole('button', { name: 'Fit' }).click();
+  await expect(app.view('CFG').locator('.silhouettes').first()).toBeVisible();
+  await step(7);
+
+  await app.passes.press('Escape');
+  await app.show('Dominators', 'Def-use');
+  for (let pass = 8; pass <= 10; pass++) await step(pass);
+  await app.passes.press('End');
+  await app.expectPass((await app.passes.getByRole('option').count()) - 1);
+  await expect(app.view('Dominators').locator('.node').first()).toBeVisible();
+  await expect(app.view('Def-use').locator('.node').first()).toContainText('Store');
+});

@@ -1,0 +1,164 @@
+import { expect } from '@playwright/test';
+import { placeOf, test } from './app';
+
+test('records a sample, steps through it in all four views, and reopens it after a restart', async ({ app, page }) => {
+  await app.openSample('Ray marcher');
+  await app.run();
+  const options = app.passes.getByRole('option');
+  const count = await options.count();
+  await expect(options.first()).toContainText('Input');
+  await expect(options.nth(1)).toContainText(/wrap-opkill[\d.]+ ms.*no change/);
+  await expect(app.passes.getByRole('option', { name: 'inline-entry-points' })).toContainText(/ms\+\d+/);
+
+  // The timeline and the listing count in different ways, and must agree.
+  let size = 0;
+  for (let pass = 0; pass < count; pass++) {
+    await app.expectPass(pass);
+    await expect(options.nth(pass)).toHaveAttribute('aria-selected', 'true');
+    const summary = await app.view('Code').locator('.view-toolbar').innerText();
+    const figure = (noun: string) => Number(new RegExp(`(\\d+) ${noun}`).exec(summary)?.[1] ?? 0);
+    size += figure('instructions') + figure('added') - figure('removed');
+    await expect(options.nth(pass)).toHaveAttribute('title', new RegExp(`\n${size} instructions`));
+    await page.keyboard.press('ArrowDown');
+  }
+  const lastBlockCount = parseInt(await app.view('CFG').locator('.view-toolbar').innerText());
+  await expect(options.last()).toHaveAttribute('title', new RegExp(`${lastBlockCount} blocks, 1 function`));
+
+  await page.keyboard.press('Home');
+  await app.expectPass(0);
+  await expect(app.view('CFG').locator('.node')).toHaveCount(1);
+  await expect(app.view('CFG')).toContainText('FunctionCall %march');
+  await app.goToPass('inline-entry-points');
+  await expect(app.view('CFG')).toContainText('1 loop');
+  await expect(app.view('CFG').locator('.node[data-change=added]').first()).toBeVisible();
+  await expect(app.line('OpFunctionCall').first()).toHaveAttribute('data-change', 'removed');
+
+  await app.show('Dominators', 'Def-use');
+  await app.passes.press('Home');
+  await app.expectPass(0);
+  await expect(app.view('Dominators').locator('.node')).toHaveCount(1);
+  for (let pass = 0; pass < count; pass++) {
+    await app.expectPass(pass);
+    await expect(app.view('Dominators').locator('.node').first()).toContainText('entry');
+    await expect(app.view('Def-use').locator('.node').first()).toContainText('Store %color');
+    await page.keyboard.press('ArrowDown');
+  }
+  await app.view('Dominators').getByRole('button', { name: 'Fit' }).click();
+  await expect(app.view('Dominators').locator('.node')).toHaveCount(lastBlockCount);
+
+  const timeline = await options.allInnerTexts();
+  await app.stop();
+  await app.start();
+  await page.getByRole('link', { name: 'raymarch.frag.spv' }).click();
+  await app.expectPass(0);
+  expect(await options.allInnerTexts()).toEqual(timeline);
+  await app.goToPass('inline-entry-points');
+  await expect(app.line('OpFunctionCall').first()).toHaveAttribute('data-change', 'removed');
+});
+
+test('one selection links the views, and stays in its place from pass to pass', async ({ app, page }) => {
+  await app.openSample('Forward lighting');
+  await app.run();
+  await app.line('OpImageSampleImplicitLod').getByRole('link').nth(2).click();
+  await expect(app.selection).toContainText('OpLoad %v2float %uv');
+  await expect(app.line('OpImageSampleImplicitLod').locator('[data-selected]')).toHaveCount(1);
+  await expect(app.view('CFG').locator('[aria-current]')).toContainText('Load %uv');
+
+  await app.view('CFG').getByText('Normalize').first().click();
+  const line = app.view('Code').locator('[aria-current]');
+  await expect(line).toContainText('Normalize');
+  const block = app.view('CFG').locator('.node:has([aria-current]) .node-frame');
+  const places = async () => [(await placeOf(line))[1], await placeOf(block)];
+  const before = await places();
+  const number = await line.locator('.code-number').innerText();
+  await page.evaluate(() => {
+    const look = () => {
+      if (!document.querySelector('.code-row[aria-current]') || !document.querySelector('.block-line'))
+        document.body.dataset.flashed = '';
+      requestAnimationFrame(look);
+    };
+    look();
+  });
+  for (let pass = 1; pass <= 6; pass++) {
+    await page.keyboard.press('ArrowRight');
+    await app.expectPass(pass);
+    await expect.poll(places).toEqual(before);
+  }
+  await expect(line.locator('.code-number')).not.toHaveText(number);
+  await expect(page.locator('body')).not.toHaveAttribute('data-flashed');
+
+  await app.show('Def-use', 'Dominators');
+  await expect(app.view('Def-use').locator('.node').first()).toContainText('Normalize');
+  await expect(app.view('Dominators').locator('.selection-ring')).toBeInViewport();
+  await app.view('Def-use').locator('.node', { hasText: 'Load %worldNormal' }).click();
+  await expect(app.selection).toContainText('OpLoad %v3float %worldNormal');
+  await app.show('Code');
+  await expect(line).toContainText('%worldNormal');
+  await expect(line).toBeInViewport();
+});
+
+test('the code leads from change to change, and outlives a removed function', async ({ app, page }) => {
+  await app.openSample('Forward lighting');
+  await app.run();
+  await app.goToPass('merge-return');
+  await app.chooseFunction('falloff');
+  await expect(app.line(/%falloff\w* = OpFunction/)).toBeInViewport();
+  const seen = new Set<string>();
+  for (let presses = 1; presses <= 3; presses++) {
+    await page.keyboard.press('n');
+    await expect
+      .poll(
+        async () => seen.add(await app.view('Code').locator('[aria-current]:not([data-change=same])').innerText()).size,
+      )
+      .toBe(presses);
+  }
+  await expect(app.line('OpReturnValue').locator('[data-edit=old]').first()).toHaveText('OpReturnValue');
+
+  await app.chooseFunction('falloff');
+  await app.goToPass('eliminate-dead-functions');
+  await expect(app.selection).toContainText('removed by this pass');
+  await expect(page.getByRole('note')).toHaveText('falloff is not in the module at this pass');
+  await expect(app.view('CFG')).toContainText('%texel');
+  await page.keyboard.press('End');
+  await expect(app.selection).toContainText('not in the module');
+  await page.keyboard.press('Home');
+  await expect(app.view('CFG')).toContainText('FOrdGreaterThanEqual');
+  await expect(app.line(/%falloff\w* = OpFunction/)).toBeInViewport();
+});
+
+test('the graphs zoom, pan, fit, collapse and expand', async ({ app, page }) => {
+  await app.openSample('Forward lighting');
+  await app.run();
+  const cfg = app.view('CFG');
+  const entry = cfg.locator('.node-frame').first();
+  await expect(cfg.locator('.edge-label').first()).toHaveText('T');
+  const [x, y] = await placeOf(entry);
+  await page.mouse.move(x, y + 8);
+  await page.mouse.down();
+  await page.mouse.move(x + 40, y + 68);
+  await page.mouse.up();
+  expect(await placeOf(entry)).toEqual([x + 40, y + 60]);
+  await expect(app.selection).toContainText('Select an instruction');
+  await page.mouse.wheel(0, 700);
+  await expect(cfg.locator('.block-line')).toHaveCount(0);
+  await cfg.getByRole('button', { name: 'Fit' }).click();
+  await expect(cfg.locator('.node')).toHaveCount(10);
+  await expect(cfg.locator('.node').last()).toBeInViewport({ ratio: 1 });
+  await expect(cfg.locator('.loop')).toHaveCount(1);
+
+  const tree = await app.show('Dominators', 'Def-use');
+  await expect(tree.locator('.node')).toHaveCount(10);
+  await tree.getByRole('button', { name: 'Collapse' }).nth(1).click();
+  await expect(tree.locator('.node')).toHaveCount(3);
+  await expect(tree.getByRole('button', { name: 'Expand' })).toContainText('+7');
+  await tree.getByRole('radio', { name: 'Post-dominators' }).click();
+  await expect(tree.locator('.node')).toHaveCount(11);
+  await expect(tree.locator('.node').first()).toContainText('exit');
+
+  const values = app.view('Def-use');
+  await expect(values).not.toContainText('%sum');
+  await values.getByRole('button', { name: 'Show the operands' }).first().click();
+  await expect(values).toContainText('Load %sum');
+  await values.getByRole('button', { name: 'Hide the operands of Store' }).click();
+  await expect(values.locator('.node')).toHaveCount(1);
+});

@@ -1,0 +1,108 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { samplePath } from '../../src/main/api/samples';
+import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS } from '../api/shaders';
+import { test } from './app';
+
+test('a pipeline is put together and reordered by keyboard', async ({ app, page }) => {
+  await app.openSample('Particle step');
+  await app.dialog.getByRole('radio', { name: 'Custom' }).check();
+  const search = app.dialog.getByRole('combobox', { name: 'Add a pass' });
+  for (const name of ['ssa-rewrite', 'cfg-cleanup', 'merge-return', 'set-spec-const']) {
+    await search.fill(name);
+    await search.press('Enter');
+  }
+  const chosen = app.dialog.getByRole('list', { name: 'Pipeline order' }).getByRole('listitem');
+  await chosen.nth(2).focus();
+  for (const key of ['Alt+ArrowUp', 'Alt+ArrowUp', 'Alt+ArrowDown', 'ArrowDown', 'Delete'])
+    await page.keyboard.press(key);
+  await expect(chosen).toHaveText([/ssa-rewrite.+\w/, /merge-return.+\w/, /set-spec-const/]);
+
+  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  await expect(app.dialog.getByRole('alert')).toContainText('needs an argument');
+  await app.dialog.getByRole('textbox', { name: 'Argument of' }).fill('1:2');
+  await app.dialog.getByRole('combobox', { name: 'Target environment' }).selectOption('vulkan1.2');
+  await app.run();
+  await expect(app.passes.getByRole('option')).toHaveText([
+    /Input/,
+    /ssa-rewrite/,
+    /merge-return/,
+    /default-value=1:2/,
+  ]);
+  await expect(page.getByRole('banner')).toContainText('--target-env=vulkan1.2');
+});
+
+test('a dropped file opens, and markup in it stays text', async ({ app, page }) => {
+  const name = '<img src=x>.spvasm';
+  await app.drop(name, ADDS_ZERO.replace('"main" %in', '"<i>main</i>" %in'));
+  await app.run();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+  await expect(page.getByRole('button', { name: 'Function:' })).toHaveText('<i>main</i>');
+  await expect(page.locator('i, img[src=x]')).toHaveCount(0);
+
+  await page.getByRole('link', { name: 'SpirScope' }).click();
+  await page.getByRole('button', { name: 'Delete session' }).click();
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await expect(page.getByRole('link', { name })).toHaveCount(0);
+  await expect(page.getByText('Each run is kept here')).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole('alert')).toContainText('there is no session 1');
+});
+
+test('a bad file is explained, and the choices made for it are kept', async ({ app }) => {
+  const path = join(app.folder, 'cut.spv');
+  const whole = readFileSync(samplePath('skinning.vert.spv'));
+  writeFileSync(path, whole.subarray(0, 1002));
+  await app.openPath(`"${path}"`);
+  await app.dialog.getByRole('radio', { name: '-Os' }).check();
+  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  await expect(app.dialog.getByRole('alert')).toContainText('cut.spv: word 250: the file is truncated');
+  await expect(app.dialog.getByRole('radio', { name: '-Os' })).toBeChecked();
+  writeFileSync(path, whole);
+  await app.run();
+  await expect(app.line('%main = OpFunction')).toBeVisible();
+});
+
+test('a run shows its progress and can be cancelled', async ({ app, page }) => {
+  writeFileSync(join(app.folder, 'long.spvasm'), fanOut(3_000_000));
+  await app.openPath('long.spvasm');
+  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  await expect(app.dialog.getByRole('progressbar')).toBeVisible();
+  await app.dialog.getByRole('button', { name: 'Cancel' }).click();
+  await expect(app.dialog.getByRole('note')).toContainText('Cancelled');
+  await page.reload();
+  await expect(page.getByText('Each run is kept here')).toBeVisible();
+});
+
+test('an invalid module, and one without functions, break no view', async ({ app, page }) => {
+  await app.drop('invalid.spvasm', INVALID);
+  await app.dialog.getByRole('radio', { name: 'Custom' }).check();
+  await app.dialog.getByRole('checkbox', { name: 'Skip validation' }).check();
+  await app.run();
+  await app.selectLine('%self = OpIAdd');
+  await expect(app.view('CFG').locator('.node')).toHaveCount(3);
+  await expect((await app.show('Dominators', 'Def-use')).locator('.node')).toHaveCount(2);
+  await expect(app.view('Def-use').locator('.node')).toHaveText([/%self/]);
+
+  await app.drop('types.spvasm', NO_FUNCTIONS);
+  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  await expect(page.getByRole('button', { name: 'Function: none' })).toBeDisabled();
+  await expect(app.view('Def-use').locator('.node')).toHaveText([/%int_1/]);
+  await expect(app.view('Dominators')).toContainText('no function');
+  await expect(await app.show('CFG')).toContainText('no function');
+  await expect(await app.show('Code')).toContainText('%int_1 = OpConstant %int 1');
+});
+
+test('the theme follows the system until one is chosen, and is remembered', async ({ app, page }) => {
+  const background = () => page.locator('body').evaluate((body) => getComputedStyle(body).backgroundColor);
+  await app.openSample('Skinning');
+  await page.keyboard.press('Escape');
+  const light = await background();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  expect(await background()).not.toBe(light);
+  await page.getByRole('button', { name: 'Theme' }).click();
+  await page.getByRole('menuitemradio', { name: 'Light' }).click();
+  await page.reload();
+  await expect.poll(background).toBe(light);
+});
