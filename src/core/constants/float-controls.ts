@@ -1,20 +1,14 @@
 import { hasCapability } from '../ir/capabilities';
 import { integerValue } from '../ir/constants';
-import { decorationValue, decorationsOf, hasDecoration } from '../ir/decorations';
-import type { Id, Inst } from '../ir/handles';
+import { decorationValue, decorationsOf } from '../ir/decorations';
+import { entryPointsOf } from '../ir/entry-points';
+import type { Func, Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { Section } from '../ir/sections';
 import { bitWidthOf } from '../ir/types';
 import { Capability, Decoration, ExecutionMode, FPFastMathMode, FPRoundingMode, Op } from '../spirv/generated/enums';
 
-const ALL_FAST_MATH =
-  FPFastMathMode.NotNaN |
-  FPFastMathMode.NotInf |
-  FPFastMathMode.NSZ |
-  FPFastMathMode.AllowRecip |
-  FPFastMathMode.AllowContract |
-  FPFastMathMode.AllowReassoc |
-  FPFastMathMode.AllowTransform;
+const ALL_FLAGS = ~0;
 
 /** What a module demands of float arithmetic. A function may serve any entry point, so the demands of all count. */
 export class FloatControls {
@@ -22,19 +16,20 @@ export class FloatControls {
   private flushed = 0;
   private directed = 0;
   private controlled = 0;
-  /** For each width, the liberties that every FPFastMathDefault grants. */
-  private readonly defaults = new Map<number, number>();
-  private readonly isStrictByDefault: boolean;
+  /** The flags that each entry point with an FPFastMathDefault sets, by width. Other widths then have none. */
+  private readonly defaults = new Map<Func, Map<number, number>>();
+  /** The flags of code that no FPFastMathDefault covers. */
+  private readonly clientFlags: number;
 
   constructor(private readonly ir: Module) {
     const modes = ir
       .section(Section.ExecutionModes)
       .filter((inst) => ir.op(inst) === Op.ExecutionMode || ir.op(inst) === Op.ExecutionModeId);
     for (const inst of modes) this.readMode(inst);
-    // These capabilities let a single function choose its own modes.
+    // This capability lets a single function choose its own modes.
     if (hasCapability(ir, Capability.FunctionFloatControlINTEL)) this.flushed = this.directed = this.controlled = ~0;
-    const forbidsContraction = modes.some((inst) => ir.literal(inst, 1) === (ExecutionMode.ContractionOff as number));
-    this.isStrictByDefault = forbidsContraction || hasCapability(ir, Capability.Kernel);
+    const isCovered = this.defaults.size > 0 && entryPointsOf(ir).every(({ func }) => this.defaults.has(func));
+    this.clientFlags = hasCapability(ir, Capability.Kernel) && !isCovered ? FPFastMathMode.None : ALL_FLAGS;
   }
 
   /** Whether denormals must become zero in any of a set of widths. */
@@ -68,8 +63,8 @@ export class FloatControls {
   /** Whether the instruction that computes `result` from floats of this width grants all the fast-math flags in `needs`. */
   grants(result: Id, width: number, needs: number): boolean {
     const { ir } = this;
-    if (this.isControlled(width) || hasDecoration(ir, result, Decoration.NoContraction)) return false;
-    const byDefault = this.defaults.get(width) ?? (this.isStrictByDefault ? 0 : ALL_FAST_MATH);
+    let byDefault = this.clientFlags;
+    for (const byWidth of this.defaults.values()) byDefault &= byWidth.get(width) ?? FPFastMathMode.None;
     const granted = decorationValue(ir, result, Decoration.FPFastMathMode) ?? byDefault;
     return (granted & FPFastMathMode.Fast) !== 0 || (granted & needs) === needs;
   }
@@ -79,8 +74,10 @@ export class FloatControls {
     const width = ir.literal(inst, 2);
     switch (ir.literal(inst, 1) as ExecutionMode) {
       case ExecutionMode.FPFastMathDefault: {
+        const byWidth = this.defaults.get(ir.arg(inst, 0)) ?? new Map<number, number>();
         const target = bitWidthOf(ir, ir.arg(inst, 2));
-        this.defaults.set(target, (this.defaults.get(target) ?? ~0) & (integerValue(ir, ir.arg(inst, 3)) ?? 0));
+        const flags = integerValue(ir, ir.arg(inst, 3)) ?? FPFastMathMode.None;
+        this.defaults.set(ir.arg(inst, 0), byWidth.set(target, (byWidth.get(target) ?? ALL_FLAGS) & flags));
         return;
       }
       case ExecutionMode.DenormFlushToZero:

@@ -8,7 +8,7 @@ export type Path = readonly number[];
 /** Walking this far is cheaper than building an index. */
 const SHORT_WALK = 16;
 /** Bounds the work in a chain that forks again and again. */
-const MAX_HOPS = 256;
+const MAX_HOPS = 48;
 
 /** A run of inserts, each into the result of the one before. The maps give ascending positions by a path's hash. */
 interface Chain {
@@ -49,12 +49,13 @@ export class InsertChains {
   /** An earlier composite that holds the same at `path`, found by passing over inserts to other places. */
   skipUnrelated(composite: Id, path: Path): Id {
     const { ir } = this.m;
+    let earlier = composite;
     for (let hops = 0; hops < MAX_HOPS; hops++) {
-      const insert = ir.def(composite);
-      if (!this.isInsert(insert)) break;
+      const insert = ir.def(earlier);
+      if (!this.isInsert(insert)) return earlier;
       const written = ir.args(insert, 2);
-      if (startsWith(path, written) || startsWith(written, path)) break;
-      composite = hops < SHORT_WALK ? ir.arg(insert, 1) : this.leap(insert, path);
+      if (startsWith(path, written) || startsWith(written, path)) return earlier;
+      earlier = hops < SHORT_WALK ? ir.arg(insert, 1) : this.leap(insert, path);
     }
     return composite;
   }

@@ -3,6 +3,7 @@ import { decorationsOf, hasDecoration } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
 
 import { Decoration, Op } from '../../spirv/generated/enums';
+import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isFixedConstant } from '../../spirv/opcodes';
 import { isUnderstood, type Matcher } from './matcher';
 import { isExpression, type Obstacle, type Simplification, type Term } from './simplification';
@@ -48,12 +49,10 @@ export function obstacleTo(m: Matcher, rule: Simplification, inst: Inst, term: T
   );
 }
 
-/** The width of the floats that an instruction takes or gives, or 0. */
-function floatWidthOf(m: Matcher, inst: Inst): number {
-  return (
-    [m.ir.id(inst), m.operand(inst, 0)].map((id) => m.typeOf(id)).find((type) => type?.domain === Domain.Float)
-      ?.width ?? 0
-  );
+/** The widths of the floats that an instruction takes and gives. */
+function floatWidthsOf(m: Matcher, inst: Inst): number[] {
+  const types = [m.typeOf(m.ir.id(inst)), m.typeOf(m.operand(inst, 0))];
+  return types.flatMap((type) => (type?.domain === Domain.Float ? type.width : []));
 }
 
 function floatObstacle(m: Matcher, { needs }: Simplification, inst: Inst, term: Term): Obstacle | undefined {
@@ -69,10 +68,11 @@ function floatObstacle(m: Matcher, { needs }: Simplification, inst: Inst, term: 
   }
   const controls = m.folder.floatControls;
   for (const involved of [inst, ...lookedThrough]) {
-    const width = floatWidthOf(m, involved);
     if (isPrecise(involved)) return NO_CONTRACTION;
-    if (controls.isControlled(width)) return FLOAT_CONTROLS;
-    if (!controls.grants(ir.id(involved), width, needs)) return FAST_MATH;
+    for (const width of floatWidthsOf(m, involved)) {
+      if (controls.isControlled(width)) return FLOAT_CONTROLS;
+      if (!controls.grants(ir.id(involved), width, needs)) return FAST_MATH;
+    }
   }
   return undefined;
 }
@@ -108,6 +108,7 @@ function forwardingObstacle(m: Matcher, inst: Inst, value: Id): Obstacle | undef
   if (ir.opOf(value) !== Op.SampledImage) return undefined;
   const block = ir.blockOf(ir.def(value));
   const isDirect = (user: Inst): boolean =>
-    ir.blockOf(user) === block && ir.op(user) !== Op.Phi && ir.op(user) !== Op.Select;
+    ir.blockOf(user) === block &&
+    (ir.op(user) === Op.CopyObject || INSTRUCTIONS.get(ir.op(user))?.category === 'Image');
   return ir.users(ir.id(inst)).every(isDirect) ? undefined : SAMPLED_IMAGE;
 }

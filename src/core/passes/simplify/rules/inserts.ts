@@ -35,7 +35,9 @@ function gatherParts(
     const index = ir.literal(insert, 2 + prefix.length);
     if (!parts.has(index)) parts.set(index, ir.arg(insert, 0));
     const base = ir.arg(insert, 1);
-    const earlier = parts.size < count && budget > 0 && m.def(base, Op.CompositeInsert);
+    // Many chains may share one long start, and must not each walk it.
+    const mayWalk = count <= SMALL_COMPOSITE || ir.hasOneUse(base);
+    const earlier = parts.size < count && budget > 0 && mayWalk && m.def(base, Op.CompositeInsert);
     if (!earlier || ir.argCount(earlier) !== ir.argCount(last) || !startsWith(ir.args(earlier, 2), prefix))
       return { parts, base, isOwned };
     isOwned &&= ir.hasOneUse(base);
