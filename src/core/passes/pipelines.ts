@@ -51,9 +51,7 @@ export const PRESET_FLAGS: readonly string[] = Object.keys(PRESETS);
 /** The passes that flags such as `-O` and `--scalar-replacement=8` stand for, in order. */
 export function parsePipeline(flags: readonly string[]): PassInvocation[] {
   return flags.flatMap((flag) =>
-    Object.hasOwn(PRESETS, flag)
-      ? PRESETS[flag].filter((entry) => findPass(entry.split('=')[0])).map((entry) => parsePassFlag(`--${entry}`))
-      : [parsePassFlag(flag)],
+    Object.hasOwn(PRESETS, flag) ? PRESETS[flag].map((entry) => parsePassFlag(`--${entry}`)) : [parsePassFlag(flag)],
   );
 }
 

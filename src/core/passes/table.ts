@@ -25,13 +25,13 @@ import { ssaRewrite } from './locals/ssa-rewrite';
 import { loopInvariantCodeMotion } from './loops/invariant-code-motion';
 import { loopUnroll } from './loops/unroll';
 import { mergeReturn } from './merge-return/merge-return';
-import { ccp } from './values/ccp';
-import { localRedundancyElimination, redundancyElimination } from './values/redundancy';
 import type { Pass } from './pass';
 import { simplifyInstructions } from './simplify';
 import { foldSpecConstOpComposite } from './spec-constants/fold';
 import { freezeSpecConst } from './spec-constants/freeze';
 import { setSpecConstDefaultValue } from './spec-constants/set-default-values';
+import { ccp } from './values/ccp';
+import { localRedundancyElimination, redundancyElimination } from './values/redundancy';
 
 export const PASSES: readonly Pass[] = [
   wrapOpKill,
@@ -59,7 +59,6 @@ export const PASSES: readonly Pass[] = [
   redundancyElimination,
   loopUnroll,
   loopInvariantCodeMotion,
-
   simplifyInstructions,
   setSpecConstDefaultValue,
   freezeSpecConst,

@@ -13,9 +13,11 @@ export interface FloatFormat {
   readonly lacksInfinity?: boolean;
 }
 
+const SINGLE: FloatFormat = { name: 'float', width: 32, fractionBits: 23, decimalDigits: 9 };
+
 const IEEE_FORMATS: readonly FloatFormat[] = [
   { name: 'half', width: 16, fractionBits: 10 },
-  { name: 'float', width: 32, fractionBits: 23, decimalDigits: 9 },
+  SINGLE,
   { name: 'double', width: 64, fractionBits: 52, decimalDigits: 17 },
 ];
 
@@ -55,8 +57,22 @@ export function parseFloatBits(text: string, format: FloatFormat): bigint | unde
   return magnitude !== undefined && text.startsWith('-') ? magnitude | signBitOf(format) : magnitude;
 }
 
-/** Rounds to the nearest value, ties to even. */
 function decimalMagnitude(text: string, format: FloatFormat): bigint | undefined {
+  if (format.width >= SINGLE.width) return nearestMagnitude(text, format);
+  // spirv-as reads a narrower float as a 32-bit one and drops the spare bits. The same text must give the same words.
+  const single = nearestMagnitude(text, SINGLE);
+  return single === undefined
+    ? undefined
+    : finite(hexadecimalMagnitude(hexadecimalText(single, SINGLE), format), format);
+}
+
+function finite(bits: bigint | undefined, format: FloatFormat): bigint | undefined {
+  const limit = format.lacksInfinity ? signBitOf(format) - 1n : infinityOf(format);
+  return bits !== undefined && bits < limit ? bits : undefined;
+}
+
+/** Ties go to even. */
+function nearestMagnitude(text: string, format: FloatFormat): bigint | undefined {
   const value = Math.abs(Number(text));
   if (value === Infinity) return undefined;
   scratch.setFloat64(0, value);
@@ -70,8 +86,7 @@ function decimalMagnitude(text: string, format: FloatFormat): bigint | undefined
   // Reading the text as a double has rounded once already, which can hide what side of a tie it is on.
   const side = units - below - 0.5 || compareExactly(text, BigInt(2 * below + 1), unit - 1);
   const rounded = side > 0 || (side === 0 && below % 2 === 1) ? below + 1 : below;
-  const bits = BigInt((exponent - minExponent) * 2 ** format.fractionBits + rounded);
-  return bits < (format.lacksInfinity ? signBitOf(format) - 1n : infinityOf(format)) ? bits : undefined;
+  return finite(BigInt((exponent - minExponent) * 2 ** format.fractionBits + rounded), format);
 }
 
 /** The sign of the decimal's magnitude minus `significand` × 2^`exponent`. */
