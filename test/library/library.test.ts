@@ -61,6 +61,12 @@ describe('the library', () => {
     expect(() => optimize(assemble(INVALID_TEXT), [])).toThrow(/^(?!.*truncated)/);
   });
 
+  it('runs no pass over an id that is defined twice, even without validation', () => {
+    const twice = VALID_TEXT.replace('OpReturn', 'OpBranch %entry\n%entry = OpLabel\nOpReturn');
+    expect(() => optimize(twice, ['--skip-validation', '-O'])).toThrow(/^word \d+: %8 is defined twice/);
+    expect(optimize(twice, ['--skip-validation']).warnings).toEqual([]);
+  });
+
   it('lists passes as plain data, and each can be run', () => {
     expect(structuredClone(passes)).toEqual(passes);
     const names = passes.filter(({ parameter }) => !parameter?.isRequired).map(({ name }) => name);
