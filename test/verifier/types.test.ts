@@ -129,6 +129,10 @@ describe('declarations', () => {
     });
   }
 
+  accepts('a constant runtime array', {
+    globals: '%tail = OpTypeRuntimeArray %int; %x = OpConstantComposite %tail %int_1',
+  });
+
   const storageOnly = (main: string, globals = ''): Fixture => ({
     header: 'OpCapability StorageInputOutput16; [[OpCapability Float16|]]',
     globals: `%half = OpTypeFloat 16; ${globals}`,

@@ -63,7 +63,8 @@ function checkComposite(check: Verification, inst: Inst): void {
       return;
     }
   }
-  checkConstituents(check, inst);
+  // spirv-val lets a constant runtime array pass.
+  if (ir.opOf(ir.type(inst)) !== Op.TypeRuntimeArray) checkConstituents(check, inst);
 }
 
 export const CONSTANT_RULES: RuleTable = [
