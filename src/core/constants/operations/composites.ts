@@ -1,7 +1,7 @@
 import { Op } from '../../spirv/generated/enums';
 import { isList, partOf, partTypeOf, scalarsOf, Shape, type TypedValue, type Value, type ValueType } from '../values';
 import { transpose } from './geometry';
-import { Accuracy, allDefined, bitwise, perComponent, type Operation, type OperationTable } from './operation';
+import { allDefined, bitwise, type Operation, type OperationTable } from './operation';
 
 function extract({ type, value }: TypedValue, path: readonly number[]): Value | undefined {
   let part: Value | undefined = value;
@@ -44,7 +44,10 @@ function select(_: ValueType, [{ value: condition }, { value: a }, { value: b }]
 }
 
 function logical(ofBooleans: (operands: readonly boolean[]) => boolean): Operation {
-  return perComponent<boolean>(Accuracy.Bitwise, ofBooleans);
+  return bitwise((type, operands) => {
+    const at = (index: number): boolean => ofBooleans(operands.map(({ value }) => scalarsOf(value)[index] === true));
+    return type.count === undefined ? at(0) : Array.from({ length: type.count }, (_, index) => at(index));
+  });
 }
 
 const copy = bitwise((_, [{ value }]) => value);

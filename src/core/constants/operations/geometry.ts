@@ -1,5 +1,5 @@
 import { Glsl, Op } from '../../spirv/generated/enums';
-import { geometric, type Matrix, type OperationTable, type Round, type Vector } from './operation';
+import { onMatrices, onVectors, type Matrix, type OperationTable, type Round, type Vector } from './operation';
 
 function dot(a: Vector, b: Vector, round: Round): number {
   return a.map((x, i) => round(x * b[i])).reduce((sum, product) => round(sum + product));
@@ -17,21 +17,21 @@ function length(vector: Vector, round: Round): number {
   return vector.length === 1 ? Math.abs(vector[0]) : round(Math.sqrt(dot(vector, vector, round)));
 }
 
-function normalize([vector]: Matrix, round: Round): Vector | undefined {
+function normalize([vector]: readonly Vector[], round: Round): Vector | undefined {
   const divisor = length(vector, round);
   return divisor === 0 ? undefined : vector.map((x) => x / divisor);
 }
 
-function cross([a, b]: Matrix, round: Round): Vector {
+function cross([a, b]: readonly Vector[], round: Round): Vector {
   return [1, 2, 0].map((i) => round(a[i] * b[(i + 1) % 3]) - round(b[i] * a[(i + 1) % 3]));
 }
 
-function reflect([incident, normal]: Matrix, round: Round): Vector {
+function reflect([incident, normal]: readonly Vector[], round: Round): Vector {
   const twice = round(2 * dot(normal, incident, round));
   return incident.map((x, i) => x - round(twice * normal[i]));
 }
 
-function refract([incident, normal, [eta]]: Matrix, round: Round): Vector {
+function refract([incident, normal, [eta]]: readonly Vector[], round: Round): Vector {
   const cosine = dot(normal, incident, round);
   const k = round(1 - round(round(eta * eta) * round(1 - round(cosine * cosine))));
   if (k < 0) return incident.map(() => 0);
@@ -58,22 +58,22 @@ function inverse([matrix]: readonly Matrix[], round: Round): Matrix | undefined 
 
 // prettier-ignore
 export const GEOMETRIC_OPERATIONS: OperationTable = [
-  [Op.Dot, geometric(([a, b], round) => dot(a, b, round))],
-  [Op.OuterProduct, geometric(([a, b]) => b.map((y) => a.map((x) => x * y)))],
-  [Op.MatrixTimesVector, geometric<[Matrix, Vector]>(([matrix, vector], round) => transform(matrix, vector, round))],
-  [Op.VectorTimesMatrix, geometric<[Vector, Matrix]>(([vector, matrix], round) => matrix.map((column) => dot(vector, column, round)))],
-  [Op.MatrixTimesMatrix, geometric<Matrix[]>(([left, right], round) => right.map((column) => transform(left, column, round)))],
+  [Op.Dot, onVectors(([a, b], round) => dot(a, b, round))],
+  [Op.OuterProduct, onVectors(([a, b]) => b.map((y) => a.map((x) => x * y)))],
+  [Op.MatrixTimesVector, onMatrices(([matrix, [vector]], round) => transform(matrix, vector, round))],
+  [Op.VectorTimesMatrix, onMatrices(([[vector], matrix], round) => matrix.map((column) => dot(vector, column, round)))],
+  [Op.MatrixTimesMatrix, onMatrices(([left, right], round) => right.map((column) => transform(left, column, round)))],
 ];
 
 // prettier-ignore
 export const GLSL_GEOMETRIC_OPERATIONS: OperationTable = [
-  [Glsl.Length, geometric(([vector], round) => length(vector, round))],
-  [Glsl.Distance, geometric(([a, b], round) => length(a.map((x, i) => round(x - b[i])), round))],
-  [Glsl.Normalize, geometric(normalize)],
-  [Glsl.Cross, geometric(cross)],
-  [Glsl.FaceForward, geometric(([normal, incident, reference], round) => (dot(reference, incident, round) < 0 ? normal : normal.map((x) => -x)))],
-  [Glsl.Reflect, geometric(reflect)],
-  [Glsl.Refract, geometric(refract)],
-  [Glsl.Determinant, geometric<Matrix[]>(([matrix], round) => determinant(matrix, round))],
-  [Glsl.MatrixInverse, geometric(inverse)],
+  [Glsl.Length, onVectors(([vector], round) => length(vector, round))],
+  [Glsl.Distance, onVectors(([a, b], round) => length(a.map((x, i) => round(x - b[i])), round))],
+  [Glsl.Normalize, onVectors(normalize)],
+  [Glsl.Cross, onVectors(cross)],
+  [Glsl.FaceForward, onVectors(([normal, incident, reference], round) => (dot(reference, incident, round) < 0 ? normal : normal.map((x) => -x)))],
+  [Glsl.Reflect, onVectors(reflect)],
+  [Glsl.Refract, onVectors(refract)],
+  [Glsl.Determinant, onMatrices(([matrix], round) => determinant(matrix, round))],
+  [Glsl.MatrixInverse, onMatrices(inverse)],
 ];

@@ -1,5 +1,5 @@
 import { decodeFloat, encodeFloat, roundFloat } from '../floats';
-import { isList, Shape, type TypedValue, type Value, type ValueType } from '../values';
+import { isList, scalarsOf, Shape, type TypedValue, type Value, type ValueType } from '../values';
 
 /** How far the float environment bears on an operation. */
 export enum Accuracy {
@@ -38,13 +38,13 @@ export function allDefined<T>(parts: readonly (T | undefined)[]): readonly T[] |
   return parts.includes(undefined) ? undefined : (parts as readonly T[]);
 }
 
-/** Applies a function of scalars to each component. A scalar operand stands for itself in every component. */
-export function perComponent<Scalar extends Value = bigint>(
+/** Applies a function of numbers to each component. A scalar operand stands for itself in every component. */
+export function perComponent(
   accuracy: Accuracy,
-  ofScalars: (scalars: readonly Scalar[], operands: readonly TypedValue[], type: ValueType) => Value | undefined,
+  ofScalars: (scalars: readonly bigint[], operands: readonly TypedValue[], type: ValueType) => Value | undefined,
 ): Operation {
   const apply = (type: ValueType, values: readonly Value[], operands: readonly TypedValue[]): Value | undefined => {
-    if (type.shape === Shape.Scalar) return ofScalars(values as readonly Scalar[], operands, type);
+    if (type.shape === Shape.Scalar) return ofScalars(values as readonly bigint[], operands, type);
     const parts: (Value | undefined)[] = [];
     for (let i = 0; i < (type.count ?? 0); i++) {
       const components = values.map((value) => (isList(value) ? value[i] : value));
@@ -87,22 +87,25 @@ export type Vector = readonly number[];
 export type Matrix = readonly Vector[];
 type Numbers = number | Vector | Matrix;
 
-/** An operation on whole float vectors and matrices. A scalar operand arrives as a vector of one. */
-export function geometric<Operands extends readonly (Vector | Matrix)[] = readonly Vector[]>(
-  ofNumbers: (operands: Operands, round: Round) => Numbers | undefined,
-): Operation {
-  const decode = (value: Value, width: number): unknown =>
-    isList(value) ? value.map((part) => decode(part, width)) : decodeFloat(value as bigint, width);
+/** An operation on whole float matrices. A vector operand arrives as one column, and a scalar as a column of one. */
+export function onMatrices(ofMatrices: (operands: readonly Matrix[], round: Round) => Numbers | undefined): Operation {
+  const decode = ({ type, value }: TypedValue): Matrix =>
+    (type.shape === Shape.Matrix ? (value as readonly Value[]) : [value]).map((column) =>
+      scalarsOf(column).map((bits) => decodeFloat(bits as bigint, type.width)),
+    );
   const encode = (numbers: Numbers, width: number): Value =>
     typeof numbers === 'number' ? encodeFloat(numbers, width) : numbers.map((part) => encode(part, width));
   return {
     accuracy: Accuracy.Approximate,
     compute(type, operands) {
-      const inputs = operands.map(({ type: { width }, value }) => decode(isList(value) ? value : [value], width));
-      const result = ofNumbers(inputs as unknown as Operands, (x) => roundFloat(x, type.width));
+      const result = ofMatrices(operands.map(decode), (x) => roundFloat(x, type.width));
       if (result === undefined) return undefined;
       const value = encode(result, type.width);
       return type.shape === Shape.Scalar && isList(value) ? value[0] : value;
     },
   };
+}
+
+export function onVectors(ofVectors: (operands: readonly Vector[], round: Round) => Numbers | undefined): Operation {
+  return onMatrices((operands, round) => ofVectors(operands.flat(), round));
 }

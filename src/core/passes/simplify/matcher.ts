@@ -1,7 +1,7 @@
 import { decodeFloat } from '../../constants/floats';
 import { floatsIn, type Constant, type ConstantFolder } from '../../constants/folder';
 import { Domain, isList, Shape, splat, type Value, type ValueType } from '../../constants/values';
-import { decorationsOf } from '../../ir/decorations';
+import { decorationsOf, hasDecoration } from '../../ir/decorations';
 import { SetKind } from '../../ir/extended-sets';
 import { fewUsersOf } from '../../ir/few-users';
 import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
@@ -113,6 +113,12 @@ export class Matcher {
   /** Of a scalar or its components; 0 for a type that is not modelled. */
   widthOf(id: Id): number {
     return this.typeOf(id)?.width ?? 0;
+  }
+
+  /** The narrowest floats in which a device may compute `inst`. */
+  workingWidth(inst: Inst): number {
+    const id = this.ir.id(inst);
+    return hasDecoration(this.ir, id, Decoration.RelaxedPrecision) ? 16 : this.widthOf(id);
   }
 
   isInteger(id: Id): boolean {

@@ -45,7 +45,7 @@ export class Rewriter {
     if (!isExpression(term)) {
       const value = this.declare(term);
       editor.replace(inst, value);
-      released.push(value);
+      if (!ir.isUsed(value)) released.push(value);
     } else if (term.op === Op.Nop) {
       editor.remove(inst);
     } else {

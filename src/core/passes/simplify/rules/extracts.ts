@@ -45,9 +45,9 @@ export const EXTRACT_RULES: readonly Simplification[] = [
       const path = ir.args(inst, 1);
       const composite = m.insertChains.skipUnrelated(ir.arg(inst, 0), path);
       const insert = m.def(composite, Op.CompositeInsert);
-      const written = insert && ir.args(insert, 2);
-      if (written && startsWith(path, written))
-        return extractFrom(ir.type(inst), ir.arg(insert, 0), path.slice(written.length));
+      if (insert && startsWith(path, ir.args(insert, 2))) {
+        return extractFrom(ir.type(inst), ir.arg(insert, 0), path.slice(ir.argCount(insert) - 2));
+      }
       return composite === ir.arg(inst, 0) ? undefined : extractFrom(ir.type(inst), composite, path);
     },
   },
@@ -128,11 +128,12 @@ export const EXTRACT_RULES: readonly Simplification[] = [
       if (!first) return undefined;
       const [source, ...path] = ir.args(first).slice(0, -1);
       if (typeAtPath(ir, ir.typeOf(source), path) !== ir.type(inst)) return undefined;
-      const isInPlace = (part: Id, index: number): boolean => {
-        const extract = m.def(part, Op.CompositeExtract);
-        return ir.argCount(extract) === path.length + 2 && startsWith(ir.args(extract), [source, ...path, index]);
-      };
-      return ir.args(inst).every(isInPlace) ? extractFrom(ir.type(inst), source, path) : undefined;
+      for (let index = 0; index < ir.argCount(inst); index++) {
+        const extract = m.def(ir.arg(inst, index), Op.CompositeExtract);
+        if (ir.argCount(extract) !== path.length + 2) return undefined;
+        if (!startsWith(ir.args(extract), [source, ...path, index])) return undefined;
+      }
+      return extractFrom(ir.type(inst), source, path);
     },
   },
 ];

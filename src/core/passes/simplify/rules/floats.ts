@@ -1,26 +1,19 @@
 import { encodeFloat, exponentOf, isNormal } from '../../../constants/floats';
 import type { Constant } from '../../../constants/folder';
-import { hasDecoration } from '../../../ir/decorations';
+
 import type { Id, Inst } from '../../../ir/handles';
-import { Decoration, FPFastMathMode, Op } from '../../../spirv/generated/enums';
+import { FPFastMathMode, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { expression, type Outcome, type Simplification } from '../simplification';
 import { ASSUMES_FINITE, EXACT, IGNORES_ZERO_SIGN, inexact } from './arithmetic';
+import { MATRIX_PRODUCTS } from './matrices';
 
-const MATRIX_PRODUCTS: readonly Op[] = [Op.VectorTimesMatrix, Op.MatrixTimesVector, Op.MatrixTimesMatrix];
 const SCALAR_PRODUCTS: readonly Op[] = [Op.VectorTimesScalar, Op.MatrixTimesScalar];
 
 /** The operand that a product or quotient scales by `factor`. */
 function scaledBy(m: Matcher, inst: Inst, factor: number): Id | undefined {
   const match = (a: Id, b: Id): Id | undefined => (m.float(b) === factor ? a : undefined);
   return m.ir.op(inst) === Op.FMul ? m.eitherWay(inst, match) : match(m.operand(inst, 0), m.operand(inst, 1));
-}
-
-function isIdentityMatrix(m: Matcher, id: Id): boolean {
-  const constant = m.constant(id);
-  const size = m.typeOf(id)?.count;
-  if (!constant || !size || m.typeOf(id)?.parts[0].count !== size) return false;
-  return m.floats(constant).every((x, i) => x === (i % (size + 1) === 0 ? 1 : 0));
 }
 
 function isPowerOfTwo(x: number): boolean {
@@ -33,7 +26,7 @@ function multiplyByReciprocal(m: Matcher, inst: Inst, accepts: (divisor: number)
   const id = m.ir.id(inst);
   const one = m.filled(divisor.type, encodeFloat(1, m.widthOf(id)))!;
   const reciprocal = m.folder.compute(Op.FDiv, divisor.type, [one, divisor]);
-  const width = hasDecoration(m.ir, id, Decoration.RelaxedPrecision) ? 16 : m.widthOf(id);
+  const width = m.workingWidth(inst);
   const isInRange = (constant: Constant): boolean => m.floats(constant).every((x) => isNormal(x, width));
   return reciprocal && isInRange(divisor) && isInRange(reciprocal)
     ? m.build(Op.FMul, inst, m.operand(inst, 0), reciprocal)
@@ -117,28 +110,6 @@ export const FLOAT_RULES: readonly Simplification[] = [
       const index = weights.indexOf(1);
       const isAxis = index >= 0 && weights.every((weight, i) => weight === 0 || i === index);
       return isAxis ? expression(Op.CompositeExtract, m.ir.type(inst), vector, index) : undefined;
-    },
-  },
-  {
-    name: 'times-identity-matrix',
-    reason: '{0} multiplies by the identity matrix.',
-    ...ASSUMES_FINITE,
-    codes: MATRIX_PRODUCTS,
-    match: (m, inst) => m.eitherWay(inst, (a, b) => (isIdentityMatrix(m, b) ? a : undefined)),
-  },
-  {
-    name: 'times-transposed-matrix',
-    reason: '{0} multiplies a vector by a transposed matrix, which is the product from the other side.',
-    ...EXACT,
-    codes: [Op.VectorTimesMatrix, Op.MatrixTimesVector],
-    match(m, inst) {
-      const [a, b] = [m.operand(inst, 0), m.operand(inst, 1)];
-      const isMatrixFirst = m.ir.op(inst) === Op.MatrixTimesVector;
-      const matrix = m.under(isMatrixFirst ? a : b, Op.Transpose);
-      if (!matrix) return undefined;
-      return isMatrixFirst
-        ? m.build(Op.VectorTimesMatrix, inst, b, matrix)
-        : m.build(Op.MatrixTimesVector, inst, matrix, a);
     },
   },
 ];

@@ -13,6 +13,7 @@ import { FUNCTION_RULES } from './functions';
 import { INSERT_RULES } from './inserts';
 import { INTEGER_RULES } from './integers';
 import { LOGIC_RULES } from './logic';
+import { MATRIX_RULES } from './matrices';
 import { MEMORY_RULES } from './memory';
 import { REASSOCIATION_RULES } from './reassociation';
 import { SUM_RULES } from './sums';
@@ -36,6 +37,7 @@ export const RULES: readonly Simplification[] = [
   ...LOGIC_RULES,
   ...FUNCTION_RULES,
   ...CONVERSION_RULES,
+  ...MATRIX_RULES,
   ...VECTOR_RULES,
 ];
 

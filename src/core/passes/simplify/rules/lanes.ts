@@ -20,6 +20,8 @@ export interface Lane {
   readonly held?: Required<Place>;
 }
 
+export const VECTOR_MOVES: readonly Op[] = [Op.CompositeConstruct, Op.CompositeInsert, Op.VectorShuffle];
+
 const UNDEFINED_COMPONENT = 0xffffffff;
 /** Keeps the work for each vector constant, however long the chain of moves behind it. */
 const MAX_STEPS = 12;

@@ -1,9 +1,9 @@
 import { isNormal } from '../../../constants/floats';
 import type { Constant } from '../../../constants/folder';
 import { isList } from '../../../constants/values';
-import { hasDecoration } from '../../../ir/decorations';
+
 import type { Id, Inst } from '../../../ir/handles';
-import { Decoration, FPFastMathMode, Glsl, Op } from '../../../spirv/generated/enums';
+import { FPFastMathMode, Glsl, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { glsl, type Obstacle, type Outcome, type Simplification } from '../simplification';
 import { FLOATS, inexact, INTEGERS, onFloats, REASSOCIATES, type Arithmetic } from './arithmetic';
@@ -43,12 +43,6 @@ function offsetOf(m: Matcher, inst: Inst, { add, negate }: Arithmetic): Offset |
   return constant && { variable: a, isNegated: false, constant };
 }
 
-/** The narrowest floats in which a device may compute `inst`. */
-function workingWidth(m: Matcher, inst: Inst): number {
-  const id = m.ir.id(inst);
-  return hasDecoration(m.ir, id, Decoration.RelaxedPrecision) ? 16 : m.widthOf(id);
-}
-
 function isFaithfulSum(m: Matcher, inst: Inst, inner: Offset, outer: Offset, sum: Constant): boolean {
   const [firsts, seconds] = [m.floats(inner.constant), m.floats(outer.constant)];
   return m.floats(sum).every((total, i) => {
@@ -56,7 +50,7 @@ function isFaithfulSum(m: Matcher, inst: Inst, inner: Offset, outer: Offset, sum
     const undoesRounding = Math.abs(first) >= ROUNDING_MAGNITUDE && Math.abs(total) < Math.abs(first) / 2;
     // The second may be a small guard against zero, which matters when the variable cancels the first.
     const keepsSecond = Math.abs(total - first - seconds[i]) <= Math.abs(seconds[i]) * TOLERATED_ERROR;
-    return (total === 0 || isNormal(total, workingWidth(m, inst))) && keepsSecond && !undoesRounding;
+    return (total === 0 || isNormal(total, m.workingWidth(inst))) && keepsSecond && !undoesRounding;
   });
 }
 
@@ -111,7 +105,7 @@ function combineScalings(m: Matcher, inst: Inst): Outcome {
   if (!combined) return ILL_CONDITIONED;
   const [firsts, seconds] = [m.floats(first), m.floats(second)];
   const isSound = (x: number, i: number): boolean =>
-    isNormal(x, workingWidth(m, inst)) || (x === 0 && !dividesByBoth && (firsts[i] === 0 || seconds[i] === 0));
+    isNormal(x, m.workingWidth(inst)) || (x === 0 && !dividesByBoth && (firsts[i] === 0 || seconds[i] === 0));
   if (!m.floats(combined).every(isSound)) return ILL_CONDITIONED;
   if (dividesByVariable) return m.build(Op.FDiv, inst, combined, inner.variable);
   return m.build(dividesByBoth ? Op.FDiv : Op.FMul, inst, inner.variable, combined);

@@ -16,10 +16,8 @@ import {
 } from '../simplification';
 import { ASSUMES_FINITE } from './arithmetic';
 import { COMPONENTWISE } from './componentwise';
-import { componentCount, constituentAt, isVector, splatOf, traceLanes } from './lanes';
+import { componentCount, constituentAt, isVector, splatOf, VECTOR_MOVES, traceLanes } from './lanes';
 import { cheapestPlan } from './vector-plans';
-
-const MOVES: readonly Op[] = [Op.CompositeConstruct, Op.CompositeInsert, Op.VectorShuffle];
 
 /** One component of an operand; a scalar stands for all. An expression where that takes an extract. */
 function componentOf(m: Matcher, operand: Id, index: number): Term {
@@ -53,9 +51,10 @@ const CONVERSIONS: readonly Op[] = [Op.Bitcast, Op.ConvertSToF, Op.ConvertUToF, 
 
 function vectorizeConversions(m: Matcher, inst: Inst): Outcome {
   const { ir } = m;
+  if (!isVector(ir, ir.id(inst))) return undefined;
   const parts = ir.args(inst);
   const op = ir.opOf(parts[0]);
-  if (!isVector(ir, ir.id(inst)) || !CONVERSIONS.includes(op) || new Set(parts).size < 2) return undefined;
+  if (!CONVERSIONS.includes(op) || new Set(parts).size < 2) return undefined;
   const conversions = parts.map((part) => m.soleDef(part, op, inst));
   if (conversions.some((conversion) => !conversion || ir.blockOf(conversion) !== ir.blockOf(inst))) return undefined;
   const sources = conversions.map((conversion) => ir.arg(conversion, 0));
@@ -67,41 +66,7 @@ function vectorizeConversions(m: Matcher, inst: Inst): Outcome {
   return m.build(op, inst, expression(Op.CompositeConstruct, vectorType, ...sources));
 }
 
-/** The vectors whose leading components are the rows of the matrix that `inst` builds, if its columns exist only for it. */
-function rowsOf(m: Matcher, inst: Inst): Id[] | undefined {
-  const { ir } = m;
-  const rows: Id[] = [];
-  for (const [index, column] of ir.args(inst).entries()) {
-    const def = ir.hasOneUse(column) && m.def(column, ir.opOf(column));
-    const lanes = def && MOVES.includes(ir.op(def)) ? traceLanes(m, def, () => true)?.lanes : undefined;
-    const isAligned = lanes?.every(
-      ({ held }, row) => held?.index === index && held.source === (rows[row] ??= held.source),
-    );
-    if (!isAligned) return undefined;
-  }
-  return rows;
-}
-
-function recognizeTranspose(m: Matcher, inst: Inst): Outcome {
-  const { ir } = m;
-  const rows = ir.opOf(ir.type(inst)) === Op.TypeMatrix ? rowsOf(m, inst) : undefined;
-  if (!rows) return undefined;
-  const picks = ir.args(inst).map((_, index) => index);
-  const rowType = declaration(Op.TypeVector, NO_ID, scalarTypeOf(ir, ir.typeOf(rows[0])), picks.length);
-  const columns = rows.map((row) =>
-    componentCount(ir, row) === picks.length ? row : expression(Op.VectorShuffle, rowType, row, row, ...picks),
-  );
-  const matrixType = declaration(Op.TypeMatrix, NO_ID, rowType, rows.length);
-  return m.build(Op.Transpose, inst, expression(Op.CompositeConstruct, matrixType, ...columns));
-}
-
 export const VECTOR_RULES: readonly Simplification[] = [
-  {
-    name: 'spelled-out-transpose',
-    reason: '{0} builds a matrix whose rows already exist as vectors, so it is a transpose.',
-    codes: [Op.CompositeConstruct],
-    match: recognizeTranspose,
-  },
   {
     name: 'vectorize-conversions',
     reason: '{0} gathers scalars that were all converted in the same way, which one conversion of a vector does.',
@@ -124,7 +89,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
   {
     name: 'gather-components',
     reason: '{0} and the moves that only it uses can build the same vector in fewer instructions.',
-    codes: MOVES,
+    codes: VECTOR_MOVES,
     match(m, inst) {
       const trace = traceLanes(m, inst, (id, user) => m.isOnlyUsedBy(id, user));
       if (!trace) return undefined;
@@ -135,7 +100,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
   {
     name: 'bypass-moves',
     reason: '{0} can take its components from where they first come from.',
-    codes: MOVES,
+    codes: VECTOR_MOVES,
     match(m, inst) {
       const trace = traceLanes(m, inst, () => true);
       if (!trace?.moves.size) return undefined;
