@@ -170,7 +170,7 @@ describe('types of extensions', () => {
       'OpCapability LongVectorEXT; OpCapability ReplicatedCompositesEXT; OpExtension "SPV_EXT_long_vector"; OpExtension "SPV_EXT_replicated_composites"',
     globals:
       '%v9 = OpTypeVector %float 9; %v1 = OpTypeVectorIdEXT %float %uint_1; %v4 = OpTypeVectorIdEXT %float %uint_4; %ones = OpConstantCompositeReplicateEXT %v4 %float_1',
-    main: `%a = OpCompositeConstructReplicateEXT %v9 %float_2; %b = OpFMul %v9 %a %a; %c = OpCompositeConstruct %v1 %float_1
+    main: `%a = OpCompositeConstructReplicateEXT %v9 %float_2; %b = OpFMul %v9 %a %a; %copy = OpCompositeConstruct %v9 %b; %c = OpCompositeConstruct %v1 %float_1
       %d = OpExtInst %v4 %glsl FMax %ones %ones; %e = OpDot %float %d %d; %f = OpVectorShuffle %v2float %d %a 0 12; OpReturn`,
   });
 });

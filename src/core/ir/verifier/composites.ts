@@ -1,4 +1,5 @@
-import { Op } from '../../spirv/generated/enums';
+import { Capability, Op } from '../../spirv/generated/enums';
+import { hasCapability } from '../capabilities';
 import { NO_ID, type Id, type Inst } from '../handles';
 import type { Module } from '../module';
 import { elementCountOf, elementTypeOf, scalarTypeOf } from '../types';
@@ -81,7 +82,7 @@ function checkConstruct(check: Verification, inst: Inst): void {
       inst,
       `the operands make ${counted(components, 'component')}, but the result is ${describeType(ir, type)}`,
     );
-  } else if (ir.argCount(inst) < 2) {
+  } else if (ir.argCount(inst) < 2 && !hasCapability(ir, Capability.LongVectorEXT)) {
     check.report(inst, 'a vector must be constructed from at least two operands');
   }
 }
