@@ -58,7 +58,8 @@ export const unifyConst: Pass = {
 
 function removableConstantsOf(ir: Module, options: PreserveOptions): Inst[] {
   return ir.section(Section.Globals).filter((inst) => {
-    const isConstant = isFixedConstant(ir.op(inst)) || isSpecConstant(ir.op(inst));
+    const op = ir.op(inst);
+    const isConstant = isFixedConstant(op) || isSpecConstant(op) || op === Op.ConstantSizeOfEXT;
     return isConstant && !isContinuation(ir.op(ir.next(inst))) && !isPinned(ir, inst, options);
   });
 }
