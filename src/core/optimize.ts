@@ -1,12 +1,12 @@
 import { InputError } from './errors';
 import { parseFlags, type Settings } from './flags';
-import type { Module } from './ir/module';
 import { parseModule } from './ir/parse';
 import { obstacleToOptimizing, runPasses, type DriverOptions, type PassResult } from './passes/driver';
 import { flagOf } from './passes/pipelines';
+import { requireWalkableModule } from './passes/preconditions';
 import { findProblems, summarizeProblems } from './problems';
 import { readModule, truncationHint, type SourceModule } from './read-module';
-import { binaryError, HEADER_WORDS, writeBinary } from './spirv/binary';
+import { writeBinary } from './spirv/binary';
 import { disassemble } from './spirv/text/disassembler';
 
 export interface RunObserver extends Pick<DriverOptions, 'record' | 'beforePass' | 'afterPass'> {
@@ -56,7 +56,7 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   };
 
   if (!settings.skipValidation) requireValidInput(source, settings, '');
-  else if (settings.pipeline.length > 0) requireSingleDefinitions(ir);
+  else if (settings.pipeline.length > 0) requireWalkableModule(ir);
   if (settings.timeReport) onReport?.(timeRow('PASS name', 'WALL time', 'Steps'));
   try {
     runPasses(ir, settings.pipeline, {
@@ -105,16 +105,6 @@ function checkAndTime(
 function requireValidInput(source: SourceModule, settings: Settings, preface: string): void {
   const problems = findProblems(source, settings);
   if (problems.length > 0) throw new InputError(preface + summarizeProblems(problems) + truncationHint(source));
-}
-
-/** Even without validation: blocks and values are found by id, so a second definition sends passes in circles. */
-function requireSingleDefinitions(ir: Module): void {
-  let wordOffset = HEADER_WORDS;
-  for (const inst of ir.instructions()) {
-    const id = ir.id(inst);
-    if (id && ir.def(id) !== inst) throw binaryError(wordOffset, `%${id} is defined twice, so no pass can run`);
-    wordOffset += ir.wordCount(inst);
-  }
 }
 
 function timeRow(pass: string, seconds: string, steps: string): string {

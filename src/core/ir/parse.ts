@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_ID_BOUND } from '../limits';
+import { DEFAULT_MAX_ID_BOUND, LARGEST_ID_BOUND } from '../limits';
 import { binaryError, HEADER_WORDS, HeaderWord } from '../spirv/binary';
 import type { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../spirv/grammar';
@@ -23,6 +23,9 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
       HeaderWord.Bound,
       `the id bound ${bound} is over the limit of ${maxIdBound}; --max-id-bound raises it`,
     );
+  }
+  if (bound > LARGEST_ID_BOUND) {
+    throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over ${LARGEST_ID_BOUND}, the most that can be held`);
   }
   const store = new Store((words.length >> 1) + 64, words.length * 2 + 64, bound * 2 + 64);
   const unknown: Inst[] = [];
