@@ -66,6 +66,30 @@ describe('copy-propagate-arrays', () => {
     );
   });
 
+  it('reads an input instead of its copy whatever the type, but no other vector', () => {
+    const copyOf = (load: string) =>
+      optimized(
+        FLAG,
+        aggregateShader({
+          ...block(),
+          variables: '%v = OpVariable %local_float Function',
+          main: `${load}\nOpStore %v %value\n%r = OpLoad %float %v\n%again = OpLoad %float %v`,
+        }),
+      );
+    const result = copyOf('%all = OpLoad %v4float %in_v4float\n%value = OpCompositeExtract %float %all 2');
+    expect([pointerOf(result), result.def('%again')]).toEqual([['%in_v4float', '%uint_2'], result.def('%r')]);
+    expect(copyOf(`${LOAD}\n%value = OpCompositeExtract %float %all 2`).changed).toBe(false);
+  });
+
+  it('interpolates the input where an HLSL compiler has named its copy', () => {
+    const source = aggregateShader({
+      header: 'OpCapability InterpolationFunction',
+      variables: '%v = OpVariable %local_float Function',
+      main: 'OpStore %v %x\n%r = OpExtInst %float %glsl InterpolateAtCentroid %v',
+    });
+    expect(optimized(FLAG, source, { skipValidation: true }).def('%r')).toMatch(/InterpolateAtCentroid %in_float$/);
+  });
+
   it('does not index push constants at run time', () => {
     expect(fromBlock(`${rebuilt()}\n${READ}`, { storage: 'PushConstant' }).remarks).toEqual(['index-must-be-uniform']);
   });

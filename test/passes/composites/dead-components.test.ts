@@ -25,7 +25,8 @@ describe.each(['--vector-dce', '--eliminate-dead-inserts'])('%s', (flag) => {
     ['OpCompositeConstruct %nest %some_pair %floats %a', '2 0', '2 1'],
   ])('follows components through %s', (operation, other, inserted) => {
     const parts = { globals: '%some_pair = OpConstantNull %pair' };
-    const reading = (path: string | number) => survives(`${INSERT}\n%b = ${operation}\n${output('%b', path)}`, parts);
+    const reading = (path: string | number) =>
+      run(flag, `${INSERT}\n%b = ${operation}\n${output('%b', path)}`, parts).def('%y') !== undefined;
     expect([reading(other), reading(inserted)]).toEqual([false, true]);
   });
 
@@ -120,6 +121,21 @@ describe('vector-dce alone', () => {
   ])('reads lane %i of a shuffle from %s', (lane, source) => {
     const result = run('--vector-dce', `%a = OpVectorShuffle %v4float %v %v 4 1 2 0\n${output('%a', lane)}`);
     expect(result.def('%e')).toBe(`OpCompositeExtract %float ${source} ${lane}`);
+  });
+
+  it('builds a vector from the inserted scalars if nothing else of it is read', () => {
+    const reading = (lanes: string) =>
+      run(
+        '--vector-dce',
+        `${INSERT}
+        %b = OpCompositeInsert %v4float %x %a 2
+        %read = OpVectorShuffle %v4float %b %b ${lanes}
+        OpStore %out_v4float %read`,
+      );
+    const result = reading('1 2 2 1');
+    expect(result.def('%b')).toMatch(/^OpCompositeConstruct %v4float (%\d+) %y %x \1$/);
+    expect(result.def('%a')).toBeUndefined();
+    expect(reading('1 2 2 0').def('%b')).toBe('OpCompositeInsert %v4float %x %a 2');
   });
 
   it('keeps an unread volatile load, and makes no undef of a storage-only type', () => {

@@ -4,7 +4,7 @@ import { SetKind } from '../../ir/extended-sets';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { pointeeOf } from '../../ir/types';
-import { Op } from '../../spirv/generated/enums';
+import { Glsl, Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
 
 /**
@@ -12,7 +12,7 @@ import { isPlainAccessChain } from '../../spirv/opcodes';
  * pointer into the variable is kept anywhere, and each access touches only what its pointer points to.
  */
 export interface ConfinedAccesses extends VariableAccesses {
-  /** OpCopyMemory out of the variable or a part of it. */
+  /** OpCopyMemory out of the variable or a part of it, and interpolations, which only HLSL compilers apply to locals. */
   readonly otherReads: Inst[];
   readonly otherWrites: Inst[];
 }
@@ -26,11 +26,20 @@ export function confinedAccessesOf(ir: Module, variable: Id): ConfinedAccesses {
       const user = ir.user(use);
       const index = ir.argIndex(use);
       if (isPlainCopy(ir, user)) (index === 0 ? found.otherWrites : found.otherReads).push(user);
-      else if (ir.op(user) === Op.ExtInst && ir.setKind(user) === SetKind.Glsl) found.otherWrites.push(user);
+      else if (isInterpolation(ir, user)) found.otherReads.push(user);
+      else if (isGlsl(ir, user, Glsl.Modf, Glsl.Frexp)) found.otherWrites.push(user);
       else if (!isPlainUse(ir, user, index)) found.obstacle = user;
     }
   }
   return found;
+}
+
+function isGlsl(ir: Module, inst: Inst, ...which: Glsl[]): boolean {
+  return ir.op(inst) === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl && which.includes(ir.literal(inst, 1));
+}
+
+export function isInterpolation(ir: Module, inst: Inst): boolean {
+  return isGlsl(ir, inst, Glsl.InterpolateAtCentroid, Glsl.InterpolateAtSample, Glsl.InterpolateAtOffset);
 }
 
 function isPlainCopy(ir: Module, inst: Inst): boolean {

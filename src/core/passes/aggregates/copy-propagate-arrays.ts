@@ -5,14 +5,15 @@ import { retireStore } from '../../ir/debug/variables';
 import { decorate } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
-import { NO_INST, type Id, type Inst } from '../../ir/handles';
+import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf, elementTypeOf, pointeeOf, pointerType, typeAtPath } from '../../ir/types';
+import { passOnNonUniform } from '../../ir/values';
 import { Version } from '../../spirv/binary';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';
-import { confinedAccessesOf, writesOf, type ConfinedAccesses } from './confined-accesses';
+import { confinedAccessesOf, isInterpolation, readsOf, writesOf, type ConfinedAccesses } from './confined-accesses';
 import { copySourceOf, type CopySource } from './copy-source';
 import { MAX_INDEXES } from './local-access-chains';
 import { forgetAlignment } from './memory-operands';
@@ -44,20 +45,18 @@ const UNIFORM_INDEX: Rule = {
 
 export const copyPropagateArrays: Pass = {
   name: 'copy-propagate-arrays',
-  description: 'Reads the original instead of a local copy of an array, struct or matrix that does not change.',
+  description: 'Reads the original instead of a local copy of an input, or of an array or struct that does not change.',
   run({ ir, editor }) {
     const propagation = new Propagation(editor);
     for (const func of ir.definedFunctions()) {
       for (const variable of localVariablesOf(ir, func)) {
-        const kind = ir.opOf(pointeeOf(ir, ir.typeOf(variable)));
-        const isAggregate = kind === Op.TypeArray || kind === Op.TypeStruct || kind === Op.TypeMatrix;
-        if (isAggregate && !initializerOf(ir, variable)) propagation.attempt(confinedAccessesOf(ir, variable));
+        if (!initializerOf(ir, variable)) propagation.attempt(confinedAccessesOf(ir, variable));
       }
     }
   },
 };
 
-/** A load of the copy, and where it can read instead. */
+/** A load or an interpolation of the copy, and where it can read instead. */
 interface Redirection {
   readonly load: Inst;
   readonly place: Place;
@@ -81,13 +80,17 @@ class Propagation {
   attempt(copy: ConfinedAccesses): void {
     const { editor, ir, precedence } = this;
     const def = ir.def(copy.variable);
-    const loads = [...copy.loads, ...copy.partialLoads];
+    const loads = readsOf(copy);
     const writes = writesOf(copy);
     const filled = precedence.lastOf(writes);
     if (!filled || loads.length === 0 || !precedence.isReachable(filled)) return;
     const source = copySourceOf(ir, writes);
-    if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), pointeeOf(ir, ir.type(def)))) return;
-    const obstacle = copy.obstacle || copy.otherReads.at(0);
+    const type = pointeeOf(ir, ir.type(def));
+    if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), type)) return;
+    const isInput = storageOf(ir, source.place.variable) === StorageClass.Input;
+    // A scalar or a vector is better kept as a value than loaded again, but an input costs nothing to read.
+    if (!isInput && ![Op.TypeArray, Op.TypeStruct, Op.TypeMatrix].includes(ir.opOf(type))) return;
+    const obstacle = copy.obstacle || copy.otherReads.find((read) => !isInput || !isInterpolation(ir, read));
     if (obstacle) return editor.remark(ESCAPES, def, obstacle);
     const early = loads.find((load) => !precedence.precedes(filled, load));
     if (early) return editor.remark(EARLY_READ, def, early);
@@ -96,7 +99,7 @@ class Propagation {
 
     const redirections: Redirection[] = [];
     for (const load of loads) {
-      const own = placeOf(ir, ir.arg(load, 0));
+      const own = placeOf(ir, ir.arg(load, pointerIndexOf(ir, load)));
       if (!own || own.path.length + source.place.path.length > MAX_INDEXES) return editor.remark(ESCAPES, def, load);
       const place = {
         variable: source.place.variable,
@@ -113,7 +116,14 @@ class Propagation {
       redirections.push({ load, place });
     }
     editor.step(PROPAGATE, def, original);
-    for (const redirection of redirections) redirect(editor, redirection);
+    let whole = NO_ID;
+    for (const { load, place } of redirections) {
+      const isWhole = place.path.length === source.place.path.length;
+      const pointer = isWhole
+        ? (whole ||= emitPointer(editor, source.place, filled))
+        : emitPointer(editor, place, load);
+      redirect(editor, load, pointer);
+    }
     removeCopy(editor, copy);
   }
 
@@ -179,18 +189,27 @@ function retypingsOf(ir: Module, load: Inst, loadedType: Id): Retyping[] {
   return retypings;
 }
 
-function redirect(editor: Editor, { load, place }: Redirection): void {
+function pointerIndexOf(ir: Module, read: Inst): number {
+  return ir.op(read) === Op.Load ? 0 : 2;
+}
+
+function emitPointer(editor: Editor, place: Place, before: Inst): Id {
   const { ir } = editor;
-  const loadedType = typeOfPlace(ir, place);
-  let pointer = place.variable;
-  if (place.path.length > 0) {
-    const indices = place.path.map(({ id, value }) => id || uintConstant(editor, value ?? 0));
-    const type = pointerType(editor, storageOf(ir, pointer), loadedType);
-    pointer = editor.emit(load, Op.AccessChain, type, [pointer, ...indices], load);
-    if (place.isNonUniform) for (const id of [pointer, ir.id(load)]) decorate(editor, id, Decoration.NonUniform);
-  }
-  editor.setArg(load, 0, pointer);
-  forgetAlignment(editor, load);
+  const { variable, path, isNonUniform } = place;
+  if (path.length === 0) return variable;
+  const indices = path.map(({ id, value }) => id || uintConstant(editor, value ?? 0));
+  const type = pointerType(editor, storageOf(ir, variable), typeOfPlace(ir, place));
+  const pointer = editor.emit(before, Op.AccessChain, type, [variable, ...indices], before);
+  if (isNonUniform) decorate(editor, pointer, Decoration.NonUniform);
+  return pointer;
+}
+
+function redirect(editor: Editor, load: Inst, pointer: Id): void {
+  const { ir } = editor;
+  const loadedType = pointeeOf(ir, ir.typeOf(pointer));
+  editor.setArg(load, pointerIndexOf(ir, load), pointer);
+  if (ir.op(load) === Op.Load) forgetAlignment(editor, load);
+  passOnNonUniform(editor, pointer, ir.id(load));
   for (const { inst, type, isCopied } of retypingsOf(ir, load, loadedType)) {
     if (isCopied) editor.rewrite(inst, Op.CopyLogical, [editor.emit(inst, ir.op(inst), type, ir.args(inst), inst)]);
     else editor.setType(inst, type);

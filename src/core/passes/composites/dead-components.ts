@@ -9,7 +9,8 @@ import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { removeOrphans } from '../aggregates/orphans';
 import type { Pass } from '../pass';
-import { LiveComponents, UNDEFINED_LANE } from './live-components';
+import { LiveComponents } from './live-components';
+import { constructFrom, gatheredScalars, shuffledLane } from './vector-sources';
 
 const DEAD_INSERT: Rule = { name: 'dead-insert', reason: 'Nothing reads the part that {0} inserts.' };
 const UNREAD_VALUE: Rule = { name: 'unread-value', reason: 'No component of {0} reaches a result.' };
@@ -20,6 +21,11 @@ const UNREAD_BASE: Rule = {
 const IDLE_SHUFFLE: Rule = {
   name: 'idle-shuffle',
   reason: 'The components of {0} that are read are those of {1}, in their places.',
+};
+
+const GATHER: Rule = {
+  name: 'gather-read-components',
+  reason: 'The components of {0} that are read are scalars at hand, so it is built from those without the inserts.',
 };
 
 export const vectorDce: Pass = {
@@ -34,11 +40,7 @@ export const vectorDce: Pass = {
     for (const func of ir.definedFunctions()) {
       // Users go before what they use, so a dead value is left with only the users that ignore it.
       for (const inst of live.analyze(func)) {
-        const op = ir.op(inst);
-        if (op === Op.CompositeInsert && isDeadInsert(ir, live, inst)) bypassInsert(editor, inst);
-        else if (live.of(ir.id(inst)) === 0) removeUnread(editor, inst);
-        else if (op === Op.CompositeInsert) forgetUnreadBase(editor, live, inst);
-        else if (op === Op.VectorShuffle) bypassIdleShuffle(editor, live, inst);
+        if (ir.isAttached(inst)) trim(editor, live, inst);
       }
     }
   },
@@ -61,6 +63,27 @@ export const eliminateDeadInserts: Pass = {
     }
   },
 };
+
+function trim(editor: Editor, live: LiveComponents, inst: Inst): void {
+  const { ir } = editor;
+  const op = ir.op(inst);
+  const read = live.of(ir.id(inst));
+  if (op === Op.CompositeInsert && isDeadInsert(ir, live, inst)) return bypassInsert(editor, inst);
+  if (read === 0) return removeUnread(editor, inst);
+  if (op !== Op.CompositeInsert && op !== Op.VectorShuffle) return;
+  const isOnVectors = live.isOnShortVectors(inst);
+  const scalars = isOnVectors && gatheredScalars(ir, inst, read);
+  if (scalars) {
+    const operands = ir.idArgs(inst);
+    editor.step(GATHER, inst);
+    constructFrom(editor, inst, scalars);
+    removeOrphans(editor, operands);
+  } else if (op === Op.CompositeInsert) {
+    forgetUnreadBase(editor, live, inst);
+  } else if (isOnVectors) {
+    bypassIdleShuffle(editor, inst, read);
+  }
+}
 
 function hasInsert(ir: Module, func: Func): boolean {
   for (let inst = ir.def(func), end = ir.functionEnd(func); inst !== end; inst = ir.next(inst)) {
@@ -112,20 +135,16 @@ function forgetUnreadBase(editor: Editor, live: LiveComponents, insert: Inst): v
   editor.setArg(insert, 1, undefinedValue(editor, ir.type(insert)));
 }
 
-function bypassIdleShuffle(editor: Editor, live: LiveComponents, shuffle: Inst): void {
+function bypassIdleShuffle(editor: Editor, shuffle: Inst, read: number): void {
   const { ir } = editor;
-  const result = ir.id(shuffle);
-  if (!live.isShortVector(result) || !live.isShortVector(ir.arg(shuffle, 0))) return;
-  const firstCount = live.masks.scalarCount(ir.typeOf(ir.arg(shuffle, 0)));
   let source = NO_ID;
-  for (let lane = 0; live.of(result) >> lane; lane++) {
-    const from = ir.literal(shuffle, 2 + lane);
-    if (!((live.of(result) >> lane) & 1) || from === UNDEFINED_LANE) continue;
-    const vector = ir.arg(shuffle, from < firstCount ? 0 : 1);
-    if ((from < firstCount ? from : from - firstCount) !== lane || (source && source !== vector)) return;
-    source = vector;
+  for (let lane = 0; read >> lane; lane++) {
+    const from = (read >> lane) & 1 ? shuffledLane(ir, shuffle, lane) : undefined;
+    if (!from) continue;
+    if (from.index !== lane || (source && source !== from.vector)) return;
+    source = from.vector;
   }
-  if (source === result || ir.typeOf(source) !== ir.type(shuffle)) return;
+  if (source === ir.id(shuffle) || ir.typeOf(source) !== ir.type(shuffle)) return;
   editor.step(IDLE_SHUFFLE, shuffle, ir.def(source));
   bypass(editor, shuffle, source);
 }

@@ -3,9 +3,7 @@ import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 import { ALL_COMPONENTS, ComponentMasks } from './component-masks';
 import { keepsComponentsApart } from './component-wise';
-
-/** In an OpVectorShuffle, a component that comes from neither vector. */
-export const UNDEFINED_LANE = 0xffffffff;
+import { shuffledLane } from './vector-sources';
 
 /** Which components of each value something reads. A mask only grows, so each value is visited a few times at most. */
 export class LiveComponents {
@@ -45,6 +43,13 @@ export class LiveComponents {
 
   of(value: Id): number {
     return this.live[value];
+  }
+
+  /** Whether an insert or a shuffle gives and takes vectors that have a bit for each component. */
+  isOnShortVectors(inst: Inst): boolean {
+    const { ir } = this;
+    const isFirstShort = ir.op(inst) === Op.CompositeInsert || this.isShortVector(ir.arg(inst, 0));
+    return isFirstShort && this.isShortVector(ir.arg(inst, 1)) && this.isShortVector(ir.id(inst));
   }
 
   private mark(value: Id, components: number): void {
@@ -99,22 +104,14 @@ export class LiveComponents {
   }
 
   private followShuffle(shuffle: Inst, live: number): void {
-    const { ir, masks } = this;
-    const first = ir.arg(shuffle, 0);
-    const second = ir.arg(shuffle, 1);
-    if (!this.isShortVector(first) || !this.isShortVector(second) || !this.isShortVector(ir.id(shuffle))) {
-      return this.markOperands(shuffle);
-    }
-    const firstCount = masks.scalarCount(ir.typeOf(first));
+    if (!this.isOnShortVectors(shuffle)) return this.markOperands(shuffle);
     for (let lane = 0; live >> lane; lane++) {
-      const from = ir.literal(shuffle, 2 + lane);
-      if (!((live >> lane) & 1) || from === UNDEFINED_LANE) continue;
-      if (from < firstCount) this.mark(first, 1 << from);
-      else this.mark(second, 1 << (from - firstCount));
+      const from = (live >> lane) & 1 ? shuffledLane(this.ir, shuffle, lane) : undefined;
+      if (from) this.mark(from.vector, 1 << from.index);
     }
   }
 
-  isShortVector(value: Id): boolean {
+  private isShortVector(value: Id): boolean {
     const type = this.ir.typeOf(value);
     return this.ir.opOf(type) === Op.TypeVector && this.masks.hasBitPerScalar(type);
   }
