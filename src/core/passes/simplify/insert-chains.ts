@@ -9,6 +9,8 @@ export type Path = readonly number[];
 const SHORT_WALK = 16;
 /** Bounds the work in a chain that forks again and again. */
 const MAX_HOPS = 48;
+/** Far from every index, since a hash that equals the next index mixes to zero. */
+const EMPTY_PATH_HASH = 0x2545f491;
 
 /** A run of inserts, each into the result of the one before. The maps give ascending positions by a path's hash. */
 interface Chain {
@@ -69,9 +71,9 @@ export class InsertChains {
     const { ir } = this.m;
     const [chain, position] = this.placeOf(insert);
     let nearest = -1;
-    let hash = 0;
+    let hash = EMPTY_PATH_HASH;
     for (const index of path) {
-      hash = mixHash(hash + 1, index);
+      hash = mixHash(hash, index);
       nearest = Math.max(nearest, lastBelow(chain.exactlyAt.get(hash), position));
     }
     nearest = Math.max(nearest, lastBelow(chain.inside.get(hash), position));
@@ -98,9 +100,9 @@ export class InsertChains {
   private extend(chain: Chain, insert: Inst): void {
     const position = chain.inserts.push(insert) - 1;
     this.places.set(insert, [chain, position]);
-    let hash = 0;
+    let hash = EMPTY_PATH_HASH;
     this.m.ir.args(insert, 2).forEach((index, depth, path) => {
-      hash = mixHash(hash + 1, index);
+      hash = mixHash(hash, index);
       append(depth === path.length - 1 ? chain.exactlyAt : chain.inside, hash, position);
     });
   }
