@@ -43,9 +43,9 @@ describe('a run', () => {
   it('can be repeated with other flags after its file is gone', async () => {
     const path = join(folder, 'gone.spv');
     copyFileSync(samplePath(LIGHTING), path);
-    const id = await workbench.recordFile(path, []);
+    await run({ kind: 'path', path }, []);
     expect(opened).toEqual([path]);
-    const { inputCounts } = await latest();
+    const { id, inputCounts } = await latest();
     rmSync(path);
     await run({ kind: 'session', id: String(id) }, ['-Os']);
     expect(await latest()).toMatchObject({ id: id + 1, fileName: 'gone.spv', flags: ['-Os'], inputCounts });

@@ -1,4 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { writeBinary } from '../../src/core/spirv/binary';
+import { Op } from '../../src/core/spirv/generated/enums';
+import { assemble } from '../../src/core/spirv/text/assembler';
 import type {
   BlockText,
   DominatorView,
@@ -202,8 +205,8 @@ describe('a value with thousands of users', async () => {
 
   it('shows a few, and more when asked', async () => {
     const few = await around(input, uid);
-    expect(few.nodes[0]).toMatchObject({ users: { total: 3000, shown: 10 }, operands: { total: 1, shown: 1 } });
-    expect([few.nodes.length, few.edges.length]).toEqual([12, 11]);
+    expect(few.nodes[0]).toMatchObject({ users: { total: 3000, shown: 8 }, operands: { total: 1, shown: 1 } });
+    expect([few.nodes.length, few.edges.length]).toEqual([10, 9]);
     const more = await around(input, uid, [
       { uid, side: 'users', count: 35 },
       { uid, side: 'operands', count: 0 },
@@ -245,6 +248,17 @@ describe('an unusual module', () => {
     const input = (await record(upload(NO_FUNCTIONS), []))(0);
     expect(await input.overview()).toMatchObject({ rowCount: 5, functions: [] });
     expect((await around(input, 0)).nodes.map(({ line }) => textOf(line))).toEqual(['%int_1 Constant 1']);
+  });
+
+  it('that defines a label twice shows both blocks', async () => {
+    const text = shader(
+      'OpBranch %twice\n%twice = OpLabel\nOpBranch %last\n%other = OpLabel\nOpReturn\n%last = OpLabel\nOpReturn',
+    );
+    const { words, ids } = assemble(text);
+    const other = words.findIndex((word, at) => word === ((2 << 16) | Op.Label) && words[at + 1] === ids.get('other'));
+    words[other + 1] = ids.get('entry')!;
+    const input = (await record(upload(new Uint8Array(writeBinary(words))), ['--skip-validation']))(0);
+    expect((await cfgOf(input)).blocks.map(({ name }) => name)).toEqual(['%entry', '%twice', '%entry', '%last']);
   });
 
   it('that is invalid is answered by every view, about every instruction', async () => {

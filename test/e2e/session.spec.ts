@@ -97,6 +97,26 @@ test('one selection links the views, and stays in its place from pass to pass', 
   await expect(line).toBeInViewport();
 });
 
+test('the graph follows the selection into another block, and a hidden view keeps its place', async ({ app }) => {
+  await app.openSample('Ray marcher');
+  await app.run();
+  await app.selectLine('OpFunctionCall %v3float');
+  await app.view('Code').getByRole('group').press('ArrowDown');
+  await expect(app.selection).toContainText('in block %5');
+  await expect(app.selection).not.toContainText('OpFunctionCall');
+  await app.goToPass('inline-entry-points');
+  await expect(app.selection).not.toContainText('in block %5');
+  await expect(app.view('CFG').locator('[aria-current]')).toBeInViewport();
+
+  const line = app.view('Code').locator('[aria-current]');
+  const place = await placeOf(line);
+  await app.show('Dominators');
+  await app.goToPass('eliminate-dead-functions');
+  await app.show('Code');
+  await app.expectPass(5);
+  await expect.poll(async () => (await placeOf(line))[1]).toBe(place[1]);
+});
+
 test('the code leads from change to change, and outlives a removed function', async ({ app, page }) => {
   await app.openSample('Forward lighting');
   await app.run();

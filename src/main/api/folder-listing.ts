@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { aboutFile } from '../file-errors';
+import { namingFile } from '../file-errors';
 
 const MAX_ENTRIES = 300;
 
@@ -25,9 +25,7 @@ export async function completePath(typed: string): Promise<FolderListing> {
   const path = resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
   const isFolder = typed === '' || typed === '~' || typed.endsWith('/') || typed.endsWith(sep);
   const [folder, part] = isFolder ? [path, ''] : [dirname(path), basename(path)];
-  const found = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
-    throw aboutFile(folder, error);
-  });
+  const found = await namingFile(folder, () => readdir(folder, { withFileTypes: true }));
   const byName = new Intl.Collator('en', { numeric: true });
   const names = found
     .filter(

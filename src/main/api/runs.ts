@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { InputError } from '../../core/errors';
-import { MAX_INPUT_BYTES } from '../../core/limits';
-import { aboutFile } from '../file-errors';
+import { namingFile } from '../file-errors';
+import { readInputFile } from '../files';
 import type { History } from '../history/history';
 import type { Jobs } from '../jobs/jobs';
 import type { Progress, RecordRequest } from '../optimizers/optimizer';
@@ -68,17 +68,17 @@ export class Runs {
   }
 
   /** Returns the new session's id. */
-  async record(
+  private async record(
     source: Source,
     flags: readonly string[],
-    signal?: AbortSignal,
-    onProgress?: (progress: Progress) => void,
+    signal: AbortSignal,
+    onProgress: (progress: Progress) => void,
   ): Promise<number> {
     const input = await this.read(source);
-    const recording = await this.jobs.record({ ...input, flags }, { signal, onProgress }).catch((error: unknown) => {
-      throw aboutFile(input.fileName, error);
-    });
-    signal?.throwIfAborted();
+    const recording = await namingFile(input.fileName, () =>
+      this.jobs.record({ ...input, flags }, { signal, onProgress }),
+    );
+    signal.throwIfAborted();
     const sessionId = this.history.save(recording);
     if (source.kind === 'path') this.host.onFileOpened?.(resolve(source.path));
     return sessionId;
@@ -104,14 +104,10 @@ export class Runs {
   }
 }
 
-async function readShader(path: string): Promise<Uint8Array> {
-  try {
-    const status = await stat(path);
-    if (!status.isFile()) throw new InputError('not a file');
-    if (status.size > MAX_INPUT_BYTES)
-      throw new InputError(`the file is over the limit of ${MAX_INPUT_BYTES >> 20} MB`);
-    return await readFile(path);
-  } catch (error) {
-    throw aboutFile(path, error);
-  }
+function readShader(path: string): Promise<Uint8Array> {
+  return namingFile(path, async () => {
+    // Reading a pipe or a terminal could wait for ever, where Cancel does not reach.
+    if (!(await stat(path)).isFile()) throw new InputError('not a file');
+    return readInputFile(path);
+  });
 }

@@ -17,8 +17,6 @@ export interface Workbench {
   /** Answers the routes under /api. */
   readonly fetch: (request: Request) => Promise<Response>;
   readonly send: (command: Command) => void;
-  /** Returns the new session's id. */
-  readonly recordFile: (path: string, flags: readonly string[]) => Promise<number>;
   readonly close: () => Promise<void>;
 }
 
@@ -31,7 +29,6 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
   return {
     fetch: async (request) => api.fetch(request),
     send: (command) => commands.send(command),
-    recordFile: (path, flags) => runs.record({ kind: 'path', path }, flags),
     close: async () => {
       runs.cancelAll();
       commands.close();

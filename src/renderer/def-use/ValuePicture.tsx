@@ -1,3 +1,4 @@
+import { group } from 'd3';
 import type { ReactNode } from 'react';
 import type { Box, Neighbourhood, Side } from '../../main/api/views/models';
 import type { Expansion } from '../../main/api/views/neighbourhood';
@@ -11,8 +12,7 @@ import type { MoreBox, ValueBox, ValueLayout } from './value-layout';
 /** The least scale at which nodes show their text. */
 const TEXT_SCALE = 0.3;
 const PADDING = 13;
-/** How many neighbours a side shows when it opens, and how many each "more" adds. */
-const FIRST_PAGE = 10;
+/** How many neighbours each "more" adds. */
 const NEXT_PAGE = 25;
 /** Edges end short of a node, at the button on its side. */
 const PORT_GAP = 9;
@@ -32,11 +32,13 @@ export function ValuePicture({ layout, edges, viewport: { region, scale }, selec
   const links = edges
     .map(({ definition, user }) => [byUid.get(definition)!, byUid.get(user)!])
     .filter((ends) => overlaps(boundsOf(ends), region));
-  const isDirect = (ends: ValueBox[]): boolean => ends.includes(layout.values[0]);
+  const classOf = (ends: ValueBox[]): string =>
+    `edges${ends.includes(layout.values[0]) ? ' to-selection' : ''}${ends[1].x <= ends[0].x ? ' backward' : ''}`;
   return (
     <>
-      <Links className="edges" links={links.filter((ends) => !isDirect(ends))} />
-      <Links className="edges to-selection" links={links.filter(isDirect)} />
+      {[...group(links, classOf)].map(([className, ofKind]) => (
+        <Links key={className} className={className} links={ofKind} />
+      ))}
       {scale >= TEXT_SCALE ? (
         visible.map((box) => <Value key={box.uid} box={box} />)
       ) : (
@@ -126,7 +128,7 @@ function SideToggle({ box, side, onExpand }: { box: ValueBox; side: Side; onExpa
       label={`${shown > 0 ? 'Hide' : 'Show'} the ${side} of ${nameOf(box)}`}
       text={text}
       isExpanded={shown > 0}
-      onPress={() => onExpand({ uid: box.uid, side, count: shown > 0 ? 0 : FIRST_PAGE })}
+      onPress={() => onExpand({ uid: box.uid, side, count: shown > 0 ? 0 : undefined })}
     />
   );
 }

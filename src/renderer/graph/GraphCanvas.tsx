@@ -6,8 +6,8 @@ import type { Moment } from '../api/queries';
 import { useSession, type Selection } from '../session/store';
 import { IconButton } from '../shell/IconButton';
 import { runKeyAction } from '../shell/shortcuts';
-import { anchored, fitted, opening, revealing, type Scene, type Viewport } from './camera';
-import { distanceTo } from './geometry';
+import { anchored, fitted, isInSight, opening, revealing, type Scene, type Viewport } from './camera';
+import { distanceTo, type SceneNode } from './geometry';
 import { Zoom } from './zoom';
 
 const ZOOM_STEP = 1.5;
@@ -27,6 +27,37 @@ interface Props {
   readonly children: (viewport: Viewport) => ReactNode;
 }
 
+interface Memory {
+  readonly scene?: Scene;
+  /** The node of that scene that held the selection. */
+  readonly focus?: SceneNode;
+  /** The latest selection that was brought into view. */
+  readonly revealed?: Selection;
+  /** The node whose control is about to change the scene. */
+  toggled?: number;
+}
+
+function changeScene(
+  zoom: Zoom,
+  { scene: old, focus: oldFocus, toggled }: Memory,
+  scene: Scene,
+  focus: SceneNode | undefined,
+): void {
+  const { size, transform } = zoom;
+  zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
+  const kept = old?.subject === scene.subject && anchored(old, scene, [toggled, oldFocus?.uid], transform, size);
+  zoom.jumpTo(kept || opening(scene, focus, size));
+  if (!kept) return;
+  if (toggled !== undefined) {
+    const known = new Set(old.nodes.map(({ uid }) => uid));
+    const opened = scene.nodes.find(({ uid }) => !known.has(uid));
+    if (opened) zoom.glideTo(revealing(opened, kept, size));
+  } else if (focus && isInSight(oldFocus, transform, size) && !isInSight(focus, kept, size)) {
+    // The pass has put the selected instruction into another block.
+    zoom.glideTo(revealing(focus, kept, size));
+  }
+}
+
 /** A graph that zooms, pans and fits, brings the selection into view, and holds still when its scene changes. */
 export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, children }: Props): ReactNode {
   const [viewport, setViewport] = useState<Viewport>();
@@ -35,22 +66,20 @@ export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, c
   const selection = useSession((state) => state.selection);
   const select = useSession((state) => state.select);
   const focus = scene.nodes.find(({ uid }) => uid === focusUid);
-  const last = useRef<{ scene?: Scene; revealed?: Selection; toggled?: number }>({});
+  const isCurrent = useSession((state) => state.moment.pass === moment.pass);
+  const last = useRef<Memory>({});
 
   useLayoutEffect(() => {
-    const { scene: old, revealed, toggled } = last.current;
-    const size = zoom.size;
-    if (scene !== old) {
-      zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
-      const kept = old?.subject === scene.subject && anchored(old, scene, [toggled, focusUid], zoom.transform, size);
-      zoom.jumpTo(kept || opening(scene, focus, size));
-      const known = new Set(toggled === undefined ? [] : old?.nodes.map(({ uid }) => uid));
-      const opened = known.size > 0 && scene.nodes.find(({ uid }) => !known.has(uid));
-      if (opened) zoom.glideTo(revealing(opened, zoom.transform, size));
-    }
-    if (focus && selection !== revealed) zoom.glideTo(revealing(focus, zoom.transform, size));
-    last.current = { scene, revealed: focus ? selection : revealed, toggled: scene === old ? toggled : undefined };
-  }, [scene, focus, focusUid, selection, zoom]);
+    const memory = last.current;
+    if (scene !== memory.scene) changeScene(zoom, memory, scene, focus);
+    if (focus && selection !== memory.revealed) zoom.glideTo(revealing(focus, zoom.transform, zoom.size));
+    last.current = {
+      scene,
+      focus: isCurrent ? focus : memory.focus,
+      revealed: focus ? selection : memory.revealed,
+      toggled: scene === memory.scene ? memory.toggled : undefined,
+    };
+  }, [scene, focus, isCurrent, selection, zoom]);
 
   const fit = (): void => zoom.glideTo(fitted(scene.bounds, zoom.size));
   const goToSelection = (): void => zoom.glideTo(opening(scene, focus, zoom.size));

@@ -36,6 +36,10 @@ function screenOf({ x, y, k }: ZoomTransform, { width, height }: Size): Box {
   return { x: -x / k, y: -y / k, width: width / k, height: height / k };
 }
 
+export function isInSight(box: Box | undefined, transform: ZoomTransform, size: Size): boolean {
+  return box !== undefined && overlaps(box, screenOf(transform, size));
+}
+
 export function viewportOf(transform: ZoomTransform, size: Size): Viewport {
   const scale = 2 ** (Math.round(Math.log2(transform.k) * 4) / 4);
   const cell = CELL_PIXELS / scale;

@@ -49,9 +49,9 @@ export function RunDialog(): ReactNode {
         {run ? (
           <RunProgress progress={run.progress} />
         ) : (
-          <code className="muted grow truncate" title={flags.join(' ')}>
+          <span className="muted grow truncate" title={flags.join(' ')}>
             {flags.join(' ')}
-          </code>
+          </span>
         )}
         {/* One button for both, so that it keeps the focus. The second click of a double click must not cancel. */}
         <button

@@ -55,12 +55,9 @@ export async function pickFile(): Promise<void> {
 export async function startRun(shader: Shader, flags: string[], maxInputBytes: number): Promise<void> {
   const end = (outcome: Launcher): void => useLauncher.setState({ shader, ...outcome }, true);
   const { source } = shader;
-  if (source.kind === 'upload' && source.file.size > maxInputBytes) {
-    end({ error: `${shader.name}: the file is over the limit of ${maxInputBytes >> 20} MB` });
-    return;
-  }
   useLauncher.setState({ shader, run: {} }, true);
   try {
+    if (source.kind === 'upload') await checkUpload(source.file, maxInputBytes);
     const form = { ...(source.kind === 'session' ? { ...source, id: String(source.id) } : source), 'flags[]': flags };
     let id: string | undefined;
     for await (const event of eventsOf<RunEvent>(api.runs.$post({ form }))) {
@@ -74,6 +71,15 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
   } catch (error) {
     end({ error: (error as Error).message });
   }
+}
+
+/** A browser reports a file that it cannot send as a lost connection. */
+async function checkUpload(file: File, maxInputBytes: number): Promise<void> {
+  if (file.size > maxInputBytes)
+    throw new Error(`${file.name}: the file is over the limit of ${maxInputBytes >> 20} MB`);
+  await file.arrayBuffer().catch((cause: unknown) => {
+    throw new Error(`${file.name}: it is a folder, or has changed since it was chosen; drop the file again`, { cause });
+  });
 }
 
 function showSession(id: number): void {

@@ -9,6 +9,7 @@ import { CodeView } from '../code/CodeView';
 import { DefUseView } from '../def-use/DefUseView';
 import { DominatorsView } from '../dominators/DominatorsView';
 import { ChoiceMenu } from '../shell/ChoiceMenu';
+import { FaultBoundary } from '../shell/FaultBoundary';
 import { IconButton } from '../shell/IconButton';
 
 const VIEWS = [
@@ -113,7 +114,9 @@ function ViewStack({ pane, shown }: { pane: string; shown: ViewId }): ReactNode 
   return VIEWS.map(({ value, View }) => (
     <Activity key={value} mode={value === shown ? 'visible' : 'hidden'}>
       <div className="view" role="tabpanel" id={`${pane}-${value}`} aria-labelledby={`tab-${value}`}>
-        <View />
+        <FaultBoundary>
+          <View />
+        </FaultBoundary>
       </div>
     </Activity>
   ));

@@ -44,7 +44,8 @@ function Workspace(): ReactNode {
   const step = useSession((state) => state.step);
   const select = useSession((state) => state.select);
   const layout = useDefaultLayout({ id: 'workspace' });
-  useShortcuts({ ArrowLeft: () => step(-1), ArrowRight: () => step(1), Escape: () => select(0) });
+  const [back, forward] = [(): void => step(-1), (): void => step(1)];
+  useShortcuts({ ArrowLeft: back, ArrowUp: back, ArrowRight: forward, ArrowDown: forward, Escape: () => select(0) });
   return (
     <>
       <title>{`${fileName} – SpirScope`}</title>
@@ -54,9 +55,9 @@ function Workspace(): ReactNode {
           {fileName}
         </h1>
         {flags.length > 0 && (
-          <code className="chip truncate session-flags" title={flags.join(' ')}>
+          <span className="chip truncate session-flags" title={flags.join(' ')}>
             {flags.join(' ')}
-          </code>
+          </span>
         )}
         <span className="grow" />
         <button

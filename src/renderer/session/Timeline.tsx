@@ -18,13 +18,11 @@ export function Timeline(): ReactNode {
   const { passes, inputCounts, outputCounts, milliseconds } = useSession((state) => state.session);
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
-  const step = useSession((state) => state.step);
   const sizes = [inputCounts, ...passes.map(({ counts }) => counts)];
   const largest = Math.max(...sizes.map(({ instructions }) => instructions));
   const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
+  // The arrow keys step from anywhere in the workspace.
   const keys = {
-    ArrowUp: () => step(-1),
-    ArrowDown: () => step(1),
     Home: () => goToPass(0),
     End: () => goToPass(passes.length),
     PageUp: () => goToPass(changing.findLast((pass) => pass < current) ?? 0),

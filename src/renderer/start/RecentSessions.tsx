@@ -61,7 +61,7 @@ function SessionRow({ session }: { session: SessionSummary }): ReactNode {
       <a className="grow" href={sessionAddress(id)} title={filePath}>
         <span className="row">
           <strong className="truncate">{fileName}</strong>
-          <code className="muted grow truncate">{flags.join(' ')}</code>
+          <span className="muted grow truncate">{flags.join(' ')}</span>
           <span className="figure" data-trend={trendOf(after - before)}>
             {formatGrowth(before, after)}
           </span>

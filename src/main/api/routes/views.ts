@@ -24,7 +24,7 @@ const body = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('json', z
 
 const lineCount = natural.pipe(z.number().max(MAX_LINES));
 const uid = z.int().nonnegative();
-const expansion = z.object({ uid, side: z.enum(['operands', 'users']), count: z.int().nonnegative() });
+const expansion = z.object({ uid, side: z.enum(['operands', 'users']), count: z.int().nonnegative().optional() });
 
 /** What is on screen, of one session after one pass. */
 export function viewRoutes(comparisons: Comparisons) {

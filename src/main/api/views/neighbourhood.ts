@@ -6,14 +6,15 @@ import { NO_ROW, type Comparison } from './comparison';
 import { lineAt } from './listing';
 import type { Neighbourhood, Side, ValueNode } from './models';
 
-/** How many neighbours a side shows when it opens by itself. */
-const FIRST_PAGE = 10;
+/** How many neighbours a side shows when it opens. */
+const FIRST_PAGE = 8;
 
 /** Asks for so many of a node's neighbours on one side; 0 closes that side. */
 export interface Expansion {
   readonly uid: number;
   readonly side: Side;
-  readonly count: number;
+  /** Without it, the first few. */
+  readonly count?: number;
 }
 
 export interface NeighbourhoodRequest {
@@ -44,7 +45,7 @@ export function neighbourhoodOf(
       const opensItself =
         depth === 0 || (depth === 1 && isOneSided && via?.side === side && reached.size <= FIRST_PAGE);
       const asked = expansions.find((expansion) => expansion.uid === uid && expansion.side === side);
-      const shown = neighbours.slice(0, asked?.count ?? (opensItself ? FIRST_PAGE : 0));
+      const shown = neighbours.slice(0, asked?.count ?? (asked || opensItself ? FIRST_PAGE : 0));
       for (const other of shown) if (!reached.has(other)) reached.set(other, { via: { uid, side }, depth: depth + 1 });
       return {
         total: neighbours.length,

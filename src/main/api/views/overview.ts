@@ -41,8 +41,7 @@ function functionsOf(comparison: Comparison): FunctionSummary[] {
   const { after } = comparison;
   const { ir } = after;
   const entryNames = new Map(entryPointsOf(ir).map(({ func, name }) => [func, name]));
-  // An invalid module can define one id twice.
-  return [...new Set(ir.definedFunctions())].map((func) => ({
+  return ir.definedFunctions().map((func) => ({
     uid: after.uidOf(func),
     name: entryNames.get(func) || sourceName(after, func),
     row: comparison.rowOfInst(ir.def(func)),

@@ -2,7 +2,7 @@ import { NO_INST, type Id, type Inst } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
 import { Section } from '../../../core/ir/sections';
-import { HEADER_WORDS } from '../../../core/spirv/binary';
+import { HEADER_WORDS, HeaderWord } from '../../../core/spirv/binary';
 import { Printer } from '../../../core/spirv/text/printer';
 import type { Snapshot } from '../../../core/trace/snapshot';
 import type { CodeToken } from './models';
@@ -15,19 +15,20 @@ export class Stage {
   private readonly printer: Printer;
   private readonly offsets: Uint32Array;
   private readonly instByUid: Int32Array;
+  /** For an id that `ir` made up, the one in the module. */
+  private readonly repeatedIds = new Map<number, Id>();
 
   /** `input` is the session's first stage, unless this is it. */
   constructor({ words, uids }: Snapshot, input?: Stage) {
     this.words = words;
     this.uids = uids;
-    // The bound was checked against the user's limit when the session was recorded.
-    this.ir = parseModule(words, { maxIdBound: Infinity });
     this.offsets = new Uint32Array(uids.length + 1).fill(HEADER_WORDS, 0, 1);
     this.instByUid = new Int32Array(uids.reduce((largest, uid) => Math.max(largest, uid), 0) + 1);
     uids.forEach((uid, index) => {
       this.offsets[index + 1] = this.offsets[index] + (words[this.offsets[index]] >>> 16);
       this.instByUid[uid] = index + 1;
     });
+    this.ir = this.parseWithDistinctIds();
     this.printer = new Printer(words, { names: input && this.namesFrom(input) });
   }
 
@@ -54,7 +55,7 @@ export class Stage {
   }
 
   name(id: Id): string {
-    return `%${this.printer.name(id)}`;
+    return `%${this.printer.name(this.repeatedIds.get(id) ?? id)}`;
   }
 
   tokens(inst: Inst): CodeToken[] {
@@ -69,6 +70,23 @@ export class Stage {
       if (this.words[at] !== other.words[at + shift]) return false;
     }
     return true;
+  }
+
+  /** An invalid module can define an id twice, and the blocks of a function with a repeated label form no list. */
+  private parseWithDistinctIds(): Module {
+    // The bound was checked against the user's limit when the session was recorded.
+    const options = { maxIdBound: Infinity };
+    const ir = parseModule(this.words, options);
+    let distinct: Uint32Array | undefined;
+    for (let inst = 1 as Inst; inst <= this.size; inst++) {
+      const id = ir.id(inst);
+      if (!id || ir.def(id) === inst) continue;
+      distinct ??= this.words.slice();
+      const fresh = distinct[HeaderWord.Bound]++;
+      distinct[this.offsets[inst] - ir.argCount(inst) - 1] = fresh;
+      this.repeatedIds.set(fresh, id);
+    }
+    return distinct ? parseModule(distinct, options) : ir;
   }
 
   /** Without this, `%param_3` would become `%param_2` as soon as a pass removed an earlier `param`. */
