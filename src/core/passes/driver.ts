@@ -4,6 +4,7 @@ import type { Module } from '../ir/module';
 import { opName } from '../spirv/grammar';
 import type { PassJournal, Rule } from '../trace/journal';
 import { Recorder } from '../trace/recorder';
+import { respellNegativeIndices } from './negative-indices';
 import type { PreserveOptions } from './pass';
 import type { PassInvocation } from './pipelines';
 
@@ -57,7 +58,9 @@ function runPass(editor: Editor, { pass, argument }: PassInvocation, options: Pr
   const { ir } = editor;
   if (ir.unknownInstructions.length > 0) return editor.remark(UNKNOWN_INSTRUCTION, ir.unknownInstructions[0]);
   try {
+    const stepsBefore = editor.stepCount;
     pass.run({ ir, editor, options, argument });
+    if (editor.stepCount > stepsBefore) respellNegativeIndices(editor);
   } catch (cause) {
     const message = cause instanceof Error ? cause.message : String(cause);
     if (cause instanceof InputError) throw new InputError(`--${pass.name}: ${message}`, { cause });

@@ -54,12 +54,6 @@ const element = (load: string, use = '') => `
   OpStore %out_float %part
   ${use}`;
 
-const indexed = (op: string) => `
-  %var = OpVariable %local_list Function
-  %index = ${op} %int %int_2 %int_3
-  %at = OpAccessChain %local_v4float %var %index
-  %value = OpLoad %v4float %at`;
-
 const converted = (from: string, rest: string) => `
   %var = OpVariable %local_pair Function
   %original = OpLoad %pair %var
@@ -77,11 +71,6 @@ export const MEMORY_CASES: Record<string, MemoryCase> = {
     parts: {},
     fires: [['%at = OpAccessChain %output_float %out_float\nOpStore %at %float_1', /OpStore %out_float %float_1/]],
     nearMisses: ['%at = OpAccessChain %output_float %out_v4float %int_0\nOpStore %at %float_1'],
-  },
-  'negative-index': {
-    parts: ARRAYS,
-    fires: [[indexed('OpISub'), /(%\d+) = OpConstant %uint 4294967295[^]*%var \1/]],
-    nearMisses: [indexed('OpIAdd')],
   },
   'narrow-load': {
     parts: ARRAYS,

@@ -1,6 +1,6 @@
 import { isVolatileAccess } from '../../../analysis/memory';
-import { integerValue, uintConstant } from '../../../ir/constants';
-import { NO_ID, type Id, type Inst } from '../../../ir/handles';
+import { uintConstant } from '../../../ir/constants';
+import { NO_ID, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { isLogicalPointerType, storageClassOf } from '../../../ir/types';
 import { ImageOperands, MemoryAccess, Op } from '../../../spirv/generated/enums';
@@ -38,18 +38,6 @@ const IMAGE_ACCESSES: readonly Op[] = [
   Op.ImageSparseRead,
 ];
 
-/** The operand at which each kind of access chain starts to index into its pointee. */
-const FIRST_INDEX: ReadonlyMap<Op, number> = new Map([
-  [Op.AccessChain, 1],
-  [Op.InBoundsAccessChain, 1],
-  [Op.PtrAccessChain, 2],
-  [Op.InBoundsPtrAccessChain, 2],
-  [Op.UntypedAccessChainKHR, 2],
-  [Op.UntypedInBoundsAccessChainKHR, 2],
-  [Op.UntypedPtrAccessChainKHR, 3],
-  [Op.UntypedInBoundsPtrAccessChainKHR, 3],
-]);
-
 /** Where an image access has its mask and its offset, if it has an offset of that kind. */
 function findOffset(ir: Module, inst: Inst, kind: ImageOperands): { maskAt: number; offsetAt: number } | undefined {
   let maskAt = 2;
@@ -63,12 +51,6 @@ function findOffset(ir: Module, inst: Inst, kind: ImageOperands): { maskAt: numb
 
 function withArgs({ ir }: Matcher, inst: Inst, args: Expression['args']): Expression {
   return { op: ir.op(inst), type: ir.type(inst), args };
-}
-
-function unsignedTwin(m: Matcher, constant: Id): Declaration {
-  const width = m.widthOf(constant);
-  const { value } = m.constant(constant)!;
-  return (editor) => m.folder.declare({ type: editor.declare(Op.TypeInt, NO_ID, [width, 0]), value })!;
 }
 
 /** Only a plain load: its memory operands, such as an alignment, speak of the whole. */
@@ -113,20 +95,6 @@ export const MEMORY_RULES: readonly Simplification[] = [
     codes: [Op.AccessChain, Op.InBoundsAccessChain],
     match: ({ ir }, inst) =>
       ir.argCount(inst) === 1 && ir.typeOf(ir.arg(inst, 0)) === ir.type(inst) ? ir.arg(inst, 0) : undefined,
-  },
-  {
-    name: 'negative-index',
-    reason: 'An index of {0} has become a negative constant, which a valid module can only write as an unsigned one.',
-    codes: [...FIRST_INDEX.keys()],
-    match(m, inst) {
-      const { ir } = m;
-      for (let at = FIRST_INDEX.get(ir.op(inst))!; at < ir.argCount(inst); at++) {
-        if ((integerValue(ir, ir.arg(inst, at)) ?? 0) >= 0 || !isLogicalPointerType(ir, ir.type(inst))) continue;
-        const args: Expression['args'] = ir.args(inst);
-        return withArgs(m, inst, args.with(at, unsignedTwin(m, ir.arg(inst, at))));
-      }
-      return undefined;
-    },
   },
   {
     name: 'image-of-sampled-image',
