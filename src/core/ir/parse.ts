@@ -33,10 +33,9 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   let previous = 0;
   for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
     const inst = store.instCount as Inst;
-    const isUnderstood = readInstruction(store, words, at, bound);
-    if (!isUnderstood) unknown.push(inst);
-    const section =
-      isUnderstood && lastOfSection.length < (Section.Functions as number) ? sectionOf(store.op[inst]) : 0;
+    if (!readInstruction(store, words, at, bound)) unknown.push(inst);
+    const op: Op = store.op[inst];
+    const section = lastOfSection.length < (Section.Functions as number) && INSTRUCTIONS.get(op) ? sectionOf(op) : 0;
     while (lastOfSection.length < (section as number)) lastOfSection.push(previous);
     store.link(inst, previous);
     store.attach(inst);

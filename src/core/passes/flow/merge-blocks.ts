@@ -44,6 +44,8 @@ function canTakeSuccessor(editor: Editor, block: Block): boolean {
   if (!naming) return true;
   // The block would take over as merge block or continue target, which must have no other role.
   if (mergeNaming(ir, block) || isCase(ir, block)) return false;
+  // After a loop, the invocations that left on different trips are together again.
+  if (ir.op(naming) !== Op.LoopMerge || ir.arg(naming, 0) !== next) return true;
   const convergent = ir.body(block).find((inst) => isConvergent(ir, inst));
   if (convergent) editor.remark(CONVERGENT, ir.def(next), convergent);
   return !convergent;
