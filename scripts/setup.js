@@ -102,7 +102,9 @@ function installTools() {
   const advice = `Install micromamba and run this again, or put SPIRV-Tools ${SPIRV_TOOLS_VERSION} and glslang on PATH; the Vulkan SDK has both.`;
   must(hasAll(), `The tests need ${TOOLS.filter((name) => !findTool(name)).join(', ')}. ${advice}`);
 
-  const version = /v(\d+\.\d+)/.exec(spawnSync(findTool('spirv-val'), ['--version'], { encoding: 'utf8' }).stdout)?.[1];
+  const version = /SPIRV-Tools v?(\d+\.\d+)/.exec(
+    spawnSync(findTool('spirv-val'), ['--version'], { encoding: 'utf8' }).stdout,
+  )?.[1];
   if (version !== SPIRV_TOOLS_VERSION) {
     console.error(`warning: tests that compare with SPIRV-Tools may fail with its version ${version}. ${advice}`);
   }
