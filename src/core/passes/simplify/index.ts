@@ -45,7 +45,7 @@ class Simplifier {
   private simplifyFunction(func: Func): void {
     const { ir, pending } = this;
     const matcher = new Matcher(ir, this.folder);
-    for (const inst of ir.functionInstructions(func).reverse()) this.enqueue(inst);
+    for (let inst = ir.functionEnd(func); inst !== ir.def(func); inst = ir.previous(inst)) this.enqueue(inst);
     while (pending.length > 0) {
       const inst = pending.pop()!;
       this.isPending[inst] = 0;
@@ -54,8 +54,10 @@ class Simplifier {
   }
 
   private simplify(m: Matcher, inst: Inst): void {
+    const rules = rulesFor(m, inst);
+    if (!rules) return;
     if (this.declined.size > 0) this.declined.delete(inst);
-    for (const rule of rulesFor(m, inst)) {
+    for (const rule of rules) {
       if (m.lookedThrough.length > 0) m.lookedThrough.length = 0;
       const outcome = rule.match(m, inst);
       if (!outcome) continue;

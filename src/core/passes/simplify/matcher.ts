@@ -1,6 +1,6 @@
-import { decodeFloat } from '../../constants/floats';
+import { decodeFloat, signBit } from '../../constants/floats';
 import { floatsIn, type Constant, type ConstantFolder } from '../../constants/folder';
-import { Domain, isList, Shape, splat, type Value, type ValueType } from '../../constants/values';
+import { Domain, isList, scalarsOf, Shape, splat, type Value, type ValueType } from '../../constants/values';
 import { decorationsOf, hasDecoration } from '../../ir/decorations';
 import { SetKind } from '../../ir/extended-sets';
 import { fewUsersOf } from '../../ir/few-users';
@@ -64,7 +64,8 @@ export class Matcher {
   /** Whether a rule may use its operands in place of its result: no decoration, such as NonUniform, would be lost. */
   isTransparent(inst: Inst): boolean {
     const { ir } = this;
-    return decorationsOf(ir, ir.id(inst)).every((decoration) => isUnderstood(ir.literal(decoration, 1)));
+    const id = ir.id(inst);
+    return !ir.isAnnotated(id) || decorationsOf(ir, id).every((decoration) => isUnderstood(ir.literal(decoration, 1)));
   }
 
   /** The definition of a value if it has that code and may be looked through, or else NO_INST. */
@@ -165,7 +166,9 @@ export class Matcher {
   /** Whether a value is a float constant with nothing but zeros of either sign. */
   isFloatZero(id: Id): boolean {
     const constant = this.constant(id);
-    return constant !== undefined && this.floats(constant).every((x) => x === 0);
+    if (!constant) return false;
+    const sign = signBit(this.widthOf(id));
+    return scalarsOf(constant.value).every((bits) => bits === 0n || bits === sign);
   }
 
   /** A scalar, vector or matrix constant with the same scalar everywhere. */

@@ -46,7 +46,9 @@ export interface Simplification extends Rule {
   readonly codes: readonly Code[];
   /** On a rule that rearranges float arithmetic: the fast-math flags that it relies on, if any. */
   readonly needs?: number;
-  match(m: Matcher, inst: Inst): Outcome;
+  /** It fits only where an operand is a constant, which spares most instructions the attempt. */
+  readonly takesConstant?: boolean;
+  readonly match: (m: Matcher, inst: Inst) => Outcome;
 }
 
 export function isExpression(term: Term | number): term is Expression {

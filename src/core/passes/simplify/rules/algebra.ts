@@ -81,12 +81,14 @@ export const ALGEBRA_RULES: readonly Simplification[] = [
   {
     name: 'identity-operand',
     reason: 'The constant operand of {0} leaves the other as it is.',
+    takesConstant: true,
     codes: codesWith('identity'),
     match: (m, inst) => inEachOrder(m, inst, (a, b) => (isElement(m, b, lawsOf(m, inst).identity!) ? a : undefined)),
   },
   {
     name: 'absorbing-operand',
     reason: 'The constant operand of {0} decides its result.',
+    takesConstant: true,
     codes: codesWith('absorbing'),
     match: (m, inst) => inEachOrder(m, inst, (a) => (isElement(m, a, lawsOf(m, inst).absorbing!) ? a : undefined)),
   },

@@ -70,6 +70,7 @@ export const BIT_RULES: readonly Simplification[] = [
   {
     name: 'redundant-mask',
     reason: 'The mask of {0} keeps all the bits that its operand can have, or none of them.',
+    takesConstant: true,
     codes: [Op.BitwiseAnd],
     match(m, inst) {
       const [variable, mask] = withBits(m, inst) ?? [];
@@ -82,6 +83,7 @@ export const BIT_RULES: readonly Simplification[] = [
   {
     name: 'masked-operation',
     reason: 'The mask of {0} clears every bit that the operation before it could change.',
+    takesConstant: true,
     codes: [Op.BitwiseAnd],
     match(m, inst) {
       const [variable, mask] = withBits(m, inst) ?? [];
@@ -92,6 +94,7 @@ export const BIT_RULES: readonly Simplification[] = [
   {
     name: 'already-below',
     reason: 'The operand of {0} is always below its constant.',
+    takesConstant: true,
     codes: [Op.UMod, Op.UDiv, glsl(Glsl.UMin)],
     match(m, inst) {
       const variable = m.operand(inst, 0);
@@ -103,6 +106,7 @@ export const BIT_RULES: readonly Simplification[] = [
   {
     name: 'combine-shifts',
     reason: '{0} shifts a value that was already shifted the same way by a constant.',
+    takesConstant: true,
     codes: SHIFTS,
     match(m, inst) {
       const second = shiftAmount(m, inst);
@@ -119,6 +123,7 @@ export const BIT_RULES: readonly Simplification[] = [
   {
     name: 'shift-there-and-back',
     reason: '{0} shifts a value back to where it was, which only clears the bits that fell out.',
+    takesConstant: true,
     codes: [Op.ShiftLeftLogical, Op.ShiftRightLogical],
     match(m, inst) {
       const isLeft = m.ir.op(inst) === Op.ShiftLeftLogical;
@@ -137,6 +142,7 @@ export const BIT_RULES: readonly Simplification[] = [
   {
     name: 'shift-as-factor',
     reason: '{0} and its operand scale by a constant and by a power of two, which one multiplication can do.',
+    takesConstant: true,
     codes: [Op.IMul, Op.ShiftLeftLogical],
     match(m, inst) {
       const isShift = m.ir.op(inst) === Op.ShiftLeftLogical;

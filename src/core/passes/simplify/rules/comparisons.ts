@@ -45,7 +45,9 @@ function decideInteger(m: Matcher, inst: Inst, variable: Id, bits: bigint): Cons
   const possible = possibleBits(m, variable);
   if (EQUALITIES.includes(op)) return bits & ~possible ? m.filled(m.ir.type(inst), op === Op.INotEqual) : undefined;
   const greatest = allOnes(m.widthOf(variable) - 1);
-  const ends = SIGNED_ORDERS.includes(op) && possible > greatest ? [greatest + 1n, greatest] : [0n, possible];
+  const isSigned = SIGNED_ORDERS.includes(op) && possible > greatest;
+  const ends = isSigned ? [greatest + 1n, greatest] : [0n, possible];
+  if (isSigned ? !ends.includes(bits) : bits > 0n && bits < possible) return undefined;
   return decideByRange(
     m,
     inst,
@@ -67,6 +69,7 @@ export const COMPARISON_RULES: readonly Simplification[] = [
   {
     name: 'compare-outside-range',
     reason: '{0} gives the same answer for every value that its operand can have.',
+    takesConstant: true,
     codes: INTEGER_COMPARISONS,
     match: (m, inst) =>
       m.eitherWay(inst, (variable, other) => {
@@ -78,6 +81,7 @@ export const COMPARISON_RULES: readonly Simplification[] = [
     name: 'compare-outside-clamp',
     reason: '{0} gives the same answer for every number that its clamped operand can be.',
     ...inexact(FPFastMathMode.NotNaN),
+    takesConstant: true,
     codes: FLOAT_COMPARISONS.filter((op) => op >= Op.FOrdLessThan),
     match(m, inst) {
       const [variable] = m.withConstant(inst) ?? [];
@@ -95,6 +99,7 @@ export const COMPARISON_RULES: readonly Simplification[] = [
   {
     name: 'compare-offset',
     reason: '{0} tests a sum with a constant for equality with another, so the first can move across.',
+    takesConstant: true,
     codes: EQUALITIES,
     match(m, inst) {
       const [variable, target] = m.withConstant(inst) ?? [];
@@ -107,6 +112,7 @@ export const COMPARISON_RULES: readonly Simplification[] = [
   {
     name: 'compare-difference',
     reason: '{0} tests whether a difference is zero, which is whether its operands are equal.',
+    takesConstant: true,
     codes: EQUALITIES,
     match: (m, inst) =>
       m.eitherWay(inst, (a, b) => {

@@ -38,6 +38,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'float-add-zero',
     reason: '{0} adds or subtracts zero, which changes at most the sign of a zero.',
     ...IGNORES_ZERO_SIGN,
+    takesConstant: true,
     codes: [Op.FAdd, Op.FSub],
     match(m, inst) {
       const [a, b] = [m.operand(inst, 0), m.operand(inst, 1)];
@@ -50,6 +51,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'float-times-one',
     reason: '{0} scales by one.',
     ...EXACT,
+    takesConstant: true,
     codes: [Op.FMul, Op.FDiv, ...SCALAR_PRODUCTS],
     match: (m, inst) => scaledBy(m, inst, 1),
   },
@@ -57,6 +59,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'float-times-minus-one',
     reason: '{0} scales by minus one, which only changes the sign.',
     ...EXACT,
+    takesConstant: true,
     codes: [Op.FMul, Op.FDiv, Op.VectorTimesScalar],
     match(m, inst) {
       const scaled = scaledBy(m, inst, -1);
@@ -67,6 +70,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'float-times-zero',
     reason: '{0} multiplies by zero or divides zero, which gives zero for all finite operands.',
     ...ASSUMES_FINITE,
+    takesConstant: true,
     codes: [Op.FMul, Op.FDiv, Op.Dot, Op.OuterProduct, ...SCALAR_PRODUCTS, ...MATRIX_PRODUCTS],
     match(m, inst) {
       const [a, b] = [m.operand(inst, 0), m.operand(inst, 1)];
@@ -87,6 +91,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'divide-by-power-of-two',
     reason: '{0} divides by a power of two, and multiplying by its reciprocal gives the same.',
     ...EXACT,
+    takesConstant: true,
     codes: [Op.FDiv],
     match: (m, inst) => multiplyByReciprocal(m, inst, isPowerOfTwo),
   },
@@ -94,6 +99,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'divide-by-constant',
     reason: '{0} divides by a constant, and multiplying by its reciprocal is cheaper.',
     ...inexact(FPFastMathMode.AllowRecip),
+    takesConstant: true,
     codes: [Op.FDiv],
     // Doubles must be at least as precise as floats, but those who use them expect correct rounding.
     match: (m, inst) => multiplyByReciprocal(m, inst, () => m.widthOf(m.ir.id(inst)) < 64),
@@ -102,6 +108,7 @@ export const FLOAT_RULES: readonly Simplification[] = [
     name: 'dot-with-unit-vector',
     reason: '{0} takes the dot product with an axis, which picks one component.',
     ...ASSUMES_FINITE,
+    takesConstant: true,
     codes: [Op.Dot],
     match(m, inst) {
       const [vector, axis] = m.withConstant(inst) ?? [];

@@ -51,6 +51,7 @@ export const FORWARDING_RULES: readonly Simplification[] = [
   {
     name: 'select-known-condition',
     reason: 'The condition of {0} is a constant.',
+    takesConstant: true,
     codes: [Op.Select],
     match(m, inst) {
       const condition = m.scalar(m.ir.arg(inst, 0));

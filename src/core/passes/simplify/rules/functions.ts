@@ -50,6 +50,7 @@ export const FUNCTION_RULES: readonly Simplification[] = [
     name: 'mix-from-zero',
     reason: '{0} blends from zero, which only scales the other value.',
     ...ASSUMES_FINITE,
+    takesConstant: true,
     codes: [glsl(Glsl.FMix)],
     match: (m, inst) =>
       m.isFloatZero(m.operand(inst, 0)) ? m.build(Op.FMul, inst, m.operand(inst, 1), m.operand(inst, 2)) : undefined,
@@ -58,6 +59,7 @@ export const FUNCTION_RULES: readonly Simplification[] = [
     name: 'fma-with-constant',
     reason: 'A zero or a one among the operands of {0} makes its product or its sum needless.',
     ...ASSUMES_FINITE,
+    takesConstant: true,
     codes: [glsl(Glsl.Fma)],
     match(m, inst) {
       const [a, b, addend] = m.ir.args(inst, 2);
@@ -70,6 +72,7 @@ export const FUNCTION_RULES: readonly Simplification[] = [
     name: 'first-power',
     reason: '{0} raises a value to the power of one.',
     ...TRANSFORMS,
+    takesConstant: true,
     codes: [glsl(Glsl.Pow)],
     match: (m, inst) => (m.float(m.operand(inst, 1)) === 1 ? m.operand(inst, 0) : undefined),
   },
@@ -117,6 +120,7 @@ export const FUNCTION_RULES: readonly Simplification[] = [
   {
     name: 'integer-clamp',
     reason: '{0} and its operand bound a value from both sides, which is a clamp.',
+    takesConstant: true,
     codes: INTEGER_BOUNDS.map(({ min }) => glsl(min)),
     match: (m, inst) => clampOf(m, inst, INTEGER_BOUNDS),
   },
@@ -124,6 +128,7 @@ export const FUNCTION_RULES: readonly Simplification[] = [
     name: 'float-clamp',
     reason: '{0} and its operand bound a value from both sides, which is a clamp.',
     ...IGNORES_ZERO_SIGN,
+    takesConstant: true,
     codes: FLOAT_BOUNDS.map(({ min }) => glsl(min)),
     match: (m, inst) => clampOf(m, inst, FLOAT_BOUNDS),
   },

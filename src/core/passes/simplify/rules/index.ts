@@ -1,4 +1,6 @@
 import type { Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { isFixedConstant } from '../../../spirv/opcodes';
 import type { Matcher } from '../matcher';
 import type { Code, Simplification } from '../simplification';
 import { ALGEBRA_RULES } from './algebra';
@@ -41,20 +43,37 @@ export const RULES: readonly Simplification[] = [
   ...VECTOR_RULES,
 ];
 
-function byCode(rules: readonly Simplification[]): Map<Code, Simplification[]> {
-  const index = new Map<Code, Simplification[]>();
-  for (const rule of rules) for (const code of rule.codes) index.set(code, [...(index.get(code) ?? []), rule]);
-  return index;
+/** The rules for one code, by what is known of an instruction at a glance. */
+interface Candidates {
+  readonly all: Simplification[];
+  readonly withoutConstant: Simplification[];
+  readonly forAnyType: Simplification[];
 }
 
-const FOR_MODELLED_TYPES = byCode(RULES);
-const FOR_ANY_TYPE = byCode([...STRUCTURAL_RULES, ...INSERT_RULES]);
-const NONE: readonly Simplification[] = [];
+const FOR_ANY_TYPE = new Set([...STRUCTURAL_RULES, ...INSERT_RULES]);
+const CANDIDATES = new Map<Code, Candidates>();
+for (const rule of RULES) {
+  for (const code of rule.codes) {
+    const candidates = CANDIDATES.get(code) ?? { all: [], withoutConstant: [], forAnyType: [] };
+    CANDIDATES.set(code, candidates);
+    candidates.all.push(rule);
+    if (!rule.takesConstant) candidates.withoutConstant.push(rule);
+    if (FOR_ANY_TYPE.has(rule)) candidates.forAnyType.push(rule);
+  }
+}
+
+function hasConstantOperand(ir: Module, inst: Inst): boolean {
+  for (let i = 0, count = ir.argCount(inst); i < count; i++) {
+    if (ir.isIdArg(inst, i) && isFixedConstant(ir.opOf(ir.arg(inst, i)))) return true;
+  }
+  return false;
+}
 
 /** Arithmetic on a type that the evaluator does not model, such as a cooperative matrix, is left alone. */
-export function rulesFor(m: Matcher, inst: Inst): readonly Simplification[] {
-  const code = m.code(inst);
-  const rules = FOR_MODELLED_TYPES.get(code);
-  if (!rules) return NONE;
-  return m.folder.types.of(m.ir.type(inst)) ? rules : (FOR_ANY_TYPE.get(code) ?? NONE);
+export function rulesFor(m: Matcher, inst: Inst): readonly Simplification[] | undefined {
+  const candidates = CANDIDATES.get(m.code(inst));
+  if (!candidates || !m.folder.types.of(m.ir.type(inst))) return candidates?.forAnyType;
+  // Where no rule depends on the answer, a long list of operands need not be read.
+  const matters = candidates.withoutConstant.length < candidates.all.length;
+  return matters && hasConstantOperand(m.ir, inst) ? candidates.all : candidates.withoutConstant;
 }

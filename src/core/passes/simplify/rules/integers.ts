@@ -13,12 +13,14 @@ export const INTEGER_RULES: readonly Simplification[] = [
   {
     name: 'remainder-by-one',
     reason: 'Dividing by one leaves no remainder for {0}.',
+    takesConstant: true,
     codes: [Op.UMod, Op.SRem, Op.SMod],
     match: (m, inst) => (m.bits(m.operand(inst, 1)) === 1n ? m.filled(m.ir.type(inst), 0n) : undefined),
   },
   {
     name: 'integer-negation',
     reason: '{0} subtracts from zero, or scales by minus one.',
+    takesConstant: true,
     codes: [Op.ISub, Op.IMul, Op.SDiv],
     match(m, inst) {
       const [a, b] = [m.operand(inst, 0), m.operand(inst, 1)];
@@ -31,6 +33,7 @@ export const INTEGER_RULES: readonly Simplification[] = [
   {
     name: 'xor-with-ones',
     reason: '{0} flips every bit.',
+    takesConstant: true,
     codes: [Op.BitwiseXor],
     match: (m, inst) => m.eitherWay(inst, (a, b) => (isMinusOne(m, b) ? m.build(Op.Not, inst, a) : undefined)),
   },

@@ -23,6 +23,7 @@ export const LOGIC_RULES: readonly Simplification[] = [
   {
     name: 'compare-with-boolean',
     reason: '{0} is true exactly when its operand is false.',
+    takesConstant: true,
     codes: [Op.LogicalEqual, Op.LogicalNotEqual],
     match(m, inst) {
       const inverting = m.ir.op(inst) === Op.LogicalNotEqual;
@@ -38,6 +39,7 @@ export const LOGIC_RULES: readonly Simplification[] = [
   {
     name: 'select-equal-constants',
     reason: '{0} chooses between two constants of the same value.',
+    takesConstant: true,
     codes: [Op.Select],
     match(m, inst) {
       const [a, b] = [m.constant(m.operand(inst, 1)), m.constant(m.operand(inst, 2))];
@@ -47,6 +49,7 @@ export const LOGIC_RULES: readonly Simplification[] = [
   {
     name: 'select-of-booleans',
     reason: '{0} chooses between true and false, so it is its condition or the negation of that.',
+    takesConstant: true,
     codes: [Op.Select],
     match(m, inst) {
       const condition = m.operand(inst, 0);
@@ -89,6 +92,7 @@ export const LOGIC_RULES: readonly Simplification[] = [
   {
     name: 'select-as-shuffle',
     reason: 'The condition of {0} is a constant for each component.',
+    takesConstant: true,
     codes: [Op.Select],
     match(m, inst) {
       const conditions = m.constant(m.operand(inst, 0))?.value;

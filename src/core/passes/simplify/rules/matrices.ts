@@ -54,6 +54,7 @@ export const MATRIX_RULES: readonly Simplification[] = [
     name: 'times-identity-matrix',
     reason: '{0} multiplies by the identity matrix.',
     ...ASSUMES_FINITE,
+    takesConstant: true,
     codes: MATRIX_PRODUCTS,
     match: (m, inst) => m.eitherWay(inst, (a, b) => (isIdentityMatrix(m, b) ? a : undefined)),
   },

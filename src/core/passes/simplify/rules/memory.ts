@@ -108,6 +108,7 @@ export const MEMORY_RULES: readonly Simplification[] = [
   {
     name: 'constant-image-offset',
     reason: 'The offset of {0} is a constant, which needs no run-time support.',
+    takesConstant: true,
     codes: IMAGE_ACCESSES,
     match(m, inst) {
       const { ir } = m;
@@ -121,6 +122,7 @@ export const MEMORY_RULES: readonly Simplification[] = [
   {
     name: 'zero-image-offset',
     reason: 'The offset of {0} is zero.',
+    takesConstant: true,
     codes: IMAGE_ACCESSES,
     match(m, inst) {
       const { ir } = m;

@@ -56,12 +56,13 @@ function isFaithfulSum(m: Matcher, inst: Inst, inner: Offset, outer: Offset, sum
 
 function combineOffsets(m: Matcher, inst: Inst, arithmetic: Arithmetic): Outcome {
   const { add, subtract, negate } = arithmetic;
-  const outer = offsetOf(m, inst, arithmetic);
-  if (!outer) return undefined;
-  const op = m.ir.opOf(outer.variable);
-  const def = (op === add || op === subtract || op === negate) && m.def(outer.variable, op);
-  const inner = def ? offsetOf(m, def, arithmetic) : undefined;
-  if (!inner) return undefined;
+  const first = m.operand(inst, 0);
+  const variable = m.ir.op(inst) !== negate && m.constant(first) ? m.operand(inst, 1) : first;
+  const op = m.ir.opOf(variable);
+  const def = (op === add || op === subtract || op === negate) && m.def(variable, op);
+  const outer = def ? offsetOf(m, inst, arithmetic) : undefined;
+  const inner = def && outer ? offsetOf(m, def, arithmetic) : undefined;
+  if (!outer || !inner) return undefined;
   const sum = m.folder.compute(outer.isNegated ? subtract : add, m.ir.type(inst), [outer.constant, inner.constant]);
   if (!sum || (arithmetic.isFloat && !isFaithfulSum(m, inst, inner, outer, sum))) return ILL_CONDITIONED;
   if (inner.isNegated === outer.isNegated) return m.build(add, inst, inner.variable, sum);
@@ -132,12 +133,14 @@ export const REASSOCIATION_RULES: readonly Simplification[] = [
     name: 'float-combine-factors',
     reason: '{0} and its operand each scale by a constant, which one operation can do.',
     ...inexact(FPFastMathMode.AllowReassoc | FPFastMathMode.AllowRecip),
+    takesConstant: true,
     codes: SCALINGS,
     match: combineScalings,
   },
   {
     name: 'combine-constants',
     reason: '{0} repeats an associative operation, so its constant and the earlier one can be combined.',
+    takesConstant: true,
     codes: [...ASSOCIATIVE, ...EXTREMES.map(glsl)],
     match(m, inst) {
       const outer = m.withConstant(inst);

@@ -92,6 +92,11 @@ function planShuffles(m: Matcher, type: Id, lanes: readonly Lane[]): Plan | unde
   return { term, cost };
 }
 
+/** A quick test that every vector passes whose plan takes no instruction. */
+export function mayBeFree(lanes: readonly Lane[]): boolean {
+  return lanes.every(({ scalar, held }, at) => (held ? held.index === at : typeof scalar !== 'number'));
+}
+
 export function cheapestPlan(m: Matcher, type: Id, lanes: readonly Lane[]): Plan {
   if (lanes.every(isUndefined)) return { term: undefOf(type), cost: 0 };
   if (lanes.every((lane) => isUndefined(lane) || constantOf(lane)))

@@ -17,7 +17,7 @@ import {
 import { ASSUMES_FINITE } from './arithmetic';
 import { COMPONENTWISE } from './componentwise';
 import { componentCount, constituentAt, isVector, splatOf, VECTOR_MOVES, traceLanes } from './lanes';
-import { cheapestPlan } from './vector-plans';
+import { cheapestPlan, mayBeFree } from './vector-plans';
 
 /** One component of an operand; a scalar stands for all. An expression where that takes an extract. */
 function componentOf(m: Matcher, operand: Id, index: number): Term {
@@ -76,6 +76,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
   {
     name: 'constant-component-index',
     reason: 'The index of {0} is a constant.',
+    takesConstant: true,
     codes: [Op.VectorExtractDynamic, Op.VectorInsertDynamic],
     match({ ir }, inst) {
       const vector = ir.arg(inst, 0);
@@ -92,7 +93,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
     codes: VECTOR_MOVES,
     match(m, inst) {
       const trace = traceLanes(m, inst, (id, user) => m.isOnlyUsedBy(id, user));
-      if (!trace) return undefined;
+      if (!trace || (trace.moves.size === 0 && !mayBeFree(trace.lanes))) return undefined;
       const { term, cost } = cheapestPlan(m, m.ir.type(inst), trace.lanes);
       return cost <= trace.moves.size ? term : undefined;
     },
