@@ -85,8 +85,8 @@ class App {
   }
 
   /** Waits until the heading and both views show a pass. */
-  async expectPass(pass: number, viewCount = 2) {
-    await expect(this.page.locator(`[data-pass="${pass}"]:visible`)).toHaveCount(viewCount + 1);
+  async expectPass(pass: number) {
+    await expect(this.page.locator(`[data-pass="${pass}"]:visible`)).toHaveCount(3);
   }
 
   async goToPass(name: string) {

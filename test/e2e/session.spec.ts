@@ -146,7 +146,7 @@ test('the code leads from change to change, and outlives a removed function', as
   await expect(app.line(/%falloff\w* = OpFunction/)).toBeInViewport();
 });
 
-test('the graphs zoom, pan, fit, collapse and expand', async ({ app, page }) => {
+test('the graphs zoom, pan, fit, collapse and expand, in panes that resize', async ({ app, page }) => {
   await app.openSample('Forward lighting');
   await app.run();
   const cfg = app.view('CFG');
@@ -181,4 +181,13 @@ test('the graphs zoom, pan, fit, collapse and expand', async ({ app, page }) => 
   await expect(values).toContainText('Load %sum');
   await values.getByRole('button', { name: 'Hide the operands of Store' }).click();
   await expect(values.locator('.node')).toHaveCount(1);
+
+  const widthOfTree = async () => (await tree.boundingBox())!.width;
+  const half = await widthOfTree();
+  await page.getByRole('separator', { name: 'Resize the views' }).press('ArrowRight');
+  await expect.poll(widthOfTree).toBeGreaterThan(half);
+  await app.expectPass(0);
+  await page.getByRole('button', { name: 'Close the side view' }).click();
+  await expect(page.getByRole('tabpanel')).toHaveCount(1);
+  await expect.poll(widthOfTree).toBeGreaterThan(1.9 * half);
 });

@@ -5,7 +5,7 @@ import { samplePath } from '../../src/main/api/samples';
 import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS } from '../api/shaders';
 import { test } from './app';
 
-test('a pipeline is put together and reordered by keyboard', async ({ app, page }) => {
+test('a pipeline is put together and reordered by pointer and keyboard', async ({ app, page }) => {
   await app.openSample('Particle step');
   await app.dialog.getByRole('radio', { name: 'Custom' }).check();
   const search = app.dialog.getByRole('combobox', { name: 'Add a pass' });
@@ -14,6 +14,9 @@ test('a pipeline is put together and reordered by keyboard', async ({ app, page 
     await search.press('Enter');
   }
   const chosen = app.dialog.getByRole('list', { name: 'Pipeline order' }).getByRole('listitem');
+  await chosen.nth(0).dragTo(chosen.nth(1));
+  await expect(chosen.first()).toContainText('cfg-cleanup');
+  await chosen.nth(1).dragTo(chosen.nth(0));
   await chosen.nth(2).focus();
   for (const key of ['Alt+ArrowUp', 'Alt+ArrowUp', 'Alt+ArrowDown', 'ArrowDown', 'Delete'])
     await page.keyboard.press(key);
@@ -92,6 +95,20 @@ test('an invalid module, and one without functions, break no view', async ({ app
   await expect(app.view('Dominators')).toContainText('no function');
   await expect(await app.show('CFG')).toContainText('no function');
   await expect(await app.show('Code')).toContainText('%int_1 = OpConstant %int 1');
+});
+
+test("on the desktop, the page opens files from the host's menu and its dialog", async ({ app, page }) => {
+  const setup = (await (await page.request.get(new URL('/api/setup', page.url()).href)).json()) as object;
+  const command = { type: 'open-file', path: samplePath('skinning.vert.spv') };
+  await page.route('**/api/setup', (route) => route.fulfill({ json: { ...setup, host: 'desktop' } }));
+  await page.route('**/api/commands', (route) => route.fulfill({ body: `${JSON.stringify(command)}\n` }));
+  await page.route('**/api/files/pick', (route) => route.fulfill({ json: { path: samplePath('particles.comp.spv') } }));
+  await page.reload();
+  await expect(app.dialog.getByRole('heading', { level: 2 })).toHaveText('skinning.vert.spv');
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Open a file' }).click();
+  await app.run();
+  await expect(page).toHaveTitle(/^particles\.comp\.spv/);
 });
 
 test('the theme follows the system until one is chosen, and is remembered', async ({ app, page }) => {
