@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '../../main/api/views/models';
+import { useCommands } from '../palette/registry';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
-import { useShortcuts } from '../shell/shortcuts';
 import type { Frame } from './follower';
 import { CHANGE_SIGNS } from './Tokens';
 
@@ -17,7 +17,10 @@ export function ChangeBar({
   frame: Frame | undefined;
   onGo: (direction: 'next' | 'previous') => void;
 }): ReactNode {
-  useShortcuts({ n: () => onGo('next'), p: () => onGo('previous') });
+  useCommands('Code', [
+    { title: 'Next change', keys: ['N'], run: () => onGo('next') },
+    { title: 'Previous change', keys: ['P'], run: () => onGo('previous') },
+  ]);
   const isUnchanged = !frame?.overview.hunkCount;
   return (
     <div className="view-toolbar">

@@ -2,9 +2,9 @@ import './code.css';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views } from '../api/queries';
+import { useCommands } from '../palette/registry';
 import { useSession, useSessionStore } from '../session/store';
 import { ErrorNotice } from '../shell/Notice';
-import { runKeyAction } from '../shell/shortcuts';
 import { ChangeBar, Ruler } from './ChangeBar';
 import { nextFrame, type Frame } from './follower';
 import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from './lines';
@@ -61,6 +61,14 @@ export function CodeView(): ReactNode {
     );
     if (uid) store.getState().select(uid);
   };
+  useCommands(
+    'Code',
+    [
+      { title: 'Select the line above', keys: ['ArrowUp'], run: () => void moveSelection(-1).catch(setError) },
+      { title: 'Select the line below', keys: ['ArrowDown'], run: () => void moveSelection(1).catch(setError) },
+    ],
+    scroller,
+  );
 
   return (
     <>
@@ -74,12 +82,6 @@ export function CodeView(): ReactNode {
           aria-label="Listing"
           data-pass={frame?.moment.pass}
           tabIndex={0}
-          onKeyDown={(event) =>
-            runKeyAction(event, {
-              ArrowUp: () => void moveSelection(-1).catch(setError),
-              ArrowDown: () => void moveSelection(1).catch(setError),
-            })
-          }
         >
           {frame && <Rows frame={frame} scroller={scroller} />}
         </div>

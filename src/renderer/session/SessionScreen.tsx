@@ -4,9 +4,9 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { api, bodyOf } from '../api/client';
+import { useCommands } from '../palette/registry';
 import { openShader } from '../pipeline/launcher';
 import { ErrorNotice, Note } from '../shell/Notice';
-import { useShortcuts } from '../shell/shortcuts';
 import { TopBar } from '../shell/TopBar';
 import { Panes } from './Panes';
 import { PassHeading } from './PassHeading';
@@ -44,8 +44,11 @@ function Workspace(): ReactNode {
   const step = useSession((state) => state.step);
   const select = useSession((state) => state.select);
   const layout = useDefaultLayout({ id: 'workspace' });
-  const [back, forward] = [(): void => step(-1), (): void => step(1)];
-  useShortcuts({ ArrowLeft: back, ArrowUp: back, ArrowRight: forward, ArrowDown: forward, Escape: () => select(0) });
+  useCommands('Passes', [
+    { title: 'Previous pass', keys: ['ArrowLeft', 'ArrowUp'], run: () => step(-1) },
+    { title: 'Next pass', keys: ['ArrowRight', 'ArrowDown'], run: () => step(1) },
+  ]);
+  useCommands('General', [{ title: 'Clear the selection', keys: ['Escape'], run: () => select(0) }]);
   return (
     <>
       <title>{`${fileName} – SpirScope`}</title>

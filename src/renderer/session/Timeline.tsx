@@ -1,17 +1,13 @@
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { ModuleCounts } from '../../core/trace/snapshot';
 import type { PassSummary } from '../../main/history/session';
+import { useCommands } from '../palette/registry';
 import { keepInView } from '../shell/Combobox';
 import { formatBytes, formatCount, formatDelta, formatDuration, formatGrowth, plural, trendOf } from '../shell/format';
-import { runKeyAction } from '../shell/shortcuts';
 import { useSession } from './store';
 
 export function passTitle({ name, argument }: PassSummary): string {
   return argument === undefined ? name : `${name}=${argument}`;
-}
-
-function takeFocus(list: HTMLElement | null): void {
-  list?.focus();
 }
 
 export function Timeline(): ReactNode {
@@ -22,12 +18,27 @@ export function Timeline(): ReactNode {
   const largest = Math.max(...sizes.map(({ instructions }) => instructions));
   const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
   // The arrow keys step from anywhere in the workspace.
-  const keys = {
-    Home: () => goToPass(0),
-    End: () => goToPass(passes.length),
-    PageUp: () => goToPass(changing.findLast((pass) => pass < current) ?? 0),
-    PageDown: () => goToPass(changing.find((pass) => pass > current) ?? passes.length),
-  };
+  const commands = [
+    { title: 'Go to the input', keys: ['Home'], run: () => goToPass(0) },
+    { title: 'Go to the last pass', keys: ['End'], run: () => goToPass(passes.length) },
+    {
+      title: 'Previous pass that changed something',
+      keys: ['PageUp'],
+      run: () => goToPass(changing.findLast((pass) => pass < current) ?? 0),
+    },
+    {
+      title: 'Next pass that changed something',
+      keys: ['PageDown'],
+      run: () => goToPass(changing.find((pass) => pass > current) ?? passes.length),
+    },
+    ...passes.map((pass, index) => ({
+      title: `Pass ${index + 1}: ${passTitle(pass)}`,
+      run: () => goToPass(index + 1),
+    })),
+  ];
+  const list = useRef<HTMLUListElement>(null);
+  useCommands('Timeline', commands, list);
+  useEffect(() => list.current!.focus(), []);
   return (
     <nav className="timeline" aria-label="Timeline">
       <header className="row">
@@ -39,12 +50,11 @@ export function Timeline(): ReactNode {
         </span>
       </header>
       <ul
-        ref={takeFocus}
+        ref={list}
         role="listbox"
         aria-labelledby="passes-title"
         aria-activedescendant={`pass-${current}`}
         tabIndex={0}
-        onKeyDown={(event) => runKeyAction(event, keys)}
       >
         {sizes.map((counts, index) => {
           const pass = index > 0 ? passes[index - 1] : undefined;

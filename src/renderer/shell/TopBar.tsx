@@ -2,6 +2,8 @@ import { Monitor, Moon, Sun } from 'lucide-react';
 import { useLayoutEffect, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { CommandCentre } from '../palette/CommandCentre';
+import { useCommands } from '../palette/registry';
 import { ChoiceMenu } from './ChoiceMenu';
 import { IconButton } from './IconButton';
 import logo from './logo.svg';
@@ -24,6 +26,10 @@ function ThemeMenu(): ReactNode {
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
+  useCommands(
+    'Theme',
+    THEMES.map(({ value, label }) => ({ title: `${label} theme`, run: () => useTheme.setState({ theme: value }) })),
+  );
   return (
     <ChoiceMenu choices={THEMES} value={theme} onChange={(chosen) => useTheme.setState({ theme: chosen })}>
       <IconButton icon={THEMES.find(({ value }) => value === theme)?.icon ?? Monitor} label="Theme" />
@@ -39,6 +45,7 @@ export function TopBar({ children }: { children?: ReactNode }): ReactNode {
         SpirScope
       </a>
       <div className="row grow">{children}</div>
+      <CommandCentre />
       <ThemeMenu />
     </header>
   );
