@@ -94,6 +94,32 @@ describe('copy-propagate-arrays', () => {
     expect(fromBlock(`${rebuilt()}\n${READ}`, { storage: 'PushConstant' }).remarks).toEqual(['index-must-be-uniform']);
   });
 
+  it.each([
+    ['%i', false],
+    ['%int_1', true],
+  ])('picks one of several buffers by %s: %s', (index, changed) => {
+    const source = aggregateShader({
+      decorations: 'OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0',
+      globals: `
+        %block = OpTypeStruct %float
+        %blocks = OpTypeArray %block %uint_2
+        %to_blocks = OpTypePointer Uniform %blocks
+        %to_float = OpTypePointer Uniform %float
+        %ubos = OpVariable %to_blocks Uniform
+        %one = OpTypeStruct %float
+        %two = OpTypeArray %one %uint_2
+        %local_two = OpTypePointer Function %two`,
+      variables: '%v = OpVariable %local_two Function',
+      main: `
+        %from = OpAccessChain %to_float %ubos %int_1 %int_0
+        %value = OpLoad %float %from
+        %to = OpAccessChain %local_float %v %int_1 %int_0
+        OpStore %to %value
+        ${READ.replace('%i', `${index} %int_0`)}`,
+    });
+    expect(optimized(FLAG, source).changed).toBe(changed);
+  });
+
   it('retypes a load of the whole for extracts, and converts it for other users where it can', () => {
     const whole = `${rebuilt()}\n%r = OpLoad %float3 %v`;
     expect(fromBlock(`${whole}\n%e = OpCompositeExtract %float %r 1`).def('%r')).toMatch(/^OpLoad %laid3/);

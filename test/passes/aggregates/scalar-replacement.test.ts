@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { optimized } from '../../support/passes';
-import { aggregateShader, OPENCL_DEBUG_INFO, operands, SHADER_DEBUG_INFO } from './support';
+import { aggregateShader, block, OPENCL_DEBUG_INFO, operands, SHADER_DEBUG_INFO } from './support';
 
 const split = (parts: Parameters<typeof aggregateShader>[0], flags = '--scalar-replacement', env?: string) =>
   optimized(flags, aggregateShader(parts), { env });
@@ -158,6 +158,32 @@ describe('scalar-replacement', () => {
     const isRelaxed = (load: string) =>
       result.text.includes(`OpDecorate ${operands(result.def(load))[0]} RelaxedPrecision`);
     expect(['%r', '%s'].map(isRelaxed)).toEqual(expected);
+  });
+
+  it('rebuilds a struct without members', () => {
+    const result = split({
+      globals: '%empty = OpTypeStruct\n%local_empty = OpTypePointer Function %empty',
+      variables: '%v = OpVariable %local_empty Function',
+      main: '%r = OpLoad %empty %v\n%copy = OpCopyObject %empty %r',
+    });
+    expect(result.def('%r')).toBe('OpCompositeConstruct %empty');
+  });
+
+  it('never extracts a variable pointer', () => {
+    const { decorations, globals } = block('StorageBuffer');
+    const holder = (main: string) => ({
+      header: 'OpCapability VariablePointers',
+      decorations,
+      globals: `${globals}
+        %holder = OpTypeStruct %to_float
+        %local_holder = OpTypePointer Function %holder
+        %local_pointer = OpTypePointer Function %to_float`,
+      variables: '%v = OpVariable %local_holder Function\n%w = OpVariable %local_holder Function',
+      main: `${main}\n%p = OpAccessChain %local_pointer %v %int_0\n%r = OpLoad %to_float %p`,
+    });
+    expect(split(holder('')).def('%v')).toBeUndefined();
+    expect(split(holder('%all = OpLoad %holder %w\nOpStore %v %all')).changed).toBe(false);
+    expect(split(holder(''), '--convert-local-access-chains').changed).toBe(false);
   });
 
   it('states the aliasing of a piece that holds a buffer pointer', () => {

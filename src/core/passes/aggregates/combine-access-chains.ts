@@ -135,7 +135,7 @@ function addIndices(editor: Editor, outer: Chain, a: Id, b: Id): Id {
   const type = ir.typeOf(a);
   const width = bitWidthOf(ir, type);
   const [x, y] = [integerValue(ir, a), integerValue(ir, b)];
-  if (x === 0) return b;
+  if (x === 0 && (y ?? 0) >= 0) return b;
   if (x !== undefined && y !== undefined && Math.min(x, y, x + y) >= 0 && x + y < 2 ** (Math.min(width, 32) - 1)) {
     return editor.declare(Op.Constant, type, width > 32 ? [x + y, 0] : [x + y]);
   }

@@ -40,7 +40,8 @@ const OTHER_TYPE: Rule = {
 };
 const UNIFORM_INDEX: Rule = {
   name: 'index-must-be-uniform',
-  reason: '{0} stays: {1} picks an element at run time, and an index into push constants must be uniform.',
+  reason:
+    '{0} stays: {1} picks an element at run time, and in push constants or among buffers that index must be uniform.',
 };
 
 export const copyPropagateArrays: Pass = {
@@ -106,9 +107,7 @@ class Propagation {
         path: [...source.place.path, ...own.path],
         isNonUniform: source.place.isNonUniform || own.isNonUniform,
       };
-      const isDynamic = own.path.some(({ value }) => value === undefined);
-      if (isDynamic && storageOf(ir, place.variable) === StorageClass.PushConstant)
-        return editor.remark(UNIFORM_INDEX, def, load);
+      if (needsUniformIndex(ir, place, source.place.path.length)) return editor.remark(UNIFORM_INDEX, def, load);
       const stuck =
         ir.version < (Version.V1_4 as number) &&
         retypingsOf(ir, load, typeOfPlace(ir, place)).find(({ isCopied }) => isCopied);
@@ -145,6 +144,14 @@ class Propagation {
     const writes = writesOf(accesses);
     return writes.length === 0 ? NO_INST : this.precedence.lastOf(writes) || undefined;
   }
+}
+
+/** Whether one of a place's indices from `first` on is chosen at run time where Vulkan wants it uniform. */
+function needsUniformIndex(ir: Module, { variable, path }: Place, first: number): boolean {
+  const dynamic = path.findIndex(({ value }, i) => i >= first && value === undefined);
+  const storage = storageOf(ir, variable);
+  if (storage === StorageClass.PushConstant) return dynamic >= 0;
+  return dynamic === 0 && (storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer);
 }
 
 /** Whether two types differ only in layout, as OpCopyLogical asks. */

@@ -4,7 +4,14 @@ import { copyDecorations, isRelaxedPrecision } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { elementCountOf, elementTypeOf, pointeeOf } from '../../ir/types';
+import {
+  containsType,
+  elementCountOf,
+  elementTypeOf,
+  isPointerType,
+  isVariablePointerType,
+  pointeeOf,
+} from '../../ir/types';
 import { isChoosableType } from '../../ir/values';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
@@ -26,7 +33,7 @@ const OPEN_INDEX: Rule = {
 };
 const NOT_A_VALUE: Rule = {
   name: 'type-stays-in-memory',
-  reason: '{0} keeps its access chains, because no phi may carry a {1}.',
+  reason: '{0} keeps its access chains, because values of {1} may not be chosen between or taken apart.',
 };
 
 /** SPIR-V's limit for access chains, extracts and inserts alike. */
@@ -44,6 +51,11 @@ export const convertLocalAccessChains: Pass = {
   },
 };
 
+/** Such a pointer may be loaded and stored, but not extracted or inserted. */
+export function holdsVariablePointer(ir: Module, type: Id): boolean {
+  return containsType(ir, type, (part) => isPointerType(ir, part) && isVariablePointerType(ir, part));
+}
+
 function convertAccesses(editor: Editor, accesses: VariableAccesses): void {
   const { ir } = editor;
   const { variable, chains, partialLoads, partialStores, obstacle } = accesses;
@@ -51,7 +63,8 @@ function convertAccesses(editor: Editor, accesses: VariableAccesses): void {
   const type = pointeeOf(ir, ir.type(def));
   if (chains.length === 0) return;
   if (obstacle) return editor.remark(ESCAPES, def, obstacle);
-  if (!isChoosableType(ir, type)) return editor.remark(NOT_A_VALUE, def, ir.def(type));
+  if (!isChoosableType(ir, type) || holdsVariablePointer(ir, type))
+    return editor.remark(NOT_A_VALUE, def, ir.def(type));
   const retyping = partialStores.find(
     (store) => ir.typeOf(ir.arg(store, 1)) !== pointeeOf(ir, ir.typeOf(ir.arg(store, 0))),
   );

@@ -4,11 +4,14 @@ import type { Editor } from '../../ir/editor';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf, isStorageOnlyType, pointeeOf } from '../../ir/types';
+import { MAX_INSTRUCTION_WORDS } from '../../limits';
 import { Op } from '../../spirv/generated/enums';
+import { isPlainAccessChain } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
 import { scalarCountsOf } from '../composites/scalar-counts';
 import type { Pass } from '../pass';
 import { confinedAccessesOf, type ConfinedAccesses } from './confined-accesses';
+import { holdsVariablePointer } from './local-access-chains';
 import { hasKnownParts, isPointerCopy, splitVariable } from './split-variable';
 
 const SPLIT: Rule = {
@@ -38,7 +41,7 @@ const OPAQUE_VALUE: Rule = {
 };
 const NEEDED_WHOLE: Rule = {
   name: 'needed-whole',
-  reason: '{0} is not split: it is large, few of its members are used alone, and {1} needs all of them.',
+  reason: '{0} is not split: it is large, and {1} needs all of it in one value.',
 };
 
 /** Up to this many scalars, a variable is split even if that only takes it apart and puts it together again. */
@@ -84,18 +87,24 @@ function trySplit(editor: Editor, variable: Id, limits: Limits): Id[] {
   if (count > limits.members) return decline(OVER_LIMIT, count, limits.members);
   const accesses = confinedAccessesOf(ir, variable);
   if (accesses.obstacle) return decline(ESCAPES, accesses.obstacle);
-  if (isStorageOnlyType(ir, type)) return decline(OPAQUE_VALUE, ir.def(type));
+  if (isStorageOnlyType(ir, type) || (holdsVariablePointer(ir, type) && mayMoveWhole(ir, variable)))
+    return decline(OPAQUE_VALUE, ir.def(type));
   const initializer = initializerOf(ir, variable);
   if (initializer && !hasKnownParts(ir, initializer)) return decline(OPAQUE_VALUE, ir.def(initializer));
 
   const { members, neededWhole, sources, obstacle } = demandOn(ir, accesses, count);
   if (obstacle) return decline(...obstacle);
   const isSparse = ir.opOf(type) === Op.TypeArray ? members.size * 2 < count : members.size === 0;
-  if (neededWhole && isSparse && limits.scalarCounts[type] > SMALL_AGGREGATE) return decline(NEEDED_WHOLE, neededWhole);
+  const isTooLarge = count + 3 > MAX_INSTRUCTION_WORDS || (isSparse && limits.scalarCounts[type] > SMALL_AGGREGATE);
+  if (neededWhole && isTooLarge) return decline(NEEDED_WHOLE, neededWhole);
 
   const wanted = neededWhole ? Array.from({ length: count }, (_, i) => i) : [...members].sort((a, b) => a - b);
   editor.step(SPLIT, ir.def(variable));
   return [...splitVariable(editor, accesses, wanted), ...sources];
+}
+
+function mayMoveWhole(ir: Module, variable: Id): boolean {
+  return ir.hasUsers(variable, (user) => !isPlainAccessChain(ir.op(user)) || isPointerCopy(ir, user));
 }
 
 interface Demand {
