@@ -91,14 +91,14 @@ function agrees(expected: TypedValue, actual: Value, tolerance: number | undefin
   const { width } = expected.type;
   const [a, b] = [expected.value, actual].map((bits) => decodeFloat(bits as bigint, width));
   if (tolerance === undefined) return Number.isNaN(a) && Number.isNaN(b);
-  return Math.abs(a - b) <= tolerance * 2 ** (2 - FRACTION_BITS[width]);
+  return Math.abs(a - b) <= tolerance * 2 ** -FRACTION_BITS[width];
 }
 
 /**
  * Simplifies a module, and holds the result to the original on random inputs: bit for bit, or after an inexact rule
- * within rounding wherever the original stays finite.
+ * within `lastPlaces` units of rounding of its largest number, wherever the original stays finite.
  */
-export function checkAgainstEvaluator(source: string, random: Random) {
+export function checkAgainstEvaluator(source: string, random: Random, lastPlaces = 4) {
   const { words } = assemble(source, { targetEnv: 'spv1.4' });
   const [before, after] = [parseModule(words), parseModule(words)];
   const fail = (why: string) => expect.fail(`${why}\n${disassemble(words)}\nbecame\n${disassemble(after.toWords())}`);
@@ -117,7 +117,9 @@ export function checkAgainstEvaluator(source: string, random: Random) {
   for (let trial = 0; trial < 12 && fired.length > 0; trial++) {
     const inputs = before.parameters(before.functions()[0]).map((id) => build(types.of(before.typeOf(id))!, scalar));
     const expected = execute(before, inputs);
-    const tolerance = isInexact ? Math.max(0, ...(expected?.seen.flatMap(floatsIn).map(Math.abs) ?? [])) : undefined;
+    const tolerance = isInexact
+      ? lastPlaces * Math.max(0, ...(expected?.seen.flatMap(floatsIn).map(Math.abs) ?? []))
+      : undefined;
     if (!expected || !Number.isFinite(tolerance ?? 0)) continue;
     const actual = execute(after, inputs);
     const leaves = actual && leavesOf(actual.result);

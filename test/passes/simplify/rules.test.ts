@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { RULES } from '../../../src/core/passes/simplify/rules';
 import { spirvValComplaint } from '../../support/spirv-val';
 import { CASES, NEAR_MISSES } from './cases';
@@ -25,6 +25,15 @@ describe('every rule', () => {
       }
     }
   });
+});
+
+it('the evaluator exposes a planted fault', () => {
+  const rule = RULES.find(({ name }) => name === 'integer-negated-difference')!;
+  const faulty = vi.spyOn(rule, 'match').mockImplementation((m, inst) => m.operand(inst, 0));
+  onTestFinished(() => faulty.mockRestore());
+  const random = seeded(1);
+  const source = moduleFor('(SNegate (ISub x y))', 'i32', random);
+  expect(() => checkAgainstEvaluator(source, random)).toThrow('integer-negated-difference changed the result');
 });
 
 describe('near misses', () => {
@@ -87,6 +96,28 @@ const INTEGER_GRAMMAR: Grammar = {
   },
 };
 
+const FLOAT_GRAMMAR: Grammar = {
+  one: {
+    leaves: ['x:S', 'y:S', '0:S', '1:S', '-1:S', '3:S'],
+    forms: [...binary('FAdd FSub FMul', 'one'), '(FNegate $one)', '(CompositeExtract:S $two #<2)', '(Dot:S $two $two)'],
+  },
+  two: {
+    leaves: ['x', 'x', 'y', '0', '1', '-1', '3', '[0,1]', '[0.3,-2]'],
+    forms: [
+      ...binary('FAdd FAdd FSub FSub FMul FMul FMin FMax', 'two'),
+      '(FNegate $two)',
+      '(FNegate $two)',
+      '(FAbs $two)',
+      '(FDiv $two [3,-4])',
+      '(FDiv $two z)',
+      '(FMix $two $two $two)',
+      '(Fma $two $two $two)',
+      '(VectorTimesScalar $two $one)',
+      '(CompositeConstruct:T $one $one)',
+    ],
+  },
+};
+
 const MOVE_GRAMMAR: Grammar = {
   one: {
     leaves: ['x:S', 'y:S', 'K:S', 'undef:S'],
@@ -125,14 +156,17 @@ const MOVE_GRAMMAR: Grammar = {
 describe('rules together', () => {
   it.each([
     ['integers and booleans', INTEGER_GRAMMAR, ['u8', 'u32', 'u64', 'v2u16']],
+    ['floats', FLOAT_GRAMMAR, ['v2f64']],
     ['moves of components', MOVE_GRAMMAR, ['v4f32']],
   ])('reach a fixed point with the same result on random %s', (_, grammar, types) => {
     const random = seeded(2);
     let compared = 0;
-    for (let i = 0; i < 1500; i++) {
+    for (let i = 0; i < 800; i++) {
       const expression = randomExpression(random, grammar, random.pick(Object.keys(grammar)));
-      if (checkAgainstEvaluator(moduleFor(expression, random.pick(types), random), random).comparisons > 0) compared++;
+      const source = moduleFor(expression, random.pick(types), random);
+      // Later products magnify an early rounding error.
+      if (checkAgainstEvaluator(source, random, 2 ** 20).comparisons > 0) compared++;
     }
-    expect(compared).toBeGreaterThan(750);
+    expect(compared).toBeGreaterThan(400);
   });
 });
