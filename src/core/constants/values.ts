@@ -27,7 +27,7 @@ export interface ValueType {
 }
 
 /** An array of any length whose elements are all the same. */
-export interface Repeated {
+interface Repeated {
   readonly element: Value;
 }
 

@@ -10,7 +10,7 @@ import { constituentAt, shuffledFrom } from './lanes';
 /** A vector that is read by more than this many instructions is worth keeping. */
 const MAX_READERS = 8;
 
-export function extractFrom(type: Id, composite: Id, path: Path): Term {
+function extractFrom(type: Id, composite: Id, path: Path): Term {
   return path.length === 0 ? composite : expression(Op.CompositeExtract, type, composite, ...path);
 }
 

@@ -103,7 +103,7 @@ function laneAt(m: Matcher, { source, index }: Place): Lane {
   };
 }
 
-export interface Trace {
+interface Trace {
   readonly lanes: readonly Lane[];
   /** The moves that the lanes were followed through, apart from the first. */
   readonly moves: ReadonlySet<Inst>;
