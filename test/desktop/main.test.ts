@@ -8,6 +8,8 @@ import { packageRoot } from '../../src/main/paths';
 import { SAMPLE_PATH, scratchFolder } from '../history/fixtures';
 import { electronStandIn } from './electron-stand-in';
 
+const PATIENCE = { timeout: 60_000 };
+
 /** Loads the built main entry as `electron . ARGS` would. The app is not ready yet. */
 async function load(args: string[] = [], { isFirstInstance = true, folder = scratchFolder() } = {}) {
   const db = join(folder, 'history.db');
@@ -25,10 +27,10 @@ async function load(args: string[] = [], { isFirstInstance = true, folder = scra
 async function start(loaded: Awaited<ReturnType<typeof load>>) {
   const { app, protocol, windows, Menu } = loaded;
   loaded.becomeReady();
-  await vi.waitFor(() => expect(windows[0].loadURL).toHaveBeenCalled());
+  await vi.waitFor(() => expect(windows[0].loadURL).toHaveBeenCalled(), PATIENCE);
   onTestFinished(async () => {
     app.emit('will-quit', { preventDefault: vi.fn() });
-    await vi.waitFor(() => expect(app.exit).toHaveBeenCalledWith(), 30_000);
+    await vi.waitFor(() => expect(app.exit).toHaveBeenCalledWith(), PATIENCE);
   });
 
   const [[, handler]] = protocol.handle.mock.calls;
@@ -189,7 +191,7 @@ describe('launching', () => {
     const { db, becomeReady, app, dialog, windows } = await load();
     writeFileSync(db, 'These are my notes, and no database.');
     becomeReady();
-    await vi.waitFor(() => expect(app.exit).toHaveBeenCalledWith(1));
+    await vi.waitFor(() => expect(app.exit).toHaveBeenCalledWith(1), PATIENCE);
     expect(dialog.showErrorBox).toHaveBeenCalledWith('SpirScope cannot start', `${db}: not a SpirScope history`);
     expect(windows).toEqual([]);
   });

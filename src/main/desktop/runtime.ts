@@ -44,13 +44,13 @@ export async function runDesktopApp(
   const runtime = installedRuntime();
   if (!runtime) return { obstacle: obstacle ?? "Electron's runtime is missing" };
 
+  const stop = (): boolean => child.kill();
+  process.on('SIGINT', stop).on('SIGTERM', stop);
   // The terminals of some editors set this variable, which turns Electron into plain Node.
   const child = spawn(runtime, [packageRoot, ...args], { env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
   let stdout = '';
   child.stdout.on('data', (data: Buffer) => (stdout += data.toString()));
   child.stderr.on('data', (data: Buffer) => stdout.includes(READY_LINE) && process.stderr.write(data));
-  const stop = (): boolean => child.kill();
-  process.on('SIGINT', stop).on('SIGTERM', stop);
   const failure = await failureOf(child);
   process.off('SIGINT', stop).off('SIGTERM', stop);
   if (failure === undefined || child.killed) return { status: 0 };
