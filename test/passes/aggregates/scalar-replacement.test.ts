@@ -4,7 +4,7 @@ import { aggregateShader, block, OPENCL_DEBUG_INFO, operands, SHADER_DEBUG_INFO 
 
 const split = (parts: Parameters<typeof aggregateShader>[0], flags = '--scalar-replacement', env?: string) =>
   optimized(flags, aggregateShader(parts), { env });
-const locals = (text: string) => text.match(/OpVariable \S+ Function.*/g) ?? [];
+const locals = (text: string): string[] => text.match(/OpVariable \S+ Function.*/g) ?? [];
 
 const ARRAY = '%v = OpVariable %local_float3 Function';
 const element = (index: string, memoryOperands = '') => `
