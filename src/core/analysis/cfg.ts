@@ -43,6 +43,7 @@ export class Cfg {
   private dominatorTree: DominatorTree | undefined;
   private structuralTree: DominatorTree | undefined;
   private postDominatorTree: DominatorTree | undefined;
+  private structural: Edges | undefined;
   private order: Node[] | undefined;
 
   constructor(
@@ -51,23 +52,17 @@ export class Cfg {
   ) {
     const blocks = (this.blocks = ir.blocks(func));
     blocks.forEach((block, node) => this.nodes.set(block, node));
-    const successors: Node[][] = blocks.map(() => []);
-    const predecessors: Node[][] = blocks.map(() => []);
     this.merge = new Int32Array(blocks.length).fill(NO_NODE);
     this.continueTarget = new Int32Array(blocks.length).fill(NO_NODE);
-    for (let node = 0; node < blocks.length; node++) {
-      for (const target of branchTargets(ir, ir.terminator(blocks[node]))) {
-        const successor = this.node(target);
-        if (successor === NO_NODE || predecessors[successor].at(-1) === node) continue;
-        successors[node].push(successor);
-        predecessors[successor].push(node);
-      }
-      const merge = ir.mergeInst(blocks[node]);
+    this.successors = blocks.map((block, node) => {
+      const merge = ir.mergeInst(block);
       if (merge) this.merge[node] = this.node(ir.arg(merge, 0));
       if (ir.op(merge) === Op.LoopMerge) this.continueTarget[node] = this.node(ir.arg(merge, 1));
-    }
-    this.successors = successors;
-    this.predecessors = predecessors;
+      const targets = branchTargets(ir, ir.terminator(block)).map((target) => this.node(target));
+      const isPlain = targets.length <= 2 && targets[0] !== targets[1] && !targets.includes(NO_NODE);
+      return isPlain ? targets : [...new Set(targets)].filter((target) => target !== NO_NODE);
+    });
+    this.predecessors = reversed(this.successors);
   }
 
   get size(): number {
@@ -94,8 +89,7 @@ export class Cfg {
   /** Also reaches the merge blocks and continue targets that no branch does. */
   get structuralDominators(): DominatorTree {
     if (this.structuralTree) return this.structuralTree;
-    const successors = this.blocks.map((_, node) => this.structuralSuccessors(node));
-    return (this.structuralTree = treeOf(0, successors, reversed(successors)));
+    return (this.structuralTree = treeOf(0, this.structuralEdges, reversed(this.structuralEdges)));
   }
 
   /** Its root is node `size`, a virtual exit. It does not reach blocks from which no path leaves the function. */
@@ -128,19 +122,29 @@ export class Cfg {
 
   /** The branch targets, then the continue target, then the merge block. */
   structuralSuccessors(node: Node): readonly Node[] {
-    if (this.merge[node] === NO_NODE) return this.successors[node];
-    const named =
-      this.continueTarget[node] === NO_NODE ? [this.merge[node]] : [this.continueTarget[node], this.merge[node]];
-    return this.successors[node].concat(named);
+    return this.structuralEdges[node];
+  }
+
+  private get structuralEdges(): Edges {
+    return (this.structural ??= this.successors.map((targets, node) => {
+      const [merge, continueTarget] = [this.merge[node], this.continueTarget[node]];
+      if (merge === NO_NODE) return targets;
+      return continueTarget === NO_NODE ? [...targets, merge] : [...targets, continueTarget, merge];
+    }));
   }
 }
 
 type Edges = readonly (readonly Node[])[];
 
+/** Counts first, since an array that grows by `push` takes room for 17 and most of these hold one or two. */
 function reversed(edges: Edges): Node[][] {
-  const result: Node[][] = edges.map(() => []);
-  edges.forEach((targets, source) => targets.forEach((target) => result[target].push(source)));
-  return result;
+  const missing = new Int32Array(edges.length);
+  for (const targets of edges) for (const target of targets) missing[target]++;
+  const sources = edges.map((_, node) => new Array<Node>(missing[node]));
+  for (let source = edges.length - 1; source >= 0; source--) {
+    for (const target of edges[source]) sources[target][--missing[target]] = source;
+  }
+  return sources;
 }
 
 function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTree {

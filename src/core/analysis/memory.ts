@@ -99,10 +99,16 @@ function memoryKindOf(ir: Module, pointer: Id): Memory {
   return kind;
 }
 
+// A struct that loses its volatile member is still treated with care, which is safe.
+const volatileTypes = perModule(() => new Map<Id, boolean>());
+
 function hasVolatileMember(ir: Module, pointer: Id): boolean {
-  return containsType(ir, dataTypeOf(ir, pointer), (type) =>
-    memberDecorationsOf(ir, type).some(({ decoration }) => decoration === Decoration.Volatile),
-  );
+  const known = volatileTypes(ir);
+  const type = dataTypeOf(ir, pointer);
+  const isVolatile = (part: Id): boolean =>
+    memberDecorationsOf(ir, part).some(({ decoration }) => decoration === Decoration.Volatile);
+  if (!known.has(type)) known.set(type, containsType(ir, type, isVolatile));
+  return known.get(type) === true;
 }
 
 function dataTypeOf(ir: Module, pointer: Id): Id {

@@ -7,6 +7,7 @@ import { Recorder } from '../trace/recorder';
 import { respellNegativeIndices } from './negative-indices';
 import type { PreserveOptions } from './pass';
 import type { PassInvocation } from './pipelines';
+import { dropRepeatedDecorations } from './repeated-decorations';
 
 export interface PassResult {
   readonly invocation: PassInvocation;
@@ -46,7 +47,7 @@ export function runPasses(ir: Module, pipeline: readonly PassInvocation[], optio
     options.beforePass?.(invocation, index);
     const stepsBefore = editor.stepCount;
     const start = performance.now();
-    runPass(editor, invocation, options);
+    runPass(editor, invocation, index === 0, options);
     const milliseconds = performance.now() - start;
     const steps = editor.stepCount - stepsBefore;
     const journal = recorder?.finishPass();
@@ -54,10 +55,11 @@ export function runPasses(ir: Module, pipeline: readonly PassInvocation[], optio
   });
 }
 
-function runPass(editor: Editor, { pass, argument }: PassInvocation, options: PreserveOptions): void {
+function runPass(editor: Editor, { pass, argument }: PassInvocation, isFirst: boolean, options: PreserveOptions): void {
   const { ir } = editor;
   if (ir.unknownInstructions.length > 0) return editor.remark(UNKNOWN_INSTRUCTION, ir.unknownInstructions[0]);
   try {
+    if (isFirst) dropRepeatedDecorations(editor);
     const stepsBefore = editor.stepCount;
     pass.run({ ir, editor, options, argument });
     if (editor.stepCount > stepsBefore) respellNegativeIndices(editor);
