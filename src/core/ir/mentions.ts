@@ -12,7 +12,7 @@ export function forgetMentions(editor: Editor, id: Id): void {
   if (ir.hasDebugUses(id)) {
     for (const user of ir.debugUsers(id)) if (ir.isAttached(user)) dropFromDebugInfo(editor, user, id);
   }
-  if (isVariable(ir.opOf(id)) && !ir.functionOf(ir.def(id))) dropFromInterfaces(editor, id);
+  if (isVariable(ir.opOf(id)) && !ir.functionOf(ir.def(id))) dropFromInterfaces(editor, [id]);
 }
 
 function dropAnnotation(editor: Editor, annotation: Inst, id: Id): void {
@@ -39,11 +39,13 @@ function placeForInfoNone(editor: Editor, user: Inst): Inst {
   return editor.after(editor.ir.def(editor.ir.type(user)));
 }
 
-export function dropFromInterfaces(editor: Editor, variable: Id): void {
+/** Rewrites each entry point once, so a pass that drops many variables should hand them over together. */
+export function dropFromInterfaces(editor: Editor, variables: readonly Id[]): void {
   const { ir } = editor;
-  for (const entryPoint of new Set(ir.users(variable))) {
+  const dropped = new Set(variables);
+  for (const entryPoint of new Set(variables.flatMap((variable) => ir.users(variable)))) {
     if (ir.op(entryPoint) !== Op.EntryPoint) continue;
-    const kept = ir.args(entryPoint).filter((word, i) => word !== variable || !ir.isIdArg(entryPoint, i));
+    const kept = ir.args(entryPoint).filter((word, i) => !dropped.has(word) || !ir.isIdArg(entryPoint, i));
     editor.rewrite(entryPoint, Op.EntryPoint, kept, NO_ID);
   }
 }

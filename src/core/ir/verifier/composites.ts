@@ -2,6 +2,7 @@ import { Capability, Op } from '../../spirv/generated/enums';
 import { hasCapability } from '../capabilities';
 import { NO_ID, type Id, type Inst } from '../handles';
 import type { Module } from '../module';
+import { UNDEFINED_COMPONENT } from '../shuffles';
 import { elementCountOf, elementTypeOf, scalarTypeOf } from '../types';
 import { counted, describeType } from './describe';
 import {
@@ -20,8 +21,6 @@ import {
 } from './expectations';
 import { isCoreOp, type RuleTable } from './rules';
 import type { Verification } from './verification';
-
-const UNDEFINED_COMPONENT = 0xffffffff;
 
 const RESULT_PIECE: Expectation = {
   text: "the result's component type, or a vector of it",

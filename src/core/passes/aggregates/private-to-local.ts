@@ -25,6 +25,10 @@ const NOTHING_CARRIED: Rule = {
   name: 'private-without-history',
   reason: 'Only {1} uses {0}, and no call of it can read what an earlier one wrote.',
 };
+const UNLIST: Rule = {
+  name: 'unlist-local-variables',
+  reason: 'An entry point may not list variables that have become local, such as {0} ({#1} in all).',
+};
 const ESCAPES: Rule = {
   name: 'private-escapes',
   reason: '{0} stays global, because {1} needs its address or its storage class.',
@@ -63,6 +67,12 @@ export const privateToLocal: Pass = {
       declarationPlaces.set(func, place);
       describeAsLocal(editor, ir.id(def), place);
     }
+    const moved = candidates.filter((def) => ir.functionOf(def));
+    editor.step(UNLIST, moved.at(0) ?? NO_INST, moved.length);
+    dropFromInterfaces(
+      editor,
+      moved.map((def) => ir.id(def)),
+    );
   },
 };
 
@@ -128,7 +138,6 @@ function mayCarryOver(precedence: Precedence, accesses: ConfinedAccesses): boole
 function moveInto(editor: Editor, func: Func, { variable, chains }: ConfinedAccesses): void {
   const { ir } = editor;
   const def = ir.def(variable);
-  dropFromInterfaces(editor, variable);
   editor.move(def, editor.after(ir.def(ir.entryBlock(func))));
   editor.setArg(def, 0, StorageClass.Function);
   for (const pointer of [def, ...chains]) {

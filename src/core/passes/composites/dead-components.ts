@@ -5,12 +5,13 @@ import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { isPlainDataType, isStorageOnlyType } from '../../ir/types';
 import { forwardValue } from '../../ir/values';
+import { shuffledFrom } from '../../ir/shuffles';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { removeOrphans } from '../aggregates/orphans';
 import type { Pass } from '../pass';
 import { LiveComponents } from './live-components';
-import { constructFrom, gatheredScalars, shuffledLane } from './vector-sources';
+import { constructFrom, gatheredScalars } from './vector-sources';
 
 const DEAD_INSERT: Rule = { name: 'dead-insert', reason: 'Nothing reads the part that {0} inserts.' };
 const UNREAD_VALUE: Rule = { name: 'unread-value', reason: 'No component of {0} reaches a result.' };
@@ -139,10 +140,10 @@ function bypassIdleShuffle(editor: Editor, shuffle: Inst, read: number): void {
   const { ir } = editor;
   let source = NO_ID;
   for (let lane = 0; read >> lane; lane++) {
-    const from = (read >> lane) & 1 ? shuffledLane(ir, shuffle, lane) : undefined;
+    const from = (read >> lane) & 1 ? shuffledFrom(ir, shuffle, lane) : undefined;
     if (!from) continue;
-    if (from.index !== lane || (source && source !== from.vector)) return;
-    source = from.vector;
+    if (from.index !== lane || (source && source !== from.source)) return;
+    source = from.source;
   }
   if (source === ir.id(shuffle) || ir.typeOf(source) !== ir.type(shuffle)) return;
   editor.step(IDLE_SHUFFLE, shuffle, ir.def(source));

@@ -1,9 +1,9 @@
 import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { shuffledFrom } from '../../ir/shuffles';
 import { Op } from '../../spirv/generated/enums';
 import { ALL_COMPONENTS, ComponentMasks } from './component-masks';
 import { keepsComponentsApart } from './component-wise';
-import { shuffledLane } from './vector-sources';
 
 /** Which components of each value something reads. A mask only grows, so each value is visited a few times at most. */
 export class LiveComponents {
@@ -106,8 +106,8 @@ export class LiveComponents {
   private followShuffle(shuffle: Inst, live: number): void {
     if (!this.isOnShortVectors(shuffle)) return this.markOperands(shuffle);
     for (let lane = 0; live >> lane; lane++) {
-      const from = (live >> lane) & 1 ? shuffledLane(this.ir, shuffle, lane) : undefined;
-      if (from) this.mark(from.vector, 1 << from.index);
+      const from = (live >> lane) & 1 ? shuffledFrom(this.ir, shuffle, lane) : undefined;
+      if (from) this.mark(from.source, 1 << from.index);
     }
   }
 

@@ -2,28 +2,12 @@ import { undefinedValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { shuffledFrom } from '../../ir/shuffles';
 import { elementCountOf, scalarTypeOf } from '../../ir/types';
 import { Op } from '../../spirv/generated/enums';
 
-const UNDEFINED_LANE = 0xffffffff;
-
 /** Bounds the search, so that a long chain of inserts takes linear time. */
 const MAX_INSERTS = 16;
-
-export interface Lane {
-  readonly vector: Id;
-  readonly index: number;
-}
-
-/** Where a component of an OpVectorShuffle comes from; undefined if from neither vector. */
-export function shuffledLane(ir: Module, shuffle: Inst, lane: number): Lane | undefined {
-  const from = ir.literal(shuffle, 2 + lane);
-  if (from === UNDEFINED_LANE) return undefined;
-  const firstCount = elementCountOf(ir, ir.typeOf(ir.arg(shuffle, 0))) ?? Infinity;
-  return from < firstCount
-    ? { vector: ir.arg(shuffle, 0), index: from }
-    : { vector: ir.arg(shuffle, 1), index: from - firstCount };
-}
 
 /**
  * The scalars in the `wanted` components of an insert or a shuffle, with NO_ID for the other components and for those
@@ -34,9 +18,9 @@ export function gatheredScalars(ir: Module, inst: Inst, wanted: number): Id[] | 
   let sparesInsert = false;
   for (let lane = 0; lane < scalars.length; lane++) {
     if (!((wanted >> lane) & 1)) continue;
-    const from = ir.op(inst) === Op.VectorShuffle ? shuffledLane(ir, inst, lane) : { vector: ir.id(inst), index: lane };
+    const from = ir.op(inst) === Op.VectorShuffle ? shuffledFrom(ir, inst, lane) : { source: ir.id(inst), index: lane };
     if (!from) continue;
-    let def = ir.def(from.vector);
+    let def = ir.def(from.source);
     for (let depth = 0; ir.op(def) === Op.CompositeInsert; def = ir.def(ir.arg(def, 1))) {
       if (++depth > MAX_INSERTS || (def !== inst && !ir.hasOneUse(ir.id(def)))) return undefined;
       if (ir.literal(def, 2) === from.index) break;

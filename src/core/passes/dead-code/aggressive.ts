@@ -8,7 +8,8 @@ import { isPinned } from '../../analysis/pinned-globals';
 import { hasMarkers, idleMarkers } from '../../ir/debug/locations';
 import { retireStore } from '../../ir/debug/variables';
 import type { Editor } from '../../ir/editor';
-import type { Block, Func, Inst } from '../../ir/handles';
+import { NO_ID, type Block, type Func, type Inst } from '../../ir/handles';
+import { dropFromInterfaces } from '../../ir/mentions';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { Op } from '../../spirv/generated/enums';
@@ -27,6 +28,10 @@ const DEAD_CONSTRUCT: Rule = {
   reason: 'No result depends on anything between {0} and {1}, or on the way that control takes there.',
 };
 const DEAD_DECLARATION: Rule = { name: 'dead-declaration', reason: 'Nothing that stays uses {0}.' };
+const UNLIST: Rule = {
+  name: 'unlist-dead-variables',
+  reason: 'The entry points need not list variables that are about to go, such as {0} ({#1} in all).',
+};
 const IDLE_MARKER: Rule = { name: 'idle-marker', reason: 'The code that {0} described is gone.' };
 
 export const eliminateDeadCodeAggressive: Pass = {
@@ -43,7 +48,8 @@ export const eliminateDeadCodeAggressive: Pass = {
   },
 };
 
-function rootsOf(ir: Module, options: PreserveOptions): Inst[] {
+/** What is live whether or not anything needs it. */
+export function rootsOf(ir: Module, options: PreserveOptions): Inst[] {
   const isGraphCode = (inst: Inst): boolean => !ir.functionOf(inst) && effectOf(ir, inst) !== Effect.Debug;
   return [
     ...new CallGraph(ir).roots.map((func) => ir.def(func)),
@@ -130,7 +136,12 @@ function sweepGlobals(editor: Editor, liveness: Liveness): void {
   // Debug info keeps no code and no variable, but it does need the constants and types that it is written in.
   for (const inst of globals) if (ir.hasDebugUses(ir.id(inst)) && !isVariable(ir.op(inst))) liveness.keep(inst);
   const isLive = (inst: Inst): boolean => liveness.isLive(ir.id(inst) ? inst : ir.def(ir.arg(inst, 0)));
-  for (const inst of globals.filter((candidate) => !isLive(candidate)).reverse()) {
+  const dead = globals.filter((inst) => !isLive(inst)).reverse();
+  const deadVariables = dead.filter((inst) => isVariable(ir.op(inst))).map((inst) => ir.id(inst));
+  const listed = deadVariables.filter((id) => ir.hasUsers(id, (user) => ir.op(user) === Op.EntryPoint));
+  editor.step(UNLIST, ir.def(listed.at(0) ?? NO_ID), listed.length);
+  dropFromInterfaces(editor, listed);
+  for (const inst of dead) {
     const isDeadVariable = isVariable(ir.op(inst));
     editor.step(isDeadVariable ? DEAD_VARIABLE : DEAD_DECLARATION, inst);
     for (const user of isDeadVariable ? ir.users(ir.id(inst)) : [])

@@ -1,11 +1,12 @@
 import { fewUsersOf } from '../../../ir/few-users';
 import type { Id, Inst } from '../../../ir/handles';
 import { elementCountOf, typeAtPath } from '../../../ir/types';
+import { shuffledFrom } from '../../../ir/shuffles';
 import { Op } from '../../../spirv/generated/enums';
 import { startsWith, type Path } from '../insert-chains';
 import type { Matcher } from '../matcher';
 import { declaration, expression, type Simplification, type Term } from '../simplification';
-import { constituentAt, shuffledFrom } from './lanes';
+import { constituentAt } from './lanes';
 
 /** A vector that is read by more than this many instructions is worth keeping. */
 const MAX_READERS = 8;
@@ -77,7 +78,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
       const shuffle = m.def(ir.arg(inst, 0), Op.VectorShuffle);
       if (!shuffle || ir.opOf(ir.typeOf(ir.arg(shuffle, 0))) !== Op.TypeVector) return undefined;
       const lane = shuffledFrom(ir, shuffle, ir.literal(inst, 1));
-      return lane ? extractFrom(ir.type(inst), lane.source, [lane.index!]) : undefOf(ir.type(inst));
+      return lane ? extractFrom(ir.type(inst), lane.source, [lane.index]) : undefOf(ir.type(inst));
     },
   },
   {

@@ -1,6 +1,7 @@
 import { partOf } from '../../../constants/values';
 import { NO_ID, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
+import { shuffledFrom } from '../../../ir/shuffles';
 import { elementCountOf, scalarTypeOf } from '../../../ir/types';
 import { Op } from '../../../spirv/generated/enums';
 import type { Constant } from '../../../constants/folder';
@@ -22,7 +23,6 @@ export interface Lane {
 
 export const VECTOR_MOVES: readonly Op[] = [Op.CompositeConstruct, Op.CompositeInsert, Op.VectorShuffle];
 
-const UNDEFINED_COMPONENT = 0xffffffff;
 /** Keeps the work for each vector constant, however long the chain of moves behind it. */
 const MAX_STEPS = 12;
 
@@ -41,16 +41,6 @@ export function constituentAt(ir: Module, vectorConstruct: Inst, index: number):
     index -= count;
   }
   return undefined;
-}
-
-/** Undefined for a component that the shuffle leaves undefined. */
-export function shuffledFrom(ir: Module, shuffle: Inst, index: number): Place | undefined {
-  const pick = ir.literal(shuffle, 2 + index);
-  if (pick === UNDEFINED_COMPONENT) return undefined;
-  const inFirst = componentCount(ir, ir.arg(shuffle, 0));
-  return pick < inFirst
-    ? { source: ir.arg(shuffle, 0), index: pick }
-    : { source: ir.arg(shuffle, 1), index: pick - inFirst };
 }
 
 /** The scalar from which a vector was built by repeating it, or NO_ID. */
