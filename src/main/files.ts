@@ -9,9 +9,11 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../core/errors';
 import { MAX_INPUT_BYTES } from '../core/limits';
-import { aboutFile } from './file-errors';
+import { aboutFile, namingFile } from './file-errors';
 
 /** All of a stream. One that passes the limit on input is cut off just past it, for the loader to refuse. */
 export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
@@ -27,6 +29,14 @@ export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint
 
 export function readInputFile(path: string): Promise<Uint8Array> {
   return readWhole(createReadStream(path, { highWaterMark: 1 << 20 }));
+}
+
+/** Reading a pipe or a terminal could wait for ever, where Cancel does not reach. Any error names the file. */
+export function readRegularFile(path: string): Promise<Uint8Array> {
+  return namingFile(path, async () => {
+    if (!(await stat(path)).isFile()) throw new InputError('not a file');
+    return readInputFile(path);
+  });
 }
 
 /** Writes all or nothing: on a failure, an older file stays whole. Links are followed, and devices written to. */

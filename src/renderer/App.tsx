@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { setupQuery } from './api/queries';
 import { RunDialog } from './pipeline/RunDialog';
 import { SessionScreen } from './session/SessionScreen';
+import { SettingsDialog } from './settings/SettingsDialog';
 import { useHostCommands } from './shell/commands';
 import { DropTarget } from './shell/DropTarget';
 import { ErrorNotice } from './shell/Notice';
@@ -19,6 +20,7 @@ export function App(): ReactNode {
     <>
       {sessionId === undefined ? <StartScreen /> : <SessionScreen key={sessionId} id={sessionId} />}
       <RunDialog />
+      <SettingsDialog />
       <DropTarget />
     </>
   );

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { packageRoot } from '../../src/main/paths';
 
-export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use';
+export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source';
 
 /** The page, on a `spirscope serve` of its own. */
 class App {

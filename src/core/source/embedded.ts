@@ -10,12 +10,14 @@ export interface EmbeddedFile {
   readonly name: string;
   /** Undefined if the module only names the file. */
   readonly text: string | undefined;
+  /** Whether the compiler counted the lines of the text as they stand, whatever `#line` says. */
+  readonly ignoresDirectives?: boolean;
 }
 
 /** For SPIR-V 1.0, which lacks OpModuleProcessed, glslang puts its options before the text. */
 const GLSLANG_PREAMBLE = /^\/\/ OpModuleProcessed [^]*?\n#line 1\r?\n/;
 /** DXC opens preprocessed text by naming the file. */
-const DXC_PREAMBLE = /^#line 1 "(.*)"\r?\n/;
+const DXC_PREAMBLE = /^#line 1 ".*"\r?\n/;
 
 /** The files that OpSource and DebugSource name, by the id of the name's OpString. */
 export function embeddedFiles(ir: Module): Map<Id, EmbeddedFile> {
@@ -35,7 +37,7 @@ export function embeddedFiles(ir: Module): Map<Id, EmbeddedFile> {
     if (debugOp === DebugOp.Source) start(operand(ir, inst, 2), stringOperand(ir, inst, 3));
     else if (debugOp === DebugOp.SourceContinued) latest.push(stringOperand(ir, inst, 2));
   }
-  return new Map([...parts].map(([id, texts]) => [id, fileOf(nameOf(ir, id), texts)]));
+  return new Map([...parts].map(([id, texts]) => [id, fileOf(ir, nameOf(ir, id), texts)]));
 }
 
 export function nameOf(ir: Module, string: Id): string {
@@ -63,7 +65,7 @@ function stringOperand(ir: Module, inst: Inst, index: number): Uint8Array {
   return ir.opOf(string) === Op.String ? bytesOf(ir, ir.def(string), 0) : new Uint8Array();
 }
 
-function fileOf(name: string, parts: readonly Uint8Array[]): EmbeddedFile {
+function fileOf(ir: Module, name: string, parts: readonly Uint8Array[]): EmbeddedFile {
   // Compilers cut long text by bytes, even inside a character.
   const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
@@ -74,7 +76,12 @@ function fileOf(name: string, parts: readonly Uint8Array[]): EmbeddedFile {
   const text = new TextDecoder()
     .decode(bytes)
     .replace(GLSLANG_PREAMBLE, '')
-    .replace(DXC_PREAMBLE, (preamble, named: string) => (named.replaceAll('\\\\', '\\') === name ? '' : preamble))
     .replace(/^\uFEFF/, '');
-  return { name, text: text || undefined };
+  return { name, text: text || undefined, ignoresDirectives: DXC_PREAMBLE.test(text) && isFromEarlyDxc(ir) };
+}
+
+/** Early releases number the preprocessed text itself. DXC records no version, but those give functions no line. */
+function isFromEarlyDxc(ir: Module): boolean {
+  const hasLine = (func: Id): boolean => ir.op(ir.previous(ir.def(func))) === Op.Line;
+  return !ir.functions().some(hasLine) && !ir.section(Section.Globals).some((inst) => ir.isDebugInfo(inst));
 }

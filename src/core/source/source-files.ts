@@ -40,9 +40,7 @@ export class SourceFiles {
 
   constructor(files: readonly EmbeddedFile[]) {
     const shift = Number(files.some(({ text }) => OLD_GLSL.test(text ?? '')));
-    for (const { name, text } of files) {
-      if (text !== undefined && this.indexOf({ name, text }) < 0) this.addText(name, text, shift);
-    }
+    for (const file of files) if (file.text !== undefined && this.indexOf(file) < 0) this.addText(file, shift);
   }
 
   /** Every name that the texts have, or that their directives give. */
@@ -70,7 +68,7 @@ export class SourceFiles {
     return this.all.findIndex((file, index) => file.name === name && this.texts[index] === text);
   }
 
-  private addText(name: string, text: string, shift: number): void {
+  private addText({ name, text = '', ignoresDirectives }: EmbeddedFile, shift: number): void {
     const plain = text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
     const file = this.all.push({ name, lines: plain.split('\n') }) - 1;
     const code = plain
@@ -89,7 +87,7 @@ export class SourceFiles {
     };
     code.forEach((line, index) => {
       const directive = LINE_DIRECTIVE.exec(line);
-      if (!directive) return;
+      if (!directive || ignoresDirectives) return;
       endRun(index + 1);
       const [quoted, stringNumber] = [directive.at(2), directive.at(3)];
       if (quoted !== undefined) names = [...new Set([quoted, quoted.replaceAll('\\\\', '\\')])];

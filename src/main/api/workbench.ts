@@ -1,5 +1,6 @@
 import { History } from '../history/history';
 import { Jobs } from '../jobs/jobs';
+import { SettingsStore } from '../settings/settings';
 import { CommandChannel } from './commands';
 import type { Command, Host } from './host';
 import { apiRoutes } from './routes/api';
@@ -23,9 +24,10 @@ export interface Workbench {
 export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbench {
   const history = new History(historyPath);
   const jobs = new Jobs();
-  const runs = new Runs(history, jobs, host);
+  const settings = new SettingsStore(historyPath);
+  const runs = new Runs(history, jobs, host, settings);
   const commands = new CommandChannel();
-  const api = apiRoutes({ host, history, runs, commands });
+  const api = apiRoutes({ host, history, jobs, runs, commands, settings });
   return {
     fetch: async (request) => api.fetch(request),
     send: (command) => commands.send(command),

@@ -1,15 +1,21 @@
 import { basename, resolve } from 'node:path';
 import { startBrowserHost } from '../browser/server';
+import { compileIfSource, parseCompileOptions } from '../compilers/compile';
 import { launchArguments } from '../desktop/launch-request';
 import { runDesktopApp } from '../desktop/runtime';
+import { namingFile } from '../file-errors';
 import { defaultHistoryPath } from '../history/history';
 import { builtInOptimizer } from '../optimizers/built-in';
+import { SettingsStore } from '../settings/settings';
 import { pageFragment } from '../site';
+import type { CompilerFlags } from './compiler-flags';
 import { inputName, isStdin, withInput } from './io';
 import { say } from './terminal';
 import { withHistory, type HistoryOptions } from './with-history';
 
-export interface ServeOptions extends HistoryOptions {
+type LaunchOptions = HistoryOptions & CompilerFlags;
+
+export interface ServeOptions extends LaunchOptions {
   readonly port?: number;
 }
 
@@ -17,7 +23,7 @@ export async function serve(input: string | undefined, options: ServeOptions): P
   await serveSession(await prepareHistory(input, options), options);
 }
 
-export async function open(input: string | undefined, options: HistoryOptions): Promise<void> {
+export async function open(input: string | undefined, options: LaunchOptions): Promise<void> {
   const session = await prepareHistory(input, options);
   const outcome = await runDesktopApp(launchArguments({ db: options.db, session }), () =>
     say("Downloading Electron's runtime, which happens once."),
@@ -31,13 +37,18 @@ export async function open(input: string | undefined, options: HistoryOptions): 
 }
 
 /** Returns the input's session. A bad input or history thus fails on the terminal, before anything starts. */
-function prepareHistory(input: string | undefined, options: HistoryOptions): Promise<number | undefined> {
+function prepareHistory(input: string | undefined, options: LaunchOptions): Promise<number | undefined> {
   return withHistory(options, async (history) => {
     if (input === undefined) return undefined;
     const source = { fileName: basename(inputName(input)), filePath: isStdin(input) ? undefined : resolve(input) };
-    return history.save(
-      await withInput(input, (bytes) => builtInOptimizer.record({ ...source, bytes, flags: ['-O'] }, {})),
+    const { define: defines, include = [] } = options;
+    const shader = await compileIfSource(
+      await withInput(input, (bytes) => ({ ...source, bytes })),
+      parseCompileOptions({ ...options, defines, includeFolders: include.map((folder) => resolve(folder)) }),
+      { settings: new SettingsStore(options.db ?? defaultHistoryPath()) },
     );
+    const recording = await namingFile(inputName(input), () => builtInOptimizer.record({ ...shader, flags: ['-O'] }));
+    return history.save({ ...recording, compilation: shader.compilation });
   });
 }
 

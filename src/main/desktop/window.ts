@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme } from 'electron';
+import { SOURCE_EXTENSIONS } from '../../core/source/languages';
 import { preloadBundle, resourcesDirectory } from '../paths';
 
 /** The page gets no Node, cannot leave its address or open windows, and has no permission but to copy text. */
@@ -33,10 +34,10 @@ export function createWindow(): BrowserWindow {
 /** Undefined if the user closes the dialog. */
 export async function pickShader(window: BrowserWindow): Promise<string | undefined> {
   const { filePaths } = await dialog.showOpenDialog(window, {
-    title: 'Open a SPIR-V module',
+    title: 'Open a shader',
     properties: ['openFile'],
     filters: [
-      { name: 'SPIR-V', extensions: ['spv', 'spvasm', 'spirv'] },
+      { name: 'SPIR-V, GLSL, HLSL and Slang', extensions: ['spv', 'spvasm', 'spirv', ...SOURCE_EXTENSIONS] },
       { name: 'All files', extensions: ['*'] },
     ],
   });

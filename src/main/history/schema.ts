@@ -9,14 +9,19 @@ export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
+    parent_id INTEGER REFERENCES sessions ON DELETE SET NULL,
+    parent_pass INTEGER,
     created_at TEXT NOT NULL,
     file_name TEXT NOT NULL,
     file_path TEXT,
     optimizer_name TEXT NOT NULL,
     optimizer_version TEXT NOT NULL,
+    optimizer_hash TEXT,
+    optimizer_path TEXT,
     flags TEXT NOT NULL,
     target_env TEXT,
     warnings TEXT NOT NULL,
+    failure TEXT,
     pass_count INTEGER NOT NULL,
     milliseconds REAL NOT NULL
   ) STRICT;
@@ -60,4 +65,5 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE INDEX chunk_uses_by_chunk ON chunk_uses (chunk_id);
   `,
+  'ALTER TABLE sessions ADD COLUMN compilation TEXT',
 ];

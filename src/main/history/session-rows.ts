@@ -1,18 +1,25 @@
 import type { Rule } from '../../core/trace/journal';
 import type { ModuleCounts } from '../../core/trace/snapshot';
+import type { Compilation } from '../compilers/compilation';
 import type { Database } from './database';
-import type { PassSummary, Recording, SessionSummary } from './session';
+import type { Parent, PassSummary, Recording, RunFailure, SessionSummary } from './session';
 
 interface SessionRow {
   readonly id: number;
+  readonly parent_id: number | null;
+  readonly parent_pass: number | null;
   readonly created_at: string;
   readonly file_name: string;
   readonly file_path: string | null;
+  readonly compilation: string | null;
   readonly optimizer_name: string;
   readonly optimizer_version: string;
+  readonly optimizer_hash: string | null;
+  readonly optimizer_path: string | null;
   readonly flags: string;
   readonly target_env: string | null;
   readonly warnings: string;
+  readonly failure: string | null;
   readonly pass_count: number;
   readonly milliseconds: number;
 }
@@ -37,13 +44,21 @@ const SELECT_SESSIONS = `SELECT *, ${selectCounts('id', '0')} AS input, ${select
 function toSummary(row: WithCounts<SessionRow, 'input' | 'output'>): SessionSummary {
   return {
     id: row.id,
+    parent: row.parent_id === null ? undefined : { id: row.parent_id, pass: row.parent_pass! },
     createdAt: row.created_at,
     fileName: row.file_name,
     filePath: row.file_path ?? undefined,
-    optimizer: { name: row.optimizer_name, version: row.optimizer_version },
+    compilation: row.compilation === null ? undefined : (JSON.parse(row.compilation) as Compilation),
+    optimizer: {
+      name: row.optimizer_name,
+      version: row.optimizer_version,
+      hash: row.optimizer_hash ?? undefined,
+      path: row.optimizer_path ?? undefined,
+    },
     flags: JSON.parse(row.flags) as string[],
     targetEnv: row.target_env ?? undefined,
     warnings: JSON.parse(row.warnings) as string[],
+    failure: row.failure === null ? undefined : (JSON.parse(row.failure) as RunFailure),
     passCount: row.pass_count,
     milliseconds: row.milliseconds,
     inputCounts: JSON.parse(row.input) as ModuleCounts,
@@ -88,17 +103,24 @@ export class SessionRows {
   }
 
   /** Returns the new session's id. */
-  add(recording: Recording): number {
+  add(recording: Recording, parent: Parent | undefined): number {
     const { passes } = recording;
     const id = this.insert('sessions', {
+      // The parent may have been removed while the run went on.
+      parent_id: (parent && this.find(parent.id)?.id) ?? null,
+      parent_pass: parent?.pass ?? null,
       created_at: recording.createdAt,
       file_name: recording.fileName,
       file_path: recording.filePath ?? null,
+      compilation: recording.compilation ? JSON.stringify(recording.compilation) : null,
       optimizer_name: recording.optimizer.name,
       optimizer_version: recording.optimizer.version,
+      optimizer_hash: recording.optimizer.hash ?? null,
+      optimizer_path: recording.optimizer.path ?? null,
       flags: JSON.stringify(recording.flags),
       target_env: recording.targetEnv ?? null,
       warnings: JSON.stringify(recording.warnings),
+      failure: recording.failure ? JSON.stringify(recording.failure) : null,
       pass_count: passes.length,
       milliseconds: passes.reduce((sum, pass) => sum + pass.milliseconds, 0),
     } satisfies Omit<SessionRow, 'id'>);

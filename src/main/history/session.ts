@@ -1,9 +1,24 @@
 import type { Rule } from '../../core/trace/journal';
 import type { ModuleCounts } from '../../core/trace/snapshot';
+import type { Compilation } from '../compilers/compilation';
 
 export interface OptimizerIdentity {
   readonly name: string;
   readonly version: string;
+  /** In hex: of an external optimizer's file, or of the sources that the built-in one was built from. */
+  readonly hash?: string;
+  /** Where an external optimizer was. It is only shown: nothing starts a program because a session names it. */
+  readonly path?: string;
+}
+
+/** How a run of an external optimizer went wrong. The session holds the passes that ended before that. */
+export interface RunFailure {
+  /** With `invalid-module` the optimizer noticed nothing, and the session holds the whole run and its output. */
+  readonly kind: 'error' | 'crash' | 'time-limit' | 'no-output' | 'invalid-module';
+  /** From 1, if it happened in a pass. */
+  readonly pass?: number;
+  /** With the optimizer's own words, which may take several lines. */
+  readonly message: string;
 }
 
 /** What was run on what, and when. */
@@ -14,11 +29,14 @@ export interface RunDescription {
   readonly fileName: string;
   /** Where the file was, if it was on this machine. Nothing in a session depends on it. */
   readonly filePath: string | undefined;
+  /** If the file was source. The session's input is then the module that the compiler wrote. */
+  readonly compilation?: Compilation;
   readonly optimizer: OptimizerIdentity;
   /** In spirv-opt's syntax, options among them. */
   readonly flags: readonly string[];
   readonly targetEnv: string | undefined;
   readonly warnings: readonly string[];
+  readonly failure?: RunFailure;
   readonly inputCounts: ModuleCounts;
 }
 
@@ -33,8 +51,16 @@ export interface PassSummary {
   readonly counts: ModuleCounts;
 }
 
+/** The session, and the pass of it, whose module another session took as its input. */
+export interface Parent {
+  readonly id: number;
+  readonly pass: number;
+}
+
 export interface SessionSummary extends RunDescription {
   readonly id: number;
+  /** Only while the history holds that session. */
+  readonly parent: Parent | undefined;
   readonly passCount: number;
   /** The sum of the passes' times. */
   readonly milliseconds: number;

@@ -5,6 +5,7 @@ import type { Progress } from '../../main/optimizers/optimizer';
 import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice, Note } from '../shell/Notice';
+import { CompileStep } from '../source/CompileStep';
 import { flagsOf, useDraft } from './draft';
 import { cancelRun, openShader, startRun, useLauncher } from './launcher';
 import { PipelinePicker } from './PipelinePicker';
@@ -18,8 +19,9 @@ function showModal(dialog: HTMLDialogElement | null): void {
 export function RunDialog(): ReactNode {
   const { shader, run, error, note } = useLauncher();
   const { maxInputBytes } = useSetup();
-  const flags = flagsOf(useDraft());
+  const draft = useDraft();
   if (!shader) return null;
+  const flags = [...(shader.flags ?? flagsOf(draft))];
   const close = (): void => openShader(undefined);
   const cancel = (): void => {
     if (run?.id) void cancelRun(run.id);
@@ -41,13 +43,15 @@ export function RunDialog(): ReactNode {
         <IconButton icon={X} label="Close" disabled={Boolean(run)} onClick={close} />
       </header>
       <div className="run-dialog-body" inert={Boolean(run)}>
-        <PipelinePicker />
+        <CompileStep shader={shader}>
+          <PipelinePicker />
+        </CompileStep>
       </div>
       {error && <ErrorNotice title="The run failed" message={error} />}
       {note && <Note>{note}</Note>}
       <footer className="row">
         {run ? (
-          <RunProgress progress={run.progress} />
+          <RunProgress progress={run.progress} isSource={Boolean(shader.compile)} />
         ) : (
           <span className="muted grow truncate" title={flags.join(' ')}>
             {flags.join(' ')}
@@ -71,12 +75,16 @@ export function RunDialog(): ReactNode {
   );
 }
 
-function RunProgress({ progress }: { progress: Progress | undefined }): ReactNode {
+function RunProgress({ progress, isSource }: { progress: Progress | undefined; isSource: boolean }): ReactNode {
   return (
     <>
       <progress aria-label="Progress" value={progress?.pass} max={progress?.passCount} />
       <span className="muted grow truncate">
-        {progress ? `Pass ${progress.pass} of ${progress.passCount}: ${progress.name}` : 'Reading the module'}
+        {progress
+          ? `Pass ${progress.pass} of ${progress.passCount}: ${progress.name}`
+          : isSource
+            ? 'Compiling'
+            : 'Reading the module'}
       </span>
     </>
   );

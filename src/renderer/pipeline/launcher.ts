@@ -1,9 +1,13 @@
+import type { InferRequestType } from 'hono/client';
 import { create } from 'zustand';
 import type { RunEvent, Source } from '../../main/api/runs';
+import type { CompileOptions } from '../../main/compilers/compilation';
+import type { CompileReport } from '../../main/compilers/report';
 import type { Progress } from '../../main/optimizers/optimizer';
 import { api, bodyOf, eventsOf } from '../api/client';
 import { plural } from '../shell/format';
 import { navigate, sessionAddress } from '../shell/route';
+import { compileFields, initialCompileOptions } from '../source/compile-request';
 
 declare global {
   interface Window {
@@ -17,6 +21,10 @@ export interface Shader {
   readonly name: string;
   /** Where it comes from. */
   readonly origin: string;
+  /** If it is source. */
+  readonly compile?: CompileOptions;
+  /** In place of the picker's, when a session is run again. */
+  readonly flags?: readonly string[];
 }
 
 interface Launcher {
@@ -24,13 +32,15 @@ interface Launcher {
   readonly shader?: Shader;
   readonly run?: { readonly id?: string; readonly progress?: Progress };
   readonly error?: string;
+  readonly report?: CompileReport;
   readonly note?: string;
 }
 
 export const useLauncher = create<Launcher>(() => ({}));
 
 export function openShader(shader: Shader | undefined, note?: string): void {
-  if (!useLauncher.getState().run) useLauncher.setState({ shader, note }, true);
+  const opened = shader && { compile: initialCompileOptions(shader.source, shader.name), ...shader };
+  if (!useLauncher.getState().run) useLauncher.setState({ shader: opened, note }, true);
 }
 
 export function openPath(path: string, note?: string): void {
@@ -58,12 +68,14 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
   useLauncher.setState({ shader, run: {} }, true);
   try {
     if (source.kind === 'upload') await checkUpload(source.file, maxInputBytes);
-    const form = { ...(source.kind === 'session' ? { ...source, id: String(source.id) } : source), 'flags[]': flags };
+    const form = { ...fieldsOf(source), 'flags[]': flags };
     let id: string | undefined;
-    for await (const event of eventsOf<RunEvent>(api.runs.$post({ form }))) {
+    for await (const event of eventsOf<RunEvent>(
+      api.runs.$post({ form: { ...form, ...compileFields(shader.compile) } }),
+    )) {
       if (event.type === 'started') useLauncher.setState({ run: { id: (id = event.runId) } });
       else if (event.type === 'progress') useLauncher.setState({ run: { id, progress: event } });
-      else if (event.type === 'failed') end({ error: event.message });
+      else if (event.type === 'failed') end(event.report ? { report: event.report } : { error: event.message });
       else if (event.type === 'cancelled') end({ note: 'Cancelled. Nothing was saved.' });
       else showSession(event.sessionId);
     }
@@ -71,6 +83,12 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
   } catch (error) {
     end({ error: (error as Error).message });
   }
+}
+
+/** A form holds no numbers. */
+function fieldsOf(source: Source): InferRequestType<typeof api.runs.$post>['form'] {
+  if (source.kind === 'branch') return { ...source, id: String(source.id), pass: String(source.pass) };
+  return source.kind === 'session' ? { ...source, id: String(source.id) } : source;
 }
 
 /** A browser reports a file that it cannot send as a lost connection. */

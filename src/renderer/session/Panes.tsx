@@ -1,4 +1,4 @@
-import { ChevronDown, Code, Columns2, Network, Waypoints, Workflow, X } from 'lucide-react';
+import { ChevronDown, Code, Columns2, FileCode, Network, Waypoints, Workflow, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { Activity, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
@@ -11,12 +11,14 @@ import { DominatorsView } from '../dominators/DominatorsView';
 import { ChoiceMenu } from '../shell/ChoiceMenu';
 import { FaultBoundary } from '../shell/FaultBoundary';
 import { IconButton } from '../shell/IconButton';
+import { SourceView } from '../source/SourceView';
 
 const VIEWS = [
   { value: 'code', label: 'Code', icon: Code, View: CodeView },
   { value: 'cfg', label: 'CFG', icon: Workflow, View: CfgView },
   { value: 'dominators', label: 'Dominators', icon: Network, View: DominatorsView },
   { value: 'def-use', label: 'Def-use', icon: Waypoints, View: DefUseView },
+  { value: 'source', label: 'Source', icon: FileCode, View: SourceView },
 ] as const;
 
 type ViewId = (typeof VIEWS)[number]['value'];

@@ -4,10 +4,15 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { api, bodyOf } from '../api/client';
+import { Inspector, InspectorButton } from '../inspector/Inspector';
+import { useInspector } from '../inspector/state';
 import { useCommands } from '../palette/registry';
 import { openShader } from '../pipeline/launcher';
 import { ErrorNotice, Note } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';
+import { RunAgainOffer } from '../source/RunAgainOffer';
+import { ParentLink } from '../steps/Branching';
+import { WithDock } from '../steps/Dock';
 import { Panes } from './Panes';
 import { PassHeading } from './PassHeading';
 import { StatusBar } from './StatusBar';
@@ -39,11 +44,15 @@ export function SessionScreen({ id }: { id: number }): ReactNode {
 }
 
 function Workspace(): ReactNode {
-  const { id, fileName, filePath, flags, warnings } = useSession((state) => state.session);
+  const { id, fileName, filePath, flags, warnings, compilation } = useSession((state) => state.session);
   const error = useSession((state) => state.error);
   const step = useSession((state) => state.step);
   const select = useSession((state) => state.select);
-  const layout = useDefaultLayout({ id: 'workspace' });
+  const isInspecting = useInspector((state) => state.isOpen);
+  const layout = useDefaultLayout({
+    id: 'workspace',
+    panelIds: ['timeline', 'views', ...(isInspecting ? ['inspector'] : [])],
+  });
   useCommands('Passes', [
     { title: 'Previous pass', keys: ['ArrowLeft', 'ArrowUp'], run: () => step(-1) },
     { title: 'Next pass', keys: ['ArrowRight', 'ArrowDown'], run: () => step(1) },
@@ -62,7 +71,9 @@ function Workspace(): ReactNode {
             {flags.join(' ')}
           </span>
         )}
+        <ParentLink />
         <span className="grow" />
+        <InspectorButton />
         <button
           type="button"
           className="button quiet"
@@ -82,13 +93,30 @@ function Workspace(): ReactNode {
         <Panel id="views" minSize={320}>
           <main className="views">
             <PassHeading />
-            {warnings.map((warning) => (
+            <RunAgainOffer />
+            {[...(compilation?.warnings ?? []), ...warnings].map((warning) => (
               <Note key={warning}>{warning}</Note>
             ))}
             {error && <ErrorNotice title="The view could not be updated" message={error} />}
-            <Panes />
+            <WithDock>
+              <Panes />
+            </WithDock>
           </main>
         </Panel>
+        {isInspecting && (
+          <>
+            <Separator className="separator" aria-label="Resize the inspector" />
+            <Panel
+              id="inspector"
+              defaultSize={330}
+              minSize={240}
+              maxSize={640}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              <Inspector />
+            </Panel>
+          </>
+        )}
       </Group>
       <StatusBar />
     </>

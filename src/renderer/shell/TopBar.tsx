@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { CommandCentre } from '../palette/CommandCentre';
 import { useCommands } from '../palette/registry';
+import { SettingsButton } from '../settings/SettingsDialog';
 import { ChoiceMenu } from './ChoiceMenu';
 import { IconButton } from './IconButton';
 import logo from './logo.svg';
@@ -46,6 +47,7 @@ export function TopBar({ children }: { children?: ReactNode }): ReactNode {
       </a>
       <div className="row grow">{children}</div>
       <CommandCentre />
+      <SettingsButton />
       <ThemeMenu />
     </header>
   );

@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery, type UseQueryOptions } from '@tanstack/reac
 import { File, FileCode, Folder } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { languageOfFile } from '../../core/source/languages';
 import type { FolderEntry, FolderListing } from '../../main/api/folder-listing';
 import { api, bodyOf, queryClient } from '../api/client';
 import { useSetup } from '../api/queries';
@@ -43,7 +44,7 @@ export function PathField(): ReactNode {
       label="Path"
       listLabel="Files"
       className="mono"
-      placeholder="Path to a .spv or .spvasm file"
+      placeholder="Path to a module, or to GLSL, HLSL or Slang"
       value={text}
       onChange={setText}
       items={listing?.entries ?? []}
@@ -52,7 +53,7 @@ export function PathField(): ReactNode {
       footer={error?.message ?? footer}
     >
       {({ name, isFolder, bytes }) => {
-        const isShader = /\.spv(asm)?$/i.test(name);
+        const isShader = /\.spv(asm)?$/i.test(name) || (!isFolder && languageOfFile(name) !== undefined);
         const Icon = isFolder ? Folder : isShader ? FileCode : File;
         return (
           <>

@@ -18,9 +18,7 @@ export function StartScreen(): ReactNode {
         <div className="start-columns">
           <header>
             <h1>See what the optimizer did to your shader</h1>
-            <p className="muted">
-              Open a SPIR-V binary or assembly text, run a pipeline, and step through it pass by pass.
-            </p>
+            <p className="muted">Open SPIR-V, GLSL, HLSL or Slang, run a pipeline, and step through it pass by pass.</p>
           </header>
           <div className="start-column">
             {host === 'desktop' ? <DesktopOpener /> : <BrowserOpener />}

@@ -2,15 +2,26 @@
 import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
+import { parseCompileOptions } from '../../compilers/compile';
 import type { Runs } from '../runs';
 import { SAMPLES } from '../samples';
 import { natural, refuseInvalid } from './validation';
 
-const flags = { 'flags[]': z.array(z.string()).default([]) };
+const texts = z.array(z.string()).default([]);
+/** All but the first are for the compiler, if the file is source. */
+const flags = {
+  'flags[]': texts,
+  'defines[]': texts,
+  'includeFolders[]': texts,
+  stage: z.string().optional(),
+  entryPoint: z.string().optional(),
+  vulkan: z.string().optional(),
+};
 const runForm = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('path'), path: z.string().min(1), ...flags }),
   z.object({ kind: z.literal('sample'), fileName: z.enum(SAMPLES.map(({ fileName }) => fileName)), ...flags }),
   z.object({ kind: z.literal('session'), id: natural, ...flags }),
+  z.object({ kind: z.literal('branch'), id: natural, pass: natural, ...flags }),
   z.object({ kind: z.literal('upload'), file: z.instanceof(File), ...flags }),
 ]);
 
@@ -18,7 +29,8 @@ export function runRoutes(runs: Runs) {
   return new Hono()
     .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
       const form = c.req.valid('form');
-      return runs.start(form, form['flags[]']);
+      const options = { ...form, defines: form['defines[]'], includeFolders: form['includeFolders[]'] };
+      return runs.start(form, form['flags[]'], parseCompileOptions(options));
     })
     .post('/:runId/cancel', (c) => {
       runs.cancel(c.req.param('runId'));

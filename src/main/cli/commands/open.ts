@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { takeCompilerFlags } from '../compiler-flags';
 
 export function addOpenCommand(program: Command): void {
-  program
-    .command('open')
+  takeCompilerFlags(program.command('open'))
     .description('Start the desktop app; where it cannot start, serve the workbench to a browser')
-    .argument('[IN]', 'A module to record with -O and to show, or - for stdin')
+    .argument('[IN]', 'A module, or GLSL, HLSL or Slang, to record with -O and to show, or - for stdin')
     .action(async (input: string | undefined, _, command: Command) =>
       (await import('../launch')).open(input, command.optsWithGlobals()),
     );

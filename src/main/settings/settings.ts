@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../core/errors';
+import { aboutFile } from '../file-errors';
+import { writeOutputFile } from '../files';
+
+/** Empty to have the program looked for. */
+const programPath = z.string().trim().default('');
+
+export const settingsSchema = z.object({
+  compilers: z.object({ glslang: programPath, dxc: programPath, slangc: programPath }).prefault({}),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** A JSON file beside the history. It is read anew each time, since several processes and the user share it. */
+export class SettingsStore {
+  readonly path: string;
+
+  constructor(historyPath: string) {
+    this.path = resolve(dirname(historyPath), 'settings.json');
+  }
+
+  read(): Settings {
+    return settingsSchema.parse(this.readFile());
+  }
+
+  /** Sections that this version does not know are kept. */
+  write(settings: Settings): void {
+    const text = JSON.stringify({ ...this.readFile(), ...settings }, undefined, 2);
+    mkdirSync(dirname(this.path), { recursive: true });
+    writeOutputFile(this.path, `${text}\n`);
+  }
+
+  private readFile(): object {
+    if (!existsSync(this.path)) return {};
+    try {
+      const content: unknown = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
+      const { error } = settingsSchema.safeParse(content);
+      if (error) throw new InputError(z.prettifyError(error));
+      return content as object;
+    } catch (error) {
+      throw aboutFile(this.path, error instanceof SyntaxError ? new InputError(error.message) : error);
+    }
+  }
+}

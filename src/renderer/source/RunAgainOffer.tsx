@@ -1,0 +1,65 @@
+import './compile.css';
+import { useQuery } from '@tanstack/react-query';
+import { FileDiff, RotateCw, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { api, bodyOf } from '../api/client';
+import { useSetup } from '../api/queries';
+import { useCommands } from '../palette/registry';
+import { startRun } from '../pipeline/launcher';
+import { useSession } from '../session/store';
+import { plural } from '../shell/format';
+import { IconButton } from '../shell/IconButton';
+import { shortNames } from './file-names';
+
+const POLL_MILLISECONDS = 1000;
+
+/** Appears when the session's file, or one that it includes, holds something else than was recorded. */
+export function RunAgainOffer(): ReactNode {
+  const { id, filePath } = useSession((state) => state.session);
+  const [dismissed, setDismissed] = useState<string>();
+  const { data: changes = [] } = useQuery({
+    queryKey: ['changed-files', id],
+    queryFn: () => bodyOf(api.sessions[':id']['changed-files'].$get({ param: { id: String(id) } })),
+    enabled: filePath !== undefined,
+    staleTime: 0,
+    refetchInterval: POLL_MILLISECONDS,
+  });
+  const version = changes.map(({ hash }) => hash).join();
+  if (filePath === undefined || changes.length === 0 || version === dismissed) return null;
+
+  return <Offer filePath={filePath} paths={changes.map(({ path }) => path)} onDismiss={() => setDismissed(version)} />;
+}
+
+function Offer({
+  filePath,
+  paths,
+  onDismiss,
+}: {
+  filePath: string;
+  paths: string[];
+  onDismiss: () => void;
+}): ReactNode {
+  const { fileName, flags, compilation } = useSession((state) => state.session);
+  const { maxInputBytes } = useSetup();
+  const others = paths.length > 1 ? ` and ${plural(paths.length - 1, 'other file')} have` : ' has';
+  const runAgain = (): void => {
+    const source = { kind: 'path', path: filePath } as const;
+    const shader = { source, name: fileName, origin: filePath, compile: compilation?.options, flags };
+    void startRun(shader, [...flags], maxInputBytes);
+  };
+  useCommands('General', [{ title: 'Run again on the changed file', keys: ['Mod+Enter'], run: runAgain }]);
+  return (
+    <div className="notice run-again" role="status" aria-label="Changed on disk">
+      <FileDiff size={14} />
+      <span className="grow truncate" title={paths.join('\n')}>
+        <strong>{shortNames(paths)[0]}</strong>
+        {others} changed on disk.
+      </span>
+      <button type="button" className="button" onClick={runAgain}>
+        <RotateCw size={13} />
+        Run again
+      </button>
+      <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
+    </div>
+  );
+}

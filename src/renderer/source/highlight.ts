@@ -1,0 +1,39 @@
+import c from 'refractor/c';
+import { refractor } from 'refractor/core';
+import glsl from 'refractor/glsl';
+import hlsl from 'refractor/hlsl';
+import rust from 'refractor/rust';
+import wgsl from 'refractor/wgsl';
+import type { Syntax } from '../../main/api/source/models';
+
+for (const grammar of [c, glsl, hlsl, rust, wgsl]) refractor.register(grammar);
+
+/** Colouring holds up the page, so a longer text stays plain. */
+const MAX_CHARACTERS = 400_000;
+
+export interface Span {
+  readonly text: string;
+  /** Prism's name for the innermost token; undefined for plain text. */
+  readonly kind?: string;
+}
+
+type Node = ReturnType<typeof refractor.highlight>['children'][number];
+
+/** For each line, spans that join up to exactly its text. */
+export function highlight(lines: readonly string[], syntax: Syntax): Span[][] {
+  const text = lines.join('\n');
+  if (text.length > MAX_CHARACTERS) return lines.map((line) => [{ text: line }]);
+  const result: Span[][] = [[]];
+  const visit = (node: Node, kind: string | undefined): void => {
+    if (node.type === 'element') {
+      for (const child of node.children) visit(child, (node.properties.className as string[])[1]);
+    } else if (node.type === 'text') {
+      node.value.split('\n').forEach((part, index) => {
+        if (index > 0) result.push([]);
+        if (part) result[result.length - 1].push({ text: part, kind });
+      });
+    }
+  };
+  for (const node of refractor.highlight(text, syntax).children) visit(node, undefined);
+  return result;
+}

@@ -1,0 +1,20 @@
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import type { SourceLink } from '../../main/api/source/models';
+
+const NONE: ReadonlySet<number> = new Set();
+
+const useMarks = create(() => ({ uids: NONE }));
+
+/** Has the other views mark the instructions and blocks of a line, for as long as the caller is on screen. */
+export function useMarking(link: SourceLink | undefined): void {
+  useEffect(() => {
+    if (link) useMarks.setState({ uids: new Set([...link.instructions, ...link.blocks]) });
+    return () => useMarks.setState({ uids: NONE });
+  }, [link]);
+}
+
+/** For the attribute `data-on-line`: whether an instruction or a block comes from the selected source line. */
+export function useOnSourceLine(uid: number): true | undefined {
+  return useMarks(({ uids }) => uids.has(uid)) || undefined;
+}

@@ -1,0 +1,16 @@
+import { expect, it } from 'vitest';
+import { shortNames } from '../../src/renderer/source/file-names';
+import { highlight } from '../../src/renderer/source/highlight';
+
+it.each(['glsl', 'hlsl', 'wgsl', 'rust', 'c'] as const)('colours %s without changing a character', (syntax) => {
+  const lines = ['/* <b>', '', '&amp; */ return "<i>";', '\t#define A \\', ' 1'];
+  const spans = highlight(lines, syntax);
+  expect(spans.map((line) => line.map(({ text }) => text).join(''))).toEqual(lines);
+  expect(spans[2][0]).toEqual({ text: '&amp; */', kind: 'comment' });
+  expect(spans[2]).toContainEqual({ text: 'return', kind: 'keyword' });
+});
+
+it('shortens the names of files as far as they stay distinct', () => {
+  const paths = ['./main.frag', '/x/a/util.glsl', 'C:\\x\\b\\util.glsl', ''];
+  expect(shortNames(paths)).toEqual(['main.frag', 'a/util.glsl', 'b/util.glsl', 'Unnamed file']);
+});
