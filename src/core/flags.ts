@@ -129,6 +129,11 @@ export function parseFlags(args: readonly string[]): Settings {
   return { ...options, pipeline: parsePipeline(passFlags) };
 }
 
+/** Those of a run's flags that are our options. The others may be any that another optimizer knows. */
+export function optionsAmong(args: readonly string[]): string[] {
+  return splitArguments(args).flags.filter((flag) => findOption(flag.split('=')[0]));
+}
+
 function nameOf(flag: string): string {
   return flag.startsWith('--') ? flag.slice(2) : '';
 }

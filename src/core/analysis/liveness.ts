@@ -1,6 +1,6 @@
 import { hasCapability } from '../ir/capabilities';
 import { linkageOf } from '../ir/entry-points';
-import { NO_INST, type Func, type Id, type Inst } from '../ir/handles';
+import { NO_INST, type Block, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { Capability, Decoration, Op, StorageClass } from '../spirv/generated/enums';
 import { isBranch, isMerge, isVariable } from '../spirv/opcodes';
@@ -27,7 +27,11 @@ export class Liveness {
   private readonly links: number[] = [0, 0];
   private readonly silentFunctions: ReadonlySet<Func>;
 
-  constructor(private readonly ir: Module) {
+  /** `onNeed` hears each reason for which an instruction is live, not only the first. An effect's `needer` is NO_INST. */
+  constructor(
+    private readonly ir: Module,
+    private readonly onNeed?: (inst: Inst, needer: Inst) => void,
+  ) {
     this.marks = new Uint8Array(ir.instLimit);
     this.firstDependent = new Int32Array(ir.instLimit);
     this.governors = new Int32Array(ir.bound);
@@ -41,18 +45,25 @@ export class Liveness {
 
   /** Makes an instruction live, and all that it needs. */
   keep(root: Inst): void {
-    this.mark(root);
+    this.mark(root, NO_INST);
     for (let inst = this.pending.pop(); inst; inst = this.pending.pop()) this.markNeedsOf(inst);
   }
 
-  private mark(inst: Inst): void {
-    if (!inst || this.isLive(inst)) return;
+  /** The merge instruction that decides whether a block of a live function runs, or NO_INST if it always does. */
+  governorOf(block: Block): Inst {
+    return this.governors[block] as Inst;
+  }
+
+  private mark(inst: Inst, needer: Inst): void {
+    if (!inst) return;
+    this.onNeed?.(inst, needer);
+    if (this.isLive(inst)) return;
     this.marks[inst] = 1;
     this.pending.push(inst);
   }
 
   private markWith(owner: Inst, dependent: Inst): void {
-    if (!owner || this.marks[owner]) return this.mark(dependent);
+    if (!owner || this.marks[owner]) return this.mark(dependent, owner);
     this.links.push(dependent, this.firstDependent[owner]);
     this.firstDependent[owner] = this.links.length - 2;
   }
@@ -60,16 +71,16 @@ export class Liveness {
   private markNeedsOf(inst: Inst): void {
     const { ir, links } = this;
     const op = ir.op(inst);
-    this.mark(ir.def(ir.type(inst)));
+    this.mark(ir.def(ir.type(inst)), inst);
     for (let i = 0, count = ir.argCount(inst); i < count; i++) {
       if (!ir.isIdArg(inst, i)) continue;
       const def = ir.def(ir.arg(inst, i));
-      if (ir.op(def) !== Op.Label) this.mark(def);
+      if (ir.op(def) !== Op.Label) this.mark(def, inst);
       // A phi needs to know which way control came.
-      else if (op === Op.Phi) this.mark(ir.terminator(ir.id(def)));
+      else if (op === Op.Phi) this.mark(ir.terminator(ir.id(def)), inst);
     }
-    for (let link = this.firstDependent[inst]; link; link = links[link + 1]) this.mark(links[link] as Inst);
-    this.mark(this.governors[ir.blockOf(inst)] as Inst);
+    for (let link = this.firstDependent[inst]; link; link = links[link + 1]) this.mark(links[link] as Inst, inst);
+    this.mark(this.governorOf(ir.blockOf(inst)), inst);
     if (ir.isAnnotated(ir.id(inst))) this.markDecorationOperands(ir.id(inst));
     if (op === Op.Function) this.enterFunction(ir.id(inst));
   }
@@ -78,9 +89,10 @@ export class Liveness {
     const { ir } = this;
     for (const annotation of ir.annotations(id)) {
       const op = ir.op(annotation);
-      if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate) this.mark(ir.def(ir.arg(annotation, 0)));
+      if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate)
+        this.mark(ir.def(ir.arg(annotation, 0)), ir.def(id));
       const takesIds = op === Op.MemberDecorateIdEXT || (op === Op.DecorateId && !isCounterBufferNote(ir, annotation));
-      if (takesIds) this.mark(annotation);
+      if (takesIds) this.mark(annotation, ir.def(id));
     }
   }
 
@@ -93,7 +105,7 @@ export class Liveness {
       const target = writeTargetOf(ir, inst);
       if (target) this.markWith(isVolatileAccess(ir, inst) ? NO_INST : this.unsharedVariableOf(target), inst);
       else if (op === Op.FunctionCall && this.silentFunctions.has(ir.arg(inst, 0))) continue;
-      else if (effectOf(ir, inst) === Effect.Observable) this.mark(inst);
+      else if (effectOf(ir, inst) === Effect.Observable) this.mark(inst, NO_INST);
     }
   }
 

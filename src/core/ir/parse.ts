@@ -27,18 +27,24 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   if (bound > LARGEST_ID_BOUND) {
     throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over ${LARGEST_ID_BOUND}, the most that can be held`);
   }
-  const store = new Store((words.length >> 1) + 64, words.length * 2 + 64, bound * 2 + 64);
+  return parseInto(new Store((words.length >> 1) + 64, words.length * 2 + 64, bound * 2 + 64), words);
+}
+
+/** Fills a store that has no instructions. `restore` may supply the next one, attached, and says whether it did. */
+export function parseInto(store: Store, words: Uint32Array, restore?: (inst: Inst) => boolean): Module {
+  const bound = words[HeaderWord.Bound];
   const unknown: Inst[] = [];
   const lastOfSection: number[] = [];
   let previous = 0;
   for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
     const inst = store.instCount as Inst;
-    if (!readInstruction(store, words, at, bound)) unknown.push(inst);
+    const isRestored = restore?.(inst) ?? false;
+    if (!isRestored && !readInstruction(store, words, at, bound)) unknown.push(inst);
     const op: Op = store.op[inst];
     const section = lastOfSection.length < (Section.Functions as number) && INSTRUCTIONS.get(op) ? sectionOf(op) : 0;
     while (lastOfSection.length < (section as number)) lastOfSection.push(previous);
     store.link(inst, previous);
-    store.attach(inst);
+    if (!isRestored) store.attach(inst);
     previous = inst;
   }
   while (lastOfSection.length < SECTION_COUNT) lastOfSection.push(previous);

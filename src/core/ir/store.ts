@@ -29,6 +29,8 @@ export enum Flag {
   HasResult = 16,
 }
 
+type InstructionColumns = Pick<Store, 'op' | 'flags' | 'result' | 'firstSlot' | 'argCount'>;
+
 function grown<Column extends Int32Array | Uint32Array | Uint16Array | Uint8Array>(
   column: Column,
   length: number,
@@ -121,6 +123,35 @@ export class Store implements OperandContext {
     this.result[this.instCount] = result;
     this.firstSlot[this.instCount] = 1;
     return this.instCount++;
+  }
+
+  /** Empties the list of instructions and returns their columns. Their operands stay in the use lists, for `restore`. */
+  takeInstructions(): InstructionColumns {
+    const count = this.instCount;
+    const taken = {
+      op: this.op.slice(0, count),
+      flags: this.flags.slice(0, count),
+      result: this.result.slice(0, count),
+      firstSlot: this.firstSlot.slice(0, count),
+      argCount: this.argCount.slice(0, count),
+    };
+    for (const column of [this.op, this.flags, this.argCount, this.block, this.func]) column.fill(0, 0, count);
+    this.def.fill(0);
+    this.last.fill(0);
+    this.next[0] = this.previous[0] = 0;
+    this.instCount = 1;
+    return taken;
+  }
+
+  /** Makes an attached instruction that was taken the next new one. It is not yet in the list. */
+  restore(taken: InstructionColumns, old: number): void {
+    const inst = this.allocate(taken.result[old]);
+    const first = (this.firstSlot[inst] = taken.firstSlot[old]);
+    const count = (this.argCount[inst] = taken.argCount[old]);
+    this.op[inst] = taken.op[old];
+    this.flags[inst] = taken.flags[old];
+    if (this.result[inst]) this.def[this.result[inst]] = inst;
+    if (inst !== old) for (let slot = first - 1; slot < first + count; slot++) this.user[slot] = inst;
   }
 
   /** Gives a detached instruction its opcode, its type and the operands `words[start..end)`. */

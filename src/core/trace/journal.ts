@@ -32,7 +32,7 @@ export enum Entry {
   Remove = 2,
   /** `uid, old words…, new words…` */
   Rewrite = 3,
-  /** `uid, index into the instruction's words, old word, new word` */
+  /** `uid, index into the instruction's words, old word, new word`. Uid 0 stands for the header. */
   SetWord = 4,
   /** `first uid, last uid, old after, new after`: moves a run of instructions. */
   Move = 5,

@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { VERIFIER_OPTIONS } from '../../core/flags';
 import { parseTargetEnv } from '../../core/spirv/target-env';
 import type { AsOptions } from './commands/as';
+import type { DiffOptions } from './commands/diff';
 import type { DisOptions } from './commands/dis';
 import { addOpenCommand } from './commands/open';
 import type { OptOptions } from './commands/opt';
@@ -27,6 +28,7 @@ export function createProgram(): Command {
     .exitOverride();
   addModuleCommands(program);
   addHistoryCommands(program);
+  addComparingCommands(program);
   addOpenCommand(program);
   addServeCommand(program);
   return program;
@@ -79,6 +81,8 @@ function addHistoryCommands(program: Command): void {
   takeOptimizerArguments(program.command('record'))
     .description('Optimize a module, save the run as a session, and print its id')
     .usage('FLAGS IN')
+    .option('--optimizer <PATH>', 'A spirv-opt binary to run in place of the built-in optimizer')
+    .option('--time-limit <SECONDS>', 'How long that binary may run (default: 300)', positiveNumber)
     .option('--json', JSON_HELP)
     .action(async (args: string[], _, command: Command) =>
       (await import('./commands/record')).record(args, command.optsWithGlobals()),
@@ -100,6 +104,41 @@ function addHistoryCommands(program: Command): void {
     .action(async (id: number, _, command: Command) =>
       (await import('./commands/show')).show(id, command.optsWithGlobals()),
     );
+
+  program
+    .command('why')
+    .description('Tell the life of a value: where it came from, and each step that changed, replaced or removed it')
+    .argument('<ID>', 'The session', wholeNumber)
+    .argument('<RESULT_ID>', 'The value, such as 12, %12 or a name')
+    .option('--pass <N>', 'Take the id or name as it stands after this pass (default: its first meaning)', wholeNumber)
+    .option('--json', JSON_HELP)
+    .action(async (id: number, value: string, _, command: Command) =>
+      (await import('./commands/why')).why(id, value, command.optsWithGlobals()),
+    );
+}
+
+function addComparingCommands(program: Command): void {
+  program
+    .command('diff')
+    .description('List how two modules differ, whatever their ids and the order of their globals and functions')
+    .argument('<A>', INPUT)
+    .argument('<B>', INPUT)
+    .option('-U, --context <N>', 'How many unchanged instructions to show around a change', wholeNumber, 3)
+    .option('--target-env <ENV>', 'The environment that decides the SPIR-V version of text', checkedTargetEnv)
+    .option('--json', JSON_HELP)
+    .action(async (a: string, b: string, options: DiffOptions) =>
+      (await import('./commands/diff')).diff(a, b, options),
+    );
+
+  program
+    .command('compare')
+    .description('Align two sessions, and name the first pass after which they differ')
+    .argument('<A>', 'A session', wholeNumber)
+    .argument('<B>', 'Another session', wholeNumber)
+    .option('--json', JSON_HELP)
+    .action(async (a: number, b: number, _, command: Command) =>
+      (await import('./commands/compare')).compare(a, b, command.optsWithGlobals()),
+    );
 }
 
 /** Commander's name for each option is also its name in `ReadOptions`. */
@@ -115,6 +154,11 @@ function takeVerifierOptions(command: Command): Command {
 function checkedTargetEnv(name: string): string {
   parseTargetEnv(name);
   return name;
+}
+
+function positiveNumber(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('It must be a number above 0.');
+  return Number(text);
 }
 
 function wholeNumber(text: string): number {

@@ -8,7 +8,7 @@ import { ChunkStore } from './chunk-store';
 import { unpack, unpackRemarks, unpackWords } from './chunks';
 import { Cursor } from './cursor';
 import { isStorageFault, openDatabase, type Database } from './database';
-import type { Checkpoint, Recording, Session, SessionSummary } from './session';
+import type { Checkpoint, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
 /** Each cursor holds a whole module. Two sessions side by side must not push each other out. */
@@ -50,9 +50,9 @@ export class History {
   }
 
   /** Returns the new session's id. No id is ever used twice. */
-  save(recording: Recording): number {
+  save(recording: Recording, parent?: Parent): number {
     return this.write(() => {
-      const id = this.rows.add(recording);
+      const id = this.rows.add(recording, parent);
       this.chunks.add(id, 0, 'file', recording.file);
       this.addCheckpoint(id, 0, recording.input);
       recording.passes.forEach(({ journal, remarks, checkpoint }, index) => {
@@ -80,14 +80,19 @@ export class History {
 
   /** What a pass did. For pass 0 that is nothing. */
   journal(id: number, pass: number): PassJournal {
-    return this.readAt(id, pass, undefined, () => {
-      if (pass === 0) return { rules: [], entries: new Uint32Array(), remarks: [] };
-      return {
-        rules: this.rows.rules(id, pass),
-        entries: unpackWords(this.chunks.get(id, pass, 'journal')),
-        remarks: unpackRemarks(this.chunks.get(id, pass, 'remarks')),
-      };
-    });
+    return this.read(() => ({
+      ...this.remarks(id, pass),
+      entries: pass === 0 ? new Uint32Array() : unpackWords(this.chunks.get(id, pass, 'journal')),
+    }));
+  }
+
+  /** What a pass declined, without the cost of reading what it did. */
+  remarks(id: number, pass: number): Omit<PassJournal, 'entries'> {
+    return this.readAt(id, pass, undefined, () =>
+      pass === 0
+        ? { rules: [], remarks: [] }
+        : { rules: this.rows.rules(id, pass), remarks: unpackRemarks(this.chunks.get(id, pass, 'remarks')) },
+    );
   }
 
   /** The module after a pass, or after that many of its steps. */

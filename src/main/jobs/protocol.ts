@@ -1,10 +1,12 @@
 import type { MessagePort } from 'node:worker_threads';
 import { InputError, UsageError } from '../../core/errors';
-import type { RecordRequest } from '../optimizers/optimizer';
+import type { Inst } from '../../core/ir/handles';
+import type { ExternalChoice, RecordRequest } from '../optimizers/optimizer';
 
 export interface RecordTask {
   readonly request: RecordRequest;
-  /** Takes a `Progress` for each pass. */
+  readonly optimizer: ExternalChoice | undefined;
+  /** Takes a `Progress` for each pass. Any message that comes from it cancels an external optimizer. */
   readonly progress: MessagePort;
 }
 
@@ -18,6 +20,16 @@ export interface FileResult {
   readonly warnings: readonly string[];
   /** The text of `--print-all` and `--time-report`. */
   readonly report: string;
+}
+
+/** A module of a session, and that session's flags. */
+export interface ModuleTask {
+  readonly words: Uint32Array;
+  readonly flags: readonly string[];
+}
+
+export interface KeepersTask extends ModuleTask {
+  readonly inst: Inst;
 }
 
 const ERROR_CLASSES = { InputError, UsageError };

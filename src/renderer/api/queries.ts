@@ -20,15 +20,21 @@ export function useSetup(): Setup {
   return useSuspenseQuery(setupQuery).data;
 }
 
-/** A point in a session: the module after one pass. Pass 0 is the input. */
+/** A point in a session: the module after one pass, or after one of its steps. Pass 0 is the input. */
 export interface Moment {
   readonly sessionId: number;
   readonly pass: number;
+  /** From 1. Without it, the views show what the whole pass changed. */
+  readonly step?: number;
 }
 
 export const views = api.sessions[':id'].passes[':pass'];
 
 /** The path parameters of every route in `views`. */
-export function paramOf({ sessionId, pass }: Moment): { id: string; pass: string } {
-  return { id: String(sessionId), pass: String(pass) };
+export function paramOf({ sessionId, pass, step }: Moment): { id: string; pass: string } {
+  return { id: String(sessionId), pass: step === undefined ? String(pass) : `${pass}.${step}` };
+}
+
+export function isSameMoment(a: Omit<Moment, 'sessionId'>, b: Omit<Moment, 'sessionId'>): boolean {
+  return a.pass === b.pass && a.step === b.step;
 }

@@ -48,7 +48,7 @@ function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
   if (hunkCount === 0)
     return (
       <span className="figure">
-        {moment.pass === 0 ? plural(rowCount, 'instruction') : 'This pass changed nothing'}
+        {moment.pass === 0 ? plural(rowCount, 'instruction') : `This ${moment.step ? 'step' : 'pass'} changed nothing`}
       </span>
     );
   return (

@@ -81,6 +81,7 @@ export function CodeView(): ReactNode {
           role="group"
           aria-label="Listing"
           data-pass={frame?.moment.pass}
+          data-step={frame?.moment.step}
           tabIndex={0}
         >
           {frame && <Rows frame={frame} scroller={scroller} />}

@@ -3,6 +3,8 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, type CSSProperties, type ReactNode, type RefObject } from 'react';
 import type { Line } from '../../main/api/views/models';
 import { useSession } from '../session/store';
+import { useOnSourceLine } from '../source/marks';
+import { RemarkMark, useRemarked } from '../steps/remarked';
 import type { Frame } from './follower';
 import { OVERSCAN, PAGE_ROWS, pageQuery, pagesOf, ROW_HEIGHT } from './lines';
 import { CHANGE_SIGNS, Tokens } from './Tokens';
@@ -21,6 +23,7 @@ export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HT
   const rows = virtualizer.getVirtualItems().map(({ index }) => index);
   const pages = rows.length > 0 ? pagesOf(rows[0], rows[rows.length - 1], rowCount) : [];
   const loaded = useQueries({ queries: pages.map((page) => pageQuery(frame.moment, page)) });
+  const remarked = useRemarked();
   const style = {
     height: `calc(100% + ${(rowCount - 1) * ROW_HEIGHT}px)`,
     paddingTop: (rows.at(0) ?? 0) * ROW_HEIGHT,
@@ -31,15 +34,26 @@ export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HT
     <div className="code-rows" style={style}>
       {rows.map((row) => {
         const line = loaded[Math.floor(row / PAGE_ROWS) - pages[0]].data?.[row % PAGE_ROWS];
-        return line ? <Row key={line.uid} line={line} /> : <div key={-row} className="code-placeholder" />;
+        return line ? (
+          <Row key={line.uid} line={line} hasRemarks={remarked?.has(line.uid)} />
+        ) : (
+          <div key={-row} className="code-placeholder" />
+        );
       })}
     </div>
   );
 }
 
-const Row = memo(function Row({ line: { uid, number, change, opens, tokens } }: { line: Line }): ReactNode {
+const Row = memo(function Row({
+  line: { uid, number, change, opens, tokens },
+  hasRemarks,
+}: {
+  line: Line;
+  hasRemarks?: boolean;
+}): ReactNode {
   const isSelected = useSession((state) => state.selection?.uid === uid);
   const select = useSession((state) => state.select);
+  const isOnLine = useOnSourceLine(uid);
   const resultEnd = tokens.findIndex(({ kind }) => kind !== 'result');
   return (
     <div
@@ -47,6 +61,7 @@ const Row = memo(function Row({ line: { uid, number, change, opens, tokens } }: 
       data-uid={uid}
       data-change={change}
       data-opens={opens}
+      data-on-line={isOnLine}
       aria-current={isSelected || undefined}
       onClick={() => select(uid)}
     >
@@ -55,6 +70,7 @@ const Row = memo(function Row({ line: { uid, number, change, opens, tokens } }: 
         <span className="code-sign" title={change === 'same' ? undefined : change}>
           {CHANGE_SIGNS[change]}
         </span>
+        <span className="code-remark">{hasRemarks && <RemarkMark />}</span>
       </span>
       <span className="code-result">
         <Tokens tokens={tokens.slice(0, resultEnd)} />

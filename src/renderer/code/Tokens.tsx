@@ -19,7 +19,7 @@ interface Props {
 }
 
 /** What stands between a token and the next. */
-function separatorAfter(tokens: readonly CodeToken[], index: number): string {
+export function separatorAfter(tokens: readonly CodeToken[], index: number): string {
   if (index === tokens.length - 1) return '';
   return tokens[index].kind === 'result' && tokens[index + 1].kind !== 'result' ? ' = ' : ' ';
 }

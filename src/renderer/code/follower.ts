@@ -6,7 +6,7 @@ import { OVERSCAN, PAGE_ROWS, pageQuery, pagesOf, ROW_HEIGHT, storePages } from 
 
 /** A row that keeps its distance from the top of the screen while the passes go by. */
 interface Anchor {
-  readonly pass: number;
+  readonly moment: Moment;
   readonly row: number;
   readonly offset: number;
 }
@@ -33,13 +33,15 @@ const LEAD_ROWS = 2;
 
 /** The frame that follows `frame` for the session's new state. */
 export async function nextFrame(frame: Frame | undefined, state: SessionState, screen: Screen): Promise<Frame> {
-  const { moment, overview, selection, details } = state;
+  const { moment, overview, selection, details, stepView, focus } = state;
   let anchor: Anchor | undefined;
   let top: number | undefined;
-  if (frame && frame.moment.pass !== moment.pass) {
+  if (stepView && focus && frame?.moment !== moment) {
+    top = isWellOnScreen(focus.row, screen) ? screen.scrollTop : focus.row * ROW_HEIGHT - screen.height / 3;
+  } else if (frame && frame.moment !== moment) {
     anchor = anchorOf(frame, screen);
     const reach = Math.ceil(screen.height / ROW_HEIGHT) + OVERSCAN + PAGE_ROWS;
-    const query = { pass: String(anchor.pass), row: String(anchor.row), reach: String(reach) };
+    const query = { pass: paramOf(anchor.moment).pass, row: String(anchor.row), reach: String(reach) };
     const { row, from, lines } = await bodyOf(views['corresponding-row'].$get({ param: paramOf(moment), query }));
     storePages(moment, from, lines, overview.rowCount);
     top = row * ROW_HEIGHT - anchor.offset;
@@ -51,7 +53,7 @@ export async function nextFrame(frame: Frame | undefined, state: SessionState, s
     } else if (frame.details && Math.abs(frame.details.row - details.row) === 1) {
       top = withRoomAround(details.row, screen);
     }
-  } else if (!frame) {
+  } else if (!frame && top === undefined) {
     top = ((shownFunction(state)?.row ?? 0) - LEAD_ROWS) * ROW_HEIGHT;
   }
 
@@ -68,11 +70,16 @@ function anchorOf({ moment, details, anchor, scrollTop, overview }: Frame, scree
   if (anchor && scrollTop !== undefined && Math.abs(scrollTop - screen.scrollTop) < 2) return anchor;
   const nearTop = Math.min(overview.rowCount - 1, Math.round(screen.scrollTop / ROW_HEIGHT) + LEAD_ROWS);
   const row = details && isOnScreen(details.row, screen) ? details.row : nearTop;
-  return { pass: moment.pass, row, offset: row * ROW_HEIGHT - screen.scrollTop };
+  return { moment, row, offset: row * ROW_HEIGHT - screen.scrollTop };
 }
 
 function isOnScreen(row: number, { scrollTop, height }: Screen): boolean {
   return (row + 1) * ROW_HEIGHT > scrollTop && row * ROW_HEIGHT < scrollTop + height;
+}
+
+/** With room below it for the rest of what a step did. */
+function isWellOnScreen(row: number, screen: Screen): boolean {
+  return isOnScreen(row - LEAD_ROWS, screen) && isOnScreen(row + 2 * LEAD_ROWS, screen);
 }
 
 /** Scrolls no more than it takes to show a row and its neighbours, as when the arrow keys move the selection. */

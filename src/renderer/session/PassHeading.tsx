@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
+import { BranchButton } from '../steps/Branching';
 import { FunctionPicker } from './FunctionPicker';
 import { useSession } from './store';
 import { passTitle } from './Timeline';
@@ -37,6 +38,7 @@ export function PassHeading(): ReactNode {
       <p className="muted grow truncate" title={description}>
         {description}
       </p>
+      <BranchButton />
       <FunctionPicker />
     </header>
   );

@@ -19,7 +19,7 @@ export function StatusBar(): ReactNode {
       </div>
       {selection && <IconButton icon={X} label="Clear the selection" shortcut="Esc" onClick={() => select(0)} />}
       <span className="figure key-hints">
-        <kbd>←</kbd> <kbd>→</kbd> passes <kbd>N</kbd> <kbd>P</kbd> changes
+        <kbd>←</kbd> <kbd>→</kbd> passes <kbd>,</kbd> <kbd>.</kbd> steps <kbd>N</kbd> <kbd>P</kbd> changes
       </span>
     </footer>
   );
@@ -27,7 +27,8 @@ export function StatusBar(): ReactNode {
 
 function SelectionSummary(): ReactNode {
   const details = useSession((state) => state.details);
-  if (!details) return <span className="figure">The selected instruction is not in the module at this pass.</span>;
+  const unit = useSession((state) => (state.stepView ? 'step' : 'pass'));
+  if (!details) return <span className="figure">The selected instruction is not in the module at this {unit}.</span>;
   const { line, blockName, userCount } = details;
   const facts = [
     line.number > 0 && `instruction ${formatCount(line.number)}`,
@@ -38,7 +39,7 @@ function SelectionSummary(): ReactNode {
     <>
       {line.change !== 'same' && (
         <span className="chip" data-change={line.change}>
-          {line.change} by this pass
+          {line.change} by this {unit}
         </span>
       )}
       <code className="truncate">

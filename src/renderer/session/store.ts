@@ -1,9 +1,11 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
+import type { StepView } from '../../main/api/replay/models';
 import type { FunctionSummary, InstructionDetails, Overview } from '../../main/api/views/models';
 import type { Session } from '../../main/history/session';
-import { bodyOf } from '../api/client';
-import { paramOf, views, type Moment } from '../api/queries';
+import { bodyOf, queryClient } from '../api/client';
+import { isSameMoment, paramOf, views, type Moment } from '../api/queries';
+import { stepQuery } from '../steps/queries';
 
 /** Each act of selecting makes a new object, so selecting the same instruction again brings it back into view. */
 export interface Selection {
@@ -13,6 +15,7 @@ export interface Selection {
 /** What the user has asked for. */
 interface Wanted {
   readonly pass: number;
+  readonly step?: number;
   readonly selection: Selection | undefined;
 }
 
@@ -23,7 +26,13 @@ interface Shown {
   readonly selection: Selection | undefined;
   /** Null if nothing is selected, or the listing of this pass does not hold it. */
   readonly details: InstructionDetails | null;
-  /** The function of the latest selection that was in one. It outlasts the passes that lack it. */
+  /** While the moment is a step. */
+  readonly stepView: StepView | undefined;
+  /** Where the views look: at the selection, or at the step's place if that came later and left the selection alone. */
+  readonly focus: InstructionDetails | null;
+  /** The latest selection or step. Each new one brings the focus into view. */
+  readonly attention: object | undefined;
+  /** The function of the latest focus that was in one. It outlasts the passes that lack it. */
   readonly chosenFunction: { readonly uid: number; readonly name: string | undefined } | undefined;
 }
 
@@ -32,6 +41,8 @@ export interface SessionState extends Shown {
   readonly wanted: Wanted;
   readonly error: string | undefined;
   readonly goToPass: (pass: number) => void;
+  readonly goToStep: (pass: number, step: number) => void;
+  /** Moves by whole passes. */
   readonly step: (distance: number) => void;
   /** 0 selects nothing. */
   readonly select: (uid: number) => void;
@@ -41,18 +52,25 @@ export function loadOverview(moment: Moment): Promise<Overview> {
   return bodyOf(views.overview.$get({ param: paramOf(moment) }));
 }
 
-async function load(shown: Shown, { pass, selection }: Wanted): Promise<Shown> {
-  const isSamePass = pass === shown.moment.pass;
-  const moment = isSamePass ? shown.moment : { ...shown.moment, pass };
-  const [overview, details] = await Promise.all([
-    isSamePass ? shown.overview : loadOverview(moment),
-    selection
-      ? bodyOf(views.instruction.$get({ param: paramOf(moment), query: { uid: String(selection.uid) } }))
-      : null,
+async function loadMoment(moment: Moment): Promise<Pick<Shown, 'moment' | 'overview' | 'stepView'>> {
+  const stepView = moment.step === undefined ? undefined : await queryClient.query(stepQuery(moment));
+  return { moment, overview: stepView?.overview ?? (await loadOverview(moment)), stepView };
+}
+
+async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Shown> {
+  const asked = { sessionId: shown.moment.sessionId, pass, step };
+  const [{ moment, overview, stepView }, details] = await Promise.all([
+    isSameMoment(asked, shown.moment) ? shown : loadMoment(asked),
+    selection ? bodyOf(views.instruction.$get({ param: paramOf(asked), query: { uid: String(selection.uid) } })) : null,
   ]);
-  const uid = selection === shown.selection ? 0 : details?.functionUid;
+  const isNewStep = stepView !== undefined && stepView !== shown.stepView;
+  const attention = isNewStep ? stepView : selection === shown.selection ? shown.attention : selection;
+  const isTouched = details !== null && details.line.change !== 'same';
+  const focus = stepView && (!selection || (attention === stepView && !isTouched)) ? stepView.focus : details;
+  const uid = attention === shown.attention ? 0 : focus?.functionUid;
   const name = overview.functions.find((func) => func.uid === uid)?.name;
-  return { moment, overview, selection, details, chosenFunction: uid ? { uid, name } : shown.chosenFunction };
+  const chosenFunction = uid ? { uid, name } : shown.chosenFunction;
+  return { moment, overview, stepView, selection, details, focus, attention, chosenFunction };
 }
 
 export function createSessionStore(session: Session, overview: Overview): StoreApi<SessionState> {
@@ -64,11 +82,12 @@ export function createSessionStore(session: Session, overview: Overview): StoreA
       if (isLoading) return;
       isLoading = true;
       try {
-        while (get().wanted.pass !== get().moment.pass || get().wanted.selection !== get().selection) {
+        while (!isSameMoment(get().wanted, get().moment) || get().wanted.selection !== get().selection) {
           set(await load(get(), get().wanted));
         }
       } catch (error) {
-        set({ error: (error as Error).message, wanted: { pass: get().moment.pass, selection: get().selection } });
+        const { moment, selection } = get();
+        set({ error: (error as Error).message, wanted: { pass: moment.pass, step: moment.step, selection } });
       }
       isLoading = false;
     };
@@ -78,10 +97,14 @@ export function createSessionStore(session: Session, overview: Overview): StoreA
       overview,
       selection: undefined,
       details: null,
+      stepView: undefined,
+      focus: null,
+      attention: undefined,
       chosenFunction: undefined,
       wanted: { pass: 0, selection: undefined },
       error: undefined,
-      goToPass: (pass) => void want({ pass: Math.max(0, Math.min(session.passes.length, pass)) }),
+      goToPass: (pass) => void want({ pass: Math.max(0, Math.min(session.passes.length, pass)), step: undefined }),
+      goToStep: (pass, step) => void want({ pass, step }),
       step: (distance) => get().goToPass(get().wanted.pass + distance),
       select: (uid) => void want({ selection: uid ? { uid } : undefined }),
     };

@@ -1,11 +1,32 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { zValidator } from '@hono/zod-validator';
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors';
+import type { Moment } from '../views/comparisons';
 
 /** A whole number from 0 up, as a path or a query gives it. */
 export const natural = z
   .string()
   .regex(/^\d{1,10}$/)
   .transform(Number);
+
+/** `8` is a pass, and `8.120` one of its steps. */
+export const passOrStep = z
+  .string()
+  .regex(/^\d{1,10}(\.\d{1,10})?$/)
+  .transform((text): Omit<Moment, 'id'> => {
+    const [pass, step] = text.split('.').map(Number);
+    return { pass, step };
+  });
+
+/** For the routes under `/:id/passes/:pass`. */
+export const moment = zValidator(
+  'param',
+  z.object({ id: natural, pass: passOrStep }).transform(({ id, pass }): Moment => ({ id, ...pass })),
+  refuseInvalid,
+);
+
+export const query = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('query', z.object(shape), refuseInvalid);
 
 /** For `zValidator`: a malformed request fails like any other wrong usage. */
 export function refuseInvalid(result: { success: true } | { success: false; error: z.core.$ZodError }): void {

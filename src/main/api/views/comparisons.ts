@@ -1,5 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { NotFoundError, type History } from '../../history/history';
+import type { Session } from '../../history/session';
+import { SessionReplay } from '../replay/session-replay';
+import { cached } from './cached';
 import { Comparison } from './comparison';
 import { Stage } from './stage';
 
@@ -13,25 +16,45 @@ function cacheOf<Value extends object>(instructionsIn: (value: Value) => number)
   return new LRUCache({ max: 100, maxSize: BUDGET, sizeCalculation });
 }
 
+/** A pass of a session, or one of its steps. */
+export interface Moment {
+  readonly id: number;
+  readonly pass: number;
+  readonly step?: number;
+}
+
+/** A pass that changed nothing shares the stage of the last one that did. */
+function lastChange({ id, passes }: Session, pass: number): number {
+  if (pass > passes.length) throw new NotFoundError(`session ${id} has no pass ${pass}`);
+  return passes.findLastIndex(({ steps }, index) => index < pass && steps > 0) + 1;
+}
+
 /** Builds each pass's comparison with the pass before it, and keeps the latest few. */
 export class Comparisons {
   private readonly stages = cacheOf<Stage>(({ size }) => size);
   private readonly comparisons = cacheOf<Comparison>(({ rowCount }) => rowCount);
+  private readonly replays = new LRUCache<number, SessionReplay>({ max: 2 });
 
   constructor(private readonly history: History) {}
 
   of(sessionId: number, pass: number): Comparison {
-    const { passes } = this.history.session(sessionId);
-    if (pass > passes.length) throw new NotFoundError(`session ${sessionId} has no pass ${pass}`);
-    // A pass that changed nothing shares the stage of the last one that did.
-    const lastChange = (upTo: number): number =>
-      passes.findLastIndex(({ steps }, index) => index < upTo && steps > 0) + 1;
-    const [before, after] = [lastChange(pass - 1), lastChange(pass)];
+    const session = this.history.session(sessionId);
+    const [after, before] = [lastChange(session, pass), lastChange(session, pass - 1)];
     return cached(
       this.comparisons,
       `${sessionId}/${before}/${after}`,
       () => new Comparison(this.stage(sessionId, before), this.stage(sessionId, after)),
     );
+  }
+
+  at({ id, pass, step }: Moment): Comparison {
+    return step === undefined ? this.of(id, pass) : this.replay(id).comparison(pass, step);
+  }
+
+  replay(sessionId: number): SessionReplay {
+    const session = this.history.session(sessionId);
+    const stageAfter = (pass: number): Stage => this.stage(sessionId, lastChange(session, pass));
+    return cached(this.replays, sessionId, () => new SessionReplay(this.history, session, stageAfter));
   }
 
   private stage(sessionId: number, pass: number): Stage {
@@ -40,10 +63,4 @@ export class Comparisons {
       return new Stage(this.history.snapshot(sessionId, pass), input);
     });
   }
-}
-
-function cached<Value extends object>(cache: LRUCache<string, Value>, key: string, build: () => Value): Value {
-  const value = cache.get(key) ?? build();
-  cache.set(key, value);
-  return value;
 }

@@ -46,7 +46,7 @@ function abbreviated(all: CodeToken[], hasType: boolean): CodeToken[] {
 }
 
 /** Embedded source is one string of many lines, and a table one constant of thousands of operands. */
-function fitToOneLine(tokens: CodeToken[]): CodeToken[] {
+export function fitToOneLine(tokens: CodeToken[]): CodeToken[] {
   const shown = tokens.slice(0, MAX_TOKENS).map((token) => {
     if (token.kind !== 'string') return token;
     const text = token.text.length > MAX_TOKEN_LENGTH ? `${token.text.slice(0, MAX_TOKEN_LENGTH)}…"` : token.text;

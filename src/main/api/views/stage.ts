@@ -1,53 +1,56 @@
-import { NO_INST, type Id, type Inst } from '../../../core/ir/handles';
+import type { Id, Inst } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
+import { reparseModule } from '../../../core/ir/reparse';
 import { Section } from '../../../core/ir/sections';
-import { HEADER_WORDS, HeaderWord } from '../../../core/spirv/binary';
+import { HeaderWord } from '../../../core/spirv/binary';
 import { Printer } from '../../../core/spirv/text/printer';
+import { IndexedSnapshot } from '../../../core/trace/indexed-snapshot';
 import type { Snapshot } from '../../../core/trace/snapshot';
 import type { CodeToken } from './models';
+
+/** What a step can take over from the stages near it, so as not to read the whole module again. */
+export interface Reuse {
+  /** Gives up its IR, and must not be used again. */
+  readonly recycled?: Stage;
+  /** Knows every id of the snapshot. */
+  readonly printer?: Printer;
+}
 
 /** The module at one moment of a session. Its instructions count from 1 in file order. */
 export class Stage {
   readonly ir: Module;
-  private readonly words: Uint32Array;
-  private readonly uids: Uint32Array;
+  readonly snapshot: IndexedSnapshot;
+  /** The names that it has from the session's input. */
+  readonly inheritedNames: ReadonlyMap<number, string> | undefined;
   private readonly printer: Printer;
-  private readonly offsets: Uint32Array;
-  private readonly instByUid: Int32Array;
   /** For an id that `ir` made up, the one in the module. */
   private readonly repeatedIds = new Map<number, Id>();
 
   /** `input` is the session's first stage, unless this is it. */
-  constructor({ words, uids }: Snapshot, input?: Stage) {
-    this.words = words;
-    this.uids = uids;
-    this.offsets = new Uint32Array(uids.length + 1).fill(HEADER_WORDS, 0, 1);
-    this.instByUid = new Int32Array(uids.reduce((largest, uid) => Math.max(largest, uid), 0) + 1);
-    uids.forEach((uid, index) => {
-      this.offsets[index + 1] = this.offsets[index] + (words[this.offsets[index]] >>> 16);
-      this.instByUid[uid] = index + 1;
-    });
-    this.ir = this.parseWithDistinctIds();
-    this.printer = new Printer(words, { names: input && this.namesFrom(input) });
+  constructor(snapshot: Snapshot, input?: Stage, { recycled, printer }: Reuse = {}) {
+    this.snapshot = new IndexedSnapshot(snapshot);
+    this.ir = this.parseWithDistinctIds(recycled);
+    this.inheritedNames = input && !printer ? this.namesFrom(input) : undefined;
+    this.printer = printer ?? new Printer(snapshot.words, { names: this.inheritedNames });
   }
 
   get size(): number {
-    return this.uids.length;
+    return this.snapshot.size;
   }
 
   /** Above every uid. */
   get uidLimit(): number {
-    return this.instByUid.length;
+    return this.snapshot.uidLimit;
   }
 
   uid(inst: Inst): number {
-    return inst ? this.uids[inst - 1] : 0;
+    return this.snapshot.uid(inst);
   }
 
   /** NO_INST if the module does not hold it at this moment. */
   inst(uid: number): Inst {
-    return uid < this.uidLimit ? (this.instByUid[uid] as Inst) : NO_INST;
+    return this.snapshot.inst(uid);
   }
 
   uidOf(id: Id): number {
@@ -60,30 +63,30 @@ export class Stage {
 
   tokens(inst: Inst): CodeToken[] {
     return this.printer
-      .tokens(this.words, this.offsets[inst - 1])
+      .tokens(this.snapshot.words, this.snapshot.offset(inst))
       .map(({ kind, text, id }) => ({ kind, text, uid: id === undefined ? undefined : this.uidOf(id as Id) }));
   }
 
   hasSameWords(inst: Inst, other: Stage, otherInst: Inst): boolean {
-    const shift = other.offsets[otherInst - 1] - this.offsets[inst - 1];
-    for (let at = this.offsets[inst - 1]; at < this.offsets[inst]; at++) {
-      if (this.words[at] !== other.words[at + shift]) return false;
-    }
-    return true;
+    return this.snapshot.hasSameWords(inst, other.snapshot, otherInst);
   }
 
   /** An invalid module can define an id twice, and the blocks of a function with a repeated label form no list. */
-  private parseWithDistinctIds(): Module {
+  private parseWithDistinctIds(recycled: Stage | undefined): Module {
+    const { snapshot } = this;
     // The bound was checked against the user's limit when the session was recorded.
     const options = { maxIdBound: Infinity };
-    const ir = parseModule(this.words, options);
+    const ir =
+      recycled?.repeatedIds.size === 0
+        ? reparseModule(recycled.ir, snapshot.words, snapshot.sourcesIn(recycled.snapshot))
+        : parseModule(snapshot.words, options);
     let distinct: Uint32Array | undefined;
     for (let inst = 1 as Inst; inst <= this.size; inst++) {
       const id = ir.id(inst);
       if (!id || ir.def(id) === inst) continue;
-      distinct ??= this.words.slice();
+      distinct ??= snapshot.words.slice();
       const fresh = distinct[HeaderWord.Bound]++;
-      distinct[this.offsets[inst] - ir.argCount(inst) - 1] = fresh;
+      distinct[snapshot.offset(inst) + ir.wordCount(inst) - ir.argCount(inst) - 1] = fresh;
       this.repeatedIds.set(fresh, id);
     }
     return distinct ? parseModule(distinct, options) : ir;

@@ -1,0 +1,41 @@
+// Questions that take a walk over the whole module. A worker answers them, so that stepping never waits.
+// Meanwhile a step's stage may be recycled, so each takes a function that gives it.
+import type { Id } from '../../../core/ir/handles';
+import type { Jobs } from '../../jobs/jobs';
+import { fitToOneLine } from '../views/listing';
+import type { Stage } from '../views/stage';
+import type { KeepersView, Sentence } from './models';
+
+/** The verifier's first message, or null for a valid module. */
+export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
+  const problem = await jobs.firstProblem({ words: stageOf().snapshot.words, flags });
+  if (!problem) return null;
+  const { inst, message } = problem;
+  const stage = stageOf();
+  const sentence = message.split(/%(\d+)/).map((part, index): Sentence[number] => {
+    const id = Number(part) as Id;
+    return index % 2 === 0 ? part : { kind: 'id', text: stage.name(id), uid: stage.uidOf(id) };
+  });
+  return inst
+    ? [...sentence, ', in ', { kind: 'id', text: stage.tokens(inst)[0].text, uid: stage.uid(inst) }]
+    : sentence;
+}
+
+export async function keepersViewOf(
+  jobs: Jobs,
+  stageOf: () => Stage,
+  flags: readonly string[],
+  uid: number,
+): Promise<KeepersView> {
+  const { snapshot } = stageOf();
+  if (!snapshot.inst(uid)) return { verdict: 'absent' };
+  const chain = await jobs.keepers({ words: snapshot.words, flags, inst: snapshot.inst(uid) });
+  if (!chain) return { verdict: 'dead' };
+  const stage = stageOf();
+  const links = chain.links.map(({ inst, service }) => ({
+    uid: stage.uid(inst),
+    tokens: fitToOneLine(stage.tokens(inst)),
+    service,
+  }));
+  return { verdict: 'kept', links, ending: chain.ending };
+}

@@ -1,0 +1,33 @@
+import type { UseQueryOptions } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import type { StepView } from '../../main/api/replay/models';
+import { bodyOf } from '../api/client';
+import { paramOf, views, type Moment } from '../api/queries';
+import { OVERSCAN, PAGE_ROWS, ROW_HEIGHT, storePages } from '../code/lines';
+
+const MAX_REACH = 500;
+/** Longer than the pause between the repeats of a key that is held down. */
+const SETTLE_MILLISECONDS = 200;
+
+/** It brings the lines around the step along, so that showing it takes no second request. */
+export function stepQuery(moment: Moment): UseQueryOptions<StepView> {
+  return {
+    queryKey: ['step', moment],
+    queryFn: async () => {
+      const reach = Math.min(MAX_REACH, Math.ceil(innerHeight / ROW_HEIGHT) + OVERSCAN + PAGE_ROWS);
+      const view = await bodyOf(views.step.$get({ param: paramOf(moment), query: { reach: String(reach) } }));
+      storePages(moment, view.nearby.from, view.nearby.lines, view.overview.rowCount);
+      return view;
+    },
+  };
+}
+
+/** Whether a moment has been on screen for long enough to be worth a question that takes a while. */
+export function useIsSettled(moment: Moment): boolean {
+  const [settled, setSettled] = useState(moment);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(moment), SETTLE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [moment]);
+  return settled === moment;
+}

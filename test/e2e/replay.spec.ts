@@ -1,0 +1,92 @@
+import { expect, type Page } from '@playwright/test';
+import { test } from './app';
+
+/** Waits until the dock, the listing and the graph show a step. */
+async function expectStep(page: Page, step: number) {
+  await expect(page.locator(`[data-step="${step}"]:visible`)).toHaveCount(3);
+}
+
+test.beforeEach(async ({ app }) => {
+  await app.openSample('Lighting');
+  await app.run();
+});
+
+test('a pass is stepped through, filtered, scrubbed and played, and the views follow', async ({ app, page }) => {
+  const step = page.getByRole('region', { name: 'Step', exact: true });
+  const steps = page.getByRole('listbox', { name: 'Steps' });
+  await app.goToPass('merge-return');
+  await page.keyboard.press('.');
+  await expectStep(page, 1);
+  await expect(page.getByRole('status', { name: 'Validity' })).toContainText(/Not valid at this step|accepts/);
+
+  await app.goToPass('eliminate-local-single-block');
+  await page.keyboard.press('.');
+  await page.keyboard.press('.');
+  await expectStep(page, 2);
+  await expect(step.getByRole('group', { name: 'Before and after' })).toContainText('Op');
+  await expect(app.view('Code').locator('.code-row:not([data-change=same])').first()).toBeInViewport();
+  await expect(app.view('CFG').locator('.block[data-change=changed]').first()).toBeInViewport();
+  await page.keyboard.press(',');
+  await expectStep(page, 1);
+  await step.locator('header').getByRole('link').first().click();
+  await expect(app.selection).toContainText('by this step');
+
+  await page.getByRole('slider', { name: 'Scrub' }).fill('5');
+  await expectStep(page, 5);
+  await page.keyboard.press('<');
+  await expectStep(page, 1);
+  await steps.press('Space');
+  await expect(steps.getByRole('option', { selected: true })).toHaveText(/^[3-9]/);
+  await page.getByRole('button', { name: 'Pause' }).click();
+
+  await app.goToPass('eliminate-dead-code-aggressive');
+  await page.getByRole('combobox', { name: 'Rule' }).selectOption('dead-declaration');
+  await expect(steps.getByRole('option').filter({ hasNotText: 'dead-declaration' })).toHaveCount(0);
+  await page.keyboard.press('.');
+  await expect(step).toContainText('Nothing that stays uses');
+  await page.getByRole('button', { name: 'Show the whole pass' }).click();
+  await expect(step).toBeHidden();
+});
+
+test('the inspector answers the three questions', async ({ app, page }) => {
+  const answer = (name: string) => page.getByRole('complementary').getByRole('group', { name });
+  await app.goToPass('loop-unroll');
+  await page.keyboard.press('r');
+  await page.keyboard.press('i');
+  await page.getByRole('listbox', { name: 'Remarks' }).press('ArrowDown');
+  await expect(app.view('Code').locator('[aria-current]')).toContainText('OpLoopMerge');
+  await expect(app.view('Code').locator('[aria-current]').getByRole('button', { name: 'says why' })).toBeVisible();
+  await expect(answer('Why did nothing happen?')).toContainText('is not unrolled');
+
+  const keepers = answer('Why is this still here?');
+  await expect(keepers).toContainText('It decides whether, or how often, this runs');
+  await keepers.locator('.instruction').last().press('Enter');
+  await expect(keepers).toHaveText(/It writes memory/);
+  await expect(app.selection).toContainText('OpStore %color');
+
+  await app.passes.press('Home');
+  await app.expectPass(0);
+  await app.chooseFunction('falloff');
+  await app.selectLine('OpFMul');
+  const life = answer('Its life');
+  await life.getByRole('listitem').filter({ hasText: 'Gave rise' }).getByRole('link').first().click();
+  await expect(life).toContainText('Its ancestor in the input');
+  await expect(app.selection).toContainText('not in the module');
+  await life
+    .getByRole('listitem')
+    .filter({ hasText: /^\+Created/ })
+    .getByRole('button', { name: 'step' })
+    .click();
+  await expect(app.selection).toContainText('added by this step');
+  await expect(app.view('Code').locator('[aria-current]')).toBeInViewport();
+});
+
+test('the rest of the pipeline runs again as a session that links to its parent', async ({ app, page }) => {
+  await app.goToPass('ssa-rewrite');
+  await page.keyboard.press('b');
+  await expect(app.dialog).toContainText(/Session 1 after pass \d+, ssa-rewrite/);
+  await app.run();
+  await expect(app.passes.getByRole('option', { name: 'merge-return' })).toHaveCount(0);
+  await page.getByRole('link', { name: 'from session 1' }).click();
+  await expect(app.passes.getByRole('option', { name: 'merge-return' })).toHaveCount(1);
+});
