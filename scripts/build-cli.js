@@ -1,5 +1,6 @@
 // Bundles what runs in plain Node: the command line, the worker and the library. esbuild inlines the enums.
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -8,6 +9,17 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'out', 'node');
 const ENTRIES = { cli: 'src/main/cli/main.ts', worker: 'src/main/jobs/worker.ts', library: 'src/core/index.ts' };
 const STALE_AFTER_MS = 60 * 60 * 1000;
+
+/** Tells two builds of one version apart. Line ends do not count, since Git may change them. */
+function coreHash() {
+  const core = join(root, 'src', 'core');
+  const names = readdirSync(core, { recursive: true }).map((name) => name.replaceAll('\\', '/'));
+  const hash = createHash('sha256');
+  for (const name of names.filter((name) => name.endsWith('.ts')).sort()) {
+    hash.update(`${name}\0${readFileSync(join(core, name), 'utf8').replaceAll('\r\n', '\n')}\0`);
+  }
+  return hash.digest('hex');
+}
 
 const { outputFiles } = await build({
   absWorkingDir: root,
@@ -21,6 +33,7 @@ const { outputFiles } = await build({
   platform: 'node',
   target: 'node20.19',
   packages: 'external',
+  define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()) },
   sourcemap: 'linked',
   sourcesContent: false,
   write: false,

@@ -4,11 +4,31 @@ import { fileURLToPath } from 'node:url';
 
 export const SPIRV_TOOLS_VERSION = '2026.4';
 
-/** The conda environment into which `npm test` installs the tools that the tests compare against. */
-export const toolsPrefix = fileURLToPath(new URL(`../.tools/${SPIRV_TOOLS_VERSION}`, import.meta.url));
+/** An older release, for the tests that compare optimizer versions. */
+export const OLDER_SPIRV_TOOLS_VERSION = '2024.3';
 
 const isWindows = process.platform === 'win32';
-export const toolsDirectory = isWindows ? join(toolsPrefix, 'Library', 'bin') : join(toolsPrefix, 'bin');
+
+/**
+ * The conda environment into which `npm test` installs a release of the tools that the tests compare against.
+ * @param {string} version
+ */
+export function toolsPrefix(version) {
+  return fileURLToPath(new URL(`../.tools/${version}`, import.meta.url));
+}
+
+/** @param {string} version */
+function directoryOf(version) {
+  return join(toolsPrefix(version), isWindows ? 'Library' : '', 'bin');
+}
+
+export const toolsDirectory = directoryOf(SPIRV_TOOLS_VERSION);
+
+/** @returns {string | undefined} */
+export function findOlderOptimizer() {
+  const path = join(directoryOf(OLDER_SPIRV_TOOLS_VERSION), isWindows ? 'spirv-opt.exe' : 'spirv-opt');
+  return existsSync(path) ? path : undefined;
+}
 
 /**
  * Looks in .tools/ and then on PATH.

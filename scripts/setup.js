@@ -3,7 +3,15 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findChromium, findTool, SPIRV_TOOLS_VERSION, toolsDirectory, toolsPrefix } from './find-tool.js';
+import {
+  findChromium,
+  findOlderOptimizer,
+  findTool,
+  OLDER_SPIRV_TOOLS_VERSION,
+  SPIRV_TOOLS_VERSION,
+  toolsDirectory,
+  toolsPrefix,
+} from './find-tool.js';
 
 const TOOLS = ['spirv-as', 'spirv-dis', 'spirv-val', 'spirv-opt', 'glslangValidator'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
@@ -81,22 +89,26 @@ function isBuildCurrent() {
   return [...BUILD_INPUTS, ...within('scripts'), ...within('src')].every((path) => modified(path) <= built);
 }
 
+function installRelease(version, ...others) {
+  if (!findTool('micromamba')) return;
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  run('micromamba', [
+    'create',
+    '-y',
+    '-q',
+    '-p',
+    toolsPrefix(version),
+    ...channel,
+    `spirv-tools=${version}`,
+    ...others,
+  ]);
+}
+
 function installTools() {
   const hasAll = () => TOOLS.every(findTool);
-  if (!TOOLS.every((name) => findTool(name)?.startsWith(toolsDirectory)) && findTool('micromamba')) {
-    const packages = [`spirv-tools=${SPIRV_TOOLS_VERSION}`, 'glslang'];
-    run('micromamba', [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      toolsPrefix,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      ...packages,
-    ]);
-  }
+  if (!TOOLS.every((name) => findTool(name)?.startsWith(toolsDirectory)))
+    installRelease(SPIRV_TOOLS_VERSION, 'glslang');
+  if (!findOlderOptimizer()) installRelease(OLDER_SPIRV_TOOLS_VERSION);
   if (!hasAll()) aptInstall('spirv-tools', 'glslang-tools');
   if (!hasAll() && findTool('brew')) run('brew', ['install', 'spirv-tools', 'glslang']);
   const advice = `Install micromamba and run this again, or put SPIRV-Tools ${SPIRV_TOOLS_VERSION} and glslang on PATH; the Vulkan SDK has both.`;

@@ -1,6 +1,7 @@
 import { mixHash } from '../ir/hash';
 import { Op } from '../spirv/generated/enums';
 import { isTerminator } from '../spirv/opcodes';
+import { widened } from './features';
 import { longestIncreasingRun } from './increasing-run';
 import type { Unit } from './indexed-module';
 import type { Key, Matcher, Pair, Ties } from './matcher';
@@ -20,9 +21,9 @@ const resolved: Key = (side, node) => side.resolved(node);
 
 /** From the strongest evidence to the weakest. Each round works inside the gaps that the earlier ones left. */
 const ROUNDS: readonly Round[] = [
-  { key: (side, node) => mixHash(side.deep[node], side.uses[node]), ties: 'unique' },
+  { key: (side, node) => widened(mixHash(side.deep[node], side.uses[node]), side.bare[node]), ties: 'unique' },
   { key: (side, node) => mixHash(side.resolved(node), side.uses[node]), ties: 'balanced' },
-  { key: (side, node) => side.deep[node], ties: 'balanced' },
+  { key: (side, node) => widened(side.deep[node], side.bare[node]), ties: 'balanced' },
   { key: resolved, ties: 'balanced' },
   { key: (side, node) => side.bare[node], ties: 'balanced' },
   { key: (side, node) => side.near[node], ties: 'balanced' },

@@ -17,16 +17,14 @@ export interface IdentifiedModule {
 /** In `replacements`: the users of a removed value did not all go to the same one. */
 const DISPUTED = -1;
 
+type Run = [first: number, end: number, kind: keyof typeof OBSERVED.added];
+
 function wordsOf(module: IndexedModule, inst: number): Uint32Array {
   return module.words.subarray(module.start(inst), module.end(inst));
 }
 
 /** Visits each run of chosen instructions. A run ends with its block, unless its whole function is chosen. */
-function forEachRun(
-  module: IndexedModule,
-  isChosen: (inst: number) => boolean,
-  visit: (first: number, end: number, kind: keyof typeof OBSERVED.added) => void,
-): void {
+function forEachRun(module: IndexedModule, isChosen: (inst: number) => boolean, visit: (...run: Run) => void): void {
   for (let first = 1, end; first <= module.size; first = end) {
     end = first + 1;
     if (!isChosen(first)) continue;
@@ -36,7 +34,7 @@ function forEachRun(
       module.functionOf(inst) === func && (isWhole || module.op(inst) !== Op.Label);
     while (end <= module.size && isChosen(end) && continues(end)) end++;
     const local = module.op(first) === Op.Label ? 'block' : 'code';
-    visit(first, end, !func ? 'globals' : first === func ? 'function' : local);
+    visit(first, end, !func ? 'globals' : isWhole && first <= func ? 'function' : local);
   }
 }
 
@@ -147,7 +145,7 @@ class EditScript {
       (inst) => !toA[inst],
       (first, end, kind) => {
         moveUpTo(first);
-        this.step(OBSERVED.added[kind], this.after, first, end - first);
+        this.step(OBSERVED.added[kind], this.after, kind === 'function' ? b.functionOf(first) : first, end - first);
         for (placed = first; placed < end; placed++) {
           writer.insert(uidOf(placed), uidOf(placed - 1), origins.get(placed) ?? 0, wordsOf(b, placed));
         }
@@ -171,11 +169,16 @@ class EditScript {
 
   private removeRest(): void {
     const isChosen = (inst: number): boolean => !this.matching.toB[inst] && !this.isRemoved[inst];
-    const runs: [first: number, end: number, rule: Rule][] = [];
-    forEachRun(this.a, isChosen, (first, end, kind) => runs.push([first, end, OBSERVED.removed[kind]]));
+    const runs: Run[] = [];
+    forEachRun(this.a, isChosen, (...run) => runs.push(run));
     // From the end, since users mostly follow what they use.
-    for (const [first, end, rule] of runs.reverse()) {
-      this.step(rule, this.before, first, end - first);
+    for (const [first, end, kind] of runs.reverse()) {
+      this.step(
+        OBSERVED.removed[kind],
+        this.before,
+        kind === 'function' ? this.a.functionOf(first) : first,
+        end - first,
+      );
       for (let inst = first; inst < end; inst++) this.remove(inst);
     }
   }

@@ -11,6 +11,11 @@ export function isAnnotation(op: Op): boolean {
   return section >= Section.EntryPoints && section <= Section.Decorations && section !== Section.Sources;
 }
 
+/** 52 bits from two hashes. With 30, some two of a large module's instructions would share a key by chance. */
+export function widened(high: number, low: number): number {
+  return high * 2 ** 22 + (low & 0x3fffff) + 1;
+}
+
 /** Hashes by which to recognize the nodes of one module in another. None depends on an id's number. */
 export class Features {
   /** The opcode and the literals. */

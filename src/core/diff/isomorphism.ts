@@ -1,4 +1,5 @@
 import { mixHash } from '../ir/hash';
+import { widened } from './features';
 import type { IndexedModule, Unit } from './indexed-module';
 import { Matching } from './matching';
 import { matchGraphs, type Graph } from './partition';
@@ -60,7 +61,6 @@ function forEachEdge(module: IndexedModule, visit: (from: number, to: number, pl
   });
 }
 
-/** 52 bits, so that two units of even the largest module hardly ever share a label by chance. */
 function labelOf(module: IndexedModule, unit: Unit): number {
   const { words, refs } = module;
   let high = 1;
@@ -71,5 +71,5 @@ function labelOf(module: IndexedModule, unit: Unit): number {
     high = mixHash(high, word);
     low = mixHash(low + high, ~word);
   }
-  return high * 2 ** 22 + (low & 0x3fffff) + 1;
+  return widened(high, low);
 }

@@ -16,7 +16,10 @@ export function inputName(path: string): string {
 }
 
 /** Reads a file or stdin and works on its bytes. Any error names the input. */
-export function withInput<Result>(path: string, work: (bytes: Uint8Array) => Result): Promise<Result> {
+export function withInput<Result>(
+  path: string,
+  work: (bytes: Uint8Array) => Result | Promise<Result>,
+): Promise<Result> {
   return namingFile(inputName(path), async () =>
     work(await (isStdin(path) ? readWhole(process.stdin) : readInputFile(path))),
   );

@@ -15,6 +15,15 @@ export interface OptimizerArguments {
   readonly flags: readonly string[];
 }
 
+/** How one kind of optimizer reads its flags. */
+export interface FlagSyntax {
+  readonly split: typeof splitArguments;
+  /** Throws a UsageError for a wrong flag. */
+  readonly check: (args: readonly string[]) => unknown;
+}
+
+const BUILT_IN_SYNTAX: FlagSyntax = { split: splitArguments, check: parseFlags };
+
 /** Lets a command take spirv-opt's flags. They repeat and their order counts, so commander only passes them on. */
 export function takeOptimizerArguments(command: Command): Command {
   return command
@@ -23,31 +32,34 @@ export function takeOptimizerArguments(command: Command): Command {
     .addHelpText('after', () => flagHelp(command));
 }
 
-export async function readOptimizerArguments(args: readonly string[]): Promise<OptimizerArguments> {
-  const { flags: given, operands } = splitArguments(args);
+export async function readOptimizerArguments(
+  args: readonly string[],
+  syntax: FlagSyntax = BUILT_IN_SYNTAX,
+): Promise<OptimizerArguments> {
+  const { flags: given, operands } = syntax.split(args);
   const isConfig = (flag: string): boolean => flag.startsWith(CONFIG_FLAG) || flag === '-Oconfig';
   const direct = given.filter((flag) => !isConfig(flag));
-  parseFlags(direct);
+  syntax.check(direct);
   if (operands.length === 0) throw new UsageError('no input is given: name a file, or - for stdin');
   // As in spirv-opt, a file's passes come before those of the command line, wherever its flag stands.
   const configured = await Promise.all(
-    given.filter(isConfig).map((flag) => readConfig(flag.slice(CONFIG_FLAG.length))),
+    given.filter(isConfig).map((flag) => readConfig(flag.slice(CONFIG_FLAG.length), syntax)),
   );
   if (operands.length > 1) throw new UsageError(`more than one input is given: ${operands.join(', ')}`);
   return { input: operands[0], flags: [...configured.flat(), ...direct] };
 }
 
-async function readConfig(path: string): Promise<string[]> {
+async function readConfig(path: string, syntax: FlagSyntax): Promise<string[]> {
   if (!path) throw new UsageError('-Oconfig needs a file: -Oconfig=FILE');
   const text = await withInput(path, (bytes) => new TextDecoder().decode(bytes));
   const words = (text.match(CONFIG_TOKEN) ?? []).filter((word) => !word.startsWith('#'));
   const args = words.map((word) => word.replace(/(["'])(.*?)\1/g, '$2'));
   try {
-    parseFlags(args);
+    syntax.check(args);
   } catch (cause) {
     throw cause instanceof UsageError ? new UsageError(`${path}: ${cause.message}`, { cause }) : cause;
   }
-  return splitArguments(args).flags;
+  return syntax.split(args).flags;
 }
 
 function passTerm({ name, parameter }: Pass): string {

@@ -2,6 +2,7 @@ import { InputError, UsageError } from '../../core/errors';
 
 export enum ExitCode {
   Done = 0,
+  /** Also for two things that differ. */
   Failed = 1,
   Usage = 2,
 }
@@ -41,4 +42,11 @@ export function fail(error: unknown): void {
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** Columns of equal width. The first row has every column. */
+export function table(rows: readonly string[][]): string {
+  const widths = rows[0].map((_, column) => rows.reduce((width, row) => Math.max(width, row[column].length), 0));
+  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column])).join('  ');
+  return rows.map((row) => `${line(row).trimEnd()}\n`).join('');
 }

@@ -1,5 +1,14 @@
 import type { Recording } from '../history/session';
 
+/** A spirv-opt binary that the user chose. */
+export interface ExternalChoice {
+  readonly path: string;
+  /** What its sessions call it; by default `spirv-opt`. */
+  readonly name?: string;
+  /** For each run of the binary. */
+  readonly timeLimitSeconds?: number;
+}
+
 export interface RecordRequest {
   /** Without its folder. */
   readonly fileName: string;
@@ -20,12 +29,14 @@ export interface Progress {
 }
 
 export interface RecordListener {
+  /** Ends an external optimizer. The built-in one holds its thread, and ends only with that. */
+  readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
   /** Gets the text of `--print-all` and `--time-report`. */
   readonly onReport?: (text: string) => void;
 }
 
 export interface Optimizer {
-  /** Holds its thread until the run ends. An InputError names the place, and leaves it to the caller to name the file. */
-  record(request: RecordRequest, listener?: RecordListener): Recording;
+  /** An InputError names the place, and leaves it to the caller to name the file. */
+  record(request: RecordRequest, listener?: RecordListener): Recording | Promise<Recording>;
 }

@@ -1,23 +1,31 @@
 import { basename, resolve } from 'node:path';
-import { builtInOptimizer } from '../../optimizers/built-in';
+import type { Recording, RunFailure } from '../../history/session';
+import { optimizerFor } from '../../optimizers/choose';
+import { choiceOf, EXTERNAL_SYNTAX, interruptibly } from '../external-optimizer';
 import { inputName, isStdin, withInput } from '../io';
 import { readOptimizerArguments } from '../optimizer-arguments';
-import { counted, printJson, printReport, say, warnAbout } from '../terminal';
+import { counted, ExitCode, printJson, printReport, say, warnAbout } from '../terminal';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface RecordOptions extends HistoryOptions {
   readonly json?: boolean;
+  readonly optimizer?: string;
+  readonly timeLimit?: number;
 }
 
 export async function record(args: readonly string[], options: RecordOptions): Promise<void> {
-  const { input, flags } = await readOptimizerArguments(args);
+  const choice = choiceOf(options.optimizer, options.timeLimit);
+  const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   const fileName = basename(inputName(input));
   const filePath = isStdin(input) ? undefined : resolve(input);
-  const recording = await withInput(input, (bytes) =>
-    builtInOptimizer.record({ fileName, filePath, bytes, flags }, { onReport: printReport }),
-  );
+  const recording = await withInput(input, (bytes) => {
+    const run = (signal?: AbortSignal): Recording | Promise<Recording> =>
+      optimizerFor(choice).record({ fileName, filePath, bytes, flags }, { signal, onReport: printReport });
+    return choice ? interruptibly(run) : run();
+  });
   const session = await withHistory(options, (history) => history.session(history.save(recording)));
   warnAbout(inputName(input), session.warnings);
+  if (session.failure) reportFailure(inputName(input), session.failure);
   if (options.json) {
     printJson(session);
     return;
@@ -29,4 +37,11 @@ export async function record(args: readonly string[], options: RecordOptions): P
     `recorded ${counted(passes.length, 'pass', 'passes')} and ${counted(steps, 'step')}: ${inputCounts.instructions} instructions became ${outputCounts.instructions}`,
   );
   process.stdout.write(`${id}\n`);
+}
+
+/** As in a plain run of the optimizer, an output that it wrote without complaint counts as done. */
+function reportFailure(file: string, { kind, message }: RunFailure): void {
+  const hasOutput = kind === 'invalid-module';
+  for (const line of `${hasOutput ? 'warning' : 'error'}: ${file}: ${message}`.split('\n')) say(line);
+  if (!hasOutput) process.exitCode = ExitCode.Failed;
 }

@@ -1,5 +1,5 @@
 import type { SessionSummary } from '../../history/session';
-import { printable, printJson, say } from '../terminal';
+import { printable, printJson, say, table } from '../terminal';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface SessionsOptions extends HistoryOptions {
@@ -24,10 +24,4 @@ function cellsOf({ id, createdAt, fileName, optimizer, inputCounts, outputCounts
     `${inputCounts.instructions} -> ${outputCounts.instructions}`,
     flags.join(' '),
   ].map(printable);
-}
-
-function table(rows: readonly string[][]): string {
-  const widths = HEADINGS.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column].length), 0));
-  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column])).join('  ');
-  return rows.map((row) => `${line(row).trimEnd()}\n`).join('');
 }

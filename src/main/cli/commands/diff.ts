@@ -1,0 +1,26 @@
+import { diffModules } from '../../../core/diff/diff';
+import { unifiedListing } from '../../../core/diff/listing';
+import { UsageError } from '../../../core/errors';
+import { loadWords } from '../../../core/load';
+import { inputName, isStdin, withInput, writeOutput } from '../io';
+import { ExitCode, printable, printJson } from '../terminal';
+
+export interface DiffOptions {
+  readonly context: number;
+  readonly targetEnv?: string;
+  readonly json?: boolean;
+}
+
+export async function diff(pathA: string, pathB: string, { context, targetEnv, json }: DiffOptions): Promise<void> {
+  if (isStdin(pathA) && isStdin(pathB)) throw new UsageError('only one of the two modules can come from stdin');
+  // A broken module is the one that people most want to compare with a good one.
+  const load = (bytes: Uint8Array): Uint32Array => loadWords(bytes, { targetEnv, skipValidation: true }).words;
+  const result = diffModules(await withInput(pathA, load), await withInput(pathB, load));
+  if (json) {
+    printJson({ identical: result.identical, counts: result.counts() });
+  } else if (!result.identical) {
+    const lines = [`--- ${inputName(pathA)}`, `+++ ${inputName(pathB)}`, ...unifiedListing(result, context)];
+    writeOutput('-', lines.map((line) => `${line.split('\t').map(printable).join('\t')}\n`).join(''));
+  }
+  if (!result.identical) process.exitCode = ExitCode.Failed;
+}
