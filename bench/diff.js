@@ -26,7 +26,7 @@ printTable(
     const row = { Module: name };
     for (const [title, flags] of Object.entries(CASES)) {
       const files = [corpusPath(name), join(scratch, 'other.spv')];
-      seconds([...spirscope, 'opt', ...flags, files[0], '-o', files[1]]);
+      seconds([...spirscope, 'opt', '--skip-validation', ...flags, files[0], '-o', files[1]]);
       const ours = time([...spirscope, 'diff', ...files]);
       const peer = time([tool('spirv-diff'), ...files], limit * 1000);
       ratios.push(Math.min(peer, limit) / ours);

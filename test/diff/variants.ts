@@ -83,7 +83,7 @@ const lastWordPlus = (module: IndexedModule, inst: number, amount: number): [num
 export const MUTATIONS = {
   opcode: (module, inst) => {
     const other = OTHER_OPCODE.get(module.op(inst));
-    return other && [module.start(inst), (module.words[module.start(inst)] & 0xffff0000) | other];
+    return other ? [module.start(inst), (module.words[module.start(inst)] & 0xffff0000) | other] : undefined;
   },
   /** To a value that is in use elsewhere, so that the result cannot be the same module with two ids exchanged. */
   operand: (module, inst, random) => {
