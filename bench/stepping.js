@@ -21,7 +21,7 @@ const history = ['--db', join(scratch, 'history.db')];
 
 /**
  * Runs in the page. Resolves to the milliseconds from the next key or click, or from the start of the page, to the
- * paint of the first frame in which the listing and the graph both show a moment.
+ * paint of the first frame in which the listing and the graph both show a moment, with all their text.
  */
 function watch({ pass, step, isFirstView }) {
   const { addEventListener, document, requestAnimationFrame } = globalThis;
@@ -34,7 +34,8 @@ function watch({ pass, step, isFirstView }) {
   globalThis.painted = new Promise((resolve) => {
     const check = () => {
       const isShown =
-        parts.every((part) => document.querySelector(part)) && !document.querySelector('.code-placeholder');
+        parts.every((part) => document.querySelector(part)) &&
+        !document.querySelector('.code-placeholder, .graph [aria-busy=true]');
       // A task that is queued in an animation frame runs after that frame's paint.
       if (isShown) setTimeout(() => resolve(performance.now() - start));
       else requestAnimationFrame(check);

@@ -14,11 +14,6 @@ test.beforeEach(async ({ app }) => {
 test('a pass is stepped through, filtered, scrubbed and played, and the views follow', async ({ app, page }) => {
   const step = page.getByRole('region', { name: 'Step', exact: true });
   const steps = page.getByRole('listbox', { name: 'Steps' });
-  await app.goToPass('merge-return');
-  await page.keyboard.press('.');
-  await expectStep(page, 1);
-  await expect(page.getByRole('status', { name: 'Validity' })).toContainText(/Not valid at this step|accepts/);
-
   await app.goToPass('eliminate-local-single-block');
   await page.keyboard.press('.');
   await page.keyboard.press('.');
@@ -26,6 +21,7 @@ test('a pass is stepped through, filtered, scrubbed and played, and the views fo
   await expect(step.getByRole('group', { name: 'Before and after' })).toContainText('Op');
   await expect(app.view('Code').locator('.code-row:not([data-change=same])').first()).toBeInViewport();
   await expect(app.view('CFG').locator('.block[data-change=changed]').first()).toBeInViewport();
+  await expect(page.getByRole('status', { name: 'Validity' })).toContainText('The verifier accepts');
   await page.keyboard.press(',');
   await expectStep(page, 1);
   await step.locator('header').getByRole('link').first().click();

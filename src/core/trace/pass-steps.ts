@@ -104,7 +104,7 @@ export class PassSteps {
     let words = atStart;
     for (const record of this.recordsNaming(uid)) {
       // What the step itself creates has no earlier form.
-      if (words && record >= this.boundaries[step - 1]) break;
+      if (words && this.stepOf(record) >= step) break;
       if (this.target(record) === uid) words = this.wordsAfter(record, words);
     }
     return words;

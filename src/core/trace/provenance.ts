@@ -68,6 +68,16 @@ export class Provenance {
     return { root: words && { uid: root, words }, events };
   }
 
+  /** An instruction as a step finds it. Without a step, as the pass leaves it. */
+  wordsAt(uid: number, pass: number, step = Infinity): Uint32Array | undefined {
+    return this.passes
+      .slice(0, pass)
+      .reduce(
+        (words, steps, index) => steps.wordsBefore(index + 1 < pass ? Infinity : step, uid, words),
+        this.inputWordsOf(uid),
+      );
+  }
+
   private inputWordsOf(uid: number): Uint32Array | undefined {
     const inst = this.input.inst(uid);
     return inst ? this.input.wordsOf(inst) : undefined;

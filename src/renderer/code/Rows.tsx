@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, type CSSProperties, type ReactNode, type RefObject } from 'react';
+import { memo, useState, type CSSProperties, type ReactNode, type RefObject } from 'react';
 import type { Line } from '../../main/api/views/models';
 import { useSession } from '../session/store';
 import { useOnSourceLine } from '../source/marks';
@@ -20,6 +20,12 @@ export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HT
     overscan: OVERSCAN,
     initialOffset: frame.scrollTop,
   });
+  const [seen, setSeen] = useState(frame);
+  if (seen !== frame) {
+    setSeen(frame);
+    // The scroll event would come a frame later, after rows had been loaded and drawn for the old place.
+    virtualizer.scrollOffset = frame.scrollTop ?? virtualizer.scrollOffset;
+  }
   const rows = virtualizer.getVirtualItems().map(({ index }) => index);
   const pages = rows.length > 0 ? pagesOf(rows[0], rows[rows.length - 1], rowCount) : [];
   const loaded = useQueries({ queries: pages.map((page) => pageQuery(frame.moment, page)) });

@@ -1,5 +1,5 @@
 import './tokens.css';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
 import type { Change, CodeToken } from '../../main/api/views/models';
 import { useSession } from '../session/store';
 
@@ -25,8 +25,8 @@ export function separatorAfter(tokens: readonly CodeToken[], index: number): str
 }
 
 /** Highlighted code in which each id is a link to its definition. */
-export function Tokens({ tokens, as: Tag = 'span' }: Props): ReactNode {
-  const selected = useSession((state) => state.selection?.uid);
+export const Tokens = memo(function Tokens({ tokens, as: Tag = 'span' }: Props): ReactNode {
+  const selected = useSession(({ selection }) => tokens.find(({ uid }) => uid === selection?.uid)?.uid);
   const select = useSession((state) => state.select);
   return tokens.map(({ kind, text, uid, edit }, index) => {
     const link = kind === 'id' && uid;
@@ -52,6 +52,13 @@ export function Tokens({ tokens, as: Tag = 'span' }: Props): ReactNode {
       </Fragment>
     );
   });
+}, hasSameTokens);
+
+/** Each step brings all the lines on screen anew, and few of them differ. */
+function hasSameTokens({ tokens }: Props, next: Props): boolean {
+  const isSame = (a: CodeToken, b: CodeToken): boolean =>
+    a.text === b.text && a.uid === b.uid && a.kind === b.kind && a.edit === b.edit;
+  return tokens.length === next.tokens.length && tokens.every((token, index) => isSame(token, next.tokens[index]));
 }
 
 /** The start of a line, up to so many characters. */

@@ -20,6 +20,7 @@ export function Mention({ token: { text, uid }, tabIndex }: { token: CodeToken; 
       role="link"
       className="mention mono"
       data-selected={isSelected || undefined}
+      title={text}
       tabIndex={tabIndex}
       onClick={(event) => {
         event.stopPropagation();

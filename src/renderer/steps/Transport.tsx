@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { ChevronsLeft, ChevronsRight, Layers, Pause, Play, StepBack, StepForward } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';
@@ -46,6 +46,7 @@ export function Transport({ player, count }: { player: Player; count: number }):
         className="grow scrubber"
         aria-label="Scrub"
         aria-valuetext={position}
+        style={{ '--played': `${(100 * (index + 1)) / Math.max(1, numbers.length)}%` } as CSSProperties}
         min={0}
         max={numbers.length}
         value={index + 1}

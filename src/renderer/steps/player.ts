@@ -9,7 +9,7 @@ import { stepQuery } from './queries';
 
 const PLAY_MILLISECONDS = 450;
 /** The views ask for what they lack of this step first. */
-const PREFETCH_MILLISECONDS = 30;
+const PREFETCH_MILLISECONDS = 60;
 
 export type Direction = 1 | -1;
 

@@ -6,8 +6,8 @@ import { paramOf, views, type Moment } from '../api/queries';
 import { OVERSCAN, PAGE_ROWS, ROW_HEIGHT, storePages } from '../code/lines';
 
 const MAX_REACH = 500;
-/** Longer than the pause between the repeats of a key that is held down. */
-const SETTLE_MILLISECONDS = 200;
+/** Longer than the pause between two quick taps of a key. */
+const SETTLE_MILLISECONDS = 300;
 
 /** It brings the lines around the step along, so that showing it takes no second request. */
 export function stepQuery(moment: Moment): UseQueryOptions<StepView> {

@@ -2,9 +2,9 @@ import type { LifeEvent } from '../../../core/trace/provenance';
 import { NotFoundError } from '../../history/history';
 import type { CodeToken } from '../views/models';
 import type { Stage } from '../views/stage';
-import type { LifeEventView, LifeView, Sentence } from './models';
+import type { LifeEventView, LifeView } from './models';
 import type { SessionReplay } from './session-replay';
-import { summaryOf } from './steps';
+import { summaryWith } from './steps';
 
 const MAX_OTHERS = 6;
 
@@ -15,16 +15,16 @@ export function lifeViewOf(replay: SessionReplay, uid: number, shown?: Stage): L
   const rename = (token: CodeToken): CodeToken => (shown ? namedAsIn(shown, token) : token);
   const viewOf = ({ pass, step, kind, uid: own, words, others }: LifeEvent): LifeEventView => {
     const naming = replay.namingAfter(pass);
-    const summary = summaryOf(replay.steps(pass), step, naming);
+    const mention = (named: number): CodeToken =>
+      rename(naming.mention(named, replay.provenance.wordsAt(named, pass, step)));
     const tokens = naming.tokens(words);
     return {
-      ...summary,
-      reason: renamed(summary.reason, rename),
+      ...summaryWith(replay.steps(pass), step, mention),
       pass,
       kind,
       uid: own,
       tokens: kind === 'renumbered' ? tokens : tokens.map(rename),
-      others: others.slice(0, MAX_OTHERS).map((other) => rename(naming.mention(other))),
+      others: others.slice(0, MAX_OTHERS).map(mention),
       otherCount: others.length,
     };
   };
@@ -38,8 +38,4 @@ export function lifeViewOf(replay: SessionReplay, uid: number, shown?: Stage): L
 export function namedAsIn(stage: Stage, token: CodeToken): CodeToken {
   const id = stage.ir.id(stage.inst(token.uid ?? 0));
   return id ? { ...token, text: stage.name(id) } : token;
-}
-
-function renamed(sentence: Sentence, rename: (token: CodeToken) => CodeToken): Sentence {
-  return sentence.map((part) => (typeof part === 'string' ? part : rename(part)));
 }

@@ -47,7 +47,9 @@ export function remarksAbout(replay: SessionReplay, uid: number, shownPass: numb
       const key = `${rule.reason} ${args.join()}`;
       if (!found.has(key)) {
         const naming = replay.namingAfter(pass);
-        const reason = sentenceOf(rule, args, (named) => namedAsIn(shown, naming.mention(named)));
+        const reason = sentenceOf(rule, args, (named) =>
+          namedAsIn(shown, naming.mention(named, replay.provenance.wordsAt(named, pass))),
+        );
         found.set(key, { rule: rule.name, subject: args[0], reason, concern, passes: [] });
       }
       const { passes } = found.get(key)!;

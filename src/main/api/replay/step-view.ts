@@ -13,7 +13,7 @@ export function stepViewOf(replay: SessionReplay, { pass, step }: StepPlace, rea
   const comparison = replay.comparison(pass, step);
   const { after } = comparison;
   const steps = replay.steps(pass);
-  const rows = touchedRows(comparison);
+  const rows = comparison.touchedRows();
   const focus = focusOf(comparison, rows, steps.args(step)[0]);
   const block = after.ir.id(after.inst(focus?.blockUid ?? 0));
   const from = Math.max(0, (focus?.row ?? 0) - reach);
@@ -25,14 +25,6 @@ export function stepViewOf(replay: SessionReplay, { pass, step }: StepPlace, rea
     blockEnd: block && after.uid(after.ir.terminator(block)),
     nearby: { from, lines: linesOf(comparison, from, 2 * reach) },
   };
-}
-
-function touchedRows(comparison: Comparison): number[] {
-  const rows: number[] = [];
-  for (const start of comparison.hunks) {
-    for (let row = start; row < comparison.rowCount && comparison.changeAt(row) !== 'same'; row++) rows.push(row);
-  }
-  return rows;
 }
 
 function focusOf(comparison: Comparison, rows: readonly number[], subject: number): InstructionDetails | null {

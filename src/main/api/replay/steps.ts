@@ -9,9 +9,13 @@ export interface StepFilter {
   readonly function?: number;
 }
 
+/** `naming` is that of the pass. */
 export function summaryOf(steps: PassSteps, step: number, naming: Naming): StepSummary {
+  return summaryWith(steps, step, (uid) => naming.mention(uid, steps.wordsBefore(step, uid, naming.wordsOf(uid))));
+}
+
+export function summaryWith(steps: PassSteps, step: number, mention: (uid: number) => CodeToken): StepSummary {
   const rule = steps.rule(step);
-  const mention = (uid: number): CodeToken => naming.mention(uid, steps.wordsBefore(step, uid, naming.wordsOf(uid)));
   return {
     step,
     rule: rule.name,

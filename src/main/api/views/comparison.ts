@@ -1,3 +1,4 @@
+import { longestIncreasingRun } from '../../../core/diff/increasing-run';
 import type { Inst } from '../../../core/ir/handles';
 import type { Change } from './models';
 import type { Stage } from './stage';
@@ -24,7 +25,12 @@ export class Comparison {
     this.uids = new Uint32Array(before.size + after.size);
     this.changes = new Uint8Array(this.uids.length);
     const origins = new Int32Array(after.size + 1);
-    for (let inst = 1; inst <= after.size; inst++) origins[inst] = before.inst(after.uid(inst as Inst));
+    let isInOrder = true;
+    for (let inst = 1, latest = 0; inst <= after.size; inst++) {
+      const origin = (origins[inst] = before.inst(after.uid(inst as Inst)));
+      if (origin > latest) latest = origin;
+      else if (origin) isInOrder = false;
+    }
     let old = 0;
     let inst = 0;
     const addRowsUpTo = (oldEnd: number, end: number): void => {
@@ -36,9 +42,15 @@ export class Comparison {
       const change = !origin ? 'added' : after.hasSameWords(inst as Inst, before, origin) ? ifUnchanged : 'changed';
       this.addRow(after.uid(inst as Inst), change);
     };
-    for (const unmoved of longestIncreasingRun(origins)) {
+    const addUnmoved = (unmoved: number): void => {
       addRowsUpTo(origins[unmoved], unmoved);
       addSurvivorOrNew('same');
+    };
+    // Most steps move nothing.
+    if (isInOrder) {
+      for (let next = 1; next <= after.size; next++) if (origins[next]) addUnmoved(next);
+    } else {
+      for (const unmoved of longestIncreasingRun(origins)) addUnmoved(unmoved);
     }
     addRowsUpTo(before.size + 1, after.size + 1);
   }
@@ -65,10 +77,16 @@ export class Comparison {
     return this.changeAt(row) === 'removed' ? this.before : this.after;
   }
 
+  touchedRows(): number[] {
+    const rows: number[] = [];
+    for (const start of this.hunks) for (let row = start; this.changes[row]; row++) rows.push(row);
+    return rows;
+  }
+
   /** Whether the pass touched a row from `first` to `last`, which are instructions of `after`. */
   isTouched(first: Inst, last: Inst): boolean {
     for (let row = this.rowOfInst(first), end = this.rowOfInst(last); row <= end; row++) {
-      if (this.changeAt(row) !== 'same') return true;
+      if (this.changes[row]) return true;
     }
     return false;
   }
@@ -81,27 +99,4 @@ export class Comparison {
     this.changes[row] = CHANGES.indexOf(change);
     if (row === 0 || this.changeAt(row - 1) === 'same') this.hunks.push(row);
   }
-}
-
-/** The indices of a longest increasing subsequence of the values that are not 0. Index 0 must hold 0. */
-function longestIncreasingRun(values: Int32Array): number[] {
-  const previous = new Int32Array(values.length);
-  // By length, the index at which the best run of that length ends.
-  const ends = [0];
-  for (let index = 1; index < values.length; index++) {
-    const value = values[index];
-    if (!value) continue;
-    let high = ends.length;
-    let low = value > values[ends[high - 1]] ? high : 1;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (values[ends[middle]] < value) low = middle + 1;
-      else high = middle;
-    }
-    previous[index] = ends[low - 1];
-    ends[low] = index;
-  }
-  const run: number[] = [];
-  for (let index = ends[ends.length - 1]; index; index = previous[index]) run.push(index);
-  return run.reverse();
 }

@@ -8,27 +8,28 @@ import type { Stage } from './stage';
 const RULER_RESOLUTION = 300;
 
 export function overviewOf(comparison: Comparison): Overview {
-  const counts = { same: 0, added: 0, removed: 0, changed: 0, moved: 0 };
-  for (let row = 0; row < comparison.rowCount; row++) counts[comparison.changeAt(row)]++;
+  const rows = comparison.touchedRows();
+  const counts = { same: comparison.rowCount - rows.length, added: 0, removed: 0, changed: 0, moved: 0 };
+  for (const row of rows) counts[comparison.changeAt(row)]++;
   return {
     rowCount: comparison.rowCount,
     counts,
     hunkCount: comparison.hunks.length,
-    marks: marksOf(comparison),
+    marks: marksOf(comparison, rows),
     functions: functionsOf(comparison),
   };
 }
 
-function marksOf(comparison: Comparison): Overview['marks'] {
+function marksOf(comparison: Comparison, touchedRows: readonly number[]): Overview['marks'] {
   const { rowCount } = comparison;
   const rowsPerMark = Math.ceil(rowCount / RULER_RESOLUTION);
   const marks: { from: number; to: number; change: Change }[] = [];
-  for (let start = 0; start < rowCount; start += rowsPerMark) {
+  for (let start = 0, next = 0; start < rowCount; start += rowsPerMark) {
     const end = Math.min(rowCount, start + rowsPerMark);
     let change: Change = 'same';
-    for (let row = start; row < end; row++) {
-      const ofRow = comparison.changeAt(row);
-      if (ofRow !== 'same') change = change === 'same' || change === ofRow ? ofRow : 'changed';
+    for (; next < touchedRows.length && touchedRows[next] < end; next++) {
+      const ofRow = comparison.changeAt(touchedRows[next]);
+      change = change === 'same' || change === ofRow ? ofRow : 'changed';
     }
     const last = marks.at(-1);
     if (last?.change === change) last.to = end / rowCount;
