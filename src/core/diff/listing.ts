@@ -41,7 +41,7 @@ export class DiffPrinter {
   }
 }
 
-/** The lines of a unified listing, without the two that name the files. Places count instructions. */
+/** A unified listing, by heading and instruction, without the lines that name the files. Places count instructions. */
 export function unifiedListing(diff: ModuleDiff, context = 3): string[] {
   if (diff.identical) return [];
   const printer = new DiffPrinter(diff);
@@ -57,8 +57,8 @@ export function unifiedListing(diff: ModuleDiff, context = 3): string[] {
     };
     for (const { a, b, change } of hunk) {
       if (change === 'same') flush();
-      if (a) for (const line of marked(change === 'same' ? ' ' : '-', printer.tokensOfA(a))) lines.push(line);
-      if (b && change !== 'same') for (const line of marked('+', printer.tokensOfB(b))) added.push(line);
+      if (a) lines.push(marked(change === 'same' ? ' ' : '-', printer.tokensOfA(a)));
+      if (b && change !== 'same') added.push(marked('+', printer.tokensOfB(b)));
     }
     flush();
   }
@@ -66,10 +66,9 @@ export function unifiedListing(diff: ModuleDiff, context = 3): string[] {
 }
 
 /** Each line of an embedded source gets the mark, so that none can pass for a line of the listing. */
-function marked(mark: string, tokens: readonly Token[]): string[] {
-  return joinTokens(tokens)
-    .split(/\r?\n/)
-    .map((line) => mark + line);
+function marked(mark: string, tokens: readonly Token[]): string {
+  const text = joinTokens(tokens);
+  return mark + (text.includes('\n') ? text.replace(/\r?\n/g, `\n${mark}`) : text);
 }
 
 function headerChanges({ a, b }: ModuleDiff): string[] {

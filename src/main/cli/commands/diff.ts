@@ -19,8 +19,10 @@ export async function diff(pathA: string, pathB: string, { context, targetEnv, j
   if (json) {
     printJson({ identical: result.identical, counts: result.counts() });
   } else if (!result.identical) {
-    const lines = [`--- ${inputName(pathA)}`, `+++ ${inputName(pathB)}`, ...unifiedListing(result, context)];
-    writeOutput('-', lines.map((line) => `${line.split('\t').map(printable).join('\t')}\n`).join(''));
+    const listing = unifiedListing(result, context)
+      .join('\n')
+      .replace(/[^\P{Cc}\t\n]/gu, printable);
+    writeOutput('-', `--- ${printable(inputName(pathA))}\n+++ ${printable(inputName(pathB))}\n${listing}\n`);
   }
   if (!result.identical) process.exitCode = ExitCode.Failed;
 }
