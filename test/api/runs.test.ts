@@ -121,8 +121,8 @@ describe('sessions', () => {
     ['passes/1/overview', 404],
     ['passes/-1/overview', 400],
     ['passes/0/lines?from=0&count=1000000', 400],
-    ['passes/0/cfg?function=1', 404],
-    ['passes/0/cfg?function=4000000000', 404],
+    ['passes/0/dominators?post=false&function=1', 404],
+    ['passes/0/dominators?post=false&function=4000000000', 404],
     ['passes/0/nothing', 404],
   ])('refuse %s with a message', async (path, status) => {
     await run(upload(ADDS_ZERO), []);

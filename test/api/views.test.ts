@@ -16,7 +16,7 @@ const { record } = openWorkbench();
 type Pass = ReturnType<Awaited<ReturnType<typeof record>>>;
 
 const mainOf = async (pass: Pass) => (await pass.overview()).functions[0].uid;
-const cfgOf = async (pass: Pass) => pass.ask<FlowGraph>(`cfg?function=${await mainOf(pass)}`);
+const cfgOf = async (pass: Pass) => pass.ask<FlowGraph>('cfg', { function: await mainOf(pass) });
 const around = (pass: Pass, centre: number, expansions: object[] = [], func = 0) =>
   pass.ask<Neighbourhood>('def-use', { centre, function: func, expansions });
 

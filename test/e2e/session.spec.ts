@@ -102,10 +102,10 @@ test('the graph follows the selection into another block, and a hidden view keep
   await app.run();
   await app.selectLine('OpFunctionCall %v3float');
   await app.view('Code').getByRole('group').press('ArrowDown');
-  await expect(app.selection).toContainText('in block %5');
+  await expect(app.selection).toContainText('in block %6');
   await expect(app.selection).not.toContainText('OpFunctionCall');
   await app.goToPass('inline-entry-points');
-  await expect(app.selection).not.toContainText('in block %5');
+  await expect(app.selection).not.toContainText('in block %6');
   await expect(app.view('CFG').locator('[aria-current]')).toBeInViewport();
 
   const line = app.view('Code').locator('[aria-current]');

@@ -15,7 +15,7 @@ test('links a sample’s source with its code and graph, both ways', async ({ ap
   await source.locator('.source-row', { hasText: 'gl_Position' }).click();
   await expect(status).toContainText(/^Line \d+: 1 of \d+ instructions/);
   const count = Number(/of (\d+)/.exec(await status.innerText())![1]);
-  await expect(app.view('Code').locator('[data-on-line]')).toHaveCount(count);
+  await expect(app.view('Code').locator('[data-on-line]:not([data-opens])')).toHaveCount(count);
   await page.keyboard.press('Shift+Enter');
   await expect(status).toContainText(`${count} of ${count}`);
   await page.keyboard.press('ArrowUp');

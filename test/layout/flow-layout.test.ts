@@ -31,12 +31,13 @@ function draw(graph: FlowGraph): FlowLayout & { boxes: Rectangle[] } {
 }
 
 function expectSoundPicture(graph: FlowGraph) {
-  const { boxes, edges, loops, width, height } = draw(graph);
+  const { boxes, edges: branches, guides, loops, width, height } = draw(graph);
   const wanted = graph.nodes.flatMap(({ successors }, from) =>
     successors.map((to, successorIndex) => ({ from, to, successorIndex })).filter(({ to }) => to in graph.nodes),
   );
-  expect(edges).toMatchObject(wanted);
+  expect(branches).toMatchObject(wanted);
 
+  const edges = [...branches, ...guides];
   const segments = edges.flatMap((edge) => segmentsOf(edge.points));
   const page = { x: 0, y: 0, width, height };
   expect([...boxes, ...loops, ...segments].filter((part) => !holds(page, part))).toEqual([]);
@@ -57,7 +58,14 @@ describe('any graph', () => {
   });
 
   test('an empty graph gets an empty picture', () => {
-    expect(layoutFlowGraph({ nodes: [] })).toEqual({ width: 0, height: 0, nodes: [], edges: [], loops: [] });
+    expect(layoutFlowGraph({ nodes: [] })).toEqual({
+      width: 0,
+      height: 0,
+      nodes: [],
+      edges: [],
+      guides: [],
+      loops: [],
+    });
   });
 
   test('a cycle with two entries has one back edge, and the others point down', () => {
@@ -75,6 +83,18 @@ describe('any graph', () => {
 });
 
 describe('structured code', () => {
+  test('every header has a guide to its merge block, and to its continue target', () => {
+    const property = fc.property(structuredPrograms, ({ nodes }) => {
+      const wanted = nodes.flatMap(({ merge, continueTarget }, from) => [
+        ...(merge < 0 ? [] : [`${from} merge ${merge}`]),
+        ...(continueTarget < 0 ? [] : [`${from} continue ${continueTarget}`]),
+      ]);
+      const { guides } = layoutFlowGraph({ nodes });
+      expect(guides.map(({ from, kind, to }) => `${from} ${kind} ${to}`).sort()).toEqual(wanted.sort());
+    });
+    fc.assert(property, RUNS);
+  });
+
   test('a merge block is on the spine of its header, below the whole construct', () => {
     const property = fc.property(structuredPrograms, (program) => {
       const { boxes } = draw(program);

@@ -9,9 +9,10 @@ import type {
   StepSummary,
   StepView,
 } from '../../src/main/api/replay/models';
-import type { Line } from '../../src/main/api/views/models';
+import type { BlockText, Line } from '../../src/main/api/views/models';
 import type { Session } from '../../src/main/history/session';
 import { openWorkbench, textOf, upload, type RunSource } from '../api/support';
+import { shader } from '../support/passes';
 import { STORY, STORY_FLAGS } from './story';
 
 const [INLINE, UNROLL, SIMPLIFY, CONVERT, SWEEP, COMPACT] = [1, 2, 3, 4, 5, 6];
@@ -88,6 +89,23 @@ describe('steps', () => {
     expect(problems).toEqual([expect.stringMatching(/%idler .*, in %idle$/)]);
   });
 
+  it('show in a long block of the CFG, wherever in it they are', async () => {
+    const values = Array.from(
+      { length: 40 },
+      (_, index) => `%v${index} = OpLoad %int %in_int  OpStore %out_int %int_1`,
+    );
+    const main = `${values.join('\n')}\nOpReturn`;
+    const { id, ask } = await record(upload(shader({ main })), ['--eliminate-dead-code-aggressive']);
+    for (let step = 1; step <= values.length; step++) {
+      const { focus } = await ask<StepView>(`1.${step}`, 'step?reach=0');
+      const blocks = [focus!.blockUid];
+      const [{ lines }] = await json<BlockText[]>(`/sessions/${id}/passes/1.${step}/block-texts`, { blocks });
+      expect(lines).toContainEqual(expect.objectContaining({ uid: focus!.line.uid, change: 'removed' }));
+      const rowCount = lines.reduce((sum, line) => sum + ('hiddenCount' in line ? line.hiddenCount : 1), 0);
+      expect(rowCount).toBe(2 * values.length - step + 2);
+    }
+  });
+
   it.each([
     [`${INLINE}.0/overview`, 404, 'has no step 0'],
     [`${INLINE}.999/lines?from=0&count=1`, 404, 'has no step 999'],
@@ -140,6 +158,12 @@ describe('the three questions', () => {
     ]);
     expect(await keepers(0, '%unused')).toEqual({ verdict: 'dead' });
     expect(await keepers(SWEEP, '%unused')).toEqual({ verdict: 'absent' });
+  });
+
+  it('do not guess what keeps an instruction of a function that names a missing block', async () => {
+    const main = '%a = OpLoad %int %in_int  OpBranch %a';
+    const { ask, uidOf } = await record(upload(shader({ main })), ['--skip-validation']);
+    expect(await ask(0, `keepers?uid=${await uidOf(0, 'OpBranch')}`)).toEqual({ verdict: 'broken' });
   });
 
   it('say why a branch stayed, to whoever asks about it, its arm or what stood in the way', async () => {

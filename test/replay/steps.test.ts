@@ -16,11 +16,13 @@ import { randomProgram, randomSource } from '../support/random-program';
 import { expectSame } from '../trace/expect-replay';
 
 const FLAGS = ['-O', '--compact-ids', '--strip-debug'];
-const SEEDS = [1, 2, 3, 4];
+const SEEDS = [0, 1, 2, 3, 4];
 const JUMPS = 12;
 const STEPS_PER_JUMP = 8;
 
-const programOf = (seed: number) => assemble(randomProgram(seed), { targetEnv: 'spv1.3' }).words;
+/** Seed 0 stands for a real shader, with debug info. */
+const programOf = (seed: number) =>
+  seed === 0 ? readBinary(SAMPLE) : assemble(randomProgram(seed), { targetEnv: 'spv1.3' }).words;
 
 function recorded(words: Uint32Array) {
   const history = new History(join(scratchFolder(), 'history.db'));
@@ -45,13 +47,10 @@ function portraitOf(ir: Module, graphOf: typeof cfgOf) {
   ]);
 }
 
-describe.each([
-  ['a sample', 0, () => readBinary(SAMPLE)],
-  ...SEEDS.map((seed) => [`random program ${seed}`, seed, () => programOf(seed)] as const),
-])('a stored session of %s', (_, seed, wordsOf) => {
+describe.each(SEEDS)('the stored session of seed %i', (seed) => {
   it('gives the module that the optimizer held at any step, forward or backward', () => {
-    const held = modulesAtEachStep(wordsOf(), FLAGS);
-    const { history, id, replay } = recorded(wordsOf());
+    const held = modulesAtEachStep(programOf(seed), FLAGS);
+    const { history, id, replay } = recorded(programOf(seed));
     const places = held.flatMap((steps, pass) => steps.slice(1).map((_, index) => ({ pass, step: index + 1 })));
     const below = randomSource(seed);
     for (let jump = 0; jump < JUMPS; jump++) {
@@ -70,8 +69,8 @@ describe.each([
   });
 
   it('tells of each instruction the steps at which the optimizer made, changed and removed it', () => {
-    const held = modulesAtEachStep(wordsOf(), FLAGS);
-    const { replay } = recorded(wordsOf());
+    const held = modulesAtEachStep(programOf(seed), FLAGS);
+    const { replay } = recorded(programOf(seed));
     const below = randomSource(seed);
     const everUsed = [...new Set(held.flat().flatMap(({ uids }) => [...uids]))];
     for (let round = 0; round < 6; round++) {

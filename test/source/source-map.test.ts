@@ -62,9 +62,11 @@ describe('OpSource and OpLine', () => {
     expect(map.placeNear(inst('uint'))).toBeUndefined();
   });
 
-  it("gives a global's line to that global alone, and a function's to its start", () => {
-    const globals = 'OpLine %a 1 0 %u7 = OpConstant %uint 7 %u8 = OpConstant %uint 8 OpLine %a 2 0';
-    expect(mapped({ sources, globals }).costs).toEqual(['a:1 one OpConstant', 'a:2 two OpFunction,OpReturn']);
+  it("gives a global's line to it alone, and a function's to its start even past a new constant", () => {
+    const globals = `%private = OpTypePointer Private %uint
+      OpLine %a 1 0 %g = OpVariable %private Private %h = OpVariable %private Private
+      OpLine %a 2 0 %u7 = OpConstant %uint 7`;
+    expect(mapped({ sources, globals }).costs).toEqual(['a:1 one OpVariable', 'a:2 two OpFunction,OpReturn']);
   });
 
   it('lists lines that have no text, and takes line 0 for none', () => {

@@ -1,6 +1,6 @@
 import { cover, packIntervals, type Interval } from './intervals';
 import type { Box, Link, Nesting } from './nesting';
-import { COLUMN_GAP, LANE_GAP, LOOP_PADDING, MARGIN } from './spacing';
+import { COLUMN_GAP, GUIDE_GAP, LANE_GAP, LOOP_PADDING, MARGIN } from './spacing';
 
 /** How far something reaches to either side of its spine. */
 export interface Extent {
@@ -76,6 +76,8 @@ class Subtrees {
       const detours = follower.incoming.filter((link) => !canDrop(link) && !(isSpineFree && link.from === box));
       reserveLanes(extent, detours, (link) => branchSide(link) ?? (this.offsetOf(link.from) < 0 ? 'left' : 'right'));
       if (follower === box.merge) closeLoop(follower.position);
+      if (follower === box.merge || follower.index === box.node.continueTarget)
+        follower.guideOffset = extent.left = Math.max(extent.left, follower.node.width / 2) + GUIDE_GAP;
       this.attach(box, follower);
     }
     closeLoop(Infinity);

@@ -1,7 +1,7 @@
 import { assignColumns } from './columns';
 import { assignLayers } from './layers';
 import { nest } from './nesting';
-import { routeEdges } from './routes';
+import { drawGuides, routeEdges } from './routes';
 import { LOOP_PADDING } from './spacing';
 import type { FlowGraph, FlowLayout, FlowLoop } from './types';
 
@@ -12,7 +12,7 @@ export type * from './types';
  * picture in which no two blocks overlap and no edge crosses a block.
  */
 export function layoutFlowGraph(graph: FlowGraph): FlowLayout {
-  if (graph.nodes.length === 0) return { width: 0, height: 0, nodes: [], edges: [], loops: [] };
+  if (graph.nodes.length === 0) return { width: 0, height: 0, nodes: [], edges: [], guides: [], loops: [] };
   const nesting = nest(graph);
   const layerCount = assignLayers(nesting);
   const { width, frames } = assignColumns(nesting);
@@ -39,5 +39,5 @@ export function layoutFlowGraph(graph: FlowGraph): FlowLayout {
     });
   }
   const nodes = nesting.boxes.map((box) => ({ x: box.x - box.node.width / 2, y: box.y }));
-  return { width, height, nodes, edges, loops };
+  return { width, height, nodes, edges, guides: drawGuides(nesting), loops };
 }

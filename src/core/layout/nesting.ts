@@ -19,6 +19,8 @@ export class Box {
   readonly returning: Link[] = [];
   /** The follower that the block declares as its merge block. */
   merge: Box | undefined;
+  /** If its parent declares it: how far left of their spine the guide between them runs. */
+  guideOffset: number | undefined;
   /** Its place in the tree's preorder, in which all `incoming` links point forwards. */
   position = 0;
 

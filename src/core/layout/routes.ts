@@ -1,8 +1,8 @@
 import { branchSide } from './columns';
 import { cover, packIntervals, type Interval } from './intervals';
 import type { Box, Link, Nesting } from './nesting';
-import { LANE_GAP, LOOP_PADDING, MARGIN, PORT_OFFSET, STUB, TRACK_GAP } from './spacing';
-import type { FlowEdge, Point } from './types';
+import { GUIDE_INSET, LANE_GAP, LOOP_PADDING, MARGIN, PORT_OFFSET, STUB, TRACK_GAP } from './spacing';
+import type { FlowEdge, FlowGuide, Point } from './types';
 
 /**
  * The space above a layer, where edges run sideways. From the top it holds the edges that leave blocks for their
@@ -74,6 +74,22 @@ export function routeEdges({ boxes, links }: Nesting, layerCount: number): Route
     edges: routes.map((route) => draw(route, channels)),
     frameBottom: (header) => channelUnderLoop(header).frameY,
   };
+}
+
+/** Every box must have its place. */
+export function drawGuides({ boxes }: Nesting): FlowGuide[] {
+  return boxes.flatMap((to): FlowGuide[] => {
+    const { parent: from, guideOffset } = to;
+    if (!from || guideOffset === undefined) return [];
+    const kind = to === from.merge ? 'merge' : 'continue';
+    const lane = from.x - guideOffset;
+    // A loop's guide to its merge block leaves above the other one, and so stays outside it.
+    const start = from.y + from.node.height - Math.min(GUIDE_INSET, from.node.height / 4) * (kind === 'merge' ? 2 : 1);
+    const end = to.y + Math.min(GUIDE_INSET, to.node.height / 4);
+    // prettier-ignore
+    const points: Point[] = [[from.x - from.node.width / 2, start], [lane, start], [lane, end], [to.x - to.node.width / 2, end]];
+    return [{ from: from.index, to: to.index, kind, points }];
+  });
 }
 
 /** A loop's back edge enters its header from the side. Every other edge enters at the top. */

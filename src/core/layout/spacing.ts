@@ -4,6 +4,10 @@ export const MARGIN = 24;
 export const COLUMN_GAP = 32;
 /** Between a vertical edge and what it passes. */
 export const LANE_GAP = 16;
+/** Between the guide from a header to its merge block or continue target, and what it passes. */
+export const GUIDE_GAP = 8;
+/** From the top or the bottom of a block to where a guide meets its side. */
+export const GUIDE_INSET = 12;
 /** Between horizontal edges. */
 export const TRACK_GAP = 10;
 /** Between a block and the nearest horizontal edge; room for an arrowhead. */

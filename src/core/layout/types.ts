@@ -27,6 +27,14 @@ export interface FlowEdge {
   points: Point[];
 }
 
+/** No branch: it leads from a header, round the left of its construct, to what its merge instruction names. */
+export interface FlowGuide {
+  from: number;
+  to: number;
+  kind: 'merge' | 'continue';
+  points: Point[];
+}
+
 /** The frame around a declared loop: its header, body and continue construct, and its back edge. */
 export interface FlowLoop {
   header: number;
@@ -44,6 +52,7 @@ export interface FlowLayout {
   /** The top left corner of each node. */
   nodes: { x: number; y: number }[];
   edges: FlowEdge[];
+  guides: FlowGuide[];
   /** Outer ones before those that they hold. */
   loops: FlowLoop[];
 }

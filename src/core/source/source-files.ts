@@ -51,8 +51,9 @@ export class SourceFiles {
   /** The text, if `file` has one, tells apart two files of one name. */
   locate(file: EmbeddedFile, number: number): SourcePlace {
     const { name } = file;
-    const exact = this.indexOf(file);
-    const own = exact >= 0 ? exact : this.all.findIndex((other) => other.name === name);
+    const first = this.all.findIndex((other) => other.name === name);
+    const isShared = first !== this.all.findLastIndex((other) => other.name === name);
+    const own = isShared ? Math.max(first, this.indexOf(file)) : first;
     const places = (this.runs.get(name) ?? [])
       .filter(({ firstNumber, length }) => number >= firstNumber && number < firstNumber + length)
       .map((run) => ({ file: run.file, line: run.firstLine + number - run.firstNumber }));

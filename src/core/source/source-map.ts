@@ -33,7 +33,9 @@ export class SourceMap {
     private readonly ir: Module,
     input?: SourceMap,
   ) {
-    this.embedded = embeddedFiles(ir);
+    // Decoding the text again is needed only where a name does not tell which file is meant.
+    const names = input?.files.all.map(({ name }) => name);
+    this.embedded = names && new Set(names).size === names.length ? new Map<Id, EmbeddedFile>() : embeddedFiles(ir);
     this.files = input?.files ?? new SourceFiles([...this.embedded.values()]);
     this.places = new Array<SourcePlace | undefined>(ir.instLimit);
     this.followMarkers();
@@ -57,7 +59,7 @@ export class SourceMap {
     return undefined;
   }
 
-  /** What a line costs: its instructions in file order, without labels, markers and debug info. */
+  /** What a line costs: its instructions in file order, without labels, markers, debug info, types and constants. */
   instructionsAt({ file, line }: SourcePlace): readonly Inst[] {
     return this.instructions[file]?.get(line) ?? [];
   }
@@ -80,9 +82,9 @@ export class SourceMap {
         debugLine = places[inst] = this.placeNamedBy(inst);
       } else if (ir.isDebugInfo(inst)) {
         places[inst] = this.placeNamedBy(inst) ?? debugLine ?? line;
-      } else if (op !== Op.Label && op !== Op.FunctionEnd) {
+      } else if (ir.functionOf(inst) ? op !== Op.Label && op !== Op.FunctionEnd : op === Op.Variable) {
         this.charge(inst, (op === Op.Variable ? this.declarationOf(ir.id(inst)) : undefined) ?? debugLine ?? line);
-        // Compilers do not end the line of a global, and it says nothing about the types and constants that follow.
+        // Compilers do not end the line of a global variable, and it says nothing about those that follow.
         const block = ir.blockOf(inst);
         if (block ? ir.terminator(block) === inst : !ir.functionOf(inst)) line = debugLine = undefined;
       }

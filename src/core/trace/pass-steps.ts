@@ -1,7 +1,12 @@
 import { resultId } from '../spirv/definitions';
+import type { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
 import { Entry, type PassJournal, type Rule, type RuleArguments } from './journal';
 import { nextRecord, stepBoundaries, wordCountAt } from './records';
+
+export function opcodeOf(words: Uint32Array): Op {
+  return words[0] & 0xffff;
+}
 
 /** The result id of the instruction that starts at `at`, or 0. */
 export function resultIdAt(words: Uint32Array, at = 0): number {

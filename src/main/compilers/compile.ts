@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, UsageError } from '../../core/errors';
 import { parseModule } from '../../core/ir/parse';
 import { embeddedFiles } from '../../core/source/embedded';
@@ -83,7 +84,7 @@ async function compileFile(
   const folder = dirname(path);
   // Not absolute, because DXC also takes a leading slash for a flag.
   const input = `.${sep}${basename(path)}`;
-  const text = new TextDecoder().decode(source);
+  const text = legacyHookDecode(source);
   const includeFolders = options.includeFolders.map((included) => resolve(folder, included));
   const args = compiler.arguments({ ...options, includeFolders, input, text, output });
   const exit = await runProgram(program, args, { folder, signal, timeLimitSeconds });
@@ -105,7 +106,7 @@ async function compileFile(
   included.delete(path);
   const files = filePath ? [{ path, hash: hashOf(source) }, ...(await versionsOf(included))] : [];
   const command = [program, ...args.map((arg) => (arg === output ? basename(output) : arg))];
-  const warnings = messages.filter(({ severity }) => severity === 'warning').map(formatMessage);
+  const warnings = [...new Set(messages.filter(({ severity }) => severity === 'warning').map(formatMessage))];
   if (warnings.length > MAX_WARNINGS) {
     warnings.splice(MAX_WARNINGS, Infinity, `${compiler.name} gave more warnings than these`);
   }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../core/errors';
 import type { EmbeddedFile } from '../../core/source/embedded';
 import { SourceFiles, type SourceFile, type SourcePlace } from '../../core/source/source-files';
@@ -32,13 +33,12 @@ export async function reportOf(
 ): Promise<CompileReport> {
   const names = new Set(messages.flatMap(({ origin }) => origin?.name ?? []));
   names.delete(shader.name);
-  const decoder = new TextDecoder();
   const included = await Promise.all(
     [...names].map(async (name) => ({
       name,
       // A name need not be a file's: `#line` can give any.
       text: await readRegularFile(resolve(folder, name)).then(
-        (bytes) => decoder.decode(bytes),
+        (bytes) => legacyHookDecode(bytes),
         () => undefined,
       ),
     })),

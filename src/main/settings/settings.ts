@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { InputError } from '../../core/errors';
 import { aboutFile } from '../file-errors';
@@ -36,7 +37,7 @@ export class SettingsStore {
   private readFile(): object {
     if (!existsSync(this.path)) return {};
     try {
-      const content: unknown = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
+      const content: unknown = JSON.parse(legacyHookDecode(readFileSync(this.path)));
       const { error } = settingsSchema.safeParse(content);
       if (error) throw new InputError(z.prettifyError(error));
       return content as object;

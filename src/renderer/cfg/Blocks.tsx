@@ -1,25 +1,33 @@
 import { memo, type ReactNode } from 'react';
-import type { BlockMetrics, BlockText, FlowBlock, Gap, Line } from '../../main/api/views/models';
+import type { BlockMetrics, BlockText, FlowBlock, Fold, Gap, Line } from '../../main/api/views/models';
 import { CHANGE_SIGNS, Tokens, truncated } from '../code/Tokens';
 import { CHARACTER_WIDTH, clipped, signedName } from '../graph/parts';
 import { useSession } from '../session/store';
-import { formatCount } from '../shell/format';
+import { formatCount, plural } from '../shell/format';
+import { LineMark } from '../source/LineMark';
+import { useOnSourceLine } from '../source/marks';
 
 /** The height on screen of a far block's name. */
 const NAME_PIXELS = 11;
 
 function Frame({ block, children }: { block: FlowBlock; children: ReactNode }): ReactNode {
-  const { uid, x, y, width, height, change, roles } = block;
+  const { uid, x, y, width, height, change, roles, fold } = block;
   return (
     <g
       className="node block"
       data-uid={uid}
       data-change={change}
+      data-folded={fold && ''}
       data-unreachable={roles.includes('unreachable') || undefined}
       transform={`translate(${x} ${y})`}
     >
+      {fold &&
+        [8, 4].map((shift) => (
+          <rect key={shift} className="fold-sheet" x={shift} y={-shift} width={width} height={height} rx={6} />
+        ))}
       <rect className="node-frame" width={width} height={height} rx={6} />
       {children}
+      <LineMark uid={uid} y={12} />
     </g>
   );
 }
@@ -38,6 +46,62 @@ export const FarBlock = memo(function FarBlock({ block, scale }: { block: FlowBl
   );
 });
 
+function Heading({ block, note, metrics }: { block: FlowBlock; note: string; metrics: BlockMetrics }): ReactNode {
+  const { width } = block;
+  const { headerHeight, padding } = metrics;
+  const columns = Math.floor((width - 2 * padding) / CHARACTER_WIDTH);
+  return (
+    <>
+      <path className="block-header" d={`M0 ${headerHeight}V6q0-6 6-6H${width - 6}q6 0 6 6V${headerHeight}z`} />
+      <text className="node-name" x={padding} y={headerHeight / 2}>
+        {clipped(signedName(block), columns - note.length * 0.75)}
+      </text>
+      <text className="node-note" x={width - padding} y={headerHeight / 2} textAnchor="end">
+        {note}
+      </text>
+    </>
+  );
+}
+
+export function foldSize({ hidden, instructionCount }: Fold): string {
+  return `${plural(hidden.length + 1, 'block')} · ${plural(instructionCount, 'instruction')}`;
+}
+
+/** Empty if the pass changed nothing in it. */
+export function foldChanges(fold: Fold): string {
+  return (['added', 'changed'] as const)
+    .filter((change) => fold[change] > 0)
+    .map((change) => `${CHANGE_SIGNS[change]}${formatCount(fold[change])} ${change}`)
+    .join('  ');
+}
+
+interface FoldedProps {
+  readonly block: FlowBlock;
+  readonly fold: Fold;
+  readonly metrics: BlockMetrics;
+  readonly isHolder: boolean;
+}
+
+export const FoldedBlock = memo(function FoldedBlock({ block, fold, metrics, isHolder }: FoldedProps): ReactNode {
+  const { headerHeight, lineHeight, padding } = metrics;
+  const y = headerHeight + (padding + lineHeight) / 2;
+  const changes = foldChanges(fold);
+  const innerLoops = fold.loopCount - Number(block.heads === 'loop');
+  return (
+    <Frame block={block}>
+      <Heading block={block} note={`folded ${block.heads}`} metrics={metrics} />
+      <text className="fold-text" x={padding} y={y}>
+        {foldSize(fold)}
+      </text>
+      <text className="fold-text" x={padding} y={y + lineHeight}>
+        {isHolder && <tspan className="fold-selection">{'● holds the selection  '}</tspan>}
+        <tspan className="fold-changes">{changes}</tspan>
+        {!isHolder && !changes && innerLoops > 0 && `${plural(innerLoops, 'loop')} inside`}
+      </text>
+    </Frame>
+  );
+});
+
 interface NearProps {
   readonly block: FlowBlock;
   readonly lines: BlockText['lines'] | undefined;
@@ -47,17 +111,10 @@ interface NearProps {
 export const NearBlock = memo(function NearBlock({ block, lines, metrics }: NearProps): ReactNode {
   const { width, height } = block;
   const { headerHeight, lineHeight, padding } = metrics;
-  const roles = block.roles.join(' · ');
   const columns = Math.floor((width - 2 * padding) / CHARACTER_WIDTH);
   return (
     <Frame block={block}>
-      <path className="block-header" d={`M0 ${headerHeight}V6q0-6 6-6H${width - 6}q6 0 6 6V${headerHeight}z`} />
-      <text className="node-name" x={padding} y={headerHeight / 2}>
-        {clipped(signedName(block), columns - roles.length * 0.75)}
-      </text>
-      <text className="node-note" x={width - padding} y={headerHeight / 2} textAnchor="end">
-        {roles}
-      </text>
+      <Heading block={block} note={block.roles.join(' · ')} metrics={metrics} />
       {lines?.slice(0, (height - headerHeight) / lineHeight).map((line, index) => (
         <BlockLine
           key={line.uid}
@@ -83,10 +140,12 @@ interface LineProps {
 function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }: LineProps): ReactNode {
   const isSelected = useSession((state) => state.selection?.uid === line.uid);
   const select = useSession((state) => state.select);
+  const isOnLine = useOnSourceLine(line.uid);
   const change = 'change' in line ? line.change : 'same';
   return (
     <g
       className="block-line"
+      data-on-line={isOnLine}
       data-change={change}
       aria-current={isSelected || undefined}
       transform={`translate(0 ${y})`}

@@ -1,127 +1,126 @@
 import './cfg.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
-import type { FlowBlock, FlowGraph } from '../../main/api/views/models';
-import { bodyOf } from '../api/client';
-import { paramOf, views, type Moment } from '../api/queries';
+import { sum } from 'd3';
+import { ChevronsDownUp } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { Folds } from '../../main/api/views/folding';
+import type { FlowGraph } from '../../main/api/views/models';
+import type { Moment } from '../api/queries';
 import { ChangeCount } from '../code/ChangeBar';
-import type { Scene, Viewport } from '../graph/camera';
-import { boxesPath, overlaps } from '../graph/geometry';
 import { GraphCanvas } from '../graph/GraphCanvas';
-import { NoGraph, SelectionRing, Silhouettes } from '../graph/parts';
+import { NoGraph } from '../graph/parts';
+import type { Ways } from '../graph/walk';
+import { CommandMenu } from '../palette/controls';
 import { shownFunction, useSession } from '../session/store';
-import { plural } from '../shell/format';
-import { FarBlock, NearBlock } from './Blocks';
-import { Edges, Legend } from './Edges';
-
-/** The least scales at which blocks show their instructions, and their names. */
-const TEXT_SCALE = 0.45;
-const NAME_SCALE = 0.14;
-
-interface Loaded {
-  readonly moment: Moment;
-  readonly graph: FlowGraph;
-  readonly scene: Scene;
-}
-
-async function load(moment: Moment, functionUid: number): Promise<Loaded> {
-  const graph = await bodyOf(views.cfg.$get({ param: paramOf(moment), query: { function: String(functionUid) } }));
-  const bounds = { x: 0, y: 0, width: graph.width, height: graph.height };
-  return { moment, graph, scene: { subject: String(functionUid), bounds, nodes: graph.blocks } };
-}
+import { formatCount, plural } from '../shell/format';
+import { CfgPicture } from './CfgPicture';
+import { drawCfg } from './drawing';
+import { Legend } from './Edges';
+import { foldCommands, holderOf, toggled, useFolds, withChoice } from './folds';
+import { graphLoader } from './requests';
 
 export function CfgView(): ReactNode {
   const moment = useSession((state) => state.moment);
   const func = useSession(shownFunction);
-  const blockUid = useSession((state) => state.details?.blockUid);
+  const attention = useSession((state) => state.attention);
+  const blockUid = useSession((state) => state.focus?.blockUid);
+  const soughtUid = useSession(({ focus, stepView }) =>
+    focus === stepView?.focus ? stepView.blockEnd : focus?.line.uid,
+  );
+  const [folds, setFolds] = useFolds(func?.uid ?? 0);
+  const [load] = useState(graphLoader);
   const { data, error } = useQuery({
-    queryKey: ['cfg', moment, func?.uid],
-    queryFn: () => load(moment, func!.uid),
+    queryKey: ['cfg', moment, func?.uid, folds],
+    queryFn: async () => ({ moment, graph: await load(moment, func!.uid, folds) }),
     enabled: Boolean(func),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+
+  // A new selection or step opens whatever hides it. A click on a fold selects its header, which is not hidden.
+  const [seen, setSeen] = useState<object>();
+  if (attention !== seen) {
+    setSeen(attention);
+    const isInSight = data?.graph.blocks.some(({ uid, fold }) => uid === (fold ? soughtUid : blockUid));
+    if (soughtUid && blockUid && !isInSight) setFolds(withChoice(folds, { uid: soughtUid, action: 'reveal' }));
+  }
+
   if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
-  const { blocks, loops } = data.graph;
-  const toolbar = (
-    <>
-      <span className="figure">
-        {plural(blocks.length, 'block')} · {plural(loops.length, 'loop')}
-      </span>
-      {(['added', 'changed'] as const).map((change) => (
-        <ChangeCount key={change} change={change} count={blocks.filter((block) => block.change === change).length} />
-      ))}
-    </>
+  return <Cfg {...data} title={`Control flow of ${func.name}`} blockUid={blockUid} folds={folds} setFolds={setFolds} />;
+}
+
+interface Props {
+  readonly moment: Moment;
+  readonly graph: FlowGraph;
+  readonly title: string;
+  readonly blockUid: number | undefined;
+  readonly folds: Folds;
+  readonly setFolds: (folds: Folds) => void;
+}
+
+function Cfg({ moment, graph, title, blockUid, folds, setFolds }: Props): ReactNode {
+  const { functionUid, width, height, blocks } = graph;
+  const scene = useMemo(
+    () => ({ subject: String(functionUid), bounds: { x: 0, y: 0, width, height }, nodes: blocks }),
+    [functionUid, width, height, blocks],
   );
+  const holder = holderOf(blocks, blockUid);
+  const commands = foldCommands(graph, holder, folds, setFolds);
   return (
     <GraphCanvas
+      name="CFG"
       label="Control-flow graph"
-      scene={data.scene}
-      moment={data.moment}
-      focusUid={blockUid}
-      toolbar={toolbar}
+      scene={scene}
+      moment={moment}
+      focusUid={holder?.uid}
+      ways={waysOf(graph)}
+      commands={commands}
+      draw={(format) => drawCfg(moment, graph, title, format)}
+      hasMinimap
+      toolbar={<Totals graph={graph} />}
+      tools={<CommandMenu icon={ChevronsDownUp} label="Folding" commands={commands} />}
       legend={<Legend />}
     >
       {(viewport) => (
-        <Picture {...data} viewport={viewport} selected={blocks.findIndex(({ uid }) => uid === blockUid)} />
+        <CfgPicture
+          graph={graph}
+          viewport={viewport}
+          holder={holder}
+          onToggle={(block) => setFolds(withChoice(folds, toggled(block)))}
+        />
       )}
     </GraphCanvas>
   );
 }
 
-function Picture({ moment, graph, viewport, selected }: Loaded & { viewport: Viewport; selected: number }): ReactNode {
-  const { region, scale } = viewport;
-  const blocks = graph.blocks.filter((block) => overlaps(block, region));
-  const loops = graph.loops.filter((loop) => overlaps(loop, region));
+/** The branches come before the guides to merge blocks and continue targets. */
+function waysOf({ blocks, edges }: FlowGraph): Ways {
+  const along = (start: 'from' | 'to', end: 'from' | 'to') => (uid: number) => [
+    ...new Set(edges.filter((edge) => blocks[edge[start]].uid === uid).map((edge) => blocks[edge[end]].uid)),
+  ];
+  return {
+    up: { noun: 'a predecessor', from: along('to', 'from') },
+    down: { noun: 'a successor', from: along('from', 'to') },
+  };
+}
+
+function Totals({ graph: { blocks, loops } }: { graph: FlowGraph }): ReactNode {
+  const hiddenCount = sum(blocks, ({ fold }) => fold?.hidden.length);
   return (
     <>
-      {scale < NAME_SCALE ? (
-        <path className="loop" d={boxesPath(loops)} />
-      ) : (
-        loops.map(({ header, depth, x, y, width, height }) => (
-          <rect
-            key={header}
-            className="loop"
-            x={x}
-            y={y}
-            width={width}
-            height={height}
-            rx={12}
-            fillOpacity={1 / depth ** 2}
-          />
-        ))
-      )}
-      <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={scale >= TEXT_SCALE} />
-      {scale >= TEXT_SCALE ? (
-        <NearBlocks moment={moment} graph={graph} blocks={blocks} />
-      ) : scale >= NAME_SCALE ? (
-        blocks.map((block) => <FarBlock key={block.uid} block={block} scale={scale} />)
-      ) : (
-        <Silhouettes nodes={blocks} />
-      )}
-      {selected >= 0 && <SelectionRing box={graph.blocks[selected]} scale={scale} />}
+      <span className="figure">
+        {plural(blocks.length + hiddenCount, 'block')}
+        {hiddenCount > 0 && ` (${formatCount(hiddenCount)} folded)`}
+        {' · '}
+        {plural(loops.length + sum(blocks, ({ fold }) => fold?.loopCount), 'loop')}
+      </span>
+      {(['added', 'changed'] as const).map((change) => (
+        <ChangeCount
+          key={change}
+          change={change}
+          count={sum(blocks, (block) => block.fold?.[change] ?? Number(block.change === change))}
+        />
+      ))}
     </>
   );
-}
-
-interface NearProps {
-  readonly moment: Moment;
-  readonly graph: FlowGraph;
-  readonly blocks: readonly FlowBlock[];
-}
-
-/** A block keeps the text that it had until the new one is here. */
-function NearBlocks({ moment, graph, blocks }: NearProps): ReactNode {
-  const uids = blocks.map(({ uid }) => uid);
-  const { data: texts } = useQuery({
-    queryKey: ['block-texts', moment, uids],
-    queryFn: async () => {
-      const loaded = await bodyOf(views['block-texts'].$post({ param: paramOf(moment), json: { blocks: uids } }));
-      return new Map(loaded.map(({ uid, lines }) => [uid, lines]));
-    },
-    placeholderData: keepPreviousData,
-  });
-  return blocks.map((block) => (
-    <NearBlock key={block.uid} block={block} lines={texts?.get(block.uid)} metrics={graph.metrics} />
-  ));
 }

@@ -1,10 +1,10 @@
 import { group } from 'd3';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Box, FlowEdge } from '../../main/api/views/models';
 import type { Viewport } from '../graph/camera';
-import { arrowheadPath, boundsOfPoints, distanceTo, overlaps, polylinePath } from '../graph/geometry';
+import { arrowheadPath, boundsOfPoints, distanceTo, overlaps, polylinePath, type Point } from '../graph/geometry';
 
-const CORNER_RADIUS = 6;
+export const CORNER_RADIUS = 6;
 const ARROW_LENGTH = 7;
 
 interface Props {
@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** One path for all the edges of a kind. */
-export function Edges({ edges, viewport: { region }, selected, isDetailed }: Props): ReactNode {
+export const Edges = memo(function Edges({ edges, viewport: { region }, selected, isDetailed }: Props): ReactNode {
   const visible = edges.filter(
     ({ kind, points }) =>
       (isDetailed || (kind !== 'merge' && kind !== 'continue')) && overlaps(boundsOfPoints(points), region),
@@ -32,28 +32,32 @@ export function Edges({ edges, viewport: { region }, selected, isDetailed }: Pro
             className="edge-line"
             d={ofKind.map(({ points }) => polylinePath(points, region, isDetailed ? CORNER_RADIUS : 0)).join('')}
           />
-          {isDetailed && (
-            <path
-              className="edge-head"
-              d={ofKind.map(({ points }) => arrowheadPath(points.at(-2)!, points.at(-1)!, ARROW_LENGTH)).join('')}
-            />
-          )}
+          {isDetailed && <path className="edge-head" d={ofKind.map(arrowheadOf).join('')} />}
           {isDetailed &&
             ofKind.map((edge) => edge.label && <Label key={`${edge.from}-${edge.to}`} edge={edge} region={region} />)}
         </g>
       ))}
     </g>
   );
+});
+
+export function arrowheadOf({ points }: FlowEdge): string {
+  return arrowheadPath(points.at(-2)!, points.at(-1)!, ARROW_LENGTH);
 }
 
 /** True and false are written where they leave their block. The cases of a switch would crowd there. */
-function Label({ edge: { label, points }, region }: { edge: FlowEdge; region: Box }): ReactNode {
-  const isCase = !/^[TF]/.test(label!);
+export function labelPlaceOf({ label = '', points }: FlowEdge): Point {
+  const isCase = !/^[TF]/.test(label);
   const [x, y] = isCase ? points.at(-1)! : points[0];
+  return [x + 6, y + (isCase ? -9 : 8)];
+}
+
+function Label({ edge, region }: { edge: FlowEdge; region: Box }): ReactNode {
+  const [x, y] = labelPlaceOf(edge);
   if (distanceTo(region, [x, y]) > 0) return null;
   return (
-    <text className="edge-label" x={x + 6} y={y + (isCase ? -9 : 8)}>
-      {label}
+    <text className="edge-label" x={x} y={y}>
+      {edge.label}
     </text>
   );
 }

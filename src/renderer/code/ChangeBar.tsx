@@ -1,7 +1,10 @@
-import { ArrowDown, ArrowUp } from 'lucide-react';
+import { ArrowDown, ArrowUp, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '../../main/api/views/models';
+import { useListingExport } from '../export/commands';
+import { CommandButton } from '../palette/controls';
 import { useCommands } from '../palette/registry';
+import { useSession } from '../session/store';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import type { Frame } from './follower';
@@ -17,29 +20,35 @@ export function ChangeBar({
   frame: Frame | undefined;
   onGo: (direction: 'next' | 'previous') => void;
 }): ReactNode {
+  const exports = useListingExport(useSession((state) => state.moment));
   useCommands('Code', [
+    ...exports.commands,
     { title: 'Next change', keys: ['N'], run: () => onGo('next') },
     { title: 'Previous change', keys: ['P'], run: () => onGo('previous') },
   ]);
   const isUnchanged = !frame?.overview.hunkCount;
   return (
-    <div className="view-toolbar">
-      <div className="row grow">{frame && <Counts frame={frame} />}</div>
-      <IconButton
-        icon={ArrowUp}
-        label="Previous change"
-        shortcut="P"
-        disabled={isUnchanged}
-        onClick={() => onGo('previous')}
-      />
-      <IconButton
-        icon={ArrowDown}
-        label="Next change"
-        shortcut="N"
-        disabled={isUnchanged}
-        onClick={() => onGo('next')}
-      />
-    </div>
+    <>
+      <div className="view-toolbar">
+        <div className="row grow">{frame && <Counts frame={frame} />}</div>
+        <IconButton
+          icon={ArrowUp}
+          label="Previous change"
+          shortcut="P"
+          disabled={isUnchanged}
+          onClick={() => onGo('previous')}
+        />
+        <IconButton
+          icon={ArrowDown}
+          label="Next change"
+          shortcut="N"
+          disabled={isUnchanged}
+          onClick={() => onGo('next')}
+        />
+        <CommandButton icon={Download} command={exports.commands[0]} />
+      </div>
+      {exports.notice}
+    </>
   );
 }
 

@@ -1,27 +1,31 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { Neighbourhood } from '../../main/api/views/models';
 import type { Expansion } from '../../main/api/views/neighbourhood';
+import type { Grouping } from '../../main/api/views/user-groups';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import type { Scene } from '../graph/camera';
 import { boundsOf, grown } from '../graph/geometry';
 import { GraphCanvas } from '../graph/GraphCanvas';
-import { NoGraph } from '../graph/parts';
+import { NoGraph, Segments } from '../graph/parts';
+import type { Ways } from '../graph/walk';
 import { shownFunction, useSession } from '../session/store';
 import { plural } from '../shell/format';
 import { EmptyState } from '../shell/Notice';
+import { drawValues } from './drawing';
+import { linkBetween } from './links';
 import { layoutValues, type ValueLayout } from './value-layout';
-import { ValuePicture } from './ValuePicture';
+import { ValuePicture, type ValueLink } from './ValuePicture';
 
 /** Room for the buttons on the sides of the outermost nodes. */
 const TOGGLE_MARGIN = 8;
+const GROUPINGS = { opcode: 'By opcode', block: 'By block' };
 const NONE: readonly Expansion[] = [];
 
 interface Loaded {
   readonly moment: Moment;
   readonly isAroundSelection: boolean;
-  readonly edges: Neighbourhood['edges'];
+  readonly links: readonly ValueLink[];
   readonly layout: ValueLayout;
   readonly scene: Scene;
 }
@@ -31,17 +35,24 @@ async function load(
   centre: number,
   functionUid: number,
   expansions: readonly Expansion[],
+  grouping: Grouping,
 ): Promise<Loaded | null> {
-  const json = { centre, function: functionUid, expansions: [...expansions] };
+  const json = { centre, function: functionUid, expansions: [...expansions], grouping };
   const { nodes, edges } = await bodyOf(views['def-use'].$post({ param: paramOf(moment), json }));
   if (nodes.length === 0) return null;
   const layout = layoutValues(nodes);
-  const bounds = grown(boundsOf([...layout.values, ...layout.more]), TOGGLE_MARGIN);
+  const boxes = [...layout.values, ...layout.more];
+  const byUid = new Map(layout.values.map((box) => [box.uid, box]));
+  const links = edges.map(({ definition, user }) => {
+    const [from, to] = [byUid.get(definition)!, byUid.get(user)!];
+    return { from, to, ...linkBetween(from, to, boxes) };
+  });
+  const bounds = grown(boundsOf([...boxes, ...links.map((link) => link.bounds)]), TOGGLE_MARGIN);
   const { uid } = nodes[0].line;
   return {
     moment,
     isAroundSelection: uid === centre,
-    edges,
+    links,
     layout,
     scene: { subject: String(uid), bounds, nodes: layout.values },
   };
@@ -49,13 +60,14 @@ async function load(
 
 export function DefUseView(): ReactNode {
   const moment = useSession((state) => state.moment);
-  const centre = useSession((state) => state.selection?.uid ?? 0);
+  const centre = useSession((state) => state.selection?.uid ?? state.focus?.line.uid ?? 0);
   const functionUid = useSession((state) => shownFunction(state)?.uid ?? 0);
   const [opened, setOpened] = useState({ centre, expansions: NONE });
   const expansions = opened.centre === centre ? opened.expansions : NONE;
+  const [grouping, setGrouping] = useState<Grouping>('opcode');
   const { data, error } = useQuery({
-    queryKey: ['def-use', moment, centre, functionUid, expansions],
-    queryFn: () => load(moment, centre, functionUid, expansions),
+    queryKey: ['def-use', moment, centre, functionUid, expansions, grouping],
+    queryFn: () => load(moment, centre, functionUid, expansions, grouping),
     placeholderData: keepPreviousData,
   });
   if (data === null) return <EmptyState>The module has no values.</EmptyState>;
@@ -67,21 +79,34 @@ export function DefUseView(): ReactNode {
   };
   const { operands, users, line } = data.layout.values[0].node;
   const summary = data.isAroundSelection
-    ? `${plural(operands.total, 'operand')} · ${plural(users.total, 'user')}${line.change === 'removed' ? ', before this pass removed it' : ''}`
+    ? `${plural(operands.total, 'operand')} · ${plural(users.total, 'user')}${line.change === 'removed' ? `, before this ${data.moment.step ? 'step' : 'pass'} removed it` : ''}`
     : `${centre ? 'The selection is not here' : 'Nothing is selected'}: starting from the last result`;
+  const hasGroups = data.layout.values.some(({ node }) => node.users.groupCount);
+  const other = grouping === 'opcode' ? 'block' : 'opcode';
   return (
     <GraphCanvas
+      name="Def-use"
       label="Def-use graph"
       scene={data.scene}
       moment={data.moment}
       focusUid={centre}
-      toolbar={<span className="figure">{summary}</span>}
+      ways={waysOf(data.links)}
+      commands={[{ title: `Group users by ${other}`, keys: ['G'], run: () => setGrouping(other) }]}
+      draw={() => drawValues(data.layout.values, data.links, data.scene.bounds)}
+      toolbar={
+        <>
+          {(hasGroups || grouping !== 'opcode') && (
+            <Segments label="Group users" choices={GROUPINGS} value={grouping} onChange={setGrouping} />
+          )}
+          <span className="figure">{summary}</span>
+        </>
+      }
       legend="Values flow from left to right. Click one to centre on it, or a count to open that side."
     >
       {(viewport) => (
         <ValuePicture
           layout={data.layout}
-          edges={data.edges}
+          links={data.links}
           viewport={viewport}
           selectedUid={centre}
           onExpand={expand}
@@ -89,4 +114,12 @@ export function DefUseView(): ReactNode {
       )}
     </GraphCanvas>
   );
+}
+
+/** An edge to a group leads on to its first member. */
+function waysOf(links: readonly ValueLink[]): Ways {
+  const operandsOf = (uid: number): number[] => links.filter(({ to }) => to.uid === uid).map(({ from }) => from.uid);
+  const usersOf = (uid: number): number[] =>
+    links.filter(({ from }) => from.uid === uid).map(({ to }) => to.node.firstMember ?? to.uid);
+  return { up: { noun: 'an operand', from: operandsOf }, down: { noun: 'a user', from: usersOf } };
 }

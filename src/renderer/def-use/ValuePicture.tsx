@@ -1,12 +1,14 @@
 import { group } from 'd3';
 import type { ReactNode } from 'react';
-import type { Box, Neighbourhood, Side } from '../../main/api/views/models';
+import type { Side } from '../../main/api/views/models';
 import type { Expansion } from '../../main/api/views/neighbourhood';
-import { CHANGE_SIGNS, Tokens, truncated } from '../code/Tokens';
+import { Tokens, truncated } from '../code/Tokens';
 import type { Viewport } from '../graph/camera';
-import { arrowheadPath, boundsOf, centreOf, overlaps } from '../graph/geometry';
-import { CHARACTER_WIDTH, clipped, SelectionRing, Silhouettes, Toggle } from '../graph/parts';
-import { formatCount } from '../shell/format';
+import { centreOf, overlaps } from '../graph/geometry';
+import { CHARACTER_WIDTH, clipped, SelectionRing, signedName, Silhouettes, Toggle } from '../graph/parts';
+import { formatCount, plural } from '../shell/format';
+import type { Link } from './links';
+import { LineMark } from '../source/LineMark';
 import type { MoreBox, ValueBox, ValueLayout } from './value-layout';
 
 /** The least scale at which nodes show their text. */
@@ -14,35 +16,40 @@ const TEXT_SCALE = 0.3;
 const PADDING = 13;
 /** How many neighbours each "more" adds. */
 const NEXT_PAGE = 25;
-/** Edges end short of a node, at the button on its side. */
-const PORT_GAP = 9;
+
+export interface ValueLink extends Link {
+  readonly from: ValueBox;
+  readonly to: ValueBox;
+}
 
 interface Props {
   readonly layout: ValueLayout;
-  readonly edges: Neighbourhood['edges'];
+  readonly links: readonly ValueLink[];
   readonly viewport: Viewport;
   readonly selectedUid: number;
   readonly onExpand: (expansion: Expansion) => void;
 }
 
-export function ValuePicture({ layout, edges, viewport: { region, scale }, selectedUid, onExpand }: Props): ReactNode {
-  const byUid = new Map(layout.values.map((box) => [box.uid, box]));
+export function ValuePicture({ layout, links, viewport: { region, scale }, selectedUid, onExpand }: Props): ReactNode {
   const visible = layout.values.filter((box) => overlaps(box, region));
-  const selected = byUid.get(selectedUid);
-  const links = edges
-    .map(({ definition, user }) => [byUid.get(definition)!, byUid.get(user)!])
-    .filter((ends) => overlaps(boundsOf(ends), region));
-  const classOf = (ends: ValueBox[]): string =>
-    `edges${ends.includes(layout.values[0]) ? ' to-selection' : ''}${ends[1].x <= ends[0].x ? ' backward' : ''}`;
+  const selected = layout.values.find(({ uid }) => uid === selectedUid);
+  const visibleLinks = links.filter(({ bounds }) => overlaps(bounds, region));
+  const classOf = ({ from, to }: ValueLink): string =>
+    `edges${[from, to].includes(layout.values[0]) ? ' to-selection' : ''}${to.x <= from.x ? ' backward' : ''}`;
   return (
     <>
-      {[...group(links, classOf)].map(([className, ofKind]) => (
-        <Links key={className} className={className} links={ofKind} />
+      {[...group(visibleLinks, classOf)].map(([className, ofKind]) => (
+        <g key={className} className={className}>
+          <path className="edge-line" d={ofKind.map(({ line }) => line).join('')} />
+          <path className="edge-head" d={ofKind.map(({ head }) => head).join('')} />
+        </g>
       ))}
       {scale >= TEXT_SCALE ? (
-        visible.map((box) => <Value key={box.uid} box={box} />)
+        visible.map((box) =>
+          box.uid < 0 ? <Group key={box.uid} box={box} onExpand={onExpand} /> : <Value key={box.uid} box={box} />,
+        )
       ) : (
-        <Silhouettes nodes={visible.map((box) => ({ ...box, change: box.node.line.change }))} />
+        <Silhouettes nodes={visible} />
       )}
       {selected && <SelectionRing box={selected} scale={scale} />}
       {scale >= TEXT_SCALE &&
@@ -58,34 +65,44 @@ export function ValuePicture({ layout, edges, viewport: { region, scale }, selec
   );
 }
 
-function Links({ className, links }: { className: string; links: readonly Box[][] }): ReactNode {
-  const curves = links.map(([from, to]) => {
-    const [x1, y1, x2, y2] = [from.x + from.width, centreOf(from)[1], to.x - PORT_GAP, centreOf(to)[1]];
-    // A use that is not to the right, as round a loop, swings out before it turns back.
-    const reach = x2 > x1 ? (x2 - x1) / 2 : 70;
-    const lift = x2 > x1 || Math.abs(y2 - y1) > from.height ? 0 : from.height * 1.1;
-    return {
-      line: `M${x1} ${y1}C${x1 + reach} ${y1 - lift} ${x2 - reach - 6} ${y2 - lift} ${x2 - 6} ${y2}`,
-      head: arrowheadPath([x2 - 1, y2], [x2, y2], 7),
-    };
-  });
-  return (
-    <g className={className}>
-      <path className="edge-line" d={curves.map(({ line }) => line).join('')} />
-      <path className="edge-head" d={curves.map(({ head }) => head).join('')} />
-    </g>
-  );
+export function nameOf({ node: { line } }: ValueBox): string {
+  return line.tokens[0].text;
 }
 
-function nameOf({ node: { line } }: ValueBox): string {
-  return line.tokens[0].text;
+/** Opens a side that is closed, and closes one that is open. */
+function toggling({ uid, node }: ValueBox, side: Side): Expansion {
+  return { uid, side, count: node[side].shown > 0 ? 0 : undefined };
+}
+
+function Group({ box, onExpand }: { box: ValueBox; onExpand: Props['onExpand'] }): ReactNode {
+  const { uid, x, y, width, height, change, node } = box;
+  return (
+    <g
+      className="node user-group"
+      data-uid={uid}
+      data-anchor={uid}
+      data-change={change}
+      transform={`translate(${x} ${y})`}
+      onClick={() => onExpand(toggling(box, 'users'))}
+    >
+      <title>{nameOf(box)}</title>
+      <rect className="node-frame" width={width} height={height} rx={18} />
+      <rect className="node-wash" width={width} height={height} rx={18} />
+      <text className="node-name" x={PADDING} y={21}>
+        {clipped(signedName({ name: nameOf(box), change }), (width - 2 * PADDING) / CHARACTER_WIDTH)}
+      </text>
+      <text x={PADDING} y={38}>
+        {plural(node.users.total, 'user')}
+      </text>
+    </g>
+  );
 }
 
 function Value({ box }: { box: ValueBox }): ReactNode {
   const { uid, x, y, width, height, node } = box;
   const { change, tokens } = node.line;
   const columns = Math.floor((width - 2 * PADDING) / CHARACTER_WIDTH);
-  const name = clipped(`${CHANGE_SIGNS[change]} ${nameOf(box)}`.trim(), columns);
+  const name = clipped(signedName({ name: nameOf(box), change }), columns);
   const rows = [tokens.slice(1, 2), tokens.slice(2)];
   const typeColumns = (columns - name.length - 1) * 1.25;
   return (
@@ -97,6 +114,7 @@ function Value({ box }: { box: ValueBox }): ReactNode {
       </title>
       <rect className="node-frame" width={width} height={height} rx={6} />
       <rect className="node-wash" width={width} height={height} rx={6} />
+      <LineMark uid={uid} y={10} size={6} />
       <text className="node-name" x={PADDING} y={14}>
         {name}
       </text>
@@ -128,15 +146,16 @@ function SideToggle({ box, side, onExpand }: { box: ValueBox; side: Side; onExpa
       label={`${shown > 0 ? 'Hide' : 'Show'} the ${side} of ${nameOf(box)}`}
       text={text}
       isExpanded={shown > 0}
-      onPress={() => onExpand({ uid: box.uid, side, count: shown > 0 ? 0 : undefined })}
+      isTabStop
+      onPress={() => onExpand(toggling(box, side))}
     />
   );
 }
 
 function More({ box, onExpand }: { box: MoreBox; onExpand: Props['onExpand'] }): ReactNode {
   const { owner, side } = box;
-  const { shown, total } = owner.node[side];
-  const text = `${formatCount(total - shown)} more`;
+  const { shown, total, groupCount } = owner.node[side];
+  const text = groupCount ? plural(groupCount - shown, 'more group') : `${formatCount(total - shown)} more`;
   const [x, y] = centreOf(box);
   return (
     <Toggle
@@ -144,9 +163,10 @@ function More({ box, onExpand }: { box: MoreBox; onExpand: Props['onExpand'] }):
       y={y - box.height / 4}
       width={box.width}
       anchor={owner.uid}
-      label={`${text} ${side} of ${nameOf(owner)}`}
+      label={`${text}${groupCount ? ' of' : ''} ${side} of ${nameOf(owner)}`}
       text={text}
       isExpanded={false}
+      isTabStop
       onPress={() => onExpand({ uid: owner.uid, side, count: shown + NEXT_PAGE })}
     />
   );

@@ -1,13 +1,14 @@
 import { group, hierarchy, tree } from 'd3';
-import type { Box, Side, ValueNode } from '../../main/api/views/models';
+import type { Box, Change, Side, ValueNode } from '../../main/api/views/models';
 
 const NODE_WIDTH = 158;
 const NODE_HEIGHT = 58;
-const COLUMN_GAP = 44;
-const ROW_GAP = 10;
+export const COLUMN_GAP = 44;
+export const ROW_GAP = 10;
 
 export interface ValueBox extends Box {
   readonly uid: number;
+  readonly change: Change;
   readonly node: ValueNode;
 }
 
@@ -37,12 +38,12 @@ export function layoutValues(nodes: readonly ValueNode[]): ValueLayout {
     const children = (broughtInBy.get(node.line.uid) ?? [])
       .filter(({ via }) => via!.side === side)
       .map((child) => ({ node: child }));
-    const { shown, total } = node[side];
-    return shown > 0 && shown < total ? [...children, { ownerUid: node.line.uid, side }] : children;
+    const { shown, total, groupCount = total } = node[side];
+    return shown > 0 && shown < groupCount ? [...children, { ownerUid: node.line.uid, side }] : children;
   };
 
   const centre = nodes[0];
-  const values = new Map([[centre.line.uid, { uid: centre.line.uid, node: centre, ...boxAt(0, 0) }]]);
+  const values = new Map([[centre.line.uid, valueBox(centre, boxAt(0, 0))]]);
   const more: MoreBox[] = [];
   const takenRows = new Map([[0, [0]]]);
   const place = (column: number, wanted: number): Box => {
@@ -65,11 +66,15 @@ export function layoutValues(nodes: readonly ValueNode[]): ValueLayout {
       const { uid: ownerUid, side } = 'node' in data ? data.node.via! : { uid: data.ownerUid, side: data.side };
       const owner = values.get(ownerUid)!;
       const box = place(owner.x / (NODE_WIDTH + COLUMN_GAP) + (side === 'users' ? 1 : -1), row);
-      if ('node' in data) values.set(data.node.line.uid, { uid: data.node.line.uid, node: data.node, ...box });
+      if ('node' in data) values.set(data.node.line.uid, valueBox(data.node, box));
       else more.push({ owner, side, ...box });
     }
   }
   return { values: [...values.values()], more };
+}
+
+function valueBox(node: ValueNode, box: Box): ValueBox {
+  return { uid: node.line.uid, change: node.line.change, node, ...box };
 }
 
 function boxAt(column: number, row: number): Box {

@@ -1,73 +1,89 @@
-import './dominators.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { ToggleGroup } from 'radix-ui';
+import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
-import type { DominatorView } from '../../main/api/views/models';
+import type { DominatorNode, DominatorView } from '../../main/api/views/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { boundsOf } from '../graph/geometry';
 import { GraphCanvas } from '../graph/GraphCanvas';
-import { NoGraph } from '../graph/parts';
+import { NoGraph, Segments } from '../graph/parts';
+import { Revised } from '../graph/revised';
+import type { Ways } from '../graph/walk';
 import { shownFunction, useSession } from '../session/store';
-import { plural } from '../shell/format';
-import { ancestorsOf, layoutTree } from './tree-layout';
+import { formatCount, plural } from '../shell/format';
+import { drawTree } from './drawing';
+import { ancestorsOf, layoutTree, type TreeBox, type TreePlace } from './tree-layout';
 import { TreePicture } from './TreePicture';
+
+const KINDS = { dominators: 'Dominators', post: 'Post-dominators' };
+type Kind = keyof typeof KINDS;
+
+interface Loaded extends DominatorView {
+  /** The nodes as they were when the tree last changed its shape, if they have been patched since. */
+  readonly shape?: readonly DominatorNode[];
+}
+
+function revisedTree(): Revised<Loaded, DominatorNode> {
+  return new Revised<Loaded, DominatorNode>(
+    ({ nodes }) => nodes,
+    (view, nodes) => ({ ...view, nodes, shape: view.shape ?? view.nodes }),
+  );
+}
 
 export function DominatorsView(): ReactNode {
   const moment = useSession((state) => state.moment);
   const func = useSession(shownFunction);
-  const [kind, setKind] = useState('dominators');
+  const [kind, setKind] = useState<Kind>('dominators');
+  const [revised] = useState(revisedTree);
   const { data, error } = useQuery({
     queryKey: ['dominators', moment, func?.uid, kind],
     queryFn: async () => {
       const query = { function: String(func!.uid), post: String(kind === 'post') };
-      return { moment, view: await bodyOf(views.dominators.$get({ param: paramOf(moment), query })) };
+      const view = await revised.load((base) =>
+        bodyOf(views.dominators.$get({ param: paramOf(moment), query: { ...query, base } })),
+      );
+      return { moment, view };
     },
     enabled: Boolean(func),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
-  const { isPost, omittedCount } = data.view;
-  const toolbar = (
-    <>
-      <ToggleGroup.Root
-        className="segments"
-        type="single"
-        aria-label="Tree"
-        value={kind}
-        onValueChange={(chosen) => setKind(chosen || kind)}
-      >
-        <ToggleGroup.Item value="dominators">Dominators</ToggleGroup.Item>
-        <ToggleGroup.Item value="post">Post-dominators</ToggleGroup.Item>
-      </ToggleGroup.Root>
-      {omittedCount > 0 && (
-        <span
-          className="figure"
-          title={isPost ? 'No path leads from them out of the function.' : 'No path leads to them from the entry.'}
-        >
-          {plural(omittedCount, isPost ? 'endless block' : 'unreachable block')} left out
-        </span>
-      )}
-    </>
-  );
-  return <Tree {...data} toolbar={toolbar} />;
+  return <Tree {...data} functionName={func.name} kind={kind} setKind={setKind} />;
 }
 
-function Tree({ moment, view, toolbar }: { moment: Moment; view: DominatorView; toolbar: ReactNode }): ReactNode {
-  const { nodes, functionUid, isPost } = view;
-  const subject = `${functionUid}/${String(isPost)}`;
-  const selection = useSession((state) => state.selection);
-  const blockUid = useSession((state) => state.details?.blockUid || undefined);
-  const ancestors = useMemo(() => ancestorsOf(nodes, blockUid), [nodes, blockUid]);
+interface Props {
+  readonly moment: Moment;
+  readonly view: Loaded;
+  readonly functionName: string;
+  readonly kind: Kind;
+  readonly setKind: (kind: Kind) => void;
+}
 
-  const [folds, setFolds] = useState({ subject, selection, collapsed: new Set<number>() });
+function boxesOf(places: readonly TreePlace[], nodes: readonly DominatorNode[]): TreeBox[] {
+  // Spelt out, because spreading two objects is slow enough to be felt on ten thousand.
+  return places.map(({ index, uid, x, y, width, height, above, depth, descendantCount, isCollapsed }) => {
+    const { name, roles, change, instructionCount, parent } = nodes[index];
+    // prettier-ignore
+    return { index, uid, x, y, width, height, above, depth, descendantCount, isCollapsed, name, roles, change, instructionCount, parent };
+  });
+}
+
+function Tree({ moment, view, functionName, kind, setKind }: Props): ReactNode {
+  const { nodes, shape = nodes, functionUid, isPost, omittedCount } = view;
+  const subject = `${functionUid}/${String(isPost)}`;
+  const attention = useSession((state) => state.attention);
+  const select = useSession((state) => state.select);
+  const blockUid = useSession((state) => state.focus?.blockUid || undefined);
+  const ancestors = useMemo(() => ancestorsOf(shape, blockUid), [shape, blockUid]);
+
+  const [folds, setFolds] = useState({ subject, attention, collapsed: new Set<number>() });
   if (folds.subject !== subject) {
-    setFolds({ subject, selection, collapsed: new Set() });
-  } else if (folds.selection !== selection) {
-    // A new selection opens whatever hides it.
+    setFolds({ subject, attention, collapsed: new Set() });
+  } else if (folds.attention !== attention) {
+    // A new selection or step opens whatever hides it.
     const kept = [...folds.collapsed].filter((uid) => !ancestors.has(uid));
-    setFolds({ subject, selection, collapsed: kept.length < folds.collapsed.size ? new Set(kept) : folds.collapsed });
+    setFolds({ subject, attention, collapsed: kept.length < folds.collapsed.size ? new Set(kept) : folds.collapsed });
   }
   const toggle = (uid: number): void => {
     const collapsed = new Set(folds.collapsed);
@@ -75,17 +91,44 @@ function Tree({ moment, view, toolbar }: { moment: Moment; view: DominatorView; 
     setFolds({ ...folds, collapsed });
   };
 
-  const scene = useMemo(() => {
-    const boxes = layoutTree(nodes, folds.collapsed);
-    return { subject, bounds: boundsOf(boxes), nodes: boxes };
-  }, [nodes, folds.collapsed, subject]);
+  const places = useMemo(() => layoutTree(shape, folds.collapsed), [shape, folds.collapsed]);
+  const bounds = useMemo(() => boundsOf(places), [places]);
+  const scene = useMemo(() => ({ subject, bounds, nodes: boxesOf(places, nodes) }), [subject, bounds, places, nodes]);
+  const label = isPost ? 'Post-dominator tree' : 'Dominator tree';
+  const start = nodes.find(({ uid }) => uid > 0)?.uid ?? 0;
   return (
     <GraphCanvas
-      label={isPost ? 'Post-dominator tree' : 'Dominator tree'}
+      name="Dominators"
+      label={label}
       scene={scene}
       moment={moment}
       focusUid={blockUid}
-      toolbar={toolbar}
+      ways={waysOf(scene.nodes, nodes)}
+      commands={[
+        { title: 'Go to the top', keys: ['Home'], run: () => select(start) },
+        { title: 'Collapse or expand', keys: ['Enter'], isDisabled: !blockUid, run: () => toggle(blockUid!) },
+        { title: 'Expand all', keys: ['E'], run: () => setFolds({ ...folds, collapsed: new Set() }) },
+        { title: 'Show the other tree', keys: ['D'], run: () => setKind(kind === 'post' ? 'dominators' : 'post') },
+      ]}
+      draw={(format) => {
+        const boxes = format === 'dot' ? boxesOf(layoutTree(shape, new Set()), nodes) : scene.nodes;
+        return drawTree(`${label} of ${functionName}`, boxes, bounds);
+      }}
+      hasMinimap
+      toolbar={
+        <>
+          <Segments label="Tree" choices={KINDS} value={kind} onChange={setKind} />
+          <span className="figure">{formatCount(max(places, ({ depth }) => depth) ?? 0)} deep</span>
+          {omittedCount > 0 && (
+            <span
+              className="figure"
+              title={isPost ? 'No path leads from them out of the function.' : 'No path leads to them from the entry.'}
+            >
+              {plural(omittedCount, isPost ? 'endless block' : 'unreachable block')} left out
+            </span>
+          )}
+        </>
+      }
     >
       {(viewport) => (
         <TreePicture
@@ -98,4 +141,18 @@ function Tree({ moment, view, toolbar }: { moment: Moment; view: DominatorView; 
       )}
     </GraphCanvas>
   );
+}
+
+/** The child that is straight below comes first. */
+function waysOf(boxes: readonly TreeBox[], nodes: readonly DominatorNode[]): Ways {
+  const parentOf = (uid: number): number[] => {
+    const parent = nodes[nodes.find((node) => node.uid === uid)!.parent] as DominatorNode | undefined;
+    return parent?.uid ? [parent.uid] : [];
+  };
+  const childrenOf = (uid: number): number[] =>
+    boxes
+      .filter(({ above }) => above?.uid === uid)
+      .sort((a, b) => a.x - b.x)
+      .map((box) => box.uid);
+  return { up: { noun: 'the parent', from: parentOf }, down: { noun: 'a child', from: childrenOf } };
 }

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
 import type { Viewport } from '../graph/camera';
-import { boundsOfPoints, overlaps, polylinePath, type Point } from '../graph/geometry';
+import { overlaps, polylinePath } from '../graph/geometry';
 import { CHARACTER_WIDTH, clipped, SelectionRing, signedName, Silhouettes, Toggle } from '../graph/parts';
 import { formatCount, plural } from '../shell/format';
-import { ROW_GAP, type TreeBox } from './tree-layout';
+import { LineMark } from '../source/LineMark';
+import { linkTo, type TreeBox } from './tree-layout';
 
 /** The least scale at which nodes show their names. */
 const NAME_SCALE = 0.35;
 const PADDING = 9;
+export const CORNER_RADIUS = 8;
 
 interface Props {
   readonly boxes: readonly TreeBox[];
@@ -28,17 +30,18 @@ export function TreePicture({
   const isNear = scale >= NAME_SCALE;
   const visible = boxes.filter((box) => overlaps(box, region));
   const selected = boxes.find(({ uid }) => uid === selectedUid);
+  // A link runs down and to the right.
+  const linked = boxes.filter(
+    ({ above, x, y, width }) =>
+      above && overlaps({ x: above.x, y: above.y, width: x + width - above.x, height: y - above.y }, region),
+  );
   const linksTo = (children: readonly TreeBox[]): string =>
-    children
-      .map(linkTo)
-      .filter((points) => points.length > 0 && overlaps(boundsOfPoints(points), region))
-      .map((points) => polylinePath(points, region, isNear ? 8 : 0))
-      .join('');
+    children.map((box) => polylinePath(linkTo(box), region, isNear ? CORNER_RADIUS : 0)).join('');
   return (
     <>
-      <path className="edges edge-line" d={linksTo(boxes)} />
+      <path className="edges edge-line" d={linksTo(linked)} />
       <g className="edges emphasized to-selection">
-        <path className="edge-line" d={linksTo(boxes.filter((box) => box === selected || ancestors.has(box.uid)))} />
+        <path className="edge-line" d={linksTo(linked.filter((box) => box === selected || ancestors.has(box.uid)))} />
       </g>
       {isNear ? visible.map((box) => <TreeNode key={box.uid} box={box} />) : <Silhouettes nodes={visible} />}
       {selected && <SelectionRing box={selected} scale={scale} />}
@@ -61,27 +64,29 @@ export function TreePicture({
   );
 }
 
-function linkTo({ x, y, width, above }: TreeBox): Point[] {
-  if (!above) return [];
-  const [from, to, turn] = [above.x + above.width / 2, x + width / 2, y - ROW_GAP * 0.4];
-  // prettier-ignore
-  return [[from, y - ROW_GAP], [from, turn], [to, turn], [to, y]];
+export function noteOf({ roles, instructionCount }: TreeBox): string {
+  return roles.length > 0 ? roles.join(' · ') : plural(instructionCount, 'instruction');
 }
 
 function TreeNode({ box }: { box: TreeBox }): ReactNode {
-  const { uid, name, x, y, width, height, change, roles, instructionCount } = box;
-  const note = roles.length > 0 ? roles.join(' · ') : plural(instructionCount, 'instruction');
+  const { uid, name, x, y, width, height, change, roles, instructionCount, depth } = box;
   const columns = (width - 2 * PADDING) / CHARACTER_WIDTH;
   return (
     <g className="node" data-uid={uid} data-change={change} transform={`translate(${x} ${y})`}>
-      <title>{[name, ...roles, plural(instructionCount, 'instruction')].join(', ')}</title>
+      <title>
+        {[name, ...roles, plural(instructionCount, 'instruction'), `depth ${formatCount(depth)}`].join(', ')}
+      </title>
       <rect className="node-frame" width={width} height={height} rx={6} />
       <rect className="node-wash" width={width} height={height} rx={6} />
+      <LineMark uid={uid} y={10} size={6} />
       <text className="node-name" x={PADDING} y={14}>
-        {clipped(signedName(box), columns)}
+        {clipped(signedName(box), columns - String(depth).length)}
+      </text>
+      <text className="node-note" x={width - PADDING} y={14} textAnchor="end">
+        {depth}
       </text>
       <text className="node-note" x={PADDING} y={28}>
-        {clipped(note, columns * 1.45)}
+        {clipped(noteOf(box), columns * 1.45)}
       </text>
     </g>
   );

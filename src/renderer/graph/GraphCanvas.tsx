@@ -1,13 +1,17 @@
 import './graph.css';
 import { least, pointer } from 'd3';
-import { Crosshair, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
-import { useLayoutEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react';
-import type { Moment } from '../api/queries';
-import { useSession, type Selection } from '../session/store';
-import { IconButton } from '../shell/IconButton';
-import { runKeyAction } from '../shell/shortcuts';
-import { anchored, fitted, isInSight, opening, revealing, type Scene, type Viewport } from './camera';
-import { distanceTo, type SceneNode } from './geometry';
+import { Crosshair, Download, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
+import { useRef, useState, type FocusEvent, type MouseEvent, type ReactNode } from 'react';
+import { isSameMoment, type Moment } from '../api/queries';
+import { useGraphExport, type Draw } from '../export/commands';
+import { CommandButton, CommandMenu } from '../palette/controls';
+import { useCommands, type Command } from '../palette/registry';
+import { useSession } from '../session/store';
+import { fitted, isInSight, opening, revealing, type Scene, type Viewport } from './camera';
+import { distanceTo } from './geometry';
+import { Minimap } from './Minimap';
+import { useSteadyView } from './steady-view';
+import { useWalk, type Ways } from './walk';
 import { Zoom } from './zoom';
 
 const ZOOM_STEP = 1.5;
@@ -16,86 +20,64 @@ const PAN_PIXELS = 120;
 const PICK_PIXELS = 4;
 
 interface Props {
+  /** Of the view, for its commands and its files. */
+  readonly name: string;
   readonly label: string;
   readonly scene: Scene;
   readonly moment: Moment;
   /** The node that holds the selection. */
   readonly focusUid: number | undefined;
+  readonly ways: Ways;
+  readonly commands: readonly Command[];
+  readonly draw: Draw;
+  readonly hasMinimap?: boolean;
   readonly toolbar: ReactNode;
+  /** Buttons to stand before those that every graph has. */
+  readonly tools?: ReactNode;
   readonly legend?: ReactNode;
   /** Draws what a viewport holds. A control that changes the scene names its node in `data-anchor`. */
   readonly children: (viewport: Viewport) => ReactNode;
 }
 
-interface Memory {
-  readonly scene?: Scene;
-  /** The node of that scene that held the selection. */
-  readonly focus?: SceneNode;
-  /** The latest selection that was brought into view. */
-  readonly revealed?: Selection;
-  /** The node whose control is about to change the scene. */
-  toggled?: number;
-}
-
-function changeScene(
-  zoom: Zoom,
-  { scene: old, focus: oldFocus, toggled }: Memory,
-  scene: Scene,
-  focus: SceneNode | undefined,
-): void {
-  const { size, transform } = zoom;
-  zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
-  const kept = old?.subject === scene.subject && anchored(old, scene, [toggled, oldFocus?.uid], transform, size);
-  zoom.jumpTo(kept || opening(scene, focus, size));
-  if (!kept) return;
-  if (toggled !== undefined) {
-    const known = new Set(old.nodes.map(({ uid }) => uid));
-    const opened = scene.nodes.find(({ uid }) => !known.has(uid));
-    if (opened) zoom.glideTo(revealing(opened, kept, size));
-  } else if (focus && isInSight(oldFocus, transform, size) && !isInSight(focus, kept, size)) {
-    // The pass has put the selected instruction into another block.
-    zoom.glideTo(revealing(focus, kept, size));
-  }
+function anchorOf(target: EventTarget): number | undefined {
+  const anchor = (target as Element).closest<SVGElement>('[data-anchor]')?.dataset.anchor;
+  return anchor === undefined ? undefined : Number(anchor);
 }
 
 /** A graph that zooms, pans and fits, brings the selection into view, and holds still when its scene changes. */
-export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, children }: Props): ReactNode {
+export function GraphCanvas(props: Props): ReactNode {
+  const { name, label, scene, moment, focusUid, ways, commands, draw, hasMinimap, toolbar, tools, legend } = props;
   const [viewport, setViewport] = useState<Viewport>();
   const [zoom] = useState(() => new Zoom(setViewport));
   const { attach } = zoom;
-  const selection = useSession((state) => state.selection);
+  const attention = useSession((state) => state.attention);
   const select = useSession((state) => state.select);
   const focus = scene.nodes.find(({ uid }) => uid === focusUid);
-  const isCurrent = useSession((state) => state.moment.pass === moment.pass);
-  const last = useRef<Memory>({});
+  const isCurrent = useSession((state) => isSameMoment(state.moment, moment));
+  const holdStill = useSteadyView(zoom, { scene, focus, attention, isCurrent });
 
-  useLayoutEffect(() => {
-    const memory = last.current;
-    if (scene !== memory.scene) changeScene(zoom, memory, scene, focus);
-    if (focus && selection !== memory.revealed) zoom.glideTo(revealing(focus, zoom.transform, zoom.size));
-    last.current = {
-      scene,
-      focus: isCurrent ? focus : memory.focus,
-      revealed: focus ? selection : memory.revealed,
-      toggled: scene === memory.scene ? memory.toggled : undefined,
-    };
-  }, [scene, focus, isCurrent, selection, zoom]);
-
-  const fit = (): void => zoom.glideTo(fitted(scene.bounds, zoom.size));
-  const goToSelection = (): void => zoom.glideTo(opening(scene, focus, zoom.size));
-  const pan = (x: number, y: number) => (): void => zoom.panBy(x * PAN_PIXELS, y * PAN_PIXELS);
-  const zoomIn = (): void => zoom.zoomBy(ZOOM_STEP);
-  const zoomOut = (): void => zoom.zoomBy(1 / ZOOM_STEP);
-  const keys = {
-    '+': zoomIn,
-    '=': zoomIn,
-    '-': zoomOut,
-    f: fit,
-    s: goToSelection,
-    ArrowUp: pan(0, 1),
-    ArrowDown: pan(0, -1),
+  const fit = { title: 'Fit', keys: ['F'], run: () => zoom.glideTo(fitted(scene.bounds, zoom.size)) };
+  const zoomIn = { title: 'Zoom in', keys: ['+', '='], run: () => zoom.zoomBy(ZOOM_STEP) };
+  const zoomOut = { title: 'Zoom out', keys: ['-'], run: () => zoom.zoomBy(1 / ZOOM_STEP) };
+  const goToSelection = {
+    title: focus ? 'Go to the selection' : 'Go to the start',
+    keys: ['S'],
+    run: () => zoom.glideTo(opening(scene, focus, zoom.size)),
   };
-  const shiftedKeys = { ...keys, ArrowLeft: pan(1, 0), ArrowRight: pan(-1, 0) };
+  const pan = (way: string, x: number, y: number): Command => ({
+    title: `Pan ${way.toLowerCase()}`,
+    keys: [`Shift+Arrow${way}`],
+    run: () => zoom.panBy(x * PAN_PIXELS, y * PAN_PIXELS),
+  });
+  const pans = [pan('Up', 0, 1), pan('Down', 0, -1), pan('Left', 1, 0), pan('Right', -1, 0)];
+  const firstInSight = (): number | undefined => {
+    const { transform, size } = zoom;
+    return scene.nodes.find((node) => node.uid > 0 && isInSight(node, transform, size))?.uid;
+  };
+  const walks = useWalk(ways, focus?.uid, firstInSight);
+  const exports = useGraphExport(name, moment, draw);
+  const area = useRef<HTMLDivElement>(null);
+  useCommands(name, [...walks, ...commands, goToSelection, fit, zoomIn, zoomOut, ...pans, ...exports.commands], area);
 
   const pick = (event: MouseEvent): void => {
     const transform = zoom.transform;
@@ -103,38 +85,47 @@ export function GraphCanvas({ label, scene, moment, focusUid, toolbar, legend, c
     const node = least(scene.nodes, (candidate) => distanceTo(candidate, point));
     if (node && node.uid > 0 && distanceTo(node, point) * transform.k <= PICK_PIXELS) select(node.uid);
   };
-  const noteToggle = ({ target }: MouseEvent): void => {
-    const anchor = (target as Element).closest<SVGElement>('[data-anchor]')?.dataset.anchor;
-    last.current.toggled = anchor === undefined ? undefined : Number(anchor);
+  const revealControl = ({ target }: FocusEvent): void => {
+    if (target === zoom.element || !target.matches(':focus-visible')) return;
+    const { transform, size, element } = zoom;
+    const [control, frame] = [target, element].map((part) => part.getBoundingClientRect());
+    const [x, y] = transform.invert([control.x - frame.x, control.y - frame.y]);
+    const [width, height] = [control.width / transform.k, control.height / transform.k];
+    zoom.glideTo(revealing({ x, y, width, height }, transform, size));
   };
 
   return (
     <>
       <div className="view-toolbar">
         <div className="row grow">{toolbar}</div>
-        <IconButton
-          icon={Crosshair}
-          label={focus ? 'Go to the selection' : 'Go to the start'}
-          shortcut="S"
-          onClick={goToSelection}
-        />
-        <IconButton icon={ZoomOut} label="Zoom out" shortcut="−" onClick={zoomOut} />
-        <IconButton icon={ZoomIn} label="Zoom in" shortcut="+" onClick={zoomIn} />
-        <IconButton icon={Maximize} label="Fit" shortcut="F" onClick={fit} />
+        {tools}
+        <CommandButton icon={Crosshair} command={goToSelection} />
+        <CommandButton icon={ZoomOut} command={zoomOut} />
+        <CommandButton icon={ZoomIn} command={zoomIn} />
+        <CommandButton icon={Maximize} command={fit} />
+        <CommandMenu icon={Download} label="Export" commands={exports.commands} />
       </div>
-      <svg
-        ref={attach}
-        className="graph"
-        role="group"
-        aria-label={label}
-        data-pass={moment.pass}
-        tabIndex={0}
-        onKeyDown={(event) => runKeyAction(event, event.shiftKey ? shiftedKeys : keys)}
-        onClickCapture={noteToggle}
-        onClick={pick}
-      >
-        <g>{viewport && children(viewport)}</g>
-      </svg>
+      {exports.notice}
+      <div ref={area} className="graph-area">
+        <svg
+          ref={attach}
+          className="graph"
+          role="group"
+          aria-label={label}
+          data-pass={moment.pass}
+          data-step={moment.step}
+          tabIndex={0}
+          onClickCapture={({ target }) => holdStill(anchorOf(target))}
+          onClick={pick}
+          onFocus={revealControl}
+        >
+          <g>
+            <g className="ghosts" />
+            {viewport && props.children(viewport)}
+          </g>
+        </svg>
+        {hasMinimap && <Minimap scene={scene} focus={focus} zoom={zoom} />}
+      </div>
       {legend && <div className="legend">{legend}</div>}
     </>
   );

@@ -1,4 +1,4 @@
-import { least, zoomIdentity, type ZoomTransform } from 'd3';
+import { greatest, group, least, zoomIdentity, type ZoomTransform } from 'd3';
 import type { Box } from '../../main/api/views/models';
 import { centreOf, clamp, distanceTo, overlaps, type Point, type SceneNode } from './geometry';
 
@@ -32,7 +32,7 @@ function placing([x, y]: Point, [screenX, screenY]: Point, scale: number): ZoomT
   return zoomIdentity.translate(screenX - x * scale, screenY - y * scale).scale(scale);
 }
 
-function screenOf({ x, y, k }: ZoomTransform, { width, height }: Size): Box {
+export function screenOf({ x, y, k }: ZoomTransform, { width, height }: Size): Box {
   return { x: -x / k, y: -y / k, width: width / k, height: height / k };
 }
 
@@ -80,7 +80,7 @@ export function opening({ bounds, nodes }: Scene, focus: Box | undefined, size: 
 
 /**
  * Keeps one node still on the screen as `old` gives way to `scene`: the first of `preferred` that is in sight, or else
- * the one nearest to the middle. Undefined if the scenes have no node in common.
+ * one with which the most others stay still too, or else the one nearest to the middle. Undefined if the scenes have no node in common.
  */
 export function anchored(
   old: Scene,
@@ -93,11 +93,18 @@ export function anchored(
   const middle = centreOf(screen);
   const successors = new Map(scene.nodes.map((node) => [node.uid, node]));
   const survivors = old.nodes.filter(({ uid }) => successors.has(uid));
+  const topOf = ({ x, y, width }: Box): Point => [x + width / 2, y];
+  const shiftOf = (node: SceneNode): string => {
+    const [[oldX, oldY], [x, y]] = [topOf(node), topOf(successors.get(node.uid)!)];
+    return `${x - oldX} ${y - oldY}`;
+  };
+  const inSight = survivors.filter((node) => overlaps(node, screen));
+  inSight.sort((a, b) => distanceTo(a, middle) - distanceTo(b, middle));
   const anchor =
-    preferred.map((uid) => survivors.find((node) => node.uid === uid && overlaps(node, screen))).find(Boolean) ??
+    preferred.map((uid) => inSight.find((node) => node.uid === uid)).find(Boolean) ??
+    greatest(group(inSight, shiftOf).values(), ({ length }) => length)?.[0] ??
     least(survivors, (node) => distanceTo(node, middle));
   if (!anchor) return undefined;
-  const topOf = ({ x, y, width }: Box): Point => [x + width / 2, y];
   const successor = successors.get(anchor.uid)!;
   const kept = placing(topOf(successor), transform.apply([...topOf(anchor)]), transform.k);
   // Where all that was in sight is gone, an empty screen would be of no use.

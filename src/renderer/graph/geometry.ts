@@ -1,9 +1,11 @@
-import type { Box } from '../../main/api/views/models';
+import type { Box, Change } from '../../main/api/views/models';
 
 export type Point = readonly [x: number, y: number];
 
 export interface SceneNode extends Box {
+  /** One that is not positive cannot be selected. */
   readonly uid: number;
+  readonly change?: Change;
 }
 
 export function overlaps(a: Box, b: Box): boolean {

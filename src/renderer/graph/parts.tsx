@@ -1,5 +1,6 @@
 import { group } from 'd3';
-import type { ReactNode } from 'react';
+import { ToggleGroup } from 'radix-ui';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { BlockSummary, Box, Change } from '../../main/api/views/models';
 import { CHANGE_SIGNS } from '../code/Tokens';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
@@ -13,11 +14,11 @@ export function clipped(text: string, columns: number): string {
 }
 
 /** A block's name, after the sign of what the pass did to it. */
-export function signedName({ name, change }: BlockSummary): string {
+export function signedName({ name, change }: Pick<BlockSummary, 'name' | 'change'>): string {
   return change === 'same' ? name : `${CHANGE_SIGNS[change]} ${name}`;
 }
 
-/** Nodes too small to read, as one path for each kind of change. */
+/** Nodes too small to read, as one path for each kind of change. Those that did not change are hollow. */
 export function Silhouettes({ nodes }: { nodes: readonly (Box & { readonly change: Change })[] }): ReactNode {
   const byChange = [...group(nodes, ({ change }) => change)].sort(
     ([a], [b]) => Number(b === 'same') - Number(a === 'same'),
@@ -42,7 +43,16 @@ interface ToggleProps {
   readonly label: string;
   readonly text: string;
   readonly isExpanded?: boolean;
+  /** Whether Tab stops at it. It need not, if a command does the same. */
+  readonly isTabStop?: boolean;
   readonly onPress: () => void;
+}
+
+/** As a click, so that the graph holds the anchor still. */
+function pressWithKey(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' && event.key !== ' ') return;
+  event.preventDefault();
+  event.currentTarget.dispatchEvent(new MouseEvent('click', { bubbles: true }));
 }
 
 /** A small button in a graph, centred on a point. */
@@ -54,6 +64,7 @@ export function Toggle({
   text,
   width = 10 + text.length * 6.5,
   isExpanded,
+  isTabStop,
   onPress,
 }: ToggleProps): ReactNode {
   return (
@@ -63,6 +74,8 @@ export function Toggle({
       aria-label={label}
       aria-expanded={isExpanded}
       data-anchor={anchor}
+      tabIndex={isTabStop ? 0 : undefined}
+      onKeyDown={pressWithKey}
       transform={`translate(${x} ${y})`}
       onClick={(event) => {
         event.stopPropagation();
@@ -73,6 +86,32 @@ export function Toggle({
       <rect x={-width / 2} y={-8} width={width} height={16} rx={8} />
       <text>{text}</text>
     </g>
+  );
+}
+
+interface SegmentsProps<Value extends string> {
+  readonly label: string;
+  readonly choices: Readonly<Record<Value, string>>;
+  readonly value: Value;
+  readonly onChange: (value: Value) => void;
+}
+
+/** A choice of one among a few, for a toolbar. */
+export function Segments<Value extends string>({ label, choices, value, onChange }: SegmentsProps<Value>): ReactNode {
+  return (
+    <ToggleGroup.Root
+      className="segments"
+      type="single"
+      aria-label={label}
+      value={value}
+      onValueChange={(chosen) => chosen && onChange(chosen as Value)}
+    >
+      {Object.entries<string>(choices).map(([choice, text]) => (
+        <ToggleGroup.Item key={choice} value={choice}>
+          {text}
+        </ToggleGroup.Item>
+      ))}
+    </ToggleGroup.Root>
   );
 }
 

@@ -1,6 +1,8 @@
 import { select, zoom, zoomTransform, type Selection, type ZoomTransform } from 'd3';
-import { viewportOf, type Size, type Viewport } from './camera';
-import { clamp } from './geometry';
+import type { Box } from '../../main/api/views/models';
+import { screenOf, viewportOf, type Size, type Viewport } from './camera';
+import { clamp, type Point } from './geometry';
+import { prefersStillness } from './motion';
 
 const MAX_SCALE = 3;
 const GLIDE_MILLISECONDS = 200;
@@ -11,6 +13,12 @@ export class Zoom {
   private svg!: Selection<SVGSVGElement, unknown, null, undefined>;
   private destination: ZoomTransform | undefined;
   private lastViewport = '';
+  private measured: Size | undefined;
+  private readonly listeners = new Set<() => void>();
+  /** What is in sight at this instant, in the scene's units. */
+  screen: Box | undefined;
+  /** In pixels. */
+  height = 0;
 
   constructor(private readonly onViewport: (viewport: Viewport) => void) {}
 
@@ -19,27 +27,46 @@ export class Zoom {
     const show = (): void => {
       const transform = zoomTransform(element);
       element.querySelector('g')!.setAttribute('transform', transform.toString());
-      const viewport = viewportOf(transform, this.size);
+      const { size } = this;
+      const viewport = viewportOf(transform, size);
       const key = JSON.stringify(viewport);
       if (key !== this.lastViewport) this.onViewport(viewport);
       this.lastViewport = key;
+      this.screen = screenOf(transform, size);
+      this.height = size.height;
+      for (const listener of this.listeners) listener();
     };
     this.svg = select(element).call(this.behaviour.on('zoom', show)).on('dblclick.zoom', null);
-    const observer = new ResizeObserver(show);
+    const observer = new ResizeObserver(() => {
+      this.measured = undefined;
+      show();
+    });
     observer.observe(element);
     return () => {
       observer.disconnect();
+      this.measured = undefined;
       select(element).interrupt().on('.zoom', null);
     };
   };
 
+  /** The listener hears of every change to `screen`. */
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  get element(): SVGSVGElement {
+    return this.svg.node()!;
+  }
+
   get size(): Size {
-    return this.svg.node()!.getBoundingClientRect();
+    // Measuring in each frame of a glide would lay out all the text again.
+    return (this.measured ??= this.element.getBoundingClientRect());
   }
 
   /** Where the view is, or is gliding to. */
   get transform(): ZoomTransform {
-    return this.destination ?? zoomTransform(this.svg.node()!);
+    return this.destination ?? zoomTransform(this.element);
   }
 
   limitScale(least: number): void {
@@ -55,7 +82,7 @@ export class Zoom {
     this.destination = transform;
     const glide = this.svg
       .transition()
-      .duration(matchMedia('(prefers-reduced-motion)').matches ? 0 : GLIDE_MILLISECONDS)
+      .duration(prefersStillness() ? 0 : GLIDE_MILLISECONDS)
       .on('end interrupt cancel', () => {
         if (this.destination === transform) this.destination = undefined;
       });
@@ -67,6 +94,11 @@ export class Zoom {
     const [x, y] = transform.invert([size.width / 2, size.height / 2]);
     const allowed = clamp(transform.k * factor, ...this.behaviour.scaleExtent()) / transform.k;
     this.glideTo(transform.translate(x, y).scale(allowed).translate(-x, -y));
+  }
+
+  centreOn([x, y]: Point): void {
+    this.destination = undefined;
+    this.behaviour.translateTo(this.svg, x, y);
   }
 
   /** In pixels. */

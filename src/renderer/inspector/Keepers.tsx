@@ -54,7 +54,11 @@ function Answer({ view }: { view: KeepersView }): ReactNode {
         <strong>Nothing keeps it:</strong> the next dead-code pass can remove it.
       </p>
     ) : (
-      <p className="muted">The module does not hold it at this point.</p>
+      <p className="muted">
+        {view.verdict === 'absent'
+          ? 'The module does not hold it at this point.'
+          : 'The blocks or ids of the module are not whole at this point, so there is no telling.'}
+      </p>
     );
   }
   const subject = (index: number): string => (index === 0 ? 'It' : 'which');

@@ -1,7 +1,6 @@
 type KeyPress = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey' | 'getModifierState'>;
 
 const KEY_NAMES: Readonly<Partial<Record<string, string>>> = {
-  Mod: navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl',
   ArrowLeft: '←',
   ArrowRight: '→',
   ArrowUp: '↑',
@@ -27,5 +26,6 @@ export function chordOf(press: KeyPress): string {
 
 /** What is printed on the keys of a chord. */
 export function keycapsOf(chord: string): string[] {
-  return chord.split(/\+(?=.)/).map((key) => KEY_NAMES[key] ?? key);
+  const mod = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
+  return chord.split(/\+(?=.)/).map((key) => (key === 'Mod' ? mod : (KEY_NAMES[key] ?? key)));
 }

@@ -8,6 +8,7 @@ import { CfgView } from '../cfg/CfgView';
 import { CodeView } from '../code/CodeView';
 import { DefUseView } from '../def-use/DefUseView';
 import { DominatorsView } from '../dominators/DominatorsView';
+import { useCommands } from '../palette/registry';
 import { ChoiceMenu } from '../shell/ChoiceMenu';
 import { FaultBoundary } from '../shell/FaultBoundary';
 import { IconButton } from '../shell/IconButton';
@@ -41,10 +42,24 @@ function showAtSide(view: ViewId): void {
   useArrangement.setState(({ main, side }) => ({ side: view, main: main === view && side ? side : main }));
 }
 
+/** Moves the focus to the next of the timeline and the views that are shown. */
+function focusNextPane(): void {
+  const all = document.querySelectorAll<HTMLElement>('.timeline [role=listbox], .view [data-pass][tabindex]');
+  const shown = [...all].filter((element) => element.checkVisibility());
+  shown.at((shown.findIndex((element) => element.contains(document.activeElement)) + 1) % shown.length)?.focus();
+}
+
 export function Panes(): ReactNode {
   const { main, side } = useArrangement();
   const layout = useDefaultLayout({ id: 'panes', panelIds: side ? ['main', 'side'] : ['main'] });
   const sideView = VIEWS.find(({ value }) => value === side);
+  useCommands('Views', [
+    { title: 'Focus the next view', keys: ['V'], run: focusNextPane },
+    ...VIEWS.flatMap(({ value, label }) => [
+      { title: `Show ${label}`, run: () => showInMain(value) },
+      { title: `Show ${label} to the side`, run: () => showAtSide(value) },
+    ]),
+  ]);
   return (
     <Group className="panes" {...layout}>
       <Panel id="main" minSize={240}>

@@ -8,6 +8,8 @@ import { Inspector, InspectorButton } from '../inspector/Inspector';
 import { useInspector } from '../inspector/state';
 import { useCommands } from '../palette/registry';
 import { openShader } from '../pipeline/launcher';
+import { BackAndForward } from '../search/BackAndForward';
+import { SearchBox } from '../search/SearchBox';
 import { ErrorNotice, Note } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';
 import { RunAgainOffer } from '../source/RunAgainOffer';
@@ -73,6 +75,8 @@ function Workspace(): ReactNode {
         )}
         <ParentLink />
         <span className="grow" />
+        <BackAndForward />
+        <SearchBox />
         <InspectorButton />
         <button
           type="button"

@@ -19,7 +19,8 @@ export function StatusBar(): ReactNode {
       </div>
       {selection && <IconButton icon={X} label="Clear the selection" shortcut="Esc" onClick={() => select(0)} />}
       <span className="figure key-hints">
-        <kbd>←</kbd> <kbd>→</kbd> passes <kbd>,</kbd> <kbd>.</kbd> steps <kbd>N</kbd> <kbd>P</kbd> changes
+        <kbd>←</kbd> <kbd>→</kbd> passes <kbd>,</kbd> <kbd>.</kbd> steps <kbd>N</kbd> <kbd>P</kbd> changes <kbd>?</kbd>{' '}
+        all keys
       </span>
     </footer>
   );

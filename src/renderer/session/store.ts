@@ -42,6 +42,8 @@ export interface SessionState extends Shown {
   readonly error: string | undefined;
   readonly goToPass: (pass: number) => void;
   readonly goToStep: (pass: number, step: number) => void;
+  /** Sets the moment and the selection in one move. */
+  readonly goToPlace: (place: Omit<Moment, 'sessionId'> & Selection) => void;
   /** Moves by whole passes. */
   readonly step: (distance: number) => void;
   /** 0 selects nothing. */
@@ -105,6 +107,7 @@ export function createSessionStore(session: Session, overview: Overview): StoreA
       error: undefined,
       goToPass: (pass) => void want({ pass: Math.max(0, Math.min(session.passes.length, pass)), step: undefined }),
       goToStep: (pass, step) => void want({ pass, step }),
+      goToPlace: ({ pass, step, uid }) => void want({ pass, step, selection: uid ? { uid } : undefined }),
       step: (distance) => get().goToPass(get().wanted.pass + distance),
       select: (uid) => void want({ selection: uid ? { uid } : undefined }),
     };

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
 import { useSetup } from '../api/queries';
 import { useCommands } from '../palette/registry';
-import { startRun } from '../pipeline/launcher';
+import { openShader, startRun } from '../pipeline/launcher';
 import { useSession } from '../session/store';
 import { plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
@@ -39,13 +39,14 @@ function Offer({
   paths: string[];
   onDismiss: () => void;
 }): ReactNode {
-  const { fileName, flags, compilation } = useSession((state) => state.session);
+  const { fileName, flags, compilation, optimizer } = useSession((state) => state.session);
   const { maxInputBytes } = useSetup();
   const others = paths.length > 1 ? ` and ${plural(paths.length - 1, 'other file')} have` : ' has';
   const runAgain = (): void => {
     const source = { kind: 'path', path: filePath } as const;
     const shader = { source, name: fileName, origin: filePath, compile: compilation?.options, flags };
-    void startRun(shader, [...flags], maxInputBytes);
+    if (optimizer.path === undefined) void startRun(shader, [...flags], maxInputBytes);
+    else openShader(shader, `The session was recorded with ${optimizer.path}. This runs the built-in optimizer.`);
   };
   useCommands('General', [{ title: 'Run again on the changed file', keys: ['Mod+Enter'], run: runAgain }]);
   return (

@@ -11,7 +11,7 @@ import {
 } from 'react';
 import type { SourceFile } from '../../core/source/source-files';
 import type { Syntax } from '../../main/api/source/models';
-import { highlight, type Span } from './highlight';
+import { highlighter, type Span } from './highlight';
 
 const ROW_HEIGHT = 20;
 const MAX_SPANS = 1000;
@@ -53,10 +53,11 @@ export function SourceText({
   ...rest
 }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const spans = useMemo(() => (file.lines ? highlight(file.lines, syntax) : []), [file, syntax]);
-  const textless = annotatedLines.filter((line) => line > spans.length);
-  const count = spans.length + textless.length;
-  const lineAt = (row: number): number => (row < spans.length ? row + 1 : textless[row - spans.length]);
+  const spansOf = useMemo(() => highlighter(file.lines ?? [], syntax), [file, syntax]);
+  const length = file.lines?.length ?? 0;
+  const textless = annotatedLines.filter((line) => line > length);
+  const count = length + textless.length;
+  const lineAt = (row: number): number => (row < length ? row + 1 : textless[row - length]);
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
   const virtualizer = useVirtualizer({
     count,
@@ -67,7 +68,7 @@ export function SourceText({
 
   const reveal = useEffectEvent((line: number) => {
     const { scrollTop, clientHeight } = scroller.current!;
-    const top = (line <= spans.length ? line - 1 : spans.length + textless.indexOf(line)) * ROW_HEIGHT;
+    const top = (line <= length ? line - 1 : length + textless.indexOf(line)) * ROW_HEIGHT;
     const room = clientHeight - (heading ? 2 : 1) * ROW_HEIGHT;
     if (top < scrollTop || top > scrollTop + room) scroller.current!.scrollTop = top - clientHeight / 3;
   });
@@ -99,7 +100,7 @@ export function SourceText({
           <Row
             key={line}
             line={line}
-            spans={spans.at(line - 1)}
+            spans={spansOf(line - 1)}
             isCurrent={line === current?.line}
             {...annotate(line)}
           />

@@ -24,22 +24,24 @@ function LinkedSource({ outline }: { outline: SourceOutline }): ReactNode {
   const moment = useSession((state) => state.moment);
   const selection = useSession((state) => state.selection);
   const select = useSession((state) => state.select);
-  const linking = useQuery(linkQuery(moment, selection?.uid));
-  const link = (selection && linking.data) ?? undefined;
+  const attention = useSession((state) => state.attention);
+  const soughtUid = useSession((state) => state.focus?.line.uid ?? state.selection?.uid);
+  const linking = useQuery(linkQuery(moment, soughtUid));
+  const link = (soughtUid ? linking.data : undefined) ?? undefined;
   useMarking(link);
 
-  // A new selection brings its file and line into view. Going through the passes leaves both to the user.
-  const [place, setPlace] = useState({ file: outline.mainFile, selection: undefined as typeof selection });
-  if (link && !linking.isPlaceholderData && place.selection !== selection) setPlace({ file: link.file, selection });
+  // A new selection or step brings its file and line into view. Going through the passes leaves both to the user.
+  const [place, setPlace] = useState({ file: outline.mainFile, attention: undefined as typeof attention });
+  if (link && !linking.isPlaceholderData && place.attention !== attention) setPlace({ file: link.file, attention });
   const { file } = place;
   const line = link?.file === file ? link.line : undefined;
-  const current = useMemo(() => (line ? { line, selection: place.selection } : undefined), [line, place.selection]);
+  const current = useMemo(() => (line ? { line, attention: place.attention } : undefined), [line, place.attention]);
 
   const { data: text, error: textError } = useQuery(textQuery(moment.sessionId, file));
   const { data: latestCosts, error: costsError, isPlaceholderData } = useQuery(costsQuery(moment, file));
   const costs = latestCosts?.file === file ? latestCosts : undefined;
-  const lines = costs?.lines ?? [];
-  const byLine = new Map(lines.map((cost) => [cost.line, cost]));
+  const lines = useMemo(() => costs?.lines ?? [], [costs]);
+  const byLine = useMemo(() => new Map(lines.map((cost) => [cost.line, cost])), [lines]);
   const highest = lines.reduce((most, { now, input }) => Math.max(most, now, input), 1);
 
   const goToLine = (direction: 1 | -1): void => {
@@ -51,7 +53,7 @@ function LinkedSource({ outline }: { outline: SourceOutline }): ReactNode {
   const goToInstruction = (direction: 1 | -1): void => {
     if (!link?.instructions.length) return;
     const { instructions } = link;
-    const index = instructions.indexOf(selection!.uid);
+    const index = instructions.indexOf(soughtUid!);
     select(instructions.at(index < 0 ? Math.min(direction, 0) : (index + direction) % instructions.length)!);
   };
 
@@ -77,7 +79,7 @@ function LinkedSource({ outline }: { outline: SourceOutline }): ReactNode {
         file={file}
         costs={latestCosts}
         link={link}
-        onPickFile={(picked) => setPlace({ file: picked, selection })}
+        onPickFile={(picked) => setPlace({ file: picked, attention })}
         onStep={goToInstruction}
       />
       {error && <ErrorNotice title={FAILURE} message={error.message} />}

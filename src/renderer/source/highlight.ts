@@ -8,7 +8,8 @@ import type { Syntax } from '../../main/api/source/models';
 
 for (const grammar of [c, glsl, hlsl, rust, wgsl]) refractor.register(grammar);
 
-/** Colouring holds up the page, so a longer text stays plain. */
+/** Colouring holds up the page, so a long file is done in pieces. A comment across two of them loses its colour. */
+const PIECE_LINES = 2000;
 const MAX_CHARACTERS = 400_000;
 
 export interface Span {
@@ -19,8 +20,18 @@ export interface Span {
 
 type Node = ReturnType<typeof refractor.highlight>['children'][number];
 
-/** For each line, spans that join up to exactly its text. */
-export function highlight(lines: readonly string[], syntax: Syntax): Span[][] {
+/** Gives, for the index of a line, spans that join up to exactly its text. */
+export function highlighter(lines: readonly string[], syntax: Syntax): (index: number) => Span[] | undefined {
+  const pieces: (Span[][] | undefined)[] = [];
+  return (index) => {
+    if (index >= lines.length) return undefined;
+    const piece = Math.floor(index / PIECE_LINES);
+    const start = piece * PIECE_LINES;
+    return (pieces[piece] ??= highlight(lines.slice(start, start + PIECE_LINES), syntax))[index - start];
+  };
+}
+
+function highlight(lines: readonly string[], syntax: Syntax): Span[][] {
   const text = lines.join('\n');
   if (text.length > MAX_CHARACTERS) return lines.map((line) => [{ text: line }]);
   const result: Span[][] = [[]];

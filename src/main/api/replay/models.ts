@@ -58,8 +58,9 @@ export interface LifeView {
   readonly events: readonly LifeEventView[];
 }
 
+/** `broken` is for a module whose blocks or ids are in no state to be analysed, as in the middle of some passes. */
 export type KeepersView =
-  | { readonly verdict: 'absent' | 'dead' }
+  | { readonly verdict: 'absent' | 'dead' | 'broken' }
   | {
       readonly verdict: 'kept';
       readonly links: readonly (Excerpt & { readonly service: Service })[];

@@ -3,7 +3,7 @@ import { opName } from '../../../core/spirv/grammar';
 import { Printer } from '../../../core/spirv/text/printer';
 import { IndexedSnapshot } from '../../../core/trace/indexed-snapshot';
 import { Entry, type Rule, type RuleArguments } from '../../../core/trace/journal';
-import { resultIdAt, type PassSteps } from '../../../core/trace/pass-steps';
+import { opcodeOf, resultIdAt, type PassSteps } from '../../../core/trace/pass-steps';
 import { wordCountAt } from '../../../core/trace/records';
 import type { Snapshot } from '../../../core/trace/snapshot';
 import { fitToOneLine } from '../views/listing';
@@ -52,7 +52,7 @@ export class Naming {
   mention(uid: number, words = this.wordsOf(uid)): CodeToken {
     if (!words) return { kind: 'enumerant', text: 'an instruction' };
     const id = resultIdAt(words);
-    return { kind: 'id', text: id ? `%${this.printer.name(id)}` : opName(words[0] & 0xffff), uid };
+    return { kind: 'id', text: id ? `%${this.printer.name(id)}` : opName(opcodeOf(words)), uid };
   }
 }
 

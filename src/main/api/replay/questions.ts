@@ -1,5 +1,6 @@
 // Questions that take a walk over the whole module. A worker answers them, so that stepping never waits.
 // Meanwhile a step's stage may be recycled, so each takes a function that gives it.
+import { InputError } from '../../../core/errors';
 import type { Id } from '../../../core/ir/handles';
 import type { Jobs } from '../../jobs/jobs';
 import { fitToOneLine } from '../views/listing';
@@ -29,8 +30,13 @@ export async function keepersViewOf(
 ): Promise<KeepersView> {
   const { snapshot } = stageOf();
   if (!snapshot.inst(uid)) return { verdict: 'absent' };
-  const chain = await jobs.keepers({ words: snapshot.words, flags, inst: snapshot.inst(uid) });
-  if (!chain) return { verdict: 'dead' };
+  const chain = await jobs
+    .keepers({ words: snapshot.words, flags, inst: snapshot.inst(uid) })
+    .catch((error: unknown) => {
+      if (error instanceof InputError) return null;
+      throw error;
+    });
+  if (!chain) return { verdict: chain === null ? 'broken' : 'dead' };
   const stage = stageOf();
   const links = chain.links.map(({ inst, service }) => ({
     uid: stage.uid(inst),

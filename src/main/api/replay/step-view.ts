@@ -1,3 +1,7 @@
+import { cfgOf } from '../../../core/analysis/cfg';
+import { constructsOf } from '../../../core/analysis/constructs';
+import type { Func } from '../../../core/ir/handles';
+import type { Module } from '../../../core/ir/module';
 import { NO_ROW, type Comparison } from '../views/comparison';
 import { detailsOf, lineAt, linesOf } from '../views/listing';
 import type { InstructionDetails } from '../views/models';
@@ -16,6 +20,7 @@ export function stepViewOf(replay: SessionReplay, { pass, step }: StepPlace, rea
   const rows = comparison.touchedRows();
   const focus = focusOf(comparison, rows, steps.args(step)[0]);
   const block = after.ir.id(after.inst(focus?.blockUid ?? 0));
+  if (block) prepareGraphs(after.ir, after.ir.functionOf(after.ir.def(block)));
   const from = Math.max(0, (focus?.row ?? 0) - reach);
   return {
     ...summaryOf(steps, step, replay.passNaming(pass)),
@@ -25,6 +30,12 @@ export function stepViewOf(replay: SessionReplay, { pass, step }: StepPlace, rea
     blockEnd: block && after.uid(after.ir.terminator(block)),
     nearby: { from, lines: linesOf(comparison, from, 2 * reach) },
   };
+}
+
+/** The page asks for a step ahead of the key, and for its graphs only after it. Both analyses are cached. */
+function prepareGraphs(ir: Module, func: Func): void {
+  const cfg = func ? cfgOf(ir, func) : undefined;
+  if (cfg?.isReachable(0)) constructsOf(ir, cfg);
 }
 
 function focusOf(comparison: Comparison, rows: readonly number[], subject: number): InstructionDetails | null {

@@ -1,73 +1,153 @@
-import { cfgOf } from '../../../core/analysis/cfg';
+import { isDeepStrictEqual } from 'node:util';
+import { cfgOf, NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg';
 import { constructsOf } from '../../../core/analysis/constructs';
 import type { Block, Func } from '../../../core/ir/handles';
-import { layoutFlowGraph } from '../../../core/layout/flow-layout';
+import { layoutFlowGraph, type FlowNode } from '../../../core/layout/flow-layout';
 import { Op } from '../../../core/spirv/generated/enums';
-import { lineCountOf, summarizeBlocks, textOf } from './blocks';
+import { FOLD_SIZE, METRICS, sizeOf } from './block-measures';
+import { changeOf, isSameSummary, summarizeBlocks } from './blocks';
 import type { Comparison } from './comparison';
-import type { BlockMetrics, BlockSummary, FlowEdge, FlowGraph, Line } from './models';
+import { foldingOf, type Folds } from './folding';
+import type { Box, FlowBlock, FlowEdge, FlowGraph, Fold, Patch } from './models';
+import { differences, Revisions } from './revisions';
 import type { Stage } from './stage';
-import { structureEdges } from './structure-edges';
 
-const METRICS: BlockMetrics = { headerHeight: 26, lineHeight: 17, padding: 8 };
-/** Of the page's monospace font. */
-const CHARACTER_WIDTH = 7.2;
-const MIN_COLUMNS = 16;
-const MAX_COLUMNS = 44;
-/** The columns that the sign of a change takes. */
-const GUTTER_COLUMNS = 2;
 /** To fit each block to its text, all of it must be printed. In a larger function all blocks have one width. */
 const MAX_MEASURED_INSTRUCTIONS = 5000;
+/** In such a function a block may be this much taller than its text, if that spares a new layout. */
+const MAX_SLACK = 4 * METRICS.lineHeight;
 const MAX_LISTED_CASES = 3;
 
-const latest = new WeakMap<Comparison, FlowGraph>();
-
-export function flowGraphOf(comparison: Comparison, func: Func): FlowGraph {
-  let graph = latest.get(comparison);
-  if (graph?.functionUid !== comparison.after.uidOf(func)) latest.set(comparison, (graph = build(comparison, func)));
-  return graph;
+/** A node before it has a place. */
+interface Shape extends FlowNode {
+  readonly block: Omit<FlowBlock, keyof Box>;
+  /** By successor. */
+  readonly labels: readonly (string | undefined)[];
 }
 
-function build(comparison: Comparison, func: Func): FlowGraph {
+interface Sent extends Pick<FlowGraph, 'functionUid' | 'depth' | 'maxDepth' | 'blocks'> {
+  readonly shapes: readonly Shape[];
+  readonly isDepthChosen: boolean;
+}
+
+export class FlowGraphs {
+  private readonly revisions = new Revisions<Sent>();
+
+  /** A patch, if the layout of the revision `base` still serves. */
+  of(comparison: Comparison, func: Func, folds: Folds, base?: string): FlowGraph | Patch<FlowBlock> {
+    const { after } = comparison;
+    const { ir } = after;
+    const functionUid = after.uidOf(func);
+    const known = this.revisions.get(base);
+    const old = known?.functionUid === functionUid ? known : undefined;
+    const cfg = cfgOf(ir, func);
+    const { depth, maxDepth, holders } = foldingOf(after, cfg, folds, old?.isDepthChosen ? undefined : old);
+    const isMeasured = ir.functionEnd(func) - ir.def(func) <= MAX_MEASURED_INSTRUCTIONS;
+    const shapes = shapesOf(comparison, cfg, holders, isMeasured);
+    const remember = (blocks: readonly FlowBlock[]): string =>
+      this.revisions.add({ functionUid, depth, maxDepth, blocks, shapes, isDepthChosen: folds.depth !== undefined });
+
+    if (old?.depth === depth && old.maxDepth === maxDepth && fitsInto(old, shapes, isMeasured ? 0 : MAX_SLACK)) {
+      const blocks = shapes.map((shape, index) => placed(shape, old.blocks[index]));
+      return { revision: remember(blocks), patch: differences(old.blocks, blocks, isSameBlock) };
+    }
+
+    const { width, height, loops, ...layout } = layoutFlowGraph({ nodes: shapes });
+    const blocks = shapes.map((shape, index) => {
+      const { x, y } = layout.nodes[index];
+      return placed(shape, { x, y, width: shape.width, height: shape.height });
+    });
+    const branches = layout.edges.map(({ from, to, successorIndex, isBack, points }): FlowEdge => {
+      const label = shapes[from].labels.at(successorIndex);
+      const kind = isBack ? 'back' : label === 'T' ? 'true' : label === 'F' ? 'false' : 'branch';
+      return { from, to, kind, label, points };
+    });
+    const edges = branches.concat(layout.guides.filter(({ from }) => !blocks[from].fold));
+    const revision = remember(blocks);
+    return { revision, functionUid, depth, maxDepth, width, height, metrics: METRICS, blocks, edges, loops };
+  }
+}
+
+function placed({ block }: Shape, { x, y, width, height }: Box): FlowBlock {
+  const { uid, name, roles, change, instructionCount, heads, enclosing, fold } = block;
+  return { uid, name, roles, change, instructionCount, heads, enclosing, fold, x, y, width, height };
+}
+
+function isSameBlock(a: FlowBlock, b: FlowBlock): boolean {
+  return isSameSummary(a, b) && a.heads === b.heads && a.enclosing === b.enclosing && isDeepStrictEqual(a.fold, b.fold);
+}
+
+function fitsInto(old: Sent, shapes: readonly Shape[], maxSlack: number): boolean {
+  const fits = (shape: Shape, index: number): boolean => {
+    const { uid, fold, width, height } = old.blocks[index];
+    const { merge, continueTarget, successors, labels } = old.shapes[index];
+    return (
+      uid === shape.block.uid &&
+      Boolean(fold) === Boolean(shape.block.fold) &&
+      width === shape.width &&
+      height >= shape.height &&
+      height <= shape.height + maxSlack &&
+      merge === shape.merge &&
+      continueTarget === shape.continueTarget &&
+      successors.length === shape.successors.length &&
+      successors.every((successor, at) => successor === shape.successors[at] && labels[at] === shape.labels[at])
+    );
+  };
+  return old.shapes.length === shapes.length && shapes.every(fits);
+}
+
+/** One for each block in sight, and one for each outermost folded construct. */
+function shapesOf(comparison: Comparison, cfg: Cfg, holders: Int32Array, isMeasured: boolean): Shape[] {
   const { after } = comparison;
-  const { ir } = after;
-  const cfg = cfgOf(ir, func);
-  const summaries = summarizeBlocks(comparison, cfg);
-  const isMeasured = ir.functionEnd(func) - ir.def(func) <= MAX_MEASURED_INSTRUCTIONS;
-  const nodes = cfg.blocks.map((block, node) => {
-    const columns = isMeasured ? columnsOf(comparison, block, summaries[node]) : MAX_COLUMNS;
-    return {
-      width: Math.ceil((columns + GUTTER_COLUMNS) * CHARACTER_WIDTH) + 2 * METRICS.padding,
-      height: METRICS.headerHeight + lineCountOf(comparison, block) * METRICS.lineHeight + METRICS.padding,
-      successors: [...cfg.successors[node]],
-      merge: cfg.merge[node],
-      continueTarget: cfg.continueTarget[node],
+  const constructs = constructsOf(after.ir, cfg);
+  const shown = [...cfg.blocks.keys()].filter((node) => holders[node] === NO_NODE || holders[node] === node);
+  const indices = new Int32Array(cfg.size);
+  shown.forEach((node, index) => (indices[node] = index));
+  const indexOf = (node: Node): number =>
+    node === NO_NODE ? NO_NODE : indices[holders[node] === NO_NODE ? node : holders[node]];
+  const hidden = shown.map((): Node[] => []);
+  holders.forEach((holder, node) => holder !== NO_NODE && holder !== node && hidden[indexOf(node)].push(node));
+
+  return summarizeBlocks(comparison, cfg, shown).map(({ uid, name, roles, change, instructionCount }, index) => {
+    const node = shown[index];
+    const fold = holders[node] === node ? foldOf(comparison, cfg, [node, ...hidden[index]]) : undefined;
+    const block = {
+      uid,
+      name,
+      roles,
+      change: fold && fold.added <= fold.hidden.length && fold.added + fold.changed > 0 ? 'changed' : change,
+      instructionCount,
+      heads: constructs.headedBy(node)?.kind,
+      enclosing: after.uidOf(cfg.block(constructs.enclosing(node)?.header ?? NO_NODE)),
+      fold,
     };
+    const merge = indexOf(cfg.merge[node]);
+    const { width, height } = fold ? FOLD_SIZE : sizeOf(comparison, cfg.blocks[node], isMeasured ? block : undefined);
+    if (fold) {
+      const exits = new Set([node, ...hidden[index]].flatMap((member) => cfg.successors[member].map(indexOf)));
+      exits.delete(index);
+      return { block, width, height, successors: [...exits], labels: [], merge, continueTarget: NO_NODE };
+    }
+    const conditions = edgeLabels(after, cfg.blocks[node]);
+    const labels = cfg.successors[node].map((successor) => conditions?.get(cfg.blocks[successor]));
+    const successors = cfg.successors[node].map(indexOf);
+    return { block, width, height, successors, labels, merge, continueTarget: indexOf(cfg.continueTarget[node]) };
   });
-  const layout = layoutFlowGraph({ nodes });
-  const labels = cfg.blocks.map((block) => edgeLabels(after, block));
-  const blocks = nodes.map(({ width, height }, node) => {
-    const { uid, name, roles, change, instructionCount } = summaries[node];
-    const { x, y } = layout.nodes[node];
-    return { uid, name, roles, change, instructionCount, x, y, width, height };
-  });
-  const branches = layout.edges.map(({ from, to, isBack, points }): FlowEdge => {
-    const label = labels[from]?.get(cfg.blocks[to]);
-    const kind = isBack ? 'back' : label === 'T' ? 'true' : label === 'F' ? 'false' : 'branch';
-    return { from, to, kind, label, points };
-  });
-  const { width, height, loops } = layout;
-  const edges = branches.concat(structureEdges(constructsOf(ir, cfg), { blocks, edges: branches, loops }));
-  return { functionUid: after.uidOf(func), width, height, metrics: METRICS, blocks, edges, loops };
 }
 
-function columnsOf(comparison: Comparison, block: Block, { name, roles }: BlockSummary): number {
-  const lines = textOf(comparison, block).lines.map((line) => ('tokens' in line ? lengthOf(line) : MAX_COLUMNS));
-  return Math.min(MAX_COLUMNS, Math.max(MIN_COLUMNS, name.length + roles.join(' · ').length, ...lines));
-}
-
-function lengthOf({ tokens }: Line): number {
-  return tokens.reduce((sum, { kind, text }) => sum + text.length + (kind === 'result' ? ' = ' : ' ').length, -1);
+/** The header is the first member. */
+function foldOf(comparison: Comparison, cfg: Cfg, members: readonly Node[]): Fold {
+  const { after } = comparison;
+  const hidden = members.slice(1).map((node) => after.uidOf(cfg.blocks[node]));
+  const fold = { hidden, instructionCount: 0, loopCount: 0, added: 0, changed: 0 };
+  for (const node of members) {
+    const block = cfg.blocks[node];
+    const change = changeOf(comparison, block);
+    if (change === 'added' || change === 'changed') fold[change]++;
+    if (cfg.continueTarget[node] !== NO_NODE) fold.loopCount++;
+    fold.instructionCount += after.ir.terminator(block) - after.ir.def(block);
+  }
+  return fold;
 }
 
 /** By target, the conditions under which a block branches there. */

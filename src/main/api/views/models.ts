@@ -70,7 +70,30 @@ export interface BlockSummary {
   readonly instructionCount: number;
 }
 
-export type FlowBlock = BlockSummary & Box;
+/** What a folded construct holds. The counts include its header. */
+export interface Fold {
+  /** The blocks that it hides. */
+  readonly hidden: readonly number[];
+  readonly instructionCount: number;
+  readonly loopCount: number;
+  readonly added: number;
+  readonly changed: number;
+}
+
+/** A block, or a folded construct under the name of its header. */
+export interface FlowBlock extends BlockSummary, Box {
+  /** The construct that it is the header of. */
+  readonly heads?: 'selection' | 'switch' | 'loop';
+  /** The header of the construct around it, and around its own. */
+  readonly enclosing: number;
+  readonly fold?: Fold;
+}
+
+/** The answer to a request that names the revision of a graph that the page has, if only some nodes differ from it. */
+export interface Patch<Node> {
+  readonly revision: string;
+  readonly patch: readonly (readonly [index: number, node: Node])[];
+}
 
 export interface FlowEdge {
   readonly from: number;
@@ -91,6 +114,11 @@ export interface BlockMetrics {
 }
 
 export interface FlowGraph {
+  readonly revision: string;
+  /** How many levels of constructs are open, but for those that were chosen one by one. */
+  readonly depth: number;
+  /** How many levels there are. */
+  readonly maxDepth: number;
   readonly functionUid: number;
   readonly width: number;
   readonly height: number;
@@ -118,6 +146,7 @@ export interface DominatorNode extends BlockSummary {
 }
 
 export interface DominatorView {
+  readonly revision: string;
   readonly functionUid: number;
   readonly isPost: boolean;
   /** Parents come before their children. The root of a post-dominator tree is a virtual exit, with uid 0. */
@@ -132,12 +161,17 @@ export interface Neighbours {
   readonly total: number;
   /** How many of them were asked for. */
   readonly shown: number;
+  /** If there are so many that they come in groups. `shown` then counts groups. */
+  readonly groupCount?: number;
   /** Whether the graph holds all of them, asked for or not. */
   readonly isComplete: boolean;
 }
 
+/** An instruction, or a group of users. A group has a negative uid, and one token that says what they share. */
 export interface ValueNode {
   readonly line: Line;
+  /** Of a group. */
+  readonly firstMember?: number;
   readonly type: string;
   /** The node that brought this one in, and on which side of it; none for the centre. */
   readonly via?: { readonly uid: number; readonly side: Side };

@@ -5,9 +5,12 @@ import { Op, StorageClass } from '../../../core/spirv/generated/enums';
 import { NO_ROW, type Comparison } from './comparison';
 import { lineAt } from './listing';
 import type { Neighbourhood, Side, ValueNode } from './models';
+import { groupUsers, type Grouping, type UserGroup } from './user-groups';
 
 /** How many neighbours a side shows when it opens. */
 const FIRST_PAGE = 8;
+
+type Item = Inst | UserGroup;
 
 /** Asks for so many of a node's neighbours on one side; 0 closes that side. */
 export interface Expansion {
@@ -22,12 +25,13 @@ export interface NeighbourhoodRequest {
   readonly centre: number;
   readonly func: Func;
   readonly expansions: readonly Expansion[];
+  readonly grouping: Grouping;
 }
 
 /** The def-use graph around an instruction. For one that the pass removed, it is the graph from before the pass. */
 export function neighbourhoodOf(
   comparison: Comparison,
-  { centre, func, expansions }: NeighbourhoodRequest,
+  { centre, func, expansions, grouping }: NeighbourhoodRequest,
 ): Neighbourhood {
   const row = comparison.rowOf(centre);
   const stage = row === NO_ROW ? comparison.after : comparison.stageAt(row);
@@ -37,38 +41,47 @@ export function neighbourhoodOf(
 
   // Three columns open by themselves: one on each side, or two on the only side that there is.
   const isOneSided = operandsOf(ir, root).length === 0 || usersOf(ir, root).length === 0;
-  const reached = new Map<Inst, { via: ValueNode['via']; depth: number }>([[root, { via: undefined, depth: 0 }]]);
-  const nodes: ValueNode[] = [];
-  for (const [inst, { via, depth }] of reached) {
-    const uid = stage.uid(inst);
-    const expand = (side: Side, neighbours: Inst[]): ValueNode[Side] => {
+  const reached = new Map<Item, { via: ValueNode['via']; depth: number }>([[root, { via: undefined, depth: 0 }]]);
+  const nodes = new Map<number, ValueNode>();
+  for (const [item, { via, depth }] of reached) {
+    const uid = typeof item === 'number' ? stage.uid(item) : item.line.uid;
+    const expand = (side: Side, neighbours: readonly Inst[], groups?: readonly UserGroup[]): ValueNode[Side] => {
       const opensItself =
-        depth === 0 || (depth === 1 && isOneSided && via?.side === side && reached.size <= FIRST_PAGE);
+        depth === 0 || (depth === 1 && isOneSided && via?.side === side && uid > 0 && reached.size <= FIRST_PAGE);
       const asked = expansions.find((expansion) => expansion.uid === uid && expansion.side === side);
-      const shown = neighbours.slice(0, asked?.count ?? (asked || opensItself ? FIRST_PAGE : 0));
+      const shown = (groups ?? neighbours).slice(0, asked?.count ?? (asked || opensItself ? FIRST_PAGE : 0));
       for (const other of shown) if (!reached.has(other)) reached.set(other, { via: { uid, side }, depth: depth + 1 });
       return {
         total: neighbours.length,
         shown: shown.length,
+        groupCount: groups?.length,
         isComplete: neighbours.every((other) => reached.has(other)),
       };
     };
-    nodes.push({
-      line: lineAt(comparison, comparison.rowOf(uid), 'brief', stage),
-      type: ir.type(inst) ? stage.name(ir.type(inst)) : '',
-      via,
-      operands: expand('operands', operandsOf(ir, inst)),
-      users: expand('users', usersOf(ir, inst)),
-    });
+    if (typeof item === 'number') {
+      const users = usersOf(ir, item);
+      nodes.set(uid, {
+        line: lineAt(comparison, comparison.rowOf(uid), 'brief', stage),
+        type: ir.type(item) ? stage.name(ir.type(item)) : '',
+        via,
+        operands: expand('operands', operandsOf(ir, item)),
+        users: expand('users', users, groupUsers(comparison, stage, item, users, grouping)),
+      });
+    } else {
+      const { line, members } = item;
+      const [operands, users] = [expand('operands', []), expand('users', members)];
+      nodes.set(uid, { line, firstMember: stage.uid(members[0]), type: '', via, operands, users });
+    }
   }
-  const edges = [...reached].flatMap(([user, { via }]) => {
-    const definitions = new Set(operandsOf(ir, user).map((operand) => stage.uid(operand)));
+  const edges = [...nodes].flatMap(([user, { via }]) => {
+    const definitions = new Set(user > 0 ? operandsOf(ir, stage.inst(user)).map((operand) => stage.uid(operand)) : []);
     // The users of a type or a label need it in a way that `operandsOf` leaves out.
     if (via?.side === 'users') definitions.add(via.uid);
-    const shown = [...definitions].filter((uid) => reached.has(stage.inst(uid)));
-    return shown.map((definition) => ({ definition, user: stage.uid(user) }));
+    // The edge to a member of a group goes by way of the group.
+    if (via && via.uid < 0) definitions.delete(nodes.get(via.uid)!.via!.uid);
+    return [...definitions].filter((uid) => nodes.has(uid)).map((definition) => ({ definition, user }));
   });
-  return { nodes, edges };
+  return { nodes: [...nodes.values()], edges };
 }
 
 /** What an instruction computes with. Its type, its extended set and a phi's blocks would only be noise. */

@@ -1,0 +1,100 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { BlockMetrics, FlowBlock, FlowGraph } from '../../main/api/views/models';
+import type { Viewport } from '../graph/camera';
+import { boxesPath, overlaps } from '../graph/geometry';
+import { SelectionRing, Silhouettes, Toggle } from '../graph/parts';
+import { useSession } from '../session/store';
+import { FarBlock, FoldedBlock, NearBlock } from './Blocks';
+import { Edges } from './Edges';
+import { loadTexts } from './requests';
+
+/** The least scales at which blocks show their instructions, and their names. */
+const TEXT_SCALE = 0.45;
+const NAME_SCALE = 0.14;
+
+interface Props {
+  readonly graph: FlowGraph;
+  readonly viewport: Viewport;
+  /** The node that holds the selection. */
+  readonly holder: FlowBlock | undefined;
+  readonly onToggle: (header: FlowBlock) => void;
+}
+
+export function CfgPicture({ graph, viewport, holder, onToggle }: Props): ReactNode {
+  const { region, scale } = viewport;
+  const blocks = graph.blocks.filter((block) => overlaps(block, region));
+  const loops = graph.loops.filter((loop) => overlaps(loop, region));
+  const isNear = scale >= TEXT_SCALE;
+  const selected = holder ? graph.blocks.indexOf(holder) : -1;
+  return (
+    <>
+      {scale < NAME_SCALE ? (
+        <path className="loop" d={boxesPath(loops)} />
+      ) : (
+        loops.map(({ header, depth, x, y, width, height }) => (
+          <rect
+            key={header}
+            className="loop"
+            x={x}
+            y={y}
+            width={width}
+            height={height}
+            rx={12}
+            fillOpacity={1 / depth ** 2}
+          />
+        ))
+      )}
+      <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={isNear} />
+      {isNear ? (
+        <NearBlocks blocks={blocks} metrics={graph.metrics} holder={holder} />
+      ) : scale >= NAME_SCALE ? (
+        blocks.map((block) => <FarBlock key={block.uid} block={block} scale={scale} />)
+      ) : (
+        <Silhouettes nodes={blocks} />
+      )}
+      {holder && <SelectionRing box={holder} scale={scale} />}
+      {isNear &&
+        blocks
+          .filter(({ heads }) => heads)
+          .map((block) => (
+            <Toggle
+              key={block.uid}
+              x={block.x + block.width - 18}
+              y={block.y + block.height + 2}
+              anchor={block.uid}
+              label={`${block.fold ? 'Unfold' : 'Fold'} the ${block.heads} at ${block.name}`}
+              text={block.fold ? '+' : '−'}
+              width={22}
+              isExpanded={!block.fold}
+              onPress={() => onToggle(block)}
+            />
+          ))}
+    </>
+  );
+}
+
+interface NearProps {
+  readonly blocks: readonly FlowBlock[];
+  readonly metrics: BlockMetrics;
+  readonly holder: FlowBlock | undefined;
+}
+
+/** The text is asked for alongside the graph, not after it. A block keeps what it had until the new text is here. */
+function NearBlocks({ blocks, metrics, holder }: NearProps): ReactNode {
+  const moment = useSession((state) => state.moment);
+  const uids = blocks.filter(({ fold }) => !fold).map(({ uid }) => uid);
+  const { data: texts, isFetching } = useQuery({
+    queryKey: ['block-texts', moment, uids],
+    queryFn: () => loadTexts(moment, uids),
+    placeholderData: keepPreviousData,
+  });
+  const drawn = blocks.map((block) =>
+    block.fold ? (
+      <FoldedBlock key={block.uid} block={block} fold={block.fold} metrics={metrics} isHolder={block === holder} />
+    ) : (
+      <NearBlock key={block.uid} block={block} lines={texts?.get(block.uid)} metrics={metrics} />
+    ),
+  );
+  return <g aria-busy={isFetching}>{drawn}</g>;
+}

@@ -1,0 +1,33 @@
+import type { Folds } from '../../main/api/views/folding';
+import type { BlockText, FlowBlock, FlowGraph } from '../../main/api/views/models';
+import { bodyOf } from '../api/client';
+import { paramOf, views, type Moment } from '../api/queries';
+import { Revised } from '../graph/revised';
+
+/** Below what the host takes in one request. */
+const TEXTS_PER_REQUEST = 2000;
+
+export type BlockTexts = ReadonlyMap<number, BlockText['lines']>;
+
+/** Loads one graph after another, each as what differs from the last. */
+export function graphLoader(): (moment: Moment, functionUid: number, folds: Folds) => Promise<FlowGraph> {
+  const revised = new Revised<FlowGraph, FlowBlock>(
+    ({ blocks }) => blocks,
+    (graph, blocks) => ({ ...graph, blocks }),
+  );
+  return (moment, functionUid, { depth, choices }) =>
+    revised.load((base) => {
+      const json = { function: functionUid, depth, choices: [...choices], base };
+      return bodyOf(views.cfg.$post({ param: paramOf(moment), json }));
+    });
+}
+
+export async function loadTexts(moment: Moment, uids: readonly number[]): Promise<BlockTexts> {
+  const texts = new Map<number, BlockText['lines']>();
+  for (let from = 0; from < uids.length; from += TEXTS_PER_REQUEST) {
+    const json = { blocks: uids.slice(from, from + TEXTS_PER_REQUEST) };
+    const loaded = await bodyOf(views['block-texts'].$post({ param: paramOf(moment), json }));
+    for (const { uid, lines } of loaded) texts.set(uid, lines);
+  }
+  return texts;
+}

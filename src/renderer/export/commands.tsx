@@ -1,0 +1,73 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { bodyOf } from '../api/client';
+import { paramOf, views, type Moment } from '../api/queries';
+import type { Command } from '../palette/registry';
+import { useSession } from '../session/store';
+import { ErrorNotice, Note } from '../shell/Notice';
+import { toDot } from './dot';
+import type { Drawing } from './drawing';
+import { LEGIBLE_SCALE, toPng } from './png';
+import { toSvg } from './svg';
+
+const FORMATS = ['svg', 'png', 'dot'] as const;
+const NOTE_MILLISECONDS = 12_000;
+
+export type Format = (typeof FORMATS)[number];
+export type Draw = (format: Format) => Drawing | Promise<Drawing>;
+
+interface Exports {
+  readonly commands: readonly Command[];
+  /** What there is to say about the last one. */
+  readonly notice: ReactNode;
+}
+
+/** The browser downloads it, and the desktop asks where it should go. */
+function save(content: Blob | string, name: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** Each job saves a file whose name starts with `stem`, and may have a remark about it. */
+function useExports(moment: Moment, jobs: Record<string, (stem: string) => Promise<string | undefined>>): Exports {
+  const fileName = useSession((state) => state.session.fileName);
+  const stem = `${fileName.replace(/\.spv(asm)?$/, '')}-pass-${paramOf(moment).pass}`;
+  const { mutate, reset, data, error, isPending } = useMutation({
+    mutationFn: (title: string) => jobs[title](stem),
+    onSettled: (remark, fault) => {
+      if (remark ?? fault) setTimeout(reset, NOTE_MILLISECONDS);
+    },
+  });
+  return {
+    commands: Object.keys(jobs).map((title) => ({ title, isDisabled: isPending, run: () => mutate(title) })),
+    notice: error ? <ErrorNotice title="The export failed" message={error.message} /> : data && <Note>{data}</Note>,
+  };
+}
+
+export function useGraphExport(view: string, moment: Moment, draw: Draw): Exports {
+  const exportAs = async (format: Format, stem: string): Promise<string | undefined> => {
+    const drawing = await draw(format);
+    const name = `${stem}-${view.toLowerCase()}.${format}`;
+    if (format !== 'png') return void save(format === 'svg' ? toSvg(drawing) : toDot(drawing), name);
+    const { blob, scale } = await toPng(drawing);
+    save(blob, name);
+    if (scale >= LEGIBLE_SCALE) return undefined;
+    return `To fit a PNG, the graph was scaled to ${(100 * scale).toPrecision(2)}% and has no text. SVG keeps it.`;
+  };
+  const jobs = FORMATS.map(
+    (format) => [`Export as ${format.toUpperCase()}`, (stem: string) => exportAs(format, stem)] as const,
+  );
+  return useExports(moment, Object.fromEntries(jobs));
+}
+
+export function useListingExport(moment: Moment): Exports {
+  return useExports(moment, {
+    'Export as text': async (stem) => {
+      const { text } = await bodyOf(views.listing.$get({ param: paramOf(moment) }));
+      return void save(text, `${stem}.spvasm`);
+    },
+  });
+}

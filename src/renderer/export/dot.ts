@@ -1,0 +1,48 @@
+import { CHANGE_SIGNS, separatorAfter, truncated } from '../code/Tokens';
+import { clipped, signedName } from '../graph/parts';
+import { printable, type Drawing, type DrawnEdge, type DrawnLine, type DrawnNode } from './drawing';
+import { EDGE_STYLES, TONES } from './shapes';
+
+/** Graphviz refuses a string of more than 16 KB. */
+const MAX_COLUMNS = 96;
+
+/** In a label, Graphviz reads both backslash escapes and HTML entities. */
+function escaped(text: string): string {
+  return printable(text).replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;');
+}
+
+function lineText({ change, tokens }: DrawnLine): string {
+  const shown = truncated(tokens, MAX_COLUMNS);
+  const sign = change ? CHANGE_SIGNS[change].padEnd(2) : '';
+  return sign + shown.map(({ text }, index) => text + separatorAfter(shown, index)).join('');
+}
+
+function nodeStatement({ title, note, change, lines }: DrawnNode, index: number): string {
+  const heading = clipped(`${signedName({ name: title, change })}  ${note}`.trimEnd(), MAX_COLUMNS);
+  const label = [heading, ...lines.map(lineText)].map((line) => `${escaped(line)}\\l`).join('');
+  return `  n${index} [label="${label}", color="${TONES[change]}"];`;
+}
+
+function edgeStatement({ from, to, kind, label }: DrawnEdge): string {
+  const isGuide = kind === 'merge' || kind === 'continue';
+  const text = isGuide ? kind : label?.text;
+  const attributes = [
+    `color="${EDGE_STYLES[kind].colour}"`,
+    text && `label="${escaped(text)}"`,
+    isGuide && 'style=dotted',
+    kind === 'false' && 'style=dashed',
+    kind === 'back' && 'style=bold, constraint=false',
+  ];
+  return `  n${from} -> n${to} [${attributes.filter(Boolean).join(', ')}];`;
+}
+
+export function toDot({ title, flow, nodes, edges }: Drawing): string {
+  return [
+    'digraph {',
+    `  graph [label="${escaped(title)}", labelloc=t, rankdir=${flow === 'down' ? 'TB' : 'LR'}];`,
+    '  node [shape=box, fontname=monospace, fontsize=10];',
+    ...nodes.map(nodeStatement),
+    ...edges.map(edgeStatement),
+    '}\n',
+  ].join('\n');
+}

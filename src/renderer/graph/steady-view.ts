@@ -1,0 +1,80 @@
+import { useLayoutEffect, useRef } from 'react';
+import { anchored, fitted, isInSight, opening, revealing, type Scene } from './camera';
+import type { SceneNode } from './geometry';
+import { motionBetween, play } from './motion';
+import type { Zoom } from './zoom';
+
+interface Memory {
+  readonly scene?: Scene;
+  /** The node of that scene that held the selection. */
+  readonly focus?: SceneNode;
+  /** The latest selection or step that was brought into view. */
+  readonly revealed?: object;
+  /** The node whose control is about to change the scene. */
+  toggled?: number;
+}
+
+function changeScene(
+  zoom: Zoom,
+  { scene: old, focus: oldFocus, toggled }: Memory,
+  scene: Scene,
+  focus: SceneNode | undefined,
+): void {
+  const { size, transform } = zoom;
+  zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
+  const preferred = [toggled, oldFocus?.uid, focus?.uid];
+  const kept = old?.subject === scene.subject && anchored(old, scene, preferred, transform, size);
+  zoom.jumpTo(kept || opening(scene, focus, size));
+  if (!kept) return;
+  play(motionBetween(old, transform, scene, kept, size), zoom.element);
+  if (toggled !== undefined) {
+    const known = new Set(old.nodes.map(({ uid }) => uid));
+    const opened = scene.nodes.find(({ uid }) => !known.has(uid));
+    if (opened) zoom.glideTo(revealing(opened, kept, size));
+  } else if (focus && isInSight(oldFocus, transform, size) && !isInSight(focus, kept, size)) {
+    // The pass has put the selected instruction into another block, or a fold has opened around it.
+    zoom.glideTo(revealing(focus, kept, size));
+  }
+}
+
+/** A glide over more than a screen would load and draw all that it passes, too fast to be read. */
+function reveal(zoom: Zoom, node: SceneNode): void {
+  const { transform, size } = zoom;
+  const target = revealing(node, transform, size);
+  const distance = Math.hypot(target.x - transform.x, target.y - transform.y);
+  if (distance > size.height) zoom.jumpTo(target);
+  else if (distance > 0) zoom.glideTo(target);
+}
+
+interface Subject {
+  readonly scene: Scene;
+  readonly focus: SceneNode | undefined;
+  readonly attention: object | undefined;
+  /** Whether the scene is of the moment that `focus` was looked up for. */
+  readonly isCurrent: boolean;
+}
+
+/**
+ * Brings each new selection or step into view, and holds the view still when the scene changes. Returns a function that names
+ * the node to hold for the next change.
+ */
+export function useSteadyView(
+  zoom: Zoom,
+  { scene, focus, attention, isCurrent }: Subject,
+): (uid: number | undefined) => void {
+  const last = useRef<Memory>({});
+  useLayoutEffect(() => {
+    const memory = last.current;
+    if (scene !== memory.scene) changeScene(zoom, memory, scene, focus);
+    if (focus && attention !== memory.revealed) reveal(zoom, focus);
+    last.current = {
+      scene,
+      focus: isCurrent ? focus : memory.focus,
+      revealed: focus ? attention : memory.revealed,
+      toggled: scene === memory.scene ? memory.toggled : undefined,
+    };
+  }, [scene, focus, isCurrent, attention, zoom]);
+  return (uid) => {
+    last.current.toggled = uid;
+  };
+}
