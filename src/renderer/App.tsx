@@ -1,27 +1,43 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { FolderAnalysisScreen } from './analysis/FolderAnalysisScreen';
 import { setupQuery } from './api/queries';
+import { BisectionScreen } from './bisection/BisectionScreen';
+import { CompareScreen } from './compare/CompareScreen';
+import { HistoryScreen } from './history/HistoryScreen';
 import { RunDialog } from './pipeline/RunDialog';
 import { SessionScreen } from './session/SessionScreen';
 import { SettingsDialog } from './settings/SettingsDialog';
 import { useHostCommands } from './shell/commands';
 import { DropTarget } from './shell/DropTarget';
 import { ErrorNotice } from './shell/Notice';
-import { useSessionId } from './shell/route';
+import { useRoute } from './shell/route';
 import { StartScreen } from './start/StartScreen';
+import { SurveyScreen } from './survey/SurveyScreen';
 
 export function App(): ReactNode {
   const { data: setup, error } = useQuery(setupQuery);
-  const sessionId = useSessionId();
   // Only the desktop has menus, and a browser allows a site few open connections.
   useHostCommands(setup?.host === 'desktop');
   if (!setup) return error && <ErrorNotice title="SpirScope did not answer" message={error.message} />;
   return (
     <>
-      {sessionId === undefined ? <StartScreen /> : <SessionScreen key={sessionId} id={sessionId} />}
+      <Screen />
       <RunDialog />
       <SettingsDialog />
       <DropTarget />
     </>
   );
+}
+
+function Screen(): ReactNode {
+  const { screen, ids } = useRoute();
+  const id = ids.at(0);
+  if (screen === 'session' && id !== undefined) return <SessionScreen key={id} id={id} />;
+  if (screen === 'bisection' && id !== undefined) return <BisectionScreen key={id} sessionId={id} />;
+  if (screen === 'compare') return <CompareScreen key={ids.join()} ids={ids} />;
+  if (screen === 'history') return <HistoryScreen />;
+  if (screen === 'survey') return <SurveyScreen />;
+  if (screen === 'analysis') return <FolderAnalysisScreen />;
+  return <StartScreen />;
 }

@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { optionsAmong } from '../../core/flags';
 import { writeBinary } from '../../core/spirv/binary';
 import type { CompileOptions } from '../compilers/compilation';
 import { compileIfSource, type Input } from '../compilers/compile';
-import { CompileError, type CompileReport } from '../compilers/report';
 import { namingFile } from '../file-errors';
 import { readRegularFile } from '../files';
 import type { History } from '../history/history';
@@ -12,7 +10,7 @@ import type { Parent } from '../history/session';
 import type { Jobs } from '../jobs/jobs';
 import type { Progress } from '../optimizers/optimizer';
 import type { SettingsStore } from '../settings/settings';
-import { EventStream } from './event-stream';
+import type { Activities, ActivityEvent } from './activities';
 import type { Host } from './host';
 import { samplePath } from './samples';
 
@@ -23,52 +21,27 @@ export type Source =
   | ({ readonly kind: 'branch' } & Parent)
   | { readonly kind: 'upload'; readonly file: File };
 
-/** A run's stream starts with `started`, and ends with one of the last three. */
-export type RunEvent =
-  | { readonly type: 'started'; readonly runId: string }
-  | ({ readonly type: 'progress' } & Progress)
-  | { readonly type: 'saved'; readonly sessionId: number }
-  | { readonly type: 'cancelled' }
-  | { readonly type: 'failed'; readonly message: string; readonly report?: CompileReport };
+export type RunEvent = ActivityEvent<
+  ({ readonly type: 'progress' } & Progress) | { readonly type: 'saved'; readonly sessionId: number }
+>;
 
-/** Records sessions, and knows which recordings are under way. */
+/** Records sessions for the page. */
 export class Runs {
-  private readonly active = new Map<string, AbortController>();
-
   constructor(
     private readonly history: History,
     private readonly jobs: Jobs,
     private readonly host: Host,
     private readonly settings: SettingsStore,
+    private readonly activities: Activities,
   ) {}
 
-  /** The run goes on if the reader of the response goes away. */
   start(source: Source, flags: readonly string[], options: CompileOptions): Response {
-    const runId = randomUUID();
-    const controller = new AbortController();
-    const { signal } = controller;
-    const events = new EventStream<RunEvent>();
-    this.active.set(runId, controller);
-    events.send({ type: 'started', runId });
-    void this.record(source, flags, options, signal, (progress) => events.send({ type: 'progress', ...progress }))
-      .then(
-        (sessionId) => events.send({ type: 'saved', sessionId }),
-        (error: unknown) => events.send(signal.aborted ? { type: 'cancelled' } : failureOf(error as Error)),
-      )
-      .finally(() => {
-        this.active.delete(runId);
-        events.end();
-      });
-    return events.response;
-  }
-
-  /** Does nothing if the run has already ended. */
-  cancel(runId: string): void {
-    this.active.get(runId)?.abort();
-  }
-
-  cancelAll(): void {
-    for (const controller of this.active.values()) controller.abort();
+    return this.activities.start<RunEvent>(async (signal, send) => ({
+      type: 'saved',
+      sessionId: await this.record(source, flags, options, signal, (progress) =>
+        send({ type: 'progress', ...progress }),
+      ),
+    }));
   }
 
   /** Returns the new session's id. */
@@ -122,8 +95,4 @@ export class Runs {
         return { fileName: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) };
     }
   }
-}
-
-function failureOf(error: Error): RunEvent {
-  return { type: 'failed', message: error.message, report: error instanceof CompileError ? error.report : undefined };
 }

@@ -1,10 +1,11 @@
 import { History } from '../history/history';
 import { Jobs } from '../jobs/jobs';
 import { SettingsStore } from '../settings/settings';
+import { Activities } from './activities';
 import { CommandChannel } from './commands';
 import type { Command, Host } from './host';
 import { apiRoutes } from './routes/api';
-import { Runs } from './runs';
+import { Comparisons } from './views/comparisons';
 
 export type { Command, Host };
 
@@ -25,14 +26,15 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
   const history = new History(historyPath);
   const jobs = new Jobs();
   const settings = new SettingsStore(historyPath);
-  const runs = new Runs(history, jobs, host, settings);
+  const activities = new Activities();
+  const comparisons = new Comparisons(history);
   const commands = new CommandChannel();
-  const api = apiRoutes({ host, history, jobs, runs, commands, settings });
+  const api = apiRoutes({ host, history, jobs, activities, commands, settings, comparisons });
   return {
     fetch: async (request) => api.fetch(request),
     send: (command) => commands.send(command),
     close: async () => {
-      runs.cancelAll();
+      activities.cancelAll();
       commands.close();
       await jobs.close();
       history.close();

@@ -1,27 +1,23 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import type { Diagnostic } from '../../core/ir/verifier';
-import type { KeeperChain } from '../../core/trace/keepers';
 import type { Recording } from '../history/session';
 import type { ExternalChoice, Progress, RecordRequest } from '../optimizers/optimizer';
 import { workerBundle } from '../paths';
-import {
-  fromOutcome,
-  type FileResult,
-  type FileTask,
-  type KeepersTask,
-  type ModuleTask,
-  type Outcome,
-  type RecordTask,
-} from './protocol';
+import { fromOutcome, type Order, type Outcome } from './protocol';
+import type { Group, InputOf, ProgressOf, ResultOf, TasksOf } from './tasks';
 
-export interface JobOptions {
-  /** By default the built-in one. */
-  readonly optimizer?: ExternalChoice;
+export interface JobOptions<Update> {
   /** Aborting ends the job's thread or program, even in the middle of a pass. The job then rejects with an `AbortError`. */
   readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
+  readonly onProgress?: (update: Update) => void;
+  /** A thread that is ended would leave its program running. So such a job is asked to stop, and waited for. */
+  readonly startsPrograms?: boolean;
+}
+
+export interface RecordOptions extends Omit<JobOptions<Progress>, 'startsPrograms'> {
+  /** By default the built-in one. */
+  readonly optimizer?: ExternalChoice;
 }
 
 /** A thread that has run once has compiled the optimizer, so it is kept for a while. */
@@ -37,61 +33,69 @@ function createPool(): Piscina {
   });
 }
 
-/** Runs the optimizer on worker threads, up to one per core. Jobs start in the order given. */
+/** Runs tasks on worker threads, up to one per core. Jobs start in the order given. */
 export class Jobs {
   private readonly pool = createPool();
-  /** A thread that is ended would leave its program running. So these are asked to stop, and waited for. */
-  private readonly externalPool = createPool();
-  private readonly externalJobs = new Map<Promise<unknown>, AbortController>();
+  private readonly programPool = createPool();
+  private readonly programJobs = new Map<Promise<unknown>, AbortController>();
 
-  async record(request: RecordRequest, { optimizer, signal, onProgress }: JobOptions = {}): Promise<Recording> {
-    const { port1: updates, port2: progress } = new MessageChannel();
-    updates.on('message', (update: Progress) => {
+  async run<G extends Group, Name extends keyof TasksOf<G> & string>(
+    group: G,
+    name: Name,
+    input: InputOf<TasksOf<G>[Name]>,
+    { signal, onProgress, startsPrograms }: JobOptions<ProgressOf<TasksOf<G>[Name]>> = {},
+  ): Promise<ResultOf<TasksOf<G>[Name]>> {
+    type Update = ProgressOf<TasksOf<G>[Name]>;
+    type Answer = Outcome<ResultOf<TasksOf<G>[Name]>>;
+    if (!onProgress && !startsPrograms)
+      return fromOutcome((await this.pool.run({ group, name, input }, { signal })) as Answer);
+    const { port1: updates, port2: port } = new MessageChannel();
+    updates.on('message', (update: Update) => {
       if (!signal?.aborted) onProgress?.(update);
     });
     try {
-      const task: RecordTask = { request, optimizer, progress };
-      const outcome = (await (optimizer
-        ? this.recordExternal(task, updates, signal)
-        : this.pool.run(task, { name: 'record', signal, transferList: [progress] }))) as Outcome<Recording>;
+      const order = { group, name, input, port };
+      const outcome = (await (startsPrograms
+        ? this.runPolitely(order, updates, signal)
+        : this.pool.run(order, { signal, transferList: [port] }))) as Answer;
       // The result comes through another port, and can overtake the last updates.
-      for (let late; (late = receiveMessageOnPort(updates));) onProgress?.(late.message as Progress);
+      for (let late; (late = receiveMessageOnPort(updates));) onProgress?.(late.message as Update);
       return fromOutcome(outcome);
     } finally {
       updates.close();
     }
   }
 
-  /** Reads, optimizes and writes one file. */
-  async optimizeFile(task: FileTask): Promise<FileResult> {
-    return fromOutcome((await this.pool.run(task, { name: 'optimizeFile' })) as Outcome<FileResult>);
-  }
-
-  async firstProblem(task: ModuleTask): Promise<Diagnostic | undefined> {
-    return fromOutcome((await this.pool.run(task, { name: 'firstProblem' })) as Outcome<Diagnostic | undefined>);
-  }
-
-  async keepers(task: KeepersTask): Promise<KeeperChain | undefined> {
-    return fromOutcome((await this.pool.run(task, { name: 'keepers' })) as Outcome<KeeperChain | undefined>);
+  record(request: RecordRequest, { optimizer, ...options }: RecordOptions = {}): Promise<Recording> {
+    return this.run(
+      'optimizers',
+      'record',
+      { request, optimizer },
+      { ...options, startsPrograms: optimizer !== undefined },
+    );
   }
 
   /** Stops every thread. Unfinished jobs reject. */
   async close(): Promise<void> {
-    for (const controller of this.externalJobs.values()) controller.abort();
-    await Promise.allSettled([this.pool.destroy(), ...this.externalJobs.keys()]);
-    await this.externalPool.destroy();
+    for (const controller of this.programJobs.values()) controller.abort();
+    await Promise.allSettled([this.pool.destroy(), ...this.programJobs.keys()]);
+    await this.programPool.destroy();
   }
 
-  private async recordExternal(task: RecordTask, port: MessagePort, cancel: AbortSignal | undefined): Promise<unknown> {
+  private async runPolitely(
+    order: Required<Order>,
+    port: MessagePort,
+    cancel: AbortSignal | undefined,
+  ): Promise<unknown> {
     cancel?.throwIfAborted();
     const controller = new AbortController();
     const stop = (): void => controller.abort();
     controller.signal.addEventListener('abort', () => port.postMessage('cancel'));
     cancel?.addEventListener('abort', stop);
-    const job: Promise<unknown> = this.externalPool.run(task, { name: 'record', transferList: [task.progress] });
-    this.externalJobs.set(job, controller);
+    const job: Promise<unknown> = this.programPool.run(order, { transferList: [order.port] });
+    this.programJobs.set(job, controller);
     await Promise.allSettled([job]);
-    this.externalJobs.delete(job);
+    this.programJobs.delete(job);
     cancel?.removeEventListener('abort', stop);
     controller.signal.throwIfAborted();
     return job;

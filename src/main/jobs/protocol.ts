@@ -1,35 +1,13 @@
 import type { MessagePort } from 'node:worker_threads';
 import { InputError, UsageError } from '../../core/errors';
-import type { Inst } from '../../core/ir/handles';
-import type { ExternalChoice, RecordRequest } from '../optimizers/optimizer';
+import type { Group } from './tasks';
 
-export interface RecordTask {
-  readonly request: RecordRequest;
-  readonly optimizer: ExternalChoice | undefined;
-  /** Takes a `Progress` for each pass. Any message that comes from it cancels an external optimizer. */
-  readonly progress: MessagePort;
-}
-
-export interface FileTask {
-  readonly input: string;
-  readonly output: string;
-  readonly flags: readonly string[];
-}
-
-export interface FileResult {
-  readonly warnings: readonly string[];
-  /** The text of `--print-all` and `--time-report`. */
-  readonly report: string;
-}
-
-/** A module of a session, and that session's flags. */
-export interface ModuleTask {
-  readonly words: Uint32Array;
-  readonly flags: readonly string[];
-}
-
-export interface KeepersTask extends ModuleTask {
-  readonly inst: Inst;
+export interface Order {
+  readonly group: Group;
+  readonly name: string;
+  readonly input: unknown;
+  /** Takes the task's progress. Any message that comes from it asks the task to stop. */
+  readonly port?: MessagePort;
 }
 
 const ERROR_CLASSES = { InputError, UsageError };

@@ -1,11 +1,13 @@
-import { ChevronDown, Code, Columns2, FileCode, Network, Waypoints, Workflow, X } from 'lucide-react';
+import { Bug, ChevronDown, Code, Columns2, FileCode, Gauge, Network, Waypoints, Workflow, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { Activity, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { AnalysisView } from '../analysis/AnalysisView';
 import { CfgView } from '../cfg/CfgView';
 import { CodeView } from '../code/CodeView';
+import { DebuggerView } from '../debugger/DebuggerView';
 import { DefUseView } from '../def-use/DefUseView';
 import { DominatorsView } from '../dominators/DominatorsView';
 import { useCommands } from '../palette/registry';
@@ -20,6 +22,8 @@ const VIEWS = [
   { value: 'dominators', label: 'Dominators', icon: Network, View: DominatorsView },
   { value: 'def-use', label: 'Def-use', icon: Waypoints, View: DefUseView },
   { value: 'source', label: 'Source', icon: FileCode, View: SourceView },
+  { value: 'debugger', label: 'Debugger', icon: Bug, View: DebuggerView },
+  { value: 'analysis', label: 'Analysis', icon: Gauge, View: AnalysisView },
 ] as const;
 
 type ViewId = (typeof VIEWS)[number]['value'];

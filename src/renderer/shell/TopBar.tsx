@@ -9,6 +9,7 @@ import { ChoiceMenu } from './ChoiceMenu';
 import { IconButton } from './IconButton';
 import logo from './logo.svg';
 import { START_ADDRESS } from './route';
+import { ScreenMenu } from './ScreenMenu';
 
 const THEMES = [
   { value: 'system', label: 'System', icon: Monitor },
@@ -47,6 +48,7 @@ export function TopBar({ children }: { children?: ReactNode }): ReactNode {
       </a>
       <div className="row grow">{children}</div>
       <CommandCentre />
+      <ScreenMenu />
       <SettingsButton />
       <ThemeMenu />
     </header>

@@ -1,9 +1,21 @@
 import { useSyncExternalStore } from 'react';
 
 export const START_ADDRESS = '#/';
+export const HISTORY_ADDRESS = '#/history';
+export const SURVEY_ADDRESS = '#/survey';
+export const FOLDER_ANALYSIS_ADDRESS = '#/analysis';
 
 export function sessionAddress(id: number): string {
   return `#/session/${id}`;
+}
+
+/** With fewer than two sessions, the screen asks for the rest. */
+export function compareAddress(...ids: readonly number[]): string {
+  return ['#/compare', ...ids].join('/');
+}
+
+export function bisectionAddress(sessionId: number): string {
+  return `#/bisection/${sessionId}`;
 }
 
 export function navigate(address: string): void {
@@ -15,8 +27,13 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener('hashchange', onChange);
 }
 
-/** The session that the address names; undefined on the start screen. */
-export function useSessionId(): number | undefined {
-  const match = /^#\/session\/(\d+)$/.exec(useSyncExternalStore(subscribe, () => location.hash));
-  return match ? Number(match[1]) : undefined;
+export interface Route {
+  /** Empty on the start screen. */
+  readonly screen: string;
+  readonly ids: readonly number[];
+}
+
+export function useRoute(): Route {
+  const match = /^#\/([a-z]+)((?:\/\d+)*)$/.exec(useSyncExternalStore(subscribe, () => location.hash));
+  return { screen: match?.[1] ?? '', ids: match?.[2].split('/').slice(1).map(Number) ?? [] };
 }

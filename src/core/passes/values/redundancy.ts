@@ -94,7 +94,7 @@ class Numbering {
   }
 
   private visitLoad(load: Inst): void {
-    const { ir, editor } = this;
+    const { editor } = this;
     const witness = this.memory.findOrEnter(load, this.showsValueFor);
     if (!witness) return;
     editor.step(KNOWN_LOAD, load, witness);

@@ -9,7 +9,7 @@ import type { KeepersView, Sentence } from './models';
 
 /** The verifier's first message, or null for a valid module. */
 export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
-  const problem = await jobs.firstProblem({ words: stageOf().snapshot.words, flags });
+  const problem = await jobs.run('replay', 'firstProblem', { words: stageOf().snapshot.words, flags });
   if (!problem) return null;
   const { inst, message } = problem;
   const stage = stageOf();
@@ -31,7 +31,7 @@ export async function keepersViewOf(
   const { snapshot } = stageOf();
   if (!snapshot.inst(uid)) return { verdict: 'absent' };
   const chain = await jobs
-    .keepers({ words: snapshot.words, flags, inst: snapshot.inst(uid) })
+    .run('replay', 'keepers', { words: snapshot.words, flags, inst: snapshot.inst(uid) })
     .catch((error: unknown) => {
       if (error instanceof InputError) return null;
       throw error;

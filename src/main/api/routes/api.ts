@@ -4,47 +4,47 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { InputError, UsageError } from '../../../core/errors';
 import { FileChanges } from '../../compilers/file-changes';
-import { NotFoundError, type History } from '../../history/history';
-import type { Jobs } from '../../jobs/jobs';
-import type { SettingsStore } from '../../settings/settings';
-import type { CommandChannel } from '../commands';
-import type { Host } from '../host';
-import type { Runs } from '../runs';
+import { NotFoundError } from '../../history/history';
+import type { Services } from '../services';
 import { setupOf } from '../setup';
-import { Comparisons } from '../views/comparisons';
+import { analysisRoutes } from './analysis';
+import { bisectionRoutes } from './bisections';
+import { compareRoutes } from './compare';
+import { debuggerRoutes } from './debugger';
 import { fileRoutes } from './files';
 import { graphRoutes } from './graphs';
+import { historyRoutes } from './history';
+import { optimizerRoutes } from './optimizers';
 import { replayRoutes } from './replay';
 import { runRoutes } from './runs';
 import { sessionRoutes } from './sessions';
 import { settingsRoutes } from './settings';
 import { sourceRoutes } from './source';
+import { surveyRoutes } from './surveys';
 import { viewRoutes } from './views';
 
-export interface Services {
-  readonly host: Host;
-  readonly history: History;
-  readonly jobs: Jobs;
-  readonly runs: Runs;
-  readonly commands: CommandChannel;
-  readonly settings: SettingsStore;
-}
-
 /** Every failure is answered with `{ message }`. */
-export function apiRoutes({ host, history, jobs, runs, commands, settings }: Services) {
-  const comparisons = new Comparisons(history);
+export function apiRoutes(services: Services) {
+  const { host, history, jobs, commands, settings, comparisons } = services;
   return new Hono()
     .basePath('/api')
     .get('/setup', (c) => c.json(setupOf(host)))
     .get('/commands', () => commands.listen())
     .route('/files', fileRoutes(host))
-    .route('/runs', runRoutes(runs))
+    .route('/runs', runRoutes(services))
     .route('/sessions', sessionRoutes(history))
     .route('/sessions', viewRoutes(comparisons))
     .route('/sessions', graphRoutes(comparisons))
     .route('/sessions', replayRoutes(comparisons, jobs))
     .route('/sessions', sourceRoutes(comparisons, new FileChanges(history)))
     .route('/settings', settingsRoutes(settings))
+    .route('/compare', compareRoutes(services))
+    .route('/history', historyRoutes(services))
+    .route('/optimizers', optimizerRoutes(services))
+    .route('/surveys', surveyRoutes(services))
+    .route('/debugger', debuggerRoutes(services))
+    .route('/bisections', bisectionRoutes(services))
+    .route('/analysis', analysisRoutes(services))
     .notFound((c) => c.json({ message: `there is no ${c.req.method} ${c.req.path}` }, 404))
     .onError((error, c) => {
       const status = statusOf(error);

@@ -3,8 +3,9 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { parseCompileOptions } from '../../compilers/compile';
-import type { Runs } from '../runs';
+import { Runs } from '../runs';
 import { SAMPLES } from '../samples';
+import type { Services } from '../services';
 import { natural, refuseInvalid } from './validation';
 
 const texts = z.array(z.string()).default([]);
@@ -25,7 +26,8 @@ const runForm = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('upload'), file: z.instanceof(File), ...flags }),
 ]);
 
-export function runRoutes(runs: Runs) {
+export function runRoutes({ history, jobs, host, settings, activities }: Services) {
+  const runs = new Runs(history, jobs, host, settings, activities);
   return new Hono()
     .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
       const form = c.req.valid('form');
@@ -33,7 +35,7 @@ export function runRoutes(runs: Runs) {
       return runs.start(form, form['flags[]'], parseCompileOptions(options));
     })
     .post('/:runId/cancel', (c) => {
-      runs.cancel(c.req.param('runId'));
+      activities.cancel(c.req.param('runId'));
       return c.json({});
     });
 }

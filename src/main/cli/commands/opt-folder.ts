@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { aboutFile, namingFile } from '../../file-errors';
 import { Jobs } from '../../jobs/jobs';
-import type { FileTask } from '../../jobs/protocol';
+import type { FileTask } from '../../optimizers/tasks';
 import { counted, fail, printable, printReport, say, warnAbout } from '../terminal';
 
 const MODULE_NAME = /\.(spv|spvasm)$/i;
@@ -30,7 +30,7 @@ export async function optimizeFolder(folder: string, outDir: string, flags: read
 
 async function optimizeOne(jobs: Jobs, task: FileTask): Promise<boolean> {
   try {
-    const { report, warnings } = await jobs.optimizeFile(task);
+    const { report, warnings } = await jobs.run('optimizers', 'optimizeFile', task);
     if (report) printReport(`; ${printable(task.input)}\n${report}`);
     warnAbout(task.input, warnings);
     return true;

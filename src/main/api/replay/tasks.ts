@@ -1,0 +1,19 @@
+import { optionsAmong, parseFlags } from '../../../core/flags';
+import type { Inst } from '../../../core/ir/handles';
+import { parseModule } from '../../../core/ir/parse';
+import { verify, type Diagnostic } from '../../../core/ir/verifier';
+import { keepersOf, type KeeperChain } from '../../../core/trace/keepers';
+
+/** A module of a session, and that session's flags. */
+interface ModuleTask {
+  readonly words: Uint32Array;
+  readonly flags: readonly string[];
+}
+
+export function firstProblem({ words, flags }: ModuleTask): Diagnostic | undefined {
+  return verify(parseModule(words, { maxIdBound: Infinity }), parseFlags(optionsAmong(flags))).at(0);
+}
+
+export function keepers({ words, flags, inst }: ModuleTask & { readonly inst: Inst }): KeeperChain | undefined {
+  return keepersOf(words, inst, parseFlags(optionsAmong(flags)));
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import type { DiffOptions } from '../commands/diff';
+import { checkedTargetEnv, INPUT, JSON_HELP, wholeNumber } from './common';
+
+export function addComparingCommands(program: Command): void {
+  program
+    .command('diff')
+    .description('List how two modules differ, whatever their ids and the order of their globals and functions')
+    .argument('<A>', INPUT)
+    .argument('<B>', INPUT)
+    .option('-U, --context <N>', 'How many unchanged instructions to show around a change', wholeNumber, 3)
+    .option('--target-env <ENV>', 'The environment that decides the SPIR-V version of text', checkedTargetEnv)
+    .option('--json', JSON_HELP)
+    .action(async (a: string, b: string, options: DiffOptions) =>
+      (await import('../commands/diff')).diff(a, b, options),
+    );
+
+  program
+    .command('compare')
+    .description('Align two sessions, and name the first pass after which they differ')
+    .argument('<A>', 'A session', wholeNumber)
+    .argument('<B>', 'Another session', wholeNumber)
+    .option('--json', JSON_HELP)
+    .action(async (a: number, b: number, _, command: Command) =>
+      (await import('../commands/compare')).compare(a, b, command.optsWithGlobals()),
+    );
+}

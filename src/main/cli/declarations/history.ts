@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { takeOptimizerArguments } from '../optimizer-arguments';
+import { JSON_HELP, OUTPUT, OUTPUT_FLAGS, positiveNumber, wholeNumber } from './common';
+
+export function addHistoryCommands(program: Command): void {
+  takeOptimizerArguments(program.command('record'))
+    .description('Optimize a module, save the run as a session, and print its id')
+    .usage('FLAGS IN')
+    .option('--optimizer <PATH>', 'A spirv-opt binary to run in place of the built-in optimizer')
+    .option('--time-limit <SECONDS>', 'How long that binary may run (default: 300)', positiveNumber)
+    .option('--json', JSON_HELP)
+    .action(async (args: string[], _, command: Command) =>
+      (await import('../commands/record')).record(args, command.optsWithGlobals()),
+    );
+
+  program
+    .command('sessions')
+    .description('List the history, newest first')
+    .option('--json', JSON_HELP)
+    .action(async (_, command: Command) => (await import('../commands/sessions')).sessions(command.optsWithGlobals()));
+
+  program
+    .command('show')
+    .description("Write a session's module as it was after a pass or a step")
+    .argument('<ID>', 'The session', wholeNumber)
+    .requiredOption(OUTPUT_FLAGS, OUTPUT)
+    .option('--pass <N>', 'The pass, from 1; 0 is the input (default: the last)', wholeNumber)
+    .option('--step <K>', 'The step of that pass, from 1', wholeNumber)
+    .action(async (id: number, _, command: Command) =>
+      (await import('../commands/show')).show(id, command.optsWithGlobals()),
+    );
+
+  program
+    .command('why')
+    .description('Tell the life of a value: where it came from, and each step that changed, replaced or removed it')
+    .argument('<ID>', 'The session', wholeNumber)
+    .argument('<RESULT_ID>', 'The value, such as 12, %12 or a name')
+    .option('--pass <N>', 'Take the id or name as it stands after this pass (default: its first meaning)', wholeNumber)
+    .option('--json', JSON_HELP)
+    .action(async (id: number, value: string, _, command: Command) =>
+      (await import('../commands/why')).why(id, value, command.optsWithGlobals()),
+    );
+}

@@ -1,0 +1,61 @@
+import { Option, type Command } from 'commander';
+import { VERIFIER_OPTIONS } from '../../../core/flags';
+import type { AsOptions } from '../commands/as';
+import type { DisOptions } from '../commands/dis';
+import type { OptOptions } from '../commands/opt';
+import type { ValOptions } from '../commands/val';
+import { takeOptimizerArguments } from '../optimizer-arguments';
+import { checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from './common';
+
+export function addModuleCommands(program: Command): void {
+  takeOptimizerArguments(program.command('opt'))
+    .description('Optimize a module or a folder of them, as spirv-opt does')
+    .usage('FLAGS IN -o FILE\n       spirscope opt FLAGS DIR --out-dir DIR')
+    .option(OUTPUT_FLAGS, OUTPUT)
+    .addOption(new Option('--out-dir <DIR>', "Where a folder's modules go").conflicts('output'))
+    .action(async (args: string[], options: OptOptions) => (await import('../commands/opt')).opt(args, options));
+
+  program
+    .command('as')
+    .description('Assemble text into a binary')
+    .argument('<IN>', 'Assembly text, or - for stdin')
+    .option(OUTPUT_FLAGS, OUTPUT, 'out.spv')
+    .option(
+      '--target-env <ENV>',
+      'The environment that decides the SPIR-V version, such as vulkan1.2',
+      checkedTargetEnv,
+    )
+    .option('--preserve-numeric-ids', 'Give ids such as %12 that very number')
+    .option('--skip-validation', 'Let undefined ids and an unfinished function through, as spirv-as does')
+    .action(async (input: string, options: AsOptions) => (await import('../commands/as')).assembleFile(input, options));
+
+  program
+    .command('dis')
+    .description('Disassemble a binary')
+    .argument('<IN>', INPUT)
+    .option(OUTPUT_FLAGS, OUTPUT, '-')
+    .option('--raw-id', 'Print ids as numbers')
+    .option('--no-header', 'Leave out the header comment')
+    .option('--no-indent', 'Do not align the opcodes')
+    .option('--no-color', 'Accepted: the text is never coloured')
+    .action(async (input: string, options: DisOptions) =>
+      (await import('../commands/dis')).disassembleFile(input, options),
+    );
+
+  takeVerifierOptions(program.command('val'))
+    .description('Check a module with the built-in verifier')
+    .argument('<IN>', INPUT)
+    .option('--all', 'Print every problem, not only the first')
+    .option('--json', JSON_HELP)
+    .action(async (input: string, options: ValOptions) => (await import('../commands/val')).val(input, options));
+}
+
+/** Commander's name for each option is also its name in `ReadOptions`. */
+function takeVerifierOptions(command: Command): Command {
+  for (const { name, placeholder, description, sets } of VERIFIER_OPTIONS) {
+    if (placeholder)
+      command.option(`--${name} <${placeholder}>`, description, (value) => Object.values(sets(value))[0]);
+    else command.option(`--${name}`, description);
+  }
+  return command;
+}

@@ -1,0 +1,41 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { optimizeBytes } from '../../core/optimize';
+import { isBinary, readBinary } from '../../core/spirv/binary';
+import { disassemble } from '../../core/spirv/text/disassembler';
+import { namingFile } from '../file-errors';
+import { readInputFile, writeOutputFile } from '../files';
+import type { Recording } from '../history/session';
+import type { TaskContext } from '../jobs/tasks';
+import { optimizerFor } from './choose';
+import type { ExternalChoice, Progress, RecordRequest } from './optimizer';
+
+export interface FileTask {
+  readonly input: string;
+  readonly output: string;
+  readonly flags: readonly string[];
+}
+
+export interface FileResult {
+  readonly warnings: readonly string[];
+  /** The text of `--print-all` and `--time-report`. */
+  readonly report: string;
+}
+
+export async function record(
+  { request, optimizer }: { request: RecordRequest; optimizer: ExternalChoice | undefined },
+  { signal, report }: TaskContext<Progress>,
+): Promise<Recording> {
+  return optimizerFor(optimizer).record(request, { signal, onProgress: report });
+}
+
+/** Reads, optimizes and writes one file. */
+export async function optimizeFile({ input, output, flags }: FileTask): Promise<FileResult> {
+  let report = '';
+  const bytes = await namingFile(input, () => readInputFile(input));
+  const { binary, warnings } = await namingFile(input, () => optimizeBytes(bytes, flags, (text) => (report += text)));
+  await namingFile(dirname(output), () => mkdirSync(dirname(output), { recursive: true }));
+  // The output has the input's name, so text stays text.
+  writeOutputFile(output, isBinary(bytes) ? binary : disassemble(readBinary(binary)));
+  return { warnings, report };
+}
