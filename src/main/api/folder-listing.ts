@@ -20,9 +20,15 @@ export interface FolderListing {
   readonly omittedCount: number;
 }
 
+/** Makes a path from a field of the page absolute. No shell has taken off its quotes or expanded its `~`. */
+export function typedPath(typed: string): string {
+  const bare = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+  return resolve(bare.replace(/^~(?=$|[/\\])/, () => homedir()));
+}
+
 /** Completes a path as it is typed: the entries of its folder whose names hold its last part. Folders come first. */
 export async function completePath(typed: string): Promise<FolderListing> {
-  const path = resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
+  const path = typedPath(typed);
   const isFolder = typed === '' || typed === '~' || typed.endsWith('/') || typed.endsWith(sep);
   const [folder, part] = isFolder ? [path, ''] : [dirname(path), basename(path)];
   const found = await namingFile(folder, () => readdir(folder, { withFileTypes: true }));

@@ -43,3 +43,11 @@ export async function pickShader(window: BrowserWindow): Promise<string | undefi
   });
   return filePaths.at(0);
 }
+
+export async function pickFolder(window: BrowserWindow): Promise<string | undefined> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title: 'Choose a folder',
+    properties: ['openDirectory'],
+  });
+  return filePaths.at(0);
+}

@@ -1,23 +1,18 @@
-import { keepPreviousData, useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { File, FileCode, Folder } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { languageOfFile } from '../../core/source/languages';
-import type { FolderEntry, FolderListing } from '../../main/api/folder-listing';
-import { api, bodyOf, queryClient } from '../api/client';
+import type { FolderEntry } from '../../main/api/folder-listing';
+import { queryClient } from '../api/client';
 import { useSetup } from '../api/queries';
 import { openPath } from '../pipeline/launcher';
 import { Combobox } from '../shell/Combobox';
 import { formatBytes, formatCount } from '../shell/format';
+import { listingQuery } from './file-listing';
 
 /** The next shader is most likely beside the last. */
 const useLastFolder = create<{ folder?: string }>(() => ({}));
-
-function listingQuery(path: string): UseQueryOptions<FolderListing> {
-  // A path copied from a file manager or a shell comes in quotes.
-  const query = { path: path.trim().replace(/^(["'])(.*)\1$/, '$2') };
-  return { queryKey: ['files', path], queryFn: () => bodyOf(api.files.$get({ query })), staleTime: 0 };
-}
 
 /** A path on the machine where the host runs, with what could complete it. */
 export function PathField(): ReactNode {

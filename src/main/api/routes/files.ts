@@ -15,5 +15,9 @@ export function fileRoutes(host: Host) {
     .post('/pick', async (c) => {
       if (!host.pickFile) throw new UsageError('this host has no file dialog');
       return c.json({ path: await host.pickFile() });
+    })
+    .post('/pick-folder', async (c) => {
+      if (!host.pickFolder) throw new UsageError('this host has no folder dialog');
+      return c.json({ path: await host.pickFolder() });
     });
 }
