@@ -1,0 +1,31 @@
+/** The figures by which shaders, passes and optimizers are compared. Lower is better for each. */
+export const METRICS = [
+  { name: 'instructions', label: 'Instructions', description: 'In reachable code, without labels and debug info' },
+  { name: 'longestPath', label: 'Longest path', description: 'Estimated operations on the longest path' },
+  { name: 'shortestPath', label: 'Shortest path', description: 'Estimated operations on the shortest path' },
+  { name: 'arithmetic', label: 'Arithmetic', description: 'Scalar arithmetic operations on the longest path' },
+  {
+    name: 'transcendental',
+    label: 'Transcendental',
+    description: 'Roots, powers and trigonometry on the longest path',
+  },
+  { name: 'texture', label: 'Texture', description: 'Image samples, reads and writes on the longest path' },
+  { name: 'memory', label: 'Memory', description: 'Accesses to buffers and shared memory on the longest path' },
+  { name: 'atomic', label: 'Atomic', description: 'Atomic operations on the longest path' },
+  { name: 'barrier', label: 'Barrier', description: 'Barriers on the longest path' },
+  { name: 'branch', label: 'Branch', description: 'Conditional branches and switches on the longest path' },
+  { name: 'pressure', label: 'Register pressure', description: 'The most 32-bit components that are live at once' },
+  { name: 'divergentBranches', label: 'Divergent branches', description: 'Branches that can split a subgroup' },
+  { name: 'loops', label: 'Loops', description: 'Loops that can repeat' },
+  { name: 'descriptors', label: 'Descriptors', description: 'Bindings that are used' },
+  { name: 'sharedBytes', label: 'Shared memory', description: 'Bytes of workgroup variables that are used' },
+] as const;
+
+export type MetricName = (typeof METRICS)[number]['name'];
+export type Metrics = Readonly<Record<MetricName, number>>;
+
+/** For each metric the highest, or 0 of none. */
+export function highestMetrics(all: readonly Metrics[]): Metrics {
+  const highest = (name: MetricName): number => all.reduce((most, metrics) => Math.max(most, metrics[name]), 0);
+  return Object.fromEntries(METRICS.map(({ name }) => [name, highest(name)])) as Metrics;
+}
