@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { layoutFlowGraph, type FlowGraph, type FlowLayout, type Point } from '../../src/core/layout/flow-layout';
+import { GUIDE_GAP, LANE_GAP, LOOP_PADDING } from '../../src/core/layout/spacing';
 import { brokenGraphs, compile, node, structuredPrograms, type Statement } from './graphs';
 
 const RUNS = { seed: 1, numRuns: 400 };
@@ -197,16 +198,18 @@ describe('large functions', () => {
     expect(width).toBeLessThan(200);
   });
 
-  test('each of 10,000 nested loops adds only its lanes and its frame', () => {
-    const depth = 10_000;
-    // Headers from the outside in, then a latch and a merge block for each from the inside out.
-    const latchOf = (level: number) => 3 * depth - 2 * level - 2;
-    const nodes = Array.from({ length: depth }, (_, i) => node([i + 1, latchOf(i) + 1], latchOf(i) + 1, latchOf(i)));
-    for (let level = depth - 1; level >= 0; level--)
-      nodes.push(node([level]), node(level > 0 ? [latchOf(level - 1)] : []));
-    const { loops, width } = draw({ nodes });
-    expect(loops.map((loop) => loop.depth)).toEqual(Array.from({ length: depth }, (_, i) => i + 1));
-    expect(width).toBeLessThan(60 * depth);
+  test('each of 10,000 nested loops adds only its two lanes, its two guides and its frame', () => {
+    const nest = (depth: number) => {
+      // Headers from the outside in, then a latch and a merge block for each from the inside out.
+      const latchOf = (level: number) => 3 * depth - 2 * level - 2;
+      const nodes = Array.from({ length: depth }, (_, i) => node([i + 1, latchOf(i) + 1], latchOf(i) + 1, latchOf(i)));
+      for (let level = depth - 1; level >= 0; level--)
+        nodes.push(node([level]), node(level > 0 ? [latchOf(level - 1)] : []));
+      return draw({ nodes });
+    };
+    const { loops, width } = nest(10_000);
+    expect(loops.map((loop) => loop.depth)).toEqual(Array.from({ length: 10_000 }, (_, i) => i + 1));
+    expect(width - nest(10).width).toBe(9_990 * 2 * (LANE_GAP + GUIDE_GAP + LOOP_PADDING));
   });
 
   test('the cases of a large switch hang from one line', () => {
