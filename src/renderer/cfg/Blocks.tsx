@@ -2,6 +2,7 @@ import { memo, type ReactNode } from 'react';
 import type { BlockMetrics, BlockText, FlowBlock, Fold, Gap, Line } from '../../main/api/views/models';
 import { CHANGE_SIGNS, Tokens, truncated } from '../code/Tokens';
 import { CHARACTER_WIDTH, clipped, signedName } from '../graph/parts';
+import { heatStyle, useOverlay } from '../session/overlay';
 import { useSession } from '../session/store';
 import { formatCount, plural } from '../shell/format';
 import { LineMark } from '../source/LineMark';
@@ -142,6 +143,9 @@ function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }
   const select = useSession((state) => state.select);
   const isOnLine = useOnSourceLine(line.uid);
   const change = 'change' in line ? line.change : 'same';
+  const overlay = useOverlay();
+  const annotation = 'tokens' in line ? overlay?.ofInstruction?.(line.uid) : undefined;
+  const note = clipped(annotation?.text ?? '', columns / 2);
   return (
     <g
       className="block-line"
@@ -162,11 +166,16 @@ function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }
       )}
       <text className="block-code" x={padding + 2 * CHARACTER_WIDTH} y={lineHeight / 2}>
         {'tokens' in line ? (
-          <Tokens as="tspan" tokens={truncated(line.tokens, columns)} />
+          <Tokens as="tspan" tokens={truncated(line.tokens, note ? columns - note.length - 1 : columns)} />
         ) : (
           `⋯ ${formatCount(line.hiddenCount)} more`
         )}
       </text>
+      {annotation && (
+        <text className="line-annotation" x={width - padding} y={lineHeight / 2} style={heatStyle(annotation)}>
+          {note}
+        </text>
+      )}
     </g>
   );
 }

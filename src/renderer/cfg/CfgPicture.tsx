@@ -7,6 +7,7 @@ import { SelectionRing, Silhouettes, Toggle } from '../graph/parts';
 import { useSession } from '../session/store';
 import { FarBlock, FoldedBlock, NearBlock } from './Blocks';
 import { Edges } from './Edges';
+import { BlockAnnotations, EdgeAnnotations } from './Annotations';
 import { loadTexts } from './requests';
 
 /** The least scales at which blocks show their instructions, and their names. */
@@ -46,6 +47,7 @@ export function CfgPicture({ graph, viewport, holder, onToggle }: Props): ReactN
         ))
       )}
       <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={isNear} />
+      <EdgeAnnotations graph={graph} viewport={viewport} hasText={isNear} />
       {isNear ? (
         <NearBlocks blocks={blocks} metrics={graph.metrics} holder={holder} />
       ) : scale >= NAME_SCALE ? (
@@ -53,6 +55,7 @@ export function CfgPicture({ graph, viewport, holder, onToggle }: Props): ReactN
       ) : (
         <Silhouettes nodes={blocks} />
       )}
+      <BlockAnnotations blocks={blocks} scale={scale} hasText={scale >= NAME_SCALE} />
       {holder && <SelectionRing box={holder} scale={scale} />}
       {isNear &&
         blocks

@@ -2,6 +2,7 @@ import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useState, type CSSProperties, type ReactNode, type RefObject } from 'react';
 import type { Line } from '../../main/api/views/models';
+import { heatStyle, useOverlay } from '../session/overlay';
 import { useSession } from '../session/store';
 import { useOnSourceLine } from '../source/marks';
 import { RemarkMark, useRemarked } from '../steps/remarked';
@@ -60,6 +61,9 @@ const Row = memo(function Row({
   const isSelected = useSession((state) => state.selection?.uid === uid);
   const select = useSession((state) => state.select);
   const isOnLine = useOnSourceLine(uid);
+  const overlay = useOverlay();
+  const annotation = opens === 'block' ? overlay?.ofBlock?.(uid) : overlay?.ofInstruction?.(uid);
+  const toggleBreakpoint = change === 'removed' ? undefined : overlay?.toggleBreakpoint;
   const resultEnd = tokens.findIndex(({ kind }) => kind !== 'result');
   return (
     <div
@@ -72,7 +76,14 @@ const Row = memo(function Row({
       onClick={() => select(uid)}
     >
       <span className="code-gutter">
-        <span className="code-number">{number || ''}</span>
+        <span
+          className="code-number"
+          title={toggleBreakpoint && 'Set or clear a breakpoint'}
+          data-breakpoint={toggleBreakpoint && Boolean(overlay?.breakpoints?.has(uid))}
+          onClick={() => toggleBreakpoint?.(uid)}
+        >
+          {number || ''}
+        </span>
         <span className="code-sign" title={change === 'same' ? undefined : change}>
           {CHANGE_SIGNS[change]}
         </span>
@@ -85,6 +96,11 @@ const Row = memo(function Row({
       <span className="code-text">
         <Tokens tokens={tokens.slice(resultEnd)} />
       </span>
+      {annotation && (
+        <span className="code-annotation" title={annotation.text} style={heatStyle(annotation)}>
+          {annotation.text}
+        </span>
+      )}
     </div>
   );
 });

@@ -1,13 +1,15 @@
-import { X } from 'lucide-react';
+import { EyeOff, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Tokens } from '../code/Tokens';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
+import { useOverlay } from './overlay';
 import { useSession } from './store';
 
 export function StatusBar(): ReactNode {
   const selection = useSession((state) => state.selection);
   const select = useSession((state) => state.select);
+  const overlay = useOverlay();
   return (
     <footer className="status-bar row">
       <div className="row grow" role="status" aria-label="Selection">
@@ -18,6 +20,12 @@ export function StatusBar(): ReactNode {
         )}
       </div>
       {selection && <IconButton icon={X} label="Clear the selection" shortcut="Esc" onClick={() => select(0)} />}
+      {overlay && (
+        <>
+          <span className="chip">Overlay: {overlay.title}</span>
+          <IconButton icon={EyeOff} label="Hide the overlay" onClick={overlay.dismiss} />
+        </>
+      )}
       <span className="figure key-hints">
         <kbd>←</kbd> <kbd>→</kbd> passes <kbd>,</kbd> <kbd>.</kbd> steps <kbd>N</kbd> <kbd>P</kbd> changes <kbd>?</kbd>{' '}
         all keys

@@ -1,3 +1,4 @@
+import type { CSSProperties } from 'react';
 import { create } from 'zustand';
 
 /** What an overlay says about an instruction or a block. */
@@ -32,4 +33,8 @@ export function setOverlay(owner: string, overlay: Overlay | undefined): void {
 
 export function useOverlay(): Overlay | undefined {
   return useOverlays((entries) => entries.at(-1)?.overlay);
+}
+
+export function heatStyle({ heat = 0 }: Pick<Annotation, 'heat'>): CSSProperties {
+  return { '--heat': heat } as CSSProperties;
 }
