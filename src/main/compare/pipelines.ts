@@ -12,6 +12,11 @@ export interface AlignedPass {
   readonly argumentsDiffer: boolean;
 }
 
+/** An aligned pass, and the last pass that each session has run by then, or 0: the two modules to set side by side. */
+export interface PipelineRow extends AlignedPass {
+  readonly after: { readonly a: number; readonly b: number };
+}
+
 type Named = Pick<PassSummary, 'name' | 'argument'>;
 
 /** Keeps the order of both, and pairs as many passes of the same name as that allows. */
@@ -27,4 +32,12 @@ export function alignPipelines(a: readonly Named[], b: readonly Named[]): Aligne
       b: removed ? undefined : ++inB,
     })),
   );
+}
+
+export function pipelineRows(a: readonly Named[], b: readonly Named[]): PipelineRow[] {
+  let after = { a: 0, b: 0 };
+  return alignPipelines(a, b).map((pass) => {
+    after = { a: pass.a ?? after.a, b: pass.b ?? after.b };
+    return { ...pass, after };
+  });
 }

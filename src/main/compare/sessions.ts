@@ -1,12 +1,10 @@
 import { areIdentical } from '../../core/diff/diff';
 import type { History } from '../history/history';
 import type { Session } from '../history/session';
-import { alignPipelines, type AlignedPass } from './pipelines';
+import { pipelineRows, type PipelineRow } from './pipelines';
 
-export interface ComparedPass extends AlignedPass {
-  /** The last pass that each session has run by this row, or 0: the two modules to show beside each other. */
-  readonly after: { readonly a: number; readonly b: number };
-  /** Whether those two modules are identical. */
+export interface ComparedPass extends PipelineRow {
+  /** Whether the two modules after it are identical. */
   readonly identical: boolean;
 }
 
@@ -33,7 +31,18 @@ export interface SessionComparison {
   readonly divergences: readonly { readonly from: PassMark; readonly agreeAgain: PassMark | null }[];
 }
 
-export function compareSessions(history: History, idA: number, idB: number): SessionComparison {
+export interface CompareProgress {
+  readonly done: number;
+  readonly total: number;
+}
+
+/** It asks for each session's modules in the order of its passes. */
+export function compareSessions(
+  history: Pick<History, 'session' | 'snapshot'>,
+  idA: number,
+  idB: number,
+  report?: (progress: CompareProgress) => void,
+): SessionComparison {
   const a = history.session(idA);
   const b = history.session(idB);
   const areSameAfter = (after: ComparedPass['after']): boolean => {
@@ -44,14 +53,13 @@ export function compareSessions(history: History, idA: number, idB: number): Ses
       areIdentical(history.snapshot(idA, after.a).words, history.snapshot(idB, after.b).words)
     );
   };
-  let after = { a: 0, b: 0 };
-  let identical = areSameAfter(after);
+  let identical = areSameAfter({ a: 0, b: 0 });
   const inputsDiffer = !identical;
-  const passes = alignPipelines(a.passes, b.passes).map((pass): ComparedPass => {
-    after = { a: pass.a ?? after.a, b: pass.b ?? after.b };
+  const passes = pipelineRows(a.passes, b.passes).map((pass, done, { length: total }): ComparedPass => {
+    report?.({ done, total });
     const steps = (pass.a ? a.passes[pass.a - 1].steps : 0) + (pass.b ? b.passes[pass.b - 1].steps : 0);
-    if (steps > 0) identical = areSameAfter(after);
-    return { ...pass, after, identical };
+    if (steps > 0) identical = areSameAfter(pass.after);
+    return { ...pass, identical };
   });
   const divergences = divergencesOf(passes);
   return { a, b, identical, inputsDiffer, passes, firstDivergence: divergences.at(0)?.from ?? null, divergences };

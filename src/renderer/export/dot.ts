@@ -30,7 +30,8 @@ function edgeStatement({ from, to, kind, label }: DrawnEdge): string {
     `color="${EDGE_STYLES[kind].colour}"`,
     text && `label="${escaped(text)}"`,
     isGuide && 'style=dotted',
-    kind === 'false' && 'style=dashed',
+    (kind === 'false' || kind === 'removed') && 'style=dashed',
+    kind === 'added' && 'style=bold',
     kind === 'back' && 'style=bold, constraint=false',
   ];
   return `  n${from} -> n${to} [${attributes.filter(Boolean).join(', ')}];`;

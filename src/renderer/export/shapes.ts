@@ -27,6 +27,8 @@ export const EDGE_STYLES: Readonly<Record<FlowEdge['kind'], { colour: string; wi
   true: { colour: TONES.added, width: 1.25 },
   false: { colour: TONES.removed, width: 1.25, dash: [7, 2.5] },
   back: { colour: '#8a4fd8', width: 2 },
+  added: { colour: TONES.added, width: 2.25 },
+  removed: { colour: TONES.removed, width: 1.5, dash: [4, 4] },
   merge: { colour: TONES.same, width: 1, dash: [1.5, 3] },
   continue: { colour: '#8a4fd8', width: 1, dash: [5, 2.5, 1.5, 2.5] },
 };

@@ -3,13 +3,14 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { InputError, UsageError } from '../../../core/errors';
+import { Pairs, type Viewpoints } from '../../compare/pairs';
 import { FileChanges } from '../../compilers/file-changes';
 import { NotFoundError } from '../../history/history';
 import type { Services } from '../services';
 import { setupOf } from '../setup';
 import { analysisRoutes } from './analysis';
 import { bisectionRoutes } from './bisections';
-import { compareRoutes } from './compare';
+import { compareRoutes, matchingFirst } from './compare';
 import { debuggerRoutes } from './debugger';
 import { fileRoutes } from './files';
 import { graphRoutes } from './graphs';
@@ -26,6 +27,8 @@ import { viewRoutes } from './views';
 /** Every failure is answered with `{ message }`. */
 export function apiRoutes(services: Services) {
   const { host, history, jobs, commands, settings, comparisons } = services;
+  const pairs = new Pairs(history, jobs);
+  const at: Viewpoints = (when) => (when.against === undefined ? comparisons.at(when) : pairs.at(when));
   return new Hono()
     .basePath('/api')
     .get('/setup', (c) => c.json(setupOf(host)))
@@ -33,12 +36,13 @@ export function apiRoutes(services: Services) {
     .route('/files', fileRoutes(host))
     .route('/runs', runRoutes(services))
     .route('/sessions', sessionRoutes(history))
-    .route('/sessions', viewRoutes(comparisons))
-    .route('/sessions', graphRoutes(comparisons))
+    .route('/sessions', matchingFirst(pairs))
+    .route('/sessions', viewRoutes(at))
+    .route('/sessions', graphRoutes(at))
     .route('/sessions', replayRoutes(comparisons, jobs))
     .route('/sessions', sourceRoutes(comparisons, new FileChanges(history)))
     .route('/settings', settingsRoutes(settings))
-    .route('/compare', compareRoutes(services))
+    .route('/compare', compareRoutes(services, pairs))
     .route('/history', historyRoutes(services))
     .route('/optimizers', optimizerRoutes(services))
     .route('/surveys', surveyRoutes(services))

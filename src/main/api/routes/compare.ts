@@ -1,8 +1,56 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import type { Pairs } from '../../compare/pairs';
+import { tapeOf } from '../../compare/playback';
+import type { CompareProgress, SessionComparison } from '../../compare/sessions';
+import type { ActivityEvent } from '../activities';
 import type { Services } from '../services';
+import { natural, query, refuseInvalid, viewpoint } from './validation';
 
-export function compareRoutes(services: Services) {
-  void services;
-  return new Hono();
+type OwnEvent =
+  | ({ readonly type: 'progress' } & CompareProgress)
+  | { readonly type: 'compared'; readonly comparison: SessionComparison };
+
+export type CompareEvent = ActivityEvent<OwnEvent>;
+
+const sessions = zValidator('param', z.object({ a: natural, b: natural }), refuseInvalid);
+
+/** Goes before the routes of the views, so that they find a pair matched. */
+export function matchingFirst(pairs: Pairs): Hono {
+  return new Hono().all('/:id{\\d+-\\d+}/passes/:pass/*', viewpoint, async (c, next) => {
+    await pairs.prepare(c.req.valid('param'));
+    await next();
+  });
+}
+
+/** What a comparison of two sessions shows besides the code and the CFG, which the routes of a session serve. */
+export function compareRoutes({ history, jobs, activities }: Services, pairs: Pairs) {
+  const compared = new LRUCache<string, SessionComparison>({ max: 20 });
+  return new Hono()
+    .post('/:a/:b', sessions, (c) => {
+      const ids = c.req.valid('param');
+      const key = `${ids.a}-${ids.b}`;
+      // A session's modules never change, but its name can.
+      const [a, b] = [history.session(ids.a), history.session(ids.b)];
+      return activities.start<OwnEvent>(async (signal, send) => {
+        const tapes = () => ({ a: tapeOf(history, a.id), b: tapeOf(history, b.id) });
+        const onProgress = (progress: CompareProgress) => send({ type: 'progress', ...progress });
+        const comparison =
+          compared.get(key) ?? (await jobs.run('compare', 'compareTapes', tapes(), { signal, onProgress }));
+        compared.set(key, comparison);
+        return { type: 'compared', comparison: { ...comparison, a, b } };
+      });
+    })
+    .get('/:id/passes/:pass/functions', viewpoint, async (c) =>
+      c.json(await jobs.run('compare', 'functionRows', pairs.snapshotsAt(c.req.valid('param')))),
+    )
+    .get('/:id/passes/:pass/patch', viewpoint, async (c) =>
+      c.json({ text: await jobs.run('compare', 'patchText', pairs.snapshotsAt(c.req.valid('param'))) }),
+    )
+    .get('/:id/passes/:pass/session-uids', viewpoint, query({ uid: natural }), (c) =>
+      c.json(pairs.at(c.req.valid('param')).sessionUids(c.req.valid('query').uid)),
+    );
 }

@@ -4,14 +4,16 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { NO_ID, type Func } from '../../../core/ir/handles';
 import { Op } from '../../../core/spirv/generated/enums';
+import { overlaidGraph } from '../../compare/overlaid-graph';
+import { Pair } from '../../compare/pair';
+import type { Viewpoints } from '../../compare/pairs';
 import { NotFoundError } from '../../history/history';
 import { textOf } from '../views/blocks';
 import type { Comparison } from '../views/comparison';
-import type { Comparisons } from '../views/comparisons';
 import { DominatorViews } from '../views/dominator-view';
 import { FlowGraphs } from '../views/flow-graph';
 import { neighbourhoodOf } from '../views/neighbourhood';
-import { moment, natural, query, refuseInvalid } from './validation';
+import { natural, query, refuseInvalid, viewpoint } from './validation';
 
 const MAX_BLOCK_TEXTS = 5000;
 
@@ -25,31 +27,34 @@ const expansions = z.array(z.object({ uid: z.int(), side: z.enum(['operands', 'u
 const grouping = z.enum(['opcode', 'block']).default('opcode');
 
 /** The three graphs, of one session after one pass or step. */
-export function graphRoutes(comparisons: Comparisons) {
+export function graphRoutes(at: Viewpoints) {
   const flowGraphs = new FlowGraphs();
   const dominatorViews = new DominatorViews();
   return new Hono()
     .basePath('/:id/passes/:pass')
-    .post('/cfg', moment, body({ function: uid, depth: count, choices, base }), (c) => {
-      const comparison = comparisons.at(c.req.valid('param'));
+    .post('/cfg', viewpoint, body({ function: uid, depth: count, choices, base }), (c) => {
+      const comparison = at(c.req.valid('param'));
       const { function: functionUid, base, ...folds } = c.req.valid('json');
+      if (comparison instanceof Pair) return c.json(overlaidGraph(comparison, functionUid, folds));
       return c.json(flowGraphs.of(comparison, functionWithBody(comparison, functionUid), folds, base));
     })
-    .post('/block-texts', moment, body({ blocks: z.array(uid).max(MAX_BLOCK_TEXTS) }), (c) => {
-      const comparison = comparisons.at(c.req.valid('param'));
+    .post('/block-texts', viewpoint, body({ blocks: z.array(uid).max(MAX_BLOCK_TEXTS) }), (c) => {
+      const comparison = at(c.req.valid('param'));
       const { after } = comparison;
-      const labels = c.req.valid('json').blocks.map((block) => after.inst(block));
-      return c.json(
-        labels.filter((inst) => after.ir.op(inst) === Op.Label).map((label) => textOf(comparison, after.ir.id(label))),
-      );
+      const texts = c.req.valid('json').blocks.map((block) => {
+        const label = after.inst(block);
+        if (after.ir.op(label) === Op.Label) return textOf(comparison, after.ir.id(label));
+        return comparison instanceof Pair ? comparison.lostBlockText(block) : undefined;
+      });
+      return c.json(texts.filter((text) => text !== undefined));
     })
-    .get('/dominators', moment, query({ function: natural, post: z.stringbool(), base }), (c) => {
-      const comparison = comparisons.at(c.req.valid('param'));
+    .get('/dominators', viewpoint, query({ function: natural, post: z.stringbool(), base }), (c) => {
+      const comparison = at(c.req.valid('param'));
       const { function: functionUid, post, base } = c.req.valid('query');
       return c.json(dominatorViews.of(comparison, functionWithBody(comparison, functionUid), post, base));
     })
-    .post('/def-use', moment, body({ centre: uid, function: uid, expansions, grouping }), (c) => {
-      const comparison = comparisons.at(c.req.valid('param'));
+    .post('/def-use', viewpoint, body({ centre: uid, function: uid, expansions, grouping }), (c) => {
+      const comparison = at(c.req.valid('param'));
       const { function: functionUid, ...request } = c.req.valid('json');
       const func = functionUid ? functionWithBody(comparison, functionUid) : NO_ID;
       return c.json(neighbourhoodOf(comparison, { ...request, func }));
@@ -57,8 +62,7 @@ export function graphRoutes(comparisons: Comparisons) {
 }
 
 function functionWithBody({ after }: Comparison, functionUid: number): Func {
-  const { ir } = after;
-  const inst = after.inst(functionUid);
-  if (ir.op(inst) === Op.Function && ir.entryBlock(ir.id(inst))) return ir.id(inst);
+  const func = after.definedFunction(functionUid);
+  if (func) return func;
   throw new NotFoundError(`instruction ${functionUid} is not a function with a body after this pass`);
 }

@@ -2,6 +2,7 @@
 import { zValidator } from '@hono/zod-validator';
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors';
+import type { Viewpoint } from '../../compare/pairs';
 import type { Moment } from '../views/comparisons';
 
 /** A whole number from 0 up, as a path or a query gives it. */
@@ -23,6 +24,18 @@ export const passOrStep = z
 export const moment = zValidator(
   'param',
   z.object({ id: natural, pass: passOrStep }).transform(({ id, pass }): Moment => ({ id, ...pass })),
+  refuseInvalid,
+);
+
+/** Also takes an id such as `3-4`, for sessions 3 and 4 beside each other. The pass is then a row of their pipelines. */
+export const viewpoint = zValidator(
+  'param',
+  z
+    .object({ id: z.string().regex(/^(\d{1,10}-)?\d{1,10}$/), pass: passOrStep })
+    .transform(({ id, pass }): Viewpoint => {
+      const ids = id.split('-').map(Number);
+      return { id: ids.pop()!, against: ids.pop(), ...pass };
+    }),
   refuseInvalid,
 );
 

@@ -5,7 +5,16 @@ import type { Stage } from './stage';
 
 export const NO_ROW = -1;
 
-const CHANGES: readonly Change[] = ['same', 'added', 'removed', 'changed', 'moved'];
+export const CHANGES: readonly Change[] = ['same', 'added', 'removed', 'changed', 'moved'];
+
+/** The rows for modules of two sessions. An instruction that has moved also has a row at the place that it left. */
+export interface Alignment {
+  readonly uids: Uint32Array;
+  /** Indices into CHANGES. */
+  readonly changes: Uint8Array;
+  /** The instruction of `before` that stands in each row, or 0. */
+  readonly origins: Uint32Array;
+}
 
 /** Two stages aligned by uid into one list of rows: all of `after`, and between them what is only in `before`. */
 export class Comparison {
@@ -20,10 +29,54 @@ export class Comparison {
   constructor(
     readonly before: Stage,
     readonly after: Stage,
+    readonly alignment?: Alignment,
   ) {
-    this.rowByUid = new Int32Array(Math.max(before.uidLimit, after.uidLimit)).fill(NO_ROW);
+    const uidLimit = alignment?.uids.reduce((limit, uid) => Math.max(limit, uid + 1), 0);
+    this.rowByUid = new Int32Array(uidLimit ?? Math.max(before.uidLimit, after.uidLimit)).fill(NO_ROW);
     this.uids = new Uint32Array(before.size + after.size);
     this.changes = new Uint8Array(this.uids.length);
+    if (alignment) alignment.uids.forEach((uid, row) => this.addRow(uid, CHANGES[alignment.changes[row]]));
+    else this.alignByUid();
+  }
+
+  changeAt(row: number): Change {
+    return CHANGES[this.changes[row]];
+  }
+
+  uidAt(row: number): number {
+    return this.uids[row];
+  }
+
+  rowOf(uid: number): number {
+    return uid < this.rowByUid.length ? this.rowByUid[uid] : NO_ROW;
+  }
+
+  /** The row of an instruction of `after`. */
+  rowOfInst(inst: Inst): number {
+    return this.rowOf(this.after.uid(inst));
+  }
+
+  /** The latest stage that holds a row's instruction. */
+  stageAt(row: number): Stage {
+    return this.after.inst(this.uids[row]) ? this.after : this.before;
+  }
+
+  touchedRows(): number[] {
+    const rows: number[] = [];
+    for (const start of this.hunks) for (let row = start; this.changes[row]; row++) rows.push(row);
+    return rows;
+  }
+
+  /** Whether the pass touched a row from `first` to `last`, which are instructions of `after`. */
+  isTouched(first: Inst, last: Inst): boolean {
+    for (let row = this.rowOfInst(first), end = this.rowOfInst(last); row <= end; row++) {
+      if (this.changes[row]) return true;
+    }
+    return false;
+  }
+
+  private alignByUid(): void {
+    const { before, after } = this;
     const origins = new Int32Array(after.size + 1);
     let isInOrder = true;
     for (let inst = 1, latest = 0; inst <= after.size; inst++) {
@@ -53,42 +106,6 @@ export class Comparison {
       for (const unmoved of longestIncreasingRun(origins)) addUnmoved(unmoved);
     }
     addRowsUpTo(before.size + 1, after.size + 1);
-  }
-
-  changeAt(row: number): Change {
-    return CHANGES[this.changes[row]];
-  }
-
-  uidAt(row: number): number {
-    return this.uids[row];
-  }
-
-  rowOf(uid: number): number {
-    return uid < this.rowByUid.length ? this.rowByUid[uid] : NO_ROW;
-  }
-
-  /** The row of an instruction of `after`. */
-  rowOfInst(inst: Inst): number {
-    return this.rowOf(this.after.uid(inst));
-  }
-
-  /** The latest stage that holds a row's instruction. */
-  stageAt(row: number): Stage {
-    return this.changeAt(row) === 'removed' ? this.before : this.after;
-  }
-
-  touchedRows(): number[] {
-    const rows: number[] = [];
-    for (const start of this.hunks) for (let row = start; this.changes[row]; row++) rows.push(row);
-    return rows;
-  }
-
-  /** Whether the pass touched a row from `first` to `last`, which are instructions of `after`. */
-  isTouched(first: Inst, last: Inst): boolean {
-    for (let row = this.rowOfInst(first), end = this.rowOfInst(last); row <= end; row++) {
-      if (this.changes[row]) return true;
-    }
-    return false;
   }
 
   private addRow(uid: number, change: Change): void {

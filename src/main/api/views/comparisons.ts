@@ -11,7 +11,7 @@ const BUDGET = 1_000_000;
 /** However large they are: the input, and enough to step back and forth. */
 const ALWAYS_KEPT = 4;
 
-function cacheOf<Value extends object>(instructionsIn: (value: Value) => number): LRUCache<string, Value> {
+export function cacheOf<Value extends object>(instructionsIn: (value: Value) => number): LRUCache<string, Value> {
   const sizeCalculation = (value: Value): number => Math.min(instructionsIn(value), BUDGET / ALWAYS_KEPT);
   return new LRUCache({ max: 100, maxSize: BUDGET, sizeCalculation });
 }
@@ -24,7 +24,7 @@ export interface Moment {
 }
 
 /** A pass that changed nothing shares the stage of the last one that did. */
-function lastChange({ id, passes }: Session, pass: number): number {
+export function lastChange({ id, passes }: Session, pass: number): number {
   if (pass > passes.length) throw new NotFoundError(`session ${id} has no pass ${pass}`);
   return passes.findLastIndex(({ steps }, index) => index < pass && steps > 0) + 1;
 }

@@ -18,11 +18,15 @@ const MAX_MEASURED_INSTRUCTIONS = 5000;
 const MAX_SLACK = 4 * METRICS.lineHeight;
 const MAX_LISTED_CASES = 3;
 
+export type EdgeChange = 'same' | 'added' | 'removed';
+
 /** A node before it has a place. */
-interface Shape extends FlowNode {
+export interface Shape extends FlowNode {
   readonly block: Omit<FlowBlock, keyof Box>;
   /** By successor. */
   readonly labels: readonly (string | undefined)[];
+  /** By successor, where two graphs are overlaid. */
+  readonly changes?: readonly EdgeChange[];
 }
 
 interface Sent extends Pick<FlowGraph, 'functionUid' | 'depth' | 'maxDepth' | 'blocks'> {
@@ -42,7 +46,7 @@ export class FlowGraphs {
     const old = known?.functionUid === functionUid ? known : undefined;
     const cfg = cfgOf(ir, func);
     const { depth, maxDepth, holders } = foldingOf(after, cfg, folds, old?.isDepthChosen ? undefined : old);
-    const isMeasured = ir.functionEnd(func) - ir.def(func) <= MAX_MEASURED_INSTRUCTIONS;
+    const isMeasured = isMeasurable(after, func);
     const shapes = shapesOf(comparison, cfg, holders, isMeasured);
     const remember = (blocks: readonly FlowBlock[]): string =>
       this.revisions.add({ functionUid, depth, maxDepth, blocks, shapes, isDepthChosen: folds.depth !== undefined });
@@ -52,20 +56,34 @@ export class FlowGraphs {
       return { revision: remember(blocks), patch: differences(old.blocks, blocks, isSameBlock) };
     }
 
-    const { width, height, loops, ...layout } = layoutFlowGraph({ nodes: shapes });
-    const blocks = shapes.map((shape, index) => {
-      const { x, y } = layout.nodes[index];
-      return placed(shape, { x, y, width: shape.width, height: shape.height });
-    });
-    const branches = layout.edges.map(({ from, to, successorIndex, isBack, points }): FlowEdge => {
-      const label = shapes[from].labels.at(successorIndex);
-      const kind = isBack ? 'back' : label === 'T' ? 'true' : label === 'F' ? 'false' : 'branch';
-      return { from, to, kind, label, points };
-    });
-    const edges = branches.concat(layout.guides.filter(({ from }) => !blocks[from].fold));
-    const revision = remember(blocks);
-    return { revision, functionUid, depth, maxDepth, width, height, metrics: METRICS, blocks, edges, loops };
+    const layout = laidOut(shapes);
+    return { revision: remember(layout.blocks), functionUid, depth, maxDepth, ...layout };
   }
+}
+
+export function isMeasurable({ ir }: Stage, func: Func): boolean {
+  return ir.functionEnd(func) - ir.def(func) <= MAX_MEASURED_INSTRUCTIONS;
+}
+
+export function laidOut(shapes: readonly Shape[]): Omit<FlowGraph, 'revision' | 'functionUid' | 'depth' | 'maxDepth'> {
+  const { width, height, loops, ...layout } = layoutFlowGraph({ nodes: shapes });
+  const blocks = shapes.map((shape, index) => {
+    const { x, y } = layout.nodes[index];
+    return placed(shape, { x, y, width: shape.width, height: shape.height });
+  });
+  const branches = layout.edges.map(({ from, to, successorIndex, isBack, points }): FlowEdge => {
+    const label = shapes[from].labels.at(successorIndex);
+    return { from, to, kind: kindOf(isBack, label, shapes[from].changes?.[successorIndex]), label, points };
+  });
+  const edges = branches.concat(layout.guides.filter(({ from }) => !blocks[from].fold));
+  return { width, height, metrics: METRICS, blocks, edges, loops };
+}
+
+/** Where two graphs are overlaid, the colours tell the graphs apart, and only the labels tell true from false. */
+function kindOf(isBack: boolean, label: string | undefined, change: EdgeChange | undefined): FlowEdge['kind'] {
+  if (change && change !== 'same') return change;
+  if (isBack) return 'back';
+  return change ? 'branch' : label === 'T' ? 'true' : label === 'F' ? 'false' : 'branch';
 }
 
 function placed({ block }: Shape, { x, y, width, height }: Box): FlowBlock {
@@ -97,7 +115,7 @@ function fitsInto(old: Sent, shapes: readonly Shape[], maxSlack: number): boolea
 }
 
 /** One for each block in sight, and one for each outermost folded construct. */
-function shapesOf(comparison: Comparison, cfg: Cfg, holders: Int32Array, isMeasured: boolean): Shape[] {
+export function shapesOf(comparison: Comparison, cfg: Cfg, holders: Int32Array, isMeasured: boolean): Shape[] {
   const { after } = comparison;
   const constructs = constructsOf(after.ir, cfg);
   const shown = [...cfg.blocks.keys()].filter((node) => holders[node] === NO_NODE || holders[node] === node);
@@ -151,7 +169,7 @@ function foldOf(comparison: Comparison, cfg: Cfg, members: readonly Node[]): Fol
 }
 
 /** By target, the conditions under which a block branches there. */
-function edgeLabels(stage: Stage, block: Block): Map<Block, string> | undefined {
+export function edgeLabels(stage: Stage, block: Block): Map<Block, string> | undefined {
   const { ir } = stage;
   const terminator = ir.terminator(block);
   const op = ir.op(terminator);

@@ -1,3 +1,4 @@
+import type { Inst } from '../../../core/ir/handles';
 import { Op } from '../../../core/spirv/generated/enums';
 import { NO_ROW, type Comparison } from './comparison';
 import type { CodeToken, InstructionDetails, Line } from './models';
@@ -24,12 +25,18 @@ export function lineAt(
   let tokens = stage.tokens(inst);
   if (change === 'changed' && stage !== before) tokens = diffTokens(before.tokens(before.inst(uid)), tokens);
   if (form === 'brief') tokens = abbreviated(tokens, Boolean(stage.ir.type(inst)));
+  const isGone = !comparison.after.inst(uid);
+  const origin = form === 'full' ? (comparison.alignment?.origins[row] as Inst | undefined) : undefined;
+  const tokensInA = (inA: Inst): CodeToken[] =>
+    change === 'changed' ? tokens.filter(({ edit }) => edit !== 'new') : before.tokens(inA);
   return {
     uid,
-    number: change === 'removed' ? 0 : inst,
-    change,
+    number: isGone ? 0 : inst,
+    // In a block, the place that an instruction left must not look like the one that it took.
+    change: isGone && form === 'brief' ? 'removed' : change,
     opens: op === Op.Function ? 'function' : op === Op.Label ? 'block' : undefined,
     tokens: fitToOneLine(tokens),
+    inA: origin ? { number: origin, tokens: fitToOneLine(tokensInA(origin)) } : undefined,
   };
 }
 

@@ -21,6 +21,8 @@ export interface Line {
   readonly change: Change;
   readonly opens?: 'function' | 'block';
   readonly tokens: readonly CodeToken[];
+  /** In a comparison of two sessions, what A has in this row. B has nothing in it if `number` is 0. */
+  readonly inA?: Pick<Line, 'number' | 'tokens'>;
 }
 
 export interface FunctionSummary {
@@ -31,6 +33,8 @@ export interface FunctionSummary {
   readonly blockCount: number;
   readonly instructionCount: number;
   readonly isChanged: boolean;
+  /** In a comparison of two sessions. */
+  readonly onlyIn?: 'A' | 'B';
 }
 
 export interface Overview {
@@ -77,6 +81,8 @@ export interface Fold {
   readonly instructionCount: number;
   readonly loopCount: number;
   readonly added: number;
+  /** In a comparison of two sessions. */
+  readonly removed?: number;
   readonly changed: number;
 }
 
@@ -98,8 +104,11 @@ export interface Patch<Node> {
 export interface FlowEdge {
   readonly from: number;
   readonly to: number;
-  /** The last two are no branches: they lead from a header to what its merge instruction names. */
-  readonly kind: 'branch' | 'true' | 'false' | 'back' | 'merge' | 'continue';
+  /**
+   * `added` and `removed` are the branches that only one of two compared sessions has. The last two are no branches:
+   * they lead from a header to what its merge instruction names.
+   */
+  readonly kind: 'branch' | 'true' | 'false' | 'back' | 'added' | 'removed' | 'merge' | 'continue';
   /** `T`, `F` or the cases of a switch. */
   readonly label?: string;
   /** An orthogonal polyline. */

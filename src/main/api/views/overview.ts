@@ -10,7 +10,11 @@ const RULER_RESOLUTION = 300;
 export function overviewOf(comparison: Comparison): Overview {
   const rows = comparison.touchedRows();
   const counts = { same: comparison.rowCount - rows.length, added: 0, removed: 0, changed: 0, moved: 0 };
-  for (const row of rows) counts[comparison.changeAt(row)]++;
+  for (const row of rows) {
+    const change = comparison.changeAt(row);
+    // The place that a moved instruction left is no second change.
+    if (change === 'removed' || comparison.stageAt(row) === comparison.after) counts[change]++;
+  }
   return {
     rowCount: comparison.rowCount,
     counts,
@@ -38,7 +42,7 @@ function marksOf(comparison: Comparison, touchedRows: readonly number[]): Overvi
   return marks.filter(({ change }) => change !== 'same');
 }
 
-function functionsOf(comparison: Comparison): FunctionSummary[] {
+export function functionsOf(comparison: Comparison): FunctionSummary[] {
   const { after } = comparison;
   const { ir } = after;
   const entryNames = new Map(entryPointsOf(ir).map(({ func, name }) => [func, name]));

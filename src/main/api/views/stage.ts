@@ -1,9 +1,10 @@
-import type { Id, Inst } from '../../../core/ir/handles';
+import { NO_ID, type Func, type Id, type Inst } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
 import { reparseModule } from '../../../core/ir/reparse';
 import { Section } from '../../../core/ir/sections';
 import { HeaderWord } from '../../../core/spirv/binary';
+import { Op } from '../../../core/spirv/generated/enums';
 import { Printer } from '../../../core/spirv/text/printer';
 import { IndexedSnapshot } from '../../../core/trace/indexed-snapshot';
 import type { Snapshot } from '../../../core/trace/snapshot';
@@ -55,6 +56,13 @@ export class Stage {
 
   uidOf(id: Id): number {
     return this.uid(this.ir.def(id));
+  }
+
+  /** NO_ID unless the uid is that of a function with a body. */
+  definedFunction(uid: number): Func {
+    const { ir } = this;
+    const inst = this.inst(uid);
+    return ir.op(inst) === Op.Function && ir.entryBlock(ir.id(inst)) ? ir.id(inst) : NO_ID;
   }
 
   name(id: Id): string {
