@@ -26,13 +26,19 @@ export interface Moment {
   readonly pass: number;
   /** From 1. Without it, the views show what the whole pass changed. */
   readonly step?: number;
+  /** Session A, to which this one is B. `pass` then counts their aligned passes, and the views show how B differs. */
+  readonly against?: number;
 }
 
 export const views = api.sessions[':id'].passes[':pass'];
 
-/** The path parameters of every route in `views`. */
-export function paramOf({ sessionId, pass, step }: Moment): { id: string; pass: string } {
-  return { id: String(sessionId), pass: step === undefined ? String(pass) : `${pass}.${step}` };
+/** What only a moment of two sessions has. */
+export const pairViews = api.compare[':id'].passes[':pass'];
+
+/** The path parameters of every route in `views` and `pairViews`. */
+export function paramOf({ sessionId, pass, step, against }: Moment): { id: string; pass: string } {
+  const id = against === undefined ? String(sessionId) : `${against}-${sessionId}`;
+  return { id, pass: step === undefined ? String(pass) : `${pass}.${step}` };
 }
 
 export function isSameMoment(a: Omit<Moment, 'sessionId'>, b: Omit<Moment, 'sessionId'>): boolean {

@@ -11,6 +11,8 @@ import { useOnSourceLine } from '../source/marks';
 /** The height on screen of a far block's name. */
 const NAME_PIXELS = 11;
 
+export const BLOCK_CHANGES = ['added', 'removed', 'changed'] as const;
+
 function Frame({ block, children }: { block: FlowBlock; children: ReactNode }): ReactNode {
   const { uid, x, y, width, height, change, roles, fold } = block;
   return (
@@ -70,9 +72,8 @@ export function foldSize({ hidden, instructionCount }: Fold): string {
 
 /** Empty if the pass changed nothing in it. */
 export function foldChanges(fold: Fold): string {
-  return (['added', 'changed'] as const)
-    .filter((change) => fold[change] > 0)
-    .map((change) => `${CHANGE_SIGNS[change]}${formatCount(fold[change])} ${change}`)
+  return BLOCK_CHANGES.filter((change) => fold[change])
+    .map((change) => `${CHANGE_SIGNS[change]}${formatCount(fold[change]!)} ${change}`)
     .join('  ');
 }
 

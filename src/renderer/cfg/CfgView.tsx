@@ -13,6 +13,7 @@ import type { Ways } from '../graph/walk';
 import { CommandMenu } from '../palette/controls';
 import { shownFunction, useSession } from '../session/store';
 import { formatCount, plural } from '../shell/format';
+import { BLOCK_CHANGES } from './Blocks';
 import { CfgPicture } from './CfgPicture';
 import { drawCfg } from './drawing';
 import { Legend } from './Edges';
@@ -114,7 +115,7 @@ function Totals({ graph: { blocks, loops } }: { graph: FlowGraph }): ReactNode {
         {' · '}
         {plural(loops.length + sum(blocks, ({ fold }) => fold?.loopCount), 'loop')}
       </span>
-      {(['added', 'changed'] as const).map((change) => (
+      {BLOCK_CHANGES.map((change) => (
         <ChangeCount
           key={change}
           change={change}

@@ -3,6 +3,7 @@ import { memo, type ReactNode } from 'react';
 import type { Box, FlowEdge } from '../../main/api/views/models';
 import type { Viewport } from '../graph/camera';
 import { arrowheadPath, boundsOfPoints, distanceTo, overlaps, polylinePath, type Point } from '../graph/geometry';
+import { useIsPair } from '../session/store';
 
 export const CORNER_RADIUS = 6;
 const ARROW_LENGTH = 7;
@@ -70,10 +71,18 @@ const LEGEND: readonly [FlowEdge['kind'], string][] = [
   ['continue', 'continue'],
 ];
 
+const LEGEND_OF_PAIR: typeof LEGEND = [
+  ['branch', 'in both'],
+  ['removed', '− only in A'],
+  ['added', '+ only in B'],
+  ...LEGEND.slice(2),
+];
+
 export function Legend(): ReactNode {
+  const entries = useIsPair() ? LEGEND_OF_PAIR : LEGEND;
   return (
     <>
-      {LEGEND.map(([kind, text]) => (
+      {entries.map(([kind, text]) => (
         <span key={kind}>
           <svg className={`edges edge-${kind}`} width={16} height={8} aria-hidden>
             <path className="edge-line" d="M0 4h16" />

@@ -8,7 +8,7 @@ import { useSession } from '../session/store';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import type { Frame } from './follower';
-import { CHANGE_SIGNS } from './Tokens';
+import { CHANGE_SIGNS, useChangeName } from './Tokens';
 
 const CHANGES = ['added', 'removed', 'changed', 'moved'] as const;
 
@@ -54,6 +54,7 @@ export function ChangeBar({
 
 function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
   const { counts, hunkCount, rowCount } = overview;
+  if (hunkCount === 0 && moment.against !== undefined) return <span className="figure">No instruction differs</span>;
   if (hunkCount === 0)
     return (
       <span className="figure">
@@ -71,11 +72,12 @@ function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
 }
 
 export function ChangeCount({ change, count }: { change: Change; count: number }): ReactNode {
+  const name = useChangeName(change);
   return (
     count > 0 && (
       <span className="figure change-count" data-change={change}>
         {CHANGE_SIGNS[change]}
-        {formatCount(count)} {change}
+        {formatCount(count)} {name}
       </span>
     )
   );

@@ -3,11 +3,12 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type Reac
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useCommands } from '../palette/registry';
-import { useSession, useSessionStore } from '../session/store';
+import { useIsPair, useSession, useSessionStore } from '../session/store';
 import { ErrorNotice } from '../shell/Notice';
 import { ChangeBar, Ruler } from './ChangeBar';
 import { nextFrame, type Frame } from './follower';
 import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from './lines';
+import { useLinkedScrolling } from './linked-scrolling';
 import { Rows } from './Rows';
 
 export function CodeView(): ReactNode {
@@ -15,6 +16,10 @@ export function CodeView(): ReactNode {
   const moment = useSession((state) => state.moment);
   const selection = useSession((state) => state.selection);
   const scroller = useRef<HTMLDivElement>(null);
+  const isPair = useIsPair();
+  const area = useRef<HTMLDivElement>(null);
+  const scrollerA = useRef<HTMLDivElement>(null);
+  const lead = useLinkedScrolling();
   const [frame, setFrame] = useState<Frame>();
   const [error, setError] = useState<Error>();
 
@@ -36,7 +41,9 @@ export function CodeView(): ReactNode {
   // Effects run again when a hidden view is shown, and by then the user may have scrolled on.
   const scrolledFor = useRef<Frame>(undefined);
   useLayoutEffect(() => {
-    if (frame?.scrollTop !== undefined && frame !== scrolledFor.current) scroller.current!.scrollTop = frame.scrollTop;
+    if (frame?.scrollTop !== undefined && frame !== scrolledFor.current) {
+      for (const { current } of [scroller, scrollerA]) current?.scrollTo({ top: frame.scrollTop });
+    }
     scrolledFor.current = frame;
   }, [frame]);
 
@@ -67,24 +74,37 @@ export function CodeView(): ReactNode {
       { title: 'Select the line above', keys: ['ArrowUp'], run: () => void moveSelection(-1).catch(setError) },
       { title: 'Select the line below', keys: ['ArrowDown'], run: () => void moveSelection(1).catch(setError) },
     ],
-    scroller,
+    area,
   );
 
   return (
     <>
       <ChangeBar frame={frame} onGo={(direction) => void goToChange(direction).catch(setError)} />
       {error && <ErrorNotice title="The code could not be loaded" message={error.message} />}
-      <div className="code">
+      <div ref={area} className="code" data-paired={isPair || undefined}>
+        {isPair && (
+          <div
+            ref={scrollerA}
+            className="code-scroller mono"
+            role="group"
+            aria-label="Listing of A"
+            tabIndex={0}
+            onScroll={({ currentTarget }) => lead(currentTarget, scroller.current)}
+          >
+            {frame && <Rows frame={frame} scroller={scrollerA} side="a" />}
+          </div>
+        )}
         <div
           ref={scroller}
           className="code-scroller mono"
           role="group"
-          aria-label="Listing"
+          aria-label={isPair ? 'Listing of B' : 'Listing'}
+          onScroll={({ currentTarget }) => lead(currentTarget, scrollerA.current)}
           data-pass={frame?.moment.pass}
           data-step={frame?.moment.step}
           tabIndex={0}
         >
-          {frame && <Rows frame={frame} scroller={scroller} />}
+          {frame && <Rows frame={frame} scroller={scroller} side={isPair ? 'b' : undefined} />}
         </div>
         {frame && (
           <Ruler

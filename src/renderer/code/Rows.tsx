@@ -8,10 +8,17 @@ import { useOnSourceLine } from '../source/marks';
 import { RemarkMark, useRemarked } from '../steps/remarked';
 import type { Frame } from './follower';
 import { OVERSCAN, PAGE_ROWS, pageQuery, pagesOf, ROW_HEIGHT } from './lines';
-import { CHANGE_SIGNS, Tokens } from './Tokens';
+import { CHANGE_SIGNS, Tokens, useChangeName } from './Tokens';
+
+interface Props {
+  readonly frame: Frame;
+  readonly scroller: RefObject<HTMLElement | null>;
+  /** Of two sessions, the one to show. */
+  readonly side?: 'a' | 'b';
+}
 
 /** The rows that are on screen, in a space as tall as the whole listing. */
-export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HTMLElement | null> }): ReactNode {
+export function Rows({ frame, scroller, side }: Props): ReactNode {
   const { rowCount } = frame.overview;
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
   const virtualizer = useVirtualizer({
@@ -41,14 +48,21 @@ export function Rows({ frame, scroller }: { frame: Frame; scroller: RefObject<HT
     <div className="code-rows" style={style}>
       {rows.map((row) => {
         const line = loaded[Math.floor(row / PAGE_ROWS) - pages[0]].data?.[row % PAGE_ROWS];
-        return line ? (
-          <Row key={line.uid} line={line} hasRemarks={remarked?.has(line.uid)} />
+        const shown = line && side ? sideOf(line, side) : line;
+        return shown ? (
+          <Row key={shown.uid} line={shown} hasRemarks={remarked?.has(shown.uid)} />
         ) : (
-          <div key={-row} className="code-placeholder" />
+          <div key={-row} className="code-placeholder" data-absent={line && ''} />
         );
       })}
     </div>
   );
+}
+
+/** Undefined if only the other session has something in this row. */
+function sideOf(line: Line, side: 'a' | 'b'): Line | undefined {
+  if (side === 'a') return line.inA && { ...line, ...line.inA };
+  return line.number ? { ...line, tokens: line.tokens.filter(({ edit }) => edit !== 'old') } : undefined;
 }
 
 const Row = memo(function Row({
@@ -64,6 +78,7 @@ const Row = memo(function Row({
   const overlay = useOverlay();
   const annotation = opens === 'block' ? overlay?.ofBlock?.(uid) : overlay?.ofInstruction?.(uid);
   const toggleBreakpoint = change === 'removed' ? undefined : overlay?.toggleBreakpoint;
+  const changeName = useChangeName(change);
   const resultEnd = tokens.findIndex(({ kind }) => kind !== 'result');
   return (
     <div
@@ -84,7 +99,7 @@ const Row = memo(function Row({
         >
           {number || ''}
         </span>
-        <span className="code-sign" title={change === 'same' ? undefined : change}>
+        <span className="code-sign" title={change === 'same' ? undefined : changeName}>
           {CHANGE_SIGNS[change]}
         </span>
         <span className="code-remark">{hasRemarks && <RemarkMark />}</span>

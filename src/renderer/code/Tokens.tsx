@@ -1,7 +1,7 @@
 import './tokens.css';
 import { Fragment, memo, type ReactNode } from 'react';
 import type { Change, CodeToken } from '../../main/api/views/models';
-import { useSession } from '../session/store';
+import { useIsPair, useSession } from '../session/store';
 
 /** So that a change is never told by colour alone. */
 export const CHANGE_SIGNS: Readonly<Record<Change, string>> = {
@@ -11,6 +11,13 @@ export const CHANGE_SIGNS: Readonly<Record<Change, string>> = {
   changed: '~',
   moved: '↕',
 };
+
+const CHANGE_NAMES_IN_PAIR: Partial<Record<Change, string>> = { added: 'only in B', removed: 'only in A' };
+
+/** Between two sessions, nothing was added or removed. */
+export function useChangeName(change: Change): string {
+  return (useIsPair() ? CHANGE_NAMES_IN_PAIR[change] : undefined) ?? change;
+}
 
 interface Props {
   readonly tokens: readonly CodeToken[];

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { bodyOf } from '../api/client';
-import { paramOf, views, type Moment } from '../api/queries';
+import { pairViews, paramOf, views, type Moment } from '../api/queries';
 import type { Command } from '../palette/registry';
 import { useSession } from '../session/store';
 import { ErrorNotice, Note } from '../shell/Notice';
@@ -64,10 +64,14 @@ export function useGraphExport(view: string, moment: Moment, draw: Draw): Export
 }
 
 export function useListingExport(moment: Moment): Exports {
+  const [title, route, extension] =
+    moment.against === undefined
+      ? ['Export as text', views.listing, 'spvasm']
+      : ['Export as a diff', pairViews.patch, 'diff'];
   return useExports(moment, {
-    'Export as text': async (stem) => {
-      const { text } = await bodyOf(views.listing.$get({ param: paramOf(moment) }));
-      return void save(text, `${stem}.spvasm`);
+    [title]: async (stem) => {
+      const { text } = await bodyOf(route.$get({ param: paramOf(moment) }));
+      return void save(text, `${stem}.${extension}`);
     },
   });
 }

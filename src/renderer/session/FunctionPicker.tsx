@@ -75,7 +75,7 @@ function FunctionList({
           : matches.length === 0 && 'No function matches.'
       }
     >
-      {({ uid, name, isEntryPoint, isChanged, blockCount, instructionCount }) => (
+      {({ uid, name, isEntryPoint, isChanged, onlyIn, blockCount, instructionCount }) => (
         <>
           <Check size={13} visibility={uid === shown?.uid ? 'visible' : 'hidden'} />
           <span className="mono truncate" title={name}>
@@ -84,7 +84,7 @@ function FunctionList({
           {isEntryPoint && <span className="chip">entry point</span>}
           {isChanged && (
             <span className="chip" data-change="changed">
-              changed
+              {onlyIn ? `only in ${onlyIn}` : 'changed'}
             </span>
           )}
           <span className="grow" />

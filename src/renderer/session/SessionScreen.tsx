@@ -4,6 +4,7 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { api, bodyOf } from '../api/client';
+import { CompareWithButton } from '../compare/CompareWithButton';
 import { Inspector, InspectorButton } from '../inspector/Inspector';
 import { useInspector } from '../inspector/state';
 import { useCommands } from '../palette/registry';
@@ -21,12 +22,15 @@ import { StatusBar } from './StatusBar';
 import { createSessionStore, loadOverview, SessionContext, useSession } from './store';
 import { Timeline } from './Timeline';
 
-export function SessionScreen({ id }: { id: number }): ReactNode {
+export function SessionScreen({ id, pass = 0, uid }: { id: number; pass?: number; uid?: number }): ReactNode {
   const { data: store, error } = useQuery({
-    queryKey: ['session', id],
+    queryKey: ['session', id, pass, uid],
     queryFn: async () => {
       const session = await bodyOf(api.sessions[':id'].$get({ param: { id: String(id) } }));
-      return createSessionStore(session, await loadOverview({ sessionId: id, pass: 0 }));
+      const moment = { sessionId: id, pass };
+      const created = createSessionStore(session, await loadOverview(moment), moment);
+      if (uid) created.getState().select(uid);
+      return created;
     },
     gcTime: 0,
   });
@@ -78,6 +82,7 @@ function Workspace(): ReactNode {
         <BackAndForward />
         <SearchBox />
         <InspectorButton />
+        <CompareWithButton id={id} />
         <button
           type="button"
           className="button quiet"

@@ -1,15 +1,16 @@
 import { EyeOff, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Tokens } from '../code/Tokens';
+import { Tokens, useChangeName } from '../code/Tokens';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import { useOverlay } from './overlay';
-import { useSession } from './store';
+import { useIsPair, useSession } from './store';
 
 export function StatusBar(): ReactNode {
   const selection = useSession((state) => state.selection);
   const select = useSession((state) => state.select);
   const overlay = useOverlay();
+  const isPair = useIsPair();
   return (
     <footer className="status-bar row">
       <div className="row grow" role="status" aria-label="Selection">
@@ -27,8 +28,13 @@ export function StatusBar(): ReactNode {
         </>
       )}
       <span className="figure key-hints">
-        <kbd>←</kbd> <kbd>→</kbd> passes <kbd>,</kbd> <kbd>.</kbd> steps <kbd>N</kbd> <kbd>P</kbd> changes <kbd>?</kbd>{' '}
-        all keys
+        <kbd>←</kbd> <kbd>→</kbd> passes{' '}
+        {!isPair && (
+          <>
+            <kbd>,</kbd> <kbd>.</kbd> steps{' '}
+          </>
+        )}
+        <kbd>N</kbd> <kbd>P</kbd> changes <kbd>?</kbd> all keys
       </span>
     </footer>
   );
@@ -37,6 +43,8 @@ export function StatusBar(): ReactNode {
 function SelectionSummary(): ReactNode {
   const details = useSession((state) => state.details);
   const unit = useSession((state) => (state.stepView ? 'step' : 'pass'));
+  const isPair = useIsPair();
+  const changeName = useChangeName(details?.line.change ?? 'same');
   if (!details) return <span className="figure">The selected instruction is not in the module at this {unit}.</span>;
   const { line, blockName, userCount } = details;
   const facts = [
@@ -48,7 +56,7 @@ function SelectionSummary(): ReactNode {
     <>
       {line.change !== 'same' && (
         <span className="chip" data-change={line.change}>
-          {line.change} by this {unit}
+          {isPair ? changeName : `${changeName} by this ${unit}`}
         </span>
       )}
       <code className="truncate">

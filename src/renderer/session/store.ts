@@ -60,7 +60,7 @@ async function loadMoment(moment: Moment): Promise<Pick<Shown, 'moment' | 'overv
 }
 
 async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Shown> {
-  const asked = { sessionId: shown.moment.sessionId, pass, step };
+  const asked = { ...shown.moment, pass, step };
   const [{ moment, overview, stepView }, details] = await Promise.all([
     isSameMoment(asked, shown.moment) ? shown : loadMoment(asked),
     selection ? bodyOf(views.instruction.$get({ param: paramOf(asked), query: { uid: String(selection.uid) } })) : null,
@@ -75,7 +75,13 @@ async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Sh
   return { moment, overview, stepView, selection, details, focus, attention, chosenFunction };
 }
 
-export function createSessionStore(session: Session, overview: Overview): StoreApi<SessionState> {
+/** `overview` is that of the moment `start`. */
+export function createSessionStore(
+  session: Session,
+  overview: Overview,
+  start: Moment,
+  lastPass = session.passes.length,
+): StoreApi<SessionState> {
   return createStore((set, get) => {
     let isLoading = false;
     // One request at a time: while a key is held down on a large shader, the passes in between are skipped.
@@ -95,7 +101,7 @@ export function createSessionStore(session: Session, overview: Overview): StoreA
     };
     return {
       session,
-      moment: { sessionId: session.id, pass: 0 },
+      moment: start,
       overview,
       selection: undefined,
       details: null,
@@ -103,9 +109,9 @@ export function createSessionStore(session: Session, overview: Overview): StoreA
       focus: null,
       attention: undefined,
       chosenFunction: undefined,
-      wanted: { pass: 0, selection: undefined },
+      wanted: { pass: start.pass, selection: undefined },
       error: undefined,
-      goToPass: (pass) => void want({ pass: Math.max(0, Math.min(session.passes.length, pass)), step: undefined }),
+      goToPass: (pass) => void want({ pass: Math.max(0, Math.min(lastPass, pass)), step: undefined }),
       goToStep: (pass, step) => void want({ pass, step }),
       goToPlace: ({ pass, step, uid }) => void want({ pass, step, selection: uid ? { uid } : undefined }),
       step: (distance) => get().goToPass(get().wanted.pass + distance),
@@ -134,4 +140,9 @@ export function useSessionStore(): StoreApi<SessionState> {
 
 export function useSession<Slice>(selector: (state: SessionState) => Slice): Slice {
   return useStore(useSessionStore(), selector);
+}
+
+/** Whether the views show two sessions beside each other. */
+export function useIsPair(): boolean {
+  return useSession(({ moment }) => moment.against !== undefined);
 }

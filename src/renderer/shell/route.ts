@@ -5,11 +5,12 @@ export const HISTORY_ADDRESS = '#/history';
 export const SURVEY_ADDRESS = '#/survey';
 export const FOLDER_ANALYSIS_ADDRESS = '#/analysis';
 
-export function sessionAddress(id: number): string {
-  return `#/session/${id}`;
+/** It may name the pass to open on, and the instruction to select there. */
+export function sessionAddress(id: number, ...place: [pass?: number, uid?: number]): string {
+  return ['#/session', id, ...place].join('/');
 }
 
-/** With fewer than two sessions, the screen asks for the rest. */
+/** With fewer than two sessions, the screen asks for the rest. A third number is the aligned pass to open on. */
 export function compareAddress(...ids: readonly number[]): string {
   return ['#/compare', ...ids].join('/');
 }

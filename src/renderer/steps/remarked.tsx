@@ -3,13 +3,15 @@ import { MessageSquareWarning } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
 import { openInspector } from '../inspector/state';
-import { useSession } from '../session/store';
+import { useIsPair, useSession } from '../session/store';
 
 /** The instructions that some pass of the session declined to rewrite. */
 export function useRemarked(): ReadonlySet<number> | undefined {
   const id = String(useSession((state) => state.session.id));
+  const isPair = useIsPair();
   return useQuery({
-    queryKey: ['remarked', id],
+    queryKey: ['remarked', id, isPair],
+    enabled: !isPair,
     queryFn: async () => new Set(await bodyOf(api.sessions[':id'].remarked.$get({ param: { id } }))),
   }).data;
 }
