@@ -1,7 +1,11 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { InputError } from './errors';
 import { binaryError, checkFileSize, isBinary, readBinary } from './spirv/binary';
+import { foreignFormatOf } from './spirv/foreign-formats';
 import { assemble } from './spirv/text/assembler';
+import { disassemble } from './spirv/text/disassembler';
 import { Lexer, quoted } from './spirv/text/lexer';
+import { findNumberLists, readNumberList, rewriteNumberList } from './spirv/text/number-list';
 
 export interface LoadOptions {
   readonly targetEnv?: string;
@@ -17,37 +21,49 @@ export interface LoadedModule {
   readonly ids?: ReadonlyMap<string, number>;
 }
 
-/** What is most often mistaken for SPIR-V, by how it starts. */
-const FOREIGN_FORMATS: readonly (readonly [RegExp, string])[] = [
-  [/^DXBC/, 'a DirectX shader (DXBC or DXIL)'],
-  [/^MTLB/, 'a Metal library'],
-  [/^.PNG\r?\n/, 'a PNG image'],
-  [/(?![\t\n\r\f])\p{Cc}/u, 'binary data, or UTF-16 without a byte-order mark'],
-];
+/** How much of a file is looked at to say what it is. */
+export const HEAD_BYTES = 64 * 1024;
 
-const SHADER_SOURCE = /^[ \t]*#[ \t]*(?:version|include|define|pragma)\b|\bmain\s*\(|\b(?:cbuffer|float4|vec4)\b/m;
-
-/** How much of a foreign file is looked at to say what it is. */
-const SAMPLE_LENGTH = 4096;
-
-/** Reads a file's bytes: a binary of either byte order, or assembly text. Anything else is an InputError. */
+/** Reads a file's bytes: a binary of either byte order, assembly text or a C array. Anything else is an InputError. */
 export function loadWords(bytes: Uint8Array, options: LoadOptions = {}): LoadedModule {
-  checkFileSize(bytes);
+  checkFileSize(bytes.length);
   if (isBinary(bytes)) return { words: readBinary(bytes) };
   const text = legacyHookDecode(bytes);
-  checkIsAssembly(text);
-  return assemble(text, { ...options, strict: !options.skipValidation });
+  const lexer = new Lexer(text);
+  if (startsAssembly(lexer)) return assemble(text, { ...options, keepRawIds: true, strict: !options.skipValidation });
+  const lists = findNumberLists(text);
+  if (lists.length === 0) throw refusalOf(lexer);
+  if (lists.length > 1) throw lexer.error('a second module starts here; give each a file of its own', lists[1].start);
+  return { words: readBinary(readNumberList(text, lists[0])) };
 }
 
-function checkIsAssembly(text: string): void {
-  const lexer = new Lexer(text);
-  if (lexer.atOpcode() || lexer.atResult() || /^!\d/.test(lexer.token)) return;
-  const sample = text.slice(0, SAMPLE_LENGTH);
-  const format = FOREIGN_FORMATS.find(([start]) => start.test(sample))?.[1];
-  if (format) throw binaryError(0, `not SPIR-V: no magic number; this looks like ${format}`);
-  if (!lexer.token) throw lexer.error('the file is empty: it has no instructions');
-  const cause = SHADER_SOURCE.test(sample)
-    ? 'this looks like shader source; compile it to SPIR-V first'
+/** Whether a file is a module, for when its name does not tell. A program that merely embeds one is not. */
+export function looksLikeModule(bytes: Uint8Array): boolean {
+  if (bytes.length >= 4 && isBinary(bytes)) return true;
+  const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
+  if (head.startsWith('; SPIR-V') || new Lexer(head).token === 'OpCapability') return true;
+  const list = findNumberLists(head).at(0);
+  return list !== undefined && !/[;}]/.test(list.code.slice(0, list.start));
+}
+
+/** A little-endian binary in the form of a file that `loadWords` has read: binary, assembly text or C array. */
+export function inFormOf(file: Uint8Array, binary: Uint8Array): Uint8Array | string {
+  if (isBinary(file)) return binary;
+  const text = legacyHookDecode(file);
+  if (startsAssembly(new Lexer(text))) return disassemble(readBinary(binary));
+  return rewriteNumberList(text, findNumberLists(text)[0], binary);
+}
+
+function startsAssembly(lexer: Lexer): boolean {
+  return lexer.atOpcode() || lexer.atResult() || /^!\d/.test(lexer.token);
+}
+
+function refusalOf(lexer: Lexer): InputError {
+  const format = foreignFormatOf(lexer.text.slice(0, HEAD_BYTES));
+  if (format?.isBinary) return binaryError(0, `not SPIR-V: no magic number; this looks like ${format.description}`);
+  if (!lexer.token) return lexer.error('the file is empty: it has no instructions');
+  const cause = format
+    ? `this looks like ${format.description}`
     : `expected an instruction, found ${quoted(lexer.token)}`;
-  throw lexer.error(`not SPIR-V: ${cause}`);
+  return lexer.error(`not SPIR-V: ${cause}`);
 }

@@ -2,6 +2,7 @@ import {
   chmodSync,
   createReadStream,
   lstatSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
@@ -13,6 +14,7 @@ import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors';
 import { MAX_INPUT_BYTES } from '../core/limits';
+import { checkFileSize } from '../core/spirv/binary';
 import { aboutFile, namingFile } from './file-errors';
 
 /** All of a stream. One that passes the limit on input is cut off just past it, for the loader to refuse. */
@@ -27,8 +29,12 @@ export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint
   return Buffer.concat(parts);
 }
 
-export function readInputFile(path: string): Promise<Uint8Array> {
-  return readWhole(createReadStream(path, { highWaterMark: 1 << 20 }));
+/** A file over the limit is refused unread. */
+export async function readInputFile(path: string): Promise<Uint8Array> {
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size === 0) return readWhole(createReadStream(path, { highWaterMark: 1 << 20 }));
+  checkFileSize(stats.size);
+  return readFileSync(path);
 }
 
 /** Reading a pipe or a terminal could wait for ever, where Cancel does not reach. Any error names the file. */

@@ -1,8 +1,10 @@
-import { readdirSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../core/errors';
+import { HEAD_BYTES, looksLikeModule } from '../core/load';
 import { aboutFile } from './file-errors';
 
+/** These count whatever they hold, so that a damaged one is reported. */
 const MODULE_NAME = /\.(spv|spvasm)$/i;
 
 export interface FoundModule {
@@ -41,12 +43,31 @@ export function findModules(folder: string, except?: string): FoundModules {
       for (const entry of readdirSync(fullPath, { withFileTypes: true })) {
         const path = join(subfolder, entry.name);
         if (entry.isDirectory() && resolve(folder, path) !== excepted) subfolders.push(path);
-        else if (MODULE_NAME.test(entry.name)) addModule(path);
+        else if (MODULE_NAME.test(entry.name) || holdsModule(join(folder, path))) addModule(path);
       }
     });
   }
   if (modules.length === 0) {
-    throw unreadable.at(0)?.error ?? new InputError(`${folder}: there is no .spv or .spvasm file below it`);
+    throw (
+      unreadable.at(0)?.error ??
+      new InputError(`${folder}: there is no .spv or .spvasm file below it, and no other SPIR-V`)
+    );
   }
   return { modules: modules.sort((a, b) => b.size - a.size), unreadable };
+}
+
+/** A file that cannot be read, and whose name promises nothing, is passed over. */
+function holdsModule(path: string): boolean {
+  let file: number | undefined;
+  try {
+    // Opening a pipe would wait for its writer.
+    if (!statSync(path).isFile()) return false;
+    file = openSync(path, 'r');
+    const head = Buffer.allocUnsafe(HEAD_BYTES);
+    return looksLikeModule(head.subarray(0, readSync(file, head)));
+  } catch {
+    return false;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { disassemble, optimize } from '../../src/core';
 import { SAMPLE } from '../history/fixtures';
+import { byteArray, wordArray } from '../support/c-arrays';
 import { INVALID_TEXT, VALID_TEXT, workspace } from './spirscope';
 
 const filesBelow = (folder: string) =>
@@ -23,6 +24,26 @@ describe('opt on a folder', () => {
     expect(filesBelow(path('out'))).toEqual(['a.spv', join('deep er', 'ü', 'B.SPV'), 'text.spvasm']);
     expect(read('out/deep er/ü/B.SPV')).toEqual(Buffer.from(optimize(SAMPLE, ['-O']).binary));
     expect(read('out/text.spvasm').toString()).toBe(disassemble(optimize(VALID_TEXT, ['-O']).binary));
+  });
+
+  it('knows a module by its content, whatever its name, and writes it in the form that it had', () => {
+    const { succeed, read, path } = workspace({
+      'src/a.bin': Buffer.from(SAMPLE).swap32(),
+      'src/bare': SAMPLE,
+      'src/text.txt': Buffer.from(`\ufeff; a comment\n${VALID_TEXT}`, 'utf16le'),
+      'src/words.h': wordArray(SAMPLE),
+      'src/bytes.inc': byteArray(SAMPLE),
+      'src/program.cpp': `int main();\n${wordArray(SAMPLE)}`,
+      'src/notes.md': 'OpFAdd adds. The magic number is 0x07230203, and a version follows.',
+      'src/short': Buffer.of(3),
+    });
+    expect(succeed('opt -O src --out-dir out').stderr).toBe('optimized 5 modules\n');
+    expect(readdirSync(path('out')).sort()).toEqual(['a.bin', 'bare', 'bytes.inc', 'text.txt', 'words.h']);
+    const { binary } = optimize(SAMPLE, ['-O']);
+    for (const name of ['a.bin', 'bare']) expect(read(`out/${name}`)).toEqual(Buffer.from(binary));
+    const squeezed = (text: string | Buffer) => text.toString().replace(/\s/g, '');
+    expect(squeezed(read('out/words.h'))).toBe(squeezed(wordArray(binary)));
+    expect(squeezed(read('out/bytes.inc'))).toBe(squeezed(byteArray(binary)));
   });
 
   it('goes on after failures, names each, and exits with 1', () => {

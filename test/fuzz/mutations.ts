@@ -45,7 +45,8 @@ const OPCODES = INSTRUCTIONS.all().map(({ value }) => value);
 
 /** The header counts as the first. */
 function instructionsOf(bytes: Buffer) {
-  const words = Array.from({ length: bytes.length >> 2 }, (_, at) => bytes.readUInt32LE(at * 4));
+  const words: number[] = [];
+  for (let at = 0; at + 4 <= bytes.length; at += 4) words.push(bytes.readUInt32LE(at));
   const pieces = [words.slice(0, HEADER_WORDS)];
   for (let at = HEADER_WORDS; at < words.length;) pieces.push(words.slice(at, (at += words[at] >>> 16 || 1)));
   return pieces;
@@ -53,7 +54,7 @@ function instructionsOf(bytes: Buffer) {
 
 function onInstructions(change: (pieces: number[][], random: Random, donor: Buffer) => number[][]): Mutation {
   return (bytes, random, donor) =>
-    Buffer.from(new Uint32Array(change(instructionsOf(bytes), random, donor).flat()).buffer);
+    Buffer.from(new Uint32Array(Array<number>().concat(...change(instructionsOf(bytes), random, donor))).buffer);
 }
 
 /** Changes one instruction and keeps its word count right, so that the damage gets past the framing. */
@@ -87,24 +88,21 @@ const EDGE_TOKENS = [
   ...['\n', '\r', '\r\n', '\0', '\x1b[2J', '\ufeff', '\u2028', 'é', '9'.repeat(400)],
 ];
 
-function onPieces(
-  separator: RegExp,
-  change: (pieces: string[], random: Random, donor: string[]) => string[],
-): Mutation {
-  const split = (bytes: Buffer) => bytes.toString().split(separator);
+function onPieces(piece: RegExp, change: (pieces: string[], random: Random, donor: string[]) => string[]): Mutation {
+  const split = (bytes: Buffer) => bytes.toString().match(piece) ?? [''];
   return (bytes, random, donor) => Buffer.from(change(split(bytes), random, split(donor)).join(''));
 }
 
-const AFTER_SPACE = /(?<=\s)(?=\S)/;
+const TOKEN = /\S+\s*/g;
 
 export const TEXT_MUTATIONS: readonly Mutation[] = [
-  onPieces(/(?<=\n)/, rearranged),
-  onPieces(AFTER_SPACE, rearranged),
-  onPieces(AFTER_SPACE, (tokens, random) =>
+  onPieces(/[^\n]*\n|[^\n]+/g, rearranged),
+  onPieces(TOKEN, rearranged),
+  onPieces(TOKEN, (tokens, random) =>
     tokens.toSpliced(random(tokens.length), random(2), pick(EDGE_TOKENS, random) + pick(['', ' '], random)),
   ),
   // Another token of the same sort keeps the syntax right.
-  onPieces(AFTER_SPACE, (tokens, random) => {
+  onPieces(TOKEN, (tokens, random) => {
     const at = random(tokens.length);
     const alike = tokens.filter((token) => token[0] === tokens[at][0]);
     return tokens.with(at, tokens[at].replace(/\S*/, pick(alike, random).trim()));

@@ -4,6 +4,7 @@ import { parseModule } from '../../src/core/ir/parse';
 import { loadWords } from '../../src/core/load';
 import { assemble } from '../../src/core/spirv/text/assembler';
 import { TraceReader, type Dump } from '../../src/main/optimizers/external/trace-reader';
+import { byteArray, wordArray } from '../support/c-arrays';
 import type { FuzzTarget } from './harness';
 import { BYTE_MUTATIONS, TEXT_MUTATIONS, WORD_MUTATIONS } from './mutations';
 import { seedModules } from './seeds';
@@ -22,7 +23,11 @@ const binary: FuzzTarget = {
 };
 
 const assembler: FuzzTarget = {
-  seeds: () => seedModules().map((module, index) => Buffer.from(disassemble(module, { rawIds: index % 3 === 0 }))),
+  seeds: () => {
+    const modules = seedModules();
+    const texts = modules.map((module, index) => disassemble(module, { rawIds: index % 3 === 0 }));
+    return [...texts, wordArray(modules[0]), byteArray(modules[1])].map((text) => Buffer.from(text));
+  },
   mutations: [...TEXT_MUTATIONS, ...TEXT_MUTATIONS, ...BYTE_MUTATIONS],
   run(input) {
     loadWords(input, { skipValidation: true, preserveNumericIds: true });

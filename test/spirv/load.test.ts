@@ -6,6 +6,7 @@ import { loadWords } from '../../src/core/load';
 import { writeBinary } from '../../src/core/spirv/binary';
 import { assemble } from '../../src/core/spirv/text/assembler';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
+import { byteArray, hexWords, wordArray } from '../support/c-arrays';
 import { refusal, SHADER } from './support';
 
 const { words } = assemble(SHADER);
@@ -25,6 +26,16 @@ describe('loadWords', () => {
     ['text with a byte-order mark', Buffer.from(`\ufeff${SHADER}`)],
     ['UTF-16 from PowerShell', Buffer.from(`\ufeff${crlf}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${SHADER}`, 'utf16le').swap16()],
+    ['a C array of words', Buffer.from(wordArray(binary))],
+    ['a C array of bytes', Buffer.from(byteArray(binary))],
+    ['a C array of a big-endian binary', Buffer.from(byteArray(Buffer.from(binary).swap32()))],
+    ['a C array in UTF-16', Buffer.from(`\ufeff${wordArray(binary).replaceAll('\n', '\r\n')}`, 'utf16le')],
+    ["glslc's -mfmt=c", Buffer.from(`{${hexWords(binary).join(',\n')}}\n`)],
+    ["glslc's -mfmt=num", Buffer.from(`${hexWords(binary).join(',')}\n`)],
+    ['words with suffixes and comments', Buffer.from(`a[] = { ${hexWords(binary).join('u, /* 0x1, } */ ')}, };`)],
+    ['a list in square brackets', Buffer.from(`const A: [u32; 9] = [${hexWords(binary).join(', ')}];`)],
+    ['bytes without 0x', Buffer.from(binary.toString('hex').replace(/../g, '$& '))],
+    ["a header with DXC's listing in front", Buffer.from(`#if 0\n${SHADER}#endif\n${byteArray(binary)}`)],
   ])('reads %s', (_, bytes) => {
     expect(loadWords(bytes).words).toEqual(words);
   });
@@ -58,6 +69,18 @@ describe('loadWords', () => {
       SHADER.replace('OpFunctionEnd', ''),
       'line 13, column 9: the text is truncated: expected OpFunctionEnd',
     ],
+    [
+      'half an array',
+      '{0x07230203,\n0x10000',
+      'line 2, column 8: the text is truncated: the array has no closing bracket',
+    ],
+    ['a name in an array', '{0x07230203, VERSION}', "line 1, column 14: expected a word, found 'VERSION'"],
+    ['a word among bytes', '0x03, 0x02, 0x23, 0x107', "line 1, column 19: expected a byte, found '0x107'"],
+    [
+      'two arrays',
+      'a = {0x07230203};\nb = {0x07230203};',
+      'line 2, column 6: a second module starts here; give each a file of its own',
+    ],
     ['an undefined id', SHADER.replace('None %fn', 'None %fun'), "line 11, column 31: undefined id '%fun'"],
     ['an id defined twice', SHADER.replace('%entry', '%fn'), "line 12, column 1: '%fn' is defined twice"],
     [
@@ -72,7 +95,13 @@ describe('loadWords', () => {
   test.each<[string, string | Uint8Array, RegExp]>([
     ['GLSL', '// blur\n#version 450\nvoid main() {}', /^line 1, column 1: not SPIR-V: this looks like shader source/],
     ['HLSL', 'float4 ps() : SV_Target { return 0; }', /^line 1, column 1: not SPIR-V: this looks like shader source/],
-    ['DXIL', Buffer.from('DXBC\x01\x00\xfe', 'latin1'), /^word 0: not SPIR-V: .* DirectX shader/],
+    ['DXIL', Buffer.from('DXBC\x01\x00\xfeISG1\0DXIL', 'latin1'), /^word 0: .* shader in DXIL; .*dxc -spirv/],
+    ['DXBC', Buffer.from('DXBC\x01\x00\xfeSHEX', 'latin1'), /^word 0: .* shader in DXBC.*dxc -spirv/],
+    ['bitcode', Buffer.from('BC\xc0\xde!\x0c\0', 'latin1'), /^word 0: .* LLVM bitcode/],
+    ["DXC's listing", ';\n; Input signature:\n;\ntarget datalayout = ""', /listing of a DirectX shader in DXIL/],
+    ["glslang's listing", 'a.vert\n// Module Version 10000\n  Capability Shader', /glslang's -H listing.*-V/],
+    ['coloured text', '\x1b[1;30m; SPIR-V', /--no-color/],
+    ['another array', wordArray(Buffer.alloc(64)), /list of numbers that does not start with SPIR-V's magic/],
     ['a PNG', Buffer.from('\x89PNG\r\n\x1a\n\0', 'latin1'), /^word 0: not SPIR-V: .* PNG image/],
     ['zeros', Buffer.alloc(64), /^word 0: not SPIR-V: .* binary data/],
     ['junk that starts with a quote', '"\x01\x02', /^word 0: not SPIR-V: .* binary data/],

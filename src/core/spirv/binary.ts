@@ -44,14 +44,14 @@ export function isBinary(bytes: Uint8Array): boolean {
   return start.length > 0 && (matches([0, 8, 16, 24]) || matches([24, 16, 8, 0]));
 }
 
-export function checkFileSize(bytes: Uint8Array): void {
-  if (bytes.length === 0) throw binaryError(0, 'the file is empty');
-  if (bytes.length > MAX_INPUT_BYTES) throw new InputError(`the file is over the limit of ${MAX_INPUT_BYTES >> 20} MB`);
+export function checkFileSize(size: number): void {
+  if (size === 0) throw binaryError(0, 'the file is empty');
+  if (size > MAX_INPUT_BYTES) throw new InputError(`the file is over the limit of ${MAX_INPUT_BYTES >> 20} MB`);
 }
 
 /** Reads a binary of either byte order into words, and checks that it divides into a header and whole instructions. */
 export function readBinary(bytes: Uint8Array): Uint32Array {
-  checkFileSize(bytes);
+  checkFileSize(bytes.length);
   if (!isBinary(bytes)) throw binaryError(0, 'not a SPIR-V binary: the magic number is missing');
   if (bytes.length % 4 !== 0) throw binaryError(bytes.length >> 2, 'the file is truncated in the middle of a word');
   const view = viewOf(bytes);

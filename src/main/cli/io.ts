@@ -1,6 +1,8 @@
 import { fstatSync, writeFileSync } from 'node:fs';
+import { UsageError } from '../../core/errors';
 import { aboutFile, namingFile } from '../file-errors';
 import { readInputFile, readWhole, writeOutputFile } from '../files';
+import { printableLines } from './terminal';
 
 // The system's names are not opened anew: that fails on a socket, and would replace a file that the shell appends to.
 const STDIN_NAMES = ['-', '/dev/stdin', '/dev/fd/0'];
@@ -30,7 +32,8 @@ export function writeOutput(path: string, data: Uint8Array | string): void {
   else writeOutputFile(path, data);
 }
 
-function writeStdout(data: Uint8Array | string): void {
+function writeStdout(exact: Uint8Array | string): void {
+  const data = process.stdout.isTTY ? forTerminal(exact) : exact;
   try {
     // Node's stream does not notice when a file takes only a part, as on a full disk.
     if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, data);
@@ -38,4 +41,12 @@ function writeStdout(data: Uint8Array | string): void {
   } catch (error) {
     throw aboutFile('stdout', error);
   }
+}
+
+/** A file or a pipe gets a shader's strings as they are, so that the text assembles to the same module. */
+function forTerminal(data: Uint8Array | string): string {
+  if (typeof data === 'string') return printableLines(data);
+  throw new UsageError(
+    'stdout is a terminal, which cannot show a binary: name a file, or pipe it to `spirscope dis -`',
+  );
 }

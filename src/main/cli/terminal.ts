@@ -12,13 +12,20 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
+/** As `printable`, for text of many lines. */
+export function printableLines(text: string): string {
+  return text.replace(/(?!\r\n)[^\P{Cc}\t\n]/gu, printable);
+}
+
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, undefined, 2)}\n`);
+  // JSON leaves these control characters as they are.
+  const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  process.stdout.write(`${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escape)}\n`);
 }
 
 /** For the text of `--print-all` and `--time-report`. */
 export function printReport(text: string): void {
-  process.stderr.write(text);
+  process.stderr.write(process.stderr.isTTY ? printableLines(text) : text);
 }
 
 /** One line on stderr. */
@@ -37,7 +44,7 @@ export function fail(error: unknown): void {
   if (error instanceof InputError || error instanceof UsageError) return;
   let origin = error;
   while (origin instanceof Error && origin.cause instanceof Error) origin = origin.cause;
-  if (origin instanceof Error) process.stderr.write(`${origin.stack}\n`);
+  if (origin instanceof Error) process.stderr.write(printableLines(`${origin.stack}\n`));
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

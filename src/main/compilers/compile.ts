@@ -5,10 +5,11 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, UsageError } from '../../core/errors';
 import { parseModule } from '../../core/ir/parse';
+import { looksLikeModule } from '../../core/load';
 import { embeddedFiles } from '../../core/source/embedded';
 import { guessStage, languageOfFile } from '../../core/source/languages';
 import { SourceFiles } from '../../core/source/source-files';
-import { isBinary, readBinary } from '../../core/spirv/binary';
+import { readBinary } from '../../core/spirv/binary';
 import { namingFile } from '../file-errors';
 import { readInputFile, readRegularFile } from '../files';
 import { runProgram } from '../optimizers/external/program';
@@ -52,7 +53,7 @@ export async function compileIfSource(
   context: CompileContext,
 ): Promise<Input> {
   // Some builds give their modules the names of the sources.
-  if (!languageOfFile(shader.fileName) || isBinary(shader.bytes)) return shader;
+  if (!languageOfFile(shader.fileName) || looksLikeModule(shader.bytes)) return shader;
   const scratch = await mkdtemp(join(tmpdir(), 'spirscope-'));
   try {
     const path = shader.filePath ?? (await saveUpload(shader, join(scratch, 'upload')));

@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { inFormOf } from '../../core/load';
 import { optimizeBytes } from '../../core/optimize';
-import { isBinary, readBinary } from '../../core/spirv/binary';
-import { disassemble } from '../../core/spirv/text/disassembler';
 import { namingFile } from '../file-errors';
 import { readInputFile, writeOutputFile } from '../files';
 import type { Recording } from '../history/session';
@@ -36,6 +35,6 @@ export async function optimizeFile({ input, output, flags }: FileTask): Promise<
   const { binary, warnings } = await namingFile(input, () => optimizeBytes(bytes, flags, (text) => (report += text)));
   await namingFile(dirname(output), () => mkdirSync(dirname(output), { recursive: true }));
   // The output has the input's name, so text stays text.
-  writeOutputFile(output, isBinary(bytes) ? binary : disassemble(readBinary(binary)));
+  writeOutputFile(output, inFormOf(bytes, binary));
   return { warnings, report };
 }

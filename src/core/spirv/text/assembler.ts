@@ -1,3 +1,4 @@
+import { DEFAULT_MAX_ID_BOUND } from '../../limits';
 import { HEADER_WORDS, HeaderWord, MAGIC, Version } from '../binary';
 import { Op } from '../generated/enums';
 import { lowestVersion } from '../lowest-version';
@@ -11,6 +12,8 @@ export interface AssembleOptions {
   readonly targetEnv?: string;
   /** Gives %12 the id 12. */
   readonly preserveNumericIds?: boolean;
+  /** Preserves numeric ids if a raw word may be one, as in the text of an instruction that is newer than the grammar. */
+  readonly keepRawIds?: boolean;
   /** Refuses what spirv-as lets through: an id that is undefined or defined twice, and a function without its end. */
   readonly strict?: boolean;
 }
@@ -24,12 +27,17 @@ export interface Assembly {
 }
 
 /** Reads the syntax of spirv-as. A fault is an InputError with its line and column. */
-export function assemble(source: string, { targetEnv, preserveNumericIds, strict }: AssembleOptions = {}): Assembly {
+export function assemble(source: string, options: AssembleOptions = {}): Assembly {
+  return assembleText(withLineFeeds(source), options, new Set());
+}
+
+function assembleText(text: string, options: AssembleOptions, rawIds: ReadonlySet<number>): Assembly {
+  const { targetEnv, preserveNumericIds = false, strict } = options;
   const env = targetEnv === undefined ? undefined : parseTargetEnv(targetEnv);
-  const text = withLineFeeds(source);
   const lexer = new Lexer(text);
-  const leastVersion = env?.version ?? headerVersion(text.slice(0, lexer.start), lexer);
-  const table = new IdTable(lexer, preserveNumericIds ?? false);
+  const header = text.slice(0, lexer.start);
+  const leastVersion = env?.version ?? headerVersion(header, lexer);
+  const table = new IdTable(lexer, preserveNumericIds, rawIds);
   const output = new Array<number>(HEADER_WORDS).fill(0);
   const parser = new InstructionParser(lexer, table, output);
   const lines: number[] = [];
@@ -42,6 +50,11 @@ export function assemble(source: string, { targetEnv, preserveNumericIds, strict
       const op: Op = output[at] & 0xffff;
       if (op === Op.Function || op === Op.FunctionEnd) insideFunction = op === Op.Function;
     }
+  }
+  if (options.keepRawIds && rawIds.size === 0 && parser.rawNumbers.size > 0) {
+    const bound = Number(/;[ \t]*Bound:[ \t]*(\d+)/.exec(header)?.[1] ?? DEFAULT_MAX_ID_BOUND);
+    const ids = new Set([...parser.rawNumbers].filter((number) => number > 0 && number < bound));
+    if (ids.size > 0) return assembleText(text, { ...options, preserveNumericIds: true }, ids);
   }
   if (strict && insideFunction) throw lexer.expected('OpFunctionEnd');
   if (strict) table.checkDefinitions();

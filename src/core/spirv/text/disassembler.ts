@@ -15,8 +15,16 @@ const CHUNK_LINES = 256;
 
 /** The text that spirv-dis prints. A malformed instruction is an InputError with its word offset. */
 export function disassemble(words: Uint32Array, options: DisassembleOptions = {}): string {
-  const { header = true, indent = true } = options;
   const printer = new Printer(words, options);
+  const text = print(words, printer, options);
+  if (options.rawIds || printer.rawWords.size === 0) return text;
+  // A raw word may be an id. That id must go by its number everywhere, or the assembler would give it another.
+  const ids = [...printer.rawWords].filter((word) => word < words[HeaderWord.Bound]);
+  const names = new Map([...(options.names ?? []), ...ids.map((id) => [id, String(id)] as const)]);
+  return print(words, new Printer(words, { names }), options);
+}
+
+function print(words: Uint32Array, printer: Printer, { header = true, indent = true }: DisassembleOptions): string {
   const chunks: string[] = [];
   let lines = header ? headerLines(words) : [];
   for (let at = HEADER_WORDS, length; at < words.length; at += length) {

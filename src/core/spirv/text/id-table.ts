@@ -46,9 +46,12 @@ export class IdTable {
   constructor(
     private readonly lexer: Lexer,
     preserveNumericIds: boolean,
+    /** Ids that raw words may define or use by number. No name gets one of them. */
+    private readonly rawIds: ReadonlySet<number>,
   ) {
     this.byNumber = new Int32Array(lexer.text.length >> 3);
-    this.preserved = preserveNumericIds ? numericIdsOf(lexer.text) : undefined;
+    this.preserved = preserveNumericIds ? new Set([...numericIdsOf(lexer.text), ...rawIds]) : undefined;
+    for (const id of rawIds) this.bound = Math.max(this.bound, id + 1);
   }
 
   use(token: string, offset: number): number {
@@ -70,7 +73,7 @@ export class IdTable {
   checkDefinitions(): void {
     const { lexer, redefinition } = this;
     if (redefinition) throw lexer.error(`${quoted(redefinition.token)} is defined twice`, redefinition.offset);
-    const missing = this.all.find(({ isDefined }) => !isDefined);
+    const missing = this.all.find(({ id, isDefined }) => !isDefined && !this.rawIds.has(id));
     if (missing) throw lexer.error(`undefined id ${quoted(missing.token)}`, missing.firstMention);
   }
 

@@ -12,6 +12,8 @@ const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 
 /** Turns the lexer's tokens into the words of instructions, as the grammar directs. */
 export class InstructionParser {
+  /** The numbers among raw operands, any of which may be an id. */
+  readonly rawNumbers = new Set<number>();
   private readonly definitions = new Definitions();
   /** Where the current instruction starts in `words`, and its opcode's name. */
   private at = 0;
@@ -124,6 +126,7 @@ export class InstructionParser {
         : (parseNumber(token, UINT32) ?? parseNumber(token, INT32) ?? parseNumber(token, FLOAT32));
     if (!literal) throw lexer.expected('a 32-bit number, a string or an id among raw words');
     this.words.push(literal[0]);
+    this.rawNumbers.add(literal[0]);
     lexer.advance();
   }
 

@@ -31,6 +31,13 @@ export function quoted(text: string): string {
   return `'${shown}${text.length > MAX_QUOTED_LENGTH ? '...' : ''}'`;
 }
 
+export function textError(text: string, offset: number, cause: string): InputError {
+  const before = text.slice(0, offset);
+  let line = 1;
+  for (let at = before.indexOf('\n'); at >= 0; at = before.indexOf('\n', at + 1)) line++;
+  return new InputError(`line ${line}, column ${offset - before.lastIndexOf('\n')}: ${cause}`);
+}
+
 /** Splits assembly text into tokens, and stands on one at a time. */
 export class Lexer {
   /** Empty at the end of the text. A string keeps its quotes and escapes; one that never ends is a lone quote. */
@@ -79,10 +86,7 @@ export class Lexer {
   }
 
   error(cause: string, offset = this.start): InputError {
-    const before = this.text.slice(0, offset);
-    let line = 1;
-    for (let at = before.indexOf('\n'); at >= 0; at = before.indexOf('\n', at + 1)) line++;
-    return new InputError(`line ${line}, column ${offset - before.lastIndexOf('\n')}: ${cause}`);
+    return textError(this.text, offset, cause);
   }
 
   expected(what: string): InputError {

@@ -36,6 +36,8 @@ export function joinTokens(tokens: readonly Token[], indent = 0): string {
 export class Printer {
   /** What is wrong with the instruction that was printed last, if it is malformed. */
   fault: string | undefined;
+  /** Every operand so far that came out as a raw word. */
+  readonly rawWords = new Set<number>();
 
   private readonly definitions = new Definitions();
   private readonly decoder = new OperandDecoder(this.definitions);
@@ -67,12 +69,12 @@ export class Printer {
     const end = at + (words[at] >>> 16);
     const entry = INSTRUCTIONS.get(words[at] & 0xffff);
     this.fault = undefined;
-    if (!entry) return unknownTokens(words, at, end);
+    if (!entry) return this.unknownTokens(words, at, end);
     const start = operandStart(entry, at);
     const fault = LAYOUT_FAULTS[start > end ? Layout.MissingOperand : this.decoder.decode(entry, words, start, end)];
     if (fault) {
       this.fault = `${entry.name} ${fault}`;
-      return unknownTokens(words, at, end);
+      return this.unknownTokens(words, at, end);
     }
 
     const tokens: Token[] = [];
@@ -92,9 +94,20 @@ export class Printer {
       const token: Token | undefined = isRaw ? undefined : this.literalToken(kind, words, at, from, to);
       isRaw = !token;
       if (token) tokens.push(token);
-      else for (let i = from; i < to; i++) tokens.push({ kind: 'number', text: `!${words[i]}` });
+      else for (let i = from; i < to; i++) tokens.push(this.rawToken('!', words[i]));
     }
     return tokens;
+  }
+
+  private unknownTokens(words: ArrayLike<number>, at: number, end: number): Token[] {
+    const tokens: Token[] = [{ kind: 'opcode', text: `OpUnknown(${words[at] & 0xffff}, ${end - at})` }];
+    for (let i = at + 1; i < end; i++) tokens.push(this.rawToken('', words[i]));
+    return tokens;
+  }
+
+  private rawToken(prefix: string, word: number): Token {
+    this.rawWords.add(word);
+    return { kind: 'number', text: `${prefix}${word}` };
   }
 
   private idToken(kind: 'result' | 'id', id: number): Token {
@@ -139,10 +152,4 @@ function enumerantText(kind: Kind, word: number): string | undefined {
   const flags: (string | undefined)[] = [];
   for (let rest = word; rest !== 0; rest &= rest - 1) flags.push(enumerants.get((rest & -rest) >>> 0)?.name);
   return flags.includes(undefined) ? undefined : flags.join('|');
-}
-
-function unknownTokens(words: ArrayLike<number>, at: number, end: number): Token[] {
-  const tokens: Token[] = [{ kind: 'opcode', text: `OpUnknown(${words[at] & 0xffff}, ${end - at})` }];
-  for (let i = at + 1; i < end; i++) tokens.push({ kind: 'number', text: String(words[i]) });
-  return tokens;
 }
