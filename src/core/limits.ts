@@ -5,3 +5,5 @@ export const DEFAULT_MAX_ID_BOUND = 0x3fffff;
 export const LARGEST_ID_BOUND = 0x8000000;
 /** An instruction's length is a 16-bit field. */
 export const MAX_INSTRUCTION_WORDS = 0xffff;
+/** The most instructions that one run of inlining or of unrolling may add. Either can grow a module out of all proportion. */
+export const MAX_GROWTH = 1_000_000;

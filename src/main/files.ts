@@ -17,14 +17,14 @@ import { MAX_INPUT_BYTES } from '../core/limits';
 import { checkFileSize } from '../core/spirv/binary';
 import { aboutFile, namingFile } from './file-errors';
 
-/** All of a stream. One that passes the limit on input is cut off just past it, for the loader to refuse. */
+/** All of a stream. It is refused as soon as it passes the limit on input. */
 export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
   const parts: Uint8Array[] = [];
   let length = 0;
   for await (const part of stream) {
     parts.push(part);
     length += part.length;
-    if (length > MAX_INPUT_BYTES) break;
+    if (length > MAX_INPUT_BYTES) checkFileSize(length);
   }
   return Buffer.concat(parts);
 }

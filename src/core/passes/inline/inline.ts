@@ -9,6 +9,7 @@ import { localizeSampledImages } from '../flow/blocks';
 import { removeUnreachableCode } from '../flow/unreachable';
 import type { Pass } from '../pass';
 import { prepareBody, type Body, type CallSite } from './body';
+import { oversizedCallees } from './growth';
 import { inlineCall } from './inline-call';
 
 const INLINE: Rule = { name: 'inline-call', reason: '{0} is replaced by a copy of {1}.' };
@@ -35,6 +36,10 @@ const TOO_DEEP: Rule = {
   name: 'nesting-limit',
   reason: '{0} stays a call: a copy of {1} would nest deeper than SPIR-V allows.',
 };
+const TOO_LARGE: Rule = {
+  name: 'growth-limit',
+  reason: '{0} stays a call: copies of {1} and of all that it calls would pass the limit on growth.',
+};
 
 export const inlineEntryPointsExhaustive: Pass = {
   name: 'inline-entry-points-exhaustive',
@@ -52,6 +57,7 @@ class Inliner {
   private readonly recursive = new Set<Func>();
   /** The functions that will remain. */
   private readonly callers: Set<Func>;
+  private readonly oversized: ReadonlySet<Func>;
 
   constructor(private readonly editor: Editor) {
     this.ir = editor.ir;
@@ -62,6 +68,7 @@ class Inliner {
       for (const callee of graph.callees(func)) if (!finished.has(callee)) this.recursive.add(callee);
       finished.add(func);
     }
+    this.oversized = oversizedCallees(this.ir, graph);
     for (const func of this.callers) if (graph.callees(func).size === 0) this.callers.delete(func);
   }
 
@@ -106,6 +113,7 @@ class Inliner {
     if (!ir.entryBlock(callee)) return { rule: IMPORTED, cause: func };
     if (ir.literal(func, 0) & FunctionControl.DontInline) return { rule: DONT_INLINE, cause: func };
     if (this.recursive.has(callee)) return { rule: RECURSIVE, cause: func };
+    if (this.oversized.has(callee)) return { rule: TOO_LARGE, cause: func };
     const body = this.bodyOf(callee);
     const merge = body.leading.length > 0 ? ir.mergeInst(ir.blockOf(site.call)) : NO_INST;
     if (body.earlyReturn) return { rule: EARLY_RETURN, cause: body.earlyReturn };

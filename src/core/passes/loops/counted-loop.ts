@@ -48,6 +48,8 @@ export interface CountedLoop {
   readonly exitBranch: Inst;
   /** All of its instructions, labels included, in file order. */
   readonly code: readonly Inst[];
+  /** How many of those are not debug info. */
+  readonly size: number;
   /** How often the test says to stay. */
   readonly trips: number;
 }
@@ -57,13 +59,14 @@ export interface Refusal {
   readonly cause: Inst;
 }
 
-/** `nodes` are the blocks of a loop that holds no other, in file order. */
+/** `nodes` are the blocks of a loop that holds no other, in file order. Its copies must fit in `room` instructions. */
 export function countLoop(
   ir: Module,
   folder: ConstantFolder,
   cfg: Cfg,
   loop: Construct,
   nodes: readonly Node[],
+  room: number,
 ): CountedLoop | Refusal {
   const constructs = constructsOf(ir, cfg);
   const branchOf = (node: Node): Inst => ir.terminator(cfg.blocks[node]);
@@ -102,12 +105,18 @@ export function countLoop(
     exitBranch: branchOf(exits[0]),
     code: nodes.flatMap((node) => [ir.def(cfg.blocks[node]), ...ir.body(cfg.blocks[node])]),
   };
-  const trips = countTrips(ir, folder, shape);
-  return typeof trips === 'number' ? { ...shape, trips } : trips;
+  const size = shape.code.filter((inst) => effectOf(ir, inst) !== Effect.Debug).length;
+  const trips = countTrips(ir, folder, shape, Math.min(room, MAX_UNROLLED_SIZE) / size);
+  return typeof trips === 'number' ? { ...shape, size, trips } : trips;
 }
 
 /** Runs just the instructions that the test depends on. That suits any induction, of any type, wrapping or not. */
-function countTrips(ir: Module, folder: ConstantFolder, loop: Omit<CountedLoop, 'trips'>): number | Refusal {
+function countTrips(
+  ir: Module,
+  folder: ConstantFolder,
+  loop: Omit<CountedLoop, 'size' | 'trips'>,
+  maxTrips: number,
+): number | Refusal {
   const { header, preheader, latch, test, code } = loop;
   const isHeaderPhi = (inst: Inst): boolean => ir.op(inst) === Op.Phi && ir.blockOf(inst) === header;
   const inLoop = new Set(code);
@@ -121,9 +130,8 @@ function countTrips(ir: Module, folder: ConstantFolder, loop: Omit<CountedLoop, 
   const values = new Map<Id, Constant | undefined>();
   const lookup = (id: Id): Constant | undefined => values.get(id) ?? folder.constantOf(id);
   const staysIf = ir.arg(test, 1) === loop.stay;
-  const size = code.filter((inst) => effectOf(ir, inst) !== Effect.Debug).length;
 
-  for (let trips = 0; trips * size <= MAX_UNROLLED_SIZE; trips++) {
+  for (let trips = 0; trips <= maxTrips; trips++) {
     const incoming = phis.map((phi) => lookup(incomingValue(ir, phi, trips === 0 ? preheader : latch)));
     phis.forEach((phi, i) => values.set(ir.id(phi), incoming[i]));
     for (const inst of computed) values.set(ir.id(inst), folder.evaluate(inst, lookup));

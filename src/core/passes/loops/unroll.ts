@@ -6,6 +6,7 @@ import type { Block, Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { incomingValue, phisOf } from '../../ir/phis';
 import { forwardValue, passOnNonUniform } from '../../ir/values';
+import { MAX_GROWTH } from '../../limits';
 import { LoopControl, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { restoreBlockOrder, setTerminator } from '../flow/blocks';
@@ -30,9 +31,10 @@ export const loopUnroll: Pass = {
   description: 'Replaces each loop that is marked Unroll and has a known trip count by a copy for each trip.',
   run({ ir, editor }) {
     const folder = new ConstantFolder(editor);
+    const budget = { room: MAX_GROWTH };
     for (const func of ir.definedFunctions()) {
       const declined = new Set<Inst>();
-      while (unrollInnermostLoops(editor, folder, func, declined));
+      while (unrollInnermostLoops(editor, folder, func, declined, budget));
       remarkOnTheRest(editor, func, declined);
     }
   },
@@ -43,7 +45,13 @@ function asksForUnrolling(ir: Module, loopMerge: Inst): boolean {
 }
 
 /** Innermost loops share no blocks, so one analysis serves them all. Returns whether any was unrolled. */
-function unrollInnermostLoops(editor: Editor, folder: ConstantFolder, func: Func, declined: Set<Inst>): boolean {
+function unrollInnermostLoops(
+  editor: Editor,
+  folder: ConstantFolder,
+  func: Func,
+  declined: Set<Inst>,
+  budget: { room: number },
+): boolean {
   const { ir } = editor;
   const isWanted = (block: Block): boolean =>
     asksForUnrolling(ir, ir.mergeInst(block)) && !declined.has(ir.mergeInst(block));
@@ -64,8 +72,9 @@ function unrollInnermostLoops(editor: Editor, folder: ConstantFolder, func: Func
   for (const [construct, nodes] of [...candidates].reverse()) {
     if (!construct) continue;
     const loopMerge = ir.mergeInst(cfg.blocks[construct.header]);
-    const loop = countLoop(ir, folder, cfg, construct, nodes);
+    const loop = countLoop(ir, folder, cfg, construct, nodes, budget.room);
     if ('trips' in loop) {
+      budget.room -= loop.trips * loop.size;
       editor.step(UNROLL, loopMerge, loop.trips);
       unroll(editor, loop);
     } else {

@@ -1,0 +1,73 @@
+// Time and peak memory of whole processes at and past the limits: `node bench/limits.js [PART_OF_A_CASE_NAME]`.
+// It fails if a case ends otherwise than it should, takes 1 GB, or takes 2 s of CPU time to be refused.
+import { spawnSync } from 'node:child_process';
+import { openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { assemble } from 'spirscope';
+import { doublingCalls, doublingStructs, longLoops, nestedArrays, nestedIfs } from './extreme-modules.js';
+import { printTable, scratch, spirscope } from './harness.js';
+
+const MB = 1024 * 1024;
+const input = join(scratch, 'input');
+const usage = join(scratch, 'usage.json');
+const METER = `import { writeFileSync } from 'node:fs';
+  process.on('exit', () => writeFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage())));`;
+
+const text = (content) => () => writeFileSync(input, content());
+const withBound = (bound) => () => writeFileSync(input, new Uint32Array(assemble(nestedIfs(3)).buffer).with(3, bound));
+const ofSize = (size) => () => (withBound(100)(), truncateSync(input, size));
+
+/** The name, how to write the input, and what the refusal says if there must be one. */
+const CASES = [
+  ['A file of 256 MB and 4 bytes', ofSize(256 * MB + 4), /limit of 256 MB/],
+  ['A file of 4 GB on stdin', ofSize(4096 * MB), /limit of 256 MB/],
+  ['Ifs nested 1,024 deep', text(() => nestedIfs(1024)), /limit of 1023/],
+  ['Ifs nested 20,000 deep', text(() => nestedIfs(20_000)), /limit of 1023/],
+  ['An id bound of 4,194,304', withBound(4_194_304), /limit of 4194303/],
+  ['An id bound of 4,294,967,295', withBound(2 ** 32 - 1), /limit of 4194303/],
+  ['Ifs nested 1,023 deep', text(() => nestedIfs(1023))],
+  ['An id bound of 4,000,000', withBound(4_000_000)],
+  ['An array of 2^31 elements', text(() => nestedArrays(1, 2 ** 31))],
+  ['An array of 60,000 elements', text(() => nestedArrays(1, 60_000))],
+  ['Arrays of 90, nested 6 deep', text(() => nestedArrays(6, 90))],
+  ['Structs that double 60 times', text(() => doublingStructs(60))],
+  ['A loop of 4 billion trips', text(() => longLoops(1, 4e9))],
+  ['100 loops of 20,000 trips', text(() => longLoops(100, 20_000))],
+  ['Calls that double 16 times', text(() => doublingCalls(16))],
+  ['Calls that double 60 times', text(() => doublingCalls(60))],
+];
+
+const COMMANDS = {
+  'opt -O': ['opt', '-O', '-o', join(scratch, 'output')],
+  'record -Os': ['record', '-Os', '--db', join(scratch, 'history.db')],
+};
+
+function measure(name, args, refusal) {
+  const [node, program] = spirscope;
+  const meter = ['--import', `data:text/javascript,${encodeURIComponent(METER)}`];
+  const isPiped = name.endsWith('stdin');
+  const { status, signal, stderr } = spawnSync(node, [...meter, program, ...args, isPiped ? '-' : input], {
+    stdio: [isPiped ? openSync(input) : 'ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+    timeout: 120_000,
+  });
+  const hasEndedRight = refusal ? status === 1 && refusal.test(stderr) : status === 0;
+  if (!hasEndedRight) return failed(`${signal ?? stderr.trim().split('\n')[0]}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(usage, 'utf8'));
+  const seconds = (userCPUTime + systemCPUTime) / 1e6;
+  const figures = `${seconds.toFixed(1)} s, ${Math.round(maxRSS / 1024)} MB`;
+  return maxRSS * 1024 < 1024 * MB && (!refusal || seconds < 2) ? figures : failed(figures);
+}
+
+function failed(cause) {
+  process.exitCode = 1;
+  return `FAILED: ${cause}`;
+}
+
+printTable(
+  CASES.filter(([name]) => name.includes(process.argv[2] ?? '')).map(([name, write, refusal]) => {
+    write();
+    const figures = Object.entries(COMMANDS).map(([title, args]) => [`\`${title}\``, measure(name, args, refusal)]);
+    return { Input: name, Outcome: refusal ? 'Refused' : 'Done', ...Object.fromEntries(figures) };
+  }),
+);
