@@ -171,7 +171,7 @@ describe('snapshots', () => {
     const { history, path } = open();
     const id = history.save(record());
     withSql(path, (database) => database.exec(`UPDATE chunks SET data = ${data} WHERE size = ${SAMPLE.length}`));
-    expect(() => history.snapshot(id, 0)).toThrow(/history\.db: chunk \w+ is damaged/);
+    expect(() => history.snapshot(id, 0)).toThrow(/history\.db: the history is damaged \(chunk \w+ does not match/);
   });
 });
 

@@ -64,7 +64,7 @@ export class Runs {
 
   private parentOf(source: Source): Parent | undefined {
     if (source.kind === 'branch') return { id: source.id, pass: source.pass };
-    return source.kind === 'session' ? this.history.sessions().find(({ id }) => id === source.id)?.parent : undefined;
+    return source.kind === 'session' ? this.history.find(source.id)?.parent : undefined;
   }
 
   /** A branch runs under its parent's options, but for the two that the page has fields for. */

@@ -93,8 +93,7 @@ async function start(): Promise<void> {
 function recentFiles(): string[] {
   const history = new History(historyPath);
   try {
-    const paths = history.sessions().flatMap(({ filePath }) => filePath ?? []);
-    return [...new Set(paths)].slice(0, RECENT_FILE_COUNT);
+    return history.recentFiles(RECENT_FILE_COUNT);
   } finally {
     history.close();
   }

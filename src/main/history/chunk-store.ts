@@ -1,5 +1,5 @@
-import { InputError } from '../../core/errors';
 import type { Database } from './database';
+import { DamageError } from './faults';
 import type { Chunk } from './session';
 
 /** What a chunk is to a pass of a session. */
@@ -12,8 +12,12 @@ export class ChunkStore {
   constructor(private readonly database: Database) {}
 
   add(session: number, pass: number, role: ChunkRole, { hash, size, data }: Chunk): void {
+    // A stored copy that has been damaged must not spoil a new session, so one that differs gives way.
     this.database
-      .prepare('INSERT INTO chunks (hash, size, data) VALUES (?, ?, ?) ON CONFLICT DO NOTHING')
+      .prepare(
+        `INSERT INTO chunks (hash, size, data) VALUES (?, ?, ?) ON CONFLICT DO
+         UPDATE SET size = excluded.size, data = excluded.data WHERE size != excluded.size OR data != excluded.data`,
+      )
       .run(hash, size, data);
     this.database
       .prepare('INSERT INTO chunk_uses SELECT ?, ?, ?, id FROM chunks WHERE hash = ?')
@@ -26,7 +30,7 @@ export class ChunkStore {
         `SELECT hash, size, data FROM ${USED_CHUNKS} WHERE session_id = ? AND pass = ? AND role = ?`,
       )
       .get(session, pass, role);
-    if (!chunk) throw new InputError(`session ${session} is damaged: pass ${pass} has no ${role}`);
+    if (!chunk) throw new DamageError(`pass ${pass} of session ${session} has no ${role}`);
     return chunk;
   }
 

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import { InputError } from '../../core/errors';
 import type { Remark } from '../../core/trace/journal';
 import type { Snapshot } from '../../core/trace/snapshot';
+import { DamageError } from './faults';
 import type { Checkpoint, Chunk } from './session';
 
 /** Higher qualities save little on journals, and make recording much slower. */
 const BROTLI_QUALITY = 1;
-const WORDS_PER_REMARK = 4;
+export const WORDS_PER_REMARK = 4;
 
 function hashOf(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex');
@@ -20,14 +20,14 @@ export function pack(content: Uint8Array | Uint32Array): Chunk {
 }
 
 export function unpack({ hash, size, data }: Chunk): Uint8Array {
-  const damage = `chunk ${hash.slice(0, 12)} is damaged`;
+  const damage = `chunk ${hash.slice(0, 12)} does not match its hash`;
   let bytes: Uint8Array;
   try {
     bytes = brotliDecompressSync(data, { maxOutputLength: size + 1 });
   } catch (cause) {
-    throw new InputError(damage, { cause });
+    throw new DamageError(damage, { cause });
   }
-  if (hashOf(bytes) !== hash) throw new InputError(damage);
+  if (hashOf(bytes) !== hash) throw new DamageError(damage);
   // A copy, since zlib's result may lie unaligned in a shared buffer.
   return new Uint8Array(bytes);
 }
@@ -44,8 +44,7 @@ export function packRemarks(remarks: readonly Remark[]): Chunk {
   return pack(new Uint32Array(remarks.flatMap(({ rule, args }) => [rule, ...args])));
 }
 
-export function unpackRemarks(chunk: Chunk): Remark[] {
-  const words = unpackWords(chunk);
+export function remarksIn(words: Uint32Array): Remark[] {
   const remarks: Remark[] = [];
   for (let at = 0; at < words.length; at += WORDS_PER_REMARK) {
     remarks.push({ rule: words[at], args: [words[at + 1], words[at + 2], words[at + 3]] });

@@ -4,15 +4,21 @@ import { InputError } from '../../core/errors';
 import type { PassJournal } from '../../core/trace/journal';
 import type { Snapshot } from '../../core/trace/snapshot';
 import { aboutFile } from '../file-errors';
+import { Catalogue, type Page, type SessionQuery, type ShaderQuery, type ShaderSummary } from './catalogue';
 import { ChunkStore } from './chunk-store';
-import { unpack, unpackRemarks, unpackWords } from './chunks';
+import { remarksIn, unpack, unpackWords } from './chunks';
 import { Cursor } from './cursor';
-import { isStorageFault, openDatabase, type Database } from './database';
-import type { Checkpoint, Parent, Recording, Session, SessionSummary } from './session';
+import { checkStructure, openDatabase, type Database, type OpenOptions } from './database';
+import { explained } from './faults';
+import type { Checkpoint, Labels, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
 /** Each cursor holds a whole module. Two sessions side by side must not push each other out. */
 const MAX_CURSORS = 3;
+/** How long a deleted session can be restored. */
+const UNDO_MILLISECONDS = 24 * 60 * 60 * 1000;
+/** So that no write holds the lock for long. */
+const MAX_PURGED_AT_ONCE = 200;
 
 /** The session, pass or step that was asked for does not exist. */
 export class NotFoundError extends InputError {}
@@ -26,13 +32,19 @@ export function defaultHistoryPath(): string {
 export class History {
   private readonly database: Database;
   private readonly rows: SessionRows;
+  private readonly catalogue: Catalogue;
   private readonly chunks: ChunkStore;
   /** By session, the one last used at the end. */
   private readonly cursors = new Map<number, Cursor>();
+  private isChecked = false;
 
-  constructor(private readonly path: string) {
-    this.database = this.guarded(() => openDatabase(path));
+  constructor(
+    readonly path: string,
+    options?: OpenOptions,
+  ) {
+    this.database = this.guarded(() => openDatabase(path, options));
     this.rows = new SessionRows(this.database);
+    this.catalogue = new Catalogue(this.database);
     this.chunks = new ChunkStore(this.database);
   }
 
@@ -41,12 +53,40 @@ export class History {
     return this.read(() => this.rows.all());
   }
 
-  session(id: number): Session {
+  /** A part of the sessions that a search finds. */
+  page(query: SessionQuery): Page<SessionSummary> {
     return this.read(() => {
-      const summary = this.rows.find(id);
-      if (!summary) throw new NotFoundError(`there is no session ${id}`);
-      return { ...summary, passes: this.rows.passes(id) };
+      const { total, rows } = this.catalogue.sessionIds(query);
+      return { total, rows: this.rows.findAll(rows) };
     });
+  }
+
+  /** A part of the shaders that have a session which a search finds, the one last used first. */
+  shaders(query: ShaderQuery): Page<ShaderSummary> {
+    return this.read(() => this.catalogue.shaders(query));
+  }
+
+  /** Of one shader, the latest finished session for each input, pipeline and optimizer. Oldest first. */
+  distinctRuns(shaderId: number, limit: number): SessionSummary[] {
+    return this.read(() => this.rows.findAll(this.catalogue.distinctRunIds(shaderId, limit)));
+  }
+
+  /** The tags in use, the commonest first. */
+  tags(): string[] {
+    return this.read(() => this.catalogue.tags());
+  }
+
+  /** The files last recorded from. */
+  recentFiles(limit: number): string[] {
+    return this.read(() => this.catalogue.recentFiles(limit));
+  }
+
+  find(id: number): SessionSummary | undefined {
+    return this.read(() => this.rows.find(id));
+  }
+
+  session(id: number): Session {
+    return this.read(() => ({ ...this.summary(id), passes: this.rows.passes(id) }));
   }
 
   /** Returns the new session's id. No id is ever used twice. */
@@ -64,13 +104,33 @@ export class History {
     });
   }
 
-  /** Does nothing if the session is already gone. */
-  remove(id: number): void {
-    this.cursors.delete(id);
-    this.write(() => {
-      this.chunks.release(id);
-      this.rows.remove(id);
+  /** Labels that are not given stay as they are. */
+  relabel(id: number, labels: Partial<Labels>): SessionSummary {
+    return this.write(() => {
+      const session = this.summary(id);
+      const { name = session.name, tags = session.tags, note = session.note } = labels;
+      this.rows.relabel(session, { name, tags, note });
+      return this.summary(id);
     });
+  }
+
+  /** Hides sessions at once, and leaves a day in which to `restore` them. Those already gone are passed over. */
+  delete(ids: readonly number[]): void {
+    const now = new Date();
+    this.write(() => ids.forEach((id) => this.rows.markDeleted(id, now)));
+  }
+
+  /** All of them, or none. */
+  restore(ids: readonly number[]): void {
+    this.write(() => {
+      const lost = ids.find((id) => !this.rows.unmarkDeleted(id));
+      if (lost !== undefined) throw new NotFoundError(`session ${lost} is gone for good`);
+    });
+  }
+
+  /** For good. Does nothing if the session is already gone. */
+  remove(id: number): void {
+    this.write(() => this.erase(id));
   }
 
   /** The input file as it was given, binary or text. */
@@ -91,7 +151,7 @@ export class History {
     return this.readAt(id, pass, undefined, () =>
       pass === 0
         ? { rules: [], remarks: [] }
-        : { rules: this.rows.rules(id, pass), remarks: unpackRemarks(this.chunks.get(id, pass, 'remarks')) },
+        : { rules: this.rows.rules(id, pass), remarks: remarksIn(unpackWords(this.chunks.get(id, pass, 'remarks'))) },
     );
   }
 
@@ -103,6 +163,18 @@ export class History {
   close(): void {
     this.cursors.clear();
     this.database.close();
+  }
+
+  private summary(id: number): SessionSummary {
+    const summary = this.rows.find(id);
+    if (!summary) throw new NotFoundError(`there is no session ${id}`);
+    return summary;
+  }
+
+  private erase(id: number): void {
+    this.cursors.delete(id);
+    this.chunks.release(id);
+    this.rows.remove(id);
   }
 
   private addCheckpoint(id: number, pass: number, { words, uids }: Checkpoint): void {
@@ -137,8 +209,17 @@ export class History {
     return this.database.inTransaction ? action() : this.guarded(this.database.transaction(action));
   }
 
+  /** Also erases what was deleted long enough ago, since reading never writes. */
   private write<Result>(action: () => Result): Result {
-    return this.guarded(() => this.database.transaction(action).immediate());
+    if (!this.isChecked) this.read(() => checkStructure(this.database));
+    this.isChecked = true;
+    const transaction = this.database.transaction(() => {
+      const result = action();
+      const expiry = new Date(Date.now() - UNDO_MILLISECONDS);
+      for (const id of this.rows.deletedBefore(expiry, MAX_PURGED_AT_ONCE)) this.erase(id);
+      return result;
+    });
+    return this.guarded(() => transaction.immediate());
   }
 
   private guarded<Result>(action: () => Result): Result {
@@ -146,7 +227,7 @@ export class History {
       return action();
     } catch (error) {
       if (error instanceof NotFoundError) throw error;
-      throw aboutFile(this.path, isStorageFault(error) ? new InputError(error.message, { cause: error }) : error);
+      throw aboutFile(this.path, explained(error));
     }
   }
 }

@@ -3,7 +3,7 @@ export const APPLICATION_ID = 0x53705363;
 
 /**
  * Element N takes a history from format N to N + 1; SQLite's `user_version` holds the format. Released entries never
- * change. docs/history.md describes the result.
+ * change. docs/formats.md describes the result.
  */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -14,6 +14,9 @@ export const MIGRATIONS: readonly string[] = [
     created_at TEXT NOT NULL,
     file_name TEXT NOT NULL,
     file_path TEXT,
+    compilation TEXT,
+    input_hash TEXT NOT NULL,
+    shader_id INTEGER,
     optimizer_name TEXT NOT NULL,
     optimizer_version TEXT NOT NULL,
     optimizer_hash TEXT,
@@ -23,8 +26,19 @@ export const MIGRATIONS: readonly string[] = [
     warnings TEXT NOT NULL,
     failure TEXT,
     pass_count INTEGER NOT NULL,
-    milliseconds REAL NOT NULL
+    milliseconds REAL NOT NULL,
+    name TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    note TEXT NOT NULL,
+    search_text TEXT NOT NULL,
+    imported_at TEXT,
+    deleted_at TEXT
   ) STRICT;
+
+  CREATE INDEX sessions_by_parent ON sessions (parent_id);
+  CREATE INDEX sessions_by_input ON sessions (input_hash);
+  CREATE INDEX sessions_by_path ON sessions (file_path);
+  CREATE INDEX sessions_by_shader ON sessions (deleted_at, shader_id);
 
   CREATE TABLE passes (
     session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -65,5 +79,4 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE INDEX chunk_uses_by_chunk ON chunk_uses (chunk_id);
   `,
-  'ALTER TABLE sessions ADD COLUMN compilation TEXT',
 ];

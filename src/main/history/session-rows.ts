@@ -2,7 +2,9 @@ import type { Rule } from '../../core/trace/journal';
 import type { ModuleCounts } from '../../core/trace/snapshot';
 import type { Compilation } from '../compilers/compilation';
 import type { Database } from './database';
-import type { Parent, PassSummary, Recording, RunFailure, SessionSummary } from './session';
+import { DamageError } from './faults';
+import { searchTextOf } from './search';
+import type { Labels, Parent, PassSummary, Recording, RunDescription, RunFailure, SessionSummary } from './session';
 
 interface SessionRow {
   readonly id: number;
@@ -12,6 +14,9 @@ interface SessionRow {
   readonly file_name: string;
   readonly file_path: string | null;
   readonly compilation: string | null;
+  readonly input_hash: string;
+  /** Null only while the row is being added. */
+  readonly shader_id: number | null;
   readonly optimizer_name: string;
   readonly optimizer_version: string;
   readonly optimizer_hash: string | null;
@@ -22,6 +27,11 @@ interface SessionRow {
   readonly failure: string | null;
   readonly pass_count: number;
   readonly milliseconds: number;
+  readonly name: string;
+  readonly tags: string;
+  readonly note: string;
+  readonly search_text: string;
+  readonly imported_at: string | null;
 }
 
 interface PassRow {
@@ -32,6 +42,8 @@ interface PassRow {
   readonly remark_count: number;
 }
 
+const NO_LABELS: Labels = { name: '', tags: [], note: '' };
+
 type WithCounts<Row, Column extends string> = Row & Readonly<Record<Column, string>>;
 
 function selectCounts(session: string, pass: string): string {
@@ -39,34 +51,60 @@ function selectCounts(session: string, pass: string): string {
     FROM counts WHERE counts.session_id = ${session} AND counts.pass = ${pass})`;
 }
 
-const SELECT_SESSIONS = `SELECT *, ${selectCounts('id', '0')} AS input, ${selectCounts('id', 'pass_count')} AS output FROM sessions`;
+const SELECT_SESSIONS = `SELECT *, ${selectCounts('id', '0')} AS input, ${selectCounts('id', 'pass_count')} AS output,
+  (SELECT id FROM sessions AS parent WHERE parent.id = sessions.parent_id AND parent.deleted_at IS NULL) AS kept_parent
+  FROM sessions WHERE +deleted_at IS NULL`;
 
-function toSummary(row: WithCounts<SessionRow, 'input' | 'output'>): SessionSummary {
+type SelectedRow = WithCounts<SessionRow, 'input' | 'output'> & { readonly kept_parent: number | null };
+
+/** SQLite notices damage to its trees, but not to the text in them. */
+function parsed<Value>(json: unknown): Value {
+  try {
+    const value = JSON.parse(json as string) as Value | null;
+    if (value) return value;
+  } catch {
+    // Refused below, as a missing row is.
+  }
+  throw new DamageError('a row cannot be read');
+}
+
+function toSummary(row: SelectedRow): SessionSummary {
   return {
     id: row.id,
-    parent: row.parent_id === null ? undefined : { id: row.parent_id, pass: row.parent_pass! },
+    name: row.name,
+    tags: parsed<string[]>(row.tags),
+    note: row.note,
+    shaderId: row.shader_id!,
+    inputHash: row.input_hash,
+    importedAt: row.imported_at ?? undefined,
+    parent: row.kept_parent === null ? undefined : { id: row.kept_parent, pass: row.parent_pass! },
     createdAt: row.created_at,
     fileName: row.file_name,
     filePath: row.file_path ?? undefined,
-    compilation: row.compilation === null ? undefined : (JSON.parse(row.compilation) as Compilation),
+    compilation: row.compilation === null ? undefined : parsed<Compilation>(row.compilation),
     optimizer: {
       name: row.optimizer_name,
       version: row.optimizer_version,
       hash: row.optimizer_hash ?? undefined,
       path: row.optimizer_path ?? undefined,
     },
-    flags: JSON.parse(row.flags) as string[],
+    flags: parsed<string[]>(row.flags),
     targetEnv: row.target_env ?? undefined,
-    warnings: JSON.parse(row.warnings) as string[],
-    failure: row.failure === null ? undefined : (JSON.parse(row.failure) as RunFailure),
+    warnings: parsed<string[]>(row.warnings),
+    failure: row.failure === null ? undefined : parsed<RunFailure>(row.failure),
     passCount: row.pass_count,
     milliseconds: row.milliseconds,
-    inputCounts: JSON.parse(row.input) as ModuleCounts,
-    outputCounts: JSON.parse(row.output) as ModuleCounts,
+    inputCounts: parsed<ModuleCounts>(row.input),
+    outputCounts: parsed<ModuleCounts>(row.output),
   };
 }
 
-/** All of a session but its chunks. */
+function labelColumns(run: RunDescription, labels: Labels): Pick<SessionRow, 'name' | 'tags' | 'note' | 'search_text'> {
+  const { name, tags, note } = labels;
+  return { name, tags: JSON.stringify(tags), note, search_text: searchTextOf(run, labels) };
+}
+
+/** All of a session but its chunks. A deleted session keeps its rows for a while, but is not found. */
 export class SessionRows {
   constructor(private readonly database: Database) {}
 
@@ -75,7 +113,14 @@ export class SessionRows {
   }
 
   find(id: number): SessionSummary | undefined {
-    return this.select('WHERE id = ?', id).at(0);
+    return this.select('AND id = ?', id).at(0);
+  }
+
+  /** In the order given. */
+  findAll(ids: readonly number[]): SessionSummary[] {
+    const found = this.select('AND id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
+    const byId = new Map(found.map((session) => [session.id, session]));
+    return ids.flatMap((id) => byId.get(id) ?? []);
   }
 
   passes(id: number): PassSummary[] {
@@ -90,7 +135,7 @@ export class SessionRows {
         milliseconds: row.milliseconds,
         steps: row.steps,
         remarkCount: row.remark_count,
-        counts: JSON.parse(row.counts) as ModuleCounts,
+        counts: parsed<ModuleCounts>(row.counts),
       }));
   }
 
@@ -99,20 +144,23 @@ export class SessionRows {
       .prepare('SELECT rules FROM passes WHERE session_id = ? AND pass = ?')
       .pluck()
       .get(id, pass);
-    return JSON.parse(rules as string) as Rule[];
+    return parsed<Rule[]>(rules);
   }
 
   /** Returns the new session's id. */
   add(recording: Recording, parent: Parent | undefined): number {
-    const { passes } = recording;
+    const { passes, labels = NO_LABELS } = recording;
+    // The parent may have been removed while the run went on.
+    const keptParent = parent && this.find(parent.id);
     const id = this.insert('sessions', {
-      // The parent may have been removed while the run went on.
-      parent_id: (parent && this.find(parent.id)?.id) ?? null,
+      parent_id: keptParent?.id ?? null,
       parent_pass: parent?.pass ?? null,
       created_at: recording.createdAt,
       file_name: recording.fileName,
       file_path: recording.filePath ?? null,
       compilation: recording.compilation ? JSON.stringify(recording.compilation) : null,
+      input_hash: recording.input.words.hash,
+      shader_id: keptParent?.shaderId ?? this.knownShader(recording),
       optimizer_name: recording.optimizer.name,
       optimizer_version: recording.optimizer.version,
       optimizer_hash: recording.optimizer.hash ?? null,
@@ -123,7 +171,10 @@ export class SessionRows {
       failure: recording.failure ? JSON.stringify(recording.failure) : null,
       pass_count: passes.length,
       milliseconds: passes.reduce((sum, pass) => sum + pass.milliseconds, 0),
+      ...labelColumns(recording, labels),
+      imported_at: recording.importedAt ?? null,
     } satisfies Omit<SessionRow, 'id'>);
+    this.database.prepare('UPDATE sessions SET shader_id = id WHERE id = ? AND shader_id IS NULL').run(id);
     this.insert('counts', { session_id: id, pass: 0, ...recording.inputCounts });
     passes.forEach(({ name, argument = null, milliseconds, steps, remarkCount, rules, counts }, index) => {
       const key = { session_id: id, pass: index + 1 };
@@ -134,14 +185,48 @@ export class SessionRows {
     return id;
   }
 
+  relabel(session: SessionSummary, labels: Labels): void {
+    this.database
+      .prepare(
+        'UPDATE sessions SET name = @name, tags = @tags, note = @note, search_text = @search_text WHERE id = @id',
+      )
+      .run({ id: session.id, ...labelColumns(session, labels) });
+  }
+
+  markDeleted(id: number, now: Date): void {
+    this.database
+      .prepare('UPDATE sessions SET deleted_at = coalesce(deleted_at, ?) WHERE id = ?')
+      .run(now.toISOString(), id);
+  }
+
+  /** Returns whether the session's rows were still there. */
+  unmarkDeleted(id: number): boolean {
+    return this.database.prepare('UPDATE sessions SET deleted_at = NULL WHERE id = ?').run(id).changes > 0;
+  }
+
+  deletedBefore(time: Date, limit: number): number[] {
+    return this.database
+      .prepare<unknown[], number>('SELECT id FROM sessions WHERE deleted_at < ? LIMIT ?')
+      .pluck()
+      .all(time.toISOString(), limit);
+  }
+
   remove(id: number): void {
     this.database.prepare('DELETE FROM sessions WHERE id = ?').run(id);
   }
 
-  private select(clause: string, ...parameters: number[]): SessionSummary[] {
-    const query = this.database.prepare<number[], WithCounts<SessionRow, 'input' | 'output'>>(
-      `${SELECT_SESSIONS} ${clause}`,
-    );
+  /** The same module is the same shader wherever it lies, and so is the same file after an edit. */
+  private knownShader({ input, filePath }: Recording): number | null {
+    const latestWith = (column: string): string =>
+      `(SELECT shader_id FROM sessions WHERE ${column} = ? ORDER BY id DESC LIMIT 1)`;
+    return this.database
+      .prepare(`SELECT coalesce(${latestWith('input_hash')}, ${latestWith('file_path')})`)
+      .pluck()
+      .get(input.words.hash, filePath ?? null) as number | null;
+  }
+
+  private select(clause: string, ...parameters: (number | string)[]): SessionSummary[] {
+    const query = this.database.prepare<unknown[], SelectedRow>(`${SELECT_SESSIONS} ${clause}`);
     return query.all(...parameters).map(toSummary);
   }
 

@@ -57,8 +57,22 @@ export interface Parent {
   readonly pass: number;
 }
 
-export interface SessionSummary extends RunDescription {
+/** What the user wrote about a session. Each is empty until then. */
+export interface Labels {
+  /** Shown in place of the file's name. */
+  readonly name: string;
+  readonly tags: readonly string[];
+  readonly note: string;
+}
+
+export interface SessionSummary extends RunDescription, Labels {
   readonly id: number;
+  /** Shared by sessions with the same input module or the same file, and by their branches. */
+  readonly shaderId: number;
+  /** SHA-256 of the input module's words, in hex. */
+  readonly inputHash: string;
+  /** If it came from a session file. All that it says about its origin is then only that file's claim. */
+  readonly importedAt: string | undefined;
   /** Only while the history holds that session. */
   readonly parent: Parent | undefined;
   readonly passCount: number;
@@ -96,6 +110,8 @@ export interface RecordedPass extends PassSummary {
 
 /** A run, ready to be saved. The thread that ran it has also compressed it, so saving holds nobody up. */
 export interface Recording extends RunDescription {
+  readonly labels?: Labels;
+  readonly importedAt?: string;
   /** The input file as it was given, binary or text. */
   readonly file: Chunk;
   readonly input: Checkpoint;

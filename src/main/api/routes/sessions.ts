@@ -3,6 +3,7 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import type { History } from '../../history/history';
+import { labelsSchema } from '../../history/labels-schema';
 import { natural, refuseInvalid } from './validation';
 
 const session = zValidator('param', z.object({ id: natural }), refuseInvalid);
@@ -11,8 +12,11 @@ export function sessionRoutes(history: History) {
   return new Hono()
     .get('/', (c) => c.json(history.sessions()))
     .get('/:id', session, (c) => c.json(history.session(c.req.valid('param').id)))
+    .patch('/:id', session, zValidator('json', labelsSchema.partial(), refuseInvalid), (c) =>
+      c.json(history.relabel(c.req.valid('param').id, c.req.valid('json'))),
+    )
     .delete('/:id', session, (c) => {
-      history.remove(c.req.valid('param').id);
+      history.delete([c.req.valid('param').id]);
       return c.json({});
     });
 }

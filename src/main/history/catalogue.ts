@@ -1,0 +1,117 @@
+import type { Database } from './database';
+import { conditionsOf, type Condition } from './search';
+
+const instructionsAfter = (pass: string): string =>
+  `(SELECT instructions FROM counts WHERE session_id = id AND pass = ${pass})`;
+
+const SORT_EXPRESSIONS = {
+  id: ['id'],
+  date: ['created_at'],
+  name: [`iif(name = '', file_name, name) COLLATE NOCASE`],
+  optimizer: ['optimizer_name COLLATE NOCASE', 'optimizer_version'],
+  flags: ['flags'],
+  input: [instructionsAfter('0')],
+  output: [instructionsAfter('pass_count')],
+  growth: [`1.0 * ${instructionsAfter('pass_count')} / ${instructionsAfter('0')}`],
+  time: ['milliseconds'],
+};
+
+export type SortKey = keyof typeof SORT_EXPRESSIONS;
+export const SORT_KEYS = Object.keys(SORT_EXPRESSIONS) as SortKey[];
+
+export interface Page<Row> {
+  /** In all pages together. */
+  readonly total: number;
+  readonly rows: readonly Row[];
+}
+
+export interface ShaderQuery {
+  readonly search?: string;
+  readonly offset?: number;
+  /** By default there is none. */
+  readonly limit?: number;
+}
+
+/** By default, the session last added comes first. */
+export interface SessionQuery extends ShaderQuery {
+  readonly shader?: number;
+  readonly sort?: SortKey;
+  readonly order?: 'ascending' | 'descending';
+}
+
+/** The count is of the sessions that the search found, and the file is that of the last of them. */
+export interface ShaderSummary {
+  readonly id: number;
+  readonly fileName: string;
+  readonly filePath: string | null;
+  readonly sessionCount: number;
+}
+
+function whereOf({ search = '', shader }: SessionQuery): Condition {
+  // The plus keeps SQLite off the index, which is slower than the table when nearly all rows match.
+  const scope: Condition =
+    shader === undefined
+      ? { sql: '+deleted_at IS NULL', values: [] }
+      : { sql: 'deleted_at IS NULL AND shader_id = ?', values: [shader] };
+  const conditions = [scope, ...conditionsOf(search)];
+  return {
+    sql: `WHERE ${conditions.map(({ sql }) => sql).join(' AND ')}`,
+    values: conditions.flatMap(({ values }) => values),
+  };
+}
+
+/** Searches, sorts and groups the sessions inside SQLite, so that only one page of them is ever read out. */
+export class Catalogue {
+  constructor(private readonly database: Database) {}
+
+  sessionIds(query: SessionQuery): Page<number> {
+    const { sort = 'id', order = 'descending', offset = 0, limit = -1 } = query;
+    const { sql, values } = whereOf(query);
+    const keys = SORT_EXPRESSIONS[sort].map((key) => `${key} ${order === 'ascending' ? 'ASC' : 'DESC'}`);
+    const ordered = `SELECT id FROM sessions ${sql} ORDER BY ${keys.join()}, id DESC LIMIT ? OFFSET ?`;
+    return {
+      total: this.column<number>(`SELECT count(*) FROM sessions ${sql}`, ...values)[0],
+      rows: this.column(ordered, ...values, limit, offset),
+    };
+  }
+
+  shaders({ search, offset = 0, limit = -1 }: ShaderQuery): Page<ShaderSummary> {
+    const { sql, values } = whereOf({ search });
+    const page = `SELECT shader_id AS id, file_name AS fileName, file_path AS filePath, sessionCount FROM sessions
+      JOIN (SELECT max(id) AS latest, count(*) AS sessionCount FROM sessions ${sql}
+            GROUP BY shader_id ORDER BY latest DESC LIMIT ? OFFSET ?) ON sessions.id = latest
+      ORDER BY latest DESC`;
+    return {
+      total: this.column<number>(`SELECT count(DISTINCT shader_id) FROM sessions ${sql}`, ...values)[0],
+      rows: this.database.prepare<unknown[], ShaderSummary>(page).all(...values, limit, offset),
+    };
+  }
+
+  /** A run that stopped early has no output to set beside the others, and an invalid one none worth it. */
+  distinctRunIds(shader: number, limit: number): number[] {
+    const { sql, values } = whereOf({ shader });
+    const latest = `SELECT max(id) AS latest FROM sessions ${sql} AND failure IS NULL
+      GROUP BY input_hash, flags, optimizer_name, optimizer_version, optimizer_hash ORDER BY latest DESC LIMIT ?`;
+    return this.column<number>(latest, ...values, limit).reverse();
+  }
+
+  tags(): string[] {
+    return this.column(`SELECT value FROM sessions, json_each(tags) WHERE +deleted_at IS NULL AND tags != '[]'
+      GROUP BY value ORDER BY count(*) DESC, value`);
+  }
+
+  recentFiles(limit: number): string[] {
+    return this.column(
+      `SELECT file_path FROM sessions WHERE +deleted_at IS NULL AND file_path IS NOT NULL
+       GROUP BY file_path ORDER BY max(id) DESC LIMIT ?`,
+      limit,
+    );
+  }
+
+  private column<Value>(sql: string, ...values: readonly unknown[]): Value[] {
+    return this.database
+      .prepare<unknown[], Value>(sql)
+      .pluck()
+      .all(...values);
+  }
+}
