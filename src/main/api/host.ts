@@ -4,6 +4,7 @@ export interface Host {
   /** Shows the native dialog; undefined if the user closed it. */
   pickFile?(): Promise<string | undefined>;
   pickFolder?(): Promise<string | undefined>;
+  pickProgram?(): Promise<string | undefined>;
   /** Told of each file on this machine from which a session was recorded. */
   onFileOpened?(path: string): void;
 }

@@ -8,7 +8,7 @@ import { readRegularFile } from '../files';
 import type { History } from '../history/history';
 import type { Parent } from '../history/session';
 import type { Jobs } from '../jobs/jobs';
-import type { Progress } from '../optimizers/optimizer';
+import type { ExternalChoice, Progress } from '../optimizers/optimizer';
 import type { SettingsStore } from '../settings/settings';
 import type { Activities, ActivityEvent } from './activities';
 import type { Host } from './host';
@@ -25,6 +25,14 @@ export type RunEvent = ActivityEvent<
   ({ readonly type: 'progress' } & Progress) | { readonly type: 'saved'; readonly sessionId: number }
 >;
 
+export interface RunRequest {
+  readonly source: Source;
+  readonly flags: readonly string[];
+  /** By default the built-in one. */
+  readonly optimizer?: ExternalChoice;
+  readonly compile: CompileOptions;
+}
+
 /** Records sessions for the page. */
 export class Runs {
   constructor(
@@ -35,26 +43,25 @@ export class Runs {
     private readonly activities: Activities,
   ) {}
 
-  start(source: Source, flags: readonly string[], options: CompileOptions): Response {
+  start(request: RunRequest): Response {
     return this.activities.start<RunEvent>(async (signal, send) => ({
       type: 'saved',
-      sessionId: await this.record(source, flags, options, signal, (progress) =>
-        send({ type: 'progress', ...progress }),
-      ),
+      sessionId: await this.record(request, signal, (progress) => send({ type: 'progress', ...progress })),
     }));
   }
 
   /** Returns the new session's id. */
   private async record(
-    source: Source,
-    flags: readonly string[],
-    options: CompileOptions,
+    { source, flags, optimizer, compile }: RunRequest,
     signal: AbortSignal,
     onProgress: (progress: Progress) => void,
   ): Promise<number> {
-    const input = await compileIfSource(await this.read(source), options, { settings: this.settings, signal });
+    const input = await compileIfSource(await this.read(source), compile, { settings: this.settings, signal });
     const recording = await namingFile(input.fileName, () =>
-      this.jobs.record({ ...input, flags: [...flags, ...this.inheritedOptions(source)] }, { signal, onProgress }),
+      this.jobs.record(
+        { ...input, flags: [...flags, ...this.inheritedOptions(source)] },
+        { signal, onProgress, optimizer },
+      ),
     );
     signal.throwIfAborted();
     const sessionId = this.history.save({ ...recording, compilation: input.compilation }, this.parentOf(source));

@@ -1,28 +1,17 @@
 import { join, sep } from 'node:path';
 import { version } from '../../../package.json';
 import { MAX_INPUT_BYTES } from '../../core/limits';
-import { flagOf, parsePipeline, PRESET_FLAGS } from '../../core/passes/pipelines';
-import { PASSES } from '../../core/passes/table';
-import { TARGET_ENV_NAMES } from '../../core/spirv/target-env';
+import { builtInCatalog, type Catalog } from '../optimizers/catalog';
 import type { Host } from './host';
 import { SAMPLES, type Sample } from './samples';
 
-export interface PassChoice {
-  readonly name: string;
-  readonly description: string;
-  readonly parameter?: { readonly placeholder: string; readonly isRequired: boolean };
-}
-
-/** What the page must know that does not change while the host runs. */
-export interface Setup {
+/** What the page must know that does not change while the host runs. The catalog is the built-in optimizer's. */
+export interface Setup extends Catalog {
   readonly host: Host['kind'];
   readonly version: string;
   /** Where the path field starts. */
   readonly folder: string;
   readonly maxInputBytes: number;
-  readonly passes: readonly PassChoice[];
-  readonly presets: readonly { readonly flag: string; readonly passFlags: readonly string[] }[];
-  readonly targetEnvs: readonly string[];
   readonly samples: readonly Sample[];
 }
 
@@ -32,13 +21,7 @@ export function setupOf(host: Host): Setup {
     version,
     folder: join(process.cwd(), sep),
     maxInputBytes: MAX_INPUT_BYTES,
-    passes: PASSES.map(({ name, description, parameter }) => ({
-      name,
-      description,
-      parameter: parameter && { placeholder: parameter.placeholder, isRequired: parameter.isRequired },
-    })),
-    presets: PRESET_FLAGS.map((flag) => ({ flag, passFlags: parsePipeline([flag]).map(flagOf) })),
-    targetEnvs: TARGET_ENV_NAMES,
+    ...builtInCatalog(),
     samples: SAMPLES,
   };
 }

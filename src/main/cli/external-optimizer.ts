@@ -1,22 +1,40 @@
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
+import { basename } from 'node:path';
+import { InputError, UsageError } from '../../core/errors';
+import { defaultHistoryPath } from '../history/history';
 import { findOptimizers } from '../optimizers/external/discovery';
 import { externalFlags, splitExternalArguments } from '../optimizers/external/plan';
-import type { ExternalChoice } from '../optimizers/optimizer';
+import { BUILT_IN, type ExternalChoice } from '../optimizers/optimizer';
 import type { FlagSyntax } from './optimizer-arguments';
+import type { HistoryOptions } from './with-history';
 
 export const EXTERNAL_SYNTAX: FlagSyntax = { split: splitExternalArguments, check: externalFlags };
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Reads the value of `--optimizer`: `builtin`, the path of a binary, or `spirv-opt` for the one that is installed. */
-export function choiceOf(
+export interface ChoiceOptions extends HistoryOptions {
+  readonly timeLimit?: number;
+}
+
+/** Reads the value of `--optimizer`: `builtin`, a name from the settings, a path, or `spirv-opt` for the installed one. */
+export async function choiceOf(
   optimizer: string | undefined,
-  timeLimitSeconds: number | undefined,
-): ExternalChoice | undefined {
-  if (optimizer === undefined || optimizer === 'builtin') return undefined;
-  const installed = optimizer === 'spirv-opt' && !existsSync(optimizer) ? findOptimizers().at(0) : undefined;
-  return { path: installed ?? optimizer, timeLimitSeconds };
+  { db, timeLimit: timeLimitSeconds }: ChoiceOptions,
+): Promise<ExternalChoice | undefined> {
+  if (optimizer === undefined || optimizer === BUILT_IN) return undefined;
+  if (optimizer === '') throw new UsageError(`an optimizer is a path, a name from the settings, or ${BUILT_IN}`);
+  if (basename(optimizer) !== optimizer) return { path: optimizer, timeLimitSeconds };
+
+  const { SettingsStore } = await import('../settings/settings');
+  const { optimizers } = new SettingsStore(db ?? defaultHistoryPath()).read();
+  const named = optimizers.find(({ name }) => name === optimizer);
+  if (named) return { ...named, timeLimitSeconds };
+  if (existsSync(optimizer)) return { path: optimizer, timeLimitSeconds };
+  const installed = optimizer === 'spirv-opt' ? findOptimizers().at(0) : undefined;
+  if (installed) return { path: installed, timeLimitSeconds };
+  const names = [BUILT_IN, ...optimizers.flatMap(({ name }) => name ?? [])].join(', ');
+  throw new InputError(`${optimizer}: no such file or optimizer; the names are: ${names}`);
 }
 
 /** An external optimizer has a process group of its own, which Ctrl+C does not reach. This lets the work end it first. */

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/errors';
+import { splitFlagText } from '../../core/flag-text';
 import { OPTIMIZER_OPTIONS, parseFlags, splitArguments } from '../../core/flags';
 import type { Pass } from '../../core/passes/pass';
 import { PASSES } from '../../core/passes/table';
 import { withInput } from './io';
 
 const CONFIG_FLAG = '-Oconfig=';
-/** A comment, or a word in which quoted parts may hold spaces. */
-const CONFIG_TOKEN = /#.*|(?:"[^"\n]*"|'[^'\n]*'|\S)+/g;
 
 export interface OptimizerArguments {
   readonly input: string;
@@ -52,8 +51,7 @@ export async function readOptimizerArguments(
 async function readConfig(path: string, syntax: FlagSyntax): Promise<string[]> {
   if (!path) throw new UsageError('-Oconfig needs a file: -Oconfig=FILE');
   const text = await withInput(path, (bytes) => new TextDecoder().decode(bytes));
-  const words = (text.match(CONFIG_TOKEN) ?? []).filter((word) => !word.startsWith('#'));
-  const args = words.map((word) => word.replace(/(["'])(.*?)\1/g, '$2'));
+  const args = splitFlagText(text);
   try {
     syntax.check(args);
   } catch (cause) {

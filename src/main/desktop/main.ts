@@ -7,7 +7,7 @@ import { defaultHistoryPath, History } from '../history/history';
 import { createSite, pageFragment } from '../site';
 import { parseLaunchRequest, READY_LINE, type LaunchRequest } from './launch-request';
 import { installMenu } from './menu';
-import { createWindow, pickFolder, pickShader } from './window';
+import { createWindow, pickFolder, pickProgram, pickShader } from './window';
 
 const SCHEME = 'spirscope';
 const RECENT_FILE_COUNT = 10;
@@ -58,6 +58,7 @@ async function start(): Promise<void> {
       kind: 'desktop',
       pickFile: () => pickShader(window),
       pickFolder: () => pickFolder(window),
+      pickProgram: () => pickProgram(window),
       onFileOpened: (path) => {
         app.addRecentDocument(path);
         updateMenu();

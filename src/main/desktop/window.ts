@@ -51,3 +51,8 @@ export async function pickFolder(window: BrowserWindow): Promise<string | undefi
   });
   return filePaths.at(0);
 }
+
+export async function pickProgram(window: BrowserWindow): Promise<string | undefined> {
+  const { filePaths } = await dialog.showOpenDialog(window, { title: 'Choose spirv-opt', properties: ['openFile'] });
+  return filePaths.at(0);
+}

@@ -4,12 +4,12 @@ import { runOptimizer } from '../../core/optimize';
 import { readModule } from '../../core/read-module';
 import { countsOf, snapshotOf } from '../../core/trace/snapshot';
 import { pack } from '../history/chunks';
-import type { Recording } from '../history/session';
-import type { Optimizer, RecordListener, RecordRequest } from './optimizer';
+import type { OptimizerIdentity, Recording } from '../history/session';
+import { BUILT_IN, type Optimizer, type RecordListener, type RecordRequest } from './optimizer';
 import { PassPacker, type ModuleState } from './pass-packer';
 
-/** A hash of src/core, which the build puts in. Running from the sources, there is none. */
-const hash = process.env.SPIRSCOPE_CORE_HASH;
+/** The hash is of src/core, and the build puts it in. Running from the sources, there is none. */
+export const BUILT_IN_IDENTITY: OptimizerIdentity = { name: BUILT_IN, version, hash: process.env.SPIRSCOPE_CORE_HASH };
 
 function record(
   { fileName, filePath, bytes, flags }: RecordRequest,
@@ -29,13 +29,12 @@ function record(
       packer.add({ name: pass.name, argument, milliseconds, steps }, journal!, state),
   });
   const { input, inputCounts, passes } = packer;
-  const optimizer = { name: 'builtin', version, hash };
   const { targetEnv } = settings;
   return {
     createdAt,
     fileName,
     filePath,
-    optimizer,
+    optimizer: BUILT_IN_IDENTITY,
     flags,
     targetEnv,
     warnings,

@@ -1,5 +1,8 @@
 import type { Recording } from '../history/session';
 
+/** What the command line, the API and sessions call the built-in optimizer. */
+export const BUILT_IN = 'builtin';
+
 /** A spirv-opt binary that the user chose. */
 export interface ExternalChoice {
   readonly path: string;

@@ -1,16 +1,30 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { InputError } from '../../core/errors';
 import { aboutFile } from '../file-errors';
 import { writeOutputFile } from '../files';
+import { BUILT_IN } from '../optimizers/optimizer';
 
 /** Empty to have the program looked for. */
 const programPath = z.string().trim().default('');
 
+/** `--optimizer` must be able to tell it from a path, and from the built-in optimizer. */
+export const optimizerName = z
+  .string()
+  .trim()
+  .regex(/^[^/\\\p{Cc}]{1,60}$/u, 'a name has 1 to 60 characters, and no slash')
+  .refine((name) => name !== BUILT_IN, `${BUILT_IN} is the name of the built-in optimizer`);
+
+const addedOptimizer = z.object({
+  path: z.string().refine(isAbsolute, 'an optimizer needs a full path'),
+  name: optimizerName.optional(),
+});
+
 export const settingsSchema = z.object({
   compilers: z.object({ glslang: programPath, dxc: programPath, slangc: programPath }).prefault({}),
+  optimizers: z.array(addedOptimizer).default([]),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

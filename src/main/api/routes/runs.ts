@@ -3,15 +3,19 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { parseCompileOptions } from '../../compilers/compile';
+import { knownChoice } from '../../optimizers/known';
+import { BUILT_IN } from '../../optimizers/optimizer';
 import { Runs } from '../runs';
 import { SAMPLES } from '../samples';
 import type { Services } from '../services';
 import { natural, refuseInvalid } from './validation';
 
 const texts = z.array(z.string()).default([]);
-/** All but the first are for the compiler, if the file is source. */
 const flags = {
   'flags[]': texts,
+  optimizer: z.string().default(BUILT_IN),
+  timeLimit: z.coerce.number<string>().positive().optional(),
+  // The rest are for the compiler, if the file is source.
   'defines[]': texts,
   'includeFolders[]': texts,
   stage: z.string().optional(),
@@ -32,7 +36,8 @@ export function runRoutes({ history, jobs, host, settings, activities }: Service
     .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
       const form = c.req.valid('form');
       const options = { ...form, defines: form['defines[]'], includeFolders: form['includeFolders[]'] };
-      return runs.start(form, form['flags[]'], parseCompileOptions(options));
+      const optimizer = knownChoice(settings, form.optimizer, form.timeLimit);
+      return runs.start({ source: form, flags: form['flags[]'], optimizer, compile: parseCompileOptions(options) });
     })
     .post('/:runId/cancel', (c) => {
       activities.cancel(c.req.param('runId'));

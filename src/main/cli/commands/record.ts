@@ -14,7 +14,7 @@ export interface RecordOptions extends HistoryOptions {
 }
 
 export async function record(args: readonly string[], options: RecordOptions): Promise<void> {
-  const choice = choiceOf(options.optimizer, options.timeLimit);
+  const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   const fileName = basename(inputName(input));
   const filePath = isStdin(input) ? undefined : resolve(input);

@@ -8,7 +8,7 @@ import { assemble } from '../../../core/spirv/text/assembler';
 import { readInputFile } from '../../files';
 import type { RunFailure } from '../../history/session';
 import type { RecordListener } from '../optimizer';
-import type { PassName, Plan } from './plan';
+import { NO_PASS, type PassName, type Plan } from './plan';
 import { runProgram, type Exit, type ProgramOptions } from './program';
 import { TraceReader, type Dump } from './trace-reader';
 
@@ -24,8 +24,6 @@ export interface RunSetup {
 
 export const INPUT_FILE = 'input.spv';
 
-/** The name of the only pass of a session without any, if reading and writing alone changed the module. */
-const NO_PASS = 'read-and-write';
 const RENUMBERING_PASSES = ['compact-ids', 'canonicalize-ids'];
 
 export interface ObservedRun {

@@ -11,9 +11,11 @@ const FLAG_NAMES: ReadonlyMap<string, string> = new Map([
   ['descriptor-compososite-scalar-replacement', 'descriptor-composite-scalar-replacement'],
 ]);
 const PASS_WITHOUT_FLAG = 'dedupe-interlock-invocation';
-const PEELING_THRESHOLD = '--loop-peeling-threshold';
+/** The name of the only pass of a session without any, if reading and writing alone changed the module. */
+export const NO_PASS = 'read-and-write';
+export const PEELING_THRESHOLD = '--loop-peeling-threshold';
 /** Beyond those that the built-in optimizer shares, the flags whose value may be the next argument. */
-const VALUE_FLAGS = [
+export const VALUE_FLAGS = [
   '--convert-to-sampled-image',
   '--loop-fission',
   '--loop-fusion',
@@ -62,13 +64,27 @@ function splitName(text: string): PassName {
   return { name, argument: rest.length > 0 ? rest.join('=') : undefined };
 }
 
-function flagOf(text: string): string {
+/** The flag for a pass as the binary prints it. */
+export function passFlagOf(text: string): string {
   const { name, argument } = splitName(text);
   return argument === undefined ? `--${name}` : `--${name}=${argument}`;
 }
 
 function isSharedOption(flag: string): boolean {
   return OPTIMIZER_OPTIONS.some(({ name }) => `--${name}` === flag.split('=')[0]);
+}
+
+export function isOption(flag: string): boolean {
+  return isSharedOption(flag) || flag.startsWith(PEELING_THRESHOLD);
+}
+
+export function hasFlag(pass: string): boolean {
+  return pass !== PASS_WITHOUT_FLAG;
+}
+
+/** The options that presets among the flags turn on. */
+export function impliedOptions(flags: readonly string[]): string[] {
+  return flags.includes('--legalize-hlsl') ? ['--before-hlsl-legalization'] : [];
 }
 
 /** The passes that some flags stand for in one binary. */
@@ -79,9 +95,8 @@ export class Plan {
   private readonly options: string[];
 
   constructor(flags: readonly string[], probe: OptimizerProbe) {
-    const isOption = (flag: string): boolean => isSharedOption(flag) || flag.startsWith(PEELING_THRESHOLD);
     this.options = flags.filter((flag) => isOption(flag) && !WATCHING_FLAGS.includes(flag));
-    if (flags.includes('--legalize-hlsl')) this.options.push('--before-hlsl-legalization');
+    this.options.push(...impliedOptions(flags));
     // A newer binary may know an environment that SpirScope does not.
     const isTargetEnv = (flag: string): boolean => flag.startsWith('--target-env=');
     this.settings = {
@@ -93,7 +108,7 @@ export class Plan {
       const preset = probe.flags.find((known) => known.flag === flag)?.passes ?? [];
       for (let count = 1; count < preset.length; count++) {
         const part = preset.slice(0, count);
-        const prefix = [...passFlags.slice(0, index), ...part.map(flagOf)];
+        const prefix = [...passFlags.slice(0, index), ...part.map(passFlagOf)];
         this.passes.push({ text: part[count - 1], prefix: part.includes(PASS_WITHOUT_FLAG) ? undefined : prefix });
       }
       this.passes.push({ text: preset.at(-1) ?? flag.replace(/^-+/, ''), prefix: passFlags.slice(0, index + 1) });
