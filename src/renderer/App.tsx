@@ -10,6 +10,7 @@ import { SessionScreen } from './session/SessionScreen';
 import { SettingsDialog } from './settings/SettingsDialog';
 import { useHostCommands } from './shell/commands';
 import { DropTarget } from './shell/DropTarget';
+import { FaultBoundary } from './shell/FaultBoundary';
 import { ErrorNotice } from './shell/Notice';
 import { useRoute } from './shell/route';
 import { StartScreen } from './start/StartScreen';
@@ -17,12 +18,15 @@ import { SurveyScreen } from './survey/SurveyScreen';
 
 export function App(): ReactNode {
   const { data: setup, error } = useQuery(setupQuery);
+  const { screen } = useRoute();
   // Only the desktop has menus, and a browser allows a site few open connections.
   useHostCommands(setup?.host === 'desktop');
   if (!setup) return error && <ErrorNotice title="SpirScope did not answer" message={error.message} />;
   return (
     <>
-      <Screen />
+      <FaultBoundary key={screen}>
+        <Screen />
+      </FaultBoundary>
       <RunDialog />
       <SettingsDialog />
       <DropTarget />

@@ -7,7 +7,7 @@ import type { RunEvent } from '../../src/main/api/runs';
 import { samplePath, SAMPLES } from '../../src/main/api/samples';
 import type { Setup } from '../../src/main/api/setup';
 import type { Session, SessionSummary } from '../../src/main/history/session';
-import { ADDS_ZERO, INVALID } from './shaders';
+import { ADDS_ZERO } from './shaders';
 import { eventsOf, openWorkbench, sample, upload } from './support';
 
 const opened: string[] = [];
@@ -80,7 +80,6 @@ describe('a run', () => {
       [],
       /^test\.spvasm: .*\b2\b.*OpMemoryMode/,
     ],
-    ['an invalid module', upload(INVALID), ['-O'], /^test\.spvasm: /],
     ['a missing file', { kind: 'path', path: join(folder, 'no.spv') }, [], /no\.spv: no such file/],
     ['a folder', { kind: 'path', path: folder }, [], /: not a file$/],
     ['a deleted session', { kind: 'session', id: '999' }, [], /no session 999/],

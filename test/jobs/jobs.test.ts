@@ -1,10 +1,14 @@
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import type { Worker } from 'node:worker_threads';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { nestedIfs } from '../../bench/extreme-modules.js';
 import { InputError, UsageError } from '../../src/core/errors';
 import { Jobs } from '../../src/main/jobs/jobs';
+import { ThreadError } from '../../src/main/jobs/pool';
 import { builtInOptimizer } from '../../src/main/optimizers/built-in';
 import type { Progress } from '../../src/main/optimizers/optimizer';
+import { workspace } from '../cli/spirscope';
 import { SAMPLE } from '../history/fixtures';
 
 const request = { fileName: 'a.spv', bytes: SAMPLE, flags: ['-O'] };
@@ -50,6 +54,32 @@ describe('a job', () => {
     await threadEnded;
     expect(updates).toBe(1);
     expect((await jobs.record(request)).fileName).toBe('a.spv');
+  });
+
+  it('fails alone when its thread dies, even if all threads die with other jobs waiting', async () => {
+    const jobs = startJobs();
+    const threads: Worker[] = [];
+    const note = (thread: Worker) => threads.push(thread);
+    process.on('worker', note);
+    onTestFinished(() => void process.off('worker', note));
+    const running = new Set<number>();
+    const doomed = Array.from({ length: availableParallelism() }, (_, index) =>
+      jobs
+        .record({ ...request, flags: longRequest.flags.slice(0, 2000) }, { onProgress: () => running.add(index) })
+        .catch((error: unknown) => error),
+    );
+    const waiting = jobs.record(request);
+    await vi.waitUntil(() => running.size === doomed.length, 100_000);
+    for (const thread of [...threads]) void thread.terminate();
+    for (const error of await Promise.all(doomed)) expect(error).toBeInstanceOf(ThreadError);
+    expect((await waiting).fileName).toBe('a.spv');
+  });
+
+  it.skipIf(process.platform === 'win32')('fails alone when it runs out of memory', () => {
+    const { shell, has } = workspace({ 'src/large.spvasm': nestedIfs(1).repeat(30_000), 'src/small.spv': SAMPLE });
+    const { status, stderr } = shell('NODE_OPTIONS=--max-old-space-size=40 spirscope opt -O src --out-dir out');
+    expect(stderr).toMatch(/^error: src.large\.spvasm: the job ran out of memory\noptimized 1 module; 1 failed\n$/);
+    expect([status, has('out/small.spv')]).toEqual([1, true]);
   });
 
   it('does not start if it is already cancelled', async () => {

@@ -59,7 +59,7 @@ export class Runs {
     const input = await compileIfSource(await this.read(source), compile, { settings: this.settings, signal });
     const recording = await namingFile(input.fileName, () =>
       this.jobs.record(
-        { ...input, flags: [...flags, ...this.inheritedOptions(source)] },
+        { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] },
         { signal, onProgress, optimizer },
       ),
     );

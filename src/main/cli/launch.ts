@@ -6,11 +6,12 @@ import { runDesktopApp } from '../desktop/runtime';
 import { namingFile } from '../file-errors';
 import { defaultHistoryPath } from '../history/history';
 import { builtInOptimizer } from '../optimizers/built-in';
+import { recordOrShowInvalid } from '../optimizers/invalid-input';
 import { SettingsStore } from '../settings/settings';
 import { pageFragment } from '../site';
 import type { CompilerFlags } from './compiler-flags';
 import { inputName, isStdin, withInput } from './io';
-import { say } from './terminal';
+import { say, warnAbout } from './terminal';
 import { withHistory, type HistoryOptions } from './with-history';
 
 type LaunchOptions = HistoryOptions & CompilerFlags;
@@ -36,7 +37,7 @@ export async function open(input: string | undefined, options: LaunchOptions): P
   await serveSession(session, options);
 }
 
-/** Returns the input's session. A bad input or history thus fails on the terminal, before anything starts. */
+/** Returns the input's session. An unreadable input or history thus fails on the terminal, before anything starts. */
 function prepareHistory(input: string | undefined, options: LaunchOptions): Promise<number | undefined> {
   return withHistory(options, async (history) => {
     if (input === undefined) return undefined;
@@ -47,7 +48,10 @@ function prepareHistory(input: string | undefined, options: LaunchOptions): Prom
       parseCompileOptions({ ...options, defines, includeFolders: include.map((folder) => resolve(folder)) }),
       { settings: new SettingsStore(options.db ?? defaultHistoryPath()) },
     );
-    const recording = await namingFile(inputName(input), () => builtInOptimizer.record({ ...shader, flags: ['-O'] }));
+    const recording = await namingFile(inputName(input), () =>
+      recordOrShowInvalid(builtInOptimizer, { ...shader, flags: ['-O'] }),
+    );
+    if (recording.failure) warnAbout(inputName(input), [recording.failure.message]);
     return history.save({ ...recording, compilation: shader.compilation });
   });
 }

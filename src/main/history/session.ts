@@ -11,7 +11,7 @@ export interface OptimizerIdentity {
   readonly path?: string;
 }
 
-/** How a run of an external optimizer went wrong. The session holds the passes that ended before that. */
+/** How a run went wrong. The session holds the passes that ended before that. */
 export interface RunFailure {
   /** With `invalid-module` the optimizer noticed nothing, and the session holds the whole run and its output. */
   readonly kind: 'error' | 'crash' | 'time-limit' | 'no-output' | 'invalid-module';

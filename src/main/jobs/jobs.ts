@@ -1,9 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
-import { Piscina } from 'piscina';
 import type { Recording } from '../history/session';
 import type { ExternalChoice, Progress, RecordRequest } from '../optimizers/optimizer';
-import { workerBundle } from '../paths';
+import { Pool } from './pool';
 import { fromOutcome, type Order, type Outcome } from './protocol';
 import type { Group, InputOf, ProgressOf, ResultOf, TasksOf } from './tasks';
 
@@ -20,23 +18,10 @@ export interface RecordOptions extends Omit<JobOptions<Progress>, 'startsProgram
   readonly optimizer?: ExternalChoice;
 }
 
-/** A thread that has run once has compiled the optimizer, so it is kept for a while. */
-const IDLE_MILLISECONDS = 60_000;
-
-function createPool(): Piscina {
-  return new Piscina({
-    filename: workerBundle,
-    minThreads: 0,
-    maxThreads: availableParallelism(),
-    idleTimeout: IDLE_MILLISECONDS,
-    stricterFIFO: true,
-  });
-}
-
 /** Runs tasks on worker threads, up to one per core. Jobs start in the order given. */
 export class Jobs {
-  private readonly pool = createPool();
-  private readonly programPool = createPool();
+  private readonly pool = new Pool();
+  private readonly programPool = new Pool();
   private readonly programJobs = new Map<Promise<unknown>, AbortController>();
 
   async run<G extends Group, Name extends keyof TasksOf<G> & string>(

@@ -3,7 +3,10 @@ import { TASK_MODULES, type TaskContext } from './tasks';
 
 type Task = (input: unknown, context: TaskContext<unknown>) => unknown;
 
-export default async function work({ group, name, input, port }: Order): Promise<Outcome<unknown>> {
+/** Without an order it does nothing: the pool only wanted a thread. */
+export default async function work(order: Order | undefined): Promise<Outcome<unknown>> {
+  if (!order) return { value: undefined };
+  const { group, name, input, port } = order;
   const controller = new AbortController();
   port?.once('message', () => controller.abort());
   const tasks = (await TASK_MODULES[group]()) as Record<string, Task>;

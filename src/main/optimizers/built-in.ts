@@ -1,10 +1,11 @@
 import { version } from '../../../package.json';
+import { InputError } from '../../core/errors';
 import { parseFlags } from '../../core/flags';
 import { runOptimizer } from '../../core/optimize';
 import { readModule } from '../../core/read-module';
 import { countsOf, snapshotOf } from '../../core/trace/snapshot';
 import { pack } from '../history/chunks';
-import type { OptimizerIdentity, Recording } from '../history/session';
+import type { OptimizerIdentity, Recording, RunFailure } from '../history/session';
 import { BUILT_IN, type Optimizer, type RecordListener, type RecordRequest } from './optimizer';
 import { PassPacker, type ModuleState } from './pass-packer';
 
@@ -21,13 +22,27 @@ function record(
   const source = readModule(bytes, settings);
   const state: ModuleState = { snapshot: () => snapshotOf(source.ir), counts: () => countsOf(source.ir) };
   const packer = new PassPacker(state, passCount);
-  const warnings = runOptimizer(source, settings, {
-    record: true,
-    onReport,
-    beforePass: ({ pass }, index) => onProgress?.({ pass: index + 1, passCount, name: pass.name }),
-    afterPass: ({ invocation: { pass, argument }, milliseconds, steps, journal }) =>
-      packer.add({ name: pass.name, argument, milliseconds, steps }, journal!, state),
-  });
+  let warnings: string[] = [];
+  let failure: RunFailure | undefined;
+  let running: number | undefined;
+  try {
+    warnings = runOptimizer(source, settings, {
+      record: true,
+      onReport,
+      beforePass: ({ pass }, index) => {
+        onProgress?.({ pass: index + 1, passCount, name: pass.name });
+        running = index + 1;
+      },
+      afterPass: ({ invocation: { pass, argument }, milliseconds, steps, journal }) => {
+        running = undefined;
+        packer.add({ name: pass.name, argument, milliseconds, steps }, journal!, state);
+      },
+    });
+  } catch (error) {
+    // The passes before a fault of ours are sound, and their last module is the one that shows the fault.
+    if (running === undefined || error instanceof InputError) throw error;
+    failure = { kind: 'crash', pass: running, message: (error as Error).message };
+  }
   const { input, inputCounts, passes } = packer;
   const { targetEnv } = settings;
   return {
@@ -38,6 +53,7 @@ function record(
     flags,
     targetEnv,
     warnings,
+    failure,
     file: pack(bytes),
     input,
     inputCounts,

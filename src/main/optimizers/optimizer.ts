@@ -21,6 +21,8 @@ export interface RecordRequest {
   readonly bytes: Uint8Array;
   /** In spirv-opt's syntax: passes, and options such as `--target-env=vulkan1.2`. */
   readonly flags: readonly string[];
+  /** For a job: an invalid input gives a session without passes, in place of an error. */
+  readonly showsInvalid?: boolean;
 }
 
 /** Sent as a pass starts. */

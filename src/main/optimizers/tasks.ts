@@ -7,6 +7,7 @@ import { readInputFile, writeOutputFile } from '../files';
 import type { Recording } from '../history/session';
 import type { TaskContext } from '../jobs/tasks';
 import { optimizerFor } from './choose';
+import { recordOrShowInvalid } from './invalid-input';
 import type { ExternalChoice, Progress, RecordRequest } from './optimizer';
 
 export interface FileTask {
@@ -25,7 +26,9 @@ export async function record(
   { request, optimizer }: { request: RecordRequest; optimizer: ExternalChoice | undefined },
   { signal, report }: TaskContext<Progress>,
 ): Promise<Recording> {
-  return optimizerFor(optimizer).record(request, { signal, onProgress: report });
+  const chosen = optimizerFor(optimizer);
+  const listener = { signal, onProgress: report };
+  return request.showsInvalid ? recordOrShowInvalid(chosen, request, listener) : chosen.record(request, listener);
 }
 
 /** Reads, optimizes and writes one file. */

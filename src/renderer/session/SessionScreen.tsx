@@ -11,6 +11,7 @@ import { useCommands } from '../palette/registry';
 import { openShader } from '../pipeline/launcher';
 import { BackAndForward } from '../search/BackAndForward';
 import { SearchBox } from '../search/SearchBox';
+import { FaultBoundary } from '../shell/FaultBoundary';
 import { ErrorNotice, Note } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';
 import { RunAgainOffer } from '../source/RunAgainOffer';
@@ -18,6 +19,7 @@ import { ParentLink } from '../steps/Branching';
 import { WithDock } from '../steps/Dock';
 import { Panes } from './Panes';
 import { PassHeading } from './PassHeading';
+import { Problems } from './Problems';
 import { StatusBar } from './StatusBar';
 import { createSessionStore, loadOverview, SessionContext, useSession } from './store';
 import { Timeline } from './Timeline';
@@ -96,7 +98,9 @@ function Workspace(): ReactNode {
       </TopBar>
       <Group className="workspace" {...layout}>
         <Panel id="timeline" defaultSize={296} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
-          <Timeline />
+          <FaultBoundary>
+            <Timeline />
+          </FaultBoundary>
         </Panel>
         <Separator className="separator" aria-label="Resize the timeline" />
         <Panel id="views" minSize={320}>
@@ -107,6 +111,7 @@ function Workspace(): ReactNode {
               <Note key={warning}>{warning}</Note>
             ))}
             {error && <ErrorNotice title="The view could not be updated" message={error} />}
+            <Problems />
             <WithDock>
               <Panes />
             </WithDock>
@@ -122,7 +127,9 @@ function Workspace(): ReactNode {
               maxSize={640}
               groupResizeBehavior="preserve-pixel-size"
             >
-              <Inspector />
+              <FaultBoundary>
+                <Inspector />
+              </FaultBoundary>
             </Panel>
           </>
         )}

@@ -81,3 +81,9 @@ export interface RelatedRemark extends RemarkView {
   /** Each pass that made this remark. */
   readonly passes: readonly number[];
 }
+
+/** What the verifier finds. */
+export interface ProblemsView {
+  readonly count: number;
+  readonly first: readonly { readonly uid: number; readonly blockUid: number; readonly sentence: Sentence }[];
+}

@@ -2,17 +2,31 @@
 // Meanwhile a step's stage may be recycled, so each takes a function that gives it.
 import { InputError } from '../../../core/errors';
 import type { Id } from '../../../core/ir/handles';
+import type { Diagnostic } from '../../../core/ir/verifier';
 import type { Jobs } from '../../jobs/jobs';
 import { fitToOneLine } from '../views/listing';
 import type { Stage } from '../views/stage';
-import type { KeepersView, Sentence } from './models';
+import type { KeepersView, ProblemsView, Sentence } from './models';
+
+export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {
+  const { count, first } = await jobs.run('replay', 'problems', { words: stageOf().snapshot.words, flags });
+  const stage = stageOf();
+  return {
+    count,
+    first: first.map((problem) => ({
+      uid: stage.uid(problem.inst),
+      blockUid: stage.uidOf(stage.ir.blockOf(problem.inst)),
+      sentence: sentenceOf(stage, problem),
+    })),
+  };
+}
 
 /** The verifier's first message, or null for a valid module. */
 export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
-  const problem = await jobs.run('replay', 'firstProblem', { words: stageOf().snapshot.words, flags });
-  if (!problem) return null;
-  const { inst, message } = problem;
-  const stage = stageOf();
+  return (await problemsOf(jobs, stageOf, flags)).first.at(0)?.sentence ?? null;
+}
+
+function sentenceOf(stage: Stage, { inst, message }: Diagnostic): Sentence {
   const sentence = message.split(/%(\d+)/).map((part, index): Sentence[number] => {
     const id = Number(part) as Id;
     return index % 2 === 0 ? part : { kind: 'id', text: stage.name(id), uid: stage.uidOf(id) };

@@ -10,8 +10,11 @@ interface ModuleTask {
   readonly flags: readonly string[];
 }
 
-export function firstProblem({ words, flags }: ModuleTask): Diagnostic | undefined {
-  return verify(parseModule(words, { maxIdBound: Infinity }), parseFlags(optionsAmong(flags))).at(0);
+const MAX_PROBLEMS = 200;
+
+export function problems({ words, flags }: ModuleTask): { count: number; first: Diagnostic[] } {
+  const all = verify(parseModule(words, { maxIdBound: Infinity }), parseFlags(optionsAmong(flags)));
+  return { count: all.length, first: all.slice(0, MAX_PROBLEMS) };
 }
 
 export function keepers({ words, flags, inst }: ModuleTask & { readonly inst: Inst }): KeeperChain | undefined {

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { UsageError } from '../../../core/errors';
 import type { Jobs } from '../../jobs/jobs';
 import { lifeViewOf } from '../replay/life';
-import { keepersViewOf, problemOf } from '../replay/questions';
+import { keepersViewOf, problemOf, problemsOf } from '../replay/questions';
 import { remarkedUids, remarksAbout, remarksOfPass } from '../replay/remarks';
 import { stepViewOf } from '../replay/step-view';
 import { adjacentTouch, facetsOf, stepsMatching, summaryOf } from '../replay/steps';
@@ -59,6 +59,11 @@ export function replayRoutes(comparisons: Comparisons, jobs: Jobs) {
       return c.json(
         await problemOf(jobs, () => comparisons.at(param).after, comparisons.replay(param.id).session.flags),
       );
+    })
+    .get('/problems', moment, async (c) => {
+      const param = c.req.valid('param');
+      const { flags } = comparisons.replay(param.id).session;
+      return c.json(await problemsOf(jobs, () => comparisons.at(param).after, flags));
     })
     .get('/keepers', moment, instruction, async (c) => {
       const param = c.req.valid('param');

@@ -1,9 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../core/errors';
-import { namingFile } from '../../file-errors';
+import { aboutFile, namingFile } from '../../file-errors';
 import { findModules } from '../../find-modules';
 import { Jobs } from '../../jobs/jobs';
+import { ThreadError } from '../../jobs/pool';
 import type { FileTask } from '../../optimizers/tasks';
 import { counted, fail, printable, printReport, say, warnAbout } from '../terminal';
 
@@ -28,9 +29,9 @@ async function optimizeOne(jobs: Jobs, task: FileTask): Promise<boolean> {
     warnAbout(task.input, warnings);
     return true;
   } catch (error) {
-    fail(
-      error instanceof InputError ? error : new Error(`${task.input}: ${(error as Error).message}`, { cause: error }),
-    );
+    if (error instanceof ThreadError) fail(aboutFile(task.input, error));
+    else if (error instanceof InputError) fail(error);
+    else fail(new Error(`${task.input}: ${(error as Error).message}`, { cause: error }));
     return false;
   }
 }
