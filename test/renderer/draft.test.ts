@@ -1,7 +1,15 @@
 import { expect, it } from 'vitest';
 import { CUSTOM, flagsOf, passesOf, withMove, withPass } from '../../src/renderer/pipeline/draft';
 
-const draft = { preset: CUSTOM, passes: [], targetEnv: '', skipsValidation: false };
+const draft = {
+  optimizer: 'builtin',
+  timeLimit: '',
+  preset: CUSTOM,
+  passes: [],
+  targetEnv: '',
+  skipsValidation: false,
+  otherFlags: '',
+};
 
 it('turns flags into passes and back, with their arguments', () => {
   const flags = ['--ccp', '--scalar-replacement=0', '--odd=a=b'];
@@ -9,8 +17,23 @@ it('turns flags into passes and back, with their arguments', () => {
 });
 
 it('runs a preset in place of the chosen passes, with the options', () => {
-  const flags = flagsOf({ preset: '-Os', passes: passesOf(['--ccp']), targetEnv: 'vulkan1.2', skipsValidation: true });
+  const flags = flagsOf({
+    ...draft,
+    preset: '-Os',
+    passes: passesOf(['--ccp']),
+    targetEnv: 'vulkan1.2',
+    skipsValidation: true,
+  });
   expect(flags).toEqual(['-Os', '--target-env=vulkan1.2', '--skip-validation']);
+});
+
+it('splits the other flags as a shell would', () => {
+  const otherFlags = ` --preserve-bindings  --set-spec-const-default-value "1:2 3:4"`;
+  expect(flagsOf({ ...draft, otherFlags })).toEqual([
+    '--preserve-bindings',
+    '--set-spec-const-default-value',
+    '1:2 3:4',
+  ]);
 });
 
 it('moves a pass no further than the ends, and tells two of one name apart', () => {

@@ -2,6 +2,7 @@ import { join, sep } from 'node:path';
 import { version } from '../../../package.json';
 import { MAX_INPUT_BYTES } from '../../core/limits';
 import { builtInCatalog, type Catalog } from '../optimizers/catalog';
+import { DEFAULT_TIME_LIMIT_SECONDS } from '../optimizers/optimizer';
 import type { Host } from './host';
 import { SAMPLES, type Sample } from './samples';
 
@@ -12,6 +13,8 @@ export interface Setup extends Catalog {
   /** Where the path field starts. */
   readonly folder: string;
   readonly maxInputBytes: number;
+  /** For an external optimizer, unless a run gives its own. */
+  readonly timeLimitSeconds: number;
   readonly samples: readonly Sample[];
 }
 
@@ -21,6 +24,7 @@ export function setupOf(host: Host): Setup {
     version,
     folder: join(process.cwd(), sep),
     maxInputBytes: MAX_INPUT_BYTES,
+    timeLimitSeconds: DEFAULT_TIME_LIMIT_SECONDS,
     ...builtInCatalog(),
     samples: SAMPLES,
   };

@@ -3,6 +3,8 @@ import type { Recording } from '../history/session';
 /** What the command line, the API and sessions call the built-in optimizer. */
 export const BUILT_IN = 'builtin';
 
+export const DEFAULT_TIME_LIMIT_SECONDS = 300;
+
 /** A spirv-opt binary that the user chose. */
 export interface ExternalChoice {
   readonly path: string;

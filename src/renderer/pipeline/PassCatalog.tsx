@@ -1,17 +1,26 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useSetup } from '../api/queries';
 import { Combobox } from '../shell/Combobox';
+import { BUILT_IN, useDraft } from './draft';
+import { useCatalog } from './optimizers';
 
 export function PassCatalog({ onAdd }: { onAdd: (name: string) => void }): ReactNode {
-  const { passes } = useSetup();
+  const optimizer = useDraft((draft) => draft.optimizer);
+  const passes = useCatalog(optimizer).passes.filter(({ lacksFlag }) => !lacksFlag);
   const [text, setText] = useState('');
-  const wanted = text.trim().toLowerCase().replace(/^-+/, '');
+  const typed = text.trim().replace(/^-+/, '');
+  const wanted = typed.toLowerCase();
   const matches = passes
     .filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted))
     .toSorted(
-      (a, b) => Number(b.name.includes(wanted)) - Number(a.name.includes(wanted)) || a.name.localeCompare(b.name),
+      (a, b) =>
+        Number(b.name === wanted) - Number(a.name === wanted) ||
+        Number(b.name.includes(wanted)) - Number(a.name.includes(wanted)) ||
+        a.name.localeCompare(b.name),
     );
+  // A binary knows more flags than its help lists.
+  if (optimizer !== BUILT_IN && /^[a-z][\w-]*(=.+)?$/.test(typed) && !matches.some(({ name }) => name === typed))
+    matches.push({ name: typed, description: 'Add this flag as typed.' });
   return (
     <Combobox
       label="Add a pass"

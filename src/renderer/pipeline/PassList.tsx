@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
 import { EmptyState } from '../shell/Notice';
-import { withMove, type DraftPass } from './draft';
+import { BUILT_IN, useDraft, withMove, type DraftPass } from './draft';
+import { useCatalog } from './optimizers';
 import { PassLabel } from './PassCatalog';
 
 interface Props {
@@ -13,7 +13,9 @@ interface Props {
 }
 
 export function PassList({ passes, onChange }: Props): ReactNode {
-  const known = useSetup().passes;
+  const optimizer = useDraft((draft) => draft.optimizer);
+  const known = useCatalog(optimizer).passes;
+  const unlisted = optimizer === BUILT_IN ? 'This version has no such pass.' : "It is not in this optimizer's help.";
   const list = useRef<HTMLOListElement>(null);
   const [dragged, setDragged] = useState<number>();
   const lastLength = useRef(passes.length);
@@ -44,8 +46,7 @@ export function PassList({ passes, onChange }: Props): ReactNode {
       <ol ref={list} className="pass-list" aria-label="Pipeline order">
         {passes.map((entry, index) => {
           const { key, name, argument } = entry;
-          const { description = 'This version has no such pass.', parameter } =
-            known.find((pass) => pass.name === name) ?? {};
+          const { description = unlisted, parameter } = known.find((pass) => pass.name === name) ?? {};
           return (
             <li
               key={key}
@@ -64,7 +65,10 @@ export function PassList({ passes, onChange }: Props): ReactNode {
               }}
             >
               <span className="figure pass-number">{index + 1}</span>
-              <PassLabel name={!onChange && argument ? `${name}=${argument}` : name} description={description} />
+              <PassLabel
+                name={argument && !(onChange && parameter) ? `${name}=${argument}` : name}
+                description={description}
+              />
               {onChange && parameter && (
                 <input
                   className="mono"

@@ -1,18 +1,31 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useSetup } from '../api/queries';
 import { plural } from '../shell/format';
-import { CUSTOM, passesOf, useDraft, withPass } from './draft';
+import { BUILT_IN, CUSTOM, passesOf, useDraft, withPass } from './draft';
+import { useCatalog } from './optimizers';
 import { PassCatalog } from './PassCatalog';
 import { PassList } from './PassList';
 
-const PURPOSES: Readonly<Partial<Record<string, string>>> = { '-O': 'For performance', '-Os': 'For size' };
+const PURPOSES: Readonly<Partial<Record<string, string>>> = {
+  '-O': 'For performance',
+  '-Os': 'For size',
+  '--legalize-hlsl': 'For HLSL',
+};
 
 export function PipelinePicker(): ReactNode {
-  const { presets } = useSetup();
   const draft = useDraft();
+  const { presets, passes: known } = useCatalog(draft.optimizer);
   const preset = presets.find(({ flag }) => flag === draft.preset);
   const passes = preset ? passesOf(preset.passFlags) : draft.passes;
+  const editCopy = (options: readonly string[]): void => {
+    useDraft.setState({
+      preset: CUSTOM,
+      passes: passes.filter(({ name }) => !known.find((pass) => pass.name === name)?.lacksFlag),
+      otherFlags: [draft.otherFlags, ...options.filter((flag) => !draft.otherFlags.includes(flag))].join(' ').trim(),
+    });
+  };
+  // The optimizer has not answered, so what its preset runs is not known.
+  if (!preset && draft.preset !== CUSTOM) return null;
   const choices = [
     ...presets.map(({ flag }) => ({ value: flag, title: flag, purpose: PURPOSES[flag] })),
     { value: CUSTOM, title: 'Custom', purpose: 'Choose and reorder passes' },
@@ -40,11 +53,7 @@ export function PipelinePicker(): ReactNode {
           <div className="row">
             <h3 className="section-title grow">{plural(passes.length, 'pass', 'passes')}, in order</h3>
             {preset ? (
-              <button
-                type="button"
-                className="button quiet"
-                onClick={() => useDraft.setState({ preset: CUSTOM, passes })}
-              >
+              <button type="button" className="button quiet" onClick={() => editCopy(preset.options)}>
                 <Pencil size={13} />
                 Edit a copy
               </button>
@@ -72,15 +81,15 @@ export function PipelinePicker(): ReactNode {
 }
 
 function Options(): ReactNode {
-  const { targetEnvs } = useSetup();
-  const { targetEnv, skipsValidation } = useDraft();
+  const { optimizer, targetEnv, skipsValidation, otherFlags } = useDraft();
+  const targetEnvs = new Set([...useCatalog(optimizer).targetEnvs, ...(targetEnv ? [targetEnv] : [])]);
   return (
     <div className="run-options">
       <label className="row">
         Target environment
         <select value={targetEnv} onChange={({ target }) => useDraft.setState({ targetEnv: target.value })}>
-          <option value="">From the module</option>
-          {targetEnvs.map((name) => (
+          <option value="">{optimizer === BUILT_IN ? 'From the module' : 'Not given'}</option>
+          {[...targetEnvs].map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>
@@ -92,6 +101,16 @@ function Options(): ReactNode {
           onChange={({ target }) => useDraft.setState({ skipsValidation: target.checked })}
         />
         Skip validation
+      </label>
+      <label className="row grow">
+        Other flags
+        <input
+          className="mono grow"
+          placeholder="--preserve-bindings"
+          spellCheck={false}
+          value={otherFlags}
+          onChange={({ target }) => useDraft.setState({ otherFlags: target.value })}
+        />
       </label>
     </div>
   );

@@ -6,8 +6,9 @@ import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice, Note } from '../shell/Notice';
 import { CompileStep } from '../source/CompileStep';
-import { flagsOf, useDraft } from './draft';
+import { BUILT_IN, chooseOptimizer, flagsOf, useDraft } from './draft';
 import { cancelRun, openShader, startRun, useLauncher } from './launcher';
+import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from './OptimizerFields';
 import { PipelinePicker } from './PipelinePicker';
 
 function showModal(dialog: HTMLDialogElement | null): void {
@@ -43,6 +44,13 @@ export function RunDialog(): ReactNode {
         <IconButton icon={X} label="Close" disabled={Boolean(run)} onClick={close} />
       </header>
       <div className="run-dialog-body" inert={Boolean(run)}>
+        <div className="row run-optimizer">
+          <OptimizerSelect label="Optimizer" value={draft.optimizer} onChange={chooseOptimizer} />
+          <ManageOptimizersButton />
+          {draft.optimizer !== BUILT_IN && (
+            <TimeLimitField value={draft.timeLimit} onChange={(timeLimit) => useDraft.setState({ timeLimit })} />
+          )}
+        </div>
         <CompileStep shader={shader}>
           <PipelinePicker />
         </CompileStep>

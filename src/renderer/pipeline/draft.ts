@@ -1,7 +1,10 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { splitFlagText } from '../../core/flag-text';
+import type { BUILT_IN as BUILT_IN_OF_HOST } from '../../main/optimizers/optimizer';
 
 export const CUSTOM = 'custom';
+export const BUILT_IN: typeof BUILT_IN_OF_HOST = 'builtin';
 
 export interface DraftPass {
   /** Tells apart two entries of one pass while they are reordered. */
@@ -13,23 +16,47 @@ export interface DraftPass {
 
 /** The pipeline as the picker holds it. It is remembered from one run to the next. */
 export interface Draft {
+  /** BUILT_IN, or the path of one of the user's. */
+  readonly optimizer: string;
+  /** In seconds, as typed. Empty for the default. */
+  readonly timeLimit: string;
   /** A preset's flag, or CUSTOM for `passes`. */
   readonly preset: string;
   readonly passes: readonly DraftPass[];
   /** Empty to take it from the module. */
   readonly targetEnv: string;
   readonly skipsValidation: boolean;
+  /** As typed. */
+  readonly otherFlags: string;
 }
 
 export const useDraft = create<Draft>()(
-  persist((): Draft => ({ preset: '-O', passes: [], targetEnv: '', skipsValidation: false }), {
-    name: 'pipeline',
-    // The options suit one shader. Brought back days later, they would hide faults in another.
-    partialize: ({ preset, passes }) => ({ preset, passes }),
-  }),
+  persist(
+    (): Draft => ({
+      optimizer: BUILT_IN,
+      timeLimit: '',
+      preset: '-O',
+      passes: [],
+      targetEnv: '',
+      skipsValidation: false,
+      otherFlags: '',
+    }),
+    {
+      name: 'pipeline',
+      // The options suit one shader. Brought back days later, they would hide faults in another.
+      partialize: ({ optimizer, timeLimit, preset, passes }) => ({ optimizer, timeLimit, preset, passes }),
+    },
+  ),
 );
 
-export function flagsOf({ preset, passes, targetEnv, skipsValidation }: Draft): string[] {
+export function chooseOptimizer(optimizer: string): void {
+  useDraft.setState(({ preset }) => ({
+    optimizer,
+    preset: optimizer === BUILT_IN && preset === '--legalize-hlsl' ? '-O' : preset,
+  }));
+}
+
+export function flagsOf({ preset, passes, targetEnv, skipsValidation, otherFlags }: Draft): string[] {
   const pipeline =
     preset === CUSTOM
       ? passes.map(({ name, argument }) => [`--${name}`, argument.trim()].filter(Boolean).join('='))
@@ -38,6 +65,7 @@ export function flagsOf({ preset, passes, targetEnv, skipsValidation }: Draft): 
     ...pipeline,
     ...(targetEnv ? [`--target-env=${targetEnv}`] : []),
     ...(skipsValidation ? ['--skip-validation'] : []),
+    ...splitFlagText(otherFlags),
   ];
 }
 
@@ -48,8 +76,9 @@ export function passesOf(passFlags: readonly string[]): DraftPass[] {
   });
 }
 
-export function withPass(passes: readonly DraftPass[], name: string): DraftPass[] {
-  return [...passes, { key: Math.max(-1, ...passes.map(({ key }) => key)) + 1, name, argument: '' }];
+/** `text` is a flag without its dashes. */
+export function withPass(passes: readonly DraftPass[], text: string): DraftPass[] {
+  return [...passes, { ...passesOf([`--${text}`])[0], key: Math.max(-1, ...passes.map(({ key }) => key)) + 1 }];
 }
 
 export function withMove(passes: readonly DraftPass[], from: number, to: number): readonly DraftPass[] {

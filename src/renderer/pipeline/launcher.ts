@@ -8,6 +8,7 @@ import { api, bodyOf, eventsOf } from '../api/client';
 import { plural } from '../shell/format';
 import { navigate, sessionAddress } from '../shell/route';
 import { compileFields, initialCompileOptions } from '../source/compile-request';
+import { BUILT_IN, useDraft } from './draft';
 
 declare global {
   interface Window {
@@ -61,14 +62,20 @@ export async function pickFile(): Promise<void> {
   if (path !== undefined) openPath(path);
 }
 
-/** Records a session and opens it. After a failure or Cancel, the dialog stays as it was. */
+/** Records a session with the chosen optimizer, and opens it. After a failure or Cancel, the dialog stays as it was. */
 export async function startRun(shader: Shader, flags: string[], maxInputBytes: number): Promise<void> {
   const end = (outcome: Launcher): void => useLauncher.setState({ shader, ...outcome }, true);
   const { source } = shader;
   useLauncher.setState({ shader, run: {} }, true);
   try {
     if (source.kind === 'upload') await checkUpload(source.file, maxInputBytes);
-    const form = { ...fieldsOf(source), 'flags[]': flags };
+    const { optimizer, timeLimit } = useDraft.getState();
+    const form = {
+      ...fieldsOf(source),
+      'flags[]': flags,
+      optimizer,
+      timeLimit: optimizer === BUILT_IN ? '' : timeLimit,
+    };
     let id: string | undefined;
     for await (const event of eventsOf<RunEvent>(
       api.runs.$post({ form: { ...form, ...compileFields(shader.compile) } }),

@@ -8,7 +8,8 @@ import { CompareWithButton } from '../compare/CompareWithButton';
 import { Inspector, InspectorButton } from '../inspector/Inspector';
 import { useInspector } from '../inspector/state';
 import { useCommands } from '../palette/registry';
-import { openShader } from '../pipeline/launcher';
+import { openInput } from '../pipeline/rerun';
+import { FailureNotice, OptimizerChip } from '../pipeline/RunFacts';
 import { BackAndForward } from '../search/BackAndForward';
 import { SearchBox } from '../search/SearchBox';
 import { FaultBoundary } from '../shell/FaultBoundary';
@@ -52,7 +53,8 @@ export function SessionScreen({ id, pass = 0, uid }: { id: number; pass?: number
 }
 
 function Workspace(): ReactNode {
-  const { id, fileName, filePath, flags, warnings, compilation } = useSession((state) => state.session);
+  const session = useSession((state) => state.session);
+  const { id, fileName, filePath, flags, warnings, compilation } = session;
   const error = useSession((state) => state.error);
   const step = useSession((state) => state.step);
   const select = useSession((state) => state.select);
@@ -74,6 +76,7 @@ function Workspace(): ReactNode {
         <h1 className="session-name truncate" title={filePath}>
           {fileName}
         </h1>
+        <OptimizerChip />
         {flags.length > 0 && (
           <span className="chip truncate session-flags" title={flags.join(' ')}>
             {flags.join(' ')}
@@ -85,13 +88,7 @@ function Workspace(): ReactNode {
         <SearchBox />
         <InspectorButton />
         <CompareWithButton id={id} />
-        <button
-          type="button"
-          className="button quiet"
-          onClick={() =>
-            openShader({ source: { kind: 'session', id }, name: fileName, origin: `The input of session ${id}` })
-          }
-        >
+        <button type="button" className="button quiet" onClick={() => void openInput(session)}>
           <RotateCw size={13} />
           Another pipeline…
         </button>
@@ -106,6 +103,7 @@ function Workspace(): ReactNode {
         <Panel id="views" minSize={320}>
           <main className="views">
             <PassHeading />
+            <FailureNotice />
             <RunAgainOffer />
             {[...(compilation?.warnings ?? []), ...warnings].map((warning) => (
               <Note key={warning}>{warning}</Note>

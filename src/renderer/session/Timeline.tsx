@@ -2,6 +2,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import type { ModuleCounts } from '../../core/trace/snapshot';
 import type { PassSummary } from '../../main/history/session';
 import { useCommands } from '../palette/registry';
+import { FailureMark } from '../pipeline/RunFacts';
 import { keepInView } from '../shell/Combobox';
 import { formatBytes, formatCount, formatDelta, formatDuration, formatGrowth, plural, trendOf } from '../shell/format';
 import { useSession } from './store';
@@ -83,6 +84,7 @@ export function Timeline(): ReactNode {
                   hasDelta={index > 0}
                 />
               )}
+              <FailureMark pass={index} />
             </li>
           );
         })}

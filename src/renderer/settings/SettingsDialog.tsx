@@ -8,6 +8,7 @@ import { useCommands } from '../palette/registry';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice } from '../shell/Notice';
 import { CompilerSettings } from './CompilerSettings';
+import { OptimizerSettings } from './OptimizerSettings';
 import { openSettings, settingsQuery, useSettingsDialog } from './state';
 
 export function SettingsButton(): ReactNode {
@@ -51,6 +52,7 @@ function OpenDialog(): ReactNode {
       {data && (
         <>
           <div className="settings-sections">
+            <OptimizerSettings />
             <CompilerSettings settings={data.settings} onChange={saving.mutate} />
           </div>
           <footer className="figure truncate" title={data.path}>

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
 import { useSetup } from '../api/queries';
 import { useCommands } from '../palette/registry';
-import { openShader, startRun } from '../pipeline/launcher';
+import { runAgain } from '../pipeline/rerun';
 import { useSession } from '../session/store';
 import { plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
@@ -39,16 +39,11 @@ function Offer({
   paths: string[];
   onDismiss: () => void;
 }): ReactNode {
-  const { fileName, flags, compilation, optimizer } = useSession((state) => state.session);
+  const session = useSession((state) => state.session);
   const { maxInputBytes } = useSetup();
   const others = paths.length > 1 ? ` and ${plural(paths.length - 1, 'other file')} have` : ' has';
-  const runAgain = (): void => {
-    const source = { kind: 'path', path: filePath } as const;
-    const shader = { source, name: fileName, origin: filePath, compile: compilation?.options, flags };
-    if (optimizer.path === undefined) void startRun(shader, [...flags], maxInputBytes);
-    else openShader(shader, `The session was recorded with ${optimizer.path}. This runs the built-in optimizer.`);
-  };
-  useCommands('General', [{ title: 'Run again on the changed file', keys: ['Mod+Enter'], run: runAgain }]);
+  const run = (): void => void runAgain(session, filePath, maxInputBytes);
+  useCommands('General', [{ title: 'Run again on the changed file', keys: ['Mod+Enter'], run }]);
   return (
     <div className="notice run-again" role="status" aria-label="Changed on disk">
       <FileDiff size={14} />
@@ -56,7 +51,7 @@ function Offer({
         <strong>{shortNames(paths)[0]}</strong>
         {others} changed on disk.
       </span>
-      <button type="button" className="button" onClick={runAgain}>
+      <button type="button" className="button" onClick={run}>
         <RotateCw size={13} />
         Run again
       </button>

@@ -8,13 +8,13 @@ import { BUILT_IN } from '../../optimizers/optimizer';
 import { Runs } from '../runs';
 import { SAMPLES } from '../samples';
 import type { Services } from '../services';
-import { natural, refuseInvalid } from './validation';
+import { natural, refuseInvalid, timeLimitOf } from './validation';
 
 const texts = z.array(z.string()).default([]);
 const flags = {
   'flags[]': texts,
   optimizer: z.string().default(BUILT_IN),
-  timeLimit: z.coerce.number<string>().positive().optional(),
+  timeLimit: z.string().default(''),
   // The rest are for the compiler, if the file is source.
   'defines[]': texts,
   'includeFolders[]': texts,
@@ -36,7 +36,7 @@ export function runRoutes({ history, jobs, host, settings, activities }: Service
     .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
       const form = c.req.valid('form');
       const options = { ...form, defines: form['defines[]'], includeFolders: form['includeFolders[]'] };
-      const optimizer = knownChoice(settings, form.optimizer, form.timeLimit);
+      const optimizer = knownChoice(settings, form.optimizer, timeLimitOf(form.timeLimit));
       return runs.start({ source: form, flags: form['flags[]'], optimizer, compile: parseCompileOptions(options) });
     })
     .post('/:runId/cancel', (c) => {

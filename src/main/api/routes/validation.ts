@@ -45,3 +45,10 @@ export const query = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('
 export function refuseInvalid(result: { success: true } | { success: false; error: z.core.$ZodError }): void {
   if (!result.success) throw new UsageError(z.prettifyError(result.error));
 }
+
+/** As typed: seconds, or nothing for the default. */
+export function timeLimitOf(text: string): number | undefined {
+  if (text.trim() === '') return undefined;
+  if (Number(text) > 0) return Number(text);
+  throw new UsageError(`the time limit must be a number of seconds above 0, not ${text}`);
+}

@@ -12,13 +12,17 @@ import { stepBoundaries } from '../../../core/trace/records';
 import { countsOf } from '../../../core/trace/snapshot';
 import { pack } from '../../history/chunks';
 import type { Recording, RunFailure } from '../../history/session';
-import type { ExternalChoice, Optimizer, RecordListener, RecordRequest } from '../optimizer';
+import {
+  DEFAULT_TIME_LIMIT_SECONDS,
+  type ExternalChoice,
+  type Optimizer,
+  type RecordListener,
+  type RecordRequest,
+} from '../optimizer';
 import { PassPacker, type ModuleState } from '../pass-packer';
 import { INPUT_FILE, observeRun, type ObservedRun } from './observed-run';
 import { externalFlags, Plan } from './plan';
 import { probeOptimizer } from './probe';
-
-const DEFAULT_TIME_LIMIT_SECONDS = 300;
 
 const NO_CHANGE: PassJournal = { rules: [], entries: new Uint32Array(), remarks: [] };
 
