@@ -7,10 +7,10 @@ export type Random = (limit: number) => number;
 /** Returns a damaged copy. `donor` is another seed, to take pieces from. */
 export type Mutation = (bytes: Buffer, random: Random, donor: Buffer) => Buffer;
 
-const pick = <Item>(items: readonly Item[], random: Random) => items[random(items.length || 1)];
+export const pick = <Item>(items: readonly Item[], random: Random) => items[random(items.length || 1)];
 
 /** Drops, repeats, moves or borrows a piece. */
-function rearranged<Piece>(pieces: readonly Piece[], random: Random, borrowed: readonly Piece[]) {
+export function rearranged<Piece>(pieces: readonly Piece[], random: Random, borrowed: readonly Piece[]) {
   const result = [...pieces];
   const place = () => random(result.length || 1);
   const kind = random(5);
@@ -40,7 +40,23 @@ const splice: Mutation = (bytes, random, donor) =>
 /** For any format. */
 export const BYTE_MUTATIONS: readonly Mutation[] = [setByte, setByte, truncate, splice];
 
-const EDGE_WORDS = [0, 1, 2, 3, 8, 16, 33, 64, 255, 0xffff, 0x10000, 0x3fffff, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1];
+export const EDGE_WORDS = [
+  0,
+  1,
+  2,
+  3,
+  8,
+  16,
+  33,
+  64,
+  255,
+  0xffff,
+  0x10000,
+  0x3fffff,
+  2 ** 31 - 1,
+  2 ** 31,
+  2 ** 32 - 1,
+];
 const OPCODES = INSTRUCTIONS.all().map(({ value }) => value);
 
 /** The header counts as the first. */

@@ -8,6 +8,7 @@ import { byteArray, wordArray } from '../support/c-arrays';
 import type { FuzzTarget } from './harness';
 import { BYTE_MUTATIONS, TEXT_MUTATIONS, WORD_MUTATIONS } from './mutations';
 import { seedModules } from './seeds';
+import { session } from './session-target';
 
 const binary: FuzzTarget = {
   seeds: seedModules,
@@ -76,4 +77,4 @@ const trace: FuzzTarget = {
 };
 
 /** By the names that `npm run fuzz` takes. */
-export const TARGETS: Readonly<Record<string, FuzzTarget>> = { binary, assembler, trace };
+export const TARGETS: Readonly<Record<string, FuzzTarget>> = { binary, assembler, trace, session };

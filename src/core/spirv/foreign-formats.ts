@@ -5,6 +5,7 @@ const BINARY_FORMATS: readonly (readonly [RegExp, string])[] = [
   [/^DXBC[^]*DXIL/, `a DirectX shader in DXIL; ${FROM_HLSL}, or convert it with dxil-spirv`],
   [/^DXBC/, `a DirectX shader in DXBC or DXIL; ${FROM_HLSL}`],
   [/^DXIL|^BC\ufffd/, `LLVM bitcode, such as a DirectX shader in DXIL; ${FROM_HLSL}`],
+  [/^SpirScope session\r\n/, 'an exported session; `spirscope import` or the History screen opens it'],
   [/^MTLB/, 'a Metal library'],
   [/^.PNG\r?\n/, 'a PNG image'],
   [/^\s*\p{Cc}\[[\d;]*m/u, 'text with terminal colours; give spirv-dis --no-color'],

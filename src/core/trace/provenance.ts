@@ -55,14 +55,18 @@ export class Provenance {
   /** Undefined for a uid that the session never had. */
   lifeOf(uid: number): Life | undefined {
     const lineage = this.lineageOf(uid);
-    let events = this.eventsOf(uid);
-    if (events.length === 0 && !this.input.inst(uid)) return undefined;
+    const own = this.eventsOf(uid);
+    if (own.length === 0 && !this.input.inst(uid)) return undefined;
+    const generations = [own];
+    let [birth] = own;
     for (const ancestor of lineage.slice(1)) {
-      const [birth] = events;
       const isEarlier = ({ kind, pass, step }: LifeEvent): boolean =>
         kind === 'created' || (kind !== 'copied' && (pass - birth.pass || step - birth.step) < 0);
-      events = [...this.eventsOf(ancestor).filter(isEarlier), ...events];
+      const earlier = this.eventsOf(ancestor).filter(isEarlier);
+      generations.push(earlier);
+      birth = earlier.at(0) ?? birth;
     }
+    const events = generations.reverse().flat();
     const root = lineage.at(-1)!;
     const words = this.inputWordsOf(root);
     return { root: words && { uid: root, words }, events };

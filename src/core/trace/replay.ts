@@ -45,6 +45,17 @@ export class Replay {
     for (const at of undone.reverse()) this.undo(entries, at);
   }
 
+  /** The present words of an instruction, or for uid 0 of the header. The next edit spoils them. */
+  wordsOf(uid: number): Uint32Array {
+    const start = this.start[uid];
+    return this.pool.subarray(start, start + (uid ? wordCountAt(this.pool, start) : HEADER_WORDS));
+  }
+
+  /** Uid 0 comes before the first instruction and after the last. */
+  uidAfter(uid: number): number {
+    return this.next[uid];
+  }
+
   snapshot(): Snapshot {
     const { pool, next, start } = this;
     let instructionCount = 0;

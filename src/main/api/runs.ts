@@ -56,7 +56,10 @@ export class Runs {
     signal: AbortSignal,
     onProgress: (progress: Progress) => void,
   ): Promise<number> {
-    const input = await compileIfSource(await this.read(source), compile, { settings: this.settings, signal });
+    const read = await this.read(source);
+    // A session's input is a module, whatever its name: an imported one must not reach a compiler.
+    const input =
+      source.kind === 'session' ? read : await compileIfSource(read, compile, { settings: this.settings, signal });
     const recording = await namingFile(input.fileName, () =>
       this.jobs.record(
         { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] },

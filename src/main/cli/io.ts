@@ -12,6 +12,10 @@ export function isStdin(path: string): boolean {
   return STDIN_NAMES.includes(path);
 }
 
+export function isStdout(path: string): boolean {
+  return STDOUT_NAMES.includes(path);
+}
+
 /** How messages name an input. */
 export function inputName(path: string): string {
   return isStdin(path) ? 'stdin' : path;
@@ -28,7 +32,7 @@ export function withInput<Result>(
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {
-  if (STDOUT_NAMES.includes(path)) writeStdout(data);
+  if (isStdout(path)) writeStdout(data);
   else writeOutputFile(path, data);
 }
 

@@ -25,18 +25,15 @@ export interface Page<Row> {
   readonly rows: readonly Row[];
 }
 
-export interface ShaderQuery {
+/** By default it finds all sessions, the one last added first. */
+export interface SessionQuery {
   readonly search?: string;
-  readonly offset?: number;
-  /** By default there is none. */
-  readonly limit?: number;
-}
-
-/** By default, the session last added comes first. */
-export interface SessionQuery extends ShaderQuery {
+  readonly ids?: readonly number[];
   readonly shader?: number;
   readonly sort?: SortKey;
   readonly order?: 'ascending' | 'descending';
+  readonly offset?: number;
+  readonly limit?: number;
 }
 
 /** The count is of the sessions that the search found, and the file is that of the last of them. */
@@ -47,13 +44,14 @@ export interface ShaderSummary {
   readonly sessionCount: number;
 }
 
-function whereOf({ search = '', shader }: SessionQuery): Condition {
+function whereOf({ search = '', shader, ids }: SessionQuery): Condition {
   // The plus keeps SQLite off the index, which is slower than the table when nearly all rows match.
   const scope: Condition =
     shader === undefined
       ? { sql: '+deleted_at IS NULL', values: [] }
       : { sql: 'deleted_at IS NULL AND shader_id = ?', values: [shader] };
   const conditions = [scope, ...conditionsOf(search)];
+  if (ids) conditions.push({ sql: 'id IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids)] });
   return {
     sql: `WHERE ${conditions.map(({ sql }) => sql).join(' AND ')}`,
     values: conditions.flatMap(({ values }) => values),
@@ -64,27 +62,25 @@ function whereOf({ search = '', shader }: SessionQuery): Condition {
 export class Catalogue {
   constructor(private readonly database: Database) {}
 
-  sessionIds(query: SessionQuery): Page<number> {
+  count(query: SessionQuery): number {
+    const { sql, values } = whereOf(query);
+    return this.column<number>(`SELECT count(*) FROM sessions ${sql}`, ...values)[0];
+  }
+
+  sessionIds(query: SessionQuery): number[] {
     const { sort = 'id', order = 'descending', offset = 0, limit = -1 } = query;
     const { sql, values } = whereOf(query);
     const keys = SORT_EXPRESSIONS[sort].map((key) => `${key} ${order === 'ascending' ? 'ASC' : 'DESC'}`);
     const ordered = `SELECT id FROM sessions ${sql} ORDER BY ${keys.join()}, id DESC LIMIT ? OFFSET ?`;
-    return {
-      total: this.column<number>(`SELECT count(*) FROM sessions ${sql}`, ...values)[0],
-      rows: this.column(ordered, ...values, limit, offset),
-    };
+    return this.column(ordered, ...values, limit, offset);
   }
 
-  shaders({ search, offset = 0, limit = -1 }: ShaderQuery): Page<ShaderSummary> {
+  shaders(search: string): ShaderSummary[] {
     const { sql, values } = whereOf({ search });
-    const page = `SELECT shader_id AS id, file_name AS fileName, file_path AS filePath, sessionCount FROM sessions
-      JOIN (SELECT max(id) AS latest, count(*) AS sessionCount FROM sessions ${sql}
-            GROUP BY shader_id ORDER BY latest DESC LIMIT ? OFFSET ?) ON sessions.id = latest
-      ORDER BY latest DESC`;
-    return {
-      total: this.column<number>(`SELECT count(DISTINCT shader_id) FROM sessions ${sql}`, ...values)[0],
-      rows: this.database.prepare<unknown[], ShaderSummary>(page).all(...values, limit, offset),
-    };
+    const query = `SELECT shader_id AS id, file_name AS fileName, file_path AS filePath, sessionCount
+      FROM (SELECT max(id) AS latest, count(*) AS sessionCount FROM sessions ${sql} GROUP BY +shader_id)
+      JOIN sessions ON sessions.id = latest ORDER BY latest DESC`;
+    return this.database.prepare<unknown[], ShaderSummary>(query).all(...values);
   }
 
   /** A run that stopped early has no output to set beside the others, and an invalid one none worth it. */

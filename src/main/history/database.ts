@@ -7,6 +7,7 @@ import { DamageError, NOT_A_HISTORY, sqliteCodeOf } from './faults';
 import { APPLICATION_ID, MIGRATIONS } from './schema';
 
 export type Database = BetterSqlite3.Database;
+export type Statements = Pick<Database, 'prepare'>;
 
 export interface OpenOptions {
   /** How long to wait for another process that is writing. */
@@ -42,6 +43,13 @@ export function openDatabase(
     database.close();
     throw error;
   }
+}
+
+/** Compiles each text once. For a fixed set of queries, which cost less to run than to compile. */
+export function statementsOf(database: Database): Statements {
+  const compiled = new Map<string, unknown>();
+  const prepare = (sql: string): unknown => compiled.get(sql) ?? compiled.set(sql, database.prepare(sql)).get(sql);
+  return { prepare } as Statements;
 }
 
 /** Writing to a damaged file could spoil what is left. Of a large one, only the list of sessions is checked. */

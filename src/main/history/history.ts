@@ -1,16 +1,17 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { InputError } from '../../core/errors';
 import type { PassJournal } from '../../core/trace/journal';
 import type { Snapshot } from '../../core/trace/snapshot';
 import { aboutFile } from '../file-errors';
-import { Catalogue, type Page, type SessionQuery, type ShaderQuery, type ShaderSummary } from './catalogue';
-import { ChunkStore } from './chunk-store';
+import { Catalogue, type Page, type SessionQuery, type ShaderSummary } from './catalogue';
+import { ChunkStore, type ChunkRole } from './chunk-store';
 import { remarksIn, unpack, unpackWords } from './chunks';
 import { Cursor } from './cursor';
-import { checkStructure, openDatabase, type Database, type OpenOptions } from './database';
+import { checkStructure, openDatabase, statementsOf, type Database, type OpenOptions } from './database';
 import { explained } from './faults';
-import type { Checkpoint, Labels, Parent, Recording, Session, SessionSummary } from './session';
+import type { Checkpoint, Chunk, Labels, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
 /** Each cursor holds a whole module. Two sessions side by side must not push each other out. */
@@ -43,9 +44,10 @@ export class History {
     options?: OpenOptions,
   ) {
     this.database = this.guarded(() => openDatabase(path, options));
-    this.rows = new SessionRows(this.database);
+    const statements = statementsOf(this.database);
+    this.rows = new SessionRows(statements);
     this.catalogue = new Catalogue(this.database);
-    this.chunks = new ChunkStore(this.database);
+    this.chunks = new ChunkStore(statements);
   }
 
   /** Newest first. */
@@ -55,15 +57,17 @@ export class History {
 
   /** A part of the sessions that a search finds. */
   page(query: SessionQuery): Page<SessionSummary> {
-    return this.read(() => {
-      const { total, rows } = this.catalogue.sessionIds(query);
-      return { total, rows: this.rows.findAll(rows) };
-    });
+    return this.read(() => ({ total: this.catalogue.count(query), rows: this.rows.findAll(this.ids(query)) }));
   }
 
-  /** A part of the shaders that have a session which a search finds, the one last used first. */
-  shaders(query: ShaderQuery): Page<ShaderSummary> {
-    return this.read(() => this.catalogue.shaders(query));
+  /** Of the sessions that a search finds, in order. */
+  ids(query: SessionQuery): number[] {
+    return this.read(() => this.catalogue.sessionIds(query));
+  }
+
+  /** The shaders that have a session which a search finds, the one last used first. */
+  shaders(search: string): ShaderSummary[] {
+    return this.read(() => this.catalogue.shaders(search));
   }
 
   /** Of one shader, the latest finished session for each input, pipeline and optimizer. Oldest first. */
@@ -101,6 +105,27 @@ export class History {
         if (checkpoint) this.addCheckpoint(id, index + 1, checkpoint);
       });
       return id;
+    });
+  }
+
+  /** A session as it was saved, but for the checkpoints after the input. */
+  recording(id: number): Recording {
+    return this.read(() => {
+      const { name, tags, note, passes, ...run } = this.session(id);
+      const chunk = (pass: number, role: ChunkRole): Chunk => this.chunks.get(id, pass, role);
+      return {
+        ...run,
+        labels: { name, tags, note },
+        file: chunk(0, 'file'),
+        input: { words: chunk(0, 'words'), uids: chunk(0, 'uids') },
+        passes: passes.map((pass, index) => ({
+          ...pass,
+          rules: this.rows.rules(id, index + 1),
+          journal: chunk(index + 1, 'journal'),
+          remarks: chunk(index + 1, 'remarks'),
+          checkpoint: undefined,
+        })),
+      };
     });
   }
 
@@ -158,6 +183,11 @@ export class History {
   /** The module after a pass, or after that many of its steps. */
   snapshot(id: number, pass: number, step?: number): Snapshot {
     return this.readAt(id, pass, step, () => this.cursorOf(id).snapshot(pass, step));
+  }
+
+  /** Whether a path leads to the history's own file. */
+  isKeptIn(path: string): boolean {
+    return existsSync(path) && realpathSync(path) === realpathSync(this.path);
   }
 
   close(): void {

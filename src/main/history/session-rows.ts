@@ -1,10 +1,19 @@
 import type { Rule } from '../../core/trace/journal';
 import type { ModuleCounts } from '../../core/trace/snapshot';
 import type { Compilation } from '../compilers/compilation';
-import type { Database } from './database';
+import type { Statements } from './database';
 import { DamageError } from './faults';
 import { searchTextOf } from './search';
-import type { Labels, Parent, PassSummary, Recording, RunDescription, RunFailure, SessionSummary } from './session';
+import {
+  NO_LABELS,
+  type Labels,
+  type Parent,
+  type PassSummary,
+  type Recording,
+  type RunDescription,
+  type RunFailure,
+  type SessionSummary,
+} from './session';
 
 interface SessionRow {
   readonly id: number;
@@ -41,8 +50,6 @@ interface PassRow {
   readonly steps: number;
   readonly remark_count: number;
 }
-
-const NO_LABELS: Labels = { name: '', tags: [], note: '' };
 
 type WithCounts<Row, Column extends string> = Row & Readonly<Record<Column, string>>;
 
@@ -106,7 +113,7 @@ function labelColumns(run: RunDescription, labels: Labels): Pick<SessionRow, 'na
 
 /** All of a session but its chunks. A deleted session keeps its rows for a while, but is not found. */
 export class SessionRows {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly statements: Statements) {}
 
   all(): SessionSummary[] {
     return this.select('ORDER BY id DESC');
@@ -126,7 +133,7 @@ export class SessionRows {
   passes(id: number): PassSummary[] {
     const query = `SELECT name, argument, milliseconds, steps, remark_count,
       ${selectCounts('passes.session_id', 'passes.pass')} AS counts FROM passes WHERE session_id = ? ORDER BY pass`;
-    return this.database
+    return this.statements
       .prepare<[number], WithCounts<PassRow, 'counts'>>(query)
       .all(id)
       .map((row) => ({
@@ -140,7 +147,7 @@ export class SessionRows {
   }
 
   rules(id: number, pass: number): Rule[] {
-    const rules = this.database
+    const rules = this.statements
       .prepare('SELECT rules FROM passes WHERE session_id = ? AND pass = ?')
       .pluck()
       .get(id, pass);
@@ -174,7 +181,7 @@ export class SessionRows {
       ...labelColumns(recording, labels),
       imported_at: recording.importedAt ?? null,
     } satisfies Omit<SessionRow, 'id'>);
-    this.database.prepare('UPDATE sessions SET shader_id = id WHERE id = ? AND shader_id IS NULL').run(id);
+    this.statements.prepare('UPDATE sessions SET shader_id = id WHERE id = ? AND shader_id IS NULL').run(id);
     this.insert('counts', { session_id: id, pass: 0, ...recording.inputCounts });
     passes.forEach(({ name, argument = null, milliseconds, steps, remarkCount, rules, counts }, index) => {
       const key = { session_id: id, pass: index + 1 };
@@ -186,7 +193,7 @@ export class SessionRows {
   }
 
   relabel(session: SessionSummary, labels: Labels): void {
-    this.database
+    this.statements
       .prepare(
         'UPDATE sessions SET name = @name, tags = @tags, note = @note, search_text = @search_text WHERE id = @id',
       )
@@ -194,45 +201,45 @@ export class SessionRows {
   }
 
   markDeleted(id: number, now: Date): void {
-    this.database
+    this.statements
       .prepare('UPDATE sessions SET deleted_at = coalesce(deleted_at, ?) WHERE id = ?')
       .run(now.toISOString(), id);
   }
 
   /** Returns whether the session's rows were still there. */
   unmarkDeleted(id: number): boolean {
-    return this.database.prepare('UPDATE sessions SET deleted_at = NULL WHERE id = ?').run(id).changes > 0;
+    return this.statements.prepare('UPDATE sessions SET deleted_at = NULL WHERE id = ?').run(id).changes > 0;
   }
 
   deletedBefore(time: Date, limit: number): number[] {
-    return this.database
+    return this.statements
       .prepare<unknown[], number>('SELECT id FROM sessions WHERE deleted_at < ? LIMIT ?')
       .pluck()
       .all(time.toISOString(), limit);
   }
 
   remove(id: number): void {
-    this.database.prepare('DELETE FROM sessions WHERE id = ?').run(id);
+    this.statements.prepare('DELETE FROM sessions WHERE id = ?').run(id);
   }
 
   /** The same module is the same shader wherever it lies, and so is the same file after an edit. */
   private knownShader({ input, filePath }: Recording): number | null {
     const latestWith = (column: string): string =>
       `(SELECT shader_id FROM sessions WHERE ${column} = ? ORDER BY id DESC LIMIT 1)`;
-    return this.database
+    return this.statements
       .prepare(`SELECT coalesce(${latestWith('input_hash')}, ${latestWith('file_path')})`)
       .pluck()
       .get(input.words.hash, filePath ?? null) as number | null;
   }
 
   private select(clause: string, ...parameters: (number | string)[]): SessionSummary[] {
-    const query = this.database.prepare<unknown[], SelectedRow>(`${SELECT_SESSIONS} ${clause}`);
+    const query = this.statements.prepare<unknown[], SelectedRow>(`${SELECT_SESSIONS} ${clause}`);
     return query.all(...parameters).map(toSummary);
   }
 
   private insert(table: string, row: Readonly<Record<string, string | number | null>>): number {
     const columns = Object.keys(row);
     const query = `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map((column) => `@${column}`).join()})`;
-    return Number(this.database.prepare(query).run(row).lastInsertRowid);
+    return Number(this.statements.prepare(query).run(row).lastInsertRowid);
   }
 }

@@ -11,10 +11,12 @@ export interface OptimizerIdentity {
   readonly path?: string;
 }
 
+export const FAILURE_KINDS = ['error', 'crash', 'time-limit', 'no-output', 'invalid-module'] as const;
+
 /** How a run went wrong. The session holds the passes that ended before that. */
 export interface RunFailure {
   /** With `invalid-module` the optimizer noticed nothing, and the session holds the whole run and its output. */
-  readonly kind: 'error' | 'crash' | 'time-limit' | 'no-output' | 'invalid-module';
+  readonly kind: (typeof FAILURE_KINDS)[number];
   /** From 1, if it happened in a pass. */
   readonly pass?: number;
   /** With the optimizer's own words, which may take several lines. */
@@ -64,6 +66,8 @@ export interface Labels {
   readonly tags: readonly string[];
   readonly note: string;
 }
+
+export const NO_LABELS: Labels = { name: '', tags: [], note: '' };
 
 export interface SessionSummary extends RunDescription, Labels {
   readonly id: number;

@@ -8,6 +8,7 @@ export interface TaskContext<Progress = never> {
 /** Each export of these modules is a task: `(input, context) => result`. A thread loads only those that it is asked for. */
 export const TASK_MODULES = {
   optimizers: () => import('../optimizers/tasks'),
+  history: () => import('../history/tasks'),
   replay: () => import('../api/replay/tasks'),
   compare: () => import('../compare/tasks'),
   survey: () => import('../survey/tasks'),

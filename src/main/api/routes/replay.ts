@@ -10,16 +10,12 @@ import { remarkedUids, remarksAbout, remarksOfPass } from '../replay/remarks';
 import { stepViewOf } from '../replay/step-view';
 import { adjacentTouch, facetsOf, stepsMatching, summaryOf } from '../replay/steps';
 import type { Comparisons } from '../views/comparisons';
-import { moment, natural, query, refuseInvalid } from './validation';
+import { moment, natural, naturals, query, refuseInvalid } from './validation';
 
 const MAX_REACH = 500;
 
 const session = zValidator('param', z.object({ id: natural }), refuseInvalid);
 const instruction = query({ uid: natural });
-const numbers = z
-  .string()
-  .regex(/^\d{1,10}(,\d{1,10}){0,999}$/)
-  .transform((list) => list.split(',').map(Number));
 
 /** The steps and remarks of a session, and what they tell of one instruction. */
 export function replayRoutes(comparisons: Comparisons, jobs: Jobs) {
@@ -35,7 +31,7 @@ export function replayRoutes(comparisons: Comparisons, jobs: Jobs) {
       const { id, pass } = c.req.valid('param');
       return c.json(stepsMatching(comparisons.replay(id).steps(pass), c.req.valid('query')));
     })
-    .get('/steps', moment, query({ numbers }), (c) => {
+    .get('/steps', moment, query({ numbers: naturals }), (c) => {
       const { id, pass } = c.req.valid('param');
       const replay = comparisons.replay(id);
       const steps = replay.steps(pass);

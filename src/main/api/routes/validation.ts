@@ -11,6 +11,12 @@ export const natural = z
   .regex(/^\d{1,10}$/)
   .transform(Number);
 
+/** Up to 1,000 of them, with commas between. */
+export const naturals = z
+  .string()
+  .regex(/^\d{1,10}(,\d{1,10}){0,999}$/)
+  .transform((list) => list.split(',').map(Number));
+
 /** `8` is a pass, and `8.120` one of its steps. */
 export const passOrStep = z
   .string()

@@ -19,8 +19,29 @@ export function addHistoryCommands(program: Command): void {
   program
     .command('sessions')
     .description('List the history, newest first')
+    .option('--search <TEXT>', 'Only sessions that have all these words; tag:NAME asks for a tag')
     .option('--json', JSON_HELP)
     .action(async (_, command: Command) => (await import('../commands/sessions')).sessions(command.optsWithGlobals()));
+
+  program
+    .command('export')
+    .description('Write a session as one file, which any history can import')
+    .argument('<ID>', 'The session', wholeNumber)
+    .requiredOption(OUTPUT_FLAGS, OUTPUT)
+    .option('--json', JSON_HELP)
+    .action(async (id: number, _, command: Command) =>
+      (await import('../commands/export')).exportSession(id, command.optsWithGlobals()),
+    );
+
+  program
+    .command('import')
+    .description('Check an exported session, add it to the history, and print its id')
+    .argument('<FILE>', 'What export wrote, or - for stdin')
+    .option('--max-id-bound <N>', 'The largest id bound to accept (default: 4194303)', wholeNumber)
+    .option('--json', JSON_HELP)
+    .action(async (path: string, _, command: Command) =>
+      (await import('../commands/import')).importSession(path, command.optsWithGlobals()),
+    );
 
   program
     .command('show')

@@ -1,0 +1,16 @@
+import { InputError } from '../../../core/errors';
+import { unpack } from '../chunks';
+import { NO_LABELS, type Recording } from '../session';
+import { checkContentSize, joinSections, seal } from './container';
+import { manifestSchema } from './manifest';
+
+/** Counts and checkpoints are left out, since the reader could not trust them and works them out anew. */
+export function writeSessionFile(recording: Recording): Uint8Array {
+  const { file, input, passes, labels = NO_LABELS } = recording;
+  const chunks = [file, input.words, ...passes.flatMap(({ journal, remarks }) => [journal, remarks])];
+  checkContentSize(chunks.reduce((sum, { size }) => sum + size, 0));
+  // The schema keeps only the fields that it knows.
+  const { data: manifest, error } = manifestSchema.safeParse({ ...recording, labels });
+  if (error) throw new InputError(`the session's ${error.issues[0].path.join('.')} does not fit a session file`);
+  return seal(joinSections([Buffer.from(JSON.stringify(manifest)), ...chunks.map(unpack)]));
+}
