@@ -16,6 +16,7 @@ export class FloatControls {
   private flushed = 0;
   private directed = 0;
   private controlled = 0;
+  private preserved = 0;
   /** The flags that each entry point with an FPFastMathDefault sets, by width. Other widths then have none. */
   private readonly defaults = new Map<Func, Map<number, number>>();
   /** The flags of code that no FPFastMathDefault covers. */
@@ -45,6 +46,11 @@ export class FloatControls {
   /** Whether an execution mode fixes rounding, denormals, or zeros, infinities and NaNs. */
   isControlled(widths: number): boolean {
     return (this.controlled & widths) !== 0;
+  }
+
+  /** Whether an execution mode keeps infinities, NaNs and the sign of zero. */
+  preservesSpecialValues(widths: number): boolean {
+    return (this.preserved & widths) !== 0;
   }
 
   /** Whether a decoration makes a conversion saturate, or round other than to nearest. */
@@ -89,8 +95,10 @@ export class FloatControls {
       case ExecutionMode.FloatingPointModeALTINTEL:
         this.directed |= width;
         break;
-      case ExecutionMode.DenormPreserve:
       case ExecutionMode.SignedZeroInfNanPreserve:
+        this.preserved |= width;
+        break;
+      case ExecutionMode.DenormPreserve:
       case ExecutionMode.RoundingModeRTE:
         break;
       default:

@@ -5,6 +5,7 @@ export enum ExitCode {
   /** Also for two things that differ. */
   Failed = 1,
   Usage = 2,
+  Inconclusive = 3,
 }
 
 /** Keeps a file name or a shader's string from breaking the line or steering the terminal. */

@@ -12,7 +12,6 @@ export const TASK_MODULES = {
   replay: () => import('../api/replay/tasks'),
   compare: () => import('../compare/tasks'),
   survey: () => import('../survey/tasks'),
-  running: () => import('../running/tasks'),
   debugger: () => import('../api/debugger/tasks'),
   bisect: () => import('../bisect/tasks'),
   analysis: () => import('../analysis/tasks'),

@@ -1,7 +1,7 @@
 import { Op } from '../../spirv/generated/enums';
 import { isList, partOf, partTypeOf, scalarsOf, Shape, type TypedValue, type Value, type ValueType } from '../values';
 import { transpose } from './geometry';
-import { allDefined, bitwise, type Operation, type OperationTable } from './operation';
+import { Accuracy, allDefined, bitwise, perComponent, type Operation, type OperationTable } from './operation';
 
 function extract({ type, value }: TypedValue, path: readonly number[]): Value | undefined {
   let part: Value | undefined = value;
@@ -44,10 +44,7 @@ function select(_: ValueType, [{ value: condition }, { value: a }, { value: b }]
 }
 
 function logical(ofBooleans: (operands: readonly boolean[]) => boolean): Operation {
-  return bitwise((type, operands) => {
-    const at = (index: number): boolean => ofBooleans(operands.map(({ value }) => scalarsOf(value)[index] === true));
-    return type.count === undefined ? at(0) : Array.from({ length: type.count }, (_, index) => at(index));
-  });
+  return perComponent(Accuracy.Bitwise, (scalars: readonly Value[]) => ofBooleans(scalars as readonly boolean[]));
 }
 
 const copy = bitwise((_, [{ value }]) => value);

@@ -23,6 +23,8 @@ export type Compute = (
 export interface Operation {
   readonly accuracy: Accuracy;
   readonly compute: Compute;
+  /** Whether each component of the result depends only on that component of the operands. */
+  readonly isPerComponent?: boolean;
 }
 
 export type OperationTable = readonly (readonly [code: number, operation: Operation])[];
@@ -53,7 +55,7 @@ export function perComponent(
     return allDefined(parts);
   };
   const valueOf = ({ value }: TypedValue): Value => value;
-  return { accuracy, compute: (type, operands) => apply(type, operands.map(valueOf), operands) };
+  return { accuracy, isPerComponent: true, compute: (type, operands) => apply(type, operands.map(valueOf), operands) };
 }
 
 /** `width` is that of the first operand. A numeric result wraps to the result type. */

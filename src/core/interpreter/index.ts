@@ -1,0 +1,74 @@
+// Runs shaders without a GPU. docs/running.md says what is modelled.
+//
+//   const { ir } = readRunnable(bytes);
+//   const result = runShader(ir, { seed: 3 }, { observer });    one run
+//   new Machine(new Shader(ir), input).advance(100);            the same, a little at a time
+//   const verdict = compareBehaviour(ir, optimized);            `verify`
+//
+// A run is deterministic: the same module and `Input` give the same instructions in the same order.
+import { InputError } from '../errors';
+import type { Module } from '../ir/module';
+import { findProblems, summarizeProblems, type LocatedModule } from '../problems';
+import { readModule, truncationHint, type ReadOptions, type SourceModule } from '../read-module';
+import type { Input } from './inputs/input';
+import { Machine, type RunOptions } from './machine';
+import type { RunResult } from './results';
+import { Shader } from './shader';
+
+export {
+  containsNaN,
+  containsUndefined,
+  formatScalar,
+  formatValue,
+  fromLiteral,
+  toLiteral,
+  type Literal,
+} from './format';
+export { DEFAULT_SEED, describePlace, inputToJson, type Input, type InputValue } from './inputs/input';
+export { InputSearch } from './inputs/search';
+export { InputSource } from './inputs/source';
+export { MAX_INVOCATIONS, SUBGROUP_SIZE } from './launch';
+export { DEFAULT_MAX_STEPS, Machine, type RunOptions } from './machine';
+export type { Region } from './memory/regions';
+export { describeInstruction, reportOf, type RunReport } from './report';
+export type { Cell, Executed, Finding, MemoryAccess, Observer, Output, RunResult, SideEffect, Status } from './results';
+export { entryNameOf, Shader, stageOf } from './shader';
+export { SCALAR_TYPES, type DataType, type ScalarType } from './types';
+export {
+  Cause,
+  Handle,
+  isComposite,
+  leavesOf,
+  Pointer,
+  typedLeavesOf,
+  Undefined,
+  type Datum,
+  type Scalar,
+} from './values';
+export { compareBehaviour, type CompareOptions } from './verify/compare';
+export type { Coverage, Difference, Side, Verdict } from './verify/verdict';
+
+/** The interpreter copes with the pointers and stores of HLSL before legalization. */
+const RELAXED = { beforeHlslLegalization: true, relaxStructStore: true };
+
+/** Why a module cannot run, on one line. Nothing else here may be given a module for which there is a reason. */
+export function whyNotRunnable(module: LocatedModule): string | undefined {
+  const problems = findProblems(module, RELAXED);
+  if (problems.length > 0) return `the module is invalid: ${summarizeProblems(problems)}`;
+  const { ir } = module;
+  const unknown = ir.unknownInstructions.find((inst) => ir.isAttached(inst));
+  return unknown && `the module has an instruction that SpirScope does not know, with opcode ${ir.op(unknown)}`;
+}
+
+/** Reads a binary or assembly text. A module that cannot run is an InputError. */
+export function readRunnable(bytes: Uint8Array, options: ReadOptions = {}): SourceModule {
+  const module = readModule(bytes, options);
+  const reason = whyNotRunnable(module);
+  if (reason) throw new InputError(reason + truncationHint(module));
+  return module;
+}
+
+/** Runs the entry point that `input` names. To run one many times, keep a `Shader`, which keeps its compiled code. */
+export function runShader(target: Module | Shader, input: Input = {}, options: RunOptions = {}): RunResult {
+  return new Machine(target instanceof Shader ? target : new Shader(target, input.entry), input, options).finish();
+}

@@ -1,0 +1,122 @@
+import { branchTargets } from '../../analysis/cfg';
+import { decodeFloat } from '../../constants/floats';
+import { integerValue } from '../../ir/constants';
+import type { Block, Id } from '../../ir/handles';
+import { Op } from '../../spirv/generated/enums';
+import { toLiteral } from '../format';
+import { declaredBitsOf } from '../program';
+import type { Shader } from '../shader';
+import { anyValue, Dice, numberBits, styleOf } from './generate';
+import type { Input, InputValue } from './input';
+
+/** So many inputs come from seeds alone before any is varied. */
+const FIRST_SEEDS = 8;
+
+/** Larger inputs are not kept for varying. */
+const MAX_KEPT_VALUES = 5000;
+
+/** The launch is not the shader's input, and a spec constant may only take what `verify` offers. */
+const FIXED_PLACES = /^(first |spec id |WorkgroupId|NumWorkgroups|Launch)| (length|levels|samples|size)(\[\d\])?$/;
+
+interface Candidate {
+  readonly input: Input;
+  readonly covered: ReadonlySet<Block>;
+}
+
+/** The constants that a condition is computed from, found a few instructions back. */
+function constantsBehind({ ir }: Shader, condition: Id): number[] {
+  const seen = new Set([condition]);
+  const constants: number[] = [];
+  for (const id of seen) {
+    const def = ir.def(id);
+    if (ir.op(def) === Op.Constant) {
+      const type = ir.def(ir.type(def));
+      constants.push(
+        integerValue(ir, id) ??
+          (ir.op(type) === Op.TypeFloat ? decodeFloat(declaredBitsOf(ir, def), ir.literal(type, 0)) : 0),
+      );
+    } else if (ir.op(def) !== Op.Load && seen.size < 12) {
+      for (const operand of ir.idArgs(def)) seen.add(operand);
+    }
+  }
+  return constants.filter(Number.isFinite);
+}
+
+/** Offers inputs for a shader: first from seeds, then by varying those that reached new blocks. */
+export class InputSearch {
+  readonly covered = new Set<Block>();
+  /** How many inputs ago the last new block was reached. */
+  staleness = 0;
+  private readonly candidates: Candidate[] = [];
+  private readonly dice: Dice;
+  private readonly hints = new Map<Block, number[]>();
+  private offered = 0;
+  private seeds = 0;
+
+  constructor(
+    private readonly shader: Shader,
+    private readonly firstSeed: number,
+  ) {
+    this.dice = new Dice(firstSeed);
+  }
+
+  get isComplete(): boolean {
+    return this.covered.size === this.shader.blocks.length;
+  }
+
+  next(): Input {
+    const isVaried = ++this.offered > FIRST_SEEDS && this.offered % 3 !== 0 && this.candidates.length > 0;
+    return isVaried ? this.varied() : { seed: this.firstSeed + this.seeds++ };
+  }
+
+  /** Tells how an input did. `read` gives all that its run read. */
+  learn(covered: ReadonlySet<Block>, read: () => Input): void {
+    const before = this.covered.size;
+    for (const block of covered) this.covered.add(block);
+    this.staleness = this.covered.size > before ? 0 : this.staleness + 1;
+    if (this.staleness > 0) return;
+    const input = read();
+    if (input.values!.length > 0 && input.values!.length <= MAX_KEPT_VALUES) this.candidates.push({ input, covered });
+  }
+
+  private varied(): Input {
+    const { dice, candidates } = this;
+    const { input, covered } = dice.fraction() < 0.4 ? candidates.at(-1)! : dice.pick(candidates);
+    const hints = [...covered].flatMap((block) => this.hintsOf(block));
+    const values = [...input.values!];
+    const free = values.flatMap((value, i) => (FIXED_PLACES.test(value.at) || value.type === 'address' ? [] : [i]));
+    const integers = free.filter((i) => !values[i].type.startsWith('f'));
+    const changes = free.length > 0 ? dice.between(1, 2 + (free.length >> 3)) : 0;
+    for (let n = 0; n < changes; n++) {
+      const index = dice.pick(integers.length > 0 && dice.fraction() < 0.7 ? integers : free);
+      values[index] = this.changed(values[index], hints);
+    }
+    // A new seed gives new answers from outside, and new values wherever the run goes further.
+    return { ...input, seed: input.seed! + 8 * dice.between(0, 3), values };
+  }
+
+  private changed(value: InputValue, hints: readonly number[]): InputValue {
+    const { dice } = this;
+    const { type } = value;
+    if (type === 'bool') return { ...value, value: !value.value };
+    const isHinted = hints.length > 0 && dice.fraction() < 0.7;
+    const nudge = dice.pick([0, 0, 0, 1, -1]) * (type.startsWith('f') ? 0.01 : 1);
+    const bits = isHinted
+      ? numberBits(dice.pick(hints) + nudge, type)
+      : anyValue(dice, type, styleOf(dice.between(1, 7)));
+    return { ...value, value: toLiteral(bits, type) };
+  }
+
+  /** Numbers that might send a block's branch where no run has gone. */
+  private hintsOf(block: Block): readonly number[] {
+    const { ir } = this.shader;
+    const branch = ir.terminator(block);
+    if (branchTargets(ir, branch).every((target) => this.covered.has(target))) return [];
+    let hints = this.hints.get(block);
+    if (hints) return hints;
+    const cases = ir.op(branch) === Op.Switch ? ir.args(branch).filter((_, i) => !ir.isIdArg(branch, i)) : [];
+    hints = [...cases.slice(0, 256), ...constantsBehind(this.shader, ir.arg(branch, 0))];
+    this.hints.set(block, hints);
+    return hints;
+  }
+}

@@ -1,0 +1,67 @@
+import { glslOperation } from '../../constants/evaluator';
+import { Shape } from '../../constants/values';
+import { Glsl, Op } from '../../spirv/generated/enums';
+import { load, store } from '../memory/access';
+import { createVariable } from '../memory/variables';
+import type { Compile, CompileTable, Execute, Site } from '../site';
+import type { DataType } from '../types';
+import type { Datum } from '../values';
+import { doNothing } from './control';
+import { computationOf, evaluate } from './evaluate';
+
+function compileLoad(site: Site): Execute {
+  const [pointer, { type }] = [site.slot(0), site];
+  return (at) => load(at.registers[pointer], type, at);
+}
+
+function compileStore(site: Site): Execute {
+  const [pointer, value, type] = [site.slot(0), site.slot(1), site.typeAt(1)];
+  return (at) => void store(at.registers[pointer], type, at.registers[value], at);
+}
+
+function copyMemory(site: Site): Execute {
+  const [target, source] = [site.slot(0), site.slot(1)];
+  const types = [site.pointeeAt(0), site.pointeeAt(1)].filter(({ op }) => op !== Op.TypeVoid);
+  return (at) => void store(at.registers[target], types[0], load(at.registers[source], types.at(-1)!, at), at);
+}
+
+/** Modf and Frexp are their struct forms, with the second member stored. */
+function withStoredPart(glsl: Glsl): Compile {
+  return (site) => {
+    const [operand, pointer, stored] = [site.slot(0), site.slot(1), site.pointeeAt(1)];
+    const pair: DataType = { ...site.type, shape: Shape.Struct, parts: [site.type, stored], count: 2 };
+    const computation = computationOf(site, { op: site.op, glsl, operation: glslOperation(glsl)! }, pair, [site.type]);
+    return (at) => {
+      const [result, part] = evaluate(computation, [at.registers[operand]], at.estimator) as readonly Datum[];
+      store(at.registers[pointer], stored, part, at);
+      return result;
+    };
+  };
+}
+
+export const MEMORY: CompileTable = [
+  [
+    Op.Variable,
+    ({ inst }) =>
+      (at) =>
+        createVariable(inst, at),
+  ],
+  [
+    Op.UntypedVariableKHR,
+    ({ inst }) =>
+      (at) =>
+        createVariable(inst, at),
+  ],
+  [Op.Load, compileLoad],
+  [Op.Store, compileStore],
+  [Op.CopyMemory, copyMemory],
+  [Op.LifetimeStart, doNothing],
+  [Op.LifetimeStop, doNothing],
+  [Op.UntypedPrefetchKHR, doNothing],
+  [Op.MemoryBarrier, doNothing],
+];
+
+export const GLSL_MEMORY: CompileTable = [
+  [Glsl.Modf, withStoredPart(Glsl.ModfStruct)],
+  [Glsl.Frexp, withStoredPart(Glsl.FrexpStruct)],
+];

@@ -1,0 +1,76 @@
+import type { Invocation } from '../invocation';
+import { filled } from '../program';
+import type { DataType } from '../types';
+import { Cause, isComposite, Pointer, Undefined, type Datum, type Scalar } from '../values';
+import { offsetOf, Packing, partLayoutOf, type Layout } from './layout';
+import type { Region } from './regions';
+
+/** Where a value of a type lies behind a pointer, which may be untyped or of another type. */
+function layoutFor({ region, layout }: Pointer, type: DataType, at: Invocation): Layout {
+  if (layout.type === type) return layout;
+  if (region.packing !== Packing.Bytes && layout.type.scalars !== type.scalars)
+    at.unsupported('memory without a layout, seen as another type,');
+  return at.machine.program.layouts.of(type, region.packing);
+}
+
+function note(
+  region: Region,
+  offset: number,
+  layout: Layout,
+  value: Scalar,
+  isWrite: boolean,
+  isAtomic: boolean,
+  at: Invocation,
+): void {
+  at.machine.accesses?.push({
+    isWrite,
+    region,
+    space: region.space,
+    offset,
+    size: layout.size,
+    type: layout.type,
+    value,
+  });
+  if (region.races?.races(offset, isWrite, isAtomic, at))
+    at.report('race', () => `another invocation also uses ${region.nameAt(offset)}, with no barrier between`);
+}
+
+function read(region: Region, offset: number, layout: Layout, isAtomic: boolean, at: Invocation): Datum {
+  const { count } = layout.type;
+  if (count === undefined) {
+    const value = region.read(offset, layout.type, at);
+    if (region.races || at.machine.accesses) note(region, offset, layout, value, false, isAtomic, at);
+    return value;
+  }
+  const parts: Datum[] = [];
+  for (let i = 0; i < count; i++)
+    parts.push(read(region, offset + offsetOf(layout, i), partLayoutOf(layout, i), isAtomic, at));
+  return parts;
+}
+
+function write(region: Region, offset: number, layout: Layout, value: Datum, isAtomic: boolean, at: Invocation): void {
+  if (isComposite(value)) {
+    for (let i = 0; i < value.length; i++)
+      write(region, offset + offsetOf(layout, i), partLayoutOf(layout, i), value[i], isAtomic, at);
+    return;
+  }
+  region.write(offset, layout.type, value, at);
+  if (region.races || at.machine.accesses) note(region, offset, layout, value, true, isAtomic, at);
+}
+
+export function load(pointer: Datum, type: DataType, at: Invocation, isAtomic = false): Datum {
+  const target = at.machine.memory.resolve(pointer, at);
+  if (target instanceof Pointer) return read(target.region, target.offset, layoutFor(target, type, at), isAtomic, at);
+  if (target.cause === Cause.OutOfRange) at.report('out-of-range-read', () => 'it reads out of range');
+  return filled(type, () => target);
+}
+
+export function store(pointer: Datum, type: DataType, value: Datum, at: Invocation, isAtomic = false): void {
+  const target = at.machine.memory.resolve(pointer, at);
+  if (target instanceof Undefined) {
+    if (target.cause !== Cause.OutOfRange) at.stumble(target, 'the address of a store');
+    at.report('out-of-range-write', () => 'it writes out of range; the write is dropped');
+  } else if (!at.isHelper || !at.machine.memory.isShared(target.region)) {
+    write(target.region, target.offset, layoutFor(target, type, at), value, isAtomic, at);
+  }
+}

@@ -1,0 +1,113 @@
+import { Domain } from '../../constants/values';
+import type { Inst } from '../../ir/handles';
+import { byteOf, bytesOf } from '../inputs/source';
+import type { Invocation } from '../invocation';
+import type { Output } from '../results';
+import type { DataType, ScalarType } from '../types';
+import { bitsOf, Certainty, Estimate, firstUndefined, Pointer, Undefined, type Plain, type Scalar } from '../values';
+import { Packing } from './layout';
+import { RaceDetector } from './races';
+import { Region, type View } from './regions';
+
+type Bytes = bigint | Estimate | Undefined;
+
+interface Written {
+  readonly offset: number;
+  readonly type: ScalarType;
+  readonly value: Bytes;
+  readonly inst: Inst;
+  readonly region: Region;
+}
+
+/** What a buffer holds where it has not been written. */
+type Backing = (offset: number, type: ScalarType) => Bytes;
+
+/** Bytes that may be written as one type and read as another. */
+export class Buffer {
+  readonly races = new RaceDetector();
+  /** The write that each byte comes from. */
+  private readonly bytes = new Map<number, Written>();
+
+  constructor(
+    readonly at: string,
+    readonly space: number,
+    /** Of physical memory. */
+    readonly address?: bigint,
+  ) {}
+
+  read(offset: number, type: ScalarType, backing: Backing): Bytes {
+    if (this.bytes.size === 0) return backing(offset, type);
+    const size = bytesOf(type);
+    const sources = Array.from({ length: size }, (_, i) => this.bytes.get(offset + i));
+    const [first] = sources;
+    if (sources.every((source) => source === first)) {
+      if (!first) return backing(offset, type);
+      if (bytesOf(first.type) === size) return first.value;
+    }
+    const values = sources.map((source, i) => source?.value ?? backing(offset + i, 'u8'));
+    const missing = firstUndefined(values);
+    if (missing) return missing;
+    const bits = (values as (bigint | Estimate)[]).reduceRight<bigint>(
+      (high, value, i) => (high << 8n) | byteOf(BigInt(bitsOf(value)), offset + i - (sources[i]?.offset ?? offset + i)),
+      0n,
+    );
+    return values.some((value) => value instanceof Estimate)
+      ? new Estimate(bits, 0, Infinity, Certainty.Rounded)
+      : bits;
+  }
+
+  write(written: Written): void {
+    for (let i = bytesOf(written.type) - 1; i >= 0; i--) this.bytes.set(written.offset + i, written);
+  }
+
+  /** What is left of a write that was partly overwritten is listed byte by byte. */
+  outputs(): Output[] {
+    const outputs: Output[] = [];
+    let end = -Infinity;
+    for (const offset of Float64Array.from(this.bytes.keys()).sort()) {
+      if (offset < end) continue;
+      const written = this.bytes.get(offset)!;
+      let isWhole = written.offset === offset;
+      for (let i = bytesOf(written.type) - 1; i > 0; i--) isWhole &&= this.bytes.get(offset + i) === written;
+      const type = isWhole ? written.type : 'u8';
+      const value = isWhole ? written.value : this.read(offset, type, () => 0n);
+      const name = written.region.nameAt(offset);
+      outputs.push({ at: this.at, offset, name, type, value, inst: written.inst, cell: { space: this.space, offset } });
+      end = offset + bytesOf(type);
+    }
+    return outputs;
+  }
+}
+
+/** A buffer under the type that a variable or a pointer gives it. */
+export class BufferRegion extends Region {
+  override readonly packing = Packing.Bytes;
+
+  constructor(
+    view: View,
+    readonly buffer: Buffer,
+    private readonly fill: (region: BufferRegion, offset: number, type: ScalarType, by: Invocation) => Bytes,
+  ) {
+    super(view, buffer.space);
+  }
+
+  read(offset: number, type: DataType, by: Invocation): Scalar {
+    const { memory } = by.machine;
+    if (!type.name) return memory.heapHandle(this.buffer.at, offset, by);
+    const value = this.buffer.read(offset, type.name, (start, name) => this.fill(this, start, name, by));
+    if (type.name === 'address') return memory.pointerTo(value, type, by);
+    return type.domain === Domain.Boolean && typeof value === 'bigint' ? value !== 0n : value;
+  }
+
+  write(offset: number, { name: type }: DataType, scalar: Scalar, by: Invocation): void {
+    if (!type) return by.unsupported('a handle or a logical pointer in a buffer');
+    const bits = scalar instanceof Pointer ? addressOf(scalar, by) : (scalar as Plain | Estimate | Undefined);
+    const value = typeof bits === 'boolean' ? BigInt(bits) : bits;
+    this.buffer.write({ offset, type, value, inst: by.inst, region: this });
+  }
+}
+
+export function addressOf({ region, offset }: Pointer, by: Invocation): bigint {
+  const base = region instanceof BufferRegion ? region.buffer.address : undefined;
+  return base === undefined ? by.unsupported('the address of a variable') : BigInt.asUintN(64, base + BigInt(offset));
+}

@@ -1,0 +1,131 @@
+import { CallGraph } from '../analysis/call-graph';
+import { cfgOf } from '../analysis/cfg';
+import { Effect, effectOf } from '../analysis/effects';
+import { storageOf, writeTargetOf } from '../analysis/memory';
+import { InputError } from '../errors';
+import { decorationValue } from '../ir/decorations';
+import { entryPointsOf, type EntryPoint } from '../ir/entry-points';
+import { SetKind } from '../ir/extended-sets';
+import type { Block, Func, Id, Inst } from '../ir/handles';
+import type { Module } from '../ir/module';
+import { Section } from '../ir/sections';
+import { isPointerType } from '../ir/types';
+import { Decoration, ExecutionModel, Kind, Op, StorageClass, type ExecutionMode } from '../spirv/generated/enums';
+import { enumerantName } from '../spirv/grammar';
+import { isVariable } from '../spirv/opcodes';
+
+const WITH_WORKGROUP: readonly ExecutionModel[] = [
+  ExecutionModel.GLCompute,
+  ExecutionModel.Kernel,
+  ExecutionModel.TaskEXT,
+  ExecutionModel.MeshEXT,
+  ExecutionModel.TaskNV,
+  ExecutionModel.MeshNV,
+];
+
+const UNSEEN_STORAGE: readonly StorageClass[] = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
+
+export function stageOf({ model }: EntryPoint): string {
+  return enumerantName(Kind.ExecutionModel, model);
+}
+
+/** How `Input.entry` names an entry point. */
+export function entryNameOf(ir: Module, entry: EntryPoint): string {
+  const isShared = entryPointsOf(ir).some(({ name, inst }) => name === entry.name && inst !== entry.inst);
+  return isShared ? `${entry.name}:${stageOf(entry)}` : entry.name;
+}
+
+export function findEntryPoint(ir: Module, wanted: string | undefined): EntryPoint {
+  const entries = entryPointsOf(ir);
+  if (entries.length === 0) throw new InputError('the module has no entry point, so there is nothing to run');
+  const found = entries.find((entry) => [undefined, entry.name, `${entry.name}:${stageOf(entry)}`].includes(wanted));
+  if (found) return found;
+  const names = entries.map((entry) => entryNameOf(ir, entry)).join(', ');
+  throw new InputError(`the module has no entry point ${wanted}; it has ${names}`);
+}
+
+/** One entry point of a valid module, ready to run any number of times. The module must not change meanwhile. */
+export class Shader {
+  readonly entry: EntryPoint;
+  /** As `Input.entry` has it. */
+  readonly name: string;
+  /** The operands of each execution mode. */
+  readonly modes = new Map<ExecutionMode, Id[]>();
+  readonly functions: readonly Func[];
+  /** The blocks that a path leads to: what full coverage would be. */
+  readonly blocks: readonly Block[];
+  readonly instructionCount: number = 0;
+  /** The global variables that its code names. */
+  readonly variables: readonly Inst[];
+  readonly specConstants: readonly Inst[];
+  /** Whether its invocations exchange values: by barriers, workgroup memory, subgroups or derivatives. */
+  readonly isCooperative: boolean = false;
+  /** Whether any of its code writes an output or has an effect. */
+  readonly hasEffects: boolean = false;
+  readonly asksArrayLength: boolean = false;
+  /** Each value's register. Register 0 takes what nobody wants. */
+  readonly slots: Int32Array;
+  readonly slotCount: number = 1;
+
+  constructor(
+    readonly ir: Module,
+    entry?: string,
+  ) {
+    this.entry = findEntryPoint(ir, entry);
+    this.name = entryNameOf(ir, this.entry);
+    for (const inst of ir.section(Section.ExecutionModes))
+      if (ir.arg(inst, 0) === this.entry.func) this.modes.set(ir.literal(inst, 1), ir.args(inst, 2));
+    this.functions = new CallGraph(ir).bottomUp([this.entry.func]).filter((func) => ir.entryBlock(func));
+    this.blocks = this.functions.flatMap((func) => {
+      const cfg = cfgOf(ir, func);
+      return cfg.blocks.filter((_, node) => cfg.isReachable(node));
+    });
+
+    const [globals, reached] = [ir.section(Section.Globals), new Set(this.functions)];
+    const isNamed = (inst: Inst): boolean =>
+      ir.hasUsers(ir.id(inst), (user) => reached.has(ir.functionOf(user)) || isVariable(ir.op(user)));
+    const isInitializedOutput = (inst: Inst): boolean =>
+      ir.literal(inst, 0) === StorageClass.Output &&
+      initializerOf(ir, inst) !== undefined &&
+      this.entry.interface.includes(ir.id(inst));
+    this.variables = globals.filter((inst) => isVariable(ir.op(inst)) && (isNamed(inst) || isInitializedOutput(inst)));
+    this.specConstants = globals.filter((inst) => decorationValue(ir, ir.id(inst), Decoration.SpecId) !== undefined);
+    this.hasEffects = this.variables.some(isInitializedOutput);
+    this.isCooperative = this.variables.some((inst) => ir.literal(inst, 0) === StorageClass.Workgroup);
+
+    this.slots = new Int32Array(ir.bound);
+    for (const inst of globals) if (ir.type(inst) && !ir.isDebugInfo(inst)) this.slots[ir.id(inst)] = this.slotCount++;
+    for (const inst of this.functions.flatMap((func) => ir.functionInstructions(func))) {
+      const effect = effectOf(ir, inst);
+      if (effect === Effect.Debug) continue;
+      const op = ir.op(inst);
+      if (ir.type(inst)) this.slots[ir.id(inst)] = this.slotCount++;
+      this.instructionCount++;
+      this.asksArrayLength ||= op === Op.ArrayLength || op === Op.UntypedArrayLengthKHR;
+      this.isCooperative ||=
+        effect === Effect.Subgroup || (op >= Op.DPdx && op <= Op.FwidthCoarse) || op === Op.ControlBarrier;
+      this.hasEffects ||= effect === Effect.Observable && isSeenOutside(ir, inst);
+    }
+  }
+
+  get hasWorkgroup(): boolean {
+    return WITH_WORKGROUP.includes(this.entry.model);
+  }
+}
+
+export function initializerOf(ir: Module, variable: Inst): Id | undefined {
+  return ir.args(variable, ir.op(variable) === Op.Variable ? 1 : 2).at(0);
+}
+
+/** Of an instruction that may not be removed. */
+function isSeenOutside(ir: Module, inst: Inst): boolean {
+  const op = ir.op(inst);
+  if (op === Op.ExtInst && ir.setKind(inst) !== SetKind.Glsl) return true;
+  const isAtomic = op >= Op.AtomicStore && op <= Op.AtomicXor;
+  const pointer = op === Op.ExtInst ? ir.arg(inst, 3) : isAtomic ? ir.arg(inst, 0) : writeTargetOf(ir, inst);
+  if (pointer && isPointerType(ir, ir.typeOf(pointer))) return !UNSEEN_STORAGE.includes(storageOf(ir, pointer));
+  const isFlow =
+    (op >= Op.LoopMerge && op <= Op.Unreachable && op !== Op.Kill) || (op >= Op.Function && op <= Op.FunctionCall);
+  const isQuery = op >= Op.RayQueryInitializeKHR && op <= Op.RayQueryProceedKHR;
+  return !isFlow && !isQuery && ![Op.Load, Op.AtomicLoad, Op.ControlBarrier, Op.MemoryBarrier].includes(op);
+}

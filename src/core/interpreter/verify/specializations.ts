@@ -1,0 +1,44 @@
+import { decorationValue } from '../../ir/decorations';
+import type { Id, Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { BuiltIn, Decoration, Op } from '../../spirv/generated/enums';
+import { isSpecConstant } from '../../spirv/opcodes';
+import { toLiteral } from '../format';
+import { anyValue, Dice, hashText, styleOf } from '../inputs/generate';
+import type { InputValue } from '../inputs/input';
+import { specPlaceOf } from '../program';
+import type { Shader } from '../shader';
+import { DataTypes, type ScalarType } from '../types';
+
+/** Whether a constant sizes an array or the workgroup, which another value could make invalid. */
+function setsSize(ir: Module, constant: Inst): boolean {
+  const dependents = new Set<Id>([ir.id(constant)]);
+  for (const id of dependents) {
+    if (decorationValue(ir, id, Decoration.BuiltIn) === BuiltIn.WorkgroupSize) return true;
+    for (const user of ir.users(id)) {
+      if (isSpecConstant(ir.op(user))) dependents.add(ir.id(user));
+      else if (!ir.functionOf(user) && ir.op(user) !== Op.Variable) return true;
+    }
+  }
+  return false;
+}
+
+/** Gives other values to the specialization constants that both modules still have. */
+export function specializer(a: Shader, b: Shader): (seed: number) => InputValue[] {
+  const freeIn = ({ ir, specConstants }: Shader): Map<string, ScalarType | undefined> => {
+    const types = new DataTypes(ir, () => undefined);
+    const fixed = new Set(specConstants.filter((inst) => setsSize(ir, inst)).map((inst) => specPlaceOf(ir, inst)));
+    return new Map(
+      specConstants
+        .filter((inst) => !fixed.has(specPlaceOf(ir, inst)))
+        .map((inst) => [specPlaceOf(ir, inst), types.of(ir.type(inst)).name]),
+    );
+  };
+  const [ofA, ofB] = [freeIn(a), freeIn(b)];
+  const shared = [...ofA].filter(([at, type]) => type && ofB.get(at) === type) as [string, ScalarType][];
+  return (seed) =>
+    shared.map(([at, type]) => {
+      const dice = new Dice(hashText(seed, at));
+      return { at, type, value: toLiteral(anyValue(dice, type, styleOf(dice.pick([1, 2, 6]))), type) };
+    });
+}
