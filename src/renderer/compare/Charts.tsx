@@ -1,0 +1,75 @@
+import { useState, type ReactNode } from 'react';
+import type { SessionComparison } from '../../main/compare/sessions';
+import { useSession } from '../session/store';
+import { formatBytes, formatCount, formatDuration } from '../shell/format';
+import { PipelineChart, type Series } from './PipelineChart';
+import { bothSides, SIDES, type Row, type RowSide } from './rows';
+
+interface Figure extends Omit<Series, 'values'> {
+  readonly valueOf: (side: RowSide) => number;
+}
+
+const counted = { format: formatCount, isWhole: true };
+
+const SIZES: readonly Figure[] = [
+  { label: 'Instructions', valueOf: ({ counts }) => counts.instructions, ...counted },
+  { label: 'Size', valueOf: ({ counts }) => counts.words * 4, format: formatBytes, isWhole: true },
+  { label: 'Blocks', valueOf: ({ counts }) => counts.blocks, ...counted },
+  { label: 'Functions', valueOf: ({ counts }) => counts.functions, ...counted },
+];
+
+const TIME: Figure = { label: 'Time so far', valueOf: ({ milliseconds }) => milliseconds, format: formatDuration, isWhole: false };
+
+/** A figure of the user's choice, and the time. Pointing at a pass reads out both. */
+export function Charts({ rows }: { comparison: SessionComparison; rows: readonly Row[] }): ReactNode {
+  const current = useSession((state) => state.wanted.pass);
+  const goToPass = useSession((state) => state.goToPass);
+  const [hovered, setHovered] = useState<number>();
+  const [choice, setChoice] = useState(SIZES[0].label);
+  const seriesOf = ({ valueOf, ...figure }: Figure): Series => ({
+    ...figure,
+    values: bothSides((side) => rows.map((row) => valueOf(row[side]))),
+  });
+  const chosen = seriesOf(SIZES.find(({ label }) => label === choice)!);
+  const time = seriesOf(TIME);
+  const marked = hovered ?? current;
+  const shared = { rows, current, marked, onHover: setHovered, onChoose: goToPass };
+  return (
+    <section className="charts" aria-label="Charts">
+      <figure>
+        <figcaption className="row">
+          <select aria-label="Charted figure" value={choice} onChange={({ target }) => setChoice(target.value)}>
+            {SIZES.map(({ label }) => (
+              <option key={label}>{label}</option>
+            ))}
+          </select>
+          <span className="figure grow truncate">{marked > 0 && `after ${rows[marked].title}`}</span>
+          <Readout series={chosen} row={marked} />
+        </figcaption>
+        <PipelineChart series={chosen} {...shared} />
+      </figure>
+      <figure>
+        <figcaption className="row">
+          <span className="grow">{time.label}</span>
+          <Readout series={time} row={marked} />
+        </figcaption>
+        <PipelineChart series={time} {...shared} />
+      </figure>
+    </section>
+  );
+}
+
+/** It is also the legend. */
+function Readout({ series: { values, format }, row }: { series: Series; row: number }): ReactNode {
+  return SIDES.map((side) => {
+    const value = values[side][row];
+    return (
+      <span key={side} className="row readout" data-side={side}>
+        <svg width={18} height={8} aria-hidden>
+          <path className="chart-line" d="M0 4h18" />
+        </svg>
+        {side.toUpperCase()} {value === undefined ? '—' : format(value)}
+      </span>
+    );
+  });
+}

@@ -1,0 +1,68 @@
+import type { StoreApi } from 'zustand';
+import type { CompareEvent } from '../../main/api/routes/compare';
+import type { CompareProgress, SessionComparison } from '../../main/compare/sessions';
+import { api, bodyOf, eventsOf } from '../api/client';
+import { paramOf, views } from '../api/queries';
+import { cancelRun } from '../pipeline/launcher';
+import { createSessionStore, loadOverview, type SessionState } from '../session/store';
+import { openingRow, rowsOf, type Row } from './rows';
+
+export interface OpenComparison {
+  readonly comparison: SessionComparison;
+  readonly rows: readonly Row[];
+  /** That of a session, whose passes are the rows. */
+  readonly store: StoreApi<SessionState>;
+}
+
+interface Request {
+  readonly a: number;
+  readonly b: number;
+  readonly row: number | undefined;
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: CompareProgress) => void;
+}
+
+export async function openComparison(request: Request): Promise<OpenComparison> {
+  const comparison = await loadComparison(request);
+  const rows = rowsOf(comparison);
+  const moment = { sessionId: request.b, against: request.a, pass: request.row ?? openingRow(rows) };
+  const store = createSessionStore(comparison.b, await loadOverview(moment), moment, rows.length - 1);
+  await leadToDifferences(store);
+  return { comparison, rows, store };
+}
+
+async function loadComparison({ a, b, signal, onProgress }: Request): Promise<SessionComparison> {
+  const param = { a: String(a), b: String(b) };
+  for await (const event of eventsOf<CompareEvent>(api.compare[':a'][':b'].$post({ param }))) {
+    if (event.type === 'compared') return event.comparison;
+    if (event.type === 'failed') throw new Error(event.message);
+    if (event.type === 'progress') onProgress(event);
+    if (event.type !== 'started') continue;
+    const cancel = (): void => void cancelRun(event.runId);
+    if (signal.aborted) cancel();
+    else signal.addEventListener('abort', cancel);
+  }
+  throw new Error('SpirScope stopped before the comparison ended.');
+}
+
+/** Selects a difference at each row, unless the user has selected something to follow. */
+async function leadToDifferences(store: StoreApi<SessionState>): Promise<void> {
+  let ownSelection: SessionState['selection'];
+  const lead = async (): Promise<void> => {
+    const { moment, overview, selection, details } = store.getState();
+    const isUsers = selection !== undefined && selection !== ownSelection;
+    if (isUsers || overview.hunkCount === 0 || (details && details.line.change !== 'same')) return;
+    // Code says more than the names and constants above it.
+    const { row = -1 } = overview.functions.find(({ isChanged }) => isChanged) ?? {};
+    const query = { row: String(row > 0 ? row - 1 : overview.rowCount), direction: 'next' as const };
+    const { uid } = await bodyOf(views.hunk.$get({ param: paramOf(moment), query }));
+    const { wanted, select } = store.getState();
+    if (!uid || wanted.pass !== moment.pass || wanted.selection !== selection) return;
+    select(uid);
+    ownSelection = store.getState().wanted.selection;
+  };
+  store.subscribe(({ moment }, previous) => {
+    if (moment !== previous.moment) lead().catch((error: Error) => store.setState({ error: error.message }));
+  });
+  await lead();
+}
