@@ -1,17 +1,16 @@
 import { mixHash } from '../ir/hash';
-import { Op } from '../spirv/generated/enums';
-import { isTerminator } from '../spirv/opcodes';
-import { widened } from './features';
 import { longestIncreasingRun } from './increasing-run';
 import type { Unit } from './indexed-module';
-import type { Key, Matcher, Pair, Ties } from './matcher';
+import type { Key, Matcher, Ties } from './matcher';
+import { pairBySimilarity } from './similarity';
 
-/** The instructions of each side that lie between the same two pairs. */
+/** The free instructions of each side that lie between the same two pairs. Neither list is empty. */
 interface Gap {
   readonly inA: readonly number[];
   readonly inB: readonly number[];
 }
 
+/** Equal keys go with equal shapes. */
 interface Round {
   readonly key: Key;
   readonly ties: Ties;
@@ -21,9 +20,9 @@ const resolved: Key = (side, node) => side.resolved(node);
 
 /** From the strongest evidence to the weakest. Each round works inside the gaps that the earlier ones left. */
 const ROUNDS: readonly Round[] = [
-  { key: (side, node) => widened(mixHash(side.deep[node], side.uses[node]), side.bare[node]), ties: 'unique' },
+  { key: (side, node) => side.deep[node] ^ side.uses[node], ties: 'unique' },
   { key: (side, node) => mixHash(side.resolved(node), side.uses[node]), ties: 'balanced' },
-  { key: (side, node) => widened(side.deep[node], side.bare[node]), ties: 'balanced' },
+  { key: (side, node) => side.deep[node], ties: 'balanced' },
   { key: resolved, ties: 'balanced' },
   { key: (side, node) => side.bare[node], ties: 'balanced' },
   { key: (side, node) => side.near[node], ties: 'balanced' },
@@ -40,120 +39,104 @@ const MAX_TABLE = 4096;
 
 /** Pairs the instructions of two units that are counterparts, in order first and then those that moved. */
 export function alignBodies(matcher: Matcher, unitA: Unit, unitB: Unit): void {
-  const whole = { inA: nodesOf(unitA), inB: nodesOf(unitB) };
-  let gaps = splitAtPairs(matcher, whole);
-  const narrow = (gap: Gap, round: Round): Gap[] => {
-    pairByKey(matcher, gap, round);
-    return splitAtPairs(matcher, gap);
+  const narrowed = (wide: readonly Gap[], round: Round): Gap[] => {
+    const narrow: Gap[] = [];
+    for (const gap of wide) pairByKey(matcher, gap, round, narrow);
+    return narrow;
   };
-  for (const round of ROUNDS) gaps = gaps.flatMap((gap) => narrow(gap, round));
-  pairMoved(matcher, whole);
-  gaps = gaps.flatMap((gap) => splitAtPairs(matcher, gap));
-  for (const round of LAST_ROUNDS) gaps = gaps.flatMap((gap) => (fitsTable(gap) ? gap : narrow(gap, round)));
-  for (const gap of gaps.filter(fitsTable)) pairBySimilarity(matcher, gap);
+  let gaps = ROUNDS.reduce(narrowed, gapsBetweenPairs(matcher, unitA, unitB));
+  if (pairMoved(matcher, unitA, unitB)) gaps = gapsBetweenPairs(matcher, unitA, unitB);
+  for (const round of LAST_ROUNDS) {
+    const large = gaps.filter((gap) => !fitsTable(gap));
+    if (large.length > 0) gaps = gaps.filter(fitsTable).concat(narrowed(large, round)).sort((x, y) => x.inB[0] - y.inB[0]);
+  }
+  for (const gap of gaps) if (fitsTable(gap)) pairBySimilarity(matcher, gap.inA, gap.inB);
 }
 
 function fitsTable({ inA, inB }: Gap): boolean {
   return inA.length * inB.length <= MAX_TABLE;
 }
 
-function nodesOf({ first, end }: Unit): number[] {
+function freeNodes(counterparts: Int32Array, first: number, end: number): number[] {
   const nodes: number[] = [];
-  for (let node = first; node < end; node++) nodes.push(node);
+  for (let node = first; node < end; node++) if (!counterparts[node]) nodes.push(node);
   return nodes;
 }
 
-/** The gaps between the pairs that keep their order, where both sides have something free. */
-function splitAtPairs({ toA, toB }: Matcher, { inA, inB }: Gap): Gap[] {
-  const lowest = inA[0];
-  const highest = inA[inA.length - 1];
-  const origins = inB.map((node) => (toA[node] >= lowest && toA[node] <= highest ? toA[node] : 0));
+/** Between the pairs that keep their order. */
+function gapsBetweenPairs({ toA, toB }: Matcher, unitA: Unit, unitB: Unit): Gap[] {
+  const anchors = longestIncreasingRun(toA.subarray(unitB.first, unitB.end), unitA.first, unitA.end);
   const gaps: Gap[] = [];
-  let atA = 0;
-  let atB = 0;
-  let freeA: number[] = [];
-  let freeB: number[] = [];
-  for (const anchor of [...longestIncreasingRun(origins), inB.length]) {
-    const limit = anchor < inB.length ? origins[anchor] : Infinity;
-    for (; atA < inA.length && inA[atA] < limit; atA++) if (!toB[inA[atA]]) freeA.push(inA[atA]);
-    for (; atB < anchor; atB++) if (!toA[inB[atB]]) freeB.push(inB[atB]);
-    if (freeA.length > 0 && freeB.length > 0) gaps.push({ inA: freeA, inB: freeB });
-    if (freeA.length > 0) freeA = [];
-    if (freeB.length > 0) freeB = [];
+  for (let index = 0, atA = unitA.first, atB = unitB.first; index <= anchors.length; index++) {
+    const endB = index < anchors.length ? unitB.first + anchors[index] : unitB.end;
+    const endA = index < anchors.length ? toA[endB] : unitA.end;
+    if (atA < endA && atB < endB) {
+      const gap = { inA: freeNodes(toB, atA, endA), inB: freeNodes(toA, atB, endB) };
+      if (gap.inA.length > 0 && gap.inB.length > 0) gaps.push(gap);
+    }
+    atA = endA + 1;
+    atB = endB + 1;
   }
   return gaps;
 }
 
-function pairByKey(matcher: Matcher, { inA, inB }: Gap, { key, ties }: Round): void {
-  const pairIfEqual = (nodeA: number, nodeB: number): boolean => {
-    const isEqual = matcher.mayPair(nodeA, nodeB) && key(matcher.featuresA, nodeA) === key(matcher.featuresB, nodeB);
-    if (isEqual) matcher.pair(nodeA, nodeB);
-    return isEqual;
-  };
-  const length = Math.min(inA.length, inB.length);
-  let head = 0;
-  let tail = 0;
-  while (head < length && pairIfEqual(inA[head], inB[head])) head++;
-  while (head + tail < length && pairIfEqual(inA[inA.length - 1 - tail], inB[inB.length - 1 - tail])) tail++;
+/** Pairs equal keys at both ends, then as many others as keep their order. Adds what is left to `gaps`. */
+function pairByKey(matcher: Matcher, gap: Gap, { key, ties }: Round, gaps: Gap[]): void {
+  const length = Math.min(gap.inA.length, gap.inB.length);
+  const head = pairRun(matcher, gap, key, 1, length);
+  const tail = pairRun(matcher, gap, key, -1, length - head);
   if (head + tail === length) return;
-  const pairs = matcher.propose(inA, inB, key, ties).filter((pair) => matcher.mayPair(...pair));
-  matcher.pairAll(longestIncreasingRun(pairs.map(([node]) => node)).map((index) => pairs[index]));
-}
-
-function pairMoved(matcher: Matcher, whole: Gap): void {
-  const inA = whole.inA.filter((node) => !matcher.toB[node]);
-  const inB = whole.inB.filter((node) => !matcher.toA[node]);
-  matcher.pairAll(matcher.propose(inA, inB, ROUNDS[0].key, 'unique'));
-  matcher.pairAll(matcher.propose(inA, inB, resolved, 'unique'));
-}
-
-/** The order-keeping pairs with the greatest sum of similarities. */
-function pairBySimilarity(matcher: Matcher, { inA, inB }: Gap): void {
-  const isAlone = inA.length === 1 && inB.length === 1;
-  const width = inB.length + 1;
-  const best = new Int32Array((inA.length + 1) * width);
-  for (let i = inA.length - 1; i >= 0; i--) {
-    for (let j = inB.length - 1; j >= 0; j--) {
-      const at = i * width + j;
-      const gain = similarity(matcher, inA[i], inB[j], isAlone);
-      best[at] = Math.max(best[at + 1], best[at + width], gain && gain + best[at + width + 1]);
+  const inA = head + tail > 0 ? gap.inA.slice(head, gap.inA.length - tail) : gap.inA;
+  const inB = head + tail > 0 ? gap.inB.slice(head, gap.inB.length - tail) : gap.inB;
+  let atA = 0;
+  let atB = 0;
+  // In a smaller gap, the ends were the only places for a pair.
+  if (inA.length + inB.length > 3) {
+    const proposed = checked(matcher, matcher.propose(inA, inB, key, ties), inB);
+    for (const endB of longestIncreasingRun(proposed)) {
+      const endA = inA.indexOf(proposed[endB], atA);
+      matcher.pair(inA[endA], inB[endB]);
+      if (atA < endA && atB < endB) gaps.push({ inA: inA.slice(atA, endA), inB: inB.slice(atB, endB) });
+      atA = endA + 1;
+      atB = endB + 1;
     }
   }
-  const pairs: Pair[] = [];
-  for (let i = 0, j = 0; best[i * width + j] > 0;) {
-    const at = i * width + j;
-    if (best[at] === best[at + width]) i++;
-    else if (best[at] === best[at + 1]) j++;
-    else pairs.push([inA[i++], inB[j++]]);
-  }
-  matcher.pairAll(pairs);
+  if (atB === 0) gaps.push({ inA, inB });
+  else if (atA < inA.length && atB < inB.length) gaps.push({ inA: inA.slice(atA), inB: inB.slice(atB) });
 }
 
-/** Only the first words count, so that a huge instruction costs no more than a small one. */
-const COMPARED_WORDS = 12;
-
-/** 0 if one cannot be read as a changed form of the other. */
-function similarity(matcher: Matcher, inA: number, inB: number, isAlone: boolean): number {
-  const { a, b } = matcher;
-  if (!matcher.mayPair(inA, inB)) return 0;
-  const operandCount = Math.min(a.end(inA) - a.start(inA), b.end(inB) - b.start(inB), COMPARED_WORDS) - 1;
-  let equal = 0;
-  for (let i = 1; i <= operandCount; i++) equal += Number(couldBeSame(matcher, inA, inB, i));
-  const [opA, opB] = [a.op(inA), b.op(inB)];
-  if (opA === opB) {
-    const isRelated = equal > 0 || opA === Op.Label || isTerminator(opA) || isAlone;
-    return isRelated ? 2 + equal : 0;
+/** From the start of a gap or from its end. Returns how many it paired. */
+function pairRun(matcher: Matcher, { inA, inB }: Gap, key: Key, direction: 1 | -1, limit: number): number {
+  const { featuresA, featuresB } = matcher;
+  let count = 0;
+  for (; count < limit; count++) {
+    const nodeA = inA[direction > 0 ? count : inA.length - 1 - count];
+    const nodeB = inB[direction > 0 ? count : inB.length - 1 - count];
+    const isEqual = featuresA.shape[nodeA] === featuresB.shape[nodeB] && key(featuresA, nodeA) === key(featuresB, nodeB);
+    if (!isEqual || !matcher.mayPair(nodeA, nodeB)) break;
+    matcher.pair(nodeA, nodeB);
   }
-  if (isTerminator(opA) || isTerminator(opB)) return Number(isTerminator(opA) && isTerminator(opB));
-  if (opA === Op.Label || opB === Op.Label || !a.id(inA) !== !b.id(inB) || matcher.lastingIds) return 0;
-  return isAlone || equal >= 2 ? Math.max(equal, 1) : 0;
+  return count;
 }
 
-/** Whether an operand is the same, or would be if two free nodes of one kind were paired. */
-function couldBeSame(matcher: Matcher, inA: number, inB: number, index: number): boolean {
-  const { a, b } = matcher;
-  const [atA, atB] = [a.start(inA) + index, b.start(inB) + index];
-  const [refA, refB] = [a.refs[atA], b.refs[atB]];
-  if (matcher.isSameWord(atA, atB)) return true;
-  return refA > 0 && refB > 0 && refA !== inA && a.op(refA) === b.op(refB) && matcher.mayPair(refA, refB);
+/** Withdraws the proposals that cannot be, such as those of keys that are equal by chance. */
+function checked(matcher: Matcher, proposed: number[], inB: readonly number[]): number[] {
+  const [shapeA, shapeB] = [matcher.featuresA.shape, matcher.featuresB.shape];
+  for (let index = 0; index < inB.length; index++) {
+    const inA = proposed[index];
+    if (inA && (shapeA[inA] !== shapeB[inB[index]] || !matcher.mayPair(inA, inB[index]))) proposed[index] = 0;
+  }
+  return proposed;
+}
+
+/** Returns whether it found any. */
+function pairMoved(matcher: Matcher, unitA: Unit, unitB: Unit): boolean {
+  const count = matcher.paired.length;
+  for (const key of [ROUNDS[0].key, resolved]) {
+    const inB = freeNodes(matcher.toA, unitB.first, unitB.end);
+    if (inB.length === 0) break;
+    const proposed = matcher.propose(freeNodes(matcher.toB, unitA.first, unitA.end), inB, key, 'unique');
+    checked(matcher, proposed, inB).forEach((inA, index) => inA && matcher.pair(inA, inB[index]));
+  }
+  return matcher.paired.length > count;
 }

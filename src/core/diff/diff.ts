@@ -46,7 +46,7 @@ export class ModuleDiff {
   changeOfB(inst: number): Change {
     if (!this.toA[inst]) return 'added';
     if (!this.matching.isSame(this.toA[inst], inst)) return 'changed';
-    return this.isInPlace(inst) ? 'same' : 'moved';
+    return this.findInPlace()[inst] ? 'same' : 'moved';
   }
 
   /** How many instructions had each fate. */
@@ -60,11 +60,13 @@ export class ModuleDiff {
   /** All of both modules, with globals and functions in B's order. Those that B lacks follow what they followed in A. */
   rows(): DiffRow[] {
     const { a, b, toA } = this;
+    const inPlace = this.findInPlace();
     const rows: DiffRow[] = [];
     const addOnlyA = (from: number, to: number): void => {
-      for (let inst = from; inst < to && inst <= a.size; inst++) {
-        rows.push({ a: inst, b: 0, change: this.changeOfA(inst) });
-      }
+      for (let inst = from; inst < to && inst <= a.size; inst++) rows.push({ a: inst, b: 0, change: this.changeOfA(inst) });
+    };
+    const addOnlyB = (from: number, to: number): void => {
+      for (let inst = from; inst < to; inst++) rows.push({ a: 0, b: inst, change: this.changeOfB(inst) });
     };
     const addLostUnits = (from: number): void => {
       for (let index = from; index < a.units.length && !this.hasPartner(a.units[index]); index++) {
@@ -75,20 +77,19 @@ export class ModuleDiff {
     for (const unit of b.units) {
       if (unit.head > b.size) break;
       const partner = this.partnerOf(unit);
-      let next = partner?.first ?? 0;
-      let onlyB: DiffRow[] = [];
-      const closeGap = (end: number): void => {
-        addOnlyA(next, end);
-        for (const row of onlyB) rows.push(row);
-        onlyB = [];
-        next = end + 1;
-      };
+      let nextA = partner?.first ?? 0;
+      let nextB = unit.first;
       for (let inst = unit.first; inst < unit.end; inst++) {
-        const isInPlace = this.isInPlace(inst);
-        if (isInPlace) closeGap(toA[inst]);
-        (isInPlace ? rows : onlyB).push({ a: isInPlace ? toA[inst] : 0, b: inst, change: this.changeOfB(inst) });
+        if (!inPlace[inst]) continue;
+        const inA = toA[inst];
+        if (nextA < inA) addOnlyA(nextA, inA);
+        if (nextB < inst) addOnlyB(nextB, inst);
+        rows.push({ a: inA, b: inst, change: this.matching.isSame(inA, inst) ? 'same' : 'changed' });
+        nextA = inA + 1;
+        nextB = inst + 1;
       }
-      closeGap(partner?.end ?? 0);
+      if (partner) addOnlyA(nextA, partner.end);
+      addOnlyB(nextB, unit.end);
       if (partner) addLostUnits(a.unitIndex[partner.head] + 1);
     }
     return rows;
@@ -104,19 +105,20 @@ export class ModuleDiff {
     return inA && this.a.unitOf(inA).head === inA ? this.a.unitOf(inA) : undefined;
   }
 
-  private isInPlace(inB: number): boolean {
-    if (!this.inPlace) {
-      this.inPlace = new Uint8Array(this.b.nodeLimit);
-      for (const unit of this.b.units) {
-        const partner = this.partnerOf(unit);
-        if (!partner) continue;
-        const origins = this.toA
-          .slice(unit.first, unit.end)
-          .map((inA) => (inA >= partner.first && inA < partner.end ? inA : 0));
-        for (const index of longestIncreasingRun(origins)) this.inPlace[unit.first + index] = 1;
+  /** By instruction of B, whether it keeps its order with the most others. */
+  private findInPlace(): Uint8Array {
+    if (this.inPlace) return this.inPlace;
+    const inPlace = (this.inPlace = new Uint8Array(this.b.nodeLimit));
+    for (const unit of this.b.units) {
+      const { first, end } = unit;
+      const partner = this.partnerOf(unit);
+      if (partner && end === first + 1) inPlace[first] = 1;
+      else if (partner) {
+        const run = longestIncreasingRun(this.toA.subarray(first, end), partner.first, partner.end);
+        for (let index = 0; index < run.length; index++) inPlace[first + run[index]] = 1;
       }
     }
-    return this.inPlace[inB] === 1;
+    return inPlace;
   }
 }
 

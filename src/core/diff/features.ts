@@ -3,20 +3,16 @@ import { Section, sectionOf } from '../ir/sections';
 import { Op } from '../spirv/generated/enums';
 import type { IndexedModule } from './indexed-module';
 
-const ID_MARK = 0x1d1d1d1d;
-
 /** A name, a decoration, an entry point or an execution mode: what says something about an id and is no use of it. */
 export function isAnnotation(op: Op): boolean {
   const section = sectionOf(op);
   return section >= Section.EntryPoints && section <= Section.Decorations && section !== Section.Sources;
 }
 
-/** 52 bits from two hashes. With 30, some two of a large module's instructions would share a key by chance. */
-export function widened(high: number, low: number): number {
-  return high * 2 ** 22 + (low & 0x3fffff) + 1;
-}
-
-/** Hashes by which to recognize the nodes of one module in another. None depends on an id's number. */
+/**
+ * Hashes by which to recognize the nodes of one module in another. None depends on an id's number. Operands are rotated
+ * into a hash, which is good enough for values that are hashes themselves, and `mixHash` ends it.
+ */
 export class Features {
   /** The opcode and the literals. */
   readonly shape: Int32Array;
@@ -28,16 +24,14 @@ export class Features {
   readonly bare: Int32Array;
   /** Like `bare`, with the notes of each. */
   readonly deep: Int32Array;
-  /** The users, and where they stand. */
+  /** The users in functions, and where they stand. */
   readonly uses: Int32Array;
   /** Whether anything but a name or a decoration mentions it. */
   readonly isUsed: Int32Array;
+  /** For a paired node, a hash that it shares with its counterpart. For any other, one of its shape. */
+  readonly identity: Int32Array;
 
-  /** `pairs` gives a paired node a number that it shares with its counterpart, and any other 0. */
-  constructor(
-    readonly module: IndexedModule,
-    readonly pairs: (node: number) => number,
-  ) {
+  constructor(readonly module: IndexedModule) {
     const column = (): Int32Array => new Int32Array(module.nodeLimit + 1);
     this.shape = column();
     this.near = column();
@@ -46,73 +40,100 @@ export class Features {
     this.deep = column();
     this.uses = column();
     this.isUsed = column();
-    for (let inst = 1; inst <= module.size; inst++) this.hashShape(inst);
-    for (let inst = 1; inst <= module.size; inst++) this.hashOperands(inst);
-    for (let inst = 1; inst <= module.size; inst++) this.hashUses(inst);
+    this.hashShapes();
+    this.identity = this.shape.slice();
+    const others = module.units.filter(({ head }) => module.op(head) !== Op.Function && !this.takeNote(head));
+    this.hashOperands();
+    for (const { first, end } of others) this.markUses(first, end, false);
+    for (const { first, end, head } of module.units) if (module.op(head) === Op.Function) this.markUses(first, end, true);
   }
 
   /** The shape, and the operands as far as they are paired by now. */
   resolved(node: number): number {
-    const { module } = this;
-    return mixHash(this.shape[node], this.resolvedWords(node, module.start(node) + 1, module.end(node)));
+    const { identity } = this;
+    const { starts, refs } = this.module;
+    let hash = 0;
+    for (let at = starts[node] + 1, end = starts[node + 1]; at < end; at++) {
+      const ref = refs[at];
+      if (ref > 0 && ref !== node) hash = ((hash << 7) | (hash >>> 25)) ^ identity[ref];
+    }
+    return mixHash(this.shape[node], hash);
   }
 
-  /** The same for the words from `start` up to `end` of a node. */
-  resolvedWords(node: number, start: number, end: number): number {
-    const { words, refs } = this.module;
+  /** The same for a node's first few operands, without its opcode and length. */
+  resolvedOperands(node: number, count: number): number {
+    const { starts, words, refs } = this.module;
     let hash = 1;
-    for (let at = start; at < end; at++) {
+    for (let at = starts[node] + 1, end = Math.min(at + count, starts[node + 1]); at < end; at++) {
       const ref = refs[at];
-      if (ref !== node) hash = mixHash(hash, ref > 0 ? this.pairs(ref) || ~this.shape[ref] : words[at]);
+      if (ref !== node) hash = mixHash(hash, ref > 0 ? this.identity[ref] : words[at]);
     }
     return hash;
   }
 
-  private hashShape(inst: number): void {
-    const { module } = this;
+  private hashShapes(): void {
+    const { shape } = this;
+    const { starts, words, refs, size } = this.module;
+    for (let inst = 1, at = starts[1]; inst <= size; inst++) {
+      let hash = 1;
+      for (const start = at, end = starts[inst + 1]; at < end; at++) {
+        if (refs[at] <= 0) hash = mixHash(hash + at - start, words[at]);
+      }
+      shape[inst] = hash;
+    }
+  }
+
+  /** Returns whether the instruction says something about an id without using it. */
+  private takeNote(inst: number): boolean {
+    const { module, notes } = this;
     const { words, refs } = module;
     const op = module.op(inst);
+    if (!isAnnotation(op)) return false;
     const start = module.start(inst);
-    let hash = 1;
-    for (let at = start, end = module.end(inst); at < end; at++)
-      hash = mixHash(hash, refs[at] > 0 ? ID_MARK : words[at]);
-    this.shape[inst] = hash;
-    if (!isAnnotation(op)) return;
+    const isEntryPoint = op === Op.EntryPoint;
+    const target = refs[start + (isEntryPoint ? 2 : 1)];
     // An entry point's length follows its interface, which says nothing about the function.
-    const [target, note] =
-      op === Op.EntryPoint ? [refs[start + 2], mixHash(words[start + 1], words[start + 3])] : [refs[start + 1], hash];
-    if (target > 0) this.notes[target] += note;
+    if (target > 0) notes[target] += isEntryPoint ? mixHash(words[start + 1], words[start + 3]) : this.shape[inst];
+    return !isEntryPoint;
   }
 
-  private hashOperands(inst: number): void {
-    const { module, shape, bare, deep } = this;
-    let nearHash = shape[inst];
-    let bareHash = nearHash;
-    let deepHash = mixHash(nearHash, this.notes[inst]);
-    for (let at = module.start(inst), end = module.end(inst); at < end; at++) {
-      const ref = module.refs[at];
-      if (ref <= 0) continue;
-      // Whether a callee comes before or after its caller must not matter.
-      const isKnown = ref < inst && module.op(ref) !== Op.Function;
-      nearHash = mixHash(nearHash, shape[ref]);
-      bareHash = mixHash(bareHash, isKnown ? bare[ref] : shape[ref]);
-      deepHash = mixHash(deepHash, isKnown ? deep[ref] : shape[ref] + this.notes[ref]);
+  private hashOperands(): void {
+    const { shape, notes, near, bare, deep } = this;
+    const { starts, refs, size } = this.module;
+    const ops: ArrayLike<Op> = this.module.ops;
+    for (let inst = 1; inst <= size; inst++) {
+      let nearHash = 0;
+      let bareHash = 0;
+      let deepHash = notes[inst];
+      for (let at = starts[inst] + 1, end = starts[inst + 1]; at < end; at++) {
+        const ref = refs[at];
+        if (ref <= 0 || ref === inst) continue;
+        const ofRef = shape[ref];
+        // Whether a callee comes before or after its caller must not matter.
+        const isKnown = ref < inst && ops[ref] !== Op.Function;
+        nearHash = ((nearHash << 7) | (nearHash >>> 25)) ^ ofRef;
+        bareHash = ((bareHash << 7) | (bareHash >>> 25)) ^ (isKnown ? bare[ref] : ofRef);
+        deepHash = ((deepHash << 7) | (deepHash >>> 25)) ^ (isKnown ? deep[ref] : ofRef ^ notes[ref]);
+      }
+      const own = shape[inst];
+      near[inst] = mixHash(own, nearHash);
+      bare[inst] = mixHash(own, bareHash);
+      deep[inst] = mixHash(own, deepHash);
     }
-    this.near[inst] = nearHash;
-    bare[inst] = bareHash;
-    deep[inst] = deepHash;
   }
 
-  private hashUses(inst: number): void {
-    const { module, near } = this;
-    const op = module.op(inst);
-    if (isAnnotation(op) && op !== Op.EntryPoint) return;
-    const place = module.functionOf(inst) && mixHash(mixHash(near[inst - 1], near[inst]), near[inst + 1]);
-    for (let start = module.start(inst), at = start, end = module.end(inst); at < end; at++) {
-      const ref = module.refs[at];
-      if (ref <= 0 || ref === inst) continue;
-      this.isUsed[ref] = 1;
-      if (place) this.uses[ref] += mixHash(place, at - start);
+  private markUses(first: number, end: number, isCode: boolean): void {
+    const { near, uses, isUsed } = this;
+    const { starts, refs } = this.module;
+    for (let inst = first; inst < end; inst++) {
+      let place = isCode ? mixHash(near[inst], (near[inst - 1] << 1) ^ near[inst + 1]) : 0;
+      for (let at = starts[inst] + 1, stop = starts[inst + 1]; at < stop; at++) {
+        const ref = refs[at];
+        place = ((place << 7) | (place >>> 23)) & 0x3fffffff;
+        if (ref <= 0 || ref === inst) continue;
+        isUsed[ref] = 1;
+        uses[ref] = (uses[ref] + place) & 0x3fffffff;
+      }
     }
   }
 }

@@ -1,9 +1,11 @@
 import { HEADER_WORDS } from '../spirv/binary';
-import { Definitions, operandStart, resultId } from '../spirv/definitions';
+import { operandStart } from '../spirv/definitions';
 import { Op } from '../spirv/generated/enums';
-import { INSTRUCTIONS, type GrammarEntry } from '../spirv/grammar';
+import { extendedSet, INSTRUCTIONS, type GrammarTable } from '../spirv/grammar';
 import { isExtInst } from '../spirv/opcodes';
-import { isIdKind, Layout, OperandDecoder } from '../spirv/operands';
+import { isIdKind, Layout, OperandDecoder, type OperandContext } from '../spirv/operands';
+import { decodeString, stringEnd } from '../spirv/strings';
+import { MUST_DECODE, wordPlans } from './word-plans';
 
 /** In `refs`, a word of an instruction that the grammar does not explain. It may or may not be an id. */
 export const OPAQUE = -1;
@@ -20,46 +22,52 @@ export interface Unit {
 /**
  * A module as a graph without id numbers. It need not be valid. Its nodes are its instructions, from 1 in file order as
  * in `parseModule`, and after them a node without words for each id that nothing defines.
+ *
+ * A `diff` is over before V8 has optimized much. So the loops over all words, here and in the matcher, read the columns
+ * and call nothing.
  */
-export class IndexedModule {
+export class IndexedModule implements OperandContext {
   /** The number of instructions. */
   readonly size: number;
+  /** Above every node. */
+  nodeLimit = 1;
   /** By word: the node that it names, 0 for a literal, or OPAQUE. A result id names its own instruction. */
   readonly refs: Int32Array;
+  /** By node, where its words start. They end where those of the next do. */
+  readonly starts: Int32Array;
+  readonly ops: Uint16Array;
+  /** By node; 0 for an instruction without a result. */
+  readonly ids: Uint32Array;
   /** In file order. */
   readonly units: Unit[] = [];
   /** By node, an index into `units`. */
   readonly unitIndex: Int32Array;
-  private readonly starts: number[] = [0];
-  private readonly ids: number[] = [0];
   /** Ids can be sparse, so only the small ones are found without hashing. */
   private readonly bySmallId: Int32Array;
   private readonly byLargeId = new Map<number, number>();
-  private readonly definitions = new Definitions();
+  private readonly sets = new Map<number, GrammarTable | undefined>();
 
   /** The words must divide into whole instructions, as those from `loadWords` do. */
   constructor(readonly words: Uint32Array) {
     this.refs = new Int32Array(words.length);
     this.bySmallId = new Int32Array(words.length);
-    for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
-      const entry = INSTRUCTIONS.get(words[at] & 0xffff);
-      if (entry) this.definitions.add(entry, words, at);
-      this.addNode(at, entry ? resultId(entry, words, at) : 0);
-    }
-    this.size = this.ids.length - 1;
-    const decoder = new OperandDecoder(this.definitions);
-    for (let inst = 1; inst <= this.size; inst++) this.resolve(this.starts[inst], decoder);
-    this.starts.push(words.length);
+    // There are fewer nodes than words, and memory that is never written costs nothing.
+    this.starts = new Int32Array(words.length);
+    this.ops = new Uint16Array(words.length);
+    this.ids = new Uint32Array(words.length);
+    const firstWords = new Uint32Array(words.length);
+    this.size = this.findInstructions(firstWords);
+    this.nodeLimit = this.size + 1;
+    this.starts[this.nodeLimit] = words.length;
+    this.ops.set(firstWords.subarray(0, this.nodeLimit));
+    const undecoded = this.resolveIds(this.defineIds(firstWords.subarray(0, this.nodeLimit)));
+    const decoder = new OperandDecoder(this);
+    for (const inst of undecoded) this.decode(this.start(inst), this.end(inst), decoder);
+    this.starts.fill(words.length, this.size + 1, this.nodeLimit + 1);
     this.unitIndex = new Int32Array(this.nodeLimit);
     this.findUnits();
   }
 
-  /** Above every node. */
-  get nodeLimit(): number {
-    return this.ids.length;
-  }
-
-  /** Where a node's words start. */
   start(node: number): number {
     return this.starts[node];
   }
@@ -69,10 +77,9 @@ export class IndexedModule {
   }
 
   op(node: number): Op {
-    return node > this.size ? Op.Nop : this.words[this.starts[node]] & 0xffff;
+    return this.ops[node];
   }
 
-  /** 0 for an instruction without a result. */
   id(node: number): number {
     return this.ids[node];
   }
@@ -97,53 +104,134 @@ export class IndexedModule {
     const at = this.starts[inst];
     const op = this.op(inst);
     if (!isExtInst(op)) return INSTRUCTIONS.get(op)?.name;
-    return this.definitions.extendedSet(this.words[at + 3])?.get(this.words[at + 4])?.name;
+    return this.extendedSet(this.words[at + 3])?.get(this.words[at + 4])?.name;
   }
 
-  private addNode(start: number, id: number): number {
-    const node = this.ids.push(id) - 1;
-    this.starts.push(start);
-    if (!id || this.nodeOf(id)) return node;
+  selectorWords(selector: number): number {
+    const type = this.nodeOf(this.operand(this.nodeOf(selector), 1));
+    return this.op(type) === Op.TypeInt && this.operand(type, 2) > 32 ? 2 : 1;
+  }
+
+  extendedSet(setId: number): GrammarTable | undefined {
+    const { sets, words } = this;
+    if (!sets.has(setId)) {
+      const inst = this.nodeOf(setId);
+      const isImport = this.op(inst) === Op.ExtInstImport;
+      sets.set(setId, isImport ? extendedSet(decodeString(words, this.start(inst) + 2, this.end(inst))) : undefined);
+    }
+    return sets.get(setId);
+  }
+
+  private operand(node: number, index: number): number {
+    return node > 0 && node <= this.size && this.start(node) + index < this.end(node)
+      ? this.words[this.start(node) + index]
+      : 0;
+  }
+
+  /** Returns their number. */
+  private findInstructions(firstWords: Uint32Array): number {
+    const { words, starts } = this;
+    let count = 0;
+    for (let at = HEADER_WORDS, { length } = words; at < length; at += (firstWords[count] = words[at]) >>> 16) {
+      starts[++count] = at;
+    }
+    return count;
+  }
+
+  /** Notes the results, and returns by instruction how many of its words are ids. */
+  private defineIds(firstWords: Uint32Array): Uint16Array {
+    const { words, starts, ids, bySmallId, size } = this;
+    const plans = wordPlans(firstWords.subarray(1));
+    const idCounts = new Uint16Array(size + 1);
+    for (let inst = 1, { length } = words; inst <= size; inst++) {
+      const { result, idCount } = plans.get(firstWords[inst])!;
+      idCounts[inst] = idCount;
+      const id = result && (ids[inst] = words[starts[inst] + result]);
+      if (id >= length) this.define(id, inst);
+      else if (id) bySmallId[id] ||= inst;
+    }
+    return idCounts;
+  }
+
+  private define(id: number, node: number): void {
     if (id < this.bySmallId.length) this.bySmallId[id] = node;
-    else this.byLargeId.set(id, node);
-    return node;
+    else if (!this.byLargeId.has(id)) this.byLargeId.set(id, node);
   }
 
-  private resolve(at: number, decoder: OperandDecoder): void {
-    const { words } = this;
-    const end = at + (words[at] >>> 16);
-    const entry: GrammarEntry | undefined = INSTRUCTIONS.get(words[at] & 0xffff);
+  /** Returns the instructions that are left to the decoder. */
+  private resolveIds(idCounts: Uint16Array): number[] {
+    const { words, starts, refs, bySmallId, size } = this;
+    const { length } = words;
+    const rest: number[] = [];
+    for (let inst = 1; inst <= size; inst++) {
+      const count = idCounts[inst];
+      if (count === MUST_DECODE) {
+        rest.push(inst);
+        continue;
+      }
+      for (let at = starts[inst] + 1, end = at + count; at < end; at++) {
+        const id = words[at];
+        refs[at] = (id < length && bySmallId[id]) || this.mention(id);
+      }
+    }
+    return rest;
+  }
+
+  /** The node of an id, which is a new one if nothing defines it. */
+  private mention(id: number): number {
+    const known = this.nodeOf(id);
+    if (known || !id) return known;
+    this.ids[this.nodeLimit] = id;
+    this.define(id, this.nodeLimit);
+    return this.nodeLimit++;
+  }
+
+  private decode(at: number, end: number, decoder: OperandDecoder): void {
+    const { words, refs } = this;
+    // Names are the most frequent of these by far.
+    if (this.isName(at, end)) {
+      refs[at + 1] = this.mention(words[at + 1]);
+      return;
+    }
+    const entry = INSTRUCTIONS.get(words[at] & 0xffff);
     const start = entry ? operandStart(entry, at) : Infinity;
     if (!entry || start > end) {
-      this.refs.fill(OPAQUE, at + 1, end);
+      refs.fill(OPAQUE, at + 1, end);
       return;
     }
     const isUnderstood = decoder.decode(entry, words, start, end) === Layout.Understood;
     for (let word = at + 1; word < end; word++) {
-      if (word >= start && !isUnderstood) this.refs[word] = OPAQUE;
-      else if (words[word] && (word < start || isIdKind(decoder.kinds[word - start])))
-        this.refs[word] = this.nodeOf(words[word]) || this.addNode(words.length, words[word]);
+      if (word >= start && !isUnderstood) refs[word] = OPAQUE;
+      else if (word < start || isIdKind(decoder.kinds[word - start])) refs[word] = this.mention(words[word]);
     }
+  }
+
+  private isName(at: number, end: number): boolean {
+    const op: Op = this.words[at] & 0xffff;
+    return op === Op.Name && stringEnd(this.words, at + 2, end) === end;
   }
 
   private findUnits(): void {
-    for (let first = 1, end; first < this.nodeLimit; first = end) {
+    const { size, nodeLimit, units, unitIndex } = this;
+    const ops = this.ops.subarray(0, size + 1) as ArrayLike<Op> & Pick<Uint16Array, 'indexOf'>;
+    for (let first = 1, end; first < nodeLimit; first = end) {
       let head = first;
-      while (head < this.size && this.isLine(head)) head++;
+      while (head < size && (ops[head] === Op.Line || ops[head] === Op.NoLine)) head++;
       end = head + 1;
       const op = this.op(head);
       if (op === Op.Function || op === Op.GraphARM) {
-        const closer = op === Op.Function ? Op.FunctionEnd : Op.GraphEndARM;
-        while (end <= this.size && this.op(end - 1) !== closer) end++;
+        end = ops.indexOf(op === Op.Function ? Op.FunctionEnd : Op.GraphEndARM, head) + 1 || size + 1;
       } else {
-        while (end <= this.size && this.operationName(end)?.includes('Continued')) end++;
+        while (end <= size && mayContinue(ops[end]) && this.operationName(end)?.includes('Continued')) end++;
       }
-      this.unitIndex.fill(this.units.length, first, end);
-      this.units.push({ first, end, head });
+      if (end === first + 1) unitIndex[first] = units.length;
+      else unitIndex.fill(units.length, first, end);
+      units.push({ first, end, head });
     }
   }
+}
 
-  private isLine(inst: number): boolean {
-    return this.op(inst) === Op.Line || this.op(inst) === Op.NoLine;
-  }
+/** Apart from these two, continuations come from extensions. */
+function mayContinue(op: Op): boolean {
+  return op === Op.SourceContinued || op === Op.ExtInst || op >= Op.TerminateInvocation;
 }

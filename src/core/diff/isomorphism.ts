@@ -1,6 +1,6 @@
 import { mixHash } from '../ir/hash';
-import { widened } from './features';
-import type { IndexedModule, Unit } from './indexed-module';
+import { HEADER_WORDS } from '../spirv/binary';
+import { OPAQUE, type IndexedModule, type Unit } from './indexed-module';
 import { Matching } from './matching';
 import { matchGraphs, type Graph } from './partition';
 
@@ -9,20 +9,40 @@ export function findIsomorphism(a: IndexedModule, b: IndexedModule): Matching | 
   if (a.words.length !== b.words.length || a.nodeLimit !== b.nodeLimit || a.units.length !== b.units.length) {
     return undefined;
   }
-  const inPlace = checkedMatching(a, b, (unit) => unit);
-  if (inPlace) return inPlace;
+  if (areSameInOrder(a, b)) return matchingInOrder(a, b);
   const counterparts = matchGraphs(unitGraph(a), unitGraph(b));
-  return counterparts && checkedMatching(a, b, (unit) => counterparts[unit]);
+  return counterparts && checkedMatching(a, b, counterparts);
+}
+
+/** Whether every word is the same if each node is paired with the one at its own place. */
+function areSameInOrder(a: IndexedModule, b: IndexedModule): boolean {
+  const { words, refs } = a;
+  const { words: wordsB, refs: refsB } = b;
+  for (let at = HEADER_WORDS, { length } = words; at < length; at++) {
+    const ref = refs[at];
+    if (ref !== refsB[at]) return false;
+    if (ref > 0) continue;
+    if (words[at] !== wordsB[at] || (ref === OPAQUE && a.nodeOf(words[at]) !== b.nodeOf(words[at]))) return false;
+  }
+  return true;
+}
+
+function matchingInOrder(a: IndexedModule, b: IndexedModule): Matching {
+  const matching = new Matching(a, b);
+  const { toA, toB } = matching;
+  for (let node = a.nodeLimit - 1; node > 0; node--) toA[node] = node;
+  toB.set(toA);
+  return matching;
 }
 
 function checkedMatching(
   a: IndexedModule,
   b: IndexedModule,
-  counterpartOf: (unit: number) => number,
+  counterparts: Int32Array,
 ): Matching | undefined {
   const matching = new Matching(a, b);
   for (const [index, { first, end }] of a.units.entries()) {
-    const other = b.units[counterpartOf(index)];
+    const other = b.units[counterparts[index]];
     if (other.end - other.first !== end - first) return undefined;
     for (let node = first; node < end; node++) matching.pair(node, other.first + node - first);
   }
@@ -71,5 +91,6 @@ function labelOf(module: IndexedModule, unit: Unit): number {
     high = mixHash(high, word);
     low = mixHash(low + high, ~word);
   }
-  return widened(high, low);
+  // 52 bits: with 30, some two of a large module's units would share a label by chance.
+  return high * 2 ** 22 + (low & 0x3fffff) + 1;
 }

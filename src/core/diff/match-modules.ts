@@ -1,25 +1,26 @@
 import { mixHash } from '../ir/hash';
 import { Op } from '../spirv/generated/enums';
 import { alignBodies } from './align-bodies';
+import type { Features } from './features';
 import type { IndexedModule } from './indexed-module';
 import { Ballot, Matcher, type Key, type LastingIds, type Ties } from './matcher';
 import type { Matching } from './matching';
 
-/** A key for what defines an id. Names and decorations wait until their targets are paired. */
-function ofDefinitions(key: Key): Key {
-  return (side, node) => (side.module.id(node) ? key(side, node) : 0);
+/** Some of the free globals and functions of each side. */
+interface Heads {
+  inA: number[];
+  inB: number[];
 }
 
-function ofUnused(key: Key): Key {
-  return (side, node) => {
-    const isRoot = side.module.id(node) ? !side.isUsed[node] : side.module.op(node) === Op.EntryPoint;
-    return isRoot ? key(side, node) : 0;
-  };
-}
+type Choice = (side: Features, head: number) => boolean;
 
-function ofOthers(key: Key): Key {
-  return (side, node) => (side.module.id(node) ? 0 : key(side, node));
-}
+/** Names and decorations wait until their targets are paired. */
+const isDefinition: Choice = ({ module }, head) => module.ids[head] > 0;
+
+const isUnused: Choice = ({ module, isUsed }, head) =>
+  module.ids[head] ? !isUsed[head] : module.op(head) === Op.EntryPoint;
+
+const isOther: Choice = ({ module }, head) => module.ids[head] === 0;
 
 const wholeUnit: Key = ({ module, deep }, head) => {
   let hash = 1;
@@ -34,14 +35,10 @@ const byContent: Key = (side, node) => (side.module.op(node) === Op.Function ? 0
 
 /** The opcode and that many operands. */
 function byStart(operandCount: number): Key {
-  return (side, node) => {
-    const start = side.module.start(node) + 1;
-    const end = Math.min(start + operandCount, side.module.end(node));
-    return mixHash(side.module.op(node), side.resolvedWords(node, start, end));
-  };
+  return (side, node) => mixHash(side.module.op(node), side.resolvedOperands(node, operandCount));
 }
 
-const byOperands: Key = (side, node) => side.resolvedWords(node, side.module.start(node) + 1, side.module.end(node));
+const byOperands: Key = (side, node) => side.resolvedOperands(node, Infinity);
 
 const resolved: Key = (side, node) => side.resolved(node);
 
@@ -74,21 +71,20 @@ const ANNOTATION_STAGES: readonly Stage[] = [
  */
 class ModuleMatcher {
   private readonly matcher: Matcher;
-  private headsA: number[];
-  private headsB: number[];
-  // How many of the pairs so far have had their bodies aligned, and have voted in each kind of ballot.
+  // How many of the pairs so far have had their bodies aligned, and have voted.
   private aligned = 0;
-  private readonly voted = { alike: 0, changed: 0 };
+  private voted = 0;
+  /** Operands of paired instructions that differ in content, two by two. Their votes count last. */
+  private readonly unlike: number[] = [];
 
   constructor(a: IndexedModule, b: IndexedModule, lastingIds: LastingIds | undefined) {
     this.matcher = new Matcher(a, b, lastingIds);
-    this.headsA = a.units.map(({ head }) => head);
-    this.headsB = b.units.map(({ head }) => head);
   }
 
   run(): Matching {
     this.pairLastingIds();
-    for (const key of [wholeUnit, byContent, byNotes]) this.pairHeads(ofDefinitions(key), 'unique');
+    const definitions = this.headsThat(isDefinition);
+    for (const key of [wholeUnit, byContent, byNotes]) this.pairHeads(definitions, key, 'unique');
     this.follow();
     this.pairSimilarFunctions();
     this.follow();
@@ -110,20 +106,34 @@ class ModuleMatcher {
     functions.close();
   }
 
-  private pairHeads(key: Key, ties: Ties): void {
+  private headsThat(isChosen: Choice): Heads {
+    const { featuresA, featuresB, toA, toB } = this.matcher;
+    const headsOf = (side: Features, counterparts: Int32Array): number[] => {
+      const heads: number[] = [];
+      for (const { head } of side.module.units) if (!counterparts[head] && isChosen(side, head)) heads.push(head);
+      return heads;
+    };
+    return { inA: headsOf(featuresA, toB), inB: headsOf(featuresB, toA) };
+  }
+
+  private pairHeads(heads: Heads, key: Key, ties: Ties): void {
     const { matcher } = this;
-    this.headsA = this.headsA.filter((node) => !matcher.toB[node]);
-    this.headsB = this.headsB.filter((node) => !matcher.toA[node]);
-    matcher.pairAll(matcher.propose(this.headsA, this.headsB, key, ties));
+    const { toA, toB } = matcher;
+    heads.inB = heads.inB.filter((node) => !toA[node]);
+    if (heads.inB.length === 0) return;
+    heads.inA = heads.inA.filter((node) => !toB[node]);
+    matcher.propose(heads.inA, heads.inB, key, ties).forEach((inA, index) => {
+      if (inA && matcher.mayPair(inA, heads.inB[index])) matcher.pair(inA, heads.inB[index]);
+    });
   }
 
   /** Draws all that follows from the pairs so far. Each pair is visited once for each purpose. */
   private follow(): void {
     const { paired } = this.matcher;
     for (;;) {
-      if (this.voted.alike < paired.length) this.pairOperands('alike');
+      if (this.voted < paired.length) this.pairAlikeOperands();
       else if (this.aligned < paired.length) this.alignNewUnits();
-      else if (this.voted.changed < paired.length) this.pairOperands('changed');
+      else if (this.unlike.length > 0) this.pairChangedOperands();
       else return;
     }
   }
@@ -132,30 +142,42 @@ class ModuleMatcher {
     const { a, b, paired, toB } = this.matcher;
     while (this.aligned < paired.length) {
       const inA = paired[this.aligned++];
-      const unitA = a.unitOf(inA);
+      const unitA = a.units[a.unitIndex[inA]];
+      if (unitA.head !== inA || unitA.end - unitA.first === 1) continue;
       const unitB = b.unitOf(toB[inA]);
-      if (unitA.head !== inA || unitB.head !== toB[inA]) continue;
-      if (unitA.end - unitA.first > 1 && unitB.end - unitB.first > 1) alignBodies(this.matcher, unitA, unitB);
+      if (unitB.head === toB[inA] && unitB.end - unitB.first > 1) alignBodies(this.matcher, unitA, unitB);
     }
   }
 
-  private pairOperands(kind: 'alike' | 'changed'): void {
-    const { matcher } = this;
+  private pairAlikeOperands(): void {
+    const { matcher, unlike } = this;
     const { a, b, paired, toA, toB, featuresA, featuresB } = matcher;
+    const { starts, words, refs } = a;
     const ballot = new Ballot(matcher);
-    for (const inA of paired.slice(this.voted[kind])) {
-      const inB = toB[inA];
-      const shift = b.start(inB) - a.start(inA);
-      if (a.op(inA) !== b.op(inB) || b.end(inB) !== a.end(inA) + shift) continue;
-      for (let at = a.start(inA), end = a.end(inA); at < end; at++) {
-        const refA = a.refs[at];
+    for (let index = this.voted; index < paired.length; index++) {
+      const inA = paired[index];
+      const start = starts[inA];
+      const shift = b.starts[toB[inA]] - start;
+      if (words[start] !== b.words[start + shift]) continue;
+      for (let at = start + 1, end = starts[inA + 1]; at < end; at++) {
+        const refA = refs[at];
+        if (refA <= 0 || toB[refA]) continue;
         const refB = b.refs[at + shift];
-        if (refA <= 0 || refB <= 0 || toB[refA] || toA[refB]) continue;
-        const isAlike = featuresA.deep[refA] === featuresB.deep[refB];
-        if (kind === 'alike' ? isAlike : this.mayHaveBecome(refA, refB)) ballot.add(refA, refB);
+        if (refB <= 0 || toA[refB]) continue;
+        if (featuresA.deep[refA] === featuresB.deep[refB]) ballot.add(refA, refB);
+        else unlike.push(refA, refB);
       }
     }
-    this.voted[kind] = paired.length;
+    this.voted = paired.length;
+    ballot.close();
+  }
+
+  private pairChangedOperands(): void {
+    const ballot = new Ballot(this.matcher);
+    const unlike = this.unlike.splice(0);
+    for (let index = 0; index < unlike.length; index += 2) {
+      if (this.mayHaveBecome(unlike[index], unlike[index + 1])) ballot.add(unlike[index], unlike[index + 1]);
+    }
     ballot.close();
   }
 
@@ -172,10 +194,13 @@ class ModuleMatcher {
     const insideFree = (module: IndexedModule, counterparts: Int32Array): number[] =>
       module.units
         .filter(({ head }) => module.op(head) === Op.Function && !counterparts[head])
-        .flatMap(({ head, end }) => Array.from({ length: end - head }, (_, index) => head + index));
+        .flatMap(({ head, end }) => Array.from({ length: end - head }, (_, index) => head + index))
+.filter((node) => !counterparts[node]);
     const ballot = new Ballot(matcher);
-    const shared = matcher.propose(insideFree(a, toB), insideFree(b, toA), (side, node) => side.bare[node], 'unique');
-    for (const [inA, inB] of shared) ballot.add(a.functionOf(inA), b.functionOf(inB));
+    const inB = insideFree(b, toA);
+    matcher.propose(insideFree(a, toB), inB, (side, node) => side.bare[node], 'unique').forEach((inA, index) => {
+      if (inA) ballot.add(a.functionOf(inA), b.functionOf(inB[index]));
+    });
     ballot.close();
   }
 
@@ -183,9 +208,10 @@ class ModuleMatcher {
   private pairRest(): void {
     // Between two states of one module, what has no equal was removed or added. Otherwise it may be one thing, changed.
     const stages = this.matcher.lastingIds ? EQUAL_STAGES : [...EQUAL_STAGES, ...CHANGED_STAGES];
-    for (const only of [ofUnused, ofDefinitions, ofOthers]) {
-      for (const [key, ties] of only === ofOthers ? [...ANNOTATION_STAGES, ...stages] : stages) {
-        this.pairHeads(only(key), ties);
+    for (const isChosen of [isUnused, isDefinition, isOther]) {
+      const heads = this.headsThat(isChosen);
+      for (const [key, ties] of isChosen === isOther ? [...ANNOTATION_STAGES, ...stages] : stages) {
+        this.pairHeads(heads, key, ties);
         this.follow();
       }
     }

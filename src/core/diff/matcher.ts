@@ -1,3 +1,4 @@
+import { mixHash } from '../ir/hash';
 import { isFixedConstant } from '../spirv/opcodes';
 import { Features } from './features';
 import type { IndexedModule } from './indexed-module';
@@ -15,12 +16,15 @@ export type Key = (side: Features, node: number) => number;
 /** How nodes that share a key pair up: only if alone, in order if equally many, or in order as far as they go. */
 export type Ties = 'unique' | 'balanced' | 'any';
 
-export type Pair = readonly [inA: number, inB: number];
-
 /** A matching in the making, with what the stages that extend it have in common. */
 export class Matcher extends Matching {
   readonly featuresA: Features;
   readonly featuresB: Features;
+  // For `propose`, by node of A.
+  private readonly following: Int32Array;
+  /** How many more nodes a chain has than B has with its key. */
+  private readonly surplus: Int32Array;
+  private readonly untaken: Int32Array;
 
   constructor(
     a: IndexedModule,
@@ -28,8 +32,11 @@ export class Matcher extends Matching {
     readonly lastingIds: LastingIds | undefined,
   ) {
     super(a, b);
-    this.featuresA = new Features(a, (node) => this.toB[node]);
-    this.featuresB = new Features(b, (node) => (this.toA[node] ? node : 0));
+    this.featuresA = new Features(a);
+    this.featuresB = new Features(b);
+    this.following = new Int32Array(a.nodeLimit);
+    this.surplus = new Int32Array(a.nodeLimit);
+    this.untaken = new Int32Array(a.nodeLimit);
   }
 
   /** Whether both are free, and nothing shows that they are different things. */
@@ -43,28 +50,42 @@ export class Matcher extends Matching {
     return !isNumber || this.featuresA.shape[inA] === this.featuresB.shape[inB];
   }
 
-  pairAll(pairs: readonly Pair[]): void {
-    for (const [inA, inB] of pairs) if (this.mayPair(inA, inB)) this.pair(inA, inB);
+  override pair(inA: number, inB: number): void {
+    const { toA, toB } = this;
+    if (toB[inA] || toA[inB]) return;
+    toB[inA] = inB;
+    toA[inB] = inA;
+    this.paired.push(inA);
+    this.featuresA.identity[inA] = this.featuresB.identity[inB] = ~mixHash(0, inB);
   }
 
-  /** The free nodes of two lists that share a key, in the order of B's list. */
-  propose(inA: readonly number[], inB: readonly number[], key: Key, ties: Ties): Pair[] {
-    const groups = new Map<number, { readonly members: number[]; wanted: number; taken: number }>();
-    for (const node of inA) {
-      const hash = this.toB[node] ? 0 : key(this.featuresA, node);
-      const group = groups.get(hash);
-      if (group) group.members.push(node);
-      else if (hash) groups.set(hash, { members: [node], wanted: 0, taken: 0 });
+  /** For each of a list of B's free nodes, one of a list of A's that shares its key, or 0. */
+  propose(inA: readonly number[], inB: readonly number[], key: Key, ties: Ties): number[] {
+    const { featuresA, featuresB, following, surplus, untaken } = this;
+    // The nodes of A with one key form a chain, which goes by its first node.
+    const chains = new Map<number, number>();
+    for (let index = inA.length - 1; index >= 0; index--) {
+      const node = inA[index];
+      const hash = key(featuresA, node);
+      if (!hash) continue;
+      const next = (following[node] = chains.get(hash) ?? 0);
+      surplus[node] = next ? surplus[next] + 1 : 1;
+      untaken[node] = node;
+      chains.set(hash, node);
     }
-    const groupsOfB = inB.map((node) => (this.toA[node] ? undefined : groups.get(key(this.featuresB, node))));
-    for (const group of groupsOfB) if (group) group.wanted++;
-    const pairs: Pair[] = [];
-    groupsOfB.forEach((group, index) => {
-      if (!group || group.taken === group.members.length) return;
-      if (ties !== 'any' && group.wanted !== group.members.length) return;
-      if (ties !== 'unique' || group.wanted === 1) pairs.push([group.members[group.taken++], inB[index]]);
-    });
-    return pairs;
+    const proposed: number[] = [];
+    for (let index = 0; index < inB.length; index++) {
+      const chain = chains.get(key(featuresB, inB[index])) ?? 0;
+      surplus[chain]--;
+      proposed.push(chain);
+    }
+    for (let index = 0; index < inB.length; index++) {
+      const chain = proposed[index];
+      const isRefused = ties !== 'any' && (surplus[chain] !== 0 || (ties === 'unique' && following[chain] > 0));
+      const node = (proposed[index] = isRefused ? 0 : untaken[chain]);
+      if (node) untaken[chain] = following[node];
+    }
+    return proposed;
   }
 }
 

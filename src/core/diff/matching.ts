@@ -5,7 +5,7 @@ export class Matching {
   /** By node of A, its counterpart in B, or 0. */
   readonly toB: Int32Array;
   readonly toA: Int32Array;
-  /** The paired nodes of A, oldest pair first. */
+  /** The paired nodes of A, oldest pair first, as far as `pair` made them. */
   readonly paired: number[] = [];
 
   constructor(
@@ -26,12 +26,16 @@ export class Matching {
 
   /** Whether two nodes have equal literals, and ids that name counterparts. */
   isSame(inA: number, inB: number): boolean {
-    const { a, b } = this;
-    const start = a.start(inA);
-    const end = a.end(inA);
-    const shift = b.start(inB) - start;
-    if (b.end(inB) !== end + shift) return false;
-    for (let at = start; at < end; at++) if (!this.isSameWord(at, at + shift)) return false;
+    const { a, b, toB } = this;
+    const { refs } = a;
+    const start = a.starts[inA];
+    const end = a.starts[inA + 1];
+    const shift = b.starts[inB] - start;
+    if (b.starts[inB + 1] !== end + shift || a.ops[inA] !== b.ops[inB]) return false;
+    for (let at = start + 1; at < end; at++) {
+      const counterpart = refs[at] > 0 && toB[refs[at]];
+      if (counterpart ? counterpart !== b.refs[at + shift] : !this.isSameWord(at, at + shift)) return false;
+    }
     return true;
   }
 

@@ -1,7 +1,6 @@
 import { resultId, type Definitions } from '../definitions';
 import { BuiltIn, Decoration, Kind, Op } from '../generated/enums';
 import { enumerantName, opName, type GrammarEntry } from '../grammar';
-import { stringBytes } from '../strings';
 import { floatFormat } from './floats';
 import { formatNumber } from './numbers';
 
@@ -25,8 +24,12 @@ function builtInName(builtIn: BuiltIn): string | undefined {
 /** One character for each byte, so that each byte outside ASCII becomes one underscore. */
 function byteString(words: Uint32Array, start: number, end: number): string {
   let text = '';
-  for (const byte of stringBytes(words, start, end)) text += String.fromCharCode(byte);
-  return text;
+  for (let at = start; at < end; at++) {
+    const word = words[at];
+    text += String.fromCharCode(word & 0xff, (word >>> 8) & 0xff, (word >>> 16) & 0xff, word >>> 24);
+  }
+  const terminator = text.indexOf('\0');
+  return terminator < 0 ? text : text.slice(0, terminator);
 }
 
 /** Gives each id the unique name that spirv-dis would: from its OpName, its built-in, or what type or constant it is. */
