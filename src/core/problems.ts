@@ -43,7 +43,7 @@ export function findProblems({ ir, lines, ids }: LocatedModule, options: Verifie
 export function describeProblem({ message, instruction, wordOffset, line }: Problem): string {
   const place = line === undefined ? `word ${wordOffset}` : `line ${line}`;
   const quoted = instruction.length > MAX_QUOTED_LENGTH ? `${instruction.slice(0, MAX_QUOTED_LENGTH)}...` : instruction;
-  return `${place}: ${message}${quoted && `, in \`${quoted.replaceAll('\n', ' ')}\``}`;
+  return `${place}: ${message}${quoted && `, in \`${quoted}\``}`.replace(/\p{Cc}/gu, ' ');
 }
 
 /** The first problem, since the others often follow from it. */

@@ -9,6 +9,7 @@ import type { FuzzTarget } from './harness';
 import { BYTE_MUTATIONS, TEXT_MUTATIONS, WORD_MUTATIONS } from './mutations';
 import { seedModules } from './seeds';
 import { session } from './session-target';
+import { views } from './views-target';
 
 const binary: FuzzTarget = {
   seeds: seedModules,
@@ -76,5 +77,15 @@ const trace: FuzzTarget = {
   },
 };
 
+/** The passes rely on the verifier, so whatever it lets through must not break them. */
+const optimizer: FuzzTarget = {
+  seeds: seedModules,
+  mutations: WORD_MUTATIONS,
+  run(input) {
+    const problem = verify(optimize(input, ['-O']).binary).at(0);
+    if (problem) throw new Error(`the output is invalid: ${problem.message}`);
+  },
+};
+
 /** By the names that `npm run fuzz` takes. */
-export const TARGETS: Readonly<Record<string, FuzzTarget>> = { binary, assembler, trace, session };
+export const TARGETS: Readonly<Record<string, FuzzTarget>> = { binary, assembler, trace, session, views, optimizer };
