@@ -8,6 +8,7 @@ import { assemble } from '../../../core/spirv/text/assembler';
 import { readInputFile } from '../../files';
 import type { RunFailure } from '../../history/session';
 import type { RecordListener } from '../optimizer';
+import { isAboutFlags, oneLine } from './plain-run';
 import { NO_PASS, type PassName, type Plan } from './plan';
 import { runProgram, type Exit, type ProgramOptions } from './program';
 import { TraceReader, type Dump } from './trace-reader';
@@ -188,9 +189,9 @@ class Observer {
     }
     const said = traced.kind === 'done' ? plain.stderr.trim() : messages.join('\n');
     if (plain.kind === 'error' && traced.kind === 'error' && passes.length === 0) {
-      const reason = `spirv-opt: ${said.replace(/^error: (line 0: )?/, '').replace(/\s*\n\s*/g, ' ')}`;
+      const reason = `spirv-opt: ${oneLine(said)}`;
       if (plain.hasWritten) throw new InputError(reason);
-      if (/flag|argument|--|input file/i.test(said)) throw new UsageError(reason);
+      if (isAboutFlags(said)) throw new UsageError(reason);
     }
     const pass = passes.length > this.lineage.length ? passes.length : undefined;
     const place = pass ? ` in pass ${pass}, --${nameOf(pass).name}` : '';

@@ -87,9 +87,18 @@ export function impliedOptions(flags: readonly string[]): string[] {
   return flags.includes('--legalize-hlsl') ? ['--before-hlsl-legalization'] : [];
 }
 
+/** For reading and verifying modules as a run with these flags would. */
+export function settingsOf(flags: readonly string[]): Settings {
+  // A newer binary may know an environment that SpirScope does not.
+  const isTargetEnv = (flag: string): boolean => flag.startsWith('--target-env=');
+  return {
+    ...parseFlags([...flags.filter((flag) => isSharedOption(flag) && !isTargetEnv(flag)), ...impliedOptions(flags)]),
+    targetEnv: flags.findLast(isTargetEnv)?.split('=')[1],
+  };
+}
+
 /** The passes that some flags stand for in one binary. */
 export class Plan {
-  /** For reading and verifying modules as that run would. */
   readonly settings: Settings;
   private readonly passes: PlannedPass[] = [];
   private readonly options: string[];
@@ -97,12 +106,7 @@ export class Plan {
   constructor(flags: readonly string[], probe: OptimizerProbe) {
     this.options = flags.filter((flag) => isOption(flag) && !WATCHING_FLAGS.includes(flag));
     this.options.push(...impliedOptions(flags));
-    // A newer binary may know an environment that SpirScope does not.
-    const isTargetEnv = (flag: string): boolean => flag.startsWith('--target-env=');
-    this.settings = {
-      ...parseFlags(this.options.filter((flag) => isSharedOption(flag) && !isTargetEnv(flag))),
-      targetEnv: flags.findLast(isTargetEnv)?.split('=')[1],
-    };
+    this.settings = settingsOf(flags);
     const passFlags = flags.filter((flag) => !isOption(flag));
     passFlags.forEach((flag, index) => {
       const preset = probe.flags.find((known) => known.flag === flag)?.passes ?? [];

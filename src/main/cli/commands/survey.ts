@@ -1,0 +1,79 @@
+import { Presets, SingleBar } from 'cli-progress';
+import { UsageError } from '../../../core/errors';
+import { splitFlagText } from '../../../core/flag-text';
+import type { SurveyMetric } from '../../../core/survey/metrics';
+import { Jobs } from '../../jobs/jobs';
+import { externalFlags } from '../../optimizers/external/plan';
+import { csvOf } from '../../survey/csv';
+import type { Survey, SurveyProgress, SurveyReport, SurveyRequest } from '../../survey/models';
+import { exceeds, isRegression, judge } from '../../survey/report';
+import { runSurvey } from '../../survey/survey';
+import { choiceOf, EXTERNAL_SYNTAX, interruptibly, type ChoiceOptions } from '../external-optimizer';
+import { writeOutput } from '../io';
+import { readOptimizerArguments } from '../optimizer-arguments';
+import { percentText, summaryOf } from '../survey-summary';
+import { ExitCode, printJson, say } from '../terminal';
+
+export interface SurveyOptions extends ChoiceOptions {
+  readonly optimizer?: string;
+  readonly against: string;
+  readonly againstFlags?: string;
+  readonly metric: SurveyMetric;
+  readonly threshold?: number;
+  readonly totalThreshold?: number;
+  readonly json?: boolean;
+  readonly csv?: boolean;
+}
+
+/** A log gets a line of progress this often. */
+const LOG_MILLISECONDS = 10_000;
+
+export async function survey(args: readonly string[], options: SurveyOptions): Promise<void> {
+  if (EXTERNAL_SYNTAX.split(args).operands.length === 0) throw new UsageError('no folder is given');
+  const { input: folder, flags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
+  const againstFlags = options.againstFlags === undefined ? flags : externalFlags(splitFlagText(options.againstFlags));
+  const request = {
+    folder,
+    optimizer: { choice: await choiceOf(options.optimizer, options), flags },
+    against: { choice: await choiceOf(options.against, options), flags: againstFlags },
+  };
+  const report = judge(await interruptibly((signal) => runWithProgress(request, signal)), options.metric);
+  if (options.json) printJson(report);
+  else writeOutput('-', options.csv ? csvOf(report) : summaryOf(report));
+  const complaints = complaintsAbout(report, options);
+  for (const complaint of complaints) say(complaint);
+  if (complaints.length > 0) process.exitCode = ExitCode.Failed;
+}
+
+async function runWithProgress(request: SurveyRequest, signal: AbortSignal): Promise<Survey> {
+  const jobs = new Jobs();
+  const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value} of {total} modules`;
+  const bar = new SingleBar(
+    { format, clearOnComplete: true, linewrap: true, noTTYOutput: true, notTTYSchedule: LOG_MILLISECONDS },
+    Presets.shades_classic,
+  );
+  const onProgress = ({ done, total }: SurveyProgress): void =>
+    bar.isActive ? bar.update(done) : bar.start(total, done);
+  try {
+    return await runSurvey(jobs, request, { signal, onProgress });
+  } finally {
+    bar.stop();
+    await jobs.close();
+  }
+}
+
+function complaintsAbout(report: SurveyReport, { threshold, totalThreshold }: SurveyOptions): string[] {
+  const { rows, metric, failed, totals } = report;
+  if (failed === rows.length) return ['error: every module failed, so nothing was compared'];
+  if (threshold === undefined && totalThreshold === undefined) return [];
+  const complaints = rows
+    .filter((row) => (threshold !== undefined || row.outcome === 'failed') && isRegression(row, threshold ?? 0))
+    .map(
+      ({ file, optimizer, percent }) =>
+        `regression: ${file}: ${optimizer.failure ?? `${metric} ${percentText(percent)}`}`,
+    );
+  const { percent } = totals.find((total) => total.metric === metric)!;
+  if (totalThreshold !== undefined && exceeds(percent, totalThreshold))
+    complaints.push(`regression: the total of ${metric} ${percentText(percent)}`);
+  return complaints;
+}
