@@ -8,6 +8,7 @@ import { ErrorNotice, Note } from '../shell/Notice';
 import { toDot } from './dot';
 import type { Drawing } from './drawing';
 import { LEGIBLE_SCALE, toPng } from './png';
+import { save } from './save';
 import { toSvg } from './svg';
 
 const FORMATS = ['svg', 'png', 'dot'] as const;
@@ -20,15 +21,6 @@ interface Exports {
   readonly commands: readonly Command[];
   /** What there is to say about the last one. */
   readonly notice: ReactNode;
-}
-
-/** The browser downloads it, and the desktop asks where it should go. */
-function save(content: Blob | string, name: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
-  link.download = name;
-  link.click();
-  URL.revokeObjectURL(link.href);
 }
 
 /** Each job saves a file whose name starts with `stem`, and may have a remark about it. */

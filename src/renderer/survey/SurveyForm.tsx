@@ -1,0 +1,90 @@
+import { useQuery } from '@tanstack/react-query';
+import { Play, X } from 'lucide-react';
+import type { ReactNode, SubmitEvent } from 'react';
+import { BUILT_IN } from '../pipeline/draft';
+import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../pipeline/OptimizerFields';
+import { optimizersQuery } from '../pipeline/optimizers';
+import { FolderField } from '../start/FolderField';
+import { useSurveyForm } from './state';
+import { cancelWork, startSurvey, useSurveyWork } from './work';
+
+export function SurveyForm(): ReactNode {
+  const form = useSurveyForm();
+  const work = useSurveyWork((state) => state.work);
+  const { data: optimizers, isPending } = useQuery(optimizersQuery);
+  const other = optimizers?.find(({ path, build }) => build && path !== form.optimizer);
+  const against = form.against || (other?.path ?? BUILT_IN);
+  const set = useSurveyForm.setState;
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    void startSurvey({ ...form, against });
+  };
+  return (
+    <form className="survey-form" aria-label="What to survey" onSubmit={submit}>
+      <div className="row">
+        <FolderField label="Folder" value={form.folder} onChange={(folder) => set({ folder })} />
+        <TimeLimitField value={form.timeLimit} onChange={(timeLimit) => set({ timeLimit })} />
+        <button
+          type="submit"
+          className="button primary"
+          disabled={isPending || !form.folder.trim()}
+          aria-disabled={Boolean(work)}
+        >
+          <Play size={13} />
+          Survey
+        </button>
+      </div>
+      <div className="row">
+        <OptimizerSelect label="Optimizer" value={form.optimizer} onChange={(optimizer) => set({ optimizer })} />
+        <FlagsField label="Flags" value={form.flags} placeholder="No passes" onChange={(flags) => set({ flags })} />
+        <OptimizerSelect label="Baseline" value={against} onChange={(chosen) => set({ against: chosen })} />
+        <FlagsField
+          label="Flags of the baseline"
+          value={form.againstFlags}
+          placeholder="The same flags"
+          onChange={(againstFlags) => set({ againstFlags })}
+        />
+        <ManageOptimizersButton />
+      </div>
+    </form>
+  );
+}
+
+interface FlagsProps {
+  readonly label: string;
+  readonly value: string;
+  readonly placeholder: string;
+  readonly onChange: (flags: string) => void;
+}
+
+function FlagsField({ label, onChange, ...input }: FlagsProps): ReactNode {
+  return (
+    <input
+      className="mono survey-flags"
+      aria-label={label}
+      title={label}
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+      {...input}
+    />
+  );
+}
+
+/** It lies below the results, so that they do not move when it comes and goes. */
+export function WorkBar(): ReactNode {
+  const { work, note } = useSurveyWork();
+  return (
+    <footer className="row survey-status">
+      {work && <progress aria-label="Progress" value={work.done} max={work.total} />}
+      <span className="muted truncate" role={work ? undefined : 'status'}>
+        {work?.text ?? note}
+      </span>
+      {work && (
+        <button type="button" className="button" onClick={() => void cancelWork()}>
+          <X size={14} />
+          Cancel
+        </button>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { labelOfMetric } from '../../core/survey/metrics';
+import type { SurveyReport, Total } from '../../main/survey/models';
+import { DataTable, type Column } from '../shell/DataTable';
+import { formatCount } from '../shell/format';
+import { Percent } from './outcomes';
+import { useSurveyView } from './state';
+
+function count(id: 'against' | 'optimizer' | 'helped' | 'hurt', title: string, width: string): Column<Total> {
+  return { id, title, width, isNumeric: true, cell: (total) => formatCount(total[id]) };
+}
+
+const COLUMNS: readonly Column<Total>[] = [
+  {
+    id: 'metric',
+    title: 'Totals',
+    hint: 'Over the modules that failed on neither side',
+    width: 'minmax(128px, 1fr)',
+    cell: ({ metric }) => labelOfMetric(metric),
+  },
+  count('against', 'Baseline', '94px'),
+  count('optimizer', 'Optimizer', '94px'),
+  {
+    id: 'percent',
+    title: 'Change',
+    width: '76px',
+    isNumeric: true,
+    cell: ({ percent }) => <Percent percent={percent} />,
+  },
+  count('helped', 'Helped', '60px'),
+  count('hurt', 'Hurt', '54px'),
+];
+
+/** Choosing a row judges the survey by its metric. */
+export function Totals({ report }: { report: SurveyReport }): ReactNode {
+  return (
+    <DataTable
+      label="Totals"
+      rows={report.totals}
+      columns={COLUMNS}
+      keyOf={({ metric }) => metric}
+      rowHeight={24}
+      current={useSurveyView((view) => view.metric)}
+      onCurrent={({ metric }) => useSurveyView.setState({ metric })}
+      empty="Every module failed."
+    />
+  );
+}
