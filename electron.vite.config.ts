@@ -13,7 +13,12 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    // The content security policy allows no data: fonts, so small assets stay files too.
-    build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
+    build: {
+      minify: true,
+      // The content security policy allows no data: fonts, so small assets stay files too.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 2000,
+      license: { fileName: 'third-party-licences.md' },
+    },
   },
 });

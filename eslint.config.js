@@ -17,7 +17,7 @@ const layer = (folder, ...patterns) => ({
 });
 
 export default defineConfig(
-  globalIgnores(['out', '.tools', 'test-results', 'playwright-report']),
+  globalIgnores(['out', 'dist', '.tools', 'test-results', 'playwright-report']),
   js.configs.recommended,
   {
     files: ['**/*.js'],

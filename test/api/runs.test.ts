@@ -161,6 +161,6 @@ it('holds a command until the page listens, and passes later ones on', async () 
   workbench.send({ type: 'open-session', id: 3 });
   const commands = eventsOf<Command>(await request('/commands'));
   expect((await commands.next()).value).toEqual({ type: 'open-session', id: 3 });
-  workbench.send({ type: 'show-start' });
-  expect((await commands.next()).value).toEqual({ type: 'show-start' });
+  workbench.send({ type: 'show-settings' });
+  expect((await commands.next()).value).toEqual({ type: 'show-settings' });
 });

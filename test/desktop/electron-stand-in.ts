@@ -18,6 +18,7 @@ export function electronStandIn(userData: string, isFirstInstance: boolean) {
     getName: () => 'SpirScope',
     getVersion: () => '0',
     setAboutPanelOptions: vi.fn(),
+    setAppUserModelId: vi.fn(),
     addRecentDocument: vi.fn(),
     quit: vi.fn(),
     exit: vi.fn(),

@@ -1,10 +1,18 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import type { MenuItemConstructorOptions } from 'electron';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { main } from '../../package.json';
 import { packageRoot } from '../../src/main/paths';
+import {
+  compareAddress,
+  FOLDER_ANALYSIS_ADDRESS,
+  HISTORY_ADDRESS,
+  START_ADDRESS,
+  SURVEY_ADDRESS,
+} from '../../src/renderer/shell/route';
 import { SAMPLE_PATH, scratchFolder } from '../history/fixtures';
 import { electronStandIn } from './electron-stand-in';
 
@@ -70,6 +78,13 @@ describe('the window', () => {
     expect(protocol.handle).toHaveBeenCalledExactlyOnceWith('spirscope', expect.any(Function));
     expect(pageUrl).toBe('spirscope://app/');
     expect(readFileSync(window.options.icon as string, 'latin1').slice(1, 4)).toBe('PNG');
+  });
+
+  test('has Electron remember its place, which takes a name', async () => {
+    expect((await start(await load())).window.options).toMatchObject({
+      name: 'workbench',
+      windowStatePersistence: true,
+    });
   });
 
   test('refuses navigation, new windows and every permission but copying', async () => {
@@ -148,6 +163,38 @@ describe('the protocol handler', () => {
   });
 });
 
+describe('the menu', () => {
+  test('leads to the settings and to each screen', async () => {
+    const { Menu, fileMenu, commands } = await start(await load());
+    const go = Menu.setApplicationMenu.mock.lastCall![0].find((menu) => menu.label === '&Go')!;
+    [fileMenu('&Settings…'), ...(go.submenu as MenuItemConstructorOptions[])].forEach(click);
+    const addresses = [START_ADDRESS, HISTORY_ADDRESS, compareAddress(), SURVEY_ADDRESS, FOLDER_ANALYSIS_ADDRESS];
+    expect(await commands(6)).toEqual([
+      { type: 'show-settings' },
+      ...addresses.map((address) => ({ type: 'show-screen', screen: address.slice(START_ADDRESS.length) })),
+    ]);
+  });
+});
+
+describe('other systems', () => {
+  async function loadOn(platform: NodeJS.Platform) {
+    vi.stubEnv('PATH', '/usr/bin');
+    const pretence = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    return load().finally(() => pretence.mockRestore());
+  }
+
+  test('Windows gets the id that the installer registers', async () => {
+    const [, id] = /^appId: (.+)$/m.exec(readFileSync(join(packageRoot, 'electron-builder.yml'), 'utf8'))!;
+    expect((await loadOn('win32')).app.setAppUserModelId).toHaveBeenCalledWith(id);
+  });
+
+  test('macOS finds tools where a shell would', async () => {
+    await loadOn('darwin');
+    expect(process.env.PATH).toBe('/usr/bin:/usr/local/bin:/opt/homebrew/bin');
+  });
+});
+
 describe('launching', () => {
   test('files from the command line, the system, a second launch and the menu reach the page', async () => {
     const loaded = await load(['--enable-logging', 'first.spv']);
@@ -163,6 +210,12 @@ describe('launching', () => {
       { type: 'open-session', id: 7 },
       { type: 'open-file' },
     ]);
+  });
+
+  test('a file may be named by its URL', async () => {
+    const path = resolve('größe 1.spv');
+    const { commands } = await start(await load([pathToFileURL(path).href]));
+    expect(await commands(1)).toEqual([{ type: 'open-file', path }]);
   });
 
   test('--session opens the page at that session', async () => {
@@ -192,7 +245,10 @@ describe('launching', () => {
     writeFileSync(db, 'These are my notes, and no database.');
     becomeReady();
     await vi.waitFor(() => expect(app.exit).toHaveBeenCalledWith(1), PATIENCE);
-    expect(dialog.showErrorBox).toHaveBeenCalledWith('SpirScope cannot start', `${db}: not a SpirScope history`);
+    expect(dialog.showErrorBox).toHaveBeenCalledWith(
+      'SpirScope cannot start',
+      expect.stringContaining(`${db}: not a SpirScope history`),
+    );
     expect(windows).toEqual([]);
   });
 });

@@ -1,17 +1,21 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
 import { hasDisplay, installedRuntime } from '../../src/main/desktop/runtime';
 import { packageRoot, resourcesDirectory } from '../../src/main/paths';
 
-const runtime = installedRuntime();
+/** The executable of a packaged app, to test in place of this checkout. */
+const packaged = process.env.SPIRSCOPE_APP;
+const runtime = packaged ? resolve(packaged) : installedRuntime();
+const maySkip = !process.env.SPIRSCOPE_NEEDS_ELECTRON;
 
 test('the desktop app records a file and shows its passes, with no Node in the page', async () => {
-  test.skip(!runtime, "Electron's runtime is not installed; `npx install-electron` downloads it");
-  test.skip(!hasDisplay(), 'There is no display; xvfb-run gives one');
+  test.skip(maySkip && !runtime, "Electron's runtime is not installed; `npx install-electron` downloads it");
+  test.skip(maySkip && !hasDisplay(), 'There is no display; xvfb-run gives one');
 
   const db = test.info().outputPath('history.db');
   const sample = join(resourcesDirectory, 'samples', 'lighting.frag.spv');
-  const app = await _electron.launch({ executablePath: runtime, args: [packageRoot, `--db=${db}`, sample] });
+  const args = [...(packaged ? [] : [packageRoot]), `--db=${db}`, sample];
+  const app = await _electron.launch({ executablePath: runtime, args });
   try {
     const page = await app.firstWindow();
     await page.getByRole('dialog', { name: 'New session' }).getByRole('button', { name: 'Run' }).click();

@@ -14,4 +14,6 @@ export type Command =
   /** Without a path, the page asks for one. */
   | { readonly type: 'open-file'; readonly path?: string }
   | { readonly type: 'open-session'; readonly id: number }
-  | { readonly type: 'show-start' };
+  /** By its name in the page's address. */
+  | { readonly type: 'show-screen'; readonly screen: string }
+  | { readonly type: 'show-settings' };

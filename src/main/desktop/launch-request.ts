@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
 /** The app prints this line once its window shows the page. An exit before that means that it could not start. */
@@ -27,6 +28,11 @@ export function parseLaunchRequest(argv: readonly string[], isDefaultApp: boolea
   return {
     db: typeof values.db === 'string' ? resolve(values.db) : undefined,
     session: typeof values.session === 'string' ? Number(values.session) : undefined,
-    file: file === undefined ? undefined : resolve(file),
+    file: file === undefined ? undefined : pathOf(file),
   };
+}
+
+/** A Linux desktop may name the file by its URL. */
+function pathOf(file: string): string {
+  return file.startsWith('file:///') ? fileURLToPath(file) : resolve(file);
 }

@@ -11,6 +11,10 @@ import { createWindow, pickFolder, pickProgram, pickShader } from './window';
 
 const SCHEME = 'spirscope';
 const RECENT_FILE_COUNT = 10;
+/** As in electron-builder.yml. Windows ties the taskbar's recent files to it. */
+const APP_ID = 'org.spirscope.app';
+/** Where the Vulkan SDK and Homebrew put spirv-opt and the compilers. The Finder starts an app without them on PATH. */
+const MAC_TOOL_FOLDERS = '/usr/local/bin:/opt/homebrew/bin';
 
 const launch = parseLaunchRequest(process.argv, process.defaultApp);
 const historyPath = launch.db ?? defaultHistoryPath();
@@ -19,6 +23,8 @@ const historyPath = launch.db ?? defaultHistoryPath();
 const earlyRequests: LaunchRequest[] = [{ file: launch.file }];
 let serveRequest = (request: LaunchRequest): void => void earlyRequests.push(request);
 
+if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+if (process.platform === 'darwin') process.env.PATH = `${process.env.PATH ?? '/usr/bin'}:${MAC_TOOL_FOLDERS}`;
 if (historyPath !== defaultHistoryPath()) useProfileOfHistory();
 if (app.requestSingleInstanceLock(launch)) {
   protocol.registerSchemesAsPrivileged([

@@ -7,6 +7,9 @@ import { preloadBundle, resourcesDirectory } from '../paths';
 export function createWindow(): BrowserWindow {
   const window = new BrowserWindow({
     title: 'SpirScope',
+    // Electron keeps the place, the size and the maximized state under this name.
+    name: 'workbench',
+    windowStatePersistence: true,
     icon: join(resourcesDirectory, 'icon.png'),
     width: 1500,
     height: 950,

@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import type { Command } from '../../main/api/host';
 import { api, eventsOf } from '../api/client';
 import { openPath, pickFile } from '../pipeline/launcher';
+import { openSettings } from '../settings/state';
 import { navigate, sessionAddress, START_ADDRESS } from './route';
 
 function obey(command: Command): void {
@@ -13,8 +14,11 @@ function obey(command: Command): void {
     case 'open-session':
       navigate(sessionAddress(command.id));
       break;
-    case 'show-start':
-      navigate(START_ADDRESS);
+    case 'show-screen':
+      navigate(START_ADDRESS + command.screen);
+      break;
+    case 'show-settings':
+      openSettings();
   }
 }
 
