@@ -134,10 +134,10 @@ export class Cfg {
   }
 }
 
-type Edges = readonly (readonly Node[])[];
+export type Edges = readonly (readonly Node[])[];
 
 /** Counts first, since an array that grows by `push` takes room for 17 and most of these hold one or two. */
-function reversed(edges: Edges): Node[][] {
+export function reversed(edges: Edges): Node[][] {
   const missing = new Int32Array(edges.length);
   for (const targets of edges) for (const target of targets) missing[target]++;
   const sources = edges.map((_, node) => new Array<Node>(missing[node]));
@@ -147,7 +147,7 @@ function reversed(edges: Edges): Node[][] {
   return sources;
 }
 
-function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTree {
+export function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTree {
   return new DominatorTree({
     size: successors.length,
     root,

@@ -61,6 +61,22 @@ export class DominatorTree {
       children.push(this.preorder[at]);
     return children;
   }
+
+  /** For each node, the joins at which its dominance ends; undefined for none. */
+  frontiers(predecessors: readonly (readonly number[])[]): (number[] | undefined)[] {
+    const { parent } = this;
+    const frontiers = new Array<number[] | undefined>(parent.length).fill(undefined);
+    for (let join = 0; join < parent.length; join++) {
+      if (predecessors[join].length < 2) continue;
+      for (const predecessor of predecessors[join]) {
+        if (!this.reaches(predecessor)) continue;
+        for (let node = predecessor; node !== parent[join] && frontiers[node]?.at(-1) !== join; node = parent[node]) {
+          (frontiers[node] ??= []).push(join);
+        }
+      }
+    }
+    return frontiers;
+  }
 }
 
 /** The nodes in depth-first order of discovery; by that order, the parent of each; and each node's place in it. */

@@ -111,7 +111,8 @@ function hasVolatileMember(ir: Module, pointer: Id): boolean {
   return known.get(type) === true;
 }
 
-function dataTypeOf(ir: Module, pointer: Id): Id {
+/** What a variable or a typed pointer holds; NO_ID if it does not say. */
+export function dataTypeOf(ir: Module, pointer: Id): Id {
   const def = ir.def(pointer);
   if (ir.op(def) === Op.UntypedVariableKHR) return ir.argCount(def) > 1 ? ir.arg(def, 1) : NO_ID;
   return isPointerType(ir, ir.type(def)) ? pointeeOf(ir, ir.type(def)) : NO_ID;

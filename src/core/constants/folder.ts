@@ -60,8 +60,8 @@ export class ConstantFolder extends ConstantPool {
   }
 
   /** The result of an OpSpecConstantOp whose operands can no longer be specialized. */
-  evaluateSpecOperation(inst: Inst): Constant | undefined {
-    return this.evaluateFrom(inst, 1, coreOperation(this.ir.literal(inst, 0)), this.declared);
+  evaluateSpecOperation(inst: Inst, operand: Lookup = this.declared): Constant | undefined {
+    return this.evaluateFrom(inst, 1, coreOperation(this.ir.literal(inst, 0)), operand);
   }
 
   /** The result of an undecorated instruction that need not exist. */

@@ -33,28 +33,13 @@ export class SsaBuilder {
   ) {}
 
   track(assigned: Assigned): ReachingValue {
-    const frontiers = (this.frontierLists ??= dominanceFrontiers(this.cfg));
+    const frontiers = (this.frontierLists ??= this.cfg.dominators.frontiers(this.cfg.predecessors));
     const joins = new Set<Node>();
     const addFrontierOf = (node: Node): void => frontiers[node]?.forEach((join) => joins.add(join));
     assigned.assignedIn.forEach(addFrontierOf);
     joins.forEach(addFrontierOf);
     return new ReachingValue(this, assigned, joins);
   }
-}
-
-function dominanceFrontiers(cfg: Cfg): (Node[] | undefined)[] {
-  const { parent } = cfg.dominators;
-  const frontiers = new Array<Node[] | undefined>(cfg.size).fill(undefined);
-  for (let join = 0; join < cfg.size; join++) {
-    if (cfg.predecessors[join].length < 2) continue;
-    for (const predecessor of cfg.predecessors[join]) {
-      if (!cfg.isReachable(predecessor)) continue;
-      for (let node = predecessor; node !== parent[join] && frontiers[node]?.at(-1) !== join; node = parent[node]) {
-        (frontiers[node] ??= []).push(join);
-      }
-    }
-  }
-  return frontiers;
 }
 
 export class ReachingValue {

@@ -1,0 +1,67 @@
+import type { Call, FunctionFlow } from './function-flow';
+import type { Entry } from './module-flow';
+import type { Value } from './values';
+
+/** A function as one chain of calls reaches it. */
+export interface Context {
+  readonly flow: FunctionFlow;
+  /** Where its values and its blocks start, in tables over all contexts. */
+  readonly firstValue: number;
+  readonly firstBlock: number;
+  /** By the function's calls. */
+  readonly callees: Context[];
+  readonly callers: { readonly context: Context; readonly call: Call }[];
+}
+
+export interface Occurrence {
+  readonly context: Context;
+  readonly value: Value;
+}
+
+/** Calls can multiply code exponentially. Past this many values beyond the functions' own, calls share a context. */
+const MAX_COPIED_VALUES = 1_000_000;
+
+/** Gives each call its own copy of what is known about the callee, as if everything were inlined. */
+export class Contexts {
+  /** The entry point's first. */
+  readonly all: Context[] = [];
+  valueCount = 0;
+  blockCount = 0;
+  areShared = false;
+
+  constructor(entry: Entry) {
+    const latest = new Map<FunctionFlow, Context>();
+    let copied = 0;
+    this.add(entry.functions[0]);
+    for (const context of this.all) {
+      for (const call of context.flow.calls) {
+        let callee = latest.get(call.callee);
+        if (callee) copied += call.callee.values.length;
+        if (callee && copied > MAX_COPIED_VALUES) this.areShared = true;
+        else latest.set(call.callee, (callee = this.add(call.callee)));
+        context.callees.push(callee);
+        callee.callers.push({ context, call });
+      }
+    }
+  }
+
+  /** The inverse of `firstValue + index`. */
+  occurrence(state: number): Occurrence {
+    let low = 0;
+    for (let high = this.all.length; high - low > 1;) {
+      const middle = (low + high) >> 1;
+      if (this.all[middle].firstValue <= state) low = middle;
+      else high = middle;
+    }
+    const context = this.all[low];
+    return { context, value: context.flow.values[state - context.firstValue] };
+  }
+
+  private add(flow: FunctionFlow): Context {
+    const context = { flow, firstValue: this.valueCount, firstBlock: this.blockCount, callees: [], callers: [] };
+    this.valueCount += flow.values.length;
+    this.blockCount += flow.graph.size;
+    this.all.push(context);
+    return context;
+  }
+}

@@ -1,0 +1,163 @@
+import { ConstantFolder, type Constant } from '../../constants/folder';
+import { InputError } from '../../errors';
+import { Editor } from '../../ir/editor';
+import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';
+import { nameOf } from '../../ir/decorations';
+import type { Func, Id } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { Section } from '../../ir/sections';
+import { ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
+import { isVariable } from '../../spirv/opcodes';
+import { CallGraph } from '../call-graph';
+import { basePointerOf, storageOf } from '../memory';
+import { FlowBuilder } from './flow-builder';
+import type { FunctionFlow } from './function-flow';
+import { Pointers } from './pointers';
+import { Shapes } from './shapes';
+import { Role, type Value } from './values';
+
+/** An entry point, or an exported function of a module that has none. */
+export interface Entry extends Omit<EntryPoint, 'model'> {
+  readonly model: ExecutionModel | undefined;
+  /** Its own function first, and each before those that it calls. */
+  readonly functions: readonly FunctionFlow[];
+  /** Also those that only dead code calls, as static use counts them. */
+  readonly named: ReadonlySet<Func>;
+}
+
+/** The control flow and data flow of all that a valid module can run. It does not follow later edits. */
+export class ModuleFlow {
+  readonly shapes: Shapes;
+  readonly pointers: Pointers;
+  readonly folder: ConstantFolder;
+  readonly variables: readonly Id[];
+  readonly entries: readonly Entry[];
+  /** By uid. Debug info and code that cannot run have none. */
+  readonly values: (Value | undefined)[];
+  hasEndlessFunction = false;
+  private readonly entryPoints: readonly EntryPoint[];
+  private readonly flows = new Map<Func, FunctionFlow>();
+  private readonly callGraph: CallGraph;
+  private readonly reachers = new Map<Id, Set<Func>>();
+
+  constructor(readonly ir: Module) {
+    if (ir.unknownInstructions.length > 0) {
+      throw new InputError(
+        `opcode ${ir.op(ir.unknownInstructions[0])} or one of its operands is newer than the grammar`,
+      );
+    }
+    this.shapes = new Shapes(ir);
+    this.folder = new ConstantFolder(new Editor(ir));
+    this.values = new Array<Value | undefined>(ir.instLimit).fill(undefined);
+    this.variables = ir.section(Section.Globals).flatMap((inst) => (isVariable(ir.op(inst)) ? ir.id(inst) : []));
+    this.entryPoints = entryPointsOf(ir);
+    this.callGraph = new CallGraph(ir);
+    this.pointers = new Pointers(ir, this.shapes, (func, variable) => this.usesGlobal(func, variable));
+    const roots = this.entryPoints.length > 0 ? this.entryPoints : exportsOf(ir);
+    const functions = this.callGraph.bottomUp(roots.map(({ func }) => func)).filter((func) => ir.entryBlock(func));
+    this.refuseRecursion(functions);
+    for (const func of functions) for (const parameter of ir.parameters(func)) this.pointers.addressOf(parameter);
+    for (const variable of this.variables) this.pointers.addressOf(variable);
+    for (const func of functions) this.build(func);
+    this.entries = roots.map((root) => {
+      const topDown = this.callGraph.bottomUp([root.func]).reverse();
+      return { ...root, functions: this.reachedOf(topDown), named: new Set(topDown) };
+    });
+  }
+
+  flowOf(func: Func): FunctionFlow | undefined {
+    return this.flows.get(func);
+  }
+
+  isEntryPoint(func: Func): boolean {
+    return this.entryPoints.some((entry) => entry.func === func);
+  }
+
+  /** The outputs that can be followed, of the entry points that a function may be part of. */
+  outputCellsOf(func: Func): Id[] {
+    const own = this.entryPoints.filter((entry) => entry.func === func);
+    const entries = own.length > 0 ? own : this.entryPoints.filter(({ model }) => model === ExecutionModel.Geometry);
+    const isCell = (id: Id): boolean => storageOf(this.ir, id) === StorageClass.Output && !!this.pointers.addressOf(id);
+    return [...new Set(entries.flatMap((entry) => entry.interface))].filter(isCell);
+  }
+
+  /** The value of an operand, also if it comes through variables and arithmetic on constants. */
+  constantOf(id: Id): Constant | undefined {
+    return this.values[this.ir.def(id)]?.constant ?? this.folder.constantOf(id);
+  }
+
+  /** The variable, parameter or other value at which a pointer's access chains start, seen through local copies. */
+  rootOf(pointer: Id): Id {
+    const { ir } = this;
+    for (let root = pointer; ;) {
+      const value = this.values[ir.def(root)];
+      const copied = value && value.origin !== value && !value.origin.cell && ir.id(value.origin.inst);
+      const base = value && (basePointerOf(ir, value.inst) || copied);
+      if (!base) return root;
+      root = base;
+    }
+  }
+
+  private build(func: Func): void {
+    const { ir } = this;
+    for (const inst of ir.body(ir.entryBlock(func)))
+      if (ir.op(inst) === Op.Variable) this.pointers.addressOf(ir.id(inst));
+    const flow = new FlowBuilder(this, func).build();
+    this.flows.set(func, flow);
+    this.hasEndlessFunction ||= !flow.graph.dominators.reaches(flow.graph.exit);
+    for (const value of flow.values) {
+      if (value.role === Role.Global) value.constant = this.folder.constantOf(ir.id(value.inst));
+    }
+    for (const value of flow.values) value.constant ??= this.fold(value);
+  }
+
+  private fold(value: Value): Constant | undefined {
+    if (value.origin !== value) return value.origin.type === value.type ? value.origin.constant : undefined;
+    if (value.role !== Role.Instruction || !value.firstInput?.from.constant || !value.type) return undefined;
+    return this.folder.evaluate(value.inst, (id) => this.constantOf(id));
+  }
+
+  private reachedOf(topDown: readonly Func[]): FunctionFlow[] {
+    const called = new Set([topDown[0]]);
+    return topDown.flatMap((func) => {
+      const flow = called.has(func) ? this.flows.get(func) : undefined;
+      for (const { callee } of flow?.calls ?? []) called.add(callee.func);
+      return flow ?? [];
+    });
+  }
+
+  private usesGlobal(func: Func, variable: Id): boolean {
+    const { ir } = this;
+    if (ir.functionOf(ir.def(variable))) return false;
+    let functions = this.reachers.get(variable);
+    if (!functions) {
+      this.reachers.set(variable, (functions = new Set(ir.users(variable).map((user) => ir.functionOf(user)))));
+      for (const user of functions) if (user) for (const call of ir.users(user)) functions.add(ir.functionOf(call));
+    }
+    return functions.has(func);
+  }
+
+  private refuseRecursion(bottomUp: readonly Func[]): void {
+    const { ir } = this;
+    const done = new Set<Func>();
+    for (const func of bottomUp) {
+      if ([...this.callGraph.callees(func)].some((callee) => ir.entryBlock(callee) && !done.has(callee))) {
+        throw new InputError(`function %${func} is recursive, so its cost has no bound`);
+      }
+      done.add(func);
+    }
+  }
+}
+
+function exportsOf(ir: Module): Omit<Entry, 'functions' | 'named'>[] {
+  return ir
+    .definedFunctions()
+    .filter((func) => isExported(ir, func))
+    .map((func) => ({
+      inst: ir.def(func),
+      model: undefined,
+      func,
+      name: nameOf(ir, func) ?? `%${func}`,
+      interface: [],
+    }));
+}
