@@ -8,11 +8,12 @@ import type { Collective } from './site';
 /** Positions compare as lists, in the order in which one invocation would pass them. */
 function positionOf(at: Invocation): number[] {
   const { program } = at.machine;
-  return [...at.frames, at].flatMap(({ loops, block, next }) => [
-    ...loops.flatMap(({ header, iteration }) => [program.rankOf(header), iteration]),
-    program.rankOf(block),
-    next,
-  ]);
+  const position: number[] = [];
+  for (const { loops, block, next } of [...at.frames, at]) {
+    for (const { header, iteration } of loops) position.push(program.rankOf(header), iteration);
+    position.push(program.rankOf(block), next);
+  }
+  return position;
 }
 
 function compare(a: readonly number[], b: readonly number[]): number {

@@ -43,8 +43,15 @@ const OPAQUE: readonly Op[] = [
   Op.TypeBufferEXT,
 ];
 
+const WIDTHS = new Map(SCALAR_TYPES.map((name) => [name, name === 'bool' ? 1 : Number(name.slice(1)) || 64]));
+
 export function widthOf(name: ScalarType): number {
-  return name === 'bool' ? 1 : name === 'address' ? 64 : Number(name.slice(1));
+  return WIDTHS.get(name)!;
+}
+
+/** In a buffer. */
+export function bytesOf(name: ScalarType): number {
+  return name === 'bool' ? 4 : widthOf(name) / 8;
 }
 
 function scalar(id: Id, op: Op, name: ScalarType | undefined, isSupported = name !== undefined): DataType {

@@ -105,10 +105,12 @@ export function leavesOf(value: Datum, leaves: Scalar[] = []): Scalar[] {
 /** A value of a type, made scalar by scalar. */
 export function build(type: DataType, make: (type: DataType, index: number) => Scalar): Datum {
   let index = 0;
-  const visit = (part: DataType): Datum =>
-    part.shape === Shape.Scalar
-      ? make(part, index++)
-      : Array.from({ length: part.count ?? 0 }, (_, i) => visit(partOf(part, i)));
+  const visit = (whole: DataType): Datum => {
+    if (whole.shape === Shape.Scalar) return make(whole, index++);
+    const parts: Datum[] = [];
+    for (let i = 0; i < (whole.count ?? 0); i++) parts.push(visit(partOf(whole, i)));
+    return parts;
+  };
   return visit(type);
 }
 
@@ -116,10 +118,16 @@ export function mapLeaves(value: Datum, map: (leaf: Scalar) => Scalar): Datum {
   return isComposite(value) ? value.map((part) => mapLeaves(part, map)) : map(value);
 }
 
+export interface TypedScalar {
+  readonly type: DataType;
+  readonly value: Scalar;
+}
+
 /** The scalars of a value with their types, in order. */
-export function typedLeavesOf(type: DataType, value: Datum): { type: DataType; value: Scalar }[] {
-  if (!isComposite(value)) return [{ type, value }];
-  return value.flatMap((part, i) => typedLeavesOf(partOf(type, i), part));
+export function typedLeavesOf(type: DataType, value: Datum, leaves: TypedScalar[] = []): TypedScalar[] {
+  if (isComposite(value)) value.forEach((part, i) => typedLeavesOf(partOf(type, i), part, leaves));
+  else leaves.push({ type, value });
+  return leaves;
 }
 
 /** The reason that must not be lost comes first: what is not supported can support no verdict. */

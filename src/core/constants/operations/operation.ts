@@ -20,16 +20,24 @@ export type Compute = (
   literals: readonly number[],
 ) => Value | undefined;
 
+type OfScalars = (
+  scalars: readonly bigint[],
+  operands: readonly { readonly type: ValueType }[],
+  type: ValueType,
+) => Value | undefined;
+
 export interface Operation {
   readonly accuracy: Accuracy;
   readonly compute: Compute;
-  /** Whether each component of the result depends only on that component of the operands. */
-  readonly isPerComponent?: boolean;
+  /** Where each component of the result depends only on that component of the operands: what gives one. */
+  readonly ofScalars?: OfScalars;
 }
 
 export type OperationTable = readonly (readonly [code: number, operation: Operation])[];
 
 export type Round = (value: number) => number;
+
+const ROUNDINGS: Readonly<Record<number, Round>> = { 16: (x) => roundFloat(x, 16), 32: Math.fround, 64: (x) => x };
 
 export function bitwise(compute: Compute): Operation {
   return { accuracy: Accuracy.Bitwise, compute };
@@ -41,10 +49,7 @@ export function allDefined<T>(parts: readonly (T | undefined)[]): readonly T[] |
 }
 
 /** Applies a function of numbers to each component. A scalar operand stands for itself in every component. */
-export function perComponent(
-  accuracy: Accuracy,
-  ofScalars: (scalars: readonly bigint[], operands: readonly TypedValue[], type: ValueType) => Value | undefined,
-): Operation {
+export function perComponent(accuracy: Accuracy, ofScalars: OfScalars): Operation {
   const apply = (type: ValueType, values: readonly Value[], operands: readonly TypedValue[]): Value | undefined => {
     if (type.shape === Shape.Scalar) return ofScalars(values as readonly bigint[], operands, type);
     const parts: (Value | undefined)[] = [];
@@ -55,7 +60,7 @@ export function perComponent(
     return allDefined(parts);
   };
   const valueOf = ({ value }: TypedValue): Value => value;
-  return { accuracy, isPerComponent: true, compute: (type, operands) => apply(type, operands.map(valueOf), operands) };
+  return { accuracy, ofScalars, compute: (type, operands) => apply(type, operands.map(valueOf), operands) };
 }
 
 /** `width` is that of the first operand. A numeric result wraps to the result type. */
@@ -79,8 +84,9 @@ export function float(
   ofFloats: (operands: readonly number[], round: Round) => number | boolean | undefined,
 ): Operation {
   return perComponent(accuracy, (bits, operands, type) => {
-    const numbers = bits.map((x, i) => decodeFloat(x, operands[i].type.width));
-    const result = ofFloats(numbers, (x) => roundFloat(x, type.width));
+    const numbers: number[] = [];
+    for (let i = 0; i < bits.length; i++) numbers.push(decodeFloat(bits[i], operands[i].type.width));
+    const result = ofFloats(numbers, ROUNDINGS[type.width]);
     return typeof result === 'number' ? encodeFloat(result, type.width) : result;
   });
 }
@@ -100,7 +106,7 @@ export function onMatrices(ofMatrices: (operands: readonly Matrix[], round: Roun
   return {
     accuracy: Accuracy.Approximate,
     compute(type, operands) {
-      const result = ofMatrices(operands.map(decode), (x) => roundFloat(x, type.width));
+      const result = ofMatrices(operands.map(decode), ROUNDINGS[type.width]);
       if (result === undefined) return undefined;
       const value = encode(result, type.width);
       return type.shape === Shape.Scalar && isList(value) ? value[0] : value;
@@ -109,5 +115,10 @@ export function onMatrices(ofMatrices: (operands: readonly Matrix[], round: Roun
 }
 
 export function onVectors(ofVectors: (operands: readonly Vector[], round: Round) => Numbers | undefined): Operation {
-  return onMatrices((operands, round) => ofVectors(operands.flat(), round));
+  return onMatrices((operands, round) =>
+    ofVectors(
+      operands.map((columns) => columns[0]),
+      round,
+    ),
+  );
 }

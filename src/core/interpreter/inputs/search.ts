@@ -47,6 +47,8 @@ export class InputSearch {
   readonly covered = new Set<Block>();
   /** How many inputs ago the last new block was reached. */
   staleness = 0;
+  /** Also by runs that did not end. */
+  private readonly reached = new Set<Block>();
   private readonly candidates: Candidate[] = [];
   private readonly dice: Dice;
   private readonly hints = new Map<Block, number[]>();
@@ -70,10 +72,12 @@ export class InputSearch {
   }
 
   /** Tells how an input did. `read` gives all that its run read. */
-  learn(covered: ReadonlySet<Block>, read: () => Input): void {
-    const before = this.covered.size;
-    for (const block of covered) this.covered.add(block);
-    this.staleness = this.covered.size > before ? 0 : this.staleness + 1;
+  learn(covered: ReadonlySet<Block>, hasEnded: boolean, read: () => Input): void {
+    const progress = (): number => this.reached.size + this.covered.size;
+    const before = progress();
+    for (const block of covered) this.reached.add(block);
+    if (hasEnded) for (const block of covered) this.covered.add(block);
+    this.staleness = progress() > before ? 0 : this.staleness + 1;
     if (this.staleness > 0) return;
     const input = read();
     if (input.values!.length > 0 && input.values!.length <= MAX_KEPT_VALUES) this.candidates.push({ input, covered });

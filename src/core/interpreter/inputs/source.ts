@@ -1,18 +1,18 @@
 import { InputError } from '../../errors';
 import { mixHash } from '../../ir/hash';
 import { fromLiteral, toLiteral } from '../format';
-import { SCALAR_TYPES, widthOf, type ScalarType } from '../types';
+import { ByteMap } from '../memory/byte-map';
+import { bytesOf, SCALAR_TYPES, widthOf, type ScalarType } from '../types';
 import { anyValue, Dice, hashText, styleOf, type Generate, type Style } from './generate';
 import { DEFAULT_SEED, describePlace, type Input, type InputValue } from './input';
 
-interface Entry extends Omit<InputValue, 'value'> {
-  readonly bits: bigint;
-  name?: string;
-  isRead: boolean;
-}
+/** Most names are never asked for, so they are made late. */
+type Name = string | (() => string);
 
-export function bytesOf(type: ScalarType): number {
-  return type === 'bool' ? 4 : widthOf(type) / 8;
+interface Entry extends Omit<InputValue, 'value' | 'name'> {
+  readonly bits: bigint;
+  name?: Name;
+  isRead: boolean;
 }
 
 /**
@@ -25,7 +25,7 @@ export class InputSource {
   private readonly entries: Entry[] = [];
   private readonly scalars = new Map<string, Entry>();
   /** For each buffer, the entry that each byte belongs to. */
-  private readonly buffers = new Map<string, Map<number, Entry>>();
+  private readonly buffers = new Map<string, ByteMap<Entry>>();
   /** A module's own values for its specialization constants. Another module does not inherit them. */
   private readonly defaults = new Map<string, Entry>();
 
@@ -36,13 +36,7 @@ export class InputSource {
   }
 
   /** A value outside any buffer. `invocation` is undefined where all see the same. */
-  scalar(
-    at: string,
-    type: ScalarType,
-    name: string | (() => string),
-    invocation?: number,
-    generate: Generate = anyValue,
-  ): bigint {
+  scalar(at: string, type: ScalarType, name: Name, invocation?: number, generate: Generate = anyValue): bigint {
     const key = describePlace({ at, invocation });
     let entry = this.scalars.get(key) ?? this.scalars.get(at);
     if (!entry) {
@@ -50,7 +44,7 @@ export class InputSource {
       this.add((entry = { at, invocation, type, bits, isRead: false }));
     }
     entry.isRead = true;
-    entry.name ??= typeof name === 'string' ? name : name();
+    entry.name ??= name;
     return type === 'bool' ? BigInt(entry.bits !== 0n) : BigInt.asUintN(widthOf(type), entry.bits);
   }
 
@@ -64,17 +58,17 @@ export class InputSource {
   /** A value in a buffer. */
   bytes(at: string, offset: number, type: ScalarType, name: () => string, generate: Generate = anyValue): bigint {
     const [buffer, size] = [this.bufferAt(at), bytesOf(type)];
-    const first = buffer.get(offset);
+    const first = buffer.at(offset);
     if (first?.offset === offset && bytesOf(first.type) === size) {
       first.isRead = true;
       return first.bits;
     }
     const fresh = generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
-    const owners = Array.from({ length: size }, (_, i) => buffer.get(offset + i));
-    if (!owners.some(Boolean)) {
-      this.add({ at, offset, name: name(), type, bits: fresh, isRead: true });
+    if (buffer.isAll(offset, size, undefined)) {
+      this.add({ at, offset, name, type, bits: fresh, isRead: true });
       return fresh;
     }
+    const owners = Array.from({ length: size }, (_, i) => buffer.at(offset + i));
     return owners.reduceRight((bits, owner, i) => {
       if (!owner) this.add((owner = { at, offset: offset + i, type: 'u8', bits: byteOf(fresh, i), isRead: true }));
       owner.isRead = true;
@@ -93,7 +87,7 @@ export class InputSource {
         at,
         ...(offset !== undefined && { offset }),
         ...(invocation !== undefined && { invocation }),
-        ...(name && name !== at && { name }),
+        ...(name && name !== at && { name: typeof name === 'string' ? name : name() }),
         type,
         value: toLiteral(bits, type),
       }));
@@ -122,16 +116,19 @@ export class InputSource {
   private add(entry: Entry): boolean {
     this.entries.push(entry);
     const { at, offset, type } = entry;
-    const places = offset === undefined ? this.scalars : this.bufferAt(at);
-    const expected = places.size + (offset === undefined ? 1 : bytesOf(type));
-    if (offset === undefined) this.scalars.set(describePlace(entry), entry);
-    else for (let i = 0, buffer = this.bufferAt(at); i < bytesOf(type); i++) buffer.set(offset + i, entry);
-    return places.size === expected;
+    if (offset === undefined) {
+      const key = describePlace(entry);
+      return this.scalars.size < this.scalars.set(key, entry).size;
+    }
+    const buffer = this.bufferAt(at);
+    const isFree = buffer.isAll(offset, bytesOf(type), undefined);
+    buffer.set(offset, bytesOf(type), entry);
+    return isFree;
   }
 
-  private bufferAt(at: string): Map<number, Entry> {
+  private bufferAt(at: string): ByteMap<Entry> {
     let buffer = this.buffers.get(at);
-    if (!buffer) this.buffers.set(at, (buffer = new Map<number, Entry>()));
+    if (!buffer) this.buffers.set(at, (buffer = new ByteMap<Entry>()));
     return buffer;
   }
 }

@@ -19,6 +19,8 @@ export interface Computation {
   readonly operation: Operation;
   readonly type: DataType;
   readonly operandTypes: readonly DataType[];
+  /** The same, as the evaluator takes them. */
+  readonly operands: readonly { readonly type: DataType }[];
   /** The same for one component, where components do not mix. */
   readonly lane: Computation | undefined;
   /** Whether the module forbids contracting and reassociating it. */
@@ -27,14 +29,19 @@ export interface Computation {
   readonly keepsSpecialValues: boolean;
 }
 
-type Description = Omit<Computation, 'lane'>;
+type Description = Omit<Computation, 'lane' | 'operands'>;
 
 function withLanes(whole: Description): Computation {
   const { type, operandTypes, operation, op } = whole;
-  const isSplit = operation.isPerComponent ?? (op === Op.Bitcast && operandTypes[0].count === type.count);
-  if (!isSplit || type.shape === Shape.Scalar) return { ...whole, lane: undefined };
+  const isSplit = operation.ofScalars !== undefined || (op === Op.Bitcast && operandTypes[0].count === type.count);
+  const { inst, glsl, isPrecise, keepsSpecialValues } = whole;
   const lanes = operandTypes.map((operand) => (operand.shape === Shape.Scalar ? operand : operand.parts[0]));
-  return { ...whole, lane: withLanes({ ...whole, type: type.parts[0], operandTypes: lanes }) };
+  const lane =
+    isSplit && type.shape !== Shape.Scalar
+      ? withLanes({ ...whole, type: type.parts[0], operandTypes: lanes })
+      : undefined;
+  const operands = operandTypes.map((operand) => ({ type: operand }));
+  return { inst, op, glsl, operation, type, operandTypes, operands, lane, isPrecise, keepsSpecialValues };
 }
 
 export function computationOf(
@@ -67,23 +74,28 @@ export function binaryOf(site: Site, op: Op, operand: DataType, type = operand):
 }
 
 /** On plain operands. Undefined where any part of the result is. */
-export function computePlain(
-  { operation, type, operandTypes }: Computation,
-  values: readonly Datum[],
-): Datum | undefined {
+export function computePlain(computation: Computation, values: readonly Datum[]): Datum | undefined {
+  const { operation, type, operandTypes } = computation;
+  if (operation.ofScalars && type.shape === Shape.Scalar)
+    return operation.ofScalars(values as readonly bigint[], computation.operands, type) as Datum | undefined;
   const operands = values.map((value, i) => ({ type: operandTypes[i], value: value as Value }));
   return operation.compute(type, operands, []) as Datum | undefined;
 }
 
 export function evaluate(computation: Computation, values: readonly Datum[], estimator: Estimator | undefined): Datum {
   const { lane, type, inst } = computation;
+  if (lane) {
+    const parts: Datum[] = [];
+    for (let i = 0; i < type.count!; i++) {
+      const scalars: Datum[] = [];
+      for (const value of values) scalars.push(isComposite(value) ? value[i] : value);
+      parts.push(evaluate(lane, scalars, estimator));
+    }
+    return parts;
+  }
   if (values.every(isPlain) && !estimator?.bearsOn(computation)) {
     const result = computePlain(computation, values);
     if (result !== undefined) return result;
-  }
-  if (lane) {
-    const laneOf = (i: number): Datum[] => values.map((value) => (isComposite(value) ? value[i] : value));
-    return Array.from({ length: type.count! }, (_, i) => evaluate(lane, laneOf(i), estimator));
   }
   const decided = absorbed(computation, values);
   if (decided !== undefined) return decided;

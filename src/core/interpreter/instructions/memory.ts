@@ -2,12 +2,20 @@ import { glslOperation } from '../../constants/evaluator';
 import { Shape } from '../../constants/values';
 import { Glsl, Op } from '../../spirv/generated/enums';
 import { load, store } from '../memory/access';
-import { createVariable } from '../memory/variables';
+import { Packing } from '../memory/layout';
+import { SlotRegion } from '../memory/regions';
+import { createVariable, viewOf } from '../memory/variables';
 import type { Compile, CompileTable, Execute, Site } from '../site';
 import type { DataType } from '../types';
-import type { Datum } from '../values';
+import { Pointer, type Datum } from '../values';
 import { doNothing } from './control';
 import { computationOf, evaluate } from './evaluate';
+
+function variable({ program, inst, op, count }: Site): Execute {
+  if (op !== Op.Variable || count > 1) return (at) => createVariable(inst, at);
+  const view = viewOf(program, inst, Packing.Slots);
+  return (at) => new Pointer(new SlotRegion(view, at.machine.memory.newSpace()), 0, view.layout);
+}
 
 function compileLoad(site: Site): Execute {
   const [pointer, { type }] = [site.slot(0), site];
@@ -40,18 +48,8 @@ function withStoredPart(glsl: Glsl): Compile {
 }
 
 export const MEMORY: CompileTable = [
-  [
-    Op.Variable,
-    ({ inst }) =>
-      (at) =>
-        createVariable(inst, at),
-  ],
-  [
-    Op.UntypedVariableKHR,
-    ({ inst }) =>
-      (at) =>
-        createVariable(inst, at),
-  ],
+  [Op.Variable, variable],
+  [Op.UntypedVariableKHR, variable],
   [Op.Load, compileLoad],
   [Op.Store, compileStore],
   [Op.CopyMemory, copyMemory],

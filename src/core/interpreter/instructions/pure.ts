@@ -5,7 +5,7 @@ import { Glsl, Op } from '../../spirv/generated/enums';
 import { filled } from '../program';
 import type { Scope, Site } from '../site';
 import { componentOf, isPointer, partOf, type DataType } from '../types';
-import { bitsOf, Cause, Estimate, isComposite, Undefined, type Datum, type Scalar } from '../values';
+import { bitsOf, Cause, Estimate, isComposite, leavesOf, Undefined, type Datum, type Scalar } from '../values';
 import { computationOf, evaluate } from './evaluate';
 import { openClTwinOf } from './opencl';
 
@@ -13,14 +13,7 @@ type Compute = (scope: Scope) => Datum;
 type List = readonly Datum[];
 
 /** These only move scalars about, so the evaluator need not understand the scalars. */
-const MOVES: readonly Op[] = [
-  Op.CopyObject,
-  Op.CopyLogical,
-  Op.ExpectKHR,
-  Op.CompositeInsert,
-  Op.CompositeConstruct,
-  Op.Transpose,
-];
+const MOVES: readonly Op[] = [Op.CopyObject, Op.CopyLogical, Op.ExpectKHR, Op.CompositeInsert, Op.Transpose];
 
 /** Compiles an instruction whose result follows from its operands alone. */
 export function compilePure(site: Site): Compute | undefined {
@@ -51,6 +44,12 @@ export function compilePure(site: Site): Compute | undefined {
         let part: Datum | undefined = registers[slots[0]];
         for (const index of literals) if (part !== undefined && isComposite(part)) part = part[index];
         return part ?? undefinedBy(Cause.OutOfRange);
+      };
+    case Op.CompositeConstruct:
+      return ({ registers }) => {
+        const parts = slots.map((slot) => registers[slot]);
+        const whole = parts.length === type.count ? parts : leavesOf(parts);
+        return whole.length === type.count ? whole : undefinedBy(Cause.Unsupported);
       };
     case Op.CompositeConstructReplicateEXT:
       return ({ registers }) => new Array<Datum>(type.count!).fill(registers[slots[0]]);

@@ -1,10 +1,11 @@
 import { Domain } from '../../constants/values';
 import type { Inst } from '../../ir/handles';
-import { byteOf, bytesOf } from '../inputs/source';
+import { byteOf } from '../inputs/source';
 import type { Invocation } from '../invocation';
 import type { Output } from '../results';
-import type { DataType, ScalarType } from '../types';
+import { bytesOf, type DataType, type ScalarType } from '../types';
 import { bitsOf, Certainty, Estimate, firstUndefined, Pointer, Undefined, type Plain, type Scalar } from '../values';
+import { ByteMap } from './byte-map';
 import { Packing } from './layout';
 import { RaceDetector } from './races';
 import { Region, type View } from './regions';
@@ -25,8 +26,10 @@ type Backing = (offset: number, type: ScalarType) => Bytes;
 /** Bytes that may be written as one type and read as another. */
 export class Buffer {
   readonly races = new RaceDetector();
+  /** Of its runtime array, once that has been read. */
+  length: number | undefined;
   /** The write that each byte comes from. */
-  private readonly bytes = new Map<number, Written>();
+  private readonly bytes = new ByteMap<Written>();
 
   constructor(
     readonly at: string,
@@ -36,14 +39,13 @@ export class Buffer {
   ) {}
 
   read(offset: number, type: ScalarType, backing: Backing): Bytes {
-    if (this.bytes.size === 0) return backing(offset, type);
-    const size = bytesOf(type);
-    const sources = Array.from({ length: size }, (_, i) => this.bytes.get(offset + i));
-    const [first] = sources;
-    if (sources.every((source) => source === first)) {
+    if (this.bytes.isEmpty) return backing(offset, type);
+    const [size, first] = [bytesOf(type), this.bytes.at(offset)];
+    if (this.bytes.isAll(offset, size, first)) {
       if (!first) return backing(offset, type);
       if (bytesOf(first.type) === size) return first.value;
     }
+    const sources = Array.from({ length: size }, (_, i) => this.bytes.at(offset + i));
     const values = sources.map((source, i) => source?.value ?? backing(offset + i, 'u8'));
     const missing = firstUndefined(values);
     if (missing) return missing;
@@ -57,18 +59,17 @@ export class Buffer {
   }
 
   write(written: Written): void {
-    for (let i = bytesOf(written.type) - 1; i >= 0; i--) this.bytes.set(written.offset + i, written);
+    this.bytes.set(written.offset, bytesOf(written.type), written);
   }
 
   /** What is left of a write that was partly overwritten is listed byte by byte. */
   outputs(): Output[] {
     const outputs: Output[] = [];
     let end = -Infinity;
-    for (const offset of Float64Array.from(this.bytes.keys()).sort()) {
+    for (const offset of this.bytes.offsets()) {
       if (offset < end) continue;
-      const written = this.bytes.get(offset)!;
-      let isWhole = written.offset === offset;
-      for (let i = bytesOf(written.type) - 1; i > 0; i--) isWhole &&= this.bytes.get(offset + i) === written;
+      const written = this.bytes.at(offset)!;
+      const isWhole = written.offset === offset && this.bytes.isAll(offset, bytesOf(written.type), written);
       const type = isWhole ? written.type : 'u8';
       const value = isWhole ? written.value : this.read(offset, type, () => 0n);
       const name = written.region.nameAt(offset);

@@ -3,8 +3,7 @@ import { decorationValue, findDecoration, memberDecorationsOf } from '../../ir/d
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Decoration, Op } from '../../spirv/generated/enums';
-import { bytesOf } from '../inputs/source';
-import { vectorOf, type DataType, type DataTypes } from '../types';
+import { bytesOf, vectorOf, type DataType, type DataTypes } from '../types';
 
 /** What the offsets in a piece of memory count. */
 export enum Packing {

@@ -118,7 +118,9 @@ export class Memory {
     const { inputs, shader } = this.machine;
     if (!(region instanceof BufferRegion) || region.buffer.address !== undefined) return Infinity;
     const generate = shader.asksArrayLength ? aLength : oneOf(UNASKED_LENGTH);
-    return Number(inputs.scalar(`${region.buffer.at} length`, 'u32', '', undefined, generate));
+    return (region.buffer.length ??= Number(
+      inputs.scalar(`${region.buffer.at} length`, 'u32', '', undefined, generate),
+    ));
   }
 
   heapHandle(heap: string, offset: number, by: Invocation): Handle {
@@ -162,13 +164,9 @@ export class Memory {
   }
 
   private bufferInput(at: string, offset: number, type: ScalarType, name: () => string): bigint {
-    // In a module with physical pointers, that is what a 64-bit integer nearly always is.
-    return this.machine.inputs.bytes(
-      at,
-      offset,
-      type,
-      name,
-      this.hasAddresses && type === 'u64' ? anAddress : anyValue,
-    );
+    // Beside physical pointers, a 64-bit integer is more often an address than a count.
+    const { inputs } = this.machine;
+    const isAddress = this.hasAddresses && type === 'u64' && inputs.seed % 4 !== 2;
+    return inputs.bytes(at, offset, type, name, isAddress ? anAddress : anyValue);
   }
 }

@@ -36,7 +36,7 @@ export function dataTypeOf(program: Program, variable: Inst): DataType {
   return types.of(ir.argCount(variable) > 1 ? ir.arg(variable, 1) : NO_ID);
 }
 
-function viewOf(program: Program, variable: Inst, packing: Packing): View {
+export function viewOf(program: Program, variable: Inst, packing: Packing): View {
   const { ir, layouts } = program;
   return { ir, variable: ir.id(variable), layout: layouts.of(dataTypeOf(program, variable), packing) };
 }

@@ -117,7 +117,7 @@ function compareShaders(a: Shader, b: Shader, options: CompareOptions, tally: Ta
   const specialize = specializer(a, b);
   const judgements: Judgement[] = [];
   let allowance = 20_000 + 3 * a.instructionCount;
-  let work = 0;
+  let [work, wasted] = [0, 0];
   const attempt = (input: Input): Trial => {
     const maxSteps =
       options.maxSteps ??
@@ -151,8 +151,9 @@ function compareShaders(a: Shader, b: Shader, options: CompareOptions, tally: Ta
     const read = (): Input => trial.a.inputRead({ withDefaults: false });
     tally.tried++;
     judgements.push(judgement);
-    if (trial.a.status === 'out-of-steps' && agreed < (count + 1) / 4) allowance *= 3;
-    search.learn(trial.a.status === 'finished' ? trial.a.covered : new Set(), read);
+    if (trial.a.status === 'out-of-steps' && agreed < count / 4 + 1) wasted += trial.steps;
+    if (wasted > BUDGET / 8) [allowance, wasted] = [allowance * 3, 0];
+    search.learn(trial.a.covered, trial.a.status === 'finished', read);
     if (judgement.kind === 'agrees' || judgement.kind === 'differs')
       [trial.a, trial.b!].forEach(({ covered }, side) => covered.forEach((block) => tally.covered[side].add(block)));
     if (judgement.kind === 'agrees') tally.inputs++;

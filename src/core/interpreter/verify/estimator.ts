@@ -84,10 +84,15 @@ export class Estimator {
   estimate(computation: Computation, values: readonly Datum[]): Datum | undefined {
     const { op, type, operandTypes } = computation;
     if (op === Op.Bitcast && type.scalars === 1 && operandTypes[0].scalars === 1) return values[0];
-    const leaves = values.map(
-      (value, i) => typedLeavesOf(operandTypes[i], value) as { type: DataType; value: Plain | Estimate }[],
-    );
-    const terms = leaves.flatMap((ofOperand, i) => ofOperand.map((leaf) => termOf(i, leaf.type, leaf.value)));
+    const terms: Term[] = [];
+    let readsLooseBits = false;
+    for (const [i, value] of values.entries()) {
+      for (const leaf of typedLeavesOf(operandTypes[i], value)) {
+        terms.push(termOf(i, leaf.type, leaf.value as Plain | Estimate));
+        if (leaf.value instanceof Estimate && (op === Op.Bitcast || !isFloat(leaf.type)))
+          readsLooseBits ||= !isSettled(leaf.value);
+      }
+    }
     const operands = values.map((value) => mapLeaves(value, (leaf) => bitsOf(leaf as Plain | Estimate)));
     const result = computePlain(computation, operands);
     const outcome = result ?? filled(type, () => new Undefined(Cause.Operands, computation.inst));
@@ -99,9 +104,7 @@ export class Estimator {
         type,
         terms.map(({ bits }) => bits),
       );
-    const readsBits = (leaf: (typeof leaves)[0][0]): boolean => op === Op.Bitcast || !isFloat(leaf.type);
-    if (leaves.flat().some((leaf) => leaf.value instanceof Estimate && readsBits(leaf) && !isSettled(leaf.value)))
-      return doubt();
+    if (readsLooseBits) return doubt();
     if (!this.bearsOn(computation)) return result;
     if (result === undefined) {
       const isNear = terms.some(

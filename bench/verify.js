@@ -1,0 +1,187 @@
+// How right the interpreter is, and how much `verify` finds:
+//   node bench/verify.js [driver] [corpus] [peer] [edits] [--every N] [--only PATTERN] [--cache FOLDER] [--verbose]
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+import { corpusPath, median, printTable, scratch, tool } from './harness.js';
+
+const PROGRAMS = 300;
+const INPUTS_PER_PROGRAM = 4;
+const BUFFER_WORDS = 256;
+
+const text = { type: 'string' };
+const { values: options, positionals } = parseArgs({
+  options: { every: text, only: text, cache: text, verbose: { type: 'boolean' } },
+  allowPositionals: true,
+});
+
+const outfile = join(scratch, 'interpreter.mjs');
+const contents = `
+  export * from './src/core/interpreter';
+  export * from './test/interpreter/edits';
+  export { assemble, optimize } from './src/core';
+  export { entryPointsOf } from './src/core/ir/entry-points';`;
+const resolveDir = fileURLToPath(new URL('..', import.meta.url));
+await build({ stdin: { contents, resolveDir }, bundle: true, format: 'esm', platform: 'node', outfile });
+const core = await import(pathToFileURL(outfile).href);
+
+const cache = options.cache ?? scratch;
+mkdirSync(cache, { recursive: true });
+
+/** The path of a file that `make` writes unless the cache has it. */
+function cached(name, make) {
+  const path = join(cache, name.replaceAll('/', '-'));
+  if (!existsSync(path)) make(path);
+  return path;
+}
+
+const sampled = (items) => items.filter((_, i) => i % Number(options.every ?? 1) === 0);
+const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
+const cpuSeconds = () => process.cpuUsage().user / 1e6;
+
+function corpus() {
+  const [, ...rows] = readFileSync(corpusPath('manifest.tsv'), 'utf8').trimEnd().split(/\r?\n/);
+  return sampled(rows.map((row) => row.split('\t')).filter(([name]) => new RegExp(options.only ?? '').test(name))).map(
+    ([name, , , , , targetEnv, flags]) => {
+      const bytes = readFileSync(corpusPath(name));
+      const binary = name.endsWith('.spvasm') ? core.assemble(bytes.toString(), { targetEnv }) : bytes;
+      return { name, binary, flags: [`--target-env=${targetEnv}`, ...(flags === '-' ? [] : flags.split(' '))] };
+    },
+  );
+}
+
+function hasEffects(ir) {
+  return core.entryPointsOf(ir).some((entry) => new core.Shader(ir, core.entryNameOf(ir, entry)).hasEffects);
+}
+
+/** Random programs give the same words here and on the Vulkan driver. */
+function driver() {
+  const tools = join(corpusPath(), '..', 'tools');
+  const vkrun = cached('vkrun', (path) => execFileSync('cc', ['-O1', join(tools, 'vkrun.c'), '-o', path, '-lvulkan']));
+  const counts = { programs: 0, same: 0, different: 0, 'driver failed': 0 };
+  for (const seed of sampled(Array.from({ length: PROGRAMS }, (_, i) => i + 1))) {
+    const binary = cached(`random-${seed}.spv`, (path) => {
+      const input = execFileSync(process.execPath, [join(tools, 'random-shader.mjs'), `${seed}`]);
+      execFileSync(tool('glslangValidator'), ['-V', '--stdin', '-S', 'comp', '-o', path], { input });
+    });
+    const log = cached(`random-${seed}.txt`, (path) =>
+      writeFileSync(
+        path,
+        spawnSync(vkrun, ['--seeds', `${INPUTS_PER_PROGRAM}`, '--inputs', binary], { timeout: 120_000 }).stdout,
+      ),
+    );
+    const rows = readFileSync(log, 'utf8')
+      .split('\n')
+      .map((row) => row.split(' '));
+    const [inputs, expected] = ['in', 'out'].map((label) =>
+      rows
+        .filter((row) => row.at(-BUFFER_WORDS - 1) === label)
+        .map((row) => row.slice(-BUFFER_WORDS).map((word) => parseInt(word, 16))),
+    );
+    const shader = new core.Shader(core.readRunnable(readFileSync(binary)).ir);
+    const isSame = (words, i) => {
+      const actual = new Array(BUFFER_WORDS).fill(0);
+      const values = [words, actual].map((value, binding) => ({
+        at: `set 0 binding ${binding}`,
+        offset: 0,
+        type: 'u32',
+        value,
+      }));
+      const { status, outputs } = core.runShader(shader, { values });
+      for (const { offset, value } of outputs) actual[offset / 4] = Number(value);
+      return status === 'finished' && actual.every((word, at) => word === expected[i][at]);
+    };
+    const outcome =
+      expected.length < INPUTS_PER_PROGRAM ? 'driver failed' : inputs.every(isSame) ? 'same' : 'different';
+    if (outcome !== 'same') console.log(`seed ${seed}: ${outcome}`);
+    counts.programs++;
+    counts[outcome]++;
+  }
+  printTable([counts]);
+}
+
+/** Every corpus module beside what an optimizer makes of it. */
+function beforeAndAfter(label, optimized) {
+  const counts = { same: 0, differs: 0, inconclusive: 0, 'no output or effect': 0 };
+  const [coverage, times] = [[], []];
+  for (const module of corpus()) {
+    const { ir } = core.readRunnable(module.binary);
+    if (!hasEffects(ir)) {
+      counts['no output or effect']++;
+      continue;
+    }
+    const after = core.readRunnable(optimized(module)).ir;
+    const start = cpuSeconds();
+    const result = core.compareBehaviour(ir, after);
+    times.push(cpuSeconds() - start);
+    const {
+      verdict,
+      reason,
+      difference,
+      inputs,
+      tried,
+      coverage: { a },
+    } = result;
+    counts[verdict]++;
+    if (verdict === 'same') coverage.push(a.covered / a.blocks);
+    const detail = difference ? `${difference.output}: ${difference.a.value} became ${difference.b.value}` : reason;
+    if (detail || options.verbose)
+      console.log(
+        `${module.name}: ${verdict}, ${inputs}/${tried} inputs, ${a.covered}/${a.blocks} blocks, ${times.at(-1).toFixed(1)} s${detail ? `: ${detail}` : ''}`,
+      );
+  }
+  const mean = coverage.reduce((sum, share) => sum + share, 0) / coverage.length;
+  printTable([
+    {
+      optimizer: label,
+      ...counts,
+      'share same': percent(counts.same, times.length),
+      'median coverage': percent(median(coverage), 1),
+      'mean coverage': percent(mean, 1),
+      'median CPU': `${median(times).toFixed(2)} s`,
+      'most CPU': `${Math.max(...times).toFixed(1)} s`,
+    },
+  ]);
+}
+
+const ours = () =>
+  beforeAndAfter('spirscope -O', ({ binary, flags }) => core.optimize(binary, ['-O', ...flags]).binary);
+
+const peer = () =>
+  beforeAndAfter('spirv-opt -O', ({ name, binary, flags }) =>
+    readFileSync(
+      cached(`${name}.peer.spv`, (path) =>
+        execFileSync(tool('spirv-opt'), ['-O', ...flags, '-', '-o', path], { input: binary }),
+      ),
+    ),
+  );
+
+/** One edit of each kind to each module, after dead code is gone. Edits that change nothing count as missed. */
+function edits() {
+  const rows = core.EDIT_KINDS.map((edit) => ({ edit, made: 0, differs: 0, inconclusive: 0, same: 0 }));
+  for (const [index, { name, binary, flags }] of corpus().entries()) {
+    const { ir } = core.readRunnable(core.optimize(binary, ['--eliminate-dead-code-aggressive', ...flags]).binary);
+    if (!hasEffects(ir)) continue;
+    const executed = core.executedIn(ir);
+    for (const [kind, row] of rows.entries()) {
+      const broken = core.editOnce(ir, executed, row.edit, index * rows.length + kind);
+      if (!broken) continue;
+      const { verdict, reason = '' } = core.compareBehaviour(ir, broken.ir, { entry: new core.Shader(ir).name });
+      if (options.verbose && verdict !== 'differs') console.log(`${name}: ${broken.what}: ${verdict} ${reason}`);
+      row.made++;
+      row[verdict]++;
+    }
+  }
+  const total = (column) => rows.reduce((sum, row) => sum + row[column], 0);
+  const all = {
+    edit: 'all',
+    ...Object.fromEntries(['made', 'differs', 'inconclusive', 'same'].map((key) => [key, total(key)])),
+  };
+  printTable([...rows, all].map((row) => ({ ...row, caught: percent(row.differs, row.made) })));
+}
+
+const PARTS = { driver, corpus: ours, peer, edits };
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) PARTS[name]();

@@ -1,0 +1,91 @@
+// Breaks a module in one place, for measuring what `verify` catches.
+import { cfgOf } from '../../src/core/analysis/cfg';
+import { describeInstruction, runShader, Shader, whyNotRunnable } from '../../src/core/interpreter';
+import { Dice } from '../../src/core/interpreter/inputs/generate';
+import type { Id, Inst } from '../../src/core/ir/handles';
+import type { Module } from '../../src/core/ir/module';
+import { parseModule } from '../../src/core/ir/parse';
+import { Section } from '../../src/core/ir/sections';
+import { isPointerType } from '../../src/core/ir/types';
+import { HEADER_WORDS } from '../../src/core/spirv/binary';
+import { Op } from '../../src/core/spirv/generated/enums';
+import { opName } from '../../src/core/spirv/grammar';
+
+export const EDIT_KINDS = ['opcode', 'operand', 'dropped store'] as const;
+
+const FAMILIES = [
+  [Op.FAdd, Op.FSub, Op.FMul, Op.FDiv],
+  [Op.IAdd, Op.ISub, Op.IMul],
+  [Op.UDiv, Op.UMod],
+  [Op.SDiv, Op.SMod],
+  [Op.BitwiseAnd, Op.BitwiseOr, Op.BitwiseXor],
+  [Op.ShiftLeftLogical, Op.ShiftRightLogical],
+  [Op.LogicalAnd, Op.LogicalOr],
+  [Op.IEqual, Op.INotEqual],
+  [Op.ULessThan, Op.ULessThanEqual, Op.UGreaterThan, Op.UGreaterThanEqual],
+  [Op.SLessThan, Op.SLessThanEqual, Op.SGreaterThan, Op.SGreaterThanEqual],
+  [Op.FOrdLessThan, Op.FOrdLessThanEqual, Op.FOrdGreaterThan, Op.FOrdGreaterThanEqual],
+  [Op.FOrdEqual, Op.FOrdNotEqual],
+  [Op.FNegate, Op.CopyObject],
+];
+
+/** The instructions that run on the first few seeds. */
+export function executedIn(ir: Module) {
+  const shader = new Shader(ir);
+  const executed = new Set<Inst>();
+  for (const seed of [1, 2, 3, 4])
+    runShader(shader, { seed }, { maxSteps: 200_000, observer: ({ inst }) => executed.add(inst) });
+  return [...executed];
+}
+
+/** Constants, and the values before an instruction in its block and in those that dominate it. */
+function availableAt(ir: Module, inst: Inst, type: Id) {
+  const cfg = cfgOf(ir, ir.functionOf(inst));
+  const here = cfg.node(ir.blockOf(inst));
+  const before = cfg.blocks
+    .filter((_, node) => cfg.dominators.dominates(node, here))
+    .flatMap((block) => ir.body(block));
+  const constants = ir.section(Section.Globals).filter((global) => ir.op(global) !== Op.Undef);
+  return [...constants, ...before.filter((other) => other < inst)]
+    .filter((other) => ir.type(other) === type)
+    .map((other) => ir.id(other));
+}
+
+/** The words that replace an instruction's. */
+function edited(ir: Module, inst: Inst, words: number[], kind: (typeof EDIT_KINDS)[number], dice: Dice) {
+  const op = ir.op(inst);
+  if (kind === 'dropped store') return op === Op.Store ? { words: [], what: 'dropped' } : undefined;
+  if (kind === 'opcode') {
+    const others = FAMILIES.find((family) => family.includes(op))?.filter((other) => other !== op);
+    if (!others || op === Op.CopyObject) return undefined;
+    const other = dice.pick(others);
+    return { words: words.with(0, (words.length << 16) | other), what: `became ${opName(other)}` };
+  }
+  const index = dice.between(0, ir.argCount(inst) - 1);
+  if (op === Op.Phi || ir.argCount(inst) === 0 || !ir.isIdArg(inst, index)) return undefined;
+  const old = ir.arg(inst, index);
+  const type = ir.typeOf(old);
+  if (!type || isPointerType(ir, type) || ir.opOf(old) === Op.Function) return undefined;
+  const others = availableAt(ir, inst, type).filter((id) => id !== old);
+  if (others.length === 0) return undefined;
+  const other = dice.pick(others);
+  return { words: words.with(words.length - ir.argCount(inst) + index, other), what: `takes %${other} for %${old}` };
+}
+
+/** A valid module that differs from `ir` in one of the executed instructions, if one can be found. */
+export function editOnce(ir: Module, executed: readonly Inst[], kind: (typeof EDIT_KINDS)[number], seed: number) {
+  const dice = new Dice(seed);
+  const words = ir.toWords();
+  let end = HEADER_WORDS;
+  const starts = new Map(ir.instructions().map((inst) => [inst, (end += ir.wordCount(inst)) - ir.wordCount(inst)]));
+  for (let attempt = 0; attempt < 200 && executed.length > 0; attempt++) {
+    const inst = dice.pick(executed);
+    const [start, stop] = [starts.get(inst)!, starts.get(inst)! + ir.wordCount(inst)];
+    const edit = ir.blockOf(inst) ? edited(ir, inst, [...words.subarray(start, stop)], kind, dice) : undefined;
+    if (!edit) continue;
+    const broken = parseModule(Uint32Array.from([...words.subarray(0, start), ...edit.words, ...words.subarray(stop)]));
+    if (!whyNotRunnable({ ir: broken }))
+      return { ir: broken, inst, what: `${describeInstruction(ir, inst)} ${edit.what}` };
+  }
+  return undefined;
+}
