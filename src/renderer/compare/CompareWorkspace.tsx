@@ -63,13 +63,13 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
         <CommandButton icon={ArrowLeftRight} command={swap} />
         <SearchBox />
       </TopBar>
-      <Group className="workspace" {...layout}>
-        <Panel id="pipelines" defaultSize={330} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
+      <main className="comparison"><Group className="workspace" {...layout}>
+        <Panel id="pipelines" defaultSize={372} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
           <Pipelines rows={rows} />
         </Panel>
         <Separator className="separator" aria-label="Resize the pipelines" />
         <Panel id="views" minSize={420}>
-          <main className="views">
+          <div className="views">
             {inputsDiffer && (
               <Note>The inputs differ, so a difference after a pass need not be the work of that pass.</Note>
             )}
@@ -80,9 +80,8 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
             {error && <ErrorNotice title="The view could not be updated" message={error} />}
             <Views comparison={comparison} rows={rows} />
             {hasCharts && <Charts comparison={comparison} rows={rows} />}
-          </main>
-        </Panel>
-      </Group>
+</div></Panel>
+      </Group></main>
       <StatusBar />
     </>
   );

@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FunctionMetrics } from '../../main/compare/functions';
 import type { FunctionRow } from '../../main/compare/tasks';
@@ -8,6 +9,9 @@ import { useSession } from '../session/store';
 import { DataTable, type Column } from '../shell/DataTable';
 import { formatCount, formatDelta, plural, trendOf } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';
+
+const CHARACTER_PIXELS = 6.5;
+const CELL_PADDING = 22;
 
 const COUNTS: Readonly<Record<Exclude<keyof FunctionMetrics, 'inst'>, string>> = {
   instructions: 'Instructions',
@@ -39,7 +43,7 @@ function Figures({ a, b }: { a: number | undefined; b: number | undefined }): Re
   );
 }
 
-const COLUMNS: readonly Column<FunctionRow>[] = [
+const NAME_COLUMNS: readonly Column<FunctionRow>[] = [
   {
     id: 'name',
     title: 'Function',
@@ -58,19 +62,23 @@ const COLUMNS: readonly Column<FunctionRow>[] = [
       </span>
     ),
   },
-  ...Object.entries(COUNTS).map(([id, title]): Column<FunctionRow> => {
-    const count = id as keyof typeof COUNTS;
-    return {
-      id,
-      title,
-      hint: 'From A to B. Sorts by the size of the change',
-      width: `minmax(${count === 'instructions' ? 132 : 104}px, 1fr)`,
-      isNumeric: true,
-      sortBy: ({ a, b }) => Math.abs((b?.[count] ?? 0) - (a?.[count] ?? 0)),
-      cell: ({ a, b }) => <Figures a={a?.[count]} b={b?.[count]} />,
-    };
-  }),
 ];
+
+/** As wide as its heading or its widest figures. */
+function countColumn(rows: readonly FunctionRow[], count: keyof typeof COUNTS): Column<FunctionRow> {
+  const title = COUNTS[count];
+  const lengthOf = ({ a, b }: FunctionRow): number =>
+    [...new Set([a, b].flatMap((side) => (side ? formatCount(side[count]) : [])))].join(' → ').length;
+  return {
+    id: count,
+    title,
+    hint: 'From A to B. Sorts by the size of the change',
+    width: `minmax(${Math.max(title.length, max(rows, lengthOf) ?? 0) * CHARACTER_PIXELS + CELL_PADDING}px, 1fr)`,
+    isNumeric: true,
+    sortBy: ({ a, b }) => Math.abs((b?.[count] ?? 0) - (a?.[count] ?? 0)),
+    cell: ({ a, b }) => <Figures a={a?.[count]} b={b?.[count]} />,
+  };
+}
 
 export function MetricsView({ onOpen }: { onOpen: () => void }): ReactNode {
   const moment = useSession((state) => state.moment);
@@ -81,9 +89,10 @@ export function MetricsView({ onOpen }: { onOpen: () => void }): ReactNode {
     queryFn: () => bodyOf(pairViews.functions.$get({ param: paramOf(moment) })),
     placeholderData: keepPreviousData,
   });
-  const { differing, all } = useMemo(() => {
+  const { differing, all, columns } = useMemo(() => {
     const [differing, identical] = [false, true].map((wanted) => data?.filter((row) => row.identical === wanted) ?? []);
-    return { differing, all: [...differing, ...identical] };
+    const counts = (Object.keys(COUNTS) as (keyof typeof COUNTS)[]).map((count) => countColumn(data ?? [], count));
+    return { differing, all: [...differing, ...identical], columns: [...NAME_COLUMNS, ...counts] };
   }, [data]);
   if (error) return <ErrorNotice title="The metrics could not be loaded" message={error.message} />;
   return (
@@ -100,7 +109,7 @@ export function MetricsView({ onOpen }: { onOpen: () => void }): ReactNode {
       <DataTable
         label="Functions"
         rows={hidesIdentical ? differing : all}
-        columns={COLUMNS}
+        columns={columns}
         keyOf={({ uid }) => uid}
         rowHeight={36}
         onOpen={({ uid }) => {

@@ -11,7 +11,7 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
   const last = rows[rows.length - 1];
-  const notable = rows.flatMap(({ turn, note }, index) => ((turn ?? note) ? [index] : []));
+  const notable = rows.flatMap((row, index) => (row.turn ?? row.arguments ?? !(row.a.pass && row.b.pass)) ? [index] : []);
   const list = useRef<HTMLUListElement>(null);
   useCommands('Passes', [
     { title: 'Go to the first divergence', keys: ['D'], isDisabled: rows.every(({ identical }) => identical), run: () => goToPass(openingRow(rows)) },
@@ -38,7 +38,7 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
         ))}
       </header>
       <ul ref={list} role="listbox" aria-labelledby="pipelines-title" aria-activedescendant={`row-${current}`} tabIndex={0}>
-        {rows.map(({ title, identical, note, turn, a, b }, index) => (
+        {rows.map(({ title, identical, arguments: given, turn, a, b }, index) => (
           <li
             key={index}
             id={`row-${index}`}
@@ -56,16 +56,16 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
             </span>
             <Size letter="A" side={a} isInput={index === 0} />
             <Size letter="B" side={b} isInput={index === 0} />
-            {(turn ?? note) && (
+            {(turn ?? given) && (
               <span className="row pass-marks">
                 {turn && (
                   <span className="chip" data-change={identical ? 'added' : 'changed'}>
                     {TURN_NAMES[turn]}
                   </span>
                 )}
-                {note && (
-                  <span className="chip truncate" data-change="moved" title={note}>
-                    {note}
+                {given && (
+                  <span className="chip truncate" data-change="moved" title={`The arguments differ. ${given}`}>
+                    {given}
                   </span>
                 )}
               </span>
@@ -84,7 +84,7 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
 }
 
 function Size({ letter, side: { pass, after, counts }, isInput }: { letter: string; side: RowSide; isInput: boolean }): ReactNode {
-  if (!pass && !isInput) return <span className="figure" aria-hidden>—</span>;
+  if (!pass && !isInput) return <span className="chip not-run" data-change="moved" title={`The pipeline of ${letter} lacks this pass`}>not in {letter}</span>;
   const isIdle = pass?.steps === 0;
   const title = pass && `Pass ${after} of ${letter}${isIdle ? ' changed nothing' : ''}, ${formatDuration(pass.milliseconds)}`;
   return (

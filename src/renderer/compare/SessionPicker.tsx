@@ -1,7 +1,9 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
+import { RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { SessionSummary } from '../../main/history/session';
 import { api, bodyOf, queryClient } from '../api/client';
+import { openInput } from '../pipeline/rerun';
 import { Combobox } from '../shell/Combobox';
 import { formatCount, formatDate } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';
@@ -52,6 +54,12 @@ export function PickScreen({ first }: { first: number | undefined }): ReactNode 
             </h2>
             <SessionList beside={a} onChoose={(id) => navigate(a ? compareAddress(a.id, id) : compareAddress(id))} />
           </div>
+        )}
+        {a && (
+          <button type="button" className="button quiet another-run" onClick={() => void openInput(a)}>
+            <RotateCw size={13} />
+            Run its input with another optimizer or pipeline…
+          </button>
         )}
       </main>
     </>

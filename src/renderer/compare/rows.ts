@@ -24,8 +24,8 @@ export interface RowSide {
 export interface Row extends Sides<RowSide> {
   readonly title: string;
   readonly identical: boolean;
-  /** How the pipelines differ here. */
-  readonly note: string | undefined;
+  /** Those of both, if they differ. */
+  readonly arguments: string | undefined;
   /** Set where the modules start or cease to differ. */
   readonly turn: keyof typeof TURN_NAMES | undefined;
 }
@@ -41,7 +41,7 @@ export function rowsOf(comparison: SessionComparison): Row[] {
     {
       title: 'Input',
       identical: !inputsDiffer,
-      note: undefined,
+      arguments: undefined,
       turn: inputsDiffer ? 'first' : undefined,
       ...bothSides((side) => ({ after: 0, pass: undefined, counts: comparison[side].inputCounts, milliseconds: 0 })),
     },
@@ -60,7 +60,7 @@ export function rowsOf(comparison: SessionComparison): Row[] {
     rows.push({
       title: argumentsDiffer || argument === undefined ? name : `${name}=${argument}`,
       identical,
-      note: noteOf(a.pass, b.pass),
+      arguments: argumentsDiffer ? `A: ${argumentOf(a)}, B: ${argumentOf(b)}` : undefined,
       turn: identical === previous.identical ? undefined : identical ? 'agree' : hasDiffered ? 'again' : 'first',
       a,
       b,
@@ -70,9 +70,8 @@ export function rowsOf(comparison: SessionComparison): Row[] {
   return rows;
 }
 
-function noteOf(a: PassSummary | undefined, b: PassSummary | undefined): string | undefined {
-  if (!a || !b) return a ? 'only A runs it' : 'only B runs it';
-  return a.argument === b.argument ? undefined : `A: ${a.argument ?? 'default'}, B: ${b.argument ?? 'default'}`;
+function argumentOf({ pass }: RowSide): string {
+  return pass?.argument ?? 'default';
 }
 
 /** The first divergence, or the last pass if there is none. */

@@ -51,14 +51,14 @@ async function leadToDifferences(store: StoreApi<SessionState>): Promise<void> {
   const lead = async (): Promise<void> => {
     const { moment, overview, selection, details } = store.getState();
     const isUsers = selection !== undefined && selection !== ownSelection;
-    if (isUsers || overview.hunkCount === 0 || (details && details.line.change !== 'same')) return;
+    if (isUsers || (details && details.line.change !== 'same')) return;
     // Code says more than the names and constants above it.
     const { row = -1 } = overview.functions.find(({ isChanged }) => isChanged) ?? {};
     const query = { row: String(row > 0 ? row - 1 : overview.rowCount), direction: 'next' as const };
     const { uid } = await bodyOf(views.hunk.$get({ param: paramOf(moment), query }));
     const { wanted, select } = store.getState();
-    if (!uid || wanted.pass !== moment.pass || wanted.selection !== selection) return;
-    select(uid);
+    if (wanted.pass !== moment.pass || wanted.selection !== selection) return;
+    select(uid ?? 0);
     ownSelection = store.getState().wanted.selection;
   };
   store.subscribe(({ moment }, previous) => {
