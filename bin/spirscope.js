@@ -1,6 +1,3 @@
 #!/usr/bin/env node
-import module from 'node:module';
-
-// From Node 22 on, this spares later launches the compiling of the bundles.
-module.enableCompileCache?.();
-await import('../out/node/cli.js');
+// CommonJS, because starting Node's loader of ES modules takes longer than optimizing a small shader.
+void require('../out/node/launcher.cjs').loadProgram().runCommandLine();

@@ -1,14 +1,17 @@
-// Bundles what runs in plain Node: the command line, the worker and the library. esbuild inlines the enums.
+// Bundles what runs in plain Node: the program, its launcher and the library. esbuild inlines the enums.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'out', 'node');
-const ENTRIES = { cli: 'src/main/cli/main.ts', worker: 'src/main/jobs/worker.ts', library: 'src/core/index.ts' };
-const STALE_AFTER_MS = 60 * 60 * 1000;
+/** Packages that every command needs are bundled, so that the code cache covers them. The others load on demand. */
+const BUNDLED_PACKAGES = ['commander', 'leven', '@exodus/bytes'];
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const packages = Object.keys({ ...dependencies, ...optionalDependencies });
 
 /** Tells two builds of one version apart. Line ends do not count, since Git may change them. */
 function coreHash() {
@@ -21,35 +24,72 @@ function coreHash() {
   return hash.digest('hex');
 }
 
-const { outputFiles } = await build({
-  absWorkingDir: root,
-  entryPoints: ENTRIES,
-  outdir,
-  bundle: true,
-  // Each dynamic import becomes a chunk, so a command loads only the code and the packages that it uses.
-  splitting: true,
-  chunkNames: 'chunk-[hash]',
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  packages: 'external',
-  define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()) },
-  sourcemap: 'linked',
-  sourcesContent: false,
-  write: false,
-  logLevel: 'warning',
-}).catch(() => process.exit(1));
+async function bundle(entry, options) {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    platform: 'node',
+    target: 'node20.19',
+    external: packages,
+    write: false,
+    logLevel: 'warning',
+    ...options,
+  }).catch(() => process.exit(1));
+  return outputFiles[0].text;
+}
 
-// A running program may load a chunk at any moment. So files appear whole, chunks before the entries that name them,
-// and the chunks of earlier builds stay for a while.
-const isEntry = (file) => Number(!file.path.startsWith(join(outdir, 'chunk-')));
-mkdirSync(outdir, { recursive: true });
-for (const { path, contents } of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
-  const temporary = `${path}.${process.pid}`;
-  writeFileSync(temporary, contents);
-  renameSync(temporary, path);
+/** The program as one function expression, for `vm.Script`. A module in it is still set up only when imported. */
+function bundleProgram() {
+  return bundle('src/main/launch/program.ts', {
+    format: 'iife',
+    globalName: 'program',
+    external: packages.filter((name) => !BUNDLED_PACKAGES.includes(name)),
+    supported: { 'dynamic-import': false },
+    define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()), 'import.meta.url': '__filename' },
+    banner: { js: '(function (require, __filename) { "use strict";' },
+    footer: { js: 'return program; })' },
+  });
 }
-for (const name of readdirSync(outdir)) {
-  const stats = statSync(join(outdir, name), { throwIfNoEntry: false });
-  if (stats && Date.now() - stats.mtimeMs > STALE_AFTER_MS) rmSync(join(outdir, name), { force: true });
+
+/** Runs the commands in which start-up counts most, and keeps the bytecode that V8 made for them. */
+function saveCodeCache(folder) {
+  const [result, text] = ['result.spv', 'result.spvasm'].map((name) => join(folder, name));
+  const samples = join(root, 'resources', 'samples');
+  const commands = readdirSync(samples)
+    .filter((name) => name.endsWith('.spv'))
+    .flatMap((name) => [
+      ['opt', '-O', '-Os', join(samples, name), '-o', result],
+      ['diff', join(samples, name), result],
+      ['dis', result, '-o', text],
+    ]);
+  const script = `require('./launcher.cjs').saveCodeCache(${JSON.stringify(commands)}).then(() => process.exit(0))`;
+  execFileSync(process.execPath, ['--input-type=commonjs', '-e', script], {
+    cwd: folder,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  for (const path of [result, text]) rmSync(path);
 }
+
+const program = await bundleProgram();
+const programName = `program-${createHash('sha256').update(program).digest('hex').slice(0, 12)}.js`;
+const files = {
+  [programName]: program,
+  'launcher.cjs': await bundle('src/main/launch/launcher.ts', {
+    format: 'cjs',
+    define: { 'process.env.SPIRSCOPE_BUNDLE': JSON.stringify(programName) },
+  }),
+  'worker.cjs': "module.exports = require('./launcher.cjs').loadProgram().work;\n",
+  'library.js': await bundle('src/core/index.ts', { format: 'esm' }),
+};
+
+// Built aside, so that a failure leaves the last build whole.
+mkdirSync(join(root, 'out'), { recursive: true });
+const folder = mkdtempSync(`${outdir}-`);
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+const staged = join(folder, 'node');
+mkdirSync(staged);
+for (const [name, text] of Object.entries(files)) writeFileSync(join(staged, name), text);
+saveCodeCache(staged);
+rmSync(outdir, { recursive: true, force: true });
+renameSync(staged, outdir);

@@ -15,7 +15,7 @@ import {
 
 const TOOLS = ['spirv-as', 'spirv-dis', 'spirv-val', 'spirv-opt', 'glslangValidator'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
-const BUILD_OUTPUTS = ['node/cli.js', 'types/index.d.ts', 'main/index.js', 'preload/index.cjs', 'renderer/index.html'];
+const BUILD_OUTPUTS = ['node/launcher.cjs', 'types/index.d.ts', 'main/index.js', 'preload/index.cjs', 'renderer/index.html'];
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 

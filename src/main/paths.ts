@@ -8,6 +8,6 @@ export const packageRoot = dirname(createRequire(import.meta.url).resolve('spirs
 export const pageDirectory = join(packageRoot, 'out', 'renderer');
 export const resourcesDirectory = join(packageRoot, 'resources');
 /** src/main/jobs/worker.ts, bundled. */
-export const workerBundle = join(packageRoot, 'out', 'node', 'worker.js');
+export const workerBundle = join(packageRoot, 'out', 'node', 'worker.cjs');
 /** src/main/desktop/preload.ts, bundled. */
 export const preloadBundle = join(packageRoot, 'out', 'preload', 'index.cjs');

@@ -11,10 +11,13 @@ process.stderr.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') process.exitCode = ExitCode.Failed;
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  // Commander has printed its own message.
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? ExitCode.Done : ExitCode.Usage;
-  else fail(error);
+/** By default with the process's own arguments. */
+export async function runCommandLine(args: readonly string[] = process.argv.slice(2)): Promise<void> {
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+  } catch (error) {
+    // Commander has printed its own message.
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? ExitCode.Done : ExitCode.Usage;
+    else fail(error);
+  }
 }
