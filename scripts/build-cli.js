@@ -8,10 +8,6 @@ import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'out', 'node');
-/** Packages that every command needs are bundled, so that the code cache covers them. The others load on demand. */
-const BUNDLED_PACKAGES = ['commander', 'leven', '@exodus/bytes'];
-const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const packages = Object.keys({ ...dependencies, ...optionalDependencies });
 
 /** Tells two builds of one version apart. Line ends do not count, since Git may change them. */
 function coreHash() {
@@ -31,7 +27,6 @@ async function bundle(entry, options) {
     bundle: true,
     platform: 'node',
     target: 'node20.19',
-    external: packages,
     write: false,
     logLevel: 'warning',
     ...options,
@@ -44,7 +39,8 @@ function bundleProgram() {
   return bundle('src/main/launch/program.ts', {
     format: 'iife',
     globalName: 'program',
-    external: packages.filter((name) => !BUNDLED_PACKAGES.includes(name)),
+    // It starts its threads from files of its own.
+    external: ['piscina'],
     supported: { 'dynamic-import': false },
     define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()), 'import.meta.url': '__filename' },
     banner: { js: '(function (require, __filename) { "use strict";' },
@@ -71,7 +67,9 @@ function saveCodeCache(folder) {
   for (const path of [result, text]) rmSync(path);
 }
 
-const program = await bundleProgram();
+// esbuild leaves regular expressions unescaped, and one wide character would double the size of V8's string.
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const program = (await bundleProgram()).replace(/[\u0080-\uffff]/g, escape);
 const programName = `program-${createHash('sha256').update(program).digest('hex').slice(0, 12)}.js`;
 const files = {
   [programName]: program,
@@ -80,7 +78,7 @@ const files = {
     define: { 'process.env.SPIRSCOPE_BUNDLE': JSON.stringify(programName) },
   }),
   'worker.cjs': "module.exports = require('./launcher.cjs').loadProgram().work;\n",
-  'library.js': await bundle('src/core/index.ts', { format: 'esm' }),
+  'library.js': await bundle('src/core/index.ts', { format: 'esm', packages: 'external' }),
 };
 
 // Built aside, so that a failure leaves the last build whole.

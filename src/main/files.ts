@@ -10,7 +10,6 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors';
 import { MAX_INPUT_BYTES } from '../core/limits';
@@ -40,7 +39,7 @@ export async function readInputFile(path: string): Promise<Uint8Array> {
 /** Reading a pipe or a terminal could wait for ever, where Cancel does not reach. Any error names the file. */
 export function readRegularFile(path: string): Promise<Uint8Array> {
   return namingFile(path, async () => {
-    if (!(await stat(path)).isFile()) throw new InputError('not a file');
+    if (!statSync(path).isFile()) throw new InputError('not a file');
     return readInputFile(path);
   });
 }

@@ -8,42 +8,25 @@ export interface PassInvocation {
 }
 
 const ADCE = 'eliminate-dead-code-aggressive';
-const INLINING = [
-  'wrap-opkill',
-  'eliminate-dead-branches',
-  'merge-return',
-  'inline-entry-points-exhaustive',
-  'eliminate-dead-functions',
-];
-const LOCAL_FORWARDING = ['eliminate-local-single-block', 'eliminate-local-single-store'];
-const PROMOTION = [
-  'scalar-replacement=0',
-  'convert-local-access-chains',
-  ...LOCAL_FORWARDING,
-  ADCE,
-  'ssa-rewrite',
-  ADCE,
+const PROMOTION = ['scalar-replacement=0', 'convert-local-access-chains', 'ssa-rewrite'];
+
+/** Shorter than spirv-opt's list: `ssa-rewrite` does the work of the local passes, and each pass reaches a fixed point. */
+// prettier-ignore
+const FOR_SPEED = [
+  // A callee is cleaned once, before it is copied many times.
+  'wrap-opkill', 'eliminate-dead-functions', 'eliminate-dead-branches', 'merge-return', ...PROMOTION, 'merge-blocks',
+  // Inlining frees the variables that were passed by pointer.
+  'inline-entry-points-exhaustive', 'eliminate-dead-functions', 'private-to-local', ...PROMOTION, ADCE,
+  'ccp', 'loop-unroll', 'eliminate-dead-branches', 'redundancy-elimination', 'combine-access-chains', 'simplify-instructions',
+  // Unrolling and folding have made indices constant.
+  ...PROMOTION, 'vector-dce', 'eliminate-dead-inserts', 'eliminate-dead-branches',
+  'if-conversion', 'copy-propagate-arrays', 'reduce-load-size', 'merge-blocks', 'redundancy-elimination',
+  'simplify-instructions', 'eliminate-dead-branches', ADCE, 'merge-blocks',
 ];
 
-/** The passes behind `-O` and `-Os`, in spirv-opt's order. */
-// prettier-ignore
 const PRESETS: Readonly<Record<string, readonly string[]>> = {
-  '-O': [
-    ...INLINING, ADCE, 'private-to-local', ...LOCAL_FORWARDING, ADCE,
-    ...PROMOTION, 'ccp', ADCE, 'loop-unroll', 'eliminate-dead-branches', 'redundancy-elimination',
-    'combine-access-chains', 'simplify-instructions',
-    ...PROMOTION, 'vector-dce', 'eliminate-dead-inserts', 'eliminate-dead-branches', 'simplify-instructions',
-    'if-conversion', 'copy-propagate-arrays', 'reduce-load-size', ADCE, 'merge-blocks', 'redundancy-elimination',
-    'eliminate-dead-branches', 'merge-blocks', 'simplify-instructions',
-  ],
-  '-Os': [
-    ...INLINING, 'private-to-local', 'scalar-replacement=0', 'ssa-rewrite', 'ccp', 'loop-unroll',
-    'eliminate-dead-branches', 'simplify-instructions', 'scalar-replacement=0', 'eliminate-local-single-store',
-    'if-conversion', 'simplify-instructions', ADCE, 'eliminate-dead-branches', 'merge-blocks',
-    'convert-local-access-chains', 'eliminate-local-single-block', ADCE, 'copy-propagate-arrays', 'vector-dce',
-    'eliminate-dead-inserts', 'eliminate-dead-members', 'eliminate-local-single-store', 'merge-blocks', 'ssa-rewrite',
-    'redundancy-elimination', 'simplify-instructions', ADCE, 'cfg-cleanup',
-  ],
+  '-O': FOR_SPEED,
+  '-Os': [...FOR_SPEED, 'eliminate-dead-members', ADCE],
 };
 
 export const PRESET_FLAGS: readonly string[] = Object.keys(PRESETS);
