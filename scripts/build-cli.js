@@ -39,8 +39,8 @@ function bundleProgram() {
   return bundle('src/main/launch/program.ts', {
     format: 'iife',
     globalName: 'program',
-    // It starts its threads from files of its own.
-    external: ['piscina'],
+    // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
+    external: ['piscina', 'zod', 'hono', '@hono/*'],
     supported: { 'dynamic-import': false },
     define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()), 'import.meta.url': '__filename' },
     banner: { js: '(function (require, __filename) { "use strict";' },
