@@ -5,6 +5,7 @@ import { setupQuery } from './api/queries';
 import { BisectionScreen } from './bisection/BisectionScreen';
 import { CompareScreen } from './compare/CompareScreen';
 import { HistoryScreen } from './history/HistoryScreen';
+import { OutcomeToast } from './history/OutcomeToast';
 import { RunDialog } from './pipeline/RunDialog';
 import { SessionScreen } from './session/SessionScreen';
 import { SettingsDialog } from './settings/SettingsDialog';
@@ -29,6 +30,7 @@ export function App(): ReactNode {
       </FaultBoundary>
       <RunDialog />
       <SettingsDialog />
+      <OutcomeToast />
       <DropTarget />
     </>
   );

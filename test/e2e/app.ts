@@ -52,14 +52,16 @@ class App {
     await field.press('Enter');
   }
 
-  async drop(name: string, text: string) {
+  async drop(name: string, content: string | number[]) {
     const dataTransfer = await this.page.evaluateHandle(
       (file) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([file.text], file.name));
+        transfer.items.add(
+          new File([typeof file.content === 'string' ? file.content : new Uint8Array(file.content)], file.name),
+        );
         return transfer;
       },
-      { name, text },
+      { name, content },
     );
     await this.page.getByRole('main').dispatchEvent('drop', { dataTransfer });
   }

@@ -46,7 +46,6 @@ test('a dropped file opens, and markup in it stays text', async ({ app, page }) 
 
   await page.getByRole('link', { name: 'SpirScope' }).click();
   await page.getByRole('button', { name: 'Delete session' }).click();
-  await page.getByRole('button', { name: 'Delete', exact: true }).click();
   await expect(page.getByRole('link', { name })).toHaveCount(0);
   await expect(page.getByText('Each run is kept here')).toBeVisible();
   await page.goBack();

@@ -7,6 +7,8 @@ import { runPasses } from '../../src/core/passes/driver';
 import { parsePipeline } from '../../src/core/passes/pipelines';
 import { Recorder } from '../../src/core/trace/recorder';
 import { snapshotOf, type Snapshot } from '../../src/core/trace/snapshot';
+import { openDatabase, type Database } from '../../src/main/history/database';
+import { History } from '../../src/main/history/history';
 import { resourcesDirectory } from '../../src/main/paths';
 
 const samplesDirectory = join(resourcesDirectory, 'samples');
@@ -24,6 +26,22 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'spirscope-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/** A history that closes when the test ends. */
+export function openHistory(path = join(scratchFolder(), 'history.db')) {
+  const history = new History(path);
+  onTestFinished(() => history.close());
+  return { history, path };
+}
+
+export function withSql<T>(path: string, work: (database: Database) => T) {
+  const database = openDatabase(path);
+  try {
+    return work(database);
+  } finally {
+    database.close();
+  }
 }
 
 /** What the optimizer itself held: element [p][k] is the module after k steps of pass p, and [0][0] the input. */

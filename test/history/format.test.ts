@@ -1,24 +1,20 @@
 import { createHash } from 'node:crypto';
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { stepBoundaries } from '../../src/core/trace/records';
 import { Replay } from '../../src/core/trace/replay';
-import { History } from '../../src/main/history/history';
+import type { History } from '../../src/main/history/history';
+import { readSessionFile } from '../../src/main/history/session-file/read';
 import { builtInOptimizer } from '../../src/main/optimizers/built-in';
 import { expectSame } from '../trace/expect-replay';
-import { SAMPLE, scratchFolder } from './fixtures';
-// The session in format-1.db, and the hash of what `opt` wrote for each prefix of its flags. Neither file ever changes.
+import { openHistory, SAMPLE, scratchFolder } from './fixtures';
+// The session in both fixtures, and the hash of what `opt` wrote for each prefix of its flags. None of them ever changes.
 import expected from './format-1.json';
 
 const hashOf = (content: Uint8Array | Uint32Array) => createHash('sha256').update(content).digest('hex');
 
-it('a history of format 1 opens whole, and takes new sessions', () => {
-  const path = join(scratchFolder(), 'history.db');
-  copyFileSync(join(import.meta.dirname, 'format-1.db'), path);
-  const history = new History(path);
-  onTestFinished(() => history.close());
-
+function expectWhole(history: History) {
   const { id, passes } = expected.session;
   expect(history.session(id)).toMatchObject(expected.session);
   expect(hashOf(history.inputFile(id))).toBe(expected.modules[0]);
@@ -36,6 +32,19 @@ it('a history of format 1 opens whole, and takes new sessions', () => {
     replay.seek(entries, entries.length, 0);
     expectSame(replay.snapshot(), history.snapshot(id, pass - 1), `before pass ${pass}`);
   }
+}
 
-  expect(history.save(builtInOptimizer.record({ fileName: 'new.spv', bytes: SAMPLE, flags: ['-O'] }))).toBe(id + 1);
+it('a history of format 1 opens whole, and takes new sessions', () => {
+  const path = join(scratchFolder(), 'history.db');
+  copyFileSync(join(import.meta.dirname, 'format-1.db'), path);
+  const { history } = openHistory(path);
+  expectWhole(history);
+  expect(history.ids({ search: 'tag:ubung constant' })).toEqual([1]);
+  expect(history.save(builtInOptimizer.record({ fileName: 'new.spv', bytes: SAMPLE, flags: ['-O'] }))).toBe(2);
+});
+
+it('a session file of format 1 imports whole', () => {
+  const { history } = openHistory();
+  history.save(readSessionFile(readFileSync(join(import.meta.dirname, 'format-1.spirscope'))));
+  expectWhole(history);
 });

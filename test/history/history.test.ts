@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { version } from '../../package.json';
 import { InputError } from '../../src/core/errors';
 import { parseModule } from '../../src/core/ir/parse';
@@ -10,28 +10,12 @@ import { parsePipeline } from '../../src/core/passes/pipelines';
 import { readBinary } from '../../src/core/spirv/binary';
 import { countsOf } from '../../src/core/trace/snapshot';
 import { packRemarks, packSnapshot } from '../../src/main/history/chunks';
-import { openDatabase, type Database } from '../../src/main/history/database';
 import { History, NotFoundError } from '../../src/main/history/history';
 import { builtInOptimizer } from '../../src/main/optimizers/built-in';
 import { expectSame } from '../trace/expect-replay';
-import { modulesAtEachStep, SAMPLE, scratchFolder } from './fixtures';
+import { modulesAtEachStep, openHistory, SAMPLE, scratchFolder, withSql } from './fixtures';
 
 const record = (flags = ['-O'], fileName = 'a.spv') => builtInOptimizer.record({ fileName, bytes: SAMPLE, flags });
-
-function open(path = join(scratchFolder(), 'history.db')) {
-  const history = new History(path);
-  onTestFinished(() => history.close());
-  return { history, path };
-}
-
-function withSql<T>(path: string, work: (database: Database) => T) {
-  const database = openDatabase(path);
-  try {
-    return work(database);
-  } finally {
-    database.close();
-  }
-}
 
 const rowCount = (path: string, table: string) =>
   withSql(path, (database) => database.prepare(`SELECT count(*) FROM ${table}`).pluck().get() as number);
@@ -40,12 +24,12 @@ describe('a session', () => {
   it('reopens with all that describes it', () => {
     const fileName = `it's "a"; DROP TABLE sessions; ü.spv`;
     const flags = ['-O', '--target-env=vulkan1.3'];
-    const { history, path } = open(join(scratchFolder(), 'new', 'folder', 'history.db'));
+    const { history, path } = openHistory(join(scratchFolder(), 'new', 'folder', 'history.db'));
     const before = new Date().toISOString();
     const id = history.save(record(flags, fileName));
     history.close();
 
-    const reopened = open(path).history;
+    const reopened = openHistory(path).history;
     const { passes, ...summary } = reopened.session(id);
     expect(reopened.sessions()).toEqual([summary]);
     expect(summary).toMatchObject({
@@ -89,20 +73,20 @@ describe('a session', () => {
       { rule: 1, args: [8, 1, 2] as const },
     ];
     const recording = record();
-    const { history } = open();
+    const { history } = openHistory();
     const id = history.save({ ...recording, passes: [{ ...recording.passes[0], remarks: packRemarks(remarks) }] });
     expect(history.journal(id, 1).remarks).toEqual(remarks);
   });
 
   it('may have no passes', () => {
-    const { history } = open();
+    const { history } = openHistory();
     const id = history.save(record([]));
     expect(history.session(id)).toMatchObject({ passCount: 0, passes: [] });
     expect(history.snapshot(id, 0).words).toEqual(readBinary(SAMPLE));
   });
 
   it('is saved whole or not at all', () => {
-    const { history, path } = open();
+    const { history, path } = openHistory();
     const recording = record();
     const broken = { ...recording.passes[0], journal: { ...recording.passes[0].journal, hash: 'new', size: 0.5 } };
     expect(() => history.save({ ...recording, passes: [...recording.passes, broken] })).toThrow(InputError);
@@ -117,7 +101,7 @@ describe('snapshots', () => {
     ['only the input', () => false],
     ['every third pass', (pass: number) => pass % 3 === 0],
   ])('give what the optimizer held at any step in any order, with checkpoints at %s', (_, hasCheckpoint) => {
-    const { history } = open();
+    const { history } = openHistory();
     const recording = record();
     const passes = recording.passes.map((pass, i) => ({
       ...pass,
@@ -139,7 +123,7 @@ describe('snapshots', () => {
   });
 
   it('of several sessions do not mix, and stay as they were given', () => {
-    const { history } = open();
+    const { history } = openHistory();
     const pipeline = record().passes.map(({ name, argument }) => `--${name}${argument ? `=${argument}` : ''}`);
     const ids = [1, 2, 3, 4, 5].map((length) => history.save(record(pipeline.slice(0, length))));
     const taken = [...ids, ...ids].map((id) => [id, history.snapshot(id, id), history.snapshot(id, 0)] as const);
@@ -150,7 +134,7 @@ describe('snapshots', () => {
   });
 
   it('of what does not exist are refused', () => {
-    const { history } = open();
+    const { history } = openHistory();
     const id = history.save(record());
     for (const [session, pass, step] of [
       [id + 1, 0],
@@ -168,7 +152,7 @@ describe('snapshots', () => {
     ['is garbage', "x'ffffffff'"],
     ['holds other content', '(SELECT data FROM chunks ORDER BY size LIMIT 1)'],
   ])('are refused if a chunk %s', (_, data) => {
-    const { history, path } = open();
+    const { history, path } = openHistory();
     const id = history.save(record());
     withSql(path, (database) => database.exec(`UPDATE chunks SET data = ${data} WHERE size = ${SAMPLE.length}`));
     expect(() => history.snapshot(id, 0)).toThrow(/history\.db: the history is damaged \(chunk \w+ does not match/);
@@ -177,7 +161,7 @@ describe('snapshots', () => {
 
 describe('the history', () => {
   it('stores equal content once, and drops it with its last session', () => {
-    const { history, path } = open();
+    const { history, path } = openHistory();
     const first = history.save(record());
     const chunks = rowCount(path, 'chunks');
     const second = history.save(record());
@@ -192,8 +176,8 @@ describe('the history', () => {
   });
 
   it('sees what another connection saves and removes', () => {
-    const { history, path } = open();
-    const other = open(path).history;
+    const { history, path } = openHistory();
+    const other = openHistory(path).history;
     const id = other.save(record());
     expect(history.snapshot(id, 0).words).toEqual(readBinary(SAMPLE));
     other.remove(id);
@@ -201,7 +185,7 @@ describe('the history', () => {
   });
 
   it('is in WAL mode', () => {
-    const { history, path } = open();
+    const { history, path } = openHistory();
     history.close();
     expect([...readFileSync(path).subarray(18, 20)]).toEqual([2, 2]);
   });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme } from 'electron';
+import { SESSION_FILE_EXTENSION } from '../../core/session-file';
 import { SOURCE_EXTENSIONS } from '../../core/source/languages';
 import { preloadBundle, resourcesDirectory } from '../paths';
 
@@ -41,6 +42,7 @@ export async function pickShader(window: BrowserWindow): Promise<string | undefi
     properties: ['openFile'],
     filters: [
       { name: 'SPIR-V, GLSL, HLSL and Slang', extensions: ['spv', 'spvasm', 'spirv', ...SOURCE_EXTENSIONS] },
+      { name: 'Exported sessions', extensions: [SESSION_FILE_EXTENSION] },
       { name: 'All files', extensions: ['*'] },
     ],
   });

@@ -30,6 +30,10 @@ export async function bodyOf<Body>(request: Promise<Answer & { json(): Promise<B
   return (await succeeded(request)).json();
 }
 
+export async function blobOf(request: Promise<Answer & Pick<Response, 'blob'>>): Promise<Blob> {
+  return (await succeeded(request)).blob();
+}
+
 /** The events of an answer that is one line of JSON for each. */
 export async function* eventsOf<Event>(request: Promise<Answer & Pick<Response, 'body'>>): AsyncGenerator<Event> {
   const reader = (await succeeded(request)).body!.pipeThrough(new TextDecoderStream()).getReader();

@@ -9,10 +9,10 @@ export const setupQuery = queryOptions<Setup>({
   gcTime: Infinity,
 });
 
-/** The command line records into the same history, so this list is never taken as fresh. */
-export const sessionsQuery = queryOptions<SessionSummary[]>({
+/** The latest sessions. The command line records into the same history, so this list is never taken as fresh. */
+export const sessionsQuery = queryOptions<readonly SessionSummary[]>({
   queryKey: ['sessions'],
-  queryFn: () => bodyOf(api.sessions.$get()),
+  queryFn: async () => (await bodyOf(api.history.$get({ query: { limit: '200' } }))).rows,
   staleTime: 0,
 });
 

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { SESSION_FILE_EXTENSION, SESSION_FILE_MAGIC } from '../../core/session-file';
 import type { Labels, SessionSummary } from '../../main/history/session';
 import { api, blobOf, bodyOf } from '../api/client';
-import { saveFile } from '../export/save-file';
+import { save } from '../export/save';
 import { plural } from '../shell/format';
 import { HISTORY_ADDRESS, navigate, sessionAddress } from '../shell/route';
 import { refreshHistory } from './queries';
@@ -83,7 +83,7 @@ export function exportSession(session: SessionSummary): Promise<boolean> {
   tell({ text: `Exporting session ${session.id}…`, isPending: true });
   return attempt('The session was not exported', async () => {
     const file = await blobOf(api.history.export.$get({ query: { id: String(session.id) } }));
-    saveFile(file, `${stem}-${session.id}.${SESSION_FILE_EXTENSION}`);
+    save(file, `${stem}-${session.id}.${SESSION_FILE_EXTENSION}`);
     tell(undefined);
   });
 }

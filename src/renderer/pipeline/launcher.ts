@@ -1,10 +1,12 @@
 import type { InferRequestType } from 'hono/client';
 import { create } from 'zustand';
+import { SESSION_FILE_EXTENSION } from '../../core/session-file';
 import type { RunEvent, Source } from '../../main/api/runs';
 import type { CompileOptions } from '../../main/compilers/compilation';
 import type { CompileReport } from '../../main/compilers/report';
 import type { Progress } from '../../main/optimizers/optimizer';
 import { api, bodyOf, eventsOf } from '../api/client';
+import { importSessions, isSessionFile } from '../history/actions';
 import { plural } from '../shell/format';
 import { navigate, sessionAddress } from '../shell/route';
 import { compileFields, initialCompileOptions } from '../source/compile-request';
@@ -45,11 +47,19 @@ export function openShader(shader: Shader | undefined, note?: string): void {
 }
 
 export function openPath(path: string, note?: string): void {
-  openShader({ source: { kind: 'path', path }, name: path.split(/[/\\]/).at(-1)!, origin: path }, note);
+  if (path.endsWith(`.${SESSION_FILE_EXTENSION}`)) void importSessions([{ path }]);
+  else openShader({ source: { kind: 'path', path }, name: path.split(/[/\\]/).at(-1)!, origin: path }, note);
 }
 
-/** Opens a file that was dropped or chosen in the page. Only the desktop can tell its path. */
-export function openFile(file: File, ignoredCount = 0): void {
+/** Opens files that were dropped or chosen in the page: as exported sessions, or else the first as a shader. */
+export async function openFiles(files: readonly File[]): Promise<void> {
+  const areSessions = await Promise.all(files.map(isSessionFile));
+  if (areSessions.includes(true)) await importSessions(files.map((file) => ({ file })));
+  else openFile(files[0], files.length - 1);
+}
+
+/** Only the desktop can tell its path. */
+function openFile(file: File, ignoredCount: number): void {
   const note =
     ignoredCount > 0 ? `A session holds one shader: ${plural(ignoredCount, 'other file')} left out.` : undefined;
   const path = window.spirscope?.pathForFile(file);

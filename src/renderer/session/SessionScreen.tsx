@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { api, bodyOf } from '../api/client';
 import { CompareWithButton } from '../compare/CompareWithButton';
+import { SessionTitle } from '../history/SessionTitle';
 import { Inspector, InspectorButton } from '../inspector/Inspector';
 import { useInspector } from '../inspector/state';
 import { useCommands } from '../palette/registry';
@@ -54,7 +55,7 @@ export function SessionScreen({ id, pass = 0, uid }: { id: number; pass?: number
 
 function Workspace(): ReactNode {
   const session = useSession((state) => state.session);
-  const { id, fileName, filePath, flags, warnings, compilation } = session;
+  const { id, flags, warnings, compilation } = session;
   const error = useSession((state) => state.error);
   const step = useSession((state) => state.step);
   const select = useSession((state) => state.select);
@@ -70,12 +71,9 @@ function Workspace(): ReactNode {
   useCommands('General', [{ title: 'Clear the selection', keys: ['Escape'], run: () => select(0) }]);
   return (
     <>
-      <title>{`${fileName} – SpirScope`}</title>
       <TopBar>
         <span className="crumb">/</span>
-        <h1 className="session-name truncate" title={filePath}>
-          {fileName}
-        </h1>
+        <SessionTitle session={session} />
         <OptimizerChip />
         {flags.length > 0 && (
           <span className="chip truncate session-flags" title={flags.join(' ')}>

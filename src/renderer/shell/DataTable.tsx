@@ -40,6 +40,8 @@ interface Props<Row> {
   readonly onCurrent?: (row: Row) => void;
   /** Enter, or a double click. */
   readonly onOpen?: (row: Row) => void;
+  /** For a table that fetches what it shows: the range of rows that is drawn. */
+  readonly onShown?: (first: number, end: number) => void;
   /** For a table in which several rows can be selected. */
   readonly isSelected?: (row: Row) => boolean;
   /** Their keys work while the focus is in the table. */
@@ -50,7 +52,7 @@ interface Props<Row> {
 
 /** A sortable table of any length. It fills a flex column, or takes the height that `.data-table` is given. */
 export function DataTable<Row>(props: Props<Row>): ReactNode {
-  const { label, columns, keyOf, rowHeight = 28, onOpen, isSelected, commands = [] } = props;
+  const { label, columns, keyOf, rowHeight = 28, onOpen, onShown, isSelected, commands = [] } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   const [ownSort, setOwnSort] = useState(props.sort);
@@ -117,6 +119,8 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
 
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
   const shown = virtualizer.getVirtualItems().map(({ index }) => index);
+  const [first = 0] = shown;
+  useLayoutEffect(() => onShown?.(first, first + shown.length), [onShown, first, shown.length]);
   return (
     <div className="data-table">
       <div

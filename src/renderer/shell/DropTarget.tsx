@@ -1,6 +1,6 @@
 import { FileDown } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { openFile } from '../pipeline/launcher';
+import { openFiles } from '../pipeline/launcher';
 
 /** Takes a file that is dropped anywhere in the window. */
 export function DropTarget(): ReactNode {
@@ -19,8 +19,7 @@ export function DropTarget(): ReactNode {
     on('dragleave', ({ relatedTarget }) => setHovering(relatedTarget !== null));
     on('drop', ({ dataTransfer }) => {
       setHovering(false);
-      const [file, ...others] = dataTransfer!.files;
-      openFile(file, others.length);
+      void openFiles([...dataTransfer!.files]);
     });
     return () => controller.abort();
   }, []);

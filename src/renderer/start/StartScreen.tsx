@@ -2,7 +2,7 @@ import './start.css';
 import { FolderOpen, Upload } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { useSetup } from '../api/queries';
-import { openFile, openShader, pickFile } from '../pipeline/launcher';
+import { openFiles, openShader, pickFile } from '../pipeline/launcher';
 import { TopBar } from '../shell/TopBar';
 import { PathField } from './PathField';
 import { RecentSessions } from './RecentSessions';
@@ -65,7 +65,7 @@ function BrowserOpener(): ReactNode {
             hidden
             onChange={({ target }) => {
               const file = target.files?.item(0);
-              if (file) openFile(file);
+              if (file) void openFiles([file]);
               // Or choosing the same file again would go unnoticed.
               target.value = '';
             }}
