@@ -10,22 +10,15 @@ import { Jobs } from '../../src/main/jobs/jobs';
 import { BIN, INVALID_TEXT, VALID_TEXT, workspace } from '../cli/spirscope';
 import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../history/fixtures';
 import { hasTool, toolPath } from '../support/tools';
+import { UP_TO_SSA_REWRITE, writeStandIn } from './stand-in';
 import { assertFaithful, plainRun, recordWith, replayed } from './support';
 
 const FLAGS = ['--merge-return', '--inline-entry-points-exhaustive', '--ssa-rewrite', '--ccp'];
 const WAIT = { timeout: 60_000 };
 
-/** A script that answers `--version` and `--help` as spirv-opt does, and runs `body` for all else. */
-function standIn(body: string) {
-  // No shell reads this name.
-  const path = join(scratchFolder(), 'opt $(false); x');
-  const start = `REAL='${toolPath('spirv-opt')}'; case "$1" in --version|--help) exec "$REAL" "$1";; esac`;
-  writeFileSync(path, `#!/bin/sh\n${start}\nfor OUT; do :; done\n${body}\n`, { mode: 0o755 });
-  return path;
-}
+// No shell reads this name.
+const standIn = (body: string) => writeStandIn(join(scratchFolder(), 'opt $(false); x'), body);
 
-/** Prints what spirv-opt does before its third pass runs. */
-const UP_TO_THIRD_PASS = `"$REAL" "$@" 2>&1 | awk '/^ +ssa-rewrite /{ stop = 1 } !stop' >&2; rm "$OUT"`;
 /** Holds a pipe open for as long as it or its child lives, and notes the child. */
 const HANG = 'sleep 600 & echo $! >> "$0.pids"; wait';
 
@@ -47,7 +40,7 @@ const expectAllToEnd = (path: string) => expect.poll(() => pidsOf(path).filter(i
 
 describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('an optimizer that', () => {
   it('crashes leaves a session up to that pass, which opens without it', () => {
-    const path = standIn(`${UP_TO_THIRD_PASS}; printf 'out of luck' >&2; kill -SEGV $$`);
+    const path = standIn(`${UP_TO_SSA_REWRITE}; printf 'out of luck' >&2; kill -SEGV $$`);
     const { run, succeed, read } = workspace();
     const { status, text, stderr } = run(['record', ...FLAGS, 'in.spv', '--optimizer', path]);
     const message = 'spirv-opt crashed with SIGSEGV in pass 3, --ssa-rewrite: out of luck';
@@ -63,7 +56,7 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('an optimiz
   });
 
   it('hangs is ended at the time limit, with what it started', async () => {
-    const path = standIn(`${UP_TO_THIRD_PASS}; ${HANG}`);
+    const path = standIn(`${UP_TO_SSA_REWRITE}; ${HANG}`);
     const { passes, failure } = await recordWith(path, SAMPLE, FLAGS, 5);
     expect([passes.length, failure]).toMatchObject([2, { kind: 'time-limit', pass: 3 }]);
     await expectBothToStart(path);
