@@ -43,7 +43,7 @@ export function PassList({ passes, onChange }: Props): ReactNode {
     return <EmptyState>Add passes from the left. With none, the session shows the module as it is.</EmptyState>;
   return (
     <>
-      <ol ref={list} className="pass-list" aria-label="Pipeline order">
+      <ol ref={list} className="pass-list" aria-label="Pipeline order" tabIndex={onChange ? undefined : 0}>
         {passes.map((entry, index) => {
           const { key, name, argument } = entry;
           const { description = unlisted, parameter } = known.find((pass) => pass.name === name) ?? {};

@@ -28,7 +28,7 @@ export function PipelinePicker(): ReactNode {
   if (!preset && draft.preset !== CUSTOM) return null;
   const choices = [
     ...presets.map(({ flag }) => ({ value: flag, title: flag, purpose: PURPOSES[flag] })),
-    { value: CUSTOM, title: 'Custom', purpose: 'Choose and reorder passes' },
+    { value: CUSTOM, title: 'Custom', purpose: 'Your own passes' },
   ];
   return (
     <>

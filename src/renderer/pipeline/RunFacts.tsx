@@ -94,7 +94,7 @@ export function FailureMark({ pass }: { pass: number }): ReactNode {
   return (
     <strong className="row failure-mark">
       <CircleAlert size={12} />
-      {FAILURE_TITLES[failure.kind]} {failure.pass !== pass && 'next'}
+      {failure.pass === pass ? FAILURE_TITLES[failure.kind] : `Then ${FAILURE_TITLES[failure.kind].toLowerCase()}`}
     </strong>
   );
 }

@@ -60,7 +60,7 @@ export function Combobox<Item>({
         {...input}
       />
       <div className="combobox-list">
-        <ul role="listbox" id={listId} aria-label={listLabel}>
+        <ul tabIndex={-1} role="listbox" id={listId} aria-label={listLabel}>
           {items.map((item, index) => (
             <li
               key={keyOf(item)}

@@ -17,6 +17,7 @@ export function SurveyForm(): ReactNode {
   const set = useSurveyForm.setState;
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
+    set({ against });
     void startSurvey({ ...form, against });
   };
   return (

@@ -23,7 +23,7 @@ export function formatPercent(percent: number | null): string {
 export function OutcomeLabel({ outcome }: { outcome: Outcome }): ReactNode {
   const { label, icon: Icon } = OUTCOMES[outcome];
   return (
-    <span className="outcome" data-outcome={outcome}>
+    <span className="survey-outcome" data-outcome={outcome}>
       <Icon size={13} />
       {label}
     </span>
