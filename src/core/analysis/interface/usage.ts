@@ -8,6 +8,7 @@ import { opName } from '../../spirv/grammar';
 import { isPlainAccessChain, isVariable } from '../../spirv/opcodes';
 import type { Entry, ModuleFlow } from '../flow/module-flow';
 import { basePointerOf, dataTypeOf, isReadOnlyMemory, storageOf } from '../memory';
+import { initializerOf } from '../variable-accesses';
 import { imageTypeOf } from './type-names';
 
 /** Which members of a struct, or of the structs of an array, are touched. */
@@ -105,6 +106,8 @@ export class Usages {
   private follow(variable: Id): Usage {
     const { ir } = this;
     const usage: Usage = { isUsed: false, isRead: false, isWritten: false, parts: new MemberUse() };
+    if (storageOf(ir, variable) === StorageClass.Output && initializerOf(ir, variable))
+      usage.isWritten = usage.parts.isWhole = true;
     const traces: Trace[] = [{ id: variable, type: dataTypeOf(ir, variable), parts: usage.parts }];
     const seen = new Map<Id, Set<MemberUse>>();
     for (const trace of traces) {

@@ -6,6 +6,8 @@ import { readModule, truncationHint, type ReadOptions } from '../../read-module'
 import { versionText } from '../../spirv/binary';
 import { Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
+import { findingsOf } from '../findings/entry-findings';
+import { moduleFindings } from '../findings/declarations';
 import { ModuleFlow } from '../flow/module-flow';
 import { requirementsOf } from '../interface/capabilities';
 import { interfaceOf } from '../interface/shader-interface';
@@ -13,7 +15,7 @@ import { divergenceChain } from '../uniformity/chains';
 import { Level } from '../uniformity/sources';
 import { CostBreakdown } from './cost-report';
 import { EntryAnalysis, ModuleAnalysis } from './entry-analysis';
-import { gravestFirst } from './finding-kinds';
+import { withFindings } from './finding-kinds';
 import { highestMetrics, type Metrics } from './metrics';
 import { Places, type TextOrigin } from './places';
 import {
@@ -51,12 +53,9 @@ export function analyzeModule(ir: Module, options: AnalyzeOptions = {}, text: Te
   const module = new ModuleAnalysis(new ModuleFlow(ir));
   const places = new Places(module.flow, text);
   const requirements = requirementsOf(places);
-  const entryPoints = module.flow.entries
-    .map((entry) => reportOn(new EntryAnalysis(module, entry), places, options))
-    .map((report) => ({
-      ...report,
-      findings: gravestFirst(report.findings.filter(({ id }) => !options.disable?.includes(id))),
-    }));
+  const reports = module.flow.entries.map((entry) => reportOn(new EntryAnalysis(module, entry), places, options));
+  const shared = moduleFindings(module, requirements, reports);
+  const entryPoints = reports.map((report, index) => withFindings(report, index === 0 ? shared : [], options.disable));
   const metrics = highestMetrics(entryPoints.map((report) => report.metrics));
   return { version: versionText(ir.version), metrics, ...requirements, entryPoints };
 }
@@ -96,7 +95,7 @@ function reportOn(analysis: EntryAnalysis, places: Places, { detail }: AnalyzeOp
       live: pressure.liveAtPeak().map(({ value, components }) => ({ place: places.ofValue(value), components })),
     },
     uniformity: uniformityOf(analysis, places),
-    findings: [],
+    findings: findingsOf(analysis, places, shaderInterface),
     notes: analysis.contexts.areShared ? [SHARED_CONTEXTS] : [],
     detail: detail ? breakdown.detail() : undefined,
   };

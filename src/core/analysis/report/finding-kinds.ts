@@ -1,4 +1,4 @@
-import type { Finding, Place, Step } from './types';
+import type { EntryPointReport, Finding, Place, Step } from './types';
 
 /** The gravest first. */
 export const SEVERITIES = ['error', 'warning', 'note'] as const;
@@ -107,7 +107,13 @@ export function finding(id: FindingId, place: Place, reason: string, chain: read
   return { id, severity, place, reason, advice, chain };
 }
 
-export function gravestFirst(findings: readonly Finding[]): Finding[] {
+/** Adds findings, drops those that are switched off, and puts the gravest first. */
+export function withFindings(
+  report: EntryPointReport,
+  more: readonly Finding[],
+  disabled: readonly FindingId[] = [],
+): EntryPointReport {
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
-  return findings.toSorted((a, b) => rank(a) - rank(b) || a.place.uid - b.place.uid);
+  const findings = [...report.findings, ...more].filter(({ id }) => !disabled.includes(id));
+  return { ...report, findings: findings.sort((a, b) => rank(a) - rank(b) || a.place.uid - b.place.uid) };
 }

@@ -1,0 +1,130 @@
+import { Op } from '../../spirv/generated/enums';
+import { NO_NODE, type Node } from '../cfg';
+import type { Context, Occurrence } from '../flow/contexts';
+import { Role, type Value } from '../flow/values';
+import type { EntryAnalysis } from '../report/entry-analysis';
+import type { Trail } from './undefinedness';
+
+const MAX_SLICE = 96;
+const MAX_GUARDS = 64;
+
+/**
+ * Whether the undefined path may be impossible, since a condition on the way to the use has to do with the one that
+ * skipped the write: `if (c) x = 1; ... if (c) use(x)`, or a flag that is set beside the variable.
+ */
+export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, choices, origin }: Trail): boolean {
+  if (choices.length === 0) return false;
+  const merges = steps.filter(({ value }) => isMerging(value));
+  const deciders = choices.map((choice) => ({
+    choice,
+    marks: sliceOf(analysis, choice.context, decidersOf(analysis, choice)),
+  }));
+  // Compilers put OpUndef on paths that they know a flag or a tag to rule out.
+  if (!origin.value.cell && deciders.some(({ marks }) => marks.some((mark) => mark.includes('join')))) return true;
+
+  /** For each mark, where the latest guard that has it stands in each context. */
+  const latest = new Map<string, Map<Context, Node>>();
+  const note = (context: Context, guard: Value, block: Node): void => {
+    for (const mark of sliceOf(analysis, context, [guard])) {
+      const places = latest.get(mark) ?? new Map<Context, Node>();
+      latest.set(mark, places.set(context, Math.max(block, places.get(context) ?? 0)));
+    }
+  };
+  const seen = new Set<number>();
+  const since = new Map<Context, Node>();
+  for (const { context, value } of merges) since.set(context, Math.min(value.block, since.get(context) ?? Infinity));
+  for (const { context, value, vias } of [{ ...use, vias: [] }, ...steps]) {
+    const isSelection =
+      analysis.module.flow.ir.op(value.inst) === Op.Select && !choices.some((choice) => choice.value === value);
+    if (isSelection) note(context, value.inputs()[0].from, value.block);
+    const guards = [value.block, ...vias].flatMap((block) =>
+      guardsOf(analysis, context, block, since.get(context) ?? Infinity),
+    );
+    for (const guard of [...guards, ...vias.flatMap((via) => branchOf(analysis, context, via))]) {
+      if (!seen.has(context.firstValue + guard.index)) note(context, guard, guard.block);
+      seen.add(context.firstValue + guard.index);
+    }
+  }
+  const isTestedAfter = ({ context, value }: Occurrence, mark: string): boolean =>
+    [...(latest.get(mark) ?? [])].some(([other, block]) => other !== context || block >= value.block);
+  return (
+    merges.some((merge) => isTestedAfter(merge, markOf(merge.context, merge.value))) ||
+    deciders.some(({ choice, marks }) => marks.some((mark) => isTestedAfter(choice, mark)))
+  );
+}
+
+/** All the phis of one block share a mark, and so do all the results of one call. */
+function markOf({ firstValue }: Context, { role, block, call, index }: Value): string {
+  return `${firstValue} ${role === Role.Phi ? `join ${block}` : role === Role.Result ? `call ${call}` : `value ${index}`}`;
+}
+
+function isMerging({ role }: Value): boolean {
+  return role === Role.Phi || role === Role.Result || role === Role.Incoming;
+}
+
+function branchOf({ module: { flow: module } }: EntryAnalysis, { flow: { graph } }: Context, block: Node): Value[] {
+  return graph.successors[block].length > 1 ? [module.values[module.ir.terminator(graph.blocks[block])]!] : [];
+}
+
+/** The conditions that choose among the inputs of a phi or a selection. */
+function decidersOf(analysis: EntryAnalysis, { context, value }: Occurrence): Value[] {
+  if (value.role !== Role.Phi) return [value.inputs()[0].from];
+  const { dominators, loopOf } = context.flow.graph;
+  const loop = loopOf[value.block];
+  const [first, end] =
+    loop?.header === value.block ? [value.block, loop.end] : [dominators.parent[value.block], value.block];
+  return Array.from({ length: Math.min(end - first, MAX_GUARDS) }, (_, i) =>
+    branchOf(analysis, context, first + i),
+  ).flat();
+}
+
+/** The branches from block `since` on that decide whether a block runs. */
+function guardsOf(analysis: EntryAnalysis, context: Context, block: Node, since: Node): Value[] {
+  const { parent } = context.flow.graph.dominators;
+  const reconvergence = analysis.module.reconvergenceOf(context.flow);
+  const guards: Value[] = [];
+  for (
+    let above = parent[block], left = MAX_GUARDS;
+    above !== NO_NODE && above >= since && left > 0;
+    above = parent[above], left--
+  ) {
+    if (reconvergence.after(above) > block) guards.push(...branchOf(analysis, context, above));
+  }
+  return guards;
+}
+
+/** Names what some conditions are computed from. Two loads of one constant address get the same name. */
+function sliceOf(
+  { module: { flow: module } }: EntryAnalysis,
+  context: Context,
+  conditions: readonly Value[],
+): string[] {
+  const { ir } = module;
+  const marks: string[] = [];
+  const slice = new Set(conditions.map(({ origin }) => origin));
+  for (const value of slice) {
+    if (value.constant || marks.length > MAX_SLICE) continue;
+    if (value.isOpaque && ir.op(value.inst) === Op.Load) {
+      const pointer = ir.def(ir.arg(value.inst, 0));
+      marks.push(
+        `load ${
+          ir.blockOf(pointer)
+            ? ir
+                .args(pointer)
+                .map((id) => (ir.blockOf(ir.def(id)) ? '*' : id))
+                .join()
+            : ir.id(pointer)
+        }`,
+      );
+    } else if (value.role === Role.Global) {
+      marks.push(`global ${value.inst}`);
+    } else {
+      marks.push(markOf(context, value));
+    }
+    // A short-circuit condition hides its operands behind a phi of booleans.
+    const isFlag = value.role === Role.Phi && ir.opOf(value.type) === Op.TypeBool;
+    if ((value.role === Role.Instruction && !value.isOpaque) || isFlag)
+      for (const { from } of value.inputs()) slice.add(from.origin);
+  }
+  return marks;
+}
