@@ -1,12 +1,23 @@
 import { defineConfig } from 'vitest/config';
 
+/** These replace modules, so each needs a process of its own. */
+const ISOLATED = ['test/desktop/main.test.ts', 'test/inputs/limits.test.ts'];
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.{ts,tsx}'],
     // The default leaves a core idle, which on two cores doubles the time.
     maxWorkers: '100%',
     // These limits only end a test that hangs. Speed is measured in bench/.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    unstubEnvs: true,
+    projects: [
+      // Loading and compiling the core anew for each file would take longer than most of the tests.
+      {
+        extends: true,
+        test: { name: 'shared', include: ['test/**/*.test.{ts,tsx}'], exclude: ISOLATED, isolate: false },
+      },
+      { extends: true, test: { name: 'isolated', include: ISOLATED } },
+    ],
   },
 });

@@ -1,35 +1,15 @@
-// `opt -O` beside `spirv-opt -O` on the large modules: `node bench/optimizer.js [RUNS]`.
-import { join } from 'node:path';
-import {
-  corpusPath,
-  geometricMean,
-  largeModules,
-  median,
-  printTable,
-  scratch,
-  seconds,
-  spirscope,
-  tool,
-} from './harness.js';
+// The optimizer against its targets, beside spirv-opt: `node bench/optimizer.js [--runs N] [PART…]`. It needs GNU time.
+import { parseArgs } from 'node:util';
+import { printTable } from './harness.js';
+import { corpus } from './targets/corpus.js';
+import { growth } from './targets/growth.js';
+import { large } from './targets/large.js';
+import { startUp } from './targets/start-up.js';
 
-const runs = Number(process.argv[2] ?? 3);
-const speedups = [];
-const rows = largeModules().map((name) => {
-  const args = ['-O', '--skip-validation', corpusPath(name), '-o', join(scratch, 'out.spv')];
-  const pairs = Array.from({ length: runs }, () => [
-    seconds([...spirscope, 'opt', ...args]),
-    seconds([tool('spirv-opt'), ...args]),
-  ]);
-  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-  speedups.push(theirs / ours);
-  return {
-    Module: name,
-    SpirScope: `${ours.toFixed(2)} s`,
-    'spirv-opt': `${theirs.toFixed(2)} s`,
-    'Times faster': (theirs / ours).toFixed(2),
-  };
+const PARTS = { large, corpus, 'start-up': startUp, growth };
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '1' } },
 });
-printTable([
-  ...rows,
-  { Module: 'Geometric mean', SpirScope: '', 'spirv-opt': '', 'Times faster': geometricMean(speedups).toFixed(2) },
-]);
+const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
+printTable(chosen.flatMap((name) => PARTS[name](Number(values.runs))));

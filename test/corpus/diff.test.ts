@@ -3,10 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { areIdentical, diffModules } from '../../src/core/diff/diff';
 import { loadWords } from '../../src/core/load';
 import { mutated, MUTATIONS, scrambled, seeded } from '../diff/variants';
-import { corpusModules, hasCorpus } from '../support/corpus';
+import { corpusSample, hasCorpus } from '../support/corpus';
 
 describe.runIf(hasCorpus)('a scrambled copy is identical, and different once a word is changed', () => {
-  it.each(corpusModules())('$name', ({ path, targetEnv, size }) => {
+  it.each(corpusSample())('$name', ({ path, targetEnv, size }) => {
     const { words } = loadWords(readFileSync(path), { targetEnv });
     const random = seeded(size);
     const copy = scrambled(words, random);

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, it } from 'vitest';
 import { loadWords } from '../../src/core/load';
-import { corpusModules, hasCorpus } from '../support/corpus';
+import { corpusSample, hasCorpus } from '../support/corpus';
 import { expectReplayToFollow } from '../trace/expect-replay';
 
 describe.runIf(hasCorpus)('replay follows -O forward and backward', () => {
-  it.each(corpusModules())('$name', ({ path, targetEnv }) => {
+  it.each(corpusSample())('$name', ({ path, targetEnv }) => {
     expectReplayToFollow(loadWords(readFileSync(path), { targetEnv }).words, ['-O']);
   });
 });

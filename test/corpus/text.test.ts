@@ -7,11 +7,14 @@ import { lowestVersion } from '../../src/core/spirv/lowest-version';
 import { assemble } from '../../src/core/spirv/text/assembler';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
 import { expectSameText, expectSameWords, spirvAs, spirvDis } from '../spirv/support';
-import { corpusModules, hasCorpus, type CorpusModule } from '../support/corpus';
+import { corpusModules, corpusSample, hasCorpus, type CorpusModule } from '../support/corpus';
 import { hasTool, runTool } from '../support/tools';
 
-function forEachModule(check: (module: CorpusModule & { bytes: Buffer; words: Uint32Array }) => void) {
-  for (const module of corpusModules()) {
+function forEachOf(
+  modules: CorpusModule[],
+  check: (module: CorpusModule & { bytes: Buffer; words: Uint32Array }) => void,
+) {
+  for (const module of modules) {
     const bytes = readFileSync(module.path);
     check({ ...module, bytes, words: loadWords(bytes, { targetEnv: module.targetEnv }).words });
   }
@@ -21,14 +24,14 @@ const isText = (name: string) => name.endsWith('.spvasm');
 
 describe.skipIf(!hasCorpus)('the corpus', () => {
   test('comes out of the IR byte for byte', () => {
-    forEachModule(({ name, bytes, words }) => {
+    forEachOf(corpusModules(), ({ name, bytes, words }) => {
       const written = Buffer.from(writeBinary(parseModule(words).toWords()));
       expect(written.equals(isText(name) ? writeBinary(words) : bytes), name).toBe(true);
     });
   });
 
   test('comes back from text with the same version and instructions', () => {
-    forEachModule(({ name, words }) => {
+    forEachOf(corpusModules(), ({ name, words }) => {
       const text = disassemble(words, { rawIds: true });
       const again = assemble(text, { preserveNumericIds: true }).words;
       // The text does not carry the generator, nor a bound that is above the highest id.
@@ -39,7 +42,7 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
 
   describe.skipIf(!['spirv-as', 'spirv-dis', 'spirv-val'].every(hasTool))('beside SPIRV-Tools', () => {
     test('is printed and assembled alike', () => {
-      forEachModule(({ name, bytes, words, targetEnv }) => {
+      forEachOf(corpusSample(), ({ name, bytes, words, targetEnv }) => {
         if (isText(name)) expectSameWords(words, spirvAs(bytes.toString(), '--target-env', targetEnv), name);
         const text = disassemble(words);
         expectSameText(text, spirvDis(words), name);
@@ -49,7 +52,7 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
 
     test('stays valid at the version that text without a header gets', () => {
       const complaints: string[] = [];
-      forEachModule(({ name, words, targetEnv, validatorFlags }) => {
+      forEachOf(corpusSample(), ({ name, words, targetEnv, validatorFlags }) => {
         const version: number = lowestVersion(words);
         if (version === words[HeaderWord.Version]) return;
         const lowered = words.with(HeaderWord.Version, version);

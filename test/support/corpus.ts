@@ -29,3 +29,12 @@ export function corpusModules(): CorpusModule[] {
     return { name, path: join(corpusDirectory, name), targetEnv, validatorFlags, size: Number(size) };
   });
 }
+
+const SAMPLE_STRIDE = 6;
+const SAMPLE_MAX_BYTES = 200_000;
+
+/** For suites that would take minutes on all of it: a part of each folder, unless the whole is asked for. */
+export function corpusSample(): CorpusModule[] {
+  if (process.env.SPIRSCOPE_WHOLE_CORPUS === 'true') return corpusModules();
+  return corpusModules().filter(({ size }, index) => index % SAMPLE_STRIDE === 0 && size <= SAMPLE_MAX_BYTES);
+}
