@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import type { CompareEvent } from '../../src/main/api/routes/compare';
 import type { BlockText, FlowGraph, Line, Overview } from '../../src/main/api/views/models';
+import type { Measurement } from '../../src/main/compare/measurement';
 import type { FunctionRow } from '../../src/main/compare/tasks';
 import { rowsOf } from '../../src/renderer/compare/rows';
-import { INVALID, NO_FUNCTIONS, shader } from '../api/shaders';
+import { ADDS_ZERO, INVALID, NO_FUNCTIONS, shader } from '../api/shaders';
 import { eventsOf, openWorkbench, sample, textOf, upload, type RunSource } from '../api/support';
 import { randomProgram } from '../support/random-program';
 
@@ -148,6 +149,16 @@ it.each([1, 2, 3, 4])('the overlaid CFG of program %i holds the graphs of both s
       expect(revealed.blocks.map((block) => block.uid)).toContain(uid);
     }
   }
+});
+
+it('each module of a session is measured, and an invalid one says why it is not', async () => {
+  const measured = (id: number, pass: number) => json<Measurement>(`/compare/measurements/${id}/${pass}`);
+  const valid = await session(upload(ADDS_ZERO), '--simplify-instructions --eliminate-dead-code-aggressive');
+  const [before, after] = [await measured(valid, 0), await measured(valid, 2)];
+  expect([before.metrics?.arithmetic, after.metrics?.arithmetic]).toEqual([2, 0]);
+  const invalid = await measured(await session(upload(INVALID), '--skip-validation --compact-ids'), 0);
+  expect(invalid.metrics).toBeNull();
+  expect(invalid.reason).toMatch(/^the module is invalid: word \d+/);
 });
 
 it('a session or a row that does not exist is named', async () => {

@@ -87,6 +87,13 @@ test('two sessions are compared from their first divergence, and lead back into 
     await expect(page.getByRole('heading', { name: 'Input' })).toBeVisible();
     await expect(page.getByText('All functions are identical.')).toBeVisible();
   });
+
+  await test.step('the table and the chart show the figures of shader analysis', async () => {
+    await page.getByRole('radio', { name: 'Whole shader' }).click();
+    await expect(page.getByRole('row', { name: 'Loops that can repeat' })).toContainText('Loops11');
+    await page.getByRole('combobox', { name: 'Charted figure' }).selectOption('Loops');
+    await expect(page.getByRole('region', { name: 'Charts' })).toContainText('A 1B 1');
+  });
 });
 
 test('sessions of different inputs are picked and compared all the same', async ({ app, page }) => {

@@ -96,6 +96,7 @@ it.runIf(older && hasTool('spirv-opt'))(
       identical: false,
       inputsDiffer: false,
       firstDivergence: { pass: 'loop-unroll' },
+      analysis: { a: { metrics: { loops: 0, descriptors: 2 } }, b: { metrics: { loops: 0, descriptors: 2 } } },
     });
     expect(run('compare 1 2').text).toContain('They first differ after loop-unroll (pass 20 of A, pass 20 of B).');
     expect(JSON.parse(succeed('compare 2 2 --json').text)).toMatchObject({ identical: true, firstDivergence: null });

@@ -8,6 +8,7 @@ import { Playback, type Tape } from './playback';
 import { compareSessions, type CompareProgress, type SessionComparison } from './sessions';
 
 export { matchSnapshots } from './matched-modules';
+export { measure } from './measurement';
 
 export function compareTapes({ a, b }: Sides<Tape>, { report }: TaskContext<CompareProgress>): SessionComparison {
   const playbacks = new Map([a, b].map((tape) => [tape.session.id, new Playback(tape)]));

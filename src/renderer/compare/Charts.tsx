@@ -1,12 +1,13 @@
 import { useState, type ReactNode } from 'react';
-import type { SessionComparison } from '../../main/compare/sessions';
+import { METRICS } from '../../core/analysis/report/metrics';
 import { useSession } from '../session/store';
 import { formatBytes, formatCount, formatDuration } from '../shell/format';
+import { useMeasurements } from './measurements';
 import { PipelineChart, type Series } from './PipelineChart';
 import { bothSides, SIDES, type Row, type RowSide } from './rows';
 
 interface Figure extends Omit<Series, 'values'> {
-  readonly valueOf: (side: RowSide) => number;
+  readonly valueOf: (side: RowSide) => number | undefined;
 }
 
 const counted = { format: formatCount, isWhole: true };
@@ -21,7 +22,7 @@ const SIZES: readonly Figure[] = [
 const TIME: Figure = { label: 'Time so far', valueOf: ({ milliseconds }) => milliseconds, format: formatDuration, isWhole: false };
 
 /** A figure of the user's choice, and the time. Pointing at a pass reads out both. */
-export function Charts({ rows }: { comparison: SessionComparison; rows: readonly Row[] }): ReactNode {
+export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
   const [hovered, setHovered] = useState<number>();
@@ -30,7 +31,13 @@ export function Charts({ rows }: { comparison: SessionComparison; rows: readonly
     ...figure,
     values: bothSides((side) => rows.map((row) => valueOf(row[side]))),
   });
-  const chosen = seriesOf(SIZES.find(({ label }) => label === choice)!);
+  const metric = METRICS.find(({ name }) => name === choice);
+  const measurements = useMeasurements(rows, metric !== undefined);
+  const chosen = seriesOf(
+    metric
+      ? { label: metric.label, valueOf: (side) => measurements.of(side)?.metrics?.[metric.name], ...counted }
+      : SIZES.find(({ label }) => label === choice)!,
+  );
   const time = seriesOf(TIME);
   const marked = hovered ?? current;
   const shared = { rows, current, marked, onHover: setHovered, onChoose: goToPass };
@@ -39,11 +46,22 @@ export function Charts({ rows }: { comparison: SessionComparison; rows: readonly
       <figure>
         <figcaption className="row">
           <select aria-label="Charted figure" value={choice} onChange={({ target }) => setChoice(target.value)}>
+            <optgroup label="Module">
             {SIZES.map(({ label }) => (
               <option key={label}>{label}</option>
             ))}
+            </optgroup>
+            <optgroup label="Shader analysis">
+            {METRICS.map(({ name, label }) => (
+              <option key={name} value={name}>{name === 'instructions' ? 'Reachable instructions' : label}</option>
+            ))}
+            </optgroup>
           </select>
+          {metric && measurements.done < measurements.total ? (
+            <progress aria-label="Modules analysed" value={measurements.done} max={measurements.total} />
+          ) : (
           <span className="figure grow truncate">{marked > 0 && `after ${rows[marked].title}`}</span>
+          )}
           <Readout series={chosen} row={marked} />
         </figcaption>
         <PipelineChart series={chosen} {...shared} />

@@ -79,7 +79,7 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
             })}
             {error && <ErrorNotice title="The view could not be updated" message={error} />}
             <Views comparison={comparison} rows={rows} />
-            {hasCharts && <Charts comparison={comparison} rows={rows} />}
+            {hasCharts && <Charts rows={rows} />}
 </div></Panel>
       </Group></main>
       <StatusBar />
@@ -106,7 +106,7 @@ function Views({ comparison, rows }: Props): ReactNode {
     ...VIEWS.map(({ value, label }) => ({ title: `Show ${label}`, run: () => showView(value) })),
     toggleCharts,
   ]);
-  const contents = { code: <CodeView />, cfg: <CfgView />, metrics: <MetricsView onOpen={() => showView('code')} /> };
+  const contents = { code: <CodeView />, cfg: <CfgView />, metrics: <MetricsView row={row} onOpen={() => showView('code')} /> };
   return (
     <>
       <Tabs.Root className="pass-heading row" aria-busy={shown !== wanted} value={view} onValueChange={(chosen) => showView(chosen as ViewId)}>

@@ -1,122 +1,75 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { max } from 'd3';
-import { useMemo, useState, type ReactNode } from 'react';
-import type { FunctionMetrics } from '../../main/compare/functions';
-import type { FunctionRow } from '../../main/compare/tasks';
-import { bodyOf } from '../api/client';
-import { pairViews, paramOf } from '../api/queries';
-import { useSession } from '../session/store';
+import { useQueries } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { METRICS } from '../../core/analysis/report/metrics';
+import { Segments } from '../graph/parts';
 import { DataTable, type Column } from '../shell/DataTable';
-import { formatCount, formatDelta, plural, trendOf } from '../shell/format';
-import { ErrorNotice } from '../shell/Notice';
+import { formatCount, formatDelta, formatGrowth, trendOf } from '../shell/format';
+import { Note } from '../shell/Notice';
+import { FunctionTable } from './FunctionTable';
+import { measurementQuery } from './measurements';
+import { SIDES, type Row } from './rows';
 
-const CHARACTER_PIXELS = 6.5;
-const CELL_PADDING = 22;
+const SCOPES = { functions: 'By function', shader: 'Whole shader' };
 
-const COUNTS: Readonly<Record<Exclude<keyof FunctionMetrics, 'inst'>, string>> = {
-  instructions: 'Instructions',
-  blocks: 'Blocks',
-  loops: 'Loops',
-  selections: 'Selections',
-  phis: 'Phis',
-  variables: 'Variables',
-  loads: 'Loads',
-  stores: 'Stores',
-  calls: 'Calls',
-};
-
-function stateOf({ a, b, identical }: FunctionRow): { text: string; change: string } {
-  if (!a || !b) return a ? { text: 'only in A', change: 'removed' } : { text: 'only in B', change: 'added' };
-  return identical ? { text: 'identical', change: 'same' } : { text: 'differs', change: 'changed' };
+export function MetricsView({ row, onOpen }: { row: Row; onOpen: () => void }): ReactNode {
+  const [scope, setScope] = useState<keyof typeof SCOPES>('functions');
+  const tools = <Segments label="Scope" choices={SCOPES} value={scope} onChange={setScope} />;
+  return scope === 'functions' ? <FunctionTable tools={tools} onOpen={onOpen} /> : <ShaderTable tools={tools} row={row} />;
 }
 
-/** One figure if both agree. Otherwise both, above their difference. */
-function Figures({ a, b }: { a: number | undefined; b: number | undefined }): ReactNode {
-  if (a === undefined || b === undefined || a === b) return <span className="muted">{formatCount(a ?? b!)}</span>;
-  return (
-    <span className="figures">
-      {formatCount(a)} → {formatCount(b)}
-      <span className="figure" data-trend={trendOf(b - a)}>
-        {formatDelta(b - a)}
-      </span>
-    </span>
-  );
-}
+type MetricRow = (typeof METRICS)[number] & { readonly a: number | undefined; readonly b: number | undefined };
 
-const NAME_COLUMNS: readonly Column<FunctionRow>[] = [
+const COLUMNS: readonly Column<MetricRow>[] = [
+  { id: 'metric', title: 'Metric', width: '150px', cell: ({ label }) => label },
+  ...SIDES.map(
+    (side): Column<MetricRow> => ({
+      id: side,
+      title: side.toUpperCase(),
+      width: '110px',
+      isNumeric: true,
+      cell: (row) => (row[side] === undefined ? '—' : formatCount(row[side])),
+    }),
+  ),
   {
-    id: 'name',
-    title: 'Function',
-    width: 'minmax(150px, 3fr)',
-    sortBy: ({ name }) => name,
-    cell: ({ name }) => <code title={name}>{name}</code>,
+    id: 'change',
+    title: 'Change',
+    width: '140px',
+    isNumeric: true,
+    cell: ({ a, b }) =>
+      a !== undefined &&
+      b !== undefined &&
+      a !== b && (
+        <span data-trend={trendOf(b - a)}>
+          {formatDelta(b - a)}
+          {a > 0 && ` (${formatGrowth(a, b)})`}
+        </span>
+      ),
   },
-  {
-    id: 'state',
-    title: 'State',
-    width: '80px',
-    sortBy: (row) => (row.identical ? undefined : stateOf(row).text),
-    cell: (row) => (
-      <span className="chip" data-change={row.identical ? undefined : stateOf(row).change}>
-        {stateOf(row).text}
-      </span>
-    ),
-  },
+  { id: 'meaning', title: 'Meaning', width: 'minmax(200px, 1fr)', cell: ({ description }) => <span className="muted">{description}</span> },
 ];
 
-/** As wide as its heading or its widest figures. */
-function countColumn(rows: readonly FunctionRow[], count: keyof typeof COUNTS): Column<FunctionRow> {
-  const title = COUNTS[count];
-  const lengthOf = ({ a, b }: FunctionRow): number =>
-    [...new Set([a, b].flatMap((side) => (side ? formatCount(side[count]) : [])))].join(' → ').length;
-  return {
-    id: count,
-    title,
-    hint: 'From A to B. Sorts by the size of the change',
-    width: `minmax(${Math.max(title.length, max(rows, lengthOf) ?? 0) * CHARACTER_PIXELS + CELL_PADDING}px, 1fr)`,
-    isNumeric: true,
-    sortBy: ({ a, b }) => Math.abs((b?.[count] ?? 0) - (a?.[count] ?? 0)),
-    cell: ({ a, b }) => <Figures a={a?.[count]} b={b?.[count]} />,
-  };
-}
-
-export function MetricsView({ onOpen }: { onOpen: () => void }): ReactNode {
-  const moment = useSession((state) => state.moment);
-  const select = useSession((state) => state.select);
-  const [hidesIdentical, setHidesIdentical] = useState(false);
-  const { data, error, isFetching } = useQuery({
-    queryKey: ['compared-functions', moment],
-    queryFn: () => bodyOf(pairViews.functions.$get({ param: paramOf(moment) })),
-    placeholderData: keepPreviousData,
-  });
-  const { differing, all, columns } = useMemo(() => {
-    const [differing, identical] = [false, true].map((wanted) => data?.filter((row) => row.identical === wanted) ?? []);
-    const counts = (Object.keys(COUNTS) as (keyof typeof COUNTS)[]).map((count) => countColumn(data ?? [], count));
-    return { differing, all: [...differing, ...identical], columns: [...NAME_COLUMNS, ...counts] };
-  }, [data]);
-  if (error) return <ErrorNotice title="The metrics could not be loaded" message={error.message} />;
+function ShaderTable({ tools, row }: { tools: ReactNode; row: Row }): ReactNode {
+  const answers = useQueries({ queries: SIDES.map((side) => measurementQuery(row[side])) });
+  const [a, b] = answers.map(({ data }) => data?.metrics);
+  const isBusy = answers.some(({ isPending }) => isPending);
   return (
-    <div className="metrics" aria-busy={isFetching}>
+    <div className="metrics" aria-busy={isBusy}>
       <div className="view-toolbar">
+        {tools}
         <span className="figure grow">
-          {data ? `Differences in ${formatCount(differing.length)} of ${plural(all.length, 'function')}` : 'Measuring…'}
+          {isBusy ? 'Analysing…' : 'Estimates; of several entry points, the highest. Lower is better.'}
         </span>
-        <label className="row">
-          <input type="checkbox" checked={hidesIdentical} onChange={({ target }) => setHidesIdentical(target.checked)} />
-          Hide identical functions
-        </label>
       </div>
+      {answers.map(({ data, error }, index) => {
+        const reason = error?.message ?? data?.reason;
+        return reason && <Note key={index}>{`${SIDES[index].toUpperCase()} cannot be analysed: ${reason}`}</Note>;
+      })}
       <DataTable
-        label="Functions"
-        rows={hidesIdentical ? differing : all}
-        columns={columns}
-        keyOf={({ uid }) => uid}
-        rowHeight={36}
-        onOpen={({ uid }) => {
-          select(uid);
-          onOpen();
-        }}
-        empty={data && (all.length > 0 ? 'All functions are identical.' : 'Neither module has a function.')}
+        label="Shader metrics"
+        rows={METRICS.map((metric) => ({ ...metric, a: a?.[metric.name], b: b?.[metric.name] }))}
+        columns={COLUMNS}
+        keyOf={({ name }) => name}
+        rowHeight={24}
       />
     </div>
   );

@@ -11,8 +11,10 @@ export const TURN_NAMES = { first: 'First divergence', agree: 'Agree again', aga
 
 /** One session at one row. */
 export interface RowSide {
-  /** The last pass that it has run. */
+  readonly sessionId: number;
+  /** The last pass that it has run, and the last that changed its module. */
   readonly after: number;
+  readonly changedAt: number;
   /** The row's own pass, if this session has it. */
   readonly pass: PassSummary | undefined;
   readonly counts: ModuleCounts;
@@ -43,7 +45,7 @@ export function rowsOf(comparison: SessionComparison): Row[] {
       identical: !inputsDiffer,
       arguments: undefined,
       turn: inputsDiffer ? 'first' : undefined,
-      ...bothSides((side) => ({ after: 0, pass: undefined, counts: comparison[side].inputCounts, milliseconds: 0 })),
+      ...bothSides((side) => ({ sessionId: comparison[side].id, after: 0, changedAt: 0, pass: undefined, counts: comparison[side].inputCounts, milliseconds: 0 })),
     },
   ];
   let hasDiffered = inputsDiffer;
@@ -53,8 +55,8 @@ export function rowsOf(comparison: SessionComparison): Row[] {
     const { a, b } = bothSides((side): RowSide => {
       const after = aligned.after[side];
       const pass = aligned[side] ? comparison[side].passes[after - 1] : undefined;
-      const { counts, milliseconds } = previous[side];
-      return { after, pass, counts: pass?.counts ?? counts, milliseconds: milliseconds + (pass?.milliseconds ?? 0) };
+      const { sessionId, changedAt, counts, milliseconds } = previous[side];
+      return { sessionId, after, changedAt: pass?.steps ? after : changedAt, pass, counts: pass?.counts ?? counts, milliseconds: milliseconds + (pass?.milliseconds ?? 0) };
     });
     const argument = (a.pass ?? b.pass)!.argument;
     rows.push({

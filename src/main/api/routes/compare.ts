@@ -3,12 +3,13 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import type { Measurement } from '../../compare/measurement';
 import type { Pairs } from '../../compare/pairs';
 import { tapeOf } from '../../compare/playback';
 import type { CompareProgress, SessionComparison } from '../../compare/sessions';
 import type { ActivityEvent } from '../activities';
 import type { Services } from '../services';
-import { natural, query, refuseInvalid, viewpoint } from './validation';
+import { moment, natural, query, refuseInvalid, viewpoint } from './validation';
 
 type OwnEvent =
   | ({ readonly type: 'progress' } & CompareProgress)
@@ -29,7 +30,15 @@ export function matchingFirst(pairs: Pairs): Hono {
 /** What a comparison of two sessions shows besides the code and the CFG, which the routes of a session serve. */
 export function compareRoutes({ history, jobs, activities }: Services, pairs: Pairs) {
   const compared = new LRUCache<string, SessionComparison>({ max: 20 });
+  const measured = new LRUCache<string, Measurement>({ max: 2000 });
   return new Hono()
+    .get('/measurements/:id/:pass', moment, async (c) => {
+      const { id, pass, step } = c.req.valid('param');
+      const key = [id, pass, step].join();
+      const measurement = measured.get(key) ?? (await jobs.run('compare', 'measure', history.snapshot(id, pass, step).words));
+      measured.set(key, measurement);
+      return c.json(measurement);
+    })
     .post('/:a/:b', sessions, (c) => {
       const ids = c.req.valid('param');
       const key = `${ids.a}-${ids.b}`;

@@ -1,5 +1,6 @@
 import { diffModules } from '../../../core/diff/diff';
 import { compareFunctions } from '../../compare/functions';
+import { measure } from '../../compare/measurement';
 import { compareSessions, type ComparedPass, type PassMark, type SessionComparison } from '../../compare/sessions';
 import type { Session } from '../../history/session';
 import { ExitCode, printable, printJson, table } from '../terminal';
@@ -14,8 +15,9 @@ export async function compare(idA: number, idB: number, options: CompareOptions)
     const comparison = compareSessions(history, idA, idB);
     const outputOf = ({ id, passCount }: Session): Uint32Array => history.snapshot(id, passCount).words;
     if (options.json) {
-      const functions = compareFunctions(diffModules(outputOf(comparison.a), outputOf(comparison.b)));
-      printJson({ ...comparison, functions });
+      const [a, b] = [comparison.a, comparison.b].map(outputOf);
+      const functions = compareFunctions(diffModules(a, b));
+      printJson({ ...comparison, functions, analysis: { a: measure(a), b: measure(b) } });
     } else {
       process.stdout.write(report(comparison));
     }
