@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { assemble } from 'spirscope';
 import { doublingCalls, doublingStructs, longLoops, nestedArrays, nestedIfs } from './extreme-modules.js';
 import { printTable, scratch, spirscope } from './harness.js';
@@ -37,6 +38,20 @@ const CASES = [
   ['Calls that double 60 times', text(() => doublingCalls(60))],
 ];
 
+/** A session file of that many zeros, whose header states another size. */
+const bomb = (stated, actual) => () => {
+  const header = Buffer.alloc(60);
+  header.write('SpirScope session\r\n\0\x01');
+  header.writeUInt32LE(stated, 24);
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 1 };
+  writeFileSync(input, Buffer.concat([header, brotliCompressSync(Buffer.alloc(actual), { params })]));
+};
+
+const SESSION_CASES = [
+  ['A session that states 1 GB', bomb(1024 * MB, 1024 * MB), /limit of 128 MB/],
+  ['A session that states 128 MB and holds 1 GB', bomb(128 * MB, 1024 * MB), /inflates beyond/],
+];
+
 const COMMANDS = {
   'opt -O': ['opt', '-O', '-o', join(scratch, 'output')],
   'record -Os': ['record', '-Os', '--db', join(scratch, 'history.db')],
@@ -64,10 +79,16 @@ function failed(cause) {
   return `FAILED: ${cause}`;
 }
 
-printTable(
-  CASES.filter(([name]) => name.includes(process.argv[2] ?? '')).map(([name, write, refusal]) => {
-    write();
-    const figures = Object.entries(COMMANDS).map(([title, args]) => [`\`${title}\``, measure(name, args, refusal)]);
-    return { Input: name, Outcome: refusal ? 'Refused' : 'Done', ...Object.fromEntries(figures) };
-  }),
-);
+function report(cases, commands) {
+  const rows = cases
+    .filter(([name]) => name.includes(process.argv[2] ?? ''))
+    .map(([name, write, refusal]) => {
+      write();
+      const figures = Object.entries(commands).map(([title, args]) => [`\`${title}\``, measure(name, args, refusal)]);
+      return { Input: name, Outcome: refusal ? 'Refused' : 'Done', ...Object.fromEntries(figures) };
+    });
+  if (rows.length > 0) printTable(rows);
+}
+
+report(CASES, COMMANDS);
+report(SESSION_CASES, { import: ['import', '--db', join(scratch, 'history.db')] });

@@ -33,6 +33,8 @@ const PIPELINES = [
 ];
 const MAX_SEED_BYTES = 1500;
 const STEPS_VIEWED = 3;
+/** Viewing takes ten times as long as importing. */
+const ACCEPTED_PER_VIEWED = 4;
 
 /** A file that an earlier mutation has broken open stays as it is. */
 function behindSeal(mutation: Mutation): Mutation {
@@ -173,10 +175,11 @@ export const session: FuzzTarget = {
   ],
   run(input) {
     const recording = readSessionFile(input);
+    if (input.length % ACCEPTED_PER_VIEWED !== 0) return;
     const history = scratchHistory();
     const id = history.save(recording);
     try {
-      viewSession(history, id, input.length);
+      viewSession(history, id, input.length / ACCEPTED_PER_VIEWED);
     } catch (error) {
       // The import took it, so this is no refusal.
       throw new Error(`a view failed: ${(error as Error).message}`, { cause: error });

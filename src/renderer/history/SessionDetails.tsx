@@ -12,7 +12,12 @@ const HASH_DIGITS = 8;
 
 export function SessionDetails({ session }: { session: SessionSummary | undefined }): ReactNode {
   return (
-    <section className="history-details" aria-label="Session">
+    // The first row has the cursor by default, and a new name could put another session there.
+    <section
+      className="history-details"
+      aria-label="Session"
+      onFocus={() => useHistoryView.setState({ current: session?.id })}
+    >
       {session ? <Details key={session.id} session={session} /> : <EmptyState>No session is chosen.</EmptyState>}
     </section>
   );
@@ -24,7 +29,7 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
   const facts: Record<string, ReactNode> = {
     File: session.filePath ?? session.fileName,
     Optimizer: `${optimizer.name} ${optimizer.version}${build ?? ''}`,
-    Flags: session.flags.length > 0 && <code>{session.flags.join(' ')}</code>,
+    Flags: session.flags.length > 0 && session.flags.map((flag, index) => <code key={index}>{flag}</code>),
     Run: `${plural(session.passCount, 'pass', 'passes')} in ${formatDuration(session.milliseconds)}`,
     Size: `${formatCount(inputCounts.instructions)} → ${plural(outputCounts.instructions, 'instruction')}`,
     Recorded: formatDate(session.createdAt),
@@ -35,6 +40,7 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
       </a>
     ),
   };
+  const isGrouped = useHistoryView((view) => view.isGrouped);
   const showShader = (): void => useHistoryView.setState({ isGrouped: true, shader: shaderId, search: '' });
   return (
     <>
@@ -61,10 +67,12 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
             ),
         )}
       </dl>
-      <button type="button" className="button" onClick={showShader}>
-        <ChartLine size={13} />
-        This shader across versions
-      </button>
+      {!isGrouped && (
+        <button type="button" className="button" onClick={showShader}>
+          <ChartLine size={13} />
+          This shader across versions
+        </button>
+      )}
     </>
   );
 }

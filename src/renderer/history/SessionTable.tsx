@@ -54,12 +54,21 @@ const COLUMNS: readonly SessionColumn[] = [
   {
     id: 'date',
     title: 'Recorded',
-    width: '172px',
+    width: '108px',
     isNumeric: true,
     isOptional: true,
-    cell: ({ createdAt }) => <span className="muted">{formatDate(createdAt)}</span>,
+    cell: ({ createdAt }) => (
+      <span className="muted" title={formatDate(createdAt)}>
+        {dayOrTime(new Date(createdAt))}
+      </span>
+    ),
   },
 ];
+
+function dayOrTime(date: Date): string {
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
+}
 
 /** The rows come in the host's order, which equal keys leave as it is. */
 const sortedByHost = (): number => 0;
@@ -99,13 +108,11 @@ export function SessionTable({ ids, sessions, current, onShown, commands, empty 
       />
     ),
   };
-  const columns = COLUMNS.filter(({ isOptional }) => !(isOptional && isGrouped)).map(
-    (column): Column<number> => ({
-      ...column,
-      sortBy: sortedByHost,
-      cell: (id) => sessions.has(id) && column.cell(sessions.get(id)!),
-    }),
-  );
+  const columns = COLUMNS.filter(({ isOptional }) => !(isOptional && isGrouped)).map((column): Column<number> => ({
+    ...column,
+    sortBy: sortedByHost,
+    cell: (id) => sessions.has(id) && column.cell(sessions.get(id)!),
+  }));
   const toggle = (): void => setTicked([current!], !ticked.has(current!));
   return (
     <DataTable

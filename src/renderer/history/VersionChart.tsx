@@ -12,6 +12,8 @@ const COLOURS = ['--accent', '--token-number', '--token-enumerant', '--token-opc
 const [TOP, BOTTOM, HEIGHT] = [22, 150, 192];
 const AXIS_WIDTH = 60;
 const VERSION_WIDTH = 104;
+/** Series stand a little apart, so that equal points do not hide each other. */
+const SERIES_GAP = 12;
 /** Figures closer than this would overlap. */
 const LINE_HEIGHT = 14;
 
@@ -79,10 +81,12 @@ function Plot({ versions, series, metric }: { versions: Version[]; series: Serie
   ).padding(0.5);
   const x = ({ key }: Version): string => `${across(key)}%`;
   const yOf = ({ session }: Series['points'][number]): number => y(metric.of(session));
+  const shiftOf = (index: number): number => (index - (series.length - 1) / 2) * SERIES_GAP;
   const hasRoomAbove = (point: Series['points'][number]): boolean =>
     !points.some((other) => {
       const gap = yOf(point) - yOf(other);
-      return other.version === point.version && gap > 0 && gap < 1.5 * LINE_HEIGHT;
+      const isAbove = gap > 0 || (gap === 0 && other.session.id < point.session.id);
+      return other.version === point.version && isAbove && gap < 1.5 * LINE_HEIGHT;
     });
   return (
     <svg height={HEIGHT} style={{ minWidth: versions.length * VERSION_WIDTH, marginLeft: AXIS_WIDTH }}>
@@ -108,7 +112,7 @@ function Plot({ versions, series, metric }: { versions: Version[]; series: Serie
         </text>
       ))}
       {series.map(({ label, points: own }, index) => (
-        <g key={index} color={`var(${COLOURS[index]})`}>
+        <g key={index} color={`var(${COLOURS[index]})`} transform={`translate(${shiftOf(index)} 0)`}>
           {pairs(own).map(([from, to]) => (
             <line
               key={to.version.key}
@@ -128,7 +132,7 @@ function Plot({ versions, series, metric }: { versions: Version[]; series: Serie
               <svg key={version.key} x={x(version)} y={yOf(point)}>
                 <a href={sessionAddress(session.id)}>
                   <title>{`${figure}: ${version.detail} ${version.label}, ${label}, session ${session.id}`}</title>
-                  <circle r={9} fill="transparent" />
+                  <circle r={SERIES_GAP / 2} fill="transparent" />
                   <Mark index={index} />
                 </a>
                 {hasRoomAbove(point) && (
