@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { writeBinary } from '../../src/core/spirv/binary';
 import { assemble } from '../../src/core/spirv/text/assembler';
-import type { SurveyReport } from '../../src/main/survey/models';
 import { INVALID_TEXT, VALID_TEXT, workspace } from '../cli/spirscope';
 import { SAMPLE } from '../history/fixtures';
 import { writeStandIn } from '../optimizers/stand-in';
@@ -10,7 +9,7 @@ import { plainRun } from '../optimizers/support';
 import { hasTool, toolPath } from '../support/tools';
 
 const DEAD_CODE = '--eliminate-dead-code-aggressive';
-/** The first has five dead instructions among 17, and the second none. */
+/** The first has six dead instructions among 16, and the second none. */
 const FOLDER = {
   'shaders/dead.spvasm': VALID_TEXT.replace('%sum =', '%extra = OpUndef %int %sum ='),
   'shaders/sub/lean.spvasm': VALID_TEXT.replace(/^%(int|float|sum) .*\n/gm, ''),
@@ -36,6 +35,7 @@ it('fails a build on a regression above the threshold', () => {
   ]);
   expect(strict.text).toContain('\ndead.spvasm,hurt,6,60,false,10,16,');
   expect(survey('--threshold 60 --total-threshold 30').status).toBe(0);
+  expect(survey('--threshold 1000 --metric arithmetic').stderr).toContain('dead.spvasm: arithmetic up from 0');
 });
 
 it('refuses wrong usage, and fails if nothing could be compared', () => {
@@ -69,19 +69,24 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('with a spi
     );
   });
 
-  it.each([
-    ['kill -SEGV $$', 'spirv-opt crashed with SIGSEGV'],
-    ['true', 'spirv-opt wrote no module'],
-    ['cp "$0.spv" "$OUT"', 'the output is invalid: word'],
-  ])('counts `%s` as a failure and a regression', (body, message) => {
-    const { run, path } = workspace({ 'shaders/a.spv': SAMPLE, 'shaders/b.spvasm': VALID_TEXT });
-    // Only the large module meets the fault.
-    const faulty = writeStandIn(path('faulty'), `if [ $(wc -c < "$2") -lt 999 ]; then exec "$REAL" "$@"; fi; ${body}`);
-    writeFileSync(`${faulty}.spv`, writeBinary(assemble(INVALID_TEXT).words));
-    const { status, text, stderr } = run(
-      `survey --merge-blocks shaders --optimizer ./faulty --against builtin --threshold 100 --json`,
+  it('counts a crash, a missing output and an invalid one as failures and regressions', () => {
+    const faults = ['crash', 'nothing', 'invalid', 'none'];
+    const { run, path } = workspace(
+      Object.fromEntries(
+        faults.map((fault) => [`shaders/${fault}.spvasm`, VALID_TEXT.replace('"main"', `"${fault}"`)]),
+      ),
     );
-    expect(JSON.parse(text) as SurveyReport).toMatchObject({ helped: 0, hurt: 0, same: 1, failed: 1 });
-    expect([status, stderr]).toEqual([1, expect.stringContaining(`regression: a.spv: ${message}`)]);
+    const body = `if grep -q crash "$2"; then kill -SEGV $$; elif grep -q invalid "$2"; then cp "$0.spv" "$OUT"
+      elif ! grep -q nothing "$2"; then exec "$REAL" "$@"; fi`;
+    writeFileSync(`${writeStandIn(path('faulty'), body)}.spv`, writeBinary(assemble(INVALID_TEXT).words));
+    const { status, text, stderr } = run(
+      'survey --merge-blocks shaders --optimizer ./faulty --against builtin --threshold 100 --json',
+    );
+    expect([status, JSON.parse(text)]).toMatchObject([1, { helped: 0, hurt: 0, same: 1, failed: 3 }]);
+    expect(stderr.match(/(?<=^regression: ).*/gm)).toEqual([
+      'crash.spvasm: spirv-opt crashed with SIGSEGV',
+      expect.stringMatching(/^invalid.spvasm: the output is invalid: .*OpIAdd/),
+      'nothing.spvasm: spirv-opt wrote no module',
+    ]);
   });
 });

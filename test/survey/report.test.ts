@@ -44,6 +44,16 @@ it('judges each module by one metric, and totals only those that neither side fa
   expect(judge(SURVEY, 'bytes')).toMatchObject({ helped: 0, hurt: 0, same: 4, failed: 3 });
 });
 
+it('fails a module that cannot be analysed only when it is judged by the analysis', () => {
+  const against = { metrics: { bytes: 8, pressure: 2 } };
+  const optimizer = { metrics: { bytes: 4 }, failure: 'recursion' };
+  const survey = { ...SURVEY, modules: [{ file: 'a', identical: false, against, optimizer }] };
+  expect(judge(survey, 'pressure').rows).toMatchObject([{ outcome: 'failed', optimizer }]);
+  expect(judge(survey, 'bytes').rows.map((row) => [row.outcome, row.optimizer.failure])).toEqual([
+    ['helped', undefined],
+  ]);
+});
+
 it.each([
   [4.99, ['larger', 'fromZero', 'broken']],
   [5, ['fromZero', 'broken']],

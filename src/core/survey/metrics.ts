@@ -1,5 +1,7 @@
+import { METRICS } from '../analysis/report/metrics';
+
 /** Figures of a whole module that take no analysis. */
-export const SIZE_METRICS = [
+const SIZE_METRICS = [
   {
     name: 'totalInstructions',
     label: 'Total instructions',
@@ -11,7 +13,7 @@ export const SIZE_METRICS = [
 ] as const;
 
 /** What a survey can judge by. Lower is better for each. */
-export const SURVEY_METRICS = [...SIZE_METRICS] as const;
+export const SURVEY_METRICS = [...SIZE_METRICS, ...METRICS] as const;
 
 export type SurveyMetric = (typeof SURVEY_METRICS)[number]['name'];
 

@@ -1,3 +1,4 @@
+import { measureModule } from '../../core/analysis/report/analyze';
 import { areIdentical } from '../../core/diff/diff';
 import { InputError } from '../../core/errors';
 import type { Settings } from '../../core/flags';
@@ -23,6 +24,8 @@ export interface Measurement extends Pair<Output> {
 interface ReadOutput {
   readonly words: Uint32Array;
   readonly ir: Module;
+  /** Set if it is invalid, as its input was. */
+  readonly problem?: string;
 }
 
 export function measure({ input, optimizer, against }: Measurement): Omit<SurveyedModule, 'file'> {
@@ -45,8 +48,9 @@ function read({ binary, flags }: Output, input: Uint8Array): ReadOutput | string
     const words = readBinary(binary);
     const ir = parseModule(words, settings);
     const problems = findProblems({ ir }, settings);
-    if (problems.length === 0 || !isValid(input, settings)) return { words, ir };
-    return `the output is invalid: ${summarizeProblems(problems)}`;
+    if (problems.length === 0) return { words, ir };
+    const problem = `the output is invalid: ${summarizeProblems(problems)}`;
+    return isValid(input, settings) ? problem : { words, ir, problem };
   } catch (error) {
     if (error instanceof InputError) return `the output is no module: ${error.message}`;
     throw error;
@@ -60,5 +64,11 @@ function isValid(bytes: Uint8Array, settings: Settings): boolean {
 function resultOf(output: ReadOutput | string): Result {
   if (typeof output === 'string') return { metrics: {}, failure: output };
   const { instructions, words, blocks, functions } = countsOf(output.ir);
-  return { metrics: { totalInstructions: instructions, bytes: 4 * words, blocks, functions } };
+  const sizes = { totalInstructions: instructions, bytes: 4 * words, blocks, functions };
+  if (output.problem) return { metrics: sizes, failure: output.problem };
+  try {
+    return { metrics: { ...sizes, ...measureModule(output.ir) } };
+  } catch (error) {
+    return { metrics: sizes, failure: `the output cannot be analysed: ${(error as Error).message}` };
+  }
 }

@@ -1,17 +1,16 @@
 import { InputError, UsageError } from '../../core/errors';
 import { parseFlags } from '../../core/flags';
 import { loadWords } from '../../core/load';
-import { optimizeBytes } from '../../core/optimize';
 import { isBinary, writeBinary } from '../../core/spirv/binary';
 import { assemble } from '../../core/spirv/text/assembler';
 import type { TaskContext } from '../jobs/tasks';
-import { BUILT_IN_IDENTITY } from '../optimizers/built-in';
 import { isAboutFlags, oneLine, runPlainly } from '../optimizers/external/plain-run';
 import { settingsOf } from '../optimizers/external/plan';
 import { probeOptimizer } from '../optimizers/external/probe';
-import type { Side, SideIdentity } from './models';
+import type { Measurement } from './measure';
+import type { Side, SideIdentity, SurveyedModule } from './models';
 
-export { measure } from './measure';
+// A thread that only starts programs needs neither the optimizer nor the analysis, so those load on demand.
 
 const EMPTY_MODULE = 'OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450';
 const MAX_MESSAGE_CHARACTERS = 500;
@@ -20,7 +19,7 @@ const MAX_MESSAGE_CHARACTERS = 500;
 export async function identify({ choice, flags }: Side, { signal }: TaskContext): Promise<SideIdentity> {
   if (!choice) {
     parseFlags(flags);
-    return { ...BUILT_IN_IDENTITY, flags };
+    return { ...(await import('../optimizers/built-in')).BUILT_IN_IDENTITY, flags };
   }
   const { path, version, hash } = await probeOptimizer(choice.path, signal);
   const empty = writeBinary(assemble(EMPTY_MODULE, { targetEnv: 'spv1.0' }).words);
@@ -33,11 +32,15 @@ export async function optimize(
   { choice, flags, bytes }: Side & { bytes: Uint8Array },
   { signal }: TaskContext,
 ): Promise<Uint8Array> {
-  if (!choice) return optimizeBytes(bytes, flags).binary;
+  if (!choice) return (await import('../../core/optimize')).optimizeBytes(bytes, flags).binary;
   const { words } = loadWords(bytes, settingsOf(flags));
   const run = await runPlainly(choice, flags, isBinary(bytes) ? bytes : writeBinary(words), signal);
   if (run.kind === 'done' && run.output) return run.output;
   const what = run.kind === 'done' ? 'wrote no module' : run.description;
   const said = oneLine(run.stderr.trim()).slice(0, MAX_MESSAGE_CHARACTERS);
   throw new InputError(`spirv-opt ${what}${said && `: ${said}`}`);
+}
+
+export async function measure(measurement: Measurement): Promise<Omit<SurveyedModule, 'file'>> {
+  return (await import('./measure')).measure(measurement);
 }

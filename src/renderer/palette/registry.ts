@@ -40,7 +40,8 @@ export function commandGroups(): CommandGroup[] {
 
 /** Whether the focused element has its own use for a chord. */
 function isTaken(target: Element, chord: string): boolean {
-  if (target.closest('dialog, [role=dialog], [role=menu]')) return true;
+  // The focus falls out of a modal dialog when the control that had it is removed.
+  if (target.closest('dialog, [role=dialog], [role=menu]') || document.querySelector(':modal')) return true;
   // Neither takes text, so the keys that step go on working after one has been used.
   if (target.closest('select, [type=range]') && /^[.,<>]$/.test(chord)) return false;
   if (target.closest('input, select, textarea')) return !chord.startsWith('Mod+');

@@ -3,8 +3,7 @@ import { useMemo, type ReactNode } from 'react';
 import type { SurveyMetric } from '../../core/survey/metrics';
 import type { SurveyRow } from '../../main/survey/models';
 import { DataTable, type Column } from '../shell/DataTable';
-import { formatCount, formatDelta } from '../shell/format';
-import { OutcomeLabel, Percent } from './outcomes';
+import { formatFigure, OutcomeLabel, Percent } from './outcomes';
 import { useSurveyView } from './state';
 
 const SIDE_TITLES = { against: 'Baseline', optimizer: 'Optimizer' };
@@ -34,7 +33,7 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
           failed
         </span>
       ) : (
-        formatCount(value)
+        formatFigure(value)
       );
     },
   });
@@ -62,7 +61,12 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
       isNumeric: true,
       sortBy: ({ change }) => change,
       cell: ({ change, identical }) =>
-        change !== undefined && (identical ? <span className="muted">identical</span> : formatDelta(change)),
+        change !== undefined &&
+        (identical ? (
+          <span className="muted">identical</span>
+        ) : (
+          `${change > 0 ? '+' : change < 0 ? '−' : '±'}${formatFigure(Math.abs(change), 1e6)}`
+        )),
     },
     {
       id: 'percent',

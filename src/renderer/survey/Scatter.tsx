@@ -2,9 +2,9 @@ import { pointer, quadtree, symbol, symbolCircle, symbolTriangle } from 'd3';
 import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import { labelOfMetric, type SurveyMetric } from '../../core/survey/metrics';
 import type { SurveyRow } from '../../main/survey/models';
-import { formatCount, plural } from '../shell/format';
+import { plural } from '../shell/format';
 import { useSize } from '../shell/size';
-import { formatPercent } from './outcomes';
+import { formatFigure, formatPercent } from './outcomes';
 import { MARGIN, plotOf, type Plot } from './plot';
 import { useSurveyView } from './state';
 
@@ -14,7 +14,6 @@ const MARKS = {
   helped: { path: symbol(symbolTriangle, 34)()!, turn: 180 },
   hurt: { path: symbol(symbolTriangle, 34)()!, turn: 0 },
 };
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 interface Props {
   /** These set the axes, so that a filter moves no mark. */
@@ -71,7 +70,7 @@ export function Scatter({ all, rows, metric, current, onOpen }: Props): ReactNod
         <p className="row scatter-caption">
           <span className="truncate">{named.file}</span>
           <span className="muted">
-            {formatCount(named.against.metrics[metric]!)} → {formatCount(named.optimizer.metrics[metric]!)}
+            {formatFigure(named.against.metrics[metric]!)} → {formatFigure(named.optimizer.metrics[metric]!)}
           </span>
         </p>
       )}
@@ -100,7 +99,7 @@ function Axes({ plot, width, height, label }: { plot: Plot; width: number; heigh
         <g key={value}>
           <line x1={at} x2={at} y1={MARGIN.top} y2={bottom} />
           <text x={at} y={bottom + 14} textAnchor="middle">
-            {compact.format(value)}
+            {formatFigure(value, 1000)}
           </text>
         </g>
       ))}

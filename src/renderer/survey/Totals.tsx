@@ -2,12 +2,11 @@ import type { ReactNode } from 'react';
 import { labelOfMetric } from '../../core/survey/metrics';
 import type { SurveyReport, Total } from '../../main/survey/models';
 import { DataTable, type Column } from '../shell/DataTable';
-import { formatCount } from '../shell/format';
-import { Percent } from './outcomes';
+import { formatFigure, Percent } from './outcomes';
 import { useSurveyView } from './state';
 
 function count(id: 'against' | 'optimizer' | 'helped' | 'hurt', title: string, width: string): Column<Total> {
-  return { id, title, width, isNumeric: true, cell: (total) => formatCount(total[id]) };
+  return { id, title, width, isNumeric: true, cell: (total) => formatFigure(total[id]) };
 }
 
 const COLUMNS: readonly Column<Total>[] = [

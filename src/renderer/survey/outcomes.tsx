@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, CircleAlert, Equal, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Outcome } from '../../main/survey/models';
+import { formatCount } from '../shell/format';
 
 export const OUTCOMES: Readonly<Record<Outcome, { readonly label: string; readonly icon: LucideIcon }>> = {
   helped: { label: 'Helped', icon: ArrowDown },
@@ -16,8 +17,18 @@ const percentFormat = new Intl.NumberFormat('en', {
   signDisplay: 'exceptZero',
 });
 
+const compactFormat = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+const scientificFormat = new Intl.NumberFormat('en', { notation: 'scientific' });
+
+/** Nested loops make estimates that no column could hold in full. */
+export function formatFigure(value: number, fullBelow = 1e8): string {
+  const size = Math.abs(value);
+  return size < fullBelow ? formatCount(value) : (size < 1e15 ? compactFormat : scientificFormat).format(value);
+}
+
 export function formatPercent(percent: number | null): string {
-  return percent === null ? 'from 0' : `${percentFormat.format(percent).replace('-', '−')}%`;
+  if (percent === null) return 'from 0';
+  return percent >= 1e4 ? `+${formatFigure(percent, 0)}%` : `${percentFormat.format(percent).replace('-', '−')}%`;
 }
 
 export function OutcomeLabel({ outcome }: { outcome: Outcome }): ReactNode {
