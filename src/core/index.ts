@@ -1,4 +1,6 @@
 // The package's library. All that is exported here is a promise to users; docs/library.md describes it.
+import { analyzeBytes } from './analysis/report/analyze';
+import type { AnalyzeOptions, ModuleReport } from './analysis/report/types';
 import { parseModule } from './ir/parse';
 import { loadWords } from './load';
 import { optimizeBytes, type Optimized } from './optimize';
@@ -9,6 +11,10 @@ import { HEADER_WORDS, versionText, writeBinary } from './spirv/binary';
 import { opName } from './spirv/grammar';
 import { disassemble as disassembleWords } from './spirv/text/disassembler';
 
+export { checkPipeline } from './analysis/findings/pipeline';
+export type { FindingId, Severity } from './analysis/report/finding-kinds';
+export type { Metrics } from './analysis/report/metrics';
+export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './analysis/report/types';
 export { InputError, UsageError } from './errors';
 export type { Optimized, PassReport } from './optimize';
 export type { Problem } from './problems';
@@ -111,6 +117,14 @@ export function verify(input: ModuleInput, options: VerifyOptions = {}): Problem
 /** `flags` are spirv-opt's, such as `['-O', '--target-env=vulkan1.2']`. */
 export function optimize(input: ModuleInput, flags: readonly string[], { onReport }: OptimizeOptions = {}): Optimized {
   return optimizeBytes(bytesOf(input), flags, onReport);
+}
+
+/** The interface, cost, pressure, uniformity and findings of each entry point. An invalid module is an InputError. */
+export function analyze(
+  input: ModuleInput,
+  options: AnalyzeOptions & Pick<VerifyOptions, 'targetEnv' | 'maxIdBound'> = {},
+): ModuleReport {
+  return analyzeBytes(bytesOf(input), options);
 }
 
 function bytesOf(input: ModuleInput): Uint8Array {

@@ -1,8 +1,6 @@
-import { analyzeBytes } from '../../core/analysis/report/analyze';
 import type { AnalyzeOptions, FileReport } from '../../core/analysis/report/types';
-import { InputError } from '../../core/errors';
-import { namingFile } from '../file-errors';
-import { readInputFile } from '../files';
+import { readRegularFile } from '../files';
+import { analyzeInput } from './input';
 
 export interface FileOptions extends AnalyzeOptions {
   readonly targetEnv?: string;
@@ -17,11 +15,6 @@ export interface AnalyzeTask {
 }
 
 /** A file that cannot be read or is invalid gives a report with an error, which does not repeat its name. */
-export async function analyzeFile({ path, file, options }: AnalyzeTask): Promise<FileReport> {
-  try {
-    return { file, ...(await namingFile(path, async () => analyzeBytes(await readInputFile(path), options))) };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { file, error: error.message.slice(`${path}: `.length), entryPoints: [] };
-  }
+export function analyzeFile({ path, file, options }: AnalyzeTask): Promise<FileReport> {
+  return analyzeInput(file, path, () => readRegularFile(path), options);
 }

@@ -18,10 +18,14 @@ export function printableLines(text: string): string {
   return text.replace(/(?!\r\n)[^\P{Cc}\t\n]/gu, printable);
 }
 
-export function printJson(value: unknown): void {
+export function jsonText(value: unknown): string {
   // JSON leaves these control characters as they are.
   const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  process.stdout.write(`${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escape)}\n`);
+  return `${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escape)}\n`;
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(jsonText(value));
 }
 
 /** For the text of `--print-all` and `--time-report`. */

@@ -49,7 +49,8 @@ function readFindings(analysis: EntryAnalysis, places: Places, undefinedness: Un
     const loads = steps.filter(({ value }) => ir.op(value.inst) === Op.Load);
     const read = (loads.find((load) => load.context === origin.context) ?? loads.at(0))?.value;
     const subject = read ? places.variableName(read.cell || module.rootOf(ir.arg(read.inst, 0))) : 'An operand';
-    const part = lanes === from.lanes ? subject : `Part of ${subject}`;
+    const isWhole = lanes === from.lanes && (!read || read.origin !== read);
+    const part = isWhole ? subject : `Part of ${subject}`;
     const reason =
       choices.length > 0 ? `${part} is not written on every path to here.` : `${part} has not been written.`;
     const use = read ? [{ place: places.of(to.inst), note: 'uses it' }] : [];

@@ -1,14 +1,13 @@
-import { Presets, SingleBar } from 'cli-progress';
 import { UsageError } from '../../../core/errors';
 import { splitFlagText } from '../../../core/flag-text';
 import type { SurveyMetric } from '../../../core/survey/metrics';
-import { Jobs } from '../../jobs/jobs';
 import { externalFlags } from '../../optimizers/external/plan';
 import { csvOf } from '../../survey/csv';
-import type { Survey, SurveyProgress, SurveyReport, SurveyRequest } from '../../survey/models';
+import type { Survey, SurveyReport, SurveyRequest } from '../../survey/models';
 import { exceeds, isRegression, judge } from '../../survey/report';
 import { runSurvey } from '../../survey/survey';
 import { choiceOf, EXTERNAL_SYNTAX, interruptibly, type ChoiceOptions } from '../external-optimizer';
+import { withFolderProgress } from '../folder-progress';
 import { writeOutput } from '../io';
 import { readOptimizerArguments } from '../optimizer-arguments';
 import { percentText, summaryOf } from '../survey-summary';
@@ -24,9 +23,6 @@ export interface SurveyOptions extends ChoiceOptions {
   readonly json?: boolean;
   readonly csv?: boolean;
 }
-
-/** A log gets a line of progress this often. */
-const LOG_MILLISECONDS = 10_000;
 
 export async function survey(args: readonly string[], options: SurveyOptions): Promise<void> {
   if (EXTERNAL_SYNTAX.split(args).operands.length === 0) throw new UsageError('no folder is given');
@@ -45,21 +41,8 @@ export async function survey(args: readonly string[], options: SurveyOptions): P
   if (complaints.length > 0) process.exitCode = ExitCode.Failed;
 }
 
-async function runWithProgress(request: SurveyRequest, signal: AbortSignal): Promise<Survey> {
-  const jobs = new Jobs();
-  const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value} of {total} modules`;
-  const bar = new SingleBar(
-    { format, clearOnComplete: true, linewrap: true, noTTYOutput: true, notTTYSchedule: LOG_MILLISECONDS },
-    Presets.shades_classic,
-  );
-  const onProgress = ({ done, total }: SurveyProgress): void =>
-    bar.isActive ? bar.update(done) : bar.start(total, done);
-  try {
-    return await runSurvey(jobs, request, { signal, onProgress });
-  } finally {
-    bar.stop();
-    await jobs.close();
-  }
+function runWithProgress(request: SurveyRequest, signal: AbortSignal): Promise<Survey> {
+  return withFolderProgress((jobs, onProgress) => runSurvey(jobs, request, { signal, onProgress }));
 }
 
 function complaintsAbout(report: SurveyReport, { threshold, totalThreshold }: SurveyOptions): string[] {
