@@ -40,7 +40,7 @@ function bundleProgram() {
     format: 'iife',
     globalName: 'program',
     // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
-    external: ['piscina', 'zod', 'hono', '@hono/*'],
+    external: ['piscina', 'fflate', 'zod', 'hono', '@hono/*'],
     supported: { 'dynamic-import': false },
     define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()), 'import.meta.url': '__filename' },
     banner: { js: '(function (require, __filename) { "use strict";' },

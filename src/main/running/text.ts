@@ -57,14 +57,14 @@ export function runText(report: RunReport): string {
   return parts.join('');
 }
 
-function inputText({ entry, seed, invocations, values = [] }: Input): string {
+export function inputText({ entry, seed, invocations, values = [] }: Input, saver = '--save-input FILE'): string {
   if (seed === undefined) return '';
   const head = `input: ${printable(entry ?? '')}, seed ${seed}, ${counted(invocations ?? 1, 'invocation')}\n`;
   const rows = values
     .slice(0, MAX_LISTED_VALUES)
     .map((value) => [value.name ?? '', String(value.value), describePlace(value)]);
   const rest = values.length - rows.length;
-  return head + indented(rows) + (rest > 0 ? `  and ${rest} more; --save-input FILE writes them all\n` : '');
+  return head + indented(rows) + (rest > 0 ? `  and ${rest} more; ${saver} writes them all\n` : '');
 }
 
 export function verdictText(verdict: Verdict, nameA: string, nameB: string): string {

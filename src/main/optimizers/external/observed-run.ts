@@ -27,6 +27,10 @@ export const INPUT_FILE = 'input.spv';
 
 const RENUMBERING_PASSES = ['compact-ids', 'canonicalize-ids'];
 
+export function unreadablePassWarning(pass: number): string {
+  return `the module after pass ${pass} cannot be read, so its changes count for the next`;
+}
+
 export interface ObservedRun {
   readonly lineage: Lineage;
   readonly passes: readonly (PassName & { readonly milliseconds: number })[];
@@ -157,7 +161,7 @@ class Observer {
   private async addPass(dumped: SeenModule | undefined): Promise<void> {
     const pass = this.lineage.length + 1;
     const seen = dumped ?? (await this.runUpTo(pass));
-    if (!seen) this.warnings.push(`the module after pass ${pass} cannot be read, so its changes count for the next`);
+    if (!seen) this.warnings.push(unreadablePassWarning(pass));
     this.lineage.add(seen && { ...seen, isRenumbered: this.isRenumbering(pass) });
   }
 

@@ -7,6 +7,9 @@ export interface ProgramOptions {
   readonly timeLimitSeconds: number;
   /** Where it runs. */
   readonly folder?: string;
+  readonly env?: NodeJS.ProcessEnv;
+  /** The path is a command line that the user typed, and nothing else is in it. */
+  readonly isShellCommand?: boolean;
   /** Takes stderr piece by piece, in place of `Exit.stderr`. The time limit stands still meanwhile. */
   readonly onStderr?: (text: string) => void | Promise<void>;
 }
@@ -15,6 +18,8 @@ export interface Exit {
   readonly kind: 'done' | 'error' | 'crash' | 'time-limit';
   /** To follow the program's name, such as "was killed by SIGSEGV". */
   readonly description: string;
+  /** Null if a signal ended it. */
+  readonly status: number | null;
   readonly stdout: string;
   readonly stderr: string;
 }
@@ -26,13 +31,15 @@ const FIRST_EXCEPTION_STATUS = 0xc0000000;
 const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
-/** Runs a program without a shell. When this returns or throws, the program has ended. */
+/** Runs a program, by default without a shell. When this returns or throws, the program has ended. */
 export async function runProgram(path: string, args: readonly string[], options: ProgramOptions): Promise<Exit> {
   const { signal, timeLimitSeconds, onStderr } = options;
   signal?.throwIfAborted();
   // In a group of its own, so that a wrapper script is ended together with what it started.
   const child = spawn(path, args, {
     cwd: options.folder,
+    env: options.env,
+    shell: options.isShellCommand,
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: HAS_PROCESS_GROUPS,
     windowsHide: true,
@@ -66,7 +73,7 @@ export async function runProgram(path: string, args: readonly string[], options:
     signal?.removeEventListener('abort', kill);
   }
   signal?.throwIfAborted();
-  return { ...output, ...outcomeOf(child, clock.hasRunOut, timeLimitSeconds) };
+  return { ...output, status: child.exitCode, ...outcomeOf(child, clock.hasRunOut, timeLimitSeconds) };
 }
 
 function outcomeOf(
