@@ -1,6 +1,7 @@
 import { Op } from '../../spirv/generated/enums';
 import { NO_NODE, type Node } from '../cfg';
 import type { Context, Occurrence } from '../flow/contexts';
+import { isInLoop } from '../flow/flow-graph';
 import { Role, type Value } from '../flow/values';
 import type { EntryAnalysis } from '../report/entry-analysis';
 import type { Trail } from './undefinedness';
@@ -20,7 +21,10 @@ export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, 
     marks: sliceOf(analysis, choice.context, decidersOf(analysis, choice)),
   }));
   // Compilers put OpUndef on paths that they know a flag or a tag to rule out.
-  if (!origin.value.cell && deciders.some(({ marks }) => marks.some((mark) => mark.includes('join')))) return true;
+  const isByFlag = deciders.some(
+    ({ choice, marks }) => !isFirstTrip(choice, use) && marks.some((mark) => mark.includes('join')),
+  );
+  if (!origin.value.cell && isByFlag) return true;
 
   /** For each mark, where the latest guard that has it stands in each context. */
   const latest = new Map<string, Map<Context, Node>>();
@@ -53,6 +57,11 @@ export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, 
   );
 }
 
+function isFirstTrip({ context, value }: Occurrence, use: Occurrence): boolean {
+  const loop = context.flow.graph.loopOf[value.block];
+  return context === use.context && loop?.header === value.block && isInLoop(loop, use.value.block);
+}
+
 /** All the phis of one block share a mark, and so do all the results of one call. */
 function markOf({ firstValue }: Context, { role, block, call, index }: Value): string {
   return `${firstValue} ${role === Role.Phi ? `join ${block}` : role === Role.Result ? `call ${call}` : `value ${index}`}`;
@@ -80,7 +89,8 @@ function decidersOf(analysis: EntryAnalysis, { context, value }: Occurrence): Va
 
 /** The branches from block `since` on that decide whether a block runs. */
 function guardsOf(analysis: EntryAnalysis, context: Context, block: Node, since: Node): Value[] {
-  const { parent } = context.flow.graph.dominators;
+  const { dominators, loopOf } = context.flow.graph;
+  const { parent } = dominators;
   const reconvergence = analysis.module.reconvergenceOf(context.flow);
   const guards: Value[] = [];
   for (
@@ -88,7 +98,10 @@ function guardsOf(analysis: EntryAnalysis, context: Context, block: Node, since:
     above !== NO_NODE && above >= since && left > 0;
     above = parent[above], left--
   ) {
-    if (reconvergence.after(above) > block) guards.push(...branchOf(analysis, context, above));
+    // A loop's own test lets the first trip in, or the loop would be pointless.
+    const loop = loopOf[above];
+    const isLoopTest = loop?.exits.at(0)?.from === above && isInLoop(loop, block);
+    if (!isLoopTest && reconvergence.after(above) > block) guards.push(...branchOf(analysis, context, above));
   }
   return guards;
 }

@@ -47,11 +47,14 @@ export function requirementsOf(places: Places): Capabilities {
   const needers = new Map<Capability, Inst>();
   const extensionNeeders = new Map<string, Inst>();
   const need = (inst: Inst, anyOf: readonly Capability[]): void => {
-    const isDirect = anyOf.some((capability) => declared.has(capability));
-    for (const [capability, all] of anyOf.length > 0 ? implied : []) {
-      const gives = isDirect ? anyOf.includes(capability) : anyOf.some((wanted) => all.has(wanted));
-      if (gives && !needers.has(capability)) needers.set(capability, inst);
-    }
+    const direct = anyOf.filter((capability) => declared.has(capability));
+    const implying =
+      direct.length > 0 || anyOf.length === 0
+        ? []
+        : [...declared].filter((own) => anyOf.some((wanted) => implied.get(own)!.has(wanted)));
+    // Nearly all imply Shader, and with it Matrix, so only the one that implies least is needed for that.
+    const least = implying.filter((own) => !implying.some((other) => other !== own && implied.get(own)!.has(other)));
+    for (const capability of [...direct, ...least]) if (!needers.has(capability)) needers.set(capability, inst);
   };
   const needExtension = (inst: Inst, name: string): unknown =>
     extensionNeeders.has(name) || extensionNeeders.set(name, inst);

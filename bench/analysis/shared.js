@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { corpusPath } from '../harness.js';
+
+/** Every module of the corpus, with its name within it and its bytes. */
+export function corpus() {
+  const [, ...rows] = readFileSync(corpusPath('manifest.tsv'), 'utf8').trimEnd().split('\n');
+  return rows.map((row) => row.split('\t')[0]).map((name) => ({ name, bytes: readFileSync(corpusPath(name)) }));
+}
+
+const REPORT_USAGE = `import { isMainThread } from 'node:worker_threads'; import { writeSync } from 'node:fs';
+  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+/** The CPU seconds and the peak megabytes of a Node process with all its threads. */
+export function usageOf([node, ...args]) {
+  const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_USAGE)}`;
+  const { output, stderr, status } = spawnSync(node, [preload, ...args], {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
+  if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3]);
+  return { seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+}
