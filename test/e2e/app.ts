@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { packageRoot } from '../../src/main/paths';
 
-export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source';
+export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Debugger';
 
 /** The page, on a `spirscope serve` of its own. */
 class App {

@@ -6,6 +6,7 @@ import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panel
 import { api, bodyOf } from '../api/client';
 import { CompareWithButton } from '../compare/CompareWithButton';
 import { SessionTitle } from '../history/SessionTitle';
+import { DebuggerLink } from '../debugger/DebuggerLink';
 import { Inspector, InspectorButton } from '../inspector/Inspector';
 import { useInspector } from '../inspector/state';
 import { useCommands } from '../palette/registry';
@@ -131,6 +132,7 @@ function Workspace(): ReactNode {
         )}
       </Group>
       <StatusBar />
+      <DebuggerLink />
     </>
   );
 }

@@ -19,22 +19,35 @@ interface Props {
   readonly onChoose: (index: number) => void;
   /** For a list that can go on from a row that it does not hold. */
   readonly onMove?: (direction: 1 | -1) => void;
+  /** If the rows are styled to another height. */
+  readonly rowHeight?: number;
+  /** How many rows stay in sight beyond the current one. */
+  readonly margin?: number;
   /** Draws the rows that are on screen. */
   readonly children: (rows: readonly ListRow[]) => ReactNode;
 }
 
 /** A listbox of any length, which keeps its current row in sight. */
-export function VirtualList({ label, count, current, onChoose, onMove, children }: Props): ReactNode {
+export function VirtualList({
+  label,
+  count,
+  current,
+  onChoose,
+  onMove,
+  rowHeight = ROW_HEIGHT,
+  margin = 1,
+  children,
+}: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => rowHeight,
     overscan: 6,
-    scrollPaddingStart: ROW_HEIGHT,
-    scrollPaddingEnd: ROW_HEIGHT,
+    scrollPaddingStart: margin * rowHeight,
+    scrollPaddingEnd: margin * rowHeight,
   });
   useLayoutEffect(() => {
     if (current >= 0) virtualizer.scrollToIndex(current);
@@ -67,7 +80,7 @@ export function VirtualList({ label, count, current, onChoose, onMove, children 
       aria-activedescendant={current < 0 ? undefined : `${id}-${current}`}
       tabIndex={0}
     >
-      <div style={{ height: count * ROW_HEIGHT, paddingTop: (rows.at(0)?.index ?? 0) * ROW_HEIGHT }}>
+      <div style={{ height: count * rowHeight, paddingTop: (rows.at(0)?.index ?? 0) * rowHeight }}>
         {children(rows)}
       </div>
     </div>

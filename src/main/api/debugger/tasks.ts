@@ -1,1 +1,28 @@
-export {};
+import { searchCoverage, type CoverageSearch, type SearchProgress } from '../../../core/debugger/coverage';
+import type { TracedRun } from '../../../core/debugger/trace';
+import { traceRun } from '../../../core/debugger/trace-run';
+import { InputError } from '../../../core/errors';
+import { Shader, whyNotRunnable, type Input } from '../../../core/interpreter';
+import { parseModule } from '../../../core/ir/parse';
+import type { TaskContext } from '../../jobs/tasks';
+
+interface RunTask {
+  readonly words: Uint32Array;
+  readonly input: Input;
+}
+
+function shaderOf({ words, input }: RunTask): Shader {
+  // The bound was checked against the user's limit when the session was recorded.
+  const ir = parseModule(words, { maxIdBound: Infinity });
+  const reason = whyNotRunnable({ ir });
+  if (reason) throw new InputError(reason);
+  return new Shader(ir, input.entry);
+}
+
+export function trace(task: RunTask & { readonly invocation: number }, { report }: TaskContext<number>): TracedRun {
+  return traceRun(shaderOf(task), task.input, task.invocation, { onProgress: report });
+}
+
+export function search(task: RunTask, { report }: TaskContext<SearchProgress>): CoverageSearch {
+  return searchCoverage(shaderOf(task), task.input, report);
+}

@@ -1,0 +1,54 @@
+import type { Block } from '../ir/handles';
+import { InputSearch, Machine, type Input, type Shader, type Status } from '../interpreter';
+
+export const MAX_SEARCHED_INPUTS = 400;
+/** For one input, and for all together. */
+const STEPS_PER_INPUT = 1_000_000;
+const STEPS_PER_SEARCH = 20_000_000;
+
+export interface FoundInput {
+  readonly input: Input;
+  readonly status: Status;
+  readonly blocks: readonly Block[];
+  /** How many of them no earlier input reached. */
+  readonly added: number;
+}
+
+export interface CoverageSearch {
+  /** The given input, and then each that reached a new block. */
+  readonly found: readonly FoundInput[];
+  readonly tried: number;
+  readonly covered: number;
+  readonly blocks: number;
+}
+
+export type SearchProgress = Omit<CoverageSearch, 'found'>;
+
+/** Looks for inputs that reach the blocks that `given` does not, with its entry point and specialization. */
+export function searchCoverage(
+  shader: Shader,
+  given: Input,
+  onProgress?: (progress: SearchProgress) => void,
+): CoverageSearch {
+  const search = new InputSearch(shader, (given.seed ?? 0) + 1);
+  const specialization = given.values?.filter(({ at }) => at.startsWith('spec id '));
+  const reached = new Set<Block>();
+  const found: FoundInput[] = [];
+  const blocks = shader.blocks.length;
+  let [tried, steps] = [0, 0];
+  while (tried < MAX_SEARCHED_INPUTS && steps < STEPS_PER_SEARCH && reached.size < blocks) {
+    const { entry, invocations } = given;
+    const input = tried++ === 0 ? given : { values: specialization, ...search.next(), entry, invocations };
+    const machine = new Machine(shader, input, { maxSteps: STEPS_PER_INPUT });
+    machine.advance();
+    const { covered, status } = machine;
+    search.learn(covered, status === 'finished', () => machine.inputRead({ withDefaults: false }));
+    const before = reached.size;
+    for (const block of covered) reached.add(block);
+    if (reached.size > before)
+      found.push({ input, status: status!, blocks: [...covered], added: reached.size - before });
+    steps += machine.steps;
+    onProgress?.({ tried, covered: reached.size, blocks });
+  }
+  return { found, tried, covered: reached.size, blocks };
+}
