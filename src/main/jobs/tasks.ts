@@ -15,6 +15,7 @@ export const TASK_MODULES = {
   debugger: () => import('../api/debugger/tasks'),
   bisect: () => import('../bisect/tasks'),
   analysis: () => import('../analysis/tasks'),
+  analysisViews: () => import('../api/analysis/tasks'),
 };
 
 export type Group = keyof typeof TASK_MODULES;
