@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { packageRoot } from '../../src/main/paths';
 
-export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Debugger';
+export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Analysis';
 
 /** The page, on a `spirscope serve` of its own. */
 class App {
@@ -102,6 +103,17 @@ class App {
     await this.page.getByRole('combobox', { name: 'Find a function' }).fill(name);
     await this.page.keyboard.press('Enter');
     await expect(this.page.getByRole('button', { name: `Function: ${name}` })).toBeVisible();
+  }
+
+  /** Runs axe on what is shown, in both themes. */
+  async expectAccessible() {
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      const axe = new AxeBuilder({ page: this.page }).setLegacyMode();
+      // Only the colours differ.
+      const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
+      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
+    }
   }
 
   line(text: string | RegExp) {

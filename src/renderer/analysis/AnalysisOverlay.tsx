@@ -4,7 +4,7 @@ import { UNIFORMITIES } from '../../core/analysis/report/types';
 import type { BlockFigures, EntryView } from '../../main/api/analysis/models';
 import { useCommands } from '../palette/registry';
 import { setOverlay, type Annotation, type Overlay } from '../session/overlay';
-import { formatFigure } from './parts';
+import { formatFigure } from '../shell/format';
 import { OVERLAYS, useAnalysis, useAnalysisChoices, type OverlayKind } from './state';
 
 const show = (overlay: OverlayKind | undefined): void => useAnalysisChoices.setState({ overlay });

@@ -4,8 +4,8 @@ import type { EntryView } from '../../main/api/analysis/models';
 import { Segments } from '../graph/parts';
 import { useSession } from '../session/store';
 import { DataTable, type Column } from '../shell/DataTable';
-import { plural } from '../shell/format';
-import { formatFigure, sourceOf, Table } from './parts';
+import { formatFigure, plural } from '../shell/format';
+import { sourceOf, Table } from './parts';
 import { Treemap } from './Treemap';
 
 export const MEASURES = { longest: 'Longest path', shortest: 'Shortest path', once: 'Each once' } as const;

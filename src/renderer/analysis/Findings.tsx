@@ -4,8 +4,8 @@ import { FINDING_KINDS } from '../../core/analysis/report/finding-kinds';
 import { METRICS } from '../../core/analysis/report/metrics';
 import type { Finding } from '../../core/analysis/report/types';
 import type { EntryView } from '../../main/api/analysis/models';
-import { formatCount } from '../shell/format';
-import { Chain, formatFigure, PlaceLink } from './parts';
+import { formatCount, formatFigure } from '../shell/format';
+import { Chain, PlaceLink } from './parts';
 import { useAnalysisChoices } from './state';
 
 const SHOWN_AT_FIRST = 5;

@@ -10,13 +10,12 @@ import { api, eventsOf } from '../api/client';
 import { openPath } from '../pipeline/launcher';
 import { showAtSide } from '../session/Panes';
 import { DataTable, type Column } from '../shell/DataTable';
-import { formatCount, plural } from '../shell/format';
+import { formatCount, formatFigure, plural } from '../shell/format';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';
 import { Work, WorkBar } from '../shell/work';
 import { FolderField } from '../start/FolderField';
 import { withOutliers, type RankedRow } from './outliers';
-import { formatFigure } from './parts';
 
 /** Less far above the median than this is not worth a word. */
 const NOTABLE = 2;
@@ -87,7 +86,7 @@ const COLUMNS: readonly Column<RankedRow>[] = [
       hint: description,
       width: `${Math.max(84, label.length * 7 + 36)}px`,
       isNumeric: true,
-      sortBy: ({ metrics }) => metrics?.[name] ?? -1,
+      sortBy: ({ metrics }) => metrics?.[name],
       cell: ({ metrics }) => metrics && formatFigure(metrics[name]),
     }),
   ),

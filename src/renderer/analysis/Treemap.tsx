@@ -3,9 +3,9 @@ import { useMemo, type ReactNode } from 'react';
 import type { EntryView } from '../../main/api/analysis/models';
 import { CHARACTER_WIDTH, clipped } from '../graph/parts';
 import { useSession } from '../session/store';
+import { formatFigure } from '../shell/format';
 import { useSize } from '../shell/size';
 import type { Measure } from './Cost';
-import { formatFigure } from './parts';
 
 const HEIGHT = 260;
 const HEADING = 17;

@@ -1,12 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Place, Step } from '../../core/analysis/report/types';
 import { useSession } from '../session/store';
-import { formatCount } from '../shell/format';
-
-/** Trip counts multiply, so a path can have more operations than a column has room for. */
-export function formatFigure(value: number): string {
-  return value < 1e9 ? formatCount(Math.round(value)) : value.toExponential(1).replace('+', '');
-}
 
 export function sourceOf({ source }: Place): string | undefined {
   return source && `${source.file.split(/[/\\]/).at(-1)}:${source.line}`;

@@ -1,8 +1,8 @@
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { METRICS } from '../../core/analysis/report/metrics';
+import { useMeasurements } from '../analysis/measurements';
 import { useSession } from '../session/store';
 import { formatBytes, formatCount, formatDuration } from '../shell/format';
-import { useMeasurements } from './measurements';
 import { PipelineChart, type Series } from './PipelineChart';
 import { bothSides, SIDES, type Row, type RowSide } from './rows';
 
@@ -32,7 +32,8 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
     values: bothSides((side) => rows.map((row) => valueOf(row[side]))),
   });
   const metric = METRICS.find(({ name }) => name === choice);
-  const measurements = useMeasurements(rows, metric !== undefined);
+  const modules = useMemo(() => rows.flatMap(({ a, b }) => [a, b]), [rows]);
+  const measurements = useMeasurements(modules, metric !== undefined);
   const chosen = seriesOf(
     metric
       ? { label: metric.label, valueOf: (side) => measurements.of(side)?.metrics?.[metric.name], ...counted }

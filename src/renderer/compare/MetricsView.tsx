@@ -1,12 +1,12 @@
 import { useQueries } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { METRICS } from '../../core/analysis/report/metrics';
+import { measurementQuery } from '../analysis/measurements';
 import { Segments } from '../graph/parts';
 import { DataTable, type Column } from '../shell/DataTable';
 import { formatCount, formatDelta, formatGrowth, trendOf } from '../shell/format';
 import { Note } from '../shell/Notice';
 import { FunctionTable } from './FunctionTable';
-import { measurementQuery } from './measurements';
 import { SIDES, type Row } from './rows';
 
 const SCOPES = { functions: 'By function', shader: 'Whole shader' };

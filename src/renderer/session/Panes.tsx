@@ -42,7 +42,7 @@ function showInMain(view: ViewId): void {
   useArrangement.setState(({ main, side }) => ({ main: view, side: side === view ? main : side }));
 }
 
-function showAtSide(view: ViewId): void {
+export function showAtSide(view: ViewId): void {
   useArrangement.setState(({ main, side }) => ({ side: view, main: main === view && side ? side : main }));
 }
 

@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { AnalysisOverlay } from '../analysis/AnalysisOverlay';
 import { api, bodyOf } from '../api/client';
 import { CompareWithButton } from '../compare/CompareWithButton';
 import { SessionTitle } from '../history/SessionTitle';
@@ -133,6 +134,7 @@ function Workspace(): ReactNode {
       </Group>
       <StatusBar />
       <DebuggerLink />
+<AnalysisOverlay />
     </>
   );
 }

@@ -1,10 +1,11 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { ModuleCounts } from '../../core/trace/snapshot';
 import type { PassSummary } from '../../main/history/session';
+import { PlotChoice, usePlottedFigures } from '../analysis/plot';
 import { useCommands } from '../palette/registry';
 import { FailureMark } from '../pipeline/RunFacts';
 import { keepInView } from '../shell/Combobox';
-import { formatBytes, formatCount, formatDelta, formatDuration, formatGrowth, plural, trendOf } from '../shell/format';
+import { formatBytes, formatCount, formatDelta, formatDuration, formatFigure, formatGrowth, plural, trendOf } from '../shell/format';
 import { useSession } from './store';
 
 export function passTitle({ name, argument }: PassSummary): string {
@@ -16,7 +17,9 @@ export function Timeline(): ReactNode {
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
   const sizes = [inputCounts, ...passes.map(({ counts }) => counts)];
-  const largest = Math.max(...sizes.map(({ instructions }) => instructions));
+  const plotted = usePlottedFigures();
+  const figures = plotted?.figures ?? sizes.map(({ instructions }) => instructions);
+  const largest = Math.max(1, ...figures.map((figure) => figure ?? 0));
   const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
   // The arrow keys step from anywhere in the workspace.
   const commands = [
@@ -50,6 +53,7 @@ export function Timeline(): ReactNode {
           {changing.length} of {passes.length} changed it
         </span>
       </header>
+      <PlotChoice />
       <ul
         ref={list}
         role="listbox"
@@ -60,6 +64,7 @@ export function Timeline(): ReactNode {
         {sizes.map((counts, index) => {
           const pass = index > 0 ? passes[index - 1] : undefined;
           const isIdle = pass?.steps === 0;
+          const figure = figures[index];
           return (
             <li
               key={index}
@@ -76,12 +81,15 @@ export function Timeline(): ReactNode {
               <span className="figure">{pass && formatDuration(pass.milliseconds)}</span>
               {isIdle ? (
                 <span className="visually-hidden">no change</span>
+              ) : figure === undefined ? (
+                <span className="pass-size figure">{plotted?.isDone ? 'no figure' : '…'}</span>
               ) : (
                 <Size
-                  before={sizes[Math.max(0, index - 1)].instructions}
-                  after={counts.instructions}
+                  before={figures[index - 1] ?? figure}
+                  after={figure}
                   largest={largest}
-                  hasDelta={index > 0}
+                  hasDelta={figures[index - 1] !== undefined}
+                  unit={plotted?.label ?? 'instructions'}
                 />
               )}
               <FailureMark pass={index} />
@@ -118,11 +126,13 @@ function Size({
   after,
   largest,
   hasDelta,
+  unit,
 }: {
   before: number;
   after: number;
   largest: number;
   hasDelta: boolean;
+  unit: string;
 }): ReactNode {
   const trend = trendOf(after - before);
   return (
@@ -135,8 +145,8 @@ function Size({
         {hasDelta && formatDelta(after - before)}
       </span>
       <span className="figure">
-        {formatCount(after)}
-        <span className="visually-hidden"> instructions</span>
+        {formatFigure(after)}
+        <span className="visually-hidden"> {unit}</span>
       </span>
     </span>
   );

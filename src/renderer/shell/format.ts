@@ -5,6 +5,11 @@ export function formatCount(count: number): string {
   return whole.format(count);
 }
 
+/** Trip counts multiply, so a path can have more operations than a column has room for. */
+export function formatFigure(value: number): string {
+  return value < 1e9 ? formatCount(Math.round(value)) : value.toExponential(1).replace('+', '');
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
@@ -14,7 +19,7 @@ function signOf(value: number): string {
 }
 
 export function formatDelta(delta: number): string {
-  return signOf(delta) + formatCount(Math.abs(delta));
+  return signOf(delta) + formatFigure(Math.abs(delta));
 }
 
 export function formatGrowth(before: number, after: number): string {

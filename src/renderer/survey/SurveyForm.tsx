@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
-import { Play, X } from 'lucide-react';
+import { Play } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
 import { BUILT_IN } from '../pipeline/draft';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../pipeline/OptimizerFields';
 import { optimizersQuery } from '../pipeline/optimizers';
 import { FolderField } from '../start/FolderField';
 import { useSurveyForm } from './state';
-import { cancelWork, startSurvey, useSurveyWork } from './work';
+import { startSurvey, work } from './work';
 
 export function SurveyForm(): ReactNode {
   const form = useSurveyForm();
-  const work = useSurveyWork((state) => state.work);
+  const isBusy = work.use((state) => state.progress !== undefined);
   const { data: optimizers, isPending } = useQuery(optimizersQuery);
   const other = optimizers?.find(({ path, build }) => build && path !== form.optimizer);
   const against = form.against || (other?.path ?? BUILT_IN);
@@ -29,7 +29,7 @@ export function SurveyForm(): ReactNode {
           type="submit"
           className="button primary"
           disabled={isPending || !form.folder.trim()}
-          aria-disabled={Boolean(work)}
+          aria-disabled={isBusy}
         >
           <Play size={13} />
           Survey
@@ -68,24 +68,5 @@ function FlagsField({ label, onChange, ...input }: FlagsProps): ReactNode {
       onChange={({ target }) => onChange(target.value)}
       {...input}
     />
-  );
-}
-
-/** It lies below the results, so that they do not move when it comes and goes. */
-export function WorkBar(): ReactNode {
-  const { work, note } = useSurveyWork();
-  return (
-    <footer className="row survey-status">
-      {work && <progress aria-label="Progress" value={work.done} max={work.total} />}
-      <span className="muted truncate" role={work ? undefined : 'status'}>
-        {work?.text ?? note}
-      </span>
-      {work && (
-        <button type="button" className="button" onClick={() => void cancelWork()}>
-          <X size={14} />
-          Cancel
-        </button>
-      )}
-    </footer>
   );
 }

@@ -4,15 +4,16 @@ import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';
+import { WorkBar } from '../shell/work';
 import { Results } from './Results';
 import { useSurveyView } from './state';
-import { SurveyForm, WorkBar } from './SurveyForm';
-import { useSurveyWork } from './work';
+import { SurveyForm } from './SurveyForm';
+import { work } from './work';
 
 export function SurveyScreen(): ReactNode {
   const surveyId = useSurveyView((view) => view.surveyId);
   const metric = useSurveyView((view) => view.metric);
-  const failure = useSurveyWork((state) => state.error);
+  const failure = work.use((state) => state.error);
   const { data, error, isFetching } = useQuery({
     queryKey: ['survey', surveyId, metric],
     queryFn: async () => ({
@@ -42,7 +43,7 @@ export function SurveyScreen(): ReactNode {
           </EmptyState>
         )}
       </main>
-      <WorkBar />
+      <WorkBar work={work} />
     </>
   );
 }

@@ -2,9 +2,14 @@ import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import type { Measurement } from '../../main/compare/measurement';
 import { api, bodyOf, queryClient } from '../api/client';
-import { SIDES, type Row, type RowSide } from './rows';
 
-export function measurementQuery({ sessionId, changedAt }: RowSide): UseQueryOptions<Measurement> {
+/** A session's module, by the last pass that changed it. */
+interface Measured {
+  readonly sessionId: number;
+  readonly changedAt: number;
+}
+
+export function measurementQuery({ sessionId, changedAt }: Measured): UseQueryOptions<Measurement> {
   const param = { id: String(sessionId), pass: String(changedAt) };
   return queryOptions<Measurement>({
     queryKey: ['measurement', param],
@@ -12,22 +17,19 @@ export function measurementQuery({ sessionId, changedAt }: RowSide): UseQueryOpt
   });
 }
 
-const keyOf = ({ sessionId, changedAt }: RowSide): string => `${sessionId}/${changedAt}`;
+const keyOf = ({ sessionId, changedAt }: Measured): string => `${sessionId}/${changedAt}`;
 
 interface Measurements {
-  readonly of: (side: RowSide) => Measurement | undefined;
+  readonly of: (module: Measured) => Measurement | undefined;
   readonly done: number;
   readonly total: number;
 }
 
-/** Measures the modules of both pipelines one by one, for as long as they are wanted. */
-export function useMeasurements(rows: readonly Row[], areWanted: boolean): Measurements {
-  const modules = useMemo(
-    () => new Map(rows.flatMap((row) => SIDES.map((side) => [keyOf(row[side]), row[side]] as const))),
-    [rows],
-  );
+/** Measures the modules one by one, for as long as they are wanted. */
+export function useMeasurements(all: readonly Measured[], areWanted: boolean): Measurements {
+  const modules = useMemo(() => new Map(all.map((module) => [keyOf(module), module])), [all]);
   const [known, setKnown] = useState<ReadonlyMap<string, Measurement>>(new Map());
-  const next = areWanted ? [...modules.values()].find((side) => !known.has(keyOf(side))) : undefined;
+  const next = areWanted ? [...modules.values()].find((module) => !known.has(keyOf(module))) : undefined;
   useEffect(() => {
     if (!next) return;
     void queryClient
@@ -35,5 +37,5 @@ export function useMeasurements(rows: readonly Row[], areWanted: boolean): Measu
       .catch((error: Error): Measurement => ({ metrics: null, reason: error.message }))
       .then((measurement) => setKnown((earlier) => new Map(earlier).set(keyOf(next), measurement)));
   }, [next]);
-  return { of: (side) => known.get(keyOf(side)), done: known.size, total: modules.size };
+  return { of: (module) => known.get(keyOf(module)), done: known.size, total: modules.size };
 }
