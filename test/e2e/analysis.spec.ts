@@ -55,7 +55,11 @@ test('a folder opens a shader, whose findings, charts and overlays lead to its c
 
   const view = app.view('Analysis');
   const open = (section: string) => view.getByRole('radio', { name: section, exact: true }).click();
-  await view.getByRole('region', { name: 'divergent-derivative' }).getByRole('button', { name: '%texel' }).first().click();
+  await view
+    .getByRole('region', { name: 'divergent-derivative' })
+    .getByRole('button', { name: '%texel' })
+    .first()
+    .click();
   await expect(app.selection).toContainText('OpImageSampleImplicitLod');
   await app.expectAccessible();
 
@@ -71,7 +75,7 @@ test('a folder opens a shader, whose findings, charts and overlays lead to its c
   await view.locator('.pressure-chart').click({ position: { x: 46, y: 100 } });
   await expect(app.selection).toContainText('OpLoad');
 
-  await view.getByRole('combobox', { name: 'Overlay' }).selectOption('Divergence');
+  await view.getByRole('combobox', { name: 'Overlay' }).selectOption('divergence');
   await app.show('Code', 'CFG');
   await expect(app.line('OpFOrdLessThan').locator('.code-annotation')).toHaveText('divergent');
   await expect(app.view('CFG').locator('.annotation')).toHaveText(['divergent flow']);

@@ -7,7 +7,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { packageRoot } from '../../src/main/paths';
 
-export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Analysis';
+export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Debugger' | 'Analysis';
 
 /** The page, on a `spirscope serve` of its own. */
 class App {
@@ -106,13 +106,14 @@ class App {
   }
 
   /** Runs axe on what is shown, in both themes. */
-  async expectAccessible() {
+  async expectAccessible(part = 'html') {
     for (const colorScheme of ['dark', 'light'] as const) {
       await this.page.emulateMedia({ colorScheme });
-      const axe = new AxeBuilder({ page: this.page }).setLegacyMode();
+      const axe = new AxeBuilder({ page: this.page }).include(part).setLegacyMode();
       // Only the colours differ.
       const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
+      const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`));
+      expect.soft(faults).toEqual([]);
     }
   }
 

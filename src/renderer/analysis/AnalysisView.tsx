@@ -42,7 +42,7 @@ export function AnalysisView(): ReactNode {
           <option value="">No overlay</option>
           {Object.entries(OVERLAYS).map(([kind, label]) => (
             <option key={kind} value={kind}>
-              {label}
+              Overlay: {label.toLowerCase()}
             </option>
           ))}
         </select>

@@ -14,14 +14,16 @@ export function Pressure({ entry: { pressure, instructions } }: { entry: EntryVi
   return (
     <>
       <p>
-        At most <strong>{formatCount(pressure.peak)}</strong> 32-bit components are live, after{' '}
+        The peak is <strong>{formatCount(pressure.peak)}</strong> live components of 32 bits, after{' '}
         <PlaceLink place={pressure.place} />
       </p>
       <Chart instructions={instructions} />
       <Table
         title={pressure.live.length > MAX_LIVE_SHOWN ? `The ${MAX_LIVE_SHOWN} largest at the peak` : 'Live at the peak'}
         headings={['Value', 'Components#']}
-        rows={pressure.live.slice(0, MAX_LIVE_SHOWN).map(({ place, components }) => [<PlaceLink place={place} />, components])}
+        rows={pressure.live
+          .slice(0, MAX_LIVE_SHOWN)
+          .map(({ place, components }) => [<PlaceLink place={place} />, components])}
       />
     </>
   );
@@ -41,7 +43,11 @@ function Chart({ instructions: { uids, pressures } }: { instructions: Instructio
   );
   const x = scaleLinear([0, peaks.length * stride], [MARGIN.left, right]);
   const y = scaleLinear([0, Math.max(1, ...peaks.map((index) => pressures[index]))], [bottom, MARGIN.top]).nice(4);
-  const outline = area<number>((_, column) => x(column * stride), bottom, (index) => y(pressures[index])).curve(curveStepAfter);
+  const outline = area<number>(
+    (_, column) => x(column * stride),
+    bottom,
+    (index) => y(pressures[index]),
+  ).curve(curveStepAfter);
   const indexAt = (event: MouseEvent): number => {
     const column = Math.floor(x.invert(pointer(event, event.currentTarget)[0]) / stride);
     return peaks[Math.max(0, Math.min(peaks.length - 1, column))];

@@ -24,10 +24,10 @@ const COLUMNS: readonly Column<DivergentBranch>[] = [
   { id: 'branch', title: 'Branch', width: 'minmax(200px, 1fr)', cell: ({ place }) => <PlaceLink place={place} /> },
   {
     id: 'cause',
-    title: 'Cause',
+    title: 'It depends on what',
     width: 'minmax(200px, 1.5fr)',
-    sortBy: ({ chain }) => chain.at(-1)?.place.uid ?? 0,
-    cell: ({ chain }) => <Chain steps={chain.slice(-1)} />,
+    sortBy: ({ chain }) => chain.at(-1)?.note,
+    cell: ({ chain }) => <span title={chain.at(-1)?.note}>{chain.at(-1)?.note}</span>,
   },
 ];
 
@@ -40,6 +40,7 @@ interface Props {
 export function Uniformity(props: Props): ReactNode {
   const { values, divergentValues, branches, divergentBranches } = props.entry.uniformity;
   const select = useSession((state) => state.select);
+  const selected = useSession((state) => state.wanted.selection?.uid);
   return (
     <>
       <p>
@@ -52,7 +53,8 @@ export function Uniformity(props: Props): ReactNode {
         rows={divergentBranches}
         columns={COLUMNS}
         keyOf={({ place }) => place.uid}
-        onOpen={({ place }) => select(place.uid)}
+        current={selected}
+        onCurrent={({ place }) => select(place.uid)}
         empty="No branch can diverge."
       />
       <OfSelection {...props} />
@@ -66,13 +68,17 @@ function OfSelection({ entry: { instructions }, entryIndex, moment }: Props): Re
   const { data: chain, error } = useQuery({
     queryKey: ['divergence', paramOf(moment), entryIndex, uid],
     queryFn: () =>
-      bodyOf(analyses.divergence.$get({ param: paramOf(moment), query: { entry: String(entryIndex), uid: String(uid) } })),
+      bodyOf(
+        analyses.divergence.$get({ param: paramOf(moment), query: { entry: String(entryIndex), uid: String(uid) } }),
+      ),
     enabled: level !== undefined && level !== 'uniform',
   });
   return (
     <section aria-label="Uniformity of the selection">
       <p className={level ? undefined : 'muted'}>
-        {level ? `The selection ${MEANINGS[level]}.` : 'Select a value or a branch to see whether it diverges, and why.'}
+        {level
+          ? `The selection ${MEANINGS[level]}.`
+          : 'Select a value or a branch to see whether it diverges, and why.'}
       </p>
       {error && <ErrorNotice title="The cause could not be found" message={error.message} />}
       {chain && <Chain steps={chain} />}

@@ -51,7 +51,7 @@ export function Table({ title, headings, rows }: TableProps): ReactNode {
   return (
     rows.length > 0 && (
       <table className="facts">
-        <caption className="section-title">{title}</caption>
+        <caption>{title}</caption>
         <thead>
           <tr>
             {headings.map((heading, column) => (
