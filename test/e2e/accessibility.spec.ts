@@ -25,7 +25,7 @@ test('every view passes axe in both themes, and fits the smallest window', async
     expect.soft(await clippedControls(page)).toEqual([]);
   };
   await check();
-  await app.openSample('Lighting');
+  await app.openSample('Forward lighting');
   await check();
   await app.run();
   await app.goToPass('ssa-rewrite');

@@ -1,0 +1,62 @@
+// What other programs are written against. A line may be added to these files with `vitest -u`, but never taken out.
+import { expect, test } from 'vitest';
+import * as library from '../../src/core';
+import { OPTIMIZER_OPTIONS } from '../../src/core/flags';
+import { PASSES } from '../../src/core/passes/table';
+import { apiRoutes } from '../../src/main/api/routes/api';
+import type { Services } from '../../src/main/api/services';
+import { createProgram } from '../../src/main/cli/program';
+import { VALID_TEXT, workspace } from '../cli/spirscope';
+import { SAMPLE } from '../history/fixtures';
+
+const expectListed = (name: string, lines: string[]) =>
+  expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot(`${name}.txt`);
+
+test("the library's exports", () => expectListed('exports', Object.keys(library)));
+
+test('the commands and their flags', () => {
+  const program = createProgram();
+  return expectListed('flags', [
+    ...[program, ...program.commands].flatMap((command) =>
+      ['', ...command.options.map(({ flags }) => flags)].map((flags) => `${command.name()} ${flags}`.trim()),
+    ),
+    ...[
+      ...PASSES.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+      ...OPTIMIZER_OPTIONS.map(({ name }) => name),
+    ].map((name) => `FLAGS --${name}`),
+  ]);
+});
+
+test('the routes', () =>
+  expectListed(
+    'routes',
+    apiRoutes({} as Services).routes.map(({ method, path }) => `${path} ${method}`),
+  ));
+
+function fieldsOf(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return value.flatMap((element) => fieldsOf(element, `${path}[]`));
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => [`${path}.${key}`, ...fieldsOf(inner, `${path}.${key}`)]);
+}
+
+test('the fields of --json', () => {
+  const { run, succeed } = workspace({ 'folder/a.spv': SAMPLE, 'small.spvasm': VALID_TEXT });
+  const fieldsAfter = (...commands: string[]) =>
+    commands.flatMap((command) => fieldsOf(JSON.parse(run(`${command} --json`).text), `${command.split(' ')[0]} `));
+  const recorded = fieldsAfter('record -O in.spv', 'record -O small.spvasm');
+  succeed('export 1 -o session');
+  const others = fieldsAfter(
+    'val small.spvasm',
+    'sessions',
+    'import session',
+    'why 2 sum',
+    'diff in.spv small.spvasm',
+    'compare 1 2',
+    'survey -O folder --against builtin',
+    'run small.spvasm',
+    'verify in.spv in.spv --inputs 1',
+    'bisect --merge-blocks small.spvasm',
+    'analyze in.spv',
+  );
+  return expectListed('json-fields', [...recorded, ...others]);
+});
