@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { areIdentical, diffModules, ModuleDiff } from '../../src/core/diff/diff';
+import { longestIncreasingRun } from '../../src/core/diff/increasing-run';
 import { IndexedModule } from '../../src/core/diff/indexed-module';
 import { unifiedListing } from '../../src/core/diff/listing';
 import { optimizeBytes } from '../../src/core/optimize';
@@ -188,4 +189,40 @@ it('the listing names the function, and keeps a new id apart from an old one', (
     '+%21 = OpIMul %int %20_new %20',
     ' OpReturn',
   ]);
+});
+
+it('the listing reads the cases of a switch by the width of its selector', () => {
+  const code = (value: string) =>
+    shader({
+      globals: '%long = OpTypeInt 64 0',
+      body: `%30 = OpUndef %long  OpSwitch %30 %31 ${value} %31  %31 = OpLabel`,
+    });
+  expect(changedLines(code('5000000000'), code('7'))).toEqual([
+    '-OpSwitch %30 %31 5000000000 %31',
+    '+OpSwitch %30 %31 7 %31',
+  ]);
+});
+
+it('the listing keeps a value apart from a name that is its number', () => {
+  const code = (op: string) => shader({ notes: 'OpName %one "30"', body: `%30 = ${op} %int %one %one` });
+  expect(changedLines(code('OpIAdd'), code('OpISub'))).toEqual([
+    '-%30_0 = OpIAdd %int %30 %30',
+    '+%30_0 = OpISub %int %30 %30',
+  ]);
+});
+
+it('an increasing run is as long as any, and keeps to its limits', () => {
+  for (let seed = 0; seed < 200; seed++) {
+    const random = seeded(seed);
+    const values = Array.from({ length: random(25) }, (_, index) => (random(3) ? index : random(25)));
+    const isAllowed = (value: number) => value >= 2 && value < 20;
+    const longest: number[] = [];
+    for (const value of values) {
+      longest.push(isAllowed(value) ? 1 + Math.max(0, ...longest.filter((_, index) => values[index] < value)) : 0);
+    }
+    const run = longestIncreasingRun(values, 2, 20);
+    expect(run).toHaveLength(Math.max(0, ...longest));
+    const follows = (index: number, at: number) => at === 0 || (index > run[at - 1] && values[index] > values[run[at - 1]]);
+    expect(run.every((index, at) => isAllowed(values[index]) && follows(index, at))).toBe(true);
+  }
 });

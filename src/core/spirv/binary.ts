@@ -54,10 +54,12 @@ export function readBinary(bytes: Uint8Array): Uint32Array {
   checkFileSize(bytes.length);
   if (!isBinary(bytes)) throw binaryError(0, 'not a SPIR-V binary: the magic number is missing');
   if (bytes.length % 4 !== 0) throw binaryError(bytes.length >> 2, 'the file is truncated in the middle of a word');
-  const view = viewOf(bytes);
-  const littleEndian = view.getUint32(0, true) === MAGIC;
-  const words = new Uint32Array(bytes.length >> 2);
-  for (let at = 0; at < words.length; at++) words[at] = view.getUint32(at * 4, littleEndian);
+  const words = new Uint32Array(new Uint8Array(bytes).buffer);
+  if (words[HeaderWord.Magic] !== MAGIC) {
+    const view = viewOf(bytes);
+    const littleEndian = view.getUint32(0, true) === MAGIC;
+    for (let at = 0; at < words.length; at++) words[at] = view.getUint32(at * 4, littleEndian);
+  }
   checkFraming(words);
   return words;
 }

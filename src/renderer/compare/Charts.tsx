@@ -19,7 +19,7 @@ const SIZES: readonly Figure[] = [
   { label: 'Functions', valueOf: ({ counts }) => counts.functions, ...counted },
 ];
 
-const TIME: Figure = { label: 'Time so far', valueOf: ({ milliseconds }) => milliseconds, format: formatDuration, isWhole: false };
+const TIME: Figure = { label: 'Time', valueOf: ({ milliseconds }) => milliseconds, format: formatDuration, isWhole: false };
 
 /** A figure of the user's choice, and the time. Pointing at a pass reads out both. */
 export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
@@ -58,18 +58,15 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
             ))}
             </optgroup>
           </select>
-          {metric && measurements.done < measurements.total ? (
-            <progress aria-label="Modules analysed" value={measurements.done} max={measurements.total} />
-          ) : (
-          <span className="figure grow truncate">{marked > 0 && `after ${rows[marked].title}`}</span>
-          )}
+          {metric && measurements.done < measurements.total ? (<progress aria-label="Modules analysed" value={measurements.done} max={measurements.total} />) : <span className="grow" />}
           <Readout series={chosen} row={marked} />
         </figcaption>
         <PipelineChart series={chosen} {...shared} />
       </figure>
       <figure>
         <figcaption className="row">
-          <span className="grow">{time.label}</span>
+          <span>{time.label}</span>
+<span className="figure grow truncate">{marked > 0 && `after ${rows[marked].title}`}</span>
           <Readout series={time} row={marked} />
         </figcaption>
         <PipelineChart series={time} {...shared} />
