@@ -1,6 +1,17 @@
 // The package's library. All that is exported here is a promise to users; docs/library.md describes it.
 import { analyzeBytes } from './analysis/report/analyze';
 import type { AnalyzeOptions, ModuleReport } from './analysis/report/types';
+import {
+  compareBehaviour,
+  readRunnable,
+  reportOf,
+  runShader,
+  Shader,
+  type CompareOptions,
+  type Input,
+  type RunReport,
+  type Verdict,
+} from './interpreter';
 import { parseModule } from './ir/parse';
 import { loadWords } from './load';
 import { optimizeBytes, type Optimized } from './optimize';
@@ -16,6 +27,7 @@ export type { FindingId, Severity } from './analysis/report/finding-kinds';
 export type { Metrics } from './analysis/report/metrics';
 export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './analysis/report/types';
 export { InputError, UsageError } from './errors';
+export type { CompareOptions, Input, InputValue, RunReport, Verdict } from './interpreter';
 export type { Optimized, PassReport } from './optimize';
 export type { Problem } from './problems';
 
@@ -125,6 +137,21 @@ export function analyze(
   options: AnalyzeOptions & Pick<VerifyOptions, 'targetEnv' | 'maxIdBound'> = {},
 ): ModuleReport {
   return analyzeBytes(bytesOf(input), options);
+}
+
+/** Interprets a shader. What `values` does not give is derived from the seed. */
+export function run(
+  input: ModuleInput,
+  values: Input = {},
+  { maxSteps }: { readonly maxSteps?: number } = {},
+): RunReport {
+  const shader = new Shader(readRunnable(bytesOf(input)).ir, values.entry);
+  return reportOf(shader, runShader(shader, values, { maxSteps }));
+}
+
+/** Tests whether `b` behaves as `a` does, by running both on generated inputs. */
+export function verifyBehaviour(a: ModuleInput, b: ModuleInput, options: CompareOptions = {}): Verdict {
+  return compareBehaviour(readRunnable(bytesOf(a)).ir, readRunnable(bytesOf(b)).ir, options);
 }
 
 function bytesOf(input: ModuleInput): Uint8Array {

@@ -2,6 +2,7 @@
 import { cfgOf } from '../../src/core/analysis/cfg';
 import { describeInstruction, runShader, Shader, whyNotRunnable } from '../../src/core/interpreter';
 import { Dice } from '../../src/core/interpreter/inputs/generate';
+import { entryPointsOf } from '../../src/core/ir/entry-points';
 import type { Id, Inst } from '../../src/core/ir/handles';
 import type { Module } from '../../src/core/ir/module';
 import { parseModule } from '../../src/core/ir/parse';
@@ -30,11 +31,12 @@ const FAMILIES = [
 ];
 
 /** The instructions that run on the first few seeds. */
-export function executedIn(ir: Module) {
+export function executedIn(ir: Module, maxSteps = 200_000) {
+  if (entryPointsOf(ir).length === 0) return [];
   const shader = new Shader(ir);
   const executed = new Set<Inst>();
   for (const seed of [1, 2, 3, 4])
-    runShader(shader, { seed }, { maxSteps: 200_000, observer: ({ inst }) => executed.add(inst) });
+    runShader(shader, { seed }, { maxSteps, observer: ({ inst }) => executed.add(inst) });
   return [...executed];
 }
 

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { compareBehaviour } from '../../src/core/interpreter';
 import { parseModule } from '../../src/core/ir/parse';
 import { verify } from '../../src/core/ir/verifier';
 import { runPasses, type DriverOptions } from '../../src/core/passes/driver';
@@ -75,9 +76,13 @@ export interface FixtureOptions extends DriverOptions {
   skipValidation?: boolean;
 }
 
+const FIXTURE_INPUTS = 4;
+const FIXTURE_STEPS = 3000;
+
 /**
  * Runs flags over assembly. The input, and the module after every pass, must satisfy our verifier, and input and output
- * must satisfy spirv-val. In `text`, ids keep their names from the source and new ids are numbers.
+ * must satisfy spirv-val and behave alike in the interpreter.
+ * In `text`, ids keep their names from the source and new ids are numbers.
  */
 export function optimized(flags: string | string[], source: string, options: FixtureOptions = {}) {
   const { env = 'spv1.3', skipValidation = false } = options;
@@ -113,6 +118,11 @@ export function optimized(flags: string | string[], source: string, options: Fix
   const words = ir.toWords();
   const changed = words.length !== input.length || words.some((word, i) => word !== input[i]);
   if (changed) mustValidate('the result', words);
+  if (changed && !skipValidation) {
+    const result = compareBehaviour(parseModule(input), ir, { inputs: FIXTURE_INPUTS, maxSteps: FIXTURE_STEPS });
+    if (result.verdict === 'differs')
+      expect.fail(`the result behaves differently: ${JSON.stringify(result)}\n${print(words)}`);
+  }
 
   const text = print(words);
   const lines = text.split('\n').map((line) => line.trim());

@@ -75,9 +75,19 @@ export function compileBlock(program: Program, block: Block): Step[] {
 
 function compileInstruction(site: Site): Execute | Collective | undefined {
   const { ir, inst, op } = site;
+  if (site.program.floatControls.hasSpecialConversion(ir.id(inst))) return roundedToNearest(site);
   if (op !== Op.ExtInst) return CORE.get(op)?.(site) ?? compilePure(site) ?? compileRayState(site);
   if (ir.setKind(inst) === SetKind.NonSemantic) return compileNonSemantic(site);
   return (ir.setKind(inst) === SetKind.Glsl ? GLSL.get(ir.literal(inst, 1))?.(site) : undefined) ?? compilePure(site);
+}
+
+function roundedToNearest(site: Site): Execute | undefined {
+  const convert = compilePure(site);
+  if (!convert) return undefined;
+  return (at) => {
+    at.report('approximate', () => 'it rounds to nearest, whatever its decoration says');
+    return convert(at);
+  };
 }
 
 /** A run goes on past what only computes a value, since that value may not matter. */

@@ -1,7 +1,7 @@
 import { NO_ID, NO_INST, type Block, type Inst } from '../ir/handles';
 import type { Step } from './compile';
 import type { Machine } from './machine';
-import { Halt, type Finding, type Output } from './results';
+import { Halt, PRINT, type Finding, type Output } from './results';
 import type { Scope } from './site';
 import { Cause, Estimate, Undefined, type Datum, type Plain, type Scalar } from './values';
 import type { Estimator } from './verify/estimator';
@@ -50,7 +50,7 @@ export class Invocation implements Scope {
   /** A demoted fragment, whose writes no longer count. */
   isHelper = false;
   isDiscarded = false;
-  /** How many effects it has had. */
+  /** How many effects it has had, prints apart. */
   effectCount = 0;
 
   constructor(
@@ -95,8 +95,8 @@ export class Invocation implements Scope {
   }
 
   logEffect(name: string, operands: readonly Output[] = []): void {
-    this.effectCount++;
-    this.machine.charge(operands.length);
+    if (!name.startsWith(PRINT)) this.effectCount++;
+    this.machine.allocate(1 + operands.length);
     this.machine.effects.push({ name, invocation: this.index, inst: this.inst, operands });
   }
 

@@ -28,6 +28,9 @@ export const DEFAULT_MAX_STEPS = 5_000_000;
 /** Of all invocations that are under way at once. */
 const MAX_REGISTERS = 2 ** 25;
 
+/** How many scalars a run may touch beyond small variables. Memory is sparse, so this bounds it. */
+const MAX_CELLS = 1_000_000;
+
 const NO_ACCESSES: readonly MemoryAccess[] = Object.freeze([]);
 
 export interface RunOptions {
@@ -61,6 +64,8 @@ export class Machine {
   exchanges = 0;
   /** Whether invocations met at an atomic, so that another order could give another result. */
   dependsOnOrder = false;
+  /** Whether a write was seen through another variable or pointer, where the module says that none will be. */
+  hasAliasing = false;
   /** Those of the instruction that is running, while someone observes. */
   accesses: MemoryAccess[] | undefined;
 
@@ -69,6 +74,8 @@ export class Machine {
   private readonly found = new Map<number, Finding[]>();
   private ready: readonly Invocation[];
   private turn = 0;
+  private cells = 0;
+  private isObserving = false;
   private registersInUse = 0;
 
   /** Two machines that share an `InputSource` see the same world. */
@@ -84,7 +91,8 @@ export class Machine {
     this.program = programOf(shader, this.inputs);
     this.launch = launchOf(this.program, this.inputs);
     this.memory = new Memory(this);
-    this.ready = this.invocations = Array.from({ length: this.launch.count }, (_, i) => new Invocation(this, i));
+    this.invocations = Array.from({ length: this.launch.count }, (_, i) => new Invocation(this, i));
+    this.ready = this.inTurn(this.invocations);
   }
 
   get findings(): Finding[] {
@@ -96,14 +104,17 @@ export class Machine {
     let at = this.ready[0];
     try {
       while (!this.status && count > 0) {
-        if (this.turn === this.ready.length) [this.ready, this.turn] = [releaseNext(this), 0];
+        if (this.turn === this.ready.length) [this.ready, this.turn] = [this.inTurn(releaseNext(this)), 0];
         if (this.ready.length === 0) this.status = 'finished';
         else count = this.resume((at = this.ready[this.turn]), count);
       }
     } catch (error) {
-      if (!(error instanceof Halt)) throw error;
-      this.status = error.status;
-      this.stop = { message: error.message, inst: at.inst, invocation: at.index };
+      // The verifier does not check the operands of every instruction.
+      const isMalformed = !this.isObserving && (error instanceof TypeError || error instanceof RangeError);
+      const halt = isMalformed ? new Halt('unsupported', 'an instruction with such operands is not supported') : error;
+      if (!(halt instanceof Halt)) throw error;
+      this.status = halt.status;
+      this.stop = { message: halt.message, inst: at.inst, invocation: at.index };
     }
     return !this.status;
   }
@@ -154,6 +165,17 @@ export class Machine {
     this.steps += steps;
   }
 
+  /** Counts memory that the run has not touched before. */
+  allocate(cells = 1): void {
+    if ((this.cells += cells) + this.inputs.size > MAX_CELLS)
+      throw new Halt('out-of-steps', `it touches more than ${MAX_CELLS} scalars of memory`);
+  }
+
+  /** With some seeds the last goes first, which shows a missing barrier that the usual order hides. */
+  private inTurn(invocations: readonly Invocation[]): readonly Invocation[] {
+    return this.inputs.seed % 4 === 3 ? invocations.toReversed() : invocations;
+  }
+
   private start(at: Invocation): void {
     const { shader, program } = this;
     const entry = shader.ir.entryBlock(shader.entry.func);
@@ -163,6 +185,8 @@ export class Machine {
       at.unsupported(`a workgroup of more than ${MAX_INVOCATIONS} invocations that work together`);
     if ((this.registersInUse += shader.slotCount) > MAX_REGISTERS)
       at.unsupported('a shader this large with this many invocations that work together');
+    if (program.floatControls.flushesDenormals(~0) || program.floatControls.hasDirectedRounding(~0))
+      at.report('approximate', () => 'floats round to nearest and keep denormals, whatever the execution modes say');
     this.charge(shader.slotCount >> 8);
     at.registers = program.registers.slice();
     this.accesses = this.observer && [];
@@ -212,6 +236,7 @@ export class Machine {
       // The instruction at which a run stops is seen too. The writes of global initializers come with the first label.
       const accesses = this.accesses!.length > 0 ? this.accesses!.splice(0) : NO_ACCESSES;
       const took = value === undefined ? NO_ID : result;
+      this.isObserving = true;
       observer({
         inst,
         invocation: at.index,
@@ -222,6 +247,7 @@ export class Machine {
         accesses,
         peers: at.peers,
       });
+      this.isObserving = false;
     }
   }
 }

@@ -19,7 +19,8 @@ export class Halt extends Error {
 
 /** Something wrong or doubtful that a run met, once for each instruction. */
 export interface Finding {
-  readonly kind: 'out-of-range-read' | 'out-of-range-write' | 'race' | 'divergent-barrier' | 'unsupported';
+  readonly kind:
+    'out-of-range-read' | 'out-of-range-write' | 'race' | 'divergent-barrier' | 'unsupported' | 'approximate';
   readonly inst: Inst;
   /** The first that met it. */
   readonly invocation: number;
@@ -52,6 +53,9 @@ export interface Output {
   /** Where it lies, to be matched with a `MemoryAccess`. Absent for an operand of an effect. */
   readonly cell?: Cell;
 }
+
+/** Starts the name of the effect of a debugPrintf, which has no semantics and may be stripped. */
+export const PRINT = 'DebugPrintf';
 
 /** What an invocation asked of the world outside: a discard, an emitted vertex, a traced ray. */
 export interface SideEffect {

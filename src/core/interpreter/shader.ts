@@ -63,6 +63,10 @@ export class Shader {
   /** Whether any of its code writes an output or has an effect. */
   readonly hasEffects: boolean = false;
   readonly asksArrayLength: boolean = false;
+  /** Whether it promises of some physical pointer that no other reaches the same memory. */
+  readonly restrictsPointers: boolean;
+  /** Whether the module imports debugPrintf. */
+  readonly canPrint: boolean;
   /** Each value's register. Register 0 takes what nobody wants. */
   readonly slots: Int32Array;
   readonly slotCount: number = 1;
@@ -90,6 +94,12 @@ export class Shader {
       this.entry.interface.includes(ir.id(inst));
     this.variables = globals.filter((inst) => isVariable(ir.op(inst)) && (isNamed(inst) || isInitializedOutput(inst)));
     this.specConstants = globals.filter((inst) => decorationValue(ir, ir.id(inst), Decoration.SpecId) !== undefined);
+    this.restrictsPointers = ir
+      .section(Section.Decorations)
+      .some((inst) => ir.op(inst) === Op.Decorate && ir.literal(inst, 1) === Decoration.RestrictPointer);
+    this.canPrint = ir
+      .section(Section.Imports)
+      .some((inst) => ir.importedSet(ir.id(inst))?.name === 'NonSemantic.DebugPrintf');
     this.hasEffects = this.variables.some(isInitializedOutput);
     this.isCooperative = this.variables.some((inst) => ir.literal(inst, 0) === StorageClass.Workgroup);
 

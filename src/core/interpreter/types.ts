@@ -76,8 +76,9 @@ function composite(id: Id, op: Op, shape: Shape, parts: readonly DataType[], cou
   const depth = 1 + parts.reduce((deepest, part) => Math.max(deepest, part.depth), 0);
   if (depth > MAX_DEPTH) return { ...scalar(id, op, undefined), depth };
   const { domain, width } = shape === Shape.Vector || shape === Shape.Matrix ? parts[0] : VOID;
-  const ofParts = parts.reduce((sum, part) => sum + part.scalars, 0);
-  const scalars = shape === Shape.Struct ? ofParts : Math.max(ofParts, 1) * (count ?? Infinity);
+  // An empty struct counts as one, so that the count bounds the work of making a value.
+  const ofParts = parts.reduce((sum, part) => sum + part.scalars, 0) || 1;
+  const scalars = shape === Shape.Struct ? ofParts : ofParts * (count ?? Infinity);
   const isSupported = parts.every((part) => part.isSupported);
   return { id, op, shape, domain, width, count, parts, scalars, name: undefined, isSupported, depth };
 }

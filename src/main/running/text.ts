@@ -72,8 +72,12 @@ export function verdictText(verdict: Verdict, nameA: string, nameB: string): str
   switch (verdict.verdict) {
     case 'same':
       return (
-        `same: ${counted(inputs, 'input')} gave the same outputs and effects, and covered ${blocks(coverage.a)} of A ` +
-        `and ${blocks(coverage.b)} of B\nThis is a test, not a proof.\n`
+        `same: the outputs and effects agree on ${counted(inputs, 'input')}${tried > inputs ? ` (${tried - inputs} more gave no evidence)` : ''}\n` +
+        indented([
+          [nameA, `${blocks(coverage.a)} covered`],
+          [nameB, `${blocks(coverage.b)} covered`],
+        ]) +
+        'This is a test, not a proof.\n'
       );
     case 'differs': {
       const { output, a, b } = verdict.difference;

@@ -89,10 +89,13 @@ const STYLES: readonly Style[] = [
   { float: floats(-1, 1), integer: anyInteger, startsAtOrigin: false },
   { float: edgyFloat, integer: integers(0, 7), startsAtOrigin: true },
   { float: floats(-40, 40), integer: integers(-3, 5), startsAtOrigin: false },
+  { float: (dice) => dice.pick([0, 0, 1, 1, 1, 0.5, -1, 2]), integer: integers(0, 3), startsAtOrigin: true },
 ];
 
+export const STYLE_COUNT = STYLES.length;
+
 export function styleOf(seed: number): Style {
-  return STYLES[seed % STYLES.length];
+  return STYLES[seed % STYLE_COUNT];
 }
 
 /** Far apart and well aligned, so that no two generated buffers overlap. */

@@ -6,11 +6,8 @@ import { Op } from '../../spirv/generated/enums';
 import { toLiteral } from '../format';
 import { declaredBitsOf } from '../program';
 import type { Shader } from '../shader';
-import { anyValue, Dice, numberBits, styleOf } from './generate';
+import { anyValue, Dice, numberBits, STYLE_COUNT, styleOf } from './generate';
 import type { Input, InputValue } from './input';
-
-/** So many inputs come from seeds alone before any is varied. */
-const FIRST_SEEDS = 8;
 
 /** Larger inputs are not kept for varying. */
 const MAX_KEPT_VALUES = 5000;
@@ -67,7 +64,7 @@ export class InputSearch {
   }
 
   next(): Input {
-    const isVaried = ++this.offered > FIRST_SEEDS && this.offered % 3 !== 0 && this.candidates.length > 0;
+    const isVaried = ++this.offered > STYLE_COUNT && this.offered % 3 !== 0 && this.candidates.length > 0;
     return isVaried ? this.varied() : { seed: this.firstSeed + this.seeds++ };
   }
 
@@ -86,17 +83,20 @@ export class InputSearch {
   private varied(): Input {
     const { dice, candidates } = this;
     const { input, covered } = dice.fraction() < 0.4 ? candidates.at(-1)! : dice.pick(candidates);
-    const hints = [...covered].flatMap((block) => this.hintsOf(block));
+    const open = [...covered].filter((block) => this.isOpen(block));
+    // Once every branch has gone both ways, the boundaries of the conditions are still worth a try.
+    const targets = open.length > 0 && dice.fraction() < 0.8 ? open : [...covered];
+    const hints = [0, 1, 2].flatMap(() => this.hintsOf(dice.pick(targets)));
     const values = [...input.values!];
     const free = values.flatMap((value, i) => (FIXED_PLACES.test(value.at) || value.type === 'address' ? [] : [i]));
     const integers = free.filter((i) => !values[i].type.startsWith('f'));
-    const changes = free.length > 0 ? dice.between(1, 2 + (free.length >> 3)) : 0;
+    const changes = free.length > 0 ? dice.between(1, 2 + (free.length >> dice.between(1, 4))) : 0;
     for (let n = 0; n < changes; n++) {
       const index = dice.pick(integers.length > 0 && dice.fraction() < 0.7 ? integers : free);
       values[index] = this.changed(values[index], hints);
     }
     // A new seed gives new answers from outside, and new values wherever the run goes further.
-    return { ...input, seed: input.seed! + 8 * dice.between(0, 3), values };
+    return { ...input, seed: input.seed! + STYLE_COUNT * dice.between(0, 3), values };
   }
 
   private changed(value: InputValue, hints: readonly number[]): InputValue {
@@ -107,19 +107,31 @@ export class InputSearch {
     const nudge = dice.pick([0, 0, 0, 1, -1]) * (type.startsWith('f') ? 0.01 : 1);
     const bits = isHinted
       ? numberBits(dice.pick(hints) + nudge, type)
-      : anyValue(dice, type, styleOf(dice.between(1, 7)));
+      : anyValue(dice, type, styleOf(dice.between(1, STYLE_COUNT - 1)));
     return { ...value, value: toLiteral(bits, type) };
   }
 
-  /** Numbers that might send a block's branch where no run has gone. */
+  /** Whether it has a branch that no run has taken. */
+  private isOpen(block: Block): boolean {
+    const { ir } = this.shader;
+    return branchTargets(ir, ir.terminator(block)).some((target) => !this.covered.has(target));
+  }
+
+  /** Numbers at which the comparisons and the branch of a block may turn. */
   private hintsOf(block: Block): readonly number[] {
     const { ir } = this.shader;
     const branch = ir.terminator(block);
-    if (branchTargets(ir, branch).every((target) => this.covered.has(target))) return [];
     let hints = this.hints.get(block);
     if (hints) return hints;
     const cases = ir.op(branch) === Op.Switch ? ir.args(branch).filter((_, i) => !ir.isIdArg(branch, i)) : [];
-    hints = [...cases.slice(0, 256), ...constantsBehind(this.shader, ir.arg(branch, 0))];
+    const comparisons = ir
+      .body(block)
+      .filter((inst) => ir.op(inst) >= Op.IEqual && ir.op(inst) <= Op.FUnordGreaterThanEqual);
+    const conditions = [
+      ...comparisons.map((inst) => ir.id(inst)),
+      ...(ir.argCount(branch) > 1 ? [ir.arg(branch, 0)] : []),
+    ];
+    hints = [...cases, ...conditions.slice(-32).flatMap((id) => constantsBehind(this.shader, id))];
     this.hints.set(block, hints);
     return hints;
   }

@@ -23,6 +23,7 @@ export class InputSource {
   readonly seed: number;
   readonly style: Style;
   private readonly entries: Entry[] = [];
+  private readonly given: number;
   private readonly scalars = new Map<string, Entry>();
   /** For each buffer, the entry that each byte belongs to. */
   private readonly buffers = new Map<string, ByteMap<Entry>>();
@@ -33,6 +34,12 @@ export class InputSource {
     this.seed = input.seed ?? DEFAULT_SEED;
     this.style = styleOf(this.seed);
     for (const given of input.values ?? []) this.give(given);
+    this.given = this.entries.length;
+  }
+
+  /** How many values it holds beyond those that were given. */
+  get size(): number {
+    return this.entries.length - this.given;
   }
 
   /** A value outside any buffer. `invocation` is undefined where all see the same. */

@@ -95,10 +95,11 @@ function operationOf(site: Site): Parameters<typeof computationOf>[1] | undefine
   if (op === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl) glsl = ir.literal(inst, 1);
   if (op === Op.ExtInst && ir.setKind(inst) === SetKind.OpenCl) glsl = openClTwinOf(site);
   const operation = glsl === undefined ? coreOperation(op) : glslOperation(glsl);
-  if (!operation) return undefined;
   // The evaluator always rounds to nearest, and wraps.
-  const isDirected = site.program.floatControls.hasSpecialConversion(ir.id(inst));
-  return isDirected && componentOf(site.type).domain !== Domain.Float ? undefined : { op, glsl, operation };
+  const isSpecial = site.program.floatControls.hasSpecialConversion(ir.id(inst));
+  return operation && (!isSpecial || componentOf(site.type).domain === Domain.Float)
+    ? { op, glsl, operation }
+    : undefined;
 }
 
 function select(type: DataType, [condition, a, b]: List, scope: Scope): Datum {

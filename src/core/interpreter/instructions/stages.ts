@@ -3,7 +3,7 @@ import { State, type Invocation } from '../invocation';
 import { load } from '../memory/access';
 import { addressOf } from '../memory/buffers';
 import { Question } from '../outside';
-import type { Output } from '../results';
+import { PRINT, type Output } from '../results';
 import type { Compile, CompileTable, Execute, Site } from '../site';
 import { isPointer, type DataType } from '../types';
 import { Pointer, typedLeavesOf, type Datum } from '../values';
@@ -73,7 +73,7 @@ function readClock(site: Site): Execute {
 export function compileNonSemantic(site: Site): Execute {
   const { ir } = site;
   if (!site.name.startsWith('NonSemantic.DebugPrintf') || ir.opOf(site.id(0)) !== Op.String) return doNothing();
-  return effect(`DebugPrintf ${JSON.stringify(ir.string(ir.def(site.id(0)), 0))}`)(site) as Execute;
+  return effect(`${PRINT} ${JSON.stringify(ir.string(ir.def(site.id(0)), 0))}`)(site) as Execute;
 }
 
 /** The input's value, moved by an amount that depends on where it is taken. */

@@ -1,5 +1,7 @@
 import { Domain } from '../../constants/values';
-import type { Inst } from '../../ir/handles';
+import { hasDecoration } from '../../ir/decorations';
+import type { Id, Inst } from '../../ir/handles';
+import { Decoration } from '../../spirv/generated/enums';
 import { byteOf } from '../inputs/source';
 import type { Invocation } from '../invocation';
 import type { Output } from '../results';
@@ -58,6 +60,11 @@ export class Buffer {
       : bits;
   }
 
+  /** The region through which a byte was last written. */
+  writerAt(offset: number): Region | undefined {
+    return this.bytes.at(offset)?.region;
+  }
+
   write(written: Written): void {
     this.bytes.set(written.offset, bytesOf(written.type), written);
   }
@@ -95,6 +102,7 @@ export class BufferRegion extends Region {
   read(offset: number, type: DataType, by: Invocation): Scalar {
     const { memory } = by.machine;
     if (!type.name) return memory.heapHandle(this.buffer.at, offset, by);
+    this.checkAliasing(offset, by);
     const value = this.buffer.read(offset, type.name, (start, name) => this.fill(this, start, name, by));
     if (type.name === 'address') return memory.pointerTo(value, type, by);
     return type.domain === Domain.Boolean && typeof value === 'bigint' ? value !== 0n : value;
@@ -104,11 +112,29 @@ export class BufferRegion extends Region {
     if (!type) return by.unsupported('a handle or a logical pointer in a buffer');
     const bits = scalar instanceof Pointer ? addressOf(scalar, by) : (scalar as Plain | Estimate | Undefined);
     const value = typeof bits === 'boolean' ? BigInt(bits) : bits;
+    if (!this.checkAliasing(offset, by)) by.machine.allocate();
     this.buffer.write({ offset, type, value, inst: by.inst, region: this });
+  }
+
+  /** Gives the region that last wrote at an offset. */
+  private checkAliasing(offset: number, { machine }: Invocation): Region | undefined {
+    const writer = this.buffer.writerAt(offset);
+    if (!writer || writer === this || machine.hasAliasing) return writer;
+    const { ir, variable, start } = this.view;
+    const isRestricted = (id: Id): boolean => !hasDecoration(ir, id, Decoration.Aliased);
+    machine.hasAliasing = variable
+      ? writer.variable !== variable && isRestricted(variable) && isRestricted(writer.variable)
+      : writer.view.start !== start && machine.shader.restrictsPointers;
+    return writer;
   }
 }
 
-export function addressOf({ region, offset }: Pointer, by: Invocation): bigint {
+/** Undefined for a logical pointer. */
+export function physicalAddressOf({ region, offset }: Pointer): bigint | undefined {
   const base = region instanceof BufferRegion ? region.buffer.address : undefined;
-  return base === undefined ? by.unsupported('the address of a variable') : BigInt.asUintN(64, base + BigInt(offset));
+  return base === undefined ? undefined : BigInt.asUintN(64, base + BigInt(offset));
+}
+
+export function addressOf(pointer: Pointer, by: Invocation): bigint {
+  return physicalAddressOf(pointer) ?? by.unsupported('the address of a variable');
 }

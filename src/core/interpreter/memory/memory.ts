@@ -1,6 +1,6 @@
 import { NO_ID, type Id } from '../../ir/handles';
 import { addressingModelOf } from '../../ir/types';
-import { AddressingModel } from '../../spirv/generated/enums';
+import { AddressingModel, ExecutionModel } from '../../spirv/generated/enums';
 import { anAddress, anyValue, oneOf } from '../inputs/generate';
 import { describePlace } from '../inputs/input';
 import type { Invocation } from '../invocation';
@@ -72,9 +72,10 @@ export class Memory {
   ): BufferRegion {
     let buffer = this.buffers.get(at);
     if (!buffer) this.buffers.set(at, (buffer = new Buffer(at, this.newSpace(), address)));
-    const region = new BufferRegion(view, buffer, (from, offset, type) =>
-      this.bufferInput(at, offset, type, () => from.nameAt(offset)),
-    );
+    const region = new BufferRegion(view, buffer, (from, offset, type) => {
+      this.machine.allocate(0);
+      return this.bufferInput(at, offset, type, () => from.nameAt(offset));
+    });
     return isReadOnly ? region : this.share(region, buffer.races);
   }
 
@@ -135,6 +136,7 @@ export class Memory {
     const at = `${image.place} texel ${where}`;
     let region = this.texels.get(at);
     if (!region) {
+      this.machine.allocate(8);
       const layout = program.layouts.texelOf(component);
       const view = { ir: program.ir, variable: NO_ID, layout, name: image.name + where };
       const placeAt = (offset: number): string => `${at}[${offset}]`;
@@ -152,8 +154,13 @@ export class Memory {
   }
 
   outputs(): Output[] {
-    const { invocations } = this.machine;
-    const kept = this.outputRegions.filter(({ owner }) => owner === undefined || !invocations[owner].isDiscarded);
+    const { invocations, shader } = this.machine;
+    // These stages hand their outputs over with each effect, and what they write after the last is lost.
+    const isLost = [ExecutionModel.Geometry, ExecutionModel.IntersectionKHR].includes(shader.entry.model);
+    const kept = this.outputRegions.filter(
+      ({ owner }) => owner === undefined || !(isLost || invocations[owner].isDiscarded),
+    );
+    kept.sort((a, b) => (a.owner ?? Infinity) - (b.owner ?? Infinity) || 0);
     return [...kept, ...this.buffers.values()].flatMap((holder) => holder.outputs());
   }
 

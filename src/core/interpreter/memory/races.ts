@@ -18,6 +18,7 @@ export class RaceDetector {
   /** Whether the access races with an earlier one. */
   races(offset: number, isWrite: boolean, isAtomic: boolean, { index, machine }: Invocation): boolean {
     let touches = this.touches.get(offset);
+    if (!touches) machine.allocate();
     if (touches?.epoch !== machine.epoch)
       this.touches.set(offset, (touches = { epoch: machine.epoch, reader: NOBODY, writer: NOBODY, atomic: NOBODY }));
     const isOther = (who: number): boolean => who !== NOBODY && who !== index;

@@ -51,6 +51,8 @@ export type Fill = (offset: number, type: DataType, by: Invocation) => Scalar;
 
 export const UNWRITTEN: Fill = (_, __, by) => new Undefined(Cause.Unwritten, by.inst);
 
+const SMALL_VARIABLE = 1024;
+
 /** Memory that the world outside does not see being written. */
 export class SlotRegion extends Region {
   private readonly slots: (Scalar | undefined)[] = [];
@@ -67,7 +69,8 @@ export class SlotRegion extends Region {
     return this.slots[offset] ?? this.fill(offset, type, by);
   }
 
-  write(offset: number, _: DataType, value: Scalar): void {
+  write(offset: number, _: DataType, value: Scalar, by: Invocation): void {
+    if (offset > SMALL_VARIABLE && this.slots[offset] === undefined) by.machine.allocate();
     this.slots[offset] = value;
   }
 }
@@ -92,6 +95,7 @@ export class OutputRegion extends Region {
   }
 
   write(offset: number, type: DataType, value: Scalar, by: Invocation): void {
+    if (!this.writes.has(offset)) by.machine.allocate();
     this.writes.set(offset, { type, value, inst: by.inst });
   }
 

@@ -2,9 +2,10 @@ import { decodeFloat } from '../../constants/floats';
 import { NO_INST } from '../../ir/handles';
 import { describePlace } from '../inputs/input';
 import type { Machine } from '../machine';
-import type { Output, SideEffect } from '../results';
+import { physicalAddressOf } from '../memory/buffers';
+import { PRINT, type Output, type SideEffect } from '../results';
 import { widthOf, type ScalarType } from '../types';
-import { bitsOf, Cause, Certainty, Estimate, isNumeric, Undefined, type Scalar } from '../values';
+import { bitsOf, Cause, Certainty, Estimate, isNumeric, Pointer, Undefined, type Scalar } from '../values';
 
 /** The same place as each of two runs left it. Where a run did not write it, its `inst` is NO_INST. */
 export interface OutputPair {
@@ -30,6 +31,9 @@ export enum Match {
   Unsupported,
   Different,
 }
+
+/** The largest relative difference that counts as agreement. */
+const LARGEST_ROUNDING = 0.02;
 
 function unwritten(like: Output, value: Scalar = new Undefined(Cause.Unwritten, NO_INST)): Output {
   return { ...like, value, inst: NO_INST, cell: undefined };
@@ -63,9 +67,10 @@ function pairUp(
   return [...pairs, ...[...rest.values()].map((b) => ({ a: missing(true, b), b }))];
 }
 
-function effectsByInvocation({ effects, invocations }: Machine): SideEffect[][] {
+function effectsByInvocation({ effects, invocations }: Machine, keepsPrints: boolean): SideEffect[][] {
   const lists = invocations.map((): SideEffect[] => []);
-  for (const effect of effects) lists[effect.invocation].push(effect);
+  for (const effect of effects)
+    if (keepsPrints || !effect.name.startsWith(PRINT)) lists[effect.invocation].push(effect);
   return lists;
 }
 
@@ -74,7 +79,7 @@ export function observablesOf(
   a: Machine,
   b: Machine,
 ): { pairs: OutputPair[]; sameEffects: number; parting: EffectPair | undefined } {
-  const [ofA, ofB] = [a, b].map(effectsByInvocation);
+  const [ofA, ofB] = [a, b].map((machine) => effectsByInvocation(machine, a.shader.canPrint && b.shader.canPrint));
   const pairs: OutputPair[] = [];
   let sameEffects = 0;
   for (const [invocation, effects] of ofA.entries()) {
@@ -96,7 +101,10 @@ function floatWidthOf(value: Scalar, type: ScalarType | undefined): number {
 }
 
 /** Whether the second module may give `b` where the first gives `a`. */
-export function matchOf({ a: { value: a, type: typeA }, b: { value: b, type: typeB } }: OutputPair): Match {
+export function matchOf(pair: OutputPair): Match {
+  const [a, b] = [pair.a, pair.b].map(
+    ({ value }) => (value instanceof Pointer ? physicalAddressOf(value) : undefined) ?? value,
+  );
   if ([a, b].some((value) => value instanceof Undefined && value.cause === Cause.Unsupported)) return Match.Unsupported;
   if (a instanceof Undefined) return Match.Open;
   const error = [a, b].reduce((sum: number, value) => sum + (value instanceof Estimate ? value.error : 0), 0);
@@ -104,7 +112,7 @@ export function matchOf({ a: { value: a, type: typeA }, b: { value: b, type: typ
   if (!isNumeric(a) || !isNumeric(b)) return Match.Open;
   const [bitsA, bitsB] = [BigInt(bitsOf(a)), BigInt(bitsOf(b))];
   if (bitsA === bitsB) return Match.Same;
-  const width = floatWidthOf(a, typeA) || floatWidthOf(b, typeB);
+  const width = floatWidthOf(a, pair.a.type) || floatWidthOf(b, pair.b.type);
   const [x, y] = width ? [decodeFloat(bitsA, width), decodeFloat(bitsB, width)] : [0, 1];
   if (Number.isNaN(x) && Number.isNaN(y)) return Match.Same;
   if (x === y) return a instanceof Estimate || b instanceof Estimate ? Match.Same : Match.Different;
@@ -114,5 +122,3 @@ export function matchOf({ a: { value: a, type: typeA }, b: { value: b, type: typ
   // Values that agree in nothing but an enormous radius say nothing for the two modules.
   return Math.abs(x - y) <= LARGEST_ROUNDING * Math.max(Math.abs(x), Math.abs(y), 1) ? Match.Same : Match.Excused;
 }
-
-const LARGEST_ROUNDING = 0.02;

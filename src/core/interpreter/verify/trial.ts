@@ -4,8 +4,10 @@ import type { Input } from '../inputs/input';
 import { InputSource } from '../inputs/source';
 import { fromLiteral } from '../format';
 import { Machine } from '../machine';
+import type { Finding } from '../results';
 import type { Shader } from '../shader';
 import { widthOf } from '../types';
+import { endlessLoopOf } from './endless';
 import { Estimator, type EstimatorOptions } from './estimator';
 import { Match, matchOf, observablesOf, type EffectPair, type OutputPair } from './outputs';
 
@@ -41,7 +43,7 @@ function ran(shader: Shader, inputs: InputSource, maxSteps: number, options?: Es
   return machine;
 }
 
-function has(machine: Machine, kind: string): boolean {
+function has(machine: Machine, kind: Finding['kind']): boolean {
   return machine.findings.some((finding) => finding.kind === kind);
 }
 
@@ -79,6 +81,7 @@ function judge(a: Machine, b: Machine): Judgement {
 function excuseOf(a: Machine, b: Machine): string | undefined {
   if (has(a, 'out-of-range-write')) return 'the first module writes out of range';
   if (has(a, 'divergent-barrier')) return 'the invocations of the first module wait at different barriers';
+  if (a.hasAliasing || b.hasAliasing) return 'memory that may be taken not to alias does alias';
   // Between barriers each invocation runs alone and in the same order, unless a subgroup operation interleaves them.
   if (has(a, 'race') && (a.exchanges + b.exchanges > 0 || a.epoch !== b.epoch))
     return 'the invocations of the first module race';
@@ -123,5 +126,8 @@ export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: 
   if (!runs[0].estimator!.agreesWith(runs[1].estimator!)) runs = estimated(false);
   const isFragile = runs.some(({ estimator }) => estimator!.isFragile);
   const reason = 'the outputs differ after a branch or an index that rounding could have changed';
-  return { judgement: isFragile ? { kind: 'excused', reason } : judge(...runs), a, b, steps };
+  if (isFragile) return { judgement: { kind: 'excused', reason }, a, b, steps };
+  const loop = b.status === 'out-of-steps' && endlessLoopOf(b);
+  const stop = loop && { ...b.stop!, inst: loop, message: 'never ends: a loop repeats without progress' };
+  return { judgement: stop ? { kind: 'differs', mismatch: { stop } } : judge(...runs), a, b, steps };
 }

@@ -33,13 +33,7 @@ export interface Difference {
   readonly b: Side;
 }
 
-/** Plain data. */
-export type Verdict = {
-  /** How many inputs both modules agreed on. */
-  readonly inputs: number;
-  readonly tried: number;
-  readonly coverage: { readonly a: Coverage; readonly b: Coverage };
-} & (
+export type Outcome =
   | { readonly verdict: 'same' }
   | {
       readonly verdict: 'differs';
@@ -47,8 +41,15 @@ export type Verdict = {
       readonly input: Input;
       readonly difference: Difference;
     }
-  | { readonly verdict: 'inconclusive'; readonly reason: string }
-);
+  | { readonly verdict: 'inconclusive'; readonly reason: string };
+
+/** Plain data. */
+export type Verdict = Outcome & {
+  /** How many inputs both modules agreed on. */
+  readonly inputs: number;
+  readonly tried: number;
+  readonly coverage: { readonly a: Coverage; readonly b: Coverage };
+};
 
 function sideOf({ value, type, inst }: Output): Side {
   if (value instanceof Undefined) return { value: inst ? `undefined (${value.cause})` : 'not written', inst };
