@@ -82,7 +82,6 @@ for (const kind of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{}');
   shell(`npm install --no-audit --no-fund "${SOURCES[kind]()}"`, folder);
-  const fileCount = checkContents(installed);
 
   const session = JSON.parse(shell(`npx --no -- spirscope record -O ${sample} --db history.db --json`, folder));
   assert.ok(session.outputCounts.words < session.inputCounts.words);
@@ -91,5 +90,6 @@ for (const kind of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
     process.stdout.write(String(optimize(readFileSync('${sample}'), ['-O']).binary.length / 4));`;
   const words = execFileSync(process.execPath, ['--input-type=module', '-e', program], { cwd: folder });
   assert.equal(Number(words), session.outputCounts.words);
-  console.log(`${kind}: ${fileCount} files; record, serve and the library work on Node ${process.versions.node}`);
+  console.log(`${kind}: record, serve and the library work on Node ${process.versions.node}`);
+  console.log(`${kind}: the package holds ${checkContents(installed)} files, and only what runs`);
 }

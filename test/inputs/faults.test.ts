@@ -26,7 +26,10 @@ describe('an invalid module', () => {
     expect((await json<Session[]>('/sessions'))[0]).toMatchObject({
       flags: ['-O'],
       passCount: 0,
-      failure: { message: expect.stringMatching(/^no pass ran, because the input is invalid: line 10: /) as string },
+      failure: {
+        kind: 'invalid-input',
+        message: expect.stringMatching(/^no pass ran, because the input is invalid: line 10: /) as string,
+      },
     });
   });
 

@@ -11,7 +11,7 @@ export interface OptimizerIdentity {
   readonly path?: string;
 }
 
-export const FAILURE_KINDS = ['error', 'crash', 'time-limit', 'no-output', 'invalid-module'] as const;
+export const FAILURE_KINDS = ['error', 'crash', 'time-limit', 'no-output', 'invalid-module', 'invalid-input'] as const;
 
 /** How a run went wrong. The session holds the passes that ended before that. */
 export interface RunFailure {

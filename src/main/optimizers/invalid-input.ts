@@ -23,6 +23,6 @@ export async function recordOrShowInvalid(
     if (problems.length === 0) throw error;
     const message = `no pass ran, because the input is invalid: ${summarizeProblems(problems)}${truncationHint(source)}`;
     const recording = builtInOptimizer.record({ ...request, flags });
-    return { ...recording, flags: request.flags, failure: { kind: 'error', message } };
+    return { ...recording, flags: request.flags, failure: { kind: 'invalid-input', message } };
   }
 }

@@ -15,6 +15,7 @@ const FAILURE_TITLES: Readonly<Record<RunFailure['kind'], string>> = {
   error: 'The optimizer failed',
   'no-output': 'The optimizer wrote no module',
   'invalid-module': 'The module became invalid',
+  'invalid-input': 'The input is invalid',
 };
 
 /** Which optimizer and build made the session. */
@@ -66,7 +67,8 @@ export function FailureNotice(): ReactNode {
   const shown = useSession((state) => state.moment.pass);
   const goToPass = useSession((state) => state.goToPass);
   const { failure, passes } = session;
-  if (!failure) return null;
+  // The list of errors says it all.
+  if (!failure || failure.kind === 'invalid-input') return null;
   const pass = passOfFailure(session);
   const title = `${FAILURE_TITLES[failure.kind]}${failure.pass ? ` in pass ${failure.pass}` : ''}`;
   if (shown === pass) {
@@ -94,7 +96,9 @@ export function FailureMark({ pass }: { pass: number }): ReactNode {
   return (
     <strong className="row failure-mark">
       <CircleAlert size={12} />
-      {failure.pass === pass ? FAILURE_TITLES[failure.kind] : `Then ${FAILURE_TITLES[failure.kind].toLowerCase()}`}
+      {failure.pass === pass || failure.kind === 'invalid-input'
+        ? FAILURE_TITLES[failure.kind]
+        : `Then ${FAILURE_TITLES[failure.kind].toLowerCase()}`}
     </strong>
   );
 }

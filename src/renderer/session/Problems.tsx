@@ -14,7 +14,7 @@ const OWNER = 'problems';
 
 /** What the verifier finds in the module that is shown, as a list and as marks on the code and the CFG. */
 export function Problems(): ReactNode {
-  const { failure, flags, passCount } = useSession((state) => state.session);
+  const { failure, flags } = useSession((state) => state.session);
   const moment = useSession((state) => state.moment);
   const { data, error } = useQuery({
     queryKey: ['problems', moment],
@@ -35,7 +35,7 @@ export function Problems(): ReactNode {
       <CircleAlert size={16} />
       <div className="grow">
         <strong>
-          This module is invalid{failure && passCount === 0 && ', so no pass ran'}: {plural(count, 'error')}
+          This module is invalid{failure?.kind === 'invalid-input' && ', so no pass ran'}: {plural(count, 'error')}
           {count > first.length && `, of which the first ${formatCount(first.length)} are shown`}
         </strong>
         <ul tabIndex={0} aria-label="Errors">
