@@ -62,6 +62,7 @@ describe('import refuses', () => {
     ['a missing section', withSections(file, (sections) => sections.pop()), 'lacks a section'],
     ['a section too many', withSections(file, (sections) => sections.push(sections[0])), 'more sections'],
     ['a wrong field', withManifest(file, (all) => ({ ...all, createdAt: 'today' })), 'wrong createdAt'],
+    ['a flood of fields', withManifest(file, (all) => ({ ...all, flags: Array(1e5).fill(0) })), '100000 values'],
     ['another input file', withSections(file, (all) => (all[FILE] = withWord(8, 1, SAMPLE))), 'not its input module'],
     ['a huge id bound', withSections(file, (all) => (all[INPUT] = withWord(12, 2 ** 26, SAMPLE))), '--max-id-bound'],
     [

@@ -1,17 +1,14 @@
 import { z } from 'zod';
+import { InputError } from '../../../core/errors';
 import { compileOptionsSchema } from '../../compilers/compilation';
 import { labelsSchema } from '../labels-schema';
 import { FAILURE_KINDS } from '../session';
 import { damaged } from './container';
 
-export const MAX_PASSES = 10_000;
-/** JSON takes many times its size once it is parsed. */
-const MAX_MANIFEST_BYTES = 8 * 1024 * 1024;
-const MAX_LIST_LENGTH = 2 * MAX_PASSES;
-
-/** zod would check every element of a list that it has found too long, and keep an issue for each. */
-const listOf = <Item extends z.ZodType>(item: Item, max = MAX_LIST_LENGTH): z.ZodType<z.output<Item>[]> =>
-  z.array(z.unknown()).max(max).pipe(z.array(item));
+const MAX_PASSES = 10_000;
+const MAX_MANIFEST_BYTES = 2 * 1024 * 1024;
+/** zod keeps an issue for each value that is wrong. Values are counted by the commas between them. */
+const MAX_MANIFEST_VALUES = 100_000;
 
 const short = z.string().max(1000);
 const long = z.string().max(100_000);
@@ -22,7 +19,7 @@ const pass = z.object({
   name: short.min(1),
   argument: long.optional(),
   milliseconds: z.number().min(0).max(1e12),
-  rules: listOf(rule, 2000),
+  rules: z.array(rule),
 });
 
 /** It has no place for the path of the input or of a file that it included, so an imported session watches nothing. */
@@ -31,20 +28,28 @@ export const manifestSchema = z.object({
   fileName: short.min(1),
   labels: labelsSchema,
   compilation: z
-    .object({ options: compileOptionsSchema, command: listOf(long), version: long, warnings: listOf(long) })
+    .object({ options: compileOptionsSchema, command: z.array(long), version: long, warnings: z.array(long) })
     .optional(),
   optimizer: z.object({ name: short.min(1), version: short, hash: short.optional(), path: long.optional() }),
-  flags: listOf(long),
+  flags: z.array(long),
   targetEnv: short.optional(),
-  warnings: listOf(long),
+  warnings: z.array(long),
   failure: z.object({ kind: z.enum(FAILURE_KINDS), pass: z.int().min(1).optional(), message: z.string() }).optional(),
-  passes: listOf(pass, MAX_PASSES),
+  passes: z.array(pass).max(MAX_PASSES),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
 
+export function checkManifestSize(section: Buffer): void {
+  const commas = (): number => section.reduce((count, byte) => count + Number(byte === ','.charCodeAt(0)), 0);
+  if (section.length <= MAX_MANIFEST_BYTES && commas() < MAX_MANIFEST_VALUES) return;
+  throw new InputError(
+    `the session's description is over the limit of ${MAX_MANIFEST_BYTES >> 20} MB or ${MAX_MANIFEST_VALUES} values`,
+  );
+}
+
 export function readManifest(section: Buffer): Manifest {
-  if (section.length > MAX_MANIFEST_BYTES) throw damaged(`its description is over ${MAX_MANIFEST_BYTES >> 20} MB`);
+  checkManifestSize(section);
   let json: unknown;
   try {
     json = JSON.parse(section.toString());

@@ -2,7 +2,7 @@ import { InputError } from '../../../core/errors';
 import { unpack } from '../chunks';
 import { NO_LABELS, type Recording } from '../session';
 import { checkContentSize, joinSections, seal } from './container';
-import { manifestSchema } from './manifest';
+import { checkManifestSize, manifestSchema } from './manifest';
 
 /** Counts and checkpoints are left out, since the reader could not trust them and works them out anew. */
 export function writeSessionFile(recording: Recording): Uint8Array {
@@ -12,5 +12,7 @@ export function writeSessionFile(recording: Recording): Uint8Array {
   // The schema keeps only the fields that it knows.
   const { data: manifest, error } = manifestSchema.safeParse({ ...recording, labels });
   if (error) throw new InputError(`the session's ${error.issues[0].path.join('.')} does not fit a session file`);
-  return seal(joinSections([Buffer.from(JSON.stringify(manifest)), ...chunks.map(unpack)]));
+  const description = Buffer.from(JSON.stringify(manifest));
+  checkManifestSize(description);
+  return seal(joinSections([description, ...chunks.map(unpack)]));
 }
