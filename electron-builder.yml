@@ -32,6 +32,11 @@ fileAssociations:
     description: SPIR-V assembly
     mimeType: text/x-spirv
     role: Viewer
+  - ext: spirscope
+    name: SpirScope session
+    description: SpirScope session
+    mimeType: application/x-spirscope
+    role: Viewer
 
 linux:
   target: [AppImage, tar.gz]

@@ -2,11 +2,11 @@ import { CircleAlert, Import, StickyNote } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import type { SortKey } from '../../main/history/catalogue';
 import type { SessionSummary } from '../../main/history/session';
+import { sessionTitle } from '../compare/rows';
 import type { Command } from '../palette/registry';
 import { DataTable, type Column } from '../shell/DataTable';
 import { formatCount, formatDate, formatDuration, formatGrowth, trendOf } from '../shell/format';
 import { navigate, sessionAddress } from '../shell/route';
-import { titleOf } from './actions';
 import { setTicked, useHistoryView } from './state';
 import { Tags } from './Tags';
 
@@ -145,7 +145,7 @@ function Name({ session }: { session: SessionSummary }): ReactNode {
   return (
     <span className="row history-name" title={filePath ?? fileName}>
       {failure && <CircleAlert size={13} className="failed" role="img" aria-label="Failed" />}
-      <strong className="truncate">{titleOf(session)}</strong>
+      <strong className="truncate">{sessionTitle(session)}</strong>
       {importedAt && <Import size={13} className="muted" role="img" aria-label="Imported" />}
       {note && <StickyNote size={13} className="muted" role="img" aria-label="Has a note" />}
       <Tags tags={tags} />

@@ -3,9 +3,10 @@ import { Download, Pencil, StickyNote } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import type { SessionSummary } from '../../main/history/session';
+import { sessionTitle } from '../compare/rows';
 import { useCommands } from '../palette/registry';
 import { IconButton } from '../shell/IconButton';
-import { exportSession, titleOf } from './actions';
+import { exportSession } from './actions';
 import { LabelFields } from './LabelFields';
 import { rowsQuery } from './queries';
 import { Tags } from './Tags';
@@ -21,9 +22,9 @@ export function SessionTitle({ session: opened }: { session: SessionSummary }): 
   ]);
   return (
     <>
-      <title>{`${titleOf(session)} – SpirScope`}</title>
+      <title>{`${sessionTitle(session)} – SpirScope`}</title>
       <h1 className="session-name truncate" title={session.filePath ?? session.fileName}>
-        {titleOf(session)}
+        {sessionTitle(session)}
       </h1>
       <Tags tags={session.tags} />
       <Popover.Root open={isOpen} onOpenChange={setOpen}>

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { SESSION_FILE_EXTENSION, SESSION_FILE_MAGIC } from '../../core/session-file';
 import type { Labels, SessionSummary } from '../../main/history/session';
 import { api, blobOf, bodyOf } from '../api/client';
+import { sessionTitle } from '../compare/rows';
 import { save } from '../export/save';
 import { plural } from '../shell/format';
 import { HISTORY_ADDRESS, navigate, sessionAddress } from '../shell/route';
@@ -41,17 +42,15 @@ async function attempt(failure: string, action: () => Promise<void>): Promise<bo
   }
 }
 
-export function titleOf({ name, fileName }: SessionSummary): string {
-  return name || fileName;
-}
-
 function mention(ids: readonly number[]): string {
   return ids.length === 1 ? `session ${ids[0]}` : plural(ids.length, 'session');
 }
 
 export function relabel(id: number, json: Partial<Labels>): Promise<boolean> {
   return attempt('The change was not saved', async () => {
-    await bodyOf(api.sessions[':id'].$patch({ param: { id: String(id) }, json: { ...json, tags: json.tags?.slice() } }));
+    await bodyOf(
+      api.sessions[':id'].$patch({ param: { id: String(id) }, json: { ...json, tags: json.tags?.slice() } }),
+    );
   });
 }
 
@@ -79,7 +78,7 @@ export async function undoDeletion(): Promise<void> {
 }
 
 export function exportSession(session: SessionSummary): Promise<boolean> {
-  const stem = titleOf(session).replace(/\.spv(asm)?$/, '');
+  const stem = sessionTitle(session).replace(/\.spv(asm)?$/, '');
   tell({ text: `Exporting session ${session.id}…`, isPending: true });
   return attempt('The session was not exported', async () => {
     const file = await blobOf(api.history.export.$get({ query: { id: String(session.id) } }));

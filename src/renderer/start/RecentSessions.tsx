@@ -3,7 +3,8 @@ import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionSummary } from '../../main/history/session';
 import { sessionsQuery } from '../api/queries';
-import { deleteSessions, titleOf } from '../history/actions';
+import { sessionTitle } from '../compare/rows';
+import { deleteSessions } from '../history/actions';
 import { Tags } from '../history/Tags';
 import { formatCount, formatDate, formatGrowth, trendOf } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
@@ -42,7 +43,7 @@ function SessionRow({ session }: { session: SessionSummary }): ReactNode {
     <li className="row">
       <a className="grow" href={sessionAddress(id)} title={filePath ?? fileName}>
         <span className="row">
-          <strong className="truncate">{titleOf(session)}</strong>
+          <strong className="truncate">{sessionTitle(session)}</strong>
           <Tags tags={tags} />
           <span className="muted grow truncate">{flags.join(' ')}</span>
           <span className="figure" data-trend={trendOf(after - before)}>
