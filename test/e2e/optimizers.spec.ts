@@ -9,6 +9,9 @@ import { test } from './app';
 
 test.skip(!hasTool('spirv-opt') || process.platform === 'win32', 'the stand-in is a shell script around spirv-opt');
 
+// Each goes through several runs of a program, and axe.
+test.slow();
+
 /** It crashes in `--ssa-rewrite` and hangs in `--loop-unswitch`. */
 const FLAWED = `case "$*" in
   *--ssa-rewrite*) ${UP_TO_SSA_REWRITE}; echo 'out of luck' >&2; kill -SEGV $$;;

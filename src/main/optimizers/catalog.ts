@@ -44,7 +44,7 @@ export function externalCatalog({ flags }: OptimizerProbe): Catalog {
     .filter(({ passes }) => passes.length > 0)
     .map(({ flag, passes }) => ({ flag, passFlags: passes.map(passFlagOf), options: impliedOptions([flag]) }))
     .sort((a, b) => a.flag.length - b.flag.length);
-  const passes = new Map(flags.filter(isPass).map((flag) => [flag.flag, choiceOf(flag)]));
+  const passes = new Map(flags.filter(isPass).map((flag) => [flag.flag, passChoiceOf(flag)]));
   for (const { flag: preset, passFlags } of presets) {
     for (const flag of passFlags.map((passFlag) => passFlag.split('=')[0])) {
       const name = flag.slice('--'.length);
@@ -61,7 +61,7 @@ function isPass({ flag, passes }: OptimizerFlag): boolean {
   return flag.startsWith('--') && flag !== '--version' && passes.length === 0 && !isOption(flag);
 }
 
-function choiceOf({ flag, usage, description }: OptimizerFlag): PassChoice {
+function passChoiceOf({ flag, usage, description }: OptimizerFlag): PassChoice {
   const value = usage.slice(flag.length).trim();
   const placeholder = value.replace(/^\[?=|[<>"[\]]/g, '') || 'n';
   const hasValue = value !== '' || VALUE_FLAGS.includes(flag);

@@ -29,9 +29,11 @@ export function Results({ surveyId, report }: { surveyId: string; report: Survey
   const open = ({ file }: { file: string }): void => void openRow(surveyId, file);
   const saving = useMutation({
     mutationFn: async (format: (typeof FORMATS)[number]) => {
-      if (format === 'JSON') return save(`${JSON.stringify(report, undefined, 2)}\n`, 'survey.json');
-      const { text } = await bodyOf(api.surveys[':id'].csv.$get({ param: { id: surveyId }, query: { metric } }));
-      save(text, 'survey.csv');
+      const { text } =
+        format === 'JSON'
+          ? { text: `${JSON.stringify(report, undefined, 2)}\n` }
+          : await bodyOf(api.surveys[':id'].csv.$get({ param: { id: surveyId }, query: { metric } }));
+      save(text, `survey.${format.toLowerCase()}`);
     },
   });
   useCommands(
