@@ -5,7 +5,7 @@ import { BUILT_IN } from '../pipeline/draft';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../pipeline/OptimizerFields';
 import { optimizersQuery } from '../pipeline/optimizers';
 import { FolderField } from '../start/FolderField';
-import { useSurveyForm } from './state';
+import { useSurveyForm, type SurveyForm as Fields } from './state';
 import { startSurvey, work } from './work';
 
 export function SurveyForm(): ReactNode {
@@ -14,7 +14,7 @@ export function SurveyForm(): ReactNode {
   const { data: optimizers, isPending } = useQuery(optimizersQuery);
   const other = optimizers?.find(({ path, build }) => build && path !== form.optimizer);
   const against = form.against || (other?.path ?? BUILT_IN);
-  const set = useSurveyForm.setState;
+  const set = (change: Partial<Fields>): void => void useSurveyForm.setState(change);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     set({ against });
