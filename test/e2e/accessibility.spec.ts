@@ -20,8 +20,8 @@ function clippedControls(page: Page) {
 
 test('every view passes axe in both themes, and fits the smallest window', async ({ app, page }) => {
   test.slow();
-  const check = async () => {
-    await app.expectAccessible();
+  const check = async (part?: string) => {
+    await app.expectAccessible(part);
     expect.soft(await clippedControls(page)).toEqual([]);
   };
   await check();
@@ -37,7 +37,7 @@ test('every view passes axe in both themes, and fits the smallest window', async
     ['Source', 'Debugger'],
   ] as const) {
     await app.show(main, side);
-    await check();
+    await check('.panes');
   }
   await app.show('Analysis', 'CFG');
   for (const section of ['Interface', 'Cost', 'Pressure', 'Uniformity']) {

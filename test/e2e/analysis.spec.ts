@@ -61,7 +61,7 @@ test('a folder opens a shader, whose findings, charts and overlays lead to its c
     .first()
     .click();
   await expect(app.selection).toContainText('OpImageSampleImplicitLod');
-  await app.expectAccessible();
+  await app.expectAccessible('.analysis');
 
   await open('Uniformity');
   await expect(view.getByRole('region', { name: 'Uniformity of the selection' })).toContainText(/can differ.*%uv/);

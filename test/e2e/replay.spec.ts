@@ -45,7 +45,7 @@ test('a pass is stepped through, filtered, scrubbed and played, and the views fo
 });
 
 test('the inspector answers the three questions', async ({ app, page }) => {
-  const answer = (name: string) => page.getByRole('complementary').getByRole('group', { name });
+  const answer = (name: string) => page.getByRole('region', { name: 'Inspector' }).getByRole('group', { name });
   await app.goToPass('loop-unroll');
   await page.keyboard.press('r');
   await page.keyboard.press('i');

@@ -30,7 +30,7 @@ export function Inspector(): ReactNode {
   const uid = useSession((state) => state.selection?.uid);
   const line = useSession((state) => state.details?.line);
   return (
-    <aside className="inspector" aria-label="Inspector">
+    <section className="inspector" aria-label="Inspector">
       <header className="row">
         <h2 className="section-title grow">Inspector</h2>
         <IconButton icon={X} label="Close the inspector" shortcut="I" onClick={toggleInspector} />
@@ -60,6 +60,6 @@ export function Inspector(): ReactNode {
           it.
         </EmptyState>
       )}
-    </aside>
+    </section>
   );
 }

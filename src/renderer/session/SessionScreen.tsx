@@ -93,7 +93,7 @@ function Workspace(): ReactNode {
           Another pipeline…
         </button>
       </TopBar>
-      <Group className="workspace" {...layout}>
+      <Group className="workspace" role="main" {...layout}>
         <Panel id="timeline" defaultSize={296} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
           <FaultBoundary>
             <Timeline />
@@ -101,7 +101,7 @@ function Workspace(): ReactNode {
         </Panel>
         <Separator className="separator" aria-label="Resize the timeline" />
         <Panel id="views" minSize={320}>
-          <main className="views">
+          <div className="views">
             <PassHeading />
             <FailureNotice />
             <RunAgainOffer />
@@ -113,7 +113,7 @@ function Workspace(): ReactNode {
             <WithDock>
               <Panes />
             </WithDock>
-          </main>
+          </div>
         </Panel>
         {isInspecting && (
           <>
@@ -134,7 +134,7 @@ function Workspace(): ReactNode {
       </Group>
       <StatusBar />
       <DebuggerLink />
-<AnalysisOverlay />
+      <AnalysisOverlay />
     </>
   );
 }

@@ -3,32 +3,31 @@ import type { Sentence, StepSummary } from '../../main/api/replay/models';
 import type { CodeToken } from '../../main/api/views/models';
 import { useSession } from '../session/store';
 
-/** In a list whose rows take the focus, the links stay out of the tab order. */
+/** An option of a list may hold no control, so there the ids answer only to the mouse. */
 export function Reason({ sentence, isInList = false }: { sentence: Sentence; isInList?: boolean }): ReactNode {
   return sentence.map((part, index) =>
-    typeof part === 'string' ? part : <Mention key={index} token={part} tabIndex={isInList ? -1 : undefined} />,
+    typeof part === 'string' ? part : <Mention key={index} token={part} isInList={isInList} />,
   );
 }
 
-export function Mention({ token: { text, uid }, tabIndex }: { token: CodeToken; tabIndex?: number }): ReactNode {
+export function Mention({ token: { text, uid }, isInList }: { token: CodeToken; isInList?: boolean }): ReactNode {
   const select = useSession((state) => state.select);
   const isSelected = useSession((state) => state.selection !== undefined && state.selection.uid === uid);
   if (!uid) return <code>{text}</code>;
+  const Element = isInList ? 'span' : 'button';
   return (
-    <button
-      type="button"
-      role="link"
+    <Element
+      {...(!isInList && { type: 'button', role: 'link' })}
       className="mention mono"
       data-selected={isSelected || undefined}
       title={text}
-      tabIndex={tabIndex}
       onClick={(event) => {
         event.stopPropagation();
         select(uid);
       }}
     >
       {text}
-    </button>
+    </Element>
   );
 }
 

@@ -65,7 +65,7 @@ function Validity({ moment }: { moment: Moment }): ReactNode {
     enabled: useIsSettled(moment),
   });
   return (
-    <footer className="validity" role="status" aria-label="Validity" data-invalid={problem ? true : undefined}>
+    <div className="validity" role="status" aria-label="Validity" data-invalid={problem ? true : undefined}>
       {problem ? (
         <>
           <TriangleAlert size={13} />
@@ -81,6 +81,6 @@ function Validity({ moment }: { moment: Moment }): ReactNode {
       ) : (
         (error?.message ?? 'Verifying…')
       )}
-    </footer>
+    </div>
   );
 }
