@@ -22,6 +22,7 @@ const ofSize = (size) => () => (withBound(100)(), truncateSync(input, size));
 const CASES = [
   ['A file of 256 MB and 4 bytes', ofSize(256 * MB + 4), /limit of 256 MB/],
   ['A file of 4 GB on stdin', ofSize(4096 * MB), /limit of 256 MB/],
+  ['257 MB piped to stdin', ofSize(257 * MB), /limit of 256 MB/],
   ['Ifs nested 1,024 deep', text(() => nestedIfs(1024)), /limit of 1023/],
   ['Ifs nested 20,000 deep', text(() => nestedIfs(20_000)), /limit of 1023/],
   ['An id bound of 4,194,304', withBound(4_194_304), /limit of 4194303/],
@@ -60,9 +61,10 @@ const COMMANDS = {
 function measure(name, args, refusal) {
   const [node, program] = spirscope;
   const meter = ['--import', `data:text/javascript,${encodeURIComponent(METER)}`];
-  const isPiped = name.endsWith('stdin');
-  const { status, signal, stderr } = spawnSync(node, [...meter, program, ...args, isPiped ? '-' : input], {
-    stdio: [isPiped ? openSync(input) : 'ignore', 'ignore', 'pipe'],
+  const isStdin = name.endsWith('stdin');
+  const stdin = name.includes('piped') ? { input: readFileSync(input) } : { stdio: [openSync(input), 'pipe', 'pipe'] };
+  const { status, signal, stderr } = spawnSync(node, [...meter, program, ...args, isStdin ? '-' : input], {
+    ...stdin,
     encoding: 'utf8',
     timeout: 120_000,
   });

@@ -1,5 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { UsageError } from '../../core/errors';
+import { checkFileSize } from '../../core/spirv/binary';
 import { aboutFile, namingFile } from '../file-errors';
 import { readInputFile, readWhole, writeOutputFile } from '../files';
 import { printableLines } from './terminal';
@@ -26,9 +27,14 @@ export function withInput<Result>(
   path: string,
   work: (bytes: Uint8Array) => Result | Promise<Result>,
 ): Promise<Result> {
-  return namingFile(inputName(path), async () =>
-    work(await (isStdin(path) ? readWhole(process.stdin) : readInputFile(path))),
-  );
+  return namingFile(inputName(path), async () => work(await (isStdin(path) ? readStdin() : readInputFile(path))));
+}
+
+function readStdin(): Promise<Uint8Array> {
+  // A redirected file tells its size beforehand.
+  const { size } = fstatSync(0);
+  if (size > 0) checkFileSize(size);
+  return readWhole(process.stdin);
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {
