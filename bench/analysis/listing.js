@@ -59,7 +59,7 @@ export class Listing {
   }
 
   decorate(text) {
-    this.lines.find(({ op }) => /Decorate/.test(op)).before.push(text);
+    this.lines.find(({ op }) => /Decorate|OpType/.test(op)).before.push(text);
   }
 
   variable(id, storage, type) {

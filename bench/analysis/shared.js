@@ -2,10 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { corpusPath } from '../harness.js';
 
-/** Every module of the corpus, with its name within it and its bytes. */
+/** The modules of the corpus, with their names within it and their bytes. MAX_BYTES leaves out the larger ones. */
 export function corpus() {
   const [, ...rows] = readFileSync(corpusPath('manifest.tsv'), 'utf8').trimEnd().split('\n');
-  return rows.map((row) => row.split('\t')[0]).map((name) => ({ name, bytes: readFileSync(corpusPath(name)) }));
+  return rows
+    .map((row) => row.split('\t')[0])
+    .map((name) => ({ name, bytes: readFileSync(corpusPath(name)) }))
+    .filter(({ bytes }) => bytes.length <= Number(process.env.MAX_BYTES ?? Infinity));
 }
 
 const REPORT_USAGE = `import { isMainThread } from 'node:worker_threads'; import { writeSync } from 'node:fs';

@@ -27,7 +27,8 @@ export async function analyzeFolder(
     try {
       // A signal of its own for each job, since one signal warns about more than ten listeners.
       const own = signal && AbortSignal.any([signal]);
-      return await jobs.run('analysis', 'analyzeFile', { path: join(folder, file), file, options }, { signal: own });
+      const task = { path: join(folder, file), file, options };
+      return JSON.parse(await jobs.run('analysis', 'analyzeFileAsJson', task, { signal: own })) as FileReport;
     } catch (error) {
       signal?.throwIfAborted();
       return { file, error: `the analysis failed: ${(error as Error).message}`, entryPoints: [] };

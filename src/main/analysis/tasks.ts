@@ -18,3 +18,8 @@ export interface AnalyzeTask {
 export function analyzeFile({ path, file, options }: AnalyzeTask): Promise<FileReport> {
   return analyzeInput(file, path, () => readRegularFile(path), options);
 }
+
+/** A report is many small objects, which cross between threads faster as one string. */
+export async function analyzeFileAsJson(task: AnalyzeTask): Promise<string> {
+  return JSON.stringify(await analyzeFile(task));
+}

@@ -18,10 +18,10 @@ export function printableLines(text: string): string {
   return text.replace(/(?!\r\n)[^\P{Cc}\t\n]/gu, printable);
 }
 
-export function jsonText(value: unknown): string {
+export function jsonText(value: unknown, indent = 2): string {
   // JSON leaves these control characters as they are.
   const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  return `${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escape)}\n`;
+  return `${JSON.stringify(value, undefined, indent).replace(/[\x7f-\x9f]/g, escape)}\n`;
 }
 
 export function printJson(value: unknown): void {

@@ -46,15 +46,11 @@ export function requirementsOf(places: Places): Capabilities {
   const implied = new Map([...declared].map((capability) => [capability, impliedBy(capability)]));
   const needers = new Map<Capability, Inst>();
   const extensionNeeders = new Map<string, Inst>();
+  const indirect: [Inst, readonly Capability[]][] = [];
   const need = (inst: Inst, anyOf: readonly Capability[]): void => {
     const direct = anyOf.filter((capability) => declared.has(capability));
-    const implying =
-      direct.length > 0 || anyOf.length === 0
-        ? []
-        : [...declared].filter((own) => anyOf.some((wanted) => implied.get(own)!.has(wanted)));
-    // Nearly all imply Shader, and with it Matrix, so only the one that implies least is needed for that.
-    const least = implying.filter((own) => !implying.some((other) => other !== own && implied.get(own)!.has(other)));
-    for (const capability of [...direct, ...least]) if (!needers.has(capability)) needers.set(capability, inst);
+    for (const capability of direct) if (!needers.has(capability)) needers.set(capability, inst);
+    if (direct.length === 0 && anyOf.length > 0) indirect.push([inst, anyOf]);
   };
   const needExtension = (inst: Inst, name: string): unknown =>
     extensionNeeders.has(name) || extensionNeeders.set(name, inst);
@@ -66,6 +62,11 @@ export function requirementsOf(places: Places): Capabilities {
     for (const anyOf of needsByProse(ir, inst)) need(inst, anyOf);
     if (ir.op(inst) === Op.ExtInstImport)
       needExtension(inst, ir.string(inst, 0).replace(/^NonSemantic\..*/s, 'SPV_KHR_non_semantic_info'));
+  }
+  // What is only implied takes the first capability that gives it, unless one that is needed anyway does.
+  for (const [inst, anyOf] of indirect) {
+    const givers = [...declared].filter((own) => anyOf.some((wanted) => implied.get(own)!.has(wanted)));
+    if (givers.length > 0 && !givers.some((giver) => needers.has(giver))) needers.set(givers[0], inst);
   }
 
   const requirement = (inst: Inst, name: string, needer: Inst | undefined, isKnown: boolean): Requirement => ({

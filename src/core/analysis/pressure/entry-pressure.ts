@@ -27,10 +27,12 @@ export class EntryPressure {
         if (components > (this.holders.get(call.callee)?.components ?? -1))
           this.holders.set(call.callee, { components, caller: flow, call });
       }
-      for (const value of flow.code.slice(0, -1).flat()) {
-        if (held + after[value.index] <= this.peak) continue;
-        this.peak = held + after[value.index];
-        this.top = { flow, value };
+      for (let block = 0; block < flow.graph.exit; block++) {
+        for (const value of flow.code[block]) {
+          if (held + after[value.index] <= this.peak) continue;
+          this.peak = held + after[value.index];
+          this.top = { flow, value };
+        }
       }
     }
   }

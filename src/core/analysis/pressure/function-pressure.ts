@@ -35,7 +35,8 @@ export class FunctionPressure {
     for (const value of values) {
       if (!isFree(value) && !value.constant) this.weights[value.index] = shapes.components(value.type);
     }
-    this.byKey = incoming.concat(code.flat());
+    this.byKey = [...incoming];
+    for (const block of code) for (const value of block) this.byKey.push(value);
     this.keys = new Int32Array(values.length);
     this.byKey.forEach((value, key) => (this.keys[value.index] = key));
     this.sets = new LiveSets(this.byKey.length + 1);

@@ -30,6 +30,8 @@ import {
 
 const SHARED_CONTEXTS =
   'There are too many chains of calls to tell them all apart, so some uniform values may be called divergent.';
+/** There can be thousands of divergent branches, so their chains give only the condition and the cause. */
+const BRANCH_CHAIN = 2;
 const LONG_CHAIN = 200;
 
 /** Reads, verifies and analyses a binary or assembly text. */
@@ -114,7 +116,7 @@ function uniformityOf(analysis: EntryAnalysis, places: Places): UniformityReport
       const level = analysis.levelOf(flow, branch);
       branches++;
       if (level < Level.Quad) return [];
-      const chain = divergenceChain(analysis.divergence, places, analysis.worstState(flow, branch));
+      const chain = divergenceChain(analysis.divergence, places, analysis.worstState(flow, branch), BRANCH_CHAIN);
       return [{ place: chain[0].place, uniformity: UNIFORMITIES[level], chain: chain.slice(1) }];
     }),
   );

@@ -29,6 +29,9 @@ export class ModuleAnalysis {
   readonly layouts: Layouts;
   /** Ask about callees first, which keeps this from recursing. */
   readonly costOf: (flow: FunctionFlow) => CallCost = perFunction((flow) => callCostOf(this.flow, flow, this.costOf));
+  readonly instructionsOf = perFunction(({ values }) =>
+    values.filter((value) => this.flow.values[value.inst] === value),
+  );
   readonly pressureOf = perFunction((flow) => new FunctionPressure(this.flow, flow));
   readonly reconvergenceOf = perFunction((flow) => new Reconvergence(this.flow.ir, flow));
 
@@ -92,9 +95,9 @@ export class EntryAnalysis {
 
   /** Visits the instructions of its functions that can run. */
   forEachInstruction(visit: (op: Op, value: Value, flow: FunctionFlow) => void): void {
-    const { ir, values } = this.module.flow;
+    const { ir } = this.module.flow;
     for (const flow of this.entry.functions) {
-      for (const value of flow.values) if (values[value.inst] === value) visit(ir.op(value.inst), value, flow);
+      for (const value of this.module.instructionsOf(flow)) visit(ir.op(value.inst), value, flow);
     }
   }
 

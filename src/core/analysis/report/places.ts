@@ -24,7 +24,8 @@ export class Places {
   readonly sourceMap: SourceMap;
   private readonly textNames: ReadonlyMap<number, string>;
   private readonly functionNames = new Map<Func, string>();
-  private readonly hasLines: boolean;
+  /** In any other, the search for the nearest line would go through all of the function each time. */
+  private readonly functionsWithLines = new Set<Func>();
 
   constructor(
     private readonly module: ModuleFlow,
@@ -32,7 +33,10 @@ export class Places {
   ) {
     this.ir = module.ir;
     this.sourceMap = new SourceMap(module.ir);
-    this.hasLines = this.sourceMap.files.all.some((_, file) => this.sourceMap.linesOf(file).size > 0);
+    for (const file of this.sourceMap.files.all.keys()) {
+      for (const code of this.sourceMap.linesOf(file).values())
+        for (const inst of code) this.functionsWithLines.add(this.ir.functionOf(inst));
+    }
     this.textNames = new Map(
       [...(text.ids ?? [])].filter(([name]) => !/^\d+$/.test(name)).map(([name, id]) => [id, name]),
     );
@@ -41,7 +45,9 @@ export class Places {
   of(inst: Inst, name = this.subjectName(inst)): Place {
     const { ir, sourceMap } = this;
     const func = ir.functionOf(inst);
-    const source = this.hasLines ? (sourceMap.placeOf(inst) ?? sourceMap.placeNear(inst)) : undefined;
+    const source = this.functionsWithLines.has(func)
+      ? (sourceMap.placeOf(inst) ?? sourceMap.placeNear(inst))
+      : undefined;
     return {
       uid: inst,
       opcode: opName(ir.op(inst)),

@@ -129,6 +129,7 @@ export type Uniformity = (typeof UNIFORMITIES)[number];
 export interface DivergentBranch {
   readonly place: Place;
   readonly uniformity: Uniformity;
+  /** Its condition and the cause. `explainUniformity` gives what lies between. */
   readonly chain: readonly Step[];
 }
 

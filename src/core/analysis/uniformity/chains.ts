@@ -5,11 +5,11 @@ import type { Places } from '../report/places';
 import type { Step } from '../report/types';
 import type { Divergence } from './divergence';
 
-/** A report has a chain for each branch, and whole chains would make it quadratic. */
-const SHORT_CHAIN = 8;
+/** Whole chains would make a report quadratic. */
+const SHORT_CHAIN = 12;
 
 /** The values from a state back to its source. A chain longer than `limit` skips to the source. */
-export function causesOf(
+function causesOf(
   { causes, sources, contexts }: Propagation,
   start: number,
   limit: number,

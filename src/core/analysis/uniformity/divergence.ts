@@ -49,11 +49,10 @@ export class Divergence extends Propagation {
     [this.isJoined, this.isLoopSplit, this.isAfterHalt] = [0, 1, 2].map(() => new Uint8Array(contexts.blockCount));
     const seeds = new Map<FunctionFlow, { value: Value; source: Source }[]>();
     for (const { flow } of contexts.all) {
-      if (!seeds.has(flow))
-        seeds.set(
-          flow,
-          flow.values.flatMap((value) => origins.of(value).map((source) => ({ value, source }))),
-        );
+      if (seeds.has(flow)) continue;
+      const own: { value: Value; source: Source }[] = [];
+      for (const value of flow.values) for (const source of origins.of(value)) own.push({ value, source });
+      seeds.set(flow, own);
     }
     for (; this.level > Level.Uniform; this.level--) {
       for (const context of contexts.all) {

@@ -13,13 +13,7 @@ import { counted, ExitCode, jsonText, say } from '../terminal';
 
 const FORMATS = {
   text: async (results: Results) => (await import('../../analysis/formats/text')).asText(results),
-  json: ({ reports, budgets }: Results) =>
-    jsonText(
-      reports.map((report) => ({
-        ...report,
-        entryPoints: report.entryPoints.map((entry) => ({ ...entry, overBudget: overrunsOf(entry, budgets) })),
-      })),
-    ),
+  json: asJson,
   csv: async (results: Results) => (await import('../../analysis/formats/csv')).asCsv(results),
   sarif: async (results: Results) => jsonText((await import('../../analysis/formats/sarif')).sarifOf(results)),
   html: async (results: Results) => (await import('../../analysis/formats/html')).asHtml(results),
@@ -64,6 +58,15 @@ export async function analyze(inputs: readonly string[], options: AnalyzeCommand
   if (options.pipeline && !isComplete) complaints.push('the stages were not checked against each other');
   for (const complaint of complaints) say(`error: ${complaint}`);
   if (complaints.length > 0) process.exitCode = ExitCode.Failed;
+}
+
+/** Indenting would triple the size of a folder's report. */
+function asJson({ reports, budgets }: Results): string {
+  const rows = reports.map((report) => ({
+    ...report,
+    entryPoints: report.entryPoints.map((entry) => ({ ...entry, overBudget: overrunsOf(entry, budgets) })),
+  }));
+  return jsonText(rows, rows.length === 1 ? 2 : 0);
 }
 
 function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
