@@ -1,3 +1,4 @@
+import type { Inst } from '../ir/handles';
 import type { SourcePlace } from '../source/source-files';
 import type { SourceMap } from '../source/source-map';
 import { Op } from '../spirv/generated/enums';
@@ -12,20 +13,27 @@ function isSameLine(a: SourcePlace | undefined, b: SourcePlace | undefined): boo
 
 /** Marks the positions at which a source line begins to run. To come back from a call is not to begin again. */
 export function lineStartsOf(reader: TraceReader, source: SourceMap): Uint8Array {
+  const { ir, trace } = reader;
   const starts = new Uint8Array(reader.length);
   const lines: (SourcePlace | undefined)[] = [];
-  const { ir, trace } = reader;
+  /** By depth, how many lines have begun. */
+  const begun = new Uint32Array(trace.depths.reduce((most, depth) => Math.max(most, depth), 0) + 1);
+  const begunAtHeader = new Map<Inst, number>();
   for (let position = 0; position < reader.length; position++) {
     const [inst, depth] = [reader.instAt(position), trace.depths[position]];
     const op = ir.op(inst);
     if (op === Op.FunctionCall) lines[depth + 1] = undefined;
     // A loop that fits on one line begins it again with each round.
-    const isLoopHeader = op === Op.Label && ir.op(ir.mergeInst(ir.id(inst))) === Op.LoopMerge;
-    if (isLoopHeader && reader.instAt(position - 1) > inst) lines[depth] = undefined;
+    if (op === Op.Label && ir.op(ir.mergeInst(ir.id(inst))) === Op.LoopMerge) {
+      const isNextRound = reader.instAt(position - 1) > inst;
+      if (isNextRound && begun[depth] - begunAtHeader.get(inst)! <= 1) lines[depth] = undefined;
+      begunAtHeader.set(inst, begun[depth]);
+    }
     // Variables all stand at the top of their function, with the lines of their declarations.
     const line = op === Op.Variable || op === Op.FunctionParameter ? undefined : source.placeOf(inst);
     if (!line) continue;
     starts[position] = Number(!isSameLine(line, lines[depth]));
+    begun[depth] += starts[position];
     lines[depth] = line;
   }
   return starts;

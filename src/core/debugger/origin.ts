@@ -3,11 +3,11 @@
 import { coreOperation, glslOperation } from '../constants/evaluator';
 import { SetKind } from '../ir/extended-sets';
 import type { Id } from '../ir/handles';
-import { Undefined, type DataType } from '../interpreter';
+import type { DataType, Undefined } from '../interpreter';
 import { partOf } from '../interpreter/types';
 import { Op } from '../spirv/generated/enums';
 import { NO_POSITION, type TraceReader, type Value } from './reader';
-import { scalarAt, type ShownScalar } from './scalars';
+import { flawAt, leafCountOf, scalarAt, type Flaw, type Scalars, type ShownScalar } from './scalars';
 import { IS_WRITE, UNWRITTEN, type FollowedScalar, type ScalarRef } from './trace';
 
 export type Ending =
@@ -69,13 +69,23 @@ export function originOf(reader: TraceReader, start: ScalarRef): Origin {
   return { links, omitted: count - links.length, ending: next, cause: undefinedAt(reader, latest)?.cause };
 }
 
+/** Where the trace keeps a scalar, unless it is a constant's. */
+function entryOf(reader: TraceReader, ref: ScalarRef): [Scalars, number] | undefined {
+  const { accesses, accessStarts, values, valueStarts } = reader.trace;
+  if (ref.part === 'access') return [accesses.scalars, accessStarts[ref.position] + ref.index];
+  const position = valueOf(reader, ref)?.position ?? NO_POSITION;
+  return position === NO_POSITION ? undefined : [values, valueStarts[position] + ref.index];
+}
+
+/** It makes no text, since a trail can pass a million instructions. */
+function flawOf(reader: TraceReader, ref: ScalarRef): Flaw | undefined {
+  const entry = entryOf(reader, ref);
+  return entry ? flawAt(...entry) : scalarOf(reader, ref)?.flaw;
+}
+
 function undefinedAt(reader: TraceReader, ref: ScalarRef): Undefined | undefined {
-  const { accesses, accessStarts, values, valueStarts, texts } = reader.trace;
-  const position = ref.part === 'access' ? ref.position : (valueOf(reader, ref)?.position ?? NO_POSITION);
-  if (position === NO_POSITION) return undefined;
-  const [scalars, starts] = ref.part === 'access' ? [accesses.scalars, accessStarts] : [values, valueStarts];
-  const scalar = scalarAt(scalars, starts[position] + ref.index, texts);
-  return scalar instanceof Undefined ? scalar : undefined;
+  const entry = entryOf(reader, ref);
+  return entry && flawAt(...entry) === 'undefined' ? (scalarAt(...entry, []) as Undefined) : undefined;
 }
 
 /** Each answer is earlier in the trace, or nearer to the operands of the same instruction. */
@@ -84,7 +94,9 @@ function sourceOf(reader: TraceReader, ref: ScalarRef): ScalarRef | Ending {
   if (part === 'operand') {
     const value = valueOf(reader, ref);
     if (value?.position === NO_POSITION) return { kind: 'constant', id: value.id };
-    return value && index < value.count ? { ...ref, part: 'result', position: value.position } : COMPUTED;
+    return value && index < value.count
+      ? { invocation: ref.invocation, position: value.position, part: 'result', index }
+      : COMPUTED;
   }
   if (part === 'access' && !reader.isWrite(position, index)) return writerOf(reader, ref);
   return (part === 'access' ? storedFrom(reader, ref) : copiedFrom(reader, ref)) ?? flawedSource(reader, ref);
@@ -109,7 +121,7 @@ function writerOf(reader: TraceReader, read: ScalarRef): ScalarRef | Ending {
 }
 
 function operandRef(ref: ScalarRef, operand: number, index = ref.index): ScalarRef {
-  return { ...ref, part: 'operand', operand, index };
+  return { invocation: ref.invocation, position: ref.position, part: 'operand', index, operand };
 }
 
 function storedFrom(reader: TraceReader, ref: ScalarRef): ScalarRef | undefined {
@@ -146,14 +158,18 @@ function copiedFrom(reader: TraceReader, ref: ScalarRef): ScalarRef | undefined 
   };
   const ofJoined = (operands: readonly number[], joinedIndex: number): ScalarRef | undefined => {
     for (const operand of operands) {
-      const { scalars } = typeOf(ir.arg(inst, operand));
+      // Only a pointer to a global variable has a type that the trace does not know.
+      const type = trace.types.get(ir.typeOf(ir.arg(inst, operand)));
+      const scalars = type ? leafCountOf(type) : 1;
       if (joinedIndex < scalars) return operandRef(ref, operand, joinedIndex);
       joinedIndex -= scalars;
     }
     return undefined;
   };
   if (op === Op.Load || (op >= Op.AtomicLoad && op <= Op.AtomicXor))
-    return index < reader.accessCountAt(position) ? { ...ref, part: 'access' } : undefined;
+    return index < reader.accessCountAt(position)
+      ? { invocation: ref.invocation, position, part: 'access', index }
+      : undefined;
   if (undefinedAt(reader, ref)?.inst === inst) return undefined;
   switch (op) {
     case Op.CopyObject:
@@ -195,7 +211,7 @@ function firstScalarOf(type: DataType, path: readonly number[]): number {
   let first = 0;
   for (const index of path) {
     const before = type.parts.length > 1 ? type.parts.slice(0, index) : undefined;
-    first += before?.reduce((sum, part) => sum + part.scalars, 0) ?? index * type.parts[0].scalars;
+    first += before?.reduce((sum, part) => sum + leafCountOf(part), 0) ?? index * leafCountOf(type.parts[0]);
     type = partOf(type, index);
   }
   return first;
@@ -204,14 +220,14 @@ function firstScalarOf(type: DataType, path: readonly number[]): number {
 /** An operand, or something read, that was as flawed as what came of it. */
 function flawedSource(reader: TraceReader, ref: ScalarRef): ScalarRef | Ending {
   const { position, index } = ref;
-  const flaw = scalarOf(reader, ref)?.flaw;
+  const flaw = flawOf(reader, ref);
   const missing = undefinedAt(reader, ref);
   if (!flaw || missing?.inst === reader.instAt(position)) return COMPUTED;
   const peers = reader.trace.flawedPeers.get(position)?.filter((peer) => peer.flaw === flaw);
   if (peers?.length) return { kind: 'peers', next: peers };
 
   const isAlike = (source: ScalarRef): boolean =>
-    scalarOf(reader, source)?.flaw === flaw && (undefinedAt(reader, source)?.inst ?? missing?.inst) === missing?.inst;
+    flawOf(reader, source) === flaw && (undefinedAt(reader, source)?.inst ?? missing?.inst) === missing?.inst;
   const count = reader.resultAt(position)?.count;
   const isByLane = ref.part === 'result' && !mixesLanes(reader, position);
   const operands = reader.operandsAt(position).flatMap(({ operand, value }) => {

@@ -3,7 +3,7 @@ import type { Module } from '../ir/module';
 import { formatValue } from '../interpreter';
 import { build } from '../interpreter/values';
 import { Op } from '../spirv/generated/enums';
-import { scalarAt, shownAt } from './scalars';
+import { leafCountOf, scalarAt, shownAt } from './scalars';
 import { IS_WRITE, type FollowedScalar, type ScalarRef, type Trace } from './trace';
 
 export const NO_POSITION = -1;
@@ -136,7 +136,7 @@ export class TraceReader {
     const { constants, types, values, valueStarts, texts } = this.trace;
     if (position === NO_POSITION) return constants.get(id)!.text;
     const [type, start] = [types.get(this.ir.typeOf(id)), valueStarts[position]];
-    if (type?.scalars !== count) return count > 0 ? shownAt(values, start, texts).text : '';
+    if (!type || leafCountOf(type) !== count) return count > 0 ? shownAt(values, start, texts).text : '';
     const value = build(type, (_, index) => scalarAt(values, start + index, texts));
     return formatValue(value, type);
   }

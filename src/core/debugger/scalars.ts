@@ -1,6 +1,16 @@
 import { decodeFloat } from '../constants/floats';
+import { Shape } from '../constants/values';
 import type { Inst } from '../ir/handles';
-import { Cause, formatScalar, Handle, SCALAR_TYPES, Undefined, type Scalar, type ScalarType } from '../interpreter';
+import {
+  Cause,
+  formatScalar,
+  Handle,
+  SCALAR_TYPES,
+  Undefined,
+  type DataType,
+  type Scalar,
+  type ScalarType,
+} from '../interpreter';
 import { widthOf } from '../interpreter/types';
 import { bitsOf, isNumeric } from '../interpreter/values';
 
@@ -32,6 +42,18 @@ export function flawOf(value: Scalar, type: ScalarType | undefined): Flaw | unde
   if (typeof value !== 'bigint' || !type?.startsWith('f')) return undefined;
   const number = decodeFloat(value, widthOf(type));
   return Number.isFinite(number) ? undefined : Number.isNaN(number) ? 'NaN' : 'infinite';
+}
+
+const leafCounts = new WeakMap<DataType, number>();
+
+/** How many scalars a value has. `type.scalars` is a bound, for which an empty element counts as one. */
+export function leafCountOf(type: DataType): number {
+  if (type.shape === Shape.Scalar) return 1;
+  let count = leafCounts.get(type);
+  if (count !== undefined) return count;
+  count = type.parts.reduce((sum, part) => sum + leafCountOf(part), 0);
+  leafCounts.set(type, (count *= type.shape === Shape.Struct ? 1 : (type.count ?? 0)));
+  return count;
 }
 
 export function showScalar(value: Scalar, type: ScalarType | undefined): ShownScalar {

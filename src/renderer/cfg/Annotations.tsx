@@ -37,13 +37,13 @@ export function BlockAnnotations({ blocks, scale, hasText }: BlockProps): ReactN
   );
   const fontSize = Math.min(LARGEST_TEXT, TEXT_PIXELS / Math.min(1, scale));
   return (
-    <g className="block-annotations" style={{ '--heat-strength': hasText ? 0.25 : 0.9 } as CSSProperties}>
+    <g className="block-annotations" style={{ '--heat-strength': hasText ? 0.2 : 0.9 } as CSSProperties}>
       {[...paths].map(([heat, path]) => (
         <path key={heat} className="block-heat" d={path} style={heatStyle({ heat })} />
       ))}
       {hasText &&
         annotated.map(({ block: { uid, x, y }, text }) => (
-          <text key={uid} className="annotation" x={x + 2} y={y - fontSize * 0.7} fontSize={fontSize}>
+          <text key={uid} className="annotation" x={x + 2} y={y - fontSize} fontSize={fontSize}>
             {text}
           </text>
         ))}
@@ -64,8 +64,8 @@ export function EdgeAnnotations({ graph: { blocks, edges }, viewport: { region }
   const annotated = edges.flatMap(({ kind, from, to, points }) => {
     if (kind === 'merge' || kind === 'continue' || !overlaps(boundsOfPoints(points), region)) return [];
     const sources = [blocks[from].uid, ...(blocks[from].fold?.hidden ?? [])];
-    const text = sources.map((uid) => ofEdge(uid, blocks[to].uid)).find(Boolean);
-    return text ? { key: `${from}-${to}`, points, text } : [];
+    const text = sources.map((uid) => ofEdge(uid, blocks[to].uid)).find((found) => found !== undefined);
+    return text === undefined ? [] : { key: `${from}-${to}`, points, text };
   });
   return (
     <>
@@ -75,7 +75,7 @@ export function EdgeAnnotations({ graph: { blocks, edges }, viewport: { region }
       />
       {hasText &&
         annotated.map(({ key, points: [[x, y]], text }) => (
-          <text key={key} className="annotation" x={x - 7} y={y + 9} fontSize={TEXT_PIXELS} textAnchor="end">
+          <text key={key} className="annotation" x={x - 7} y={y + 12} fontSize={TEXT_PIXELS} textAnchor="end">
             {text}
           </text>
         ))}

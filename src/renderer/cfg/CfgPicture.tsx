@@ -46,8 +46,8 @@ export function CfgPicture({ graph, viewport, holder, onToggle }: Props): ReactN
           />
         ))
       )}
-      <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={isNear} />
       <EdgeAnnotations graph={graph} viewport={viewport} hasText={isNear} />
+      <Edges edges={graph.edges} viewport={viewport} selected={selected} isDetailed={isNear} />
       {isNear ? (
         <NearBlocks blocks={blocks} metrics={graph.metrics} holder={holder} />
       ) : scale >= NAME_SCALE ? (

@@ -112,7 +112,7 @@ const Row = memo(function Row({
         <Tokens tokens={tokens.slice(resultEnd)} />
       </span>
       {annotation && (
-        <span className="code-annotation" title={annotation.text} style={heatStyle(annotation)}>
+        <span className="code-annotation" title={annotation.detail ?? annotation.text} style={heatStyle(annotation)}>
           {annotation.text}
         </span>
       )}

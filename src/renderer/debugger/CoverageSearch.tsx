@@ -60,7 +60,7 @@ export function CoverageSearch(): ReactNode {
       </div>
       {error && <ErrorNotice title="The search failed" message={error.message} />}
       {data && !isFetching && (
-        <ol aria-label="Inputs found">
+        <ol className="found-inputs" aria-label="Inputs found">
           {data.found.map(({ input: found, status, blockUids, added }, index) => (
             <li key={index}>
               <button

@@ -21,16 +21,18 @@ export function DebuggerLink(): ReactNode {
 function figuresOf(progressOf: ProgressOf): Pick<Overlay, 'ofInstruction' | 'ofBlock' | 'ofEdge'> {
   return {
     ofInstruction(uid) {
-      const { text, flaw } = progressOf(uid) ?? {};
-      return text ? { text, heat: flaw ? 1 : 0 } : undefined;
+      const { text, brief, flaw } = progressOf(uid) ?? {};
+      return brief ? { text: brief, detail: text, heat: flaw ? 1 : 0 } : undefined;
     },
     ofBlock(uid) {
       const progress = progressOf(uid);
       return progress && { text: formatTimes(progress.count), heat: progress.heat };
     },
     ofEdge(from, to) {
-      const count = progressOf(from)?.exits?.find(([uid]) => uid === to)?.[1];
-      return count ? formatTimes(count) : undefined;
+      const exits = progressOf(from)?.exits ?? [];
+      const count = exits.find(([uid]) => uid === to)?.[1];
+      // The only way that was taken has the count of its block.
+      return count === undefined ? undefined : exits.length > 1 ? formatTimes(count) : '';
     },
   };
 }

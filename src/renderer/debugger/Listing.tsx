@@ -111,7 +111,7 @@ function Rows({ rows, summary: { traceId, rowCount }, stop }: Props & { rows: re
         </span>
         {progress?.text && (
           <span className="run-value truncate" data-flaw={progress.flaw} title={progress.text}>
-            {progress.text}
+            {progress.brief}
           </span>
         )}
         {progress && opens === 'block' && <span className="run-count">{formatTimes(progress.count)}</span>}

@@ -1,11 +1,13 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { StopView, TraceTarget } from '../../main/api/debugger/models';
+import { bodyOf } from '../api/client';
 import { useCommands } from '../palette/registry';
 import { ErrorNotice } from '../shell/Notice';
 import { costsQuery, outlineQuery, textQuery } from '../source/queries';
 import { SourceText, type Annotation } from '../source/SourceText';
 import { formatTimes } from './progress';
+import { traces } from './requests';
 import { isSameLine, useRun } from './run';
 
 /** The source around the current line. A line that has code can take a breakpoint. */
@@ -18,22 +20,21 @@ export function SourceListing({
 }): ReactNode {
   const lines = useRun((state) => state.breakpoints.lines);
   const toggleLine = useRun((state) => state.toggleLine);
-  const progressOf = useRun((state) => state.progressOf);
+  const traceId = useRun(({ summary }) => summary?.traceId) ?? '';
   const [picked, setPicked] = useState<{ stop: StopView; file: number }>();
   const outline = useQuery(outlineQuery(sessionId));
   const source = stop.source ?? stop.stack.find((frame) => frame.source)?.source;
   const file = picked?.stop === stop ? picked.file : (source?.file ?? outline.data?.mainFile ?? 0);
   const text = useQuery(textQuery(sessionId, file));
   const costs = useQuery(costsQuery({ sessionId, pass, step }, file));
-  const firstUids = useMemo(
-    () =>
-      new Map(
-        costs.data?.file === file
-          ? costs.data.lines.flatMap(({ line, now, uid }) => (now > 0 ? [[line, uid] as const] : []))
-          : [],
-      ),
-    [costs.data, file],
-  );
+  const linesWithCode =
+    costs.data?.file === file ? costs.data.lines.flatMap(({ line, now }) => (now > 0 ? line : [])) : [];
+  const query = { position: String(stop.position), file: String(file) };
+  const counts = useQuery({
+    queryKey: ['debugger', 'lines', traceId, query],
+    queryFn: async () => new Map(await bodyOf(traces.lines.$get({ param: { traceId }, query }))),
+    placeholderData: keepPreviousData,
+  });
   const current = useMemo(() => (source?.file === file ? { line: source.line } : undefined), [source, file]);
 
   const area = useRef<HTMLDivElement>(null);
@@ -45,9 +46,8 @@ export function SourceListing({
   );
 
   const annotate = (line: number): Annotation => {
-    const uid = firstUids.get(line);
     const isSet = lines.some((other) => isSameLine(other, { file, line }));
-    const count = uid && progressOf(uid)?.count;
+    const count = counts.data?.get(line);
     const mark = (
       <button
         type="button"
@@ -58,11 +58,11 @@ export function SourceListing({
       />
     );
     return {
-      gutter: uid || isSet ? mark : <span className="line-breakpoint" />,
+      gutter: linesWithCode.includes(line) || isSet ? mark : <span className="line-breakpoint" />,
       remark: count && <span>{formatTimes(count)}</span>,
     };
   };
-  const error = outline.error ?? text.error ?? costs.error;
+  const error = outline.error ?? text.error ?? costs.error ?? counts.error;
   const files = outline.data?.files ?? [];
   return (
     <div ref={area} className="source-frame run-source">
@@ -85,7 +85,7 @@ export function SourceListing({
           key={file}
           file={text.data}
           syntax={outline.data.syntax}
-          annotatedLines={[...firstUids.keys()]}
+          annotatedLines={linesWithCode}
           annotate={annotate}
           current={current}
           aria-label="Source being run"

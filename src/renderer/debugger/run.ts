@@ -73,8 +73,8 @@ function toggled<Item>(items: readonly Item[], item: Item, isSame: (a: Item, b: 
   return others.length < items.length ? others : [...items, item];
 }
 
-function likePoint({ summary, stop }: RunState): Destination {
-  if (!summary || !stop || stop.position === 0) return START;
+function likePoint(summary: TraceSummary, stop: StopView): Destination {
+  if (stop.position === 0) return START;
   return stop.position === summary.length - 1 ? { to: 'end' } : { to: 'landmark', ...stop.landmark };
 }
 
@@ -84,6 +84,8 @@ export function createRunStore(wanted: TraceTarget): RunStore {
     let controller = new AbortController();
     let table: ProgressTable | undefined;
     let queue = Promise.resolve();
+    /** Where the user last went. A pass or an input at which there is no such point does not change it. */
+    let home = START;
     let latestJump: Destination | undefined;
 
     // One thing at a time, so that each step starts where the one before it ended.
@@ -108,7 +110,9 @@ export function createRunStore(wanted: TraceTarget): RunStore {
 
     const visit = async (signal: AbortSignal, destination: Destination, more?: Partial<RunState>): Promise<void> => {
       const arrival = await arrive(get().summary!, destination);
-      if (!signal.aborted) set({ ...arrival, ...more, visited: arrival.stop });
+      if (signal.aborted) return;
+      home = likePoint(get().summary!, arrival.stop!);
+      set({ ...arrival, ...more, visited: arrival.stop });
     };
 
     const travel = (destinationFrom: (stop: StopView) => Destination | undefined): void =>
@@ -138,14 +142,15 @@ export function createRunStore(wanted: TraceTarget): RunStore {
     return {
       ...NOTHING,
       wanted,
-      steps: undefined,
+      steps: 0,
       visited: undefined,
       error: undefined,
       breakpoints: { uids: [], lines: [] },
       isBySource: false,
       tab: 'values',
 
-      retarget(change, destination = likePoint(get())) {
+      retarget(change, destination = home) {
+        home = destination;
         controller.abort();
         controller = new AbortController();
         const target = { ...get().wanted, ...change };
@@ -178,6 +183,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
       restart() {
         get().retarget({}, START);
         travel(() => ({ to: 'breakpoint', from: -1, direction: 1, breakpoints: get().breakpoints }));
+        enqueue(() => Promise.resolve(set({ tab: get().stop?.isAtBreakpoint ? 'values' : 'results' })));
       },
       follow(scalar) {
         inInvocation(scalar.invocation);

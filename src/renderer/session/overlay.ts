@@ -5,6 +5,8 @@ import { create } from 'zustand';
 export interface Annotation {
   /** Short: it stands beside the instruction, or above the block. */
   readonly text: string;
+  /** In full, for a tooltip. */
+  readonly detail?: string;
   /** From 0 to 1: how strongly it is tinted. */
   readonly heat?: number;
 }
@@ -14,7 +16,7 @@ export interface Overlay {
   readonly title: string;
   readonly ofInstruction?: (uid: number) => Annotation | undefined;
   readonly ofBlock?: (uid: number) => Annotation | undefined;
-  /** A text for the edge between two blocks, which is then drawn heavier. */
+  /** A text for the edge between two blocks, which is then drawn heavier even if the text is empty. */
   readonly ofEdge?: (fromUid: number, toUid: number) => string | undefined;
   /** Instructions with a breakpoint. With it, a press in the gutter of the code calls `toggleBreakpoint`. */
   readonly breakpoints?: ReadonlySet<number>;

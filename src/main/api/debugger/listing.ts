@@ -9,6 +9,7 @@ import type { Stage } from '../views/stage';
 import type { ListingRow, Progress } from './models';
 import type { OpenTrace } from './traces';
 
+const BRIEF_LENGTH = 26;
 const MAX_TEXT_LENGTH = 200;
 const MAX_JUDGED_SCALARS = 256;
 
@@ -72,15 +73,35 @@ export function progressOf({ stage, reader }: OpenTrace, position: number, uids:
       { length: Math.min(value.count, MAX_JUDGED_SCALARS) },
       (_, i) => reader.scalarOf(value, i).flaw,
     );
-    return [
-      {
-        uid,
-        count,
-        text: text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text,
-        flaw: flaws.find(Boolean),
-      },
-    ];
+    return [{ uid, count, text: clipped(text), brief: clipped(briefOf(text)), flaw: flaws.find(Boolean) }];
   });
+}
+
+function clipped(text: string): string {
+  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
+}
+
+/** So that all of a vector fits beside its instruction. The sign says that digits are missing. */
+function briefOf(text: string): string {
+  if (text.length <= BRIEF_LENGTH) return text;
+  const rounded = text.replace(/(?<=[ ([{-])\d+\.\d+(e[+-]\d+)?/g, (number) =>
+    String(Number(Number(number).toPrecision(3))),
+  );
+  return rounded.length < text.length - 1 ? `≈${rounded}` : text;
+}
+
+/** How often each line of a file has begun to run. */
+export function lineCountsOf(
+  { reader, source, lineStarts }: OpenTrace,
+  position: number,
+  file: number,
+): [line: number, count: number][] {
+  const counts = new Map<number, number>();
+  for (let at = lineStarts.indexOf(1); at >= 0 && at <= position; at = lineStarts.indexOf(1, at + 1)) {
+    const place = source.placeOf(reader.instAt(at))!;
+    if (place.file === file) counts.set(place.line, (counts.get(place.line) ?? 0) + 1);
+  }
+  return [...counts];
 }
 
 function tellingValue(reader: TraceReader, latest: number, position: number): Value | undefined {

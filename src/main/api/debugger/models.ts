@@ -94,6 +94,8 @@ export interface Progress {
   readonly count: number;
   /** What it last gave, stored or decided on. */
   readonly text?: string;
+  /** The same with fewer digits, if it is long. */
+  readonly brief?: string;
   readonly flaw?: Flaw;
   /** For a block: from 0 to 1, against the block that runs most often. */
   readonly heat?: number;

@@ -8,7 +8,7 @@ import { variablesAt } from '../../../core/debugger/variables';
 import { describePlace, entryNameOf, inputToJson, stageOf } from '../../../core/interpreter';
 import { entryPointsOf } from '../../../core/ir/entry-points';
 import { inputSchema, parseInput } from '../../running/input-file';
-import { listingOf, progressOf } from '../debugger/listing';
+import { lineCountsOf, listingOf, progressOf } from '../debugger/listing';
 import type { EntryChoice, Page } from '../debugger/models';
 import { originViewOf, requirePosition, stopAt } from '../debugger/stops';
 import { Traces } from '../debugger/traces';
@@ -90,6 +90,10 @@ export function debuggerRoutes(services: Services) {
     .get('/traces/:traceId/listing', query(range), (c) => {
       const { from, count } = c.req.valid('query');
       return c.json(listingOf(traces.open(c.req.param('traceId')), from, count));
+    })
+    .get('/traces/:traceId/lines', query({ position: natural, file: natural }), (c) => {
+      const { position, file } = c.req.valid('query');
+      return c.json(lineCountsOf(traces.open(c.req.param('traceId')), position, file));
     })
     .get('/traces/:traceId/variables', query({ ...paging, position: natural, frame: natural }), (c) => {
       const [open, asked] = [traces.open(c.req.param('traceId')), c.req.valid('query')];
