@@ -40,7 +40,7 @@ function Screen(): ReactNode {
   const { screen, ids } = useRoute();
   const id = ids.at(0);
   if (screen === 'session' && id !== undefined)
-    return <SessionScreen key={ids.join()} id={id} pass={ids.at(1)} uid={ids.at(2)} />;
+    return <SessionScreen key={ids.join()} id={id} pass={ids.at(1)} uid={ids.at(2)} step={ids.at(3)} />;
   if (screen === 'bisection' && id !== undefined) return <BisectionScreen key={id} sessionId={id} />;
   if (screen === 'compare') return <CompareScreen key={ids.slice(0, 2).join()} ids={ids} />;
   if (screen === 'history') return <HistoryScreen />;

@@ -13,6 +13,8 @@ export interface Version {
 
 export interface TraceEvent extends Executed {
   /** How many came before it, in all invocations. */
+  readonly time: number;
+  /** How many came before it in its own. */
   readonly position: number;
   readonly uid: number;
   /** How often its invocation had run the instruction before. */
@@ -77,7 +79,8 @@ export class DependenceTrace {
     const sources = new Set(this.operandsOf(thread, inst));
     for (const access of accesses) if (!access.isWrite) sources.add(this.lastWriterOf(access));
     const known = [...sources].filter((source) => source !== undefined);
-    const event = { ...executed, position: this.count++, uid, occurrence: earlier.length, sources: known };
+    const position = thread.events.length;
+    const event = { ...executed, time: this.count++, position, uid, occurrence: earlier.length, sources: known };
 
     thread.events.push(event);
     if (earlier.push(event) === 1) thread.byUid.set(uid, earlier);

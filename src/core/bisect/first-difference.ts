@@ -11,7 +11,7 @@ import { DependenceTrace, type TraceEvent, type Version } from './dependence-tra
 
 /** One run, just as an instruction has been executed. */
 export interface Halt {
-  /** How many instructions ran before it, in all invocations. */
+  /** How many instructions ran before it in its invocation. */
   readonly position: number;
   readonly inst: Inst;
   readonly invocation: number;
@@ -75,7 +75,7 @@ function walkBack(
   for (let pair = start; ;) {
     const ofA = sharedSourcesOf(pair[0], b);
     const earliest = [...sharedSourcesOf(pair[1], a)]
-      .sort((x, y) => x.position - y.position)
+      .sort((x, y) => x.time - y.time)
       .map((source): Both<TraceEvent> => [a.twinOf(source)!, source])
       .find((twins) => ofA.has(twins[0]) && differs(twins));
     if (!earliest) return pair;
@@ -154,7 +154,7 @@ export function findFirstDifference(
   let first = walkBack(traces, [a, b], differs);
   // Once the ways have parted, what differs may only follow from that.
   const parting = partingOf(traces, first[1].invocation);
-  const isEarlier = (event: TraceEvent, side: number): boolean => event.position < first[side].position;
+  const isEarlier = (event: TraceEvent, side: number): boolean => event.time < first[side].time;
   if (parting && (parting.every(isEarlier) || (!isShared && first[0] === a)))
     first = walkBack(traces, parting, differs);
 

@@ -92,11 +92,11 @@ export class Behaviour {
       if (own.verdict === 'inconclusive') return { kind: 'unknown', reason: `it cannot be run: ${own.reason}` };
     }
 
-    // Only a pass whose own input and output differ is blamed.
+    // Only a pass whose own input and output differ is blamed. After a doubt, no effort could clear the rest.
     let doubt: BehaviourOutcome | undefined;
     for (let index = 1; index < stages.length; index++) {
       const [before, pass] = [stages[index - 1], stages[index]];
-      const isGlance = index <= clear ? isClear : index > clear + 1;
+      const isGlance = index <= clear ? isClear || doubt !== undefined : index > clear + 1;
       this.report({ text: `Comparing before and after ${this.run.describe({ pass })}`, share: index / stages.length });
       const options = { input: index > clear ? witness : undefined, inputs: isGlance ? GLANCE : undefined };
       const own = this.compare({ pass: before }, { pass }, options);

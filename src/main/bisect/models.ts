@@ -44,7 +44,7 @@ export interface Rewrite {
 
 /** One module's run, at the first value that differs. */
 export interface Sighting extends Place {
-  /** How many instructions ran before it, in all invocations. */
+  /** How many instructions ran before it in its invocation. */
   readonly position: number;
   readonly invocation: number;
   readonly uid: number;

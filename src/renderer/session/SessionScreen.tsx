@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { AnalysisOverlay } from '../analysis/AnalysisOverlay';
 import { api, bodyOf } from '../api/client';
+import { BisectButton } from '../bisection/BisectButton';
 import { CompareWithButton } from '../compare/CompareWithButton';
 import { SessionTitle } from '../history/SessionTitle';
 import { DebuggerLink } from '../debugger/DebuggerLink';
@@ -28,14 +29,22 @@ import { StatusBar } from './StatusBar';
 import { createSessionStore, loadOverview, SessionContext, useSession } from './store';
 import { Timeline } from './Timeline';
 
-export function SessionScreen({ id, pass = 0, uid }: { id: number; pass?: number; uid?: number }): ReactNode {
+interface Props {
+  readonly id: number;
+  readonly pass?: number;
+  readonly uid?: number;
+  readonly step?: number;
+}
+
+export function SessionScreen({ id, pass = 0, uid, step }: Props): ReactNode {
   const { data: store, error } = useQuery({
-    queryKey: ['session', id, pass, uid],
+    queryKey: ['session', id, pass, uid, step],
     queryFn: async () => {
       const session = await bodyOf(api.sessions[':id'].$get({ param: { id: String(id) } }));
       const moment = { sessionId: id, pass };
       const created = createSessionStore(session, await loadOverview(moment), moment);
       if (uid) created.getState().select(uid);
+      if (step) created.getState().goToStep(pass, step);
       return created;
     },
     gcTime: 0,
@@ -88,6 +97,7 @@ function Workspace(): ReactNode {
         <SearchBox />
         <InspectorButton />
         <CompareWithButton id={id} />
+        <BisectButton id={id} />
         <button type="button" className="button quiet" onClick={() => void openInput(session)}>
           <RotateCw size={13} />
           Another pipeline…

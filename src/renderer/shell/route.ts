@@ -5,8 +5,8 @@ export const HISTORY_ADDRESS = '#/history';
 export const SURVEY_ADDRESS = '#/survey';
 export const FOLDER_ANALYSIS_ADDRESS = '#/analysis';
 
-/** It may name the pass to open on, and the instruction to select there. */
-export function sessionAddress(id: number, ...place: [pass?: number, uid?: number]): string {
+/** It may name the pass to open on, the instruction to select there or 0, and a step of the pass. */
+export function sessionAddress(id: number, ...place: [pass?: number, uid?: number, step?: number]): string {
   return ['#/session', id, ...place].join('/');
 }
 
