@@ -62,7 +62,8 @@ async function leadToDifferences(store: StoreApi<SessionState>): Promise<void> {
     ownSelection = store.getState().wanted.selection;
   };
   store.subscribe(({ moment }, previous) => {
-    if (moment !== previous.moment) lead().catch((error: Error) => store.setState({ error: error.message }));
+    if (moment !== previous.moment)
+      lead().catch((error: unknown) => store.setState({ error: (error as Error).message }));
   });
   await lead();
 }

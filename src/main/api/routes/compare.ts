@@ -21,10 +21,12 @@ const sessions = zValidator('param', z.object({ a: natural, b: natural }), refus
 
 /** Goes before the routes of the views, so that they find a pair matched. */
 export function matchingFirst(pairs: Pairs): Hono {
-  return new Hono().all('/:id{\\d+-\\d+}/passes/:pass/*', viewpoint, async (c, next) => {
+  const routes = new Hono();
+  routes.all('/:id{\\d+-\\d+}/passes/:pass/*', viewpoint, async (c, next) => {
     await pairs.prepare(c.req.valid('param'));
     await next();
   });
+  return routes;
 }
 
 /** What a comparison of two sessions shows besides the code and the CFG, which the routes of a session serve. */
@@ -35,7 +37,8 @@ export function compareRoutes({ history, jobs, activities }: Services, pairs: Pa
     .get('/measurements/:id/:pass', moment, async (c) => {
       const { id, pass, step } = c.req.valid('param');
       const key = [id, pass, step].join();
-      const measurement = measured.get(key) ?? (await jobs.run('compare', 'measure', history.snapshot(id, pass, step).words));
+      const measurement =
+        measured.get(key) ?? (await jobs.run('compare', 'measure', history.snapshot(id, pass, step).words));
       measured.set(key, measurement);
       return c.json(measurement);
     })
