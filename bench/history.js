@@ -1,4 +1,4 @@
-// The History screen with 10,000 sessions beside the same with 100: `npm run build && node bench/history.js`.
+// The History screen with 10,000 sessions beside the same with 100: `npm run build && node bench/history.js [RUNS]`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -10,7 +10,7 @@ import { median, printTable, scratch, spirscope } from './harness.js';
 import { importSources } from './sources.js';
 
 const SIZES = [100, 10_000];
-const RUNS = 5;
+const RUNS = Number(process.argv[2] ?? 5);
 const SESSIONS_PER_SHADER = 10;
 const VERSIONS = ['v2023.1', 'v2024.3', 'v2025.2', 'v2026.4'];
 
@@ -52,7 +52,8 @@ function timed({ act, selector, text }) {
     Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(find('[role=searchbox]'), act.search);
     find('[role=searchbox]').dispatchEvent(new Event('input', { bubbles: true }));
   }
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${selector} never showed ${text}`)), 60_000);
     const check = () =>
       new RegExp(text).test(find(selector)?.textContent ?? '')
         ? setTimeout(() => resolve(performance.now() - start))
