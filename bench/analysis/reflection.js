@@ -54,7 +54,7 @@ function compare(ours, theirs, kinds) {
           [member.array_stride, member.matrix_stride, !!member.row_major],
         );
       if (own[i].members) members(own[i].members, member.type);
-      else if (!member.physical_pointer) same('member type', plain(own[i].type), member.type);
+      else if (!own[i].type.includes('*')) same('member type', plain(own[i].type), member.type);
     });
 
   for (const side of ['inputs', 'outputs']) {

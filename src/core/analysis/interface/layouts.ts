@@ -118,7 +118,7 @@ export class Layouts {
     const declared = types.map(() => new Map<Decoration, number>());
     for (const { member, decoration, parameters } of memberDecorationsOf(ir, struct))
       declared[member].set(decoration, parameters[0]);
-    let [size, alignment, data] = [0, 1, 0];
+    let [size, alignment, data, last] = [0, 1, 0, 0];
     const fields = types.map((type, index): Field => {
       const own = this.of(type);
       const offset = declared[index].get(Decoration.Offset) ?? alignUp(size, own.alignment);
@@ -126,7 +126,8 @@ export class Layouts {
       const isRowMajor = declared[index].has(Decoration.RowMajor);
       const vectors = elementCountOf(ir, isRowMajor ? elementTypeOf(ir, type, 0) : type) ?? 0;
       const bytes = ir.opOf(type) === Op.TypeMatrix && matrixStride ? vectors * matrixStride : own.size;
-      size = Math.max(size, offset + bytes);
+      // HLSL may put a member into the padding at the end of the one before.
+      if (offset >= last) [last, size] = [offset, offset + bytes];
       alignment = Math.max(alignment, own.alignment);
       data += own.data;
       return { type, offset, size: bytes, matrixStride, isRowMajor };

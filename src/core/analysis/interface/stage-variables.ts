@@ -83,7 +83,7 @@ export function describeStageVariable(
       ...common(own),
       name,
       type: typeName(ir, type),
-      location: slots.at(0)?.location,
+      location: slots.at(0)?.location ?? own.get(Decoration.Location),
       component: own.get(Decoration.Component),
       slots,
       isUsed,
