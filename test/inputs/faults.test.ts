@@ -56,8 +56,8 @@ test('an internal error names its pass, and the session holds the passes before 
       PASSES.find(({ name }) => name === 'ccp')!,
       'run',
     )
-    .mockImplementation(({ editor }) => {
-      editor.step({ name: 'half-done', reason: '' });
+    .mockImplementation(({ ir, editor }) => {
+      editor.step({ name: 'half-done', reason: '' }, ir.instructions()[0]);
       editor.newId();
       throw new TypeError('planted');
     });
