@@ -19,7 +19,7 @@ export function asSentence(text: string): string {
 
 export function Verdict({ verdict, icon: Icon, title, message, children }: Props): ReactNode {
   return (
-    <div className="verdict" data-verdict={verdict}>
+    <div className="bisection-verdict" data-verdict={verdict}>
       <Icon size={22} />
       <div className="grow" role="alert">
         <h2>{title}</h2>
