@@ -65,7 +65,7 @@ function driver() {
   for (const seed of sampled(Array.from({ length: PROGRAMS }, (_, i) => i + 1))) {
     const binary = cached(`random-${seed}.spv`, (path) => {
       const input = execFileSync(process.execPath, [join(tools, 'random-shader.mjs'), `${seed}`]);
-      execFileSync(tool('glslangValidator'), ['-V', '--stdin', '-S', 'comp', '-o', path], { input });
+      execFileSync(tool('glslangValidator'), ['-V', '--stdin', '-S', 'comp', '-o', path], { input, stdio: 'pipe' });
     });
     const log = cached(`random-${seed}.txt`, (path) =>
       writeFileSync(
