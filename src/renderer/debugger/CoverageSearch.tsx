@@ -37,7 +37,7 @@ export function CoverageSearch(): ReactNode {
       );
       for await (const event of ownEventsOf(events, signal)) {
         if (event.type === 'found') return event.search;
-        if (event.type === 'progress') setProgress(event);
+        setProgress(event);
       }
       throw new Error('SpirScope stopped before the search ended.');
     },

@@ -21,6 +21,7 @@ const FINDING_NAMES: Readonly<Record<Finding['kind'], string>> = {
   'out-of-range-read': 'Bad read',
   'out-of-range-write': 'Bad write',
   race: 'Race',
+  approximate: 'Approximate',
   'divergent-barrier': 'Divergent barrier',
   unsupported: 'Not supported',
 };

@@ -134,7 +134,7 @@ function Details({ summary, onSelect, inputs }: Props & { summary: TraceSummary 
     },
     { value: 'origin', label: 'Origin', content: origin && <Origin origin={origin} /> },
   ];
-  const tabs = all.filter(({ content }) => content);
+  const tabs = all.filter(({ content }) => Boolean(content));
   const shown = tabs.find(({ value }) => value === tab) ?? tabs[0];
 
   // The value that was pressed goes away with its tab, and must not take the focus along.

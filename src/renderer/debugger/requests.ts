@@ -23,7 +23,7 @@ export async function* ownEventsOf<Own extends { readonly type: string }>(
 
 /** The typed client wants lists that it may change. */
 export function asBody<Value>(value: Value): Mutable<Value> {
-  return value as Mutable<Value>;
+  return value;
 }
 
 type Mutable<Value> = { -readonly [Key in keyof Value]: Mutable<Value[Key]> };

@@ -89,7 +89,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
     let latestJump: Destination | undefined;
 
     // One thing at a time, so that each step starts where the one before it ended.
-    const enqueue = (work: (signal: AbortSignal) => Promise<void>): void => {
+    const enqueue = (work: (signal: AbortSignal) => Promise<void> | void): void => {
       const { signal } = controller;
       queue = queue
         .then(() => (signal.aborted ? undefined : work(signal)))
@@ -183,7 +183,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
       restart() {
         get().retarget({}, START);
         travel(() => ({ to: 'breakpoint', from: -1, direction: 1, breakpoints: get().breakpoints }));
-        enqueue(() => Promise.resolve(set({ tab: get().stop?.isAtBreakpoint ? 'values' : 'results' })));
+        enqueue(() => set({ tab: get().stop?.isAtBreakpoint ? 'values' : 'results' }));
       },
       follow(scalar) {
         inInvocation(scalar.invocation);
