@@ -64,7 +64,10 @@ const atomicLoad: Compile = (site) => {
 
 const atomicStore: Compile = (site) => {
   const [pointer, value, type] = [site.slot(0), site.slot(VALUE), site.typeAt(VALUE)];
-  return (at) => void store(at.registers[pointer], type, at.registers[value], at, true);
+  return (at) => {
+    store(at.registers[pointer], type, at.registers[value], at, true);
+    return undefined;
+  };
 };
 
 export const ATOMICS: CompileTable = [

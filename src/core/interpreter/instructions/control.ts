@@ -42,7 +42,10 @@ export function compileLabel({ ir, shader }: Program, block: Block, phis: readon
 
 function jumpTo(program: Program, block: Block): Execute {
   let steps: readonly Step[] | undefined;
-  return (at) => void at.jump(block, (steps ??= program.stepsOf(block)));
+  return (at) => {
+    at.jump(block, (steps ??= program.stepsOf(block)));
+    return undefined;
+  };
 }
 
 function branchConditional(site: Site): Execute {

@@ -24,13 +24,19 @@ function compileLoad(site: Site): Execute {
 
 function compileStore(site: Site): Execute {
   const [pointer, value, type] = [site.slot(0), site.slot(1), site.typeAt(1)];
-  return (at) => void store(at.registers[pointer], type, at.registers[value], at);
+  return (at) => {
+    store(at.registers[pointer], type, at.registers[value], at);
+    return undefined;
+  };
 }
 
 function copyMemory(site: Site): Execute {
   const [target, source] = [site.slot(0), site.slot(1)];
   const types = [site.pointeeAt(0), site.pointeeAt(1)].filter(({ op }) => op !== Op.TypeVoid);
-  return (at) => void store(at.registers[target], types[0], load(at.registers[source], types.at(-1)!, at), at);
+  return (at) => {
+    store(at.registers[target], types[0], load(at.registers[source], types.at(-1)!, at), at);
+    return undefined;
+  };
 }
 
 /** Modf and Frexp are their struct forms, with the second member stored. */

@@ -41,8 +41,8 @@ export function compilePure(site: Site): Compute | undefined {
       return ({ registers }) => registers[slots[0]];
     case Op.CompositeExtract:
       return ({ registers }) => {
-        let part: Datum | undefined = registers[slots[0]];
-        for (const index of literals) if (part !== undefined && isComposite(part)) part = part[index];
+        let part = registers.at(slots[0]);
+        for (const index of literals) if (part !== undefined && isComposite(part)) part = part.at(index);
         return part ?? undefinedBy(Cause.OutOfRange);
       };
     case Op.CompositeConstruct:

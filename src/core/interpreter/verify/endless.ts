@@ -25,7 +25,7 @@ function isSameValue(a: Datum | undefined, b: Datum | undefined): boolean {
 /** A local variable is the same in every call. */
 function cellOf({ region, offset }: MemoryAccess | Pointer): string {
   const { ir, variable } = region.view;
-  return `${ir.functionOf(ir.def(variable)) ? -variable : region.space} ${offset}`;
+  return `${ir.functionOf(ir.def(variable)) ? `%${variable}` : region.space} ${offset}`;
 }
 
 /** Whether what an instruction does follows from its operands and the memory that it reads. */
