@@ -33,7 +33,7 @@ export async function analyze(inputs: readonly string[], options: AnalyzeCommand
   if (inputs.filter(isStdin).length > 1) throw new UsageError('only one module can come from stdin');
   const format = formatOf(options);
   const folders = await Promise.all(
-    inputs.map((input) => !isStdin(input) && namingFile(input, () => statSync(input).isDirectory())),
+    inputs.map((input) => namingFile(input, () => !isStdin(input) && statSync(input).isDirectory())),
   );
   const { disable, targetEnv, maxIdBound } = options;
   // The chart of pressure needs every instruction, which is too much for a whole folder.
