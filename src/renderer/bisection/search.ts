@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { BisectionEvent } from '../../main/api/routes/bisections';
 import type { Bisection, BisectProgress } from '../../main/bisect/models';
+import { ownEventsOf } from '../api/activities';
 import { api, bodyOf, eventsOf, queryClient } from '../api/client';
-import { ownEventsOf } from '../debugger/requests';
 
 export const bisections = api.bisections[':id'];
 

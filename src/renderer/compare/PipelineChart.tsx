@@ -1,6 +1,7 @@
 import { curveStepAfter, line, max, pointer, scaleLinear } from 'd3';
-import { useCallback, useState, type MouseEvent, type ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import type { Sides } from '../../main/compare/matched-modules';
+import { useSize } from '../shell/size';
 import { SIDES, type Row } from './rows';
 
 const HEIGHT = 104;
@@ -27,12 +28,7 @@ interface Props {
 /** One figure over both pipelines. The passes after which the modules differ are shaded. */
 export function PipelineChart({ rows, series, current, marked, onHover, onChoose }: Props): ReactNode {
   const { label, values, format, isWhole } = series;
-  const [width, setWidth] = useState(0);
-  const measure = useCallback((svg: SVGSVGElement) => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
-    observer.observe(svg);
-    return () => observer.disconnect();
-  }, []);
+  const [measure, { width }] = useSize();
   const [right, bottom] = [Math.max(MARGIN.left, width - MARGIN.right), HEIGHT - MARGIN.bottom];
   // Each row is a band, in which a figure holds its level.
   const x = scaleLinear([0, rows.length], [MARGIN.left, right]);

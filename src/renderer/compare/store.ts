@@ -1,9 +1,9 @@
 import type { StoreApi } from 'zustand';
 import type { CompareEvent } from '../../main/api/routes/compare';
 import type { CompareProgress, SessionComparison } from '../../main/compare/sessions';
+import { ownEventsOf } from '../api/activities';
 import { api, bodyOf, eventsOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
-import { cancelRun } from '../pipeline/launcher';
 import { createSessionStore, loadOverview, type SessionState } from '../session/store';
 import { openingRow, rowsOf, type Row } from './rows';
 
@@ -33,14 +33,9 @@ export async function openComparison(request: Request): Promise<OpenComparison> 
 
 async function loadComparison({ a, b, signal, onProgress }: Request): Promise<SessionComparison> {
   const param = { a: String(a), b: String(b) };
-  for await (const event of eventsOf<CompareEvent>(api.compare[':a'][':b'].$post({ param }))) {
+  for await (const event of ownEventsOf(eventsOf<CompareEvent>(api.compare[':a'][':b'].$post({ param })), signal)) {
     if (event.type === 'compared') return event.comparison;
-    if (event.type === 'failed') throw new Error(event.message);
     if (event.type === 'progress') onProgress(event);
-    if (event.type !== 'started') continue;
-    const cancel = (): void => void cancelRun(event.runId);
-    if (signal.aborted) cancel();
-    else signal.addEventListener('abort', cancel);
   }
   throw new Error('SpirScope stopped before the comparison ended.');
 }

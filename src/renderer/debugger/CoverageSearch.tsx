@@ -4,11 +4,12 @@ import { useState, type ReactNode } from 'react';
 import type { SearchProgress } from '../../core/debugger/coverage';
 import { DEFAULT_SEED } from '../../core/interpreter/inputs/input';
 import type { SearchEvent, SearchView } from '../../main/api/debugger/models';
+import { ownEventsOf } from '../api/activities';
 import { api, eventsOf, queryClient } from '../api/client';
 import { useSession } from '../session/store';
 import { formatCount, plural } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';
-import { asBody, ownEventsOf } from './requests';
+import { asBody } from './requests';
 import { STATUS_NAMES } from './Results';
 import { useRun } from './run';
 

@@ -12,9 +12,10 @@ import type {
   TraceSummary,
   TraceTarget,
 } from '../../main/api/debugger/models';
+import { ownEventsOf } from '../api/activities';
 import { api, bodyOf, eventsOf } from '../api/client';
 import { ProgressTable, type ProgressOf } from './progress';
-import { asBody, ownEventsOf, traces } from './requests';
+import { asBody, traces } from './requests';
 
 export type DetailsTab = 'values' | 'results' | 'inputs' | 'breakpoints' | 'origin';
 

@@ -2,12 +2,13 @@ import './pipeline.css';
 import { FileCode, Play, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Progress } from '../../main/optimizers/optimizer';
+import { cancelActivity } from '../api/activities';
 import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice, Note } from '../shell/Notice';
 import { CompileStep } from '../source/CompileStep';
 import { BUILT_IN, chooseOptimizer, flagsOf, useDraft } from './draft';
-import { cancelRun, openShader, startRun, useLauncher } from './launcher';
+import { openShader, startRun, useLauncher } from './launcher';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from './OptimizerFields';
 import { PipelinePicker } from './PipelinePicker';
 
@@ -25,7 +26,7 @@ export function RunDialog(): ReactNode {
   const flags = [...(shader.flags ?? flagsOf(draft))];
   const close = (): void => openShader(undefined);
   const cancel = (): void => {
-    if (run?.id) void cancelRun(run.id);
+    if (run?.id) void cancelActivity(run.id);
   };
   return (
     <dialog

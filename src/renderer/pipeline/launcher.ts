@@ -121,7 +121,3 @@ function showSession(id: number): void {
   useLauncher.setState({}, true);
   navigate(sessionAddress(id));
 }
-
-export async function cancelRun(runId: string): Promise<void> {
-  await bodyOf(api.runs[':runId'].cancel.$post({ param: { runId } }));
-}

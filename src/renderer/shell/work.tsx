@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
 import type { ActivityEvent } from '../../main/api/activities';
-import { api } from '../api/client';
+import { cancelActivity } from '../api/activities';
 
 interface Progress {
   readonly runId?: string;
@@ -28,7 +28,7 @@ export class Work {
 
   async cancel(): Promise<void> {
     const runId = this.use.getState().progress?.runId;
-    if (runId) await api.runs[':runId'].cancel.$post({ param: { runId } }, { init: { keepalive: true } });
+    if (runId) await cancelActivity(runId);
   }
 
   show(change: Partial<Progress>): void {

@@ -1,0 +1,25 @@
+import type { ActivityEvent } from '../../main/api/activities';
+import { api, bodyOf } from './client';
+
+/** It is sent even while the page is being left. */
+export async function cancelActivity(runId: string): Promise<void> {
+  await bodyOf(api.runs[':runId'].cancel.$post({ param: { runId } }, { init: { keepalive: true } }));
+}
+
+/** Ends the work on the host too, however early it is aborted. Throws if the work fails. */
+export async function* ownEventsOf<Own extends { readonly type: string }>(
+  events: AsyncIterable<ActivityEvent<Own>>,
+  signal: AbortSignal,
+): AsyncGenerator<Own> {
+  for await (const event of events) {
+    const common = event as ActivityEvent<never>;
+    if (common.type === 'started') {
+      const cancel = (): void => void cancelActivity(common.runId);
+      if (signal.aborted) cancel();
+      else signal.addEventListener('abort', cancel);
+    }
+    signal.throwIfAborted();
+    if (common.type === 'failed') throw new Error(common.message);
+    if (event.type !== 'started' && event.type !== 'cancelled') yield event as Own;
+  }
+}
