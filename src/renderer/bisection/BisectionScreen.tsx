@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import type { Bisection } from '../../main/bisect/models';
 import type { Session } from '../../main/history/session';
 import { api, bodyOf } from '../api/client';
-import { titleOf } from '../history/actions';
+import { sessionTitle } from '../compare/rows';
 import { useCommands } from '../palette/registry';
 import { optimizerTitle } from '../pipeline/optimizers';
 import { ErrorNotice } from '../shell/Notice';
@@ -29,7 +29,7 @@ export function BisectionScreen({ sessionId }: { sessionId: number }): ReactNode
           <>
             <span className="crumb">/</span>
             <a className="session-name truncate bisected-session" href={sessionAddress(sessionId)}>
-              {titleOf(session)}
+              {sessionTitle(session)}
             </a>
             <span className="chip">{optimizerTitle(session.optimizer)}</span>
             {session.flags.length > 0 && <span className="chip truncate session-flags">{session.flags.join(' ')}</span>}
