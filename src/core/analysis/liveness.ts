@@ -8,7 +8,7 @@ import { cfgOf, NO_NODE } from './cfg';
 import { constructsOf, type Construct } from './constructs';
 import { Effect, effectOf } from './effects';
 import { silentFunctionsOf } from './function-effects';
-import { isVolatileAccess, rootOf, storageOf, writeTargetOf } from './memory';
+import { isRelaxedAtomicStore, isVolatileAccess, rootOf, storageOf, writeTargetOf } from './memory';
 
 /**
  * Which instructions can affect a result, starting from those given to `keep`. A merge instruction stands for its whole
@@ -104,6 +104,7 @@ export class Liveness {
       if (op === Op.Label || op === Op.Unreachable || isBranch(op) || isMerge(op)) continue;
       const target = writeTargetOf(ir, inst);
       if (target) this.markWith(isVolatileAccess(ir, inst) ? NO_INST : this.unsharedVariableOf(target), inst);
+      else if (isRelaxedAtomicStore(ir, inst)) this.markWith(this.unsharedVariableOf(ir.arg(inst, 0)), inst);
       else if (op === Op.FunctionCall && this.silentFunctions.has(ir.arg(inst, 0))) continue;
       else if (effectOf(ir, inst) === Effect.Observable) this.mark(inst, NO_INST);
     }

@@ -1,10 +1,11 @@
 import { hasCapability } from '../ir/capabilities';
+import { integerValue } from '../ir/constants';
 import { decorationsOf, hasDecoration, memberDecorationsOf } from '../ir/decorations';
 import { NO_ID, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
 import { containsType, elementTypeOf, isPointerType, pointeeOf, storageClassOf } from '../ir/types';
-import { BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass } from '../spirv/generated/enums';
+import { BuiltIn, Capability, Decoration, MemoryAccess, MemorySemantics, Op, StorageClass } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
 
 /** The pointer that an access chain or a copy starts from; NO_ID for any other instruction. */
@@ -46,6 +47,16 @@ export function storageOf(ir: Module, pointer: Id): StorageClass {
 export function writeTargetOf(ir: Module, inst: Inst): Id {
   const op = ir.op(inst);
   return op === Op.Store || op === Op.CopyMemory || op === Op.CopyMemorySized ? ir.arg(inst, 0) : NO_ID;
+}
+
+const ORDERING =
+  MemorySemantics.Acquire | MemorySemantics.Release | MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent |
+  MemorySemantics.MakeAvailable | MemorySemantics.Volatile;
+
+/** Such a store orders no other access, so it matters only to what reads its own target. */
+export function isRelaxedAtomicStore(ir: Module, inst: Inst): boolean {
+  if (ir.op(inst) !== Op.AtomicStore || memoryKindOf(ir, ir.arg(inst, 0)) === Memory.Volatile) return false;
+  return ((integerValue(ir, ir.arg(inst, 2)) ?? ORDERING) & ORDERING) === 0;
 }
 
 /** Whether a load, store or copy must happen exactly as written. */

@@ -226,6 +226,23 @@ describe('declarations', () => {
     expect(def('%out_float')).toBeDefined();
   });
 
+  it.each([
+    ['goes with shared memory that nobody reads', 256, '', false],
+    ['stays if it releases', 260, '', true],
+    ['stays if the memory is read', 256, '%seen = OpAtomicLoad %uint %shared %scope %semantics', true],
+  ])('an atomic store %s', (_, semantics, read, stays) => {
+    const fragment = shader({
+      globals: `%shared_uint = OpTypePointer Workgroup %uint\n%shared = OpVariable %shared_uint Workgroup
+        %scope = OpConstant %uint 2\n%semantics = OpConstant %uint ${semantics}\n%stored = OpConstant %uint 77`,
+      main: `OpAtomicStore %shared %scope %semantics %stored\n${read}\nOpReturn`,
+    });
+    const compute = fragment
+      .replace(/Fragment %main "main".*/, 'GLCompute %main "main"')
+      .replace('OriginUpperLeft', 'LocalSize 1 1 1');
+    const { def } = optimized(FLAG, compute);
+    expect(def('%stored') !== undefined).toBe(stays);
+  });
+
   it('keeps the workgroup size, and an input that forces sample shading', () => {
     const { def } = run({
       header: 'OpCapability SampleRateShading',
