@@ -11,6 +11,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     unstubEnvs: true,
+    // Each of the many commands that the tests start would read these certificates, and none needs them.
+    env: { NODE_EXTRA_CA_CERTS: '' },
     projects: [
       // Loading and compiling the core anew for each file would take longer than most of the tests.
       {

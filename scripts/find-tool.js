@@ -42,11 +42,12 @@ export function findTool(name) {
 }
 
 /**
- * The browser that the user named or installed. Without one, Playwright uses its own.
+ * The browser that the user named or installed; the headless shell is the lightest. Without one, Playwright uses its own.
  * @returns {string | undefined}
  */
 export function findChromium() {
   return (
-    process.env.SPIRSCOPE_CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(findTool).find(Boolean)
+    process.env.SPIRSCOPE_CHROMIUM ??
+    ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].map(findTool).find(Boolean)
   );
 }

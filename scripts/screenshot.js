@@ -29,6 +29,10 @@ try {
   });
   await page.goto(url);
   await page.getByRole('option', { name: 'ssa-rewrite' }).first().click();
+  await page.getByRole('button', { name: 'Function:' }).click();
+  await page.getByRole('combobox', { name: 'Find a function' }).fill('march');
+  await page.keyboard.press('Enter');
+  await page.waitForTimeout(SETTLE_MILLISECONDS);
   const phi = page.locator('.code-row[data-change=added]', { hasText: 'OpPhi' }).first();
   await phi.waitFor({ state: 'attached' });
   await phi.locator('.code-gutter').click();

@@ -15,7 +15,13 @@ import {
 
 const TOOLS = ['spirv-as', 'spirv-dis', 'spirv-val', 'spirv-opt', 'glslangValidator'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
-const BUILD_OUTPUTS = ['node/launcher.cjs', 'types/index.d.ts', 'main/index.js', 'preload/index.cjs', 'renderer/index.html'];
+const BUILD_OUTPUTS = [
+  'node/launcher.cjs',
+  'types/index.d.ts',
+  'main/index.js',
+  'preload/index.cjs',
+  'renderer/index.html',
+];
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -127,7 +133,11 @@ async function installChromium() {
   must(!named || existsSync(named), `SPIRSCOPE_CHROMIUM names ${named}, which does not exist.`);
   if (findChromium()) return;
   const { chromium } = await import('@playwright/test');
-  if (existsSync(chromium.executablePath()) || (aptInstall('chromium') && findChromium())) return;
+  if (
+    existsSync(chromium.executablePath()) ||
+    (['chromium-headless-shell', 'chromium'].some((name) => aptInstall(name)) && findChromium())
+  )
+    return;
   must(
     npm('exec', '--', 'playwright', 'install', 'chromium'),
     'The tests need Chromium. Put it on PATH, or give its path in SPIRSCOPE_CHROMIUM.',

@@ -46,6 +46,7 @@ jobs:
 
       - run: npm test
       - run: npm run typecheck
+      - run: npm run typecheck:tests
       - run: npm run lint
       - name: Install from a tarball and from Git
         run: node scripts/check-install.js

@@ -60,7 +60,9 @@ describe('record, sessions and show', () => {
 
   it('refuse a --db that is no history', () => {
     const { refuse, read } = workspace();
-    expect(refuse(1, 'record -O in.spv --db in.spv')).toBe('error: in.spv: not a SpirScope history\n');
+    expect(refuse(1, 'record -O in.spv --db in.spv')).toBe(
+      'error: in.spv: not a SpirScope history; it was left as it is\n',
+    );
     expect(read('in.spv')).toEqual(SAMPLE);
     expect(refuse(1, 'sessions --db .')).toMatch(/^error: \.: /);
   });

@@ -92,8 +92,8 @@ class App {
     await expect(this.page.locator(`[data-pass="${pass}"]:visible`)).toHaveCount(3);
   }
 
-  async goToPass(name: string) {
-    const option = this.passes.getByRole('option', { name }).first();
+  async goToPass(name: string, occurrence = 0) {
+    const option = this.passes.getByRole('option', { name }).nth(occurrence);
     await option.click();
     await this.expectPass(parseInt(await option.innerText()));
   }

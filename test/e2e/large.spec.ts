@@ -18,22 +18,24 @@ test('the largest shader is stepped through in all four views, with only what is
   };
   await app.openPath(hydra!.path);
   await app.run();
-  for (let pass = 1; pass <= 5; pass++) await step(pass);
+  await step(1);
+  await app.goToPass('merge-blocks');
+  for (let pass = 9; pass <= 10; pass++) await step(pass);
   await expect(app.view('CFG')).toContainText(/\d,\d{3} blocks/);
 
   await app.view('Code').locator('.ruler').click();
   await expect(app.view('Code').locator('.code-number').first()).toHaveText(/^\d{5}$/);
   await app.view('Code').locator('.code-row:not([data-opens]) .code-gutter').nth(25).click();
   await expect(app.view('CFG').locator('.selection-ring')).toBeInViewport();
-  await step(6);
+  await step(11);
   await expect(app.view('Code').locator('[aria-current]')).toBeInViewport();
   await app.view('CFG').getByRole('button', { name: 'Fit' }).click();
   await expect(app.view('CFG').locator('.silhouettes').first()).toBeVisible();
-  await step(7);
+  await step(12);
 
   await app.passes.press('Escape');
   await app.show('Dominators', 'Def-use');
-  for (let pass = 8; pass <= 10; pass++) await step(pass);
+  for (let pass = 13; pass <= 15; pass++) await step(pass);
   await app.passes.press('End');
   await app.expectPass((await app.passes.getByRole('option').count()) - 1);
   await expect(app.view('Dominators').locator('.node').first()).toBeVisible();

@@ -14,7 +14,7 @@ test.beforeEach(async ({ app }) => {
 test('a pass is stepped through, filtered, scrubbed and played, and the views follow', async ({ app, page }) => {
   const step = page.getByRole('region', { name: 'Step', exact: true });
   const steps = page.getByRole('listbox', { name: 'Steps' });
-  await app.goToPass('eliminate-local-single-block');
+  await app.goToPass('ssa-rewrite');
   await page.keyboard.press('.');
   await page.keyboard.press('.');
   await expectStep(page, 2);

@@ -100,6 +100,7 @@ test('one selection links the views, and stays in its place from pass to pass', 
 test('the graph follows the selection into another block, and a hidden view keeps its place', async ({ app }) => {
   await app.openSample('Ray marcher');
   await app.run();
+  await app.goToPass('merge-blocks');
   await app.selectLine('OpFunctionCall %v3float');
   await app.view('Code').getByRole('group').press('ArrowDown');
   await expect(app.selection).toContainText('in block %6');
@@ -111,9 +112,9 @@ test('the graph follows the selection into another block, and a hidden view keep
   const line = app.view('Code').locator('[aria-current]');
   const place = await placeOf(line);
   await app.show('Dominators');
-  await app.goToPass('eliminate-dead-functions');
+  await app.goToPass('eliminate-dead-functions', 1);
   await app.show('Code');
-  await app.expectPass(5);
+  await app.expectPass(10);
   await expect.poll(async () => (await placeOf(line))[1]).toBe(place[1]);
 });
 
@@ -135,10 +136,10 @@ test('the code leads from change to change, and outlives a removed function', as
   await expect(app.line('OpReturnValue').locator('[data-edit=old]').first()).toHaveText('OpReturnValue');
 
   await app.chooseFunction('falloff');
-  await app.goToPass('eliminate-dead-functions');
+  await app.goToPass('eliminate-dead-functions', 1);
   await expect(app.selection).toContainText('removed by this pass');
   await expect(page.getByRole('note')).toHaveText('falloff is not in the module at this pass');
-  await expect(app.view('CFG')).toContainText('%texel');
+  await expect(app.view('CFG')).toContainText('%albedoMap');
   await page.keyboard.press('End');
   await expect(app.selection).toContainText('not in the module');
   await page.keyboard.press('Home');

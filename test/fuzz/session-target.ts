@@ -84,7 +84,9 @@ const setJsonValue = onSections((sections, random) => {
   const text = sections[MANIFEST].toString();
   let left = random(text.split(/[:,]/).length);
   const odd = (_: string, value: unknown) => (left-- === 0 ? pick(ODD_VALUES, random) : value);
-  sections[MANIFEST] = Buffer.from(JSON.stringify(JSON.parse(text), odd) ?? '');
+  // Where the whole becomes undefined, there is no text.
+  const changed = JSON.stringify(JSON.parse(text), odd) as string | undefined;
+  sections[MANIFEST] = Buffer.from(changed ?? '');
 });
 
 const setInput = onSections((sections, random) => {

@@ -48,11 +48,12 @@ class Search {
   private untriedBetween(good: number, bad: number): number | undefined {
     const skipped = this.marked('skip').filter((position) => position > good && position < bad);
     const known = [good, ...skipped.sort((a, b) => a - b), bad];
-    const [widest] = known
+    const widest = known
       .slice(1)
       .map((end, index) => ({ start: known[index], width: end - known[index], isOuter: index === 0 || end === bad }))
       .filter(({ width }) => width > 1)
-      .sort((a, b) => Number(b.isOuter) - Number(a.isOuter) || b.width - a.width);
+      .sort((a, b) => Number(b.isOuter) - Number(a.isOuter) || b.width - a.width)
+      .at(0);
     return widest && widest.start + (widest.width >> 1);
   }
 

@@ -65,9 +65,9 @@ const SELECT_SESSIONS = `SELECT *, ${selectCounts('id', '0')} AS input, ${select
 type SelectedRow = WithCounts<SessionRow, 'input' | 'output'> & { readonly kept_parent: number | null };
 
 /** SQLite notices damage to its trees, but not to the text in them. */
-function parsed<Value>(json: unknown): Value {
+function parsed(json: unknown): unknown {
   try {
-    const value = JSON.parse(json as string) as Value | null;
+    const value: unknown = JSON.parse(json as string);
     if (value) return value;
   } catch {
     // Refused below, as a missing row is.
@@ -79,7 +79,7 @@ function toSummary(row: SelectedRow): SessionSummary {
   return {
     id: row.id,
     name: row.name,
-    tags: parsed<string[]>(row.tags),
+    tags: parsed(row.tags) as string[],
     note: row.note,
     shaderId: row.shader_id!,
     inputHash: row.input_hash,
@@ -88,21 +88,21 @@ function toSummary(row: SelectedRow): SessionSummary {
     createdAt: row.created_at,
     fileName: row.file_name,
     filePath: row.file_path ?? undefined,
-    compilation: row.compilation === null ? undefined : parsed<Compilation>(row.compilation),
+    compilation: row.compilation === null ? undefined : (parsed(row.compilation) as Compilation),
     optimizer: {
       name: row.optimizer_name,
       version: row.optimizer_version,
       hash: row.optimizer_hash ?? undefined,
       path: row.optimizer_path ?? undefined,
     },
-    flags: parsed<string[]>(row.flags),
+    flags: parsed(row.flags) as string[],
     targetEnv: row.target_env ?? undefined,
-    warnings: parsed<string[]>(row.warnings),
-    failure: row.failure === null ? undefined : parsed<RunFailure>(row.failure),
+    warnings: parsed(row.warnings) as string[],
+    failure: row.failure === null ? undefined : (parsed(row.failure) as RunFailure),
     passCount: row.pass_count,
     milliseconds: row.milliseconds,
-    inputCounts: parsed<ModuleCounts>(row.input),
-    outputCounts: parsed<ModuleCounts>(row.output),
+    inputCounts: parsed(row.input) as ModuleCounts,
+    outputCounts: parsed(row.output) as ModuleCounts,
   };
 }
 
@@ -142,7 +142,7 @@ export class SessionRows {
         milliseconds: row.milliseconds,
         steps: row.steps,
         remarkCount: row.remark_count,
-        counts: parsed<ModuleCounts>(row.counts),
+        counts: parsed(row.counts) as ModuleCounts,
       }));
   }
 
@@ -151,7 +151,7 @@ export class SessionRows {
       .prepare('SELECT rules FROM passes WHERE session_id = ? AND pass = ?')
       .pluck()
       .get(id, pass);
-    return parsed<Rule[]>(rules);
+    return parsed(rules) as Rule[];
   }
 
   /** Returns the new session's id. */

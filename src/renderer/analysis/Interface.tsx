@@ -11,18 +11,18 @@ import type { Place } from '../../core/analysis/report/types';
 import { formatBytes } from '../shell/format';
 import { Link, PlaceLink, Table } from './parts';
 
-const useOf = (isUsed: boolean): ReactNode => (isUsed ? 'used' : <span className="unused">unused</span>);
+const usageOf = (isUsed: boolean): ReactNode => (isUsed ? 'used' : <span className="unused">unused</span>);
 const nameOf = ({ place, name }: { place: Place; name: string }): ReactNode => <Link uid={place.uid}>{name}</Link>;
 
 function stageRow(variable: StageVariable): ReactNode[] {
   const { location, component, builtIn, type, qualifiers, isUsed } = variable;
   const where = builtIn ?? (component ? `${location}.${component}` : location);
-  return [where, nameOf(variable), <code>{[...qualifiers, type].join(' ')}</code>, useOf(isUsed)];
+  return [where, nameOf(variable), <code>{[...qualifiers, type].join(' ')}</code>, usageOf(isUsed)];
 }
 
 function requirementRow(requirement: Requirement): ReactNode[] {
   const { status, neededBy } = requirement;
-  const need = status === 'unused' ? useOf(false) : status;
+  const need = status === 'unused' ? usageOf(false) : status;
   return [nameOf(requirement), neededBy ? <PlaceLink place={neededBy} /> : need];
 }
 
@@ -34,7 +34,7 @@ function memberRows(members: readonly Member[], depth = 0): ReactNode[][] {
       offset,
       size || 'runtime',
       padding || '',
-      useOf(isUsed),
+      usageOf(isUsed),
     ],
     ...memberRows(inner, depth + 1),
   ]);
@@ -50,7 +50,13 @@ function Layout({ layout: { name, size, padding, members } }: { layout: BlockLay
   );
 }
 
-export function Interface({ shader, requirements }: { shader: ShaderInterface; requirements: Capabilities }): ReactNode {
+export function Interface({
+  shader,
+  requirements,
+}: {
+  shader: ShaderInterface;
+  requirements: Capabilities;
+}): ReactNode {
   const { inputs, outputs, descriptors, pushConstants, specConstants, workgroup, sharedVariables } = shader;
   return (
     <>
@@ -71,13 +77,13 @@ export function Interface({ shader, requirements }: { shader: ShaderInterface; r
           nameOf(descriptor),
           descriptor.kind,
           <code>{descriptor.type}</code>,
-          descriptor.isUsed ? descriptor.access : useOf(false),
+          descriptor.isUsed ? descriptor.access : usageOf(false),
         ])}
       />
       <Table
         title="Push constants"
         headings={['Name', 'Size#', 'Use']}
-        rows={pushConstants.map((block) => [nameOf(block), block.layout.size, useOf(block.isUsed)])}
+        rows={pushConstants.map((block) => [nameOf(block), block.layout.size, usageOf(block.isUsed)])}
       />
       <Table
         title="Specialization constants"
@@ -87,7 +93,7 @@ export function Interface({ shader, requirements }: { shader: ShaderInterface; r
           nameOf(constant),
           <code>{constant.type}</code>,
           constant.defaultValue,
-          useOf(constant.isUsed),
+          usageOf(constant.isUsed),
         ])}
       />
       <Table
@@ -95,8 +101,14 @@ export function Interface({ shader, requirements }: { shader: ShaderInterface; r
         headings={['Name', 'Type', 'Bytes#']}
         rows={sharedVariables.map((variable) => [nameOf(variable), <code>{variable.type}</code>, variable.bytes])}
       />
-      {[...descriptors, ...pushConstants].map(({ place, layout }) => layout && <Layout key={place.uid} layout={layout} />)}
-      <Table title="Capabilities" headings={['Name', 'Needed by']} rows={requirements.capabilities.map(requirementRow)} />
+      {[...descriptors, ...pushConstants].map(
+        ({ place, layout }) => layout && <Layout key={place.uid} layout={layout} />,
+      )}
+      <Table
+        title="Capabilities"
+        headings={['Name', 'Needed by']}
+        rows={requirements.capabilities.map(requirementRow)}
+      />
       <Table title="Extensions" headings={['Name', 'Needed by']} rows={requirements.extensions.map(requirementRow)} />
     </>
   );

@@ -34,7 +34,7 @@ export function useMeasurements(all: readonly Measured[], areWanted: boolean): M
     if (!next) return;
     void queryClient
       .query(measurementQuery(next))
-      .catch((error: Error): Measurement => ({ metrics: null, reason: error.message }))
+      .catch((error: unknown): Measurement => ({ metrics: null, reason: (error as Error).message }))
       .then((measurement) => setKnown((earlier) => new Map(earlier).set(keyOf(next), measurement)));
   }, [next]);
   return { of: (module) => known.get(keyOf(module)), done: known.size, total: modules.size };

@@ -51,7 +51,7 @@ export function useAnalysis(isEnabled = true): Analysis {
     queryKey: ['analysis', paramOf(moment), entry],
     queryFn: async () => {
       const view = await bodyOf(analyses.$get({ param: paramOf(moment), query: { entry: String(entry) } }));
-      return { ...(view as AnalysisView), moment };
+      return { ...view, moment };
     },
     placeholderData: keepPreviousData,
     enabled: isEnabled && moment === wanted,

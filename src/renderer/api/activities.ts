@@ -1,9 +1,9 @@
 import type { ActivityEvent } from '../../main/api/activities';
-import { api, bodyOf } from './client';
+import { api } from './client';
 
-/** It is sent even while the page is being left. */
+/** It is sent even while the page is being left. A host that is gone has nothing left to cancel. */
 export async function cancelActivity(runId: string): Promise<void> {
-  await bodyOf(api.runs[':runId'].cancel.$post({ param: { runId } }, { init: { keepalive: true } }));
+  await api.runs[':runId'].cancel.$post({ param: { runId } }, { init: { keepalive: true } }).catch(() => undefined);
 }
 
 /** Ends the work on the host too, however early it is aborted. Throws if the work fails. */

@@ -91,7 +91,11 @@ export const FoldedBlock = memo(function FoldedBlock({ block, fold, metrics, isH
   const innerLoops = fold.loopCount - Number(block.heads === 'loop');
   return (
     <Frame block={block}>
-      <Heading block={block} note={`folded ${block.heads}`} metrics={metrics} />
+      <Heading
+        block={block}
+        note={`${block.roles.includes('entry') ? 'entry · ' : ''}folded ${block.heads}`}
+        metrics={metrics}
+      />
       <text className="fold-text" x={padding} y={y}>
         {foldSize(fold)}
       </text>

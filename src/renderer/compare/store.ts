@@ -35,7 +35,7 @@ async function loadComparison({ a, b, signal, onProgress }: Request): Promise<Se
   const param = { a: String(a), b: String(b) };
   for await (const event of ownEventsOf(eventsOf<CompareEvent>(api.compare[':a'][':b'].$post({ param })), signal)) {
     if (event.type === 'compared') return event.comparison;
-    if (event.type === 'progress') onProgress(event);
+    onProgress(event);
   }
   throw new Error('SpirScope stopped before the comparison ended.');
 }

@@ -43,7 +43,10 @@ export function useGraphExport(view: string, moment: Moment, draw: Draw): Export
   const exportAs = async (format: Format, stem: string): Promise<string | undefined> => {
     const drawing = await draw(format);
     const name = `${stem}-${view.toLowerCase()}.${format}`;
-    if (format !== 'png') return void save(format === 'svg' ? toSvg(drawing) : toDot(drawing), name);
+    if (format !== 'png') {
+      save(format === 'svg' ? toSvg(drawing) : toDot(drawing), name);
+      return undefined;
+    }
     const { blob, scale } = await toPng(drawing);
     save(blob, name);
     if (scale >= LEGIBLE_SCALE) return undefined;
@@ -63,7 +66,8 @@ export function useListingExport(moment: Moment): Exports {
   return useExports(moment, {
     [title]: async (stem) => {
       const { text } = await bodyOf(route.$get({ param: paramOf(moment) }));
-      return void save(text, `${stem}.${extension}`);
+      save(text, `${stem}.${extension}`);
+      return undefined;
     },
   });
 }

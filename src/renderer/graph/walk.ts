@@ -24,10 +24,10 @@ export function useWalk(ways: Ways, uid: number | undefined, startOf: () => numb
     fork.current = targets;
     if (targets.length > 0) select(targets[0]);
   };
-  const go = (way: Way) => (): void => take(uid === undefined ? [startOf() ?? []].flat() : way.from(uid));
+  const go = (way: Way): void => take(uid === undefined ? [startOf() ?? []].flat() : way.from(uid));
   return [
-    { title: `Go to ${ways.up.noun}`, keys: ['ArrowUp'], run: go(ways.up) },
-    { title: `Go to ${ways.down.noun}`, keys: ['ArrowDown'], run: go(ways.down) },
+    { title: `Go to ${ways.up.noun}`, keys: ['ArrowUp'], run: () => go(ways.up) },
+    { title: `Go to ${ways.down.noun}`, keys: ['ArrowDown'], run: () => go(ways.down) },
     {
       title: 'Take another edge instead',
       keys: ['O'],

@@ -1,6 +1,6 @@
 import './labels.css';
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { SessionSummary } from '../../main/history/session';
 import { relabel } from './actions';
 import { tagsQuery } from './queries';
@@ -18,13 +18,13 @@ export function LabelFields({ session }: { session: SessionSummary }): ReactNode
   const { data: knownTags = [] } = useQuery(tagsQuery);
   // Only what the user has typed, so that the rest follows the history.
   const [typed, setTyped] = useState<Texts>({});
-  const sent = useRef<Texts>({});
+  const [sent] = useState(() => new Map<Field, string>());
   const texts = { name: session.name, tags: session.tags.join(' '), note: session.note, ...typed };
 
   const save = async (field: Field, text: string | undefined): Promise<void> => {
-    if (text === undefined || text === sent.current[field]) return;
-    sent.current[field] = text;
-    if (!(await relabel(session.id, { [field]: field === 'tags' ? tagsIn(text) : text }))) delete sent.current[field];
+    if (text === undefined || text === sent.get(field)) return;
+    sent.set(field, text);
+    if (!(await relabel(session.id, { [field]: field === 'tags' ? tagsIn(text) : text }))) sent.delete(field);
   };
   // A field that is taken off the page gets no blur.
   const saveAll = useEffectEvent(() => FIELDS.forEach((field) => void save(field, typed[field])));

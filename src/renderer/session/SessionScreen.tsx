@@ -103,45 +103,47 @@ function Workspace(): ReactNode {
           Another pipeline…
         </button>
       </TopBar>
-      <Group className="workspace" role="main" {...layout}>
-        <Panel id="timeline" defaultSize={296} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
-          <FaultBoundary>
-            <Timeline />
-          </FaultBoundary>
-        </Panel>
-        <Separator className="separator" aria-label="Resize the timeline" />
-        <Panel id="views" minSize={320}>
-          <div className="views">
-            <PassHeading />
-            <FailureNotice />
-            <RunAgainOffer />
-            {[...(compilation?.warnings ?? []), ...warnings].map((warning) => (
-              <Note key={warning}>{warning}</Note>
-            ))}
-            {error && <ErrorNotice title="The view could not be updated" message={error} />}
-            <Problems />
-            <WithDock>
-              <Panes />
-            </WithDock>
-          </div>
-        </Panel>
-        {isInspecting && (
-          <>
-            <Separator className="separator" aria-label="Resize the inspector" />
-            <Panel
-              id="inspector"
-              defaultSize={330}
-              minSize={240}
-              maxSize={640}
-              groupResizeBehavior="preserve-pixel-size"
-            >
-              <FaultBoundary>
-                <Inspector />
-              </FaultBoundary>
-            </Panel>
-          </>
-        )}
-      </Group>
+      <main className="session-main">
+        <Group className="workspace" {...layout}>
+          <Panel id="timeline" defaultSize={296} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
+            <FaultBoundary>
+              <Timeline />
+            </FaultBoundary>
+          </Panel>
+          <Separator className="separator" aria-label="Resize the timeline" />
+          <Panel id="views" minSize={320}>
+            <div className="views">
+              <PassHeading />
+              <FailureNotice />
+              <RunAgainOffer />
+              {[...(compilation?.warnings ?? []), ...warnings].map((warning) => (
+                <Note key={warning}>{warning}</Note>
+              ))}
+              {error && <ErrorNotice title="The view could not be updated" message={error} />}
+              <Problems />
+              <WithDock>
+                <Panes />
+              </WithDock>
+            </div>
+          </Panel>
+          {isInspecting && (
+            <>
+              <Separator className="separator" aria-label="Resize the inspector" />
+              <Panel
+                id="inspector"
+                defaultSize={330}
+                minSize={240}
+                maxSize={640}
+                groupResizeBehavior="preserve-pixel-size"
+              >
+                <FaultBoundary>
+                  <Inspector />
+                </FaultBoundary>
+              </Panel>
+            </>
+          )}
+        </Group>
+      </main>
       <StatusBar />
       <DebuggerLink />
       <AnalysisOverlay />

@@ -43,7 +43,10 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
   else writeOutput('-', bisectionText(bisection));
 
   if (folder === undefined) return;
-  if (bisection.verdict !== 'broken') return say('no pass is blamed, so no reproducer was saved');
+  if (bisection.verdict !== 'broken') {
+    say('no pass is blamed, so no reproducer was saved');
+    return;
+  }
   const files = reproducerOf(recording, bisection, test);
   await saveFiles(folder, files);
   const isAlone = await showsAlone(choice, recording, bisection, files[BEFORE_FILE], judges);
