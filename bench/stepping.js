@@ -9,10 +9,13 @@ import { findChromium } from '../scripts/find-tool.js';
 import { corpusPath, median, percentile, printTable, scratch, SHOWCASE_MODULES, spirscope } from './harness.js';
 
 /** Every pass with at least this many steps is stepped through: forward, and then partly back. */
-const LEAST_STEPS = 100;
-const KEYS = [...'.'.repeat(15), ...','.repeat(5)];
+const LEAST_STEPS = 500;
+const KEYS = [...'.'.repeat(9), ...','.repeat(3)];
 /** Between a paint and the next key, as when someone taps quickly. */
-const PAUSE_MILLISECONDS = 150;
+const TAPPING_MILLISECONDS = 150;
+/** As when someone reads each step. The graph is then animated, and the verifier is at work. */
+const READING_MILLISECONDS = 1000;
+const READ_STEPS = 2;
 /** Visits the passes in no order, so that few jumps find their neighbour at hand. */
 const PASS_STRIDE = 17;
 
@@ -44,12 +47,11 @@ function watch({ pass, step, isFirstView }) {
   });
 }
 
-async function timed(page, moment, act) {
+async function timed(page, moment, act, pause = TAPPING_MILLISECONDS) {
+  await page.waitForTimeout(pause);
   await page.evaluate(watch, moment);
   await act();
-  const milliseconds = await page.evaluate(() => globalThis.painted);
-  await page.waitForTimeout(PAUSE_MILLISECONDS);
-  return milliseconds;
+  return page.evaluate(() => globalThis.painted);
 }
 
 /** The resident size of the largest renderer process, in MB. */
@@ -68,7 +70,7 @@ async function measure(browser, url, { id, passes }) {
   await page.goto(`${url}#/session/${id}`);
   const firstView = await page.evaluate(() => globalThis.painted);
   const jump = (pass) => timed(page, { pass }, () => page.locator(`#pass-${pass}`).click());
-  const [jumps, entries, steps, sizes] = [[], [], [], []];
+  const [jumps, entries, taps, reads, sizes] = [[], [], [], [], []];
 
   const order = passes.map((_, index) => index + 1);
   order.sort((a, b) => ((a * PASS_STRIDE) % passes.length) - ((b * PASS_STRIDE) % passes.length));
@@ -79,18 +81,19 @@ async function measure(browser, url, { id, passes }) {
     await jump(pass);
     let step = Math.floor(passes[pass - 1].steps / 2);
     entries.push(await timed(page, { pass, step: 1 }, () => page.keyboard.press('.')));
-    await timed(page, { pass, step }, () => page.getByRole('slider', { name: 'Scrub' }).fill(String(step)));
-    for (const key of KEYS) {
-      step += key === '.' ? 1 : -1;
-      steps.push(await timed(page, { pass, step }, () => page.keyboard.press(key)));
-    }
+    await timed(page, { pass, step }, () => page.locator('.scrubber').fill(String(step)));
+    const press = (key, pause) =>
+      timed(page, { pass, step: (step += key === '.' ? 1 : -1) }, () => page.keyboard.press(key), pause);
+    for (const key of KEYS) taps.push(await press(key));
+    for (let i = 0; i < READ_STEPS; i++) reads.push(await press(',', READING_MILLISECONDS));
     sizes.push(await rendererMegabytes(browser));
   }
   await page.close();
   const spread = (times) =>
     `${percentile(times, 0.95).toFixed(0)} ms (median ${median(times).toFixed(0)}, n = ${times.length})`;
   return {
-    'Step, p95 (target 100 ms)': spread(steps),
+    'Step, p95 (target 100 ms)': spread([...taps, ...reads]),
+    'Of those, after a pause': spread(reads),
     'Into the first step, p95': spread(entries),
     'Pass, p95 (target 500 ms)': spread(jumps),
     'First view (target 2 s)': `${(firstView / 1000).toFixed(2)} s`,

@@ -52,12 +52,10 @@ test('the CFG folds, reveals what is found, and is walked with the keys', async 
 
 test('a change is animated, unless the user wants no motion', async ({ app, page }) => {
   await page.evaluate(() => {
-    Element.prototype.animate = new Proxy(Reflect.get(Element.prototype, 'animate'), {
-      apply(animate, element: Element, args) {
-        if (element.closest('.graph')) document.body.dataset.animated = '';
-        return Reflect.apply(animate, element, args) as Animation;
-      },
-    });
+    // Each animation draws the outline of the nodes that left.
+    new MutationObserver(() => {
+      if (document.querySelector('.ghosts path')) document.body.dataset.animated = '';
+    }).observe(document.body, { childList: true, subtree: true });
   });
   const cfg = app.view('CFG');
   const entry = cfg.locator('.node', { hasText: 'entry' }).locator('.node-frame');
@@ -79,7 +77,7 @@ test('a change is animated, unless the user wants no motion', async ({ app, page
   await command(page, 'cfg unfold all');
   await expect(page.locator('body')).toHaveAttribute('data-animated');
   await expect(cfg.locator('[data-folded]')).toHaveCount(0);
-  await page.waitForFunction(() => document.getAnimations().length === 0);
+  await expect(cfg.locator('.ghosts path')).toHaveCount(0);
   expect((await places()).filter((place) => before.includes(place))).not.toEqual([]);
 });
 

@@ -4,7 +4,7 @@ import type { DominatorNode, Side, ValueNode } from '../../src/main/api/views/mo
 import { layoutValues } from '../../src/renderer/def-use/value-layout';
 import { ancestorsOf, layoutTree } from '../../src/renderer/dominators/tree-layout';
 import { anchored, fitted, opening, revealing, viewportOf } from '../../src/renderer/graph/camera';
-import { boundsOf, overlaps, polylinePath, type SceneNode } from '../../src/renderer/graph/geometry';
+import { boundsOf, overlaps, polylinePath, type Point, type SceneNode } from '../../src/renderer/graph/geometry';
 
 const SIZE = { width: 800, height: 600 };
 const node = (uid: number, x: number, y: number) => ({ uid, x, y, width: 100, height: 50 });
@@ -60,6 +60,16 @@ it('cuts a long edge to the region', () => {
       0,
     ),
   ).toBe('M5 0L5 10');
+});
+
+it('leaves out the part of an edge that passes outside the region', () => {
+  const detour: Point[] = [
+    [5, 2],
+    [50, 2],
+    [50, 8],
+    [5, 8],
+  ];
+  expect(polylinePath(detour, { x: 0, y: 0, width: 10, height: 10 }, 0)).toBe('M5 2L10 2M10 8L5 8');
 });
 
 describe('a dominator tree', () => {

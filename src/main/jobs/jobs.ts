@@ -5,6 +5,8 @@ import { Pool } from './pool';
 import { fromOutcome, type Order, type Outcome } from './protocol';
 import type { Group, InputOf, ProgressOf, ResultOf, TasksOf } from './tasks';
 
+const BACKGROUND_NICENESS = 10;
+
 export interface JobOptions<Update> {
   /** Aborting ends the job's thread or program, even in the middle of a pass. The job then rejects with an `AbortError`. */
   readonly signal?: AbortSignal;
@@ -20,9 +22,14 @@ export interface RecordOptions extends Omit<JobOptions<Progress>, 'startsProgram
 
 /** Runs tasks on worker threads, up to one per core. Jobs start in the order given. */
 export class Jobs {
-  private readonly pool = new Pool();
+  private readonly pool: Pool;
   private readonly programPool = new Pool();
   private readonly programJobs = new Map<Promise<unknown>, AbortController>();
+
+  /** Jobs `behindViews` give way to the page and to the thread that answers it. */
+  constructor({ behindViews = false } = {}) {
+    this.pool = new Pool(behindViews ? BACKGROUND_NICENESS : 0);
+  }
 
   async run<G extends Group, Name extends keyof TasksOf<G> & string>(
     group: G,

@@ -13,15 +13,17 @@ export class ThreadError extends InputError {}
 
 /** Up to one thread per core. A thread that dies fails its own job and no other. */
 export class Pool {
-  private readonly threads = new Piscina({
-    filename: workerBundle,
-    minThreads: 0,
-    maxThreads: availableParallelism(),
-    idleTimeout: IDLE_MILLISECONDS,
-    stricterFIFO: true,
-  });
+  private readonly threads: Piscina;
 
-  constructor() {
+  constructor(niceIncrement = 0) {
+    this.threads = new Piscina({
+      filename: workerBundle,
+      minThreads: 0,
+      maxThreads: availableParallelism(),
+      idleTimeout: IDLE_MILLISECONDS,
+      stricterFIFO: true,
+      niceIncrement,
+    });
     // Comes from a thread that has no job. If jobs are waiting, then it could not even start.
     this.threads.on('error', (error) => {
       console.error(error);

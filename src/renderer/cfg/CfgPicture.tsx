@@ -1,14 +1,12 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useImperativeHandle, type ReactNode, type RefObject } from 'react';
 import type { BlockMetrics, FlowBlock, FlowGraph } from '../../main/api/views/models';
 import type { Viewport } from '../graph/camera';
 import { boxesPath, overlaps } from '../graph/geometry';
 import { SelectionRing, Silhouettes, Toggle } from '../graph/parts';
-import { useSession } from '../session/store';
 import { FarBlock, FoldedBlock, NearBlock } from './Blocks';
 import { Edges } from './Edges';
 import { BlockAnnotations, EdgeAnnotations } from './Annotations';
-import { loadTexts } from './requests';
+import { useBlockTexts, withText, type Reach } from './texts';
 
 /** The least scales at which blocks show their instructions, and their names. */
 const TEXT_SCALE = 0.45;
@@ -20,13 +18,16 @@ interface Props {
   /** The node that holds the selection. */
   readonly holder: FlowBlock | undefined;
   readonly onToggle: (header: FlowBlock) => void;
+  /** Is told what text the picture shows. */
+  readonly reachRef: RefObject<Reach | undefined>;
 }
 
-export function CfgPicture({ graph, viewport, holder, onToggle }: Props): ReactNode {
+export function CfgPicture({ graph, viewport, holder, onToggle, reachRef }: Props): ReactNode {
   const { region, scale } = viewport;
   const blocks = graph.blocks.filter((block) => overlaps(block, region));
   const loops = graph.loops.filter((loop) => overlaps(loop, region));
   const isNear = scale >= TEXT_SCALE;
+  useImperativeHandle(reachRef, () => (isNear ? { region, uids: withText(blocks) } : undefined));
   const selected = holder ? graph.blocks.indexOf(holder) : -1;
   return (
     <>
@@ -83,15 +84,8 @@ interface NearProps {
   readonly holder: FlowBlock | undefined;
 }
 
-/** The text is asked for alongside the graph, not after it. A block keeps what it had until the new text is here. */
 function NearBlocks({ blocks, metrics, holder }: NearProps): ReactNode {
-  const moment = useSession((state) => state.moment);
-  const uids = blocks.filter(({ fold }) => !fold).map(({ uid }) => uid);
-  const { data: texts, isFetching } = useQuery({
-    queryKey: ['block-texts', moment, uids],
-    queryFn: () => loadTexts(moment, uids),
-    placeholderData: keepPreviousData,
-  });
+  const { texts, isLoading } = useBlockTexts(withText(blocks));
   const drawn = blocks.map((block) =>
     block.fold ? (
       <FoldedBlock key={block.uid} block={block} fold={block.fold} metrics={metrics} isHolder={block === holder} />
@@ -99,5 +93,5 @@ function NearBlocks({ blocks, metrics, holder }: NearProps): ReactNode {
       <NearBlock key={block.uid} block={block} lines={texts?.get(block.uid)} metrics={metrics} />
     ),
   );
-  return <g aria-busy={isFetching}>{drawn}</g>;
+  return <g aria-busy={isLoading}>{drawn}</g>;
 }

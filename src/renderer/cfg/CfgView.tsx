@@ -2,52 +2,62 @@ import './cfg.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { sum } from 'd3';
 import { ChevronsDownUp } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
 import type { Folds } from '../../main/api/views/folding';
 import type { FlowGraph } from '../../main/api/views/models';
+import { queryClient } from '../api/client';
 import type { Moment } from '../api/queries';
 import { ChangeCount } from '../code/ChangeBar';
 import { GraphCanvas } from '../graph/GraphCanvas';
 import { NoGraph } from '../graph/parts';
 import type { Ways } from '../graph/walk';
 import { CommandMenu } from '../palette/controls';
-import { shownFunction, useSession } from '../session/store';
+import { useLookAhead } from '../session/look-ahead';
+import { shownFunction, useSession, useSessionStore } from '../session/store';
 import { formatCount, plural } from '../shell/format';
 import { BLOCK_CHANGES } from './Blocks';
 import { CfgPicture } from './CfgPicture';
 import { drawCfg } from './drawing';
 import { Legend } from './Edges';
-import { foldCommands, holderOf, toggled, useFolds, withChoice } from './folds';
-import { graphLoader } from './requests';
+import { foldCommands, holderOf, openedFor, toggled, useFolds, withChoice } from './folds';
+import { graphLoader, graphQuery } from './requests';
+import { prefetchTexts, type Reach } from './texts';
 
 export function CfgView(): ReactNode {
+  const store = useSessionStore();
   const moment = useSession((state) => state.moment);
   const func = useSession(shownFunction);
   const attention = useSession((state) => state.attention);
   const blockUid = useSession((state) => state.focus?.blockUid);
-  const soughtUid = useSession(({ focus, stepView }) =>
-    focus === stepView?.focus ? stepView.blockEnd : focus?.line.uid,
-  );
-  const [folds, setFolds] = useFolds(func?.uid ?? 0);
+  const [foldsOf, setFoldsOf] = useFolds();
+  const folds = foldsOf(func?.uid);
+  const setFolds = (next: Folds): void => setFoldsOf(func!.uid, next);
   const [load] = useState(graphLoader);
   const { data, error } = useQuery({
-    queryKey: ['cfg', moment, func?.uid, folds],
-    queryFn: async () => ({ moment, graph: await load(moment, func!.uid, folds) }),
+    ...graphQuery(load, moment, func?.uid ?? 0, folds),
     enabled: Boolean(func),
     placeholderData: keepPreviousData,
-    gcTime: 0,
   });
 
-  // A new selection or step opens whatever hides it. A click on a fold selects its header, which is not hidden.
   const [seen, setSeen] = useState<object>();
   if (attention !== seen) {
     setSeen(attention);
-    const isInSight = data?.graph.blocks.some(({ uid, fold }) => uid === (fold ? soughtUid : blockUid));
-    if (soughtUid && blockUid && !isInSight) setFolds(withChoice(folds, { uid: soughtUid, action: 'reveal' }));
+    const opened = openedFor(store.getState(), folds, data?.graph);
+    if (func && opened !== folds) setFolds(opened);
   }
 
+  const reach = useRef<Reach>(undefined);
+  useLookAhead(async (next) => {
+    const nextFunc = shownFunction(next);
+    if (!nextFunc) return;
+    const opened = openedFor(next, foldsOf(nextFunc.uid), data?.graph);
+    const { graph } = await queryClient.query(graphQuery(load, next.moment, nextFunc.uid, opened));
+    if (reach.current) await prefetchTexts(next.moment, graph, next.focus?.blockUid, reach.current);
+  });
+
   if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
-  return <Cfg {...data} title={`Control flow of ${func.name}`} blockUid={blockUid} folds={folds} setFolds={setFolds} />;
+  const title = `Control flow of ${func.name}`;
+  return <Cfg {...data} title={title} blockUid={blockUid} folds={folds} setFolds={setFolds} reachRef={reach} />;
 }
 
 interface Props {
@@ -57,9 +67,10 @@ interface Props {
   readonly blockUid: number | undefined;
   readonly folds: Folds;
   readonly setFolds: (folds: Folds) => void;
+  readonly reachRef: RefObject<Reach | undefined>;
 }
 
-function Cfg({ moment, graph, title, blockUid, folds, setFolds }: Props): ReactNode {
+function Cfg({ moment, graph, title, blockUid, folds, setFolds, reachRef }: Props): ReactNode {
   const { functionUid, width, height, blocks } = graph;
   const scene = useMemo(
     () => ({ subject: String(functionUid), bounds: { x: 0, y: 0, width, height }, nodes: blocks }),
@@ -87,6 +98,7 @@ function Cfg({ moment, graph, title, blockUid, folds, setFolds }: Props): ReactN
           graph={graph}
           viewport={viewport}
           holder={holder}
+          reachRef={reachRef}
           onToggle={(block) => setFolds(withChoice(folds, toggled(block)))}
         />
       )}

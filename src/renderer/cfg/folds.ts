@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { FoldChoice, Folds } from '../../main/api/views/folding';
 import type { FlowBlock, FlowGraph } from '../../main/api/views/models';
 import type { Command } from '../palette/registry';
+import type { Shown } from '../session/store';
 
 /** Older ones close again, or playing a pass would in the end unfold everything. */
 const MAX_REVEALED = 64;
@@ -17,9 +18,20 @@ export function withChoice(folds: Folds, choice: FoldChoice): Folds {
 }
 
 /** Each function has its own, which last from pass to pass. */
-export function useFolds(functionUid: number): [Folds, (folds: Folds) => void] {
+export function useFolds(): [(functionUid?: number) => Folds, (functionUid: number, folds: Folds) => void] {
   const [byFunction, setByFunction] = useState<Readonly<Partial<Record<number, Folds>>>>({});
-  return [byFunction[functionUid] ?? AUTOMATIC, (folds) => setByFunction({ ...byFunction, [functionUid]: folds })];
+  return [
+    (functionUid = 0) => byFunction[functionUid] ?? AUTOMATIC,
+    (functionUid, folds) => setByFunction({ ...byFunction, [functionUid]: folds }),
+  ];
+}
+
+/** A new selection or step opens whatever hides it. A click on a fold selects its header, which is not hidden. */
+export function openedFor({ focus, stepView }: Shown, folds: Folds, graph: FlowGraph | undefined): Folds {
+  const sought = focus === stepView?.focus ? stepView.blockEnd : focus?.line.uid;
+  if (!sought || !focus?.blockUid) return folds;
+  const isInSight = graph?.blocks.some(({ uid, fold }) => uid === (fold ? sought : focus.blockUid));
+  return isInSight ? folds : withChoice(folds, { uid: sought, action: 'reveal' });
 }
 
 /** The block itself, or the folded construct that hides it. */

@@ -1,8 +1,10 @@
+import type { UseQueryOptions } from '@tanstack/react-query';
 import type { Folds } from '../../main/api/views/folding';
 import type { BlockText, FlowBlock, FlowGraph } from '../../main/api/views/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { Revised } from '../graph/revised';
+import { AHEAD_MILLISECONDS } from '../session/look-ahead';
 
 /** Below what the host takes in one request. */
 const TEXTS_PER_REQUEST = 2000;
@@ -20,6 +22,20 @@ export function graphLoader(): (moment: Moment, functionUid: number, folds: Fold
       const json = { function: functionUid, depth, choices: [...choices], base };
       return bodyOf(views.cfg.$post({ param: paramOf(moment), json }));
     });
+}
+
+export function graphQuery(
+  load: ReturnType<typeof graphLoader>,
+  moment: Moment,
+  functionUid: number,
+  folds: Folds,
+): UseQueryOptions<{ moment: Moment; graph: FlowGraph }> {
+  return {
+    queryKey: ['cfg', moment, functionUid, folds],
+    queryFn: async () => ({ moment, graph: await load(moment, functionUid, folds) }),
+    // That of a step may have been loaded ahead, and must outlast a look at the step before it.
+    gcTime: moment.step ? AHEAD_MILLISECONDS : 0,
+  };
 }
 
 export async function loadTexts(moment: Moment, uids: readonly number[]): Promise<BlockTexts> {

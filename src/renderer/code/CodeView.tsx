@@ -1,5 +1,6 @@
 import './code.css';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useCommands } from '../palette/registry';
@@ -28,7 +29,8 @@ export function CodeView(): ReactNode {
     const { scrollTop, clientHeight: height } = scroller.current!;
     nextFrame(frame, store.getState(), { scrollTop, height }).then((next) => {
       if (signal.aborted) return;
-      setFrame(next);
+      // So that the listing changes in the same frame as the other views.
+      flushSync(() => setFrame(next));
       setError(undefined);
     }, setError);
   });

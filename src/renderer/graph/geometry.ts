@@ -51,19 +51,28 @@ export function boxesPath(boxes: readonly Box[]): string {
 }
 
 /**
- * An orthogonal polyline as path data. What lies outside `region` is pressed onto its border, since the browser
- * would work out every dash of a line that is a million units long.
+ * An orthogonal polyline as path data, cut to `region`: the browser works out every dash of a line, in sight or not,
+ * and lines can be a million units long.
  */
 export function polylinePath(points: readonly Point[], region: Box, cornerRadius: number): string {
-  const inside = points.map(([x, y]): Point => [
+  const pressed = ([x, y]: Point): Point => [
     clamp(x, region.x, region.x + region.width),
     clamp(y, region.y, region.y + region.height),
-  ]);
-  return inside
+  ];
+  const runs: Point[][] = [[]];
+  points.forEach((point, index) => {
+    if (index > 0 && !overlaps(boundsOfPoints([points[index - 1], point]), region)) runs.push([]);
+    runs.at(-1)!.push(pressed(point));
+  });
+  return runs.map((run) => (run.length > 1 ? roundedPath(run, cornerRadius) : '')).join('');
+}
+
+function roundedPath(points: readonly Point[], cornerRadius: number): string {
+  return points
     .map((point, index) => {
       if (index === 0) return `M${point.join(' ')}`;
-      if (index === inside.length - 1 || cornerRadius === 0) return `L${point.join(' ')}`;
-      const [from, to] = [inside[index - 1], inside[index + 1]].map((other) =>
+      if (index === points.length - 1 || cornerRadius === 0) return `L${point.join(' ')}`;
+      const [from, to] = [points[index - 1], points[index + 1]].map((other) =>
         towards(point, other, cornerRadius).join(' '),
       );
       return `L${from}Q${point.join(' ')} ${to}`;

@@ -1,10 +1,10 @@
-import { select, type ZoomTransform } from 'd3';
+import { easeCubicOut, select, type ZoomTransform } from 'd3';
 import { screenOf, type Scene, type Size } from './camera';
 import { boxesPath, overlaps, type Point, type SceneNode } from './geometry';
 
-const TIMING: KeyframeAnimationOptions = { duration: 260, easing: 'ease-out' };
+const MILLISECONDS = 260;
 /** What fades in can be read in the first frame. */
-const FADE_IN = { opacity: [0.3, 1] };
+const FIRST_OPACITY = 0.3;
 
 /** How the nodes in sight differ from those that were. It is in the units of the new scene. */
 export interface Motion {
@@ -48,21 +48,44 @@ export function motionBetween(
 }
 
 /** The new scene is drawn whole first; this only offsets and fades it for a moment. */
-export function play({ moved, entered, left }: Motion, svg: SVGSVGElement): void {
-  if (prefersStillness() || moved.size + entered.size + left.length === 0) return;
+export function play(motion: Motion, svg: SVGSVGElement): void {
+  if (prefersStillness() || motion.moved.size + motion.entered.size + motion.left.length === 0) return;
   // By the next frame the page has drawn what the new viewport holds, and has not yet painted it.
   requestAnimationFrame(() => {
-    for (const animation of svg.getAnimations({ subtree: true })) animation.finish();
-    for (const element of svg.querySelectorAll<SVGElement>('[data-uid], [data-anchor]')) {
-      const uid = Number(element.dataset.uid ?? element.dataset.anchor);
-      const from = moved.get(uid);
-      if (from) element.animate({ translate: [`${from[0]}px ${from[1]}px`, '0 0'] }, TIMING);
-      else if (entered.has(uid)) element.animate(FADE_IN, TIMING);
-    }
-    // These are drawn for where the nodes end up.
-    if (moved.size > 0) for (const element of svg.querySelectorAll('.edges, .loop')) element.animate(FADE_IN, TIMING);
-    if (left.length === 0) return;
-    const ghosts = select(svg).select('.ghosts').append('path').attr('d', boxesPath(left)).node()!;
-    ghosts.animate({ opacity: [1, 0] }, TIMING).onfinish = () => ghosts.remove();
+    stop(svg);
+    const show = framesOf(motion, svg);
+    show(0);
+    // Not the browser's own animations: they make a layer of each element, and a loop can be 20,000 pixels tall.
+    select(svg)
+      .transition('motion')
+      .duration(MILLISECONDS)
+      .ease(easeCubicOut)
+      .tween('motion', () => show)
+      .on('interrupt cancel', () => show(1));
   });
+}
+
+export function stop(svg: SVGSVGElement): void {
+  select(svg).interrupt('motion');
+}
+
+/** A function that shows the motion at any point from 0 to 1. */
+function framesOf({ moved, entered, left }: Motion, svg: SVGSVGElement): (progress: number) => void {
+  const nodes = [...svg.querySelectorAll<SVGElement>('[data-uid], [data-anchor]')];
+  const uidOf = ({ dataset }: SVGElement): number => Number(dataset.uid ?? dataset.anchor);
+  const moving = nodes.filter((node) => moved.has(uidOf(node)));
+  const fading = nodes.filter((node) => entered.has(uidOf(node)));
+  // These are drawn for where the nodes end up.
+  if (moved.size > 0) fading.push(...svg.querySelectorAll<SVGElement>('.edges'));
+  const ghosts = select(svg).select('.ghosts').append('path').attr('d', boxesPath(left));
+  return (progress) => {
+    const rest = 1 - progress;
+    for (const node of moving) {
+      const [x, y] = moved.get(uidOf(node))!;
+      node.style.translate = rest ? `${x * rest}px ${y * rest}px` : '';
+    }
+    for (const { style } of fading) style.opacity = rest ? String(1 - rest * (1 - FIRST_OPACITY)) : '';
+    if (rest) ghosts.attr('opacity', rest);
+    else ghosts.remove();
+  };
 }

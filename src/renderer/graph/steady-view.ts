@@ -1,8 +1,11 @@
 import { useLayoutEffect, useRef } from 'react';
 import { anchored, fitted, isInSight, opening, revealing, type Scene } from './camera';
 import type { SceneNode } from './geometry';
-import { motionBetween, play } from './motion';
+import { motionBetween, play, stop } from './motion';
 import type { Zoom } from './zoom';
+
+/** A change that comes sooner than this after the last is not animated: the next would cut the animation short. */
+const HURRY_MILLISECONDS = 400;
 
 interface Memory {
   readonly scene?: Scene;
@@ -12,37 +15,42 @@ interface Memory {
   readonly revealed?: object;
   /** The node whose control is about to change the scene. */
   toggled?: number;
+  /** The latest selection or step, when it came, and whether that was soon after the one before. */
+  readonly attention?: object;
+  readonly time?: number;
+  readonly isHurried?: boolean;
 }
 
 function changeScene(
   zoom: Zoom,
-  { scene: old, focus: oldFocus, toggled }: Memory,
+  { scene: old, focus: oldFocus, toggled, isHurried }: Memory,
   scene: Scene,
   focus: SceneNode | undefined,
 ): void {
   const { size, transform } = zoom;
+  stop(zoom.element);
   zoom.limitScale(Math.min(0.1, fitted(scene.bounds, size).k / 2));
   const preferred = [toggled, oldFocus?.uid, focus?.uid];
   const kept = old?.subject === scene.subject && anchored(old, scene, preferred, transform, size);
   zoom.jumpTo(kept || opening(scene, focus, size));
   if (!kept) return;
-  play(motionBetween(old, transform, scene, kept, size), zoom.element);
+  if (!isHurried) play(motionBetween(old, transform, scene, kept, size), zoom.element);
   if (toggled !== undefined) {
     const known = new Set(old.nodes.map(({ uid }) => uid));
     const opened = scene.nodes.find(({ uid }) => !known.has(uid));
     if (opened) zoom.glideTo(revealing(opened, kept, size));
   } else if (focus && isInSight(oldFocus, transform, size) && !isInSight(focus, kept, size)) {
     // The pass has put the selected instruction into another block, or a fold has opened around it.
-    zoom.glideTo(revealing(focus, kept, size));
+    reveal(zoom, focus, isHurried);
   }
 }
 
 /** A glide over more than a screen would load and draw all that it passes, too fast to be read. */
-function reveal(zoom: Zoom, node: SceneNode): void {
+function reveal(zoom: Zoom, node: SceneNode, isHurried = false): void {
   const { transform, size } = zoom;
   const target = revealing(node, transform, size);
   const distance = Math.hypot(target.x - transform.x, target.y - transform.y);
-  if (distance > size.height) zoom.jumpTo(target);
+  if (distance > (isHurried ? 0 : size.height)) zoom.jumpTo(target);
   else if (distance > 0) zoom.glideTo(target);
 }
 
@@ -64,10 +72,18 @@ export function useSteadyView(
 ): (uid: number | undefined) => void {
   const last = useRef<Memory>({});
   useLayoutEffect(() => {
-    const memory = last.current;
+    const now = performance.now();
+    const isNew = attention !== last.current.attention;
+    const time = isNew ? now : last.current.time;
+    const isSoon = now - (last.current.time ?? -Infinity) < HURRY_MILLISECONDS;
+    const isHurried = isSoon && (isNew || last.current.isHurried);
+    const memory = { ...last.current, isHurried };
     if (scene !== memory.scene) changeScene(zoom, memory, scene, focus);
-    if (focus && attention !== memory.revealed) reveal(zoom, focus);
+    if (focus && attention !== memory.revealed) reveal(zoom, focus, isHurried);
     last.current = {
+      attention,
+      time,
+      isHurried,
       scene,
       focus: isCurrent ? focus : memory.focus,
       revealed: focus ? attention : memory.revealed,

@@ -37,7 +37,7 @@ export function Keepers({ uid }: { uid: number }): ReactNode {
   const { data, error, isPending, isPlaceholderData } = useQuery({
     queryKey: ['keepers', moment, uid],
     queryFn: () => bodyOf(views.keepers.$get({ param: paramOf(moment), query: { uid: String(uid) } })),
-    enabled: useIsSettled(moment),
+    enabled: useIsSettled('keepers', moment),
     placeholderData: keepPreviousData,
   });
   return (

@@ -20,7 +20,7 @@ interface Wanted {
 }
 
 /** What the views show. It follows what is wanted in one piece, once the host has answered. */
-interface Shown {
+export interface Shown {
   readonly moment: Moment;
   readonly overview: Overview;
   readonly selection: Selection | undefined;
@@ -40,6 +40,10 @@ export interface SessionState extends Shown {
   readonly session: Session;
   readonly wanted: Wanted;
   readonly error: string | undefined;
+  /** What the steps next to this one will show. A view can load its own part of them before the key is pressed. */
+  readonly ahead: readonly Shown[];
+  /** Loads a step of the shown pass into `ahead`. */
+  readonly lookAhead: (step: number) => Promise<void>;
   readonly goToPass: (pass: number) => void;
   readonly goToStep: (pass: number, step: number) => void;
   /** Sets the moment and the selection in one move. */
@@ -75,6 +79,10 @@ async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Sh
   return { moment, overview, stepView, selection, details, focus, attention, chosenFunction };
 }
 
+function meets({ moment, selection }: Shown, wanted: Wanted): boolean {
+  return isSameMoment(moment, wanted) && selection === wanted.selection;
+}
+
 /** `overview` is that of the moment `start`. */
 export function createSessionStore(
   session: Session,
@@ -86,13 +94,13 @@ export function createSessionStore(
     let isLoading = false;
     // One request at a time: while a key is held down on a large shader, the passes in between are skipped.
     const want = async (change: Partial<Wanted>): Promise<void> => {
-      set({ wanted: { ...get().wanted, ...change }, error: undefined });
+      const wanted = { ...get().wanted, ...change };
+      const ready = isLoading ? undefined : get().ahead.find((shown) => meets(shown, wanted));
+      set({ wanted, error: undefined, ...(ready && { ...ready, ahead: [] }) });
       if (isLoading) return;
       isLoading = true;
       try {
-        while (!isSameMoment(get().wanted, get().moment) || get().wanted.selection !== get().selection) {
-          set(await load(get(), get().wanted));
-        }
+        while (!meets(get(), get().wanted)) set({ ...(await load(get(), get().wanted)), ahead: [] });
       } catch (error) {
         const { moment, selection } = get();
         set({ error: (error as Error).message, wanted: { pass: moment.pass, step: moment.step, selection } });
@@ -111,6 +119,12 @@ export function createSessionStore(
       chosenFunction: undefined,
       wanted: { pass: start.pass, selection: undefined },
       error: undefined,
+      ahead: [],
+      lookAhead: async (step) => {
+        const from = get();
+        const next = await load(from, { ...from.wanted, step });
+        if (get().wanted === from.wanted) set({ ahead: [...get().ahead, next] });
+      },
       goToPass: (pass) => void want({ pass: Math.max(0, Math.min(lastPass, pass)), step: undefined }),
       goToStep: (pass, step) => void want({ pass, step }),
       goToPlace: ({ pass, step, uid }) => void want({ pass, step, selection: uid ? { uid } : undefined }),

@@ -62,7 +62,7 @@ function Validity({ moment }: { moment: Moment }): ReactNode {
   const { data: problem, error } = useQuery({
     queryKey: ['problem', moment],
     queryFn: () => bodyOf(views.problem.$get({ param: paramOf(moment) })),
-    enabled: useIsSettled(moment),
+    enabled: useIsSettled('problem', moment),
   });
   return (
     <div className="validity" role="status" aria-label="Validity" data-invalid={problem ? true : undefined}>

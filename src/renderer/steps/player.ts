@@ -1,15 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { bisectLeft, bisectRight, range } from 'd3';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
-import { bodyOf, queryClient } from '../api/client';
+import { bodyOf } from '../api/client';
 import { isSameMoment, paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';
 import { keepStepsOpen } from './dock-state';
-import { stepQuery } from './queries';
 
 const PLAY_MILLISECONDS = 450;
-/** The views ask for what they lack of this step first. */
-const PREFETCH_MILLISECONDS = 60;
 
 export type Direction = 1 | -1;
 
@@ -39,15 +36,15 @@ export interface Player {
 export function usePlayer(): Player {
   const { id: sessionId, passes } = useSession((state) => state.session);
   const wanted = useSession((state) => state.wanted);
-  const moment = useSession((state) => state.moment);
   const goToStep = useSession((state) => state.goToStep);
+  const lookAhead = useSession((state) => state.lookAhead);
+  const isShown = useSession((state) => isSameMoment(state.moment, wanted) && state.selection === wanted.selection);
   const { pass, step } = wanted;
   const { filter, setFilter, numbers } = useFilteredSteps(sessionId, pass, passes[pass - 1]?.steps ?? 0);
   const [playedPass, setPlayedPass] = useState<number>();
   const [heading, setHeading] = useState<Direction>(1);
   const [refusal, setRefusal] = useState<{ wanted: object; message: string }>();
   const isPlaying = playedPass === pass && step !== undefined;
-  const isShown = isSameMoment(moment, wanted);
 
   const neighbourOf = (from: number | undefined, direction: Direction): number | undefined =>
     numbers[direction > 0 ? bisectRight(numbers, from ?? 0) : bisectLeft(numbers, from ?? Infinity) - 1];
@@ -74,17 +71,19 @@ export function usePlayer(): Player {
     else setPlayedPass(undefined);
   });
   const prefetch = useEffectEvent(() => {
-    const next = neighbourOf(step, heading);
-    // If it fails, the request for the step itself will say why.
-    if (next) queryClient.query(stepQuery({ sessionId, pass, step: next })).catch(() => undefined);
+    for (const next of [neighbourOf(step, heading), neighbourOf(step, -heading as Direction)]) {
+      // If it fails, the request for the step itself will say why.
+      if (next) lookAhead(next).catch(() => undefined);
+    }
   });
   useEffect(() => {
     if (!isShown || step === undefined) return undefined;
     keepStepsOpen();
-    const timers = [setTimeout(prefetch, PREFETCH_MILLISECONDS)];
+    // By then the views have asked for what they lack of this step.
+    const timers = [setTimeout(prefetch)];
     if (isPlaying) timers.push(setTimeout(playOn, PLAY_MILLISECONDS));
     return () => timers.forEach(clearTimeout);
-  }, [isShown, isPlaying, pass, step]);
+  }, [isShown, isPlaying, wanted, step]);
 
   const index = bisectLeft(numbers, step ?? 0);
   return {

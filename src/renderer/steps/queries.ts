@@ -1,4 +1,4 @@
-import type { UseQueryOptions } from '@tanstack/react-query';
+import { useIsFetching, type UseQueryOptions } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { StepView } from '../../main/api/replay/models';
 import { bodyOf } from '../api/client';
@@ -7,7 +7,7 @@ import { OVERSCAN, PAGE_ROWS, ROW_HEIGHT, storePages } from '../code/lines';
 
 const MAX_REACH = 500;
 /** Longer than the pause between two quick taps of a key. */
-const SETTLE_MILLISECONDS = 300;
+const SETTLE_MILLISECONDS = 500;
 
 /** It brings the lines around the step along, so that showing it takes no second request. */
 export function stepQuery(moment: Moment): UseQueryOptions<StepView> {
@@ -22,12 +22,16 @@ export function stepQuery(moment: Moment): UseQueryOptions<StepView> {
   };
 }
 
-/** Whether a moment has been on screen for long enough to be worth a question that takes a while. */
-export function useIsSettled(moment: Moment): boolean {
+/**
+ * Whether to ask a question that takes a while: the moment has been on screen for long enough, and the same question
+ * about an earlier one has been answered.
+ */
+export function useIsSettled(question: string, moment: Moment): boolean {
+  const isAsking = useIsFetching({ queryKey: [question] }) > 0;
   const [settled, setSettled] = useState(moment);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(moment), SETTLE_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [moment]);
-  return settled === moment;
+  return settled === moment && !isAsking;
 }

@@ -10,6 +10,7 @@ import type { KeepersView, ProblemsView, Sentence } from './models';
 
 export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {
   const { count, first } = await jobs.run('replay', 'problems', { words: stageOf().snapshot.words, flags });
+  if (count === 0) return { count, first: [] };
   const stage = stageOf();
   return {
     count,
