@@ -34,6 +34,17 @@ async function bundle(entry, options) {
   return outputFiles[0].text;
 }
 
+/** Commander needs it only for commands that are other programs, and loading it takes a seventh of Node's start. */
+const withoutChildProcess = {
+  name: 'commander-without-child-process',
+  setup(build) {
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 /** The program as one function expression, for `vm.Script`. A module in it is still set up only when imported. */
 function bundleProgram() {
   return bundle('src/main/launch/program.ts', {
@@ -41,6 +52,10 @@ function bundleProgram() {
     globalName: 'program',
     // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
     external: ['piscina', 'fflate', 'zod', 'hono', '@hono/*'],
+    plugins: [withoutChildProcess],
+    // Names stay, so that a stack trace can be read.
+    minifyWhitespace: true,
+    lineLimit: 200,
     supported: { 'dynamic-import': false },
     define: { 'process.env.SPIRSCOPE_CORE_HASH': JSON.stringify(coreHash()), 'import.meta.url': '__filename' },
     banner: { js: '(function (require, __filename) { "use strict";' },
@@ -67,7 +82,7 @@ function saveCodeCache(folder) {
   for (const path of [result, text]) rmSync(path);
 }
 
-// esbuild leaves regular expressions unescaped, and one wide character would double the size of V8's string.
+// The launcher reads it as Latin-1, which needs no decoding. esbuild leaves regular expressions unescaped.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 const program = (await bundleProgram()).replace(/[\u0080-\uffff]/g, escape);
 const programName = `program-${createHash('sha256').update(program).digest('hex').slice(0, 12)}.js`;

@@ -33,13 +33,14 @@ export function predecessorsOf(ir: Module, block: Block): Block[] {
 export class Cfg {
   readonly blocks: readonly Block[];
   /** Each neighbour once. Targets that are not blocks of the function are left out. */
-  readonly successors: readonly (readonly Node[])[];
-  readonly predecessors: readonly (readonly Node[])[];
+  readonly successors: Edges;
   /** For a header, the nodes that its merge instruction names; otherwise NO_NODE. */
   readonly merge: Int32Array;
   readonly continueTarget: Int32Array;
 
   private readonly nodes = new Map<Block, Node>();
+  private sources: Edges | undefined;
+  private reached: Uint8Array | undefined;
   private dominatorTree: DominatorTree | undefined;
   private structuralTree: DominatorTree | undefined;
   private postDominatorTree: DominatorTree | undefined;
@@ -51,18 +52,20 @@ export class Cfg {
     readonly func: Func,
   ) {
     const blocks = (this.blocks = ir.blocks(func));
-    blocks.forEach((block, node) => this.nodes.set(block, node));
+    for (let node = 0; node < blocks.length; node++) this.nodes.set(blocks[node], node);
     this.merge = new Int32Array(blocks.length).fill(NO_NODE);
     this.continueTarget = new Int32Array(blocks.length).fill(NO_NODE);
-    this.successors = blocks.map((block, node) => {
-      const merge = ir.mergeInst(block);
+    const successors: Node[][] = (this.successors = []);
+    for (let node = 0; node < blocks.length; node++) {
+      const merge = ir.mergeInst(blocks[node]);
       if (merge) this.merge[node] = this.node(ir.arg(merge, 0));
       if (ir.op(merge) === Op.LoopMerge) this.continueTarget[node] = this.node(ir.arg(merge, 1));
-      const targets = branchTargets(ir, ir.terminator(block)).map((target) => this.node(target));
-      const isPlain = targets.length <= 2 && targets[0] !== targets[1] && !targets.includes(NO_NODE);
-      return isPlain ? targets : [...new Set(targets)].filter((target) => target !== NO_NODE);
-    });
-    this.predecessors = reversed(this.successors);
+      successors.push(this.targetsOf(ir, ir.terminator(blocks[node])));
+    }
+  }
+
+  get predecessors(): Edges {
+    return (this.sources ??= reversed(this.successors));
   }
 
   get size(): number {
@@ -79,7 +82,11 @@ export class Cfg {
   }
 
   isReachable(node: Node): boolean {
-    return this.dominators.reaches(node);
+    return (this.reached ??= reachedFromEntry(this.successors))[node] === 1;
+  }
+
+  get hasUnreachableBlocks(): boolean {
+    return (this.reached ??= reachedFromEntry(this.successors)).includes(0);
   }
 
   get dominators(): DominatorTree {
@@ -105,6 +112,7 @@ export class Cfg {
    */
   get structuredOrder(): readonly Node[] {
     if (this.order) return this.order;
+    const edges = this.structuralEdges;
     const postorder: Node[] = [];
     const isSeen = new Uint8Array(this.size);
     // A node is pushed as itself to be entered, and as its complement to be left.
@@ -115,7 +123,8 @@ export class Cfg {
       if (node < 0 || isSeen[node]) continue;
       isSeen[node] = 1;
       stack.push(~node);
-      for (const successor of this.structuralSuccessors(node)) if (!isSeen[successor]) stack.push(successor);
+      const targets = edges[node];
+      for (let i = 0; i < targets.length; i++) if (!isSeen[targets[i]]) stack.push(targets[i]);
     }
     return (this.order = postorder.reverse());
   }
@@ -126,25 +135,59 @@ export class Cfg {
   }
 
   private get structuralEdges(): Edges {
-    return (this.structural ??= this.successors.map((targets, node) => {
-      const [merge, continueTarget] = [this.merge[node], this.continueTarget[node]];
-      if (merge === NO_NODE) return targets;
-      return continueTarget === NO_NODE ? [...targets, merge] : [...targets, continueTarget, merge];
-    }));
+    if (this.structural) return this.structural;
+    const { merge, continueTarget } = this;
+    const edges = this.successors.slice();
+    for (let node = 0; node < edges.length; node++) {
+      if (merge[node] === NO_NODE) continue;
+      const targets = edges[node].slice();
+      if (continueTarget[node] !== NO_NODE) targets.push(continueTarget[node]);
+      targets.push(merge[node]);
+      edges[node] = targets;
+    }
+    return (this.structural = edges);
+  }
+
+  private targetsOf(ir: Module, terminator: Inst): Node[] {
+    const targets: Node[] = branchTargets(ir, terminator);
+    let isPlain = targets.length <= 2;
+    for (let i = 0; i < targets.length; i++) {
+      targets[i] = this.node(targets[i] as Block);
+      if (targets[i] === NO_NODE || (i === 1 && targets[0] === targets[1])) isPlain = false;
+    }
+    return isPlain ? targets : [...new Set(targets)].filter((target) => target !== NO_NODE);
   }
 }
 
 export type Edges = readonly (readonly Node[])[];
 
-/** Counts first, since an array that grows by `push` takes room for 17 and most of these hold one or two. */
-export function reversed(edges: Edges): Node[][] {
-  const missing = new Int32Array(edges.length);
-  for (const targets of edges) for (const target of targets) missing[target]++;
-  const sources = edges.map((_, node) => new Array<Node>(missing[node]));
-  for (let source = edges.length - 1; source >= 0; source--) {
-    for (const target of edges[source]) sources[target][--missing[target]] = source;
+const NO_EDGES: readonly Node[] = [];
+
+/** Short lists are written out, since an array that grows by `push` takes room for 17 and most hold one or two. */
+export function reversed(edges: Edges): Edges {
+  const sources = new Array<readonly Node[]>(edges.length).fill(NO_EDGES);
+  for (let source = 0; source < edges.length; source++) {
+    const targets = edges[source];
+    for (let i = 0; i < targets.length; i++) {
+      const known = sources[targets[i]];
+      if (known.length > 1) (known as Node[]).push(source);
+      else sources[targets[i]] = known.length === 0 ? [source] : [known[0], source];
+    }
   }
   return sources;
+}
+
+function reachedFromEntry(successors: Edges): Uint8Array {
+  const isReached = new Uint8Array(successors.length);
+  const pending = successors.length > 0 ? [0] : [];
+  while (pending.length > 0) {
+    const node = pending.pop()!;
+    if (isReached[node]) continue;
+    isReached[node] = 1;
+    const targets = successors[node];
+    for (let i = 0; i < targets.length; i++) if (!isReached[targets[i]]) pending.push(targets[i]);
+  }
+  return isReached;
 }
 
 export function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTree {

@@ -34,7 +34,8 @@ export class Constructs {
     const mergeOf: (Construct | undefined)[] = none();
     const continueOf: (Construct | undefined)[] = none();
     const dominators = cfg.structuralDominators;
-    for (const node of dominators.preorder) {
+    for (let place = 0; place < dominators.preorder.length; place++) {
+      const node = dominators.preorder[place];
       const ended = mergeOf[node];
       const continued = continueOf[node];
       const above = dominators.parent[node];

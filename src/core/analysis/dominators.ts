@@ -36,10 +36,12 @@ export class DominatorTree {
       placed[parent[node]] += this.subtreeSize[node];
     }
     this.preorder = new Int32Array(discovered.length);
-    for (const node of discovered) {
-      const isRoot = node === graph.root;
-      this.position[node] = isRoot ? 0 : this.position[node] + this.position[parent[node]];
-      this.depth[node] = isRoot ? 0 : this.depth[parent[node]] + 1;
+    this.position[graph.root] = 0;
+    this.preorder[0] = graph.root;
+    for (let i = 1; i < discovered.length; i++) {
+      const node = discovered[i];
+      this.position[node] += this.position[parent[node]];
+      this.depth[node] = this.depth[parent[node]] + 1;
       this.preorder[this.position[node]] = node;
     }
   }
@@ -92,7 +94,8 @@ function depthFirst(graph: Graph): { discovered: number[]; treeParent: number[];
     number[node] = discovered.length;
     discovered.push(node);
     treeParent.push(from);
-    for (const successor of graph.successors(node)) if (number[successor] < 0) stack.push(successor, number[node]);
+    const targets = graph.successors(node);
+    for (let i = 0; i < targets.length; i++) if (number[targets[i]] < 0) stack.push(targets[i], number[node]);
   }
   return { discovered, treeParent, number };
 }
@@ -124,13 +127,19 @@ function immediateDominators(graph: Graph): { parent: Int32Array; discovered: nu
   };
 
   for (let node = count - 1; node > 0; node--) {
-    for (const predecessor of graph.predecessors(discovered[node])) {
-      if (number[predecessor] >= 0) semi[node] = Math.min(semi[node], semi[evaluate(number[predecessor])]);
+    const sources = graph.predecessors(discovered[node]);
+    for (let i = 0; i < sources.length; i++) {
+      const source = number[sources[i]];
+      if (source >= 0) semi[node] = Math.min(semi[node], source < node ? source : semi[evaluate(source)]);
     }
-    nextInBucket[node] = bucket[semi[node]];
-    bucket[semi[node]] = node;
     const above = treeParent[node];
     ancestor[node] = above;
+    if (semi[node] === above) {
+      idom[node] = above;
+    } else {
+      nextInBucket[node] = bucket[semi[node]];
+      bucket[semi[node]] = node;
+    }
     for (let waiting = bucket[above]; waiting >= 0; waiting = nextInBucket[waiting]) {
       const least = evaluate(waiting);
       idom[waiting] = semi[least] < semi[waiting] ? least : above;

@@ -1,9 +1,9 @@
 import { HEADER_WORDS } from '../spirv/binary';
 import { operandStart } from '../spirv/definitions';
 import { Op } from '../spirv/generated/enums';
-import { extendedSet, INSTRUCTIONS, type GrammarTable } from '../spirv/grammar';
+import { extendedSet, INSTRUCTIONS, isIdKind, type GrammarTable } from '../spirv/grammar';
 import { isExtInst } from '../spirv/opcodes';
-import { isIdKind, Layout, OperandDecoder, type OperandContext } from '../spirv/operands';
+import { Layout, OperandDecoder, type OperandContext } from '../spirv/operands';
 import { decodeString, stringEnd } from '../spirv/strings';
 import { MUST_DECODE, wordPlans } from './word-plans';
 

@@ -1,6 +1,5 @@
 import { Kind } from '../spirv/generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS, Quantifier, type OperandSpec } from '../spirv/grammar';
-import { isIdKind } from '../spirv/operands';
+import { INSTRUCTIONS, isIdKind, OPERAND_KINDS, Quantifier, type OperandSpec } from '../spirv/grammar';
 
 /** What an instruction's first word, its opcode and length, says about the others. */
 export interface WordPlan {

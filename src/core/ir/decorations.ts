@@ -27,7 +27,9 @@ export function isDecorated(ir: Module, id: Id): boolean {
 }
 
 export function findDecoration(ir: Module, id: Id, decoration: Decoration): Inst {
-  return decorationsOf(ir, id).find((inst) => ir.literal(inst, 1) === (decoration as number)) ?? NO_INST;
+  if (!ir.isAnnotated(id)) return NO_INST;
+  for (const inst of decorationsOf(ir, id)) if (ir.literal(inst, 1) === (decoration as number)) return inst;
+  return NO_INST;
 }
 
 export function hasDecoration(ir: Module, id: Id, decoration: Decoration): boolean {
@@ -70,6 +72,7 @@ export function memberDecorationsOf(ir: Module, struct: Id): MemberDecoration[] 
 
 /** Whether two ids have the same decorations with the same parameters, in any order. */
 export function haveSameDecorations(ir: Module, a: Id, b: Id): boolean {
+  if (!ir.isAnnotated(a) && !ir.isAnnotated(b)) return true;
   const [ofA, ofB] = [decorationsOf(ir, a), decorationsOf(ir, b)];
   const isSame = (x: Inst, y: Inst): boolean =>
     ir.argCount(x) === ir.argCount(y) && ir.args(x, 1).every((word, i) => word === ir.arg(y, i + 1));
@@ -85,6 +88,7 @@ export function decorate(editor: Editor, id: Id, decoration: Decoration, paramet
 /** Gives `to` those decorations of `from` that `accepts` lets through and that it lacks. */
 export function copyDecorations(editor: Editor, from: Id, to: Id, accepts?: (decoration: Decoration) => boolean): void {
   const { ir } = editor;
+  if (!ir.isAnnotated(from)) return;
   for (const inst of decorationsOf(ir, from)) {
     const decoration: Decoration = ir.literal(inst, 1);
     if ((accepts && !accepts(decoration)) || hasDecoration(ir, to, decoration)) continue;

@@ -11,7 +11,7 @@ import { forgetMentions } from './mentions';
 import type { Module } from './module';
 import { forgetCached } from './module-cache';
 import { Section } from './sections';
-import type { Store } from './store';
+import { Role, type Store } from './store';
 
 export interface EditorOptions {
   readonly maxIdBound?: number;
@@ -171,10 +171,13 @@ export class Editor {
 
   /** Redirects code and debug info. Names and decorations stay with the old id. */
   replaceUses(old: Id, replacement: Id): void {
-    const { ir } = this;
+    const { ir, store } = this;
     this.openStep();
     this.recorder?.replaced(ir.def(old), ir.def(replacement));
-    for (const use of ir.uses(old)) this.setUse(use, replacement);
+    if (old === replacement) return;
+    for (let use = store.firstUse(old, Role.Operand); use; use = store.firstUse(old, Role.Operand)) {
+      this.setUse(use as Use, replacement);
+    }
     if (ir.hasDebugUses(old)) for (const use of ir.debugUses(old)) this.setUse(use, replacement);
   }
 

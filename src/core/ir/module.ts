@@ -128,11 +128,13 @@ export class Module {
   }
 
   opOf(id: Id): Op {
-    return this.op(this.def(id));
+    const { store } = this;
+    return store.op[store.def[id]];
   }
 
   typeOf(id: Id): Id {
-    return this.type(this.def(id));
+    const { store } = this;
+    return store.word[store.firstSlot[store.def[id]] - 1] as Id;
   }
 
   /** The operands that need an id, as a value or as a type. Names, decorations and debug info are not among them. */
@@ -333,14 +335,13 @@ export class Module {
   }
 
   toWords(): Uint32Array {
-    const instructions = this.instructions();
     let length = HEADER_WORDS;
-    for (const inst of instructions) length += this.store.wordCount(inst);
+    for (let inst = this.next(NO_INST); inst; inst = this.next(inst)) length += this.store.wordCount(inst);
     const words = new Uint32Array(length);
     const { version, generator, bound, schema } = this.header;
     words.set([MAGIC, version, generator, bound, schema]);
     let at = HEADER_WORDS;
-    for (const inst of instructions) at = this.encode(inst, words, at);
+    for (let inst = this.next(NO_INST); inst; inst = this.next(inst)) at = this.store.encode(inst, words, at);
     return words;
   }
 

@@ -27,7 +27,7 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   if (bound > LARGEST_ID_BOUND) {
     throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over ${LARGEST_ID_BOUND}, the most that can be held`);
   }
-  return parseInto(new Store((words.length >> 1) + 64, words.length * 2 + 64, bound * 2 + 64), words);
+  return parseInto(new Store((words.length >> 2) + 64, words.length + 64, bound + 64), words);
 }
 
 /** Fills a store that has no instructions. `restore` may supply the next one, attached, and says whether it did. */

@@ -1,7 +1,7 @@
 import { Op } from '../spirv/generated/enums';
-import { INSTRUCTIONS } from '../spirv/grammar';
+import { INSTRUCTIONS, isIdKind, type GrammarEntry } from '../spirv/grammar';
 import { isDecoration, isExtInst, isMemberDecoration, isTerminator } from '../spirv/opcodes';
-import { isIdKind, Layout, OperandDecoder, type OperandContext } from '../spirv/operands';
+import { Layout, leadingIdCount, OperandDecoder, type OperandContext } from '../spirv/operands';
 import { decodeString } from '../spirv/strings';
 import { importSet, isDebugSet, type ImportedSet } from './extended-sets';
 
@@ -167,21 +167,12 @@ export class Store implements OperandContext {
     for (let i = 0; i < count; i++) word[first + i] = words[start + i];
 
     const entry = INSTRUCTIONS.get(op);
-    const layout = entry ? this.decoder.decode(entry, word, first, first + count) : Layout.Unknown;
-    const set = isExtInst(op) ? this.importedSets.get(word[first]) : undefined;
-    const isDebugInfo = set !== undefined && isDebugSet(set.kind);
-    const idRole = isDebugInfo ? Role.Debug : Role.Operand;
-    const { kinds } = this.decoder;
-    role[first - 1] = entry?.hasType ? idRole : Role.Literal;
-    for (let i = 0; i < count; i++) role[first + i] = entry && isIdKind(kinds[i]) ? idRole : Role.Literal;
-    this.markAnnotationTargets(op, first, count);
-    this.flags[inst] =
-      (isDebugInfo ? Flag.DebugInfo : 0) |
-      (entry?.hasType ? Flag.HasType : 0) |
-      (entry?.hasResult ? Flag.HasResult : 0);
-    if (op === Op.ExtInstImport)
-      this.importedSets.set(this.result[inst], importSet(decodeString(word, first, first + count)));
-    return layout;
+    this.flags[inst] = (entry?.hasType ? Flag.HasType : 0) | (entry?.hasResult ? Flag.HasResult : 0);
+    const idCount = entry && op !== Op.GroupDecorate ? leadingIdCount(entry, count) : -1;
+    if (idCount < 0) return this.decodeRoles(inst, entry);
+    role[first - 1] = entry!.hasType ? Role.Operand : Role.Literal;
+    for (let i = 0; i < count; i++) role[first + i] = i < idCount ? Role.Operand : Role.Literal;
+    return Layout.Understood;
   }
 
   /** Registers the instruction's definition and uses. */
@@ -308,6 +299,25 @@ export class Store implements OperandContext {
 
   extendedSet(setId: number): ImportedSet['instructions'] {
     return this.importedSets.get(setId)?.instructions;
+  }
+
+  private decodeRoles(inst: number, entry: GrammarEntry | undefined): Layout {
+    const { word, role } = this;
+    const op: Op = this.op[inst];
+    const first = this.firstSlot[inst];
+    const count = this.argCount[inst];
+    const layout = entry ? this.decoder.decode(entry, word, first, first + count) : Layout.Unknown;
+    const set = isExtInst(op) ? this.importedSets.get(word[first]) : undefined;
+    const isDebugInfo = set !== undefined && isDebugSet(set.kind);
+    const idRole = isDebugInfo ? Role.Debug : Role.Operand;
+    const { kinds } = this.decoder;
+    role[first - 1] = entry?.hasType ? idRole : Role.Literal;
+    for (let i = 0; i < count; i++) role[first + i] = entry && isIdKind(kinds[i]) ? idRole : Role.Literal;
+    this.markAnnotationTargets(op, first, count);
+    if (isDebugInfo) this.flags[inst] |= Flag.DebugInfo;
+    if (op === Op.ExtInstImport)
+      this.importedSets.set(this.result[inst], importSet(decodeString(word, first, first + count)));
+    return layout;
   }
 
   private markAnnotationTargets(op: Op, first: number, count: number): void {

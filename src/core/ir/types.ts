@@ -95,6 +95,7 @@ export function typeAtPath(ir: Module, type: Id, path: readonly number[]): Id {
 export function containsType(ir: Module, type: Id, test: (type: Id) => boolean): boolean {
   if (test(type)) return true;
   const op = ir.opOf(type);
+  if (op === Op.TypeVector) return test(elementTypeOf(ir, type, 0));
   if (op !== Op.TypeStruct && !elementTypeOf(ir, type, 0)) return false;
   const seen = new Set([type]);
   for (const outer of seen) {

@@ -1,5 +1,5 @@
 import { branchTargets } from '../analysis/cfg';
-import type { Id, Inst } from '../ir/handles';
+import { NO_INST, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { binaryError, HEADER_WORDS } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
@@ -9,7 +9,7 @@ import { isMerge, isTerminator } from '../spirv/opcodes';
 /** What must hold even without validation: passes find blocks and values by id, and would otherwise go in circles. */
 export function requireWalkableModule(ir: Module): void {
   let wordOffset = HEADER_WORDS;
-  for (const inst of ir.instructions()) {
+  for (let inst = ir.next(NO_INST); inst; inst = ir.next(inst)) {
     const fault = faultOf(ir, inst);
     if (fault) throw binaryError(wordOffset, `${fault}, so no pass can run`);
     wordOffset += ir.wordCount(inst);
@@ -24,7 +24,11 @@ function faultOf(ir: Module, inst: Inst): string | undefined {
     const isEnded = isTerminator(ir.op(ir.terminator(id))) || ir.unknownInstructions.length > 0;
     return isEnded ? undefined : `block %${id} has no terminator`;
   }
-  if (!isTerminator(op) && !isMerge(op)) return undefined;
+  return isTerminator(op) || isMerge(op) ? faultOfFlow(ir, inst) : undefined;
+}
+
+function faultOfFlow(ir: Module, inst: Inst): string | undefined {
+  const op = ir.op(inst);
   if (!ir.blockOf(inst)) return `${opName(op)} is outside any block`;
   if (op === Op.LoopMerge && ir.arg(inst, 0) === ir.arg(inst, 1)) return 'a loop continues at its own merge block';
   const isBlock = (target: Id): boolean =>

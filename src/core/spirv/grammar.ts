@@ -18,6 +18,8 @@ export interface GrammarEntry {
   readonly value: number;
   /** For an instruction, all but the result type and the result id. */
   readonly operands: readonly OperandSpec[];
+  /** How many of `operands`, from the first on, are each exactly one id. */
+  readonly requiredIds: number;
   readonly hasType: boolean;
   readonly hasResult: boolean;
   /** The grammar's class of a core instruction, such as `Arithmetic`. */
@@ -31,16 +33,23 @@ export interface GrammarEntry {
   readonly extensions: readonly string[];
 }
 
+export function isIdKind(kind: Kind): boolean {
+  return kind >= Kind.IdResultType && kind <= Kind.IdRef;
+}
+
 type EntryRow = [name: string, value: number, operands: number[], details?: Partial<GrammarEntry>];
 
 function decodeRow([name, value, packed, details = {}]: EntryRow): GrammarEntry {
   const all = packed.map((word): OperandSpec => ({ kind: word >> 2, quantifier: word & 3 }));
   const hasType = all[0]?.kind === Kind.IdResultType;
   const hasResult = all[Number(hasType)]?.kind === Kind.IdResult;
+  const operands = all.slice(Number(hasType) + Number(hasResult));
+  const other = operands.findIndex(({ kind, quantifier }) => !isIdKind(kind) || quantifier !== Quantifier.One);
   return {
     name,
     value,
-    operands: all.slice(Number(hasType) + Number(hasResult)),
+    operands,
+    requiredIds: other < 0 ? operands.length : other,
     hasType,
     hasResult,
     category: details.category ?? '',
@@ -52,20 +61,20 @@ function decodeRow([name, value, packed, details = {}]: EntryRow): GrammarEntry 
   };
 }
 
+/** The entries below this number are held in an array. It covers all of the core's own opcodes. */
+const DENSE_VALUES = 512;
+
 /** Entries by number and by name. Rows are decoded on first use, which keeps start-up short. */
 export class GrammarTable {
   private rows: Map<number, EntryRow> | undefined;
-  private readonly decoded = new Map<number, GrammarEntry>();
+  private readonly sparse = new Map<number, GrammarEntry>();
+  private readonly dense: (GrammarEntry | undefined)[] = [];
   private names: Map<string, GrammarEntry> | undefined;
 
   constructor(private readonly json: string) {}
 
   get(value: number): GrammarEntry | undefined {
-    let entry = this.decoded.get(value);
-    if (entry) return entry;
-    const row = this.rowsByValue().get(value);
-    if (row) this.decoded.set(value, (entry = decodeRow(row)));
-    return entry;
+    return (value < this.dense.length ? this.dense[value] : this.sparse.get(value)) ?? this.decode(value);
   }
 
   /** Also finds an entry by any of its aliases. */
@@ -76,6 +85,27 @@ export class GrammarTable {
 
   all(): GrammarEntry[] {
     return [...this.rowsByValue().keys()].flatMap((value) => this.get(value) ?? []);
+  }
+
+  private decode(value: number): GrammarEntry | undefined {
+    const row = this.findRow(value);
+    if (!row) return undefined;
+    const entry = decodeRow(row);
+    if (value >= DENSE_VALUES) this.sparse.set(value, entry);
+    else {
+      while (this.dense.length < value) this.dense.push(undefined);
+      this.dense[value] = entry;
+    }
+    return entry;
+  }
+
+  /** Each row is one line, so a small shader need not parse them all. After one miss, no search is repeated. */
+  private findRow(value: number): EntryRow | undefined {
+    const { json } = this;
+    const at = this.rows ? -1 : json.indexOf(`",${value},[`);
+    if (at < 0) return this.rowsByValue().get(value);
+    const end = json.indexOf('\n', at);
+    return JSON.parse(json.slice(json.lastIndexOf('\n', at), (end < 0 ? json.length : end) - 1)) as EntryRow;
   }
 
   private rowsByValue(): Map<number, EntryRow> {

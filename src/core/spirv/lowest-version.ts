@@ -1,9 +1,9 @@
 import { HEADER_WORDS, Version } from './binary';
 import { Definitions, operandStart, resultId } from './definitions';
 import { Capability, Decoration, ExecutionModel, Kind, Op, StorageClass } from './generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from './grammar';
+import { INSTRUCTIONS, isIdKind, OPERAND_KINDS, type GrammarEntry } from './grammar';
 import { isFixedConstant, isSpecConstant, isVariable } from './opcodes';
-import { CONTINUATION, isIdKind, Layout, OperandDecoder } from './operands';
+import { CONTINUATION, Layout, OperandDecoder } from './operands';
 import { decodeString } from './strings';
 
 /** Extensions that are written against a later version than 1.0. The grammar does not say so. */

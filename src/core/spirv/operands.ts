@@ -2,6 +2,7 @@ import { MAX_INSTRUCTION_WORDS } from '../limits';
 import { Kind, Op } from './generated/enums';
 import {
   INSTRUCTIONS,
+  isIdKind,
   OPERAND_KINDS,
   Quantifier,
   type GrammarEntry,
@@ -35,8 +36,18 @@ export const LAYOUT_FAULTS: Readonly<Partial<Record<Layout, string>>> = {
   [Layout.UnterminatedString]: 'has a string without a terminator',
 };
 
-export function isIdKind(kind: Kind): boolean {
-  return kind >= Kind.IdResultType && kind <= Kind.IdRef;
+/**
+ * Most instructions are some ids and then some plain numbers, and need no decoding. For such a one with `count` operand
+ * words, how many are ids. Otherwise -1, also if the count is wrong.
+ */
+export function leadingIdCount({ operands, requiredIds }: GrammarEntry, count: number): number {
+  if (requiredIds === operands.length) return count === requiredIds ? count : -1;
+  const { kind, quantifier } = operands[requiredIds];
+  if (count < requiredIds || quantifier === Quantifier.One || operands.length > requiredIds + 1) return -1;
+  if (count === requiredIds) return count;
+  if (quantifier !== Quantifier.Many) return -1;
+  if (kind === Kind.LiteralInteger) return requiredIds;
+  return kind === Kind.IdRef || (kind === Kind.PairIdRefIdRef && (count - requiredIds) % 2 === 0) ? count : -1;
 }
 
 export const ANY_IDS: readonly OperandSpec[] = [{ kind: Kind.IdRef, quantifier: Quantifier.Many }];

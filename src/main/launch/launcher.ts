@@ -14,12 +14,12 @@ function run(script: Script): typeof Program {
 
 /** Loads the program with the bytecode that the build saved. A V8 of another version ignores that, and compiles. */
 export function loadProgram(): typeof Program {
-  return run(new Script(readFileSync(bundle, 'utf8'), { filename, cachedData: readFileSync(cache) }));
+  return run(new Script(readFileSync(bundle, 'latin1'), { filename, cachedData: readFileSync(cache) }));
 }
 
 /** For the build: saves the bytecode of all that these commands run. */
 export async function saveCodeCache(commands: readonly (readonly string[])[]): Promise<void> {
-  const script = new Script(readFileSync(bundle, 'utf8'), { filename });
+  const script = new Script(readFileSync(bundle, 'latin1'), { filename });
   const program = run(script);
   for (const args of commands) await program.runCommandLine(args);
   writeFileSync(cache, script.createCachedData());

@@ -37,6 +37,6 @@ export function describeValue(editor: Editor, variable: Id, value: Id, before: I
 export function retireStore(editor: Editor, store: Inst): void {
   const { ir } = editor;
   const value = ir.arg(store, 1);
-  if (ir.def(value)) describeValue(editor, ir.arg(store, 0), value, store);
+  if (ir.hasDebugUses(ir.arg(store, 0)) && ir.def(value)) describeValue(editor, ir.arg(store, 0), value, store);
   editor.remove(store);
 }

@@ -70,7 +70,7 @@ export const combineAccessChains: Pass = {
 function readChain(ir: Module, inst: Inst, form: Form): Chain {
   const base = ir.arg(inst, form.isUntyped ? 1 : 0);
   const baseType = form.isUntyped ? ir.arg(inst, 0) : pointeeOf(ir, ir.typeOf(base));
-  return { ...form, inst, base, baseType, indices: ir.args(inst, form.isUntyped ? 2 : 1) };
+  return { inst, base, baseType, indices: ir.args(inst, form.isUntyped ? 2 : 1), ...form };
 }
 
 function shorten(editor: Editor, inst: Inst, form: Form): void {

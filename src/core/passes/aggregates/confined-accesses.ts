@@ -18,10 +18,10 @@ export interface ConfinedAccesses extends VariableAccesses {
 }
 
 export function confinedAccessesOf(ir: Module, variable: Id): ConfinedAccesses {
-  const plain = accessesOf(ir, variable);
-  const found: ConfinedAccesses = { ...plain, otherReads: [], otherWrites: [], obstacle: NO_INST };
-  if (!plain.obstacle) return found;
-  for (const pointer of [variable, ...plain.chains.map((chain) => ir.id(chain))]) {
+  const found: ConfinedAccesses = Object.assign(accessesOf(ir, variable), { otherReads: [], otherWrites: [] });
+  if (!found.obstacle) return found;
+  found.obstacle = NO_INST;
+  for (const pointer of [variable, ...found.chains.map((chain) => ir.id(chain))]) {
     for (const use of ir.uses(pointer)) {
       const user = ir.user(use);
       const index = ir.argIndex(use);

@@ -26,7 +26,18 @@ const BREAK_TO_ELSE: Rule = {
 /** Takes apart the selections and switches that have one target, and the loops that run once. */
 export function dissolveOneWayConstructs(editor: Editor, func: Func): void {
   const cfg = cfgOf(editor.ir, func);
-  new Dissolver(editor, cfg, constructsOf(editor.ir, cfg)).run();
+  const { ir } = editor;
+  if (cfg.merge.some((merge, header) => merge !== NO_NODE && mayBeOneWay(ir, cfg, header))) {
+    new Dissolver(editor, cfg, constructsOf(ir, cfg)).run();
+  }
+}
+
+/** What can be told without knowing how constructs nest. A loop repeats unless its back edge is never taken. */
+function mayBeOneWay(ir: Module, cfg: Cfg, header: Node): boolean {
+  if (cfg.continueTarget[header] === NO_NODE) return cfg.successors[header].length === 1;
+  const merge = cfg.blocks[cfg.merge[header]];
+  const leaves = (node: Node): boolean => knownTargetOf(ir, ir.terminator(cfg.blocks[node])) === merge;
+  return !cfg.isReachable(cfg.continueTarget[header]) || cfg.predecessors[header].some(leaves);
 }
 
 class Dissolver {

@@ -22,7 +22,7 @@ const EMPTY_NAMED: Rule = {
 export function removeUnreachableBlocks(editor: Editor, func: Func): void {
   const { ir } = editor;
   const cfg = cfgOf(ir, func);
-  if (cfg.structuredOrder.length === cfg.size) return;
+  if (!cfg.hasUnreachableBlocks || cfg.structuredOrder.length === cfg.size) return;
   const isKept = new Uint8Array(cfg.size);
   for (const node of cfg.structuredOrder) isKept[node] = 1;
   const isTaken = isKept.slice();
@@ -61,7 +61,7 @@ function undefineUses(editor: Editor, definitions: readonly Inst[], stays: (bloc
 export function removeUnreachableCode(editor: Editor, func: Func): void {
   const { ir } = editor;
   const cfg = cfgOf(ir, func);
-  if (cfg.dominators.preorder.length === cfg.size) return;
+  if (!cfg.hasUnreachableBlocks) return;
   const stubs = stubsOf(ir, cfg);
   const stays = (block: Block): boolean => stubs.has(cfg.node(block)) || cfg.isReachable(cfg.node(block));
   for (const [node, { header, target }] of stubs) {
@@ -93,8 +93,11 @@ interface Stub {
 }
 
 function stubsOf(ir: Module, cfg: Cfg): Map<Node, Stub> {
-  const constructs = constructsOf(ir, cfg);
   const stubs = new Map<Node, Stub>();
+  const isCutOff = (named: Node, header: Node): boolean =>
+    named !== NO_NODE && !cfg.isReachable(named) && cfg.isReachable(header);
+  if (!cfg.merge.some(isCutOff) && !cfg.continueTarget.some(isCutOff)) return stubs;
+  const constructs = constructsOf(ir, cfg);
   for (const { header, merge, continueTarget, parent } of constructs.all) {
     if (!cfg.isReachable(header)) continue;
     if (continueTarget !== NO_NODE && !cfg.isReachable(continueTarget)) {

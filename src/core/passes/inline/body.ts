@@ -90,7 +90,7 @@ export function prepareBody(editor: Editor, func: Func): Body {
     earlyReturn: returns.find((inst) => inst !== exit || constructs.enclosing(cfg.node(ir.blockOf(inst)))) ?? NO_INST,
     deadEnd: terminators.find(isDeadEnd) ?? NO_INST,
     copiedParameter: parameters.filter(isCopied).map((id) => ir.def(id))[0] ?? NO_INST,
-    hasUnreachableBlocks: cfg.dominators.preorder.length < cfg.size,
+    hasUnreachableBlocks: cfg.hasUnreachableBlocks,
   };
 }
 

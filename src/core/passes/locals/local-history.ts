@@ -12,7 +12,8 @@ const ESCAPES: Rule = {
 };
 
 /** A local variable that only loads and stores touch. */
-export interface LocalHistory extends VariableAccesses {
+export interface LocalHistory {
+  readonly accesses: VariableAccesses;
   /** Its loads and stores, whole and partial, in file order. */
   readonly events: Inst[];
 }
@@ -29,7 +30,7 @@ export function localHistoriesOf(
     const accesses = accessesOf(ir, variable);
     if (accesses.obstacle) editor.remark(ESCAPES, ir.def(variable), accesses.obstacle);
     if (accesses.obstacle || !isWanted(accesses)) continue;
-    const history = { ...accesses, events: [] };
+    const history = { accesses, events: [] };
     byPointer.set(variable, history);
     for (const chain of accesses.chains) byPointer.set(ir.id(chain), history);
   }
@@ -52,7 +53,7 @@ export function forwardableValue(ir: Module, store: Inst): Id {
 /** Removes a variable with its stores if nothing reads it any more. A debugger can still follow its value. */
 export function retireIfUnread(
   editor: Editor,
-  { variable, loads, stores, chains, partialLoads, partialStores }: LocalHistory,
+  { variable, loads, stores, chains, partialLoads, partialStores }: VariableAccesses,
 ): void {
   const { ir } = editor;
   if (partialLoads.length + partialStores.length > 0 || loads.some((load) => ir.isAttached(load))) return;

@@ -26,14 +26,14 @@ export const eliminateLocalSingleBlock: Pass = {
     for (const func of ir.definedFunctions()) {
       for (const history of localHistoriesOf(editor, func, ({ loads, stores }) => loads.length + stores.length > 1)) {
         forwardWithinBlocks(editor, history);
-        editor.step(UNREAD, ir.def(history.variable));
-        retireIfUnread(editor, history);
+        editor.step(UNREAD, ir.def(history.accesses.variable));
+        retireIfUnread(editor, history.accesses);
       }
     }
   },
 };
 
-function forwardWithinBlocks(editor: Editor, { variable, events }: LocalHistory): void {
+function forwardWithinBlocks(editor: Editor, { accesses: { variable }, events }: LocalHistory): void {
   const { ir } = editor;
   let block = NO_ID;
   /** The load or store that shows what the variable holds. */

@@ -29,9 +29,9 @@ function isWrittenOnce(ir: Module, { variable, stores, partialStores }: Variable
   return partialStores.length === 0 && stores.length + (initializerOf(ir, variable) ? 1 : 0) === 1;
 }
 
-function forwardOnlyValue(editor: Editor, cfg: Cfg, history: LocalHistory): void {
+function forwardOnlyValue(editor: Editor, cfg: Cfg, { accesses, events }: LocalHistory): void {
   const { ir } = editor;
-  const { variable, stores, events } = history;
+  const { variable, stores } = accesses;
   const write = stores.at(0) ?? ir.def(variable);
   const value = stores.length > 0 ? forwardableValue(ir, write) : initializerOf(ir, variable);
   if (!value) return;
@@ -42,5 +42,5 @@ function forwardOnlyValue(editor: Editor, cfg: Cfg, history: LocalHistory): void
     const isWholeLoad = ir.op(inst) === Op.Load && ir.arg(inst, 0) === variable;
     if (isWholeLoad && cfg.dominators.dominates(home, cfg.node(ir.blockOf(inst)))) forwardValue(editor, inst, value);
   }
-  retireIfUnread(editor, history);
+  retireIfUnread(editor, accesses);
 }

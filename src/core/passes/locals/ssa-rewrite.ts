@@ -53,17 +53,17 @@ function promoteVariables(editor: Editor, func: Func): boolean {
   const builder = new SsaBuilder(editor, cfgOf(ir, func));
   let hasFreedPointer = false;
   for (const history of histories) {
-    const holdsPointer = isPointerType(ir, pointeeOf(ir, ir.typeOf(history.variable)));
+    const holdsPointer = isPointerType(ir, pointeeOf(ir, ir.typeOf(history.accesses.variable)));
     if (promote(builder, history) && holdsPointer) hasFreedPointer = true;
   }
   removeTrivialPhis(editor, builder.phis, builder.cfg);
   return hasFreedPointer;
 }
 
-function promote(builder: SsaBuilder, history: LocalHistory): boolean {
+function promote(builder: SsaBuilder, { accesses, events }: LocalHistory): boolean {
   const { editor, cfg } = builder;
   const { ir } = editor;
-  const { variable, stores, events } = history;
+  const { variable, stores } = accesses;
   const type = pointeeOf(ir, ir.typeOf(variable));
   const stuck = stores.find((store) => !forwardableValue(ir, store));
   if (stuck) editor.remark(SAMPLED_IMAGE, ir.def(variable), stuck);
@@ -101,6 +101,6 @@ function promote(builder: SsaBuilder, history: LocalHistory): boolean {
     // Only unreachable code can store a value before it loads it.
     forwardValue(editor, load, value === ir.id(load) ? undefinedValue(editor, type) : value);
   }
-  retireIfUnread(editor, history);
+  retireIfUnread(editor, accesses);
   return true;
 }

@@ -45,7 +45,9 @@ class Simplifier {
   private simplifyFunction(func: Func): void {
     const { ir, pending } = this;
     const matcher = new Matcher(ir, this.folder);
-    for (let inst = ir.functionEnd(func); inst !== ir.def(func); inst = ir.previous(inst)) this.enqueue(inst);
+    for (let inst = ir.functionEnd(func), start = ir.def(func); inst !== start; inst = ir.previous(inst)) {
+      this.enqueue(inst);
+    }
     while (pending.length > 0) {
       const inst = pending.pop()!;
       this.isPending[inst] = 0;
@@ -57,8 +59,9 @@ class Simplifier {
     const rules = rulesFor(m, inst);
     if (!rules) return;
     if (this.declined.size > 0) this.declined.delete(inst);
-    for (const rule of rules) {
-      if (m.lookedThrough.length > 0) m.lookedThrough.length = 0;
+    for (let i = 0; i < rules.length; i++) {
+      const rule = rules[i];
+      while (m.lookedThrough.length > 0) m.lookedThrough.pop();
       const outcome = rule.match(m, inst);
       if (!outcome) continue;
       const isObstacle = typeof outcome === 'object' && 'because' in outcome;

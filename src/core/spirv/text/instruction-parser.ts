@@ -1,8 +1,8 @@
 import { MAX_INSTRUCTION_WORDS } from '../../limits';
 import { Definitions, type NumberType } from '../definitions';
 import { Kind, Op } from '../generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS, Quantifier, type GrammarEntry, type OperandSpec } from '../grammar';
-import { ANY_IDS, isIdKind } from '../operands';
+import { INSTRUCTIONS, isIdKind, OPERAND_KINDS, Quantifier, type GrammarEntry, type OperandSpec } from '../grammar';
+import { ANY_IDS } from '../operands';
 import { encodeString } from '../strings';
 import type { IdTable } from './id-table';
 import { quoted, type Lexer } from './lexer';

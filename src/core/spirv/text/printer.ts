@@ -1,8 +1,8 @@
 import { HEADER_WORDS } from '../binary';
 import { Definitions, operandStart, resultId } from '../definitions';
 import { Kind } from '../generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS } from '../grammar';
-import { CONTINUATION, isIdKind, Layout, LAYOUT_FAULTS, OperandDecoder } from '../operands';
+import { INSTRUCTIONS, isIdKind, OPERAND_KINDS } from '../grammar';
+import { CONTINUATION, Layout, LAYOUT_FAULTS, OperandDecoder } from '../operands';
 import { decodeString } from '../strings';
 import { FriendlyNames } from './friendly-names';
 import { FLOAT32, formatNumber } from './numbers';

@@ -22,18 +22,20 @@ export interface Reuse {
 export class Stage {
   readonly ir: Module;
   readonly snapshot: IndexedSnapshot;
-  /** The names that it has from the session's input. */
-  readonly inheritedNames: ReadonlyMap<number, string> | undefined;
-  private readonly printer: Printer;
+  private knownPrinter: Printer | undefined;
   /** For an id that `ir` made up, the one in the module. */
   private readonly repeatedIds = new Map<number, Id>();
 
   /** `input` is the session's first stage, unless this is it. */
-  constructor(snapshot: Snapshot, input?: Stage, { recycled, printer }: Reuse = {}) {
+  constructor(snapshot: Snapshot, private readonly input?: Stage, { recycled, printer }: Reuse = {}) {
     this.snapshot = new IndexedSnapshot(snapshot);
     this.ir = this.parseWithDistinctIds(recycled);
-    this.inheritedNames = input && !printer ? this.namesFrom(input) : undefined;
-    this.printer = printer ?? new Printer(snapshot.words, { names: this.inheritedNames });
+    this.knownPrinter = printer;
+  }
+
+  /** The names that it has from the session's input. */
+  get inheritedNames(): ReadonlyMap<number, string> | undefined {
+    return this.input && this.namesFrom(this.input);
   }
 
   get size(): number {
@@ -77,6 +79,10 @@ export class Stage {
 
   hasSameWords(inst: Inst, other: Stage, otherInst: Inst): boolean {
     return this.snapshot.hasSameWords(inst, other.snapshot, otherInst);
+  }
+
+  private get printer(): Printer {
+    return (this.knownPrinter ??= new Printer(this.snapshot.words, { names: this.inheritedNames }));
   }
 
   /** An invalid module can define an id twice, and the blocks of a function with a repeated label form no list. */

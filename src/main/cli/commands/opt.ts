@@ -5,6 +5,7 @@ import { namingFile } from '../../file-errors';
 import { inputName, isStdin, withInput, writeOutput } from '../io';
 import { readOptimizerArguments } from '../optimizer-arguments';
 import { printReport, warnAbout } from '../terminal';
+import { hastenWarmUp } from '../warm-up';
 
 export interface OptOptions {
   readonly output?: string;
@@ -21,7 +22,10 @@ export async function opt(args: readonly string[], { output, outDir }: OptOption
     return optimizeFolder(input, outDir, flags);
   }
   if (!output) throw new UsageError(`${inputName(input)} is not a folder: use -o in place of --out-dir`);
-  const { binary, warnings } = await withInput(input, (bytes) => optimizeBytes(bytes, flags, printReport));
+  const { binary, warnings } = await withInput(input, async (bytes) => {
+ await hastenWarmUp(bytes);
+ return optimizeBytes(bytes, flags, printReport);
+ });
   warnAbout(inputName(input), warnings);
   writeOutput(output, binary);
 }

@@ -5,6 +5,7 @@ import { choiceOf, EXTERNAL_SYNTAX, interruptibly } from '../external-optimizer'
 import { inputName, isStdin, withInput } from '../io';
 import { readOptimizerArguments } from '../optimizer-arguments';
 import { counted, ExitCode, printJson, printReport, say, warnAbout } from '../terminal';
+import { hastenWarmUp } from '../warm-up';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface RecordOptions extends HistoryOptions {
@@ -18,7 +19,8 @@ export async function record(args: readonly string[], options: RecordOptions): P
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   const fileName = basename(inputName(input));
   const filePath = isStdin(input) ? undefined : resolve(input);
-  const recording = await withInput(input, (bytes) => {
+  const recording = await withInput(input, async (bytes) => {
+    if (!choice) await hastenWarmUp(bytes);
     const run = (signal?: AbortSignal): Recording | Promise<Recording> =>
       optimizerFor(choice).record({ fileName, filePath, bytes, flags }, { signal, onReport: printReport });
     return choice ? interruptibly(run) : run();

@@ -1,0 +1,26 @@
+import { readdirSync } from 'node:fs';
+
+/** A smaller module is done before V8 optimizes much. */
+const LEAST_BYTES = 32 * 1024;
+/** A ninth of V8's default. The code is as fast, since most calls are to tiny accessors, and is ready much sooner. */
+const INLINING_BUDGET = 100;
+const HELPER_NICENESS = 10;
+
+/**
+ * For a command that works on one module and ends. Such a run is short, so its time depends on how soon V8 has
+ * optimized it, and on whether V8's four compiler threads leave a core to the work itself.
+ */
+export async function hastenWarmUp({ length }: Uint8Array): Promise<void> {
+  if (length < LEAST_BYTES) return;
+  const [os, v8] = await Promise.all([import('node:os'), import('node:v8')]);
+  v8.setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${INLINING_BUDGET}`);
+  // Only on Linux can a thread be named from outside.
+  if (process.platform !== 'linux') return;
+  try {
+    for (const thread of readdirSync('/proc/self/task').map(Number)) {
+      if (thread !== process.pid) os.setPriority(thread, Math.min(19, os.getPriority(thread) + HELPER_NICENESS));
+    }
+  } catch {
+    // A sandbox may refuse, which only costs time.
+  }
+}
