@@ -234,7 +234,10 @@ export class Editor {
     if (args.length + 3 > MAX_INSTRUCTION_WORDS) {
       throw new InputError(`an ${opName(op)} would be over the limit of ${MAX_INSTRUCTION_WORDS} words`);
     }
-    this.store.fill(inst, op, type, args, 0, args.length);
+    const first = this.store.reserveArgs(inst, args.length);
+    const { word } = this.store;
+    for (let i = 0; i < args.length; i++) word[first + i] = args[i];
+    this.store.define(inst, op, type);
   }
 
   private openStep(): void {

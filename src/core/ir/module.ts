@@ -7,6 +7,8 @@ import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst, type Use } f
 import { Section } from './sections';
 import { Flag, Role, type Store } from './store';
 
+const LARGEST_SMALL_INTEGER = 2 ** 30 - 1;
+
 export interface Header {
   readonly version: number;
   readonly generator: number;
@@ -73,8 +75,15 @@ export class Module {
 
   /** The operand words from `from` on. Where some are literals, `isIdArg` tells which. */
   args(inst: Inst, from = 0): Id[] {
+    const { word, firstSlot } = this.store;
+    const start = firstSlot[inst] + from;
+    const end = firstSlot[inst] + this.argCount(inst);
     const words: Id[] = [];
-    for (let i = from, count = this.argCount(inst); i < count; i++) words.push(this.arg(inst, i));
+    for (let slot = start; slot < end; slot++) {
+      // One such word here would make V8 hold every later list as floats, and box each id that is read from it.
+      if (word[slot] > LARGEST_SMALL_INTEGER) return Array.from(word.subarray(start, end)) as Id[];
+      words.push(word[slot] as Id);
+    }
     return words;
   }
 

@@ -70,7 +70,8 @@ function readInstruction(store: Store, words: Uint32Array, start: number, bound:
   if (entry?.hasResult) checkId(result, bound, op, start);
 
   const inst = store.allocate(result);
-  const layout = store.fill(inst, op, type, words, at, end);
+  for (let slot = store.reserveArgs(inst, end - at); at < end; at++) store.word[slot++] = words[at];
+  const layout = store.define(inst, op, type);
   if (layout > Layout.Unknown) throw binaryError(start, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
   for (let slot = store.firstSlot[inst] - 1; slot < store.slotCount; slot++) {
     if (store.role[slot] !== (Role.Literal as number)) checkId(store.word[slot], bound, op, start);

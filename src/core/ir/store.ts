@@ -154,18 +154,21 @@ export class Store implements OperandContext {
     if (inst !== old) for (let slot = first - 1; slot < first + count; slot++) this.user[slot] = inst;
   }
 
-  /** Gives a detached instruction its opcode, its type and the operands `words[start..end)`. */
-  fill(inst: number, op: Op, type: number, words: ArrayLike<number>, start: number, end: number): Layout {
-    const count = end - start;
+  /** Makes room for the operands of a detached instruction. The caller writes them from the returned slot on. */
+  reserveArgs(inst: number, count: number): number {
     if (this.firstSlot[inst] === 1 || count > this.argCount[inst])
       this.firstSlot[inst] = this.allocateSlots(inst, count);
-    const first = this.firstSlot[inst];
-    const { word, role } = this;
-    this.op[inst] = op;
     this.argCount[inst] = count;
-    word[first - 1] = type;
-    for (let i = 0; i < count; i++) word[first + i] = words[start + i];
+    return this.firstSlot[inst];
+  }
 
+  /** Gives an instruction whose operands are written its opcode and its type, and finds which operands are ids. */
+  define(inst: number, op: Op, type: number): Layout {
+    const { role } = this;
+    const first = this.firstSlot[inst];
+    const count = this.argCount[inst];
+    this.op[inst] = op;
+    this.word[first - 1] = type;
     const entry = INSTRUCTIONS.get(op);
     this.flags[inst] = (entry?.hasType ? Flag.HasType : 0) | (entry?.hasResult ? Flag.HasResult : 0);
     const idCount = entry && op !== Op.GroupDecorate ? leadingIdCount(entry, count) : -1;

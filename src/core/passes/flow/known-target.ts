@@ -26,7 +26,8 @@ export function knownTargetOf(ir: Module, terminator: Inst): Block {
   if (op !== Op.BranchConditional && op !== Op.Switch) return NO_ID;
   const value = constantChoice(ir, ir.arg(terminator, 0));
   if (value !== undefined) return targetFor(ir, terminator, value);
-  if (op === Op.BranchConditional) return ir.arg(terminator, 1) === ir.arg(terminator, 2) ? ir.arg(terminator, 1) : NO_ID;
+  if (op === Op.BranchConditional)
+    return ir.arg(terminator, 1) === ir.arg(terminator, 2) ? ir.arg(terminator, 1) : NO_ID;
   const [, first, ...others] = ir.idArgs(terminator);
   return others.every((target) => target === first) ? first : NO_ID;
 }

@@ -6,10 +6,10 @@ import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';
+import { rulesFor } from './candidates';
 import { Matcher } from './matcher';
 import { obstacleTo } from './obstacles';
 import { Rewriter } from './rewriter';
-import { rulesFor } from './rules';
 import type { Obstacle, Simplification } from './simplification';
 
 /** Rules ask whether a value has a single user, which may name it once for each component of a vector. */

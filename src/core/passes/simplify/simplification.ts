@@ -48,6 +48,8 @@ export interface Simplification extends Rule {
   readonly needs?: number;
   /** It fits only where an operand is a constant, which spares most instructions the attempt. */
   readonly takesConstant?: boolean;
+  /** Likewise, it fits only where an operand is the result of one of these. */
+  readonly takesResultOf?: readonly Op[];
   readonly match: (m: Matcher, inst: Inst) => Outcome;
 }
 

@@ -27,7 +27,11 @@ export class Stage {
   private readonly repeatedIds = new Map<number, Id>();
 
   /** `input` is the session's first stage, unless this is it. */
-  constructor(snapshot: Snapshot, private readonly input?: Stage, { recycled, printer }: Reuse = {}) {
+  constructor(
+    snapshot: Snapshot,
+    private readonly input?: Stage,
+    { recycled, printer }: Reuse = {},
+  ) {
     this.snapshot = new IndexedSnapshot(snapshot);
     this.ir = this.parseWithDistinctIds(recycled);
     this.knownPrinter = printer;

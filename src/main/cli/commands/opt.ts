@@ -23,9 +23,9 @@ export async function opt(args: readonly string[], { output, outDir }: OptOption
   }
   if (!output) throw new UsageError(`${inputName(input)} is not a folder: use -o in place of --out-dir`);
   const { binary, warnings } = await withInput(input, async (bytes) => {
- await hastenWarmUp(bytes);
- return optimizeBytes(bytes, flags, printReport);
- });
+    await hastenWarmUp(bytes);
+    return optimizeBytes(bytes, flags, printReport);
+  });
   warnAbout(inputName(input), warnings);
   writeOutput(output, binary);
 }

@@ -77,6 +77,7 @@ export const CONVERSION_RULES: readonly Simplification[] = [
   {
     name: 'sign-cast-of-operand',
     reason: '{0} takes integers of either sign, so its operand needs no cast.',
+    takesResultOf: [Op.Bitcast],
     codes: [...SIGN_BLIND_ARITHMETIC, ...INTEGER_COMPARISONS, Op.ConvertSToF, Op.ConvertUToF, Op.SConvert, Op.UConvert],
     match(m, inst) {
       const operands = m.ir.args(inst);

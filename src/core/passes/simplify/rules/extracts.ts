@@ -39,6 +39,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'extract-of-insert',
     reason: '{0} reads what an insert wrote, or a part that the inserts before it left alone.',
+    takesResultOf: [Op.CompositeInsert],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const { ir } = m;
@@ -55,6 +56,12 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'extract-of-construct',
     reason: '{0} reads a part of a composite that was built from known values.',
+    takesResultOf: [
+      Op.CompositeConstruct,
+      Op.CompositeConstructReplicateEXT,
+      Op.ConstantComposite,
+      Op.SpecConstantComposite,
+    ],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const { ir } = m;
@@ -72,6 +79,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'extract-of-shuffle',
     reason: '{0} reads a component that a shuffle only moved.',
+    takesResultOf: [Op.VectorShuffle],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const { ir } = m;
@@ -84,6 +92,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'extract-of-undef',
     reason: '{0} reads a part of an undefined value.',
+    takesResultOf: [Op.Undef],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const type = m.ir.type(inst);
@@ -93,6 +102,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'extract-of-extract',
     reason: '{0} reads a part of a part, which one longer path reaches.',
+    takesResultOf: [Op.CompositeExtract],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const { ir } = m;
@@ -105,6 +115,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'extract-of-logical-copy',
     reason: '{0} reads a part that a conversion of the whole composite left as it was.',
+    takesResultOf: [Op.CopyLogical],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const { ir } = m;
@@ -119,6 +130,7 @@ export const EXTRACT_RULES: readonly Simplification[] = [
   {
     name: 'construct-of-extracts',
     reason: '{0} puts the parts of a composite back together as they were.',
+    takesResultOf: [Op.CompositeExtract],
     codes: [Op.CompositeConstruct],
     match(m, inst) {
       const { ir } = m;

@@ -45,6 +45,7 @@ export const FOLDING_RULES: readonly Simplification[] = [
   {
     name: 'fold-constants',
     reason: 'All operands of {0} are constants.',
+    takesConstant: true,
     codes: EVALUATED,
     match(m, inst) {
       const constant = m.folder.evaluate(inst);
@@ -58,6 +59,7 @@ export const FOLDING_RULES: readonly Simplification[] = [
   {
     name: 'fold-through-select',
     reason: 'The only variable operand of {0} is one of two constants, so its result is one of two constants too.',
+    takesResultOf: [Op.Select],
     codes: ARITHMETIC,
     match(m, inst) {
       const variable = onlyVariable(m, inst);
@@ -74,6 +76,7 @@ export const FOLDING_RULES: readonly Simplification[] = [
     name: 'fold-through-phi',
     reason:
       'The only variable operand of {0} is a phi of constants that nothing else uses, so a phi of the results does.',
+    takesResultOf: [Op.Phi],
     codes: ARITHMETIC,
     match(m, inst) {
       const variable = onlyVariable(m, inst);

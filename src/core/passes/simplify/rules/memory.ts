@@ -76,6 +76,7 @@ export const MEMORY_RULES: readonly Simplification[] = [
   {
     name: 'narrow-load',
     reason: '{0} is all that is used of a load, so a longer access chain can load just that part.',
+    takesResultOf: [Op.Load],
     codes: [Op.CompositeExtract],
     match: narrowLoad,
   },

@@ -126,6 +126,7 @@ export const REASSOCIATION_RULES: readonly Simplification[] = [
     name: `${arithmetic.name}-combine-offsets`,
     reason: '{0} and its operand each add a constant or change the sign, which one operation can do.',
     ...onFloats(arithmetic, REASSOCIATES),
+    takesResultOf: [arithmetic.add, arithmetic.subtract, arithmetic.negate],
     codes: [arithmetic.add, arithmetic.subtract, arithmetic.negate],
     match: (m, inst) => combineOffsets(m, inst, arithmetic),
   })),

@@ -58,6 +58,7 @@ function sumRules(arithmetic: Arithmetic): Simplification[] {
       name: `${name}-terms-cancel`,
       reason: '{0} adds and subtracts the same value.',
       ...onFloats(arithmetic, CANCELS),
+      takesResultOf: [add, subtract],
       codes: [add, subtract],
       match(m, inst) {
         // Adding and subtracting a float constant is a way to round, so reassociation judges those by their size.
@@ -69,6 +70,7 @@ function sumRules(arithmetic: Arithmetic): Simplification[] {
       name: `${name}-negated-term`,
       reason: '{0} can take the sign of its negated operand into its own operation.',
       ...onFloats(arithmetic, EXACT),
+      takesResultOf: [negate],
       codes: [add, subtract],
       match(m, inst) {
         const [a, b] = [m.operand(inst, 0), m.operand(inst, 1)];
@@ -93,6 +95,7 @@ function sumRules(arithmetic: Arithmetic): Simplification[] {
       name: `${name}-negated-factor`,
       reason: 'The sign of a negated operand of {0} cancels against the other, or goes into a constant.',
       ...onFloats(arithmetic, EXACT),
+      takesResultOf: [negate],
       codes: products,
       match(m, inst) {
         const operands = [m.operand(inst, 0), m.operand(inst, 1)];
@@ -123,6 +126,7 @@ function sumRules(arithmetic: Arithmetic): Simplification[] {
       name: `${name}-common-factor`,
       reason: 'Both terms of {0} have the same factor, so one multiplication does.',
       ...onFloats(arithmetic, REASSOCIATES),
+      takesResultOf: [multiply, Op.VectorTimesScalar],
       codes: [add, subtract],
       match: (m, inst) => factor(m, inst, multiply) ?? (isFloat ? factor(m, inst, Op.VectorTimesScalar) : undefined),
     },

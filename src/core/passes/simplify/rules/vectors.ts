@@ -70,6 +70,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
   {
     name: 'vectorize-conversions',
     reason: '{0} gathers scalars that were all converted in the same way, which one conversion of a vector does.',
+    takesResultOf: CONVERSIONS,
     codes: [Op.CompositeConstruct],
     match: vectorizeConversions,
   },
@@ -101,6 +102,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
   {
     name: 'bypass-moves',
     reason: '{0} can take its components from where they first come from.',
+    takesResultOf: [...VECTOR_MOVES, Op.CompositeExtract],
     codes: VECTOR_MOVES,
     match(m, inst) {
       const trace = traceLanes(m, inst, () => true);
@@ -128,6 +130,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
   {
     name: 'times-splat',
     reason: '{0} multiplies by a vector of one repeated scalar, so it can multiply by the scalar.',
+    takesResultOf: [Op.CompositeConstruct, Op.CompositeConstructReplicateEXT],
     codes: [Op.FMul],
     match: (m, inst) =>
       m.eitherWay(inst, (a, b) => {
@@ -139,6 +142,7 @@ export const VECTOR_RULES: readonly Simplification[] = [
     name: 'component-of-mix',
     reason: '{0} reads a component of a blend whose weight there is zero or one.',
     ...ASSUMES_FINITE,
+    takesResultOf: [Op.ExtInst],
     codes: [Op.CompositeExtract],
     match(m, inst) {
       const { ir } = m;
