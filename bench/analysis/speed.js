@@ -1,15 +1,20 @@
 // `analyze --json` beside `opt -O` on the whole corpus.
 import { join } from 'node:path';
-import { corpusPath, printTable, scratch, spirscope } from '../harness.js';
+import { corpusPath, median, printTable, scratch, spirscope } from '../harness.js';
 import { usageOf } from './shared.js';
 
-const analyze = usageOf([...spirscope, 'analyze', corpusPath(), '-o', join(scratch, 'report.json')]);
+const RUNS = 3;
 const flags = ['-O', '--before-hlsl-legalization'];
-const opt = usageOf([...spirscope, 'opt', ...flags, corpusPath(), '--out-dir', join(scratch, 'optimized')]);
+const commands = [
+  [...spirscope, 'analyze', corpusPath(), '-o', join(scratch, 'report.json')],
+  [...spirscope, 'opt', ...flags, corpusPath(), '--out-dir', join(scratch, 'optimized')],
+];
+const rounds = Array.from({ length: RUNS }, () => commands.map((command) => usageOf(command).seconds));
+const [analyze, opt] = commands.map((_, index) => median(rounds.map((round) => round[index])));
 printTable([
   {
-    'analyze, CPU': `${analyze.seconds.toFixed(1)} s`,
-    'opt -O, CPU': `${opt.seconds.toFixed(1)} s`,
-    Ratio: (analyze.seconds / opt.seconds).toFixed(2),
+    'analyze, CPU': `${analyze.toFixed(1)} s`,
+    'opt -O, CPU': `${opt.toFixed(1)} s`,
+    Ratio: (analyze / opt).toFixed(2),
   },
 ]);

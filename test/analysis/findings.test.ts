@@ -131,6 +131,26 @@ describe.skipIf(!hasGlslang)('findings', () => {
     );
   });
 
+  it('lets a flag guard a variable also where other functions set and test it', () => {
+    expectMarked(
+      'frag',
+      ['uninitialized-read'],
+      `${FRAGMENT}
+      bool isDead(uint flags) { return (flags & 1u) != 0u; }
+      void trace(inout uint flags, inout float t) { if (uv.x < 0) flags |= 1u; else t = uv.y; }
+      void shade(uint flags, float t) { if (!isDead(flags)) color += t; }
+      void main() {
+        float t, other; uint flags = 0u, otherFlags = 0u;
+        color = vec4(0);
+        trace(flags, t);
+        shade(flags, t);
+        trace(otherFlags, other);
+        shade(uint(u.m), other); //! uninitialized-read
+      }`,
+      { survivesOptimizing: false },
+    );
+  });
+
   it('finds outputs that some path leaves unwritten', () => {
     const binary = compile(
       'frag',

@@ -1,5 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
 import { Jobs } from '../jobs/jobs';
+import { optimizeSooner } from './warm-up';
 
 /** A log gets a line of progress this often. */
 const LOG_MILLISECONDS = 10_000;
@@ -10,6 +11,7 @@ type OnProgress = (progress: { readonly done: number; readonly total: number }) 
 export async function withFolderProgress<Result>(
   work: (jobs: Jobs, onProgress: OnProgress) => Promise<Result>,
 ): Promise<Result> {
+  await optimizeSooner();
   const jobs = new Jobs();
   const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value} of {total} modules`;
   const bar = new SingleBar(

@@ -6,14 +6,16 @@ const LEAST_BYTES = 32 * 1024;
 const INLINING_BUDGET = 100;
 const HELPER_NICENESS = 10;
 
-/**
- * For a command that works on one module and ends. Such a run is short, so its time depends on how soon V8 has
- * optimized it, and on whether V8's four compiler threads leave a core to the work itself.
- */
+/** A command is over in seconds, so its time depends on how soon V8 has optimized it. This holds for all threads. */
+export async function optimizeSooner(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${INLINING_BUDGET}`);
+}
+
+/** For a command that works on one module. It also keeps V8's four compiler threads from taking the work's core. */
 export async function hastenWarmUp({ length }: Uint8Array): Promise<void> {
   if (length < LEAST_BYTES) return;
-  const [os, v8] = await Promise.all([import('node:os'), import('node:v8')]);
-  v8.setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${INLINING_BUDGET}`);
+  const os = await import('node:os');
+  await optimizeSooner();
   // Only on Linux can a thread be named from outside.
   if (process.platform !== 'linux') return;
   try {

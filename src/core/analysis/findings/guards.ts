@@ -1,3 +1,4 @@
+import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 import { NO_NODE, type Node } from '../cfg';
 import type { Context, Occurrence } from '../flow/contexts';
@@ -16,15 +17,11 @@ const MAX_GUARDS = 64;
 export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, choices, origin }: Trail): boolean {
   if (choices.length === 0) return false;
   const merges = steps.filter(({ value }) => isMerging(value));
-  const deciders = choices.map((choice) => ({
-    choice,
-    marks: sliceOf(analysis, choice.context, decidersOf(analysis, choice)),
-  }));
+  const marksOf = (choice: Occurrence): string[] => sliceOf(analysis, choice.context, decidersOf(analysis, choice));
   // Compilers put OpUndef on paths that they know a flag or a tag to rule out.
-  const isByFlag = deciders.some(
-    ({ choice, marks }) => !isFirstTrip(choice, use) && marks.some((mark) => mark.includes('join')),
-  );
-  if (!origin.value.cell && isByFlag) return true;
+  const isByFlag = (choice: Occurrence): boolean =>
+    !isFirstTrip(choice, use) && marksOf(choice).some((mark) => mark.includes('join'));
+  if (!origin.value.cell && choices.some(isByFlag)) return true;
 
   /** For each mark, where the latest guard that has it stands in each context. */
   const latest = new Map<string, Map<Context, Node>>();
@@ -37,7 +34,7 @@ export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, 
   const seen = new Set<number>();
   const since = new Map<Context, Node>();
   for (const { context, value } of merges) since.set(context, Math.min(value.block, since.get(context) ?? Infinity));
-  for (const { context, value, vias } of [{ ...use, vias: [] }, ...steps]) {
+  for (const { context, value, vias } of [{ context: use.context, value: use.value, vias: [] }, ...steps]) {
     const isSelection =
       analysis.module.flow.ir.op(value.inst) === Op.Select && !choices.some((choice) => choice.value === value);
     if (isSelection) note(context, value.inputs()[0].from, value.block);
@@ -53,7 +50,7 @@ export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, 
     [...(latest.get(mark) ?? [])].some(([other, block]) => other !== context || block >= value.block);
   return (
     merges.some((merge) => isTestedAfter(merge, markOf(merge.context, merge.value))) ||
-    deciders.some(({ choice, marks }) => marks.some((mark) => isTestedAfter(choice, mark)))
+    choices.some((choice) => marksOf(choice).some((mark) => isTestedAfter(choice, mark)))
   );
 }
 
@@ -82,9 +79,11 @@ function decidersOf(analysis: EntryAnalysis, { context, value }: Occurrence): Va
   const loop = loopOf[value.block];
   const [first, end] =
     loop?.header === value.block ? [value.block, loop.end] : [dominators.parent[value.block], value.block];
-  return Array.from({ length: Math.min(end - first, MAX_GUARDS) }, (_, i) =>
-    branchOf(analysis, context, first + i),
-  ).flat();
+  const deciders: Value[] = [];
+  for (let block = first; block < Math.min(end, first + MAX_GUARDS); block++) {
+    deciders.push(...branchOf(analysis, context, block));
+  }
+  return deciders;
 }
 
 /** The branches from block `since` on that decide whether a block runs. */
@@ -106,38 +105,37 @@ function guardsOf(analysis: EntryAnalysis, context: Context, block: Node, since:
   return guards;
 }
 
-/** Names what some conditions are computed from. Two loads of one constant address get the same name. */
-function sliceOf(
-  { module: { flow: module } }: EntryAnalysis,
-  context: Context,
-  conditions: readonly Value[],
-): string[] {
+/** Names what some conditions are computed from, also in the callers and through calls of predicates. */
+function sliceOf({ module: { flow: module } }: EntryAnalysis, start: Context, conditions: readonly Value[]): string[] {
   const { ir } = module;
   const marks: string[] = [];
-  const slice = new Set(conditions.map(({ origin }) => origin));
-  for (const value of slice) {
-    if (value.constant || marks.length > MAX_SLICE) continue;
-    if (value.isOpaque && ir.op(value.inst) === Op.Load) {
-      const pointer = ir.def(ir.arg(value.inst, 0));
-      marks.push(
-        `load ${
-          ir.blockOf(pointer)
-            ? ir
-                .args(pointer)
-                .map((id) => (ir.blockOf(ir.def(id)) ? '*' : id))
-                .join()
-            : ir.id(pointer)
-        }`,
-      );
-    } else if (value.role === Role.Global) {
-      marks.push(`global ${value.inst}`);
-    } else {
-      marks.push(markOf(context, value));
-    }
+  const slice = new Map<number, Occurrence>();
+  const add = (context: Context, { origin }: Value): unknown =>
+    slice.set(context.firstValue + origin.index, { context, value: origin });
+  for (const condition of conditions) add(start, condition);
+  for (const { context, value } of slice.values()) {
+    if (marks.length > MAX_SLICE) break;
+    if (value.constant) continue;
+    marks.push(sourceMarkOf(ir, context, value));
     // A short-circuit condition hides its operands behind a phi of booleans.
-    const isFlag = value.role === Role.Phi && ir.opOf(value.type) === Op.TypeBool;
-    if ((value.role === Role.Instruction && !value.isOpaque) || isFlag)
-      for (const { from } of value.inputs()) slice.add(from.origin);
+    const isFlag = ir.opOf(value.type) === Op.TypeBool;
+    if ((value.role === Role.Instruction && !value.isOpaque) || (value.role === Role.Phi && isFlag)) {
+      for (const { from } of value.inputs()) add(context, from);
+    } else if (value.role === Role.Result && isFlag && !value.cell) {
+      for (const argument of context.flow.calls[value.call].args) add(context, argument);
+    } else if (value.role === Role.Incoming) {
+      for (const caller of context.callers) add(caller.context, caller.call.args[value.slot]);
+    }
   }
   return marks;
+}
+
+/** Two loads of one constant address get the same mark. */
+function sourceMarkOf(ir: Module, context: Context, value: Value): string {
+  if (value.role === Role.Global) return `global ${value.inst}`;
+  if (!value.isOpaque || ir.op(value.inst) !== Op.Load) return markOf(context, value);
+  const pointer = ir.def(ir.arg(value.inst, 0));
+  if (!ir.blockOf(pointer)) return `load ${ir.id(pointer)}`;
+  const path = ir.args(pointer).map((id) => (ir.blockOf(ir.def(id)) ? '*' : id));
+  return `load ${path.join()}`;
 }

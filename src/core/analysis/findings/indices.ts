@@ -31,6 +31,7 @@ export function indexFindings(analysis: EntryAnalysis, places: Places): Finding[
   const findings: Finding[] = [];
   const reportedArrays = new Set<Id>();
   analysis.forEachInstruction((op, { inst, block }, flow) => {
+    if (!isPlainAccessChain(op) && op !== Op.VectorExtractDynamic && op !== Op.VectorInsertDynamic) return;
     for (const { type, index, constant } of indexingsOf(module, op, inst)) {
       const root = (): Id => module.rootOf(ir.id(inst));
       const indexValue = module.values[ir.def(index)] ?? flow.incoming.find((value) => value.inst === ir.def(index));
@@ -72,10 +73,7 @@ function indexingsOf(module: ModuleFlow, op: Op, inst: Inst): Indexing[] {
       constant: bits === undefined ? undefined : BigInt.asIntN(bitWidthOf(ir, constant!.type), bits),
     };
   };
-  if (op === Op.VectorExtractDynamic || op === Op.VectorInsertDynamic) {
-    return [indexing(ir.typeOf(ir.arg(inst, 0)), ir.arg(inst, ir.argCount(inst) - 1))];
-  }
-  if (!isPlainAccessChain(op)) return [];
+  if (!isPlainAccessChain(op)) return [indexing(ir.typeOf(ir.arg(inst, 0)), ir.arg(inst, ir.argCount(inst) - 1))];
   let type = pointeeOf(ir, ir.typeOf(ir.arg(inst, 0)));
   return ir.args(inst, 1).map((index) => {
     const step = indexing(type, index);

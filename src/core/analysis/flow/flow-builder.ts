@@ -4,7 +4,7 @@ import type { Module } from '../../ir/module';
 import { entriesOf } from '../../ir/phis';
 import { isPointerType, pointeeOf } from '../../ir/types';
 import { Op, StorageClass } from '../../spirv/generated/enums';
-import { endsInvocation, isPlainAccessChain } from '../../spirv/opcodes';
+import { endsInvocation, isBranch, isMerge, isPlainAccessChain } from '../../spirv/opcodes';
 import type { Node } from '../cfg';
 import { Effect, effectOf } from '../effects';
 import { storageOf } from '../memory';
@@ -16,6 +16,8 @@ import { linkOperands } from './operand-links';
 import type { Address } from './pointers';
 import { linkAll, linkCopy, linkExtract, linkInsert, linkLanewise, Role, Value } from './values';
 import { Versions } from './versions';
+
+const NO_IDS: readonly Id[] = [];
 
 /** Builds the flow of one function, after those of its callees. */
 export class FlowBuilder {
@@ -75,27 +77,29 @@ export class FlowBuilder {
   }
 
   private noteAccesses(inst: Inst, block: Node): void {
-    const { ir, versions } = this;
-    const note = (pointer: Id, isWrite: boolean): void => {
-      const address = this.module.pointers.addressOf(pointer);
-      if (address) versions.note(address.cell, block, !isWrite ? 'read' : this.isWhole(address) ? 'replace' : 'update');
-    };
+    const { ir } = this;
     const op = ir.op(inst);
     const callee = this.calleeOf(inst);
     if (op === Op.Load || op === Op.Store) {
-      note(ir.arg(inst, 0), op === Op.Store);
+      this.noteAccess(ir.arg(inst, 0), block, op === Op.Store);
     } else if (op === Op.CopyMemory) {
-      note(ir.arg(inst, 1), false);
-      note(ir.arg(inst, 0), true);
+      this.noteAccess(ir.arg(inst, 1), block, false);
+      this.noteAccess(ir.arg(inst, 0), block, true);
     } else if (callee) {
-      for (const { cell } of callee.incoming) if (cell) note(this.actual(inst, cell), false);
-      for (const { cell } of callee.outgoing) if (cell) note(this.actual(inst, cell), true);
+      for (const { cell } of callee.incoming) if (cell) this.noteAccess(this.actual(inst, cell), block, false);
+      for (const { cell } of callee.outgoing) if (cell) this.noteAccess(this.actual(inst, cell), block, true);
     } else {
       for (const pointer of op === Op.EmitVertex ? this.module.outputCellsOf(this.func) : this.cellOperands(inst)) {
-        note(pointer, false);
-        note(pointer, true);
+        this.noteAccess(pointer, block, false);
+        this.noteAccess(pointer, block, true);
       }
     }
+  }
+
+  private noteAccess(pointer: Id, block: Node, isWrite: boolean): void {
+    const address = this.module.pointers.addressOf(pointer);
+    if (!address) return;
+    this.versions.note(address.cell, block, !isWrite ? 'read' : this.isWhole(address) ? 'replace' : 'update');
   }
 
   private translate(inst: Inst): Value {
@@ -128,11 +132,11 @@ export class FlowBuilder {
     return value;
   }
 
-  private cellOperands(inst: Inst): Id[] {
+  private cellOperands(inst: Inst): readonly Id[] {
     const { ir } = this;
     const op = ir.op(inst);
-    if (isPlainAccessChain(op) || effectOf(ir, inst) < Effect.Observable) return [];
-    if (op === Op.ExtInst && ir.setKind(inst) !== SetKind.Glsl) return [];
+    if (isPlainAccessChain(op) || isBranch(op) || isMerge(op) || effectOf(ir, inst) < Effect.Observable) return NO_IDS;
+    if (op === Op.ExtInst && ir.setKind(inst) !== SetKind.Glsl) return NO_IDS;
     return ir.idArgs(inst).filter((id) => isPointerType(ir, ir.typeOf(id)) && this.module.pointers.addressOf(id));
   }
 

@@ -31,8 +31,10 @@ export abstract class Propagation {
   protected give(context: Context, value: Value, lanes: Lanes, cause: number): void {
     const state = context.firstValue + value.index;
     const old = this.lanes[state];
-    if ((old | lanes) === old) return;
-    this.lanes[state] = old | lanes;
+    // Each operation on lanes allocates, so the usual cases go without one.
+    const grown = old === 0n || old === lanes ? lanes : old | lanes;
+    if (grown === old) return;
+    this.lanes[state] = grown;
     if (!this.isPending[state]) {
       this.isPending[state] = 1;
       this.pendingContexts.push(context);
@@ -53,7 +55,7 @@ export abstract class Propagation {
       const { pendingContexts, pendingValues } = this;
       this.pendingContexts = [];
       this.pendingValues = [];
-      pendingValues.forEach((value, i) => this.passOn(pendingContexts[i], value));
+      for (let i = 0; i < pendingValues.length; i++) this.passOn(pendingContexts[i], pendingValues[i]);
     }
   }
 

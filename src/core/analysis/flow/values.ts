@@ -81,7 +81,7 @@ export class Link {
 
   /** The lanes of `to` that some lanes of `from` affect. */
   forward(lanes: Lanes): Lanes {
-    const taken = lanes & this.taken;
+    const taken = lanes === this.taken ? lanes : lanes & this.taken;
     if (taken === 0n) return 0n;
     return this.spread || (this.shift === 0 ? taken : taken << BigInt(this.shift));
   }

@@ -1,7 +1,7 @@
 import type { Id } from '../../ir/handles';
 import { NO_NODE, type Node } from '../cfg';
 import type { FlowGraph } from './flow-graph';
-import { linkLanewise, type Value } from './values';
+import { linkLanewise, Role, type Value } from './values';
 
 /** What a function does with one cell. */
 interface History {
@@ -121,9 +121,8 @@ export class Versions {
       if (!this.initials.has(cell)) this.initials.set(cell, this.maker.initial(cell));
       return this.initials.get(cell)!;
     }
-    const phi = this.unread.get(version);
-    if (phi) this.needed.push(phi);
-    this.unread.delete(version);
+    const phi = version.role === Role.Phi && this.unread.get(version);
+    if (phi && this.unread.delete(version)) this.needed.push(phi);
     return version;
   }
 }

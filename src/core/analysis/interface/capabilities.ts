@@ -1,11 +1,11 @@
-import type { Id, Inst } from '../../ir/handles';
+import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { bitWidthOf } from '../../ir/types';
 import { Capability, Kind, Op } from '../../spirv/generated/enums';
-import { enumerantName, INSTRUCTIONS, isIdKind, OPERAND_KINDS, type GrammarEntry } from '../../spirv/grammar';
+import { enumerantName, INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../spirv/grammar';
 import { isExtInst, isVariable } from '../../spirv/opcodes';
-import { CONTINUATION, OperandDecoder } from '../../spirv/operands';
+import { CONTINUATION, leadingIdCount, OperandDecoder } from '../../spirv/operands';
 import { dataTypeOf } from '../memory';
 import type { Capabilities, Requirement } from '../report/interface-types';
 import type { Places } from '../report/places';
@@ -109,14 +109,15 @@ function firstUsesOfGrammar(ir: Module): Map<GrammarEntry, Inst> {
     selectorWords: () => 1,
     extendedSet: (set) => ir.importedSet(set as Id)?.instructions,
   });
-  for (const inst of ir.instructions()) {
+  let inst = NO_INST;
+  const use = (entry: GrammarEntry | undefined): unknown => !entry || uses.has(entry) || uses.set(entry, inst);
+  while ((inst = ir.next(inst))) {
     const op = ir.op(inst);
-    const use = (entry: GrammarEntry | undefined): unknown => !entry || uses.has(entry) || uses.set(entry, inst);
     const entry = INSTRUCTIONS.get(op)!;
     if (op === Op.Capability) continue;
     use(entry);
     if (isExtInst(op)) use(ir.importedSet(ir.arg(inst, 0))?.instructions?.get(ir.literal(inst, 1)));
-    if (isExtInst(op) || op === Op.Switch || entry.operands.every(({ kind }) => isIdKind(kind))) continue;
+    if (isExtInst(op) || op === Op.Switch || op === Op.Name || leadingIdCount(entry, ir.argCount(inst)) >= 0) continue;
     const words = ir.args(inst);
     decoder.decode(entry, words, 0, words.length);
     words.forEach((word, i) => {
@@ -131,11 +132,13 @@ function firstUsesOfGrammar(ir: Module): Map<GrammarEntry, Inst> {
   return uses;
 }
 
+function named(...names: string[]): Capability[][] {
+  return names.map((name) => [CAPABILITIES.named(name)?.value ?? []].flat());
+}
+
 /** What the specification asks only in words. Each list is of alternatives. */
 function needsByProse(ir: Module, inst: Inst): (readonly Capability[])[] {
   const op = ir.op(inst);
-  const named = (...names: string[]): Capability[][] =>
-    names.map((name) => [CAPABILITIES.named(name)?.value ?? []].flat());
   if (op === Op.TypeInt || op === Op.TypeFloat) {
     const width = ir.literal(inst, 0);
     return [...named(`${op === Op.TypeInt ? 'Int' : 'Float'}${width}`), BY_WIDTH[width] ?? []];

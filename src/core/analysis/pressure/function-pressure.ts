@@ -78,8 +78,10 @@ export class FunctionPressure {
     for (let block = 0; block < graph.size; block++) liveOut.push(undefined);
     for (const phi of flow.values) {
       if (phi.role !== Role.Phi || (phi.cell && weights[phi.index] === 0)) continue;
-      for (const { from, via } of phi.inputs())
-        if (weights[from.origin.index] > 0) liveOut[via] = add(liveOut[via], from.origin);
+      for (let link = phi.firstInput; link; link = link.nextInput) {
+        const { origin } = link.from;
+        if (weights[origin.index] > 0) liveOut[link.via] = add(liveOut[link.via], origin);
+      }
     }
     let firstKey = this.byKey.length;
     for (let block = graph.exit; block >= 0; block--) {
@@ -88,7 +90,7 @@ export class FunctionPressure {
         if (target > block) liveOut[block] = union(liveIn[target], liveOut[block]);
       let live = sets.below(liveOut[block], firstKey);
       const inherit = (read: Value): void => {
-        if (keys[read.index] < firstKey) live = add(live, read);
+        if (keys[read.index] < firstKey && !sets.has(live, keys[read.index])) live = add(live, read);
       };
       for (const value of code[block]) this.forEachRead(value, inherit);
       liveIn[block] = live;
@@ -109,7 +111,9 @@ export class FunctionPressure {
       if (!isLive(read)) live += weights[read.index];
       seenIn[read.index] = block;
     };
-    for (const value of this.flow.code[block].toReversed()) {
+    const code = this.flow.code[block];
+    for (let i = code.length - 1; i >= 0; i--) {
+      const value = code[i];
       this.after[value.index] = live;
       if (value.origin === value && weights[value.index] > 0 && isLive(value)) live -= weights[value.index];
       this.forEachRead(value, revive);

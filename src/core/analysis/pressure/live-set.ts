@@ -12,7 +12,8 @@ function branch(low: LiveSet, high: LiveSet, like?: LiveSet): LiveSet {
 export function union(a: LiveSet, b: LiveSet): LiveSet {
   if (!a || !b || a === b) return a ?? b;
   if (!a.low && !a.high) return a;
-  const [low, high] = [union(a.low, b.low), union(a.high, b.high)];
+  const low = union(a.low, b.low);
+  const high = union(a.high, b.high);
   return branch(low, high, low === b.low && high === b.high ? b : a);
 }
 

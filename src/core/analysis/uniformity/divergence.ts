@@ -141,6 +141,7 @@ export class Divergence extends Propagation {
       const isEarlier = (other: Node): boolean => other !== block && graph.dominators.dominates(other, block);
       for (const phi of code[block]) {
         if (phi.role !== Role.Phi || !phi.firstInput) continue;
+        if (this.lanes[context.firstValue + phi.index] === phi.lanes) continue;
         const { origin } = phi.firstInput.from;
         if (phi.inputs().some(({ from }) => from.origin !== origin))
           this.give(context, phi, changedLanes(phi, isEarlier), branch);

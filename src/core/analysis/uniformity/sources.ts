@@ -60,6 +60,8 @@ const AGREES =
 const COUNTS = /Ballot(KHR)?$|Add|Mul|Xor/;
 const PERMUTES = /Shuffle|Rotate|QuadSwap|BallotBitExtract|BallotFind/;
 
+const NO_SOURCES: readonly Source[] = [];
+
 /** Knows where variation starts and where it stops, in one entry point. */
 export class Sources {
   private readonly sharesOutputs: boolean;
@@ -82,10 +84,10 @@ export class Sources {
     if (role === Role.Incoming && this.entry.functions[0].incoming[value.slot] === value) {
       return this.entry.model === undefined ? [divergent('comes from an unknown caller')] : [];
     }
-    if (role !== Role.Instruction || !value.type) return [];
+    if (role !== Role.Instruction || !value.type) return NO_SOURCES;
     if (op === Op.Load || op === Op.CopyMemory) return this.ofLoad(value, ir.arg(inst, op === Op.Load ? 0 : 1));
     const source = value.isOpaque ? divergent(`is filled by ${opName(op)}`) : this.ofOperation(inst);
-    return source ? [source] : [];
+    return source ? [source] : NO_SOURCES;
   }
 
   /** The most that an instruction's result can vary, however its operands do. */

@@ -7,12 +7,14 @@ import { Jobs } from '../../jobs/jobs';
 import { ThreadError } from '../../jobs/pool';
 import type { FileTask } from '../../optimizers/tasks';
 import { counted, fail, printable, printReport, say, warnAbout } from '../terminal';
+import { optimizeSooner } from '../warm-up';
 
 export async function optimizeFolder(folder: string, outDir: string, flags: readonly string[]): Promise<void> {
   // An output folder may lie inside, and a second run must not take the first one's results.
   const { modules, unreadable } = findModules(folder, outDir);
   for (const { error } of unreadable) fail(error);
   await namingFile(outDir, () => mkdirSync(outDir, { recursive: true }));
+  await optimizeSooner();
   const jobs = new Jobs();
   const successes = await Promise.all(
     modules.map(({ path }) => optimizeOne(jobs, { input: join(folder, path), output: join(outDir, path), flags })),
