@@ -41,7 +41,9 @@ const DEFECTS = {
   'missing-nonuniform'(m) {
     const isArray = (id) => isDescriptor(m, id) && /Array/.test(m.pointee(id).op);
     const chain = isPlainStage(m) && siteOf(m, ({ op, args }) => op === 'OpAccessChain' && isArray(args[1]));
-    if (!chain) return false;
+    // In a workgroup of one, the planted index would not vary, and so be no defect.
+    const isAlone = m.lines.some(({ args }) => args.slice(1).join(' ') === 'LocalSize 1 1 1');
+    if (!chain || isAlone) return false;
     for (const line of m.lines) if (line.op === 'OpDecorate' && line.args[1] === 'NonUniform') removed(line);
     m.loadVarying(chain);
     chain.args[2] = '%varying';

@@ -41,3 +41,25 @@ test('the largest shader is stepped through in all four views, with only what is
   await expect(app.view('Dominators').locator('.node').first()).toBeVisible();
   await expect(app.view('Def-use').locator('.node').first()).toContainText('Store');
 });
+
+test('a step that lies deep inside a fold is brought into view, and the next is ready before its key', async ({
+  app,
+  page,
+}) => {
+  test.skip(!hydra, 'needs the corpus');
+  const expectStep = (step: number) => expect(page.locator(`[data-step="${step}"]:visible`)).toHaveCount(3);
+  await app.openPath(hydra!.path);
+  await app.run();
+  await app.goToPass('simplify-instructions');
+  await page.keyboard.press('.');
+  await expectStep(1);
+  const ahead = page.waitForResponse((response) => /901.*block-texts/.test(response.url()));
+  await page.getByRole('slider', { name: 'Scrub' }).fill('900');
+  await expectStep(900);
+  await expect(app.view('CFG').locator('.block[data-change=changed]')).toBeInViewport();
+
+  await (await ahead).finished();
+  await page.route('**/api/**', () => undefined);
+  await page.keyboard.press('.');
+  await expectStep(901);
+});

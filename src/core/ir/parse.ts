@@ -27,7 +27,11 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   if (bound > LARGEST_ID_BOUND) {
     throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over ${LARGEST_ID_BOUND}, the most that can be held`);
   }
-  return parseInto(new Store((words.length >> 2) + 64, words.length + 64, bound + 64), words);
+  return parseInto(new Store(withRoom(words.length >> 2), withRoom(words.length), withRoom(bound)), words);
+}
+
+function withRoom(count: number): number {
+  return count + (count >> 2) + 64;
 }
 
 /** Fills a store that has no instructions. `restore` may supply the next one, attached, and says whether it did. */

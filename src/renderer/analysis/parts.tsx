@@ -16,7 +16,7 @@ export function Link({ uid, children }: { uid: number; children: ReactNode }): R
 }
 
 export function PlaceLink({ place }: { place: Place }): ReactNode {
-  const name = place.name ?? place.resultId;
+  const name = place.name?.replace(/^%(?=\d+$)/, '') ?? place.resultId;
   return (
     <>
       <Link uid={place.uid}>{name === undefined ? place.opcode : `${place.opcode} %${name}`}</Link>{' '}

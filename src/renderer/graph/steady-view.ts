@@ -86,7 +86,8 @@ export function useSteadyView(
       isHurried,
       scene,
       focus: isCurrent ? focus : memory.focus,
-      revealed: focus ? attention : memory.revealed,
+      // In a scene that is out of date, the focus may be a fold that is about to open.
+      revealed: focus && isCurrent ? attention : memory.revealed,
       toggled: scene === memory.scene ? memory.toggled : undefined,
     };
   }, [scene, focus, isCurrent, attention, zoom]);

@@ -71,8 +71,9 @@ export class Places {
   /** Without the parameter types that glslang appends. */
   functionName(func: Func): string {
     let name = this.functionNames.get(func);
-    if (name === undefined)
-      this.functionNames.set(func, (name = this.idName(func)?.replace(/(?<=.)\(.*/s, '') ?? `%${func}`));
+    if (name !== undefined) return name;
+    name = this.idName(func)?.replace(/(?<=.)\(.*/s, '') ?? this.module.entries.find((entry) => entry.func === func)?.name;
+    this.functionNames.set(func, (name ||= `%${func}`));
     return name;
   }
 

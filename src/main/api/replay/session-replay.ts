@@ -77,7 +77,7 @@ export class SessionReplay {
       throw new NotFoundError(`pass ${pass} of session ${this.session.id} has no step ${step}: it made ${count}`);
     }
     const [before, after] = [this.stageAt(pass, step - 1), this.stageAt(pass, step)];
-    for (const other of this.stages.values()) adoptCfgs(other.ir, after.ir);
+    for (const { parsed } of this.stages.values()) if (parsed) adoptCfgs(parsed, after.ir);
     return cached(this.comparisons, `${pass}/${step}`, () => new Comparison(before, after));
   }
 

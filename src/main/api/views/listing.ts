@@ -1,5 +1,6 @@
 import type { Inst } from '../../../core/ir/handles';
 import { Op } from '../../../core/spirv/generated/enums';
+import { INSTRUCTIONS } from '../../../core/spirv/grammar';
 import { NO_ROW, type Comparison } from './comparison';
 import type { CodeToken, InstructionDetails, Line } from './models';
 import type { Stage } from './stage';
@@ -21,10 +22,10 @@ export function lineAt(
   const uid = comparison.uidAt(row);
   const change = comparison.changeAt(row);
   const inst = stage.inst(uid);
-  const op = stage.ir.op(inst);
+  const op = stage.op(inst);
   let tokens = stage.tokens(inst);
   if (change === 'changed' && stage !== before) tokens = diffTokens(before.tokens(before.inst(uid)), tokens);
-  if (form === 'brief') tokens = abbreviated(tokens, Boolean(stage.ir.type(inst)));
+  if (form === 'brief') tokens = abbreviated(tokens, INSTRUCTIONS.get(op)?.hasType ?? false);
   const isGone = !comparison.after.inst(uid);
   const origin = form === 'full' ? (comparison.alignment?.origins[row] as Inst | undefined) : undefined;
   const tokensInA = (inA: Inst): CodeToken[] =>

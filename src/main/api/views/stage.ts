@@ -7,6 +7,7 @@ import { HeaderWord } from '../../../core/spirv/binary';
 import { Op } from '../../../core/spirv/generated/enums';
 import { Printer } from '../../../core/spirv/text/printer';
 import { IndexedSnapshot } from '../../../core/trace/indexed-snapshot';
+import { opcodeOf, resultIdAt } from '../../../core/trace/pass-steps';
 import type { Snapshot } from '../../../core/trace/snapshot';
 import type { CodeToken } from './models';
 
@@ -20,9 +21,11 @@ export interface Reuse {
 
 /** The module at one moment of a session. Its instructions count from 1 in file order. */
 export class Stage {
-  readonly ir: Module;
   readonly snapshot: IndexedSnapshot;
+  /** Until it is asked for, there is no IR: the older side of a comparison is mostly only printed. */
+  parsed: Module | undefined;
   private knownPrinter: Printer | undefined;
+  private definitions: Int32Array | undefined;
   /** For an id that `ir` made up, the one in the module. */
   private readonly repeatedIds = new Map<number, Id>();
 
@@ -33,8 +36,12 @@ export class Stage {
     { recycled, printer }: Reuse = {},
   ) {
     this.snapshot = new IndexedSnapshot(snapshot);
-    this.ir = this.parseWithDistinctIds(recycled);
+    if (recycled?.parsed) this.parsed = this.parseWithDistinctIds(recycled);
     this.knownPrinter = printer;
+  }
+
+  get ir(): Module {
+    return (this.parsed ??= this.parseWithDistinctIds());
   }
 
   /** The names that it has from the session's input. */
@@ -61,7 +68,11 @@ export class Stage {
   }
 
   uidOf(id: Id): number {
-    return this.uid(this.ir.def(id));
+    return this.uid(this.parsed?.def(id) ?? ((this.definitions ??= this.findDefinitions())[id] as Inst));
+  }
+
+  op(inst: Inst): Op {
+    return opcodeOf(this.snapshot.wordsOf(inst));
   }
 
   /** NO_ID unless the uid is that of a function with a body. */
@@ -85,12 +96,23 @@ export class Stage {
     return this.snapshot.hasSameWords(inst, other.snapshot, otherInst);
   }
 
+  private resultOf(inst: Inst): number {
+    return inst && resultIdAt(this.snapshot.words, this.snapshot.offset(inst));
+  }
+
+  private findDefinitions(): Int32Array {
+    const definitions = new Int32Array(this.snapshot.words[HeaderWord.Bound]);
+    for (let inst = 1 as Inst; inst <= this.size; inst++) definitions[this.resultOf(inst)] = inst;
+    definitions[NO_ID] = 0;
+    return definitions;
+  }
+
   private get printer(): Printer {
     return (this.knownPrinter ??= new Printer(this.snapshot.words, { names: this.inheritedNames }));
   }
 
   /** An invalid module can define an id twice, and the blocks of a function with a repeated label form no list. */
-  private parseWithDistinctIds(recycled: Stage | undefined): Module {
+  private parseWithDistinctIds(recycled?: Stage): Module {
     const { snapshot } = this;
     // The bound was checked against the user's limit when the session was recorded.
     const options = { maxIdBound: Infinity };
@@ -117,7 +139,7 @@ export class Stage {
       const id = input.ir.arg(name, 0);
       const uid = input.uidOf(id);
       // The name of a value that is gone stays taken, by an id that nothing has.
-      if (uid) names.set(this.ir.id(this.inst(uid)) || -uid, input.printer.name(id));
+      if (uid) names.set(this.resultOf(this.inst(uid)) || -uid, input.printer.name(id));
     }
     return names;
   }
