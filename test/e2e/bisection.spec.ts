@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { History } from '../../src/main/history/history';
@@ -32,7 +31,7 @@ test('a planted fault is followed to its step and into the debugger, and saved',
   await expect(atAfter).toContainText(/%term = .*ISub .*%i %x/);
   const claimed = await page.locator('code[data-side]').allInnerTexts();
   await expect(page.locator('[aria-current=step] .run-value')).toHaveText(claimed);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await app.expectAccessible();
 
   await after.getByRole('button', { name: 'Step', exact: true }).click();
   await expect(atAfter).toContainText('IAdd');

@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { packageRoot } from '../../src/main/paths';
 import { test } from './app';
@@ -12,7 +11,6 @@ function record(folder: string, sample: string, flags: string) {
 }
 
 const go = (page: Page, address: string) => page.evaluate((hash) => void (location.hash = hash), address);
-const violations = async (page: Page) => (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id);
 
 test('two sessions are compared from their first divergence, and lead back into each session', async ({
   app,
@@ -35,7 +33,7 @@ test('two sessions are compared from their first divergence, and lead back into 
   const selected = a.locator('[aria-current]');
   await expect(selected).toHaveAttribute('data-change', /removed|changed/);
   await expect(selected).toBeInViewport();
-  expect(await violations(page)).toEqual([]);
+  await app.expectAccessible();
 
   await test.step('the keys lead from change to change', async () => {
     const first = await app.selection.innerText();

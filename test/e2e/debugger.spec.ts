@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { AVERAGE, averageInput, compile } from '../debugger/support';
 import { hasTool } from '../support/tools';
@@ -69,7 +68,7 @@ test('a NaN is debugged: inputs, breakpoints, steps, its origin, and the same ru
   await expect(view.getByRole('status', { name: 'Origin' })).toHaveText(/NaN was first made by .*FDiv.* on line 6/);
   await expect(view.locator('.run-row[aria-current]')).toHaveText(/FDiv.*NaN/);
   await expect(app.selection).toContainText('OpFDiv');
-  expect((await new AxeBuilder({ page }).include('#main-debugger').analyze()).violations).toEqual([]);
+  await app.expectAccessible('#main-debugger');
 
   // The debugger goes on behind the code, where its values and breakpoints are drawn.
   await app.show('Code');

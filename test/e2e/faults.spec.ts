@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { ADDS_ZERO } from '../api/shaders';
 import { test } from './app';
@@ -12,7 +11,7 @@ test('an invalid module opens, with its errors listed and marked', async ({ app,
   await expect(app.view('CFG')).toContainText('holds an error');
   await errors.getByRole('link', { name: '%square' }).last().click();
   await expect(app.selection).toContainText('OpFMul');
-  expect((await new AxeBuilder({ page }).include('.problems').analyze()).violations).toEqual([]);
+  await app.expectAccessible('.problems');
 });
 
 test('a fault in one view leaves the others working, and the view can be tried again', async ({ app, page }) => {

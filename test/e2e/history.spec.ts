@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { samplePath } from '../../src/main/api/samples';
 import { History } from '../../src/main/history/history';
@@ -100,10 +99,7 @@ test('a shader is charted across versions, and two of its sessions compared', as
   ]);
   await page.getByRole('checkbox', { name: 'Pick session 3' }).click();
   for (const key of ['ArrowDown', 'Space']) await page.keyboard.press(key);
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-  }
+  await app.expectAccessible();
   await page.getByRole('button', { name: 'Compare' }).click();
   await expect(page).toHaveURL(/#\/compare\/2\/3/);
 });

@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { samplePath } from '../../src/main/api/samples';
 import { UP_TO_SSA_REWRITE, writeStandIn } from '../optimizers/stand-in';
 import { hasTool } from '../support/tools';
@@ -18,10 +17,6 @@ const FLAWED = `case "$*" in
   *--loop-unswitch*) exec sleep 600;;
 esac
 exec "$REAL" "$@"`;
-
-async function expectAccessible(page: Page, selector: string) {
-  expect((await new AxeBuilder({ page }).include(selector).analyze()).violations).toEqual([]);
-}
 
 test('an optimizer is added, crashes, and runs again without that pass', async ({ app, page }) => {
   const path = writeStandIn(join(app.folder, 'flawed'), FLAWED);
@@ -46,7 +41,7 @@ test('an optimizer is added, crashes, and runs again without that pass', async (
     await app.dialog.getByRole('combobox', { name: 'Add a pass' }).fill(flag);
     await page.keyboard.press('Enter');
   }
-  await expectAccessible(page, '.run-dialog');
+  await app.expectAccessible('.run-dialog');
   await app.run();
   await expect(page.getByRole('banner')).toContainText('nightly');
   await page.getByRole('button', { name: 'Go to the failure' }).click();
@@ -94,7 +89,7 @@ test('a survey is cancelled, run, saved, and opens a row in the compare view', a
   const counts = page.getByRole('group', { name: 'Show only' }).getByRole('button');
   await expect(counts).toHaveText(['Helped 2', 'Hurt 0', 'Same 0', 'Failed 1']);
   await expect(page.locator('.scatter-marks[data-outcome=helped] path')).toHaveCount(2);
-  await expectAccessible(page, 'main');
+  await app.expectAccessible('main');
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save as CSV' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toContain("\n'=<i>junk.spv,failed,");

@@ -1,7 +1,7 @@
 import type { Block } from '../ir/handles';
 import { InputSearch, Machine, type Input, type Shader, type Status } from '../interpreter';
 
-export const MAX_SEARCHED_INPUTS = 400;
+const MAX_SEARCHED_INPUTS = 400;
 /** For one input, and for all together. */
 const STEPS_PER_INPUT = 1_000_000;
 const STEPS_PER_SEARCH = 20_000_000;

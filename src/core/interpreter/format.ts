@@ -1,19 +1,7 @@
 import { decodeFloat, encodeFloat } from '../constants/floats';
 import { Shape } from '../constants/values';
 import { partOf, widthOf, type DataType, type ScalarType } from './types';
-import {
-  bitsOf,
-  floatOf,
-  Handle,
-  isComposite,
-  isNumeric,
-  leavesOf,
-  Pointer,
-  typedLeavesOf,
-  Undefined,
-  type Datum,
-  type Scalar,
-} from './values';
+import { bitsOf, Handle, isComposite, Pointer, Undefined, type Datum, type Scalar } from './values';
 
 /** A scalar as JSON holds it. A string is `NaN`, `Infinity`, `-0`, a long integer, or the bits in hexadecimal. */
 export type Literal = number | boolean | string;
@@ -76,15 +64,4 @@ export function formatValue(value: Datum, type: DataType): string {
   if (value.length > limit) parts.push(`… ${value.length - limit} more`);
   const [open, close] = type.shape === Shape.Vector ? '()' : type.shape === Shape.Struct ? '{}' : '[]';
   return open + parts.join(', ') + close;
-}
-
-export function containsNaN(value: Datum, type: DataType): boolean {
-  return typedLeavesOf(type, value).some(
-    (leaf) =>
-      leaf.type.name?.startsWith('f') && isNumeric(leaf.value) && Number.isNaN(floatOf(leaf.value, leaf.type.width)),
-  );
-}
-
-export function containsUndefined(value: Datum): boolean {
-  return leavesOf(value).some((leaf) => leaf instanceof Undefined);
 }

@@ -8,52 +8,30 @@
 // A run is deterministic: the same module and `Input` give the same instructions in the same order.
 import { InputError } from '../errors';
 import type { Module } from '../ir/module';
-import { findProblems, summarizeProblems, type LocatedModule } from '../problems';
+import { findProblems, LENIENT, summarizeProblems, type LocatedModule } from '../problems';
 import { readModule, truncationHint, type ReadOptions, type SourceModule } from '../read-module';
 import type { Input } from './inputs/input';
 import { Machine, type RunOptions } from './machine';
 import type { RunResult } from './results';
 import { Shader } from './shader';
 
-export {
-  containsNaN,
-  containsUndefined,
-  formatScalar,
-  formatValue,
-  fromLiteral,
-  toLiteral,
-  type Literal,
-} from './format';
-export { DEFAULT_SEED, describePlace, inputToJson, type Input, type InputValue } from './inputs/input';
+export { formatScalar, formatValue } from './format';
+export { describePlace, inputToJson, type Input, type InputValue } from './inputs/input';
 export { InputSearch } from './inputs/search';
 export { InputSource } from './inputs/source';
-export { MAX_INVOCATIONS, SUBGROUP_SIZE } from './launch';
-export { DEFAULT_MAX_STEPS, Machine, type RunOptions } from './machine';
+export { Machine } from './machine';
 export type { Region } from './memory/regions';
 export { describeInstruction, reportOf, type RunReport } from './report';
-export type { Cell, Executed, Finding, MemoryAccess, Observer, Output, RunResult, SideEffect, Status } from './results';
+export type { Cell, Executed, Finding, MemoryAccess, Output, Status } from './results';
 export { entryNameOf, Shader, stageOf } from './shader';
 export { SCALAR_TYPES, type DataType, type ScalarType } from './types';
-export {
-  Cause,
-  Handle,
-  isComposite,
-  leavesOf,
-  Pointer,
-  typedLeavesOf,
-  Undefined,
-  type Datum,
-  type Scalar,
-} from './values';
+export { Cause, Handle, isComposite, leavesOf, typedLeavesOf, Undefined, type Datum, type Scalar } from './values';
 export { compareBehaviour, type CompareOptions } from './verify/compare';
-export type { Coverage, Difference, Side, Verdict } from './verify/verdict';
-
-/** The interpreter copes with the pointers and stores of HLSL before legalization. */
-const RELAXED = { beforeHlslLegalization: true, relaxStructStore: true };
+export type { Coverage, Difference, Verdict } from './verify/verdict';
 
 /** Why a module cannot run, on one line. Nothing else here may be given a module for which there is a reason. */
 export function whyNotRunnable(module: LocatedModule): string | undefined {
-  const problems = findProblems(module, RELAXED);
+  const problems = findProblems(module, LENIENT);
   if (problems.length > 0) return `the module is invalid: ${summarizeProblems(problems)}`;
   const { ir } = module;
   const unknown = ir.unknownInstructions.find((inst) => ir.isAttached(inst));

@@ -23,7 +23,7 @@ import type { DataType } from './types';
 import type { Datum } from './values';
 import type { Estimator } from './verify/estimator';
 
-export const DEFAULT_MAX_STEPS = 5_000_000;
+const DEFAULT_MAX_STEPS = 5_000_000;
 
 /** Of all invocations that are under way at once. */
 const MAX_REGISTERS = 2 ** 25;

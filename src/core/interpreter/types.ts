@@ -83,9 +83,8 @@ function composite(id: Id, op: Op, shape: Shape, parts: readonly DataType[], cou
   return { id, op, shape, domain, width, count, parts, scalars, name: undefined, isSupported, depth };
 }
 
-export const VOID = scalar(NO_ID, Op.TypeVoid, undefined, true);
+const VOID = scalar(NO_ID, Op.TypeVoid, undefined, true);
 export const BOOL = scalar(NO_ID, Op.TypeBool, 'bool');
-export const U32 = scalar(NO_ID, Op.TypeInt, 'u32');
 export const U64 = scalar(NO_ID, Op.TypeInt, 'u64');
 export const F64 = scalar(NO_ID, Op.TypeFloat, 'f64');
 

@@ -6,7 +6,7 @@ import { Replay } from './replay';
 import type { Snapshot } from './snapshot';
 
 /** Tables are indexed by uid. */
-export const MAX_UID = 0x3fffff;
+const MAX_UID = 0x3fffff;
 
 const SETTABLE_HEADER_WORDS: readonly number[] = [HeaderWord.Version, HeaderWord.Generator, HeaderWord.Schema];
 

@@ -2,18 +2,16 @@ import { measureModule } from '../../core/analysis/report/analyze';
 import type { Metrics } from '../../core/analysis/report/metrics';
 import { InputError } from '../../core/errors';
 import { parseModule } from '../../core/ir/parse';
-import { findProblems, summarizeProblems } from '../../core/problems';
+import { findProblems, LENIENT, summarizeProblems } from '../../core/problems';
 
 /** The figures of shader analysis, or why a module has none. */
 export type Measurement =
-  | { readonly metrics: Metrics; readonly reason?: undefined }
-  | { readonly metrics: null; readonly reason: string };
+  { readonly metrics: Metrics; readonly reason?: undefined } | { readonly metrics: null; readonly reason: string };
 
 export function measure(words: Uint32Array): Measurement {
   try {
     const ir = parseModule(words, { maxIdBound: Infinity });
-    // The analysis needs none of the rules that these relax.
-    const problems = findProblems({ ir }, { maxIdBound: Infinity, beforeHlslLegalization: true, relaxStructStore: true });
+    const problems = findProblems({ ir }, { ...LENIENT, maxIdBound: Infinity });
     if (problems.length > 0) return { metrics: null, reason: `the module is invalid: ${summarizeProblems(problems)}` };
     return { metrics: measureModule(ir) };
   } catch (error) {

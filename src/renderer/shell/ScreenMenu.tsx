@@ -12,7 +12,7 @@ import {
   SURVEY_ADDRESS,
 } from './route';
 
-export const SCREENS = [
+const SCREENS = [
   { value: HISTORY_ADDRESS, label: 'History', icon: History },
   { value: compareAddress(), label: 'Compare sessions', icon: GitCompareArrows },
   { value: SURVEY_ADDRESS, label: 'Survey a folder', icon: ChartScatter },

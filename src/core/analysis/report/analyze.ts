@@ -1,7 +1,7 @@
 import { InputError } from '../../errors';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { findProblems, summarizeProblems } from '../../problems';
+import { findProblems, LENIENT, summarizeProblems } from '../../problems';
 import { readModule, truncationHint, type ReadOptions } from '../../read-module';
 import { versionText } from '../../spirv/binary';
 import { Kind, Op } from '../../spirv/generated/enums';
@@ -40,12 +40,7 @@ export function analyzeBytes(
   options: AnalyzeOptions & Pick<ReadOptions, 'targetEnv' | 'maxIdBound'> = {},
 ): ModuleReport {
   const source = readModule(bytes, options);
-  // The analysis needs none of the rules that these relax.
-  const problems = findProblems(source, {
-    maxIdBound: options.maxIdBound,
-    beforeHlslLegalization: true,
-    relaxStructStore: true,
-  });
+  const problems = findProblems(source, { ...LENIENT, maxIdBound: options.maxIdBound });
   if (problems.length > 0) throw new InputError(summarizeProblems(problems) + truncationHint(source));
   return analyzeModule(source.ir, options, source);
 }

@@ -12,10 +12,10 @@ function obstacle(name: string, cause: string): Rule {
   return { name, reason: `Nothing here reads member {#2} of {0}, but ${cause}.` };
 }
 
-export const STAGE_INTERFACE = obstacle('stage-interface', 'the neighbouring stage must match {1}');
+const STAGE_INTERFACE = obstacle('stage-interface', 'the neighbouring stage must match {1}');
 export const BUILT_IN_BLOCK = obstacle('built-in-block', '{1} is a block of built-ins, which the pipeline defines');
-export const SHARED_MEMORY = obstacle('shared-memory', 'other code sees the memory of {1} and relies on its layout');
-export const IMPLICIT_LAYOUT = obstacle('implicit-layout', '{1} lacks offsets or strides, so other data would move');
+const SHARED_MEMORY = obstacle('shared-memory', 'other code sees the memory of {1} and relies on its layout');
+const IMPLICIT_LAYOUT = obstacle('implicit-layout', '{1} lacks offsets or strides, so other data would move');
 export const PHYSICAL_POINTER = obstacle('physical-pointer', '{1} holds an address, which can reach any byte');
 export const LINKED = obstacle('linked', 'another module links to {1}');
 export const WHOLE_WRITE = obstacle('whole-write', '{1} writes every member to memory that others can read');

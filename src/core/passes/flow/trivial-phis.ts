@@ -12,7 +12,7 @@ const TRIVIAL_PHI: Rule = { name: 'trivial-phi', reason: '{0} has no defined val
  * The one value that a phi can have, or NO_ID. With `cfg`, an undefined entry counts as that value too, where the value
  * is known on entry to the phi's block.
  */
-export function soleValueOf(ir: Module, phi: Inst, cfg?: Cfg): Id {
+function soleValueOf(ir: Module, phi: Inst, cfg?: Cfg): Id {
   let sole = NO_ID;
   let undefinedEntry = NO_ID;
   for (let i = 0, count = ir.argCount(phi); i < count; i += 2) {

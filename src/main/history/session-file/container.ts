@@ -3,7 +3,7 @@ import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { InputError } from '../../../core/errors';
 import { SESSION_FILE_MAGIC } from '../../../core/session-file';
 
-export const SESSION_FORMAT = 1;
+const SESSION_FORMAT = 1;
 /** The most that a session file may inflate to. */
 export const MAX_CONTENT_BYTES = 128 * 1024 * 1024;
 
