@@ -59,6 +59,16 @@ export default defineConfig(
     extends: [reactHooks.configs.flat.recommended],
   },
 
+  {
+    files: ['src/main/cli/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['stdout', 'stderr'].map((property) => ({ object: 'process', property, message: 'Use terminal.ts.' })),
+      ],
+    },
+  },
+
   layer('src/core', NODE, ELECTRON, MAIN, RENDERER),
   layer('src/renderer', NODE, ELECTRON, MAIN_VALUES),
   layer('src/main', ELECTRON, RENDERER),

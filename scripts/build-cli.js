@@ -34,14 +34,18 @@ async function bundle(entry, options) {
   return outputFiles[0].text;
 }
 
-/** Commander needs it only for commands that are other programs, and loading it takes a seventh of Node's start. */
-const withoutChildProcess = {
-  name: 'commander-without-child-process',
+/**
+ * Commander needs `child_process` only for commands that are other programs, and to require `process` sets up all three
+ * standard streams. Together they take a quarter of the time of Node's own start.
+ */
+const leanCommander = {
+  name: 'lean-commander',
   setup(build) {
-    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    const standIns = { 'node:child_process': '', 'node:process': 'module.exports = process' };
+    build.onResolve({ filter: /^node:(child_)?process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'stand-in' } : undefined,
     );
-    build.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+    build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ contents: standIns[path] }));
   },
 };
 
@@ -52,7 +56,7 @@ function bundleProgram() {
     globalName: 'program',
     // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
     external: ['piscina', 'fflate', 'zod', 'hono', '@hono/*'],
-    plugins: [withoutChildProcess],
+    plugins: [leanCommander],
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,

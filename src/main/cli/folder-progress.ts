@@ -1,5 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
 import { Jobs } from '../jobs/jobs';
+import { stderr } from './terminal';
 import { optimizeSooner } from './warm-up';
 
 /** A log gets a line of progress this often. */
@@ -13,9 +14,16 @@ export async function withFolderProgress<Result>(
 ): Promise<Result> {
   await optimizeSooner();
   const jobs = new Jobs();
-  const format = `${process.stderr.isTTY ? '{bar} ' : ''}{value} of {total} modules`;
+  const format = `${stderr().isTTY ? '{bar} ' : ''}{value} of {total} modules`;
   const bar = new SingleBar(
-    { format, clearOnComplete: true, linewrap: true, noTTYOutput: true, notTTYSchedule: LOG_MILLISECONDS },
+    {
+      stream: stderr(),
+      format,
+      clearOnComplete: true,
+      linewrap: true,
+      noTTYOutput: true,
+      notTTYSchedule: LOG_MILLISECONDS,
+    },
     Presets.shades_classic,
   );
   try {

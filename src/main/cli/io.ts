@@ -3,11 +3,12 @@ import { UsageError } from '../../core/errors';
 import { checkFileSize } from '../../core/spirv/binary';
 import { aboutFile, namingFile } from '../file-errors';
 import { readInputFile, readWhole, writeOutputFile } from '../files';
-import { printableLines } from './terminal';
+import { printableLines, stdout } from './terminal';
 
 // The system's names are not opened anew: that fails on a socket, and would replace a file that the shell appends to.
 const STDIN_NAMES = ['-', '/dev/stdin', '/dev/fd/0'];
 const STDOUT_NAMES = ['-', '/dev/stdout', '/dev/fd/1'];
+const STDOUT_DESCRIPTOR = 1;
 
 export function isStdin(path: string): boolean {
   return STDIN_NAMES.includes(path);
@@ -43,11 +44,11 @@ export function writeOutput(path: string, data: Uint8Array | string): void {
 }
 
 function writeStdout(exact: Uint8Array | string): void {
-  const data = process.stdout.isTTY ? forTerminal(exact) : exact;
+  const data = stdout().isTTY ? forTerminal(exact) : exact;
   try {
     // Node's stream does not notice when a file takes only a part, as on a full disk.
-    if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, data);
-    else process.stdout.write(data);
+    if (fstatSync(STDOUT_DESCRIPTOR).isFile()) writeFileSync(STDOUT_DESCRIPTOR, data);
+    else stdout().write(data);
   } catch (error) {
     throw aboutFile('stdout', error);
   }

@@ -11,7 +11,7 @@ import { SettingsStore } from '../settings/settings';
 import { pageFragment } from '../site';
 import type { CompilerFlags } from './compiler-flags';
 import { inputName, isStdin, withInput } from './io';
-import { say, warnAbout } from './terminal';
+import { say, stdout, warnAbout } from './terminal';
 import { withHistory, type HistoryOptions } from './with-history';
 
 type LaunchOptions = HistoryOptions & CompilerFlags;
@@ -59,7 +59,7 @@ function prepareHistory(input: string | undefined, options: LaunchOptions): Prom
 async function serveSession(session: number | undefined, { db, port }: ServeOptions): Promise<void> {
   const host = await startBrowserHost(db ?? defaultHistoryPath(), port);
   const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
-  process.stdout.write(`${host.url}${pageFragment(session)}\n`);
+  stdout().write(`${host.url}${pageFragment(session)}\n`);
   say('Open this address in a browser. Ctrl+C stops the server.');
   await stopped;
   await host.close();

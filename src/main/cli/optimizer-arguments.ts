@@ -5,6 +5,7 @@ import { OPTIMIZER_OPTIONS, parseFlags, splitArguments } from '../../core/flags'
 import type { Pass } from '../../core/passes/pass';
 import { PASSES } from '../../core/passes/table';
 import { withInput } from './io';
+import { stdout } from './terminal';
 
 const CONFIG_FLAG = '-Oconfig=';
 
@@ -82,7 +83,7 @@ function flagHelp(command: Command): string {
     ]),
   };
   const help = command.createHelp();
-  help.prepareContext({ helpWidth: process.stdout.columns });
+  help.prepareContext({ helpWidth: stdout().columns });
   const width = Math.max(...Object.values(sections).flatMap((rows) => rows.map(([term]) => term.length)));
   return Object.entries(sections)
     .map(([title, rows]) =>

@@ -8,6 +8,7 @@ import { addComparingCommands } from './declarations/comparing';
 import { addHistoryCommands } from './declarations/history';
 import { addModuleCommands } from './declarations/modules';
 import { addRunningCommands } from './declarations/running';
+import { stderr, stdout } from './terminal';
 
 /** Declares the commands. Each is imported only when it runs, so none pays for another's libraries. */
 export function createProgram(): Command {
@@ -18,6 +19,7 @@ export function createProgram(): Command {
     .helpOption('-h, --help', 'Print this help')
     .helpCommand('help [COMMAND]', 'Print the help of a command')
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ writeOut: (text) => stdout().write(text), writeErr: (text) => stderr().write(text) })
     .exitOverride();
   addModuleCommands(program);
   addHistoryCommands(program);

@@ -1,4 +1,5 @@
 import { InputError, UsageError } from '../../core/errors';
+import { aboutFile } from '../file-errors';
 
 export enum ExitCode {
   Done = 0,
@@ -7,6 +8,17 @@ export enum ExitCode {
   Usage = 2,
   Inconclusive = 3,
 }
+
+/** Setting up a stream takes a tenth of the time of a small `opt`, which prints nothing. So each waits for its first use. */
+function onFirstUse(name: 'stdout' | 'stderr', onFault: (error: Error) => void): () => NodeJS.WriteStream {
+  let stream: NodeJS.WriteStream | undefined;
+  // A reader such as `head` may leave early. That is no failure, and the work still gets done.
+  const onError = (error: NodeJS.ErrnoException): unknown => error.code === 'EPIPE' || onFault(error);
+  return () => (stream ??= process[name].on('error', onError));
+}
+
+export const stdout = onFirstUse('stdout', (error) => fail(aboutFile('stdout', error)));
+export const stderr = onFirstUse('stderr', () => (process.exitCode = ExitCode.Failed));
 
 /** Keeps a file name or a shader's string from breaking the line or steering the terminal. */
 export function printable(text: string): string {
@@ -25,17 +37,17 @@ export function jsonText(value: unknown, indent = 2): string {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(jsonText(value));
+  stdout().write(jsonText(value));
 }
 
 /** For the text of `--print-all` and `--time-report`. */
 export function printReport(text: string): void {
-  process.stderr.write(process.stderr.isTTY ? printableLines(text) : text);
+  stderr().write(stderr().isTTY ? printableLines(text) : text);
 }
 
 /** One line on stderr. */
 export function say(message: string): void {
-  process.stderr.write(`${printable(message)}\n`);
+  stderr().write(`${printable(message)}\n`);
 }
 
 export function warnAbout(file: string, warnings: readonly string[]): void {
@@ -49,7 +61,7 @@ export function fail(error: unknown): void {
   if (error instanceof InputError || error instanceof UsageError) return;
   let origin = error;
   while (origin instanceof Error && origin.cause instanceof Error) origin = origin.cause;
-  if (origin instanceof Error) process.stderr.write(printableLines(`${origin.stack}\n`));
+  if (origin instanceof Error) stderr().write(printableLines(`${origin.stack}\n`));
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

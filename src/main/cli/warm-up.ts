@@ -2,13 +2,14 @@ import { readdirSync } from 'node:fs';
 
 /** A smaller module is done before V8 optimizes much. */
 const LEAST_BYTES = 32 * 1024;
-/** A ninth of V8's default. The code is as fast, since most calls are to tiny accessors, and is ready much sooner. */
-const INLINING_BUDGET = 100;
+/** V8 then copies less code. The result is as fast, since most calls are to tiny accessors, and is ready much sooner. */
+const QUICKER_COMPILING = ['--max-inlined-bytecode-size-cumulative=100', '--no-turbo-loop-peeling'];
 const HELPER_NICENESS = 10;
 
 /** A command is over in seconds, so its time depends on how soon V8 has optimized it. This holds for all threads. */
 export async function optimizeSooner(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${INLINING_BUDGET}`);
+  const { setFlagsFromString } = await import('node:v8');
+  for (const flag of QUICKER_COMPILING) setFlagsFromString(flag);
 }
 
 /** For a command that works on one module. It also keeps V8's four compiler threads from taking the work's core. */

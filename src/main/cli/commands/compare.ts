@@ -3,7 +3,7 @@ import { compareFunctions } from '../../compare/functions';
 import { measure } from '../../compare/measurement';
 import { compareSessions, type ComparedPass, type PassMark, type SessionComparison } from '../../compare/sessions';
 import type { Session } from '../../history/session';
-import { ExitCode, printable, printJson, table } from '../terminal';
+import { ExitCode, printable, printJson, stdout, table } from '../terminal';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface CompareOptions extends HistoryOptions {
@@ -19,7 +19,7 @@ export async function compare(idA: number, idB: number, options: CompareOptions)
       const functions = compareFunctions(diffModules(a, b));
       printJson({ ...comparison, functions, analysis: { a: measure(a), b: measure(b) } });
     } else {
-      process.stdout.write(report(comparison));
+      stdout().write(report(comparison));
     }
     if (!comparison.identical) process.exitCode = ExitCode.Failed;
   });

@@ -1,6 +1,6 @@
 import { readSessionFile, type ReadOptions } from '../../history/session-file/read';
 import { withInput } from '../io';
-import { printJson } from '../terminal';
+import { printJson, stdout } from '../terminal';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface ImportOptions extends HistoryOptions, ReadOptions {
@@ -11,5 +11,5 @@ export async function importSession(path: string, options: ImportOptions): Promi
   const recording = await withInput(path, (bytes) => readSessionFile(bytes, options));
   const session = await withHistory(options, (history) => history.session(history.save(recording)));
   if (options.json) printJson(session);
-  else process.stdout.write(`${session.id}\n`);
+  else stdout().write(`${session.id}\n`);
 }

@@ -4,7 +4,7 @@ import { optimizerFor } from '../../optimizers/choose';
 import { choiceOf, EXTERNAL_SYNTAX, interruptibly } from '../external-optimizer';
 import { inputName, isStdin, withInput } from '../io';
 import { readOptimizerArguments } from '../optimizer-arguments';
-import { counted, ExitCode, printJson, printReport, say, warnAbout } from '../terminal';
+import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../terminal';
 import { hastenWarmUp } from '../warm-up';
 import { withHistory, type HistoryOptions } from '../with-history';
 
@@ -38,7 +38,7 @@ export async function record(args: readonly string[], options: RecordOptions): P
   say(
     `recorded ${counted(passes.length, 'pass', 'passes')} and ${counted(steps, 'step')}: ${inputCounts.instructions} instructions became ${outputCounts.instructions}`,
   );
-  process.stdout.write(`${id}\n`);
+  stdout().write(`${id}\n`);
 }
 
 /** As in a plain run of the optimizer, an output that it wrote without complaint counts as done. */

@@ -1,5 +1,5 @@
 import type { SessionSummary } from '../../history/session';
-import { printable, printJson, say, table } from '../terminal';
+import { printable, printJson, say, stdout, table } from '../terminal';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface SessionsOptions extends HistoryOptions {
@@ -22,7 +22,7 @@ export async function sessions({ search, json, ...options }: SessionsOptions): P
   const { rows } = await withHistory(options, (history) => history.page({ search }));
   if (json) printJson(rows);
   else if (rows.length === 0) say(search ? 'no session matches' : 'the history is empty');
-  else process.stdout.write(tableOf(rows));
+  else stdout().write(tableOf(rows));
 }
 
 /** Without the columns that no session fills. */

@@ -7,7 +7,7 @@ import type { SessionReplay } from '../../api/replay/session-replay';
 import { Comparisons } from '../../api/views/comparisons';
 import type { History } from '../../history/history';
 import type { Session } from '../../history/session';
-import { printable, printJson, say } from '../terminal';
+import { printable, printJson, say, stdout } from '../terminal';
 import { withHistory, type HistoryOptions } from '../with-history';
 
 export interface WhyOptions extends HistoryOptions {
@@ -21,7 +21,7 @@ export async function why(id: number, value: string, options: WhyOptions): Promi
     const uid = findValue(history, replay, value.replace(/^%/, ''), options.pass);
     const life = lifeViewOf(replay, uid);
     if (options.json) printJson(reportOf(replay.session, uid, life));
-    else process.stdout.write(`${linesOf(replay.session, uid, life).map(printable).join('\n')}\n`);
+    else stdout().write(`${linesOf(replay.session, uid, life).map(printable).join('\n')}\n`);
   });
 }
 
