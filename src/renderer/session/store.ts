@@ -40,10 +40,10 @@ export interface SessionState extends Shown {
   readonly session: Session;
   readonly wanted: Wanted;
   readonly error: string | undefined;
-  /** What the steps next to this one will show. A view can load its own part of them before the key is pressed. */
-  readonly ahead: readonly Shown[];
-  /** Loads a step of the shown pass into `ahead`. */
-  readonly lookAhead: (step: number) => Promise<void>;
+  /** Each loads one view's part of a step that is not shown yet. */
+  readonly viewLoaders: Set<(next: Shown) => Promise<void>>;
+  /** Loads steps of the shown pass before their key is pressed, one after the other, until something else is wanted. */
+  readonly lookAhead: (steps: readonly number[]) => Promise<void>;
   readonly goToPass: (pass: number) => void;
   readonly goToStep: (pass: number, step: number) => void;
   /** Sets the moment and the selection in one move. */
@@ -92,15 +92,17 @@ export function createSessionStore(
 ): StoreApi<SessionState> {
   return createStore((set, get) => {
     let isLoading = false;
+    let ahead: Shown[] = [];
     // One request at a time: while a key is held down on a large shader, the passes in between are skipped.
     const want = async (change: Partial<Wanted>): Promise<void> => {
       const wanted = { ...get().wanted, ...change };
-      const ready = isLoading ? undefined : get().ahead.find((shown) => meets(shown, wanted));
-      set({ wanted, error: undefined, ...(ready && { ...ready, ahead: [] }) });
+      const ready = isLoading ? undefined : ahead.find((shown) => meets(shown, wanted));
+      ahead = [];
+      set({ wanted, error: undefined, ...ready });
       if (isLoading) return;
       isLoading = true;
       try {
-        while (!meets(get(), get().wanted)) set({ ...(await load(get(), get().wanted)), ahead: [] });
+        while (!meets(get(), get().wanted)) set(await load(get(), get().wanted));
       } catch (error) {
         const { moment, selection } = get();
         set({ error: (error as Error).message, wanted: { pass: moment.pass, step: moment.step, selection } });
@@ -119,11 +121,16 @@ export function createSessionStore(
       chosenFunction: undefined,
       wanted: { pass: start.pass, selection: undefined },
       error: undefined,
-      ahead: [],
-      lookAhead: async (step) => {
+      viewLoaders: new Set(),
+      lookAhead: async (steps) => {
         const from = get();
-        const next = await load(from, { ...from.wanted, step });
-        if (get().wanted === from.wanted) set({ ahead: [...get().ahead, next] });
+        for (const step of steps) {
+          const next = await load(from, { ...from.wanted, step });
+          if (get().wanted !== from.wanted) return;
+          ahead.push(next);
+          await Promise.all(Array.from(from.viewLoaders, (loadView) => loadView(next)));
+          if (get().wanted !== from.wanted) return;
+        }
       },
       goToPass: (pass) => void want({ pass: Math.max(0, Math.min(lastPass, pass)), step: undefined }),
       goToStep: (pass, step) => void want({ pass, step }),

@@ -71,10 +71,9 @@ export function usePlayer(): Player {
     else setPlayedPass(undefined);
   });
   const prefetch = useEffectEvent(() => {
-    for (const next of [neighbourOf(step, heading), neighbourOf(step, -heading as Direction)]) {
-      // If it fails, the request for the step itself will say why.
-      if (next) lookAhead(next).catch(() => undefined);
-    }
+    const neighbours = [neighbourOf(step, heading), neighbourOf(step, -heading as Direction)];
+    // If it fails, the request for the step itself will say why.
+    lookAhead(neighbours.filter((next) => next !== undefined)).catch(() => undefined);
   });
   useEffect(() => {
     if (!isShown || step === undefined) return undefined;

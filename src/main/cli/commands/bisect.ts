@@ -15,7 +15,7 @@ import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../optimizer
 import { choiceOf, EXTERNAL_SYNTAX, interruptibly, type ChoiceOptions } from '../external-optimizer';
 import { inputName, withInput, writeOutput } from '../io';
 import { readOptimizerArguments } from '../optimizer-arguments';
-import { ExitCode, printable, printJson, say, warnAbout } from '../terminal';
+import { ExitCode, printable, printJson, say, stderr, warnAbout } from '../terminal';
 
 export interface BisectCommandOptions extends ChoiceOptions {
   readonly optimizer?: string;
@@ -83,9 +83,9 @@ function judgesOf(
 
 /** On a terminal, one line says what is going on. */
 async function bisectWithProgress(recording: Recording, judges: BisectOptions): Promise<Bisection> {
-  const { stderr } = process;
-  if (!stderr.isTTY) return bisect(recording, judges);
-  const show = (text: string): void => void stderr.write(`\r${printable(text).slice(0, stderr.columns - 1)}\x1b[K`);
+  const line = stderr();
+  if (!line.isTTY) return bisect(recording, judges);
+  const show = (text: string): void => void line.write(`\r${printable(text).slice(0, line.columns - 1)}\x1b[K`);
   try {
     return await bisect(recording, { ...judges, onProgress: ({ text }: BisectProgress) => show(text) });
   } finally {
