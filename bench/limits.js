@@ -62,9 +62,11 @@ function measure(name, args, refusal) {
   const [node, program] = spirscope;
   const meter = ['--import', `data:text/javascript,${encodeURIComponent(METER)}`];
   const isStdin = name.endsWith('stdin');
-  const stdin = name.includes('piped') ? { input: readFileSync(input) } : { stdio: [openSync(input), 'pipe', 'pipe'] };
-  const { status, signal, stderr } = spawnSync(node, [...meter, program, ...args, isStdin ? '-' : input], {
-    ...stdin,
+  // Through `cat`, since a child's peak memory starts at what this process holds.
+  const pipe = name.includes('piped') ? ['sh', '-c', 'cat | "$@"', 'sh'] : [];
+  const [command, ...rest] = [...pipe, node, ...meter, program, ...args, isStdin ? '-' : input];
+  const { status, signal, stderr } = spawnSync(command, rest, {
+    stdio: [openSync(input), 'pipe', 'pipe'],
     encoding: 'utf8',
     timeout: 120_000,
   });

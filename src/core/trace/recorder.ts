@@ -77,7 +77,7 @@ export class Recorder {
 
   private push(...words: number[]): void {
     this.reserve(words.length);
-    for (const word of words) this.entries[this.length++] = word;
+    for (let i = 0; i < words.length; i++) this.entries[this.length++] = words[i];
   }
 
   private pushWords(inst: Inst): void {

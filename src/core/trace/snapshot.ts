@@ -1,3 +1,4 @@
+import { NO_INST } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { HEADER_WORDS } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
@@ -23,7 +24,7 @@ export function snapshotOf(ir: Module): Snapshot {
 
 export function countsOf(ir: Module): ModuleCounts {
   const counts = { instructions: 0, words: HEADER_WORDS, blocks: 0, functions: 0 };
-  for (const inst of ir.instructions()) {
+  for (let inst = ir.next(NO_INST); inst; inst = ir.next(inst)) {
     counts.instructions++;
     counts.words += ir.wordCount(inst);
     if (ir.op(inst) === Op.Label) counts.blocks++;

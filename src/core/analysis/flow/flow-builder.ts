@@ -53,7 +53,7 @@ export class FlowBuilder {
 
   build(): FunctionFlow {
     const { ir, graph, versions, func, values, code, incoming, outgoing, calls } = this;
-    const bodies = graph.blocks.map((block) => ir.body(block).filter((inst) => !isDebug(ir, inst)));
+    const bodies = graph.blocks.map((block) => codeOf(ir, block));
     bodies.push([]);
     for (const block of graph.dominators.preorder) for (const inst of bodies[block]) this.noteAccesses(inst, block);
     const shared = versions.writtenCells().filter((cell) => !ir.blockOf(ir.def(cell)));
@@ -278,6 +278,14 @@ export class FlowBuilder {
     if (role === Role.Incoming) value.slot = this.incoming.push(value) - 1;
     return value;
   }
+}
+
+function codeOf(ir: Module, block: Block): Inst[] {
+  const code: Inst[] = [];
+  for (let inst = ir.next(ir.def(block)); ir.blockOf(inst) === block; inst = ir.next(inst)) {
+    if (!isDebug(ir, inst)) code.push(inst);
+  }
+  return code;
 }
 
 function isDebug(ir: Module, inst: Inst): boolean {

@@ -97,7 +97,8 @@ export class EntryAnalysis {
   forEachInstruction(visit: (op: Op, value: Value, flow: FunctionFlow) => void): void {
     const { ir } = this.module.flow;
     for (const flow of this.entry.functions) {
-      for (const value of this.module.instructionsOf(flow)) visit(ir.op(value.inst), value, flow);
+      const values = this.module.instructionsOf(flow);
+      for (let i = 0; i < values.length; i++) visit(ir.op(values[i].inst), values[i], flow);
     }
   }
 
