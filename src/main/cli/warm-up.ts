@@ -2,14 +2,19 @@ import { readdirSync } from 'node:fs';
 
 /** A smaller module is done before V8 optimizes much. */
 const LEAST_BYTES = 32 * 1024;
-/** V8 then copies less code. The result is as fast, since most calls are to tiny accessors, and is ready much sooner. */
-const QUICKER_COMPILING = ['--max-inlined-bytecode-size-cumulative=100', '--no-turbo-loop-peeling'];
+const V8_FLAGS = [
+  // V8 then copies less code. The result is as fast, since most calls are to tiny accessors, and is ready much sooner.
+  '--max-inlined-bytecode-size-cumulative=100',
+  '--no-turbo-loop-peeling',
+  // The other cores are busy, so a collection would only wait for its helpers.
+  '--no-parallel-scavenge',
+];
 const HELPER_NICENESS = 10;
 
 /** A command is over in seconds, so its time depends on how soon V8 has optimized it. This holds for all threads. */
 export async function optimizeSooner(): Promise<void> {
   const { setFlagsFromString } = await import('node:v8');
-  for (const flag of QUICKER_COMPILING) setFlagsFromString(flag);
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
 }
 
 /** For a command that works on one module. It also keeps V8's four compiler threads from taking the work's core. */
