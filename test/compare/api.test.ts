@@ -72,7 +72,9 @@ describe('the listing of two sessions', () => {
   it('shows one changed instruction as one, whatever the ids and the order of globals', async () => {
     const [two, three] = ['%two = OpConstant %int 2', '%three = OpConstant %int 3'];
     const code = (op: string, globals: string) =>
-      shader(`%sum = ${op} %int %x %two  %square = OpIMul %int %sum %three  OpStore %out %square  OpReturn`, { globals });
+      shader(`%sum = ${op} %int %x %two  %square = OpIMul %int %sum %three  OpStore %out %square  OpReturn`, {
+        globals,
+      });
     const pair = await inputs(code('OpIAdd', `${two} ${three}`), code('OpISub', `${three} ${two}`));
     expect((await pair.lines()).filter(({ change }) => change !== 'same').map(sides)).toEqual([
       ['%sum [-OpIAdd-] %int %x %two', '%sum {+OpISub+} %int %x %two'],
@@ -117,7 +119,10 @@ const branchesOf = ({ blocks, edges }: FlowGraph, uidOf: (uid: number) => number
 
 it.each([1, 2, 3, 4])('the overlaid CFG of program %i holds the graphs of both sessions', async (seed) => {
   const source = upload(randomProgram(seed));
-  const runs = ['--ssa-rewrite', '--merge-return --inline-entry-points-exhaustive --eliminate-dead-functions --ssa-rewrite --ccp --eliminate-dead-branches --merge-blocks'];
+  const runs = [
+    '--ssa-rewrite',
+    '--merge-return --inline-entry-points-exhaustive --eliminate-dead-functions --ssa-rewrite --ccp --eliminate-dead-branches --merge-blocks',
+  ];
   if (seed % 2) runs.reverse();
   const ids = { a: await session(source, runs[0]), b: await session(source, runs[1]) };
   const { rows } = await compare(ids.a, ids.b);
@@ -133,9 +138,14 @@ it.each([1, 2, 3, 4])('the overlaid CFG of program %i holds the graphs of both s
     const uids = graph.blocks.map(({ uid }) => uid);
     const own = new Map<number, typeof ids>();
     for (const uid of [func.uid, ...uids]) own.set(uid, await sessionUids(uid));
-    for (const [side, without] of [['a', 'added'], ['b', 'removed']] as const) {
+    for (const [side, without] of [
+      ['a', 'added'],
+      ['b', 'removed'],
+    ] as const) {
       const uid = own.get(func.uid)![side];
-      const alone = uid ? await views(ids[side], rows.at(-1)![side].after).cfg(uid) : { ...graph, blocks: [], edges: [] };
+      const alone = uid
+        ? await views(ids[side], rows.at(-1)![side].after).cfg(uid)
+        : { ...graph, blocks: [], edges: [] };
       expect(branchesOf(graph, (block) => own.get(block)![side], without)).toEqual(branchesOf(alone, Number, ''));
       expect(graph.blocks.filter(({ change }) => change !== without)).toHaveLength(alone.blocks.length);
     }

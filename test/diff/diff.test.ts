@@ -222,7 +222,8 @@ it('an increasing run is as long as any, and keeps to its limits', () => {
     }
     const run = longestIncreasingRun(values, 2, 20);
     expect(run).toHaveLength(Math.max(0, ...longest));
-    const follows = (index: number, at: number) => at === 0 || (index > run[at - 1] && values[index] > values[run[at - 1]]);
+    const follows = (index: number, at: number) =>
+      at === 0 || (index > run[at - 1] && values[index] > values[run[at - 1]]);
     expect(run.every((index, at) => isAllowed(values[index]) && follows(index, at))).toBe(true);
   }
 });

@@ -5,7 +5,15 @@ import { NO_ID, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
 import { containsType, elementTypeOf, isPointerType, pointeeOf, storageClassOf } from '../ir/types';
-import { BuiltIn, Capability, Decoration, MemoryAccess, MemorySemantics, Op, StorageClass } from '../spirv/generated/enums';
+import {
+  BuiltIn,
+  Capability,
+  Decoration,
+  MemoryAccess,
+  MemorySemantics,
+  Op,
+  StorageClass,
+} from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
 
 /** The pointer that an access chain or a copy starts from; NO_ID for any other instruction. */
@@ -50,8 +58,12 @@ export function writeTargetOf(ir: Module, inst: Inst): Id {
 }
 
 const ORDERING =
-  MemorySemantics.Acquire | MemorySemantics.Release | MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent |
-  MemorySemantics.MakeAvailable | MemorySemantics.Volatile;
+  MemorySemantics.Acquire |
+  MemorySemantics.Release |
+  MemorySemantics.AcquireRelease |
+  MemorySemantics.SequentiallyConsistent |
+  MemorySemantics.MakeAvailable |
+  MemorySemantics.Volatile;
 
 /** Such a store orders no other access, so it matters only to what reads its own target. */
 export function isRelaxedAtomicStore(ir: Module, inst: Inst): boolean {

@@ -48,7 +48,11 @@ export function alignBodies(matcher: Matcher, unitA: Unit, unitB: Unit): void {
   if (pairMoved(matcher, unitA, unitB)) gaps = gapsBetweenPairs(matcher, unitA, unitB);
   for (const round of LAST_ROUNDS) {
     const large = gaps.filter((gap) => !fitsTable(gap));
-    if (large.length > 0) gaps = gaps.filter(fitsTable).concat(narrowed(large, round)).sort((x, y) => x.inB[0] - y.inB[0]);
+    if (large.length > 0)
+      gaps = gaps
+        .filter(fitsTable)
+        .concat(narrowed(large, round))
+        .sort((x, y) => x.inB[0] - y.inB[0]);
   }
   for (const gap of gaps) if (fitsTable(gap)) pairBySimilarity(matcher, gap.inA, gap.inB);
 }
@@ -112,7 +116,8 @@ function pairRun(matcher: Matcher, { inA, inB }: Gap, key: Key, direction: 1 | -
   for (; count < limit; count++) {
     const nodeA = inA[direction > 0 ? count : inA.length - 1 - count];
     const nodeB = inB[direction > 0 ? count : inB.length - 1 - count];
-    const isEqual = featuresA.shape[nodeA] === featuresB.shape[nodeB] && key(featuresA, nodeA) === key(featuresB, nodeB);
+    const isEqual =
+      featuresA.shape[nodeA] === featuresB.shape[nodeB] && key(featuresA, nodeA) === key(featuresB, nodeB);
     if (!isEqual || !matcher.mayPair(nodeA, nodeB)) break;
     matcher.pair(nodeA, nodeB);
   }

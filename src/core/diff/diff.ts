@@ -63,7 +63,8 @@ export class ModuleDiff {
     const inPlace = this.findInPlace();
     const rows: DiffRow[] = [];
     const addOnlyA = (from: number, to: number): void => {
-      for (let inst = from; inst < to && inst <= a.size; inst++) rows.push({ a: inst, b: 0, change: this.changeOfA(inst) });
+      for (let inst = from; inst < to && inst <= a.size; inst++)
+        rows.push({ a: inst, b: 0, change: this.changeOfA(inst) });
     };
     const addOnlyB = (from: number, to: number): void => {
       for (let inst = from; inst < to; inst++) rows.push({ a: 0, b: inst, change: this.changeOfB(inst) });

@@ -45,7 +45,8 @@ export class Features {
     const others = module.units.filter(({ head }) => module.op(head) !== Op.Function && !this.takeNote(head));
     this.hashOperands();
     for (const { first, end } of others) this.markUses(first, end, false);
-    for (const { first, end, head } of module.units) if (module.op(head) === Op.Function) this.markUses(first, end, true);
+    for (const { first, end, head } of module.units)
+      if (module.op(head) === Op.Function) this.markUses(first, end, true);
   }
 
   /** The shape, and the operands as far as they are paired by now. */

@@ -21,7 +21,7 @@ export function longestIncreasingRun(values: ArrayLike<number>, least = 1, limit
 /** That of the first run that does not end below the value. */
 function placeAmong(ends: readonly number[], values: ArrayLike<number>, value: number): number {
   let low = 0;
-  for (let high = ends.length; low < high; ) {
+  for (let high = ends.length; low < high;) {
     const middle = (low + high) >> 1;
     if (values[ends[middle]] < value) low = middle + 1;
     else high = middle;

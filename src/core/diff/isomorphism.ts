@@ -35,11 +35,7 @@ function matchingInOrder(a: IndexedModule, b: IndexedModule): Matching {
   return matching;
 }
 
-function checkedMatching(
-  a: IndexedModule,
-  b: IndexedModule,
-  counterparts: Int32Array,
-): Matching | undefined {
+function checkedMatching(a: IndexedModule, b: IndexedModule, counterparts: Int32Array): Matching | undefined {
   const matching = new Matching(a, b);
   for (const [index, { first, end }] of a.units.entries()) {
     const other = b.units[counterparts[index]];

@@ -195,12 +195,14 @@ class ModuleMatcher {
       module.units
         .filter(({ head }) => module.op(head) === Op.Function && !counterparts[head])
         .flatMap(({ head, end }) => Array.from({ length: end - head }, (_, index) => head + index))
-.filter((node) => !counterparts[node]);
+        .filter((node) => !counterparts[node]);
     const ballot = new Ballot(matcher);
     const inB = insideFree(b, toA);
-    matcher.propose(insideFree(a, toB), inB, (side, node) => side.bare[node], 'unique').forEach((inA, index) => {
-      if (inA) ballot.add(a.functionOf(inA), b.functionOf(inB[index]));
-    });
+    matcher
+      .propose(insideFree(a, toB), inB, (side, node) => side.bare[node], 'unique')
+      .forEach((inA, index) => {
+        if (inA) ballot.add(a.functionOf(inA), b.functionOf(inB[index]));
+      });
     ballot.close();
   }
 

@@ -16,7 +16,10 @@ interface Annotator {
 
 function annotatorOf(kind: OverlayKind, { blocks, instructions, pressure }: EntryView): Annotator {
   if (kind === 'pressure') {
-    const live = (count: number): Annotation => ({ text: `${formatFigure(count)} live`, heat: count / (pressure.peak || 1) });
+    const live = (count: number): Annotation => ({
+      text: `${formatFigure(count)} live`,
+      heat: count / (pressure.peak || 1),
+    });
     return { ofRow: (row) => live(instructions.pressures[row]), ofBlock: (block) => live(block.pressure) };
   }
   if (kind === 'divergence') {
@@ -29,7 +32,9 @@ function annotatorOf(kind: OverlayKind, { blocks, instructions, pressure }: Entr
   }
   // A few places usually cost most, and would leave all the others untinted.
   const cost = (count: number, most = 1): Annotation | undefined =>
-    count > 0 ? { text: `${formatFigure(count)} ${count === 1 ? 'op' : 'ops'}`, heat: Math.sqrt(count / most) } : undefined;
+    count > 0
+      ? { text: `${formatFigure(count)} ${count === 1 ? 'op' : 'ops'}`, heat: Math.sqrt(count / most) }
+      : undefined;
   const [dearestRow, dearestBlock] = [max(instructions.costs), max(blocks, ({ longest }) => longest)];
   return {
     ofRow: (row) => cost(instructions.costs[row], dearestRow),

@@ -62,16 +62,14 @@ const COLUMNS: readonly Column<Row>[] = [
       </>
     ),
   },
-  ...MEASURE_NAMES.map(
-    (measure): Column<Row> => ({
-      id: measure,
-      title: MEASURES[measure],
-      width: '112px',
-      isNumeric: true,
-      sortBy: (row) => row[measure],
-      cell: (row) => formatFigure(row[measure]),
-    }),
-  ),
+  ...MEASURE_NAMES.map((measure): Column<Row> => ({
+    id: measure,
+    title: MEASURES[measure],
+    width: '112px',
+    isNumeric: true,
+    sortBy: (row) => row[measure],
+    cell: (row) => formatFigure(row[measure]),
+  })),
 ];
 
 export function Cost({ entry }: { entry: EntryView }): ReactNode {

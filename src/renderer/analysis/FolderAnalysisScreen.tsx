@@ -56,7 +56,13 @@ const COLUMNS: readonly Column<RankedRow>[] = [
       </button>
     ),
   },
-  { id: 'stage', title: 'Stage', width: '110px', sortBy: ({ stages }) => stages.join(), cell: ({ stages }) => stages.join(', ') },
+  {
+    id: 'stage',
+    title: 'Stage',
+    width: '110px',
+    sortBy: ({ stages }) => stages.join(),
+    cell: ({ stages }) => stages.join(', '),
+  },
   {
     id: 'outlier',
     title: 'Stands out by',
@@ -65,31 +71,27 @@ const COLUMNS: readonly Column<RankedRow>[] = [
     sortBy: ({ outlier }) => -(outlier?.times ?? Number.MAX_VALUE),
     cell: standsOut,
   },
-  ...SEVERITIES.map(
-    (severity): Column<RankedRow> => ({
-      id: severity,
-      title: `${severity[0].toUpperCase()}${severity.slice(1)}s`,
-      width: '88px',
-      isNumeric: true,
-      sortBy: ({ findings }) => findings[severity],
-      cell: ({ findings, findingIds }) => (
-        <span data-severity={severity} title={findingIds.join('\n')}>
-          {findings[severity] || ''}
-        </span>
-      ),
-    }),
-  ),
-  ...METRICS.map(
-    ({ name, label, description }): Column<RankedRow> => ({
-      id: name,
-      title: label,
-      hint: description,
-      width: `${Math.max(84, label.length * 7 + 36)}px`,
-      isNumeric: true,
-      sortBy: ({ metrics }) => metrics?.[name],
-      cell: ({ metrics }) => metrics && formatFigure(metrics[name]),
-    }),
-  ),
+  ...SEVERITIES.map((severity): Column<RankedRow> => ({
+    id: severity,
+    title: `${severity[0].toUpperCase()}${severity.slice(1)}s`,
+    width: '88px',
+    isNumeric: true,
+    sortBy: ({ findings }) => findings[severity],
+    cell: ({ findings, findingIds }) => (
+      <span data-severity={severity} title={findingIds.join('\n')}>
+        {findings[severity] || ''}
+      </span>
+    ),
+  })),
+  ...METRICS.map(({ name, label, description }): Column<RankedRow> => ({
+    id: name,
+    title: label,
+    hint: description,
+    width: `${Math.max(84, label.length * 7 + 36)}px`,
+    isNumeric: true,
+    sortBy: ({ metrics }) => metrics?.[name],
+    cell: ({ metrics }) => metrics && formatFigure(metrics[name]),
+  })),
 ];
 
 export function FolderAnalysisScreen(): ReactNode {

@@ -29,7 +29,9 @@ function piecesOf({ cost, blocks }: EntryView, measure: Measure): Piece {
     cost: own,
     children: [],
   });
-  const functions = new Map(cost.functions.map(({ place, name }) => [place.resultId, piece('function', place.uid, name)]));
+  const functions = new Map(
+    cost.functions.map(({ place, name }) => [place.resultId, piece('function', place.uid, name)]),
+  );
   const loops = new Map<number | undefined, Piece>();
   for (const { place, parent, trips } of cost.loops) {
     const loop = piece('loop', place.uid, `loop %${place.name ?? place.resultId} ×${trips ?? '?'}`);

@@ -19,7 +19,12 @@ const SIZES: readonly Figure[] = [
   { label: 'Functions', valueOf: ({ counts }) => counts.functions, ...counted },
 ];
 
-const TIME: Figure = { label: 'Time', valueOf: ({ milliseconds }) => milliseconds, format: formatDuration, isWhole: false };
+const TIME: Figure = {
+  label: 'Time',
+  valueOf: ({ milliseconds }) => milliseconds,
+  format: formatDuration,
+  isWhole: false,
+};
 
 /** A figure of the user's choice, and the time. Pointing at a pass reads out both. */
 export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
@@ -48,17 +53,23 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
         <figcaption className="row">
           <select aria-label="Charted figure" value={choice} onChange={({ target }) => setChoice(target.value)}>
             <optgroup label="Module">
-            {SIZES.map(({ label }) => (
-              <option key={label}>{label}</option>
-            ))}
+              {SIZES.map(({ label }) => (
+                <option key={label}>{label}</option>
+              ))}
             </optgroup>
             <optgroup label="Shader analysis">
-            {METRICS.map(({ name, label }) => (
-              <option key={name} value={name}>{name === 'instructions' ? 'Reachable instructions' : label}</option>
-            ))}
+              {METRICS.map(({ name, label }) => (
+                <option key={name} value={name}>
+                  {name === 'instructions' ? 'Reachable instructions' : label}
+                </option>
+              ))}
             </optgroup>
           </select>
-          {metric && measurements.done < measurements.total ? (<progress aria-label="Modules analysed" value={measurements.done} max={measurements.total} />) : <span className="grow" />}
+          {metric && measurements.done < measurements.total ? (
+            <progress aria-label="Modules analysed" value={measurements.done} max={measurements.total} />
+          ) : (
+            <span className="grow" />
+          )}
           <Readout series={chosen} row={marked} />
         </figcaption>
         <PipelineChart series={chosen} {...shared} />
@@ -66,7 +77,7 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
       <figure>
         <figcaption className="row">
           <span>{time.label}</span>
-<span className="figure grow truncate">{marked > 0 && `after ${rows[marked].title}`}</span>
+          <span className="figure grow truncate">{marked > 0 && `after ${rows[marked].title}`}</span>
           <Readout series={time} row={marked} />
         </figcaption>
         <PipelineChart series={time} {...shared} />

@@ -34,7 +34,9 @@ type ViewId = (typeof VIEWS)[number]['value'];
 const useView = create<ViewId>(() => 'code');
 const showView = (view: ViewId): void => useView.setState(view, true);
 
-const useCharts = create<{ isOpen: boolean }>()(persist((): { isOpen: boolean } => ({ isOpen: true }), { name: 'compare-charts' }));
+const useCharts = create<{ isOpen: boolean }>()(
+  persist((): { isOpen: boolean } => ({ isOpen: true }), { name: 'compare-charts' }),
+);
 
 interface Props {
   readonly comparison: SessionComparison;
@@ -63,25 +65,30 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
         <CommandButton icon={ArrowLeftRight} command={swap} />
         <SearchBox />
       </TopBar>
-      <main className="comparison"><Group className="workspace" {...layout}>
-        <Panel id="pipelines" defaultSize={372} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
-          <Pipelines rows={rows} />
-        </Panel>
-        <Separator className="separator" aria-label="Resize the pipelines" />
-        <Panel id="views" minSize={420}>
-          <div className="views">
-            {inputsDiffer && (
-              <Note>The inputs differ, so a difference after a pass need not be the work of that pass.</Note>
-            )}
-            {SIDES.map((side) => {
-              const { failure } = comparison[side];
-              return failure && <Note key={side}>{`The run of ${side.toUpperCase()} failed: ${failure.message}`}</Note>;
-            })}
-            {error && <ErrorNotice title="The view could not be updated" message={error} />}
-            <Views comparison={comparison} rows={rows} />
-            {hasCharts && <Charts rows={rows} />}
-</div></Panel>
-      </Group></main>
+      <main className="comparison">
+        <Group className="workspace" {...layout}>
+          <Panel id="pipelines" defaultSize={372} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
+            <Pipelines rows={rows} />
+          </Panel>
+          <Separator className="separator" aria-label="Resize the pipelines" />
+          <Panel id="views" minSize={420}>
+            <div className="views">
+              {inputsDiffer && (
+                <Note>The inputs differ, so a difference after a pass need not be the work of that pass.</Note>
+              )}
+              {SIDES.map((side) => {
+                const { failure } = comparison[side];
+                return (
+                  failure && <Note key={side}>{`The run of ${side.toUpperCase()} failed: ${failure.message}`}</Note>
+                );
+              })}
+              {error && <ErrorNotice title="The view could not be updated" message={error} />}
+              <Views comparison={comparison} rows={rows} />
+              {hasCharts && <Charts rows={rows} />}
+            </div>
+          </Panel>
+        </Group>
+      </main>
       <StatusBar />
     </>
   );
@@ -94,8 +101,18 @@ function Views({ comparison, rows }: Props): ReactNode {
   const step = useSession((state) => state.step);
   const hasCharts = useCharts((state) => state.isOpen);
   const row = rows[shown];
-  const previous = { title: 'Previous pass', keys: ['ArrowLeft', 'ArrowUp'], isDisabled: wanted === 0, run: () => step(-1) };
-  const next = { title: 'Next pass', keys: ['ArrowRight', 'ArrowDown'], isDisabled: wanted === rows.length - 1, run: () => step(1) };
+  const previous = {
+    title: 'Previous pass',
+    keys: ['ArrowLeft', 'ArrowUp'],
+    isDisabled: wanted === 0,
+    run: () => step(-1),
+  };
+  const next = {
+    title: 'Next pass',
+    keys: ['ArrowRight', 'ArrowDown'],
+    isDisabled: wanted === rows.length - 1,
+    run: () => step(1),
+  };
   const toggleCharts = {
     title: hasCharts ? 'Hide the charts' : 'Show the charts',
     run: () => useCharts.setState({ isOpen: !hasCharts }),
@@ -106,15 +123,26 @@ function Views({ comparison, rows }: Props): ReactNode {
     ...VIEWS.map(({ value, label }) => ({ title: `Show ${label}`, run: () => showView(value) })),
     toggleCharts,
   ]);
-  const contents = { code: <CodeView />, cfg: <CfgView />, metrics: <MetricsView row={row} onOpen={() => showView('code')} /> };
+  const contents = {
+    code: <CodeView />,
+    cfg: <CfgView />,
+    metrics: <MetricsView row={row} onOpen={() => showView('code')} />,
+  };
   return (
     <>
-      <Tabs.Root className="pass-heading row" aria-busy={shown !== wanted} value={view} onValueChange={(chosen) => showView(chosen as ViewId)}>
+      <Tabs.Root
+        className="pass-heading row"
+        aria-busy={shown !== wanted}
+        value={view}
+        onValueChange={(chosen) => showView(chosen as ViewId)}
+      >
         <div className="stepper">
           <CommandButton icon={ChevronLeft} command={previous} />
           <CommandButton icon={ChevronRight} command={next} />
         </div>
-        <h2 className="truncate" data-pass={shown}>{row.title}</h2>
+        <h2 className="truncate" data-pass={shown}>
+          {row.title}
+        </h2>
         <span className="chip" data-change={row.identical ? 'added' : 'changed'} role="status">
           {row.turn ? TURN_NAMES[row.turn] : row.identical ? 'Identical' : 'Different'}
         </span>

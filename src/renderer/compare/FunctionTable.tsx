@@ -98,12 +98,16 @@ export function FunctionTable({ tools, onOpen }: { tools: ReactNode; onOpen: () 
   return (
     <div className="metrics" aria-busy={isFetching}>
       <div className="view-toolbar">
-{tools}
+        {tools}
         <span className="figure grow">
           {data ? `Differences in ${formatCount(differing.length)} of ${plural(all.length, 'function')}` : 'Measuring…'}
         </span>
         <label className="row">
-          <input type="checkbox" checked={hidesIdentical} onChange={({ target }) => setHidesIdentical(target.checked)} />
+          <input
+            type="checkbox"
+            checked={hidesIdentical}
+            onChange={({ target }) => setHidesIdentical(target.checked)}
+          />
           Hide identical functions
         </label>
       </div>

@@ -14,22 +14,24 @@ const SCOPES = { functions: 'By function', shader: 'Whole shader' };
 export function MetricsView({ row, onOpen }: { row: Row; onOpen: () => void }): ReactNode {
   const [scope, setScope] = useState<keyof typeof SCOPES>('functions');
   const tools = <Segments label="Scope" choices={SCOPES} value={scope} onChange={setScope} />;
-  return scope === 'functions' ? <FunctionTable tools={tools} onOpen={onOpen} /> : <ShaderTable tools={tools} row={row} />;
+  return scope === 'functions' ? (
+    <FunctionTable tools={tools} onOpen={onOpen} />
+  ) : (
+    <ShaderTable tools={tools} row={row} />
+  );
 }
 
 type MetricRow = (typeof METRICS)[number] & { readonly a: number | undefined; readonly b: number | undefined };
 
 const COLUMNS: readonly Column<MetricRow>[] = [
   { id: 'metric', title: 'Metric', width: '150px', cell: ({ label }) => label },
-  ...SIDES.map(
-    (side): Column<MetricRow> => ({
-      id: side,
-      title: side.toUpperCase(),
-      width: '110px',
-      isNumeric: true,
-      cell: (row) => (row[side] === undefined ? '—' : formatCount(row[side])),
-    }),
-  ),
+  ...SIDES.map((side): Column<MetricRow> => ({
+    id: side,
+    title: side.toUpperCase(),
+    width: '110px',
+    isNumeric: true,
+    cell: (row) => (row[side] === undefined ? '—' : formatCount(row[side])),
+  })),
   {
     id: 'change',
     title: 'Change',
@@ -45,7 +47,12 @@ const COLUMNS: readonly Column<MetricRow>[] = [
         </span>
       ),
   },
-  { id: 'meaning', title: 'Meaning', width: 'minmax(200px, 1fr)', cell: ({ description }) => <span className="muted">{description}</span> },
+  {
+    id: 'meaning',
+    title: 'Meaning',
+    width: 'minmax(200px, 1fr)',
+    cell: ({ description }) => <span className="muted">{description}</span>,
+  },
 ];
 
 function ShaderTable({ tools, row }: { tools: ReactNode; row: Row }): ReactNode {

@@ -33,7 +33,10 @@ export function PipelineChart({ rows, series, current, marked, onHover, onChoose
   // Each row is a band, in which a figure holds its level.
   const x = scaleLinear([0, rows.length], [MARGIN.left, right]);
   const y = scaleLinear([0, max([...values.a, ...values.b], (value) => value) || 1], [bottom, MARGIN.top]).nice(3);
-  const path = line<number | undefined>((_, row) => x(row), (value) => y(value!))
+  const path = line<number | undefined>(
+    (_, row) => x(row),
+    (value) => y(value!),
+  )
     .defined((value) => value !== undefined)
     .curve(curveStepAfter);
   const band = (row: number): string => `M${x(row)} ${MARGIN.top}H${x(row + 1)}V${bottom}H${x(row)}z`;

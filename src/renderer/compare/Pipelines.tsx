@@ -11,18 +11,33 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
   const last = rows[rows.length - 1];
-  const notable = rows.flatMap((row, index) => (row.turn ?? row.arguments ?? !(row.a.pass && row.b.pass)) ? [index] : []);
+  const notable = rows.flatMap((row, index) =>
+    (row.turn ?? row.arguments ?? !(row.a.pass && row.b.pass)) ? [index] : [],
+  );
   const list = useRef<HTMLUListElement>(null);
   useCommands('Passes', [
-    { title: 'Go to the first divergence', keys: ['D'], isDisabled: rows.every(({ identical }) => identical), run: () => goToPass(openingRow(rows)) },
+    {
+      title: 'Go to the first divergence',
+      keys: ['D'],
+      isDisabled: rows.every(({ identical }) => identical),
+      run: () => goToPass(openingRow(rows)),
+    },
   ]);
   useCommands(
     'Pipelines',
     [
       { title: 'Go to the inputs', keys: ['Home'], run: () => goToPass(0) },
       { title: 'Go to the last pass', keys: ['End'], run: () => goToPass(rows.length - 1) },
-      { title: 'Previous marked pass', keys: ['PageUp'], run: () => goToPass(notable.findLast((row) => row < current) ?? 0) },
-      { title: 'Next marked pass', keys: ['PageDown'], run: () => goToPass(notable.find((row) => row > current) ?? rows.length - 1) },
+      {
+        title: 'Previous marked pass',
+        keys: ['PageUp'],
+        run: () => goToPass(notable.findLast((row) => row < current) ?? 0),
+      },
+      {
+        title: 'Next marked pass',
+        keys: ['PageDown'],
+        run: () => goToPass(notable.find((row) => row > current) ?? rows.length - 1),
+      },
     ],
     list,
   );
@@ -37,7 +52,13 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
           <SideBadge key={side} side={side} />
         ))}
       </header>
-      <ul ref={list} role="listbox" aria-labelledby="pipelines-title" aria-activedescendant={`row-${current}`} tabIndex={0}>
+      <ul
+        ref={list}
+        role="listbox"
+        aria-labelledby="pipelines-title"
+        aria-activedescendant={`row-${current}`}
+        tabIndex={0}
+      >
         {rows.map(({ title, identical, arguments: given, turn, a, b }, index) => (
           <li
             key={index}
@@ -83,10 +104,24 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
   );
 }
 
-function Size({ letter, side: { pass, after, counts }, isInput }: { letter: string; side: RowSide; isInput: boolean }): ReactNode {
-  if (!pass && !isInput) return <span className="chip not-run" data-change="moved" title={`The pipeline of ${letter} lacks this pass`}>not in {letter}</span>;
+function Size({
+  letter,
+  side: { pass, after, counts },
+  isInput,
+}: {
+  letter: string;
+  side: RowSide;
+  isInput: boolean;
+}): ReactNode {
+  if (!pass && !isInput)
+    return (
+      <span className="chip not-run" data-change="moved" title={`The pipeline of ${letter} lacks this pass`}>
+        not in {letter}
+      </span>
+    );
   const isIdle = pass?.steps === 0;
-  const title = pass && `Pass ${after} of ${letter}${isIdle ? ' changed nothing' : ''}, ${formatDuration(pass.milliseconds)}`;
+  const title =
+    pass && `Pass ${after} of ${letter}${isIdle ? ' changed nothing' : ''}, ${formatDuration(pass.milliseconds)}`;
   return (
     <span className="figure" data-active={!isIdle || undefined} title={title}>
       {formatCount(counts.instructions)}

@@ -116,7 +116,9 @@ export function SessionList({ beside, onChoose }: ListProps): ReactNode {
       onChoose={(session) => void choose(session).catch(() => undefined)}
       footer={
         error?.message ??
-        (data?.omitted ? `${formatCount(data.omitted)} more. Type to narrow the list.` : data?.sessions.length === 0 && none)
+        (data?.omitted
+          ? `${formatCount(data.omitted)} more. Type to narrow the list.`
+          : data?.sessions.length === 0 && none)
       }
     >
       {(session) => <SessionLine session={session} isSameInput={session.inputHash === beside?.inputHash} />}

@@ -52,7 +52,13 @@ export function SideHeading({ side, comparison, pass }: Props): ReactNode {
           <ChevronsUpDown size={13} className="muted" />
         </Popover.Trigger>
         <Popover.Portal>
-          <Popover.Content className="popover session-list" aria-label={`Choose session ${letter}`} align="start" sideOffset={4} collisionPadding={8}>
+          <Popover.Content
+            className="popover session-list"
+            aria-label={`Choose session ${letter}`}
+            align="start"
+            sideOffset={4}
+            collisionPadding={8}
+          >
             <SessionList beside={other} onChoose={exchange} />
           </Popover.Content>
         </Popover.Portal>

@@ -45,7 +45,14 @@ export function rowsOf(comparison: SessionComparison): Row[] {
       identical: !inputsDiffer,
       arguments: undefined,
       turn: inputsDiffer ? 'first' : undefined,
-      ...bothSides((side) => ({ sessionId: comparison[side].id, after: 0, changedAt: 0, pass: undefined, counts: comparison[side].inputCounts, milliseconds: 0 })),
+      ...bothSides((side) => ({
+        sessionId: comparison[side].id,
+        after: 0,
+        changedAt: 0,
+        pass: undefined,
+        counts: comparison[side].inputCounts,
+        milliseconds: 0,
+      })),
     },
   ];
   let hasDiffered = inputsDiffer;
@@ -56,7 +63,14 @@ export function rowsOf(comparison: SessionComparison): Row[] {
       const after = aligned.after[side];
       const pass = aligned[side] ? comparison[side].passes[after - 1] : undefined;
       const { sessionId, changedAt, counts, milliseconds } = previous[side];
-      return { sessionId, after, changedAt: pass?.steps ? after : changedAt, pass, counts: pass?.counts ?? counts, milliseconds: milliseconds + (pass?.milliseconds ?? 0) };
+      return {
+        sessionId,
+        after,
+        changedAt: pass?.steps ? after : changedAt,
+        pass,
+        counts: pass?.counts ?? counts,
+        milliseconds: milliseconds + (pass?.milliseconds ?? 0),
+      };
     });
     const argument = (a.pass ?? b.pass)!.argument;
     rows.push({

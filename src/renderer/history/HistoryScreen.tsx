@@ -94,6 +94,8 @@ function useShownSessions(ids: readonly number[], current: number | undefined): 
     setTo((Math.ceil(end / PAGE_ROWS) + 1) * PAGE_ROWS);
   }, []);
   const near = ids.slice(from, to);
-  const { data, error } = useQuery(rowsQuery(current === undefined || near.includes(current) ? near : [...near, current]));
+  const { data, error } = useQuery(
+    rowsQuery(current === undefined || near.includes(current) ? near : [...near, current]),
+  );
   return { sessions: index(data?.rows ?? [], ({ id }) => id), onShown, error };
 }

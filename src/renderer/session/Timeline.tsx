@@ -5,7 +5,16 @@ import { PlotChoice, usePlottedFigures } from '../analysis/plot';
 import { useCommands } from '../palette/registry';
 import { FailureMark } from '../pipeline/RunFacts';
 import { keepInView } from '../shell/Combobox';
-import { formatBytes, formatCount, formatDelta, formatDuration, formatFigure, formatGrowth, plural, trendOf } from '../shell/format';
+import {
+  formatBytes,
+  formatCount,
+  formatDelta,
+  formatDuration,
+  formatFigure,
+  formatGrowth,
+  plural,
+  trendOf,
+} from '../shell/format';
 import { useSession } from './store';
 
 export function passTitle({ name, argument }: PassSummary): string {

@@ -72,7 +72,8 @@ export class Places {
   functionName(func: Func): string {
     let name = this.functionNames.get(func);
     if (name !== undefined) return name;
-    name = this.idName(func)?.replace(/(?<=.)\(.*/s, '') ?? this.module.entries.find((entry) => entry.func === func)?.name;
+    name =
+      this.idName(func)?.replace(/(?<=.)\(.*/s, '') ?? this.module.entries.find((entry) => entry.func === func)?.name;
     this.functionNames.set(func, (name ||= `%${func}`));
     return name;
   }
