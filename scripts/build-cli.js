@@ -34,18 +34,14 @@ async function bundle(entry, options) {
   return outputFiles[0].text;
 }
 
-/**
- * Commander needs `child_process` only for commands that are other programs, and to require `process` sets up all three
- * standard streams. Together they take a quarter of the time of Node's own start.
- */
-const leanCommander = {
-  name: 'lean-commander',
+/** Commander needs it only for commands that are other programs, and loading it takes an eighth of Node's own start. */
+const withoutChildProcess = {
+  name: 'commander-without-child-process',
   setup(build) {
-    const standIns = { 'node:child_process': '', 'node:process': 'module.exports = process' };
-    build.onResolve({ filter: /^node:(child_)?process$/ }, ({ path, importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'stand-in' } : undefined,
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
     );
-    build.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ contents: standIns[path] }));
+    build.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
   },
 };
 
@@ -56,7 +52,7 @@ function bundleProgram() {
     globalName: 'program',
     // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
     external: ['piscina', 'fflate', 'zod', 'hono', '@hono/*'],
-    plugins: [leanCommander],
+    plugins: [withoutChildProcess],
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,

@@ -90,6 +90,8 @@ describe('a job', () => {
 
   it('rejects when the pool closes under it', async () => {
     const jobs = new Jobs();
-    await expect(jobs.record(longRequest, { onProgress: () => void jobs.close() })).rejects.toThrow();
+    await expect(jobs.record(longRequest, { onProgress: () => void jobs.close() })).rejects.toThrow(
+      'the job was stopped',
+    );
   });
 });

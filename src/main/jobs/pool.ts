@@ -50,5 +50,6 @@ export class Pool {
 function explained(cause: NodeJS.ErrnoException): Error {
   if (cause.code === 'ERR_WORKER_OUT_OF_MEMORY') return new ThreadError('the job ran out of memory', { cause });
   if (cause.message.startsWith('worker exited')) return new ThreadError("the job's thread died", { cause });
+  if (cause.message === 'Terminating worker thread') return new ThreadError('the job was stopped', { cause });
   return cause;
 }
