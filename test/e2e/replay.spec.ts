@@ -86,3 +86,17 @@ test('the rest of the pipeline runs again as a session that links to its parent'
   await page.getByRole('link', { name: 'from session 1' }).click();
   await expect(app.passes.getByRole('option', { name: 'merge-return' })).toHaveCount(1);
 });
+
+test('a verification that fails is not asked for again and again', async ({ app, page }) => {
+  let requests = 0;
+  await page.route(/\/problem$/, (route) => {
+    requests++;
+    return route.fulfill({ status: 400, json: { message: 'the job ran out of memory' } });
+  });
+  await app.goToPass('ssa-rewrite');
+  await page.keyboard.press('.');
+  await expect.poll(() => requests).toBeGreaterThan(0);
+  await page.waitForTimeout(1000);
+  expect(requests).toBe(1);
+  await expect(page.getByRole('status', { name: 'Validity' })).toContainText('ran out of memory');
+});

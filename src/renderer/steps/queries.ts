@@ -1,8 +1,8 @@
-import { useIsFetching, type UseQueryOptions } from '@tanstack/react-query';
+import { useIsFetching, type Query, type UseQueryOptions } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { StepView } from '../../main/api/replay/models';
 import { bodyOf } from '../api/client';
-import { paramOf, views, type Moment } from '../api/queries';
+import { isSameMoment, paramOf, views, type Moment } from '../api/queries';
 import { OVERSCAN, PAGE_ROWS, ROW_HEIGHT, storePages } from '../code/lines';
 
 const MAX_REACH = 500;
@@ -27,7 +27,9 @@ export function stepQuery(moment: Moment): UseQueryOptions<StepView> {
  * about an earlier one has been answered.
  */
 export function useIsSettled(question: string, moment: Moment): boolean {
-  const isAsking = useIsFetching({ queryKey: [question] }) > 0;
+  // Its own request must not count, or one that fails would be switched off and on, and so repeated for ever.
+  const isEarlier = ({ queryKey }: Query): boolean => !isSameMoment(queryKey[1] as Moment, moment);
+  const isAsking = useIsFetching({ queryKey: [question], predicate: isEarlier }) > 0;
   const [settled, setSettled] = useState(moment);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(moment), SETTLE_MILLISECONDS);
