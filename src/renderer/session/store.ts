@@ -79,7 +79,7 @@ async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Sh
   return { moment, overview, stepView, selection, details, focus, attention, chosenFunction };
 }
 
-function meets({ moment, selection }: Shown, wanted: Wanted): boolean {
+export function meets({ moment, selection }: Shown, wanted: Wanted): boolean {
   return isSameMoment(moment, wanted) && selection === wanted.selection;
 }
 

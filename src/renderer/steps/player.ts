@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { bisectLeft, bisectRight, range } from 'd3';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { bodyOf } from '../api/client';
-import { isSameMoment, paramOf, views } from '../api/queries';
-import { useSession } from '../session/store';
+import { paramOf, views } from '../api/queries';
+import { meets, useSession } from '../session/store';
 import { keepStepsOpen } from './dock-state';
 
 const PLAY_MILLISECONDS = 450;
@@ -38,7 +38,7 @@ export function usePlayer(): Player {
   const wanted = useSession((state) => state.wanted);
   const goToStep = useSession((state) => state.goToStep);
   const lookAhead = useSession((state) => state.lookAhead);
-  const isShown = useSession((state) => isSameMoment(state.moment, wanted) && state.selection === wanted.selection);
+  const isShown = useSession((state) => meets(state, wanted));
   const { pass, step } = wanted;
   const { filter, setFilter, numbers } = useFilteredSteps(sessionId, pass, passes[pass - 1]?.steps ?? 0);
   const [playedPass, setPlayedPass] = useState<number>();

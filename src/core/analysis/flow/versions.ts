@@ -122,7 +122,10 @@ export class Versions {
       return this.initials.get(cell)!;
     }
     const phi = version.role === Role.Phi && this.unread.get(version);
-    if (phi && this.unread.delete(version)) this.needed.push(phi);
+    if (phi) {
+      this.needed.push(phi);
+      this.unread.delete(version);
+    }
     return version;
   }
 }

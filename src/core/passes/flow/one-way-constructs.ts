@@ -25,8 +25,8 @@ const BREAK_TO_ELSE: Rule = {
 
 /** Takes apart the selections and switches that have one target, and the loops that run once. */
 export function dissolveOneWayConstructs(editor: Editor, func: Func): void {
-  const cfg = cfgOf(editor.ir, func);
   const { ir } = editor;
+  const cfg = cfgOf(ir, func);
   if (cfg.merge.some((merge, header) => merge !== NO_NODE && mayBeOneWay(ir, cfg, header))) {
     new Dissolver(editor, cfg, constructsOf(ir, cfg)).run();
   }
