@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from '@playwright/test';
+import { expect, type Route } from '@playwright/test';
 import { samplePath } from '../../src/main/api/samples';
 import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS } from '../api/shaders';
 import { test } from './app';
@@ -75,6 +75,17 @@ test('a run shows its progress and can be cancelled', async ({ app, page }) => {
   await expect(app.dialog.getByRole('note')).toContainText('Cancelled');
   await page.reload();
   await expect(page.getByText('Each run is kept here')).toBeVisible();
+});
+
+test('a run is cancelled even before the host has answered', async ({ app, page }) => {
+  writeFileSync(join(app.folder, 'long.spvasm'), fanOut(3_000_000));
+  await app.openPath('long.spvasm');
+  const held = new Promise<Route>((resolve) => void page.route('**/api/runs', resolve, { times: 1 }));
+  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  const request = await held;
+  await app.dialog.getByRole('button', { name: 'Cancel' }).press('Enter');
+  await request.continue();
+  await expect(app.dialog.getByRole('note')).toContainText('Cancelled');
 });
 
 test('an invalid module, and one without functions, break no view', async ({ app, page }) => {

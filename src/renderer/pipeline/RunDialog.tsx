@@ -2,7 +2,6 @@ import './pipeline.css';
 import { FileCode, Play, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Progress } from '../../main/optimizers/optimizer';
-import { cancelActivity } from '../api/activities';
 import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice, Note } from '../shell/Notice';
@@ -25,9 +24,6 @@ export function RunDialog(): ReactNode {
   if (!shader) return null;
   const flags = [...(shader.flags ?? flagsOf(draft))];
   const close = (): void => openShader(undefined);
-  const cancel = (): void => {
-    if (run?.id) void cancelActivity(run.id);
-  };
   return (
     <dialog
       ref={showModal}
@@ -72,7 +68,7 @@ export function RunDialog(): ReactNode {
           className={run ? 'button' : 'button primary'}
           onClick={({ detail }) => {
             if (detail > 1) return;
-            if (run) cancel();
+            if (run) run.cancel();
             else void startRun(shader, flags, maxInputBytes);
           }}
         >

@@ -5,6 +5,7 @@ import type { RunEvent, Source } from '../../main/api/runs';
 import type { CompileOptions } from '../../main/compilers/compilation';
 import type { CompileReport } from '../../main/compilers/report';
 import type { Progress } from '../../main/optimizers/optimizer';
+import { cancelOnAbort } from '../api/activities';
 import { api, bodyOf, eventsOf } from '../api/client';
 import { importSessions, isSessionFile } from '../history/actions';
 import { plural } from '../shell/format';
@@ -33,7 +34,7 @@ export interface Shader {
 interface Launcher {
   /** The run dialog is open while there is one. */
   readonly shader?: Shader;
-  readonly run?: { readonly id?: string; readonly progress?: Progress };
+  readonly run?: { readonly cancel: () => void; readonly progress?: Progress };
   readonly error?: string;
   readonly report?: CompileReport;
   readonly note?: string;
@@ -76,7 +77,9 @@ export async function pickFile(): Promise<void> {
 export async function startRun(shader: Shader, flags: string[], maxInputBytes: number): Promise<void> {
   const end = (outcome: Launcher): void => useLauncher.setState({ shader, ...outcome }, true);
   const { source } = shader;
-  useLauncher.setState({ shader, run: {} }, true);
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort();
+  useLauncher.setState({ shader, run: { cancel } }, true);
   try {
     if (source.kind === 'upload') await checkUpload(source.file, maxInputBytes);
     const { optimizer, timeLimit } = useDraft.getState();
@@ -86,12 +89,11 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
       optimizer,
       timeLimit: optimizer === BUILT_IN ? '' : timeLimit,
     };
-    let id: string | undefined;
     for await (const event of eventsOf<RunEvent>(
       api.runs.$post({ form: { ...form, ...compileFields(shader.compile) } }),
     )) {
-      if (event.type === 'started') useLauncher.setState({ run: { id: (id = event.runId) } });
-      else if (event.type === 'progress') useLauncher.setState({ run: { id, progress: event } });
+      if (event.type === 'started') cancelOnAbort(event.runId, controller.signal);
+      else if (event.type === 'progress') useLauncher.setState({ run: { cancel, progress: event } });
       else if (event.type === 'failed') end(event.report ? { report: event.report } : { error: event.message });
       else if (event.type === 'cancelled') end({ note: 'Cancelled. Nothing was saved.' });
       else showSession(event.sessionId);
