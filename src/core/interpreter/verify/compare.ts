@@ -6,6 +6,7 @@ import { groupSizeOf } from '../launch';
 import { programOf } from '../program';
 import { entryNameOf, findEntryPoint, Shader, stageOf } from '../shader';
 import { Campaign, type CampaignOptions } from './campaign';
+import { declaredDifferenceOf } from './declarations';
 import type { Coverage, Outcome, Verdict } from './verdict';
 
 export interface CompareOptions extends CampaignOptions {
@@ -51,10 +52,10 @@ export function compareBehaviour(a: Module, b: Module, options: CompareOptions =
     const [name, twin] = [entryNameOf(a, entry), twinOf(entry, a, b)];
     if (!twin) return interfaceDifference(name, `the entry point ${entry.name}`, stageOf(entry), 'missing');
     const [first, second] = [new Shader(a, name), new Shader(b, entryNameOf(b, twin))];
+    const difference = declaredDifferenceOf(first, second);
+    if (difference) return { verdict: 'differs', input: { entry: name }, difference };
     if (!first.hasEffects && !second.hasEffects) return undefined;
-    const [size, otherSize] = [first, second].map((shader) => groupSizeOf(programOf(shader, new InputSource({}))));
-    if (size?.join() !== otherSize?.join())
-      return interfaceDifference(name, 'the number of invocations', size!.join(' x '), otherSize!.join(' x '));
+    const size = groupSizeOf(programOf(first, new InputSource({})));
     const input = findEntryPoint(a, options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
     const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
     const campaign = new Campaign(first, second, size, { ...options, input, onProgress });
