@@ -8,6 +8,7 @@ import { entryPointsOf, type EntryPoint } from '../ir/entry-points';
 import { SetKind } from '../ir/extended-sets';
 import type { Block, Func, Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { phisOf } from '../ir/phis';
 import { Section } from '../ir/sections';
 import { isPointerType } from '../ir/types';
 import { Decoration, ExecutionModel, Kind, Op, StorageClass, type ExecutionMode } from '../spirv/generated/enums';
@@ -55,6 +56,8 @@ export class Shader {
   /** The blocks that a path leads to: what full coverage would be. */
   readonly blocks: readonly Block[];
   readonly instructionCount: number = 0;
+  /** In any one block. */
+  readonly mostPhis: number;
   /** The global variables that its code names. */
   readonly variables: readonly Inst[];
   readonly specConstants: readonly Inst[];
@@ -84,6 +87,7 @@ export class Shader {
       const cfg = cfgOf(ir, func);
       return cfg.blocks.filter((_, node) => cfg.isReachable(node));
     });
+    this.mostPhis = this.blocks.reduce((most, block) => Math.max(most, phisOf(ir, block).length), 0);
 
     const [globals, reached] = [ir.section(Section.Globals), new Set(this.functions)];
     const isNamed = (inst: Inst): boolean =>

@@ -107,7 +107,8 @@ export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: 
     const kind = a.status === 'unsupported' ? 'blocking' : 'silent';
     return { judgement: { kind, reason: `in the first module, ${a.stop!.message}` }, a, b: undefined, steps: a.steps };
   }
-  const allowance = maxSteps + SLOWDOWN * a.steps;
+  // A variable that costs nothing while it rests in memory costs a step in each block that has a phi for it.
+  const allowance = maxSteps + (SLOWDOWN + Math.floor(second.mostPhis / 2)) * a.steps;
   const b = ran(second, inputs, allowance);
   let steps = a.steps + b.steps;
   const judgement = judge(a, b);
