@@ -22,8 +22,7 @@ const outfile = join(scratch, 'interpreter.mjs');
 const contents = `
   export * from './src/core/interpreter';
   export * from './test/interpreter/edits';
-  export { assemble, optimize } from './src/core';
-  export { entryPointsOf } from './src/core/ir/entry-points';`;
+  export { assemble, optimize } from './src/core';`;
 const resolveDir = fileURLToPath(new URL('..', import.meta.url));
 await build({ stdin: { contents, resolveDir }, bundle: true, format: 'esm', platform: 'node', outfile });
 const core = await import(pathToFileURL(outfile).href);
@@ -54,7 +53,8 @@ function corpus() {
 }
 
 function hasEffects(ir) {
-  return core.entryPointsOf(ir).some((entry) => new core.Shader(ir, core.entryNameOf(ir, entry)).hasEffects);
+  const catalog = new core.Catalog(ir);
+  return catalog.entries.some((entry) => new core.Shader(ir, catalog.nameOf(entry), catalog).hasEffects);
 }
 
 /** Random programs give the same words here and on the Vulkan driver. */
@@ -104,7 +104,7 @@ function driver() {
 }
 
 /** Every corpus module beside what an optimizer makes of it. */
-function beforeAndAfter(label, optimized) {
+function beforeAndAfter(label, rewrite) {
   const counts = { same: 0, differs: 0, inconclusive: 0, 'no output or effect': 0 };
   const [coverage, times] = [[], []];
   for (const module of corpus()) {
@@ -113,7 +113,7 @@ function beforeAndAfter(label, optimized) {
       counts['no output or effect']++;
       continue;
     }
-    const after = core.readRunnable(optimized(module)).ir;
+    const after = core.readRunnable(rewrite(module)).ir;
     const start = cpuSeconds();
     const result = core.compareBehaviour(ir, after);
     times.push(cpuSeconds() - start);
@@ -147,8 +147,12 @@ function beforeAndAfter(label, optimized) {
   ]);
 }
 
-const ours = () =>
-  beforeAndAfter('spirscope -O', ({ binary, flags }) => core.optimize(binary, ['-O', ...flags]).binary);
+const optimized = ({ name, binary, flags }, flag) =>
+  readFileSync(
+    cached(`${name}${flag}.spv`, (path) => writeFileSync(path, core.optimize(binary, [flag, ...flags]).binary)),
+  );
+
+const ours = () => beforeAndAfter('spirscope -O', (module) => optimized(module, '-O'));
 
 const peer = () =>
   beforeAndAfter('spirv-opt -O', ({ name, binary, flags }) =>

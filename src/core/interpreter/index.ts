@@ -15,6 +15,7 @@ import { Machine, type RunOptions } from './machine';
 import type { RunResult } from './results';
 import { Shader } from './shader';
 
+export { Catalog, stageOf } from './catalog';
 export { formatScalar, formatValue } from './format';
 export { describePlace, inputToJson, type Input, type InputValue } from './inputs/input';
 export { InputSearch } from './inputs/search';
@@ -23,7 +24,7 @@ export { Machine } from './machine';
 export type { Region } from './memory/regions';
 export { describeInstruction, reportOf, type RunReport } from './report';
 export type { Cell, Executed, Finding, MemoryAccess, Output, Status } from './results';
-export { entryNameOf, Shader, stageOf } from './shader';
+export { Shader } from './shader';
 export { SCALAR_TYPES, type DataType, type ScalarType } from './types';
 export { Cause, Handle, isComposite, leavesOf, typedLeavesOf, Undefined, type Datum, type Scalar } from './values';
 export { compareBehaviour, type CompareOptions } from './verify/compare';

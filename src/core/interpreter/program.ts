@@ -1,10 +1,9 @@
 import { cfgOf } from '../analysis/cfg';
-import { FloatControls } from '../constants/float-controls';
+import type { FloatControls } from '../constants/float-controls';
 import { Domain, Shape } from '../constants/values';
 import { decorationValue, nameOf } from '../ir/decorations';
 import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
-import { Section } from '../ir/sections';
 import { pointeeOf } from '../ir/types';
 import { Decoration, Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
@@ -80,8 +79,8 @@ export class Program {
       return typeof value === 'bigint' ? Number(value) : undefined;
     });
     this.layouts = new Layouts(ir, this.types);
-    this.floatControls = new FloatControls(ir);
-    for (const inst of ir.section(Section.Globals)) {
+    this.floatControls = shader.catalog.floatControls;
+    for (const inst of shader.globals) {
       const slot = shader.slots[ir.id(inst)];
       if (slot) this.registers[slot] = this.globalValue(inst);
       else if (INSTRUCTIONS.get(ir.op(inst))?.name.startsWith('OpType')) this.types.of(ir.id(inst));

@@ -1,10 +1,11 @@
 import type { Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { opName } from '../spirv/grammar';
+import { stageOf } from './catalog';
 import { formatScalar, toLiteral, type Literal } from './format';
 import type { Input } from './inputs/input';
 import type { Finding, Output, RunResult, Status } from './results';
-import { stageOf, type Shader } from './shader';
+import type { Shader } from './shader';
 import type { ScalarType } from './types';
 import { bitsOf, isNumeric, Undefined } from './values';
 import type { Coverage } from './verify/verdict';

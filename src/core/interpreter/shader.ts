@@ -1,19 +1,16 @@
-import { CallGraph } from '../analysis/call-graph';
 import { cfgOf } from '../analysis/cfg';
 import { Effect, effectOf } from '../analysis/effects';
 import { storageOf, writeTargetOf } from '../analysis/memory';
-import { InputError } from '../errors';
 import { decorationValue } from '../ir/decorations';
-import { entryPointsOf, type EntryPoint } from '../ir/entry-points';
+import type { EntryPoint } from '../ir/entry-points';
 import { SetKind } from '../ir/extended-sets';
 import type { Block, Func, Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { phisOf } from '../ir/phis';
-import { Section } from '../ir/sections';
 import { isPointerType } from '../ir/types';
-import { Decoration, ExecutionModel, Kind, Op, StorageClass, type ExecutionMode } from '../spirv/generated/enums';
-import { enumerantName } from '../spirv/grammar';
+import { Decoration, ExecutionModel, Op, StorageClass, type ExecutionMode } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
+import { Catalog } from './catalog';
 
 const WITH_WORKGROUP: readonly ExecutionModel[] = [
   ExecutionModel.GLCompute,
@@ -26,25 +23,6 @@ const WITH_WORKGROUP: readonly ExecutionModel[] = [
 
 const UNSEEN_STORAGE: readonly StorageClass[] = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
 
-export function stageOf({ model }: EntryPoint): string {
-  return enumerantName(Kind.ExecutionModel, model);
-}
-
-/** How `Input.entry` names an entry point. */
-export function entryNameOf(ir: Module, entry: EntryPoint): string {
-  const isShared = entryPointsOf(ir).some(({ name, inst }) => name === entry.name && inst !== entry.inst);
-  return isShared ? `${entry.name}:${stageOf(entry)}` : entry.name;
-}
-
-export function findEntryPoint(ir: Module, wanted: string | undefined): EntryPoint {
-  const entries = entryPointsOf(ir);
-  if (entries.length === 0) throw new InputError('the module has no entry point, so there is nothing to run');
-  const found = entries.find((entry) => [undefined, entry.name, `${entry.name}:${stageOf(entry)}`].includes(wanted));
-  if (found) return found;
-  const names = entries.map((entry) => entryNameOf(ir, entry)).join(', ');
-  throw new InputError(`the module has no entry point ${wanted}; it has ${names}`);
-}
-
 /** One entry point of a valid module, ready to run any number of times. The module must not change meanwhile. */
 export class Shader {
   readonly entry: EntryPoint;
@@ -53,11 +31,13 @@ export class Shader {
   /** The operands of each execution mode. */
   readonly modes = new Map<ExecutionMode, Id[]>();
   readonly functions: readonly Func[];
-  /** The blocks that a path leads to: what full coverage would be. */
+  /** The blocks that a path leads to, whether or not an input can take it. */
   readonly blocks: readonly Block[];
   readonly instructionCount: number = 0;
   /** In any one block. */
   readonly mostPhis: number;
+  /** The types, constants and variables that it may need, in file order. */
+  readonly globals: readonly Inst[];
   /** The global variables that its code names. */
   readonly variables: readonly Inst[];
   readonly specConstants: readonly Inst[];
@@ -77,39 +57,40 @@ export class Shader {
   constructor(
     readonly ir: Module,
     entry?: string,
+    readonly catalog = new Catalog(ir),
   ) {
-    this.entry = findEntryPoint(ir, entry);
-    this.name = entryNameOf(ir, this.entry);
-    for (const inst of ir.section(Section.ExecutionModes))
-      if (ir.arg(inst, 0) === this.entry.func) this.modes.set(ir.literal(inst, 1), ir.args(inst, 2));
-    this.functions = new CallGraph(ir).bottomUp([this.entry.func]).filter((func) => ir.entryBlock(func));
+    this.entry = catalog.find(entry);
+    this.name = catalog.nameOf(this.entry);
+    for (const inst of catalog.modesOf(this.entry)) this.modes.set(ir.literal(inst, 1), ir.args(inst, 2));
+    this.functions = catalog.calls.bottomUp([this.entry.func]).filter((func) => ir.entryBlock(func));
     this.blocks = this.functions.flatMap((func) => {
       const cfg = cfgOf(ir, func);
       return cfg.blocks.filter((_, node) => cfg.isReachable(node));
     });
     this.mostPhis = this.blocks.reduce((most, block) => Math.max(most, phisOf(ir, block).length), 0);
 
-    const [globals, reached] = [ir.section(Section.Globals), new Set(this.functions)];
-    const isNamed = (inst: Inst): boolean =>
-      ir.hasUsers(ir.id(inst), (user) => reached.has(ir.functionOf(user)) || isVariable(ir.op(user)));
+    const code = this.functions.flatMap((func) => ir.functionInstructions(func));
+    const globals = (this.globals = catalog.globalsOf(this.entry, code));
+    const users = [
+      ...code.filter((inst) => !ir.isDebugInfo(inst)),
+      ...globals.filter((inst) => isVariable(ir.op(inst))),
+    ];
+    const named = new Set(users.flatMap((inst) => ir.idArgs(inst)));
+    const isNamed = (inst: Inst): boolean => named.has(ir.id(inst));
     const isInitializedOutput = (inst: Inst): boolean =>
       ir.literal(inst, 0) === StorageClass.Output &&
       initializerOf(ir, inst) !== undefined &&
       this.entry.interface.includes(ir.id(inst));
     this.variables = globals.filter((inst) => isVariable(ir.op(inst)) && (isNamed(inst) || isInitializedOutput(inst)));
     this.specConstants = globals.filter((inst) => decorationValue(ir, ir.id(inst), Decoration.SpecId) !== undefined);
-    this.restrictsPointers = ir
-      .section(Section.Decorations)
-      .some((inst) => ir.op(inst) === Op.Decorate && ir.literal(inst, 1) === Decoration.RestrictPointer);
-    this.canPrint = ir
-      .section(Section.Imports)
-      .some((inst) => ir.importedSet(ir.id(inst))?.name === 'NonSemantic.DebugPrintf');
+    this.restrictsPointers = catalog.restrictsPointers;
+    this.canPrint = catalog.canPrint;
     this.hasEffects = this.variables.some(isInitializedOutput);
     this.isCooperative = this.variables.some((inst) => ir.literal(inst, 0) === StorageClass.Workgroup);
 
     this.slots = new Int32Array(ir.bound);
     for (const inst of globals) if (ir.type(inst) && !ir.isDebugInfo(inst)) this.slots[ir.id(inst)] = this.slotCount++;
-    for (const inst of this.functions.flatMap((func) => ir.functionInstructions(func))) {
+    for (const inst of code) {
       const effect = effectOf(ir, inst);
       if (effect === Effect.Debug) continue;
       const op = ir.op(inst);

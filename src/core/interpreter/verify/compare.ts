@@ -1,10 +1,11 @@
-import { entryPointsOf, type EntryPoint } from '../../ir/entry-points';
+import type { EntryPoint } from '../../ir/entry-points';
 import { NO_INST, type Block } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { Catalog, fullNameOf, stageOf } from '../catalog';
 import { InputSource } from '../inputs/source';
 import { groupSizeOf } from '../launch';
 import { programOf } from '../program';
-import { entryNameOf, findEntryPoint, Shader, stageOf } from '../shader';
+import { Shader } from '../shader';
 import { Campaign, type CampaignOptions } from './campaign';
 import { declaredDifferenceOf } from './declarations';
 import type { Coverage, Outcome, Verdict } from './verdict';
@@ -35,28 +36,28 @@ function interfaceDifference(entry: string, output: string, ...[a, b]: string[])
 }
 
 /** A module's only entry point may have been renamed. */
-function twinOf(entry: EntryPoint, a: Module, b: Module): EntryPoint | undefined {
-  const others = entryPointsOf(b);
-  const isAlone = others.length === 1 && entryPointsOf(a).length === 1;
-  return others.find(({ model, name }) => model === entry.model && (isAlone || name === entry.name));
+function twinOf(entry: EntryPoint, a: Catalog, b: Catalog): EntryPoint | undefined {
+  const twin = a.entries.length === 1 && b.entries.length === 1 ? b.entries[0] : b.named(fullNameOf(entry));
+  return twin?.model === entry.model ? twin : undefined;
 }
 
 /** Whether `b` does what `a` does, as far as running both on generated inputs can show. Both must be valid. */
 export function compareBehaviour(a: Module, b: Module, options: CompareOptions = {}): Verdict {
-  const entries = options.entry === undefined ? entryPointsOf(a) : [findEntryPoint(a, options.entry)];
+  const [ofA, ofB] = [new Catalog(a), new Catalog(b)];
+  const entries = options.entry === undefined ? ofA.entries : [ofA.find(options.entry)];
   const [blocksOfA, blocksOfB] = [new Blocks(), new Blocks()];
   const counts = { inputs: 0, tried: 0 };
 
   /** Undefined if it does nothing in either module. */
   const compareEntry = (entry: EntryPoint, index: number): Outcome | undefined => {
-    const [name, twin] = [entryNameOf(a, entry), twinOf(entry, a, b)];
+    const [name, twin] = [ofA.nameOf(entry), twinOf(entry, ofA, ofB)];
     if (!twin) return interfaceDifference(name, `the entry point ${entry.name}`, stageOf(entry), 'missing');
-    const [first, second] = [new Shader(a, name), new Shader(b, entryNameOf(b, twin))];
+    const [first, second] = [new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twin), ofB)];
     const difference = declaredDifferenceOf(first, second);
     if (difference) return { verdict: 'differs', input: { entry: name }, difference };
     if (!first.hasEffects && !second.hasEffects) return undefined;
     const size = groupSizeOf(programOf(first, new InputSource({})));
-    const input = findEntryPoint(a, options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
+    const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
     const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
     const campaign = new Campaign(first, second, size, { ...options, input, onProgress });
     const outcome = campaign.run();

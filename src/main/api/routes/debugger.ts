@@ -5,8 +5,7 @@ import { z } from 'zod';
 import { MOVES } from '../../../core/debugger/moves';
 import type { ValueRow } from '../../../core/debugger/trace';
 import { variablesAt } from '../../../core/debugger/variables';
-import { describePlace, entryNameOf, inputToJson, stageOf } from '../../../core/interpreter';
-import { entryPointsOf } from '../../../core/ir/entry-points';
+import { Catalog, describePlace, inputToJson, stageOf } from '../../../core/interpreter';
 import { inputSchema, parseInput } from '../../running/input-file';
 import { lineCountsOf, listingOf, progressOf } from '../debugger/listing';
 import type { EntryChoice, Page } from '../debugger/models';
@@ -67,9 +66,9 @@ export function debuggerRoutes(services: Services) {
   const traces = new Traces(services);
   return new Hono()
     .get('/entries/:id/:pass', moment, (c) => {
-      const { ir } = services.comparisons.at(c.req.valid('param')).after;
+      const catalog = new Catalog(services.comparisons.at(c.req.valid('param')).after.ir);
       return c.json(
-        entryPointsOf(ir).map((entry): EntryChoice => ({ name: entryNameOf(ir, entry), stage: stageOf(entry) })),
+        catalog.entries.map((entry): EntryChoice => ({ name: catalog.nameOf(entry), stage: stageOf(entry) })),
       );
     })
     .post('/inputs', json(z.object({ text: z.string() })), (c) =>
