@@ -46,7 +46,7 @@ describe('disassemble', () => {
     ['a string that is not UTF-8', 'OpDecorate %1 LinkageAttributes !233 !0'],
     ['a constant of an unknown type', '%2 = OpConstant %1 !1 !2'],
     ['stray bits above a narrow number', '%1 = OpTypeInt 8 0\n%2 = OpConstant %1 !256'],
-    ['an unknown extended instruction', '%1 = OpExtInstImport "Other"\n%3 = OpExtInst %2 %1 7 %4'],
+    ['an unknown extended instruction', '%1 = OpExtInstImport "Other"\n%3 = OpExtInst %2 %1 7 !4'],
   ])('loses nothing of %s', (_, text) => {
     expect(lines(text, { rawIds: true }).join('\n')).toBe(text);
   });

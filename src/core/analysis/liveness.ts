@@ -1,4 +1,4 @@
-import { hasCapability } from '../ir/capabilities';
+import { mayHaveCapability } from '../ir/capabilities';
 import { linkageOf } from '../ir/entry-points';
 import { NO_INST, type Block, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
@@ -120,7 +120,7 @@ export class Liveness {
     const storage = storageOf(ir, root);
     const isOwn =
       storage === StorageClass.Private ||
-      (storage === StorageClass.Workgroup && !hasCapability(ir, Capability.WorkgroupMemoryExplicitLayoutKHR));
+      (storage === StorageClass.Workgroup && !mayHaveCapability(ir, Capability.WorkgroupMemoryExplicitLayoutKHR));
     return isOwn && linkageOf(ir, root) === undefined ? variable : NO_INST;
   }
 

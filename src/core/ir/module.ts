@@ -1,5 +1,6 @@
 import { HEADER_WORDS, MAGIC } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
+import { INSTRUCTIONS } from '../spirv/grammar';
 import { isMerge } from '../spirv/opcodes';
 import { decodeString } from '../spirv/strings';
 import { SetKind, type ImportedSet } from './extended-sets';
@@ -29,9 +30,14 @@ export class Module {
     /** For the editor alone. */
     readonly store: Store,
     private readonly sectionEnds: readonly Inst[],
-    /** Instructions newer than the grammar. Their words are all held as literals, so def-use has gaps. */
+    /** Instructions with an opcode or operands newer than the grammar. Those words are held as literals, so def-use has gaps. */
     readonly unknownInstructions: readonly Inst[],
   ) {}
+
+  /** Whether an instruction may define an id or end a block unnoticed. */
+  get hasUnknownOpcodes(): boolean {
+    return this.unknownInstructions.some((inst) => this.isAttached(inst) && !INSTRUCTIONS.get(this.op(inst)));
+  }
 
   get version(): number {
     return this.header.version;

@@ -2,6 +2,7 @@ import { DEFAULT_MAX_ID_BOUND, LARGEST_ID_BOUND } from '../limits';
 import { binaryError, HEADER_WORDS, HeaderWord } from '../spirv/binary';
 import type { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../spirv/grammar';
+import { declaresNovelty } from '../spirv/novelty';
 import { Layout, LAYOUT_FAULTS } from '../spirv/operands';
 import type { Inst } from './handles';
 import { Module } from './module';
@@ -40,11 +41,16 @@ export function parseInto(store: Store, words: Uint32Array, restore?: (inst: Ins
   const unknown: Inst[] = [];
   const lastOfSection: number[] = [];
   let previous = 0;
+  let isNovel: boolean | undefined;
   for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
     const inst = store.instCount as Inst;
     const isRestored = restore?.(inst) ?? false;
-    if (!isRestored && !readInstruction(store, words, at, bound)) unknown.push(inst);
+    const layout = isRestored ? Layout.Understood : readInstruction(store, words, at, bound);
     const op: Op = store.op[inst];
+    if (layout === Layout.ExtraOperand && !(isNovel ??= declaresNovelty(words))) {
+      throw binaryError(at, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
+    }
+    if (layout !== Layout.Understood) unknown.push(inst);
     const section = lastOfSection.length < (Section.Functions as number) && INSTRUCTIONS.get(op) ? sectionOf(op) : 0;
     while (lastOfSection.length < (section as number)) lastOfSection.push(previous);
     store.link(inst, previous);
@@ -62,8 +68,7 @@ export function parseInto(store: Store, words: Uint32Array, restore?: (inst: Ins
   return new Module(header, store, markSectionEnds(store, lastOfSection), unknown);
 }
 
-/** Returns whether the grammar explains all of the instruction. */
-function readInstruction(store: Store, words: Uint32Array, start: number, bound: number): boolean {
+function readInstruction(store: Store, words: Uint32Array, start: number, bound: number): Layout {
   const op: Op = words[start] & 0xffff;
   const end = start + (words[start] >>> 16);
   const entry = INSTRUCTIONS.get(op);
@@ -80,7 +85,7 @@ function readInstruction(store: Store, words: Uint32Array, start: number, bound:
   for (let slot = store.firstSlot[inst] - 1; slot < store.slotCount; slot++) {
     if (store.role[slot] !== (Role.Literal as number)) checkId(store.word[slot], bound, op, start);
   }
-  return layout === Layout.Understood;
+  return layout;
 }
 
 function checkId(id: number, bound: number, op: Op, wordOffset: number): void {

@@ -21,7 +21,7 @@ function faultOf(ir: Module, inst: Inst): string | undefined {
   const id = ir.id(inst);
   if (id && ir.def(id) !== inst) return `%${id} is defined twice`;
   if (op === Op.Label) {
-    const isEnded = isTerminator(ir.op(ir.terminator(id))) || ir.unknownInstructions.length > 0;
+    const isEnded = isTerminator(ir.op(ir.terminator(id))) || ir.hasUnknownOpcodes;
     return isEnded ? undefined : `block %${id} has no terminator`;
   }
   return isTerminator(op) || isMerge(op) ? faultOfFlow(ir, inst) : undefined;

@@ -71,7 +71,11 @@ export class GrammarTable {
   private readonly dense: (GrammarEntry | undefined)[] = [];
   private names: Map<string, GrammarEntry> | undefined;
 
-  constructor(private readonly json: string) {}
+  constructor(
+    private readonly json: string,
+    /** The import name, if this is an extended set. A trailing * stands for any text. */
+    readonly setName = '',
+  ) {}
 
   get(value: number): GrammarEntry | undefined {
     return (value < this.dense.length ? this.dense[value] : this.sparse.get(value)) ?? this.decode(value);
@@ -139,11 +143,26 @@ export function enumerantName(kind: Kind, value: number): string {
   return OPERAND_KINDS[kind].enumerants.get(value)?.name ?? String(value);
 }
 
-const EXTENDED_SETS = EXTENDED_SET_ROWS.map(([name, rows]) => ({ name, table: new GrammarTable(rows) }));
+const EXTENDED_SETS = [...EXTENDED_SET_ROWS, ['NonSemantic.*', '[]']].map(
+  ([name, rows]) => new GrammarTable(rows, name),
+);
 
-/** The instructions of the set that an OpExtInstImport names, if the grammar has it. */
+/** The instructions of the set that an OpExtInstImport names. Of the sets that the grammar lacks, only the non-semantic have a table. */
 export function extendedSet(importName: string): GrammarTable | undefined {
-  const matches = (name: string): boolean =>
-    name.endsWith('*') ? importName.startsWith(name.slice(0, -1)) : name === importName;
-  return EXTENDED_SETS.find(({ name }) => matches(name))?.table;
+  return EXTENDED_SETS.find(({ setName }) =>
+    setName.endsWith('*') ? importName.startsWith(setName.slice(0, -1)) : setName === importName,
+  );
+}
+
+/** By SPV_KHR_non_semantic_info, every operand in a non-semantic set is an id. Other sets may take literals. */
+export function takesOnlyIds(set: GrammarTable | undefined): boolean {
+  return set?.setName.startsWith('NonSemantic.') ?? false;
+}
+
+export function isKnownCapability(capability: Capability): boolean {
+  return OPERAND_KINDS[Kind.Capability].enumerants.get(capability) !== undefined;
+}
+
+export function isKnownExtension(name: string): boolean {
+  return [INSTRUCTION_ROWS, ...KIND_ROWS.map((row) => row[3])].some((rows) => rows.includes(JSON.stringify(name)));
 }

@@ -5,6 +5,7 @@ import {
   isIdKind,
   OPERAND_KINDS,
   Quantifier,
+  takesOnlyIds,
   type GrammarEntry,
   type GrammarTable,
   type OperandSpec,
@@ -23,10 +24,11 @@ export interface OperandContext {
 
 export enum Layout {
   Understood,
-  /** An enumerant newer than the grammar hides which of the remaining words are ids. They are marked as literals. */
+  /** Words follow the last operand of a core instruction: a fault, unless the module `declaresNovelty`. */
+  ExtraOperand,
+  /** Something newer than the grammar hides which of the remaining words are ids. */
   Unknown,
   MissingOperand,
-  ExtraOperand,
   UnterminatedString,
 }
 
@@ -50,18 +52,26 @@ export function leadingIdCount({ operands, requiredIds }: GrammarEntry, count: n
   return kind === Kind.IdRef || (kind === Kind.PairIdRefIdRef && (count - requiredIds) % 2 === 0) ? count : -1;
 }
 
+/** The opcodes from here on belong to extensions, whose revisions add operands without a new name. */
+const FIRST_EXTENSION_OPCODE = 4096;
+/** Other sets are revised in the same way. */
+const SETTLED_SETS: readonly string[] = ['GLSL.std.450', 'OpenCL.std'];
+
 export const ANY_IDS: readonly OperandSpec[] = [{ kind: Kind.IdRef, quantifier: Quantifier.Many }];
 
 /** Finds the kind of each operand word. The one place that knows how the grammar lays out an instruction. */
 export class OperandDecoder {
   /** After `decode`, the kind of `words[start + i]` is `kinds[i]`. A pair shows as its two halves. */
   readonly kinds = new Uint16Array(MAX_INSTRUCTION_WORDS);
+  /** After `decode`, how many words the grammar explains. The others are marked as literals. */
+  knownWords = 0;
   private words: ArrayLike<number> = [];
   private op: Op = Op.Nop;
   private start = 0;
   private end = 0;
   private at = 0;
   private layout = Layout.Understood;
+  private mayHaveGrown = false;
 
   constructor(private readonly context: OperandContext) {}
 
@@ -72,8 +82,12 @@ export class OperandDecoder {
     this.start = this.at = start;
     this.end = end;
     this.layout = Layout.Understood;
+    this.mayHaveGrown = entry.value >= FIRST_EXTENSION_OPCODE;
     this.operands(entry.operands);
-    return this.hasMore() ? Layout.ExtraOperand : this.layout;
+    if (this.hasMore()) this.layout = this.mayHaveGrown ? Layout.Unknown : Layout.ExtraOperand;
+    this.knownWords = this.at - start;
+    this.takeRest(Kind.LiteralInteger);
+    return this.layout;
   }
 
   private hasMore(): boolean {
@@ -115,8 +129,7 @@ export class OperandDecoder {
         break;
       case Kind.LiteralExtInstInteger:
         this.take(kind, 1);
-        // What follows in a set that the grammar lacks is ids, by the specification.
-        this.operands(this.context.extendedSet(this.words[this.start])?.get(word)?.operands ?? ANY_IDS);
+        this.extendedOperands(this.context.extendedSet(this.words[this.start]), word);
         break;
       case Kind.LiteralSpecConstantOpInteger:
         this.take(kind, 1);
@@ -125,6 +138,14 @@ export class OperandDecoder {
       default:
         this.tableOperand(kind);
     }
+  }
+
+  private extendedOperands(set: GrammarTable | undefined, number: number): void {
+    const entry = set?.get(number);
+    if (entry) this.operands(entry.operands);
+    if (takesOnlyIds(set)) this.operands(ANY_IDS);
+    else if (!set || !entry) this.layout = Layout.Unknown;
+    else if (this.hasMore()) this.layout = SETTLED_SETS.includes(set.setName) ? Layout.ExtraOperand : Layout.Unknown;
   }
 
   private tableOperand(kind: Kind): void {
@@ -141,19 +162,17 @@ export class OperandDecoder {
   }
 
   private enumerant(kind: Kind, entry: GrammarEntry | undefined): void {
-    if (entry) this.operands(entry.operands);
-    // Only decorations and execution modes have parameters, and their opcode tells whether those are ids.
-    if (entry || (kind !== Kind.Decoration && kind !== Kind.ExecutionMode)) return;
+    if (entry) return this.operands(entry.operands);
+    this.mayHaveGrown = true;
+    // The opcode tells whether the parameters of a decoration or an execution mode are ids.
+    if (kind !== Kind.Decoration && kind !== Kind.ExecutionMode) return;
     const areIds = this.op === Op.DecorateId || this.op === Op.ExecutionModeId || this.op === Op.MemberDecorateIdEXT;
     this.takeRest(areIds ? Kind.IdRef : Kind.LiteralInteger);
   }
 
   private parameters(entry: GrammarEntry | undefined): void {
     if (entry) this.operands(entry.operands);
-    else if (this.at < this.end) {
-      this.layout = Layout.Unknown;
-      this.takeRest(Kind.LiteralInteger);
-    }
+    else if (this.hasMore()) this.layout = Layout.Unknown;
   }
 
   private take(kind: Kind, count: number): void {

@@ -121,11 +121,12 @@ export class FlowBuilder {
     }
     if (op === Op.EmitVertex) this.emitVertex(inst);
     const value = this.add(Role.Instruction, inst, ir.type(inst));
+    value.isOpaque = this.module.withUnknownOperands.has(inst);
     if (op !== Op.Variable && op !== Op.ReturnValue) linkOperands(ir, this.module.shapes, value, this.valueOf);
     // Whatever else takes a pointer, such as modf or a ray query, is taken to fill it.
     for (const pointer of this.cellOperands(inst)) {
       const filling = this.add(Role.Instruction, inst, pointeeOf(ir, ir.typeOf(pointer)));
-      filling.isOpaque = op !== Op.ExtInst;
+      filling.isOpaque = op !== Op.ExtInst || value.isOpaque;
       linkAll(value, filling);
       this.store(inst, pointer, filling);
     }
@@ -135,9 +136,18 @@ export class FlowBuilder {
   private cellOperands(inst: Inst): readonly Id[] {
     const { ir } = this;
     const op = ir.op(inst);
-    if (isPlainAccessChain(op) || isBranch(op) || isMerge(op) || effectOf(ir, inst) < Effect.Observable) return NO_IDS;
-    if (op === Op.ExtInst && ir.setKind(inst) !== SetKind.Glsl) return NO_IDS;
-    return ir.idArgs(inst).filter((id) => isPointerType(ir, ir.typeOf(id)) && this.module.pointers.addressOf(id));
+    if (isPlainAccessChain(op) || isBranch(op) || isMerge(op)) return NO_IDS;
+    if (this.module.withUnknownOperands.has(inst)) {
+      const mayBeId = (word: Id): boolean =>
+        word < ir.bound && [NO_ID, this.func].includes(ir.functionOf(ir.def(word)));
+      return this.cellsAmong(ir.args(inst).filter(mayBeId));
+    }
+    if (effectOf(ir, inst) < Effect.Observable) return NO_IDS;
+    return op === Op.ExtInst && ir.setKind(inst) !== SetKind.Glsl ? NO_IDS : this.cellsAmong(ir.idArgs(inst));
+  }
+
+  private cellsAmong(ids: readonly Id[]): Id[] {
+    return ids.filter((id) => isPointerType(this.ir, this.ir.typeOf(id)) && this.module.pointers.addressOf(id));
   }
 
   private load(role: Role, inst: Inst, pointer: Id, type: Id): Value {

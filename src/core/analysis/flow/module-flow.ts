@@ -3,10 +3,11 @@ import { InputError } from '../../errors';
 import { Editor } from '../../ir/editor';
 import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';
 import { nameOf } from '../../ir/decorations';
-import type { Func, Id } from '../../ir/handles';
+import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
+import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
 import { CallGraph } from '../call-graph';
 import { basePointerOf, storageOf } from '../memory';
@@ -34,6 +35,7 @@ export class ModuleFlow {
   readonly entries: readonly Entry[];
   /** By uid. Debug info and code that cannot run have none. */
   readonly values: (Value | undefined)[];
+  readonly withUnknownOperands: ReadonlySet<Inst>;
   hasEndlessFunction = false;
   private readonly entryPoints: readonly EntryPoint[];
   private readonly flows = new Map<Func, FunctionFlow>();
@@ -41,11 +43,9 @@ export class ModuleFlow {
   private readonly reachers = new Map<Id, Set<Func>>();
 
   constructor(readonly ir: Module) {
-    if (ir.unknownInstructions.length > 0) {
-      throw new InputError(
-        `opcode ${ir.op(ir.unknownInstructions[0])} or one of its operands is newer than the grammar`,
-      );
-    }
+    const unknown = ir.unknownInstructions.find((inst) => !INSTRUCTIONS.get(ir.op(inst)));
+    if (unknown) throw new InputError(`opcode ${ir.op(unknown)} is newer than the grammar`);
+    this.withUnknownOperands = new Set(ir.unknownInstructions);
     this.shapes = new Shapes(ir);
     this.folder = new ConstantFolder(new Editor(ir));
     this.values = new Array<Value | undefined>(ir.instLimit).fill(undefined);
@@ -114,6 +114,7 @@ export class ModuleFlow {
   private fold(value: Value): Constant | undefined {
     if (value.origin !== value) return value.origin.type === value.type ? value.origin.constant : undefined;
     if (value.role !== Role.Instruction || !value.firstInput?.from.constant || !value.type) return undefined;
+    if (this.withUnknownOperands.has(value.inst)) return undefined;
     return this.folder.evaluate(value.inst, (id) => this.constantOf(id));
   }
 

@@ -1,6 +1,6 @@
 import { Version } from '../../spirv/binary';
 import { Capability, Op } from '../../spirv/generated/enums';
-import { hasCapability } from '../capabilities';
+import { mayHaveCapability } from '../capabilities';
 import type { Id, Inst } from '../handles';
 import type { Module } from '../module';
 import { bitWidthOf, elementCountOf, elementTypeOf, isPointerType, scalarTypeOf } from '../types';
@@ -157,7 +157,7 @@ function checkSelect(check: Verification, inst: Inst): void {
   const isImage = op >= Op.TypeImage && op <= Op.TypeSampledImage;
   if (isAggregate && isOld) {
     check.report(inst, `OpSelect on ${describeType(ir, ir.type(inst))} needs SPIR-V 1.4`);
-  } else if (op === Op.TypeVoid || (isImage && !hasCapability(ir, Capability.BindlessTextureNV))) {
+  } else if (op === Op.TypeVoid || (isImage && !mayHaveCapability(ir, Capability.BindlessTextureNV))) {
     check.report(inst, `OpSelect cannot choose between values of type ${describeType(ir, ir.type(inst))}`);
   } else if (expectOperand(check, inst, 0, SELECT_CONDITION)) {
     if (

@@ -1,7 +1,7 @@
 import { versionText } from '../../spirv/binary';
 import { Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS, type GrammarEntry } from '../../spirv/grammar';
-import { hasCapability } from '../capabilities';
+import { hasCapability, hasUnknownCapability } from '../capabilities';
 import type { Module } from '../module';
 import { Section } from '../sections';
 import type { Verification } from './verification';
@@ -9,6 +9,7 @@ import type { Verification } from './verification';
 /** The module's version, capabilities and extensions provide each opcode that it uses. Each is reported once. */
 export function checkAvailability(check: Verification): void {
   const { ir } = check;
+  if (hasUnknownCapability(ir)) return;
   const extensions = new Set(
     ir.section(Section.Extensions).map((inst) => ir.string(inst, ir.op(inst) === Op.Extension ? 0 : 1)),
   );

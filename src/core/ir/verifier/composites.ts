@@ -1,5 +1,5 @@
 import { Capability, Op } from '../../spirv/generated/enums';
-import { hasCapability } from '../capabilities';
+import { mayHaveCapability } from '../capabilities';
 import { NO_ID, type Id, type Inst } from '../handles';
 import type { Module } from '../module';
 import { UNDEFINED_COMPONENT } from '../shuffles';
@@ -81,7 +81,7 @@ function checkConstruct(check: Verification, inst: Inst): void {
       inst,
       `the operands make ${counted(components, 'component')}, but the result is ${describeType(ir, type)}`,
     );
-  } else if (ir.argCount(inst) < 2 && !hasCapability(ir, Capability.LongVectorEXT)) {
+  } else if (ir.argCount(inst) < 2 && !mayHaveCapability(ir, Capability.LongVectorEXT)) {
     check.report(inst, 'a vector must be constructed from at least two operands');
   }
 }

@@ -1,7 +1,7 @@
 import { Version } from '../../spirv/binary';
 import { Capability, ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
-import { hasCapability } from '../capabilities';
+import { mayHaveCapability } from '../capabilities';
 import { entryPointsOf, type EntryPoint } from '../entry-points';
 import { NO_INST, type Func, type Id } from '../handles';
 import type { Module } from '../module';
@@ -20,7 +20,11 @@ export function checkEntryPoints(check: Verification): void {
   const entryPoints = entryPointsOf(ir);
   // An extension's own kind of entry point.
   if (entryPoints.length < ir.section(Section.EntryPoints).length) return;
-  if (entryPoints.length === 0 && !hasCapability(ir, Capability.Linkage) && !hasCapability(ir, Capability.GraphARM)) {
+  if (
+    entryPoints.length === 0 &&
+    !mayHaveCapability(ir, Capability.Linkage) &&
+    !mayHaveCapability(ir, Capability.GraphARM)
+  ) {
     check.report(ir.next(NO_INST), 'the module has no entry point, which needs the Linkage capability');
   }
   const functions = new Set(entryPoints.map(({ func }) => func));

@@ -27,7 +27,7 @@ export function checkIds(check: Verification): void {
     else if (id && place[id]) check.report(instructions[at], `%${id} is defined twice`);
     else if (id) place[id] = at + 1;
   }
-  if (check.diagnostics.length > 0 || check.hasUnknownInstructions) return;
+  if (check.diagnostics.length > 0 || ir.hasUnknownOpcodes) return;
 
   const forwardPointers = new Set<Id>();
   for (let at = 0; at < instructions.length; at++) {
@@ -86,7 +86,9 @@ function kindFault(ir: Module, inst: Inst, index: number): string | undefined {
     return defOp === Op.ExtInstImport ? undefined : `%${id} is not an imported instruction set`;
   if (op === Op.Line) return defOp === Op.String ? undefined : `the file %${id} of OpLine is not an OpString`;
   const isValue = ir.type(def) !== 0 && defOp !== Op.Function && !isNonSemantic(ir, def);
-  if (isValue || !takesOnlyValues(ir, inst, index)) return undefined;
+  // What an extension declares, such as a list of alias scopes, it may also let a core instruction name.
+  const isDeclaration = !ir.type(def) && !isCoreOp(defOp) && !isTypeDeclaration(defOp);
+  if (isValue || isDeclaration || !takesOnlyValues(ir, inst, index)) return undefined;
   return `${describeOp(ir, inst)} needs a value, but %${id} is ${isExtInst(defOp) ? 'a non-semantic instruction' : `an ${opName(defOp)}`}`;
 }
 

@@ -1,5 +1,6 @@
 import { AddressingModel, Kind, Op, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName, opName } from '../../spirv/grammar';
+import { hasUnknownCapability } from '../capabilities';
 import type { Id, Inst } from '../handles';
 import type { Module } from '../module';
 import { Section } from '../sections';
@@ -37,6 +38,7 @@ const PASSABLE: ReadonlySet<StorageClass> = new Set([
 /** A pointer without an address may be made, kept and passed only in a few ways. */
 export function checkLogicalPointers(check: Verification): void {
   const { ir } = check;
+  if (hasUnknownCapability(ir)) return;
   const pointers = logicalPointerTypes(ir);
   for (const inst of check.instructions) {
     if (!pointers.has(ir.type(inst))) continue;

@@ -1,6 +1,6 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import { Capability, Op } from '../../spirv/generated/enums';
-import { hasCapability } from '../capabilities';
+import { mayHaveCapability } from '../capabilities';
 import type { Inst } from '../handles';
 import { describeType } from './describe';
 import { expectValueType } from './expectations';
@@ -51,5 +51,5 @@ function canJoin(check: Verification, type: Op): boolean {
   const isImage =
     type === Op.TypeSampledImage || (check.isShader && (type === Op.TypeImage || type === Op.TypeSampler));
   if (!isImage) return type !== Op.TypeVoid;
-  return Boolean(check.options.beforeHlslLegalization) || hasCapability(check.ir, Capability.BindlessTextureNV);
+  return Boolean(check.options.beforeHlslLegalization) || mayHaveCapability(check.ir, Capability.BindlessTextureNV);
 }

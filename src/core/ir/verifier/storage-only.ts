@@ -1,5 +1,6 @@
 import { Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
+import { hasUnknownCapability } from '../capabilities';
 import type { Id } from '../handles';
 import { Section } from '../sections';
 import { isStorageOnlyType } from '../types';
@@ -12,6 +13,7 @@ const ALLOWED_USERS: ReadonlySet<Op> = new Set([Op.Store, Op.CopyObject, Op.FCon
 /** With only the storage capabilities, 8- and 16-bit values may be loaded, stored and converted, and no more. */
 export function checkStorageOnlyTypes(check: Verification): void {
   const { ir } = check;
+  if (hasUnknownCapability(ir)) return;
   const limited = check.isShader ? storageOnlyTypes(check) : new Set<Id>();
   if (limited.size === 0) return;
   for (const inst of check.instructions) {

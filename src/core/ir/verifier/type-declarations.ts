@@ -1,6 +1,6 @@
 import { Capability, Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
-import { hasCapability } from '../capabilities';
+import { mayHaveCapability } from '../capabilities';
 import { integerValue } from '../constants';
 import type { Id, Inst } from '../handles';
 import type { Module } from '../module';
@@ -38,18 +38,18 @@ function faultOf(ir: Module, inst: Inst): string | undefined {
   const first = ir.arg(inst, 0);
   switch (ir.op(inst)) {
     case Op.TypeInt:
-      return ir.literal(inst, 0) === 64 && !hasCapability(ir, Capability.Int64)
+      return ir.literal(inst, 0) === 64 && !mayHaveCapability(ir, Capability.Int64)
         ? 'a 64-bit integer needs the capability Int64'
         : undefined;
     case Op.TypeFloat:
-      return ir.literal(inst, 0) === 64 && !hasCapability(ir, Capability.Float64)
+      return ir.literal(inst, 0) === 64 && !mayHaveCapability(ir, Capability.Float64)
         ? 'a 64-bit float needs the capability Float64'
         : undefined;
     case Op.TypeVector: {
       const op = ir.opOf(first);
       if (!(op >= Op.TypeBool && op <= Op.TypeFloat) && !isPointerType(ir, first))
         return `the component type %${first} is not a scalar`;
-      const mayBeLong = hasCapability(ir, Capability.Vector16) || hasCapability(ir, Capability.LongVectorEXT);
+      const mayBeLong = mayHaveCapability(ir, Capability.Vector16) || mayHaveCapability(ir, Capability.LongVectorEXT);
       return !mayBeLong && (ir.literal(inst, 1) < 2 || ir.literal(inst, 1) > 4)
         ? 'a vector needs 2, 3 or 4 components'
         : undefined;

@@ -1,5 +1,5 @@
 import { storageOf } from '../../analysis/memory';
-import { hasCapability } from '../../ir/capabilities';
+import { mayHaveCapability } from '../../ir/capabilities';
 import { hasDecoration, memberDecorationsOf } from '../../ir/decorations';
 import { linkageOf } from '../../ir/entry-points';
 import type { Id } from '../../ir/handles';
@@ -28,7 +28,7 @@ export const LAST_MEMBER = obstacle('last-member', 'an empty struct has no size,
 export function isOwnMemory(ir: Module, pointer: Id): boolean {
   const storage = storageOf(ir, pointer);
   // With explicit layout, workgroup blocks overlay each other.
-  if (storage === StorageClass.Workgroup) return !hasCapability(ir, Capability.WorkgroupMemoryExplicitLayoutKHR);
+  if (storage === StorageClass.Workgroup) return !mayHaveCapability(ir, Capability.WorkgroupMemoryExplicitLayoutKHR);
   return storage === StorageClass.Function || storage === StorageClass.Private;
 }
 

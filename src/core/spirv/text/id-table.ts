@@ -29,6 +29,7 @@ interface TextId {
   readonly id: number;
   readonly firstMention: number;
   isDefined: boolean;
+  isAmongRawWords: boolean;
 }
 
 /** Numbers the ids of a text in the order of their first mention, as spirv-as does. */
@@ -67,13 +68,15 @@ export class IdTable {
 
   /** For an id among raw words, where a definition looks like a use. */
   assumeDefined(token: string, offset: number): void {
-    this.find(token, offset).isDefined = true;
+    this.find(token, offset).isAmongRawWords = true;
   }
 
   checkDefinitions(): void {
     const { lexer, redefinition } = this;
     if (redefinition) throw lexer.error(`${quoted(redefinition.token)} is defined twice`, redefinition.offset);
-    const missing = this.all.find(({ id, isDefined }) => !isDefined && !this.rawIds.has(id));
+    const missing = this.all.find(
+      ({ id, isDefined, isAmongRawWords }) => !isDefined && !isAmongRawWords && !this.rawIds.has(id),
+    );
     if (missing) throw lexer.error(`undefined id ${quoted(missing.token)}`, missing.firstMention);
   }
 
@@ -95,7 +98,7 @@ export class IdTable {
     const id = this.preserved && number >= 0 ? number : this.next++;
     if (id < 1 || id > MAX_ID) throw this.lexer.error(`${quoted(token)} is outside the ids 1 to ${MAX_ID}`, offset);
     this.bound = Math.max(this.bound, id + 1);
-    const added: TextId = { token, id, firstMention: offset, isDefined: false };
+    const added: TextId = { token, id, firstMention: offset, isDefined: false, isAmongRawWords: false };
     this.all.push(added);
     if (isListed) this.byNumber[number] = this.all.length;
     else this.byToken.set(token, this.all.length);

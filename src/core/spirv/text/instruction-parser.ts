@@ -111,7 +111,8 @@ export class InstructionParser {
   private rawOperand(): void {
     const { lexer } = this;
     if (lexer.token[0] === '%') {
-      this.ids.assumeDefined(lexer.token, lexer.start);
+      // An instruction with a named opcode has its result in front, and only uses among its operands.
+      if (!this.isRaw) this.ids.assumeDefined(lexer.token, lexer.start);
       this.id();
     } else if (lexer.token[0] === '"') this.string();
     else this.rawNumber();

@@ -1,7 +1,8 @@
 import { HEADER_WORDS } from '../binary';
 import { Definitions, operandStart, resultId } from '../definitions';
 import { Kind } from '../generated/enums';
-import { INSTRUCTIONS, isIdKind, OPERAND_KINDS } from '../grammar';
+import { INSTRUCTIONS, isIdKind, OPERAND_KINDS, Quantifier, type GrammarEntry } from '../grammar';
+import { declaresNovelty } from '../novelty';
 import { CONTINUATION, Layout, LAYOUT_FAULTS, OperandDecoder } from '../operands';
 import { decodeString } from '../strings';
 import { FriendlyNames } from './friendly-names';
@@ -42,8 +43,11 @@ export class Printer {
   private readonly definitions = new Definitions();
   private readonly decoder = new OperandDecoder(this.definitions);
   private readonly names: FriendlyNames;
+  private readonly isNovel: () => boolean;
 
   constructor(words: Uint32Array, { rawIds = false, names }: PrinterOptions = {}) {
+    let isNovel: boolean | undefined;
+    this.isNovel = (): boolean => (isNovel ??= declaresNovelty(words));
     this.names = new FriendlyNames(words, this.definitions);
     names?.forEach((name, id) => this.names.suggest(id, name));
     for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16 || 1) {
@@ -71,11 +75,11 @@ export class Printer {
     this.fault = undefined;
     if (!entry) return this.unknownTokens(words, at, end);
     const start = operandStart(entry, at);
-    const fault = LAYOUT_FAULTS[start > end ? Layout.MissingOperand : this.decoder.decode(entry, words, start, end)];
-    if (fault) {
-      this.fault = `${entry.name} ${fault}`;
-      return this.unknownTokens(words, at, end);
-    }
+    const layout = start > end ? Layout.MissingOperand : this.decoder.decode(entry, words, start, end);
+    const fault = layout === Layout.ExtraOperand && this.isNovel() ? undefined : LAYOUT_FAULTS[layout];
+    if (fault) this.fault = `${entry.name} ${fault}`;
+    const rawStart = start + this.spelledWords(entry, end - start);
+    if (fault || rawStart < start) return this.unknownTokens(words, at, end);
 
     const tokens: Token[] = [];
     if (entry.hasResult) tokens.push(this.idToken('result', words[start - 1]));
@@ -85,18 +89,31 @@ export class Printer {
     let isRaw = false;
     for (let from = start, to = start + 1; from < end; from = to++) {
       const kind: Kind = kinds[from - start];
-      if (isIdKind(kind)) {
+      if (isIdKind(kind) && from < rawStart) {
         tokens.push(this.idToken('id', words[from]));
         continue;
       }
       while (to < end && kinds[to - start] === (CONTINUATION as number)) to++;
       // The assembler stops reading by the grammar at the first raw word, so all later literals are raw too.
-      const token: Token | undefined = isRaw ? undefined : this.literalToken(kind, words, at, from, to);
+      const token: Token | undefined =
+        isRaw || from >= rawStart ? undefined : this.literalToken(kind, words, at, from, to);
       isRaw = !token;
       if (token) tokens.push(token);
       else for (let i = from; i < to; i++) tokens.push(this.rawToken('!', words[i]));
     }
     return tokens;
+  }
+
+  /**
+   * How many of the operand words just decoded may be spelled out. A raw word after a whole instruction would begin
+   * the next, so the last operand that the grammar explains is raw too; -1 if there is none.
+   */
+  private spelledWords({ operands }: GrammarEntry, count: number): number {
+    const { kinds, knownWords } = this.decoder;
+    if (knownWords === count || operands.at(-1)?.quantifier === Quantifier.Many) return knownWords;
+    let last = knownWords - 1;
+    while (kinds[last] === (CONTINUATION as number)) last--;
+    return last;
   }
 
   private unknownTokens(words: ArrayLike<number>, at: number, end: number): Token[] {
