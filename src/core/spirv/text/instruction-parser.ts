@@ -118,7 +118,7 @@ export class InstructionParser {
     else this.rawNumber();
   }
 
-  private rawNumber(): void {
+  private rawNumber(mayBeId = true): void {
     const { lexer } = this;
     const { token } = lexer;
     const literal =
@@ -127,7 +127,7 @@ export class InstructionParser {
         : (parseNumber(token, UINT32) ?? parseNumber(token, INT32) ?? parseNumber(token, FLOAT32));
     if (!literal) throw lexer.expected('a 32-bit number, a string or an id among raw words');
     this.words.push(literal[0]);
-    this.rawNumbers.add(literal[0]);
+    if (mayBeId) this.rawNumbers.add(literal[0]);
     lexer.advance();
   }
 
@@ -150,7 +150,7 @@ export class InstructionParser {
     }
     if (lexer.token[0] === '!') {
       this.isRaw = true;
-      this.rawOperand();
+      this.rawNumber(isIdKind(OPERAND_KINDS[kind].bases.at(0) ?? kind));
     } else if (isIdKind(kind)) this.id();
     else this.literalOperand(kind);
   }
