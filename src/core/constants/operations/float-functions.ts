@@ -22,9 +22,11 @@ function withoutNaN(ofFloats: (operands: readonly number[]) => number | undefine
   return float(Accuracy.Exact, (operands) => (operands.includes(NaN) ? undefined : ofFloats(operands)));
 }
 
-/** These three pass over a NaN. */
-const least = ([a, b]: readonly number[]): number => (b < a || Number.isNaN(a) ? b : a);
-const greatest = ([a, b]: readonly number[]): number => (b > a || Number.isNaN(a) ? b : a);
+const isBelow = (a: number, b: number): boolean => a < b || (Object.is(a, -0) && Object.is(b, 0));
+
+/** These three pass over a NaN, and take -0 to be less than +0. */
+const least = ([a, b]: readonly number[]): number => (isBelow(b, a) || Number.isNaN(a) ? b : a);
+const greatest = ([a, b]: readonly number[]): number => (isBelow(a, b) || Number.isNaN(a) ? b : a);
 const clamp = ([x, low, high]: readonly number[]): number | undefined =>
   low > high ? undefined : least([greatest([x, low]), high]);
 
