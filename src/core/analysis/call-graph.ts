@@ -1,10 +1,11 @@
 import { isExported } from '../ir/entry-points';
 import type { Func } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { isOpaque } from '../semantics/stated';
 
 /** Which function calls which, at one moment. Naming a function in any other way counts as calling it. */
 export class CallGraph {
-  /** Entry points, exported functions, and functions that a global instruction needs. */
+  /** Entry points, exported functions, and functions that a global instruction or an opaque decoration may need. */
   readonly roots: Func[] = [];
   private readonly calleesOf = new Map<Func, Set<Func>>();
 
@@ -14,7 +15,7 @@ export class CallGraph {
     for (const func of functions) {
       const callers = ir.users(func).map((user) => ir.functionOf(user));
       for (const caller of callers) this.calleesOf.get(caller)?.add(func);
-      if (callers.some((caller) => !caller) || isExported(ir, func)) this.roots.push(func);
+      if (callers.some((caller) => !caller) || isExported(ir, func) || isOpaque(ir, func)) this.roots.push(func);
     }
   }
 

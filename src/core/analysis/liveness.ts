@@ -2,13 +2,17 @@ import { mayHaveCapability } from '../ir/capabilities';
 import { linkageOf } from '../ir/entry-points';
 import { NO_INST, type Block, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { isRelaxedAtomicStore, mustHappen } from '../semantics/accesses';
+import { Effect, effectOf } from '../semantics/effects';
+import { isPoll } from '../semantics/obligations';
+import { rootOf, storageOf, writeTargetOf } from '../semantics/pointers';
+import { isOpaque } from '../semantics/stated';
 import { Capability, Decoration, Op, StorageClass } from '../spirv/generated/enums';
 import { isBranch, isMerge, isVariable } from '../spirv/opcodes';
 import { cfgOf, NO_NODE } from './cfg';
 import { constructsOf, type Construct } from './constructs';
-import { Effect, effectOf } from './effects';
 import { silentFunctionsOf } from './function-effects';
-import { isRelaxedAtomicStore, isVolatileAccess, rootOf, storageOf, writeTargetOf } from './memory';
+import { waitingLoopsOf } from './waiting-loops';
 
 /**
  * Which instructions can affect a result, starting from those given to `keep`. A merge instruction stands for its whole
@@ -91,23 +95,25 @@ export class Liveness {
       const op = ir.op(annotation);
       if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate)
         this.mark(ir.def(ir.arg(annotation, 0)), ir.def(id));
-      const takesIds = op === Op.MemberDecorateIdEXT || (op === Op.DecorateId && !isCounterBufferNote(ir, annotation));
-      if (takesIds) this.mark(annotation, ir.def(id));
+      else if (takesIds(ir, annotation) && !isCounterBufferNote(ir, annotation)) this.mark(annotation, ir.def(id));
     }
   }
 
   private enterFunction(func: Func): void {
     const { ir } = this;
     if (ir.entryBlock(func)) this.linkControlFlow(func);
+    const polls: Inst[] = [];
     for (let inst = ir.next(ir.def(func)), end = ir.functionEnd(func); inst !== end; inst = ir.next(inst)) {
       const op = ir.op(inst);
       if (op === Op.Label || op === Op.Unreachable || isBranch(op) || isMerge(op)) continue;
+      if (this.governorOf(ir.blockOf(inst)) && isPoll(ir, inst)) polls.push(inst);
       const target = writeTargetOf(ir, inst);
-      if (target) this.markWith(isVolatileAccess(ir, inst) ? NO_INST : this.unsharedVariableOf(target), inst);
+      if (target) this.markWith(mustHappen(ir, inst) ? NO_INST : this.unsharedVariableOf(target), inst);
       else if (isRelaxedAtomicStore(ir, inst)) this.markWith(this.unsharedVariableOf(ir.arg(inst, 0)), inst);
-      else if (op === Op.FunctionCall && this.silentFunctions.has(ir.arg(inst, 0))) continue;
+      else if (op === Op.FunctionCall && this.silentFunctions.has(ir.arg(inst, 0)) && !isOpaque(ir, ir.id(inst))) continue;
       else if (effectOf(ir, inst) === Effect.Observable) this.mark(inst, NO_INST);
     }
+    if (polls.length > 0) for (const loop of waitingLoopsOf(ir, func, polls)) this.mark(loop, NO_INST);
   }
 
   /** The variable that a pointer leads into, if only this module's code can read it. */
@@ -154,6 +160,11 @@ export class Liveness {
       if (!headed && ir.op(ir.terminator(block)) !== Op.Branch) this.markWith(governor, ir.terminator(block));
     });
   }
+}
+
+function takesIds(ir: Module, annotation: Inst): boolean {
+  for (let i = 2; i < ir.argCount(annotation); i++) if (ir.isIdArg(annotation, i)) return true;
+  return false;
 }
 
 /** It pairs a buffer with its counter for reflection, and is no reason to keep the counter. */

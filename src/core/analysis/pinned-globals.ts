@@ -1,12 +1,14 @@
 import { hasCapability } from '../ir/capabilities';
-import { decorationValue, hasDecoration } from '../ir/decorations';
+import { decorationValue, hasDecoration, memberDecorationsOf } from '../ir/decorations';
 import { isExported } from '../ir/entry-points';
 import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import type { PreserveOptions } from '../passes/pass';
+import { Obligation } from '../semantics/obligation';
+import { dataTypeOf, storageOf, withoutArrays } from '../semantics/pointers';
+import { isOpaque, statedInType, statedOn } from '../semantics/stated';
 import { BuiltIn, Capability, Decoration, Op, StorageClass } from '../spirv/generated/enums';
 import { isExtInst, isSpecConstant, isVariable } from '../spirv/opcodes';
-import { storageOf } from './memory';
 
 /** Whether a global means something to the world outside even if no code uses it. */
 export function isPinned(ir: Module, inst: Inst, options: PreserveOptions): boolean {
@@ -14,6 +16,7 @@ export function isPinned(ir: Module, inst: Inst, options: PreserveOptions): bool
   const id = ir.id(inst);
   if (!id) return op !== Op.TypeForwardPointer && op !== Op.Line && op !== Op.NoLine;
   if (isExtInst(op)) return !ir.isDebugInfo(inst);
+  if (isOpaque(ir, id)) return true;
   if (isVariable(op)) return isPinnedVariable(ir, id, options);
   if (options.preserveSpecConstants && isSpecConstant(op)) return true;
   return decorationValue(ir, id, Decoration.BuiltIn) === BuiltIn.WorkgroupSize;
@@ -26,7 +29,7 @@ function isPinnedVariable(ir: Module, variable: Id, options: PreserveOptions): b
   if (isListed && options.preserveInterface) return true;
   switch (storageOf(ir, variable)) {
     case StorageClass.Input:
-      return isListed && forcesSampleShading(ir, variable);
+      return isListed && actsUnused(ir, variable);
     // The next stage may declare the matching input.
     case StorageClass.Output:
     case StorageClass.TaskPayloadWorkgroupEXT:
@@ -43,9 +46,14 @@ function isPinnedVariable(ir: Module, variable: Id, options: PreserveOptions): b
   }
 }
 
-function forcesSampleShading(ir: Module, input: Id): boolean {
-  const builtIn = decorationValue(ir, input, Decoration.BuiltIn);
-  return (
-    builtIn === BuiltIn.SampleId || builtIn === BuiltIn.SamplePosition || hasDecoration(ir, input, Decoration.Sample)
+/** Whether to list it is enough to turn on sample shading, a passthrough or a capture. */
+export function actsUnused(ir: Module, variable: Id): boolean {
+  const type = dataTypeOf(ir, variable);
+  if ((statedOn(ir, variable) | statedInType(ir, type)) & (Obligation.ActsUnused | Obligation.Opaque)) return true;
+  const builtIns = memberDecorationsOf(ir, withoutArrays(ir, type))
+    .filter(({ decoration }) => decoration === Decoration.BuiltIn)
+    .map(({ parameters }) => parameters[0]);
+  return [decorationValue(ir, variable, Decoration.BuiltIn), ...builtIns].some(
+    (builtIn) => builtIn === BuiltIn.SampleId || builtIn === BuiltIn.SamplePosition,
   );
 }

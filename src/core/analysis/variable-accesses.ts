@@ -1,9 +1,9 @@
 import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { mustHappen } from '../semantics/accesses';
+import { Effect, effectOf } from '../semantics/effects';
 import { Op } from '../spirv/generated/enums';
 import { isPlainAccessChain, isVariable } from '../spirv/opcodes';
-import { Effect, effectOf } from './effects';
-import { isVolatileAccess } from './memory';
 
 /** All that is done with a variable. The lists are in no particular order. */
 export interface VariableAccesses {
@@ -43,7 +43,7 @@ function addUsesOf(ir: Module, pointer: Id, found: VariableAccesses): void {
     if (op === Op.EntryPoint) continue;
     if (ir.argIndex(use) !== 0) found.obstacle = user;
     else if (isPlainAccessChain(op) || op === Op.CopyObject) found.chains.push(user);
-    else if ((op !== Op.Load && op !== Op.Store) || isVolatileAccess(ir, user)) found.obstacle = user;
+    else if ((op !== Op.Load && op !== Op.Store) || mustHappen(ir, user)) found.obstacle = user;
     else if (op === Op.Load) (isWhole ? found.loads : found.partialLoads).push(user);
     else (isWhole ? found.stores : found.partialStores).push(user);
   }

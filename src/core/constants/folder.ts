@@ -1,24 +1,13 @@
-import { hasDecoration } from '../ir/decorations';
 import type { Editor } from '../ir/editor';
 import { SetKind } from '../ir/extended-sets';
 import { NO_ID, type Id, type Inst } from '../ir/handles';
-import { Decoration, Op } from '../spirv/generated/enums';
+import { FloatControls } from '../semantics/float-controls';
+import { Op } from '../spirv/generated/enums';
 import { ConstantPool, type Constant } from './constant-pool';
 import { coreOperation, glslOperation } from './evaluator';
-import { FloatControls } from './float-controls';
 import { decodeFloat, isDenormal } from './floats';
 import { Accuracy, type Operation } from './operations/operation';
-import {
-  Domain,
-  partOf,
-  partTypeOf,
-  sameValue,
-  scalarsOf,
-  Shape,
-  type TypedValue,
-  type Value,
-  type ValueType,
-} from './values';
+import { Domain, partOf, partTypeOf, sameValue, scalarsOf, Shape, type TypedValue, type Value, type ValueType } from './values';
 
 export type { Constant };
 
@@ -110,18 +99,22 @@ export class ConstantFolder extends ConstantPool {
     if (value === undefined) return undefined;
     const isSure =
       operation.accuracy === Accuracy.Bitwise ||
-      this.holdsOnDevice(operation.accuracy, result, { type, value }, operands);
+      this.holdsOnDevice(operation, result, { type, value }, operands);
     return isSure ? { type: typeId, value } : undefined;
   }
 
   /** Whether the module's float environment allows the result that the evaluator's gave. */
-  private holdsOnDevice(accuracy: Accuracy, id: Id, result: TypedValue, operands: readonly TypedValue[]): boolean {
+  private holdsOnDevice(operation: Operation, id: Id, result: TypedValue, operands: readonly TypedValue[]): boolean {
     const controls = this.floatControls;
+    const { accuracy } = operation;
     const results = membersOf(result);
     // Which NaN comes out is the device's choice.
     if (results.some((member) => floatsIn(member).includes(NaN))) return false;
+    // The device need not divide exactly either, and the other shader may leave the operation to it.
+    const mayDiffer = accuracy === Accuracy.Approximate || operation === coreOperation(Op.FDiv);
+    if (mayDiffer && id && controls.feedsInvariant(this.ir.def(id))) return false;
     if (accuracy === Accuracy.Approximate) {
-      const isPrecise = hasDecoration(this.ir, id, Decoration.NoContraction);
+      const isPrecise = controls.isPrecise(id, (operands.find(({ type }) => type.domain === Domain.Float) ?? result).type.width);
       return !isPrecise && !controls.flushesDenormals(~0) && !controls.hasDirectedRounding(~0);
     }
     if (accuracy === Accuracy.Rounded && controls.hasDirectedRounding(result.type.width)) return false;

@@ -1,6 +1,6 @@
-import { Effect, effectOf } from '../analysis/effects';
 import { NO_INST, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { Effect, effectOf } from '../semantics/effects';
 import { Op } from '../spirv/generated/enums';
 import { isMerge } from '../spirv/opcodes';
 

@@ -2,6 +2,7 @@ import { Decoration, Op } from '../spirv/generated/enums';
 import { isDecoration, isMemberDecoration } from '../spirv/opcodes';
 import type { Editor } from './editor';
 import { NO_INST, type Id, type Inst } from './handles';
+import { dropAnnotation } from './mentions';
 import type { Module } from './module';
 import { Section } from './sections';
 
@@ -96,12 +97,21 @@ export function copyDecorations(editor: Editor, from: Id, to: Id, accepts?: (dec
   }
 }
 
+/** Takes the decorations that pass a test from an id. Where a group gave one, the id leaves it and keeps the others. */
+export function removeDecorations(editor: Editor, id: Id, test: (decoration: Decoration) => boolean): void {
+  const { ir } = editor;
+  const goes = (inst: Inst): boolean => test(ir.literal(inst, 1));
+  for (const annotation of ir.isAnnotated(id) ? new Set(ir.annotations(id)) : []) {
+    if (isDecoration(ir.op(annotation)) && goes(annotation)) editor.remove(annotation);
+    const shared = ir.op(annotation) === Op.GroupDecorate ? decorationsOfGroup(ir, ir.arg(annotation, 0)) : [];
+    if (!shared.some(goes)) continue;
+    dropAnnotation(editor, annotation, id);
+    copyDecorations(editor, ir.arg(annotation, 0), id, (decoration) => !test(decoration));
+  }
+}
+
 /** The text of an id's OpName, if it has one. */
 export function nameOf(ir: Module, id: Id): string | undefined {
   const inst = ir.annotations(id).find((annotation) => ir.op(annotation) === Op.Name);
   return inst && ir.string(inst, 1);
-}
-
-export function isRelaxedPrecision(decoration: Decoration): boolean {
-  return decoration === Decoration.RelaxedPrecision;
 }

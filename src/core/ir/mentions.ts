@@ -1,5 +1,6 @@
 import { DebugOp, Op } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
+import { withdrawDescription } from './debug/variables';
 import type { Editor } from './editor';
 import { NO_ID, type Id, type Inst } from './handles';
 
@@ -15,7 +16,7 @@ export function forgetMentions(editor: Editor, id: Id): void {
   if (isVariable(ir.opOf(id)) && !ir.functionOf(ir.def(id))) dropFromInterfaces(editor, [id]);
 }
 
-function dropAnnotation(editor: Editor, annotation: Inst, id: Id): void {
+export function dropAnnotation(editor: Editor, annotation: Inst, id: Id): void {
   const { ir } = editor;
   const op = ir.op(annotation);
   if (op !== Op.GroupDecorate && op !== Op.GroupMemberDecorate) return editor.remove(annotation);
@@ -28,7 +29,7 @@ function dropAnnotation(editor: Editor, annotation: Inst, id: Id): void {
 function dropFromDebugInfo(editor: Editor, user: Inst, id: Id): void {
   const { ir } = editor;
   // Inside a function it only tracks this value. A global one describes the source, and stays with a gap.
-  if (ir.functionOf(user)) return editor.remove(user);
+  if (ir.functionOf(user)) return withdrawDescription(editor, user, id);
   const none = editor.declare(Op.ExtInst, ir.type(user), [ir.arg(user, 0), DebugOp.InfoNone]);
   editor.move(ir.def(none), placeForInfoNone(editor, user));
   for (const use of ir.debugUses(id)) if (ir.user(use) === user) editor.setUse(use, none);

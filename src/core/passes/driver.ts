@@ -1,9 +1,11 @@
 import { InputError } from '../errors';
 import { Editor } from '../ir/editor';
 import type { Module } from '../ir/module';
+import { opaqueModeOf } from '../semantics/stated';
 import { opName } from '../spirv/grammar';
 import type { PassJournal, Rule } from '../trace/journal';
 import { Recorder } from '../trace/recorder';
+import { rejoinHandles } from './handle-placement';
 import { respellNegativeIndices } from './negative-indices';
 import type { PreserveOptions } from './pass';
 import type { PassInvocation } from './pipelines';
@@ -32,9 +34,16 @@ const UNKNOWN_INSTRUCTION: Rule = {
   reason: '{0} is newer than the grammar, so the ids that it uses are unknown and no rewrite can be shown to be safe.',
 };
 
+const OPAQUE_MODE: Rule = {
+  name: 'opaque-execution-mode',
+  reason: '{0} may change what any instruction means, so no rewrite can be shown to be safe.',
+};
+
 /** Why no pass will change this module, if that is so. */
 export function obstacleToOptimizing(ir: Module): string | undefined {
   const [unknown] = ir.unknownInstructions;
+  const mode = opaqueModeOf(ir);
+  if (mode) return `instruction ${mode} sets an execution mode that no pass understands, so the module is left as it is`;
   if (!unknown) return undefined;
   return `instruction ${unknown} (${opName(ir.op(unknown))}) is newer than this version's grammar, so the module is left as it is`;
 }
@@ -58,11 +67,15 @@ export function runPasses(ir: Module, pipeline: readonly PassInvocation[], optio
 function runPass(editor: Editor, { pass, argument }: PassInvocation, isFirst: boolean, options: PreserveOptions): void {
   const { ir } = editor;
   if (ir.unknownInstructions.length > 0) return editor.remark(UNKNOWN_INSTRUCTION, ir.unknownInstructions[0]);
+  if (opaqueModeOf(ir)) return editor.remark(OPAQUE_MODE, opaqueModeOf(ir));
   try {
     if (isFirst) dropRepeatedDecorations(editor);
     const stepsBefore = editor.stepCount;
     pass.run({ ir, editor, options, argument });
-    if (editor.stepCount > stepsBefore) respellNegativeIndices(editor);
+    if (editor.stepCount > stepsBefore) {
+      respellNegativeIndices(editor);
+      rejoinHandles(editor);
+    }
   } catch (cause) {
     const message = cause instanceof Error ? cause.message : String(cause);
     if (cause instanceof InputError) throw new InputError(`--${pass.name}: ${message}`, { cause });

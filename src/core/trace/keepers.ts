@@ -1,6 +1,4 @@
-import { effectOf, Effect } from '../analysis/effects';
 import { Liveness } from '../analysis/liveness';
-import { writeTargetOf } from '../analysis/memory';
 import { Editor } from '../ir/editor';
 import { NO_INST, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
@@ -10,6 +8,8 @@ import { rootsOf } from '../passes/dead-code/aggressive';
 import { removeUnreachableBlocks } from '../passes/flow/unreachable';
 import type { PreserveOptions } from '../passes/pass';
 import { requireWalkableModule } from '../passes/preconditions';
+import { Effect, effectOf } from '../semantics/effects';
+import { writeTargetOf } from '../semantics/pointers';
 import { Op } from '../spirv/generated/enums';
 import { isDecoration, isMemberDecoration, isMerge, isReturn, isTerminator, isVariable } from '../spirv/opcodes';
 

@@ -4,7 +4,7 @@ import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { bitWidthOf, elementTypeOf, isLogicalPointerType, pointeeOf } from '../../ir/types';
-import { forwardValue, passOnNonUniform } from '../../ir/values';
+import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';

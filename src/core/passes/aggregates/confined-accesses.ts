@@ -1,9 +1,9 @@
-import { isVolatileAccess } from '../../analysis/memory';
 import { accessesOf, type VariableAccesses } from '../../analysis/variable-accesses';
 import { SetKind } from '../../ir/extended-sets';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { pointeeOf } from '../../ir/types';
+import { mustHappen } from '../../semantics/accesses';
 import { Glsl, Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
 
@@ -43,7 +43,7 @@ export function isInterpolation(ir: Module, inst: Inst): boolean {
 }
 
 function isPlainCopy(ir: Module, inst: Inst): boolean {
-  if (ir.op(inst) !== Op.CopyMemory || ir.argCount(inst) > 2 || isVolatileAccess(ir, inst)) return false;
+  if (ir.op(inst) !== Op.CopyMemory || ir.argCount(inst) > 2 || mustHappen(ir, inst)) return false;
   const [target, source] = ir.args(inst).map((pointer) => pointeeOf(ir, ir.typeOf(pointer)));
   return target === source;
 }
@@ -51,7 +51,7 @@ function isPlainCopy(ir: Module, inst: Inst): boolean {
 function isPlainUse(ir: Module, user: Inst, index: number): boolean {
   const op = ir.op(user);
   if (op === Op.EntryPoint) return true;
-  if (op === Op.Load || op === Op.Store) return index === 0 && !isVolatileAccess(ir, user);
+  if (op === Op.Load || op === Op.Store) return index === 0 && !mustHappen(ir, user);
   return index === 0 && (isPlainAccessChain(op) || op === Op.CopyObject);
 }
 

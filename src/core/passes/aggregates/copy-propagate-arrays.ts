@@ -1,17 +1,18 @@
-import { isReadOnlyMemory, storageOf } from '../../analysis/memory';
 import { initializerOf, localVariablesOf } from '../../analysis/variable-accesses';
 import { uintConstant } from '../../ir/constants';
-import { retireStore } from '../../ir/debug/variables';
 import { decorate } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
 import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf, elementTypeOf, pointeeOf, pointerType, typeAtPath } from '../../ir/types';
-import { passOnNonUniform } from '../../ir/values';
+import { isReadOnlyMemory } from '../../semantics/constant-memory';
+import { passOnNonUniform } from '../../semantics/inheritance';
+import { storageOf } from '../../semantics/pointers';
 import { Version } from '../../spirv/binary';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
+import { retireWrite } from '../debug-values';
 import type { Pass } from '../pass';
 import { confinedAccessesOf, isInterpolation, readsOf, writesOf, type ConfinedAccesses } from './confined-accesses';
 import { copySourceOf, type CopySource } from './copy-source';
@@ -226,10 +227,7 @@ function redirect(editor: Editor, load: Inst, pointer: Id): void {
 function removeCopy(editor: Editor, copy: ConfinedAccesses): void {
   const { ir } = editor;
   const writes = writesOf(copy);
-  for (const write of writes) {
-    if (ir.op(write) === Op.Store) retireStore(editor, write);
-    else editor.remove(write);
-  }
+  for (const write of writes) retireWrite(editor, write);
   for (const chain of copy.chains.toReversed()) editor.remove(chain);
   editor.remove(ir.def(copy.variable));
   removeOrphans(

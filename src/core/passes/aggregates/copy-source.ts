@@ -1,8 +1,8 @@
-import { isVolatileAccess } from '../../analysis/memory';
 import { hasDecoration } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf } from '../../ir/types';
+import { isPlainAccess } from '../../semantics/accesses';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { isSamePath, literalIndex, placeOf, type Index, type Place } from './places';
 
@@ -62,7 +62,7 @@ class SourceSearch {
       case Op.Undef:
         return true;
       case Op.Load:
-        return !isVolatileAccess(ir, def) && this.addRead(def, ir.arg(def, 0), within, at, isNonUniform);
+        return isPlainAccess(ir, def) && this.addRead(def, ir.arg(def, 0), within, at, isNonUniform);
       case Op.CompositeConstruct:
         if (within.length > 0 || ir.argCount(def) !== elementCountOf(ir, ir.type(def))) return false;
         ir.args(def).forEach((member, i) => this.pending.push({ value: member, at: [...at, literalIndex(i)] }));

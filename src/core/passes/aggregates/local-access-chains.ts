@@ -1,18 +1,12 @@
 import { accessesOf, localVariablesOf, type VariableAccesses } from '../../analysis/variable-accesses';
 import { integerValue } from '../../ir/constants';
-import { copyDecorations, isRelaxedPrecision } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import {
-  containsType,
-  elementCountOf,
-  elementTypeOf,
-  isPointerType,
-  isVariablePointerType,
-  pointeeOf,
-} from '../../ir/types';
+import { containsType, elementCountOf, elementTypeOf, isPointerType, isVariablePointerType, pointeeOf } from '../../ir/types';
 import { isChoosableType } from '../../ir/values';
+import { inherit } from '../../semantics/inheritance';
+import { Obligation } from '../../semantics/obligation';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';
@@ -80,7 +74,7 @@ function convertAccesses(editor: Editor, accesses: VariableAccesses): void {
   editor.step(TO_VALUES, def);
   const emitWhole = (access: Inst, op: Op, args: readonly number[]): Id => {
     const whole = editor.emit(access, op, type, args, access);
-    copyDecorations(editor, variable, whole, isRelaxedPrecision);
+    inherit(editor, variable, whole, Obligation.Relaxed);
     return whole;
   };
   for (const access of [...partialLoads, ...partialStores]) {

@@ -12,11 +12,6 @@ function maskOf(ir: Module, access: Inst): number {
   return index < ir.argCount(access) ? ir.literal(access, index) : 0;
 }
 
-/** Whether a load or a store would mean the same without its memory operands. */
-export function hasOnlyHints(ir: Module, access: Inst): boolean {
-  return (maskOf(ir, access) & ~(MemoryAccess.Aligned | MemoryAccess.Nontemporal)) === 0;
-}
-
 /** The memory operands of a load or a store that still hold at another address. An alignment does not. */
 export function portableHintsOf(ir: Module, access: Inst): number[] {
   return maskOf(ir, access) & MemoryAccess.Nontemporal ? [MemoryAccess.Nontemporal] : [];

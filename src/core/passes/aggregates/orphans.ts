@@ -1,6 +1,6 @@
-import { isRemovableWhenUnused } from '../../analysis/effects';
 import type { Editor } from '../../ir/editor';
 import type { Id } from '../../ir/handles';
+import { mayRemoveIfUnused } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 
@@ -11,7 +11,7 @@ export function removeOrphans(editor: Editor, candidates: readonly Id[]): void {
   for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
     const def = ir.def(id);
     if (ir.isUsed(id) || !ir.blockOf(def) || isVariable(ir.op(def)) || ir.op(def) === Op.Phi) continue;
-    if (!isRemovableWhenUnused(ir, def)) continue;
+    if (!mayRemoveIfUnused(ir, def)) continue;
     for (const operand of ir.idArgs(def)) pending.push(operand);
     editor.remove(def);
   }

@@ -1,7 +1,6 @@
 import { CallGraph } from '../../analysis/call-graph';
 import { cfgOf } from '../../analysis/cfg';
 import { constructsOf } from '../../analysis/constructs';
-import { storageOf } from '../../analysis/memory';
 import { hasCapability } from '../../ir/capabilities';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
@@ -10,6 +9,7 @@ import { dropFromInterfaces } from '../../ir/mentions';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { pointeeOf, pointerType } from '../../ir/types';
+import { storageOf } from '../../semantics/pointers';
 import { Capability, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';

@@ -1,17 +1,18 @@
-import { isVolatileAccess, storageOf } from '../../analysis/memory';
 import { uintConstant } from '../../ir/constants';
-import { copyDecorations, decorate, hasDecoration } from '../../ir/decorations';
+import { decorate, hasDecoration } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf, pointerType, typeAtPath } from '../../ir/types';
-import { forwardValue } from '../../ir/values';
+import { isPlainAccess } from '../../semantics/accesses';
+import { CLAIMS, forwardValue, inheritAllBut } from '../../semantics/inheritance';
+import { storageOf } from '../../semantics/pointers';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';
 import { MAX_INDEXES } from './local-access-chains';
-import { hasOnlyHints, portableHintsOf } from './memory-operands';
+import { portableHintsOf } from './memory-operands';
 import { removeOrphans } from './orphans';
 import { placeOf } from './places';
 
@@ -85,7 +86,7 @@ function tryNarrowing(editor: Editor, load: Inst, threshold: number): Inst[] {
     editor.remark(rule, load, second, third);
     return [];
   };
-  if (isVolatileAccess(ir, load) || !hasOnlyHints(ir, load)) return decline(EXACT_ACCESS);
+  if (!isPlainAccess(ir, load)) return decline(EXACT_ACCESS);
   const wholeUser = users.find((user) => ir.op(user) !== Op.CompositeExtract);
   if (wholeUser) return decline(USED_WHOLE, wholeUser);
   const used = new Set(extracts.map((extract) => ir.literal(extract, 1))).size;
@@ -142,7 +143,7 @@ function loadPart(editor: Editor, whole: Inst, { path, extracts }: Part, isNonUn
   ]);
   const part = editor.emit(whole, Op.Load, type, [pointer, ...portableHintsOf(ir, whole)]);
   if (isNonUniform) for (const id of [pointer, part]) decorate(editor, id, Decoration.NonUniform);
-  if (extracts.length === 1 && ir.type(extracts[0]) === type) copyDecorations(editor, ir.id(extracts[0]), part);
+  if (extracts.length === 1 && ir.type(extracts[0]) === type) inheritAllBut(editor, ir.id(extracts[0]), part, CLAIMS);
   for (const extract of extracts) {
     const rest = ir.args(extract, 1 + path.length);
     if (rest.length === 0) forwardValue(editor, extract, part);

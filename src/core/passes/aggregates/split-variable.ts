@@ -5,8 +5,8 @@ import { copyDecorations, decorate, hasDecoration, memberDecorationsOf } from '.
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { elementCountOf, elementTypeOf, isPointerType, pointeeOf, pointerType, storageClassOf } from '../../ir/types';
-import { forwardValue, passOnNonUniform } from '../../ir/values';
+import { elementTypeOf, isPointerType, pointeeOf, pointerType, storageClassOf } from '../../ir/types';
+import { CLAIMS, forwardValue, inheritAllBut, passOnNonUniform } from '../../semantics/inheritance';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
 import type { ConfinedAccesses } from './confined-accesses';
@@ -126,7 +126,7 @@ function splitLoad(editor: Editor, load: Inst, pieces: Pieces): void {
     if (part) return part;
     const args = [pieces.get(member) ?? NO_ID, ...portableHintsOf(ir, load)];
     parts.set(member, (part = editor.emit(load, Op.Load, elementTypeOf(ir, ir.type(load), member), args, load)));
-    copyDecorations(editor, whole, part);
+    inheritAllBut(editor, whole, part, CLAIMS);
     return part;
   };
   for (const extract of ir.users(whole).reverse()) {
@@ -150,8 +150,8 @@ function splitStore(editor: Editor, store: Inst, pieces: Pieces): Id {
     passOnNonUniform(editor, value, part);
     editor.emitEffect(store, Op.Store, [piece, part, ...portableHintsOf(ir, store)], store);
   }
-  const isDescribedByPieces = pieces.size === elementCountOf(ir, ir.typeOf(value));
-  if (!isDescribedByPieces) describeValue(editor, ir.arg(store, 0), value, store);
+  // A description of the whole would hide the pieces, and outlast what is later stored in them.
+  if (pieces.size === 0) describeValue(editor, ir.arg(store, 0), value, store);
   editor.remove(store);
   return value;
 }

@@ -1,14 +1,16 @@
-import { Effect, effectOf } from '../../analysis/effects';
 import { undefinedValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { isPlainDataType, isStorageOnlyType } from '../../ir/types';
-import { forwardValue } from '../../ir/values';
 import { shuffledFrom } from '../../ir/shuffles';
+import { isPlainDataType, isStorageOnlyType } from '../../ir/types';
+import { Effect, effectOf } from '../../semantics/effects';
+import { forwardValue } from '../../semantics/inheritance';
+import { mayRunOnSpeculation, toleratesAnyOperands } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { removeOrphans } from '../aggregates/orphans';
+import { forgetDescriptionsOf, hasDebugInfo } from '../debug-values';
 import type { Pass } from '../pass';
 import { LiveComponents } from './live-components';
 import { constructFrom, gatheredScalars } from './vector-sources';
@@ -54,11 +56,11 @@ export const eliminateDeadInserts: Pass = {
     const functions = ir.definedFunctions().filter((func) => hasInsert(ir, func));
     if (functions.length === 0) return;
     // What may fault stays here even if it is unused, so it must keep the operands that it has.
-    const live = new LiveComponents(ir, (inst) => ir.op(inst) !== Op.Phi && effectOf(ir, inst) !== Effect.None);
+    const live = new LiveComponents(ir, (inst) => !toleratesAnyOperands(ir, inst) || (ir.op(inst) !== Op.Phi && !mayRunOnSpeculation(ir, inst)));
     for (const func of functions) {
       for (const inst of live.analyze(func)) {
         if (ir.op(inst) !== Op.CompositeInsert || !ir.isAttached(inst) || !isDeadInsert(ir, live, inst)) continue;
-        bypassInsert(editor, inst);
+        bypassInsert(editor, live, inst);
         removeOrphans(editor, [ir.arg(inst, 0), ir.arg(inst, 1)]);
       }
     }
@@ -69,20 +71,21 @@ function trim(editor: Editor, live: LiveComponents, inst: Inst): void {
   const { ir } = editor;
   const op = ir.op(inst);
   const read = live.of(ir.id(inst));
-  if (op === Op.CompositeInsert && isDeadInsert(ir, live, inst)) return bypassInsert(editor, inst);
-  if (read === 0) return removeUnread(editor, inst);
+  if (op === Op.CompositeInsert && isDeadInsert(ir, live, inst)) return bypassInsert(editor, live, inst);
+  if (read === 0) return removeUnread(editor, live, inst);
   if (op !== Op.CompositeInsert && op !== Op.VectorShuffle) return;
   const isOnVectors = live.isOnShortVectors(inst);
   const scalars = isOnVectors && gatheredScalars(ir, inst, read);
   if (scalars) {
     const operands = ir.idArgs(inst);
     editor.step(GATHER, inst);
+    hideFromDebugger(editor, live, inst);
     constructFrom(editor, inst, scalars);
     removeOrphans(editor, operands);
   } else if (op === Op.CompositeInsert) {
     forgetUnreadBase(editor, live, inst);
   } else if (isOnVectors) {
-    bypassIdleShuffle(editor, inst, read);
+    bypassIdleShuffle(editor, live, inst);
   }
 }
 
@@ -107,22 +110,27 @@ function isDeadInsert(ir: Module, live: LiveComponents, insert: Inst): boolean {
   return !(live.of(ir.id(insert)) & live.masks.spanOf(insert).mask) && ir.arg(insert, 1) !== ir.id(insert);
 }
 
-function bypassInsert(editor: Editor, insert: Inst): void {
+function bypassInsert(editor: Editor, live: LiveComponents, insert: Inst): void {
   editor.step(DEAD_INSERT, insert);
-  bypass(editor, insert, editor.ir.arg(insert, 1));
+  bypass(editor, live, insert, editor.ir.arg(insert, 1));
 }
 
-/** The stand-in differs where no code looks. A debugger would, so it is not told. */
-function bypass(editor: Editor, inst: Inst, standIn: Id): void {
-  const { ir } = editor;
-  for (const user of ir.debugUsers(ir.id(inst))) if (ir.isAttached(user)) editor.remove(user);
+function bypass(editor: Editor, live: LiveComponents, inst: Inst, standIn: Id): void {
+  hideFromDebugger(editor, live, inst);
   forwardValue(editor, inst, standIn);
 }
 
-function removeUnread(editor: Editor, inst: Inst): void {
+/** For a value that is about to change where no code looks. A debugger would look, there and in what is made from it. */
+function hideFromDebugger(editor: Editor, live: LiveComponents, inst: Inst): void {
+  const { ir } = editor;
+  if (hasDebugInfo(ir)) for (const value of live.spoil(ir.id(inst))) forgetDescriptionsOf(editor, value);
+}
+
+function removeUnread(editor: Editor, live: LiveComponents, inst: Inst): void {
   const { ir } = editor;
   if (ir.op(inst) === Op.Undef && ir.isUsed(ir.id(inst))) return;
   editor.step(UNREAD_VALUE, inst);
+  hideFromDebugger(editor, live, inst);
   for (const use of ir.uses(ir.id(inst))) editor.setUse(use, undefinedValue(editor, ir.type(inst)));
   editor.remove(inst);
 }
@@ -133,11 +141,13 @@ function forgetUnreadBase(editor: Editor, live: LiveComponents, insert: Inst): v
   const base = ir.def(ir.arg(insert, 1));
   if (!isExclusive || live.of(ir.id(insert)) & ~mask || ir.op(base) === Op.Undef) return;
   editor.step(UNREAD_BASE, insert, base);
+  hideFromDebugger(editor, live, insert);
   editor.setArg(insert, 1, undefinedValue(editor, ir.type(insert)));
 }
 
-function bypassIdleShuffle(editor: Editor, shuffle: Inst, read: number): void {
+function bypassIdleShuffle(editor: Editor, live: LiveComponents, shuffle: Inst): void {
   const { ir } = editor;
+  const read = live.of(ir.id(shuffle));
   let source = NO_ID;
   for (let lane = 0; read >> lane; lane++) {
     const from = (read >> lane) & 1 ? shuffledFrom(ir, shuffle, lane) : undefined;
@@ -147,5 +157,5 @@ function bypassIdleShuffle(editor: Editor, shuffle: Inst, read: number): void {
   }
   if (source === ir.id(shuffle) || ir.typeOf(source) !== ir.type(shuffle)) return;
   editor.step(IDLE_SHUFFLE, shuffle, ir.def(source));
-  bypass(editor, shuffle, source);
+  bypass(editor, live, shuffle, source);
 }

@@ -12,6 +12,7 @@ export class LiveComponents {
   /** By id: it has been visited, and needs of its operands only what its own live components do. */
   private readonly isFollower: Uint8Array;
   private readonly pending: Id[] = [];
+  private readonly spoiled = new Set<Id>();
 
   /** `isRoot` names the instructions that need all of their operands whether or not their result is read. */
   constructor(
@@ -43,6 +44,19 @@ export class LiveComponents {
 
   of(value: Id): number {
     return this.live[value];
+  }
+
+  /** The values that may change if the unread components of one do. None is given twice. */
+  spoil(value: Id): Id[] {
+    const { ir, spoiled } = this;
+    const found: Id[] = [];
+    const visit = (id: Id): void => {
+      const isAllRead = this.live[id] === this.masks.whole(ir.typeOf(id));
+      if (this.isFollower[id] && !isAllRead && spoiled.size < spoiled.add(id).size) found.push(id);
+    };
+    visit(value);
+    for (const id of found) for (const user of ir.users(id)) visit(ir.id(user));
+    return found;
   }
 
   /** Whether an insert or a shuffle gives and takes vectors that have a bit for each component. */

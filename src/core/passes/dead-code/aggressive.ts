@@ -1,20 +1,20 @@
 import { CallGraph } from '../../analysis/call-graph';
 import { cfgOf, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { Effect, effectOf } from '../../analysis/effects';
 import { isCounterBufferNote, Liveness } from '../../analysis/liveness';
-import { rootOf, writeTargetOf } from '../../analysis/memory';
 import { isPinned } from '../../analysis/pinned-globals';
 import { hasMarkers, idleMarkers } from '../../ir/debug/locations';
-import { retireStore } from '../../ir/debug/variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Block, type Func, type Inst } from '../../ir/handles';
 import { dropFromInterfaces } from '../../ir/mentions';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { Effect, effectOf } from '../../semantics/effects';
+import { rootOf, writeTargetOf } from '../../semantics/pointers';
 import { Op } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
+import { forgetAssignmentsIn, retireWrite } from '../debug-values';
 import { removeBlocks, restoreBlockOrder } from '../flow/blocks';
 import { removeUnreachableBlocks } from '../flow/unreachable';
 import type { Pass, PreserveOptions } from '../pass';
@@ -53,6 +53,7 @@ export function rootsOf(ir: Module, options: PreserveOptions): Inst[] {
   const isGraphCode = (inst: Inst): boolean => !ir.functionOf(inst) && effectOf(ir, inst) !== Effect.Debug;
   return [
     ...new CallGraph(ir).roots.map((func) => ir.def(func)),
+    ...[Section.Capabilities, Section.Extensions].flatMap((section) => ir.section(section)),
     ...ir.section(Section.EntryPoints).filter((inst) => ir.op(inst) !== Op.EntryPoint),
     ...ir.section(Section.ExecutionModes),
     ...ir.section(Section.Globals).filter((inst) => isPinned(ir, inst, options)),
@@ -113,8 +114,11 @@ function removeConstruct(editor: Editor, header: Block, interior: readonly Block
   const { ir } = editor;
   const declaration = ir.mergeInst(header);
   const merge = ir.arg(declaration, 0);
+  const isLoop = ir.op(declaration) === Op.LoopMerge;
   editor.step(DEAD_CONSTRUCT, declaration, ir.def(merge));
   editor.remove(declaration);
+  // A loop's header runs once now, and its last values are not those of the last trip.
+  forgetAssignmentsIn(editor, isLoop ? [header, ...interior] : interior, ir.terminator(header));
   editor.rewrite(ir.terminator(header), Op.Branch, [merge]);
   removeBlocks(editor, interior);
 }
@@ -124,7 +128,7 @@ function removeDeadInstruction(editor: Editor, inst: Inst): void {
   const target = writeTargetOf(ir, inst);
   if (target) editor.step(DEAD_WRITE, inst, ir.def(rootOf(ir, target)));
   else editor.step(isVariable(ir.op(inst)) ? DEAD_VARIABLE : DEAD_VALUE, inst);
-  if (ir.op(inst) === Op.Store) retireStore(editor, inst);
+  if (target) retireWrite(editor, inst);
   else editor.remove(inst);
 }
 
@@ -134,7 +138,11 @@ function sweepGlobals(editor: Editor, liveness: Liveness): void {
     (inst) => (ir.id(inst) || ir.op(inst) === Op.TypeForwardPointer) && !ir.isDebugInfo(inst),
   );
   // Debug info keeps no code and no variable, but it does need the constants and types that it is written in.
-  for (const inst of globals) if (ir.hasDebugUses(ir.id(inst)) && !isVariable(ir.op(inst))) liveness.keep(inst);
+  for (const inst of globals) {
+    if (!ir.hasDebugUses(ir.id(inst)) || isVariable(ir.op(inst))) continue;
+    // An undefined value that the sweep has just declared counts as live, and so would not pass that on.
+    for (const needed of [inst, ir.def(ir.type(inst))]) liveness.keep(needed);
+  }
   const isLive = (inst: Inst): boolean => liveness.isLive(ir.id(inst) ? inst : ir.def(ir.arg(inst, 0)));
   const dead = globals.filter((inst) => !isLive(inst)).reverse();
   const deadVariables = dead.filter((inst) => isVariable(ir.op(inst))).map((inst) => ir.id(inst));

@@ -5,9 +5,9 @@ import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { containsType, pointeeOf } from '../../ir/types';
+import { withoutArrays } from '../../semantics/pointers';
 import { DebugOp } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
-import { withoutArrays } from './obstacles';
 import type { LiveMembers } from './rewrite';
 
 const TRIMMED_DEBUG_TYPE: Rule = {

@@ -1,10 +1,10 @@
-import { storageOf } from '../../analysis/memory';
 import { mayHaveCapability } from '../../ir/capabilities';
 import { hasDecoration, memberDecorationsOf } from '../../ir/decorations';
 import { linkageOf } from '../../ir/entry-points';
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { containsType, elementTypeOf, pointeeOf } from '../../ir/types';
+import { containsType, pointeeOf } from '../../ir/types';
+import { isArrayType, storageOf, withoutArrays } from '../../semantics/pointers';
 import { Capability, Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 
@@ -19,7 +19,7 @@ const IMPLICIT_LAYOUT = obstacle('implicit-layout', '{1} lacks offsets or stride
 export const PHYSICAL_POINTER = obstacle('physical-pointer', '{1} holds an address, which can reach any byte');
 export const LINKED = obstacle('linked', 'another module links to {1}');
 export const WHOLE_WRITE = obstacle('whole-write', '{1} writes every member to memory that others can read');
-export const VOLATILE_ACCESS = obstacle('volatile-access', '{1} is volatile and touches every member');
+export const VOLATILE_ACCESS = obstacle('volatile-access', '{1} touches every member, and is volatile or takes part in synchronization');
 export const OPAQUE_USE = obstacle('opaque-use', '{1} may depend on the whole type');
 export const LOOK_ALIKE = obstacle('look-alike', '{1} copies between this type and one that needs the member');
 export const LAST_MEMBER = obstacle('last-member', 'an empty struct has no size, and many shading languages forbid it');
@@ -51,16 +51,6 @@ export function obstacleOfVariable(ir: Module, variable: Id): Rule | undefined {
     default:
       return SHARED_MEMORY;
   }
-}
-
-export function withoutArrays(ir: Module, type: Id): Id {
-  let element = type;
-  while (isArrayType(ir, element)) element = elementTypeOf(ir, element, 0);
-  return element;
-}
-
-function isArrayType(ir: Module, type: Id): boolean {
-  return ir.opOf(type) === Op.TypeArray || ir.opOf(type) === Op.TypeRuntimeArray;
 }
 
 function lacksLayout(ir: Module, type: Id): boolean {

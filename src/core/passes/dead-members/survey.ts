@@ -1,4 +1,3 @@
-import { isVolatileAccess, rootOf, writeTargetOf } from '../../analysis/memory';
 import { integerValue } from '../../ir/constants';
 import { isContinuation } from '../../ir/continuations';
 import { memberDecorationsOf } from '../../ir/decorations';
@@ -7,19 +6,13 @@ import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { elementTypeOf, isLogicalPointerType, pointeeOf } from '../../ir/types';
+import { mustHappen } from '../../semantics/accesses';
+import { Obligation } from '../../semantics/obligation';
+import { rootOf, withoutArrays, writeTargetOf } from '../../semantics/pointers';
+import { statedInType } from '../../semantics/stated';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
-import {
-  BUILT_IN_BLOCK,
-  isOwnMemory,
-  LINKED,
-  obstacleOfVariable,
-  OPAQUE_USE,
-  PHYSICAL_POINTER,
-  VOLATILE_ACCESS,
-  WHOLE_WRITE,
-  withoutArrays,
-} from './obstacles';
+import { BUILT_IN_BLOCK, isOwnMemory, LINKED, obstacleOfVariable, OPAQUE_USE, PHYSICAL_POINTER, VOLATILE_ACCESS, WHOLE_WRITE } from './obstacles';
 import { StructUses, type StructUse } from './struct-uses';
 
 /** What a module does with each of its struct types, in the order of their declarations. */
@@ -86,6 +79,7 @@ class Survey {
       case Op.TypeStruct:
         if (memberDecorationsOf(ir, ir.id(inst)).some(({ decoration }) => decoration === Decoration.BuiltIn))
           uses.keepWhole(ir.id(inst), BUILT_IN_BLOCK, inst);
+        if (statedInType(ir, ir.id(inst)) & Obligation.Opaque) uses.keepWhole(ir.id(inst), OPAQUE_USE, inst);
         return;
       case Op.TypePointer:
         if (!isLogicalPointerType(ir, ir.id(inst))) uses.keepWhole(ir.id(inst), PHYSICAL_POINTER, inst);
@@ -164,7 +158,7 @@ class Survey {
       (writeTargetOf(ir, user) !== pointer ||
         ir.op(user) === Op.CopyMemorySized ||
         ir.arg(user, 1) === pointer ||
-        isVolatileAccess(ir, user));
+        mustHappen(ir, user));
     const isCandidate = isPlainAccessChain(ir.op(inst)) && ir.isUsed(pointer) && isOwnMemory(ir, pointer);
     if (isCandidate && !ir.hasUsers(pointer, mayRead)) isWriteOnly[inst] = 1;
     this.followPath(inst, pointeeOf(ir, ir.typeOf(base)), firstIndex, !isWriteOnly[inst]);
@@ -197,7 +191,7 @@ class Survey {
     }
     uses.keepAlike(pointee, type, inst);
     if (!uses.byType.has(withoutArrays(ir, type))) return;
-    if (isVolatileAccess(ir, inst)) uses.keepWhole(type, VOLATILE_ACCESS, inst);
+    if (mustHappen(ir, inst)) uses.keepWhole(type, VOLATILE_ACCESS, inst);
     else if (ir.op(inst) !== Op.Load && !isOwnMemory(ir, pointer)) uses.keepWhole(type, WHOLE_WRITE, inst);
   }
 

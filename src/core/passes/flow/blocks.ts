@@ -2,13 +2,12 @@ import { branchTargets, cfgOf, NO_NODE } from '../../analysis/cfg';
 import { debugOpOf, locationAt, NOWHERE, restateLocation } from '../../ir/debug/locations';
 import { copyDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
-import { NO_ID, type Block, type Func, type Id, type Inst } from '../../ir/handles';
+import { NO_ID, type Block, type Func, type Inst } from '../../ir/handles';
 import { dropPhiEntries, entriesOf, phiOperands, phisOf, renamePredecessor } from '../../ir/phis';
 import { DebugOp, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 
 const REORDER: Rule = { name: 'reorder-blocks', reason: 'Each block of {0} must follow the blocks that dominate it.' };
-const RESAMPLE: Rule = { name: 'repeat-sampled-image', reason: '{0} must be in the same block as {1}, which uses it.' };
 
 /** Starts an empty block. The caller fills it by inserting before `before`, which ends a function or starts a block. */
 export function emitLabel(editor: Editor, before: Inst): Block {
@@ -92,21 +91,4 @@ export function restoreBlockOrder(editor: Editor, func: Func): void {
   editor.step(REORDER, editor.ir.def(func));
   const order = cfg.structuredOrder;
   for (let i = 1; i < order.length; i++) editor.moveBlock(cfg.blocks[order[i]], cfg.blocks[order[i - 1]]);
-}
-
-/** After blocks have been split, gives each block its own copy of every OpSampledImage that it uses. */
-export function localizeSampledImages(editor: Editor, func: Func): void {
-  const { ir } = editor;
-  for (const inst of ir.functionInstructions(func)) {
-    if (ir.op(inst) !== Op.SampledImage) continue;
-    const id: Id = ir.id(inst);
-    const distant = ir.uses(id).filter((use) => ir.blockOf(ir.user(use)) !== ir.blockOf(inst));
-    for (const use of distant) {
-      editor.step(RESAMPLE, inst, ir.user(use));
-      const copy = editor.emit(ir.user(use), Op.SampledImage, ir.type(inst), ir.args(inst));
-      copyDecorations(editor, id, copy);
-      editor.setUse(use, copy);
-    }
-    if (distant.length > 0 && !ir.isUsed(id)) editor.remove(inst);
-  }
 }

@@ -1,6 +1,5 @@
 import { cfgOf, NO_NODE, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { Effect, effectOf, isSpeculatable } from '../../analysis/effects';
 import { moveWithLocation } from '../../ir/debug/locations';
 import { copyDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
@@ -9,9 +8,13 @@ import type { Module } from '../../ir/module';
 import { afterPhis, incomingValue, phisOf } from '../../ir/phis';
 import { elementCountOf, isPointerType, scalarTypeOf } from '../../ir/types';
 import { isChoosableType } from '../../ir/values';
+import { Effect, effectOf } from '../../semantics/effects';
+import { dropClaims } from '../../semantics/inheritance';
+import { mayRunOnSpeculation } from '../../semantics/obligations';
 import { Version } from '../../spirv/binary';
 import { Op, SelectionControl } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
+import { forgetAssignmentsIn } from '../debug-values';
 import type { Pass } from '../pass';
 import { removeBlocks } from './blocks';
 
@@ -87,7 +90,11 @@ function convert(editor: Editor, cfg: Cfg, diamond: Diamond): void {
   const selector = new Selector(editor, diamond);
   if (!refusal) {
     editor.step(FLATTEN, branch);
-    for (const inst of arms.code) moveWithLocation(editor, inst, declaration);
+    for (const inst of arms.code) {
+      dropClaims(editor, inst);
+      moveWithLocation(editor, inst, declaration);
+    }
+    forgetAssignmentsIn(editor, arms.blocks, declaration);
     for (const phi of phis) selector.replace(phi);
     editor.remove(declaration);
     editor.rewrite(branch, Op.Branch, [merge]);
@@ -120,7 +127,7 @@ function armsOf(ir: Module, { header, merge }: Diamond): Arms {
       blocks.push(block);
       for (let inst = ir.next(ir.def(block)); ir.op(inst) !== Op.Branch; inst = ir.next(inst)) {
         if (effectOf(ir, inst) === Effect.Debug) continue;
-        if (!isSpeculatable(ir, inst)) return { blocks, code, obstacle: inst };
+        if (!mayRunOnSpeculation(ir, inst)) return { blocks, code, obstacle: inst };
         code.push(inst);
       }
     }

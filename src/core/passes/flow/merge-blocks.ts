@@ -1,12 +1,12 @@
 import { cfgOf, predecessorsOf } from '../../analysis/cfg';
-import { isConvergent } from '../../analysis/effects';
 import { hasCapability } from '../../ir/capabilities';
 import { hasMarkers, locationAt, markerKindOf, NOWHERE, restateLocation } from '../../ir/debug/locations';
 import type { Editor } from '../../ir/editor';
 import { NO_INST, type Block, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { phisOf } from '../../ir/phis';
-import { forwardValue } from '../../ir/values';
+import { forwardValue } from '../../semantics/inheritance';
+import { isConvergent } from '../../semantics/obligations';
 import { Capability, Op } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';

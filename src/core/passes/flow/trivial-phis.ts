@@ -2,7 +2,7 @@ import type { Cfg } from '../../analysis/cfg';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { forwardValue } from '../../ir/values';
+import { forwardValue } from '../../semantics/inheritance';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 

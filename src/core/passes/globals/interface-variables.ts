@@ -1,10 +1,10 @@
 import { CallGraph } from '../../analysis/call-graph';
-import { storageOf } from '../../analysis/memory';
-import { isPinned } from '../../analysis/pinned-globals';
+import { actsUnused, isPinned } from '../../analysis/pinned-globals';
 import { entryPointsOf } from '../../ir/entry-points';
 import type { Func, Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
@@ -46,7 +46,7 @@ function mustStayListed(ir: Module, variable: Id, options: PreserveOptions): boo
   if (storageOf(ir, variable) !== StorageClass.Output) return isPinned(ir, def, options);
   // Other passes keep an unwritten output for the next stage's sake; to ask for this pass is to give that up.
   const hasInitializer = ir.argCount(def) > (ir.op(def) === Op.Variable ? 1 : 2);
-  return hasInitializer || options.preserveInterface === true;
+  return hasInitializer || actsUnused(ir, variable) || options.preserveInterface === true;
 }
 
 /** A function also uses the variables that it reaches through other globals, such as a pointer's initializer. */

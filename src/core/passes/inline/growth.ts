@@ -1,8 +1,8 @@
 import type { CallGraph } from '../../analysis/call-graph';
-import { Effect, effectOf } from '../../analysis/effects';
 import type { Func } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { MAX_GROWTH } from '../../limits';
+import { Effect, effectOf } from '../../semantics/effects';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
 
 /**

@@ -4,7 +4,7 @@ import { DeclareOperand } from '../../ir/debug/variables';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import { isPointerType } from '../../ir/types';
-import { forwardValue, passOnNonUniform } from '../../ir/values';
+import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
 import { DebugOp, Op } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 import { cutBlock } from '../flow/blocks';

@@ -3,9 +3,9 @@ import type { Editor } from '../../ir/editor';
 import { NO_INST, type Func, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { MAX_NESTING_DEPTH } from '../../limits';
+import { lostByInlining } from '../../semantics/obligations';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
-import { localizeSampledImages } from '../flow/blocks';
 import { removeUnreachableCode } from '../flow/unreachable';
 import type { Pass } from '../pass';
 import { prepareBody, type Body, type CallSite } from './body';
@@ -27,6 +27,10 @@ const DEAD_END: Rule = {
 const COPIED_PARAMETER: Rule = {
   name: 'by-value-parameter',
   reason: '{0} stays a call: {1} stands for a copy of its argument.',
+};
+const DECORATED: Rule = {
+  name: 'decoration-would-be-lost',
+  reason: '{0} stays a call: {1} has a decoration, such as Volatile, that a copy of the body would lose.',
 };
 const IN_LOOP_HEADER: Rule = {
   name: 'call-in-loop-header',
@@ -104,7 +108,6 @@ class Inliner {
     if (ir.revision(caller) === revision) return;
     this.bodies.delete(caller);
     if (leavesUnreachableCode) removeUnreachableCode(editor, caller);
-    localizeSampledImages(editor, caller);
   }
 
   private refusalOf(site: CallSite, callee: Func): { rule: Rule; cause: Inst } | undefined {
@@ -119,6 +122,8 @@ class Inliner {
     if (body.earlyReturn) return { rule: EARLY_RETURN, cause: body.earlyReturn };
     if (body.deadEnd && site.isInContinue) return { rule: DEAD_END, cause: body.deadEnd };
     if (body.copiedParameter) return { rule: COPIED_PARAMETER, cause: body.copiedParameter };
+    const bearer = lostByInlining(ir, site.call, body.parameters);
+    if (bearer) return { rule: DECORATED, cause: bearer };
     if (ir.op(merge) === Op.LoopMerge) return { rule: IN_LOOP_HEADER, cause: merge };
     return site.depth + body.depth > MAX_NESTING_DEPTH ? { rule: TOO_DEEP, cause: func } : undefined;
   }

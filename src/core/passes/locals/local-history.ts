@@ -1,10 +1,12 @@
 import { accessesOf, initializerOf, localVariablesOf, type VariableAccesses } from '../../analysis/variable-accesses';
-import { declarationsOf, describeValue, retireStore } from '../../ir/debug/variables';
+import { declarationsOf, describeValue } from '../../ir/debug/variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { mayForward } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
+import { retireWrite } from '../debug-values';
 
 const ESCAPES: Rule = {
   name: 'variable-escapes',
@@ -44,10 +46,9 @@ export function localHistoriesOf(
   return histories;
 }
 
-/** The value that a store leaves for loads to take. A sampled image may not leave the block that made it. */
+/** The value that a store leaves for loads to take, or NO_ID. */
 export function forwardableValue(ir: Module, store: Inst): Id {
-  const value = ir.arg(store, 1);
-  return ir.opOf(value) === Op.SampledImage ? NO_ID : value;
+  return mayForward(ir, store) ? ir.arg(store, 1) : NO_ID;
 }
 
 /** Removes a variable with its stores if nothing reads it any more. A debugger can still follow its value. */
@@ -60,7 +61,7 @@ export function retireIfUnread(
   const initializer = initializerOf(ir, variable);
   const declaration = declarationsOf(ir, variable).at(0);
   if (initializer && declaration) describeValue(editor, variable, initializer, declaration);
-  for (const store of stores) if (ir.isAttached(store)) retireStore(editor, store);
+  for (const store of stores) if (ir.isAttached(store)) retireWrite(editor, store);
   for (const chain of chains.toReversed()) editor.remove(chain);
   editor.remove(ir.def(variable));
 }

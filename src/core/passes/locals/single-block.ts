@@ -1,9 +1,9 @@
-import { retireStore } from '../../ir/debug/variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST } from '../../ir/handles';
-import { forwardValue } from '../../ir/values';
+import { forwardValue } from '../../semantics/inheritance';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
+import { retireOverwritten } from '../debug-values';
 import type { Pass } from '../pass';
 import { forwardableValue, localHistoriesOf, retireIfUnread, type LocalHistory } from './local-history';
 
@@ -58,7 +58,7 @@ function forwardWithinBlocks(editor: Editor, { accesses: { variable }, events }:
       editor.remove(inst);
     } else {
       editor.step(OVERWRITTEN, unreadStore, inst);
-      if (unreadStore) retireStore(editor, unreadStore);
+      if (unreadStore) retireOverwritten(editor, unreadStore, inst);
       witness = forwardableValue(ir, inst) ? inst : NO_INST;
       unreadStore = inst;
     }

@@ -2,7 +2,7 @@ import { cfgOf, type Cfg } from '../../analysis/cfg';
 import { initializerOf, type VariableAccesses } from '../../analysis/variable-accesses';
 import type { Editor } from '../../ir/editor';
 import type { Module } from '../../ir/module';
-import { forwardValue } from '../../ir/values';
+import { forwardValue } from '../../semantics/inheritance';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass } from '../pass';

@@ -2,12 +2,13 @@ import { cfgOf, NO_NODE, type Node } from '../../analysis/cfg';
 import { initializerOf } from '../../analysis/variable-accesses';
 import { undefinedValue } from '../../ir/constants';
 import { describeValue } from '../../ir/debug/variables';
-import { copyDecorations, isRelaxedPrecision } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { NO_INST, type Func, type Inst } from '../../ir/handles';
 import { afterPhis } from '../../ir/phis';
 import { isPointerType, pointeeOf } from '../../ir/types';
-import { forwardValue, isChoosableType } from '../../ir/values';
+import { isChoosableType } from '../../ir/values';
+import { forwardValue, inherit } from '../../semantics/inheritance';
+import { Obligation } from '../../semantics/obligation';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { removeTrivialPhis } from '../flow/trivial-phis';
@@ -29,7 +30,7 @@ const NO_PHI: Rule = {
 };
 const SAMPLED_IMAGE: Rule = {
   name: 'stored-sampled-image',
-  reason: '{0} stays in memory: what {1} stores may not leave its block.',
+  reason: '{0} stays in memory: what {1} stores may not be handed straight to a load.',
 };
 
 export const ssaRewrite: Pass = {
@@ -84,7 +85,7 @@ function promote(builder: SsaBuilder, { accesses, events }: LocalHistory): boole
       assignedIn: [...lastStores.keys()],
       valueAtEnd: (node) => ir.arg(lastStores.get(node) ?? NO_INST, 1),
       onPhi(phi) {
-        copyDecorations(editor, variable, ir.id(phi), isRelaxedPrecision);
+        inherit(editor, variable, ir.id(phi), Obligation.Relaxed);
         if (ir.hasDebugUses(variable)) describeValue(editor, variable, ir.id(phi), afterPhis(ir, ir.blockOf(phi)));
       },
     }));

@@ -1,10 +1,10 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { Effect, effectOf } from '../../analysis/effects';
 import { asBoolean, type Constant, type ConstantFolder } from '../../constants/folder';
 import type { Block, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { incomingValue } from '../../ir/phis';
+import { Effect, effectOf } from '../../semantics/effects';
 import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 

@@ -1,10 +1,12 @@
 import { cfgOf, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, isInside, type Construct, type Constructs } from '../../analysis/constructs';
-import { Effect, effectOf, isSpeculatable } from '../../analysis/effects';
 import { moveWithLocation } from '../../ir/debug/locations';
 import type { Editor } from '../../ir/editor';
 import type { Block, Func, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { Effect, effectOf } from '../../semantics/effects';
+import { dropClaims } from '../../semantics/inheritance';
+import { mayMove, mayRunOnSpeculation } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
@@ -57,7 +59,7 @@ class Hoister {
       for (const inst of ir.body(cfg.blocks[node])) {
         if (inst === exit) break;
         const effect = effectOf(ir, inst);
-        if (effect <= Effect.Guarded && ir.id(inst) && ir.op(inst) !== Op.SampledImage) this.hoist(inst, loop, isSure);
+        if (ir.id(inst) && mayMove(ir, inst)) this.hoist(inst, loop, isSure);
         else if (effect === Effect.Observable && ir.op(inst) !== Op.Store) isSure = false;
       }
       isSureToFinish[node] = Number(isSure);
@@ -68,11 +70,12 @@ class Hoister {
     const { ir, editor, cfg } = this;
     if (!this.isInvariant(inst, loop)) return;
     const declarationOf = ({ header }: Construct): Inst => ir.mergeInst(cfg.blocks[header]);
-    const isFree = isSpeculatable(ir, inst);
+    const isFree = mayRunOnSpeculation(ir, inst);
     if (!isFree && !isSureToRun) return editor.remark(GUARDED, inst, declarationOf(loop));
     let left = loop;
     while (isFree && left.parent?.loop && this.isInvariant(inst, left.parent.loop)) left = left.parent.loop;
     editor.step(HOIST, inst, declarationOf(left));
+    dropClaims(editor, inst);
     moveWithLocation(editor, inst, ir.blockExit(this.preheaderOf(left)));
   }
 

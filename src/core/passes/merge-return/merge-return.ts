@@ -1,17 +1,16 @@
 import { cfgOf, NO_NODE, predecessorsOf } from '../../analysis/cfg';
 import { isInside, type Construct } from '../../analysis/constructs';
-import { storageOf } from '../../analysis/memory';
 import { hasCapability } from '../../ir/capabilities';
 import { booleanConstant, uintConstant, undefinedValue } from '../../ir/constants';
-import { moveWithLocation } from '../../ir/debug/locations';
-import { copyDecorations, isRelaxedPrecision } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Block, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { addUndefinedEntries, afterPhis, emitPhi } from '../../ir/phis';
 import { isChoosableType } from '../../ir/values';
 import { MAX_NESTING_DEPTH } from '../../limits';
-import { Capability, Op, SelectionControl, StorageClass } from '../../spirv/generated/enums';
+import { inherit } from '../../semantics/inheritance';
+import { Obligation } from '../../semantics/obligation';
+import { Capability, Op, SelectionControl } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
 import { emitLabel, insertPreheader, restoreBlockOrder, splitBlock } from '../flow/blocks';
@@ -20,7 +19,7 @@ import { removeUnreachableCode } from '../flow/unreachable';
 import { SsaBuilder } from '../locals/ssa-builder';
 import type { Pass } from '../pass';
 import { ReturnRoutes } from './return-routes';
-import { irreplaceableValues, restoreDominance } from './stranded-values';
+import { irreplaceableValue, restoreDominance } from './stranded-values';
 
 const MERGE: Rule = {
   name: 'merge-returns',
@@ -29,10 +28,6 @@ const MERGE: Rule = {
 const OWN_MERGE: Rule = {
   name: 'own-merge-block',
   reason: 'A return will pass through {0}, which has another role as well.',
-};
-const HOIST: Rule = {
-  name: 'hoist-resource',
-  reason: 'A return will pass by {0}, and no phi may choose a resource, so it is loaded first.',
 };
 const IN_CONTINUE: Rule = {
   name: 'return-in-continue',
@@ -76,14 +71,9 @@ function prepare(editor: Editor, func: Func): boolean {
   if (deepest) return decline(TOO_DEEP, ir.mergeInst(cfg.blocks[deepest.header]));
   if (returnsValue(ir, func) && !isChoosableType(ir, ir.typeOf(func)))
     return decline(NO_PHI, ir.terminator(cfg.blocks[returns[0]]));
-  const irreplaceable = crossed.length > 0 ? irreplaceableValues(ir, cfg, routes.futureDominators()) : [];
-  const stuck = irreplaceable.find((inst) => !isResourceLoad(ir, inst));
+  const stuck = crossed.length > 0 && irreplaceableValue(ir, cfg, routes.futureDominators());
   if (stuck) return decline(NO_PHI, stuck);
 
-  for (const load of irreplaceable) {
-    editor.step(HOIST, load);
-    moveWithLocation(editor, load, ir.blockExit(cfg.blocks[0]));
-  }
   for (const construct of crossed) {
     const merge = cfg.blocks[construct.merge];
     const isShared =
@@ -96,13 +86,6 @@ function prepare(editor: Editor, func: Func): boolean {
 
 function returnsValue(ir: Module, func: Func): boolean {
   return ir.opOf(ir.typeOf(func)) !== Op.TypeVoid;
-}
-
-/** Gives the same handle wherever it stands. */
-function isResourceLoad(ir: Module, inst: Inst): boolean {
-  if (ir.op(inst) !== Op.Load) return false;
-  const pointer = ir.arg(inst, 0);
-  return ir.opOf(pointer) === Op.Variable && storageOf(ir, pointer) === StorageClass.UniformConstant;
 }
 
 /** A branch that is taken when the function is returning, and what it returns then. */
@@ -190,7 +173,7 @@ function joinReturnValues(
     ...arrivals.map(({ branch, value }) => ({ from: ir.blockOf(branch), value })),
     ...others.map((from) => ({ from, value: undefinedValue(editor, type) })),
   ]);
-  copyDecorations(editor, func, phi, isRelaxedPrecision);
+  inherit(editor, func, phi, Obligation.Relaxed);
   return phi;
 }
 

@@ -1,13 +1,13 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import type { DominatorTree } from '../../analysis/dominators';
-import { basePointerOf } from '../../analysis/memory';
-import { copyDecorations } from '../../ir/decorations';
+import { withdrawDescription } from '../../ir/debug/variables';
 import type { Editor } from '../../ir/editor';
-import { NO_ID, type Id, type Inst, type Use } from '../../ir/handles';
+import { NO_ID, NO_INST, type Id, type Inst, type Use } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { afterPhis } from '../../ir/phis';
-import { isChoosableType } from '../../ir/values';
-import { Decoration, Op } from '../../spirv/generated/enums';
+import { dropClaims, inherit, OF_VALUE } from '../../semantics/inheritance';
+import { mayPassThroughPhi, mayRepeat } from '../../semantics/obligations';
+import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { Cloner } from '../flow/cloner';
 import type { SsaBuilder } from '../locals/ssa-builder';
@@ -19,7 +19,7 @@ const CARRY: Rule = {
 const RECOMPUTE: Rule = {
   name: 'recompute-pointer',
   reason:
-    'A return now passes by {0}, and no phi may choose such a pointer, so it is computed again where the paths join.',
+    'A return now passes by {0}, and no phi may carry it, so it is computed again where the paths join.',
 };
 const FORGET: Rule = {
   name: 'forget-debug-value',
@@ -38,31 +38,26 @@ function isStranded(ir: Module, cfg: Cfg, dominators: DominatorTree, def: Inst, 
   );
 }
 
-function isRecomputable(ir: Module, inst: Inst): boolean {
-  return basePointerOf(ir, inst) !== NO_ID || ir.op(inst) === Op.ImageTexelPointer;
-}
-
 function valuesOf(ir: Module, cfg: Cfg): Inst[] {
   return cfg.blocks
     .slice(1)
     .flatMap((block) => ir.body(block).filter((inst) => ir.type(inst) && !ir.isDebugInfo(inst)));
 }
 
-/** The values that would lose their dominance, and that neither a phi nor a second computation could make up for. */
-export function irreplaceableValues(ir: Module, cfg: Cfg, future: DominatorTree): Inst[] {
-  const found = new Set<Inst>();
+/** A value that would lose its dominance, and that neither a phi nor a second computation could make up for. */
+export function irreplaceableValue(ir: Module, cfg: Cfg, future: DominatorTree): Inst {
   for (const inst of valuesOf(ir, cfg)) {
     for (const use of ir.uses(ir.id(inst))) {
       const node = nodeOfUse(ir, cfg, use);
       const needed = [inst];
       for (const def of needed) {
-        if (!isStranded(ir, cfg, future, def, node) || isChoosableType(ir, ir.type(def))) continue;
-        if (isRecomputable(ir, def)) needed.push(...ir.idArgs(def).map((id) => ir.def(id)));
-        else found.add(def);
+        if (!isStranded(ir, cfg, future, def, node) || mayPassThroughPhi(ir, def)) continue;
+        if (!mayRepeat(ir, def)) return def;
+        needed.push(...ir.idArgs(def).map((id) => ir.def(id)));
       }
     }
   }
-  return [...found];
+  return NO_INST;
 }
 
 /** Gives each use that its definition no longer dominates a value that does. */
@@ -75,7 +70,7 @@ export function restoreDominance(builder: SsaBuilder, isReturnEdge: (from: Node,
     const isCutOff = (use: Use): boolean => isStranded(ir, cfg, cfg.dominators, inst, nodeOfUse(ir, cfg, use));
     for (const use of ir.debugUses(id).filter(isCutOff)) {
       editor.step(FORGET, ir.user(use), inst);
-      if (ir.isAttached(ir.user(use))) editor.remove(ir.user(use));
+      if (ir.isAttached(ir.user(use))) withdrawDescription(editor, ir.user(use), id);
     }
     const uses = ir.uses(id).filter(isCutOff);
     if (uses.length === 0) continue;
@@ -86,9 +81,9 @@ export function restoreDominance(builder: SsaBuilder, isReturnEdge: (from: Node,
       assignedIn: [cfg.node(ir.blockOf(inst))],
       valueAtEnd: () => id,
       isUnreadEdge: isReturnEdge,
-      onPhi: (phi) => copyDecorations(editor, id, ir.id(phi), describesValue),
+      onPhi: (phi) => inherit(editor, id, ir.id(phi), OF_VALUE),
     });
-    const takesPhi = isChoosableType(ir, ir.type(inst));
+    const takesPhi = mayPassThroughPhi(ir, inst);
     const copies = new Map<Node, Id>();
     editor.step(takesPhi ? CARRY : RECOMPUTE, inst);
     for (const use of uses) {
@@ -98,16 +93,12 @@ export function restoreDominance(builder: SsaBuilder, isReturnEdge: (from: Node,
   }
 }
 
-/** As opposed to the operation that made it. */
-function describesValue(decoration: Decoration): boolean {
-  return decoration === Decoration.RelaxedPrecision || decoration === Decoration.NonUniform;
-}
-
 function copyIn(editor: Editor, cfg: Cfg, inst: Inst, join: Node, copies: Map<Node, Id>): Id {
   let copy = copies.get(join);
   if (copy) return copy;
   const cloner = new Cloner(editor);
   cloner.reserve([inst]);
   copies.set(join, (copy = editor.ir.id(cloner.copy(inst, afterPhis(editor.ir, cfg.blocks[join])))));
+  dropClaims(editor, editor.ir.def(copy));
   return copy;
 }

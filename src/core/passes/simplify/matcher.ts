@@ -1,33 +1,23 @@
 import { decodeFloat, signBit } from '../../constants/floats';
 import { floatsIn, type Constant, type ConstantFolder } from '../../constants/folder';
 import { Domain, isList, scalarsOf, Shape, splat, type Value, type ValueType } from '../../constants/values';
-import { decorationsOf, hasDecoration } from '../../ir/decorations';
 import { SetKind } from '../../ir/extended-sets';
 import { fewUsersOf } from '../../ir/few-users';
 import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { Decoration, Op } from '../../spirv/generated/enums';
+import { CLAIMS } from '../../semantics/inheritance';
+import { Obligation } from '../../semantics/obligation';
+import { statedOn } from '../../semantics/stated';
+import { Op } from '../../spirv/generated/enums';
 import { FunctionFlow } from './function-flow';
 import { InsertChains } from './insert-chains';
 import { expression, FIRST_GLSL_CODE, glsl, type Code, type Expression, type Term } from './simplification';
 
 /** These permit or forbid liberties, and do not change what an instruction computes. */
-const UNDERSTOOD: ReadonlySet<Decoration> = new Set([
-  Decoration.RelaxedPrecision,
-  Decoration.NoContraction,
-  Decoration.FPFastMathMode,
-  Decoration.NoSignedWrap,
-  Decoration.NoUnsignedWrap,
-  Decoration.Uniform,
-  Decoration.UniformId,
-]);
+export const UNDERSTOOD = Obligation.Relaxed | Obligation.Precise | Obligation.FastMath | CLAIMS | Obligation.Convergent;
 
 /** As many times as one vector instruction can name a value. */
 const MAX_USES_BY_ONE_USER = 16;
-
-export function isUnderstood(decoration: Decoration): boolean {
-  return UNDERSTOOD.has(decoration);
-}
 
 /** What rules ask about one function. It notes each instruction that a rule looks through, for the rewriter to judge. */
 export class Matcher {
@@ -63,9 +53,7 @@ export class Matcher {
 
   /** Whether a rule may use its operands in place of its result: no decoration, such as NonUniform, would be lost. */
   isTransparent(inst: Inst): boolean {
-    const { ir } = this;
-    const id = ir.id(inst);
-    return !ir.isAnnotated(id) || decorationsOf(ir, id).every((decoration) => isUnderstood(ir.literal(decoration, 1)));
+    return (statedOn(this.ir, this.ir.id(inst)) & ~UNDERSTOOD) === 0;
   }
 
   /** The definition of a value if it has that code and may be looked through, or else NO_INST. */
@@ -119,7 +107,7 @@ export class Matcher {
   /** The narrowest floats in which a device may compute `inst`. */
   workingWidth(inst: Inst): number {
     const id = this.ir.id(inst);
-    return hasDecoration(this.ir, id, Decoration.RelaxedPrecision) ? 16 : this.widthOf(id);
+    return statedOn(this.ir, id) & Obligation.Relaxed ? 16 : this.widthOf(id);
   }
 
   isInteger(id: Id): boolean {

@@ -1,16 +1,24 @@
 import { Domain } from '../../constants/values';
-import { decorationsOf, hasDecoration } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
-
-import { Decoration, Op } from '../../spirv/generated/enums';
+import { Obligation } from '../../semantics/obligation';
+import { statedOn } from '../../semantics/stated';
+import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isFixedConstant } from '../../spirv/opcodes';
-import { isUnderstood, type Matcher } from './matcher';
+import { UNDERSTOOD, type Matcher } from './matcher';
 import { isExpression, type Obstacle, type Simplification, type Term } from './simplification';
 
 const NO_CONTRACTION: Obstacle = {
   name: 'no-contraction',
   because: 'it, or an instruction that feeds it, is decorated NoContraction',
+};
+const INVARIANT: Obstacle = {
+  name: 'invariant',
+  because: 'it feeds an Invariant output, and another shader with the same expression might not get this rewrite',
+};
+const GAINS_FLAGS: Obstacle = {
+  name: 'gains-fast-math',
+  because: 'the work of an operand would come under fast-math flags that it does not have',
 };
 const FLOAT_CONTROLS: Obstacle = {
   name: 'float-controls',
@@ -55,42 +63,59 @@ function floatWidthsOf(m: Matcher, inst: Inst): number[] {
   return types.flatMap((type) => (type?.domain === Domain.Float ? type.width : []));
 }
 
+/** As opposed to moving or choosing them, which keeps every bit. */
+function computesFloats(m: Matcher, inst: Inst): boolean {
+  const op = m.ir.op(inst);
+  const category = INSTRUCTIONS.get(op)?.category ?? '';
+  const computes = op === Op.ExtInst || /^(Arithmetic|Conversion|Relational)/.test(category);
+  return computes && op !== Op.Select && op !== Op.Bitcast && floatWidthsOf(m, inst).length > 0;
+}
+
 function floatObstacle(m: Matcher, { needs }: Simplification, inst: Inst, term: Term): Obstacle | undefined {
   const { ir, lookedThrough } = m;
-  const isPrecise = (other: Inst): boolean => hasDecoration(ir, ir.id(other), Decoration.NoContraction);
+  const controls = m.folder.floatControls;
+  const states = (other: Inst, obligation: Obligation): boolean => (statedOn(ir, ir.id(other)) & obligation) !== 0;
+  if (needs === undefined && !isExpression(term)) return undefined;
+  // Whether a rule fits depends on the rest of the shader: on other users, and on what other passes could do.
+  if (controls.feedsInvariant(inst) && [inst, ...lookedThrough].some((other) => computesFloats(m, other)))
+    return INVARIANT;
   if (needs === undefined) {
     // The new instruction would do the work of these without their decorations.
-    if (!isExpression(term)) return undefined;
-    if (lookedThrough.some(isPrecise)) return NO_CONTRACTION;
-    return lookedThrough.some((other) => hasDecoration(ir, ir.id(other), Decoration.FPFastMathMode))
-      ? FAST_MATH
-      : undefined;
-  }
-  const controls = m.folder.floatControls;
-  for (const involved of [inst, ...lookedThrough]) {
-    if (isPrecise(involved)) return NO_CONTRACTION;
-    for (const width of floatWidthsOf(m, involved)) {
-      if (controls.isControlled(width)) return FLOAT_CONTROLS;
-      if (!controls.grants(ir.id(involved), width, needs)) return FAST_MATH;
+    if (lookedThrough.some((other) => states(other, Obligation.Precise))) return NO_CONTRACTION;
+    if (lookedThrough.some((other) => states(other, Obligation.FastMath))) return FAST_MATH;
+  } else {
+    for (const involved of [inst, ...lookedThrough]) {
+      if (states(involved, Obligation.Precise)) return NO_CONTRACTION;
+      for (const width of floatWidthsOf(m, involved)) {
+        if (controls.isControlled(width)) return FLOAT_CONTROLS;
+        if (!controls.grants(ir.id(involved), width, needs)) return FAST_MATH;
+      }
     }
   }
-  return undefined;
+  return isExpression(term) && controls.hasOwnFlags && lookedThrough.some((other) => wouldGainFlags(m, other, inst))
+    ? GAINS_FLAGS
+    : undefined;
+}
+
+/** What a rule builds has the flags of the instruction that it replaces. */
+function wouldGainFlags(m: Matcher, absorbed: Inst, root: Inst): boolean {
+  if (!computesFloats(m, absorbed)) return false;
+  const [from, to] = [m.ir.id(absorbed), m.ir.id(root)];
+  const widths = floatWidthsOf(m, absorbed);
+  return widths.some((width) =>
+    [width, ...floatWidthsOf(m, root)].some((other) => m.folder.floatControls.wouldGainFlags(from, width, to, other)),
+  );
 }
 
 function decorationObstacle(m: Matcher, inst: Inst, term: Term): Obstacle | undefined {
   const { ir } = m;
+  const stated = statedOn(ir, ir.id(inst));
+  if (stated & Obligation.Opaque) return DECORATED;
   const isConstant = typeof term === 'number' ? isFixedConstant(ir.opOf(term)) : !isExpression(term);
   const isSameOperation = isExpression(term) && term.op === ir.op(inst) && m.lookedThrough.length === 0;
   if (isConstant || isSameOperation) return undefined;
-  for (const annotation of decorationsOf(ir, ir.id(inst))) {
-    const decoration: Decoration = ir.literal(annotation, 1);
-    if (decoration === Decoration.NonUniform) {
-      if (typeof term === 'number' && !hasDecoration(ir, term, decoration)) return NON_UNIFORM;
-    } else if (!isUnderstood(decoration)) {
-      return DECORATED;
-    }
-  }
-  return undefined;
+  if (stated & ~(UNDERSTOOD | Obligation.NonUniform)) return DECORATED;
+  return typeof term === 'number' && stated & ~statedOn(ir, term) & Obligation.NonUniform ? NON_UNIFORM : undefined;
 }
 
 function needsMissingCapability(m: Matcher, term: Term | number): boolean {

@@ -1,21 +1,20 @@
-import { isRemovableWhenUnused } from '../../analysis/effects';
 import type { ConstantFolder } from '../../constants/folder';
-import { copyDecorations, decorationsOf, hasDecoration } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { Decoration, Op } from '../../spirv/generated/enums';
+import { CLAIMS, inheritAllBut } from '../../semantics/inheritance';
+import { Obligation } from '../../semantics/obligation';
+import { mayRemoveIfUnused } from '../../semantics/obligations';
+import { statedOn } from '../../semantics/stated';
+import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
-
 import { expression, isExpression, type Expression, type Term } from './simplification';
 
 const ORPHANED_CONSTANT: Rule = {
   name: 'orphaned-constant',
   reason: 'Simplifying took away the last use of {0}.',
 };
-
-type Filter = (decoration: Decoration) => boolean;
 
 function movesComponents(op: Op): boolean {
   return (op >= Op.VectorShuffle && op <= Op.Transpose) || op === Op.Load;
@@ -73,30 +72,30 @@ export class Rewriter {
     return typeof term === 'function' ? term(this.editor) : this.folder.declare(term)!;
   }
 
-  /** Expressions of the type of `root` share the decorations that it keeps. */
-  private emit(term: Expression, root: Inst, before: Inst, isKept: Filter): Id {
+  /** Expressions of the type of `root` share its decorations, but for those that state any of `lost`. */
+  private emit(term: Expression, root: Inst, before: Inst, lost: Obligation): Id {
     const { editor, ir } = this;
     const type = this.declare(term.type);
-    const id = editor.emit(before, term.op, type, this.operandsOf(term, root, before, isKept));
-    if (type === ir.type(root)) copyDecorations(editor, ir.id(root), id, isKept);
+    const id = editor.emit(before, term.op, type, this.operandsOf(term, root, before, lost));
+    if (type === ir.type(root)) inheritAllBut(editor, ir.id(root), id, lost);
     return id;
   }
 
-  private operandsOf({ args }: Expression, root: Inst, before: Inst, isKept: Filter): number[] {
-    return args.map((arg) => (isExpression(arg) ? this.emit(arg, root, before, isKept) : this.declare(arg as Id)));
+  /** What is promised of a result need not hold of the steps toward it. */
+  private operandsOf({ args }: Expression, root: Inst, before: Inst, lost: Obligation): number[] {
+    return args.map((arg) => (isExpression(arg) ? this.emit(arg, root, before, lost | CLAIMS) : this.declare(arg as Id)));
   }
 
   /** In place, unless it must move, or a decoration promises something of the old operands that need not hold of the new. */
   private rebuild(inst: Inst, term: Expression, lookedThrough: readonly Inst[]): void {
     const { editor, ir } = this;
-    const isRelaxed = (other: Inst): boolean => hasDecoration(ir, ir.id(other), Decoration.RelaxedPrecision);
-    const stillHolds = (decoration: Decoration): boolean =>
-      decoration === Decoration.RelaxedPrecision
-        ? movesComponents(term.op) || lookedThrough.every(isRelaxed)
-        : decoration !== Decoration.NoSignedWrap && decoration !== Decoration.NoUnsignedWrap;
-    const keepsAll = decorationsOf(ir, ir.id(inst)).every((decoration) => stillHolds(ir.literal(decoration, 1)));
-    if (keepsAll && !term.before) editor.rewrite(inst, term.op, this.operandsOf(term, inst, inst, stillHolds));
-    else editor.replace(inst, this.emit(term, inst, term.before ?? inst, stillHolds));
+    const stated = statedOn(ir, ir.id(inst));
+    const isRelaxed = (other: Inst): boolean => (statedOn(ir, ir.id(other)) & Obligation.Relaxed) !== 0;
+    let lost = term.before ? CLAIMS : Obligation.OperandClaim;
+    if (stated & Obligation.Relaxed && !movesComponents(term.op) && !lookedThrough.every(isRelaxed))
+      lost |= Obligation.Relaxed;
+    if (stated & lost || term.before) editor.replace(inst, this.emit(term, inst, term.before ?? inst, lost));
+    else editor.rewrite(inst, term.op, this.operandsOf(term, inst, inst, lost));
   }
 
   private release(ids: Id[]): void {
@@ -109,7 +108,7 @@ export class Rewriter {
         this.releasedGlobals.add(id);
       } else if (ir.isUsed(id)) {
         this.onFewerUses?.(id);
-      } else if (ir.blockOf(def) && isRemovableWhenUnused(ir, def)) {
+      } else if (ir.blockOf(def) && mayRemoveIfUnused(ir, def)) {
         for (const operand of ir.idArgs(def)) ids.push(operand);
         editor.remove(def);
       }

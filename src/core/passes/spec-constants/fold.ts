@@ -4,6 +4,7 @@ import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { selectsVariant } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import type { Rule } from '../../trace/journal';
@@ -46,7 +47,7 @@ class SpecFolder {
       if (fixed && this.hasFixedOperands(inst)) {
         editor.step(FIXED_COMPOSITE, inst);
         editor.rewrite(inst, fixed, ir.args(inst));
-      } else if (ir.op(inst) === Op.SpecConstantOp && this.hasFixedOperands(inst)) {
+      } else if (ir.op(inst) === Op.SpecConstantOp && this.hasFixedOperands(inst) && !selectsVariant(ir, ir.id(inst))) {
         this.foldOperation(inst);
       }
       this.earlier.add(inst);

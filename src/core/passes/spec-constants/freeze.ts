@@ -1,5 +1,6 @@
 import { findDecoration } from '../../ir/decorations';
 import { Section } from '../../ir/sections';
+import { selectsVariant } from '../../semantics/obligations';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import type { Pass, PassContext } from '../pass';
@@ -7,6 +8,11 @@ import type { Pass, PassContext } from '../pass';
 const FROZEN: Rule = {
   name: 'freeze-default-value',
   reason: '{0} keeps its default value, and can no longer be specialized.',
+};
+
+const SELECTS_VARIANT: Rule = {
+  name: 'selects-variant',
+  reason: '{0} decides which parts of the module exist, which only a specialization constant may do.',
 };
 
 const FIXED_OPCODES: ReadonlyMap<Op, Op> = new Map([
@@ -19,6 +25,10 @@ function run({ ir, editor }: PassContext): void {
   for (const inst of ir.section(Section.Globals)) {
     const fixed = FIXED_OPCODES.get(ir.op(inst));
     if (!fixed) continue;
+    if (selectsVariant(ir, ir.id(inst))) {
+      editor.remark(SELECTS_VARIANT, inst);
+      continue;
+    }
     editor.step(FROZEN, inst);
     editor.rewrite(inst, fixed, ir.args(inst));
     const specId = findDecoration(ir, ir.id(inst), Decoration.SpecId);

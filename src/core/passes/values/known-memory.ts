@@ -1,8 +1,10 @@
 import type { Cfg, Node } from '../../analysis/cfg';
-import { isVolatileAccess, storageOf } from '../../analysis/memory';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
+import { isPlainAccess } from '../../semantics/accesses';
+import { mayForward } from '../../semantics/obligations';
+import { storageOf } from '../../semantics/pointers';
+import { Op, StorageClass } from '../../spirv/generated/enums';
 
 /** No pointer into one of these can reach another. */
 enum Region {
@@ -55,26 +57,22 @@ export class KnownMemory {
   /** For any instruction that may write or synchronize. */
   passEffect(inst: Inst): void {
     const { ir } = this;
-    const region = ir.op(inst) === Op.Store && this.isPlain(inst, 2) ? regionOf(ir, ir.arg(inst, 0)) : undefined;
+    const region = ir.op(inst) === Op.Store && isPlainAccess(ir, inst) ? regionOf(ir, ir.arg(inst, 0)) : undefined;
     if (region === undefined) return this.forgetAll();
     this.versionsAtEnd[this.at + region] = ++this.lastVersion;
-    if (!isVolatileAccess(ir, inst)) this.witnesses.set(ir.arg(inst, 0), { access: inst, version: this.lastVersion });
+    if (mayForward(ir, inst)) this.witnesses.set(ir.arg(inst, 0), { access: inst, version: this.lastVersion });
   }
 
   /** An earlier load or store through the same pointer that `isAvailable`. Otherwise `load` is remembered. */
   findOrEnter(load: Inst, isAvailable: (earlier: Inst, load: Inst) => boolean): Inst {
     const pointer = this.ir.arg(load, 0);
     const region = regionOf(this.ir, pointer);
-    if (region === undefined || !this.isPlain(load, 1)) return NO_INST;
+    if (region === undefined || !isPlainAccess(this.ir, load)) return NO_INST;
     const version = this.versionsAtEnd[this.at + region];
     const witness = this.witnesses.get(pointer);
     if (witness?.version === version && isAvailable(witness.access, load)) return witness.access;
     this.witnesses.set(pointer, { access: load, version });
     return NO_INST;
-  }
-
-  private isPlain(access: Inst, maskAt: number): boolean {
-    return this.ir.argCount(access) === maskAt || (this.ir.literal(access, maskAt) & ~MemoryAccess.Aligned) === 0;
   }
 
   private forgetAll(): void {

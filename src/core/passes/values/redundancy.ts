@@ -1,12 +1,13 @@
 import { cfgOf, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, isInside } from '../../analysis/constructs';
-import { Effect, effectOf } from '../../analysis/effects';
 import { hasCapability } from '../../ir/capabilities';
 import { haveSameDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { forwardValue } from '../../ir/values';
+import { Effect, effectOf } from '../../semantics/effects';
+import { forwardValue } from '../../semantics/inheritance';
+import { mayReuse, staysWithItsUsers } from '../../semantics/obligations';
 import { Capability, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../trace/journal';
 import { removeTrivialPhis } from '../flow/trivial-phis';
@@ -80,7 +81,7 @@ class Numbering {
     if (effect === Effect.Observable) return this.memory.passEffect(inst);
     if (op === Op.Load && effect === Effect.Varying) return this.visitLoad(inst);
     if (op === Op.Phi) this.phis.push(inst);
-    else if (effect > Effect.Derivative || !ir.id(inst)) return;
+    else if (!ir.id(inst) || !mayReuse(ir, inst, effect)) return;
 
     const isCopy = op === Op.CopyObject && haveSameDecorations(ir, ir.id(inst), ir.arg(inst, 0));
     if (isCopy && this.reach === 'function' && ir.opOf(ir.arg(inst, 0)) !== Op.SampledImage) {
@@ -109,7 +110,7 @@ class Numbering {
     const { ir } = this;
     const value = this.valueOf(access);
     // An untyped pointer can be read as another type than it was written.
-    if (ir.typeOf(value) !== ir.type(load) || ir.opOf(value) === Op.SampledImage) return false;
+    if (ir.typeOf(value) !== ir.type(load)) return false;
     return (
       (ir.op(access) === Op.Store || haveSameDecorations(ir, value, ir.id(load))) && this.isAvailable(access, load)
     );
@@ -120,7 +121,7 @@ class Numbering {
     if (ir.blockOf(earlier) === ir.blockOf(inst)) return true;
     const op = ir.op(inst);
     const home = cfg.node(ir.blockOf(earlier));
-    if (this.reach === 'block' || op === Op.Phi || op === Op.SampledImage || !cfg.dominators.dominates(home, node))
+    if (this.reach === 'block' || op === Op.Phi || staysWithItsUsers(ir, inst) || !cfg.dominators.dominates(home, node))
       return false;
     if (effectOf(ir, inst) !== Effect.Derivative) return true;
     // After the construct that held the first, invocations that were apart then may be together again.

@@ -41,6 +41,8 @@ export function inexact(needs: number): Liberty {
 export const IGNORES_ZERO_SIGN = inexact(FPFastMathMode.NSZ);
 export const ASSUMES_FINITE = inexact(FPFastMathMode.NotNaN | FPFastMathMode.NotInf | FPFastMathMode.NSZ);
 export const REASSOCIATES = inexact(FPFastMathMode.AllowReassoc | FPFastMathMode.NSZ);
+/** Associativity does not give this: it takes the other laws of real numbers too. */
+export const DISTRIBUTES = inexact(FPFastMathMode.AllowTransform | FPFastMathMode.NSZ);
 export const TRANSFORMS = inexact(FPFastMathMode.AllowTransform);
 
 /** Integer arithmetic wraps, so its laws hold exactly. */

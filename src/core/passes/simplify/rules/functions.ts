@@ -3,7 +3,7 @@ import type { Inst } from '../../../ir/handles';
 import { Glsl, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { glsl, type Code, type Outcome, type Simplification } from '../simplification';
-import { ASSUMES_FINITE, EXACT, IGNORES_ZERO_SIGN, TRANSFORMS } from './arithmetic';
+import { ASSUMES_FINITE, DISTRIBUTES, EXACT, IGNORES_ZERO_SIGN, inexact, TRANSFORMS } from './arithmetic';
 
 const ROUNDINGS: readonly Code[] = [Glsl.Round, Glsl.RoundEven, Glsl.Trunc, Glsl.Floor, Glsl.Ceil].map(glsl);
 
@@ -37,14 +37,21 @@ function clampOf(m: Matcher, inst: Inst, families: readonly Bounds[]): Outcome {
 export const FUNCTION_RULES: readonly Simplification[] = [
   {
     name: 'mix-at-an-end',
-    reason: '{0} blends with a weight of zero or one, or blends a value with itself.',
+    reason: '{0} blends with a weight of zero or one.',
     ...ASSUMES_FINITE,
     codes: [glsl(Glsl.FMix)],
     match(m, inst) {
       const [x, y, weight] = m.ir.args(inst, 2);
-      if (x === y || m.isFloatZero(weight)) return x;
+      if (m.isFloatZero(weight)) return x;
       return m.float(weight) === 1 ? y : undefined;
     },
+  },
+  {
+    name: 'mix-of-itself',
+    reason: '{0} blends a value with itself.',
+    ...inexact(ASSUMES_FINITE.needs! | DISTRIBUTES.needs!),
+    codes: [glsl(Glsl.FMix)],
+    match: (m, inst) => (m.operand(inst, 0) === m.operand(inst, 1) ? m.operand(inst, 0) : undefined),
   },
   {
     name: 'mix-from-zero',

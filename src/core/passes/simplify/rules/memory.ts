@@ -1,18 +1,11 @@
-import { isVolatileAccess } from '../../../analysis/memory';
 import { uintConstant } from '../../../ir/constants';
 import { NO_ID, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { isLogicalPointerType, storageClassOf } from '../../../ir/types';
-import { ImageOperands, MemoryAccess, Op } from '../../../spirv/generated/enums';
+import { mustHappen } from '../../../semantics/accesses';
+import { ImageOperands, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import {
-  declaration,
-  expression,
-  type Declaration,
-  type Expression,
-  type Outcome,
-  type Simplification,
-} from '../simplification';
+import { declaration, expression, type Declaration, type Expression, type Outcome, type Simplification } from '../simplification';
 
 const IMAGE_ACCESSES: readonly Op[] = [
   Op.ImageSampleImplicitLod,
@@ -58,7 +51,7 @@ function narrowLoad(m: Matcher, extract: Inst): Outcome {
   const { ir } = m;
   const load = m.soleDef(ir.arg(extract, 0), Op.Load, extract);
   const chain = load && ir.argCount(load) === 1 && m.soleDef(ir.arg(load, 0), Op.AccessChain, load);
-  if (!chain || !isLogicalPointerType(ir, ir.type(chain)) || isVolatileAccess(ir, load)) return undefined;
+  if (!chain || !isLogicalPointerType(ir, ir.type(chain)) || mustHappen(ir, load)) return undefined;
   // The elements of a cooperative matrix in memory need not be those that an extract sees.
   if (!m.typeOf(ir.id(load))) return undefined;
   const type = ir.type(extract);
@@ -84,11 +77,8 @@ export const MEMORY_RULES: readonly Simplification[] = [
     name: 'store-of-undef',
     reason: '{0} stores an undefined value, which may as well be the one already there.',
     codes: [Op.Store],
-    match({ ir }, inst) {
-      if (ir.opOf(ir.arg(inst, 1)) !== Op.Undef || isVolatileAccess(ir, inst)) return undefined;
-      const isPublished = ir.argCount(inst) > 2 && ir.literal(inst, 2) & MemoryAccess.MakePointerAvailable;
-      return isPublished ? undefined : expression(Op.Nop, NO_ID);
-    },
+    match: ({ ir }, inst) =>
+      ir.opOf(ir.arg(inst, 1)) === Op.Undef && !mustHappen(ir, inst) ? expression(Op.Nop, NO_ID) : undefined,
   },
   {
     name: 'empty-access-chain',

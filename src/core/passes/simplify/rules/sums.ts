@@ -2,16 +2,7 @@ import type { Inst } from '../../../ir/handles';
 import { FPFastMathMode, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import type { Outcome, Simplification } from '../simplification';
-import {
-  EXACT,
-  FLOATS,
-  IGNORES_ZERO_SIGN,
-  inexact,
-  INTEGERS,
-  onFloats,
-  REASSOCIATES,
-  type Arithmetic,
-} from './arithmetic';
+import { DISTRIBUTES, EXACT, FLOATS, IGNORES_ZERO_SIGN, inexact, INTEGERS, onFloats, type Arithmetic } from './arithmetic';
 
 const CANCELS = inexact(
   FPFastMathMode.AllowReassoc | FPFastMathMode.NSZ | FPFastMathMode.NotNaN | FPFastMathMode.NotInf,
@@ -125,7 +116,7 @@ function sumRules(arithmetic: Arithmetic): Simplification[] {
     {
       name: `${name}-common-factor`,
       reason: 'Both terms of {0} have the same factor, so one multiplication does.',
-      ...onFloats(arithmetic, REASSOCIATES),
+      ...onFloats(arithmetic, DISTRIBUTES),
       takesResultOf: [multiply, Op.VectorTimesScalar],
       codes: [add, subtract],
       match: (m, inst) => factor(m, inst, multiply) ?? (isFloat ? factor(m, inst, Op.VectorTimesScalar) : undefined),
