@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { Effect, effectOf } from '../../src/core/analysis/effects';
+import { Effect, effectOf } from '../../src/core/semantics/effects';
 import type { Module } from '../../src/core/ir/module';
 import { readBinary } from '../../src/core/spirv/binary';
 import { disassemble } from '../../src/core/spirv/text/disassembler';

@@ -205,15 +205,29 @@ describe('values that a return passes by', () => {
     main: `${UNKNOWNS} ${acrossLoop(`${EARLY}\n${load}`, '%color = OpImageSampleImplicitLod %v4float %handle %uv\nOpReturn')}`,
   });
 
-  it('a texture is loaded before the loop instead', () => {
-    expect(merged(sampleAfter('%handle = OpLoad %sampled %texture')).block('%entry')).toContain(
-      '%handle = OpLoad %sampled %texture',
+  it.each([
+    '%handle = OpLoad %sampled %texture',
+    '%slot = OpAccessChain %uniform_sampled %textures %n\n%handle = OpLoad %sampled %slot',
+  ])('a texture is loaded again where it is used: %s', (load) => {
+    expect(merged(sampleAfter(load)).text).toMatch(
+      /(%\d+) = OpLoad %sampled %\w+\n%color = OpImageSampleImplicitLod %v4float \1 /,
     );
   });
 
-  it('one from an array can be neither moved nor chosen, so the pass declines', () => {
-    const load = '%slot = OpAccessChain %uniform_sampled %textures %n\n%handle = OpLoad %sampled %slot';
-    const { changed, remarks } = optimized('--merge-return', shader(sampleAfter(load)));
+  it('one that a call gave can be neither repeated nor chosen, so the pass declines', () => {
+    const { globals, main } = sampleAfter('%handle = OpFunctionCall %sampled %pick');
+    const { changed, remarks } = optimized(
+      '--merge-return',
+      shader({
+        main,
+        globals: `${globals}\n%fn_pick = OpTypeFunction %sampled`,
+        functions: `%pick = OpFunction %sampled None %fn_pick
+          %start = OpLabel
+          %picked = OpLoad %sampled %texture
+          OpReturnValue %picked
+          OpFunctionEnd`,
+      }),
+    );
     expect([changed, remarks]).toEqual([false, ['no-phi-for-type']]);
   });
 });

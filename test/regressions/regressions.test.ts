@@ -1,7 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { rootOf } from '../../src/core/analysis/memory';
+import { rootOf } from '../../src/core/semantics/pointers';
 import { integerValue, uintConstant } from '../../src/core/ir/constants';
 import { decorationValue } from '../../src/core/ir/decorations';
 import { Editor } from '../../src/core/ir/editor';
@@ -10,28 +8,19 @@ import { runPasses } from '../../src/core/passes/driver';
 import { parsePipeline } from '../../src/core/passes/pipelines';
 import { Decoration, Op } from '../../src/core/spirv/generated/enums';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
-import { optimized } from '../support/passes';
+import { casesIn } from '../support/cases';
 
 // Each module here is one that some spirv-opt release gets wrong. Its header gives the flags and the right result.
-const names = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.spvasm'));
-
-function load(name: string) {
-  const source = readFileSync(join(import.meta.dirname, name), 'utf8');
-  const field = (key: string) => [...source.matchAll(new RegExp(`^; ${key}: (.*)$`, 'gm'))].map(([, value]) => value);
-  return { source, field, run: (flags = field('flags')[0]) => optimized(flags, source, { env: field('env')[0] }) };
-}
+const { names, load } = casesIn(import.meta.dirname);
 
 describe.each(names)('%s', (name) => {
-  const { field, run } = load(name);
+  const { field, patterns, run } = load(name);
 
   it.each([field('flags')[0], '-O', '-Os'])('stays valid with %s, and still writes its output', (flags) => {
     expect(run(flags).count('OpStore')).toBeGreaterThan(0);
   });
 
-  it.each([
-    ...field('must-match').map((pattern) => [pattern, true] as const),
-    ...field('must-not-match').map((pattern) => [pattern, false] as const),
-  ])('matching /%s/ is %s', (pattern, isWanted) => {
+  it.each(patterns)('matching /%s/ is %s', (pattern, isWanted) => {
     expect(new RegExp(pattern).test(disassemble(run().words))).toBe(isWanted);
   });
 });

@@ -39,6 +39,10 @@ export interface ShaderParts {
   /** Capabilities, extensions and imports, in that order. `%glsl` is always imported. */
   header?: string;
   addressing?: string;
+  /** GLSL450 unless given. */
+  memoryModel?: string;
+  /** More execution modes. */
+  modes?: string;
   /** Strings and names. */
   debug?: string;
   decorations?: string;
@@ -54,9 +58,10 @@ export function shader(parts: ShaderParts) {
 OpCapability Shader
 ${parts.header ?? ''}
 %glsl = OpExtInstImport "GLSL.std.450"
-OpMemoryModel ${parts.addressing ?? 'Logical'} GLSL450
+OpMemoryModel ${parts.addressing ?? 'Logical'} ${parts.memoryModel ?? 'GLSL450'}
 OpEntryPoint Fragment %main "main" %in_int %in_float %in_v4float %out_int %out_float %out_v4float ${parts.interface ?? ''}
 OpExecutionMode %main OriginUpperLeft
+${parts.modes ?? ''}
 ${parts.debug ?? ''}
 ${parts.decorations ?? ''}
 ${PRELUDE}

@@ -24,7 +24,8 @@ export function silentFunctionsOf(ir: Module): Set<Func> {
     return isVariable(ir.op(root)) && ir.functionOf(root) !== 0 && !mustHappen(ir, inst);
   };
   for (const func of new CallGraph(ir).bottomUp()) {
-    if (!ir.entryBlock(func) || isOpaque(ir, func) || !ir.hasUsers(func, (user) => ir.op(user) === Op.FunctionCall)) continue;
+    if (!ir.entryBlock(func) || isOpaque(ir, func) || !ir.hasUsers(func, (user) => ir.op(user) === Op.FunctionCall))
+      continue;
     if (ir.blocks(func).every((block) => ir.body(block).every(isSilent))) silent.add(func);
   }
   return silent;

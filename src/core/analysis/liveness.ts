@@ -110,7 +110,8 @@ export class Liveness {
       const target = writeTargetOf(ir, inst);
       if (target) this.markWith(mustHappen(ir, inst) ? NO_INST : this.unsharedVariableOf(target), inst);
       else if (isRelaxedAtomicStore(ir, inst)) this.markWith(this.unsharedVariableOf(ir.arg(inst, 0)), inst);
-      else if (op === Op.FunctionCall && this.silentFunctions.has(ir.arg(inst, 0)) && !isOpaque(ir, ir.id(inst))) continue;
+      else if (op === Op.FunctionCall && this.silentFunctions.has(ir.arg(inst, 0)) && !isOpaque(ir, ir.id(inst)))
+        continue;
       else if (effectOf(ir, inst) === Effect.Observable) this.mark(inst, NO_INST);
     }
     if (polls.length > 0) for (const loop of waitingLoopsOf(ir, func, polls)) this.mark(loop, NO_INST);

@@ -5,6 +5,7 @@ import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import type { PreserveOptions } from '../passes/pass';
 import { Obligation } from '../semantics/obligation';
+import { mayReach } from '../semantics/origins';
 import { dataTypeOf, storageOf, withoutArrays } from '../semantics/pointers';
 import { isOpaque, statedInType, statedOn } from '../semantics/stated';
 import { BuiltIn, Capability, Decoration, Op, StorageClass } from '../spirv/generated/enums';
@@ -23,7 +24,7 @@ export function isPinned(ir: Module, inst: Inst, options: PreserveOptions): bool
 }
 
 function isPinnedVariable(ir: Module, variable: Id, options: PreserveOptions): boolean {
-  if (isExported(ir, variable)) return true;
+  if (isExported(ir, variable) || mayReach(ir, variable) & Obligation.Opaque) return true;
   if (options.preserveBindings && hasDecoration(ir, variable, Decoration.Binding)) return true;
   const isListed = ir.hasUsers(variable, (user) => ir.op(user) === Op.EntryPoint);
   if (isListed && options.preserveInterface) return true;

@@ -7,7 +7,17 @@ import { ConstantPool, type Constant } from './constant-pool';
 import { coreOperation, glslOperation } from './evaluator';
 import { decodeFloat, isDenormal } from './floats';
 import { Accuracy, type Operation } from './operations/operation';
-import { Domain, partOf, partTypeOf, sameValue, scalarsOf, Shape, type TypedValue, type Value, type ValueType } from './values';
+import {
+  Domain,
+  partOf,
+  partTypeOf,
+  sameValue,
+  scalarsOf,
+  Shape,
+  type TypedValue,
+  type Value,
+  type ValueType,
+} from './values';
 
 export type { Constant };
 
@@ -98,8 +108,7 @@ export class ConstantFolder extends ConstantPool {
     const value = operation.compute(type, operands, literals);
     if (value === undefined) return undefined;
     const isSure =
-      operation.accuracy === Accuracy.Bitwise ||
-      this.holdsOnDevice(operation, result, { type, value }, operands);
+      operation.accuracy === Accuracy.Bitwise || this.holdsOnDevice(operation, result, { type, value }, operands);
     return isSure ? { type: typeId, value } : undefined;
   }
 
@@ -114,7 +123,10 @@ export class ConstantFolder extends ConstantPool {
     const mayDiffer = accuracy === Accuracy.Approximate || operation === coreOperation(Op.FDiv);
     if (mayDiffer && id && controls.feedsInvariant(this.ir.def(id))) return false;
     if (accuracy === Accuracy.Approximate) {
-      const isPrecise = controls.isPrecise(id, (operands.find(({ type }) => type.domain === Domain.Float) ?? result).type.width);
+      const isPrecise = controls.isPrecise(
+        id,
+        (operands.find(({ type }) => type.domain === Domain.Float) ?? result).type.width,
+      );
       return !isPrecise && !controls.flushesDenormals(~0) && !controls.hasDirectedRounding(~0);
     }
     if (accuracy === Accuracy.Rounded && controls.hasDirectedRounding(result.type.width)) return false;

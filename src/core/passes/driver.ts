@@ -43,7 +43,8 @@ const OPAQUE_MODE: Rule = {
 export function obstacleToOptimizing(ir: Module): string | undefined {
   const [unknown] = ir.unknownInstructions;
   const mode = opaqueModeOf(ir);
-  if (mode) return `instruction ${mode} sets an execution mode that no pass understands, so the module is left as it is`;
+  if (mode)
+    return `instruction ${mode} sets an execution mode that no pass understands, so the module is left as it is`;
   if (!unknown) return undefined;
   return `instruction ${unknown} (${opName(ir.op(unknown))}) is newer than this version's grammar, so the module is left as it is`;
 }

@@ -47,6 +47,8 @@ function constancyOf(ir: Module, variable: Id): Constancy {
   // The decorations of an image speak of its texels. The descriptor does not change.
   if (storage === StorageClass.UniformConstant) return Constancy.Always;
   if (mayReach(ir, variable)) return Constancy.Never;
+  const isBound = storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
+  if (isBound && writableBindingsOf(ir).has(bindingOf(ir, variable))) return Constancy.Never;
   if (isBuffer(ir, variable)) return constancyOfBuffer(ir, variable);
   const isInput =
     storage === StorageClass.Uniform ||
@@ -58,7 +60,7 @@ function constancyOf(ir: Module, variable: Id): Constancy {
 
 function constancyOfBuffer(ir: Module, buffer: Id): Constancy {
   const stated = statedOnWhole(ir, buffer);
-  if (!(stated & Obligation.NonWritable) || writableBindingsOf(ir).has(bindingOf(ir, buffer))) return Constancy.Never;
+  if (!(stated & Obligation.NonWritable)) return Constancy.Never;
   if (stated & Obligation.Restrict) return Constancy.Always;
   // There, a barrier can make the writes of other shaders visible without any mark on the variable.
   return hasCapability(ir, Capability.VulkanMemoryModel) ? Constancy.Never : Constancy.WithoutWrites;

@@ -66,7 +66,8 @@ class Slice {
   private memoryOf(pointer: Id): Memory {
     const { ir } = this;
     const storage = storageOf(ir, pointer);
-    const isOwn = storage === StorageClass.Function || storage === StorageClass.Private || storage === StorageClass.Output;
+    const isOwn =
+      storage === StorageClass.Function || storage === StorageClass.Private || storage === StorageClass.Output;
     if (!isOwn) return 'resources';
     const root = rootOf(ir, pointer);
     return isVariable(ir.opOf(root)) ? root : `unknown ${storage}`;
@@ -100,7 +101,8 @@ class Slice {
     if (op === Op.FunctionParameter) {
       const func = ir.functionOf(inst);
       const index = ir.parameters(func).indexOf(ir.id(inst));
-      for (const call of ir.users(func)) if (ir.op(call) === Op.FunctionCall) this.mark(ir.def(ir.arg(call, index + 1)));
+      for (const call of ir.users(func))
+        if (ir.op(call) === Op.FunctionCall) this.mark(ir.def(ir.arg(call, index + 1)));
     }
     if (readsTexels(op)) this.take('resources');
     for (const operand of ir.idArgs(inst)) {

@@ -138,7 +138,11 @@ function usesChosenDescriptor(ir: Module, inst: Inst): boolean {
   const variable = declarationOf(ir, ir.arg(inst, 0));
   if (!isVariable(ir.opOf(variable)) || !isArrayType(ir, dataTypeOf(ir, variable))) return false;
   const storage = storageOf(ir, variable);
-  return storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer || storage === StorageClass.UniformConstant;
+  return (
+    storage === StorageClass.Uniform ||
+    storage === StorageClass.StorageBuffer ||
+    storage === StorageClass.UniformConstant
+  );
 }
 
 /** The call, its function or a parameter, if that states something which a copy of the body would not. Or NO_INST. */

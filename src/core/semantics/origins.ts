@@ -5,11 +5,11 @@ import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
 import { Section } from '../ir/sections';
 import { isPointerType, pointeeOf, storageClassOf } from '../ir/types';
-import { Op, StorageClass } from '../spirv/generated/enums';
+import { Kind, Op, StorageClass } from '../spirv/generated/enums';
 import { isDecoration } from '../spirv/opcodes';
 import { Obligation } from './obligation';
 import { basePointerOf, dataTypeOf, isHandleType, storageOf, withoutArrays } from './pointers';
-import { statedAnywhere, statedInType, statedOn } from './stated';
+import { statedAnywhere, statedByWord, statedInType, statedOn } from './stated';
 
 const TRAVELLING = Obligation.Volatile | Obligation.Coherent | Obligation.Aliased | Obligation.Opaque;
 
@@ -19,7 +19,7 @@ const MAX_TRACED = 64;
 /** The obligations of all memory that a pointer or an image may lead to. */
 export function mayReach(ir: Module, reference: Id): Obligation {
   if (!(statedAnywhere(ir) & TRAVELLING)) return Obligation.None;
-  let found = Obligation.None;
+  let found = statedByWord(Kind.StorageClass, kindOf(ir, reference));
   const traced = new Set([reference]);
   for (const id of traced) {
     const def = ir.def(id);

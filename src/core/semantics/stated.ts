@@ -1,21 +1,25 @@
 // Reads obligations from the places where a module states them.
+import { hasUnknownCapability } from '../ir/capabilities';
 import { decorationsOf, memberDecorationsOf } from '../ir/decorations';
 import { NO_INST, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
 import { Section } from '../ir/sections';
 import { containsType } from '../ir/types';
-import { Op } from '../spirv/generated/enums';
+import { Decoration, Kind, Op } from '../spirv/generated/enums';
+import { OPERAND_KINDS } from '../spirv/grammar';
 import { isDecoration, isMemberDecoration } from '../spirv/opcodes';
 import { Obligation } from './obligation';
 import { DECORATIONS, EXECUTION_MODES, IMAGE_OPERANDS, MEMORY_OPERANDS } from './vocabulary';
 
 // Passes only copy and drop the decorations that these are asked about, so an early answer stays safe.
 const summaryOf = perModule((ir) => {
-  let anywhere = Obligation.None;
+  // A built-in or a storage class that is newer than the grammar comes with such a capability.
+  let anywhere = hasUnknownCapability(ir) ? Obligation.Opaque : Obligation.None;
   for (const inst of ir.section(Section.Decorations)) {
     const op = ir.op(inst);
-    if (isDecoration(op) || isMemberDecoration(op)) anywhere |= DECORATIONS.of(ir.literal(inst, isDecoration(op) ? 1 : 2));
+    if (isDecoration(op) || isMemberDecoration(op))
+      anywhere |= DECORATIONS.of(ir.literal(inst, isDecoration(op) ? 1 : 2));
   }
   return { anywhere, byType: new Map<Id, Obligation>() };
 });
@@ -29,8 +33,17 @@ export function statedAnywhere(ir: Module): Obligation {
 export function statedOn(ir: Module, id: Id): Obligation {
   if (!ir.isAnnotated(id)) return Obligation.None;
   let found = Obligation.None;
-  for (const inst of decorationsOf(ir, id)) found |= DECORATIONS.of(ir.literal(inst, 1));
+  for (const inst of decorationsOf(ir, id)) found |= statedBy(ir.literal(inst, 1), ir.literal(inst, 2));
   return found;
+}
+
+function statedBy(decoration: Decoration, parameter: number): Obligation {
+  return decoration === Decoration.BuiltIn ? statedByWord(Kind.BuiltIn, parameter) : DECORATIONS.of(decoration);
+}
+
+/** For the kinds whose known words ask nothing of a pass. */
+export function statedByWord(kind: Kind, word: number): Obligation {
+  return OPERAND_KINDS[kind].enumerants.get(word) ? Obligation.Declares : Obligation.Opaque;
 }
 
 export function isOpaque(ir: Module, id: Id): boolean {
@@ -45,7 +58,8 @@ export function statedInType(ir: Module, type: Id): Obligation {
   found = Obligation.None;
   containsType(ir, type, (part) => {
     found! |= statedOn(ir, part);
-    for (const { decoration } of memberDecorationsOf(ir, part)) found! |= DECORATIONS.of(decoration);
+    for (const { decoration, parameters } of memberDecorationsOf(ir, part))
+      found! |= statedBy(decoration, parameters[0]);
     return false;
   });
   byType.set(type, found);

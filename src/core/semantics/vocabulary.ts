@@ -1,10 +1,5 @@
 // What each decoration, memory operand, image operand and execution mode of the grammar asks of a pass.
-import {
-  Decoration as D,
-  ExecutionMode as E,
-  ImageOperands as I,
-  MemoryAccess,
-} from '../spirv/generated/enums';
+import { Decoration as D, ExecutionMode as E, ImageOperands as I, MemoryAccess } from '../spirv/generated/enums';
 import { Obligation as O } from './obligation';
 
 export class Vocabulary {

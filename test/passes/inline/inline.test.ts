@@ -80,7 +80,9 @@ describe('--inline-entry-points-exhaustive', () => {
         OpReturn`,
       functions: BRANCHING,
     });
-    expect(text).toMatch(/(%\d+) = OpSampledImage %sampled %i %s\n%color = OpImageSampleImplicitLod %v4float \1 /);
+    expect(text).toMatch(
+      /(%\d+) = OpLoad %image %picture\n(%\d+) = OpLoad %sampler_type %sampler\n(%\d+) = OpSampledImage %sampled \1 \2\n%color = OpImageSampleImplicitLod %v4float \3 /,
+    );
   });
 
   it('drops the code after a call that never returns', () => {

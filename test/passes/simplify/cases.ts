@@ -165,7 +165,8 @@ export const CASES: Record<string, Group[]> = {
   'select-as-shuffle': [[VEC4, '(Select [true,false,false,true]:B x y)']],
   'select-on-splat': [[['v2f32'], '(Select (CompositeConstruct:B p:bool p:bool) x y)']],
 
-  'mix-at-an-end': [[FLOATS, '(FMix x y 0)', '(FMix x y 1)', '(FMix x x 0.75)']],
+  'mix-at-an-end': [[FLOATS, '(FMix x y 0)', '(FMix x y 1)']],
+  'mix-of-itself': [[FLOATS, '(FMix x x 0.75)']],
   'mix-from-zero': [[FLOATS, '(FMix 0 x y)']],
   'fma-with-constant': [[FLOATS, '(Fma x 0 y)', '(Fma x y 0)', '(Fma 1 x y)']],
   'first-power': [[NARROW_FLOATS, '(Pow x 1)']],

@@ -74,10 +74,10 @@ describe('memory', () => {
   it('reuses a load while nothing can have written', () => {
     expect(twoLoads('')).toBe(true);
     expect(twoLoads('OpStore %out_int %n')).toBe(true);
-    expect(twoLoads('OpStore %p %n')).toBe(true);
   });
 
   it.each([
+    ['a store that may not have happened', 'OpStore %p %n'],
     ['a store that may alias', 'OpStore %q %n'],
     ['an atomic', '%old = OpAtomicIAdd %int %q %uint_1 %uint_0 %n'],
     ['a barrier', 'OpMemoryBarrier %uint_1 %uint_0'],

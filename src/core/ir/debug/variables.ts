@@ -54,8 +54,7 @@ export function optimizedOut(editor: Editor, type: Id): Id {
 export function withdrawDescription(editor: Editor, description: Inst, id: Id): void {
   const { ir } = editor;
   const isValue = debugOpOf(ir, description) === DebugOp.Value;
-  if (!isValue || ir.isDebugInfo(ir.def(id)))
-    return editor.remove(description);
+  if (!isValue || ir.isDebugInfo(ir.def(id))) return editor.remove(description);
   const value = ir.arg(description, DeclareOperand.Storage);
   // Without its index, it is not known which part has changed.
   const isWhole = ir.args(description, DeclareOperand.Expression + 1).includes(id);

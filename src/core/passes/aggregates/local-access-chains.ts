@@ -3,7 +3,14 @@ import { integerValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { containsType, elementCountOf, elementTypeOf, isPointerType, isVariablePointerType, pointeeOf } from '../../ir/types';
+import {
+  containsType,
+  elementCountOf,
+  elementTypeOf,
+  isPointerType,
+  isVariablePointerType,
+  pointeeOf,
+} from '../../ir/types';
 import { isChoosableType } from '../../ir/values';
 import { inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';

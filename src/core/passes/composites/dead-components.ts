@@ -56,7 +56,10 @@ export const eliminateDeadInserts: Pass = {
     const functions = ir.definedFunctions().filter((func) => hasInsert(ir, func));
     if (functions.length === 0) return;
     // What may fault stays here even if it is unused, so it must keep the operands that it has.
-    const live = new LiveComponents(ir, (inst) => !toleratesAnyOperands(ir, inst) || (ir.op(inst) !== Op.Phi && !mayRunOnSpeculation(ir, inst)));
+    const live = new LiveComponents(
+      ir,
+      (inst) => !toleratesAnyOperands(ir, inst) || (ir.op(inst) !== Op.Phi && !mayRunOnSpeculation(ir, inst)),
+    );
     for (const func of functions) {
       for (const inst of live.analyze(func)) {
         if (ir.op(inst) !== Op.CompositeInsert || !ir.isAttached(inst) || !isDeadInsert(ir, live, inst)) continue;

@@ -19,7 +19,10 @@ const IMPLICIT_LAYOUT = obstacle('implicit-layout', '{1} lacks offsets or stride
 export const PHYSICAL_POINTER = obstacle('physical-pointer', '{1} holds an address, which can reach any byte');
 export const LINKED = obstacle('linked', 'another module links to {1}');
 export const WHOLE_WRITE = obstacle('whole-write', '{1} writes every member to memory that others can read');
-export const VOLATILE_ACCESS = obstacle('volatile-access', '{1} touches every member, and is volatile or takes part in synchronization');
+export const VOLATILE_ACCESS = obstacle(
+  'volatile-access',
+  '{1} touches every member, and is volatile or takes part in synchronization',
+);
 export const OPAQUE_USE = obstacle('opaque-use', '{1} may depend on the whole type');
 export const LOOK_ALIKE = obstacle('look-alike', '{1} copies between this type and one that needs the member');
 export const LAST_MEMBER = obstacle('last-member', 'an empty struct has no size, and many shading languages forbid it');

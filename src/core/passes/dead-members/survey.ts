@@ -12,7 +12,16 @@ import { rootOf, withoutArrays, writeTargetOf } from '../../semantics/pointers';
 import { statedInType } from '../../semantics/stated';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
-import { BUILT_IN_BLOCK, isOwnMemory, LINKED, obstacleOfVariable, OPAQUE_USE, PHYSICAL_POINTER, VOLATILE_ACCESS, WHOLE_WRITE } from './obstacles';
+import {
+  BUILT_IN_BLOCK,
+  isOwnMemory,
+  LINKED,
+  obstacleOfVariable,
+  OPAQUE_USE,
+  PHYSICAL_POINTER,
+  VOLATILE_ACCESS,
+  WHOLE_WRITE,
+} from './obstacles';
 import { StructUses, type StructUse } from './struct-uses';
 
 /** What a module does with each of its struct types, in the order of their declarations. */

@@ -18,8 +18,7 @@ const CARRY: Rule = {
 };
 const RECOMPUTE: Rule = {
   name: 'recompute-pointer',
-  reason:
-    'A return now passes by {0}, and no phi may carry it, so it is computed again where the paths join.',
+  reason: 'A return now passes by {0}, and no phi may carry it, so it is computed again where the paths join.',
 };
 const FORGET: Rule = {
   name: 'forget-debug-value',

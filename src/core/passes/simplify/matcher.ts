@@ -14,7 +14,8 @@ import { InsertChains } from './insert-chains';
 import { expression, FIRST_GLSL_CODE, glsl, type Code, type Expression, type Term } from './simplification';
 
 /** These permit or forbid liberties, and do not change what an instruction computes. */
-export const UNDERSTOOD = Obligation.Relaxed | Obligation.Precise | Obligation.FastMath | CLAIMS | Obligation.Convergent;
+export const UNDERSTOOD =
+  Obligation.Relaxed | Obligation.Precise | Obligation.FastMath | CLAIMS | Obligation.Convergent;
 
 /** As many times as one vector instruction can name a value. */
 const MAX_USES_BY_ONE_USER = 16;

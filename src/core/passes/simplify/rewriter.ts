@@ -83,7 +83,9 @@ export class Rewriter {
 
   /** What is promised of a result need not hold of the steps toward it. */
   private operandsOf({ args }: Expression, root: Inst, before: Inst, lost: Obligation): number[] {
-    return args.map((arg) => (isExpression(arg) ? this.emit(arg, root, before, lost | CLAIMS) : this.declare(arg as Id)));
+    return args.map((arg) =>
+      isExpression(arg) ? this.emit(arg, root, before, lost | CLAIMS) : this.declare(arg as Id),
+    );
   }
 
   /** In place, unless it must move, or a decoration promises something of the old operands that need not hold of the new. */

@@ -5,7 +5,14 @@ import { isLogicalPointerType, storageClassOf } from '../../../ir/types';
 import { mustHappen } from '../../../semantics/accesses';
 import { ImageOperands, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { declaration, expression, type Declaration, type Expression, type Outcome, type Simplification } from '../simplification';
+import {
+  declaration,
+  expression,
+  type Declaration,
+  type Expression,
+  type Outcome,
+  type Simplification,
+} from '../simplification';
 
 const IMAGE_ACCESSES: readonly Op[] = [
   Op.ImageSampleImplicitLod,

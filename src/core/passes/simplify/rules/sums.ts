@@ -2,7 +2,16 @@ import type { Inst } from '../../../ir/handles';
 import { FPFastMathMode, Op } from '../../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import type { Outcome, Simplification } from '../simplification';
-import { DISTRIBUTES, EXACT, FLOATS, IGNORES_ZERO_SIGN, inexact, INTEGERS, onFloats, type Arithmetic } from './arithmetic';
+import {
+  DISTRIBUTES,
+  EXACT,
+  FLOATS,
+  IGNORES_ZERO_SIGN,
+  inexact,
+  INTEGERS,
+  onFloats,
+  type Arithmetic,
+} from './arithmetic';
 
 const CANCELS = inexact(
   FPFastMathMode.AllowReassoc | FPFastMathMode.NSZ | FPFastMathMode.NotNaN | FPFastMathMode.NotInf,
