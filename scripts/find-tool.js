@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -50,4 +50,14 @@ export function findChromium() {
     process.env.SPIRSCOPE_CHROMIUM ??
     ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].map(findTool).find(Boolean)
   );
+}
+
+/**
+ * The manifests of lavapipe, Mesa's Vulkan driver for the CPU. There is one for each architecture.
+ * @returns {string[]}
+ */
+export function findCpuDrivers() {
+  const folder = '/usr/share/vulkan/icd.d';
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.startsWith('lvp_icd')).map((name) => join(folder, name));
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import {
   findChromium,
+  findCpuDrivers,
   findOlderOptimizer,
   findTool,
   OLDER_SPIRV_TOOLS_VERSION,
@@ -29,6 +30,7 @@ installPackages();
 if (!isBuildCurrent()) must(npm('run', 'build'), 'The build failed.');
 if (process.argv.includes('--tests')) {
   installTools();
+  installCpuDriver();
   await installChromium();
 }
 
@@ -126,6 +128,11 @@ function installTools() {
   if (version !== SPIRV_TOOLS_VERSION) {
     console.error(`warning: tests that compare with SPIRV-Tools may fail with its version ${version}. ${advice}`);
   }
+}
+
+function installCpuDriver() {
+  if (findCpuDrivers().length > 0 || aptInstall('mesa-vulkan-drivers', 'libvulkan1')) return;
+  console.error("warning: the constant evaluator's tests need Mesa's lavapipe, which apt has as mesa-vulkan-drivers.");
 }
 
 async function installChromium() {

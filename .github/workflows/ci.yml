@@ -43,6 +43,9 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - name: Install the CPU Vulkan driver
+        if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq mesa-vulkan-drivers libvulkan1
 
       - run: npm test
       - run: npm run typecheck

@@ -59,6 +59,12 @@ const bitcast = bitwise((type, [operand]) => {
   return type.shape === Shape.Scalar ? bits : split(bits, type.width, type.count ?? 0);
 });
 
+/** Unlike a bitcast, it gives an unspecified value for the bits of an infinity or a NaN. */
+const packDouble = bitwise((_, [{ value }]) => {
+  const bits = join(scalarsOf(value), 32);
+  return Number.isFinite(decodeFloat(bits, 64)) ? bits : undefined;
+});
+
 function pack(width: number, toField: (x: number) => bigint): Operation {
   return {
     accuracy: Accuracy.Approximate,
@@ -106,6 +112,6 @@ export const GLSL_PACKING_OPERATIONS: OperationTable = [
   ...normalized(Glsl.PackUnorm2x16, Glsl.UnpackUnorm2x16, 16, false),
   [Glsl.PackHalf2x16, pack(16, (x) => encodeFloat(x, 16))],
   [Glsl.UnpackHalf2x16, unpack(16, (field) => decodeFloat(field, 16))],
-  [Glsl.PackDouble2x32, bitcast],
+  [Glsl.PackDouble2x32, packDouble],
   [Glsl.UnpackDouble2x32, bitcast],
 ];

@@ -36,9 +36,9 @@ function smoothStep([low, high, x]: readonly number[], round: Round): number | u
   return round(t * t) * round(3 - 2 * t);
 }
 
-/** In two steps, because the power alone can be out of a double's range when the product is not. */
+/** Up in two steps, because the power alone can be too large for a double. Down in one, so that it rounds once. */
 function scale(x: number, exponent: number): number {
-  const half = Math.trunc(exponent / 2);
+  const half = Math.max(exponent >> 1, 0);
   return x * 2 ** half * 2 ** (exponent - half);
 }
 

@@ -55,12 +55,14 @@ function factorsOf({ type, value }: TypedValue, isSigned: boolean): bigint[] {
 function dot(isFirstSigned: boolean, isSecondSigned: boolean): Operation {
   return bitwise(({ width }, operands) => {
     const seconds = factorsOf(operands[1], isSecondSigned);
-    const sum = factorsOf(operands[0], isFirstSigned).reduce((total, x, i) => total + x * seconds[i], 0n);
+    const products = factorsOf(operands[0], isFirstSigned).map((x, i) => x * seconds[i]);
+    const sum = products.reduce((total, x) => total + x);
     if (operands.length === 2) return BigInt.asUintN(width, sum);
     const high = allOnes(isFirstSigned ? width - 1 : width);
     const low = isFirstSigned ? ~high : 0n;
-    // Only the final accumulation saturates.
-    if (sum < low || sum > high) return undefined;
+    // Only the final accumulation saturates. No other may overflow, in whatever order the device adds.
+    const highest = products.reduce((total, x) => (x > 0n ? total + x : total), 0n);
+    if (sum - highest < low || highest > high) return undefined;
     const start = operands[2].value as bigint;
     const total = sum + (isFirstSigned ? BigInt.asIntN(width, start) : start);
     return BigInt.asUintN(width, total < low ? low : total > high ? high : total);

@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { delimiter } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { deserialize, serialize } from 'node:v8';
+import { findCpuDrivers } from '../../scripts/find-tool.js';
+
+/** A compute shader with the entry point `main`, whose one storage buffer is binding 0 of set 0. */
+export interface Dispatch {
+  words: Uint32Array;
+  buffer: BigUint64Array;
+  workgroups: number;
+}
+
+/** Whether Mesa's lavapipe is installed. On Linux, where it can be had, CI may not skip a suite, so there its lack throws. */
+export function hasCpuDriver() {
+  const isInstalled = findCpuDrivers().length > 0;
+  if (!isInstalled && process.env.CI === 'true' && process.platform === 'linux') {
+    throw new Error("The CPU Vulkan driver is missing. `npm test` installs it, as Debian's mesa-vulkan-drivers.");
+  }
+  return isInstalled;
+}
+
+/** The buffers after each dispatch. A driver may crash, so it runs in a process of its own. */
+export function runOnCpuDriver(dispatches: Dispatch[]) {
+  const env = { ...process.env, VK_ICD_FILENAMES: findCpuDrivers().join(delimiter), MESA_SHADER_CACHE_DISABLE: 'true' };
+  const child = fileURLToPath(new URL('vulkan-child.js', import.meta.url));
+  const { status, signal, stdout, stderr } = spawnSync(process.execPath, [child], {
+    env,
+    input: serialize(dispatches),
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) throw new Error(`the Vulkan driver ended with ${status ?? signal}\n${stderr.toString()}`);
+  return deserialize(stdout) as BigUint64Array[];
+}
