@@ -104,7 +104,8 @@ describe('what is newer than the grammar', () => {
     const { binary, words } = binaryOf(parts);
     expect(verify(binary)).toEqual([]);
     expect(analyze(binary).entryPoints).toHaveLength(1);
-    expect(() => diffModules(words, binaryOf(declaring({})).words)).not.toThrow();
+    expect(diffModules(words, words).identical).toBe(true);
+    expect(diffModules(words, binaryOf(declaring({})).words).identical).toBe(false);
     for (const rawIds of [false, true]) {
       const again = readBinary(assemble(disassemble(binary, { rawIds })));
       const text = (of: Uint32Array) => disassemble(writeBinary(of), { header: false, indent: false });
