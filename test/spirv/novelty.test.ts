@@ -47,6 +47,11 @@ const HIDDEN: Record<string, ShaderParts> = {
   'an instruction of a known set without operands': computing('%y = OpExtInst %float %glsl 500'),
 };
 
+const MODES: Record<string, ShaderParts> = {
+  'an execution mode with a literal': declaring({ debug: 'OpExecutionMode %main !60000 !900' }),
+  'an execution mode with an id': declaring({ debug: 'OpExecutionModeId %main !60000 %seven' }),
+};
+
 /** With what must be left after -O. */
 const PLAIN: Record<string, [ShaderParts, RegExp]> = {
   'a capability': [declaring({ header: NEW_CAPABILITY }), /OpCapability !60000/],
@@ -67,14 +72,6 @@ const PLAIN: Record<string, [ShaderParts, RegExp]> = {
   'a decoration with an id': [
     declaring({ decorations: 'OpDecorateId %y !60000 %seven' }),
     /OpDecorateId %\w+ !60000 (%\w+)\n[^]*\1 = OpConstant %\w+ 7/,
-  ],
-  'an execution mode with a literal': [
-    declaring({ debug: 'OpExecutionMode %main !60000 !900' }),
-    /OpExecutionMode %\w+ !60000 !900/,
-  ],
-  'an execution mode with an id': [
-    declaring({ debug: 'OpExecutionModeId %main !60000 %seven' }),
-    /OpExecutionModeId %\w+ !60000 (%\w+)\n[^]*\1 = OpConstant %\w+ 7/,
   ],
   'a storage class': [
     computing('%y = OpFNegate %float %x\nOpStore %new %x', {
@@ -97,7 +94,10 @@ const PLAIN: Record<string, [ShaderParts, RegExp]> = {
   ],
 };
 
-const ALL = [...Object.entries(HIDDEN), ...Object.entries(PLAIN).map(([name, [parts]]) => [name, parts] as const)];
+const ALL = [
+  ...Object.entries({ ...HIDDEN, ...MODES }),
+  ...Object.entries(PLAIN).map(([name, [parts]]) => [name, parts] as const),
+];
 
 describe('what is newer than the grammar', () => {
   test.each(ALL)('%s is valid, analysed, compared and kept through text', (_, parts) => {
@@ -114,11 +114,11 @@ describe('what is newer than the grammar', () => {
     }
   });
 
-  test.each(Object.entries(HIDDEN))('%s stops every pass, with a warning', (_, parts) => {
+  test.each(Object.entries({ ...HIDDEN, ...MODES }))('%s stops every pass, with a warning', (_, parts) => {
     const { binary } = binaryOf(parts);
     expect(optimize(binary, ['-O', '--compact-ids'])).toMatchObject({
       binary,
-      warnings: [expect.stringContaining('newer')],
+      warnings: [expect.stringContaining('left as it is')],
     });
   });
 
