@@ -26,16 +26,12 @@ export interface OptionFlag {
   readonly sets: (value: string) => Partial<Settings>;
 }
 
-function layoutSwitch(name: string): OptionFlag {
-  return { name, description: 'Accepted: the verifier does not check block layouts', sets: () => ({}) };
-}
-
 /** The options that say how a module is read and verified. */
 export const VERIFIER_OPTIONS: readonly OptionFlag[] = [
   {
     name: 'target-env',
     placeholder: 'ENV',
-    description: 'The SPIR-V version of text, and the newest allowed for a binary, such as vulkan1.2',
+    description: 'The rules to verify by, the SPIR-V version of text, and the newest for a binary, such as vulkan1.2',
     sets: (targetEnv) => {
       parseTargetEnv(targetEnv);
       return { targetEnv };
@@ -62,11 +58,31 @@ export const VERIFIER_OPTIONS: readonly OptionFlag[] = [
     description: 'Allow a store between distinct struct types that have the same layout',
     sets: () => ({ relaxStructStore: true }),
   },
-  layoutSwitch('relax-block-layout'),
-  layoutSwitch('scalar-block-layout'),
-  layoutSwitch('skip-block-layout'),
-  layoutSwitch('uniform-buffer-standard-layout'),
-  layoutSwitch('workgroup-scalar-block-layout'),
+  {
+    name: 'relax-block-layout',
+    description: 'Let a vector in a block be aligned as its components are, as from vulkan1.1 on',
+    sets: () => ({ relaxBlockLayout: true }),
+  },
+  {
+    name: 'scalar-block-layout',
+    description: 'Let all that is in a block be aligned as its scalars are',
+    sets: () => ({ scalarBlockLayout: true }),
+  },
+  {
+    name: 'skip-block-layout',
+    description: 'Do not check the alignment and overlap of what is in a block',
+    sets: () => ({ skipBlockLayout: true }),
+  },
+  {
+    name: 'uniform-buffer-standard-layout',
+    description: 'Let a uniform buffer be laid out as a storage buffer is',
+    sets: () => ({ uniformBufferStandardLayout: true }),
+  },
+  {
+    name: 'workgroup-scalar-block-layout',
+    description: 'Allow the scalar layout in Workgroup blocks',
+    sets: () => ({ workgroupScalarBlockLayout: true }),
+  },
 ];
 
 export const OPTIMIZER_OPTIONS: readonly OptionFlag[] = [

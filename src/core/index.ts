@@ -70,6 +70,11 @@ export interface VerifyOptions {
   readonly beforeHlslLegalization?: boolean;
   readonly relaxLogicalPointer?: boolean;
   readonly relaxStructStore?: boolean;
+  readonly relaxBlockLayout?: boolean;
+  readonly uniformBufferStandardLayout?: boolean;
+  readonly scalarBlockLayout?: boolean;
+  readonly workgroupScalarBlockLayout?: boolean;
+  readonly skipBlockLayout?: boolean;
 }
 
 export interface OptimizeOptions {

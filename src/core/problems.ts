@@ -3,8 +3,8 @@ import { verify, type VerifierOptions } from './ir/verifier';
 import { HEADER_WORDS } from './spirv/binary';
 import { Printer } from './spirv/text/printer';
 
-/** Enough for the analysis and the interpreter, which cope with the pointers and stores of HLSL before legalization. */
-export const LENIENT = { beforeHlslLegalization: true, relaxStructStore: true } as const;
+/** Enough for the analysis and the interpreter, which cope with HLSL before legalization, and with any layout. */
+export const LENIENT = { beforeHlslLegalization: true, relaxStructStore: true, skipConformance: true } as const;
 
 /** A rule of SPIR-V that a module breaks, and where. */
 export interface Problem {

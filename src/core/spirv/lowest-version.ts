@@ -7,7 +7,7 @@ import { CONTINUATION, Layout, OperandDecoder } from './operands';
 import { decodeString } from './strings';
 
 /** Extensions that are written against a later version than 1.0. The grammar does not say so. */
-const EXTENSION_VERSIONS: ReadonlyMap<string, Version> = new Map([
+export const EXTENSION_VERSIONS: ReadonlyMap<string, Version> = new Map([
   ['SPV_KHR_vulkan_memory_model', Version.V1_3],
   ['SPV_QCOM_cooperative_matrix_conversion', Version.V1_3],
   ['SPV_EXT_mesh_shader', Version.V1_4],

@@ -37,6 +37,8 @@ const TARGETS: ReadonlyMap<Decoration, Target> = new Map([
   ],
   [Decoration.Block, STRUCT],
   [Decoration.BufferBlock, STRUCT],
+  [Decoration.GLSLShared, STRUCT],
+  [Decoration.GLSLPacked, STRUCT],
   [Decoration.ArrayStride, oneOf('an array or pointer type', Op.TypeArray, Op.TypeRuntimeArray, Op.TypePointer)],
   [Decoration.BuiltIn, { text: 'a variable or a constant', accepts: (op) => isVariable(op) || isConstant(op) }],
   [Decoration.RelaxedPrecision, { text: 'what is not a type', accepts: (op) => !isTypeDeclaration(op) }],
@@ -57,6 +59,9 @@ const TARGETS: ReadonlyMap<Decoration, Target> = new Map([
     Decoration.Centroid,
     Decoration.Sample,
     Decoration.Component,
+    Decoration.Stream,
+    Decoration.XfbBuffer,
+    Decoration.XfbStride,
     Decoration.Restrict,
     Decoration.Aliased,
     Decoration.Volatile,
@@ -67,6 +72,10 @@ const TARGETS: ReadonlyMap<Decoration, Target> = new Map([
     Decoration.AliasedPointer,
   ].map((decoration) => [decoration, MEMORY_OBJECT] as const),
 ]);
+
+export function isForMemoryObjects(decoration: Decoration): boolean {
+  return TARGETS.get(decoration) === MEMORY_OBJECT;
+}
 
 function checkDecoration(check: Verification, inst: Inst): void {
   const { ir } = check;

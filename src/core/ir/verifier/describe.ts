@@ -1,4 +1,4 @@
-import { Kind, Op } from '../../spirv/generated/enums';
+import { Kind, Op, type StorageClass } from '../../spirv/generated/enums';
 import { enumerantName, opName } from '../../spirv/grammar';
 import { isExtInst } from '../../spirv/opcodes';
 import type { Id, Inst } from '../handles';
@@ -49,6 +49,16 @@ function describeUnlessPointer(ir: Module, type: Id): string {
 export function describeBoth(ir: Module, a: Id, b: Id): [string, string] {
   const [first, second] = [describeType(ir, a), describeType(ir, b)];
   return first === second ? [`${first} %${a}`, `${second} %${b}`] : [first, second];
+}
+
+export function storageName(storage: StorageClass): string {
+  return enumerantName(Kind.StorageClass, storage);
+}
+
+/** Such as `Vertex, Geometry or Fragment`. */
+export function anyOf(kind: Kind, values: readonly number[]): string {
+  const names = values.map((value) => enumerantName(kind, value));
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} or ${names.at(-1)}` : names.join();
 }
 
 export function counted(count: number, noun: string): string {

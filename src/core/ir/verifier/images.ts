@@ -1,8 +1,10 @@
 import { ImageOperands, Kind, Op } from '../../spirv/generated/enums';
-import { enumerantName, INSTRUCTIONS, opName } from '../../spirv/grammar';
+import { enumerantName, opName } from '../../spirv/grammar';
 import type { Inst } from '../handles';
+import { counted } from './describe';
 import {
   ANY,
+  componentCountOf,
   declaredBy,
   either,
   expectConstant,
@@ -12,12 +14,14 @@ import {
   FLOATS,
   INT,
   INTS,
+  involvesUnmodelledType,
   POINTER,
   signature,
   VECTOR,
   withCount,
 } from './expectations';
-import { range, type RuleTable } from './rules';
+import { imageOf, imageOperandsIndex, TEXEL_ACCESSES } from './image-types';
+import type { RuleTable } from './rules';
 import type { Verification } from './verification';
 
 const IMAGE = declaredBy(Op.TypeImage, 'an image');
@@ -53,8 +57,8 @@ const IMAGE_OPERANDS: readonly (readonly [bit: ImageOperands, ...types: Expectat
 
 function checkImageOperands(check: Verification, inst: Inst): void {
   const { ir } = check;
-  const maskIndex = INSTRUCTIONS.get(ir.op(inst))?.operands.findIndex(({ kind }) => kind === Kind.ImageOperands) ?? -1;
-  if (maskIndex < 0 || maskIndex >= ir.argCount(inst)) return;
+  const maskIndex = imageOperandsIndex(ir.op(inst));
+  if (maskIndex >= ir.argCount(inst)) return;
   let index = maskIndex + 1;
   for (const [bit, ...types] of IMAGE_OPERANDS) {
     if (!(ir.literal(inst, maskIndex) & bit)) continue;
@@ -62,6 +66,20 @@ function checkImageOperands(check: Verification, inst: Inst): void {
       expectConstant(check, inst, index, enumerantName(Kind.ImageOperands, bit));
     for (const type of types) expectOperand(check, inst, index++, type);
   }
+}
+
+function checkCoordinate(check: Verification, inst: Inst): void {
+  const { ir } = check;
+  const image = imageOf(ir, inst);
+  if (!image) return;
+  const op = ir.op(inst);
+  const isTexelAddress = op === Op.ImageRead || op === Op.ImageSparseRead || op === Op.ImageWrite;
+  const layer = image.isArrayed && op !== Op.ImageQueryLod ? 1 : 0;
+  // The third coordinate of a cube's texel is its face and its layer in one.
+  const needed = isTexelAddress && image.dim === 'Cube' ? 3 : image.axes + layer + Number(opName(op).includes('Proj'));
+  const given = componentCountOf(ir, ir.typeOf(ir.arg(inst, 1)));
+  if (given < needed && !involvesUnmodelledType(ir, inst))
+    check.report(inst, `the coordinate %${ir.arg(inst, 1)} has ${counted(given, 'component')}, but needs ${needed}`);
 }
 
 export const IMAGE_RULES: RuleTable = [
@@ -90,12 +108,6 @@ export const IMAGE_RULES: RuleTable = [
   [[Op.ImageQuerySizeLod, Op.ImageQuerySize, Op.ImageQueryLevels, Op.ImageQuerySamples], signature(INTS, [IMAGE, INT])],
   [[Op.ImageQueryLod], signature(FLOATS, [SAMPLED_IMAGE, NUMBERS])],
   [[Op.ImageTexelPointer], signature(POINTER, [POINTER, INTS, INT])],
-  [
-    [
-      ...range(Op.ImageSampleImplicitLod, Op.ImageWrite),
-      ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather),
-      Op.ImageSparseRead,
-    ],
-    checkImageOperands,
-  ],
+  [TEXEL_ACCESSES, checkImageOperands],
+  [[...TEXEL_ACCESSES, Op.ImageQueryLod], checkCoordinate],
 ];

@@ -1,10 +1,14 @@
 import { cfgOf } from '../../analysis/cfg';
+import { Kind } from '../../spirv/generated/enums';
+import { OPERAND_KINDS } from '../../spirv/grammar';
 import type { Module } from '../module';
+import { Section } from '../sections';
 import { ANNOTATION_RULES, checkRepeatedDecorations } from './annotations';
 import { ARITHMETIC_RULES } from './arithmetic';
 import { checkAvailability } from './availability';
 import { BRANCH_RULES } from './branches';
 import { COMPOSITE_RULES } from './composites';
+import { checkConformance } from './conformance';
 import { CONSTANT_RULES } from './constants';
 import { DEBUG_INFO_RULES } from './debug-info';
 import { checkDominance } from './dominance';
@@ -43,7 +47,7 @@ const RULES = indexRules([
 ]);
 
 /**
- * Finds what a pass can break. It checks less than spirv-val does, and accepts all that spirv-val accepts, even where
+ * Finds the rules that a module breaks. It checks less than spirv-val does, and accepts all that spirv-val accepts, even where
  * the specification is stricter. Each stage relies on those before it, so the first stage that finds a fault is the last.
  */
 export function verify(ir: Module, options: VerifierOptions = {}): Diagnostic[] {
@@ -52,8 +56,23 @@ export function verify(ir: Module, options: VerifierOptions = {}): Diagnostic[] 
   const stages = check.hasUnknownInstructions
     ? [checkLayout, checkIds]
     : [checkLayout, checkIds, checkTypeDeclarations, checkMeaning];
+  if (!options.skipConformance && !whatIsNotChecked(ir)) stages.push(checkConformance);
   for (const stage of stages) if (check.diagnostics.length === 0) stage(check);
   return check.diagnostics;
+}
+
+/** What `verify` leaves out because the module is newer than the grammar, and why. */
+export function whatIsNotChecked(ir: Module): string | undefined {
+  const unknown = ir.unknownInstructions.find((inst) => ir.isAttached(inst));
+  if (unknown)
+    return `opcode ${ir.op(unknown)} is unknown, so only the order of instructions and the definitions of ids were checked`;
+  const capability = ir
+    .section(Section.Capabilities)
+    .map((inst) => ir.literal(inst, ir.argCount(inst) - 1))
+    .find((value) => !OPERAND_KINDS[Kind.Capability].enumerants.get(value));
+  return capability === undefined
+    ? undefined
+    : `capability ${capability} is unknown and may allow anything, so capabilities, stages, decorations, layouts and the operands of image and memory accesses were not checked`;
 }
 
 function checkMeaning(check: Verification): void {

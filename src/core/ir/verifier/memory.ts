@@ -1,5 +1,4 @@
-import { Kind, MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
-import { enumerantName } from '../../spirv/grammar';
+import { MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain, isVariable } from '../../spirv/opcodes';
 import { Version } from '../../spirv/binary';
 import { integerValue } from '../constants';
@@ -7,7 +6,7 @@ import { NO_ID, type Id, type Inst } from '../handles';
 import type { Module } from '../module';
 import { elementTypeOf, pointeeOf, storageClassOf } from '../types';
 import { matchLogically } from './composites';
-import { describeBoth, describeType } from './describe';
+import { describeBoth, describeType, storageName } from './describe';
 import { declaredBy, expectOperand, expectResult, expectValueType, INT, POINTER } from './expectations';
 import { isConstant, isCoreOp, type RuleTable } from './rules';
 import type { Verification } from './verification';
@@ -18,10 +17,6 @@ const READ_ONLY: ReadonlySet<StorageClass> = new Set([
   StorageClass.Input,
   StorageClass.PushConstant,
 ]);
-
-function storageName(storage: StorageClass): string {
-  return enumerantName(Kind.StorageClass, storage);
-}
 
 /** NO_ID for an untyped pointer. */
 function targetOf(ir: Module, pointer: Id): Id {

@@ -6,6 +6,14 @@ import type { Verification } from './verification';
 /** A check of one instruction. It may rely on a sound layout, defined ids and well-formed types. */
 export type Rule = (check: Verification, inst: Inst) => void;
 
+/** A rule from a function that says what is wrong, if anything is. */
+export function faultRule(faultOf: (check: Verification, inst: Inst) => string | false | undefined): Rule {
+  return (check, inst) => {
+    const fault = faultOf(check, inst);
+    if (fault) check.report(inst, fault);
+  };
+}
+
 export type RuleTable<Code extends number = Op> = readonly (readonly [codes: readonly Code[], rule: Rule])[];
 
 export function indexRules<Code extends number>(table: RuleTable<Code>): ReadonlyMap<Code, readonly Rule[]> {

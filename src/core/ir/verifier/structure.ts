@@ -20,8 +20,10 @@ export function checkStructure(check: Verification, cfg: Cfg): void {
   const latches = findLatches(check, cfg);
   if (!isSound()) return;
   const constructs = constructsOf(check.ir, cfg);
-  for (const node of cfg.structuredOrder) {
-    const fault = exitFault(check, cfg, constructs, latches, node) ?? selectionFault(check, cfg, node);
+  const isNamed = new Uint8Array(cfg.size);
+  for (const node of depthFirstOrder(cfg)) {
+    const unstructured = selectionFault(check, cfg, node, isNamed);
+    const fault = exitFault(check, cfg, constructs, latches, node) ?? unstructured;
     if (fault) check.report(check.ir.terminator(cfg.blocks[node]), fault);
   }
   if (!isSound()) return;
@@ -165,33 +167,42 @@ function isExit({ merge, breakable, loop }: Construct, target: Node): boolean {
   return target === merge || target === breakable?.merge || target === loop?.merge || target === loop?.continueTarget;
 }
 
-/** Paths may part without an OpSelectionMerge only if one of them goes where a header or another branch already leads. */
-function selectionFault(check: Verification, cfg: Cfg, node: Node): string | undefined {
+/**
+ * Paths may part without an OpSelectionMerge only if one of them goes where a header or an earlier branch already leads.
+ * `isNamed` marks those blocks, as the nodes are visited in order.
+ */
+function selectionFault(check: Verification, cfg: Cfg, node: Node, isNamed: Uint8Array): string | undefined {
   const { ir } = check;
   const block = cfg.blocks[node];
-  if (ir.op(ir.mergeInst(block)) === Op.SelectionMerge) return undefined;
-  if (ir.op(ir.terminator(block)) === Op.Switch) return 'OpSwitch needs an OpSelectionMerge';
+  if (cfg.merge[node] !== NO_NODE) isNamed[cfg.merge[node]] = 1;
+  if (cfg.continueTarget[node] !== NO_NODE) isNamed[cfg.continueTarget[node]] = 1;
+  const op = ir.op(ir.terminator(block));
+  if (op === Op.Branch) return undefined;
   const targets = cfg.successors[node];
-  if (
-    targets.length < 2 ||
-    targets.some((target) => isDeclared(cfg, target)) ||
-    targets.some((target) => isChosenElsewhere(check, cfg, target, node))
-  )
-    return undefined;
-  return `the branch to %${cfg.blocks[targets[0]]} or %${cfg.blocks[targets[1]]} needs an OpSelectionMerge: neither is a break or a continue`;
+  const parts = targets.length > 1 && targets.every((target) => !isNamed[target]);
+  for (const target of targets) isNamed[target] = 1;
+  if (ir.op(ir.mergeInst(block)) === Op.SelectionMerge) return undefined;
+  if (op === Op.Switch) return 'OpSwitch needs an OpSelectionMerge';
+  return parts
+    ? `the branch to %${cfg.blocks[targets[0]]} or %${cfg.blocks[targets[1]]} needs an OpSelectionMerge: neither is a break or a continue`
+    : undefined;
 }
 
-function isDeclared(cfg: Cfg, target: Node): boolean {
-  const header = cfg.structuralDominators.parent[target];
-  return header !== NO_NODE && (cfg.merge[header] === target || cfg.continueTarget[header] === target);
-}
-
-function isChosenElsewhere({ ir }: Verification, cfg: Cfg, target: Node, node: Node): boolean {
-  const dominators = cfg.structuralDominators;
-  return cfg.predecessors[target].some(
-    (other) =>
-      dominators.reaches(other) &&
-      !dominators.dominates(node, other) &&
-      ir.op(ir.terminator(cfg.blocks[other])) !== Op.Branch,
-  );
+/** The reverse postorder of a search that takes true before false. Where two arms share a block, it says which is first. */
+function depthFirstOrder(cfg: Cfg): Node[] {
+  const postorder: Node[] = [];
+  const isSeen = new Uint8Array(cfg.size);
+  // A node is pushed as itself to be entered, and as its complement to be left.
+  for (const stack = [0]; stack.length > 0; ) {
+    const node = stack.pop()!;
+    if (node < 0) postorder.push(~node);
+    if (node < 0 || isSeen[node]) continue;
+    isSeen[node] = 1;
+    stack.push(~node);
+    const targets = cfg.successors[node];
+    for (let i = targets.length - 1; i >= 0; i--) stack.push(targets[i]);
+    if (cfg.continueTarget[node] !== NO_NODE) stack.push(cfg.continueTarget[node]);
+    if (cfg.merge[node] !== NO_NODE) stack.push(cfg.merge[node]);
+  }
+  return postorder.reverse();
 }

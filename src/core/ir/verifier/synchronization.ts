@@ -19,7 +19,7 @@ import { range, type RuleTable } from './rules';
 import type { Verification } from './verification';
 
 const INT32 = withWidth(INT, 32);
-const ATOMICS = [...range(Op.AtomicLoad, Op.AtomicXor), Op.AtomicFMinEXT, Op.AtomicFMaxEXT, Op.AtomicFAddEXT];
+export const ATOMICS = [...range(Op.AtomicLoad, Op.AtomicXor), Op.AtomicFMinEXT, Op.AtomicFMaxEXT, Op.AtomicFAddEXT];
 const REDUCTIONS = range(Op.GroupNonUniformIAdd, Op.GroupNonUniformLogicalXor);
 
 function checkScopesAndSemantics(check: Verification, inst: Inst): void {

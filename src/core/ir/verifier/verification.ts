@@ -1,7 +1,8 @@
-import { AddressingModel, Capability } from '../../spirv/generated/enums';
+import { AddressingModel, Capability, Op } from '../../spirv/generated/enums';
 import { hasCapability } from '../capabilities';
 import type { Inst } from '../handles';
 import type { Module } from '../module';
+import { Section } from '../sections';
 import { addressingModelOf } from '../types';
 
 export interface Diagnostic {
@@ -17,6 +18,15 @@ export interface VerifierOptions {
   readonly relaxLogicalPointer?: boolean;
   readonly relaxStructStore?: boolean;
   readonly maxIdBound?: number;
+  /** A Vulkan environment adds rules of its own, those of block layout among them. */
+  readonly targetEnv?: string;
+  readonly relaxBlockLayout?: boolean;
+  readonly uniformBufferStandardLayout?: boolean;
+  readonly scalarBlockLayout?: boolean;
+  readonly workgroupScalarBlockLayout?: boolean;
+  readonly skipBlockLayout?: boolean;
+  /** Ours alone: ask only whether the module has a meaning, not whether a driver has to take it. */
+  readonly skipConformance?: boolean;
 }
 
 /** One run of the verifier: what all checks need to know, and what they have found. */
@@ -28,6 +38,8 @@ export class Verification {
   /** Whether the rules for logical pointers apply. */
   readonly restrictsPointers: boolean;
   readonly hasUnknownInstructions: boolean;
+  readonly isVulkan: boolean;
+  readonly extensions: ReadonlySet<string>;
 
   constructor(
     readonly ir: Module,
@@ -38,7 +50,16 @@ export class Verification {
     this.addressing = addressingModelOf(ir);
     const isPhysical = this.addressing === AddressingModel.Physical32 || this.addressing === AddressingModel.Physical64;
     this.restrictsPointers = !isPhysical && !options.relaxLogicalPointer && !options.beforeHlslLegalization;
+    this.isVulkan = options.targetEnv?.startsWith('vulkan') ?? false;
+    this.extensions = new Set(
+      ir.section(Section.Extensions).map((inst) => ir.string(inst, ir.op(inst) === Op.Extension ? 0 : 1)),
+    );
     this.hasUnknownInstructions = ir.unknownInstructions.some((inst) => ir.isAttached(inst));
+  }
+
+  /** Whether any of them is declared or implied. */
+  has(...capabilities: Capability[]): boolean {
+    return capabilities.some((capability) => hasCapability(this.ir, capability));
   }
 
   report(inst: Inst, message: string): void {

@@ -1,0 +1,133 @@
+import { Version, versionText } from '../../../spirv/binary';
+import { BuiltIn, Capability, Decoration, GroupOperation, Kind, Op } from '../../../spirv/generated/enums';
+import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../../spirv/grammar';
+import { EXTENSION_VERSIONS } from '../../../spirv/lowest-version';
+import { CONTINUATION, OperandDecoder } from '../../../spirv/operands';
+import { SetKind } from '../../extended-sets';
+import type { Inst } from '../../handles';
+import { anyOf } from '../describe';
+import { faultRule, type RuleTable } from '../rules';
+import type { Verification } from '../verification';
+
+const STORAGE_8 = [Capability.StorageBuffer8BitAccess, Capability.StoragePushConstant8];
+const STORAGE_16 = [
+  Capability.StorageBuffer16BitAccess,
+  Capability.StoragePushConstant16,
+  Capability.StorageInputOutput16,
+];
+/** Every `gl_PerVertex` names these, whether or not the shader uses them. */
+const FREE_BUILT_INS: readonly BuiltIn[] = [BuiltIn.PointSize, BuiltIn.ClipDistance, BuiltIn.CullDistance];
+
+/** The module's version, capabilities and extensions provide each enumerant that it uses. Each is reported once. */
+export function checkOperandAvailability(check: Verification): void {
+  const { ir } = check;
+  // Neither OpSwitch nor OpExtInst is decoded.
+  const decoder = new OperandDecoder({ selectorWords: () => 1, extendedSet: () => undefined });
+  const takesEnumerants: (boolean | undefined)[] = [];
+  const seen = new Set<GrammarEntry>();
+  const use = (inst: Inst, kind: Kind, value: number): void => {
+    const entry = OPERAND_KINDS[kind].enumerants.get(value);
+    if (!entry || seen.has(entry)) return;
+    seen.add(entry);
+    const need = isFree(check, kind, value) ? undefined : unmetNeed(check, kind, entry);
+    if (need) check.report(inst, `${OPERAND_KINDS[kind].name} ${entry.name} needs ${need}`);
+  };
+  for (const inst of check.instructions) {
+    const op = ir.op(inst);
+    takesEnumerants[op] ??= INSTRUCTIONS.get(op)!.operands.some(({ kind }) => isEnum(kind));
+    if (!takesEnumerants[op] || ir.argCount(inst) === INSTRUCTIONS.get(op)!.requiredIds) continue;
+    const words: number[] = ir.args(inst);
+    decoder.decode(INSTRUCTIONS.get(op)!, words, 0, words.length);
+    for (let i = 0; i < words.length; i++) {
+      const kind: Kind = decoder.kinds[i];
+      if (kind === CONTINUATION || !isEnum(kind)) continue;
+      if (OPERAND_KINDS[kind].category === 'ValueEnum') use(inst, kind, words[i]);
+      else for (let rest = words[i]; rest !== 0; rest &= rest - 1) use(inst, kind, (rest & -rest) >>> 0);
+    }
+  }
+}
+
+function isEnum(kind: Kind): boolean {
+  const { category } = OPERAND_KINDS[kind];
+  return category === 'ValueEnum' || category === 'BitEnum';
+}
+
+function isFree(check: Verification, kind: Kind, value: number): boolean {
+  if (kind === Kind.BuiltIn) return FREE_BUILT_INS.includes(value);
+  const isPlainScan = kind === Kind.GroupOperation && value <= (GroupOperation.ExclusiveScan as number);
+  return isPlainScan && check.extensions.has('SPV_AMD_shader_ballot');
+}
+
+function capabilityNeed(check: Verification, capabilities: readonly Capability[]): string | undefined {
+  return capabilities.length === 0 || check.has(...capabilities)
+    ? undefined
+    : `the capability ${anyOf(Kind.Capability, capabilities)}`;
+}
+
+function unmetNeed(check: Verification, kind: Kind, entry: GrammarEntry): string | undefined {
+  const { version } = check.ir;
+  const { minVersion, lastVersion, extensions } = entry;
+  const isRounding = kind === Kind.Decoration && entry.value === (Decoration.FPRoundingMode as number);
+  // A capability lists those that it implies, not those that it needs.
+  const capabilities = kind === Kind.Capability ? [] : isRounding && check.isVulkan ? STORAGE_16 : entry.capabilities;
+  const need = capabilityNeed(check, capabilities);
+  if (need) return need;
+  if (version > lastVersion) return `SPIR-V ${versionText(lastVersion)} or older`;
+  const isInCore = minVersion > 0 ? version >= minVersion : extensions.length === 0;
+  if (isInCore || extensions.some((name) => check.extensions.has(name))) return undefined;
+  return [...(minVersion > 0 ? [`SPIR-V ${versionText(minVersion)}`] : []), ...extensions].join(' or ');
+}
+
+function widthFault(check: Verification, inst: Inst): string | undefined {
+  const { ir } = check;
+  const width = ir.literal(inst, 0);
+  const isInt = ir.op(inst) === Op.TypeInt;
+  // An encoding has a capability of its own, and the AMD extensions for small types are older than the capabilities.
+  if (width === 32 || width === 64 || (!isInt && ir.argCount(inst) > 1)) return undefined;
+  if ([...check.extensions].some((name) => name.startsWith('SPV_AMD_gpu_shader'))) return undefined;
+  const subject = `${isInt ? 'an integer' : 'a float'} of ${width} bits`;
+  let enablers: Capability[];
+  if (width === 16) {
+    const own = isInt ? [Capability.Int16] : [Capability.Float16, Capability.Float16Buffer];
+    enablers = [...own, ...STORAGE_16, Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR];
+  } else if (width === 8 && isInt) {
+    enablers = [Capability.Int8, ...STORAGE_8, Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR];
+  } else {
+    const isAnyWidth = check.has(Capability.ArbitraryPrecisionIntegersALTERA, Capability.Int4TypeINTEL);
+    return isInt && isAnyWidth ? undefined : `${subject} is no type of SPIR-V`;
+  }
+  return check.has(...enablers)
+    ? undefined
+    : `${subject} needs ${capabilityNeed(check, enablers.slice(0, 1))}, or one for ${width}-bit storage`;
+}
+
+function extensionFault({ ir }: Verification, inst: Inst): string | false {
+  const name = ir.string(inst, 0);
+  const first = EXTENSION_VERSIONS.get(name) ?? 0;
+  return ir.version < first && `${name} needs SPIR-V ${versionText(first)}`;
+}
+
+function importFault({ ir, extensions }: Verification, inst: Inst): string | false {
+  const isAllowed = ir.version >= (Version.V1_6 as number) || extensions.has('SPV_KHR_non_semantic_info');
+  return (
+    !isAllowed &&
+    ir.string(inst, 0).startsWith('NonSemantic.') &&
+    'a non-semantic instruction set needs SPIR-V 1.6 or SPV_KHR_non_semantic_info'
+  );
+}
+
+function glslFault(check: Verification, inst: Inst): string | undefined {
+  const { ir } = check;
+  if (ir.setKind(inst) !== SetKind.Glsl) return undefined;
+  const entry = ir.importedSet(ir.arg(inst, 0))?.instructions?.get(ir.literal(inst, 1));
+  const need = entry?.name.startsWith('Interpolate') ? capabilityNeed(check, entry.capabilities) : undefined;
+  return need && `${entry!.name} needs ${need}`;
+}
+
+/** What the specification asks only in words. */
+export const CAPABILITY_RULES: RuleTable = [
+  [[Op.TypeInt, Op.TypeFloat], faultRule(widthFault)],
+  [[Op.Extension], faultRule(extensionFault)],
+  [[Op.ExtInstImport], faultRule(importFault)],
+  [[Op.ExtInst], faultRule(glslFault)],
+];
