@@ -85,6 +85,17 @@ export const VERIFIER_OPTIONS: readonly OptionFlag[] = [
   },
 ];
 
+/** The switches of spirv-val that spirv-opt lacks, and so only `val` takes. */
+export const VALIDATOR_OPTIONS: readonly OptionFlag[] = [
+  { name: 'allow-localsizeid', description: 'Allow LocalSizeId before vulkan1.3', sets: () => ({}) },
+  {
+    name: 'allow-offset-texture-operand',
+    description: 'Allow the image operand Offset outside gathers in Vulkan',
+    sets: () => ({ allowOffsetTextureOperand: true }),
+  },
+  { name: 'allow-vulkan-32-bit-bitwise', description: 'Allow bit fields of any width in Vulkan', sets: () => ({}) },
+];
+
 export const OPTIMIZER_OPTIONS: readonly OptionFlag[] = [
   {
     name: 'preserve-bindings',

@@ -1,5 +1,5 @@
 import type { Module } from './ir/module';
-import { verify, type VerifierOptions } from './ir/verifier';
+import { verify, type Diagnostic, type VerifierOptions } from './ir/verifier';
 import { HEADER_WORDS } from './spirv/binary';
 import { Printer } from './spirv/text/printer';
 
@@ -28,8 +28,11 @@ export interface LocatedModule {
 const MAX_QUOTED_LENGTH = 160;
 
 /** The verifier's findings, in the terms of the user's file. */
-export function findProblems({ ir, lines, ids }: LocatedModule, options: VerifierOptions): Problem[] {
-  const diagnostics = verify(ir, options);
+export function findProblems(module: LocatedModule, options: VerifierOptions): Problem[] {
+  return locateProblems(module, verify(module.ir, options));
+}
+
+export function locateProblems({ ir, lines, ids }: LocatedModule, diagnostics: readonly Diagnostic[]): Problem[] {
   if (diagnostics.length === 0) return [];
   const words = ir.toWords();
   const printer = new Printer(words, { names: namesOf(ids) });

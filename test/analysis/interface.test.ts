@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { analyze } from '../../src/core';
+import { interfaceTables } from '../../src/main/analysis/formats/tables';
 import { compile, entryOf, hasGlslang } from './shaders';
 
 describe.skipIf(!hasGlslang)('the interface', () => {
@@ -89,4 +90,18 @@ describe.skipIf(!hasGlslang)('the interface', () => {
       ['PointSize', false],
     ]);
   });
+});
+
+it.skipIf(!hasGlslang)('tells apart the two sources of a blend, and input attachments', () => {
+  const source = `#version 450
+    layout(location = 0, index = 1) out vec4 weight; layout(location = 0, index = 0) out vec4 color;
+    layout(location = 1) out vec4 plain;
+    layout(input_attachment_index = 2, binding = 0) uniform subpassInput before;
+    void main() { weight = subpassLoad(before); color = plain = vec4(1); }`;
+  const [entry] = analyze(compile('frag', source)).entryPoints;
+  expect(entry.interface.outputs.map(({ index }) => index)).toEqual([0, 1, undefined]);
+  expect(entry.interface.descriptors[0].inputAttachmentIndex).toBe(2);
+  const [, outputs, descriptors] = interfaceTables(entry);
+  expect(outputs.rows.map(([location]) => location)).toEqual(['0, index 0', '0, index 1', '1']);
+  expect(descriptors.rows[0]).toContain('input-attachment, index 2');
 });

@@ -7,7 +7,7 @@ import { disassemble } from '../../src/core/spirv/text/disassembler';
 import { joinTokens } from '../../src/core/spirv/text/printer';
 import { bisect, type Test } from '../../src/main/bisect/bisect';
 import type { Culprit } from '../../src/main/bisect/models';
-import { validatorOptions } from '../../src/main/bisect/spirv-val';
+import { validatorOptions } from '../../src/main/validation/spirv-val';
 import { builtInOptimizer } from '../../src/main/optimizers/built-in';
 import { unreadablePassWarning } from '../../src/main/optimizers/external/observed-run';
 import { hasTool, toolPath } from '../support/tools';

@@ -26,10 +26,12 @@ describe('as and dis', () => {
 });
 
 describe('val', () => {
-  it('is silent about a valid module', () => {
+  it('says on stderr who accepts a valid module', () => {
     const { succeed } = workspace();
-    expect(succeed('val --target-env vulkan1.3 --scalar-block-layout in.spv')).toMatchObject({ text: '', stderr: '' });
-    expect(JSON.parse(succeed('val --json in.spv').text)).toEqual({ valid: true, problems: [] });
+    const { text, stderr } = succeed('val --target-env vulkan1.3 --scalar-block-layout in.spv');
+    expect(text).toBe('');
+    expect(stderr).toMatch(/^in.spv: accepted by the built-in checks.*spirv-val.*\n$/);
+    expect(JSON.parse(succeed('val --json in.spv').text)).toMatchObject({ valid: true, problems: [] });
   });
 
   it('gives the line and the names of text, and the word offset of a binary', () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { parseFlags } from '../../src/core/flags';
 import { parseModule } from '../../src/core/ir/parse';
 import { verify } from '../../src/core/ir/verifier';
 import { loadWords } from '../../src/core/load';
@@ -11,7 +12,11 @@ describe.skipIf(!hasCorpus)('the verifier on the corpus', () => {
       const ir = parseModule(loadWords(readFileSync(path), { targetEnv }).words);
       const beforeHlslLegalization = validatorFlags.includes('--before-hlsl-legalization');
       if (beforeHlslLegalization && verify(ir).length === 0) return [`${name}: accepted without its switch`];
-      return verify(ir, { beforeHlslLegalization }).map(({ message }) => `${name}: ${message}`);
+      const options = { ...parseFlags(validatorFlags), targetEnv };
+      if (options.scalarBlockLayout && verify(ir, { targetEnv }).length === 0) return [`${name}: accepted as std430`];
+      return [...verify(ir, { beforeHlslLegalization }), ...verify(ir, options)].map(
+        ({ message }) => `${name}: ${message}`,
+      );
     });
     expect(disagreements).toEqual([]);
   }, 120_000);

@@ -21,7 +21,7 @@ test('a pass is stepped through, filtered, scrubbed and played, and the views fo
   await expect(step.getByRole('group', { name: 'Before and after' })).toContainText('Op');
   await expect(app.view('Code').locator('.code-row:not([data-change=same])').first()).toBeInViewport();
   await expect(app.view('CFG').locator('.block[data-change=changed]').first()).toBeInViewport();
-  await expect(page.getByRole('status', { name: 'Validity' })).toContainText('The verifier accepts');
+  await expect(page.getByRole('status', { name: 'Validity' })).toContainText('The built-in checks find no fault');
   await page.keyboard.press(',');
   await expectStep(page, 1);
   await step.locator('header').getByRole('link').first().click();

@@ -10,12 +10,16 @@ interface Setting {
   options?: VerifierOptions;
 }
 
-export type Fixture = Partial<ShaderParts> & Setting;
+export type Fixture = Partial<ShaderParts> &
+  Setting & { /** A whole module, in place of the parts. */ source?: string };
 
 const CHOICE = /\[\[([^]*?)\|([^]*?)\]\]/g;
 
 function spirvValFlags(options: VerifierOptions) {
-  return Object.keys(options).map((name) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`);
+  return Object.entries(options).flatMap(([name, value]) => [
+    `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+    ...(value === true ? [] : [String(value)]),
+  ]);
 }
 
 /** Our diagnostics, with ids by their names, after checking that spirv-val comes to the same verdict. */
@@ -35,7 +39,7 @@ export function diagnose(source: string, { env = 'spv1.3', options = {} }: Setti
 
 /** In a fixture, `;` separates instructions, and `%main` returns at once unless its code is given. */
 export function sourceOf(fixture: Fixture) {
-  return shader({ main: 'OpReturn', ...fixture }).replaceAll(';', '\n');
+  return (fixture.source ?? shader({ main: 'OpReturn', ...fixture })).replaceAll(';', '\n');
 }
 
 /**

@@ -8,7 +8,7 @@ import { findingOfFailure, isUnreadable } from './failures';
 import type { Bisection, BisectProgress, Culprit, Finding, Place, Rewrite } from './models';
 import { RecordedRun } from './recorded-run';
 import { findBoundary, findLastingBoundary, type Mark } from './search';
-import type { SpirvVal } from './spirv-val';
+import type { SpirvVal } from '../validation/spirv-val';
 import { Validity, type Complaint } from './validity';
 
 export interface TestResult {

@@ -6,7 +6,7 @@ import { impliedOptions, isOption } from '../optimizers/external/plan';
 import { BUILT_IN } from '../optimizers/optimizer';
 import type { Bisection, Culprit } from './models';
 import { RecordedRun } from './recorded-run';
-import { validatorOptions } from './spirv-val';
+import { validatorOptions } from '../validation/spirv-val';
 import { bisectionText, optimizerText } from './text';
 
 export type Broken = Extract<Bisection, { verdict: 'broken' }>;

@@ -4,7 +4,7 @@ import type { TaskContext } from '../jobs/tasks';
 import { bisect } from './bisect';
 import type { Bisection, BisectProgress } from './models';
 import { reproducerOf, type Broken } from './reproducer';
-import { findSpirvVal } from './spirv-val';
+import { findSpirvVal } from '../validation/spirv-val';
 
 /** `optimizers` are the user's own, beside which a spirv-val may lie. The one that the recording names is never used. */
 export function bisectRecording(

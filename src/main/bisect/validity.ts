@@ -5,7 +5,7 @@ import { findProblems, summarizeProblems } from '../../core/problems';
 import { settingsOf } from '../optimizers/external/plan';
 import type { Place } from './models';
 import type { RecordedRun } from './recorded-run';
-import { askSpirvVal, validatorOptions, type SpirvVal } from './spirv-val';
+import { askSpirvVal, validatorOptions, type SpirvVal } from '../validation/spirv-val';
 
 export interface Complaint {
   readonly message: string;

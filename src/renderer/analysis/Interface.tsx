@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { kindText, locationText } from '../../core/analysis/report/interface-text';
 import type {
   BlockLayout,
   Capabilities,
@@ -15,9 +16,8 @@ const usageOf = (isUsed: boolean): ReactNode => (isUsed ? 'used' : <span classNa
 const nameOf = ({ place, name }: { place: Place; name: string }): ReactNode => <Link uid={place.uid}>{name}</Link>;
 
 function stageRow(variable: StageVariable): ReactNode[] {
-  const { location, component, builtIn, type, qualifiers, isUsed } = variable;
-  const where = builtIn ?? (component ? `${location}.${component}` : location);
-  return [where, nameOf(variable), <code>{[...qualifiers, type].join(' ')}</code>, usageOf(isUsed)];
+  const { type, qualifiers, isUsed } = variable;
+  return [locationText(variable), nameOf(variable), <code>{[...qualifiers, type].join(' ')}</code>, usageOf(isUsed)];
 }
 
 function requirementRow(requirement: Requirement): ReactNode[] {
@@ -75,7 +75,7 @@ export function Interface({
           descriptor.set,
           descriptor.binding,
           nameOf(descriptor),
-          descriptor.kind,
+          kindText(descriptor),
           <code>{descriptor.type}</code>,
           descriptor.isUsed ? descriptor.access : usageOf(false),
         ])}

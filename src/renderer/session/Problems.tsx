@@ -12,7 +12,7 @@ import { useSession } from './store';
 
 const OWNER = 'problems';
 
-/** What the verifier finds in the module that is shown, as a list and as marks on the code and the CFG. */
+/** What `val` finds in the module that is shown, as a list and as marks on the code and the CFG. */
 export function Problems(): ReactNode {
   const { failure, flags } = useSession((state) => state.session);
   const moment = useSession((state) => state.moment);
@@ -29,7 +29,7 @@ export function Problems(): ReactNode {
 
   if (error) return <ErrorNotice title="The module could not be verified" message={error.message} />;
   if (!data?.count) return null;
-  const { count, first } = data;
+  const { count, first, checks } = data;
   return (
     <section className="notice error problems" aria-label="Errors in the module">
       <CircleAlert size={16} />
@@ -38,6 +38,7 @@ export function Problems(): ReactNode {
           This module is invalid{failure?.kind === 'invalid-input' && ', so no pass ran'}: {plural(count, 'error')}
           {count > first.length && `, of which the first ${formatCount(first.length)} are shown`}
         </strong>
+        <div>It is {checks}.</div>
         <ul tabIndex={0} aria-label="Errors">
           {first.map(({ sentence }, index) => (
             <li key={index}>

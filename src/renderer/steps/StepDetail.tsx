@@ -76,7 +76,7 @@ function Validity({ moment }: { moment: Moment }): ReactNode {
       ) : problem === null ? (
         <>
           <Check size={13} />
-          The verifier accepts the module at this step
+          The built-in checks find no fault at this step
         </>
       ) : (
         (error?.message ?? 'Verifying…')

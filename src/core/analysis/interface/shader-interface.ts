@@ -65,7 +65,7 @@ export function interfaceOf(
     [...new Set(entry.interface)]
       .filter((variable) => storageOf(ir, variable) === storage)
       .flatMap((variable) => describeStageVariable(places, entry.model, variable, usages.of(variable)))
-      .sort((a, b) => orLast(a.location) - orLast(b.location));
+      .sort((a, b) => orLast(a.location) - orLast(b.location) || (a.index ?? 0) - (b.index ?? 0));
   const describe = (variable: Id): Descriptor => {
     const type = dataTypeOf(ir, variable);
     const { element, lengths } = unwrapArrays(ir, type);
@@ -75,6 +75,7 @@ export function interfaceOf(
       ...named(variable),
       set: decorationValue(ir, variable, Decoration.DescriptorSet),
       binding: decorationValue(ir, variable, Decoration.Binding),
+      inputAttachmentIndex: decorationValue(ir, variable, Decoration.InputAttachmentIndex),
       kind: kindOf(ir, variable),
       type: typeName(ir, type),
       count: lengths.reduce((product, length) => product * length, 1),

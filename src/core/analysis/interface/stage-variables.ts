@@ -85,6 +85,7 @@ export function describeStageVariable(
       type: typeName(ir, type),
       location: slots.at(0)?.location ?? own.get(Decoration.Location),
       component: own.get(Decoration.Component),
+      index: own.get(Decoration.Index),
       slots,
       isUsed,
     },

@@ -8,6 +8,8 @@ export interface StageVariable {
   readonly type: string;
   readonly location?: number;
   readonly component?: number;
+  /** Which input of the blend equation a fragment output is. */
+  readonly index?: number;
   readonly builtIn?: string;
   /** Such as `Flat` and `Patch`. */
   readonly qualifiers: readonly string[];
@@ -74,6 +76,7 @@ export interface Descriptor {
   readonly name: string;
   readonly set?: number;
   readonly binding?: number;
+  readonly inputAttachmentIndex?: number;
   readonly kind: DescriptorKind;
   readonly type: string;
   /** How many descriptors it binds; 0 for a runtime array. */

@@ -3,16 +3,12 @@ import { Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS, type GrammarEntry } from '../../spirv/grammar';
 import { hasCapability, hasUnknownCapability } from '../capabilities';
 import type { Module } from '../module';
-import { Section } from '../sections';
 import type { Verification } from './verification';
 
 /** The module's version, capabilities and extensions provide each opcode that it uses. Each is reported once. */
 export function checkAvailability(check: Verification): void {
-  const { ir } = check;
+  const { ir, extensions } = check;
   if (hasUnknownCapability(ir)) return;
-  const extensions = new Set(
-    ir.section(Section.Extensions).map((inst) => ir.string(inst, ir.op(inst) === Op.Extension ? 0 : 1)),
-  );
   const isSeen = new Uint8Array(1 << 16);
   for (const inst of check.instructions) {
     const op = ir.op(inst);

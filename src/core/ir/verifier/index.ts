@@ -1,8 +1,7 @@
 import { cfgOf } from '../../analysis/cfg';
-import { Kind } from '../../spirv/generated/enums';
-import { OPERAND_KINDS } from '../../spirv/grammar';
+import { INSTRUCTIONS, opName } from '../../spirv/grammar';
+import { hasUnknownCapability } from '../capabilities';
 import type { Module } from '../module';
-import { Section } from '../sections';
 import { ANNOTATION_RULES, checkRepeatedDecorations } from './annotations';
 import { ARITHMETIC_RULES } from './arithmetic';
 import { checkAvailability } from './availability';
@@ -64,15 +63,13 @@ export function verify(ir: Module, options: VerifierOptions = {}): Diagnostic[] 
 /** What `verify` leaves out because the module is newer than the grammar, and why. */
 export function whatIsNotChecked(ir: Module): string | undefined {
   const unknown = ir.unknownInstructions.find((inst) => ir.isAttached(inst));
-  if (unknown)
-    return `opcode ${ir.op(unknown)} is unknown, so only the order of instructions and the definitions of ids were checked`;
-  const capability = ir
-    .section(Section.Capabilities)
-    .map((inst) => ir.literal(inst, ir.argCount(inst) - 1))
-    .find((value) => !OPERAND_KINDS[Kind.Capability].enumerants.get(value));
-  return capability === undefined
-    ? undefined
-    : `capability ${capability} is unknown and may allow anything, so capabilities, stages, decorations, layouts and the operands of image and memory accesses were not checked`;
+  if (unknown) {
+    const what = INSTRUCTIONS.get(ir.op(unknown)) ? `an operand of ${opName(ir.op(unknown))}` : opName(ir.op(unknown));
+    return `${what} is unknown, so they looked only at the order of instructions and at ids`;
+  }
+  return hasUnknownCapability(ir)
+    ? 'a capability is unknown and may allow anything, so they looked only at ids, types and control flow'
+    : undefined;
 }
 
 function checkMeaning(check: Verification): void {

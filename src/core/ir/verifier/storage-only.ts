@@ -26,11 +26,15 @@ export function checkStorageOnlyTypes(check: Verification): void {
   }
 }
 
-function storageOnlyTypes({ ir }: Verification): Set<Id> {
+/** The AMD extensions for small types are older than the capabilities. */
+export function hasAmdSmallTypes({ extensions }: Verification): boolean {
+  return [...extensions].some((name) => name.startsWith('SPV_AMD_gpu_shader'));
+}
+
+function storageOnlyTypes(check: Verification): Set<Id> {
+  const { ir } = check;
   const limited = new Set<Id>();
-  // The AMD extensions for small types are older than the capabilities.
-  if (ir.section(Section.Extensions).some((inst) => ir.string(inst, 0).startsWith('SPV_AMD_gpu_shader')))
-    return limited;
+  if (hasAmdSmallTypes(check)) return limited;
   for (const inst of ir.section(Section.Globals)) {
     const op = ir.op(inst);
     if (

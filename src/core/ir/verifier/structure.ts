@@ -193,7 +193,7 @@ function depthFirstOrder(cfg: Cfg): Node[] {
   const postorder: Node[] = [];
   const isSeen = new Uint8Array(cfg.size);
   // A node is pushed as itself to be entered, and as its complement to be left.
-  for (const stack = [0]; stack.length > 0; ) {
+  for (const stack = [0]; stack.length > 0;) {
     const node = stack.pop()!;
     if (node < 0) postorder.push(~node);
     if (node < 0 || isSeen[node]) continue;

@@ -25,6 +25,7 @@ export interface VerifierOptions {
   readonly scalarBlockLayout?: boolean;
   readonly workgroupScalarBlockLayout?: boolean;
   readonly skipBlockLayout?: boolean;
+  readonly allowOffsetTextureOperand?: boolean;
   /** Ours alone: ask only whether the module has a meaning, not whether a driver has to take it. */
   readonly skipConformance?: boolean;
 }

@@ -1,5 +1,6 @@
 // The tables of an entry point as rows of text, for the terminal and for the HTML report alike.
 import { SEVERITIES } from '../../../core/analysis/report/finding-kinds';
+import { kindText, locationText } from '../../../core/analysis/report/interface-text';
 import type { BlockLayout, Member, Requirement, StageVariable } from '../../../core/analysis/report/interface-types';
 import {
   COST_CLASSES,
@@ -42,11 +43,11 @@ export function interfaceTables({ interface: shader }: EntryPointReport): Table[
   const variables = (title: string, list: readonly StageVariable[]): Table => ({
     title,
     header: ['Location', 'Type', 'Name', 'Notes'],
-    rows: list.map(({ location, component, builtIn, type, name, qualifiers, isUsed }) => [
-      builtIn ?? `${location ?? ''}${component ? `.${component}` : ''}`,
-      type,
-      name,
-      [...qualifiers, usedText(isUsed)].join(' ').trim(),
+    rows: list.map((variable) => [
+      locationText(variable),
+      variable.type,
+      variable.name,
+      [...variable.qualifiers, usedText(variable.isUsed)].join(' ').trim(),
     ]),
   });
   const { workgroup, sharedVariables, sharedBytes } = shader;
@@ -62,7 +63,7 @@ export function interfaceTables({ interface: shader }: EntryPointReport): Table[
       rows: shader.descriptors.map((d) => [
         d.set ?? '',
         d.binding ?? '',
-        d.kind,
+        kindText(d),
         d.type,
         d.name,
         usedText(d.isUsed) || d.access,

@@ -85,5 +85,7 @@ export interface RelatedRemark extends RemarkView {
 /** What the verifier finds. */
 export interface ProblemsView {
   readonly count: number;
+  /** If there are problems, which checks gave that verdict. */
+  readonly checks?: string;
   readonly first: readonly { readonly uid: number; readonly blockUid: number; readonly sentence: Sentence }[];
 }

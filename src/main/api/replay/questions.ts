@@ -9,11 +9,12 @@ import type { Stage } from '../views/stage';
 import type { KeepersView, ProblemsView, Sentence } from './models';
 
 export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {
-  const { count, first } = await jobs.run('replay', 'problems', { words: stageOf().snapshot.words, flags });
+  const { count, first, checks } = await jobs.run('replay', 'problems', { words: stageOf().snapshot.words, flags });
   if (count === 0) return { count, first: [] };
   const stage = stageOf();
   return {
     count,
+    checks,
     first: first.map((problem) => ({
       uid: stage.uid(problem.inst),
       blockUid: stage.uidOf(stage.ir.blockOf(problem.inst)),
@@ -24,7 +25,8 @@ export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readon
 
 /** The verifier's first message, or null for a valid module. */
 export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
-  return (await problemsOf(jobs, stageOf, flags)).first.at(0)?.sentence ?? null;
+  const problem = await jobs.run('replay', 'firstProblem', { words: stageOf().snapshot.words, flags });
+  return problem ? sentenceOf(stageOf(), problem) : null;
 }
 
 function sentenceOf(stage: Stage, { inst, message }: Diagnostic): Sentence {

@@ -3,6 +3,8 @@ import type { Inst } from '../../../core/ir/handles';
 import { parseModule } from '../../../core/ir/parse';
 import { verify, type Diagnostic } from '../../../core/ir/verifier';
 import { keepersOf, type KeeperChain } from '../../../core/trace/keepers';
+import { findSpirvVal, validatorOptions } from '../../validation/spirv-val';
+import { describeChecks, judge } from '../../validation/verdict';
 
 /** A module of a session, and that session's flags. */
 interface ModuleTask {
@@ -12,9 +14,17 @@ interface ModuleTask {
 
 const MAX_PROBLEMS = 200;
 
-export function problems({ words, flags }: ModuleTask): { count: number; first: Diagnostic[] } {
-  const all = verify(parseModule(words, { maxIdBound: Infinity }), parseFlags(optionsAmong(flags)));
-  return { count: all.length, first: all.slice(0, MAX_PROBLEMS) };
+/** The same verdict as `val`. */
+export function problems({ words, flags }: ModuleTask): { count: number; first: Diagnostic[]; checks: string } {
+  const ir = parseModule(words, { maxIdBound: Infinity });
+  const options = optionsAmong(flags);
+  const { diagnostics, checks } = judge(ir, parseFlags(options), findSpirvVal([]), validatorOptions(options));
+  return { count: diagnostics.length, first: diagnostics.slice(0, MAX_PROBLEMS), checks: describeChecks(checks) };
+}
+
+/** By the built-in checks alone, which are quick enough for every step. */
+export function firstProblem({ words, flags }: ModuleTask): Diagnostic | undefined {
+  return verify(parseModule(words, { maxIdBound: Infinity }), parseFlags(optionsAmong(flags))).at(0);
 }
 
 export function keepers({ words, flags, inst }: ModuleTask & { readonly inst: Inst }): KeeperChain | undefined {

@@ -4,7 +4,7 @@ import { InputError, UsageError } from '../../../core/errors';
 import { bisect, type BisectOptions } from '../../bisect/bisect';
 import type { Bisection, BisectProgress } from '../../bisect/models';
 import { BEFORE_FILE, flagsOfPass, REPRODUCER_FILES, reproducerOf, type Broken } from '../../bisect/reproducer';
-import { findSpirvVal } from '../../bisect/spirv-val';
+import { findSpirvVal } from '../../validation/spirv-val';
 import { bisectionText } from '../../bisect/text';
 import { runUserTest } from '../../bisect/user-test';
 import { namingFile } from '../../file-errors';

@@ -1,5 +1,8 @@
-import { describeProblem, findProblems, summarizeProblems } from '../../../core/problems';
+import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/flags';
+import { describeProblem, locateProblems, summarizeProblems } from '../../../core/problems';
 import { readModule, truncationHint, type ReadOptions } from '../../../core/read-module';
+import { findSpirvVal } from '../../validation/spirv-val';
+import { describeChecks, judge } from '../../validation/verdict';
 import { inputName, withInput } from '../io';
 import { ExitCode, printJson, say } from '../terminal';
 
@@ -10,11 +13,24 @@ export interface ValOptions extends ReadOptions {
 
 export async function val(input: string, options: ValOptions): Promise<void> {
   const source = await withInput(input, (bytes) => readModule(bytes, options));
-  const problems = findProblems(source, options);
-  if (options.json) printJson({ valid: problems.length === 0, problems });
-  if (problems.length === 0) return;
-  process.exitCode = ExitCode.Failed;
-  if (options.json) return;
+  const { diagnostics, checks } = judge(source.ir, options, findSpirvVal([]), flagsOf(options));
+  const problems = locateProblems(source, diagnostics);
+  if (problems.length > 0) process.exitCode = ExitCode.Failed;
+  if (options.json) return printJson({ valid: problems.length === 0, problems, checks });
+  if (problems.length === 0) {
+    const isVouchedFor = checks.some(({ verdict }) => verdict === 'valid');
+    return say(`${isVouchedFor ? '' : 'warning: '}${inputName(input)}: ${describeChecks(checks)}`);
+  }
   const messages = options.all ? problems.map(describeProblem) : [summarizeProblems(problems) + truncationHint(source)];
+  messages.push(`${messages.pop()} [${describeChecks(checks)}]`);
   for (const message of messages) say(`error: ${inputName(input)}: ${message}`);
+}
+
+/** Turns the options back into flags. */
+function flagsOf(options: ValOptions): string[] {
+  const values = new Map<string, unknown>(Object.entries(options).map(([key, value]) => [key.toLowerCase(), value]));
+  return [...VERIFIER_OPTIONS, ...VALIDATOR_OPTIONS].flatMap(({ name, placeholder }) => {
+    const value = values.get(name.replaceAll('-', '')) as string | number | true | undefined;
+    return value === undefined ? [] : placeholder ? [`--${name}`, String(value)] : [`--${name}`];
+  });
 }

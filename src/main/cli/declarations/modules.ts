@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { VERIFIER_OPTIONS } from '../../../core/flags';
+import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/flags';
 import type { AsOptions } from '../commands/as';
 import type { DisOptions } from '../commands/dis';
 import type { OptOptions } from '../commands/opt';
@@ -43,7 +43,7 @@ export function addModuleCommands(program: Command): void {
     );
 
   takeVerifierOptions(program.command('val'))
-    .description('Check a module with the built-in verifier')
+    .description('Check a module with the built-in verifier, and with spirv-val if it is installed')
     .argument('<IN>', INPUT)
     .option('--all', 'Print every problem, not only the first')
     .option('--json', JSON_HELP)
@@ -52,7 +52,7 @@ export function addModuleCommands(program: Command): void {
 
 /** Commander's name for each option is also its name in `ReadOptions`. */
 function takeVerifierOptions(command: Command): Command {
-  for (const { name, placeholder, description, sets } of VERIFIER_OPTIONS) {
+  for (const { name, placeholder, description, sets } of [...VERIFIER_OPTIONS, ...VALIDATOR_OPTIONS]) {
     if (placeholder)
       command.option(`--${name} <${placeholder}>`, description, (value) => Object.values(sets(value))[0]);
     else command.option(`--${name}`, description);

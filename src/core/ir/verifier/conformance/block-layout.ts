@@ -24,7 +24,8 @@ export function checkBlockLayouts(check: Verification): void {
     const op = ir.op(inst);
     if (op === Op.Variable) checkType(pointeeOf(ir, ir.type(inst)), ir.literal(inst, 0));
     else if (op === Op.UntypedAccessChainKHR) checkType(ir.arg(inst, 0), storageClassOf(ir, ir.type(inst)));
-    else if (addresses.delete(ir.type(inst))) checkType(pointeeOf(ir, ir.type(inst)), StorageClass.PhysicalStorageBuffer);
+    else if (addresses.delete(ir.type(inst)))
+      checkType(pointeeOf(ir, ir.type(inst)), StorageClass.PhysicalStorageBuffer);
     else if (op === Op.TypePointer && storageClassOf(ir, ir.id(inst)) === StorageClass.PhysicalStorageBuffer)
       addresses.add(ir.id(inst));
   }
@@ -76,7 +77,10 @@ class BlockLayout {
         const fault = lack ?? this.placeFault(member, start, end);
         if (fault) {
           const rules = lack ? '' : ` by the ${this.isRelaxed ? 'relaxed ' : ''}${this.packing} rules`;
-          check.report(check.ir.def(struct), `in ${storageName(storage)} storage${rules}, member ${member.index} of %${struct} ${fault}`);
+          check.report(
+            check.ir.def(struct),
+            `in ${storageName(storage)} storage${rules}, member ${member.index} of %${struct} ${fault}`,
+          );
           this.checked.set(struct, 0xffff);
           break;
         }
@@ -109,7 +113,9 @@ class BlockLayout {
     if (offset === undefined) return 'needs an Offset';
     let part = type;
     for (; isArray(ir, part); part = elementTypeOf(ir, part, 0)) {
-      const hasStride = [Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) => hasDecoration(ir, part, stride));
+      const hasStride = [Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) =>
+        hasDecoration(ir, part, stride),
+      );
       if (!hasStride) return `needs an ArrayStride on the array %${part}`;
     }
     if (ir.opOf(part) !== Op.TypeMatrix) return undefined;
@@ -133,7 +139,8 @@ class BlockLayout {
     if (offset % alignment > 0) return `is at offset ${offset}, which is not a multiple of ${alignment}`;
     if (offset < end) return `is at offset ${offset}, but the member before it takes the bytes up to ${end}`;
     const within = (start + offset) % 16;
-    if (this.isRelaxed && ir.opOf(type) === Op.TypeVector && within > 0 && within + size > 16) return `is a vector at offset ${offset} that straddles 16 bytes`;
+    if (this.isRelaxed && ir.opOf(type) === Op.TypeVector && within > 0 && within + size > 16)
+      return `is a vector at offset ${offset} that straddles 16 bytes`;
     return this.strideFault(member);
   }
 
@@ -150,7 +157,8 @@ class BlockLayout {
     if (ir.opOf(part) !== Op.TypeMatrix) return undefined;
     const { alignment } = this.extents.of(part, member);
     const { matrixStride = 0, isRowMajor } = member;
-    if (matrixStride % alignment > 0) return `has the MatrixStride ${matrixStride}, which is not a multiple of ${alignment}`;
+    if (matrixStride % alignment > 0)
+      return `has the MatrixStride ${matrixStride}, which is not a multiple of ${alignment}`;
     const { size } = this.extents.ofStridedVector(part, isRowMajor);
     return matrixStride < size
       ? `has the MatrixStride ${matrixStride}, but a ${isRowMajor ? 'row' : 'column'} takes ${size} bytes`

@@ -22,14 +22,32 @@ const BUILT_INS: readonly (readonly [readonly BuiltIn[], Limit, StorageClass?, s
   [[BuiltIn.FrontFacing, BuiltIn.HelperInvocation], FRAGMENT, Input, 'bool'],
   [[BuiltIn.SampleId], FRAGMENT, Input, 'i32'],
   [[BuiltIn.SampleMask], FRAGMENT],
-  [[BuiltIn.FragDepth], (stage) => FRAGMENT(stage) || (!stage.replacesDepth && 'the mode DepthReplacing'), Output, 'f32'],
-  [[BuiltIn.VertexIndex, BuiltIn.InstanceIndex, BuiltIn.BaseVertex, BuiltIn.BaseInstance], onlyIn(Model.Vertex), Input, 'i32'],
-  [[BuiltIn.Position, BuiltIn.PointSize], onlyIn(Model.Vertex, ...TESSELLATION, Model.Geometry, Model.MeshEXT, Model.MeshNV)],
+  [
+    [BuiltIn.FragDepth],
+    (stage) => FRAGMENT(stage) || (!stage.replacesDepth && 'the mode DepthReplacing'),
+    Output,
+    'f32',
+  ],
+  [
+    [BuiltIn.VertexIndex, BuiltIn.InstanceIndex, BuiltIn.BaseVertex, BuiltIn.BaseInstance],
+    onlyIn(Model.Vertex),
+    Input,
+    'i32',
+  ],
+  [
+    [BuiltIn.Position, BuiltIn.PointSize],
+    onlyIn(Model.Vertex, ...TESSELLATION, Model.Geometry, Model.MeshEXT, Model.MeshNV),
+  ],
   [[BuiltIn.InvocationId], onlyIn(Model.TessellationControl, Model.Geometry), Input, 'i32'],
   [[BuiltIn.PatchVertices], onlyIn(...TESSELLATION), Input, 'i32'],
   [[BuiltIn.TessLevelInner, BuiltIn.TessLevelOuter], onlyIn(...TESSELLATION)],
   [[BuiltIn.TessCoord], onlyIn(Model.TessellationEvaluation), Input, 'vec3<f32>'],
-  [[BuiltIn.GlobalInvocationId, BuiltIn.LocalInvocationId, BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups], WORKGROUP, Input, 'vec3<i32>'],
+  [
+    [BuiltIn.GlobalInvocationId, BuiltIn.LocalInvocationId, BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups],
+    WORKGROUP,
+    Input,
+    'vec3<i32>',
+  ],
   [[BuiltIn.LocalInvocationIndex, BuiltIn.SubgroupId, BuiltIn.NumSubgroups], WORKGROUP, Input, 'i32'],
   [[BuiltIn.LaunchIdKHR, BuiltIn.LaunchSizeKHR], onlyIn(...RAY_STAGES), Input, 'vec3<i32>'],
   [[BuiltIn.WorldRayOriginKHR, BuiltIn.WorldRayDirectionKHR], RAY, Input, 'vec3<f32>'],
@@ -51,7 +69,8 @@ export function checkBuiltIns(check: Verification, reach: Reach): void {
     const type = describeType(ir, pointeeOf(ir, ir.type(inst)));
     if (storage !== undefined && (storage as number) !== ir.literal(inst, 0))
       check.report(inst, `${subject} must be an ${storageName(storage)}`);
-    else if (wanted && wanted !== type.replace('u32', 'i32')) check.report(inst, `${subject} must be ${wanted}, not ${type}`);
+    else if (wanted && wanted !== type.replace('u32', 'i32'))
+      check.report(inst, `${subject} must be ${wanted}, not ${type}`);
     else ir.users(variable).every((user) => expectStages(check, reach, user, subject, limit));
   }
 }

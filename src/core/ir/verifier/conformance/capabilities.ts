@@ -7,6 +7,7 @@ import { SetKind } from '../../extended-sets';
 import type { Inst } from '../../handles';
 import { anyOf } from '../describe';
 import { faultRule, type RuleTable } from '../rules';
+import { hasAmdSmallTypes } from '../storage-only';
 import type { Verification } from '../verification';
 
 const STORAGE_8 = [Capability.StorageBuffer8BitAccess, Capability.StoragePushConstant8];
@@ -82,9 +83,8 @@ function widthFault(check: Verification, inst: Inst): string | undefined {
   const { ir } = check;
   const width = ir.literal(inst, 0);
   const isInt = ir.op(inst) === Op.TypeInt;
-  // An encoding has a capability of its own, and the AMD extensions for small types are older than the capabilities.
-  if (width === 32 || width === 64 || (!isInt && ir.argCount(inst) > 1)) return undefined;
-  if ([...check.extensions].some((name) => name.startsWith('SPV_AMD_gpu_shader'))) return undefined;
+  // An encoding has a capability of its own.
+  if (width === 32 || width === 64 || (!isInt && ir.argCount(inst) > 1) || hasAmdSmallTypes(check)) return undefined;
   const subject = `${isInt ? 'an integer' : 'a float'} of ${width} bits`;
   let enablers: Capability[];
   if (width === 16) {

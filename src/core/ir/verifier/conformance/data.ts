@@ -35,6 +35,13 @@ function indexFault(check: Verification, inst: Inst): string | false {
   return false;
 }
 
+const STRIDED: readonly StorageClass[] = [
+  StorageClass.Uniform,
+  StorageClass.StorageBuffer,
+  StorageClass.PhysicalStorageBuffer,
+  StorageClass.PushConstant,
+];
+
 const INITIALIZED_IN_VULKAN: readonly StorageClass[] = [
   StorageClass.Output,
   StorageClass.Private,
@@ -64,7 +71,9 @@ function structFault(check: Verification, inst: Inst): string | false {
   const early = ir.args(inst).findIndex((member) => ir.opOf(member) === Op.TypeRuntimeArray);
   if (!check.isVulkan || early < 0) return false;
   if (early < ir.argCount(inst) - 1) return `member ${early} is a runtime array, but is not the last`;
-  return !isBlock(ir, ir.id(inst)) && 'in Vulkan, a struct that ends in a runtime array must be a Block or a BufferBlock';
+  return (
+    !isBlock(ir, ir.id(inst)) && 'in Vulkan, a struct that ends in a runtime array must be a Block or a BufferBlock'
+  );
 }
 
 function arrayFault({ ir, isVulkan }: Verification, inst: Inst): string | false {
@@ -78,6 +87,17 @@ function integerFault(check: Verification, inst: Inst): string | false {
   const signedness = check.ir.literal(inst, 1);
   if (signedness > 1) return 'the signedness must be 0 or 1';
   return signedness === 1 && check.has(Capability.Kernel) && 'with the Kernel capability, the signedness must be 0';
+}
+
+function elementFault(check: Verification, inst: Inst): string | false {
+  const { ir } = check;
+  const base = ir.typeOf(ir.arg(inst, 0));
+  return (
+    check.isShader &&
+    STRIDED.includes(storageClassOf(ir, base)) &&
+    ![Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) => hasDecoration(ir, base, stride)) &&
+    `the type of the base, %${base}, needs an ArrayStride`
+  );
 }
 
 function loadFault({ ir }: Verification, inst: Inst): string | false {
@@ -101,6 +121,7 @@ function storeFault({ ir, isVulkan }: Verification, inst: Inst): string | false 
 /** What types and variables may be, and how they are reached. */
 export const DATA_RULES: RuleTable = [
   [[Op.AccessChain, Op.InBoundsAccessChain, Op.PtrAccessChain, Op.InBoundsPtrAccessChain], faultRule(indexFault)],
+  [[Op.PtrAccessChain], faultRule(elementFault)],
   [[Op.Variable], faultRule(variableFault)],
   [[Op.TypeStruct], faultRule(structFault)],
   [[Op.TypeArray, Op.TypeRuntimeArray], faultRule(arrayFault)],

@@ -1,5 +1,13 @@
 import { Version } from '../../../spirv/binary';
-import { BuiltIn, Capability, Decoration, FPFastMathMode, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
+import {
+  BuiltIn,
+  Capability,
+  Decoration,
+  FPFastMathMode,
+  Kind,
+  Op,
+  StorageClass,
+} from '../../../spirv/generated/enums';
 import { enumerantName, isIdKind, OPERAND_KINDS, opName } from '../../../spirv/grammar';
 import { isVariable } from '../../../spirv/opcodes';
 import { hasDecoration, memberDecorationsOf } from '../../decorations';
@@ -35,9 +43,14 @@ const VULKAN_STORAGE: ReadonlyMap<Decoration, readonly StorageClass[]> = new Map
   [Decoration.Index, [StorageClass.Output]],
   [Decoration.InputAttachmentIndex, [StorageClass.UniformConstant]],
   ...[Decoration.Binding, Decoration.DescriptorSet].map((key) => [key, DESCRIPTOR_STORAGE] as const),
-  ...[Decoration.Location, Decoration.Invariant, Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample].map(
-    (key) => [key, STAGE_STORAGE] as const,
-  ),
+  ...[
+    Decoration.Location,
+    Decoration.Invariant,
+    Decoration.Flat,
+    Decoration.NoPerspective,
+    Decoration.Centroid,
+    Decoration.Sample,
+  ].map((key) => [key, STAGE_STORAGE] as const),
 ]);
 const ROUNDED_STORAGE = [
   ...STAGE_STORAGE,
@@ -64,7 +77,9 @@ function checkDecoration(check: Verification, inst: Inst): void {
   const op = entry.operands.some(({ kind }) => isIdKind(kind)) ? Op.DecorateId : Op.Decorate;
   const target = ir.arg(inst, 0);
   const fault =
-    (op !== ir.op(inst) && (decoration <= Decoration.MaxByteOffsetId || decoration === Decoration.NonUniform) && `must be applied by ${opName(op)}`) ||
+    (op !== ir.op(inst) &&
+      (decoration <= Decoration.MaxByteOffsetId || decoration === Decoration.NonUniform) &&
+      `must be applied by ${opName(op)}`) ||
     (ir.opOf(target) !== Op.DecorationGroup && targetFault(check, target, inst));
   if (fault) check.report(inst, `${entry.name} ${fault}`);
 }
@@ -91,15 +106,21 @@ function targetFault(check: Verification, target: Id, inst: Inst): string | fals
     case Decoration.FPFastMathMode: {
       const needed = FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc;
       const transforms = (parameter & FPFastMathMode.AllowTransform) !== 0;
-      return transforms && (parameter & needed) !== needed && 'with AllowTransform needs AllowContract and AllowReassoc';
+      return (
+        transforms && (parameter & needed) !== needed && 'with AllowTransform needs AllowContract and AllowReassoc'
+      );
     }
     case Decoration.Uniform:
     case Decoration.UniformId:
       return (!type || ir.opOf(type) === Op.TypeVoid) && `is for a value, and %${target} is none`;
     case Decoration.NonWritable:
-      return !mayBeNonWritable(check, target) && `is for a buffer, a storage image or, from SPIR-V 1.4, a Function or Private variable`;
+      return (
+        !mayBeNonWritable(check, target) &&
+        `is for a buffer, a storage image or, from SPIR-V 1.4, a Function or Private variable`
+      );
     case Decoration.Component:
-      if (isVariable(ir.opOf(target)) && !STAGE_STORAGE.includes(storageClassOf(ir, type))) return 'is for an input or an output';
+      if (isVariable(ir.opOf(target)) && !STAGE_STORAGE.includes(storageClassOf(ir, type)))
+        return 'is for an input or an output';
       return check.isVulkan && componentFault(ir, withoutArrays(ir, pointeeOf(ir, type)), parameter);
     case Decoration.BuiltIn: {
       const isSize = parameter === (BuiltIn.WorkgroupSize as number);
@@ -122,12 +143,13 @@ function roundingFault({ ir, isVulkan }: Verification, target: Id, mode: number)
     const pointer = ir.typeOf(ir.arg(user, 0));
     return (
       ir.op(user) === Op.FConvert ||
-      (ir.op(user) === Op.Store && ROUNDED_STORAGE.includes(storageClassOf(ir, pointer)) && bitWidthOf(ir, ir.typeOf(target)) === 16)
+      (ir.op(user) === Op.Store &&
+        ROUNDED_STORAGE.includes(storageClassOf(ir, pointer)) &&
+        bitWidthOf(ir, ir.typeOf(target)) === 16)
     );
   };
   return (
-    !ir.users(target).every(isAllowed) &&
-    `lets %${target} only be stored, as 16-bit floats, to a buffer or an output`
+    !ir.users(target).every(isAllowed) && `lets %${target} only be stored, as 16-bit floats, to a buffer or an output`
   );
 }
 
@@ -136,7 +158,9 @@ function mayBeNonWritable({ ir, options }: Verification, target: Id): boolean {
   if (ir.opOf(type) !== Op.TypePointer || !isCoreOp(ir.opOf(target))) return true;
   const storage = storageClassOf(ir, type);
   if (storage === StorageClass.Function || storage === StorageClass.Private)
-    return !isVariable(ir.opOf(target)) || ir.version >= (Version.V1_4 as number) || Boolean(options.beforeHlslLegalization);
+    return (
+      !isVariable(ir.opOf(target)) || ir.version >= (Version.V1_4 as number) || Boolean(options.beforeHlslLegalization)
+    );
   if (storage === StorageClass.UniformConstant)
     return imageTypeOf(ir, withoutArrays(ir, pointeeOf(ir, type)))?.sampled !== 1;
   return ![...STAGE_STORAGE, StorageClass.Workgroup, StorageClass.PushConstant].includes(storage);

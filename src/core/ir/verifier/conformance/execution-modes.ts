@@ -92,7 +92,11 @@ export function checkExecutionModes(check: Verification, reach: Reach): void {
       const demand = count === 0 ? 'needs the mode' : 'may have only one of the modes';
       check.report(inst, `a ${stage} entry point ${demand} ${anyOf(Kind.ExecutionMode, modes)}`);
     }
-    if (needsSize && [Model.GLCompute, Model.TaskEXT, Model.MeshEXT].includes(model) && reach.countModes(func, SIZES) === 0)
+    if (
+      needsSize &&
+      [Model.GLCompute, Model.TaskEXT, Model.MeshEXT].includes(model) &&
+      reach.countModes(func, SIZES) === 0
+    )
       check.report(inst, `in Vulkan, a ${stage} entry point needs LocalSize, LocalSizeId or a WorkgroupSize constant`);
   }
 }

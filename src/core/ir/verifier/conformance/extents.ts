@@ -59,10 +59,14 @@ export class Extents {
     const { ir } = this;
     let [element, lastStart] = [type, 0];
     for (; isArray(ir, element); element = elementTypeOf(ir, element, 0))
-      lastStart += ((elementCountOf(ir, element) ?? 1) - 1) * (decorationValue(ir, element, Decoration.ArrayStride) ?? 0);
+      lastStart +=
+        ((elementCountOf(ir, element) ?? 1) - 1) * (decorationValue(ir, element, Decoration.ArrayStride) ?? 0);
     const own = this.ofElement(element, member);
     if (element === type) return own;
-    return { size: elementCountOf(ir, type) ? lastStart + own.size : 0, alignment: Math.max(own.alignment, this.least) };
+    return {
+      size: elementCountOf(ir, type) ? lastStart + own.size : 0,
+      alignment: Math.max(own.alignment, this.least),
+    };
   }
 
   /** A row or a column: what the MatrixStride steps over. */

@@ -5,7 +5,17 @@ import type { Id, Inst } from '../../handles';
 import type { Module } from '../../module';
 import { bitWidthOf, elementTypeOf, pointeeOf, scalarTypeOf } from '../../types';
 import { counted, describeType } from '../describe';
-import { ANY, componentCountOf, expectOperand, FLOATS, INT, INTS, involvesUnmodelledType, signature, withCount } from '../expectations';
+import {
+  ANY,
+  componentCountOf,
+  expectOperand,
+  FLOATS,
+  INT,
+  INTS,
+  involvesUnmodelledType,
+  signature,
+  withCount,
+} from '../expectations';
 import { imageOf, imageTypeOf, TEXEL_ACCESSES, type ImageType } from '../image-types';
 import { faultRule, isConstant, range, type Rule, type RuleTable } from '../rules';
 import type { Verification } from '../verification';
@@ -14,7 +24,7 @@ export const MIPMAPPED: readonly string[] = ['1D', '2D', '3D', 'Cube'];
 export const GATHERS = [Op.ImageGather, Op.ImageDrefGather, Op.ImageSparseGather, Op.ImageSparseDrefGather];
 export const FETCHES = [Op.ImageFetch, Op.ImageSparseFetch];
 export const READS = [Op.ImageRead, Op.ImageSparseRead];
-const SAMPLES = [
+const SAMPLES: readonly Op[] = [
   ...range(Op.ImageSampleImplicitLod, Op.ImageSampleProjDrefExplicitLod),
   ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseSampleDrefExplicitLod),
 ];
@@ -47,7 +57,8 @@ const texelFault: ImageFault = ({ ir }, inst, { component }) => {
   const texel = texelTypeOf(ir, inst);
   if (!texel) return 'must yield a struct of a residency code and a texel';
   const op = ir.op(inst);
-  const isWhole = FETCHES.includes(op) || GATHERS.includes(op) || (SAMPLES.includes(op) && !opName(op).includes('Dref'));
+  const isWhole =
+    FETCHES.includes(op) || GATHERS.includes(op) || (SAMPLES.includes(op) && !opName(op).includes('Dref'));
   if (isWhole && componentCountOf(ir, texel) !== 4) return 'must yield a texel of 4 components';
   return (
     ir.opOf(component) !== Op.TypeVoid &&
@@ -127,7 +138,8 @@ function declarationFault(check: Verification, inst: Inst): string | false {
     return 'Depth and Sampled must be 0, 1 or 2, and Arrayed and MS 0 or 1';
   if (ir.opOf(component) === Op.TypeInt && bitWidthOf(ir, component) === 64 && !check.has(Capability.Int64ImageEXT))
     return 'an image of 64-bit integers needs the capability Int64ImageEXT';
-  if (dim === 'SubpassData') return (sampled !== 2 || hasFormat) && 'SubpassData needs Sampled 2 and the format Unknown';
+  if (dim === 'SubpassData')
+    return (sampled !== 2 || hasFormat) && 'SubpassData needs Sampled 2 and the format Unknown';
   const format = enumerantName(Kind.ImageFormat, ir.literal(inst, 6));
   if (check.isVulkan && format.startsWith('R') && format.endsWith('i') !== (ir.opOf(component) === Op.TypeInt))
     return `the format ${format} does not hold ${describeType(ir, component)}`;
@@ -169,11 +181,23 @@ export const IMAGE_ACCESS_RULES: RuleTable = [
   [[Op.ImageQueryLod], imageRule((_check, _inst, image) => dimFault(image, MIPMAPPED))],
   [
     [Op.ImageQuerySamples],
-    imageRule((_check, _inst, image) => dimFault(image, ['2D']) || (!image.isMultisampled && 'needs a multisampled image')),
+    imageRule(
+      (_check, _inst, image) => dimFault(image, ['2D']) || (!image.isMultisampled && 'needs a multisampled image'),
+    ),
   ],
   [[Op.ImageQueryLevels, Op.ImageQuerySamples], signature(INT, [])],
   [[Op.ImageQueryLod], signature(withCount(FLOATS, 2), [])],
   [[Op.ImageSparseFetch], signature(ANY, [ANY, INTS])],
-  [[...SAMPLES, ...GATHERS, Op.ImageQueryLod], (check, inst) => void (check.has(Capability.Kernel) || expectOperand(check, inst, 1, FLOATS))],
+  [
+    [
+      Op.ImageSparseSampleImplicitLod,
+      Op.ImageSparseSampleDrefImplicitLod,
+      Op.ImageSparseSampleDrefExplicitLod,
+      Op.ImageSparseGather,
+      Op.ImageSparseDrefGather,
+      Op.ImageQueryLod,
+    ],
+    (check, inst) => void (check.has(Capability.Kernel) || expectOperand(check, inst, 1, FLOATS)),
+  ],
   [[Op.ImageTexelPointer], faultRule(texelPointerFault)],
 ];

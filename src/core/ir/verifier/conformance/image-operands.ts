@@ -27,7 +27,8 @@ const operandsFault: ImageFault = (check, inst: Inst, image) => {
   const mask = index < ir.argCount(inst) ? ir.literal(inst, index++) : 0;
   if (image.isMultisampled && !(mask & Operand.Sample) && takesSample(op))
     return 'needs the Sample operand for a multisampled image';
-  if (mask & OFFSETS & ((mask & OFFSETS) - 1)) return 'may have only one of Offset, ConstOffset, Offsets and ConstOffsets';
+  if (mask & OFFSETS & ((mask & OFFSETS) - 1))
+    return 'may have only one of Offset, ConstOffset, Offsets and ConstOffsets';
   for (let rest = mask; rest !== 0; rest &= rest - 1) {
     const entry = OPERAND_KINDS[Kind.ImageOperands].enumerants.get(rest & -rest);
     if (!entry) return undefined;
@@ -72,7 +73,13 @@ function operandFault(access: Access, operand: Operand, ids: readonly Id[]): str
       return isExplicit ? axesFault(access, ids) : 'it is for an explicit level of detail';
     case Operand.ConstOffset:
     case Operand.Offset:
-      if (operand === Operand.Offset && check.isVulkan && !check.options.beforeHlslLegalization && !GATHERS.includes(op))
+      if (
+        operand === Operand.Offset &&
+        check.isVulkan &&
+        !check.options.beforeHlslLegalization &&
+        !check.options.allowOffsetTextureOperand &&
+        !GATHERS.includes(op)
+      )
         return 'in Vulkan it is for gathers';
       return image.dim === 'Cube' ? 'the image is a cube' : axesFault(access, ids);
     case Operand.ConstOffsets: {

@@ -1,11 +1,14 @@
+import { Op } from '../../../spirv/generated/enums';
 import { indexRules } from '../rules';
 import type { Verification } from '../verification';
 import { checkBlockLayouts } from './block-layout';
 import { checkBuiltIns } from './built-ins';
 import { checkOperandAvailability, CAPABILITY_RULES } from './capabilities';
+import { CONTROL_RULES } from './controls';
 import { DATA_RULES } from './data';
 import { DECORATION_RULES } from './decorations';
 import { checkExecutionModes } from './execution-modes';
+import { checkHeldTypes } from './held-types';
 import { IMAGE_ACCESS_RULES } from './image-accesses';
 import { IMAGE_OPERAND_RULES } from './image-operands';
 import { checkImplicitLayouts } from './implicit-layout';
@@ -18,6 +21,7 @@ import { checkStages } from './stages';
 
 const RULES = indexRules([
   ...CAPABILITY_RULES,
+  ...CONTROL_RULES,
   ...DATA_RULES,
   ...DECORATION_RULES,
   ...IMAGE_ACCESS_RULES,
@@ -38,10 +42,12 @@ export function checkConformance(check: Verification): void {
   const reach = new Reach(ir);
   checkExecutionModes(check, reach);
   checkStages(check, reach);
-  checkVariableCounts(check);
+  const variables = check.instructions.filter((inst) => ir.op(inst) === Op.Variable);
+  checkVariableCounts(check, variables);
+  if (check.isShader) checkHeldTypes(check, variables);
   if (!check.isVulkan) return;
   if (!check.options.skipBlockLayout) checkBlockLayouts(check);
-  checkImplicitLayouts(check);
+  checkImplicitLayouts(check, variables);
   checkInterfaces(check, reach);
   checkBuiltIns(check, reach);
 }

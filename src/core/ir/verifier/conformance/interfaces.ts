@@ -3,7 +3,7 @@ import { decorationValue, hasDecoration, memberDecorationsOf } from '../../decor
 import type { Id } from '../../handles';
 import type { Module } from '../../module';
 import { Section } from '../../sections';
-import { bitWidthOf, pointeeOf, scalarTypeOf } from '../../types';
+import { bitWidthOf, containsType, pointeeOf, scalarTypeOf } from '../../types';
 import { storageName } from '../describe';
 import type { Verification } from '../verification';
 import { isBlock, withoutArrays } from './data';
@@ -15,7 +15,7 @@ const INTERPOLATIONS = [Decoration.Flat, Decoration.NoPerspective, Decoration.Ce
 export function checkInterfaces(check: Verification, reach: Reach): void {
   const { ir } = check;
   for (const inst of ir.section(Section.Globals)) {
-    const fault = ir.op(inst) === Op.Variable && resourceFault(ir, reach, ir.id(inst));
+    const fault = ir.op(inst) === Op.Variable && resourceFault(ir, ir.id(inst));
     if (fault) check.report(inst, `in Vulkan, ${fault}`);
   }
   const seen = new Set<string>();
@@ -39,27 +39,31 @@ function checkLocationsDiffer(check: Verification, variables: ReadonlySet<Id>): 
     const storage: StorageClass = ir.literal(ir.def(variable), 0);
     const location = decorationValue(ir, variable, Decoration.Location);
     if (location === undefined || (storage !== StorageClass.Input && storage !== StorageClass.Output)) continue;
-    const [component, index] = [Decoration.Component, Decoration.Index].map((part) => decorationValue(ir, variable, part) ?? 0);
+    const [component, index] = [Decoration.Component, Decoration.Index].map(
+      (part) => decorationValue(ir, variable, part) ?? 0,
+    );
     const place = [storage, location, component, index, hasDecoration(ir, variable, Decoration.Patch)].join();
-    if (owners.has(place)) check.report(ir.def(variable), `%${variable} and %${owners.get(place)} are both at location ${location}`);
+    if (owners.has(place))
+      check.report(ir.def(variable), `%${variable} and %${owners.get(place)} are both at location ${location}`);
     owners.set(place, variable);
   }
 }
 
-function resourceFault(ir: Module, reach: Reach, variable: Id): string | false {
+function resourceFault(ir: Module, variable: Id): string | false {
   const storage: StorageClass = ir.literal(ir.def(variable), 0);
   const element = withoutArrays(ir, pointeeOf(ir, ir.typeOf(variable)));
   const isBuffer = storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
   if (!isBuffer && storage !== StorageClass.PushConstant && storage !== StorageClass.UniformConstant) return false;
-  const isMarked = storage === StorageClass.Uniform ? isBlock(ir, element) : hasDecoration(ir, element, Decoration.Block);
-  if (storage !== StorageClass.UniformConstant && !isMarked)
+  const isMarked = (type: Id): boolean =>
+    storage === StorageClass.Uniform ? isBlock(ir, type) : hasDecoration(ir, type, Decoration.Block);
+  // spirv-val is content with a block at any depth.
+  if (storage !== StorageClass.UniformConstant && !containsType(ir, element, isMarked))
     return `a ${storageName(storage)} variable must be a struct that is decorated as a Block`;
   const isBound = [Decoration.DescriptorSet, Decoration.Binding].every((wanted) => hasDecoration(ir, variable, wanted));
   return (
     storage !== StorageClass.PushConstant &&
     !isBound &&
     !hasDecoration(ir, variable, Decoration.BuiltIn) &&
-    ir.hasUsers(variable, (user) => [...reach.stagesOf(user)].length > 0) &&
     `the resource %${variable} needs a DescriptorSet and a Binding`
   );
 }

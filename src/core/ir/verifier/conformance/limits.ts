@@ -1,5 +1,5 @@
 import { Op, StorageClass } from '../../../spirv/generated/enums';
-import type { Func } from '../../handles';
+import type { Func, Inst } from '../../handles';
 import { faultRule, type Rule, type RuleTable } from '../rules';
 import type { Verification } from '../verification';
 
@@ -11,11 +11,10 @@ function atMost(limit: number, what: string, first: number): Rule {
   return faultRule(({ ir }, inst) => ir.argCount(inst) - first > limit && `there are more than ${limit} ${what}`);
 }
 
-export function checkVariableCounts(check: Verification): void {
+export function checkVariableCounts(check: Verification, variables: readonly Inst[]): void {
   const { ir } = check;
   const counts = new Map<Func, number>();
-  for (const inst of check.instructions) {
-    if (ir.op(inst) !== Op.Variable) continue;
+  for (const inst of variables) {
     const count = (counts.get(ir.functionOf(inst)) ?? 0) + 1;
     counts.set(ir.functionOf(inst), count);
     const isLocal = ir.literal(inst, 0) === (StorageClass.Function as number);

@@ -97,11 +97,14 @@ function atomicFault(check: Verification, inst: Inst): string | false {
   if (NEVER_ATOMIC.includes(storage) || (storage === StorageClass.Function && check.isShader))
     return `an atomic cannot work on ${storageName(storage)} storage`;
   const type = pointeeOf(ir, pointer);
-  if (ir.opOf(type) === Op.TypeFloat && op > Op.AtomicExchange && op <= Op.AtomicXor) return 'this atomic is for integers';
+  if (ir.opOf(type) === Op.TypeFloat && op > Op.AtomicExchange && op <= Op.AtomicXor)
+    return 'this atomic is for integers';
   if (ir.opOf(type) !== Op.TypeInt) return false;
   if (op > Op.AtomicXor) return 'this atomic is for floats';
   return (
-    bitWidthOf(ir, type) === 64 && !check.has(Capability.Int64Atomics) && 'a 64-bit atomic needs the capability Int64Atomics'
+    bitWidthOf(ir, type) === 64 &&
+    !check.has(Capability.Int64Atomics) &&
+    'a 64-bit atomic needs the capability Int64Atomics'
   );
 }
 

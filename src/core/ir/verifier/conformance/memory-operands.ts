@@ -36,10 +36,18 @@ function operandsFault(check: Verification, inst: Inst): string | false | undefi
     const writes = isFirst && op !== Op.Load;
     const reads = op === Op.Load || (isCopy && index >= ir.argCount(inst));
     for (const [operand, parameter] of parameters) {
-      const fault = operandFault(check, mask, operand, parameter, operand === MemoryAccess.MakePointerVisible ? reads : writes);
+      const fault = operandFault(
+        check,
+        mask,
+        operand,
+        parameter,
+        operand === MemoryAccess.MakePointerVisible ? reads : writes,
+      );
       if (fault) return fault;
     }
-    const unshared = (isCopy ? [0, 1] : [0]).map((at) => storageClassOf(ir, ir.typeOf(ir.arg(inst, at)))).find((storage) => UNSHARED.has(storage));
+    const unshared = (isCopy ? [0, 1] : [0])
+      .map((at) => storageClassOf(ir, ir.typeOf(ir.arg(inst, at))))
+      .find((storage) => UNSHARED.has(storage));
     if (mask & MemoryAccess.NonPrivatePointer && unshared !== undefined)
       return `NonPrivatePointer is not for ${storageName(unshared)} storage`;
   }
@@ -54,7 +62,9 @@ function operandFault(
   suitsDirection: boolean,
 ): string | false | undefined {
   if (operand === MemoryAccess.Aligned)
-    return (parameter === 0 || (parameter & (parameter - 1)) !== 0) && `the alignment ${parameter} is not a power of two`;
+    return (
+      (parameter === 0 || (parameter & (parameter - 1)) !== 0) && `the alignment ${parameter} is not a power of two`
+    );
   if (operand !== MemoryAccess.MakePointerAvailable && operand !== MemoryAccess.MakePointerVisible) return false;
   const [name, use] =
     operand === MemoryAccess.MakePointerVisible ? ['MakePointerVisible', 'read'] : ['MakePointerAvailable', 'written'];

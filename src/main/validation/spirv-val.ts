@@ -15,7 +15,14 @@ export interface SpirvVal {
 }
 
 /** `silent` if it crashed or ran out of time. */
-export type Opinion = { readonly kind: 'valid' | 'silent' } | { readonly kind: 'invalid'; readonly message: string };
+export type Opinion =
+  | { readonly kind: 'valid' | 'silent' }
+  | {
+      readonly kind: 'invalid';
+      readonly message: string;
+      /** Which instruction it is about, from 1; 0 for the whole module. */
+      readonly position: number;
+    };
 
 /** The newest of those on PATH, in the SDK, and beside optimizers that the user chose: older ones miss faults. */
 export function findSpirvVal(optimizers: readonly string[], env = process.env): SpirvVal | undefined {
@@ -47,6 +54,7 @@ export function askSpirvVal({ path }: SpirvVal, options: readonly string[], word
     timeout: TIME_LIMIT_MILLISECONDS,
     windowsHide: true,
   });
-  if (status === 1) return { kind: 'invalid', message: oneLine((stderr || stdout).trim()).replace(/^line \d+: /, '') };
-  return { kind: status === 0 ? 'valid' : 'silent' };
+  if (status !== 1) return { kind: status === 0 ? 'valid' : 'silent' };
+  const [, position = 0, message] = /^(?:line (\d+): )?(.*)/s.exec(oneLine((stderr || stdout).trim()))!;
+  return { kind: 'invalid', message, position: Number(position) };
 }
