@@ -20,6 +20,7 @@ describe("spirv-opt's flags", () => {
       preserveBindings: true,
       preserveSpecConstants: true,
       relaxStructStore: true,
+      scalarBlockLayout: true,
       relaxLogicalPointer: true,
       beforeHlslLegalization: true,
     });
