@@ -107,6 +107,7 @@ function deedOf(trace: DependenceTrace, difference: Difference, { inst }: Differ
   const { kind, at, offset, invocation, effect } = difference;
   if (!inst) return undefined;
   if (kind === 'stop') return trace.eventsOf(invocation ?? 0).at(-1);
+  if (kind !== 'output' && kind !== 'effect') return trace.eventsOf(invocation ?? 0).find((event) => event.inst === inst);
   if (effect !== undefined) return trace.effects.filter((event) => event.invocation === invocation).at(effect);
   const output = trace.machine.memory
     .outputs()
@@ -148,6 +149,10 @@ export function findFirstDifference(
   const a = deeds[0] ?? (deeds[1] && counterpartOf(deeds[1], traces[1], traces[0]));
   const b = deeds[1] ?? (deeds[0] && counterpartOf(deeds[0], traces[0], traces[1]));
   if (!a || !b) return undefined;
+
+  // Such a difference lies in the instructions that it names, and in no value before them.
+  if (!['output', 'effect', 'stop'].includes(difference.kind))
+    return [haltAt(a, difference.a.value), haltAt(b, difference.b.value)];
 
   const isShared = deeds.every(Boolean);
   const differs = testOfDifference(isShared ? gapsOf([a, b]) : []);

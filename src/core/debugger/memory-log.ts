@@ -16,7 +16,7 @@ export class Writers {
 
   /** Whether no other invocation can see it, and it is no output. */
   static isOwn(region: Region): boolean {
-    return region instanceof SlotRegion && !region.races;
+    return region instanceof SlotRegion && !region.shared;
   }
 
   note({ region, space, offset, size }: MemoryAccess, write: ScalarRef): void {

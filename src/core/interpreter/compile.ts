@@ -5,6 +5,7 @@ import { phisOf } from '../ir/phis';
 import { Op } from '../spirv/generated/enums';
 import { isMerge } from '../spirv/opcodes';
 import { ATOMICS } from './instructions/atomics';
+import { BARRIERS } from './instructions/barriers';
 import { compileLabel, CONTROL, takeArgument } from './instructions/control';
 import { DERIVATIVES } from './instructions/derivatives';
 import { IMAGES } from './instructions/images';
@@ -34,7 +35,7 @@ export interface Step {
 const SCALARS_PER_STEP = 8;
 
 // prettier-ignore
-const CORE = new Map([...CONTROL, ...MEMORY, ...POINTERS, ...ATOMICS, ...IMAGES, ...RAYS, ...STAGES, ...SUBGROUPS, ...DERIVATIVES]);
+const CORE = new Map([...CONTROL, ...MEMORY, ...POINTERS, ...ATOMICS, ...BARRIERS, ...IMAGES, ...RAYS, ...STAGES, ...SUBGROUPS, ...DERIVATIVES]);
 const GLSL = new Map([...GLSL_MEMORY, ...GLSL_INTERPOLATION]);
 
 export function compileBlock(program: Program, block: Block): Step[] {

@@ -1,6 +1,8 @@
 import { NO_ID, NO_INST, type Block, type Inst } from '../ir/handles';
 import type { Step } from './compile';
 import type { Machine } from './machine';
+import type { Fence } from './memory/manner';
+import { Publications } from './memory/races';
 import { Halt, PRINT, type Finding, type Output } from './results';
 import type { Scope } from './site';
 import { Cause, Estimate, Undefined, type Datum, type Plain, type Scalar } from './values';
@@ -52,6 +54,8 @@ export class Invocation implements Scope {
   isDiscarded = false;
   /** How many effects it has had, prints apart. */
   effectCount = 0;
+  /** Undefined until it passes a barrier. */
+  publications: Publications | undefined;
 
   constructor(
     readonly machine: Machine,
@@ -65,6 +69,12 @@ export class Invocation implements Scope {
     this.block = block;
     this.steps = steps;
     this.next = 0;
+  }
+
+  pass(fence: Fence): void {
+    const { machine } = this;
+    (this.publications ??= new Publications()).pass(fence, ++machine.clock);
+    machine.conduct?.noteFence(fence, this);
   }
 
   /** The bits of a scalar on which control or an address depends, or the reason why it has none. */

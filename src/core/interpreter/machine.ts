@@ -1,6 +1,7 @@
 import { NO_ID, type Block, type Id } from '../ir/handles';
 import { Op } from '../spirv/generated/enums';
 import type { Step } from './compile';
+import type { Conduct } from './conduct';
 import type { Input } from './inputs/input';
 import { InputSource } from './inputs/source';
 import { Invocation, State } from './invocation';
@@ -39,9 +40,14 @@ export interface RunOptions {
   readonly observer?: Observer;
 }
 
+/** Sees each result before its register takes it, and gives what the register takes. */
+export type Intercept = (at: Invocation, step: Step, value: Datum) => Datum;
+
 export interface MachineOptions extends RunOptions {
   /** Makes floats carry how far a legal optimization could move them. */
   readonly estimator?: Estimator;
+  readonly conduct?: Conduct;
+  readonly intercept?: Intercept;
 }
 
 /** One run of a shader, which can be paused after any instruction. */
@@ -51,6 +57,7 @@ export class Machine {
   readonly launch: Launch;
   readonly memory: Memory;
   readonly estimator: Estimator | undefined;
+  readonly conduct: Conduct | undefined;
   readonly invocations: readonly Invocation[];
   readonly effects: SideEffect[] = [];
   readonly covered = new Set<Block>();
@@ -58,8 +65,10 @@ export class Machine {
   status: Status | undefined;
   stop: RunResult['stop'];
   steps = 0;
-  /** Counts barriers, each of which orders the accesses before it and after it. */
+  /** Counts control barriers. */
   epoch = 0;
+  /** Counts the barriers of any kind that each invocation passes. */
+  clock = 0;
   /** Counts the switches between invocations at subgroup operations and derivatives. */
   exchanges = 0;
   /** Whether invocations met at an atomic, so that another order could give another result. */
@@ -71,6 +80,7 @@ export class Machine {
 
   private readonly maxSteps: number;
   private readonly observer: Observer | undefined;
+  private readonly intercept: Intercept | undefined;
   private readonly found = new Map<number, Finding[]>();
   private ready: readonly Invocation[];
   private turn = 0;
@@ -82,11 +92,13 @@ export class Machine {
   constructor(
     readonly shader: Shader,
     input: Input | InputSource = {},
-    { maxSteps = DEFAULT_MAX_STEPS, observer, estimator }: MachineOptions = {},
+    { maxSteps = DEFAULT_MAX_STEPS, observer, estimator, conduct, intercept }: MachineOptions = {},
   ) {
     this.maxSteps = maxSteps;
     this.observer = observer;
     this.estimator = estimator;
+    this.conduct = conduct;
+    this.intercept = intercept;
     this.inputs = input instanceof InputSource ? input : new InputSource(input);
     this.program = programOf(shader, this.inputs);
     this.launch = launchOf(this.program, this.inputs);
@@ -199,7 +211,7 @@ export class Machine {
   private resume(at: Invocation, count: number): number {
     if (!at.block) this.start(at);
     const { registers } = at;
-    const { observer, maxSteps } = this;
+    const { observer, maxSteps, intercept } = this;
     for (; count > 0 && at.state === State.Ready; count--) {
       const step = at.steps[at.next];
       if (step.collective && !at.peers) {
@@ -211,7 +223,7 @@ export class Machine {
         throw new Halt('out-of-steps', `it did not end within ${maxSteps} steps`);
       at.next++;
       const value = observer ? this.observe(at, step, observer) : step.execute(at);
-      if (step.slot) registers[step.slot] = value!;
+      if (step.slot) registers[step.slot] = intercept ? intercept(at, step, value!) : value!;
       at.peers = undefined;
     }
     if (at.state === State.Done) {

@@ -2,6 +2,7 @@
 // operand that moved by an ulp moves the answer by about as much, while any other change gives another answer.
 import { encodeFloat } from '../constants/floats';
 import { Domain } from '../constants/values';
+import type { Id } from '../ir/handles';
 import { mixHash } from '../ir/hash';
 import { Dice, hashText } from './inputs/generate';
 import type { Invocation } from './invocation';
@@ -25,8 +26,9 @@ import {
 /** Answers stay within 0 and 1, as a colour does. With some seeds they also reach both ends. */
 const AMPLITUDES = [0.45, 0.45, 0.45, 0.7];
 
-export function resourceHandle(place: string, name: string, by: Invocation): Handle {
-  return new Handle(place, name, { hash: hashText(by.machine.inputs.seed, place), phase: 0, error: 0 });
+export function resourceHandle(place: string, name: string, by: Invocation, variable?: Id): Handle {
+  const signature = { hash: hashText(by.machine.inputs.seed, place), phase: 0, error: 0 };
+  return new Handle(place, name, signature, undefined, variable);
 }
 
 /** A question to the outside, put together from operands. An operand of zero is the same as none. */

@@ -6,12 +6,14 @@ import type { Machine } from './machine';
 import type { Collective } from './site';
 
 /** Positions compare as lists, in the order in which one invocation would pass them. */
-function positionOf(at: Invocation): number[] {
+export function positionOf(at: Invocation): number[] {
   const { program } = at.machine;
   const position: number[] = [];
-  for (const { loops, block, next } of [...at.frames, at]) {
+  for (const place of [...at.frames, at]) {
+    const { loops, block, next } = place;
     for (const { header, iteration } of loops) position.push(program.rankOf(header), iteration);
-    position.push(program.rankOf(block), next);
+    // A caller goes on after the call, but until then it stands at the call.
+    position.push(program.rankOf(block), place === at ? next : next - 1);
   }
   return position;
 }

@@ -1,6 +1,6 @@
 import { decodeFloat } from '../constants/floats';
 import { Shape } from '../constants/values';
-import type { Inst } from '../ir/handles';
+import { NO_ID, type Id, type Inst } from '../ir/handles';
 import type { Layout } from './memory/layout';
 import type { Region } from './memory/regions';
 import { partOf, type DataType } from './types';
@@ -50,6 +50,8 @@ export class Handle {
     readonly signature: Signature,
     /** Of a sampled image. */
     readonly image?: Handle,
+    /** The variable that holds it. */
+    readonly variable: Id = NO_ID,
   ) {}
 }
 

@@ -25,6 +25,8 @@ const MEANT_TO_CHANGE_BEHAVIOUR = [
   'descriptor-array-scalar-replacement',
   'descriptor-composite-scalar-replacement',
   'descriptor-scalar-replacement',
+  'freeze-spec-const',
+  'relax-float-ops',
   'replace-invalid-opcode',
   'resolve-binding-conflicts',
   'set-spec-const-default-value',

@@ -1,10 +1,12 @@
 import { glslOperation } from '../../constants/evaluator';
-import { Glsl, Op } from '../../spirv/generated/enums';
+import { Glsl, MemorySemantics, Op } from '../../spirv/generated/enums';
 import { load, store } from '../memory/access';
-import type { Compile, CompileTable, Site } from '../site';
+import { Atomicity, Reach, reachAt, semanticsAt, type Fence, type Manner } from '../memory/manner';
+import type { Compile, CompileTable, Execute, Site } from '../site';
 import { BOOL, type DataType } from '../types';
 import { Undefined, type Datum } from '../values';
 import type { Estimator } from '../verify/estimator';
+import { ACQUIRING, RELEASING } from './barriers';
 import { binaryOf, computationOf, evaluate } from './evaluate';
 
 /** Combines two values of one type. */
@@ -31,44 +33,62 @@ export function byGlsl(glsl: Glsl): Combiner {
 /** The operand after the pointer, the scope and the semantics. */
 const VALUE = 3;
 
-/** One without a value counts by one. */
-function update(combiner: Combiner): Compile {
+/** Its semantics act as a release just before it, and an acquire just after it. */
+function atomic(atomicity: Atomicity, compile: (site: Site, manner: Manner) => Execute): Compile {
   return (site) => {
-    const { type } = site;
-    const [pointer, value, combine] = [site.slot(0), site.count > VALUE && site.slot(VALUE), combiner(site, type)];
+    const [reach, semantics] = [reachAt(site, 1), semanticsAt(site, 2)];
+    const execute = compile(site, { atomicity, reach, isVolatile: (semantics & MemorySemantics.Volatile) !== 0 });
+    const half = (own: number, other: number): Fence | undefined =>
+      semantics & own ? { execution: Reach.None, reach, semantics: semantics & ~other } : undefined;
+    const before = site.op === Op.AtomicLoad ? undefined : half(RELEASING, ACQUIRING);
+    const after = site.op === Op.AtomicStore ? undefined : half(ACQUIRING, RELEASING);
     return (at) => {
-      const old = load(at.registers[pointer], type, at, true);
-      store(at.registers[pointer], type, combine(old, value ? at.registers[value] : 1n, at.estimator), at, true);
+      if (before) at.pass(before);
+      const old = execute(at);
+      if (after) at.pass(after);
       return old;
     };
   };
 }
 
-const compareExchange: Compile = (site) => {
+/** One without a value counts by one. */
+function update(combiner: Combiner): Compile {
+  return atomic(Atomicity.Update, (site, manner) => {
+    const { type } = site;
+    const [pointer, value, combine] = [site.slot(0), site.count > VALUE && site.slot(VALUE), combiner(site, type)];
+    return (at) => {
+      const old = load(at.registers[pointer], type, at, manner);
+      store(at.registers[pointer], type, combine(old, value ? at.registers[value] : 1n, at.estimator), at, manner);
+      return old;
+    };
+  });
+}
+
+const compareExchange = atomic(Atomicity.Update, (site, manner) => {
   const { type } = site;
   const [pointer, value, comparator] = [0, 4, 5].map((position) => site.slot(position));
   const equality = binaryOf(site, Op.IEqual, type, BOOL);
   return (at) => {
     const { registers } = at;
-    const old = load(registers[pointer], type, at, true);
+    const old = load(registers[pointer], type, at, manner);
     const isEqual = at.settle(evaluate(equality, [old, registers[comparator]], at.estimator));
-    if (isEqual) store(registers[pointer], type, isEqual instanceof Undefined ? isEqual : registers[value], at, true);
+    if (isEqual) store(registers[pointer], type, isEqual instanceof Undefined ? isEqual : registers[value], at, manner);
     return old;
   };
-};
+});
 
-const atomicLoad: Compile = (site) => {
+const atomicLoad = atomic(Atomicity.LoadOrStore, (site, manner) => {
   const pointer = site.slot(0);
-  return (at) => load(at.registers[pointer], site.type, at, true);
-};
+  return (at) => load(at.registers[pointer], site.type, at, manner);
+});
 
-const atomicStore: Compile = (site) => {
+const atomicStore = atomic(Atomicity.LoadOrStore, (site, manner) => {
   const [pointer, value, type] = [site.slot(0), site.slot(VALUE), site.typeAt(VALUE)];
   return (at) => {
-    store(at.registers[pointer], type, at.registers[value], at, true);
+    store(at.registers[pointer], type, at.registers[value], at, manner);
     return undefined;
   };
-};
+});
 
 export const ATOMICS: CompileTable = [
   [Op.AtomicLoad, atomicLoad],

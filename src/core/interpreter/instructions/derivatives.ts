@@ -13,6 +13,12 @@ function quadOf({ machine: { shader, launch }, index }: Invocation): { corner: n
   return { corner: [position & 1, Math.floor(position / row) & 1], strides: [1, row] };
 }
 
+/** The same for the four invocations of a quad. */
+export function firstOfQuad(at: Invocation): number {
+  const { corner, strides } = quadOf(at);
+  return at.index - corner[0] - corner[1] * strides[1];
+}
+
 /** Where the device may choose, a derivative is the fine one. */
 function derivative(axes: readonly number[], isCoarse: boolean): Compile {
   return (site) => {

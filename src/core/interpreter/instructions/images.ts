@@ -1,8 +1,10 @@
 import { Shape } from '../../constants/values';
-import { ImageOperands, Op } from '../../spirv/generated/enums';
-import { oneOf, type Generate } from '../inputs/generate';
+import { ImageOperands, Kind, Op } from '../../spirv/generated/enums';
+import { enumerantName } from '../../spirv/grammar';
+import { numberBits, oneOf, type Generate } from '../inputs/generate';
 import type { Invocation } from '../invocation';
 import { load, store } from '../memory/access';
+import { Atomicity, qualifiersOf, Reach, reachAt, type Manner } from '../memory/manner';
 import { Question } from '../outside';
 import { filled } from '../program';
 import type { Compile, CompileTable, Execute, Site } from '../site';
@@ -14,11 +16,16 @@ interface ImageShape {
   readonly coordinates: number;
   readonly isCube: boolean;
   readonly isArrayed: boolean;
+  /** How many its format has. */
+  readonly components: number;
 }
 
 /** By the Dim operand: 1D, 2D, 3D, Cube, Rect, Buffer. Any other has two. */
 const DIMENSIONS = [1, 2, 3, 3, 2, 1];
 const CUBE = 3;
+
+/** The role of the one image operand that does not bear on the result. */
+const SCOPE = 0;
 
 /** The image operands that take ids, in their order. Those that mean the same share a role. */
 const OPERAND_ROLES: readonly (readonly [bit: ImageOperands, ...roles: number[]])[] = [
@@ -30,8 +37,8 @@ const OPERAND_ROLES: readonly (readonly [bit: ImageOperands, ...roles: number[]]
   [ImageOperands.ConstOffsets, ImageOperands.Offsets],
   [ImageOperands.Sample, ImageOperands.Sample],
   [ImageOperands.MinLod, ImageOperands.MinLod],
-  [ImageOperands.MakeTexelAvailable, 0],
-  [ImageOperands.MakeTexelVisible, 0],
+  [ImageOperands.MakeTexelAvailable, SCOPE],
+  [ImageOperands.MakeTexelVisible, SCOPE],
   [ImageOperands.Offsets, ImageOperands.Offsets],
 ];
 
@@ -41,19 +48,26 @@ const roleOfPosition = (position: number): number => -1 - position;
 function shapeOf({ ir }: Site, type: DataType): ImageShape {
   const image = ir.def(type.op === Op.TypeSampledImage ? ir.arg(ir.def(type.id), 0) : type.id);
   const [dim, isArrayed]: [number, boolean] = [ir.literal(image, 1), ir.literal(image, 3) === 1];
-  return { coordinates: (DIMENSIONS.at(dim) ?? 2) + Number(isArrayed), isCube: dim === CUBE, isArrayed };
+  // A format's name has a letter for each component, as in Rg16f and R11fG11fB10f. Unknown has none.
+  const components = enumerantName(Kind.ImageFormat, ir.literal(image, 6)).match(/[rgba]/gi)?.length ?? 4;
+  return { coordinates: (DIMENSIONS.at(dim) ?? 2) + Number(isArrayed), isCube: dim === CUBE, isArrayed, components };
 }
 
-/** The position of each image operand that bears on the result, by role. */
-function imageOperandsOf(site: Site): Map<number, number> {
+/** The mask of the image operands, and the position of each by role. */
+function imageOperandsOf(site: Site): { mask: number; positions: Map<number, number> } {
   const positions = new Map<number, number>();
-  let position = site.operands().findIndex((at, i) => at !== i);
-  if (position < 0) return positions;
-  const mask = site.literal(position);
+  let position = site.operands().filter((at, i) => at === i).length;
+  const mask = position < site.count ? site.literal(position) : 0;
   for (const [bit, ...roles] of OPERAND_ROLES)
     if (mask & bit) for (const role of roles) positions.set(role, ++position);
-  positions.delete(0);
-  return positions;
+  return { mask, positions };
+}
+
+function mannerOf(site: Site): Manner {
+  const { mask, positions } = imageOperandsOf(site);
+  const unscoped = mask & ImageOperands.NonPrivateTexel ? Reach.Invocation : Reach.None;
+  const reach = positions.has(SCOPE) ? reachAt(site, positions.get(SCOPE)!) : unscoped;
+  return { atomicity: Atomicity.None, reach, isVolatile: (mask & ImageOperands.VolatileTexel) !== 0 };
 }
 
 /** A sparse result is a residency code, then the texel. */
@@ -71,7 +85,8 @@ function sample(site: Site): Execute {
   const { coordinates } = shapeOf(site, site.typeAt(0));
   const used = coordinates + Number(topic.includes('Proj'));
   const fixed = site.operands().filter((position, i) => position === i);
-  const operands = [...fixed.map((position) => [roleOfPosition(position), position]), ...imageOperandsOf(site)].map(
+  const optional = [...imageOperandsOf(site).positions].filter(([role]) => role !== SCOPE);
+  const operands = [...fixed.map((position) => [roleOfPosition(position), position]), ...optional].map(
     ([role, position]) => ({
       role,
       slot: site.slot(position),
@@ -84,7 +99,27 @@ function sample(site: Site): Execute {
       (question, { role, slot, type, count }) => question.add(role, type, at.registers[slot], count),
       new Question(about, at),
     );
-  return (at) => withResidency(site, ask(topic, at).answer(texelTypeOf(site)), () => ask('residency', at));
+  const watch = topic === 'OpImageFetch' ? fetchWatcher(site) : undefined;
+  return (at) => {
+    const question = ask(topic, at);
+    const texel = question.answer(texelTypeOf(site));
+    return withResidency(site, watch?.(texel, question, at) ?? texel, () => ask('residency', at));
+  };
+}
+
+/** A fetch is an access to shared memory where the module says that its texels may change. */
+function fetchWatcher(site: Site): (texel: Datum, question: Question, at: Invocation) => Datum {
+  const [slot, type, manner, { ofIds }] = [site.slot(0), texelTypeOf(site), mannerOf(site), qualifiersOf(site.ir)];
+  return (texel, { hash }, at) => {
+    const [{ conduct, memory }, image] = [at.machine, at.registers[slot]];
+    if (!conduct || !(image instanceof Handle) || !(manner.reach || manner.isVolatile || ofIds.has(image.variable)))
+      return texel;
+    const [region, leaves] = [memory.fetched(image, hash, componentOf(type)), leavesOf(texel)];
+    return build(type, (_, i) => {
+      conduct.noteAccess(region, i, false, manner, false, at);
+      return typeof leaves[i] === 'bigint' ? conduct.disturbed(leaves[i], at) : leaves[i];
+    });
+  };
 }
 
 /** Finds the texel of a storage image. */
@@ -115,16 +150,22 @@ function componentPointer(texel: Pointer | Undefined, index: number): Pointer | 
 }
 
 function levelOrSample(site: Site): number | undefined {
-  const operands = imageOperandsOf(site);
-  return operands.get(ImageOperands.Sample) ?? operands.get(ImageOperands.Lod);
+  const { positions } = imageOperandsOf(site);
+  return positions.get(ImageOperands.Sample) ?? positions.get(ImageOperands.Lod);
 }
 
 function read(site: Site): Execute {
   const [image, type] = [site.slot(0), texelTypeOf(site)];
   const find = texelFinder(site, site.typeAt(0), componentOf(type), levelOrSample(site));
+  const [{ components }, manner] = [shapeOf(site, site.typeAt(0)), mannerOf(site)];
   return (at) => {
     const texel = find(at.registers[image], at);
-    const value = build(type, (component, i) => load(componentPointer(texel, i), component, at) as bigint);
+    // A component that the format lacks is 0, and a missing alpha 1.
+    const value = build(type, (component, i) =>
+      i < components
+        ? (load(componentPointer(texel, i), component, at, manner) as bigint)
+        : numberBits(Number(i === 3), component.name!),
+    );
     return withResidency(site, value, () =>
       new Question('residency', at).add(1, site.typeAt(1), at.registers[site.slot(1)]),
     );
@@ -134,9 +175,11 @@ function read(site: Site): Execute {
 function write(site: Site): Execute {
   const [image, value, component] = [site.slot(0), site.slot(2), componentOf(site.typeAt(2))];
   const find = texelFinder(site, site.typeAt(0), component, levelOrSample(site));
+  const [{ components }, manner] = [shapeOf(site, site.typeAt(0)), mannerOf(site)];
   return (at) => {
     const texel = find(at.registers[image], at);
-    leavesOf(at.registers[value]).forEach((leaf, i) => store(componentPointer(texel, i), component, leaf, at));
+    const leaves = leavesOf(at.registers[value]).slice(0, components);
+    leaves.forEach((leaf, i) => store(componentPointer(texel, i), component, leaf, at, manner));
     return undefined;
   };
 }

@@ -1,8 +1,9 @@
 import { glslOperation } from '../../constants/evaluator';
 import { Shape } from '../../constants/values';
-import { Glsl, Op } from '../../spirv/generated/enums';
+import { Glsl, MemoryAccess, Op } from '../../spirv/generated/enums';
 import { load, store } from '../memory/access';
 import { Packing } from '../memory/layout';
+import { Atomicity, PLAIN, Reach, reachAt, type Manner } from '../memory/manner';
 import { SlotRegion } from '../memory/regions';
 import { createVariable, viewOf } from '../memory/variables';
 import type { Compile, CompileTable, Execute, Site } from '../site';
@@ -17,15 +18,26 @@ function variable({ program, inst, op, count }: Site): Execute {
   return (at) => new Pointer(new SlotRegion(view, at.machine.memory.newSpace()), 0, view.layout);
 }
 
+/** From the memory operands that start at a position. */
+function mannerAt(site: Site, position: number, isWrite: boolean): Manner {
+  if (position >= site.count) return PLAIN;
+  const mask = site.literal(position);
+  const own = isWrite ? MemoryAccess.MakePointerAvailable : MemoryAccess.MakePointerVisible;
+  const before = [MemoryAccess.Aligned, MemoryAccess.MakePointerAvailable].filter((bit) => bit < own && mask & bit);
+  const unscoped = mask & MemoryAccess.NonPrivatePointer ? Reach.Invocation : Reach.None;
+  const reach = mask & own ? reachAt(site, position + 1 + before.length) : unscoped;
+  return { atomicity: Atomicity.None, reach, isVolatile: (mask & MemoryAccess.Volatile) !== 0 };
+}
+
 function compileLoad(site: Site): Execute {
-  const [pointer, { type }] = [site.slot(0), site];
-  return (at) => load(at.registers[pointer], type, at);
+  const [pointer, { type }, manner] = [site.slot(0), site, mannerAt(site, 1, false)];
+  return (at) => load(at.registers[pointer], type, at, manner);
 }
 
 function compileStore(site: Site): Execute {
-  const [pointer, value, type] = [site.slot(0), site.slot(1), site.typeAt(1)];
+  const [pointer, value, type, manner] = [site.slot(0), site.slot(1), site.typeAt(1), mannerAt(site, 2, true)];
   return (at) => {
-    store(at.registers[pointer], type, at.registers[value], at);
+    store(at.registers[pointer], type, at.registers[value], at, manner);
     return undefined;
   };
 }
@@ -33,8 +45,13 @@ function compileStore(site: Site): Execute {
 function copyMemory(site: Site): Execute {
   const [target, source] = [site.slot(0), site.slot(1)];
   const types = [site.pointeeAt(0), site.pointeeAt(1)].filter(({ op }) => op !== Op.TypeVoid);
+  // A second mask is the source's. Otherwise the first serves both.
+  const isAligned = site.count > 2 && (site.literal(2) & MemoryAccess.Aligned) !== 0;
+  let second = 3 + Number(isAligned);
+  while (site.operands().includes(second)) second++;
+  const [writing, reading] = [mannerAt(site, 2, true), mannerAt(site, second < site.count ? second : 2, false)];
   return (at) => {
-    store(at.registers[target], types[0], load(at.registers[source], types.at(-1)!, at), at);
+    store(at.registers[target], types[0], load(at.registers[source], types.at(-1)!, at, reading), at, writing);
     return undefined;
   };
 }
@@ -62,7 +79,6 @@ export const MEMORY: CompileTable = [
   [Op.LifetimeStart, doNothing],
   [Op.LifetimeStop, doNothing],
   [Op.UntypedPrefetchKHR, doNothing],
-  [Op.MemoryBarrier, doNothing],
 ];
 
 export const GLSL_MEMORY: CompileTable = [

@@ -94,8 +94,6 @@ export const STAGES: CompileTable = [
   [Op.TerminateInvocation, discard(false)],
   [Op.DemoteToHelperInvocation, discard(true)],
   [Op.IsHelperInvocationEXT, () => (at) => at.isHelper],
-  [Op.BeginInvocationInterlockEXT, doNothing],
-  [Op.EndInvocationInterlockEXT, doNothing],
   [Op.EmitVertex, emitVertex],
   [Op.EmitStreamVertex, emitVertex],
   [Op.EndPrimitive, effect('EndPrimitive')],

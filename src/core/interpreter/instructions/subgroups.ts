@@ -24,12 +24,6 @@ function collective(site: Site, resolve: Collective['resolve']): Collective {
   return { scope: isWide ? 'workgroup' : 'subgroup', resolve };
 }
 
-const barrier: Compile = (site) =>
-  collective(site, ([{ machine }]) => {
-    machine.epoch++;
-    return [];
-  });
-
 /** Each invocation takes the value of one lane. */
 function exchange(source: (lane: number, operand: number, first: number) => number): Compile {
   return (site) => {
@@ -158,7 +152,6 @@ const [fromLane, fromFirst] = [exchange((_, lane) => lane), exchange((_, __, fir
 
 // prettier-ignore
 export const SUBGROUPS: CompileTable = [
-  [Op.ControlBarrier, barrier],
   [Op.GroupNonUniformElect, (site) => collective(site, (group) => group.map((_, i) => i === 0))],
   [Op.GroupNonUniformAll, vote(Op.LogicalAnd)],
   [Op.GroupNonUniformAny, vote(Op.LogicalOr)],

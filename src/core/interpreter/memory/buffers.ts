@@ -9,7 +9,8 @@ import { bytesOf, type DataType, type ScalarType } from '../types';
 import { bitsOf, Certainty, Estimate, firstUndefined, Pointer, Undefined, type Plain, type Scalar } from '../values';
 import { ByteMap } from './byte-map';
 import { Packing } from './layout';
-import { RaceDetector } from './races';
+import { MemoryKind } from './manner';
+import { SharedMemory } from './races';
 import { Region, type View } from './regions';
 
 type Bytes = bigint | Estimate | Undefined;
@@ -27,7 +28,7 @@ type Backing = (offset: number, type: ScalarType) => Bytes;
 
 /** Bytes that may be written as one type and read as another. */
 export class Buffer {
-  readonly races = new RaceDetector();
+  readonly shared: SharedMemory;
   /** Of its runtime array, once that has been read. */
   length: number | undefined;
   /** The write that each byte comes from. */
@@ -38,7 +39,9 @@ export class Buffer {
     readonly space: number,
     /** Of physical memory. */
     readonly address?: bigint,
-  ) {}
+  ) {
+    this.shared = at ? new SharedMemory(MemoryKind.Buffer, at) : new SharedMemory(MemoryKind.Workgroup);
+  }
 
   read(offset: number, type: ScalarType, backing: Backing): Bytes {
     if (this.bytes.isEmpty) return backing(offset, type);
@@ -121,9 +124,10 @@ export class BufferRegion extends Region {
     const writer = this.buffer.writerAt(offset);
     if (!writer || writer === this || machine.hasAliasing) return writer;
     const { ir, variable, start } = this.view;
-    const isRestricted = (id: Id): boolean => !hasDecoration(ir, id, Decoration.Aliased);
+    // Two variables of one binding are the same memory, whether or not they say Aliased.
+    const isRestricted = (id: Id): boolean => hasDecoration(ir, id, Decoration.Restrict);
     machine.hasAliasing = variable
-      ? writer.variable !== variable && isRestricted(variable) && isRestricted(writer.variable)
+      ? writer.variable !== variable && (isRestricted(variable) || isRestricted(writer.variable))
       : writer.view.start !== start && machine.shader.restrictsPointers;
     return writer;
   }

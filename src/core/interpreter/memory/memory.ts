@@ -12,8 +12,9 @@ import { type DataType, type ScalarType } from '../types';
 import { Cause, Pointer, Undefined, type Datum, type Handle, type Scalar } from '../values';
 import { Buffer, BufferRegion } from './buffers';
 import { Packing, type Layout } from './layout';
-import { RaceDetector } from './races';
-import { OutputRegion, type Region, type View } from './regions';
+import { MemoryKind, qualifiersOf } from './manner';
+import { SharedMemory } from './races';
+import { OutputRegion, SlotRegion, type Region, type View } from './regions';
 
 /** Physical memory is held in buffers of this many address bits. */
 const PAGE_BITS = 32n;
@@ -40,6 +41,7 @@ export class Memory {
   private readonly buffers = new Map<string, Buffer>();
   private readonly scratchBuffers = new Map<string, Buffer>();
   private readonly texels = new Map<string, OutputRegion>();
+  private readonly fetches = new Map<string, Region>();
   private readonly hasAddresses: boolean;
   private spaces = 0;
 
@@ -52,8 +54,8 @@ export class Memory {
   }
 
   /** Makes a region one in which invocations can race. */
-  share<Shared extends Region>(region: Shared, races = new RaceDetector()): Shared {
-    if (this.machine.launch.count > 1) region.races = races;
+  share<Shared extends Region>(region: Shared, memory: SharedMemory | MemoryKind): Shared {
+    region.shared = memory instanceof SharedMemory ? memory : new SharedMemory(memory);
     return region;
   }
 
@@ -76,7 +78,8 @@ export class Memory {
       this.machine.allocate(0);
       return this.bufferInput(at, offset, type, () => from.nameAt(offset));
     });
-    return isReadOnly ? region : this.share(region, buffer.races);
+    // Such a decoration says that even a uniform buffer may change.
+    return isReadOnly && !qualifiersOf(view.ir).ofIds.has(view.variable) ? region : this.share(region, buffer.shared);
   }
 
   /** Laid-out memory that only the shader sees. Regions with the same `key` overlap. */
@@ -86,7 +89,7 @@ export class Memory {
       isZeroed ? 0n : new Undefined(Cause.Unwritten, by.inst),
     );
     if (key) this.scratchBuffers.set(key, buffer);
-    return key ? this.share(region, buffer.races) : region;
+    return key ? this.share(region, buffer.shared) : region;
   }
 
   pointerTo(address: Datum, type: DataType, by: Invocation): Scalar {
@@ -147,10 +150,25 @@ export class Memory {
         undefined,
         (offset, { name = 'u32' }) => inputs.scalar(placeAt(offset), name, () => made.nameAt(offset)),
       );
-      this.texels.set(at, (region = this.share(made)));
+      this.texels.set(at, (region = this.share(made, new SharedMemory(MemoryKind.Image, at))));
       this.outputRegions.push(region);
     }
+    region.imageVariable = image.variable;
     return new Pointer(region, 0, region.view.layout);
+  }
+
+  /** Stands for what a fetch reads, where the module says that this may change. */
+  fetched(image: Handle, question: number, component: DataType): Region {
+    const at = `${image.place} fetch ${question}`;
+    let region = this.fetches.get(at);
+    if (!region) {
+      const { ir, layouts } = this.machine.program;
+      const view = { ir, variable: image.variable, layout: layouts.texelOf(component), name: image.name };
+      this.machine.allocate(8);
+      region = this.share(new SlotRegion(view, this.newSpace()), new SharedMemory(MemoryKind.Image, at));
+      this.fetches.set(at, region);
+    }
+    return region;
   }
 
   outputs(): Output[] {

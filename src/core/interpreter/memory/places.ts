@@ -48,9 +48,25 @@ function locationsOf(type: DataType): number {
   return count;
 }
 
+/** Whether a variable has a decoration, or the members of its block do. */
+function isQualified(ir: Module, variable: Id, { parts }: DataType, wanted: Decoration): boolean {
+  let [block] = parts;
+  while (block.shape === Shape.Array) [block] = block.parts;
+  return (
+    hasDecoration(ir, variable, wanted) ||
+    memberDecorationsOf(ir, block.id).some(({ decoration }) => decoration === wanted)
+  );
+}
+
 /** Whether the outermost array of a stage's input or output counts vertices or primitives, and takes no locations. */
-function isArrayed(ir: Module, variable: Id, storage: StorageClass, model: ExecutionModel): boolean {
-  if (hasDecoration(ir, variable, Decoration.Patch)) return false;
+export function isArrayed(
+  ir: Module,
+  variable: Id,
+  type: DataType,
+  storage: StorageClass,
+  model: ExecutionModel,
+): boolean {
+  if (type.shape !== Shape.Array || isQualified(ir, variable, type, Decoration.Patch)) return false;
   switch (model) {
     case ExecutionModel.TessellationControl:
       return true;
@@ -61,7 +77,7 @@ function isArrayed(ir: Module, variable: Id, storage: StorageClass, model: Execu
     case ExecutionModel.MeshNV:
       return storage === StorageClass.Output;
     default:
-      return hasDecoration(ir, variable, Decoration.PerVertexKHR);
+      return model === ExecutionModel.Fragment && isQualified(ir, variable, type, Decoration.PerVertexKHR);
   }
 }
 
@@ -80,19 +96,22 @@ export function stagePlaces(
   model: ExecutionModel,
 ): (offset: number) => Place {
   const own = (decoration: Decoration): number | undefined => decorationValue(ir, variable, decoration);
-  const hasVertices = layout.type.shape === Shape.Array && isArrayed(ir, variable, storage, model);
+  const hasVertices = isArrayed(ir, variable, layout.type, storage, model);
   const suffix = own(Decoration.Index) ? ` index ${own(Decoration.Index)}` : '';
 
   const find = (offset: number): Place => {
     let path = pathTo(layout, offset);
     const builtIn = own(Decoration.BuiltIn);
     if (builtIn !== undefined) return builtInPlace('', builtIn, path);
-    const prefix = hasVertices ? `vertex ${path[0].index} ` : '';
+    let prefix = hasVertices ? `vertex ${path[0].index} ` : '';
     if (hasVertices) path = path.slice(1);
     let [location, component = 0] = [own(Decoration.Location), own(Decoration.Component)];
     let isFlat = hasDecoration(ir, variable, Decoration.Flat) || hasVertices;
+    // The array of views takes no locations either.
+    let hasViews = hasDecoration(ir, variable, Decoration.PerViewNV);
     for (const [depth, { type, index }] of path.entries()) {
-      if (type.shape === Shape.Vector) component += index * (type.width === 64 ? 2 : 1);
+      if (hasViews && type.shape === Shape.Array) [prefix, hasViews] = [`${prefix}view ${index} `, false];
+      else if (type.shape === Shape.Vector) component += index * (type.width === 64 ? 2 : 1);
       else if (type.shape !== Shape.Struct)
         location = location === undefined ? undefined : location + index * locationsOf(type.parts[0]);
       if (type.shape !== Shape.Struct) continue;
@@ -101,8 +120,11 @@ export function stagePlaces(
         decorations.find((found) => found.member === member && found.decoration === wanted)?.parameters;
       const member = of(index, Decoration.BuiltIn);
       if (member) return builtInPlace(prefix, member[0], path.slice(depth + 1));
-      const before = type.parts.slice(0, index).reduce((sum, part) => sum + locationsOf(part), 0);
-      location = of(index, Decoration.Location)?.[0] ?? (location === undefined ? undefined : location + before);
+      for (const [i, part] of type.parts.slice(0, index + 1).entries()) {
+        location = of(i, Decoration.Location)?.[0] ?? location;
+        hasViews = part.shape === Shape.Array && of(i, Decoration.PerViewNV) !== undefined;
+        if (i < index && location !== undefined) location += locationsOf(hasViews ? part.parts[0] : part);
+      }
       component = of(index, Decoration.Component)?.[0] ?? 0;
       isFlat ||= of(index, Decoration.Flat) !== undefined;
     }

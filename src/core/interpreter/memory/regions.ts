@@ -6,7 +6,7 @@ import type { DataType } from '../types';
 import { Cause, Undefined, type Scalar } from '../values';
 import { Packing, pathTo, type Layout } from './layout';
 import { pathName, variableNameOf } from './names';
-import type { RaceDetector } from './races';
+import type { SharedMemory } from './races';
 
 /** What a region is to the module. */
 export interface View {
@@ -23,7 +23,9 @@ export interface View {
 /** Memory as one variable or address shows it. It holds only what has been touched. */
 export abstract class Region {
   /** Only where several invocations can reach it. */
-  races: RaceDetector | undefined;
+  shared: SharedMemory | undefined;
+  /** Of a texel: the variable through which it was last reached. */
+  imageVariable: Id = NO_ID;
   readonly packing: Packing = Packing.Slots;
 
   constructor(

@@ -11,6 +11,7 @@ import { isPointer, MAX_VALUE_SCALARS, type DataType, type ScalarType } from '..
 import { build, Cause, Pointer, type Scalar } from '../values';
 import { store } from './access';
 import { Packing } from './layout';
+import { MemoryKind } from './manner';
 import { variableNameOf } from './names';
 import { resourcePlaceOf, slotPlace, stagePlaces, type Place } from './places';
 import { DescriptorArray, OutputRegion, SlotRegion, UNWRITTEN, type Fill, type Region, type View } from './regions';
@@ -65,10 +66,10 @@ export function createVariable(variable: Inst, at: Invocation): Pointer {
     at.unsupported(`an initializer of more than ${MAX_VALUE_SCALARS} scalars`);
   at.machine.charge(layout.type.scalars >> 3);
   // An initializer is no access, so it races with none.
-  const { races } = region;
-  region.races = undefined;
+  const { shared } = region;
+  region.shared = undefined;
   store(pointer, layout.type, at.registers[program.shader.slots[initializer]], at);
-  region.races = races;
+  region.shared = shared;
   return pointer;
 }
 
@@ -102,7 +103,7 @@ function regionOf(variable: Inst, isZeroed: boolean, at: Invocation): Region {
   }
   const fill: Fill = isZeroed ? (_, type) => program.zeroOf(type, variable) : UNWRITTEN;
   const region = new SlotRegion(viewOf(program, variable, Packing.Slots), memory.newSpace(), fill);
-  return isWorkgroup ? memory.share(region) : region;
+  return isWorkgroup ? memory.share(region, MemoryKind.Workgroup) : region;
 }
 
 function stageRegion(variable: Inst, storage: StorageClass, at: Invocation): Region {
@@ -121,7 +122,7 @@ function stageRegion(variable: Inst, storage: StorageClass, at: Invocation): Reg
   const owner = isSharedStorage(storage, at) ? undefined : at.index;
   const region = new OutputRegion(view, memory.newSpace(), (offset) => placeAt(offset).at, owner);
   memory.outputRegions.push(region);
-  return owner === undefined ? memory.share(region) : region;
+  return owner === undefined ? memory.share(region, MemoryKind.Output) : region;
 }
 
 /** Images, samplers, and OpenGL's plain uniforms. */
@@ -131,7 +132,7 @@ function uniformRegion(variable: Inst, at: Invocation): Region {
   const whole = resourcePlaceOf(view.ir, view.variable);
   const region: Region = new SlotRegion(view, memory.newSpace(), (offset, type, by) => {
     const place = slotPlace(whole, view.layout, offset);
-    if (!type.name && type.isSupported) return resourceHandle(place, region.nameAt(offset), by);
+    if (!type.name && type.isSupported) return resourceHandle(place, region.nameAt(offset), by, view.variable);
     return scalarFrom(type, by, (name) => inputs.scalar(place, name, () => region.nameAt(offset)));
   });
   return region;
@@ -177,7 +178,7 @@ function payloadRegion(variable: Inst, storage: StorageClass, at: Invocation): R
     isMadeHere ? UNWRITTEN : given,
   );
   memory.outputRegions.push(region);
-  return owner === undefined ? memory.share(region) : region;
+  return owner === undefined ? memory.share(region, MemoryKind.Output) : region;
 }
 
 function isSharedStorage(storage: StorageClass, { machine: { shader } }: Invocation): boolean {

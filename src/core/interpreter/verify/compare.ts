@@ -7,7 +7,7 @@ import { groupSizeOf } from '../launch';
 import { programOf } from '../program';
 import { Shader } from '../shader';
 import { Campaign, type CampaignOptions } from './campaign';
-import { declaredDifferenceOf } from './declarations';
+import { declaredDifferenceOf, extraEntryOf } from './declarations';
 import type { Coverage, Outcome, Verdict } from './verdict';
 
 export interface CompareOptions extends CampaignOptions {
@@ -53,7 +53,8 @@ export function compareBehaviour(a: Module, b: Module, options: CompareOptions =
     const [name, twin] = [ofA.nameOf(entry), twinOf(entry, ofA, ofB)];
     if (!twin) return interfaceDifference(name, `the entry point ${entry.name}`, stageOf(entry), 'missing');
     const [first, second] = [new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twin), ofB)];
-    const difference = declaredDifferenceOf(first, second);
+    const extra = index === 0 && options.entry === undefined ? extraEntryOf(ofA, ofB) : undefined;
+    const difference = extra ?? declaredDifferenceOf(first, second);
     if (difference) return { verdict: 'differs', input: { entry: name }, difference };
     if (!first.hasEffects && !second.hasEffects) return undefined;
     const size = groupSizeOf(programOf(first, new InputSource({})));

@@ -1,5 +1,6 @@
 import { decodeFloat } from '../../constants/floats';
 import { NO_INST } from '../../ir/handles';
+import { append } from '../catalog';
 import { describePlace } from '../inputs/input';
 import type { Machine } from '../machine';
 import { physicalAddressOf } from '../memory/buffers';
@@ -58,13 +59,11 @@ function pairUp(
     output.offset === undefined || !output.type
       ? describePlace(output)
       : `${describePlace(output)} ${widthOf(output.type)}`;
-  const rest = new Map(bs.map((output) => [keyOf(output), output]));
-  const pairs = as.map((a) => {
-    const b = rest.get(keyOf(a)) ?? missing(false, a);
-    rest.delete(keyOf(a));
-    return { a, b };
-  });
-  return [...pairs, ...[...rest.values()].map((b) => ({ a: missing(true, b), b }))];
+  // Variables may share a place, such as two of one name. They pair in order.
+  const rest = new Map<string, Output[]>();
+  for (const output of bs) append(rest, keyOf(output), output);
+  const pairs = as.map((a) => ({ a, b: rest.get(keyOf(a))?.shift() ?? missing(false, a) }));
+  return [...pairs, ...[...rest.values()].flat().map((b) => ({ a: missing(true, b), b }))];
 }
 
 function effectsByInvocation({ effects, invocations }: Machine, keepsPrints: boolean): SideEffect[][] {

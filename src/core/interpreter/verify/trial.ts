@@ -1,5 +1,6 @@
 // Runs two modules on one input. Most inputs give the same bits, and only the others pay for error bounds.
 import { decodeFloat } from '../../constants/floats';
+import { Conduct } from '../conduct';
 import type { Input } from '../inputs/input';
 import { InputSource } from '../inputs/source';
 import { fromLiteral } from '../format';
@@ -7,12 +8,15 @@ import { Machine } from '../machine';
 import type { Finding } from '../results';
 import type { Shader } from '../shader';
 import { widthOf } from '../types';
+import { Audit } from './conduct/audit';
+import { otherValueOf, unsharedSpecConstantsOf } from './declared/spec-constants';
 import { endlessLoopOf } from './endless';
 import { Estimator, type EstimatorOptions } from './estimator';
 import { Match, matchOf, observablesOf, type EffectPair, type OutputPair } from './outputs';
+import type { Difference } from './verdict';
 
 export type Mismatch =
-  { readonly output: OutputPair } | { readonly effects: EffectPair } | { readonly stop: NonNullable<Machine['stop']> };
+  { readonly output: OutputPair } | { readonly effects: EffectPair } | { readonly stop: NonNullable<Machine['stop']> } | { readonly breach: Difference };
 
 export type Judgement =
   | { readonly kind: 'agrees' }
@@ -37,8 +41,16 @@ const SLOWDOWN = 8;
 /** How much longer a step takes with error bounds. */
 const ESTIMATE_COST = 4;
 
+/** On how many inputs a specialization constant that only one module has is given another value. */
+const RESPECIALIZATIONS = 24;
+
+const FRAGILE = 'the outputs differ after a branch or an index that rounding could have changed';
+
+const audits = new WeakMap<Shader, WeakMap<Shader, Audit>>();
+
 function ran(shader: Shader, inputs: InputSource, maxSteps: number, options?: EstimatorOptions): Machine {
-  const machine = new Machine(shader, inputs, { maxSteps, estimator: options && new Estimator(options) });
+  const extras = options ? { estimator: new Estimator(options) } : { conduct: new Conduct(shader.ir) };
+  const machine = new Machine(shader, inputs, { maxSteps, ...extras });
   machine.advance();
   return machine;
 }
@@ -100,7 +112,22 @@ function hasSpecialValues(inputs: InputSource): boolean {
     );
 }
 
-export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: number): Trial {
+/** Both runs again, with error bounds, and the steps that this took. */
+function estimated(a: Machine, b: Machine, maxSteps: readonly number[]): { runs: [Machine, Machine]; steps: number } {
+  const { inputs } = a;
+  const both = (trustsCloseCalls: boolean): [Machine, Machine] => [
+    ran(a.shader, inputs, maxSteps[0], { trustsCloseCalls, assumesFinite: true }),
+    ran(b.shader, inputs, maxSteps[1], { trustsCloseCalls, assumesFinite: hasSpecialValues(inputs) }),
+  ];
+  const [runs, steps] = [both(true), ESTIMATE_COST * (a.steps + b.steps)];
+  return runs[0].estimator!.agreesWith(runs[1].estimator!) ? { runs, steps } : { runs: both(false), steps: 2 * steps };
+}
+
+function isFragile(runs: readonly Machine[]): boolean {
+  return runs.some(({ estimator }) => estimator!.isFragile);
+}
+
+function compareOutputs(first: Shader, second: Shader, input: Input, maxSteps: number): Trial {
   const inputs = new InputSource(input);
   const a = ran(first, inputs, maxSteps);
   if (a.status !== 'finished') {
@@ -110,25 +137,55 @@ export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: 
   // A variable that costs nothing while it rests in memory costs a step in each block that has a phi for it.
   const allowance = maxSteps + (SLOWDOWN + Math.floor(second.mostPhis / 2)) * a.steps;
   const b = ran(second, inputs, allowance);
-  let steps = a.steps + b.steps;
+  const steps = a.steps + b.steps;
   const judgement = judge(a, b);
   if (judgement.kind !== 'differs' && b.status !== 'out-of-steps') return { judgement, a, b, steps };
   const excuse = excuseOf(a, b);
   if (excuse) return { judgement: { kind: 'excused', reason: excuse }, a, b, steps };
 
-  const estimated = (trustsCloseCalls: boolean): [Machine, Machine] => {
-    steps += ESTIMATE_COST * (a.steps + b.steps);
-    return [
-      ran(first, inputs, maxSteps, { trustsCloseCalls, assumesFinite: true }),
-      ran(second, inputs, allowance, { trustsCloseCalls, assumesFinite: hasSpecialValues(inputs) }),
-    ];
-  };
-  let runs = estimated(true);
-  if (!runs[0].estimator!.agreesWith(runs[1].estimator!)) runs = estimated(false);
-  const isFragile = runs.some(({ estimator }) => estimator!.isFragile);
-  const reason = 'the outputs differ after a branch or an index that rounding could have changed';
-  if (isFragile) return { judgement: { kind: 'excused', reason }, a, b, steps };
+  const { runs, steps: more } = estimated(a, b, [maxSteps, allowance]);
+  const trial = { a, b, steps: steps + more };
+  if (isFragile(runs)) return { ...trial, judgement: { kind: 'excused', reason: FRAGILE } };
   const loop = b.status === 'out-of-steps' && endlessLoopOf(b);
   const stop = loop && { ...b.stop!, inst: loop, message: 'never ends: a loop repeats without progress' };
-  return { judgement: stop ? { kind: 'differs', mismatch: { stop } } : judge(...runs), a, b, steps };
+  return { ...trial, judgement: stop ? { kind: 'differs', mismatch: { stop } } : judge(...runs) };
+}
+
+/** The same input, with other values for the specialization constants that one module has lost or gained. */
+function respecialized({ a, b }: Trial, { inquiry }: Audit, maxSteps: number): Trial | undefined {
+  if (!inquiry.mayTry('specialization', RESPECIALIZATIONS)) return undefined;
+  const unshared = new Map(unsharedSpecConstantsOf(a.shader, b!.shader));
+  if (unshared.size === 0) return undefined;
+  const { values = [], ...settings } = a.inputRead({ withDefaults: false });
+  const others = [...unshared].map(([at, constant]) => otherValueOf(at, constant, 1 + (a.inputs.seed % 3)));
+  const input = { ...settings, values: [...values.filter(({ at }) => !unshared.has(at)), ...others] };
+  const trial = compareOutputs(a.shader, b!.shader, input, maxSteps);
+  inquiry.charge(trial.steps);
+  return trial.judgement.kind === 'differs' ? trial : undefined;
+}
+
+function auditOf(first: Shader, second: Shader): Audit {
+  const known = audits.get(first) ?? new WeakMap<Shader, Audit>();
+  const audit = known.get(second) ?? new Audit(first, second);
+  audits.set(first, known.set(second, audit));
+  return audit;
+}
+
+export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: number): Trial {
+  const trial = compareOutputs(first, second, input, maxSteps);
+  const { judgement, a, b } = trial;
+  if (judgement.kind === 'differs' || b?.status !== 'finished') return trial;
+  const unproven = (kind: 'silent' | 'excused', reason: string): Trial =>
+    judgement.kind === 'blocking' ? trial : { ...trial, judgement: { kind, reason } };
+  if (!a.conduct!.isComplete || !b.conduct!.isComplete)
+    return unproven('silent', 'a run has too many accesses to shared memory to compare them');
+  const audit = auditOf(first, second);
+  const breach = audit.breachOf(a, b);
+  if (!breach) return respecialized(trial, audit, maxSteps) ?? trial;
+  // Runs that may have parted for a reason that SPIR-V allows need not do the same.
+  const excuse = judgement.kind === 'agrees' && !has(a, 'divergent-barrier') ? undefined : excuseOf(a, b);
+  if (excuse) return unproven('excused', excuse);
+  const { runs } = estimated(a, b, [2 * a.steps, 2 * b.steps]);
+  if (isFragile(runs)) return unproven('excused', FRAGILE);
+  return { ...trial, a: breach.shownBy, judgement: { kind: 'differs', mismatch: { breach: breach.difference } } };
 }

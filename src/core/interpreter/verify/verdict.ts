@@ -19,8 +19,12 @@ export interface Side {
 }
 
 export interface Difference {
-  /** `stop` means that the second module does something undefined where the first does not. */
-  readonly kind: 'output' | 'effect' | 'stop' | 'interface';
+  /**
+   * `stop` means that the second module does something undefined where the first does not, and its run ends there.
+   * With the kinds after `interface` the outputs agree here, but need not on a device.
+   */
+  readonly kind:
+    'output' | 'effect' | 'stop' | 'interface' | 'race' | 'synchronization' | 'divergence' | 'precision' | 'claim' | 'hazard';
   /** What differs, in words. */
   readonly output: string;
   /** As in `Output`. */
@@ -63,6 +67,8 @@ function effectSideOf(effect: SideEffect | undefined): Side {
 export function differenceOf(mismatch: Mismatch, invocations: number): Difference {
   const ofInvocation = (invocation: number | undefined): string =>
     invocation === undefined || invocations === 1 ? '' : ` of invocation ${invocation}`;
+  if ('breach' in mismatch)
+    return { ...mismatch.breach, output: mismatch.breach.output + ofInvocation(mismatch.breach.invocation).replace(' of', ', in') };
   if ('stop' in mismatch) {
     const { message, inst, invocation } = mismatch.stop;
     const a = { value: 'ends normally', inst: NO_INST };

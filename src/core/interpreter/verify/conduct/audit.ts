@@ -1,0 +1,56 @@
+// What the second module may not do even where it gives the same outputs here, because a device could then give others.
+import type { Block } from '../../../ir/handles';
+import type { Machine } from '../../machine';
+import type { Finding } from '../../results';
+import type { Shader } from '../../shader';
+import { falseClaimOf, hasClaims } from './claims';
+import { breach, Inquiry, sideAt, type Breach } from './evidence';
+import { hasFloatRules, lostPrecisionOf } from './precision';
+import { needsQuad, newDivergenceOf } from './quads';
+import { sharingBreachOf } from './sharing';
+
+/** Some checks take runs of their own. They follow the first so many inputs that reach each block. */
+const [CLOSE_LOOKS, QUADS] = [9, 4];
+
+const HAZARDS: readonly Finding['kind'][] = ['out-of-range-write', 'divergent-barrier'];
+
+function newHazardOf(a: Machine, b: Machine): Breach | undefined {
+  const known = new Set(a.findings.map(({ kind }) => kind));
+  const finding = b.findings.find(({ kind }) => HAZARDS.includes(kind) && !known.has(kind));
+  if (!finding) return undefined;
+  const sides = [sideAt(a, 'does nothing of the kind'), sideAt(b, finding.message, finding.inst)] as const;
+  return breach('hazard', 'what the run does that is undefined', sides, a, finding.invocation);
+}
+
+/** Follows all runs of one pair of entry points. */
+export class Audit {
+  readonly inquiry = new Inquiry();
+  private readonly visits = new Map<Block, number>();
+  private readonly hasFloatRules: boolean;
+
+  constructor(
+    first: Shader,
+    private readonly second: Shader,
+  ) {
+    this.hasFloatRules = hasFloatRules(first, second);
+  }
+
+  /** Both runs have finished, and kept their conduct. */
+  breachOf(a: Machine, b: Machine): Breach | undefined {
+    const { inquiry, second, visits } = this;
+    const { ir } = second;
+    for (const block of b.covered) visits.set(block, (visits.get(block) ?? 0) + 1);
+    const seldom = (times: number): Block[] => [...b.covered].filter((block) => visits.get(block)! <= times);
+    const isNew = seldom(CLOSE_LOOKS).length > 0 && inquiry.mayTry('look', Infinity);
+    // No quad has parted in the first block.
+    const mayDiverge = (block: Block): boolean =>
+      block !== ir.entryBlock(second.entry.func) && ir.body(block).some((inst) => needsQuad(ir, inst));
+    return (
+      sharingBreachOf(a, b, inquiry) ??
+      newHazardOf(a, b) ??
+      (isNew && this.hasFloatRules ? lostPrecisionOf(a, b, inquiry) : undefined) ??
+      (isNew && hasClaims(second) ? falseClaimOf(a, b, inquiry) : undefined) ??
+      (isNew && seldom(QUADS).some(mayDiverge) ? newDivergenceOf(a, b, inquiry) : undefined)
+    );
+  }
+}

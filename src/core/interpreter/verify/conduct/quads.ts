@@ -1,0 +1,86 @@
+// Sampling with an implicit level, like a derivative, is undefined unless the whole quad does it together.
+import type { Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { Op } from '../../../spirv/generated/enums';
+import { opName } from '../../../spirv/grammar';
+import { append } from '../../catalog';
+import { toLiteral } from '../../format';
+import { anyValue, Dice, hashText, styleOf } from '../../inputs/generate';
+import { InputSource } from '../../inputs/source';
+import { firstOfQuad } from '../../instructions/derivatives';
+import { QUAD_SIZE } from '../../launch';
+import type { Intercept, Machine } from '../../machine';
+import { positionOf } from '../../scheduler';
+import { Handle } from '../../values';
+import { breach, sideAt, type Breach, type Inquiry } from './evidence';
+
+/** The inputs that differ within a quad. */
+const INTERPOLATED = /^(location |FragCoord\[[23]|PointCoord|BaryCoord|ClipDistance|CullDistance)/;
+
+export function needsQuad(ir: Module, inst: Inst): boolean {
+  const op = ir.op(inst);
+  return (op >= Op.DPdx && op <= Op.FwidthCoarse) || op === Op.ImageQueryLod || opName(op).endsWith('ImplicitLod');
+}
+
+interface Execution {
+  readonly inst: Inst;
+  readonly subject: string;
+  readonly name: string;
+  readonly invocations: number[];
+}
+
+/** The executions that a part of their quad missed, by invocation and by what they sample. */
+function partialExecutionsOf(like: Machine, inputs: InputSource, inquiry: Inquiry): [Machine, Map<string, Execution[]>] {
+  const { ir, slots } = like.shader;
+  const executions = new Map<string, Execution>();
+  const intercept: Intercept = (at, { inst }, value) => {
+    if (!needsQuad(ir, inst)) return value;
+    const [key, image] = [`${firstOfQuad(at)} ${positionOf(at).join()}`, at.registers[slots[ir.arg(inst, 0)]]];
+    const [subject, name] = image instanceof Handle ? [image.place, `sampling ${image.name}`] : ['', 'a derivative'];
+    if (!executions.get(key)?.invocations.push(at.index))
+      executions.set(key, { inst, subject, name, invocations: [at.index] });
+    return value;
+  };
+  const run = inquiry.rerun(like, { intercept }, inputs);
+  const partial = new Map<string, Execution[]>();
+  for (const execution of executions.values()) {
+    if (execution.invocations.length === QUAD_SIZE) continue;
+    for (const invocation of execution.invocations) {
+      append(partial, `${invocation} ${execution.subject}`, execution);
+    }
+  }
+  return [run, partial];
+}
+
+/** The first invocation keeps its input, so it goes where it went. The others get values that may lead elsewhere. */
+function scatteredInputOf(run: Machine): InputSource {
+  const { values = [], seed = 0, ...settings } = run.inputRead({ withDefaults: false });
+  const scattered = values
+    .filter(({ at, type, invocation }) => invocation === undefined && type.startsWith('f') && INTERPOLATED.test(at))
+    .flatMap(({ at, type, name }) =>
+      [1, 2, 3].map((invocation) => {
+        const dice = new Dice(hashText(seed, `${at} ${invocation}`));
+        const value = toLiteral(anyValue(dice, type, styleOf([seed, 2, 7][invocation - 1])), type);
+        return { at, invocation, name, type, value };
+      }),
+    );
+  const invocations = Math.max(run.launch.count, QUAD_SIZE);
+  return new InputSource({ ...settings, seed, invocations, values: [...values, ...scattered] });
+}
+
+export function newDivergenceOf(first: Machine, second: Machine, inquiry: Inquiry): Breach | undefined {
+  const isScattered = first.inputs.input.values?.some(({ invocation }) => invocation !== undefined);
+  const inputs = isScattered && first.launch.count >= QUAD_SIZE ? first.inputs : scatteredInputOf(first);
+  const [b, ofB] = partialExecutionsOf(second, inputs, inquiry);
+  if (b.status !== 'finished' || ofB.size === 0) return undefined;
+  const [a, ofA] = partialExecutionsOf(first, inputs, inquiry);
+  if (a.status !== 'finished') return undefined;
+  for (const [key, executions] of ofB) {
+    if (executions.length <= (ofA.get(key)?.length ?? 0)) continue;
+    const { inst, name, invocations } = executions.at(-1)!;
+    const text = `only ${invocations.length} of the quad's ${QUAD_SIZE} invocations are there`;
+    const sides = [sideAt(a, 'the whole quad is there'), sideAt(b, text, inst)] as const;
+    return breach('divergence', `${name}, which needs the whole quad`, sides, a, invocations[0]);
+  }
+  return undefined;
+}

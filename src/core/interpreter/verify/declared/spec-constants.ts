@@ -1,0 +1,37 @@
+import type { Inst } from '../../../ir/handles';
+import { toLiteral } from '../../format';
+import { numberBits } from '../../inputs/generate';
+import type { InputValue } from '../../inputs/input';
+import { declaredBitsOf, specPlaceOf } from '../../program';
+import type { Shader } from '../../shader';
+import { DataTypes, widthOf, type ScalarType } from '../../types';
+
+export interface SpecConstant {
+  readonly inst: Inst;
+  readonly type: ScalarType;
+  readonly bits: bigint;
+}
+
+export function specConstantsOf({ ir, specConstants }: Shader): Map<string, SpecConstant> {
+  const types = new DataTypes(ir, () => undefined);
+  return new Map(
+    specConstants.flatMap((inst) => {
+      const type = types.of(ir.type(inst)).name;
+      return type ? [[specPlaceOf(ir, inst), { inst, type, bits: declaredBitsOf(ir, inst) }] as const] : [];
+    }),
+  );
+}
+
+/** A value that is not the default, and is near enough to size an array. */
+export function otherValueOf(at: string, { type, bits }: SpecConstant, step: number): InputValue {
+  const other = type.startsWith('f') ? numberBits(step + 0.375, type) : bits + BigInt(type === 'bool' ? 1 : step);
+  return { at, type, value: toLiteral(BigInt.asUintN(widthOf(type), other), type) };
+}
+
+/** The specialization constants that only one of the two has, and uses. */
+export function unsharedSpecConstantsOf(a: Shader, b: Shader): [string, SpecConstant][] {
+  const constants = [a, b].map(specConstantsOf);
+  return [a, b].flatMap(({ ir }, side) =>
+    [...constants[side]].filter(([at, { inst }]) => !constants[1 - side].has(at) && ir.isUsed(ir.id(inst))),
+  );
+}
