@@ -79,6 +79,8 @@ export interface FixtureOptions extends DriverOptions {
   env?: string;
   /** For a fixture that is invalid on purpose: neither it nor the result is validated. */
   skipValidation?: boolean;
+  /** For a pass that is meant to change behaviour: what `verify` must find changed. */
+  changes?: string;
 }
 
 const FIXTURE_INPUTS = 4;
@@ -125,7 +127,8 @@ export function optimized(flags: string | string[], source: string, options: Fix
   if (changed) mustValidate('the result', words);
   if (changed && !skipValidation) {
     const result = compareBehaviour(parseModule(input), ir, { inputs: FIXTURE_INPUTS, maxSteps: FIXTURE_STEPS });
-    if (result.verdict === 'differs')
+    if (options.changes) expect(result).toMatchObject({ difference: { output: options.changes } });
+    else if (result.verdict === 'differs')
       expect.fail(`the result behaves differently: ${JSON.stringify(result)}\n${print(words)}`);
   }
 
