@@ -9,7 +9,7 @@ import type { Finding } from '../results';
 import type { Shader } from '../shader';
 import { widthOf } from '../types';
 import { Audit } from './conduct/audit';
-import { otherValueOf, unsharedSpecConstantsOf } from './declared/spec-constants';
+import { otherValueOf, specConstantsOnlyIn } from './declared/spec-constants';
 import { endlessLoopOf } from './endless';
 import { Estimator, type EstimatorOptions } from './estimator';
 import { Match, matchOf, observablesOf, type EffectPair, type OutputPair } from './outputs';
@@ -154,7 +154,9 @@ function compareOutputs(first: Shader, second: Shader, input: Input, maxSteps: n
 /** The same input, with other values for the specialization constants that one module has lost or gained. */
 function respecialized({ a, b }: Trial, { inquiry }: Audit, maxSteps: number): Trial | undefined {
   if (!inquiry.mayTry('specialization', RESPECIALIZATIONS)) return undefined;
-  const unshared = new Map(unsharedSpecConstantsOf(a.shader, b!.shader));
+  // Not both at once, which would hide an id that has only changed.
+  const lost = specConstantsOnlyIn(a.shader, b!.shader);
+  const unshared = new Map(lost.length > 0 && a.inputs.seed % 4 > 0 ? lost : specConstantsOnlyIn(b!.shader, a.shader));
   if (unshared.size === 0) return undefined;
   const { values = [], ...settings } = a.inputRead({ withDefaults: false });
   const others = [...unshared].map(([at, constant]) => otherValueOf(at, constant, 1 + (a.inputs.seed % 3)));

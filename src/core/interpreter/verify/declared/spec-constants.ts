@@ -28,10 +28,8 @@ export function otherValueOf(at: string, { type, bits }: SpecConstant, step: num
   return { at, type, value: toLiteral(BigInt.asUintN(widthOf(type), other), type) };
 }
 
-/** The specialization constants that only one of the two has, and uses. */
-export function unsharedSpecConstantsOf(a: Shader, b: Shader): [string, SpecConstant][] {
-  const constants = [a, b].map(specConstantsOf);
-  return [a, b].flatMap(({ ir }, side) =>
-    [...constants[side]].filter(([at, { inst }]) => !constants[1 - side].has(at) && ir.isUsed(ir.id(inst))),
-  );
+/** The specialization constants that the first uses, and the second does not have. */
+export function specConstantsOnlyIn(own: Shader, other: Shader): [string, SpecConstant][] {
+  const others = specConstantsOf(other);
+  return [...specConstantsOf(own)].filter(([at, { inst }]) => !others.has(at) && own.ir.isUsed(own.ir.id(inst)));
 }
