@@ -45,7 +45,10 @@ OpReturn  OpFunctionEnd`;
 
 describe('declarations', () => {
   const decorated = (text: string) => fragment({ decorations: `OpDecorate ${text}` });
-  const bothWays = (other: string) => [outcome(fragment(), other, { inputs: 2 }), outcome(other, fragment(), { inputs: 2 })];
+  const bothWays = (other: string) => [
+    outcome(fragment(), other, { inputs: 2 }),
+    outcome(other, fragment(), { inputs: 2 }),
+  ];
 
   it.each(['%in_uv Flat', '%in_uv NoPerspective', '%in_uv Centroid', '%in_uv Sample'])('%s stays as it is', (text) => {
     expect(bothWays(decorated(text))).toEqual(['interface', 'interface']);
@@ -55,9 +58,12 @@ describe('declarations', () => {
     expect(bothWays(decorated(text))).toEqual(['same', 'interface']);
   });
 
-  it.each(['%colour RelaxedPrecision', '%image NonWritable', '%image Restrict'])('%s may be lost, not gained', (text) => {
-    expect(bothWays(decorated(text))).toEqual(['interface', 'same']);
-  });
+  it.each(['%colour RelaxedPrecision', '%image NonWritable', '%image Restrict'])(
+    '%s may be lost, not gained',
+    (text) => {
+      expect(bothWays(decorated(text))).toEqual(['interface', 'same']);
+    },
+  );
 
   it('holds to a decoration that has no rule, wherever it stands', () => {
     const marked = decorated('%u SaturatedConversion').replace('OpCapability Shader ', '$& OpCapability Kernel ');
@@ -65,7 +71,9 @@ describe('declarations', () => {
   });
 
   it('holds to each execution mode of a fragment shader', () => {
-    const modes = OPERAND_KINDS[Kind.ExecutionMode].enumerants.all().filter(({ name }) => /^(Depth|EarlyFrag)/.test(name));
+    const modes = OPERAND_KINDS[Kind.ExecutionMode].enumerants
+      .all()
+      .filter(({ name }) => /^(Depth|EarlyFrag)/.test(name));
     expect(modes.length).toBeGreaterThan(4);
     for (const { name } of modes)
       expect(bothWays(fragment({ modes: `OpExecutionMode %main ${name}` }))).toEqual(['interface', 'interface']);
@@ -130,7 +138,10 @@ describe('implicit levels', () => {
 
 it('components that the format of an image lacks do not count', () => {
   const writing = (format: string, rest: string) =>
-    fragment({ format, main: `%texel = OpCompositeConstruct %v4 %u ${rest} ${rest} ${rest}  OpImageWrite %i %origin %texel` });
+    fragment({
+      format,
+      main: `%texel = OpCompositeConstruct %v4 %u ${rest} ${rest} ${rest}  OpImageWrite %i %origin %texel`,
+    });
   expect(outcome(writing('R32f', '%u'), writing('R32f', '%half'))).toBe('same');
   expect(outcome(writing('Rgba8', '%u'), writing('Rgba8', '%half'))).toBe('output');
   const { outputs } = run(fragment({ main: '%c = OpImageRead %v4 %i %origin  OpStore %colour %c' }));
@@ -182,7 +193,8 @@ describe('claims', () => {
     ['NoSignedWrap', 'OpIAdd %uint %m %u1', 'OpIAdd %uint %low %u1'],
     ['Uniform', 'OpIAdd %uint %id %u1', 'OpIAdd %uint %m %u1'],
   ])('%s is not gained where it can be false', (claim, broken, sound) => {
-    const gaining = (operation: string) => outcome(claiming('', operation), claiming(`OpDecorate %r ${claim}`, operation));
+    const gaining = (operation: string) =>
+      outcome(claiming('', operation), claiming(`OpDecorate %r ${claim}`, operation));
     expect([gaining(broken), gaining(sound)]).toEqual(['claim', 'same']);
   });
 });
@@ -204,7 +216,8 @@ it('entry points that agree on an Invariant output go on agreeing', () => {
         ${body}  OpStore %out %r$  OpReturn  OpFunctionEnd`.replaceAll('$', `${i}`),
       )
       .join('\n')}`;
-  const verdict = (...bodies: string[]) => verifyBehaviour(passes(SPREAD, SPREAD), passes(...bodies), { inputs: 4 }).verdict;
+  const verdict = (...bodies: string[]) =>
+    verifyBehaviour(passes(SPREAD, SPREAD), passes(...bodies), { inputs: 4 }).verdict;
   expect([verdict(FACTORED, SPREAD), verdict(FACTORED, FACTORED)]).toEqual(['differs', 'same']);
 });
 

@@ -170,7 +170,8 @@ it('invocations reconverge after a call', () => {
     %start = OpLabel  %low = OpULessThan %bool %lane %u2  OpSelectionMerge %join None  OpBranchConditional %low %then %join
     %then = OpLabel  %pair = OpGroupNonUniformIAdd %uint %u3 Reduce %u4  OpReturnValue %pair
     %join = OpLabel  OpReturnValue %u1  OpFunctionEnd`;
-  const main = '%r = OpFunctionCall %uint %weight %id  %all = OpGroupNonUniformIAdd %uint %u3 Reduce %r  OpStore %out %all';
+  const main =
+    '%r = OpFunctionCall %uint %weight %id  %all = OpGroupNonUniformIAdd %uint %u3 Reduce %r  OpStore %out %all';
   const header = 'OpCapability GroupNonUniformArithmetic';
   const parts = { functions, header, size: '4 1 1', globals: '%fn_uint = OpTypeFunction %uint %uint' };
   expect(written(source(main, parts))).toEqual([18, 18, 18, 18]);

@@ -35,7 +35,10 @@ describe('--set-spec-const-default-value', () => {
     optimized([`--set-spec-const-default-value=${argument}`], shader(SOURCE), { changes });
 
   it('reads each value by the type of its constant', () => {
-    const { def } = set(' 0:0x10  1:false\t2:-0.25 3:18446744073709551615 4:-2 5:0x1p+1 99:7', 'the default of spec id 0');
+    const { def } = set(
+      ' 0:0x10  1:false\t2:-0.25 3:18446744073709551615 4:-2 5:0x1p+1 99:7',
+      'the default of spec id 0',
+    );
     expect(['%count', '%flag', '%gain', '%wide', '%short', '%half'].map(def)).toEqual([
       'OpSpecConstant %int 16',
       'OpSpecConstantFalse %bool',

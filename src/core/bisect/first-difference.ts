@@ -107,7 +107,8 @@ function deedOf(trace: DependenceTrace, difference: Difference, { inst }: Differ
   const { kind, at, offset, invocation, effect } = difference;
   if (!inst) return undefined;
   if (kind === 'stop') return trace.eventsOf(invocation ?? 0).at(-1);
-  if (kind !== 'output' && kind !== 'effect') return trace.eventsOf(invocation ?? 0).find((event) => event.inst === inst);
+  if (kind !== 'output' && kind !== 'effect')
+    return trace.eventsOf(invocation ?? 0).find((event) => event.inst === inst);
   if (effect !== undefined) return trace.effects.filter((event) => event.invocation === invocation).at(effect);
   const output = trace.machine.memory
     .outputs()

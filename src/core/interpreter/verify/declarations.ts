@@ -81,7 +81,10 @@ function sampleRateDifferenceOf(a: Shader, ofA: Interface, ofB: Interface): Diff
     parts.find(
       ({ place, traits }) => place.startsWith('the input') && traits.some(({ text }) => PER_SAMPLE.includes(text)),
     );
-  const causes = [causeIn(ofB.listed) ? undefined : causeIn(ofA.used), causeIn(ofA.listed) ? undefined : causeIn(ofB.used)];
+  const causes = [
+    causeIn(ofB.listed) ? undefined : causeIn(ofA.used),
+    causeIn(ofA.listed) ? undefined : causeIn(ofB.used),
+  ];
   const [before, after] = causes.map((part) =>
     part ? side(`for each sample, because of ${part.name || part.place}`, part.variable) : side('for each fragment'),
   );
@@ -102,7 +105,9 @@ function specDifferenceOf(a: Shader, b: Shader): Difference | undefined {
 function sizeDifferenceOf(a: Shader, b: Shader): Difference | undefined {
   if (!a.hasEffects && !b.hasEffects) return undefined;
   const under = (values: InputValue[], output: string): Difference | undefined => {
-    const [size, other] = [a, b].map((shader) => groupSizeOf(programOf(shader, new InputSource({ values })))?.join(' x '));
+    const [size, other] = [a, b].map((shader) =>
+      groupSizeOf(programOf(shader, new InputSource({ values })))?.join(' x '),
+    );
     return size === other ? undefined : difference(output, side(size!), side(other!));
   };
   const constants = a.hasWorkgroup ? [...new Map([...specConstantsOf(b), ...specConstantsOf(a)])] : [];
@@ -141,5 +146,7 @@ export function declaredDifferenceOf(a: Shader, b: Shader): Difference | undefin
 /** An entry point of the second module beyond those of the first. One that took another's place shows as missing. */
 export function extraEntryOf(a: Catalog, b: Catalog): Difference | undefined {
   const extra = b.entries.length > a.entries.length && b.entries.find((entry) => !a.named(fullNameOf(entry)));
-  return extra ? difference(`the entry point ${extra.name}`, side('missing'), side(stageOf(extra), extra.inst)) : undefined;
+  return extra
+    ? difference(`the entry point ${extra.name}`, side('missing'), side(stageOf(extra), extra.inst))
+    : undefined;
 }

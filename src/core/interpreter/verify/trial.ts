@@ -16,7 +16,10 @@ import { Match, matchOf, observablesOf, type EffectPair, type OutputPair } from 
 import type { Difference } from './verdict';
 
 export type Mismatch =
-  { readonly output: OutputPair } | { readonly effects: EffectPair } | { readonly stop: NonNullable<Machine['stop']> } | { readonly breach: Difference };
+  | { readonly output: OutputPair }
+  | { readonly effects: EffectPair }
+  | { readonly stop: NonNullable<Machine['stop']> }
+  | { readonly breach: Difference };
 
 export type Judgement =
   | { readonly kind: 'agrees' }

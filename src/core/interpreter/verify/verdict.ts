@@ -24,7 +24,16 @@ export interface Difference {
    * With the kinds after `interface` the outputs agree here, but need not on a device.
    */
   readonly kind:
-    'output' | 'effect' | 'stop' | 'interface' | 'race' | 'synchronization' | 'divergence' | 'precision' | 'claim' | 'hazard';
+    | 'output'
+    | 'effect'
+    | 'stop'
+    | 'interface'
+    | 'race'
+    | 'synchronization'
+    | 'divergence'
+    | 'precision'
+    | 'claim'
+    | 'hazard';
   /** What differs, in words. */
   readonly output: string;
   /** As in `Output`. */
@@ -68,7 +77,10 @@ export function differenceOf(mismatch: Mismatch, invocations: number): Differenc
   const ofInvocation = (invocation: number | undefined): string =>
     invocation === undefined || invocations === 1 ? '' : ` of invocation ${invocation}`;
   if ('breach' in mismatch)
-    return { ...mismatch.breach, output: mismatch.breach.output + ofInvocation(mismatch.breach.invocation).replace(' of', ', in') };
+    return {
+      ...mismatch.breach,
+      output: mismatch.breach.output + ofInvocation(mismatch.breach.invocation).replace(' of', ', in'),
+    };
   if ('stop' in mismatch) {
     const { message, inst, invocation } = mismatch.stop;
     const a = { value: 'ends normally', inst: NO_INST };

@@ -58,7 +58,8 @@ class Claims {
     const [exact, { width }] = [EXACT.get(ir.op(inst)), componentOf(type)];
     const operands = ir.idArgs(inst).map((id) => registers[slots[id]]);
     if (!exact || !operands.every(isPlain)) return false;
-    const fitted = (number: bigint): bigint => (isSigned ? BigInt.asIntN(width, number) : BigInt.asUintN(width, number));
+    const fitted = (number: bigint): bigint =>
+      isSigned ? BigInt.asIntN(width, number) : BigInt.asUintN(width, number);
     const [xs, ys = xs] = operands.map((operand) => leavesOf(operand) as bigint[]);
     return xs.some((x, lane) => {
       const result = exact(fitted(x), fitted(ys[lane]));
@@ -71,7 +72,8 @@ class Claims {
     const { program, launch } = at.machine;
     const scope = program.ir.argCount(decoration) > 2 && program.types.numberOf(program.ir.arg(decoration, 2));
     if (!isPlain(value) || scope === Scope.Invocation) return false;
-    const group = scope === false || scope === Scope.Subgroup ? Math.floor((launch.first + at.index) / SUBGROUP_SIZE) : 0;
+    const group =
+      scope === false || scope === Scope.Subgroup ? Math.floor((launch.first + at.index) / SUBGROUP_SIZE) : 0;
     const [key, text] = [`${group} ${positionOf(at).join()}`, (leavesOf(value) as bigint[]).join()];
     if (!this.uniformValues.has(key)) this.uniformValues.set(key, text);
     return this.uniformValues.get(key) !== text;
@@ -95,12 +97,16 @@ export function falseClaimOf(first: Machine, second: Machine, inquiry: Inquiry):
 
   const { values = [], ...settings } = first.inputRead({ withDefaults: false });
   const operands = new Set(found);
-  const integers = values.filter(({ type, offset, at }) => /^[iu]/.test(type) && (offset ?? at.match(/^location/)) !== null);
+  const integers = values.filter(
+    ({ type, offset, at }) => /^[iu]/.test(type) && (offset ?? at.match(/^location/)) !== null,
+  );
   const direct = integers.filter(({ type, value }) => operands.has(fromLiteral(value as number, type)!));
   const moved = new Set(direct.length > 0 ? direct : integers);
   for (const extreme of EXTREMES) {
     const varied = values.map((given) =>
-      moved.has(given) ? { ...given, value: toLiteral(extreme(1n << BigInt(widthOf(given.type) - 1)), given.type) } : given,
+      moved.has(given)
+        ? { ...given, value: toLiteral(extreme(1n << BigInt(widthOf(given.type) - 1)), given.type) }
+        : given,
     );
     const outcome = check(new InputSource({ ...settings, values: varied }));
     if (!Array.isArray(outcome)) return outcome;

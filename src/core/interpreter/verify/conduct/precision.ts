@@ -95,7 +95,8 @@ function operationsOf(like: Machine, inputs: InputSource, inquiry: Inquiry): Ope
       const { domain, width } = componentOf(program.types.of(ir.typeOf(id)));
       return domain === Domain.Float ? [numbersOf(registers[slots[id]], width)] : [];
     });
-    const op = ir.op(inst) === Op.ExtInst ? -ir.literal(inst, 1) : PRODUCTS.includes(ir.op(inst)) ? Op.FMul : ir.op(inst);
+    const op =
+      ir.op(inst) === Op.ExtInst ? -ir.literal(inst, 1) : PRODUCTS.includes(ir.op(inst)) ? Op.FMul : ir.op(inst);
     numbersOf(value, componentOf(type).width).forEach((result, lane) => {
       const given = operands.map((numbers) => Math.abs(numbers[lane % numbers.length]));
       const isTrivial = result === 0 || !Number.isFinite(result) || given.includes(Math.abs(result));
@@ -171,7 +172,8 @@ export function lostPrecisionOf(a: Machine, b: Machine, inquiry: Inquiry): Breac
     if (!again.some((others) => others.length > 0 && !others.some(({ result }) => results.has(result)))) continue;
     const intercept: Intercept = (_, step, value) => {
       const { width } = componentOf(step.type);
-      const isMissing = (leaf: unknown): leaf is bigint => typeof leaf === 'bigint' && results.has(floatOf(leaf, width));
+      const isMissing = (leaf: unknown): leaf is bigint =>
+        typeof leaf === 'bigint' && results.has(floatOf(leaf, width));
       if (step.inst !== inst) return value;
       return mapLeaves(value, (leaf) => (isMissing(leaf) ? encodeFloat(3 * floatOf(leaf, width), width) : leaf));
     };

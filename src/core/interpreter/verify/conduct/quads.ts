@@ -30,7 +30,11 @@ interface Execution {
 }
 
 /** The executions that a part of their quad missed, by invocation and by what they sample. */
-function partialExecutionsOf(like: Machine, inputs: InputSource, inquiry: Inquiry): [Machine, Map<string, Execution[]>] {
+function partialExecutionsOf(
+  like: Machine,
+  inputs: InputSource,
+  inquiry: Inquiry,
+): [Machine, Map<string, Execution[]>] {
   const { ir, slots } = like.shader;
   const executions = new Map<string, Execution>();
   const intercept: Intercept = (at, { inst }, value) => {

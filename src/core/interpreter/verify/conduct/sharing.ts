@@ -59,7 +59,9 @@ function newRaceOf(a: Machine, b: Machine): Breach | undefined {
 /** The accesses of one workgroup that race with those of another, which no barrier orders. */
 function conflictsOf(run: Machine, neighbour: Machine): Access[] {
   const roleOf = (isWrite: boolean, isAtomic: boolean, cell: string): string => `${isWrite} ${isAtomic} ${cell}`;
-  const roles = new Set(accessesOf(neighbour).map((other) => roleOf(other.isWrite, other.atomicity > 0, cellOf(other))));
+  const roles = new Set(
+    accessesOf(neighbour).map((other) => roleOf(other.isWrite, other.atomicity > 0, cellOf(other))),
+  );
   return accessesOf(run).filter(
     (access) =>
       access.memory.place &&

@@ -94,7 +94,12 @@ export function decorationTrait(ir: Module, inst: Inst): Trait {
 
 export function memberTrait(decoration: Decoration, parameters: readonly number[]): Trait {
   const name = enumerantName(Kind.Decoration, decoration);
-  return { text: [name, ...parameters].join(' '), name, rule: DECORATIONS.get(decoration) ?? Rule.Fixed, inst: NO_INST };
+  return {
+    text: [name, ...parameters].join(' '),
+    name,
+    rule: DECORATIONS.get(decoration) ?? Rule.Fixed,
+    inst: NO_INST,
+  };
 }
 
 export function modeTrait(ir: Module, inst: Inst): Trait {

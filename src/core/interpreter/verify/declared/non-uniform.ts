@@ -77,7 +77,10 @@ function variationIn({ ir, entry }: Shader): (use: Use) => boolean {
   let analysis: EntryAnalysis | undefined;
   return ({ index }) => {
     const module = analyses(ir);
-    analysis ??= new EntryAnalysis(module, module.flow.entries.find(({ inst }) => inst === entry.inst)!);
+    analysis ??= new EntryAnalysis(
+      module,
+      module.flow.entries.find(({ inst }) => inst === entry.inst)!,
+    );
     const def = ir.def(index);
     const flow = module.flow.flowOf(ir.functionOf(def));
     const value = module.flow.values[def] ?? flow?.incoming.find(({ inst }) => inst === def);

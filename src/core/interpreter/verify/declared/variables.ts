@@ -81,7 +81,9 @@ function descriptorTypeOf({ ir, types }: Program, type: DataType, storage: Stora
   const isCombined = type.op === Op.TypeSampledImage;
   if (!isCombined && type.op !== Op.TypeImage) return prefix + (type.name ?? opName(type.op));
   const image = ir.def(isCombined ? ir.arg(ir.def(type.id), 0) : type.id);
-  const [dim, , arrayed, multisampled, sampled, format, access] = [1, 2, 3, 4, 5, 6, 7].map((i) => ir.args(image).at(i));
+  const [dim, , arrayed, multisampled, sampled, format, access] = [1, 2, 3, 4, 5, 6, 7].map((i) =>
+    ir.args(image).at(i),
+  );
   const words = [
     isCombined ? 'combined' : ['', 'sampled', 'storage'].at(sampled!),
     multisampled && 'multisampled',
@@ -104,7 +106,10 @@ export function partsOf(program: Program, variable: Inst): Part[] {
   const own = decorationsOf(ir, id).map((inst) => decorationTrait(ir, inst));
   if (storage === StorageClass.Input || storage === StorageClass.Output) {
     const [layout, { model }] = [layouts.of(type, Packing.Slots), shader.entry];
-    const [placeAt, hasVertices] = [stagePlaces(ir, id, layout, storage, model), isArrayed(ir, id, type, storage, model)];
+    const [placeAt, hasVertices] = [
+      stagePlaces(ir, id, layout, storage, model),
+      isArrayed(ir, id, type, storage, model),
+    ];
     const isWhole = (part: Layout): boolean => hasVertices && part === layout;
     visitLeaves(ir, layout, isWhole, (offset, scalar, ofMembers) => {
       const { at, builtIn } = placeAt(offset);
