@@ -1,5 +1,6 @@
 // How right the interpreter is, and how much `verify` finds:
-//   node bench/verify.js [driver] [corpus] [peer] [edits] [--every N] [--only PATTERN] [--cache FOLDER] [--verbose]
+//   node bench/verify.js [driver] [corpus] [peer] [edits] [whole] [steps] [entries]
+//     [--every N] [--only PATTERN] [--cache FOLDER] [--verbose]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,7 +23,8 @@ const outfile = join(scratch, 'interpreter.mjs');
 const contents = `
   export * from './src/core/interpreter';
   export * from './test/interpreter/edits';
-  export { assemble, optimize } from './src/core';`;
+  export { assemble, optimize } from './src/core';
+  export { areIdentical } from './src/core/diff/diff';`;
 const resolveDir = fileURLToPath(new URL('..', import.meta.url));
 await build({ stdin: { contents, resolveDir }, bundle: true, format: 'esm', platform: 'node', outfile });
 const core = await import(pathToFileURL(outfile).href);
@@ -43,11 +45,12 @@ const cpuSeconds = () => process.cpuUsage().user / 1e6;
 
 function corpus() {
   const [, ...rows] = readFileSync(corpusPath('manifest.tsv'), 'utf8').trimEnd().split(/\r?\n/);
-  return sampled(rows.map((row) => row.split('\t')).filter(([name]) => new RegExp(options.only ?? '').test(name))).map(
-    ([name, , , , , targetEnv, flags]) => {
+  const numbered = rows.map((row, index) => [index, ...row.split('\t')]);
+  return sampled(numbered.filter(([, name]) => new RegExp(options.only ?? '').test(name))).map(
+    ([index, name, , , , , targetEnv, flags]) => {
       const bytes = readFileSync(corpusPath(name));
       const binary = name.endsWith('.spvasm') ? core.assemble(bytes.toString(), { targetEnv }) : bytes;
-      return { name, binary, flags: [`--target-env=${targetEnv}`, ...(flags === '-' ? [] : flags.split(' '))] };
+      return { index, name, binary, flags: [`--target-env=${targetEnv}`, ...(flags === '-' ? [] : flags.split(' '))] };
     },
   );
 }
@@ -123,14 +126,14 @@ function beforeAndAfter(label, rewrite) {
       difference,
       inputs,
       tried,
-      coverage: { a },
+      coverage: { a, b },
     } = result;
     counts[verdict]++;
     if (verdict === 'same') coverage.push(a.covered / a.blocks);
     const detail = difference ? `${difference.output}: ${difference.a.value} became ${difference.b.value}` : reason;
     if (detail || options.verbose)
       console.log(
-        `${module.name}: ${verdict}, ${inputs}/${tried} inputs, ${a.covered}/${a.blocks} blocks, ${times.at(-1).toFixed(1)} s${detail ? `: ${detail}` : ''}`,
+        `${module.name}: ${verdict}, ${inputs}/${tried} inputs, ${a.covered}/${a.blocks} and ${b.covered}/${b.blocks} blocks, ${times.at(-1).toFixed(1)} s${detail ? `: ${detail}` : ''}`,
       );
   }
   const mean = coverage.reduce((sum, share) => sum + share, 0) / coverage.length;
@@ -163,29 +166,75 @@ const peer = () =>
     ),
   );
 
-/** One edit of each kind to each module, after dead code is gone. Edits that change nothing count as missed. */
-function edits() {
-  const rows = core.EDIT_KINDS.map((edit) => ({ edit, made: 0, differs: 0, inconclusive: 0, same: 0 }));
-  for (const [index, { name, binary, flags }] of corpus().entries()) {
-    const { ir } = core.readRunnable(core.optimize(binary, ['--eliminate-dead-code-aggressive', ...flags]).binary);
-    if (!hasEffects(ir)) continue;
-    const executed = core.executedIn(ir);
-    for (const [kind, row] of rows.entries()) {
-      const broken = core.editOnce(ir, executed, row.edit, index * rows.length + kind);
-      if (!broken) continue;
-      const { verdict, reason = '' } = core.compareBehaviour(ir, broken.ir, { entry: new core.Shader(ir).name });
-      if (options.verbose && verdict !== 'differs') console.log(`${name}: ${broken.what}: ${verdict} ${reason}`);
-      row.made++;
-      row[verdict]++;
-    }
-  }
-  const total = (column) => rows.reduce((sum, row) => sum + row[column], 0);
-  const all = {
-    edit: 'all',
-    ...Object.fromEntries(['made', 'differs', 'inconclusive', 'same'].map((key) => [key, total(key)])),
-  };
-  printTable([...rows, all].map((row) => ({ ...row, caught: percent(row.differs, row.made) })));
+/** Whether the optimizer makes one module of both, which proves them alike as far as it is right. */
+function optimizeAlike(modules, flags) {
+  const words = modules.map((ir) => {
+    const { binary } = core.optimize(new Uint8Array(ir.toWords().buffer), ['--strip-debug', '-O', ...flags]);
+    return core.readRunnable(binary).ir.toWords();
+  });
+  return core.areIdentical(...words);
 }
 
-const PARTS = { driver, corpus: ours, peer, edits };
+/** Edits each module once for each kind, after dead code is gone. `editor` gives a module's function for that. */
+function edited(kinds, editor) {
+  const columns = ['made', 'no change', 'differs', 'inconclusive', 'same'];
+  const rows = [...kinds, 'all'].map((edit) => ({ edit, ...Object.fromEntries(columns.map((key) => [key, 0])) }));
+  for (const module of corpus()) {
+    const { ir } = core.readRunnable(optimized(module, '--eliminate-dead-code-aggressive'));
+    if (!hasEffects(ir)) continue;
+    const edit = editor(ir, module.index);
+    for (const [kind, row] of rows.slice(0, -1).entries()) {
+      const broken = edit(row.edit, kind);
+      if (!broken) continue;
+      const { verdict, reason = '' } = core.compareBehaviour(ir, broken.ir);
+      const outcome = verdict === 'same' && optimizeAlike([ir, broken.ir], module.flags) ? 'no change' : verdict;
+      if (options.verbose && verdict !== 'differs') console.log(`${module.name}: ${broken.what}: ${outcome} ${reason}`);
+      for (const counts of [row, rows.at(-1)]) for (const key of ['made', outcome]) counts[key]++;
+    }
+  }
+  printTable(
+    rows.map((row) => ({
+      ...row,
+      caught: percent(row.differs, row.made - row['no change']),
+      'called same': percent(row.same, row.made - row['no change']),
+      'with no change': percent(row.same + row['no change'], row.made),
+    })),
+  );
+}
+
+const edits = () =>
+  edited(core.EDIT_KINDS, (ir, index) => {
+    const executed = core.executedIn(ir);
+    return (edit, kind) => core.editOnce(ir, executed, edit, index * core.EDIT_KINDS.length + kind);
+  });
+
+const whole = () => edited(Object.keys(core.WHOLE_EDITS), (ir) => (edit) => core.editAll(ir, edit));
+
+/** Modules of many small entry points, each with a constant and a buffer of its own, beside themselves. */
+function entries() {
+  const rows = [200, 2000].map((count) => {
+    const each = (line) => Array.from({ length: count }, (_, i) => line(i)).join('\n');
+    const { ir } = core.readRunnable(
+      core.assemble(`OpCapability Shader  OpMemoryModel Logical GLSL450
+        ${each((i) => `OpEntryPoint GLCompute %main${i} "main${i}" %buffer${i}`)}
+        ${each((i) => `OpExecutionMode %main${i} LocalSize 1 1 1`)}
+        OpDecorate %Block Block  OpMemberDecorate %Block 0 Offset 0
+        ${each((i) => `OpDecorate %buffer${i} DescriptorSet 0  OpDecorate %buffer${i} Binding ${i}`)}
+        %void = OpTypeVoid  %fn = OpTypeFunction %void  %uint = OpTypeInt 32 0  %Block = OpTypeStruct %uint
+        %p_Block = OpTypePointer StorageBuffer %Block  %p_uint = OpTypePointer StorageBuffer %uint
+        ${each((i) => `%c${i} = OpConstant %uint ${i}  %buffer${i} = OpVariable %p_Block StorageBuffer`)}
+        ${each(
+          (i) => `%main${i} = OpFunction %void None %fn  %entry${i} = OpLabel
+          %p${i} = OpAccessChain %p_uint %buffer${i} %c0  %old${i} = OpLoad %uint %p${i}
+          %new${i} = OpIAdd %uint %old${i} %c${i}  OpStore %p${i} %new${i}  OpReturn  OpFunctionEnd`,
+        )}`),
+    );
+    const start = cpuSeconds();
+    const { verdict } = core.compareBehaviour(ir, ir);
+    return { 'entry points': count, verdict, CPU: `${(cpuSeconds() - start).toFixed(1)} s` };
+  });
+  printTable(rows);
+}
+
+const PARTS = { driver, corpus: ours, peer, edits, whole, entries };
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) PARTS[name]();

@@ -1,15 +1,16 @@
-// Breaks a module in one place, for measuring what `verify` catches.
+// Breaks a module in one place, or in all places of a kind, for measuring what `verify` catches.
 import { cfgOf } from '../../src/core/analysis/cfg';
 import { describeInstruction, runShader, Shader, whyNotRunnable } from '../../src/core/interpreter';
 import { Dice } from '../../src/core/interpreter/inputs/generate';
 import { entryPointsOf } from '../../src/core/ir/entry-points';
+import { SetKind } from '../../src/core/ir/extended-sets';
 import type { Id, Inst } from '../../src/core/ir/handles';
 import type { Module } from '../../src/core/ir/module';
 import { parseModule } from '../../src/core/ir/parse';
 import { Section } from '../../src/core/ir/sections';
 import { isPointerType } from '../../src/core/ir/types';
 import { HEADER_WORDS } from '../../src/core/spirv/binary';
-import { Op } from '../../src/core/spirv/generated/enums';
+import { Glsl, Op } from '../../src/core/spirv/generated/enums';
 import { opName } from '../../src/core/spirv/grammar';
 
 export const EDIT_KINDS = ['opcode', 'operand', 'dropped store'] as const;
@@ -90,4 +91,61 @@ export function editOnce(ir: Module, executed: readonly Inst[], kind: (typeof ED
       return { ir: broken, inst, what: `${describeInstruction(ir, inst)} ${edit.what}` };
   }
   return undefined;
+}
+
+type Rewrite = (words: number[], ir: Module, inst: Inst) => number[] | undefined;
+
+const opcodes =
+  (...pairs: [from: Op, to: Op][]): Rewrite =>
+  (words, ir, inst) => {
+    const to = new Map(pairs).get(ir.op(inst));
+    return to && words.with(0, (words.length << 16) | to);
+  };
+
+const swapping =
+  (op: Op, i: number, j: number): Rewrite =>
+  (words, ir, inst) =>
+    ir.op(inst) === op && words[i] !== words[j] ? words.with(i, words[j]).with(j, words[i]) : undefined;
+
+const EXTREMES = new Map([
+  [Glsl.FMin, Glsl.FMax],
+  [Glsl.NMin, Glsl.NMax],
+  [Glsl.UMin, Glsl.UMax],
+  [Glsl.SMin, Glsl.SMax],
+]);
+
+export const WHOLE_EDITS: Record<string, Rewrite> = {
+  'products made sums': opcodes([Op.FMul, Op.FAdd], [Op.IMul, Op.IAdd]),
+  'sums made differences': opcodes([Op.FAdd, Op.FSub], [Op.IAdd, Op.ISub]),
+  'quotients made products': opcodes([Op.FDiv, Op.FMul], [Op.UDiv, Op.IMul], [Op.SDiv, Op.IMul]),
+  'less made greater': opcodes(
+    [Op.FOrdLessThan, Op.FOrdGreaterThan],
+    [Op.ULessThan, Op.UGreaterThan],
+    [Op.SLessThan, Op.SGreaterThan],
+  ),
+  'and made or': opcodes([Op.LogicalAnd, Op.LogicalOr], [Op.BitwiseAnd, Op.BitwiseOr]),
+  'selects swapped': swapping(Op.Select, 4, 5),
+  'minima made maxima': (words, ir, inst) => {
+    const to = ir.op(inst) === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl && EXTREMES.get(words[4]);
+    return to ? words.with(4, to) : undefined;
+  },
+  'float constants doubled': (words, ir, inst) => {
+    const isFloat = ir.op(inst) === Op.Constant && ir.opOf(words[1]) === Op.TypeFloat;
+    const isDoubled = isFloat && ir.literal(ir.def(words[1]), 0) === 32 && words[3] << 1 !== 0;
+    return isDoubled ? words.with(3, words[3] + 2 ** 23) : undefined;
+  },
+};
+
+/** A valid module in which all instructions of a kind are changed, whether they run or not, if there are any. */
+export function editAll(ir: Module, kind: string) {
+  const words = ir.toWords();
+  let [end, count] = [HEADER_WORDS, 0];
+  for (const inst of ir.instructions()) {
+    const start = end;
+    const edit = WHOLE_EDITS[kind]([...words.subarray(start, (end += ir.wordCount(inst)))], ir, inst);
+    if (edit) words.set(edit, start);
+    if (edit) count++;
+  }
+  const broken = count > 0 && parseModule(words);
+  return broken && !whyNotRunnable({ ir: broken }) ? { ir: broken, what: `${count} ${kind}` } : undefined;
 }

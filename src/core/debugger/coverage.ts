@@ -1,5 +1,5 @@
 import type { Block } from '../ir/handles';
-import { InputSearch, Machine, type Input, type Shader, type Status } from '../interpreter';
+import { Explorer, InputSearch, Machine, type Input, type Shader, type Status } from '../interpreter';
 
 const MAX_SEARCHED_INPUTS = 400;
 /** For one input, and for all together. */
@@ -31,18 +31,21 @@ export function searchCoverage(
   onProgress?: (progress: SearchProgress) => void,
 ): CoverageSearch {
   const search = new InputSearch(shader, (given.seed ?? 0) + 1);
+  const explorer = new Explorer(shader, new Set(shader.blocks), new Set(), given.seed ?? 0);
   const specialization = given.values?.filter(({ at }) => at.startsWith('spec id '));
   const reached = new Set<Block>();
   const found: FoundInput[] = [];
   const blocks = shader.blocks.length;
   let [tried, steps] = [0, 0];
-  while (tried < MAX_SEARCHED_INPUTS && steps < STEPS_PER_SEARCH && reached.size < blocks) {
+  while (tried < MAX_SEARCHED_INPUTS && steps + explorer.work < STEPS_PER_SEARCH && reached.size < blocks) {
     const { entry, invocations } = given;
-    const input = tried++ === 0 ? given : { values: specialization, ...search.next(), entry, invocations };
+    const solved = tried % 2 === 0 ? explorer.next(STEPS_PER_INPUT) : undefined;
+    const input = tried++ === 0 ? given : { values: specialization, ...(solved ?? search.next()), entry, invocations };
     const machine = new Machine(shader, input, { maxSteps: STEPS_PER_INPUT });
     machine.advance();
     const { covered, status } = machine;
-    search.learn(covered, status === 'finished', () => machine.inputRead({ withDefaults: false }));
+    search.learn(machine);
+    explorer.learn(machine, true);
     const before = reached.size;
     for (const block of covered) reached.add(block);
     if (reached.size > before)

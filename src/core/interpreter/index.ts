@@ -18,6 +18,7 @@ import { Shader } from './shader';
 export { Catalog, stageOf } from './catalog';
 export { formatScalar, formatValue } from './format';
 export { describePlace, inputToJson, type Input, type InputValue } from './inputs/input';
+export { Explorer } from './inputs/explorer';
 export { InputSearch } from './inputs/search';
 export { InputSource } from './inputs/source';
 export { Machine } from './machine';
@@ -27,7 +28,8 @@ export type { Cell, Executed, Finding, MemoryAccess, Output, Status } from './re
 export { Shader } from './shader';
 export { SCALAR_TYPES, type DataType, type ScalarType } from './types';
 export { Cause, Handle, isComposite, leavesOf, typedLeavesOf, Undefined, type Datum, type Scalar } from './values';
-export { compareBehaviour, type CompareOptions } from './verify/compare';
+export { compareBehaviour, compareRuns, type CompareOptions } from './verify/compare';
+export { describeGap, GAP_TITLES, type Gap } from './verify/gap';
 export type { Coverage, Difference, Verdict } from './verify/verdict';
 
 /** Why a module cannot run, on one line. Nothing else here may be given a module for which there is a reason. */

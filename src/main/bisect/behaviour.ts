@@ -1,8 +1,10 @@
 import {
   compareBehaviour,
+  compareRuns,
   runShader,
   whyNotRunnable,
   type CompareOptions,
+  type Gap,
   type Input,
   type Verdict,
 } from '../../core/interpreter';
@@ -16,7 +18,7 @@ export type Differs = Extract<Verdict, { verdict: 'differs' }>;
 export type BehaviourOutcome =
   | { readonly kind: 'changed'; readonly pass: number; readonly verdict: Differs }
   | { readonly kind: 'kept'; readonly evidence: string }
-  | { readonly kind: 'unknown'; readonly reason: string; readonly suspect?: number };
+  | { readonly kind: 'unknown'; readonly reason: string; readonly suspect?: number; readonly gaps?: readonly Gap[] };
 
 /** What these are for shows in the outputs or the interface. */
 const MEANT_TO_CHANGE_BEHAVIOUR = [
@@ -69,7 +71,7 @@ export class Behaviour {
   /** Compares other modules with one, on one input. */
   trialsOn(reference: Place, input: Input): (place: Place) => Verdict {
     const maxSteps = STEP_FACTOR * runShader(this.run.module(reference), input).steps + SPARE_STEPS;
-    return (place) => this.compare(reference, place, { entry: input.entry, input, inputs: 1, maxSteps });
+    return (place) => this.compare(reference, place, { entry: input.entry, input, inputs: 1, maxSteps }, compareRuns);
   }
 
   /** The runs of stages within which nothing may change. */
@@ -87,10 +89,12 @@ export class Behaviour {
 
   private async searchStretch(stages: readonly number[]): Promise<BehaviourOutcome> {
     const { witness, clear, verdict } = await this.findWitness(stages);
-    const isClear = verdict?.verdict !== 'inconclusive';
+    // Runs that agree but show too little clear no pass, and put none under suspicion.
+    let thin = verdict && thinEvidenceOf(verdict, 'between the first module and the last');
+    const isClear = verdict?.verdict !== 'inconclusive' || thin !== undefined;
     if (!witness && !isClear) {
       // If the shader cannot even be compared with itself, no pass will fare better.
-      const own = this.compareFully(stages[0], stages[0]);
+      const own = this.compareFully(stages[0], stages[0], compareRuns);
       if (own.verdict === 'inconclusive') return { kind: 'unknown', reason: `it cannot be run: ${own.reason}` };
     }
 
@@ -101,21 +105,23 @@ export class Behaviour {
       const isGlance = index <= clear ? isClear || doubt !== undefined : index > clear + 1;
       this.report({ text: `Comparing before and after ${this.run.describe({ pass })}`, share: index / stages.length });
       const options = { input: index > clear ? witness : undefined, inputs: isGlance ? GLANCE : undefined };
-      const own = this.compare({ pass: before }, { pass }, options);
+      const own = this.compare({ pass: before }, { pass }, options, isGlance ? compareRuns : compareBehaviour);
       if (own.verdict === 'differs') {
         if (!witness && isClear) this.notes.add('a later pass hides this fault: it did not show in the last module');
         if (doubt?.kind === 'unknown') this.notes.add(`an earlier pass could not be judged: ${doubt.reason}`);
         return { kind: 'changed', pass, verdict: own };
       }
-      if (own.verdict === 'inconclusive' && !isGlance)
-        doubt ??= { kind: 'unknown', reason: `across ${this.run.describe({ pass })}, ${own.reason}`, suspect: pass };
+      if (own.verdict !== 'inconclusive' || isGlance) continue;
+      const across = `across ${this.run.describe({ pass })}`;
+      thin ??= thinEvidenceOf(own, across);
+      if (!own.gaps) doubt ??= { kind: 'unknown', reason: `${across}, ${own.reason}`, suspect: pass };
     }
     if (witness) {
       const suspect = stages[clear + 1];
       const reason = `the outputs are wrong from ${this.run.describe({ pass: suspect })}, on, but no single pass changes them by more than it may`;
       return { kind: 'unknown', reason, suspect };
     }
-    return doubt ?? { kind: 'kept', evidence: evidenceOf(verdict!) };
+    return doubt ?? thin ?? { kind: 'kept', evidence: evidenceOf(verdict!) };
   }
 
   /**
@@ -138,19 +144,24 @@ export class Behaviour {
     return { witness, clear: 0 };
   }
 
-  private compareFully(first: number, pass: number): Verdict {
+  private compareFully(first: number, pass: number, by = compareBehaviour): Verdict {
     const text = `Running the shader as it is after ${this.run.describe({ pass })}`;
     const onProgress = (share: number): void => this.report({ text: pass ? text : 'Running the input', share });
-    return this.compare({ pass: first }, { pass }, { input: this.firstInput, onProgress });
+    return this.compare({ pass: first }, { pass }, { input: this.firstInput, onProgress }, by);
   }
 
-  private compare(first: Place, second: Place, options: CompareOptions): Verdict {
+  private compare(first: Place, second: Place, options: CompareOptions, by: typeof compareBehaviour): Verdict {
     const [a, b] = [this.run.module(first), this.run.module(second)];
     // Both are known to be valid, which leaves one reason.
     const novel = [a, b].find((ir) => ir.unknownInstructions.length > 0);
     const reason = novel && whyNotRunnable({ ir: novel });
-    return reason ? { verdict: 'inconclusive', reason, ...NOT_RUN } : compareBehaviour(a, b, options);
+    return reason ? { verdict: 'inconclusive', reason, ...NOT_RUN } : by(a, b, options);
   }
+}
+
+function thinEvidenceOf(verdict: Verdict, where: string): BehaviourOutcome | undefined {
+  if (verdict.verdict !== 'inconclusive' || !verdict.gaps) return undefined;
+  return { kind: 'unknown', reason: `though no difference was seen ${where}, ${verdict.reason}`, gaps: verdict.gaps };
 }
 
 function evidenceOf({ verdict, inputs, coverage: { a } }: Verdict): string {

@@ -68,7 +68,7 @@ class Bisector {
     const valid = `each module is valid by ${validity.judges}`;
     if (outcome.kind === 'unknown') {
       const suspect = outcome.suspect === undefined ? undefined : run.nameOf(outcome.suspect);
-      return { ...inconclusive(`${valid}, but ${outcome.reason}`), suspect };
+      return { ...inconclusive(`${valid}, but ${outcome.reason}`), suspect, gaps: outcome.gaps };
     }
     const reason = run.stages.length > 1 ? `${valid}, and ${outcome.evidence}` : 'no pass changed the module';
     return { verdict: 'cleared', culprit: null, reason };

@@ -1,5 +1,5 @@
 // What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
-import type { Difference, Input } from '../../core/interpreter';
+import type { Difference, Gap, Input } from '../../core/interpreter';
 import type { CodeToken } from '../api/views/models';
 import type { OptimizerIdentity } from '../history/session';
 
@@ -73,7 +73,14 @@ export interface Culprit extends PassName {
 export type Finding =
   | { readonly verdict: 'broken'; readonly culprit: Culprit }
   | { readonly verdict: 'cleared'; readonly culprit: null; readonly reason: string }
-  | { readonly verdict: 'inconclusive'; readonly culprit: null; readonly reason: string; readonly suspect?: PassName };
+  | {
+      readonly verdict: 'inconclusive';
+      readonly culprit: null;
+      readonly reason: string;
+      readonly suspect?: PassName;
+      /** Where the runs agreed, but showed too little. */
+      readonly gaps?: readonly Gap[];
+    };
 
 export type Bisection = Finding & {
   readonly optimizer: OptimizerIdentity;

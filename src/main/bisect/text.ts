@@ -2,7 +2,7 @@ import { joinTokens } from '../../core/spirv/text/printer';
 import { counted, printable, table } from '../cli/terminal';
 import type { OptimizerIdentity } from '../history/session';
 import { BUILT_IN } from '../optimizers/optimizer';
-import { inputText } from '../running/text';
+import { gapsText, inputText } from '../running/text';
 import type { Bisection, Culprit, Edit, FaultKind, FirstValue, Rewrite, Sighting } from './models';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {
@@ -56,10 +56,10 @@ export function bisectionText(bisection: Bisection): string {
     case 'cleared':
       return `cleared: ${printable(bisection.reason)}\n${notes}This is a test, not a proof.\n`;
     case 'inconclusive': {
-      const { reason, suspect } = bisection;
+      const { reason, suspect, gaps } = bisection;
       const [first, ...rest] = reason.split(/\r?\n/);
       const lead = suspect ? `suspect: pass ${suspect.passNumber}, ${printable(suspect.flag)}\n` : '';
-      return `inconclusive: ${printable(first)}\n${indented(rest)}${lead}${notes}`;
+      return `inconclusive: ${printable(first)}\n${indented(rest)}${gapsText(gaps)}${lead}${notes}`;
     }
   }
 }

@@ -1,10 +1,21 @@
-import { describePlace, type Coverage, type Input, type RunReport, type Verdict } from '../../core/interpreter';
+import {
+  describeGap,
+  describePlace,
+  GAP_TITLES,
+  type Coverage,
+  type Gap,
+  type Input,
+  type RunReport,
+  type Verdict,
+} from '../../core/interpreter';
 import { counted, printable, table } from '../cli/terminal';
 
 type Outputs = RunReport['outputs'];
 
 /** An input that is longer than this is only counted. */
 const MAX_LISTED_VALUES = 40;
+
+const MAX_LISTED_GAPS = 20;
 
 const COMPONENT = /\.([xyzw])$/;
 
@@ -67,6 +78,13 @@ export function inputText({ entry, seed, invocations, values = [] }: Input, save
   return head + indented(rows) + (rest > 0 ? `  and ${rest} more; ${saver} writes them all\n` : '');
 }
 
+/** Nothing for one gap, which the reason names. */
+export function gapsText(gaps: readonly Gap[] = [], names = { a: 'before', b: 'after' }): string {
+  if (gaps.length < 2) return '';
+  const rows = gaps.slice(0, MAX_LISTED_GAPS).map((gap) => [names[gap.module], GAP_TITLES[gap.kind], describeGap(gap)]);
+  return indented(rows) + (gaps.length > rows.length ? '  and more; --json lists them\n' : '');
+}
+
 export function verdictText(verdict: Verdict, nameA: string, nameB: string): string {
   const { inputs, tried, coverage } = verdict;
   switch (verdict.verdict) {
@@ -88,6 +106,6 @@ export function verdictText(verdict: Verdict, nameA: string, nameB: string): str
       return `differs: ${printable(output)}\n${values}${inputText(verdict.input)}`;
     }
     case 'inconclusive':
-      return `inconclusive: ${printable(verdict.reason)}\n${tried > 0 ? `They agreed on ${inputs} of ${counted(tried, 'input')}.\n` : ''}`;
+      return `inconclusive: ${printable(verdict.reason)}\n${gapsText(verdict.gaps, { a: nameA, b: nameB })}${tried > 0 ? `They agreed on ${inputs} of ${counted(tried, 'input')}.\n` : ''}`;
   }
 }

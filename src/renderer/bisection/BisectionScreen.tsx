@@ -12,6 +12,7 @@ import { ErrorNotice } from '../shell/Notice';
 import { sessionAddress } from '../shell/route';
 import { TopBar } from '../shell/TopBar';
 import { CulpritView } from './CulpritView';
+import { GapsFact } from './Facts';
 import { useSearch, type Search } from './search';
 import { asSentence, Notes, Verdict } from './Verdict';
 
@@ -86,7 +87,7 @@ function NoCulprit({
 }): ReactNode {
   const { verdict, reason, notes } = bisection;
   const isCleared = verdict === 'cleared';
-  const suspect = bisection.verdict === 'inconclusive' ? bisection.suspect : undefined;
+  const { suspect, gaps } = bisection.verdict === 'inconclusive' ? bisection : {};
   return (
     <>
       <Verdict
@@ -100,6 +101,11 @@ function NoCulprit({
         </a>
       </Verdict>
       <Notes notes={notes} />
+      {gaps && (
+        <div className="bisection-facts">
+          <GapsFact gaps={gaps} />
+        </div>
+      )}
       <p className="bisection-advice muted">
         {isCleared && 'This is a test, not a proof. '}
         If the shader still goes wrong on your GPU, let your own check judge each pass:{' '}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Input } from '../../core/interpreter';
 import { describePlace } from '../../core/interpreter/inputs/input';
+import { describeGap, GAP_TITLES, type Gap } from '../../core/interpreter/verify/gap';
 import type { Rewrite } from '../../main/bisect/models';
 import { CHANGE_SIGNS } from '../code/Tokens';
 import { Code } from '../debugger/parts';
@@ -55,6 +56,23 @@ export function RewriteFact({ rewrite, address }: { rewrite: Rewrite; address: s
         ))}
       </ul>
       {omittedEdits > 0 && <p className="muted">And {plural(omittedEdits, 'more instruction')}.</p>}
+    </Fact>
+  );
+}
+
+export function GapsFact({ gaps }: { gaps: readonly Gap[] }): ReactNode {
+  return (
+    <Fact title="Without evidence" heading={null}>
+      <ul className="mono bisection-edits">
+        {gaps.map((gap, index) => (
+          <li key={index}>
+            <span className="muted">
+              {gap.module === 'a' ? 'Before' : 'After'}, {GAP_TITLES[gap.kind]}:
+            </span>{' '}
+            {describeGap(gap)}
+          </li>
+        ))}
+      </ul>
     </Fact>
   );
 }

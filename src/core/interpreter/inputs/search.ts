@@ -1,13 +1,13 @@
 import { branchTargets } from '../../analysis/cfg';
-import { decodeFloat } from '../../constants/floats';
-import { integerValue } from '../../ir/constants';
 import type { Block, Id } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
 import { toLiteral } from '../format';
-import { declaredBitsOf } from '../program';
+import type { Machine } from '../machine';
 import type { Shader } from '../shader';
+import { isComparison } from './dependence';
 import { anyValue, Dice, numberBits, STYLE_COUNT, styleOf } from './generate';
 import type { Input, InputValue } from './input';
+import { constantNumberOf } from './solver';
 
 /** Larger inputs are not kept for varying. */
 const MAX_KEPT_VALUES = 5000;
@@ -27,11 +27,7 @@ function constantsBehind({ ir }: Shader, condition: Id): number[] {
   for (const id of seen) {
     const def = ir.def(id);
     if (ir.op(def) === Op.Constant) {
-      const type = ir.def(ir.type(def));
-      constants.push(
-        integerValue(ir, id) ??
-          (ir.op(type) === Op.TypeFloat ? decodeFloat(declaredBitsOf(ir, def), ir.literal(type, 0)) : 0),
-      );
+      constants.push(constantNumberOf(ir, id));
     } else if (ir.op(def) !== Op.Load && seen.size < 12) {
       for (const operand of ir.idArgs(def)) seen.add(operand);
     }
@@ -41,7 +37,7 @@ function constantsBehind({ ir }: Shader, condition: Id): number[] {
 
 /** Offers inputs for a shader: first from seeds, then by varying those that reached new blocks. */
 export class InputSearch {
-  readonly covered = new Set<Block>();
+  private readonly covered = new Set<Block>();
   /** How many inputs ago the last new block was reached. */
   staleness = 0;
   /** Also by runs that did not end. */
@@ -59,24 +55,25 @@ export class InputSearch {
     this.dice = new Dice(firstSeed);
   }
 
-  get isComplete(): boolean {
-    return this.covered.size === this.shader.blocks.length;
-  }
-
   next(): Input {
     const isVaried = ++this.offered > STYLE_COUNT && this.offered % 3 !== 0 && this.candidates.length > 0;
     return isVaried ? this.varied() : { seed: this.firstSeed + this.seeds++ };
   }
 
-  /** Tells how an input did. `read` gives all that its run read. */
-  learn(covered: ReadonlySet<Block>, hasEnded: boolean, read: () => Input): void {
+  /** Tells how an input did. */
+  learn(run: Machine): void {
+    const { covered } = run;
     const progress = (): number => this.reached.size + this.covered.size;
     const before = progress();
     for (const block of covered) this.reached.add(block);
-    if (hasEnded) for (const block of covered) this.covered.add(block);
+    if (run.status === 'finished') for (const block of covered) this.covered.add(block);
     this.staleness = progress() > before ? 0 : this.staleness + 1;
-    if (this.staleness > 0) return;
-    const input = read();
+    if (this.staleness === 0) this.keep(run);
+  }
+
+  /** Makes a run's input one of those that are varied. */
+  keep(run: Machine): void {
+    const [input, { covered }] = [run.inputRead({ withDefaults: false }), run];
     if (input.values!.length > 0 && input.values!.length <= MAX_KEPT_VALUES) this.candidates.push({ input, covered });
   }
 
@@ -124,9 +121,7 @@ export class InputSearch {
     let hints = this.hints.get(block);
     if (hints) return hints;
     const cases = ir.op(branch) === Op.Switch ? ir.args(branch).filter((_, i) => !ir.isIdArg(branch, i)) : [];
-    const comparisons = ir
-      .body(block)
-      .filter((inst) => ir.op(inst) >= Op.IEqual && ir.op(inst) <= Op.FUnordGreaterThanEqual);
+    const comparisons = ir.body(block).filter((inst) => isComparison(ir.op(inst)));
     const conditions = [
       ...comparisons.map((inst) => ir.id(inst)),
       ...(ir.argCount(branch) > 1 ? [ir.arg(branch, 0)] : []),

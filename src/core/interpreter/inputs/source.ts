@@ -9,8 +9,12 @@ import { DEFAULT_SEED, describePlace, type Input, type InputValue } from './inpu
 /** Most names are never asked for, so they are made late. */
 type Name = string | (() => string);
 
-interface Entry extends Omit<InputValue, 'value' | 'name'> {
+/** One scalar of the input. */
+export interface Reading extends Omit<InputValue, 'value' | 'name'> {
   readonly bits: bigint;
+}
+
+interface Entry extends Reading {
   name?: Name;
   isRead: boolean;
 }
@@ -22,6 +26,8 @@ interface Entry extends Omit<InputValue, 'value' | 'name'> {
 export class InputSource {
   readonly seed: number;
   readonly style: Style;
+  /** Hears of each scalar that is read. */
+  onRead: ((reading: Reading) => void) | undefined;
   private readonly entries: Entry[] = [];
   private readonly given: number;
   private readonly scalars = new Map<string, Entry>();
@@ -50,7 +56,7 @@ export class InputSource {
       const bits = generate(new Dice(hashText(this.seed, key)), type, this.style);
       this.add((entry = { at, invocation, type, bits, isRead: false }));
     }
-    entry.isRead = true;
+    this.read(entry);
     entry.name ??= name;
     return type === 'bool' ? BigInt(entry.bits !== 0n) : BigInt.asUintN(widthOf(type), entry.bits);
   }
@@ -67,20 +73,24 @@ export class InputSource {
     const [buffer, size] = [this.bufferAt(at), bytesOf(type)];
     const first = buffer.at(offset);
     if (first?.offset === offset && bytesOf(first.type) === size) {
-      first.isRead = true;
-      return first.bits;
+      return this.read(first);
     }
     const fresh = generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
     if (buffer.isAll(offset, size, undefined)) {
-      this.add({ at, offset, name, type, bits: fresh, isRead: true });
-      return fresh;
+      const entry = { at, offset, name, type, bits: fresh, isRead: true };
+      this.add(entry);
+      return this.read(entry);
     }
     const owners = Array.from({ length: size }, (_, i) => buffer.at(offset + i));
     return owners.reduceRight((bits, owner, i) => {
       if (!owner) this.add((owner = { at, offset: offset + i, type: 'u8', bits: byteOf(fresh, i), isRead: true }));
-      owner.isRead = true;
-      return (bits << 8n) | byteOf(owner.bits, offset + i - owner.offset!);
+      return (bits << 8n) | byteOf(this.read(owner), offset + i - owner.offset!);
     }, 0n);
+  }
+
+  /** What all invocations have at a place outside any buffer, if it has a value yet. */
+  find(at: string): Reading | undefined {
+    return this.scalars.get(at) ?? this.defaults.get(at);
   }
 
   /** What has been read so far, buffers in the order of their bytes. */
@@ -104,6 +114,12 @@ export class InputSource {
   unreadPlaces(): string[] {
     const read = new Set(this.entries.filter(({ isRead }) => isRead).map(({ at }) => at));
     return [...new Set(this.entries.map(({ at }) => at))].filter((at) => !read.has(at));
+  }
+
+  private read(entry: Entry): bigint {
+    entry.isRead = true;
+    this.onRead?.(entry);
+    return entry.bits;
   }
 
   private give({ value, ...place }: InputValue): void {

@@ -1,10 +1,18 @@
-import type { Block } from '../../ir/handles';
+import type { Inst } from '../../ir/handles';
+import { Explorer } from '../inputs/explorer';
 import { DEFAULT_SEED, type Input } from '../inputs/input';
+import { STYLE_COUNT } from '../inputs/generate';
 import { InputSearch } from '../inputs/search';
 import { MAX_INVOCATIONS, QUAD_SIZE } from '../launch';
+import type { Machine } from '../machine';
+import { reachableBlocksOf } from '../reachable';
 import type { Shader } from '../shader';
+import type { ScalarType } from '../types';
+import type { Changes } from './changes';
+import { Contrast } from './contrast';
+import { Reach } from './gate';
 import { unmatchedVariableOf } from './interfaces';
-import { specializer } from './specializations';
+import { freeSpecializationsOf, specialized } from './specializations';
 import { runTrial, type Trial } from './trial';
 import { differenceOf, type Outcome } from './verdict';
 
@@ -27,6 +35,10 @@ const MAX_INPUTS = 400;
 const PATIENCE = 60;
 /** In steps, over all runs of both modules. The least gives a small shader more inputs than coverage asks for. */
 const [MIN_WORK, BUDGET] = [25_000, 1_500_000];
+/** In steps: what solving for branches may take in each module, in all and before another input is tried. */
+const [SOLVER_BUDGET, TURN] = [1_000_000, 100_000];
+/** With more entry points than this, they share the least work. */
+const FULLY_TRIED_ENTRIES = 8;
 /** A run costs this much besides its steps. */
 const RUN_OVERHEAD = 200;
 
@@ -37,11 +49,15 @@ const FEW_INVOCATIONS = [1, 2, 1, 4, 1];
 export class Campaign {
   agreed = 0;
   tried = 0;
-  /** In each module, by the runs that count as evidence. */
-  readonly covered = [new Set<Block>(), new Set<Block>()];
+  readonly reaches: readonly Reach[];
+  /** Only if this entry point has one of a few changes. */
+  readonly contrast: Contrast | undefined;
+  /** In each module, the instructions of this entry point that are among those. */
+  private readonly changed: readonly (readonly Inst[])[];
+  private readonly explorers: readonly Explorer[];
   private readonly reasons = { blocking: [] as string[], excused: [] as string[], silent: [] as string[] };
   private readonly search: InputSearch;
-  private readonly specialize: ReturnType<typeof specializer>;
+  private readonly free: ReadonlyMap<string, ScalarType>;
   private readonly isCooperative: boolean;
   private readonly allInvocations: number;
   /** Steps for a run of one invocation. */
@@ -54,10 +70,23 @@ export class Campaign {
     private readonly a: Shader,
     private readonly b: Shader,
     groupSize: readonly number[] | undefined,
+    changes: Changes | undefined,
     private readonly options: CampaignOptions,
   ) {
-    this.search = new InputSearch(a, options.seed ?? DEFAULT_SEED);
-    this.specialize = specializer(a, b);
+    const { seed = DEFAULT_SEED } = options;
+    this.search = new InputSearch(a, seed);
+    this.free = freeSpecializationsOf(a, b);
+    this.reaches = [a, b].map((shader) => new Reach(shader.ir, reachableBlocksOf(shader)));
+    this.explorers = [a, b].map(
+      (shader, side) => new Explorer(shader, this.reaches[side].blocks, new Set(this.free.keys()), seed),
+    );
+    this.changed = this.reaches.map(({ ir, blocks }, side) =>
+      changes
+        ? [...blocks].flatMap((block) => ir.body(block)).filter((inst) => changes.sides[side].changed.has(inst))
+        : [],
+    );
+    this.contrast = this.changed.flat().length > 0 ? new Contrast([a, b], changes!) : undefined;
+    for (const inst of this.contrast?.untied ?? []) this.explorers[0].seekTie(inst);
     this.isCooperative = a.isCooperative || b.isCooperative;
     const declared = groupSize?.reduce((product, side) => product * side);
     this.allInvocations = Math.min(declared ?? (this.isCooperative ? QUAD_SIZE : 1), MAX_INVOCATIONS);
@@ -90,19 +119,36 @@ export class Campaign {
   private progress(): number {
     const { agreed, tried, work, search, options } = this;
     if (options.inputs !== undefined) return tried / options.inputs;
-    const hasEnough = tried >= MIN_INPUTS && agreed >= MIN_INPUTS / 2 && work >= MIN_WORK;
-    if (hasEnough && (search.isComplete || search.staleness >= PATIENCE)) return 1;
+    const least = MIN_WORK * Math.min(1, FULLY_TRIED_ENTRIES / this.a.catalog.entries.length);
+    const hasEnough = tried >= MIN_INPUTS && agreed >= MIN_INPUTS / 2 && work >= least;
+    const isComplete = this.reaches.every(({ blocks, covered }) => covered.size === blocks.size);
+    const isSolving = this.explorers.some((explorer) => explorer.hasLeads && explorer.work < SOLVER_BUDGET);
+    const isStalled = search.staleness >= PATIENCE && !isSolving;
+    if (hasEnough && !this.hasDoubt() && (isComplete || isStalled)) return 1;
     return Math.max(tried / MAX_INPUTS, work / (agreed > 1 ? BUDGET : 4 * BUDGET));
+  }
+
+  /** Whether the evidence so far is too little for `same`. */
+  private hasDoubt(): boolean {
+    const { reaches, changed, contrast } = this;
+    const isShort = reaches.some((reach, side) => !reach.isEnough || changed[side].some((inst) => reach.lacks(inst)));
+    return isShort || (contrast !== undefined && contrast.masking.size + contrast.untied.size > 0);
   }
 
   private nextInput(): Input {
     const { tried, allInvocations, options } = this;
     if (tried === 0 && options.input)
       return { ...options.input, invocations: options.input.invocations ?? allInvocations };
+    // The module with less behind it goes first, so that neither uses up the budget.
+    const explorers = tried < STYLE_COUNT || tried % 4 === 0 ? [] : this.explorers.toSorted((x, y) => x.work - y.work);
+    for (const explorer of explorers) {
+      const solved = explorer.next(Math.min(TURN, SOLVER_BUDGET - explorer.work));
+      if (solved) return solved;
+    }
     const offered = this.search.next();
     if (offered.values) return offered;
     const few = Math.min(FEW_INVOCATIONS[tried % FEW_INVOCATIONS.length], allInvocations);
-    const values = offered.seed! % 2 === 0 ? this.specialize(offered.seed!) : [];
+    const values = offered.seed! % 2 === 0 ? specialized(this.free, offered.seed!) : [];
     return { ...offered, values, invocations: this.isCooperative ? allInvocations : few };
   }
 
@@ -125,13 +171,30 @@ export class Campaign {
   private record(trial: Trial): Trial {
     const { judgement, a, b, steps } = trial;
     this.tried++;
-    this.search.learn(a.covered, a.status === 'finished', () => a.inputRead({ withDefaults: false }));
+    this.search.learn(a);
     if (a.status === 'out-of-steps' && this.agreed < this.tried / 4) this.wasted += steps;
     if (this.wasted > BUDGET / 8) [this.allowance, this.wasted] = [this.allowance * 3, 0];
     if (judgement.kind === 'agrees') this.agreed++;
     if ('reason' in judgement) this.reasons[judgement.kind].push(judgement.reason);
-    else
-      for (const [side, { covered }] of [a, b!].entries()) for (const block of covered) this.covered[side].add(block);
+    // That neither does anything, as after an early return, is evidence for the way that they took.
+    const isEvidence = judgement.kind === 'agrees' || (judgement.kind === 'silent' && b && isIdle(a) && isIdle(b));
+    for (const [side, run] of (b ? [a, b] : [a]).entries()) {
+      if (isEvidence || judgement.kind === 'differs') this.reaches[side].record(run.covered, !('reason' in judgement));
+      this.explorers[side].learn(run, Boolean(isEvidence));
+    }
+    if (isEvidence && this.contrast) this.examine(this.contrast, a, b!);
     return trial;
   }
+
+  /** An input on which a difference stayed inside is a good start for one on which it gets out. */
+  private examine(contrast: Contrast, a: Machine, b: Machine): void {
+    const known = contrast.masking.size;
+    if (known > 0 && contrast.untied.size === 0) return;
+    this.work += contrast.learn([a, b]);
+    if (contrast.masking.size > known) this.search.keep(a);
+  }
+}
+
+function isIdle(run: Machine): boolean {
+  return run.effects.length === 0 && run.memory.outputs().length === 0;
 }

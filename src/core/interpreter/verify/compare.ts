@@ -1,5 +1,5 @@
 import type { EntryPoint } from '../../ir/entry-points';
-import { NO_INST, type Block } from '../../ir/handles';
+import { NO_INST, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Catalog, fullNameOf, stageOf } from '../catalog';
 import { InputSource } from '../inputs/source';
@@ -7,27 +7,14 @@ import { groupSizeOf } from '../launch';
 import { programOf } from '../program';
 import { Shader } from '../shader';
 import { Campaign, type CampaignOptions } from './campaign';
+import { changesBetween } from './changes';
 import { declaredDifferenceOf, extraEntryOf } from './declarations';
-import type { Coverage, Outcome, Verdict } from './verdict';
+import { Reach, shortfallOf } from './gate';
+import type { Outcome, Verdict } from './verdict';
 
 export interface CompareOptions extends CampaignOptions {
   /** Only this entry point of the first module. By default all are compared. */
   readonly entry?: string;
-}
-
-/** What the entry points of one module have added up to. They may share functions. */
-class Blocks {
-  private readonly all = new Set<Block>();
-  private readonly covered = new Set<Block>();
-
-  get coverage(): Coverage {
-    return { covered: this.covered.size, blocks: this.all.size };
-  }
-
-  add(shader: Shader, covered: ReadonlySet<Block>): void {
-    for (const block of shader.blocks) this.all.add(block);
-    for (const block of covered) this.covered.add(block);
-  }
 }
 
 function interfaceDifference(entry: string, output: string, ...[a, b]: string[]): Outcome {
@@ -43,9 +30,20 @@ function twinOf(entry: EntryPoint, a: Catalog, b: Catalog): EntryPoint | undefin
 
 /** Whether `b` does what `a` does, as far as running both on generated inputs can show. Both must be valid. */
 export function compareBehaviour(a: Module, b: Module, options: CompareOptions = {}): Verdict {
+  return compare(a, b, options, true);
+}
+
+/** For seeking a difference, and not for clearing a module: its `same` says only that the runs agreed. */
+export function compareRuns(a: Module, b: Module, options: CompareOptions = {}): Verdict {
+  return compare(a, b, options, false);
+}
+
+function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: boolean): Verdict {
   const [ofA, ofB] = [new Catalog(a), new Catalog(b)];
   const entries = options.entry === undefined ? ofA.entries : [ofA.find(options.entry)];
-  const [blocksOfA, blocksOfB] = [new Blocks(), new Blocks()];
+  const reaches = [new Reach(a), new Reach(b)];
+  const changes = needsEvidence ? changesBetween(a, b) : undefined;
+  const doubts = { masking: new Set<Inst>(), untied: new Set<Inst>() };
   const counts = { inputs: 0, tried: 0 };
 
   /** Undefined if it does nothing in either module. */
@@ -60,12 +58,13 @@ export function compareBehaviour(a: Module, b: Module, options: CompareOptions =
     const size = groupSizeOf(programOf(first, new InputSource({})));
     const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
     const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
-    const campaign = new Campaign(first, second, size, { ...options, input, onProgress });
+    const campaign = new Campaign(first, second, size, changes, { ...options, input, onProgress });
     const outcome = campaign.run();
     counts.inputs += campaign.agreed;
     counts.tried += campaign.tried;
-    blocksOfA.add(first, campaign.covered[0]);
-    blocksOfB.add(second, campaign.covered[1]);
+    reaches.forEach((reach, side) => reach.add(campaign.reaches[side]));
+    for (const kind of ['masking', 'untied'] as const)
+      for (const inst of campaign.contrast?.[kind] ?? []) doubts[kind].add(inst);
     return outcome.verdict === 'inconclusive' && entries.length > 1
       ? { ...outcome, reason: `${name}: ${outcome.reason}` }
       : outcome;
@@ -77,10 +76,11 @@ export function compareBehaviour(a: Module, b: Module, options: CompareOptions =
     if (outcome && (overall?.verdict !== 'inconclusive' || outcome.verdict === 'differs')) overall = outcome;
     if (overall?.verdict === 'differs') break;
   }
+  if (overall?.verdict === 'same' && needsEvidence) overall = shortfallOf(reaches, changes, doubts) ?? overall;
   const reason = entries.length > 0 ? 'the shader has no output and no effect' : 'the first module has no entry point';
   return {
     ...(overall ?? { verdict: 'inconclusive', reason }),
     ...counts,
-    coverage: { a: blocksOfA.coverage, b: blocksOfB.coverage },
+    coverage: { a: reaches[0].coverage, b: reaches[1].coverage },
   };
 }

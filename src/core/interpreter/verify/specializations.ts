@@ -23,8 +23,8 @@ function setsSize(ir: Module, constant: Inst): boolean {
   return false;
 }
 
-/** Gives other values to the specialization constants that both modules still have. */
-export function specializer(a: Shader, b: Shader): (seed: number) => InputValue[] {
+/** By place, the specialization constants that may be given other values: both modules have them, and they size nothing. */
+export function freeSpecializationsOf(a: Shader, b: Shader): Map<string, ScalarType> {
   const freeIn = ({ ir, specConstants }: Shader): Map<string, ScalarType | undefined> => {
     const types = new DataTypes(ir, () => undefined);
     const fixed = new Set(specConstants.filter((inst) => setsSize(ir, inst)).map((inst) => specPlaceOf(ir, inst)));
@@ -35,10 +35,12 @@ export function specializer(a: Shader, b: Shader): (seed: number) => InputValue[
     );
   };
   const [ofA, ofB] = [freeIn(a), freeIn(b)];
-  const shared = [...ofA].filter(([at, type]) => type && ofB.get(at) === type) as [string, ScalarType][];
-  return (seed) =>
-    shared.map(([at, type]) => {
-      const dice = new Dice(hashText(seed, at));
-      return { at, type, value: toLiteral(anyValue(dice, type, styleOf(dice.pick([1, 2, 6]))), type) };
-    });
+  return new Map([...ofA].filter(([at, type]) => type && ofB.get(at) === type) as [string, ScalarType][]);
+}
+
+export function specialized(free: ReadonlyMap<string, ScalarType>, seed: number): InputValue[] {
+  return [...free].map(([at, type]) => {
+    const dice = new Dice(hashText(seed, at));
+    return { at, type, value: toLiteral(anyValue(dice, type, styleOf(dice.pick([1, 2, 6]))), type) };
+  });
 }

@@ -3,11 +3,12 @@ import { formatScalar } from '../format';
 import { describePlace, type Input } from '../inputs/input';
 import type { Output, SideEffect } from '../results';
 import { Undefined } from '../values';
+import type { Gap } from './gap';
 import type { Mismatch } from './trial';
 
 export interface Coverage {
   readonly covered: number;
-  /** The blocks that a path leads to from the entry points. */
+  /** The blocks that a path leads to from the entry points. `verify` leaves out those that no input can reach. */
   readonly blocks: number;
 }
 
@@ -54,7 +55,12 @@ export type Outcome =
       readonly input: Input;
       readonly difference: Difference;
     }
-  | { readonly verdict: 'inconclusive'; readonly reason: string };
+  | {
+      readonly verdict: 'inconclusive';
+      readonly reason: string;
+      /** Only if the runs agreed, but showed too little. Up to 100 of each kind in each module. */
+      readonly gaps?: readonly Gap[];
+    };
 
 /** Plain data. */
 export type Verdict = Outcome & {

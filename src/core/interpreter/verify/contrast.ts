@@ -1,0 +1,145 @@
+// Two modules that differ in a few instructions may agree only because the inputs hid what those do. This runs both
+// again, and compares what corresponding instructions were given.
+import { decodeFloat } from '../../constants/floats';
+import { Domain } from '../../constants/values';
+import type { Id, Inst } from '../../ir/handles';
+import { Op } from '../../spirv/generated/enums';
+import { opName } from '../../spirv/grammar';
+import { append } from '../catalog';
+import { isComparison, MOVES } from '../inputs/dependence';
+import { MAX_INVOCATIONS } from '../launch';
+import { Machine } from '../machine';
+import type { Shader } from '../shader';
+import { typedLeavesOf, leavesOf, Undefined, type Datum, type TypedScalar } from '../values';
+import type { Changes } from './changes';
+
+interface Execution {
+  readonly inst: Inst;
+  readonly key: number;
+  readonly operands: readonly Datum[];
+  readonly result: Datum | undefined;
+}
+
+enum Likeness {
+  Equal,
+  /** Rounding, or what may be assumed of infinities and NaNs, may explain it. */
+  Near,
+  /** Some scalars of a composite differ. */
+  Partly,
+  Apart,
+}
+
+const MAX_EXECUTIONS = 100_000;
+const [NEAR, HUGE] = [1e-3, 1e6];
+
+const CARRIERS: ReadonlySet<Op> = new Set([...MOVES, Op.Load, Op.Store, Op.Phi, Op.FunctionCall, Op.ReturnValue]);
+
+function likenessOfScalars({ type, value: a }: TypedScalar, b: Datum | undefined): Likeness {
+  if (a === b || typeof a === 'object') return Likeness.Equal;
+  if (b instanceof Undefined || type.domain !== Domain.Float || typeof b !== 'bigint') return Likeness.Apart;
+  const [x, y] = [decodeFloat(a as bigint, type.width), decodeFloat(b, type.width)];
+  const size = Math.max(Math.abs(x), Math.abs(y));
+  return size < HUGE && Math.abs(x - y) > NEAR * Math.max(size, 0.1) ? Likeness.Apart : Likeness.Near;
+}
+
+export class Contrast {
+  /** Instructions of the first module that were given other values than their counterparts, without effect. */
+  readonly masking = new Set<Inst>();
+  /** Comparisons of the first module that differ from their counterparts only on a tie, and have met none. */
+  readonly untied = new Set<Inst>();
+  private readonly watched = [new Map<Inst, Inst>(), new Map<Inst, Inst>()];
+
+  constructor(
+    private readonly shaders: readonly [Shader, Shader],
+    private readonly changes: Changes,
+  ) {
+    const [a, b] = shaders.map(({ ir }) => ir);
+    const [first, second] = changes.sides;
+    const withoutTie = (op: Op): string => opName(op).replace('ThanEqual', 'Than');
+    for (const inst of shaders[0].blocks.flatMap((block) => a.body(block))) {
+      const other = changes.counterparts.get(inst)!;
+      if (!first.live.has(inst) || !second.live.has(other)) continue;
+      const [op, otherOp] = [a.op(inst), b.op(other)];
+      const hasSameOperands = (): boolean =>
+        a.idArgs(inst).every((id, i) => changes.counterparts.get(a.def(id)) === b.def(b.arg(other, i)));
+      if (op !== otherOp && isComparison(op) && withoutTie(op) === withoutTie(otherOp) && hasSameOperands())
+        this.untied.add(inst);
+      else if (op !== otherOp || a.argCount(inst) !== b.argCount(other) || a.argCount(inst) === 0) continue;
+      this.watched[0].set(inst, inst);
+      this.watched[1].set(other, inst);
+    }
+  }
+
+  /** Takes two runs that agreed, and gives the steps that it spent. */
+  learn(runs: readonly [Machine, Machine]): number {
+    const [ofA, ofB] = runs.map((run, side) => this.executionsOf(run, side));
+    const [listsA, listsB] = [ofA, ofB].map((executions) => {
+      const lists = new Map<number, Execution[]>();
+      for (const execution of executions) append(lists, execution.key, execution);
+      return lists;
+    });
+    const twins = new Map<Execution, Execution>();
+    for (const [key, list] of listsA)
+      if (listsB.get(key)?.length === list.length) list.forEach((one, i) => twins.set(one, listsB.get(key)![i]));
+    for (const { inst, operands } of ofA) {
+      if (!this.untied.has(inst)) continue;
+      const [left, right] = operands.map((operand) => leavesOf(operand));
+      if (left.some((leaf, i) => typeof leaf === 'bigint' && leaf === right[i])) this.untied.delete(inst);
+    }
+    // Whatever follows the first difference follows from it.
+    for (const execution of ofA) {
+      const twin = twins.get(execution);
+      const likeness = twin ? this.likenessOf(runs[0], execution, twin) : Likeness.Equal;
+      if (likeness >= Likeness.Partly) this.masking.add(execution.inst);
+      if (likeness !== Likeness.Equal) break;
+    }
+    return 2 * (runs[0].steps + runs[1].steps);
+  }
+
+  private likenessOf({ program, shader: { ir } }: Machine, a: Execution, b: Execution): Likeness {
+    const { inst } = a;
+    const [first, second] = this.changes.sides;
+    if (first.changed.has(inst) || second.changed.has(b.inst)) return Likeness.Equal;
+    const ids = this.operandsOf(0, inst);
+    let most = Likeness.Equal;
+    a.operands.forEach((value, i) => {
+      if (value === b.operands[i]) return;
+      const others = leavesOf(b.operands[i]);
+      const all = typedLeavesOf(program.types.of(ir.typeOf(ids[i])), value).map((leaf, at) =>
+        likenessOfScalars(leaf, others[at]),
+      );
+      let likeness: Likeness = all.reduce((x, y) => Math.max(x, y), Likeness.Equal);
+      // A part of a composite that is only carried along may be of no use to anything.
+      if (likeness === Likeness.Apart && all.includes(Likeness.Equal) && CARRIERS.has(ir.op(inst)))
+        likeness = Likeness.Equal;
+      most = Math.max(most, likeness);
+    });
+    return most;
+  }
+
+  /** What a load or a phi is given shows in its result. */
+  private operandsOf(side: number, inst: Inst): Id[] {
+    const { ir, slots } = this.shaders[side];
+    const op = ir.op(inst);
+    return op === Op.Load || op === Op.Phi ? [ir.id(inst)] : ir.idArgs(inst).filter((id) => slots[id]);
+  }
+
+  private executionsOf({ shader, inputs, steps }: Machine, side: number): Execution[] {
+    const executions: Execution[] = [];
+    const operandLists = new Map<Inst, Id[]>();
+    const machine: Machine = new Machine(shader, inputs, {
+      maxSteps: steps,
+      observer: ({ inst, invocation, result, value }) => {
+        const inA = this.watched[side].get(inst);
+        if (!inA || executions.length >= MAX_EXECUTIONS) return;
+        let ids = operandLists.get(inst);
+        if (!ids) operandLists.set(inst, (ids = this.operandsOf(side, inst)));
+        const { registers } = machine.invocations[invocation];
+        const operands = ids.map((id) => (id === result ? value! : registers[shader.slots[id]]));
+        executions.push({ inst, key: inA * MAX_INVOCATIONS + invocation, operands, result: value });
+      },
+    });
+    machine.advance();
+    return executions;
+  }
+}
