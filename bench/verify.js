@@ -210,6 +210,21 @@ const edits = () =>
 
 const whole = () => edited(Object.keys(core.WHOLE_EDITS), (ir) => (edit) => core.editAll(ir, edit));
 
+/** Small rewrites that are right, in the modules that are the same as themselves. */
+function steps() {
+  const counts = { steps: 0, same: 0, differs: 0, inconclusive: 0 };
+  for (const { index, name, binary } of corpus()) {
+    const { ir } = core.readRunnable(binary);
+    if (core.compareBehaviour(ir, ir).verdict !== 'same') continue;
+    for (const { what, modules } of core.optimizerSteps(ir, index)) {
+      const { verdict, reason = '' } = core.compareBehaviour(...modules);
+      if (verdict !== 'same') console.log(`${name}: ${what}: ${verdict} ${reason}`);
+      for (const key of ['steps', verdict]) counts[key]++;
+    }
+  }
+  printTable([{ ...counts, 'share same': percent(counts.same, counts.steps) }]);
+}
+
 /** Modules of many small entry points, each with a constant and a buffer of its own, beside themselves. */
 function entries() {
   const rows = [200, 2000].map((count) => {
@@ -236,5 +251,5 @@ function entries() {
   printTable(rows);
 }
 
-const PARTS = { driver, corpus: ours, peer, edits, whole, entries };
+const PARTS = { driver, corpus: ours, peer, edits, whole, steps, entries };
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) PARTS[name]();

@@ -18,6 +18,12 @@ const DCE = '--eliminate-dead-code-aggressive';
 const [breakDominance, mendDominance] = [setOperand('term', 1, 'next'), setOperand('term', 1, 'i')];
 const breakTypes = setOperand('is_odd', 1, 'more');
 
+/** A number times its successor is even, so %odd never runs. */
+const THIN = SUMS.replace(
+  '%bit = OpBitwiseAnd %uint %sum',
+  '%above = OpIAdd %uint %sum %c1  %even = OpIMul %uint %sum %above  %bit = OpBitwiseAnd %uint %even',
+);
+
 async function culpritOf(...pipeline: Parameters<typeof recordPlanted>[0]) {
   const { culprit } = await bisect(recordPlanted(pipeline));
   expect(culprit).not.toBeNull();
@@ -36,6 +42,11 @@ function firstValueOf({ firstValue }: Culprit) {
 }
 
 describe('a change of behaviour', () => {
+  it('is traced to its step in a shader of which too little runs to clear it', async () => {
+    const { culprit } = await bisect(recordPlanted([DCE, [...harmless(2), commute('term'), ...harmless(2)]], THIN));
+    expect(culprit).toMatchObject({ passNumber: 2, rewrite: { step: 3, firstStep: 3 } });
+  });
+
   it('is traced to its pass, its step and its first value', async () => {
     const culprit = await culpritOf(DCE, [...harmless(6), commute('term'), ...harmless(4)], '-O');
     expect(culprit).toMatchObject({ pass: 'planted', passNumber: 2, kind: 'behaviour', difference: { offset: 0 } });
@@ -193,6 +204,12 @@ describe('nobody is blamed', () => {
     const bisection = await bisect(recordReal(SUMS, '-O'));
     expect(bisection).toMatchObject({ verdict: 'cleared', culprit: null });
     expect(bisection.verdict === 'cleared' && bisection.reason).toMatch(/\d+ inputs gave the same outputs/);
+  });
+
+  it('but no pass is cleared, or suspected, where too little of the shader ran', async () => {
+    const bisection = await bisect(recordReal(THIN, '-O'));
+    expect(bisection).toMatchObject({ verdict: 'inconclusive', suspect: undefined });
+    expect(bisection).toHaveProperty('gaps.0', expect.objectContaining({ kind: 'block', module: 'a' }));
   });
 
   it('for a change that was asked for', async () => {

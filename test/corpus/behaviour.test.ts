@@ -20,7 +20,7 @@ describe.skipIf(!hasCorpus)('the corpus', () => {
   it('behaves the same after -O', () => {
     const results = sample.map((module) => {
       const [a, b] = after('-O', module);
-      return { name: module.name, ...compareBehaviour(a, b, EFFORT) };
+      return { name: module.name, ...compareBehaviour(a, b, { ...EFFORT, inputs: 16 }) };
     });
     expect(results.filter(({ verdict }) => verdict === 'differs')).toEqual([]);
     expect(results.filter(({ verdict }) => verdict === 'same').length).toBeGreaterThan(0.8 * sample.length);

@@ -1,5 +1,6 @@
 // Breaks a module in one place, or in all places of a kind, for measuring what `verify` catches.
 import { cfgOf } from '../../src/core/analysis/cfg';
+import { InputError } from '../../src/core/errors';
 import { describeInstruction, runShader, Shader, whyNotRunnable } from '../../src/core/interpreter';
 import { Dice } from '../../src/core/interpreter/inputs/generate';
 import { entryPointsOf } from '../../src/core/ir/entry-points';
@@ -9,9 +10,14 @@ import type { Module } from '../../src/core/ir/module';
 import { parseModule } from '../../src/core/ir/parse';
 import { Section } from '../../src/core/ir/sections';
 import { isPointerType } from '../../src/core/ir/types';
+import { runPasses } from '../../src/core/passes/driver';
+import { parsePipeline } from '../../src/core/passes/pipelines';
 import { HEADER_WORDS } from '../../src/core/spirv/binary';
 import { Glsl, Op } from '../../src/core/spirv/generated/enums';
 import { opName } from '../../src/core/spirv/grammar';
+import { stepBoundaries } from '../../src/core/trace/records';
+import { Replay } from '../../src/core/trace/replay';
+import { snapshotOf } from '../../src/core/trace/snapshot';
 
 export const EDIT_KINDS = ['opcode', 'operand', 'dropped store'] as const;
 
@@ -148,4 +154,34 @@ export function editAll(ir: Module, kind: string) {
   }
   const broken = count > 0 && parseModule(words);
   return broken && !whyNotRunnable({ ir: broken }) ? { ir: broken, what: `${count} ${kind}` } : undefined;
+}
+
+/** The modules before and after one step of each pass of `-O` that takes any, where both are valid. */
+export function optimizerSteps(input: Module, seed: number) {
+  const [dice, ir] = [new Dice(seed), parseModule(input.toWords())];
+  const replay = new Replay(snapshotOf(ir));
+  const found: { what: string; modules: Module[] }[] = [];
+  runPasses(ir, parsePipeline(['-O']), {
+    record: true,
+    afterPass: ({ invocation, journal, steps }) => {
+      if (steps === 0) return;
+      const { entries } = journal!;
+      const step = dice.between(1, steps);
+      const [start, end] = stepBoundaries(entries).slice(step - 1);
+      const seek = (from: number, to: number) => {
+        replay.seek(entries, from, to);
+        return replay.snapshot().words;
+      };
+      const pair = [seek(0, start), seek(start, end)];
+      replay.seek(entries, end, entries.length);
+      try {
+        const modules = pair.map((words) => parseModule(words));
+        if (modules.every((module) => !whyNotRunnable({ ir: module })))
+          found.push({ what: `step ${step} of --${invocation.pass.name}`, modules });
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+      }
+    },
+  });
+  return found;
 }

@@ -48,9 +48,10 @@ describe('verify allows', () => {
   });
 
   it('a comparison that rounding flips', () => {
-    const { verdict, inputs, tried } = verdictOf(branch(ROUND_TRIP), branch('%t = OpCopyObject %float %x'), parts, {
-      inputs: 60,
-    });
+    const [a, b] = [ROUND_TRIP.replaceAll('%tenth', '%thousand'), '%t = OpCopyObject %float %x'].map((code) =>
+      branch(`${code}  %most = OpExtInst %float %glsl FMax %x %y`).replace('%bool %t %x', '%bool %t %most'),
+    );
+    const { verdict, inputs, tried } = verdictOf(a, b, parts, { inputs: 60 });
     expect(verdict).toBe('same');
     expect(inputs).toBeLessThan(tried);
   });

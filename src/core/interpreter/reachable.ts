@@ -34,6 +34,13 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
     if (!users.every((user) => ir.op(user) === Op.Store && ir.arg(user, 0) === variable)) return [];
     return [...new Set([initializerOf(ir, def) ?? [], users.map((store) => ir.arg(store, 1))].flat())];
   };
+  /** As in the bounds check of an index that was just masked or taken modulo the length. */
+  const isBelow = (id: Id, limit: Datum | undefined): boolean => {
+    const op = ir.opOf(id);
+    const bound = op === Op.UMod || op === Op.BitwiseAnd ? registers[slots[ir.arg(ir.def(id), 1)]] : undefined;
+    if (typeof bound !== 'bigint' || typeof limit !== 'bigint') return false;
+    return op === Op.UMod ? bound > 0n && bound <= limit : bound < limit;
+  };
   const valueOf = (inst: Inst): Datum | undefined => {
     const op = ir.op(inst);
     if (op === Op.Phi) return common(entriesOf(ir, inst).map(({ value }) => value));
@@ -45,6 +52,7 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
     const operands = ir.idArgs(inst).filter((id) => slots[id]);
     const decisive = op === Op.LogicalOr ? true : op === Op.LogicalAnd ? false : undefined;
     if (decisive !== undefined && operands.some((id) => registers[slots[id]] === decisive)) return decisive;
+    if (op === Op.ULessThan && isBelow(operands[0], registers[slots[operands[1]]])) return true;
     if (operands.some((id) => registers[slots[id]] === undefined) || effectOf(ir, inst) > Effect.Guarded)
       return undefined;
     const site = new Site(program, inst);

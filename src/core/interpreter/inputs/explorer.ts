@@ -54,9 +54,10 @@ export class Explorer {
     return this.following !== undefined || this.leads.length > 0;
   }
 
-  /** Also looks for inputs on which a comparison has equal operands. */
-  seekTie(comparison: Inst): void {
-    this.goalsOf(this.shader.ir.blockOf(comparison)).push({ inst: comparison, wish: 'tie', attempts: 0 });
+  /** Also looks for inputs on which a comparison has equal operands, or the other result than it had. */
+  seek(comparison: Inst, wish: Extract<Wish, string>): void {
+    const attempts = wish === 'tie' ? 0 : MAX_ATTEMPTS / 2;
+    this.goalsOf(this.shader.ir.blockOf(comparison)).push({ inst: comparison, wish, attempts });
   }
 
   learn({ covered, inputs }: Machine, isEvidence: boolean): void {

@@ -8,7 +8,7 @@ import type { Machine } from '../machine';
 import { reachableBlocksOf } from '../reachable';
 import type { Shader } from '../shader';
 import type { ScalarType } from '../types';
-import type { Changes } from './changes';
+import { comparisonsAround, type Changes } from './changes';
 import { Contrast } from './contrast';
 import { Reach } from './gate';
 import { unmatchedVariableOf } from './interfaces';
@@ -82,11 +82,13 @@ export class Campaign {
     );
     this.changed = this.reaches.map(({ ir, blocks }, side) =>
       changes
-        ? [...blocks].flatMap((block) => ir.body(block)).filter((inst) => changes.sides[side].changed.has(inst))
+        ? [...blocks].flatMap((block) => [ir.def(block), ...ir.body(block)]).filter((inst) => changes.sides[side].required.has(inst))
         : [],
     );
     this.contrast = this.changed.flat().length > 0 ? new Contrast([a, b], changes!) : undefined;
-    for (const inst of this.contrast?.untied ?? []) this.explorers[0].seekTie(inst);
+    for (const inst of this.contrast?.untied ?? []) this.explorers[0].seek(inst, 'tie');
+    for (const [side, { ir }] of this.reaches.entries())
+      for (const inst of comparisonsAround(ir, this.changed[side])) this.explorers[side].seek(inst, 'other result');
     this.isCooperative = a.isCooperative || b.isCooperative;
     const declared = groupSize?.reduce((product, side) => product * side);
     this.allInvocations = Math.min(declared ?? (this.isCooperative ? QUAD_SIZE : 1), MAX_INVOCATIONS);
@@ -124,8 +126,9 @@ export class Campaign {
     const isComplete = this.reaches.every(({ blocks, covered }) => covered.size === blocks.size);
     const isSolving = this.explorers.some((explorer) => explorer.hasLeads && explorer.work < SOLVER_BUDGET);
     const isStalled = search.staleness >= PATIENCE && !isSolving;
-    if (hasEnough && !this.hasDoubt() && (isComplete || isStalled)) return 1;
-    return Math.max(tried / MAX_INPUTS, work / (agreed > 1 ? BUDGET : 4 * BUDGET));
+    const hasDoubt = this.hasDoubt();
+    if (hasEnough && !hasDoubt && ((isComplete && !isSolving) || isStalled)) return 1;
+    return Math.max(tried / MAX_INPUTS, work / (BUDGET * (agreed <= 1 ? 4 : hasDoubt ? 2 : 1)));
   }
 
   /** Whether the evidence so far is too little for `same`. */

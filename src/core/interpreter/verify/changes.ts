@@ -1,19 +1,27 @@
+import { branchTargets } from '../../analysis/cfg';
 import { Effect, effectOf, isRemovableWhenUnused } from '../../analysis/effects';
 import { rootOf, storageOf } from '../../analysis/memory';
 import { diffModules, type Change } from '../../diff/diff';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Op, StorageClass } from '../../spirv/generated/enums';
-import { isDecoration, isMemberDecoration } from '../../spirv/opcodes';
+import { isDecoration, isMemberDecoration, isTerminator } from '../../spirv/opcodes';
 import { append } from '../catalog';
+import { isComparison } from '../inputs/dependence';
 
 /** With more changes than this, coverage alone speaks for them. */
-export const FEW_CHANGES = 32;
+const FEW_CHANGES = 32;
+/** In instructions. */
+const [NEAR, MAX_COMPARISONS] = [40, 6];
 
 /** One module's side of a small difference. */
 export interface ChangedSide {
   /** The instructions in blocks that changed, or that use a constant, type or variable that did. Dead ones apart. */
   readonly changed: ReadonlySet<Inst>;
+  /** Those, and the label of each block that one of them may choose. */
+  readonly required: ReadonlySet<Inst>;
+  /** Whether a branch changed, or an instruction moved. */
+  readonly isRestructured: boolean;
   /** The instructions in blocks that an effect may depend on. */
   readonly live: ReadonlySet<Inst>;
 }
@@ -42,7 +50,15 @@ function liveCodeOf(ir: Module, code: readonly Inst[]): Set<Inst> {
   return live;
 }
 
-function sideOf(ir: Module, instructions: readonly Inst[], changeOf: (node: number) => Change) {
+/** The labels of the blocks between which some instructions choose, as branches or as parts of their conditions. */
+function outcomesOf(ir: Module, insts: ReadonlySet<Inst>): Inst[] {
+  const deciding = new Set(insts);
+  for (const inst of deciding)
+    if (ir.opOf(ir.type(inst)) === Op.TypeBool) for (const user of ir.users(ir.id(inst))) deciding.add(user);
+  return [...deciding].flatMap((inst) => branchTargets(ir, inst)).map((block) => ir.def(block));
+}
+
+function sideOf(ir: Module, instructions: readonly Inst[], changeOf: (node: number) => Change): ChangedSide | undefined {
   const isCode = (inst: Inst): boolean => ir.blockOf(inst) !== 0 && effectOf(ir, inst) !== Effect.Debug;
   const live = liveCodeOf(ir, instructions.filter(isCode));
   const changes = new Map(instructions.map((inst, i) => [inst, changeOf(i + 1)]));
@@ -63,7 +79,9 @@ function sideOf(ir: Module, instructions: readonly Inst[], changeOf: (node: numb
   if (globals.size > FEW_CHANGES) globals.clear();
   for (const inst of globals)
     if (!ir.functionOf(inst) && ir.id(inst)) for (const user of ir.users(ir.id(inst))) globals.add(user);
-  return { changed: new Set([...changed, ...[...globals].filter((inst) => isCode(inst) && live.has(inst))]), live };
+  const all = new Set([...changed, ...[...globals].filter((inst) => isCode(inst) && live.has(inst))]);
+  const isRestructured = changed.some((inst) => isTerminator(ir.op(inst)) || changes.get(inst) === 'moved');
+  return { changed: all, live, isRestructured, required: new Set([...all, ...outcomesOf(ir, all)]) };
 }
 
 /** Undefined unless the modules differ in a few instructions. */
@@ -78,4 +96,15 @@ export function changesBetween(a: Module, b: Module): Changes | undefined {
     sides: [first, second],
     counterparts: new Map(inA.map((inst, i) => [inst, inB[diff.toB[i + 1] - 1] ?? NO_INST])),
   };
+}
+
+/** The comparisons that are a few steps from some instructions. One that always goes the same way can hide a change. */
+export function comparisonsAround(ir: Module, insts: readonly Inst[]): Inst[] {
+  const near = new Set(insts);
+  for (const inst of near) {
+    if (near.size > NEAR || !ir.blockOf(inst) || ir.op(inst) === Op.Label) continue;
+    for (const id of ir.idArgs(inst)) near.add(ir.def(id));
+    if (ir.id(inst)) for (const user of ir.users(ir.id(inst))) near.add(user);
+  }
+  return [...near].filter((inst) => isComparison(ir.op(inst))).slice(0, MAX_COMPARISONS);
 }

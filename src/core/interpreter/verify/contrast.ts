@@ -17,15 +17,12 @@ interface Execution {
   readonly inst: Inst;
   readonly key: number;
   readonly operands: readonly Datum[];
-  readonly result: Datum | undefined;
 }
 
 enum Likeness {
   Equal,
   /** Rounding, or what may be assumed of infinities and NaNs, may explain it. */
   Near,
-  /** Some scalars of a composite differ. */
-  Partly,
   Apart,
 }
 
@@ -47,6 +44,7 @@ export class Contrast {
   readonly masking = new Set<Inst>();
   /** Comparisons of the first module that differ from their counterparts only on a tie, and have met none. */
   readonly untied = new Set<Inst>();
+  private readonly hasSameBlocks: boolean;
   private readonly watched = [new Map<Inst, Inst>(), new Map<Inst, Inst>()];
 
   constructor(
@@ -55,6 +53,7 @@ export class Contrast {
   ) {
     const [a, b] = shaders.map(({ ir }) => ir);
     const [first, second] = changes.sides;
+    this.hasSameBlocks = changes.sides.every(({ isRestructured }) => !isRestructured);
     const withoutTie = (op: Op): string => opName(op).replace('ThanEqual', 'Than');
     for (const inst of shaders[0].blocks.flatMap((block) => a.body(block))) {
       const other = changes.counterparts.get(inst)!;
@@ -78,9 +77,12 @@ export class Contrast {
       for (const execution of executions) append(lists, execution.key, execution);
       return lists;
     });
-    const twins = new Map<Execution, Execution>();
-    for (const [key, list] of listsA)
-      if (listsB.get(key)?.length === list.length) list.forEach((one, i) => twins.set(one, listsB.get(key)![i]));
+    const twins = new Map<Execution, Execution | undefined>();
+    for (const [key, list] of listsA) {
+      const others = listsB.get(key) ?? [];
+      // Where the branches have changed, only equal counts suggest that the executions correspond.
+      if (this.hasSameBlocks || others.length === list.length) list.forEach((one, i) => twins.set(one, others[i]));
+    }
     for (const { inst, operands } of ofA) {
       if (!this.untied.has(inst)) continue;
       const [left, right] = operands.map((operand) => leavesOf(operand));
@@ -90,7 +92,7 @@ export class Contrast {
     for (const execution of ofA) {
       const twin = twins.get(execution);
       const likeness = twin ? this.likenessOf(runs[0], execution, twin) : Likeness.Equal;
-      if (likeness >= Likeness.Partly) this.masking.add(execution.inst);
+      if (likeness === Likeness.Apart) this.masking.add(execution.inst);
       if (likeness !== Likeness.Equal) break;
     }
     return 2 * (runs[0].steps + runs[1].steps);
@@ -136,7 +138,7 @@ export class Contrast {
         if (!ids) operandLists.set(inst, (ids = this.operandsOf(side, inst)));
         const { registers } = machine.invocations[invocation];
         const operands = ids.map((id) => (id === result ? value! : registers[shader.slots[id]]));
-        executions.push({ inst, key: inA * MAX_INVOCATIONS + invocation, operands, result: value });
+        executions.push({ inst, key: inA * MAX_INVOCATIONS + invocation, operands });
       },
     });
     machine.advance();

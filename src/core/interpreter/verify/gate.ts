@@ -95,7 +95,7 @@ export function shortfallOf(
         [...blocks].filter((block) => !covered.has(block)).map((block) => ir.def(block)),
         `only ${covered.size} of the ${blocks.size} blocks of ${module} ran, and ${REQUIRED_PERCENT}% must; no input that gave evidence reached`,
       );
-    const unrun = [...(changes?.sides[side].changed ?? [])].filter((inst) => reach.lacks(inst));
+    const unrun = [...(changes?.sides[side].required ?? [])].filter((inst) => reach.lacks(inst));
     find('change', unrun, `no input that gave evidence reached what differs in ${module}:`);
     if (side > 0) continue;
     find(
