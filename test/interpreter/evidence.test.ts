@@ -141,7 +141,10 @@ describe('coverage', () => {
     [
       'a specialization constant that sizes an array',
       guarded('%c = OpIEqual %bool %size %u2'),
-      { decorations: 'OpDecorate %size SpecId 0', globals: '%size = OpSpecConstant %uint 1  %A = OpTypeArray %uint %size' },
+      {
+        decorations: 'OpDecorate %size SpecId 0',
+        globals: '%size = OpSpecConstant %uint 1  %A = OpTypeArray %uint %size',
+      },
     ],
   ])('counts a block behind %s', (_, main, parts) => {
     expect(verdictOf(main, main, parts).coverage.a.blocks).toBe(3);
@@ -186,7 +189,9 @@ describe('a small rewrite that is right is the same:', () => {
 
   it('a loop whose 300 variables became phis', () => {
     const counting = loop('OpULessThan %bool %i %fence', 'OpIAdd %uint %i %u1');
-    const phis = Array.from({ length: 300 }, (_, i) => `%v${i} = OpPhi %uint %u0 %entry %v${i} %latch`).join('  ');
+    const phis = Array.from({ length: 300 }, (_, i) => `%kept${i} = OpPhi %uint %u0 %entry %kept${i} %latch`).join(
+      '  ',
+    );
     const [a, b] = [counting, counting.replace('%goes =', `${phis}  %goes =`)].map((main) => kernel({ main }));
     expect(verifyBehaviour(a, b, { inputs: 1 }).verdict).toBe('same');
   });

@@ -23,8 +23,9 @@ import {
   type Signature,
 } from './values';
 
-/** Answers stay within 0 and 1, as a colour does. With some seeds they also reach both ends. */
-const AMPLITUDES = [0.45, 0.45, 0.45, 0.7];
+/** Answers stay within 0 and 1, as a colour does. With some seeds they also reach both ends, or go far beyond. */
+const [CLIPPED, UNBOUNDED] = [0.7, 4];
+const AMPLITUDES = [0.45, 0.45, 0.45, CLIPPED, 0.45, 0.45, UNBOUNDED, CLIPPED];
 
 export function resourceHandle(place: string, name: string, by: Invocation, variable?: Id): Handle {
   const signature = { hash: hashText(by.machine.inputs.seed, place), phase: 0, error: 0 };
@@ -54,7 +55,7 @@ export class Question implements Signature {
     return this;
   }
 
-  /** Floats are from 0 to 1, and integers below `choices`. */
+  /** Floats are mostly from 0 to 1, and integers below `choices`. */
   answer(type: DataType, choices = 4): Datum {
     return build(type, (part, index) => this.answerScalar(part, index, choices));
   }
@@ -96,7 +97,7 @@ export class Question implements Signature {
     if (type.domain === Domain.Float) {
       const amplitude = AMPLITUDES[at.machine.inputs.seed % AMPLITUDES.length];
       const level = 0.5 + amplitude * Math.sin(2 * Math.PI * start + rate * this.phase);
-      const bits = encodeFloat(Math.min(Math.max(level, 0), 1), type.width);
+      const bits = encodeFloat(amplitude === CLIPPED ? Math.min(Math.max(level, 0), 1) : level, type.width);
       return this.error > 0 ? at.estimator!.near(bits, type.width, amplitude * rate * this.error) : bits;
     }
     const choiceAt = (phase: number): number => Math.floor((start + rate * phase) * choices);

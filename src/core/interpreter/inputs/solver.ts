@@ -192,7 +192,11 @@ export class Solver {
     const random = numberOf(anyValue(dice, type, styleOf(dice.between(0, STYLE_COUNT - 1))), type);
     const others = isFloat
       ? [-old, dice.pick([old * 30, old / 30, 1])]
-      : [old ^ constant, dice.between(0, 2 ** dice.between(3, 12)), dice.pick([-1, right * constant, right << constant, 1 << constant, old + 64])];
+      : [
+          old ^ constant,
+          dice.between(0, 2 ** dice.between(3, 12)),
+          dice.pick([-1, right * constant, right << constant, 1 << constant, old + 64]),
+        ];
     for (const value of [0, constant, ...others, random]) attempt(value);
     return best;
   }

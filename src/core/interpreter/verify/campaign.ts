@@ -82,7 +82,9 @@ export class Campaign {
     );
     this.changed = this.reaches.map(({ ir, blocks }, side) =>
       changes
-        ? [...blocks].flatMap((block) => [ir.def(block), ...ir.body(block)]).filter((inst) => changes.sides[side].required.has(inst))
+        ? [...blocks]
+            .flatMap((block) => [ir.def(block), ...ir.body(block)])
+            .filter((inst) => changes.sides[side].required.has(inst))
         : [],
     );
     this.contrast = this.changed.flat().length > 0 ? new Contrast([a, b], changes!) : undefined;
@@ -143,7 +145,8 @@ export class Campaign {
     if (tried === 0 && options.input)
       return { ...options.input, invocations: options.input.invocations ?? allInvocations };
     // The module with less behind it goes first, so that neither uses up the budget.
-    const explorers = tried < STYLE_COUNT || tried % 4 === 0 ? [] : this.explorers.toSorted((x, y) => x.work - y.work);
+    const isEarly = tried < STYLE_COUNT && this.work < BUDGET / 3;
+    const explorers = isEarly || tried % 4 === 0 ? [] : this.explorers.toSorted((x, y) => x.work - y.work);
     for (const explorer of explorers) {
       const solved = explorer.next(Math.min(TURN, SOLVER_BUDGET - explorer.work));
       if (solved) return solved;

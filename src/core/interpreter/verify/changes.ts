@@ -58,7 +58,11 @@ function outcomesOf(ir: Module, insts: ReadonlySet<Inst>): Inst[] {
   return [...deciding].flatMap((inst) => branchTargets(ir, inst)).map((block) => ir.def(block));
 }
 
-function sideOf(ir: Module, instructions: readonly Inst[], changeOf: (node: number) => Change): ChangedSide | undefined {
+function sideOf(
+  ir: Module,
+  instructions: readonly Inst[],
+  changeOf: (node: number) => Change,
+): ChangedSide | undefined {
   const isCode = (inst: Inst): boolean => ir.blockOf(inst) !== 0 && effectOf(ir, inst) !== Effect.Debug;
   const live = liveCodeOf(ir, instructions.filter(isCode));
   const changes = new Map(instructions.map((inst, i) => [inst, changeOf(i + 1)]));

@@ -29,7 +29,7 @@ enum Likeness {
 const MAX_EXECUTIONS = 100_000;
 const [NEAR, HUGE] = [1e-3, 1e6];
 
-const CARRIERS: ReadonlySet<Op> = new Set([...MOVES, Op.Load, Op.Store, Op.Phi, Op.FunctionCall, Op.ReturnValue]);
+const CARRIERS: ReadonlySet<Op> = new Set([...MOVES, Op.Store, Op.FunctionCall, Op.ReturnValue]);
 
 function likenessOfScalars({ type, value: a }: TypedScalar, b: Datum | undefined): Likeness {
   if (a === b || typeof a === 'object') return Likeness.Equal;
@@ -37,6 +37,10 @@ function likenessOfScalars({ type, value: a }: TypedScalar, b: Datum | undefined
   const [x, y] = [decodeFloat(a as bigint, type.width), decodeFloat(b, type.width)];
   const size = Math.max(Math.abs(x), Math.abs(y));
   return size < HUGE && Math.abs(x - y) > NEAR * Math.max(size, 0.1) ? Likeness.Apart : Likeness.Near;
+}
+
+function greatest(all: readonly Likeness[]): Likeness {
+  return all.reduce((most, one) => (one > most ? one : most), Likeness.Equal);
 }
 
 export class Contrast {
@@ -63,7 +67,8 @@ export class Contrast {
         a.idArgs(inst).every((id, i) => changes.counterparts.get(a.def(id)) === b.def(b.arg(other, i)));
       if (op !== otherOp && isComparison(op) && withoutTie(op) === withoutTie(otherOp) && hasSameOperands())
         this.untied.add(inst);
-      else if (op !== otherOp || a.argCount(inst) !== b.argCount(other) || a.argCount(inst) === 0) continue;
+      else if (op !== otherOp || this.operandsOf(0, inst).length !== this.operandsOf(1, other).length || op === Op.Phi)
+        continue;
       this.watched[0].set(inst, inst);
       this.watched[1].set(other, inst);
     }
@@ -99,31 +104,25 @@ export class Contrast {
   }
 
   private likenessOf({ program, shader: { ir } }: Machine, a: Execution, b: Execution): Likeness {
-    const { inst } = a;
+    const ids = this.operandsOf(0, a.inst);
+    const likeness = greatest(
+      a.operands.map((value, i) => {
+        if (value === b.operands[i]) return Likeness.Equal;
+        const [leaves, others] = [typedLeavesOf(program.types.of(ir.typeOf(ids[i])), value), leavesOf(b.operands[i])];
+        const all = leaves.map((leaf, at) => likenessOfScalars(leaf, others[at]));
+        // A part of a composite that is only carried along may be of no use to anything.
+        return CARRIERS.has(ir.op(a.inst)) && all.includes(Likeness.Equal) ? Likeness.Equal : greatest(all);
+      }),
+    );
+    // A changed instruction may make up for what it is given.
     const [first, second] = this.changes.sides;
-    if (first.changed.has(inst) || second.changed.has(b.inst)) return Likeness.Equal;
-    const ids = this.operandsOf(0, inst);
-    let most = Likeness.Equal;
-    a.operands.forEach((value, i) => {
-      if (value === b.operands[i]) return;
-      const others = leavesOf(b.operands[i]);
-      const all = typedLeavesOf(program.types.of(ir.typeOf(ids[i])), value).map((leaf, at) =>
-        likenessOfScalars(leaf, others[at]),
-      );
-      let likeness: Likeness = all.reduce((x, y) => Math.max(x, y), Likeness.Equal);
-      // A part of a composite that is only carried along may be of no use to anything.
-      if (likeness === Likeness.Apart && all.includes(Likeness.Equal) && CARRIERS.has(ir.op(inst)))
-        likeness = Likeness.Equal;
-      most = Math.max(most, likeness);
-    });
-    return most;
+    const isChanged = first.changed.has(a.inst) || second.changed.has(b.inst);
+    return isChanged && likeness === Likeness.Apart ? Likeness.Equal : likeness;
   }
 
-  /** What a load or a phi is given shows in its result. */
   private operandsOf(side: number, inst: Inst): Id[] {
     const { ir, slots } = this.shaders[side];
-    const op = ir.op(inst);
-    return op === Op.Load || op === Op.Phi ? [ir.id(inst)] : ir.idArgs(inst).filter((id) => slots[id]);
+    return ir.idArgs(inst).filter((id) => slots[id]);
   }
 
   private executionsOf({ shader, inputs, steps }: Machine, side: number): Execution[] {
@@ -131,13 +130,13 @@ export class Contrast {
     const operandLists = new Map<Inst, Id[]>();
     const machine: Machine = new Machine(shader, inputs, {
       maxSteps: steps,
-      observer: ({ inst, invocation, result, value }) => {
+      observer: ({ inst, invocation }) => {
         const inA = this.watched[side].get(inst);
         if (!inA || executions.length >= MAX_EXECUTIONS) return;
         let ids = operandLists.get(inst);
         if (!ids) operandLists.set(inst, (ids = this.operandsOf(side, inst)));
         const { registers } = machine.invocations[invocation];
-        const operands = ids.map((id) => (id === result ? value! : registers[shader.slots[id]]));
+        const operands = ids.map((id) => registers[shader.slots[id]]);
         executions.push({ inst, key: inA * MAX_INVOCATIONS + invocation, operands });
       },
     });
