@@ -29,7 +29,7 @@ enum Likeness {
 const MAX_EXECUTIONS = 100_000;
 const [NEAR, HUGE] = [1e-3, 1e6];
 
-const CARRIERS: ReadonlySet<Op> = new Set([...MOVES, Op.Store, Op.FunctionCall, Op.ReturnValue]);
+const CARRIERS: ReadonlySet<Op> = new Set([...MOVES, Op.Store, Op.ImageWrite, Op.FunctionCall, Op.ReturnValue]);
 
 function likenessOfScalars({ type, value: a }: TypedScalar, b: Datum | undefined): Likeness {
   if (a === b || typeof a === 'object') return Likeness.Equal;
