@@ -66,7 +66,7 @@ describe.skipIf(process.platform === 'win32')('val', () => {
       valid: true,
       problems: [],
       checks: [
-        { name: 'built-in', verdict: 'valid' },
+        { name: 'built-in', version: null, verdict: 'valid', reason: null },
         { name: 'spirv-val', version: '2030.1', verdict: 'none', reason: 'it crashed or ran out of time' },
       ],
     });

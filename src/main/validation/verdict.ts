@@ -6,11 +6,11 @@ import { askSpirvVal, type SpirvVal } from './spirv-val';
 /** What one of the two checkers made of a module. */
 export interface Check {
   readonly name: 'built-in' | 'spirv-val';
-  readonly version?: string;
+  readonly version: string | null;
   /** `partial` if it found no fault but left rules out; `none` if it did not judge. */
   readonly verdict: 'valid' | 'invalid' | 'partial' | 'none';
   /** Why it is `partial` or `none`. */
-  readonly reason?: string;
+  readonly reason: string | null;
 }
 
 export interface Verdict {
@@ -31,9 +31,10 @@ export function judge(
   flags: readonly string[],
 ): Verdict {
   const own = verify(ir, options);
-  const reason = own.length === 0 ? whatIsNotChecked(ir) : undefined;
+  const reason = (own.length === 0 && whatIsNotChecked(ir)) || null;
   const builtIn: Check = {
     name: 'built-in',
+    version: null,
     verdict: own.length > 0 ? 'invalid' : reason ? 'partial' : 'valid',
     reason,
   };
@@ -42,9 +43,9 @@ export function judge(
 }
 
 function consult(ir: Module, spirvVal: SpirvVal | undefined, flags: readonly string[]): [Check, Diagnostic?] {
-  const check = (verdict: Check['verdict'], reason?: string): Check => ({
+  const check = (verdict: Check['verdict'], reason: string | null = null): Check => ({
     name: 'spirv-val',
-    version: spirvVal?.version,
+    version: spirvVal?.version ?? null,
     verdict,
     reason,
   });

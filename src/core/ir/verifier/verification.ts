@@ -41,6 +41,7 @@ export class Verification {
   readonly hasUnknownInstructions: boolean;
   readonly isVulkan: boolean;
   readonly extensions: ReadonlySet<string>;
+  private groups: Map<Op, Inst[]> | undefined;
 
   constructor(
     readonly ir: Module,
@@ -56,6 +57,22 @@ export class Verification {
       ir.section(Section.Extensions).map((inst) => ir.string(inst, ir.op(inst) === Op.Extension ? 0 : 1)),
     );
     this.hasUnknownInstructions = ir.unknownInstructions.some((inst) => ir.isAttached(inst));
+  }
+
+  /** The instructions by opcode, so that a rule for a rare one costs nothing for the others. */
+  get byOpcode(): ReadonlyMap<Op, readonly Inst[]> {
+    if (this.groups) return this.groups;
+    const groups = new Map<Op, Inst[]>();
+    for (const inst of this.instructions) {
+      const group = groups.get(this.ir.op(inst));
+      if (group) group.push(inst);
+      else groups.set(this.ir.op(inst), [inst]);
+    }
+    return (this.groups = groups);
+  }
+
+  withOpcode(op: Op): readonly Inst[] {
+    return this.byOpcode.get(op) ?? [];
   }
 
   /** Whether any of them is declared or implied. */

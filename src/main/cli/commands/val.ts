@@ -16,14 +16,17 @@ export async function val(input: string, options: ValOptions): Promise<void> {
   const { diagnostics, checks } = judge(source.ir, options, findSpirvVal([]), flagsOf(options));
   const problems = locateProblems(source, diagnostics);
   if (problems.length > 0) process.exitCode = ExitCode.Failed;
-  if (options.json) return printJson({ valid: problems.length === 0, problems, checks });
-  if (problems.length === 0) {
+  const name = inputName(input);
+  if (options.json) {
+    printJson({ valid: problems.length === 0, problems, checks });
+  } else if (problems.length === 0) {
     const isVouchedFor = checks.some(({ verdict }) => verdict === 'valid');
-    return say(`${isVouchedFor ? '' : 'warning: '}${inputName(input)}: ${describeChecks(checks)}`);
+    say(`${isVouchedFor ? '' : 'warning: '}${name}: ${describeChecks(checks)}`);
+  } else {
+    const lines = options.all ? problems.map(describeProblem) : [summarizeProblems(problems) + truncationHint(source)];
+    lines.push(`${lines.pop()} [${describeChecks(checks)}]`);
+    for (const line of lines) say(`error: ${name}: ${line}`);
   }
-  const messages = options.all ? problems.map(describeProblem) : [summarizeProblems(problems) + truncationHint(source)];
-  messages.push(`${messages.pop()} [${describeChecks(checks)}]`);
-  for (const message of messages) say(`error: ${inputName(input)}: ${message}`);
 }
 
 /** Turns the options back into flags. */

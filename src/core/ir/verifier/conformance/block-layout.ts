@@ -11,8 +11,6 @@ import { alignUp, Extents, type Member, type Packing } from './extents';
 export function checkBlockLayouts(check: Verification): void {
   const { ir } = check;
   const layouts = new Map<Packing, BlockLayout>();
-  /** Physical pointer types, each until the first value of that type. */
-  const addresses = new Set<Id>();
   const checkType = (type: Id, storage: StorageClass): void => {
     const struct = withoutArrays(ir, type);
     const packing = ir.opOf(struct) === Op.TypeStruct && packingOf(check, storage, struct);
@@ -20,14 +18,14 @@ export function checkBlockLayouts(check: Verification): void {
     if (!layouts.has(packing)) layouts.set(packing, new BlockLayout(check, packing));
     layouts.get(packing)!.checkBlock(struct, storage);
   };
-  for (const inst of check.instructions) {
-    const op = ir.op(inst);
-    if (op === Op.Variable) checkType(pointeeOf(ir, ir.type(inst)), ir.literal(inst, 0));
-    else if (op === Op.UntypedAccessChainKHR) checkType(ir.arg(inst, 0), storageClassOf(ir, ir.type(inst)));
-    else if (addresses.delete(ir.type(inst)))
-      checkType(pointeeOf(ir, ir.type(inst)), StorageClass.PhysicalStorageBuffer);
-    else if (op === Op.TypePointer && storageClassOf(ir, ir.id(inst)) === StorageClass.PhysicalStorageBuffer)
-      addresses.add(ir.id(inst));
+  for (const inst of check.withOpcode(Op.Variable)) checkType(pointeeOf(ir, ir.type(inst)), ir.literal(inst, 0));
+  for (const inst of check.withOpcode(Op.UntypedAccessChainKHR))
+    checkType(ir.arg(inst, 0), storageClassOf(ir, ir.type(inst)));
+  for (const inst of check.withOpcode(Op.TypePointer)) {
+    const pointer = ir.id(inst);
+    const isAddress = storageClassOf(ir, pointer) === StorageClass.PhysicalStorageBuffer;
+    if (isAddress && ir.hasUsers(pointer, (user) => ir.type(user) === pointer))
+      checkType(pointeeOf(ir, pointer), StorageClass.PhysicalStorageBuffer);
   }
 }
 

@@ -1,7 +1,6 @@
 import { BuiltIn, Decoration, ExecutionModel as Model, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName } from '../../../spirv/grammar';
 import { decorationValue } from '../../decorations';
-import { Section } from '../../sections';
 import { pointeeOf } from '../../types';
 import { describeType, storageName } from '../describe';
 import type { Verification } from '../verification';
@@ -59,9 +58,9 @@ const BUILT_INS: readonly (readonly [readonly BuiltIn[], Limit, StorageClass?, s
 /** Vulkan gives the common built-in variables to some stages only, each with one type. */
 export function checkBuiltIns(check: Verification, reach: Reach): void {
   const { ir } = check;
-  for (const inst of ir.section(Section.Globals)) {
+  for (const inst of check.withOpcode(Op.Variable)) {
     const variable = ir.id(inst);
-    const builtIn = ir.op(inst) === Op.Variable ? decorationValue(ir, variable, Decoration.BuiltIn) : undefined;
+    const builtIn = decorationValue(ir, variable, Decoration.BuiltIn);
     const row = builtIn !== undefined && BUILT_INS.find(([builtIns]) => builtIns.includes(builtIn));
     if (!row) continue;
     const [, limit, storage, wanted] = row;

@@ -1,11 +1,12 @@
 import { Version, versionText } from '../../../spirv/binary';
-import { BuiltIn, Capability, Decoration, GroupOperation, Kind, Op } from '../../../spirv/generated/enums';
+import { BuiltIn, Capability, Decoration, Glsl, GroupOperation, Kind, Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../../spirv/grammar';
 import { EXTENSION_VERSIONS } from '../../../spirv/lowest-version';
 import { CONTINUATION, OperandDecoder } from '../../../spirv/operands';
 import { SetKind } from '../../extended-sets';
-import type { Inst } from '../../handles';
-import { anyOf } from '../describe';
+import { NO_INST, type Inst } from '../../handles';
+import type { Module } from '../../module';
+import { anyOf, describeOp } from '../describe';
 import { faultRule, type RuleTable } from '../rules';
 import { hasAmdSmallTypes } from '../storage-only';
 import type { Verification } from '../verification';
@@ -24,7 +25,6 @@ export function checkOperandAvailability(check: Verification): void {
   const { ir } = check;
   // Neither OpSwitch nor OpExtInst is decoded.
   const decoder = new OperandDecoder({ selectorWords: () => 1, extendedSet: () => undefined });
-  const takesEnumerants: (boolean | undefined)[] = [];
   const seen = new Set<GrammarEntry>();
   const use = (inst: Inst, kind: Kind, value: number): void => {
     const entry = OPERAND_KINDS[kind].enumerants.get(value);
@@ -33,19 +33,30 @@ export function checkOperandAvailability(check: Verification): void {
     const need = isFree(check, kind, value) ? undefined : unmetNeed(check, kind, entry);
     if (need) check.report(inst, `${OPERAND_KINDS[kind].name} ${entry.name} needs ${need}`);
   };
-  for (const inst of check.instructions) {
-    const op = ir.op(inst);
-    takesEnumerants[op] ??= INSTRUCTIONS.get(op)!.operands.some(({ kind }) => isEnum(kind));
-    if (!takesEnumerants[op] || ir.argCount(inst) === INSTRUCTIONS.get(op)!.requiredIds) continue;
-    const words: number[] = ir.args(inst);
-    decoder.decode(INSTRUCTIONS.get(op)!, words, 0, words.length);
-    for (let i = 0; i < words.length; i++) {
-      const kind: Kind = decoder.kinds[i];
-      if (kind === CONTINUATION || !isEnum(kind)) continue;
-      if (OPERAND_KINDS[kind].category === 'ValueEnum') use(inst, kind, words[i]);
-      else for (let rest = words[i]; rest !== 0; rest &= rest - 1) use(inst, kind, (rest & -rest) >>> 0);
+  for (const [op, group] of check.byOpcode) {
+    const entry = INSTRUCTIONS.get(op)!;
+    if (!entry.operands.some(({ kind }) => isEnum(kind))) continue;
+    let previous = NO_INST;
+    for (const inst of group) {
+      if (ir.argCount(inst) === entry.requiredIds || (previous && haveSameLiterals(ir, inst, previous))) continue;
+      previous = inst;
+      const words: number[] = ir.args(inst);
+      decoder.decode(entry, words, 0, words.length);
+      for (let i = 0; i < words.length; i++) {
+        const kind: Kind = decoder.kinds[i];
+        if (kind === CONTINUATION || !isEnum(kind)) continue;
+        if (OPERAND_KINDS[kind].category === 'ValueEnum') use(inst, kind, words[i]);
+        else for (let rest = words[i]; rest !== 0; rest &= rest - 1) use(inst, kind, (rest & -rest) >>> 0);
+      }
     }
   }
+}
+
+function haveSameLiterals(ir: Module, a: Inst, b: Inst): boolean {
+  const count = ir.argCount(a);
+  if (count !== ir.argCount(b)) return false;
+  for (let i = 0; i < count; i++) if (!ir.isIdArg(a, i) && ir.literal(a, i) !== ir.literal(b, i)) return false;
+  return true;
 }
 
 function isEnum(kind: Kind): boolean {
@@ -116,12 +127,16 @@ function importFault({ ir, extensions }: Verification, inst: Inst): string | fal
   );
 }
 
-function glslFault(check: Verification, inst: Inst): string | undefined {
+function interpolationFault(check: Verification, inst: Inst): string | false {
   const { ir } = check;
-  if (ir.setKind(inst) !== SetKind.Glsl) return undefined;
-  const entry = ir.importedSet(ir.arg(inst, 0))?.instructions?.get(ir.literal(inst, 1));
-  const need = entry?.name.startsWith('Interpolate') ? capabilityNeed(check, entry.capabilities) : undefined;
-  return need && `${entry!.name} needs ${need}`;
+  const op: Glsl = ir.literal(inst, 1);
+  const interpolates = op >= Glsl.InterpolateAtCentroid && op <= Glsl.InterpolateAtOffset;
+  return (
+    interpolates &&
+    ir.setKind(inst) === SetKind.Glsl &&
+    !check.has(Capability.InterpolationFunction) &&
+    `${describeOp(ir, inst)} needs the capability InterpolationFunction`
+  );
 }
 
 /** What the specification asks only in words. */
@@ -129,5 +144,5 @@ export const CAPABILITY_RULES: RuleTable = [
   [[Op.TypeInt, Op.TypeFloat], faultRule(widthFault)],
   [[Op.Extension], faultRule(extensionFault)],
   [[Op.ExtInstImport], faultRule(importFault)],
-  [[Op.ExtInst], faultRule(glslFault)],
+  [[Op.ExtInst], faultRule(interpolationFault)],
 ];

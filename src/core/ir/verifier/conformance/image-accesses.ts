@@ -197,7 +197,9 @@ export const IMAGE_ACCESS_RULES: RuleTable = [
       Op.ImageSparseDrefGather,
       Op.ImageQueryLod,
     ],
-    (check, inst) => void (check.has(Capability.Kernel) || expectOperand(check, inst, 1, FLOATS)),
+    (check, inst) => {
+      if (!check.has(Capability.Kernel)) expectOperand(check, inst, 1, FLOATS);
+    },
   ],
   [[Op.ImageTexelPointer], faultRule(texelPointerFault)],
 ];

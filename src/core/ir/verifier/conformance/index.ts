@@ -35,14 +35,12 @@ const RULES = indexRules([
 export function checkConformance(check: Verification): void {
   const { ir } = check;
   checkOperandAvailability(check);
-  for (const inst of check.instructions) {
-    const rules = RULES.get(ir.op(inst));
-    if (rules) for (const rule of rules) rule(check, inst);
-  }
+  for (const [op, group] of check.byOpcode)
+    for (const rule of RULES.get(op) ?? []) for (const inst of group) rule(check, inst);
   const reach = new Reach(ir);
   checkExecutionModes(check, reach);
   checkStages(check, reach);
-  const variables = check.instructions.filter((inst) => ir.op(inst) === Op.Variable);
+  const variables = check.withOpcode(Op.Variable);
   checkVariableCounts(check, variables);
   if (check.isShader) checkHeldTypes(check, variables);
   if (!check.isVulkan) return;

@@ -2,7 +2,6 @@ import { Decoration, ExecutionModel as Model, Op, StorageClass } from '../../../
 import { decorationValue, hasDecoration, memberDecorationsOf } from '../../decorations';
 import type { Id } from '../../handles';
 import type { Module } from '../../module';
-import { Section } from '../../sections';
 import { bitWidthOf, containsType, pointeeOf, scalarTypeOf } from '../../types';
 import { storageName } from '../describe';
 import type { Verification } from '../verification';
@@ -14,8 +13,8 @@ const INTERPOLATIONS = [Decoration.Flat, Decoration.NoPerspective, Decoration.Ce
 /** Vulkan can tell where each resource, input and output goes. */
 export function checkInterfaces(check: Verification, reach: Reach): void {
   const { ir } = check;
-  for (const inst of ir.section(Section.Globals)) {
-    const fault = ir.op(inst) === Op.Variable && resourceFault(ir, ir.id(inst));
+  for (const inst of check.withOpcode(Op.Variable)) {
+    const fault = resourceFault(ir, ir.id(inst));
     if (fault) check.report(inst, `in Vulkan, ${fault}`);
   }
   const seen = new Set<string>();

@@ -1,10 +1,8 @@
 import { Version } from '../../../spirv/binary';
-import { ExecutionModel as Model, Kind, Op, Scope, StorageClass } from '../../../spirv/generated/enums';
+import { Capability, ExecutionModel as Model, Kind, Op, Scope, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
-import { isVariable } from '../../../spirv/opcodes';
 import { integerValue } from '../../constants';
 import type { Inst } from '../../handles';
-import { Section } from '../../sections';
 import { storageClassOf } from '../../types';
 import { anyOf, storageName } from '../describe';
 import { imageOf } from '../image-types';
@@ -31,7 +29,7 @@ const DERIVATIVES: Limit = (stage) =>
   QUAD_STAGES(stage) ||
   (stage.model !== Model.Fragment && !stage.hasDerivativeGroups && 'a Fragment stage or a DerivativeGroup mode');
 
-const BY_OPCODE: readonly (readonly [readonly Op[], Limit])[] = [
+const OPCODE_LIMITS: readonly (readonly [readonly Op[], Limit])[] = [
   [[Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation, Op.IsHelperInvocationEXT], FRAGMENT],
   [
     [
@@ -59,7 +57,6 @@ const BY_OPCODE: readonly (readonly [readonly Op[], Limit])[] = [
   [[Op.IgnoreIntersectionKHR, Op.TerminateRayKHR], onlyIn(Model.AnyHitKHR)],
   [[Op.ReorderThreadWithHintNV, Op.ReorderThreadWithHitObjectNV], onlyIn(Model.RayGenerationKHR)],
 ];
-const OPCODE_LIMITS = new Map(BY_OPCODE.flatMap(([ops, limit]) => ops.map((op) => [op, limit] as const)));
 
 const STORAGE_LIMITS: ReadonlyMap<StorageClass, Limit> = new Map([
   [StorageClass.RayPayloadKHR, onlyIn(...TRACING)],
@@ -93,23 +90,22 @@ export function expectStages(check: Verification, reach: Reach, inst: Inst, subj
   return true;
 }
 
-const SCOPED: ReadonlySet<Op> = new Set([Op.ControlBarrier, Op.MemoryBarrier, ...ATOMICS]);
+const SCOPED = [Op.ControlBarrier, Op.MemoryBarrier, ...ATOMICS];
 
 /** No entry point reaches an instruction, a scope or a storage class that its stage lacks. */
 export function checkStages(check: Verification, reach: Reach): void {
   const { ir } = check;
-  for (const inst of check.instructions) {
-    const op = ir.op(inst);
-    const limit = OPCODE_LIMITS.get(op);
-    if (limit) expectStages(check, reach, inst, opName(op), limit);
-    else if (SCOPED.has(op)) checkScopes(check, reach, inst);
-    else if (op === Op.ImageRead && imageOf(ir, inst)?.dim === 'SubpassData')
-      expectStages(check, reach, inst, 'a read of SubpassData', FRAGMENT);
-    else if (op === Op.Store && storageClassOf(ir, ir.typeOf(ir.arg(inst, 0))) === StorageClass.HitAttributeKHR)
+  for (const [ops, limit] of OPCODE_LIMITS)
+    for (const op of ops) for (const inst of check.withOpcode(op)) expectStages(check, reach, inst, opName(op), limit);
+  for (const op of SCOPED) for (const inst of check.withOpcode(op)) checkScopes(check, reach, inst);
+  for (const inst of check.withOpcode(Op.ImageRead)) {
+    if (imageOf(ir, inst)?.dim === 'SubpassData') expectStages(check, reach, inst, 'a read of SubpassData', FRAGMENT);
+  }
+  for (const inst of check.has(Capability.RayTracingKHR) ? check.withOpcode(Op.Store) : []) {
+    if (storageClassOf(ir, ir.typeOf(ir.arg(inst, 0))) === StorageClass.HitAttributeKHR)
       expectStages(check, reach, inst, 'a store to a hit attribute', onlyIn(Model.IntersectionKHR));
   }
-  for (const inst of ir.section(Section.Globals)) {
-    if (!isVariable(ir.op(inst))) continue;
+  for (const inst of check.withOpcode(Op.Variable)) {
     const storage: StorageClass = ir.literal(inst, 0);
     const limit = (check.isVulkan ? VULKAN_STORAGE_LIMITS : STORAGE_LIMITS).get(storage);
     const subject = limit && `${storageName(storage)} storage`;
