@@ -7,6 +7,7 @@ test('an invalid module opens, with its errors listed and marked', async ({ app,
   await app.run();
   const errors = page.getByRole('region', { name: 'Errors in the module' });
   await expect(errors.getByRole('listitem')).toHaveCount(2);
+  await expect(errors).toContainText('refused by the built-in checks');
   await expect(app.line('✕ error')).toHaveText([/OpFMul/, /OpStore/]);
   await expect(app.view('CFG')).toContainText('holds an error');
   await errors.getByRole('link', { name: '%square' }).last().click();
