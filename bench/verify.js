@@ -168,11 +168,14 @@ const peer = () =>
 
 /** Whether the optimizer makes one module of both, which proves them alike as far as it is right. */
 function optimizeAlike(modules, flags) {
-  const words = modules.map((ir) => {
-    const { binary } = core.optimize(new Uint8Array(ir.toWords().buffer), ['--strip-debug', '-O', ...flags]);
-    return core.readRunnable(binary).ir.toWords();
-  });
-  return core.areIdentical(...words);
+  const after = (ir) => core.optimize(new Uint8Array(ir.toWords().buffer), ['--strip-debug', '-O', ...flags]).binary;
+  try {
+    return core.areIdentical(...modules.map((ir) => core.readRunnable(after(ir)).ir.toWords()));
+  } catch (error) {
+    // An edit may break a rule of the target environment.
+    if (error.name === 'InputError') return false;
+    throw error;
+  }
 }
 
 /** Edits each module once for each kind, after dead code is gone. `editor` gives a module's function for that. */

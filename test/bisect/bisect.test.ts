@@ -11,18 +11,22 @@ import { validatorOptions } from '../../src/main/validation/spirv-val';
 import { builtInOptimizer } from '../../src/main/optimizers/built-in';
 import { unreadablePassWarning } from '../../src/main/optimizers/external/observed-run';
 import { hasTool, toolPath } from '../support/tools';
-import { commute, dropStoreTo, harmless, recordPlanted, setOperand, SUMS, swapTargets, type Plant } from './planted';
+import {
+  commute,
+  dropStoreTo,
+  harmless,
+  recordPlanted,
+  setOperand,
+  SUMS,
+  swapTargets,
+  THIN,
+  type Plant,
+} from './planted';
 
 const DCE = '--eliminate-dead-code-aggressive';
 /** %next is defined after %term, and %c0 is no condition. */
 const [breakDominance, mendDominance] = [setOperand('term', 1, 'next'), setOperand('term', 1, 'i')];
 const breakTypes = setOperand('is_odd', 1, 'more');
-
-/** A number times its successor is even, so %odd never runs. */
-const THIN = SUMS.replace(
-  '%bit = OpBitwiseAnd %uint %sum',
-  '%above = OpIAdd %uint %sum %c1  %even = OpIMul %uint %sum %above  %bit = OpBitwiseAnd %uint %even',
-);
 
 async function culpritOf(...pipeline: Parameters<typeof recordPlanted>[0]) {
   const { culprit } = await bisect(recordPlanted(pipeline));

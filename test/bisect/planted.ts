@@ -66,6 +66,12 @@ OpReturn
 OpFunctionEnd
 `;
 
+/** A number times its successor is even, so %odd never runs. */
+export const THIN = SUMS.replace(
+  '%bit = OpBitwiseAnd %uint %sum',
+  '%above = OpIAdd %uint %sum %c1  %even = OpIMul %uint %sum %above  %bit = OpBitwiseAnd %uint %even',
+);
+
 /** One step of a planted pass. `find` gives an instruction by the name of its result in the source. */
 export type Plant = (editor: Editor, find: (name: string) => Inst) => void;
 

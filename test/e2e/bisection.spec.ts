@@ -4,7 +4,7 @@ import { expect, type Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { History } from '../../src/main/history/history';
 import type { Recording } from '../../src/main/history/session';
-import { commute, harmless, recordPlanted } from '../bisect/planted';
+import { commute, harmless, recordPlanted, THIN } from '../bisect/planted';
 import { test } from './app';
 
 async function open(page: Page, folder: string, recording: Recording, screen: string) {
@@ -58,4 +58,12 @@ test('a search is cancelled and started again, and clears a right pipeline', asy
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('No pass was seen to break the shader', { timeout: 100_000 });
   await expect(page.getByRole('main')).toContainText('This is a test, not a proof.');
+});
+
+test('a shader of which too little ran is not cleared, and what did not run is listed', async ({ app, page }) => {
+  await open(page, app.folder, recordPlanted(['--eliminate-dead-code-aggressive'], THIN), 'bisection');
+  await expect(page.getByRole('alert')).toContainText('only 5 of the 6 blocks', { timeout: 100_000 });
+  const gaps = page.getByRole('region', { name: 'Without evidence' }).getByRole('listitem');
+  await expect(gaps).toHaveText([/^Before, not reached: block %\d+/, /^After, not reached: block %\d+/]);
+  await app.expectAccessible();
 });

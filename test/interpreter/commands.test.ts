@@ -31,6 +31,16 @@ describe('run and verify', () => {
     });
   });
 
+  it('name what did not run, and exit with 3', () => {
+    const thin = kernel({
+      main: `OpStore %out %n  %square = OpIMul %uint %m %m  %rest = OpBitwiseAnd %uint %square %u3
+        OpSelectionMerge %end None  OpSwitch %rest %end 3 %then  %then = OpLabel  OpBranch %end  %end = OpLabel  OpReturn`,
+    });
+    const { status, text } = workspace({ a: thin, b: thin }).run('verify a b --inputs 12');
+    expect(status).toBe(3);
+    expect(text).toMatch(/^inconclusive: only 2 of the 3 blocks .*\n +a +not reached +block %\d+ .*\n +b +not reached/);
+  });
+
   it('refuse an invalid module and a wrong input', () => {
     const { refuse } = workspace({
       a: VALID_TEXT,

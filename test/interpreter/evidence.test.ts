@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { verifyBehaviour } from '../../src/core';
-import { kernel, loop, type KernelParts } from './support';
+import { given, kernel, loop, type KernelParts } from './support';
 
 const verdictOf = (a: string, b: string, parts: Omit<KernelParts, 'main'> = {}) =>
   verifyBehaviour(kernel({ ...parts, main: a }), kernel({ ...parts, main: b }));
@@ -64,6 +64,14 @@ describe('the search finds a fault behind', () => {
     expect(verdictOf(cases('%u1'), cases('%u2')).verdict).toBe('differs');
   });
 
+  it('a value in a list that the user gave', () => {
+    const main = guarded('%s = OpIAdd %uint %n %m  %c = OpIEqual %bool %s %k777');
+    const [a, b] = [main, main.replace('%out %u1', '%out %u2')].map((code) =>
+      kernel({ main: code, globals: constants(777) }),
+    );
+    expect(verifyBehaviour(a, b, { input: given(0, 0, 5, 6) }).verdict).toBe('differs');
+  });
+
   it('a tie', () => {
     const choosing = (op: string) => `%s = OpIAdd %uint %m %k1001  %c = ${op} %bool %s %k457766
       %r = OpSelect %uint %c %u1 %u2  OpStore %out %r  OpReturn`;
@@ -80,7 +88,7 @@ describe('runs that agree are too little', () => {
     const gap = { kind: 'block', function: 'main', source: { file: 'thin.comp', line: 12 } };
     expect(verifyBehaviour(thin, thin)).toMatchObject({
       verdict: 'inconclusive',
-      reason: expect.stringMatching(/^only 2 of the 3 blocks .* of main \(thin\.comp:12\)$/) as string,
+      reason: expect.stringMatching(/^only 2 of the 3 blocks .* of function main \(thin\.comp:12\)$/) as string,
     });
     expect(verifyBehaviour(thin, plain)).toHaveProperty('gaps.0', expect.objectContaining({ ...gap, module: 'a' }));
     expect(verifyBehaviour(plain, thin)).toHaveProperty('gaps.0', expect.objectContaining({ ...gap, module: 'b' }));

@@ -58,7 +58,13 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
     const site = new Site(program, inst);
     // A device may round another way.
     const isRounded = componentOf(site.type).domain === Domain.Float && !MOVES.has(op);
-    if (isRounded || operands.length === 0 || !site.type.isSupported || site.type.scalars > MAX_VALUE_SCALARS)
+    if (
+      isRounded ||
+      op === Op.ExtInst ||
+      operands.length === 0 ||
+      !site.type.isSupported ||
+      site.type.scalars > MAX_VALUE_SCALARS
+    )
       return undefined;
     return compilePure(site)?.({ registers: registers as Datum[], estimator: undefined });
   };

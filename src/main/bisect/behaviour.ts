@@ -90,7 +90,7 @@ export class Behaviour {
   private async searchStretch(stages: readonly number[]): Promise<BehaviourOutcome> {
     const { witness, clear, verdict } = await this.findWitness(stages);
     // Runs that agree but show too little clear no pass, and put none under suspicion.
-    let thin = verdict && thinEvidenceOf(verdict, 'between the first module and the last');
+    let thin = verdict && thinEvidenceOf(verdict, 'before and after');
     const isClear = verdict?.verdict !== 'inconclusive' || thin !== undefined;
     if (!witness && !isClear) {
       // If the shader cannot even be compared with itself, no pass will fare better.
@@ -161,7 +161,11 @@ export class Behaviour {
 
 function thinEvidenceOf(verdict: Verdict, where: string): BehaviourOutcome | undefined {
   if (verdict.verdict !== 'inconclusive' || !verdict.gaps) return undefined;
-  return { kind: 'unknown', reason: `though no difference was seen ${where}, ${verdict.reason}`, gaps: verdict.gaps };
+  return {
+    kind: 'unknown',
+    reason: `the runs that agree ${where} show too little: ${verdict.reason}`,
+    gaps: verdict.gaps,
+  };
 }
 
 function evidenceOf({ verdict, inputs, coverage: { a } }: Verdict): string {

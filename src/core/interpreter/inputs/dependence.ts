@@ -177,7 +177,8 @@ export class DependenceTracer {
         };
       default:
     }
-    const move = MOVES.has(op) && compilePure(new Site(this.machine.program, inst));
+    const site = new Site(this.machine.program, inst);
+    const move = MOVES.has(op) && site.type.isSupported && compilePure(site);
     if (move)
       return ({ value }, registers) => (value === undefined ? value : move({ registers, estimator: undefined }));
     const isGlsl = op === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl;

@@ -10,11 +10,11 @@ import { toLiteral } from '../format';
 import { Machine } from '../machine';
 import { declaredBitsOf } from '../program';
 import type { Shader } from '../shader';
-import { componentOf, widthOf, type DataType, type ScalarType } from '../types';
+import { bytesOf, componentOf, widthOf, type DataType, type ScalarType } from '../types';
 import type { Datum } from '../values';
 import { DependenceTracer, isComparison, laneOf, SEED, type Decision, type Moment, type Term } from './dependence';
 import { anyValue, numberBits, STYLE_COUNT, styleOf, type Dice } from './generate';
-import type { Input } from './input';
+import type { Input, InputValue } from './input';
 import type { Reading } from './source';
 
 /** A block that a branch should lead to, or what a comparison should give. */
@@ -61,10 +61,17 @@ function isAllowed({ at }: Reading, value: number): boolean {
   return !POSITIONS.test(at) || (value >= 0 && value < MAX_SIZE);
 }
 
+function scalarsOf(given: InputValue): InputValue[] {
+  const { value: list, offset = 0, type } = given;
+  return typeof list === 'object'
+    ? list.map((value, i) => ({ ...given, offset: offset + i * bytesOf(type), value }))
+    : [given];
+}
+
 function withValue(input: Input, { at, offset, invocation, type }: Reading, bits: bigint): Input {
-  const others = (input.values ?? []).filter(
-    (value) => value.at !== at || value.offset !== offset || value.invocation !== invocation,
-  );
+  const others = (input.values ?? [])
+    .flatMap(scalarsOf)
+    .filter((value) => value.at !== at || value.offset !== offset || value.invocation !== invocation);
   return { ...input, values: [...others, { at, offset, invocation, type, value: toLiteral(bits, type) }] };
 }
 

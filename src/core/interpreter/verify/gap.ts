@@ -24,5 +24,5 @@ export const GAP_TITLES: Readonly<Record<Gap['kind'], string>> = {
 
 export function describeGap({ instruction, block, function: func, source }: Gap): string {
   const line = source ? ` (${source.file}:${source.line})` : '';
-  return `${instruction ? `${instruction} in ` : ''}block %${block} of ${func}${line}`;
+  return `${instruction ? `${instruction} in ` : ''}block %${block} of function ${func}${line}`;
 }
