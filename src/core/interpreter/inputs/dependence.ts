@@ -136,8 +136,10 @@ export class DependenceTracer {
     const op = ir.op(inst);
     const slotsOf = (ids: readonly Id[]): number[] => ids.map((id) => slots[id]);
     const operands = slotsOf(ir.idArgs(inst)).filter(Boolean);
-    const assign = (shadows: Datum[], targets: readonly number[], sources: readonly number[]): undefined =>
-      void sources.map((slot) => shadows[slot]).forEach((shadow, i) => (shadows[targets[i]] = shadow));
+    const assign = (shadows: Datum[], targets: readonly number[], sources: readonly number[]): undefined => {
+      // One phi may take the old value of another.
+      for (const [i, shadow] of sources.map((slot) => shadows[slot]).entries()) shadows[targets[i]] = shadow;
+    };
     switch (op) {
       case Op.Label: {
         const phis = phisOf(ir, ir.id(inst));
@@ -158,15 +160,17 @@ export class DependenceTracer {
         return (_, shadows) => shadows[operands[0]];
       case Op.BranchConditional:
       case Op.Switch:
-        return (executed, shadows) => void this.decide(this.momentOf(executed), termsIn(shadows[operands[0]]).at(0));
+        return (executed, shadows) => {
+          this.decide(this.momentOf(executed), termsIn(shadows[operands[0]]).at(0));
+          return undefined;
+        };
       case Op.Load:
         return (executed, shadows) => this.load(executed, termsIn(shadows[operands[0]]));
       case Op.Store:
         return ({ accesses }, shadows) => {
           const leaves: unknown[] = leavesOf(shadows[operands[1]]);
-          return void accesses.forEach((cell, i) =>
-            this.write(cell, leaves[i] instanceof Term ? leaves[i] : undefined),
-          );
+          accesses.forEach((cell, i) => this.write(cell, leaves[i] instanceof Term ? leaves[i] : undefined));
+          return undefined;
         };
       case Op.ArrayLength:
         return ({ value }, _, { registers }) => {
