@@ -2,7 +2,8 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parseModule } from '../../src/core/ir/parse';
 import { verify } from '../../src/core/ir/verifier';
 import { findPass } from '../../src/core/passes/table';
-import { Op } from '../../src/core/spirv/generated/enums';
+import { Section } from '../../src/core/ir/sections';
+import { Capability, Op } from '../../src/core/spirv/generated/enums';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
 import { joinTokens } from '../../src/core/spirv/text/printer';
 import { bisect, type Test } from '../../src/main/bisect/bisect';
@@ -142,25 +143,23 @@ describe('an invalid module', () => {
 
   describe.runIf(hasTool('spirv-val'))('by spirv-val alone', () => {
     const options = () => ({ spirvVal: { path: toolPath('spirv-val'), version: '2026.4' } });
-    const dropBinding: Plant = (editor, find) => {
-      editor.step({ name: 'drop-binding', reason: '' }, find('src'));
-      editor.remove(
-        editor.ir.annotations(editor.ir.id(find('src'))).find((inst) => editor.ir.op(inst) === Op.Decorate)!,
-      );
+    const addLinkage: Plant = (editor, find) => {
+      editor.step({ name: 'add-linkage', reason: '' }, find('src'));
+      editor.emitEffect(editor.ir.sectionEnd(Section.Capabilities), Op.Capability, [Capability.Linkage]);
     };
 
     it("is found under the run's target environment", async () => {
       const recording = {
-        ...recordPlanted([[...harmless(1), dropBinding, ...harmless(1)]]),
+        ...recordPlanted([[...harmless(1), addLinkage, ...harmless(1)]]),
         flags: ['--target-env=vulkan1.1'],
       };
       const { culprit } = await bisect(recording, options());
-      expect(culprit).toMatchObject({ kind: 'invalid', rewrite: { firstStep: 2, rule: 'drop-binding' } });
-      expect(culprit!.message).toMatch(/^spirv-val 2026.4: .*DescriptorSet/);
+      expect(culprit).toMatchObject({ kind: 'invalid', rewrite: { firstStep: 2, rule: 'add-linkage' } });
+      expect(culprit!.message).toMatch(/^spirv-val 2026.4: .*Linkage/);
     });
 
     it('is no fault of a pass if the input was so too', async () => {
-      const recording = recordPlanted([DCE], SUMS.replace('OpDecorate %src DescriptorSet 0', ''));
+      const recording = recordPlanted([DCE], `OpCapability Linkage ${SUMS}`);
       const { verdict, notes } = await bisect({ ...recording, flags: ['--target-env=vulkan1.1'] }, options());
       expect(verdict).toBe('cleared');
       expect(notes.join()).toContain('refuses the input');
