@@ -128,6 +128,17 @@ describe('implicit levels', () => {
     expect(outcome(branch(VARYING, SAMPLE, ''), branch(VARYING, '', SAMPLE))).toBe('divergence');
   });
 
+  it('nor into one on the pixel, whose edge may cross any quad', () => {
+    const byPixel = (before: string, within: string) =>
+      branch('OpFOrdGreaterThan %bool %u %half', before, within)
+        .replace('%in_uv Location 0', '%in_uv Location 0  OpDecorate %pixel BuiltIn FragCoord')
+        .replace('"main"', '"main" %pixel')
+        .replace('%main = ', '%p_pixel = OpTypePointer Input %v4  %pixel = OpVariable %p_pixel Input  $&')
+        .replace(/%u = .*%uv 0/, '%xy = OpLoad %v4 %pixel  %u = OpCompositeExtract %float %xy 0')
+        .replace('%float 0.5', '%float 2');
+    expect(outcome(byPixel(SAMPLE, ''), byPixel('', SAMPLE))).toBe('divergence');
+  });
+
   it('may be hoisted from one, stay in one, or be sunk where the quad stays whole', () => {
     expect(outcome(branch(VARYING, '', SAMPLE), branch(VARYING, SAMPLE, ''))).toBe('same');
     expect(outcome(branch(VARYING, '', SAMPLE), branch(VARYING, '', SAMPLE))).toBe('same');

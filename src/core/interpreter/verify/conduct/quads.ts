@@ -1,17 +1,20 @@
 // Sampling with an implicit level, like a derivative, is undefined unless the whole quad does it together.
+import { encodeFloat } from '../../../constants/floats';
+import { decorationValue } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
-import { Op } from '../../../spirv/generated/enums';
+import { BuiltIn, Decoration, Op } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
 import { append } from '../../catalog';
 import { toLiteral } from '../../format';
 import { anyValue, Dice, hashText, styleOf } from '../../inputs/generate';
 import { InputSource } from '../../inputs/source';
 import { firstOfQuad } from '../../instructions/derivatives';
+import type { Invocation } from '../../invocation';
 import { QUAD_SIZE } from '../../launch';
 import type { Intercept, Machine } from '../../machine';
 import { positionOf } from '../../scheduler';
-import { Handle } from '../../values';
+import { floatOf, Handle, mapLeaves, Pointer, type Datum } from '../../values';
 import { breach, sideAt, type Breach, type Inquiry } from './evidence';
 
 /** The inputs that differ within a quad. */
@@ -20,6 +23,22 @@ const INTERPOLATED = /^(location |FragCoord\[[23]|PointCoord|BaryCoord|ClipDista
 export function needsQuad(ir: Module, inst: Inst): boolean {
   const op = ir.op(inst);
   return (op >= Op.DPdx && op <= Op.FwidthCoarse) || op === Op.ImageQueryLod || opName(op).endsWith('ImplicitLod');
+}
+
+/**
+ * Where the other invocations of the quad are put, as a factor and an offset of their pixel. Two pixels that go different
+ * ways have two neighbours between them that do, and those may share a quad.
+ */
+const PIXEL_MOVES = [[1, 0], [0, 0.5], [1, 2001], [2, 0.5]];
+
+function withMovedPixel(at: Invocation, load: Inst, value: Datum): Datum {
+  const { ir, slots } = at.machine.shader;
+  const pointer = at.registers[slots[ir.arg(load, 0)]];
+  if (!(pointer instanceof Pointer) || !pointer.region.variable) return value;
+  if (decorationValue(ir, pointer.region.variable, Decoration.BuiltIn) !== BuiltIn.FragCoord) return value;
+  const [factor, offset] = PIXEL_MOVES[at.index % QUAD_SIZE];
+  let axis = pointer.offset;
+  return mapLeaves(value, (leaf) => (axis++ < 2 ? encodeFloat(factor * floatOf(leaf as bigint, 32) + offset, 32) : leaf));
 }
 
 interface Execution {
@@ -38,6 +57,7 @@ function partialExecutionsOf(
   const { ir, slots } = like.shader;
   const executions = new Map<string, Execution>();
   const intercept: Intercept = (at, { inst }, value) => {
+    if (ir.op(inst) === Op.Load) return withMovedPixel(at, inst, value);
     if (!needsQuad(ir, inst)) return value;
     const [key, image] = [`${firstOfQuad(at)} ${positionOf(at).join()}`, at.registers[slots[ir.arg(inst, 0)]]];
     const [subject, name] = image instanceof Handle ? [image.place, `sampling ${image.name}`] : ['', 'a derivative'];
