@@ -27,30 +27,34 @@ export class Audit {
   readonly inquiry = new Inquiry();
   private readonly visits = new Map<Block, number>();
   private readonly hasFloatRules: boolean;
+  /** The blocks of the second module that need a whole quad. None has parted in the first block. */
+  private readonly quadBlocks: ReadonlySet<Block>;
 
   constructor(
     first: Shader,
     private readonly second: Shader,
   ) {
     this.hasFloatRules = hasFloatRules(first, second);
+    const { ir, blocks, entry } = second;
+    this.quadBlocks = new Set(
+      blocks.filter((block) => block !== ir.entryBlock(entry.func) && ir.body(block).some((inst) => needsQuad(ir, inst))),
+    );
   }
 
   /** Both runs have finished, and kept their conduct. */
   breachOf(a: Machine, b: Machine): Breach | undefined {
-    const { inquiry, second, visits } = this;
-    const { ir } = second;
+    const { inquiry, second, visits, quadBlocks } = this;
     for (const block of b.covered) visits.set(block, (visits.get(block) ?? 0) + 1);
     const seldom = (times: number): Block[] => [...b.covered].filter((block) => visits.get(block)! <= times);
     const isNew = seldom(CLOSE_LOOKS).length > 0 && inquiry.mayTry('look', Infinity);
-    // No quad has parted in the first block.
-    const mayDiverge = (block: Block): boolean =>
-      block !== ir.entryBlock(second.entry.func) && ir.body(block).some((inst) => needsQuad(ir, inst));
+    const wantsQuad = (): boolean =>
+      quadBlocks.size > 0 && (inquiry.mayTry('quad', 1) || seldom(QUADS).some((block) => quadBlocks.has(block)));
     return (
       sharingBreachOf(a, b, inquiry) ??
       newHazardOf(a, b) ??
       (isNew && this.hasFloatRules ? lostPrecisionOf(a, b, inquiry) : undefined) ??
       (isNew && hasClaims(second) ? falseClaimOf(a, b, inquiry) : undefined) ??
-      (isNew && seldom(QUADS).some(mayDiverge) ? newDivergenceOf(a, b, inquiry) : undefined)
+      (isNew && wantsQuad() ? newDivergenceOf(a, b, inquiry) : undefined)
     );
   }
 }
