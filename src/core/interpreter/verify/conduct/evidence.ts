@@ -7,7 +7,7 @@ import { describeInstruction } from '../../report';
 import { Match, matchOf, observablesOf } from '../outputs';
 import type { Difference, Side } from '../verdict';
 
-/** What the further runs for one pair of entry points may take together, in steps. */
+/** What the further runs for one pair of entry points may take together, in steps. First attempts get more. */
 const BUDGET = 2_000_000;
 /** A further run may take so many times the steps of the one that it follows, and some to spare. */
 const [SLOWDOWN, SPARE_STEPS] = [8, 5_000];
@@ -47,7 +47,7 @@ export class Inquiry {
   mayTry(subject: unknown, times: number): boolean {
     const attempts = this.attempts.get(subject) ?? 0;
     this.attempts.set(subject, attempts + 1);
-    return attempts < times && this.steps < BUDGET;
+    return attempts < times && this.steps < (attempts === 0 ? 4 * BUDGET : BUDGET);
   }
 
   charge(steps: number): void {
