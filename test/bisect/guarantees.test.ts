@@ -9,7 +9,9 @@ function removing(op: Op, parameter?: number): Plant {
   return (editor, find) => {
     const { ir } = editor;
     editor.step({ name: 'remove', reason: 'A test says so of {0}.' }, find('x'));
-    editor.remove(ir.instructions().find((inst) => ir.op(inst) === op && [undefined, ir.literal(inst, 1)].includes(parameter))!);
+    editor.remove(
+      ir.instructions().find((inst) => ir.op(inst) === op && [undefined, ir.literal(inst, 1)].includes(parameter))!,
+    );
   };
 }
 
@@ -18,15 +20,25 @@ const FENCED = SUMS.replace('OpStore %second', 'OpMemoryBarrier %c1 %buffers  $&
   .replace('OpDecorate %dst Binding 1', '$&  OpDecorate %dst Coherent');
 
 it('follows a lost barrier to its step, and stops both runs where it was', async () => {
-  const bisection = await bisect(recordPlanted(['--ccp', [...harmless(2), removing(Op.MemoryBarrier), ...harmless(2)]], FENCED));
+  const bisection = await bisect(
+    recordPlanted(['--ccp', [...harmless(2), removing(Op.MemoryBarrier), ...harmless(2)]], FENCED),
+  );
   const { culprit } = bisection;
   expect(culprit).toMatchObject({ passNumber: 2, rewrite: { step: 3 }, difference: { kind: 'synchronization' } });
   const { before, after } = culprit!.firstValue!;
-  expect([before, after].map(({ instruction }) => joinTokens(instruction).split(' ')[0])).toEqual(['OpMemoryBarrier', 'OpStore']);
+  expect([before, after].map(({ instruction }) => joinTokens(instruction).split(' ')[0])).toEqual([
+    'OpMemoryBarrier',
+    'OpStore',
+  ]);
   expect(bisectionText(bisection)).toContain('the order between the write of dst._0[0] and the write of dst._0[1]');
 });
 
 it('follows a lost decoration to its step', async () => {
-  const { culprit } = await bisect(recordPlanted([[...harmless(1), removing(Op.Decorate, Decoration.Coherent)]], FENCED));
-  expect(culprit).toMatchObject({ rewrite: { step: 2 }, difference: { kind: 'interface', b: { value: 'no Coherent' } } });
+  const { culprit } = await bisect(
+    recordPlanted([[...harmless(1), removing(Op.Decorate, Decoration.Coherent)]], FENCED),
+  );
+  expect(culprit).toMatchObject({
+    rewrite: { step: 2 },
+    difference: { kind: 'interface', b: { value: 'no Coherent' } },
+  });
 });

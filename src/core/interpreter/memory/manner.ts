@@ -60,7 +60,7 @@ export interface Fence {
 
 const memoryModels = perModule((ir) => {
   const inst = ir.section(Section.MemoryModel).find((candidate) => ir.op(candidate) === Op.MemoryModel);
-  return { model: (inst ? ir.literal(inst, 1) : MemoryModel.Simple) as MemoryModel };
+  return { model: inst ? ir.literal(inst, 1) : MemoryModel.Simple };
 });
 
 export function hasVulkanModel(ir: Module): boolean {

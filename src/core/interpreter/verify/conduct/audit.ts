@@ -37,7 +37,9 @@ export class Audit {
     this.hasFloatRules = hasFloatRules(first, second);
     const { ir, blocks, entry } = second;
     this.quadBlocks = new Set(
-      blocks.filter((block) => block !== ir.entryBlock(entry.func) && ir.body(block).some((inst) => needsQuad(ir, inst))),
+      blocks.filter(
+        (block) => block !== ir.entryBlock(entry.func) && ir.body(block).some((inst) => needsQuad(ir, inst)),
+      ),
     );
   }
 

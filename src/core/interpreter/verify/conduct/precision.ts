@@ -71,7 +71,8 @@ export function hasFloatRules(a: Shader, b: Shader): boolean {
 /** Undefined for what is no arithmetic on floats, nor gives them from an image. */
 function freedomsOf({ ir, floatControls }: Program, { inst, result, type }: Step): number | undefined {
   const [op, { domain, width }] = [ir.op(inst), componentOf(type)];
-  const isArithmetic = op === Op.ExtInst || op === Op.FConvert || /^(Arithmetic|Image)$/.test(INSTRUCTIONS.get(op)?.category ?? '');
+  const isArithmetic =
+    op === Op.ExtInst || op === Op.FConvert || /^(Arithmetic|Image)$/.test(INSTRUCTIONS.get(op)?.category ?? '');
   if (!isArithmetic || domain !== Domain.Float) return undefined;
   let freedoms = hasDecoration(ir, result, Decoration.RelaxedPrecision) ? RELAXED : 0;
   for (const [flag] of FREEDOMS) if (flag < RELAXED && floatControls.grants(result, width, flag)) freedoms |= flag;

@@ -29,7 +29,12 @@ export function needsQuad(ir: Module, inst: Inst): boolean {
  * Where the other invocations of the quad are put, as a factor and an offset of their pixel. Two pixels that go different
  * ways have two neighbours between them that do, and those may share a quad.
  */
-const PIXEL_MOVES = [[1, 0], [0, 0.5], [1, 2001], [2, 0.5]];
+const PIXEL_MOVES = [
+  [1, 0],
+  [0, 0.5],
+  [1, 2001],
+  [2, 0.5],
+];
 
 function withMovedPixel(at: Invocation, load: Inst, value: Datum): Datum {
   const { ir, slots } = at.machine.shader;
@@ -38,7 +43,9 @@ function withMovedPixel(at: Invocation, load: Inst, value: Datum): Datum {
   if (decorationValue(ir, pointer.region.variable, Decoration.BuiltIn) !== BuiltIn.FragCoord) return value;
   const [factor, offset] = PIXEL_MOVES[at.index % QUAD_SIZE];
   let axis = pointer.offset;
-  return mapLeaves(value, (leaf) => (axis++ < 2 ? encodeFloat(factor * floatOf(leaf as bigint, 32) + offset, 32) : leaf));
+  return mapLeaves(value, (leaf) =>
+    axis++ < 2 ? encodeFloat(factor * floatOf(leaf as bigint, 32) + offset, 32) : leaf,
+  );
 }
 
 interface Execution {
