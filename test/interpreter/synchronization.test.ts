@@ -165,6 +165,14 @@ describe('memory that others may change', () => {
   });
 });
 
+it('a write out of range may go, but none may come', () => {
+  const stray = (name: string) => `%${name} = OpAccessChain %shared_uint %tile %sum  OpStore %${name} %m`;
+  const main = (...names: string[]) =>
+    `${names.map(stray).join('  ')}  OpControlBarrier %u2 %u2 %fence  OpStore %out %m`;
+  expect([outcome(main(), main('p')), outcome(main('p'), main('p', 'q'))]).toEqual(['hazard', 'hazard']);
+  expect(outcome(main('p'), main())).toBe('same');
+});
+
 it('invocations reconverge after a call', () => {
   const functions = `%weight = OpFunction %uint None %fn_uint  %lane = OpFunctionParameter %uint
     %start = OpLabel  %low = OpULessThan %bool %lane %u2  OpSelectionMerge %join None  OpBranchConditional %low %then %join

@@ -71,6 +71,8 @@ export class Machine {
   clock = 0;
   /** Counts the switches between invocations at subgroup operations and derivatives. */
   exchanges = 0;
+  /** Counts the scalars that were written out of range. */
+  droppedWrites = 0;
   /** Whether invocations met at an atomic, so that another order could give another result. */
   dependsOnOrder = false;
   /** Whether a write was seen through another variable or pointer, where the module says that none will be. */

@@ -67,6 +67,7 @@ export function store(pointer: Datum, type: DataType, value: Datum, at: Invocati
   const target = at.machine.memory.resolve(pointer, at);
   if (target instanceof Undefined) {
     if (target.cause !== Cause.OutOfRange) at.stumble(target, 'the address of a store');
+    at.machine.droppedWrites += type.scalars;
     at.report('out-of-range-write', () => 'it writes out of range; the write is dropped');
   } else if (!at.isHelper || !at.machine.memory.isShared(target.region)) {
     write(target.region, target.offset, layoutFor(target, type, at), value, manner, at);

@@ -12,13 +12,17 @@ import { sharingBreachOf } from './sharing';
 /** Some checks take runs of their own. They follow the first so many inputs that reach each block. */
 const [CLOSE_LOOKS, QUADS] = [9, 4];
 
-const HAZARDS: readonly Finding['kind'][] = ['out-of-range-write', 'divergent-barrier'];
-
 function newHazardOf(a: Machine, b: Machine): Breach | undefined {
-  const known = new Set(a.findings.map(({ kind }) => kind));
-  const finding = b.findings.find(({ kind }) => HAZARDS.includes(kind) && !known.has(kind));
+  const findingOf = ({ findings }: Machine, wanted: Finding['kind']): Finding | undefined =>
+    findings.find(({ kind }) => kind === wanted);
+  const finding =
+    (b.droppedWrites > a.droppedWrites ? findingOf(b, 'out-of-range-write') : undefined) ??
+    (findingOf(a, 'divergent-barrier') ? undefined : findingOf(b, 'divergent-barrier'));
   if (!finding) return undefined;
-  const sides = [sideAt(a, 'does nothing of the kind'), sideAt(b, finding.message, finding.inst)] as const;
+  const sides = [
+    sideAt(a, a.droppedWrites > 0 ? 'does less of it' : 'does nothing of the kind'),
+    sideAt(b, finding.message, finding.inst),
+  ] as const;
   return breach('hazard', 'what the run does that is undefined', sides, a, finding.invocation);
 }
 
