@@ -191,6 +191,13 @@ describe('what a driver may do to arithmetic', () => {
   });
 });
 
+it('a module that runs but is invalid does not replace a valid one', () => {
+  const adding = (decorations: string) =>
+    kernel({ main: '%r = OpFAdd %float %x %y  OpStore %fout %r  OpReturn', decorations });
+  const [valid, invalid] = [adding(''), adding('OpDecorate %r FPRoundingMode RTE')];
+  expect([outcome(valid, invalid), outcome(invalid, invalid)]).toEqual(['inconclusive', 'same']);
+});
+
 describe('claims', () => {
   const claiming = (decorations: string, operation: string) =>
     kernel({

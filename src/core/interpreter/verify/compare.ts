@@ -8,6 +8,7 @@ import { programOf } from '../program';
 import { Shader } from '../shader';
 import { Campaign, type CampaignOptions } from './campaign';
 import { changesBetween } from './changes';
+import { lostConformanceOf } from './conformance';
 import { declaredDifferenceOf, extraEntryOf } from './declarations';
 import { Reach, shortfallOf } from './gate';
 import type { Outcome, Verdict } from './verdict';
@@ -76,7 +77,8 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     if (outcome && (overall?.verdict !== 'inconclusive' || outcome.verdict === 'differs')) overall = outcome;
     if (overall?.verdict === 'differs') break;
   }
-  if (overall?.verdict === 'same' && needsEvidence) overall = shortfallOf(reaches, changes, doubts) ?? overall;
+  if (overall?.verdict === 'same' && needsEvidence)
+    overall = lostConformanceOf(a, b) ?? shortfallOf(reaches, changes, doubts) ?? overall;
   const reason = entries.length > 0 ? 'the shader has no output and no effect' : 'the first module has no entry point';
   return {
     ...(overall ?? { verdict: 'inconclusive', reason }),
