@@ -123,6 +123,16 @@ describe('runs that agree are too little', () => {
     expect(gapsOf(verdictOf(a, b))).toEqual(['masked']);
   });
 
+  it('if a changed value got out only in runs that are excused', () => {
+    const [a, b] = ['OpIAdd', 'OpISub'].map(
+      (op) => `%c = OpIEqual %bool %m %u1  %step = OpSelect %uint %c %u1 %u0  %s = ${op} %uint %n %step  OpStore %out %s
+        %far = OpSelect %uint %c %u4 %u0  %p = OpAccessChain %P %pair %far  OpStore %p %n  OpReturn`,
+    );
+    const globals = `%Pair = OpTypeArray %uint %u2  %P = OpTypePointer Private %uint
+      %PP = OpTypePointer Private %Pair  %pair = OpVariable %PP Private`;
+    expect(gapsOf(verdictOf(a, b, { globals }))).toEqual(['masked']);
+  });
+
   it('if comparisons that differ on a tie met none', () => {
     const [a, b] = ['OpULessThan', 'OpULessThanEqual'].map(
       (op) => `${NEVER}  %d = ${op} %bool %u3 %rest  %r = OpSelect %uint %d %n %m  OpStore %out %r  OpReturn`,

@@ -188,15 +188,17 @@ export class Campaign {
       if (isEvidence || judgement.kind === 'differs') this.reaches[side].record(run.covered, !('reason' in judgement));
       this.explorers[side].learn(run, Boolean(isEvidence));
     }
-    if (isEvidence && this.contrast) this.examine(this.contrast, a, b!);
+    // Wide error bounds can excuse what a change did, too.
+    if (this.contrast && b?.status === 'finished' && (isEvidence || judgement.kind === 'excused'))
+      this.examine(this.contrast, a, b, Boolean(isEvidence));
     return trial;
   }
 
   /** An input on which a difference stayed inside is a good start for one on which it gets out. */
-  private examine(contrast: Contrast, a: Machine, b: Machine): void {
+  private examine(contrast: Contrast, a: Machine, b: Machine, isEvidence: boolean): void {
     const known = contrast.masking.size;
     if (known > 0 && contrast.untied.size === 0) return;
-    this.work += contrast.learn([a, b]);
+    this.work += contrast.learn([a, b], isEvidence);
     if (contrast.masking.size > known) this.search.keep(a);
   }
 }

@@ -74,8 +74,8 @@ export class Contrast {
     }
   }
 
-  /** Takes two runs that agreed, and gives the steps that it spent. */
-  learn(runs: readonly [Machine, Machine]): number {
+  /** Takes two runs that showed no difference that counts, and gives the steps that it spent. */
+  learn(runs: readonly [Machine, Machine], isEvidence: boolean): number {
     const [ofA, ofB] = runs.map((run, side) => this.executionsOf(run, side));
     const [listsA, listsB] = [ofA, ofB].map((executions) => {
       const lists = new Map<number, Execution[]>();
@@ -89,7 +89,7 @@ export class Contrast {
       if (this.hasSameBlocks || others.length === list.length) list.forEach((one, i) => twins.set(one, others[i]));
     }
     for (const { inst, operands } of ofA) {
-      if (!this.untied.has(inst)) continue;
+      if (!isEvidence || !this.untied.has(inst)) continue;
       const [left, right] = operands.map((operand) => leavesOf(operand));
       if (left.some((leaf, i) => typeof leaf === 'bigint' && leaf === right[i])) this.untied.delete(inst);
     }
