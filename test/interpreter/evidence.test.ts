@@ -130,7 +130,8 @@ describe('runs that agree are too little', () => {
     );
     const globals = `%Pair = OpTypeArray %uint %u2  %P = OpTypePointer Private %uint
       %PP = OpTypePointer Private %Pair  %pair = OpVariable %PP Private`;
-    expect(gapsOf(verdictOf(a, b, { globals }))).toEqual(['masked']);
+    const [first, second] = [a, b].map((main) => kernel({ main, globals }));
+    expect(gapsOf(verifyBehaviour(first, second, { inputs: 9 }))).toEqual(['masked']);
   });
 
   it('if comparisons that differ on a tie met none', () => {

@@ -128,7 +128,7 @@ export class Campaign {
     const isComplete = this.reaches.every(({ blocks, covered }) => covered.size === blocks.size);
     const isSolving = this.explorers.some((explorer) => explorer.hasLeads && explorer.work < SOLVER_BUDGET);
     const isStalled = search.staleness >= PATIENCE && !isSolving;
-    const hasDoubt = this.hasDoubt();
+    const hasDoubt = this.hasDoubt() || this.contrast?.swapsOperation;
     if (hasEnough && !hasDoubt && ((isComplete && !isSolving) || isStalled)) return 1;
     return Math.max(tried / MAX_INPUTS, work / (BUDGET * (agreed <= 1 ? 4 : hasDoubt ? 2 : 1)));
   }

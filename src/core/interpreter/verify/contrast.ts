@@ -48,6 +48,8 @@ export class Contrast {
   readonly masking = new Set<Inst>();
   /** Comparisons of the first module that differ from their counterparts only on a tie, and have met none. */
   readonly untied = new Set<Inst>();
+  /** Whether some instruction does another operation on the same operands, which is seldom right. */
+  readonly swapsOperation: boolean = false;
   private readonly hasSameBlocks: boolean;
   private readonly watched = [new Map<Inst, Inst>(), new Map<Inst, Inst>()];
 
@@ -65,8 +67,9 @@ export class Contrast {
       const [op, otherOp] = [a.op(inst), b.op(other)];
       const hasSameOperands = (): boolean =>
         a.idArgs(inst).every((id, i) => changes.counterparts.get(a.def(id)) === b.def(b.arg(other, i)));
-      if (op !== otherOp && isComparison(op) && withoutTie(op) === withoutTie(otherOp) && hasSameOperands())
-        this.untied.add(inst);
+      const isSwapped = op !== otherOp && a.argCount(inst) === 2 && b.argCount(other) === 2 && hasSameOperands();
+      this.swapsOperation ||= isSwapped;
+      if (isSwapped && isComparison(op) && withoutTie(op) === withoutTie(otherOp)) this.untied.add(inst);
       else if (op !== otherOp || this.operandsOf(0, inst).length !== this.operandsOf(1, other).length || op === Op.Phi)
         continue;
       this.watched[0].set(inst, inst);
