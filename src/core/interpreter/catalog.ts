@@ -1,11 +1,11 @@
 import { CallGraph } from '../analysis/call-graph';
-import { FloatControls } from '../constants/float-controls';
 import { InputError } from '../errors';
 import { decorationValue } from '../ir/decorations';
 import { entryPointsOf, type EntryPoint } from '../ir/entry-points';
 import type { Func, Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { Section } from '../ir/sections';
+import { FloatControls } from '../semantics/float-controls';
 import { BuiltIn, Decoration, Kind, Op } from '../spirv/generated/enums';
 import { enumerantName } from '../spirv/grammar';
 import { isVariable } from '../spirv/opcodes';

@@ -1,7 +1,8 @@
-import { Effect, effectOf, isRemovableWhenUnused } from '../analysis/effects';
 import { SetKind } from '../ir/extended-sets';
 import { NO_ID, type Block, type Id, type Inst } from '../ir/handles';
 import { phisOf } from '../ir/phis';
+import { Effect, effectOf } from '../semantics/effects';
+import { mayRemoveIfUnused } from '../semantics/obligations';
 import { Op } from '../spirv/generated/enums';
 import { isMerge } from '../spirv/opcodes';
 import { ATOMICS } from './instructions/atomics';
@@ -94,7 +95,7 @@ function roundedToNearest(site: Site): Execute | undefined {
 /** A run goes on past what only computes a value, since that value may not matter. */
 function unsupported(site: Site, types: readonly DataType[]): Execute {
   const what = types.every((type) => type.isSupported) ? site.name : `${site.name} on this type`;
-  if (!isRemovableWhenUnused(site.ir, site.inst)) return (at) => at.unsupported(what);
+  if (!mayRemoveIfUnused(site.ir, site.inst)) return (at) => at.unsupported(what);
   const value = filled(site.type, () => new Undefined(Cause.Unsupported, site.inst));
   return (at) => {
     at.report('unsupported', () => `${what} is not supported`);

@@ -1,10 +1,10 @@
 import { cfgOf } from '../analysis/cfg';
-import type { FloatControls } from '../constants/float-controls';
 import { Domain, Shape } from '../constants/values';
 import { decorationValue, nameOf } from '../ir/decorations';
 import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { pointeeOf } from '../ir/types';
+import type { FloatControls } from '../semantics/float-controls';
 import { Decoration, Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
 import { compileBlock, type Step } from './compile';

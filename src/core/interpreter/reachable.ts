@@ -1,9 +1,9 @@
 // Which blocks coverage is counted against. This trusts none of the optimizer's passes, which it helps to judge.
 import { branchTargets } from '../analysis/cfg';
-import { Effect, effectOf } from '../analysis/effects';
 import { Domain } from '../constants/values';
 import type { Block, Id, Inst } from '../ir/handles';
 import { entriesOf } from '../ir/phis';
+import { Effect, effectOf } from '../semantics/effects';
 import { Op, StorageClass } from '../spirv/generated/enums';
 import { isFixedConstant } from '../spirv/opcodes';
 import { MOVES } from './inputs/dependence';

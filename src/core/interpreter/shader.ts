@@ -1,6 +1,4 @@
 import { cfgOf } from '../analysis/cfg';
-import { Effect, effectOf } from '../analysis/effects';
-import { storageOf, writeTargetOf } from '../analysis/memory';
 import { decorationValue } from '../ir/decorations';
 import type { EntryPoint } from '../ir/entry-points';
 import { SetKind } from '../ir/extended-sets';
@@ -8,6 +6,8 @@ import type { Block, Func, Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { phisOf } from '../ir/phis';
 import { isPointerType } from '../ir/types';
+import { Effect, effectOf } from '../semantics/effects';
+import { storageOf, writeTargetOf } from '../semantics/pointers';
 import { Decoration, ExecutionModel, Op, StorageClass, type ExecutionMode } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
 import { Catalog } from './catalog';

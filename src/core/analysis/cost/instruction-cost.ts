@@ -2,10 +2,10 @@ import { SetKind } from '../../ir/extended-sets';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf, elementTypeOf, isPointerType, pointeeOf } from '../../ir/types';
+import { storageOf } from '../../semantics/pointers';
 import { Glsl, Op, StorageClass } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import type { Shapes } from '../flow/shapes';
-import { storageOf } from '../memory';
 import { COST_CLASSES, type CostClass, type Counts } from '../report/types';
 
 /** Counts by `COST_CLASSES`, to add up. */

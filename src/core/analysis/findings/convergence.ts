@@ -1,7 +1,7 @@
 import { integerValue } from '../../ir/constants';
+import { Effect, effectOf } from '../../semantics/effects';
 import { Op, Scope } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
-import { Effect, effectOf } from '../effects';
 import type { EntryAnalysis } from '../report/entry-analysis';
 import { finding } from '../report/finding-kinds';
 import type { Places } from '../report/places';

@@ -1,6 +1,6 @@
 import type { Id, Inst } from '../../ir/handles';
+import { dataTypeOf } from '../../semantics/pointers';
 import { unwrapArrays } from '../interface/type-names';
-import { dataTypeOf } from '../memory';
 import type { ModuleAnalysis } from '../report/entry-analysis';
 import { finding } from '../report/finding-kinds';
 import type { Capabilities, ShaderInterface } from '../report/interface-types';

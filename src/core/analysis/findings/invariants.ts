@@ -1,10 +1,11 @@
+import { isVolatileAccess } from '../../semantics/accesses';
+import { Effect, effectOf } from '../../semantics/effects';
+import { storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { costOf } from '../cost/instruction-cost';
-import { Effect, effectOf } from '../effects';
 import { isInLoop, type Loop } from '../flow/flow-graph';
 import type { FunctionFlow } from '../flow/function-flow';
 import { Role, type Value } from '../flow/values';
-import { isVolatileAccess, storageOf } from '../memory';
 import type { EntryAnalysis } from '../report/entry-analysis';
 import { finding } from '../report/finding-kinds';
 import type { Places } from '../report/places';

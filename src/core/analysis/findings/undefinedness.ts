@@ -1,3 +1,4 @@
+import { storageOf } from '../../semantics/pointers';
 import { ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Node } from '../cfg';
 import type { Context, Occurrence } from '../flow/contexts';
@@ -5,7 +6,6 @@ import { isInLoop } from '../flow/flow-graph';
 import { NO_CAUSE, Propagation } from '../flow/propagation';
 import type { Lanes } from '../flow/shapes';
 import { Role, type Link, type Value } from '../flow/values';
-import { storageOf } from '../memory';
 import type { EntryAnalysis } from '../report/entry-analysis';
 import { canBranch } from './live-blocks';
 

@@ -1,11 +1,11 @@
 import { memberDecorationsOf } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
+import { storageOf } from '../../semantics/pointers';
 import { Decoration, ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Occurrence } from '../flow/contexts';
 import type { Lanes } from '../flow/shapes';
 import { Role } from '../flow/values';
 import { memberNamesOf } from '../interface/type-names';
-import { storageOf } from '../memory';
 import type { EntryAnalysis } from '../report/entry-analysis';
 import { finding } from '../report/finding-kinds';
 import type { Places } from '../report/places';

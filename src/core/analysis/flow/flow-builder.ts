@@ -3,11 +3,11 @@ import { NO_ID, type Block, type Func, type Id, type Inst } from '../../ir/handl
 import type { Module } from '../../ir/module';
 import { entriesOf } from '../../ir/phis';
 import { isPointerType, pointeeOf } from '../../ir/types';
+import { Effect, effectOf } from '../../semantics/effects';
+import { storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { endsInvocation, isBranch, isMerge, isPlainAccessChain } from '../../spirv/opcodes';
 import type { Node } from '../cfg';
-import { Effect, effectOf } from '../effects';
-import { storageOf } from '../memory';
 import { initializerOf } from '../variable-accesses';
 import { FlowGraph } from './flow-graph';
 import type { Call, FunctionFlow } from './function-flow';

@@ -2,11 +2,11 @@ import { InputError } from '../../errors';
 import { booleanValue } from '../../ir/constants';
 import type { Block, Func } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { Effect, effectOf } from '../../semantics/effects';
 import { Op } from '../../spirv/generated/enums';
 import { isReturn } from '../../spirv/opcodes';
 import { cfgOf, NO_NODE, reversed, treeOf, type Cfg, type Edges, type Node } from '../cfg';
 import type { DominatorTree } from '../dominators';
-import { Effect, effectOf } from '../effects';
 
 /** Blocks that can really repeat, whatever is declared: those from `header` up to but not including `end`. */
 export interface Loop {

@@ -1,16 +1,16 @@
 import { ConstantFolder, type Constant } from '../../constants/folder';
 import { InputError } from '../../errors';
+import { nameOf } from '../../ir/decorations';
 import { Editor } from '../../ir/editor';
 import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';
-import { nameOf } from '../../ir/decorations';
 import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { basePointerOf, storageOf } from '../../semantics/pointers';
 import { ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
 import { CallGraph } from '../call-graph';
-import { basePointerOf, storageOf } from '../memory';
 import { FlowBuilder } from './flow-builder';
 import type { FunctionFlow } from './function-flow';
 import { Pointers } from './pointers';

@@ -3,9 +3,10 @@ import { SetKind } from '../../ir/extended-sets';
 import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { containsType, isPointerType, pointeeOf } from '../../ir/types';
+import { isVolatileAccess } from '../../semantics/accesses';
+import { storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
-import { isVolatileAccess, storageOf } from '../memory';
 import type { Part, Shapes } from './shapes';
 
 /** A part of a cell: a variable or a pointer parameter that only this invocation writes, and only in plain sight. */

@@ -2,11 +2,11 @@ import { decorationValue, hasDecoration, memberDecorationsOf } from '../../ir/de
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { dataTypeOf, storageOf } from '../../semantics/pointers';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { isSpecConstant } from '../../spirv/opcodes';
 import { formatNumber } from '../../spirv/text/numbers';
 import type { Entry, ModuleFlow } from '../flow/module-flow';
-import { dataTypeOf, storageOf } from '../memory';
 import type {
   Access,
   Descriptor,

@@ -3,11 +3,12 @@ import { decorationValue, hasDecoration } from '../../ir/decorations';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementTypeOf, isPointerType } from '../../ir/types';
+import { isReadOnlyMemory } from '../../semantics/constant-memory';
+import { basePointerOf, dataTypeOf, storageOf } from '../../semantics/pointers';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
 import { isPlainAccessChain, isVariable } from '../../spirv/opcodes';
 import type { Entry, ModuleFlow } from '../flow/module-flow';
-import { basePointerOf, dataTypeOf, isReadOnlyMemory, storageOf } from '../memory';
 import { initializerOf } from '../variable-accesses';
 import { imageTypeOf } from './type-names';
 

@@ -1,9 +1,9 @@
+import { storageOf } from '../../semantics/pointers';
 import { StorageClass } from '../../spirv/generated/enums';
 import type { Node } from '../cfg';
 import type { FunctionFlow } from '../flow/function-flow';
 import type { ModuleFlow } from '../flow/module-flow';
 import { Role, type Value } from '../flow/values';
-import { storageOf } from '../memory';
 import { LiveSets, union, type LiveSet } from './live-set';
 
 /**

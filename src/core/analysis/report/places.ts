@@ -2,6 +2,7 @@ import { declarationsOf, DeclareOperand } from '../../ir/debug/variables';
 import { nameOf } from '../../ir/decorations';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { dataTypeOf } from '../../semantics/pointers';
 import { SourceMap } from '../../source/source-map';
 import { Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
@@ -9,7 +10,6 @@ import type { FunctionFlow } from '../flow/function-flow';
 import type { ModuleFlow } from '../flow/module-flow';
 import { Role, type Value } from '../flow/values';
 import { unwrapArrays } from '../interface/type-names';
-import { dataTypeOf } from '../memory';
 import type { Place } from './types';
 
 /** How text had a module, if it came from text and has not been edited. */

@@ -2,6 +2,9 @@ import { integerValue } from '../../ir/constants';
 import { decorationValue, hasDecoration } from '../../ir/decorations';
 import { SetKind } from '../../ir/extended-sets';
 import type { Id, Inst } from '../../ir/handles';
+import { isVolatileAccess } from '../../semantics/accesses';
+import { Effect, effectOf } from '../../semantics/effects';
+import { storageOf } from '../../semantics/pointers';
 import {
   BuiltIn,
   Decoration,
@@ -13,13 +16,11 @@ import {
 } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS, opName } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
-import { Effect, effectOf } from '../effects';
 import type { Entry, ModuleFlow } from '../flow/module-flow';
 import type { Lanes } from '../flow/shapes';
 import { Role, type Value } from '../flow/values';
 import { imageTypeOf, isSubpassImage } from '../interface/type-names';
 import type { Usages } from '../interface/usage';
-import { isVolatileAccess, storageOf } from '../memory';
 import type { Workgroup } from '../report/interface-types';
 
 /** Places in `UNIFORMITIES`. */

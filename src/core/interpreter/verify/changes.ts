@@ -1,9 +1,10 @@
 import { branchTargets } from '../../analysis/cfg';
-import { Effect, effectOf, isRemovableWhenUnused } from '../../analysis/effects';
-import { rootOf, storageOf } from '../../analysis/memory';
 import { diffModules, type Change } from '../../diff/diff';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { Effect, effectOf } from '../../semantics/effects';
+import { mayRemoveIfUnused } from '../../semantics/obligations';
+import { rootOf, storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { isDecoration, isMemberDecoration, isTerminator } from '../../spirv/opcodes';
 import { append } from '../catalog';
@@ -40,7 +41,7 @@ function liveCodeOf(ir: Module, code: readonly Inst[]): Set<Inst> {
     const root = ir.op(inst) === Op.Store ? rootOf(ir, ir.arg(inst, 0)) : undefined;
     const isOwn = root && [StorageClass.Function, StorageClass.Private].includes(storageOf(ir, root));
     if (isOwn && ir.opOf(root) === Op.Variable) append(stores, root, inst);
-    else if (ir.op(inst) === Op.Label || !isRemovableWhenUnused(ir, inst)) live.add(inst);
+    else if (ir.op(inst) === Op.Label || !mayRemoveIfUnused(ir, inst)) live.add(inst);
   }
   for (const inst of live) {
     if (ir.op(inst) === Op.Function) continue;

@@ -1,9 +1,9 @@
 // Proves that a loop never ends: two iterations in a row took the same path, and nothing that changed between them can
 // reach a branch or an address.
-import { Effect, effectOf } from '../../analysis/effects';
-import { writeTargetOf } from '../../analysis/memory';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { Effect, effectOf } from '../../semantics/effects';
+import { writeTargetOf } from '../../semantics/pointers';
 import { Op } from '../../spirv/generated/enums';
 import { Machine } from '../machine';
 import type { Executed, MemoryAccess } from '../results';

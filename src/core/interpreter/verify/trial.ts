@@ -185,8 +185,13 @@ export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: 
   if (!a.conduct!.isComplete || !b.conduct!.isComplete)
     return unproven('silent', 'a run has too many accesses to shared memory to compare them');
   const audit = auditOf(first, second);
+  const { omissions } = audit.inquiry;
   const breach = audit.breachOf(a, b);
-  if (!breach) return respecialized(trial, audit, maxSteps) ?? trial;
+  if (!breach) {
+    const other = respecialized(trial, audit, maxSteps);
+    if (other || audit.inquiry.omissions === omissions) return other ?? trial;
+    return { ...trial, judgement: { kind: 'blocking', reason: 'the checks besides the outputs ran out of steps' } };
+  }
   // Runs that may have parted for a reason that SPIR-V allows need not do the same.
   const excuse = judgement.kind === 'agrees' && !has(a, 'divergent-barrier') ? undefined : excuseOf(a, b);
   if (excuse) return unproven('excused', excuse);

@@ -52,7 +52,9 @@ export class Audit {
     const { inquiry, second, visits, quadBlocks } = this;
     for (const block of b.covered) visits.set(block, (visits.get(block) ?? 0) + 1);
     const seldom = (times: number): Block[] => [...b.covered].filter((block) => visits.get(block)! <= times);
-    const isNew = seldom(CLOSE_LOOKS).length > 0 && inquiry.mayTry('look', Infinity);
+    const wantsLook = this.hasFloatRules || hasClaims(second) || quadBlocks.size > 0;
+    // A block that is reached for the first time is a subject of its own, so that it is not passed over in silence.
+    const isNew = wantsLook && seldom(CLOSE_LOOKS).length > 0 && inquiry.mayTry(seldom(1).at(0) ?? 'look', Infinity);
     const wantsQuad = (): boolean =>
       quadBlocks.size > 0 && (inquiry.mayTry('quad', 1) || seldom(QUADS).some((block) => quadBlocks.has(block)));
     return (

@@ -40,14 +40,18 @@ export function showsOtherwise(run: Machine, other: Machine): boolean {
 
 /** Makes further runs to settle a suspicion, and sees to it that they stay few. */
 export class Inquiry {
+  /** How often a check has not looked at all, for want of steps. */
+  omissions = 0;
   private steps = 0;
   private readonly attempts = new Map<unknown, number>();
 
   /** Counts an attempt at something, unless there have been enough. */
   mayTry(subject: unknown, times: number): boolean {
     const attempts = this.attempts.get(subject) ?? 0;
-    this.attempts.set(subject, attempts + 1);
-    return attempts < times && this.steps < (attempts === 0 ? 4 * BUDGET : BUDGET);
+    const isAllowed = attempts < times && this.steps < (attempts === 0 ? 4 * BUDGET : BUDGET);
+    if (isAllowed) this.attempts.set(subject, attempts + 1);
+    else if (attempts === 0) this.omissions++;
+    return isAllowed;
   }
 
   charge(steps: number): void {

@@ -1,7 +1,6 @@
 // An access through an array of descriptors whose index may vary must stay marked NonUniform.
 import { ModuleFlow } from '../../../analysis/flow/module-flow';
 import { imageTypeOf, isArrayType } from '../../../analysis/interface/type-names';
-import { dataTypeOf } from '../../../analysis/memory';
 import { EntryAnalysis, ModuleAnalysis } from '../../../analysis/report/entry-analysis';
 import { Level } from '../../../analysis/uniformity/sources';
 import { hasDecoration } from '../../../ir/decorations';
@@ -9,6 +8,7 @@ import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { perModule } from '../../../ir/module-cache';
 import { isPointerType } from '../../../ir/types';
+import { dataTypeOf } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
 import { resourcePlaceOf } from '../../memory/places';

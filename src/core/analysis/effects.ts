@@ -1,2 +1,0 @@
-export { Effect, effectOf } from '../semantics/effects';
-export { mayRemoveIfUnused as isRemovableWhenUnused } from '../semantics/obligations';

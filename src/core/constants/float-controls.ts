@@ -1,1 +1,0 @@
-export { FloatControls } from '../semantics/float-controls';
