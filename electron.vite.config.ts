@@ -3,12 +3,12 @@ import { defineConfig } from 'electron-vite';
 
 export default defineConfig({
   main: {
-    build: { rolldownOptions: { input: { index: 'src/main/desktop/main.ts' } } },
+    build: { rolldownOptions: { input: { index: 'src/main/hosts/desktop/main.ts' } } },
   },
   preload: {
     build: {
       // A sandboxed preload cannot be an ES module.
-      rolldownOptions: { input: { index: 'src/main/desktop/preload.ts' }, output: { format: 'cjs' } },
+      rolldownOptions: { input: { index: 'src/main/hosts/desktop/preload.ts' }, output: { format: 'cjs' } },
     },
   },
   renderer: {

@@ -4,9 +4,10 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { folderOrder } from './scripts/folder-order.js';
 
 const NODE = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: 'Only src/main runs in Node.' };
-const ELECTRON = { regex: '^electron($|/)', message: 'Only src/main/desktop imports electron.' };
+const ELECTRON = { regex: '^electron($|/)', message: 'Only src/main/hosts/desktop imports electron.' };
 const MAIN = { regex: '^\\..*/main(/|$)', message: 'Imports point from main and the renderer to the core.' };
 const RENDERER = { regex: '^\\..*/renderer(/|$)', message: 'Nothing imports the renderer.' };
 const MAIN_VALUES = { ...MAIN, allowTypeImports: true, message: 'The renderer takes only types from main.' };
@@ -44,7 +45,11 @@ export default defineConfig(
   },
   {
     files: ['src/**/*.{ts,tsx}'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { local: { rules: { 'folder-order': folderOrder } } },
+    rules: {
+      'local/folder-order': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
   },
   {
     // A module's words are plain numbers, and the grammar's enums name their values.
@@ -60,7 +65,8 @@ export default defineConfig(
   },
 
   {
-    files: ['src/main/cli/**'],
+    files: ['src/main/**'],
+    ignores: ['src/main/platform/terminal.ts'],
     rules: {
       'no-restricted-properties': [
         'error',
@@ -72,7 +78,7 @@ export default defineConfig(
   layer('src/core', NODE, ELECTRON, MAIN, RENDERER),
   layer('src/renderer', NODE, ELECTRON, MAIN_VALUES),
   layer('src/main', ELECTRON, RENDERER),
-  layer('src/main/desktop', RENDERER),
+  layer('src/main/hosts/desktop', RENDERER),
   {
     files: ['src/**/*.{ts,tsx}'],
     ignores: ['src/core/ir/**'],

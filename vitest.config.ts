@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** These replace modules, so each needs a process of its own. */
-const ISOLATED = ['test/desktop/main.test.ts', 'test/inputs/limits.test.ts'];
+const ISOLATED = ['test/main/hosts/desktop/main.test.ts', 'test/main/hosts/cli/limits.test.ts'];
 
 export default defineConfig({
   test: {

@@ -16,9 +16,9 @@ const VERSIONS = ['v2023.1', 'v2024.3', 'v2025.2', 'v2026.4'];
 
 const { History, builtInOptimizer, resourcesDirectory } = await importSources(
   'history',
-  'src/main/history/history',
-  'src/main/optimizers/built-in',
-  'src/main/paths',
+  'src/main/store/history/history',
+  'src/main/toolchains/optimizers/built-in',
+  'src/main/platform/paths',
 );
 
 function fill(path, size) {

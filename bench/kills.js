@@ -6,7 +6,7 @@ import { importSources } from './sources.js';
 const SAMPLE = fileURLToPath(new URL('../resources/samples/raymarch.frag.spv', import.meta.url));
 
 const [count = 100, input = SAMPLE] = process.argv.slice(2);
-const { killWhileRecording } = await importSources('kills', 'test/history/kills');
+const { killWhileRecording } = await importSources('kills', 'test/main/store/kills');
 const { beforeOpening, whileOpen, afterSaving } = await killWhileRecording(input, scratch, Number(count));
 printTable([
   {

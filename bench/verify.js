@@ -21,8 +21,8 @@ const { values: options, positionals } = parseArgs({
 
 const outfile = join(scratch, 'interpreter.mjs');
 const contents = `
-  export * from './src/core/interpreter';
-  export * from './test/interpreter/edits';
+  export * from './src/core/exec';
+  export * from './test/core/tools/equivalence/edits';
   export { assemble, optimize } from './src/core';
   export { areIdentical } from './src/core/diff/diff';`;
 const resolveDir = fileURLToPath(new URL('..', import.meta.url));

@@ -47,7 +47,7 @@ const withoutChildProcess = {
 
 /** The program as one function expression, for `vm.Script`. A module in it is still set up only when imported. */
 function bundleProgram() {
-  return bundle('src/main/launch/program.ts', {
+  return bundle('src/main/hosts/launch/program.ts', {
     format: 'iife',
     globalName: 'program',
     // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
@@ -88,7 +88,7 @@ const program = (await bundleProgram()).replace(/[\u0080-\uffff]/g, escape);
 const programName = `program-${createHash('sha256').update(program).digest('hex').slice(0, 12)}.js`;
 const files = {
   [programName]: program,
-  'launcher.cjs': await bundle('src/main/launch/launcher.ts', {
+  'launcher.cjs': await bundle('src/main/hosts/launch/launcher.ts', {
     format: 'cjs',
     define: { 'process.env.SPIRSCOPE_BUNDLE': JSON.stringify(programName) },
   }),

@@ -1,6 +1,6 @@
 // The package's library. All that is exported here is a promise to users; docs/library.md describes it.
-import { analyzeBytes } from './analysis/report/analyze';
-import type { AnalyzeOptions, ModuleReport } from './analysis/report/types';
+import { analyzeBytes } from './tools/report/analyze';
+import type { AnalyzeOptions, ModuleReport } from './tools/report/types';
 import {
   compareBehaviour,
   readRunnable,
@@ -11,25 +11,25 @@ import {
   type Input,
   type RunReport,
   type Verdict,
-} from './interpreter';
+} from './exec';
 import { parseModule } from './ir/parse';
-import { loadWords } from './load';
-import { optimizeBytes, type Optimized } from './optimize';
-import { PASSES } from './passes/table';
-import { findProblems, type Problem } from './problems';
-import { readModule } from './read-module';
+import { loadWords } from './spirv/loading/load';
+import { optimizeBytes, type Optimized } from './pipeline/optimize';
+import { PASSES } from './pipeline/table';
+import { findProblems, type Problem } from './verifier/problems';
+import { readModule } from './ir/read-module';
 import { HEADER_WORDS, versionText, writeBinary } from './spirv/binary';
 import { opName } from './spirv/grammar';
 import { disassemble as disassembleWords } from './spirv/text/disassembler';
 
-export { checkPipeline } from './analysis/findings/pipeline';
-export type { FindingId, Severity } from './analysis/report/finding-kinds';
-export type { Metrics } from './analysis/report/metrics';
-export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './analysis/report/types';
-export { InputError, UsageError } from './errors';
-export type { CompareOptions, Input, InputValue, RunReport, Verdict } from './interpreter';
-export type { Optimized, PassReport } from './optimize';
-export type { Problem } from './problems';
+export { checkPipeline } from './tools/report/findings/pipeline';
+export type { FindingId, Severity } from './tools/report/finding-kinds';
+export type { Metrics } from './tools/report/metrics';
+export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './tools/report/types';
+export { InputError, UsageError } from './base/errors';
+export type { CompareOptions, Input, InputValue, RunReport, Verdict } from './exec';
+export type { Optimized, PassReport } from './pipeline/optimize';
+export type { Problem } from './verifier/problems';
 
 /** The bytes of a binary of either byte order or of a text file, a binary's words, or assembly text. */
 export type ModuleInput = Uint8Array | Uint32Array | string;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { assemble, optimize } from '../../src/core';
-import { compareBehaviour, readRunnable } from '../../src/core/interpreter';
-import { EDIT_KINDS, editOnce, executedIn } from '../interpreter/edits';
+import { compareBehaviour, readRunnable } from '../../src/core/exec';
+import { EDIT_KINDS, editOnce, executedIn } from '../core/tools/equivalence/edits';
 import { corpusModules, hasCorpus } from '../support/corpus';
 
 /** A sample, lightly tried. bench/verify.js takes all of the corpus with the default effort. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, it } from 'vitest';
-import { assertFaithful } from '../optimizers/support';
+import { assertFaithful } from '../main/toolchains/spirv-opt/support';
 import { corpusModules, hasCorpus } from '../support/corpus';
 import { hasTool, toolPath } from '../support/tools';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { areIdentical, diffModules } from '../../src/core/diff/diff';
-import { loadWords } from '../../src/core/load';
-import { mutated, MUTATIONS, scrambled, seeded } from '../diff/variants';
+import { loadWords } from '../../src/core/spirv/loading/load';
+import { mutated, MUTATIONS, scrambled, seeded } from '../core/diff/variants';
 import { corpusSample, hasCorpus } from '../support/corpus';
 
 describe.runIf(hasCorpus)('a scrambled copy is identical, and different once a word is changed', () => {

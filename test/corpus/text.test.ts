@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseModule } from '../../src/core/ir/parse';
-import { loadWords } from '../../src/core/load';
+import { loadWords } from '../../src/core/spirv/loading/load';
 import { HeaderWord, writeBinary } from '../../src/core/spirv/binary';
 import { lowestVersion } from '../../src/core/spirv/lowest-version';
 import { assemble } from '../../src/core/spirv/text/assembler';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
-import { expectSameText, expectSameWords, spirvAs, spirvDis } from '../spirv/support';
+import { expectSameText, expectSameWords, spirvAs, spirvDis } from '../core/spirv/support';
 import { corpusModules, corpusSample, hasCorpus, type CorpusModule } from '../support/corpus';
 import { hasTool, runTool } from '../support/tools';
 

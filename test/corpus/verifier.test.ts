@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { parseFlags } from '../../src/core/flags';
+import { parseFlags } from '../../src/core/pipeline/flags';
 import { parseModule } from '../../src/core/ir/parse';
-import { verify } from '../../src/core/ir/verifier';
-import { loadWords } from '../../src/core/load';
+import { verify } from '../../src/core/verifier';
+import { loadWords } from '../../src/core/spirv/loading/load';
 import { corpusModules, hasCorpus } from '../support/corpus';
 
 describe.skipIf(!hasCorpus)('the verifier on the corpus', () => {

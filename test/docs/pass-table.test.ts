@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import type { Pass } from '../../src/core/passes/pass';
-import { parsePipeline, PRESET_FLAGS } from '../../src/core/passes/pipelines';
-import { PASSES } from '../../src/core/passes/table';
-import { packageRoot } from '../../src/main/paths';
+import type { Pass } from '../../src/core/passes/utils/pass';
+import { parsePipeline, PRESET_FLAGS } from '../../src/core/pipeline/pipelines';
+import { PASSES } from '../../src/core/pipeline/table';
+import { packageRoot } from '../../src/main/platform/paths';
 
 function row(pass: Pass) {
   const { name, aliases = [], parameter, description } = pass;

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { packageRoot, resourcesDirectory } from '../../src/main/paths';
-import { suspectShader } from '../analysis/suspect-shader';
+import { packageRoot, resourcesDirectory } from '../../src/main/platform/paths';
+import { suspectShader } from '../core/tools/report/suspect-shader';
 
 const HOSTILE = `"'></title></style></svg><img src=x.png onerror=alert(1)><script>alert(2)</script>&amp;`;
 

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { resourcesDirectory } from '../../src/main/paths';
+import { resourcesDirectory } from '../../src/main/platform/paths';
 import { test } from './app';
 
 /** It samples under a branch on its input, and never uses its second texture. */

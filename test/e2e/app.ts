@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
-import { packageRoot } from '../../src/main/paths';
+import { packageRoot } from '../../src/main/platform/paths';
 
 export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Debugger' | 'Analysis';
 

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
-import { History } from '../../src/main/history/history';
-import type { Recording } from '../../src/main/history/session';
-import { commute, harmless, recordPlanted, THIN } from '../bisect/planted';
+import { History } from '../../src/main/store/history/history';
+import type { Recording } from '../../src/main/store/history/session';
+import { commute, harmless, recordPlanted, THIN } from '../main/features/bisect/planted';
 import { test } from './app';
 
 async function open(page: Page, folder: string, recording: Recording, screen: string) {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { packageRoot } from '../../src/main/paths';
+import { packageRoot } from '../../src/main/platform/paths';
 import { test } from './app';
 
 function record(folder: string, sample: string, flags: string) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { AVERAGE, averageInput, compile } from '../debugger/support';
+import { AVERAGE, averageInput, compile } from '../core/tools/debugger/support';
 import { hasTool } from '../support/tools';
 import { test } from './app';
 

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
-import { hasDisplay, installedRuntime } from '../../src/main/desktop/runtime';
-import { packageRoot, resourcesDirectory } from '../../src/main/paths';
+import { hasDisplay, installedRuntime } from '../../src/main/hosts/desktop/runtime';
+import { packageRoot, resourcesDirectory } from '../../src/main/platform/paths';
 
 /** The executable of a packaged app, to test in place of this checkout. */
 const packaged = process.env.SPIRSCOPE_APP;

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { ADDS_ZERO } from '../api/shaders';
+import { ADDS_ZERO } from '../support/shaders';
 import { test } from './app';
 
 test('an invalid module opens, with its errors listed and marked', async ({ app, page }) => {

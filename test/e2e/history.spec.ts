@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { samplePath } from '../../src/main/api/samples';
-import { History } from '../../src/main/history/history';
-import type { Recording } from '../../src/main/history/session';
-import { packageRoot } from '../../src/main/paths';
+import { samplePath } from '../../src/main/features/optimize/samples';
+import { History } from '../../src/main/store/history/history';
+import type { Recording } from '../../src/main/store/history/session';
+import { packageRoot } from '../../src/main/platform/paths';
 import { test } from './app';
 
 function record(sample: string, ...flags: string[]) {

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { samplePath } from '../../src/main/api/samples';
-import { UP_TO_SSA_REWRITE, writeStandIn } from '../optimizers/stand-in';
+import { samplePath } from '../../src/main/features/optimize/samples';
+import { UP_TO_SSA_REWRITE, writeStandIn } from '../main/toolchains/spirv-opt/stand-in';
 import { hasTool } from '../support/tools';
 import { test } from './app';
 

@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { INCLUDED, writeShaders } from '../compilers/shaders';
+import { INCLUDED, writeShaders } from '../main/toolchains/compilers/shaders';
 import { hasTool, toolPath } from '../support/tools';
 import { test } from './app';
 

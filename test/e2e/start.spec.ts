@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Route } from '@playwright/test';
-import { samplePath } from '../../src/main/api/samples';
-import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS } from '../api/shaders';
+import { samplePath } from '../../src/main/features/optimize/samples';
+import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS } from '../support/shaders';
 import { test } from './app';
 
 test('a pipeline is put together and reordered by pointer and keyboard', async ({ app, page }) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../src/core/errors';
+import { InputError } from '../../src/core/base/errors';
 import { fuzz } from './harness';
 import { BYTE_MUTATIONS } from './mutations';
 import { TARGETS } from './targets';

@@ -1,5 +1,5 @@
 import { createContext, runInContext } from 'node:vm';
-import { InputError } from '../../src/core/errors';
+import { InputError } from '../../src/core/base/errors';
 import { randomSource } from '../support/random-program';
 import type { Mutation } from './mutations';
 

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { packageRoot } from '../../src/main/paths';
+import { packageRoot } from '../../src/main/platform/paths';
 import { fuzz } from './harness';
 import { TARGETS } from './targets';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assemble } from '../../src/core';
-import { packageRoot } from '../../src/main/paths';
+import { packageRoot } from '../../src/main/platform/paths';
 import { corpusModules } from '../support/corpus';
 import { randomProgram } from '../support/random-program';
 

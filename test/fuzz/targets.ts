@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { disassemble, InputError, optimize, verify } from '../../src/core';
 import { parseModule } from '../../src/core/ir/parse';
-import { loadWords } from '../../src/core/load';
+import { loadWords } from '../../src/core/spirv/loading/load';
 import { assemble } from '../../src/core/spirv/text/assembler';
-import { TraceReader, type Dump } from '../../src/main/optimizers/external/trace-reader';
+import { TraceReader, type Dump } from '../../src/main/toolchains/spirv-opt/trace-reader';
 import { byteArray, wordArray } from '../support/c-arrays';
 import type { FuzzTarget } from './harness';
 import { BYTE_MUTATIONS, TEXT_MUTATIONS, WORD_MUTATIONS } from './mutations';

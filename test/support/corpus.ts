@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { packageRoot } from '../../src/main/paths';
+import { packageRoot } from '../../src/main/platform/paths';
 
 const corpusDirectory = resolve(packageRoot, process.env.SPIRSCOPE_CORPUS ?? '../shared/corpus');
 const manifest = join(corpusDirectory, 'manifest.tsv');

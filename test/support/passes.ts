@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import { compareBehaviour } from '../../src/core/interpreter';
+import { compareBehaviour } from '../../src/core/exec';
 import { parseModule } from '../../src/core/ir/parse';
-import { verify } from '../../src/core/ir/verifier';
-import { runPasses, type DriverOptions } from '../../src/core/passes/driver';
-import { parsePipeline } from '../../src/core/passes/pipelines';
+import { verify } from '../../src/core/verifier';
+import { runPasses, type DriverOptions } from '../../src/core/pipeline/driver';
+import { parsePipeline } from '../../src/core/pipeline/pipelines';
 import { assemble } from '../../src/core/spirv/text/assembler';
 import { disassemble } from '../../src/core/spirv/text/disassembler';
 import { spirvValComplaint } from './spirv-val';

@@ -1,13 +1,13 @@
 // What other programs are written against. A line may be added to these files with `vitest -u`, but never taken out.
 import { expect, test } from 'vitest';
 import * as library from '../../src/core';
-import { OPTIMIZER_OPTIONS } from '../../src/core/flags';
-import { PASSES } from '../../src/core/passes/table';
-import { apiRoutes } from '../../src/main/api/routes/api';
-import type { Services } from '../../src/main/api/services';
-import { createProgram } from '../../src/main/cli/program';
-import { VALID_TEXT, workspace } from '../cli/spirscope';
-import { SAMPLE } from '../history/fixtures';
+import { OPTIMIZER_OPTIONS } from '../../src/core/pipeline/flags';
+import { PASSES } from '../../src/core/pipeline/table';
+import { apiRoutes } from '../../src/main/hosts/api';
+import type { Services } from '../../src/main/features/services';
+import { createProgram } from '../../src/main/hosts/cli/program';
+import { VALID_TEXT, workspace } from '../support/spirscope';
+import { SAMPLE } from '../main/store/fixtures';
 
 const expectListed = (name: string, lines: string[]) =>
   expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot(`${name}.txt`);

@@ -3,7 +3,7 @@ import { decorationValue, hasDecoration, memberDecorationsOf } from '../ir/decor
 import { isExported } from '../ir/entry-points';
 import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
-import type { PreserveOptions } from '../passes/pass';
+import type { PreserveOptions } from '../passes/utils/pass';
 import { Obligation } from '../semantics/obligation';
 import { mayReach } from '../semantics/origins';
 import { dataTypeOf, storageOf, withoutArrays } from '../semantics/pointers';

@@ -1,4 +1,4 @@
-import { mixHash } from '../ir/hash';
+import { mixHash } from '../base/hash';
 import { longestIncreasingRun } from './increasing-run';
 import type { Unit } from './indexed-module';
 import type { Key, Matcher, Ties } from './matcher';

@@ -1,6 +1,6 @@
 import { HeaderWord } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
-import { Entry, type PassJournal, type Rule } from '../trace/journal';
+import { Entry, type PassJournal, type Rule } from '../ir/journal';
 import { isAnnotation } from './features';
 import { longestIncreasingRun } from './increasing-run';
 import type { IndexedModule } from './indexed-module';

@@ -1,4 +1,4 @@
-import { mixHash } from '../ir/hash';
+import { mixHash } from '../base/hash';
 import { Section, sectionOf } from '../ir/sections';
 import { Op } from '../spirv/generated/enums';
 import type { IndexedModule } from './indexed-module';

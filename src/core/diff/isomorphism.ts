@@ -1,4 +1,4 @@
-import { mixHash } from '../ir/hash';
+import { mixHash } from '../base/hash';
 import { HEADER_WORDS } from '../spirv/binary';
 import { OPAQUE, type IndexedModule, type Unit } from './indexed-module';
 import { Matching } from './matching';

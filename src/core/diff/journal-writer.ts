@@ -1,4 +1,4 @@
-import { Entry, type PassJournal, type Rule } from '../trace/journal';
+import { Entry, type PassJournal, type Rule } from '../ir/journal';
 
 /** Writes journal records, and follows the order of the uids so that each record can be undone. */
 export class JournalWriter {

@@ -1,6 +1,6 @@
 import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
 import { isExtInst } from '../spirv/opcodes';
-import type { Snapshot } from '../trace/snapshot';
+import type { Snapshot } from '../ir/snapshot';
 import { ModuleDiff } from './diff';
 import type { IdentifiedModule } from './edits';
 import { IndexedModule } from './indexed-module';

@@ -1,4 +1,4 @@
-import { mixHash } from '../ir/hash';
+import { mixHash } from '../base/hash';
 import { Op } from '../spirv/generated/enums';
 import { alignBodies } from './align-bodies';
 import type { Features } from './features';

@@ -1,4 +1,4 @@
-import { mixHash } from '../ir/hash';
+import { mixHash } from '../base/hash';
 import { isFixedConstant } from '../spirv/opcodes';
 import { Features } from './features';
 import type { IndexedModule } from './indexed-module';

@@ -1,4 +1,4 @@
-import type { Rule } from '../trace/journal';
+import type { Rule } from '../ir/journal';
 
 function observed(name: string, reason: string): Rule {
   return { name: `observed-${name}`, reason };

@@ -1,10 +1,10 @@
-import { InputError } from '../errors';
-import { DEFAULT_MAX_ID_BOUND, MAX_INSTRUCTION_WORDS } from '../limits';
+import { InputError } from '../base/errors';
+import { DEFAULT_MAX_ID_BOUND, MAX_INSTRUCTION_WORDS } from '../base/limits';
 import { Op } from '../spirv/generated/enums';
 import { opName } from '../spirv/grammar';
 import { isMerge, isTerminator } from '../spirv/opcodes';
-import type { Rule } from '../trace/journal';
-import type { Recorder } from '../trace/recorder';
+import type { Rule } from './journal';
+import type { Recorder } from './recorder';
 import { GlobalIndex } from './global-index';
 import { NO_ID, NO_INST, type Block, type Id, type Inst, type Use } from './handles';
 import { forgetMentions } from './mentions';

@@ -1,7 +1,7 @@
 import type { Op } from '../spirv/generated/enums';
 import { isDecorated } from './decorations';
 import { NO_ID, type Id, type Inst } from './handles';
-import { mixHash } from './hash';
+import { mixHash } from '../base/hash';
 import type { Module } from './module';
 import { Section } from './sections';
 

@@ -1,6 +1,6 @@
 import { DebugOp, Op } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
-import { withdrawDescription } from './debug/variables';
+import { withdrawDescription } from './debug-variables';
 import type { Editor } from './editor';
 import { NO_ID, type Id, type Inst } from './handles';
 

@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_ID_BOUND, LARGEST_ID_BOUND } from '../limits';
+import { DEFAULT_MAX_ID_BOUND, LARGEST_ID_BOUND } from '../base/limits';
 import { binaryError, HEADER_WORDS, HeaderWord } from '../spirv/binary';
 import type { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../spirv/grammar';

@@ -1,5 +1,5 @@
-import { InputError } from '../errors';
-import { MAX_INPUT_BYTES } from '../limits';
+import { InputError } from '../base/errors';
+import { MAX_INPUT_BYTES } from '../base/limits';
 import { Op } from './generated/enums';
 import { opName } from './grammar';
 

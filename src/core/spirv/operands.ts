@@ -1,4 +1,4 @@
-import { MAX_INSTRUCTION_WORDS } from '../limits';
+import { MAX_INSTRUCTION_WORDS } from '../base/limits';
 import { Kind, Op } from './generated/enums';
 import {
   INSTRUCTIONS,

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors';
+import { UsageError } from '../base/errors';
 import { Version } from './binary';
 
 export interface TargetEnv {

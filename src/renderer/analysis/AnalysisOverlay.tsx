@@ -1,7 +1,7 @@
 import { max } from 'd3';
 import { useEffect, type ReactNode } from 'react';
-import { UNIFORMITIES } from '../../core/analysis/report/types';
-import type { BlockFigures, EntryView } from '../../main/api/analysis/models';
+import { UNIFORMITIES } from '../../core/tools/report/types';
+import type { BlockFigures, EntryView } from '../../main/features/analysis/models';
 import { useCommands } from '../palette/registry';
 import { setOverlay, type Annotation, type Overlay } from '../session/overlay';
 import { formatFigure } from '../shell/format';

@@ -1,6 +1,6 @@
 import './analysis.css';
 import type { ReactNode } from 'react';
-import type { AnalysisView as View, EntryView } from '../../main/api/analysis/models';
+import type { AnalysisView as View, EntryView } from '../../main/features/analysis/models';
 import type { Moment } from '../api/queries';
 import { Segments } from '../graph/parts';
 import { EmptyState, ErrorNotice, Note } from '../shell/Notice';

@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { COST_CLASSES, type Costs } from '../../core/analysis/report/types';
-import type { EntryView } from '../../main/api/analysis/models';
+import { COST_CLASSES, type Costs } from '../../core/tools/report/types';
+import type { EntryView } from '../../main/features/analysis/models';
 import { Segments } from '../graph/parts';
 import { useSession } from '../session/store';
 import { DataTable, type Column } from '../shell/DataTable';

@@ -1,9 +1,9 @@
 import { groups } from 'd3';
 import { useState, type ReactNode } from 'react';
-import { FINDING_KINDS } from '../../core/analysis/report/finding-kinds';
-import { METRICS } from '../../core/analysis/report/metrics';
-import type { Finding } from '../../core/analysis/report/types';
-import type { EntryView } from '../../main/api/analysis/models';
+import { FINDING_KINDS } from '../../core/tools/report/finding-kinds';
+import { METRICS } from '../../core/tools/report/metrics';
+import type { Finding } from '../../core/tools/report/types';
+import type { EntryView } from '../../main/features/analysis/models';
 import { formatCount, formatFigure } from '../shell/format';
 import { Chain, PlaceLink } from './parts';
 import { useAnalysisChoices } from './state';

@@ -1,6 +1,6 @@
 import { area, curveStepAfter, maxIndex, pointer, range, scaleLinear } from 'd3';
 import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
-import type { EntryView, InstructionColumns } from '../../main/api/analysis/models';
+import type { EntryView, InstructionColumns } from '../../main/features/analysis/models';
 import { useSession } from '../session/store';
 import { formatCount } from '../shell/format';
 import { useSize } from '../shell/size';

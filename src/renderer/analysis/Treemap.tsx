@@ -1,6 +1,6 @@
 import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3';
 import { useMemo, type ReactNode } from 'react';
-import type { EntryView } from '../../main/api/analysis/models';
+import type { EntryView } from '../../main/features/analysis/models';
 import { CHARACTER_WIDTH, clipped } from '../graph/parts';
 import { useSession } from '../session/store';
 import { formatFigure } from '../shell/format';

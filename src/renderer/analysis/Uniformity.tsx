@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { UNIFORMITIES, type DivergentBranch, type Uniformity as Level } from '../../core/analysis/report/types';
-import type { EntryView } from '../../main/api/analysis/models';
+import { UNIFORMITIES, type DivergentBranch, type Uniformity as Level } from '../../core/tools/report/types';
+import type { EntryView } from '../../main/features/analysis/models';
 import { bodyOf } from '../api/client';
 import { paramOf, type Moment } from '../api/queries';
 import { useSession } from '../session/store';

@@ -1,6 +1,6 @@
 import { greatest, median } from 'd3';
-import { METRICS } from '../../core/analysis/report/metrics';
-import type { FolderRow } from '../../main/api/analysis/models';
+import { METRICS } from '../../core/tools/report/metrics';
+import type { FolderRow } from '../../main/features/analysis/models';
 
 export interface RankedRow extends FolderRow {
   /** The metric in which it is furthest above the folder's median, among the modules that have any of it. */

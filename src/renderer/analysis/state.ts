@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { create } from 'zustand';
-import type { MetricName } from '../../core/analysis/report/metrics';
-import type { AnalysisView } from '../../main/api/analysis/models';
-import { api, bodyOf } from '../api/client';
+import type { MetricName } from '../../core/tools/report/metrics';
+import type { AnalysisView } from '../../main/features/analysis/models';
+import { bodyOf } from '../api/client';
 import { paramOf, type Moment } from '../api/queries';
 import { useSession } from '../session/store';
 

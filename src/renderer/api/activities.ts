@@ -1,5 +1,4 @@
-import type { ActivityEvent } from '../../main/api/activities';
-import { api } from './client';
+import type { ActivityEvent } from '../../main/platform/api/activities';
 
 /** It is sent even while the page is being left. A host that is gone has nothing left to cancel. */
 export async function cancelActivity(runId: string): Promise<void> {

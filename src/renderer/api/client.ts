@@ -1,6 +1,6 @@
 import { QueryClient } from '@tanstack/react-query';
 import { hc } from 'hono/client';
-import type { Api } from '../../main/api/routes/api';
+import type { Api } from '../../main/hosts/api';
 
 export const { api } = hc<Api>('/');
 

@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { CircleX, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Culprit, FaultKind } from '../../main/bisect/models';
-import type { Session } from '../../main/history/session';
+import type { Culprit, FaultKind } from '../../main/features/bisect/models';
+import type { Session } from '../../main/store/history/session';
 import { blobOf } from '../api/client';
 import { save } from '../export/save';
 import { useCommands } from '../palette/registry';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Input } from '../../core/interpreter';
-import { describePlace } from '../../core/interpreter/inputs/input';
-import { describeGap, GAP_TITLES, type Gap } from '../../core/interpreter/verify/gap';
-import type { Rewrite } from '../../main/bisect/models';
+import type { Input } from '../../core/exec';
+import { describePlace } from '../../core/exec/inputs/input';
+import { describeGap, GAP_TITLES, type Gap } from '../../core/tools/equivalence/gap';
+import type { Rewrite } from '../../main/features/bisect/models';
 import { CHANGE_SIGNS } from '../code/Tokens';
 import { Code } from '../debugger/parts';
 import { formatCount, plural } from '../shell/format';

@@ -1,8 +1,8 @@
 import { LocateFixed } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Input } from '../../core/interpreter';
-import type { Destination } from '../../main/api/debugger/models';
-import type { Culprit, Place } from '../../main/bisect/models';
+import type { Input } from '../../core/exec';
+import type { Destination } from '../../main/features/debugger/models';
+import type { Culprit, Place } from '../../main/features/bisect/models';
 import { TracedRun } from '../debugger/TracedRun';
 import { CommandButton } from '../palette/controls';
 import { useCommands } from '../palette/registry';

@@ -1,6 +1,6 @@
 import './tokens.css';
 import { Fragment, memo, type ReactNode } from 'react';
-import type { Change, CodeToken } from '../../main/api/views/models';
+import type { Change, CodeToken } from '../../main/sessions/models';
 import { useIsPair, useSession } from '../session/store';
 
 /** So that a change is never told by colour alone. */

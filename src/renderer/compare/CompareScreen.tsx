@@ -1,7 +1,7 @@
 import './compare.css';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { CompareProgress } from '../../main/compare/sessions';
+import type { CompareProgress } from '../../main/features/compare/sessions';
 import { SessionContext } from '../session/store';
 import { ErrorNotice } from '../shell/Notice';
 import { compareAddress } from '../shell/route';

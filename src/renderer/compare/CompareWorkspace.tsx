@@ -4,7 +4,7 @@ import { Activity, useEffect, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { SessionComparison } from '../../main/compare/sessions';
+import type { SessionComparison } from '../../main/features/compare/sessions';
 import { CfgView } from '../cfg/CfgView';
 import { CodeView } from '../code/CodeView';
 import { CommandButton } from '../palette/controls';

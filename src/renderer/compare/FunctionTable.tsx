@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
-import type { FunctionMetrics } from '../../main/compare/functions';
-import type { FunctionRow } from '../../main/compare/tasks';
+import type { FunctionMetrics } from '../../main/features/compare/functions';
+import type { FunctionRow } from '../../main/features/compare/tasks';
 import { bodyOf } from '../api/client';
 import { pairViews, paramOf } from '../api/queries';
 import { useSession } from '../session/store';

@@ -1,14 +1,14 @@
 import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
-import { api, bodyOf, queryClient } from '../api/client';
+import type { SessionSummary } from '../../main/store/history/session';
+import { bodyOf, queryClient } from '../api/client';
 import { openInput } from '../pipeline/rerun';
 import { Combobox } from '../shell/Combobox';
-import { formatCount, formatDate } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';
-import { compareAddress, navigate } from '../shell/route';
 import { TopBar } from '../shell/TopBar';
+import { formatCount, formatDate } from '../shell/format';
+import { compareAddress, navigate } from '../shell/route';
 import { runTitle, sessionTitle, type Side } from './rows';
 
 const MAX_LISTED = 50;

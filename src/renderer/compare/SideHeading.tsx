@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ChevronsUpDown, SquareArrowOutUpRight } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { SessionComparison } from '../../main/compare/sessions';
+import type { SessionComparison } from '../../main/features/compare/sessions';
 import { bodyOf } from '../api/client';
 import { pairViews, paramOf } from '../api/queries';
 import { useCommands } from '../palette/registry';

@@ -1,7 +1,7 @@
-import type { ModuleCounts } from '../../core/trace/snapshot';
-import type { Sides } from '../../main/compare/matched-modules';
-import type { SessionComparison } from '../../main/compare/sessions';
-import type { PassSummary, SessionSummary } from '../../main/history/session';
+import type { ModuleCounts } from '../../core/ir/snapshot';
+import type { Sides } from '../../main/sessions/matched-modules';
+import type { SessionComparison } from '../../main/features/compare/sessions';
+import type { PassSummary, SessionSummary } from '../../main/store/history/session';
 
 export type Side = keyof Sides<unknown>;
 

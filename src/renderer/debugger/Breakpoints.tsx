@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SourcePlace } from '../../core/source/source-files';
+import type { SourcePlace } from '../../core/analysis/source/source-files';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { IconButton } from '../shell/IconButton';

@@ -9,7 +9,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
-import type { TraceSummary } from '../../main/api/debugger/models';
+import type { TraceSummary } from '../../main/features/debugger/models';
 import { keycapsOf } from '../palette/keys';
 import type { Command } from '../palette/registry';
 import { formatCount } from '../shell/format';

@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { Radar } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { SearchProgress } from '../../core/debugger/coverage';
-import { DEFAULT_SEED } from '../../core/interpreter/inputs/input';
-import type { SearchEvent, SearchView } from '../../main/api/debugger/models';
+import { DEFAULT_SEED } from '../../core/exec/inputs/input';
+import type { SearchProgress } from '../../core/tools/debugger/coverage';
+import type { SearchEvent, SearchView } from '../../main/features/debugger/models';
 import { ownEventsOf } from '../api/activities';
-import { api, eventsOf, queryClient } from '../api/client';
+import { eventsOf, queryClient } from '../api/client';
 import { useSession } from '../session/store';
-import { formatCount, plural } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';
-import { asBody } from './requests';
+import { formatCount, plural } from '../shell/format';
 import { STATUS_NAMES } from './Results';
+import { asBody } from './requests';
 import { useRun } from './run';
 
 /** What was found is still there after a look at another tab. */

@@ -2,16 +2,16 @@ import { useQuery } from '@tanstack/react-query';
 import { Eye, EyeOff, Play } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { DEFAULT_SEED } from '../../core/interpreter/inputs/input';
-import { api, bodyOf } from '../api/client';
+import { DEFAULT_SEED } from '../../core/exec/inputs/input';
+import { bodyOf } from '../api/client';
 import { paramOf } from '../api/queries';
 import { useSession } from '../session/store';
 import { IconButton } from '../shell/IconButton';
-import { useDebugging } from './debugging';
 import { Inputs } from './Inputs';
 import { NumberField } from './NumberField';
-import { RunContext, START, useRun } from './run';
 import { RunPanel } from './RunPanel';
+import { useDebugging } from './debugging';
+import { RunContext, START, useRun } from './run';
 
 export function DebuggerView(): ReactNode {
   const { run, presence } = useDebugging();

@@ -1,6 +1,6 @@
 import { useQueries, type UseQueryOptions } from '@tanstack/react-query';
 import { useRef, useState, type ReactNode } from 'react';
-import type { ListingRow, StopView, TraceSummary } from '../../main/api/debugger/models';
+import type { ListingRow, StopView, TraceSummary } from '../../main/features/debugger/models';
 import { bodyOf, queryClient } from '../api/client';
 import { PAGE_ROWS, pagesOf, ROW_HEIGHT } from '../code/lines';
 import { useCommands } from '../palette/registry';

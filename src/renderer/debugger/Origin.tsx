@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { OriginView } from '../../main/api/debugger/models';
+import type { OriginView } from '../../main/features/debugger/models';
 import { plural } from '../shell/format';
 import { Code, ScalarLink, Section, ValueTable } from './parts';
 import { useRun } from './run';

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Page } from '../../main/api/debugger/models';
+import type { Page } from '../../main/features/debugger/models';
 import { formatCount } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice } from '../shell/Notice';

@@ -1,8 +1,8 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Spot } from '../../core/debugger/trace';
-import type { Finding, Status } from '../../core/interpreter';
-import type { TraceSummary } from '../../main/api/debugger/models';
+import type { Spot } from '../../core/tools/debugger/trace';
+import type { Finding, Status } from '../../core/exec';
+import type { TraceSummary } from '../../main/features/debugger/models';
 import { bodyOf } from '../api/client';
 import { formatCount, plural } from '../shell/format';
 import { Paged } from './Paged';

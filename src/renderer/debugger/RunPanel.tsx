@@ -4,7 +4,7 @@ import { Code, FileCode, TriangleAlert } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import type { TraceSummary } from '../../main/api/debugger/models';
+import type { TraceSummary } from '../../main/features/debugger/models';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import { EmptyState, ErrorNotice, Note } from '../shell/Notice';

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
-import type { StopView, TraceTarget } from '../../main/api/debugger/models';
+import type { StopView, TraceTarget } from '../../main/features/debugger/models';
 import { bodyOf } from '../api/client';
 import { useCommands } from '../palette/registry';
 import { ErrorNotice } from '../shell/Notice';

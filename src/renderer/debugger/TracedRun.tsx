@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Destination, TraceTarget } from '../../main/api/debugger/models';
+import type { Destination, TraceTarget } from '../../main/features/debugger/models';
 import { useCommands } from '../palette/registry';
 import { steppingCommands } from './Controls';
 import { createRunStore, RunContext, START } from './run';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { StopView } from '../../main/api/debugger/models';
+import type { StopView } from '../../main/features/debugger/models';
 import { bodyOf } from '../api/client';
 import { Paged } from './Paged';
 import { Code, Section, ValueTable } from './parts';

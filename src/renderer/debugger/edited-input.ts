@@ -1,6 +1,6 @@
-import type { Literal } from '../../core/interpreter/format';
-import { describePlace, type Input, type InputValue } from '../../core/interpreter/inputs/input';
-import { bytesOf } from '../../core/interpreter/types';
+import type { Literal } from '../../core/exec/format';
+import { describePlace, type Input, type InputValue } from '../../core/exec/inputs/input';
+import { bytesOf } from '../../core/exec/types';
 
 /** The values that an input gives, one scalar each, by place. */
 export function givenValues({ values = [] }: Input): Map<string, InputValue> {

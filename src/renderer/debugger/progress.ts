@@ -1,4 +1,4 @@
-import type { Progress } from '../../main/api/debugger/models';
+import type { Progress } from '../../main/features/debugger/models';
 import { bodyOf } from '../api/client';
 import { formatCount } from '../shell/format';
 import { traces } from './requests';

@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import type { Move } from '../../core/debugger/moves';
-import type { ScalarRef, Spot } from '../../core/debugger/trace';
-import type { SourcePlace } from '../../core/source/source-files';
+import type { SourcePlace } from '../../core/analysis/source/source-files';
+import type { Move } from '../../core/tools/debugger/moves';
+import type { ScalarRef, Spot } from '../../core/tools/debugger/trace';
 import type {
   Breakpoints,
   Destination,
@@ -11,9 +11,9 @@ import type {
   TraceEvent,
   TraceSummary,
   TraceTarget,
-} from '../../main/api/debugger/models';
+} from '../../main/features/debugger/models';
 import { ownEventsOf } from '../api/activities';
-import { api, bodyOf, eventsOf } from '../api/client';
+import { bodyOf, eventsOf } from '../api/client';
 import { ProgressTable, type ProgressOf } from './progress';
 import { asBody, traces } from './requests';
 

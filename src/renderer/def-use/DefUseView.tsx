@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { Expansion } from '../../main/api/views/neighbourhood';
-import type { Grouping } from '../../main/api/views/user-groups';
+import type { Expansion } from '../../main/features/graphs/neighbourhood';
+import type { Grouping } from '../../main/features/graphs/user-groups';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import type { Scene } from '../graph/camera';

@@ -1,7 +1,7 @@
 import { group } from 'd3';
 import type { ReactNode } from 'react';
-import type { Side } from '../../main/api/views/models';
-import type { Expansion } from '../../main/api/views/neighbourhood';
+import type { Side } from '../../main/sessions/models';
+import type { Expansion } from '../../main/features/graphs/neighbourhood';
 import { Tokens, truncated } from '../code/Tokens';
 import type { Viewport } from '../graph/camera';
 import { centreOf, overlaps } from '../graph/geometry';

@@ -1,4 +1,4 @@
-import type { Box, Change, CodeToken, FlowEdge } from '../../main/api/views/models';
+import type { Box, Change, CodeToken, FlowEdge } from '../../main/sessions/models';
 
 /** A whole graph, as the three formats take it. */
 export interface Drawing {

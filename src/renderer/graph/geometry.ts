@@ -1,4 +1,4 @@
-import type { Box, Change } from '../../main/api/views/models';
+import type { Box, Change } from '../../main/sessions/models';
 
 export type Point = readonly [x: number, y: number];
 

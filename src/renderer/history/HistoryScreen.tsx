@@ -2,7 +2,7 @@ import './history.css';
 import { useQuery } from '@tanstack/react-query';
 import { index } from 'd3';
 import { useCallback, useRef, useState, type ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
+import type { SessionSummary } from '../../main/store/history/session';
 import { useCommands } from '../palette/registry';
 import { ErrorNotice } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';

@@ -1,7 +1,7 @@
 import './labels.css';
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
+import type { SessionSummary } from '../../main/store/history/session';
 import { relabel } from './actions';
 import { tagsQuery } from './queries';
 

@@ -1,6 +1,6 @@
 import { ChartLine, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
+import type { SessionSummary } from '../../main/store/history/session';
 import { formatCount, formatDate, formatDuration, plural } from '../shell/format';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
 import { sessionAddress } from '../shell/route';

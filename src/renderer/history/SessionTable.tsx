@@ -1,7 +1,7 @@
 import { CircleAlert, Import, StickyNote } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
-import type { SortKey } from '../../main/history/catalogue';
-import type { SessionSummary } from '../../main/history/session';
+import type { SortKey } from '../../main/store/history/catalogue';
+import type { SessionSummary } from '../../main/store/history/session';
 import { sessionTitle } from '../compare/rows';
 import type { Command } from '../palette/registry';
 import { DataTable, type Column } from '../shell/DataTable';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Download, Pencil, StickyNote } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
+import type { SessionSummary } from '../../main/store/history/session';
 import { sessionTitle } from '../compare/rows';
 import { useCommands } from '../palette/registry';
 import { IconButton } from '../shell/IconButton';

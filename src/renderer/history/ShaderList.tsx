@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ShaderSummary } from '../../main/history/catalogue';
+import type { ShaderSummary } from '../../main/store/history/catalogue';
 import { DataTable, type Column } from '../shell/DataTable';
 import { formatCount } from '../shell/format';
 import { useHistoryView } from './state';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { extent, pairs, scaleLinear, scalePoint, symbol, symbolsFill } from 'd3';
 import { useState, type ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
+import type { SessionSummary } from '../../main/store/history/session';
 import { formatCount, formatDuration, plural } from '../shell/format';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
 import { sessionAddress } from '../shell/route';

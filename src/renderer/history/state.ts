@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { SortKey } from '../../main/history/catalogue';
+import type { SortKey } from '../../main/store/history/catalogue';
 
 interface HistoryView {
   readonly search: string;

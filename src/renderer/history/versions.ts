@@ -1,5 +1,5 @@
 import { group, groups } from 'd3';
-import type { OptimizerIdentity, SessionSummary } from '../../main/history/session';
+import type { OptimizerIdentity, SessionSummary } from '../../main/store/history/session';
 
 const BUILT_IN = 'builtin';
 const HASH_DIGITS = 7;

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Ending, Service } from '../../core/trace/keepers';
-import type { KeepersView } from '../../main/api/replay/models';
+import type { Ending, Service } from '../../core/session/keepers';
+import type { KeepersView } from '../../main/features/replay/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';

@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
-import type { EventKind } from '../../core/trace/provenance';
-import type { LifeEventView } from '../../main/api/replay/models';
-import type { Change } from '../../main/api/views/models';
+import type { EventKind } from '../../core/session/provenance';
+import type { LifeEventView } from '../../main/features/replay/models';
+import type { Change } from '../../main/sessions/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { CHANGE_SIGNS } from '../code/Tokens';

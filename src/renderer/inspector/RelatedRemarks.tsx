@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Concern } from '../../main/api/replay/models';
+import type { Concern } from '../../main/features/replay/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';

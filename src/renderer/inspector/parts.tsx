@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Excerpt } from '../../main/api/replay/models';
+import type { Excerpt } from '../../main/features/replay/models';
 import { Tokens, truncated } from '../code/Tokens';
 import { useSession } from '../session/store';
 import { formatCount } from '../shell/format';

@@ -2,7 +2,7 @@ import './run-facts.css';
 import { CircleAlert, Wrench } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
-import type { RunFailure, Session } from '../../main/history/session';
+import type { RunFailure, Session } from '../../main/store/history/session';
 import { useSession } from '../session/store';
 import { formatDate } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';

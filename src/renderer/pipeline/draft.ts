@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { splitFlagText } from '../../core/flag-text';
-import type { BUILT_IN as BUILT_IN_OF_HOST } from '../../main/optimizers/optimizer';
+import { splitFlagText } from '../../core/base/flag-text';
+import type { BUILT_IN as BUILT_IN_OF_HOST } from '../../main/toolchains/optimizers/optimizer';
 
 export const CUSTOM = 'custom';
 export const BUILT_IN: typeof BUILT_IN_OF_HOST = 'builtin';

@@ -1,12 +1,12 @@
 import type { InferRequestType } from 'hono/client';
 import { create } from 'zustand';
-import { SESSION_FILE_EXTENSION } from '../../core/session-file';
-import type { RunEvent, Source } from '../../main/api/runs';
-import type { CompileOptions } from '../../main/compilers/compilation';
-import type { CompileReport } from '../../main/compilers/report';
-import type { Progress } from '../../main/optimizers/optimizer';
+import { SESSION_FILE_EXTENSION } from '../../core/base/session-file';
+import type { RunEvent, Source } from '../../main/features/optimize/runs';
+import type { CompileOptions } from '../../main/store/history/compilation';
+import type { CompileReport } from '../../main/toolchains/compilers/report';
+import type { Progress } from '../../main/toolchains/optimizers/optimizer';
 import { cancelOnAbort } from '../api/activities';
-import { api, bodyOf, eventsOf } from '../api/client';
+import { bodyOf, eventsOf } from '../api/client';
 import { importSessions, isSessionFile } from '../history/actions';
 import { plural } from '../shell/format';
 import { navigate, sessionAddress } from '../shell/route';

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { SearchResult, SearchResults } from '../../main/api/views/search';
+import type { SearchResult, SearchResults } from '../../main/features/code/search';
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { CHANGE_SIGNS, Tokens } from '../code/Tokens';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleAlert } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import type { ProblemsView } from '../../main/api/replay/models';
+import type { ProblemsView } from '../../main/features/replay/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { formatCount, plural } from '../shell/format';

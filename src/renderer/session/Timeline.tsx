@@ -1,6 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { ModuleCounts } from '../../core/trace/snapshot';
-import type { PassSummary } from '../../main/history/session';
+import type { ModuleCounts } from '../../core/ir/snapshot';
+import type { PassSummary } from '../../main/store/history/session';
 import { PlotChoice, usePlottedFigures } from '../analysis/plot';
 import { useCommands } from '../palette/registry';
 import { FailureMark } from '../pipeline/RunFacts';

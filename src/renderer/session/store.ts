@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import type { StepView } from '../../main/api/replay/models';
-import type { FunctionSummary, InstructionDetails, Overview } from '../../main/api/views/models';
-import type { Session } from '../../main/history/session';
+import type { StepView } from '../../main/features/replay/models';
+import type { FunctionSummary, InstructionDetails, Overview } from '../../main/sessions/models';
+import type { Session } from '../../main/store/history/session';
 import { bodyOf, queryClient } from '../api/client';
 import { isSameMoment, paramOf, views, type Moment } from '../api/queries';
 import { stepQuery } from '../steps/queries';

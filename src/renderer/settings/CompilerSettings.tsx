@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Settings } from '../../main/settings/settings';
+import type { Settings } from '../../main/store/settings';
 import { compilersQuery } from './state';
 
 interface Props {

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
-import type { ActivityEvent } from '../../main/api/activities';
+import type { ActivityEvent } from '../../main/platform/api/activities';
 import { cancelActivity } from '../api/activities';
 
 interface Progress {

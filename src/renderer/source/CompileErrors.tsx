@@ -1,7 +1,7 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Syntax } from '../../main/api/source/models';
-import type { CompileReport } from '../../main/compilers/report';
+import type { Syntax } from '../../main/features/source/models';
+import type { CompileReport } from '../../main/toolchains/compilers/report';
 import { plural } from '../shell/format';
 import { shortNames } from './file-names';
 import { SourceText, type Annotation } from './SourceText';

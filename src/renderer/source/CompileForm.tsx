@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STAGE_NAMES, STAGES, VULKAN_VERSIONS, type ShaderLanguage } from '../../core/source/languages';
-import type { CompileOptions } from '../../main/compilers/compilation';
+import { STAGE_NAMES, STAGES, VULKAN_VERSIONS, type ShaderLanguage } from '../../core/analysis/source/languages';
+import type { CompileOptions } from '../../main/store/history/compilation';
 import { compilersQuery, openSettings } from '../settings/state';
 
 interface Props {

@@ -1,6 +1,6 @@
 import './compile.css';
 import type { ReactNode } from 'react';
-import { languageOfFile } from '../../core/source/languages';
+import { languageOfFile } from '../../core/analysis/source/languages';
 import { useLauncher, type Shader } from '../pipeline/launcher';
 import { CompileErrors } from './CompileErrors';
 import { CompileForm } from './CompileForm';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { LineCost } from '../../main/api/source/models';
+import type { LineCost } from '../../main/features/source/models';
 import { formatCount, formatDelta, trendOf } from '../shell/format';
 import type { Annotation } from './SourceText';
 

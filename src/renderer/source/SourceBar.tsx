@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Compilation } from '../../main/compilers/compilation';
-import type { SourceCosts, SourceLink, SourceOutline } from '../../main/api/source/models';
+import type { Compilation } from '../../main/store/history/compilation';
+import type { SourceCosts, SourceLink, SourceOutline } from '../../main/features/source/models';
 import { useSession } from '../session/store';
 import { formatCount, plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';

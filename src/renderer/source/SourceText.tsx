@@ -9,8 +9,8 @@ import {
   type CSSProperties,
   type ReactNode,
 } from 'react';
-import type { SourceFile } from '../../core/source/source-files';
-import type { Syntax } from '../../main/api/source/models';
+import type { SourceFile } from '../../core/analysis/source/source-files';
+import type { Syntax } from '../../main/features/source/models';
 import { highlighter, type Span } from './highlight';
 
 const ROW_HEIGHT = 20;

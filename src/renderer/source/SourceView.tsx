@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
-import type { SourceOutline } from '../../main/api/source/models';
+import type { SourceOutline } from '../../main/features/source/models';
 import { useCommands } from '../palette/registry';
 import { useSession } from '../session/store';
 import { ErrorNotice, Note } from '../shell/Notice';

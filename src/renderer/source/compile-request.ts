@@ -1,6 +1,6 @@
-import { DEFAULT_VULKAN_VERSION, guessStage, languageOfFile } from '../../core/source/languages';
-import type { Source } from '../../main/api/runs';
-import type { CompileOptions } from '../../main/compilers/compilation';
+import { DEFAULT_VULKAN_VERSION, guessStage, languageOfFile } from '../../core/analysis/source/languages';
+import type { Source } from '../../main/features/optimize/runs';
+import type { CompileOptions } from '../../main/store/history/compilation';
 import { queryClient } from '../api/client';
 import { sessionsQuery } from '../api/queries';
 

@@ -4,7 +4,7 @@ import glsl from 'refractor/glsl';
 import hlsl from 'refractor/hlsl';
 import rust from 'refractor/rust';
 import wgsl from 'refractor/wgsl';
-import type { Syntax } from '../../main/api/source/models';
+import type { Syntax } from '../../main/features/source/models';
 
 for (const grammar of [c, glsl, hlsl, rust, wgsl]) refractor.register(grammar);
 

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { SourceLink } from '../../main/api/source/models';
+import type { SourceLink } from '../../main/features/source/models';
 
 const NONE: ReadonlySet<number> = new Set();
 

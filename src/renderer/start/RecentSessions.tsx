@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SessionSummary } from '../../main/history/session';
+import type { SessionSummary } from '../../main/store/history/session';
 import { sessionsQuery } from '../api/queries';
 import { sessionTitle } from '../compare/rows';
 import { deleteSessions } from '../history/actions';

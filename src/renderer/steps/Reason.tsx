@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Sentence, StepSummary } from '../../main/api/replay/models';
-import type { CodeToken } from '../../main/api/views/models';
+import type { Sentence, StepSummary } from '../../main/features/replay/models';
+import type { CodeToken } from '../../main/sessions/models';
 import { useSession } from '../session/store';
 
 /** An option of a list may hold no control, so there the ids answer only to the mouse. */

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { groups } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
-import type { RemarkView } from '../../main/api/replay/models';
+import type { RemarkView } from '../../main/features/replay/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';

@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
-import type { StepSummary } from '../../main/api/replay/models';
+import type { StepSummary } from '../../main/features/replay/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';

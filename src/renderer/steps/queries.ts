@@ -1,6 +1,6 @@
 import { useIsFetching, type Query, type UseQueryOptions } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { StepView } from '../../main/api/replay/models';
+import type { StepView } from '../../main/features/replay/models';
 import { bodyOf } from '../api/client';
 import { isSameMoment, paramOf, views, type Moment } from '../api/queries';
 import { OVERSCAN, PAGE_ROWS, ROW_HEIGHT, storePages } from '../code/lines';

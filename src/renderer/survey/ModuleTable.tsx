@@ -1,7 +1,7 @@
 import { GitCompareArrows } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import type { SurveyMetric } from '../../core/survey/metrics';
-import type { SurveyRow } from '../../main/survey/models';
+import type { SurveyMetric } from '../../core/tools/report/survey-metrics';
+import type { SurveyRow } from '../../main/features/survey/models';
 import { DataTable, type Column } from '../shell/DataTable';
 import { formatFigure, OutcomeLabel, Percent } from './outcomes';
 import { useSurveyView } from './state';

@@ -1,19 +1,19 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { SURVEY_METRICS, type SurveyMetric } from '../../core/survey/metrics';
-import type { Outcome, SideIdentity, SurveyReport } from '../../main/survey/models';
-import { api, bodyOf } from '../api/client';
+import { SURVEY_METRICS, type SurveyMetric } from '../../core/tools/report/survey-metrics';
+import type { Outcome, SideIdentity, SurveyReport } from '../../main/features/survey/models';
+import { bodyOf } from '../api/client';
 import { save } from '../export/save';
 import { useCommands } from '../palette/registry';
 import { optimizerTitle } from '../pipeline/optimizers';
-import { formatCount } from '../shell/format';
 import { ErrorNotice } from '../shell/Notice';
+import { formatCount } from '../shell/format';
 import { ModuleTable, RowDetail } from './ModuleTable';
-import { OutcomeLabel, OUTCOMES } from './outcomes';
 import { Scatter } from './Scatter';
-import { useSurveyView } from './state';
 import { Totals } from './Totals';
+import { OutcomeLabel, OUTCOMES } from './outcomes';
+import { useSurveyView } from './state';
 import { openRow } from './work';
 
 const FORMATS = ['JSON', 'CSV'] as const;

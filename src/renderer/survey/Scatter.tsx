@@ -1,7 +1,7 @@
 import { pointer, quadtree, symbol, symbolCircle, symbolTriangle } from 'd3';
 import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
-import { labelOfMetric, type SurveyMetric } from '../../core/survey/metrics';
-import type { SurveyRow } from '../../main/survey/models';
+import { labelOfMetric, type SurveyMetric } from '../../core/tools/report/survey-metrics';
+import type { SurveyRow } from '../../main/features/survey/models';
 import { plural } from '../shell/format';
 import { useSize } from '../shell/size';
 import { formatFigure, formatPercent } from './outcomes';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { labelOfMetric } from '../../core/survey/metrics';
-import type { SurveyReport, Total } from '../../main/survey/models';
+import { labelOfMetric } from '../../core/tools/report/survey-metrics';
+import type { SurveyReport, Total } from '../../main/features/survey/models';
 import { DataTable, type Column } from '../shell/DataTable';
 import { formatFigure, Percent } from './outcomes';
 import { useSurveyView } from './state';

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, CircleAlert, Equal, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Outcome } from '../../main/survey/models';
+import type { Outcome } from '../../main/features/survey/models';
 import { formatCount } from '../shell/format';
 
 export const OUTCOMES: Readonly<Record<Outcome, { readonly label: string; readonly icon: LucideIcon }>> = {

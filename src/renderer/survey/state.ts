@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { DEFAULT_SURVEY_METRIC, type SurveyMetric } from '../../core/survey/metrics';
-import type { Outcome } from '../../main/survey/models';
+import { DEFAULT_SURVEY_METRIC, type SurveyMetric } from '../../core/tools/report/survey-metrics';
+import type { Outcome } from '../../main/features/survey/models';
 import { BUILT_IN } from '../pipeline/draft';
 import type { Sort } from '../shell/sorting';
 

@@ -6,7 +6,7 @@ import { storageOf } from '../../semantics/pointers';
 import { Glsl, Op, StorageClass } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import type { Shapes } from '../flow/shapes';
-import { COST_CLASSES, type CostClass, type Counts } from '../report/types';
+import { COST_CLASSES, type CostClass, type Counts } from '../../tools/report/types';
 
 /** Counts by `COST_CLASSES`, to add up. */
 export type Tally = number[];

@@ -1,4 +1,4 @@
-import { InputError } from '../../errors';
+import { InputError } from '../../base/errors';
 import { booleanValue } from '../../ir/constants';
 import type { Block, Func } from '../../ir/handles';
 import type { Module } from '../../ir/module';

@@ -1,5 +1,5 @@
-import { ConstantFolder, type Constant } from '../../constants/folder';
-import { InputError } from '../../errors';
+import { ConstantFolder, type Constant } from '../../semantics/constants/folder';
+import { InputError } from '../../base/errors';
 import { nameOf } from '../../ir/decorations';
 import { Editor } from '../../ir/editor';
 import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';

@@ -1,4 +1,4 @@
-import { asInteger, ConstantFolder, type Constant } from '../../constants/folder';
+import { asInteger, ConstantFolder, type Constant } from '../../semantics/constants/folder';
 import { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';

@@ -1,4 +1,4 @@
-import { asBoolean, asInteger, type Constant } from '../../constants/folder';
+import { asBoolean, asInteger, type Constant } from '../../semantics/constants/folder';
 import type { Id } from '../../ir/handles';
 import { bitWidthOf } from '../../ir/types';
 import { Op } from '../../spirv/generated/enums';

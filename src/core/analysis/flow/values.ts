@@ -1,4 +1,4 @@
-import type { Constant } from '../../constants/folder';
+import type { Constant } from '../../semantics/constants/folder';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import { NO_NODE, type Node } from '../cfg';
 import type { Lanes, Part } from './shapes';

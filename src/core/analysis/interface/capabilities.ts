@@ -7,8 +7,8 @@ import { Capability, Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../spirv/grammar';
 import { isExtInst, isVariable } from '../../spirv/opcodes';
 import { CONTINUATION, leadingIdCount, OperandDecoder } from '../../spirv/operands';
-import type { Capabilities, Requirement } from '../report/interface-types';
-import type { Places } from '../report/places';
+import type { Capabilities, Requirement } from '../../tools/report/interface-types';
+import type { Places } from '../../tools/report/places';
 import { dimOf, ImageOperand, isStorageImage } from './type-names';
 
 const CAPABILITIES = OPERAND_KINDS[Kind.Capability].enumerants;

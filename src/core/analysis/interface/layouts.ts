@@ -5,7 +5,7 @@ import { Section } from '../../ir/sections';
 import { elementCountOf, elementTypeOf } from '../../ir/types';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { defaultLengthOf } from '../flow/shapes';
-import type { BlockLayout, Member } from '../report/interface-types';
+import type { BlockLayout, Member } from '../../tools/report/interface-types';
 import { memberNamesOf, typeName, unwrapArrays } from './type-names';
 import type { MemberUse } from './usage';
 

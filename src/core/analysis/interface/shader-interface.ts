@@ -14,8 +14,8 @@ import type {
   ShaderInterface,
   SpecConstant,
   StageVariable,
-} from '../report/interface-types';
-import type { Places } from '../report/places';
+} from '../../tools/report/interface-types';
+import type { Places } from '../../tools/report/places';
 import { alignUp, type Layouts } from './layouts';
 import { describeStageVariable } from './stage-variables';
 import { dimOf, imageTypeOf, isStorageImage, isSubpassImage, typeName, unwrapArrays } from './type-names';

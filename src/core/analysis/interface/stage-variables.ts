@@ -6,8 +6,8 @@ import { dataTypeOf, storageOf } from '../../semantics/pointers';
 import { Decoration, ExecutionModel, Kind, Op, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
 import { defaultLengthOf } from '../flow/shapes';
-import type { Slot, StageVariable } from '../report/interface-types';
-import type { Places } from '../report/places';
+import type { Slot, StageVariable } from '../../tools/report/interface-types';
+import type { Places } from '../../tools/report/places';
 import { isArrayType, memberNamesOf, typeName, unwrapArrays } from './type-names';
 import type { MemberUse, Usage } from './usage';
 

@@ -4,7 +4,7 @@ import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op } from '../../spirv/generated/enums';
 import { defaultIntegerOf } from '../flow/spec-defaults';
-import type { Workgroup } from '../report/interface-types';
+import type { Workgroup } from '../../tools/report/interface-types';
 
 const STAGES: readonly (ExecutionModel | undefined)[] = [
   ExecutionModel.GLCompute,

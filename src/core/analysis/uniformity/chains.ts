@@ -1,8 +1,8 @@
 import { Op } from '../../spirv/generated/enums';
 import { NO_CAUSE, type Propagation } from '../flow/propagation';
 import { Role, type Value } from '../flow/values';
-import type { Places } from '../report/places';
-import type { Step } from '../report/types';
+import type { Places } from '../../tools/report/places';
+import type { Step } from '../../tools/report/types';
 import type { Divergence } from './divergence';
 
 /** Whole chains would make a report quadratic. */

@@ -21,7 +21,7 @@ import type { Lanes } from '../flow/shapes';
 import { Role, type Value } from '../flow/values';
 import { imageTypeOf, isSubpassImage } from '../interface/type-names';
 import type { Usages } from '../interface/usage';
-import type { Workgroup } from '../report/interface-types';
+import type { Workgroup } from '../../tools/report/interface-types';
 
 /** Places in `UNIFORMITIES`. */
 export enum Level {

@@ -6,8 +6,8 @@ import type { Module } from '../../ir/module';
 import { bitWidthOf, elementTypeOf, isLogicalPointerType, pointeeOf } from '../../ir/types';
 import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
 import { Decoration, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 import { MAX_INDEXES } from './local-access-chains';
 
 const COMBINE: Rule = {

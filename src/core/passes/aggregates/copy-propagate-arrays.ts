@@ -11,14 +11,14 @@ import { passOnNonUniform } from '../../semantics/inheritance';
 import { storageOf } from '../../semantics/pointers';
 import { Version } from '../../spirv/binary';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { retireWrite } from '../debug-values';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { retireWrite } from '../utils/debug-values';
+import type { Pass } from '../utils/pass';
 import { confinedAccessesOf, isInterpolation, readsOf, writesOf, type ConfinedAccesses } from './confined-accesses';
 import { copySourceOf, type CopySource } from './copy-source';
 import { MAX_INDEXES } from './local-access-chains';
 import { forgetAlignment } from './memory-operands';
-import { removeOrphans } from './orphans';
+import { removeOrphans } from '../utils/orphans';
 import { placeOf, typeOfPlace, type Place } from './places';
 import { Precedence } from './precedence';
 

@@ -1,7 +1,7 @@
 import { afterVariables } from '../../analysis/variable-accesses';
 import { uintConstant } from '../../ir/constants';
-import { debugOpOf } from '../../ir/debug/locations';
-import { DeclareOperand } from '../../ir/debug/variables';
+import { debugOpOf } from '../../ir/debug-locations';
+import { DeclareOperand } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { SetKind } from '../../ir/extended-sets';
 import type { Func, Id, Inst } from '../../ir/handles';

@@ -15,8 +15,8 @@ import { isChoosableType } from '../../ir/values';
 import { inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 import { portableHintsOf } from './memory-operands';
 
 const TO_VALUES: Rule = {

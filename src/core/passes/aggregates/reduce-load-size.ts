@@ -9,11 +9,11 @@ import { CLAIMS, forwardValue, inheritAllBut } from '../../semantics/inheritance
 import { storageOf } from '../../semantics/pointers';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 import { MAX_INDEXES } from './local-access-chains';
 import { portableHintsOf } from './memory-operands';
-import { removeOrphans } from './orphans';
+import { removeOrphans } from '../utils/orphans';
 import { placeOf } from './places';
 
 const NARROW: Rule = {

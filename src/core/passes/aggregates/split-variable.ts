@@ -1,6 +1,6 @@
 import { initializerOf } from '../../analysis/variable-accesses';
 import { integerValue, undefinedValue } from '../../ir/constants';
-import { describeValue } from '../../ir/debug/variables';
+import { describeValue } from '../../ir/debug-variables';
 import { copyDecorations, decorate, hasDecoration, memberDecorationsOf } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
@@ -12,7 +12,7 @@ import { isPlainAccessChain } from '../../spirv/opcodes';
 import type { ConfinedAccesses } from './confined-accesses';
 import { describePieces } from './debug-info';
 import { forgetAlignment, portableHintsOf } from './memory-operands';
-import { removeOrphans } from './orphans';
+import { removeOrphans } from '../utils/orphans';
 
 /** By member index, in ascending order. */
 type Pieces = ReadonlyMap<number, Id>;

@@ -2,7 +2,7 @@ import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementCountOf, elementTypeOf } from '../../ir/types';
 import { Op } from '../../spirv/generated/enums';
-import { scalarCountsOf } from './scalar-counts';
+import { scalarCountsOf } from '../utils/scalar-counts';
 
 /** As many as a small integer holds. */
 const MASK_BITS = 30;

@@ -3,8 +3,8 @@ import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { toleratesAnyOperands } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
-import { COMPONENTWISE } from '../simplify/rules/componentwise';
-import { glsl } from '../simplify/simplification';
+import { COMPONENTWISE } from '../../rules/table/componentwise';
+import { glsl } from '../../rules/simplification';
 
 /** Whether a component of an operand that has as many as the result matters to nothing but that component of it. */
 export function keepsComponentsApart(ir: Module, inst: Inst): boolean {

@@ -8,10 +8,10 @@ import { Effect, effectOf } from '../../semantics/effects';
 import { forwardValue } from '../../semantics/inheritance';
 import { mayRunOnSpeculation, toleratesAnyOperands } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { removeOrphans } from '../aggregates/orphans';
-import { forgetDescriptionsOf, hasDebugInfo } from '../debug-values';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { removeOrphans } from '../utils/orphans';
+import { forgetDescriptionsOf, hasDebugInfo } from '../utils/debug-values';
+import type { Pass } from '../utils/pass';
 import { LiveComponents } from './live-components';
 import { constructFrom, gatheredScalars } from './vector-sources';
 

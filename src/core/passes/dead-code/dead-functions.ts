@@ -2,8 +2,8 @@ import { CallGraph } from '../../analysis/call-graph';
 import type { Editor } from '../../ir/editor';
 import type { Func } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 
 const DEAD_FUNCTION: Rule = { name: 'dead-function', reason: 'No entry point or exported function needs {0}.' };
 

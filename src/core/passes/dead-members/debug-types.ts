@@ -1,5 +1,5 @@
-import { debugOpOf } from '../../ir/debug/locations';
-import { DeclareOperand } from '../../ir/debug/variables';
+import { debugOpOf } from '../../ir/debug-locations';
+import { DeclareOperand } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -7,7 +7,7 @@ import { Section } from '../../ir/sections';
 import { containsType, pointeeOf } from '../../ir/types';
 import { withoutArrays } from '../../semantics/pointers';
 import { DebugOp } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
+import type { Rule } from '../../ir/journal';
 import type { LiveMembers } from './rewrite';
 
 const TRIMMED_DEBUG_TYPE: Rule = {

@@ -1,7 +1,7 @@
 import type { Editor } from '../../ir/editor';
 import type { Id } from '../../ir/handles';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 import { updateDebugTypes } from './debug-types';
 import { LAST_MEMBER, LOOK_ALIKE } from './obstacles';
 import { removeDeadWrites, trimStruct, type LiveMembers } from './rewrite';

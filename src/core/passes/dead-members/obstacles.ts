@@ -6,7 +6,7 @@ import type { Module } from '../../ir/module';
 import { containsType, pointeeOf } from '../../ir/types';
 import { isArrayType, storageOf, withoutArrays } from '../../semantics/pointers';
 import { Capability, Decoration, Op, StorageClass } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
+import type { Rule } from '../../ir/journal';
 
 function obstacle(name: string, cause: string): Rule {
   return { name, reason: `Nothing here reads member {#2} of {0}, but ${cause}.` };

@@ -3,7 +3,7 @@ import type { Id, Inst } from '../../ir/handles';
 import { bitWidthOf } from '../../ir/types';
 import { Op } from '../../spirv/generated/enums';
 import { isMemberDecoration, isPlainAccessChain } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
+import type { Rule } from '../../ir/journal';
 import type { Selector, StructUse } from './struct-uses';
 import { firstOperandOf, operationOf } from './survey';
 

@@ -2,7 +2,7 @@ import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
+import type { Rule } from '../../ir/journal';
 import { OPAQUE_USE } from './obstacles';
 
 /** An operand that selects a member, as a literal or as the id of a constant. */

@@ -1,5 +1,5 @@
-import type { Pass } from '../pass';
-import { removeUnreachableBlocks } from './unreachable';
+import type { Pass } from '../utils/pass';
+import { removeUnreachableBlocks } from '../utils/unreachable';
 
 export const cfgCleanup: Pass = {
   name: 'cfg-cleanup',

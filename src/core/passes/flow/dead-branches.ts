@@ -5,13 +5,13 @@ import type { Block, Func } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { phisOf } from '../../ir/phis';
 import { Capability, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
-import { restoreBlockOrder, setTerminator } from './blocks';
-import { knownTargetOf } from './known-target';
-import { dissolveOneWayConstructs } from './one-way-constructs';
-import { removeTrivialPhis } from './trivial-phis';
-import { removeUnreachableCode } from './unreachable';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
+import { restoreBlockOrder, setTerminator } from '../utils/blocks';
+import { knownTargetOf } from '../utils/known-target';
+import { dissolveOneWayConstructs } from '../utils/one-way-constructs';
+import { removeTrivialPhis } from '../utils/trivial-phis';
+import { removeUnreachableCode } from '../utils/unreachable';
 
 const KNOWN_TARGET: Rule = { name: 'known-branch-target', reason: '{0} always goes to {1}.' };
 const CONDITIONAL_FALL_THROUGH: Rule = {

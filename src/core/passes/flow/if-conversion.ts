@@ -1,6 +1,6 @@
 import { cfgOf, NO_NODE, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { moveWithLocation } from '../../ir/debug/locations';
+import { moveWithLocation } from '../../ir/debug-locations';
 import { copyDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST, type Block, type Id, type Inst } from '../../ir/handles';
@@ -13,10 +13,10 @@ import { dropClaims } from '../../semantics/inheritance';
 import { mayRunOnSpeculation } from '../../semantics/obligations';
 import { Version } from '../../spirv/binary';
 import { Op, SelectionControl } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { forgetAssignmentsIn } from '../debug-values';
-import type { Pass } from '../pass';
-import { removeBlocks } from './blocks';
+import type { Rule } from '../../ir/journal';
+import { forgetAssignmentsIn } from '../utils/debug-values';
+import type { Pass } from '../utils/pass';
+import { removeBlocks } from '../utils/blocks';
 
 const SELECT: Rule = {
   name: 'phi-to-select',

@@ -1,6 +1,6 @@
 import { cfgOf, predecessorsOf } from '../../analysis/cfg';
 import { hasCapability } from '../../ir/capabilities';
-import { hasMarkers, locationAt, markerKindOf, NOWHERE, restateLocation } from '../../ir/debug/locations';
+import { hasMarkers, locationAt, markerKindOf, NOWHERE, restateLocation } from '../../ir/debug-locations';
 import type { Editor } from '../../ir/editor';
 import { NO_INST, type Block, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -9,8 +9,8 @@ import { forwardValue } from '../../semantics/inheritance';
 import { isConvergent } from '../../semantics/obligations';
 import { Capability, Op } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 
 const JOIN: Rule = { name: 'join-blocks', reason: '{0} is reached only from {1}, which goes nowhere else.' };
 const CONVERGENT: Rule = {

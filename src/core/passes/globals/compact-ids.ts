@@ -1,6 +1,6 @@
 import { NO_INST, type Id } from '../../ir/handles';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 
 const COMPACT_IDS: Rule = {
   name: 'compact-ids',

@@ -2,14 +2,14 @@ import { isPinned } from '../../analysis/pinned-globals';
 import { isContinuation } from '../../ir/continuations';
 import { isDecorated } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
-import { mixHash } from '../../ir/hash';
+import { mixHash } from '../../base/hash';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isFixedConstant, isSpecConstant } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass, PreserveOptions } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass, PreserveOptions } from '../utils/pass';
 
 const UNUSED_CONSTANT: Rule = { name: 'unused-constant', reason: 'Nothing uses {0}.' };
 const DUPLICATE_CONSTANT: Rule = { name: 'duplicate-constant', reason: '{0} has the same type and value as {1}.' };

@@ -2,8 +2,8 @@ import { isCounterBufferNote } from '../../analysis/liveness';
 import { isPinned } from '../../analysis/pinned-globals';
 import { Section } from '../../ir/sections';
 import { isVariable } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 
 const UNUSED_VARIABLE: Rule = { name: 'unused-variable', reason: 'No code or entry point refers to {0}.' };
 const PINNED_VARIABLE: Rule = {

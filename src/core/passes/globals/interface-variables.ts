@@ -7,8 +7,8 @@ import { Section } from '../../ir/sections';
 import { storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass, PreserveOptions } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass, PreserveOptions } from '../utils/pass';
 
 const EXACT_INTERFACE: Rule = {
   name: 'exact-interface',

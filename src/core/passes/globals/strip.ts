@@ -5,8 +5,8 @@ import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { DebugOp, Decoration, Op } from '../../spirv/generated/enums';
 import { isDecoration, isExtInst, isMemberDecoration } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 
 const DEBUG_INFO: Rule = { name: 'debug-info', reason: '{0} only describes the source.' };
 const NEEDED_STRING: Rule = { name: 'needed-string', reason: '{0} stays, because {1} is no debug info and uses it.' };

@@ -7,9 +7,9 @@ import type { Module } from '../../ir/module';
 import { afterPhis } from '../../ir/phis';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { endsInvocation, isReturn } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import { splitBlock } from '../flow/blocks';
-import { removeUnreachableBlocks } from '../flow/unreachable';
+import type { Rule } from '../../ir/journal';
+import { splitBlock } from '../utils/blocks';
+import { removeUnreachableBlocks } from '../utils/unreachable';
 
 const OWN_CONTINUE: Rule = {
   name: 'own-continue-target',

@@ -1,7 +1,7 @@
 import type { CallGraph } from '../../analysis/call-graph';
 import type { Func } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { MAX_GROWTH } from '../../limits';
+import { MAX_GROWTH } from '../../base/limits';
 import { Effect, effectOf } from '../../semantics/effects';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
 

@@ -1,14 +1,14 @@
 import { undefinedValue } from '../../ir/constants';
-import { debugOpOf, locationAt, restateLocation } from '../../ir/debug/locations';
-import { DeclareOperand } from '../../ir/debug/variables';
+import { debugOpOf, locationAt, restateLocation } from '../../ir/debug-locations';
+import { DeclareOperand } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import { isPointerType } from '../../ir/types';
 import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
 import { DebugOp, Op } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
-import { cutBlock } from '../flow/blocks';
-import { Cloner } from '../flow/cloner';
+import { cutBlock } from '../utils/blocks';
+import { Cloner } from '../utils/cloner';
 import type { Body, CallSite } from './body';
 import { InlinedScopes } from './inlined-scopes';
 

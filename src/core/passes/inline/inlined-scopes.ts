@@ -1,5 +1,5 @@
 import { uintConstant } from '../../ir/constants';
-import { Marker, type Location } from '../../ir/debug/locations';
+import { Marker, type Location } from '../../ir/debug-locations';
 import type { Editor } from '../../ir/editor';
 import { SetKind } from '../../ir/extended-sets';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';

@@ -8,9 +8,9 @@ import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
 import { endsInvocation } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import { emitLabel } from '../flow/blocks';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { emitLabel } from '../utils/blocks';
+import type { Pass } from '../utils/pass';
 
 const WRAP: Rule = {
   name: 'wrap-kill',

@@ -1,12 +1,12 @@
 import { accessesOf, initializerOf, localVariablesOf, type VariableAccesses } from '../../analysis/variable-accesses';
-import { declarationsOf, describeValue } from '../../ir/debug/variables';
+import { declarationsOf, describeValue } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { mayForward } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { retireWrite } from '../debug-values';
+import type { Rule } from '../../ir/journal';
+import { retireWrite } from '../utils/debug-values';
 
 const ESCAPES: Rule = {
   name: 'variable-escapes',

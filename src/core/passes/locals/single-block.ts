@@ -2,9 +2,9 @@ import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST } from '../../ir/handles';
 import { forwardValue } from '../../semantics/inheritance';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { retireOverwritten } from '../debug-values';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { retireOverwritten } from '../utils/debug-values';
+import type { Pass } from '../utils/pass';
 import { forwardableValue, localHistoriesOf, retireIfUnread, type LocalHistory } from './local-history';
 
 const KNOWN_LOAD: Rule = { name: 'load-known-in-block', reason: '{0} reads what {1} has just stored or loaded.' };

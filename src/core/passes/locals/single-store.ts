@@ -4,8 +4,8 @@ import type { Editor } from '../../ir/editor';
 import type { Module } from '../../ir/module';
 import { forwardValue } from '../../semantics/inheritance';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 import { forwardableValue, localHistoriesOf, retireIfUnread, type LocalHistory } from './local-history';
 
 const SINGLE_STORE: Rule = {

@@ -1,7 +1,7 @@
 import { cfgOf, NO_NODE, type Node } from '../../analysis/cfg';
 import { initializerOf } from '../../analysis/variable-accesses';
 import { undefinedValue } from '../../ir/constants';
-import { describeValue } from '../../ir/debug/variables';
+import { describeValue } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { NO_INST, type Func, type Inst } from '../../ir/handles';
 import { afterPhis } from '../../ir/phis';
@@ -10,11 +10,11 @@ import { isChoosableType } from '../../ir/values';
 import { forwardValue, inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { removeTrivialPhis } from '../flow/trivial-phis';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { removeTrivialPhis } from '../utils/trivial-phis';
+import type { Pass } from '../utils/pass';
 import { forwardableValue, localHistoriesOf, retireIfUnread, type LocalHistory } from './local-history';
-import { SsaBuilder, type ReachingValue } from './ssa-builder';
+import { SsaBuilder, type ReachingValue } from '../utils/ssa-builder';
 
 const PROMOTE: Rule = {
   name: 'promote-variable',

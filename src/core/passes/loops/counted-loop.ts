@@ -1,12 +1,12 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { asBoolean, type Constant, type ConstantFolder } from '../../constants/folder';
+import { asBoolean, type Constant, type ConstantFolder } from '../../semantics/constants/folder';
 import type { Block, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { incomingValue } from '../../ir/phis';
 import { Effect, effectOf } from '../../semantics/effects';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
+import type { Rule } from '../../ir/journal';
 
 const SEVERAL_EXITS: Rule = {
   name: 'several-exits',

@@ -1,6 +1,6 @@
 import { cfgOf, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, isInside, type Construct, type Constructs } from '../../analysis/constructs';
-import { moveWithLocation } from '../../ir/debug/locations';
+import { moveWithLocation } from '../../ir/debug-locations';
 import type { Editor } from '../../ir/editor';
 import type { Block, Func, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -9,9 +9,9 @@ import { dropClaims } from '../../semantics/inheritance';
 import { mayMove, mayRunOnSpeculation } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import { insertPreheader } from '../flow/blocks';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { insertPreheader } from '../utils/blocks';
+import type { Pass } from '../utils/pass';
 
 const HOIST: Rule = { name: 'hoist-invariant', reason: '{0} gives the same value on every trip of the loop of {1}.' };
 const GUARDED: Rule = {

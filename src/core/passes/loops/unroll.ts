@@ -1,19 +1,19 @@
 import { cfgOf, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { ConstantFolder } from '../../constants/folder';
+import { ConstantFolder } from '../../semantics/constants/folder';
 import type { Editor } from '../../ir/editor';
 import type { Block, Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { incomingValue, phisOf } from '../../ir/phis';
-import { MAX_GROWTH } from '../../limits';
+import { MAX_GROWTH } from '../../base/limits';
 import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
 import { LoopControl, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { restoreBlockOrder, setTerminator } from '../flow/blocks';
-import { Cloner } from '../flow/cloner';
-import { dissolveOneWayConstructs } from '../flow/one-way-constructs';
-import { removeUnreachableCode } from '../flow/unreachable';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { restoreBlockOrder, setTerminator } from '../utils/blocks';
+import { Cloner } from '../utils/cloner';
+import { dissolveOneWayConstructs } from '../utils/one-way-constructs';
+import { removeUnreachableCode } from '../utils/unreachable';
+import type { Pass } from '../utils/pass';
 import { countLoop, type CountedLoop } from './counted-loop';
 
 const UNROLL: Rule = { name: 'unroll-loop', reason: '{0} asks for unrolling, and the loop goes round {#1} times.' };

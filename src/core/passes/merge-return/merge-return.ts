@@ -7,17 +7,17 @@ import { NO_ID, type Block, type Func, type Id, type Inst } from '../../ir/handl
 import type { Module } from '../../ir/module';
 import { addUndefinedEntries, afterPhis, emitPhi } from '../../ir/phis';
 import { isChoosableType } from '../../ir/values';
-import { MAX_NESTING_DEPTH } from '../../limits';
+import { MAX_NESTING_DEPTH } from '../../base/limits';
 import { inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { Capability, Op, SelectionControl } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import { emitLabel, insertPreheader, restoreBlockOrder, splitBlock } from '../flow/blocks';
-import { removeTrivialPhis } from '../flow/trivial-phis';
-import { removeUnreachableCode } from '../flow/unreachable';
-import { SsaBuilder } from '../locals/ssa-builder';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { emitLabel, insertPreheader, restoreBlockOrder, splitBlock } from '../utils/blocks';
+import { removeTrivialPhis } from '../utils/trivial-phis';
+import { removeUnreachableCode } from '../utils/unreachable';
+import { SsaBuilder } from '../utils/ssa-builder';
+import type { Pass } from '../utils/pass';
 import { ReturnRoutes } from './return-routes';
 import { irreplaceableValue, restoreDominance } from './stranded-values';
 

@@ -1,6 +1,6 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import type { DominatorTree } from '../../analysis/dominators';
-import { withdrawDescription } from '../../ir/debug/variables';
+import { withdrawDescription } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST, type Id, type Inst, type Use } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -8,9 +8,9 @@ import { afterPhis } from '../../ir/phis';
 import { dropClaims, inherit, OF_VALUE } from '../../semantics/inheritance';
 import { mayPassThroughPhi, mayRepeat } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { Cloner } from '../flow/cloner';
-import type { SsaBuilder } from '../locals/ssa-builder';
+import type { Rule } from '../../ir/journal';
+import { Cloner } from '../utils/cloner';
+import type { SsaBuilder } from '../utils/ssa-builder';
 
 const CARRY: Rule = {
   name: 'carry-by-phi',

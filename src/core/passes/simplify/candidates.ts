@@ -2,10 +2,10 @@ import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import type { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
-import type { Matcher } from './matcher';
-import { RULES, STRUCTURAL_RULES } from './rules';
-import { INSERT_RULES } from './rules/inserts';
-import type { Code, Simplification } from './simplification';
+import type { Matcher } from '../../rules/matcher';
+import { RULES, STRUCTURAL_RULES } from '../../rules/table';
+import { INSERT_RULES } from '../../rules/table/inserts';
+import type { Code, Simplification } from '../../rules/simplification';
 
 /** What can be told of an instruction at a glance, as bits. Those above these stand for the opcodes of operands. */
 enum Glance {

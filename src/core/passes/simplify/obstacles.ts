@@ -1,12 +1,12 @@
-import { Domain } from '../../constants/values';
+import { Domain } from '../../semantics/values/values';
 import type { Id, Inst } from '../../ir/handles';
 import { Obligation } from '../../semantics/obligation';
 import { statedOn } from '../../semantics/stated';
 import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isFixedConstant } from '../../spirv/opcodes';
-import { UNDERSTOOD, type Matcher } from './matcher';
-import { isExpression, type Obstacle, type Simplification, type Term } from './simplification';
+import { UNDERSTOOD, type Matcher } from '../../rules/matcher';
+import { isExpression, type Obstacle, type Simplification, type Term } from '../../rules/simplification';
 
 const NO_CONTRACTION: Obstacle = {
   name: 'no-contraction',

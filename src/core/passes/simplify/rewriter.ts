@@ -1,4 +1,4 @@
-import type { ConstantFolder } from '../../constants/folder';
+import type { ConstantFolder } from '../../semantics/constants/folder';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -8,8 +8,8 @@ import { mayRemoveIfUnused } from '../../semantics/obligations';
 import { statedOn } from '../../semantics/stated';
 import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import { expression, isExpression, type Expression, type Term } from './simplification';
+import type { Rule } from '../../ir/journal';
+import { expression, isExpression, type Expression, type Term } from '../../rules/simplification';
 
 const ORPHANED_CONSTANT: Rule = {
   name: 'orphaned-constant',

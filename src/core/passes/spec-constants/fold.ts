@@ -1,4 +1,4 @@
-import { asInteger, ConstantFolder } from '../../constants/folder';
+import { asInteger, ConstantFolder } from '../../semantics/constants/folder';
 import { isDecorated } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
@@ -7,8 +7,8 @@ import { Section } from '../../ir/sections';
 import { selectsVariant } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass } from '../utils/pass';
 import { wouldEmptyArray } from './array-lengths';
 
 const FIXED_COMPOSITE: Rule = {

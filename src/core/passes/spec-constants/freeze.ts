@@ -2,8 +2,8 @@ import { findDecoration } from '../../ir/decorations';
 import { Section } from '../../ir/sections';
 import { selectsVariant } from '../../semantics/obligations';
 import { Decoration, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import type { Pass, PassContext } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass, PassContext } from '../utils/pass';
 
 const FROZEN: Rule = {
   name: 'freeze-default-value',

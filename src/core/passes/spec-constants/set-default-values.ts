@@ -1,4 +1,4 @@
-import { InputError } from '../../errors';
+import { InputError } from '../../base/errors';
 import { decorationValue } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Inst } from '../../ir/handles';
@@ -7,8 +7,8 @@ import { Section } from '../../ir/sections';
 import type { NumberType } from '../../spirv/definitions';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { describeNumberType, parseNumber, UINT32 } from '../../spirv/text/numbers';
-import type { Rule } from '../../trace/journal';
-import type { Pass, PassContext } from '../pass';
+import type { Rule } from '../../ir/journal';
+import type { Pass, PassContext } from '../utils/pass';
 import { wouldEmptyArray } from './array-lengths';
 
 const NEW_DEFAULT: Rule = {

@@ -1,14 +1,14 @@
 import { branchTargets } from '../../analysis/cfg';
-import { asBoolean, asInteger, ConstantFolder, sameConstant, type Constant } from '../../constants/folder';
+import { asBoolean, asInteger, ConstantFolder, sameConstant, type Constant } from '../../semantics/constants/folder';
 import type { Editor } from '../../ir/editor';
 import type { Block, Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { phisOf } from '../../ir/phis';
 import { Op } from '../../spirv/generated/enums';
 import { isBranch } from '../../spirv/opcodes';
-import type { Rule } from '../../trace/journal';
-import { targetFor } from '../flow/known-target';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { targetFor } from '../utils/known-target';
+import type { Pass } from '../utils/pass';
 
 const PROPAGATE: Rule = {
   name: 'propagate-constant',

@@ -9,9 +9,9 @@ import { Effect, effectOf } from '../../semantics/effects';
 import { forwardValue } from '../../semantics/inheritance';
 import { mayReuse, staysWithItsUsers } from '../../semantics/obligations';
 import { Capability, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../trace/journal';
-import { removeTrivialPhis } from '../flow/trivial-phis';
-import type { Pass } from '../pass';
+import type { Rule } from '../../ir/journal';
+import { removeTrivialPhis } from '../utils/trivial-phis';
+import type { Pass } from '../utils/pass';
 import { KnownMemory } from './known-memory';
 import { ValueTable } from './value-table';
 

@@ -1,6 +1,6 @@
 import { haveSameDecorations } from '../../ir/decorations';
 import { NO_INST, type Inst } from '../../ir/handles';
-import { mixHash } from '../../ir/hash';
+import { mixHash } from '../../base/hash';
 import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 

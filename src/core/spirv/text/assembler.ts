@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_ID_BOUND } from '../../limits';
+import { DEFAULT_MAX_ID_BOUND } from '../../base/limits';
 import { HEADER_WORDS, HeaderWord, MAGIC, Version } from '../binary';
 import { Op } from '../generated/enums';
 import { lowestVersion } from '../lowest-version';

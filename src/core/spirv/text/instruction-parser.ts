@@ -1,4 +1,4 @@
-import { MAX_INSTRUCTION_WORDS } from '../../limits';
+import { MAX_INSTRUCTION_WORDS } from '../../base/limits';
 import { Definitions, type NumberType } from '../definitions';
 import { Kind, Op } from '../generated/enums';
 import { INSTRUCTIONS, isIdKind, OPERAND_KINDS, Quantifier, type GrammarEntry, type OperandSpec } from '../grammar';

@@ -1,4 +1,4 @@
-import { InputError } from '../../errors';
+import { InputError } from '../../base/errors';
 
 const TAB = 9;
 const LINE_FEED = 10;

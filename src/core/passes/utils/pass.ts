@@ -1,0 +1,35 @@
+import type { Editor } from '../../ir/editor';
+import type { Module } from '../../ir/module';
+
+/** What the user asked every pass to leave alone. */
+export interface PreserveOptions {
+  readonly preserveBindings?: boolean;
+  readonly preserveSpecConstants?: boolean;
+  readonly preserveInterface?: boolean;
+}
+
+export interface PassContext {
+  readonly ir: Module;
+  readonly editor: Editor;
+  readonly options: PreserveOptions;
+  /** What followed `=` in the flag. */
+  readonly argument: string | undefined;
+}
+
+export interface PassParameter {
+  /** How the help writes it, such as `N`. */
+  readonly placeholder: string;
+  readonly isRequired: boolean;
+  /** Says what is wrong with an argument, if anything is. */
+  complaint(argument: string): string | undefined;
+}
+
+export interface Pass {
+  /** spirv-opt's flag, without the dashes. */
+  readonly name: string;
+  readonly aliases?: readonly string[];
+  /** One line, for the help and the pipeline picker. */
+  readonly description: string;
+  readonly parameter?: PassParameter;
+  readonly run: (context: PassContext) => void;
+}

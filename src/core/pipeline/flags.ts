@@ -1,0 +1,204 @@
+import leven from 'leven';
+import { UsageError } from '../base/errors';
+import { DEFAULT_MAX_ID_BOUND } from '../base/limits';
+import type { PreserveOptions } from '../passes/utils/pass';
+import { parsePipeline, PRESET_FLAGS, type PassInvocation } from './pipelines';
+import { findPass, PASSES } from './table';
+import type { ReadOptions } from '../ir/read-module';
+import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
+import { parseTargetEnv } from '../spirv/target-env';
+
+/** What spirv-opt's flags ask for. */
+export interface Settings extends PreserveOptions, ReadOptions {
+  readonly pipeline: readonly PassInvocation[];
+  readonly validateAfterAll?: boolean;
+  readonly printAll?: boolean;
+  readonly timeReport?: boolean;
+}
+
+/** A flag that is not a pass. */
+export interface OptionFlag {
+  /** Without the dashes. */
+  readonly name: string;
+  /** How the help writes its value, if it takes one. */
+  readonly placeholder?: string;
+  readonly description: string;
+  readonly sets: (value: string) => Partial<Settings>;
+}
+
+/** The options that say how a module is read and verified. */
+export const VERIFIER_OPTIONS: readonly OptionFlag[] = [
+  {
+    name: 'target-env',
+    placeholder: 'ENV',
+    description: 'The rules to verify by, the SPIR-V version of text, and the newest for a binary, such as vulkan1.2',
+    sets: (targetEnv) => {
+      parseTargetEnv(targetEnv);
+      return { targetEnv };
+    },
+  },
+  {
+    name: 'max-id-bound',
+    placeholder: 'N',
+    description: 'Raise the limit on the id bound',
+    sets: (value) => ({ maxIdBound: parseIdBound(value) }),
+  },
+  {
+    name: 'before-hlsl-legalization',
+    description: 'Allow the code that HLSL compilers emit before legalization',
+    sets: () => ({ beforeHlslLegalization: true }),
+  },
+  {
+    name: 'relax-logical-pointer',
+    description: 'Allow variables that hold logical pointers, and functions that return them',
+    sets: () => ({ relaxLogicalPointer: true }),
+  },
+  {
+    name: 'relax-struct-store',
+    description: 'Allow a store between distinct struct types that have the same layout',
+    sets: () => ({ relaxStructStore: true }),
+  },
+  {
+    name: 'relax-block-layout',
+    description: 'Let a vector in a block be aligned as its components are, as from vulkan1.1 on',
+    sets: () => ({ relaxBlockLayout: true }),
+  },
+  {
+    name: 'scalar-block-layout',
+    description: 'Let all that is in a block be aligned as its scalars are',
+    sets: () => ({ scalarBlockLayout: true }),
+  },
+  {
+    name: 'skip-block-layout',
+    description: 'Do not check the alignment and overlap of what is in a block',
+    sets: () => ({ skipBlockLayout: true }),
+  },
+  {
+    name: 'uniform-buffer-standard-layout',
+    description: 'Let a uniform buffer be laid out as a storage buffer is',
+    sets: () => ({ uniformBufferStandardLayout: true }),
+  },
+  {
+    name: 'workgroup-scalar-block-layout',
+    description: 'Allow the scalar layout in Workgroup blocks',
+    sets: () => ({ workgroupScalarBlockLayout: true }),
+  },
+];
+
+/** The switches of spirv-val that spirv-opt lacks, and so only `val` takes. */
+export const VALIDATOR_OPTIONS: readonly OptionFlag[] = [
+  { name: 'allow-localsizeid', description: 'Allow LocalSizeId before vulkan1.3', sets: () => ({}) },
+  {
+    name: 'allow-offset-texture-operand',
+    description: 'Allow the image operand Offset outside gathers in Vulkan',
+    sets: () => ({ allowOffsetTextureOperand: true }),
+  },
+  { name: 'allow-vulkan-32-bit-bitwise', description: 'Allow bit fields of any width in Vulkan', sets: () => ({}) },
+];
+
+export const OPTIMIZER_OPTIONS: readonly OptionFlag[] = [
+  {
+    name: 'preserve-bindings',
+    description: 'Keep unused descriptor bindings',
+    sets: () => ({ preserveBindings: true }),
+  },
+  {
+    name: 'preserve-interface',
+    description: 'Keep unused input and output variables',
+    sets: () => ({ preserveInterface: true }),
+  },
+  {
+    name: 'preserve-spec-constants',
+    description: 'Keep unused specialization constants',
+    sets: () => ({ preserveSpecConstants: true }),
+  },
+  { name: 'skip-validation', description: 'Do not verify the input', sets: () => ({ skipValidation: true }) },
+  {
+    name: 'validate-after-all',
+    description: 'Verify the module after each pass',
+    sets: () => ({ validateAfterAll: true }),
+  },
+  {
+    name: 'print-all',
+    description: 'Print the module before each pass and after the last',
+    sets: () => ({ printAll: true }),
+  },
+  { name: 'time-report', description: 'Print the time that each pass took', sets: () => ({ timeReport: true }) },
+  ...VERIFIER_OPTIONS,
+];
+
+/** Tells flags from file names, and writes `--flag value` as `--flag=value`. */
+export function splitArguments(args: readonly string[]): { flags: string[]; operands: string[] } {
+  const flags: string[] = [];
+  const operands: string[] = [];
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i];
+    if (arg === '--') return { flags, operands: [...operands, ...args.slice(i + 1)] };
+    if (arg === '-' || !arg.startsWith('-')) operands.push(arg);
+    else flags.push(needsValue(arg) && i + 1 < args.length ? `${arg}=${args[++i]}` : arg);
+  }
+  return { flags, operands };
+}
+
+/** Passes run in the order given. An option holds for all of them, wherever it stands. */
+export function parseFlags(args: readonly string[]): Settings {
+  const { flags, operands } = splitArguments(args);
+  if (operands.length > 0) throw new UsageError(`${operands[0]} is not a flag`);
+  const options: Partial<Settings> = {};
+  const passFlags: string[] = [];
+  for (const flag of flags) {
+    const [head, ...rest] = flag.split('=');
+    const option = findOption(head);
+    if (option) Object.assign(options, applyOption(option, rest.length > 0 ? rest.join('=') : undefined));
+    else if (PRESET_FLAGS.includes(flag) || findPass(nameOf(head))) passFlags.push(flag);
+    else throw new UsageError(complaintAboutUnknown(flag, head));
+  }
+  return { ...options, pipeline: parsePipeline(passFlags) };
+}
+
+/** Those of a run's flags that are our options. The others may be any that another optimizer knows. */
+export function optionsAmong(args: readonly string[]): string[] {
+  return splitArguments(args).flags.filter((flag) => findOption(flag.split('=')[0]));
+}
+
+function nameOf(flag: string): string {
+  return flag.startsWith('--') ? flag.slice(2) : '';
+}
+
+function findOption(flag: string): OptionFlag | undefined {
+  return OPTIMIZER_OPTIONS.find(({ name }) => name === nameOf(flag));
+}
+
+function needsValue(flag: string): boolean {
+  return Boolean(findOption(flag)?.placeholder ?? findPass(nameOf(flag))?.parameter?.isRequired);
+}
+
+function applyOption({ name, placeholder, sets }: OptionFlag, value: string | undefined): Partial<Settings> {
+  if (placeholder && !value) throw new UsageError(`--${name} needs an argument: ${placeholder}`);
+  if (!placeholder && value !== undefined) throw new UsageError(`--${name} takes no argument`);
+  return sets(value ?? '');
+}
+
+function parseIdBound(text: string): number {
+  const bound = Number(text);
+  if (/^(\d+|0x[\da-f]+)$/i.test(text) && bound >= DEFAULT_MAX_ID_BOUND && bound <= 0xffffffff) return bound;
+  throw new UsageError(`--max-id-bound needs a 32-bit number of at least ${DEFAULT_MAX_ID_BOUND}, not ${text}`);
+}
+
+function complaintAboutUnknown(flag: string, head: string): string {
+  if (SPIRV_OPT_PASSES.includes(nameOf(head))) return `${head} is a spirv-opt flag that SpirScope does not have`;
+  if (head === '-Oconfig') return '-Oconfig=FILE can stand only on the command line';
+  const names = [
+    ...OPTIMIZER_OPTIONS.map(({ name }) => name),
+    ...PASSES.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+  ];
+  const suggestion = closest(head, [...PRESET_FLAGS, ...names.map((name) => `--${name}`)]);
+  return `unknown flag ${flag}${suggestion ? `; did you mean ${suggestion}?` : ''}`;
+}
+
+/** A flag that is a few typing errors away, or else one that was cut short. */
+function closest(flag: string, known: readonly string[]): string | undefined {
+  const [nearest] = known.toSorted((a, b) => leven(flag, a) - leven(flag, b));
+  if (leven(flag, nearest) <= Math.max(1, flag.length / 4)) return nearest;
+  return known.find((candidate) => candidate.startsWith(flag));
+}

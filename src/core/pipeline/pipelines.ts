@@ -1,0 +1,59 @@
+import { UsageError } from '../base/errors';
+import type { Pass } from '../passes/utils/pass';
+import { findPass } from './table';
+
+export interface PassInvocation {
+  readonly pass: Pass;
+  readonly argument: string | undefined;
+}
+
+const ADCE = 'eliminate-dead-code-aggressive';
+const PROMOTION = ['scalar-replacement=0', 'convert-local-access-chains', 'ssa-rewrite'];
+
+/** Shorter than spirv-opt's list: `ssa-rewrite` does the work of the local passes, and each pass reaches a fixed point. */
+// prettier-ignore
+const FOR_SPEED = [
+  // A callee is cleaned once, before it is copied many times.
+  'wrap-opkill', 'eliminate-dead-functions', 'eliminate-dead-branches', 'merge-return', ...PROMOTION, 'merge-blocks',
+  // Inlining frees the variables that were passed by pointer.
+  'inline-entry-points-exhaustive', 'eliminate-dead-functions', 'private-to-local', ...PROMOTION, ADCE,
+  'ccp', 'loop-unroll', 'eliminate-dead-branches', 'redundancy-elimination', 'combine-access-chains', 'simplify-instructions',
+  // Unrolling and folding have made indices constant.
+  ...PROMOTION, 'vector-dce', 'eliminate-dead-inserts', 'eliminate-dead-branches',
+  'if-conversion', 'copy-propagate-arrays', 'reduce-load-size', 'merge-blocks', 'redundancy-elimination',
+  'simplify-instructions', 'eliminate-dead-branches', ADCE, 'merge-blocks',
+];
+
+const PRESETS: Readonly<Record<string, readonly string[]>> = {
+  '-O': FOR_SPEED,
+  '-Os': [...FOR_SPEED, 'eliminate-dead-members', ADCE],
+};
+
+export const PRESET_FLAGS: readonly string[] = Object.keys(PRESETS);
+
+/** The passes that flags such as `-O` and `--scalar-replacement=8` stand for, in order. */
+export function parsePipeline(flags: readonly string[]): PassInvocation[] {
+  return flags.flatMap((flag) =>
+    Object.hasOwn(PRESETS, flag) ? PRESETS[flag].map((entry) => parsePassFlag(`--${entry}`)) : [parsePassFlag(flag)],
+  );
+}
+
+export function flagOf({ pass, argument }: PassInvocation): string {
+  return argument === undefined ? `--${pass.name}` : `--${pass.name}=${argument}`;
+}
+
+function parsePassFlag(flag: string): PassInvocation {
+  const { name = '', argument } = (/^--(?<name>[^=]+)(?:=(?<argument>.*))?$/s.exec(flag)?.groups ?? {}) as Partial<
+    Record<string, string>
+  >;
+  const pass = findPass(name);
+  if (!pass) throw new UsageError(`unknown flag ${flag}`);
+  const complaint = complaintAbout(pass, argument);
+  if (complaint) throw new UsageError(`--${name} ${complaint}`);
+  return { pass, argument };
+}
+
+function complaintAbout({ parameter }: Pass, argument: string | undefined): string | undefined {
+  if (argument === undefined) return parameter?.isRequired ? `needs an argument: ${parameter.placeholder}` : undefined;
+  return parameter ? parameter.complaint(argument) : 'takes no argument';
+}

@@ -1,0 +1,78 @@
+import { combineAccessChains } from '../passes/aggregates/combine-access-chains';
+import { copyPropagateArrays } from '../passes/aggregates/copy-propagate-arrays';
+import { convertLocalAccessChains } from '../passes/aggregates/local-access-chains';
+import { privateToLocal } from '../passes/aggregates/private-to-local';
+import { reduceLoadSize } from '../passes/aggregates/reduce-load-size';
+import { scalarReplacement } from '../passes/aggregates/scalar-replacement';
+import { eliminateDeadInserts, vectorDce } from '../passes/composites/dead-components';
+import { eliminateDeadCodeAggressive } from '../passes/dead-code/aggressive';
+import { eliminateDeadFunctions } from '../passes/dead-code/dead-functions';
+import { eliminateDeadMembers } from '../passes/dead-members';
+import { cfgCleanup } from '../passes/flow/cfg-cleanup';
+import { eliminateDeadBranches } from '../passes/flow/dead-branches';
+import { ifConversion } from '../passes/flow/if-conversion';
+import { mergeBlocks } from '../passes/flow/merge-blocks';
+import { compactIds } from '../passes/globals/compact-ids';
+import { eliminateDeadConst, unifyConst } from '../passes/globals/constants';
+import { eliminateDeadVariables } from '../passes/globals/dead-variables';
+import { removeUnusedInterfaceVariables } from '../passes/globals/interface-variables';
+import { stripDebug, stripNonSemantic } from '../passes/globals/strip';
+import { inlineEntryPointsExhaustive } from '../passes/inline/inline';
+import { wrapOpKill } from '../passes/inline/wrap-opkill';
+import { eliminateLocalSingleBlock } from '../passes/locals/single-block';
+import { eliminateLocalSingleStore } from '../passes/locals/single-store';
+import { ssaRewrite } from '../passes/locals/ssa-rewrite';
+import { loopInvariantCodeMotion } from '../passes/loops/invariant-code-motion';
+import { loopUnroll } from '../passes/loops/unroll';
+import { mergeReturn } from '../passes/merge-return/merge-return';
+import type { Pass } from '../passes/utils/pass';
+import { simplifyInstructions } from '../passes/simplify/simplify';
+import { foldSpecConstOpComposite } from '../passes/spec-constants/fold';
+import { freezeSpecConst } from '../passes/spec-constants/freeze';
+import { setSpecConstDefaultValue } from '../passes/spec-constants/set-default-values';
+import { ccp } from '../passes/values/ccp';
+import { localRedundancyElimination, redundancyElimination } from '../passes/values/redundancy';
+
+export const PASSES: readonly Pass[] = [
+  wrapOpKill,
+  mergeReturn,
+  inlineEntryPointsExhaustive,
+  eliminateDeadFunctions,
+  eliminateDeadCodeAggressive,
+  cfgCleanup,
+  eliminateDeadBranches,
+  mergeBlocks,
+  ifConversion,
+  eliminateLocalSingleBlock,
+  eliminateLocalSingleStore,
+  ssaRewrite,
+  privateToLocal,
+  scalarReplacement,
+  convertLocalAccessChains,
+  copyPropagateArrays,
+  combineAccessChains,
+  reduceLoadSize,
+  vectorDce,
+  eliminateDeadInserts,
+  ccp,
+  localRedundancyElimination,
+  redundancyElimination,
+  loopUnroll,
+  loopInvariantCodeMotion,
+  simplifyInstructions,
+  setSpecConstDefaultValue,
+  freezeSpecConst,
+  foldSpecConstOpComposite,
+  eliminateDeadMembers,
+  eliminateDeadVariables,
+  eliminateDeadConst,
+  unifyConst,
+  removeUnusedInterfaceVariables,
+  stripDebug,
+  stripNonSemantic,
+  compactIds,
+];
+
+export function findPass(name: string): Pass | undefined {
+  return PASSES.find((pass) => pass.name === name || pass.aliases?.includes(name));
+}

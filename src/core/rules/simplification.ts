@@ -1,0 +1,71 @@
+import type { Constant } from '../semantics/constants/folder';
+import type { Editor } from '../ir/editor';
+import type { Id, Inst } from '../ir/handles';
+import type { Glsl, Op } from '../spirv/generated/enums';
+import type { Rule } from '../ir/journal';
+import type { Matcher } from './matcher';
+
+/** An opcode, or an instruction of GLSL.std.450 as `glsl` numbers it. */
+export type Code = number;
+
+export const FIRST_GLSL_CODE = 0x10000;
+
+export function glsl(instruction: Glsl): Code {
+  return FIRST_GLSL_CODE + instruction;
+}
+
+/** An instruction that does not exist yet. Its literal operands are plain numbers. */
+export interface Expression {
+  readonly op: Op;
+  readonly type: Id | Declaration;
+  readonly args: readonly (Term | number)[];
+  /** Where it must stand, if not in the place of the instruction that it replaces. */
+  readonly before?: Inst;
+}
+
+/** Finds or declares a global, once the rewrite is certain. */
+export type Declaration = (editor: Editor) => Id;
+
+/** A value that a rule proposes. An id of an integer type may differ in sign from what it replaces. */
+export type Term = Id | Constant | Expression | Declaration;
+
+/** Why a rule that matched was not applied. `because` completes a sentence. */
+export interface Obstacle {
+  readonly name: string;
+  readonly because: string;
+}
+
+/** Falsy where the rule does not match. */
+export type Outcome = Term | Obstacle | undefined;
+
+/**
+ * A rule only describes its result; the rewriter decides whether that is allowed, and makes the edits. To reach a
+ * fixed point, each rule must leave fewer instructions, or as many with simpler opcodes or earlier operands.
+ */
+export interface Simplification extends Rule {
+  readonly codes: readonly Code[];
+  /** On a rule that rearranges float arithmetic: the fast-math flags that it relies on, if any. */
+  readonly needs?: number;
+  /** It fits only where an operand is a constant, which spares most instructions the attempt. */
+  readonly takesConstant?: boolean;
+  /** Likewise, it fits only where an operand is the result of one of these. */
+  readonly takesResultOf?: readonly Op[];
+  readonly match: (m: Matcher, inst: Inst) => Outcome;
+}
+
+export function isExpression(term: Term | number): term is Expression {
+  return typeof term === 'object' && 'op' in term;
+}
+
+export function declaration(op: Op, type: Id, ...args: (number | Declaration)[]): Declaration {
+  return (editor) =>
+    editor.declare(
+      op,
+      type,
+      args.map((arg) => (typeof arg === 'number' ? arg : arg(editor))),
+    );
+}
+
+export function expression(op: Op, type: Id | Declaration, ...args: (Term | number)[]): Expression {
+  return { op, type, args };
+}

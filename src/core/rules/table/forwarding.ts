@@ -1,0 +1,104 @@
+import { NO_ID, type Id, type Inst } from '../../ir/handles';
+import { Op } from '../../spirv/generated/enums';
+import type { Matcher } from '../matcher';
+import { expression, type Simplification } from '../simplification';
+
+/** The one value that a phi takes, apart from itself and from those that `isIgnored` accepts; or NO_ID. */
+function onlyIncoming({ ir }: Matcher, phi: Inst, isIgnored: (value: Id) => boolean): Id {
+  let only = NO_ID;
+  for (let i = 0; i < ir.argCount(phi); i += 2) {
+    const value = ir.arg(phi, i);
+    if (value === only || value === ir.id(phi) || isIgnored(value)) continue;
+    if (only) return NO_ID;
+    only = value;
+  }
+  return only;
+}
+
+function replacePhi(m: Matcher, phi: Inst, value: Id): Id | undefined {
+  return value && m.flow.isKnownOnEntry(value, m.ir.blockOf(phi)) ? value : undefined;
+}
+
+export const FORWARDING_RULES: readonly Simplification[] = [
+  {
+    name: 'copy',
+    reason: '{0} only copies its operand.',
+    codes: [Op.CopyObject],
+    match: ({ ir }, inst) => (ir.typeOf(ir.arg(inst, 0)) === ir.type(inst) ? ir.arg(inst, 0) : undefined),
+  },
+  {
+    name: 'trivial-phi',
+    reason: '{0} takes the same value on every path.',
+    codes: [Op.Phi],
+    match: (m, inst) =>
+      replacePhi(
+        m,
+        inst,
+        onlyIncoming(m, inst, () => false),
+      ),
+  },
+  {
+    name: 'phi-with-undef',
+    reason: '{0} takes one value or an undefined one, which may as well be that value.',
+    codes: [Op.Phi],
+    match: (m, inst) =>
+      replacePhi(
+        m,
+        inst,
+        onlyIncoming(m, inst, (value) => m.ir.opOf(value) === Op.Undef),
+      ),
+  },
+  {
+    name: 'select-known-condition',
+    reason: 'The condition of {0} is a constant.',
+    takesConstant: true,
+    codes: [Op.Select],
+    match(m, inst) {
+      const condition = m.scalar(m.ir.arg(inst, 0));
+      return condition === undefined ? undefined : m.ir.arg(inst, condition ? 1 : 2);
+    },
+  },
+  {
+    name: 'select-same',
+    reason: '{0} chooses between a value and itself.',
+    codes: [Op.Select],
+    match: ({ ir }, inst) => (ir.arg(inst, 1) === ir.arg(inst, 2) ? ir.arg(inst, 1) : undefined),
+  },
+  {
+    name: 'select-with-undef',
+    reason: '{0} chooses between a value and an undefined one, which may as well be that value.',
+    codes: [Op.Select],
+    match({ ir }, inst) {
+      if (ir.opOf(ir.arg(inst, 1)) === Op.Undef) return ir.arg(inst, 2);
+      return ir.opOf(ir.arg(inst, 2)) === Op.Undef ? ir.arg(inst, 1) : undefined;
+    },
+  },
+  {
+    name: 'bitcast-to-same-type',
+    reason: '{0} casts a value to the type that it has.',
+    codes: [Op.Bitcast],
+    match: ({ ir }, inst) => (ir.typeOf(ir.arg(inst, 0)) === ir.type(inst) ? ir.arg(inst, 0) : undefined),
+  },
+  {
+    name: 'logical-copy-of-copy',
+    reason: '{0} converts a composite that was itself converted.',
+    codes: [Op.CopyLogical],
+    match(m, inst) {
+      const { ir } = m;
+      const source = m.under(ir.arg(inst, 0), Op.CopyLogical);
+      if (!source) return undefined;
+      return ir.typeOf(source) === ir.type(inst) ? source : m.build(Op.CopyLogical, inst, source);
+    },
+  },
+  {
+    name: 'branch-on-negation',
+    reason: '{0} tests a negated condition, so it can test the condition and swap its targets.',
+    codes: [Op.BranchConditional],
+    match(m, inst) {
+      const condition = m.under(m.ir.arg(inst, 0), Op.LogicalNot);
+      if (!condition) return undefined;
+      const [ifTrue, ifFalse, ...weights] = m.ir.args(inst, 1);
+      return expression(Op.BranchConditional, NO_ID, condition, ifFalse, ifTrue, ...weights.reverse());
+    },
+  },
+];

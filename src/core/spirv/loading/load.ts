@@ -1,0 +1,69 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { InputError } from '../../base/errors';
+import { binaryError, checkFileSize, isBinary, readBinary } from '../binary';
+import { foreignFormatOf } from './foreign-formats';
+import { assemble } from '../text/assembler';
+import { disassemble } from '../text/disassembler';
+import { Lexer, quoted } from '../text/lexer';
+import { findNumberLists, readNumberList, rewriteNumberList } from '../text/number-list';
+
+export interface LoadOptions {
+  readonly targetEnv?: string;
+  readonly preserveNumericIds?: boolean;
+  /** Lets text through that has undefined ids or an unfinished function, as spirv-as does. */
+  readonly skipValidation?: boolean;
+}
+
+export interface LoadedModule {
+  readonly words: Uint32Array;
+  /** For text, the line of each instruction and the id of each name. */
+  readonly lines?: readonly number[];
+  readonly ids?: ReadonlyMap<string, number>;
+}
+
+/** How much of a file is looked at to say what it is. */
+export const HEAD_BYTES = 64 * 1024;
+
+/** Reads a file's bytes: a binary of either byte order, assembly text or a C array. Anything else is an InputError. */
+export function loadWords(bytes: Uint8Array, options: LoadOptions = {}): LoadedModule {
+  checkFileSize(bytes.length);
+  if (isBinary(bytes)) return { words: readBinary(bytes) };
+  const text = legacyHookDecode(bytes);
+  const lexer = new Lexer(text);
+  if (startsAssembly(lexer)) return assemble(text, { ...options, keepRawIds: true, strict: !options.skipValidation });
+  const lists = findNumberLists(text);
+  if (lists.length === 0) throw refusalOf(lexer);
+  if (lists.length > 1) throw lexer.error('a second module starts here; give each a file of its own', lists[1].start);
+  return { words: readBinary(readNumberList(text, lists[0])) };
+}
+
+/** Whether a file is a module, for when its name does not tell. A program that merely embeds one is not. */
+export function looksLikeModule(bytes: Uint8Array): boolean {
+  if (bytes.length >= 4 && isBinary(bytes)) return true;
+  const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
+  if (head.startsWith('; SPIR-V') || new Lexer(head).token === 'OpCapability') return true;
+  const list = findNumberLists(head).at(0);
+  return list !== undefined && !/[;}]/.test(list.code.slice(0, list.start));
+}
+
+/** A little-endian binary in the form of a file that `loadWords` has read: binary, assembly text or C array. */
+export function inFormOf(file: Uint8Array, binary: Uint8Array): Uint8Array | string {
+  if (isBinary(file)) return binary;
+  const text = legacyHookDecode(file);
+  if (startsAssembly(new Lexer(text))) return disassemble(readBinary(binary));
+  return rewriteNumberList(text, findNumberLists(text)[0], binary);
+}
+
+function startsAssembly(lexer: Lexer): boolean {
+  return lexer.atOpcode() || lexer.atResult() || /^!\d/.test(lexer.token);
+}
+
+function refusalOf(lexer: Lexer): InputError {
+  const format = foreignFormatOf(lexer.text.slice(0, HEAD_BYTES));
+  if (format?.isBinary) return binaryError(0, `not SPIR-V: no magic number; this looks like ${format.description}`);
+  if (!lexer.token) return lexer.error('the file is empty: it has no instructions');
+  const cause = format
+    ? `this looks like ${format.description}`
+    : `expected an instruction, found ${quoted(lexer.token)}`;
+  return lexer.error(`not SPIR-V: ${cause}`);
+}

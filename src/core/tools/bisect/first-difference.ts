@@ -1,0 +1,173 @@
+// Where two runs first go apart. The earliest instruction whose values differ would often be the wrong answer, since
+// a pass may change a lane that nobody reads, or regroup a sum. So this starts at the wrong output and goes back along
+// what it was made from, in both runs at once, for as long as the same execution of an instruction gave two values.
+import { branchTargets } from '../../analysis/cfg';
+import { formatValue, typedLeavesOf, Undefined, type Difference, type Input, type Scalar } from '../../exec';
+import type { DataType } from '../../exec/types';
+import { floatOf, isNumeric } from '../../exec/values';
+import type { Block, Inst } from '../../ir/handles';
+import { Op } from '../../spirv/generated/enums';
+import { DependenceTrace, type TraceEvent, type Version } from './dependence-trace';
+
+/** One run, just as an instruction has been executed. */
+export interface Halt {
+  /** How many instructions ran before it in its invocation. */
+  readonly position: number;
+  readonly inst: Inst;
+  readonly invocation: number;
+  readonly value: string;
+  /** If the runs part at this branch: where this one goes. */
+  readonly target?: Block;
+}
+
+type Both<Value> = readonly [Value, Value];
+type Leaf = { readonly type: DataType; readonly value: Scalar };
+
+/** Floats that are nearer than this share are taken to differ by rounding, unless the wrong output is as near. */
+const ROUNDING = 1e-4;
+
+/** How many instructions of one run alone may lie between two that both runs have. */
+const MAX_DETOUR = 10_000;
+
+function leavesAt({ value, type, accesses }: TraceEvent): readonly Leaf[] {
+  return value === undefined ? accesses.filter(({ isWrite }) => isWrite) : typedLeavesOf(type, value);
+}
+
+/** 0 for the same, a share for floats, and NaN where only the second is undefined. */
+function gapBetween({ type, value: a }: Leaf, { value: b }: Leaf): number {
+  if (!isNumeric(a) || a === b) return 0;
+  if (!isNumeric(b)) return b instanceof Undefined ? NaN : 0;
+  if (!type.name?.startsWith('f')) return Infinity;
+  const [x, y] = [floatOf(a, type.width), floatOf(b, type.width)];
+  if (Number.isNaN(x) && Number.isNaN(y)) return 0;
+  return Math.abs(x - y) / Math.max(Math.abs(x), Math.abs(y)) || (x === y ? Number.MIN_VALUE : Infinity);
+}
+
+function gapsOf([a, b]: Both<TraceEvent>): number[] {
+  const [ofA, ofB] = [leavesAt(a), leavesAt(b)];
+  return ofA.length === ofB.length ? ofA.map((leaf, index) => gapBetween(leaf, ofB[index])) : [];
+}
+
+/** Says which twins differ in a way that could explain the wrong output. */
+function testOfDifference(wrong: readonly number[]): (pair: Both<TraceEvent>) => boolean {
+  const least = Math.min(ROUNDING, Math.max(0, ...wrong.filter((gap) => gap > 0)) / 2 || ROUNDING);
+  // A pass may leave undefined what nobody reads.
+  const isUndefinedWrong = wrong.includes(NaN);
+  return (pair) => gapsOf(pair).some((gap) => gap > least || (isUndefinedWrong && Number.isNaN(gap)));
+}
+
+/** The nearest values behind an event that the other run has too. */
+function sharedSourcesOf(event: TraceEvent, other: DependenceTrace): Set<TraceEvent> {
+  const [seen, shared] = [new Set(event.sources), new Set<TraceEvent>()];
+  for (const source of seen) {
+    const isNumber = leavesAt(source).some(({ value }) => isNumeric(value) || value instanceof Undefined);
+    if (isNumber && other.twinOf(source)) shared.add(source);
+    else if (seen.size < MAX_DETOUR) for (const further of source.sources) seen.add(further);
+  }
+  return shared;
+}
+
+function walkBack(
+  [a, b]: Both<DependenceTrace>,
+  start: Both<TraceEvent>,
+  differs: (pair: Both<TraceEvent>) => boolean,
+): Both<TraceEvent> {
+  for (let pair = start; ;) {
+    const ofA = sharedSourcesOf(pair[0], b);
+    const earliest = [...sharedSourcesOf(pair[1], a)]
+      .sort((x, y) => x.time - y.time)
+      .map((source): Both<TraceEvent> => [a.twinOf(source)!, source])
+      .find((twins) => ofA.has(twins[0]) && differs(twins));
+    if (!earliest) return pair;
+    pair = earliest;
+  }
+}
+
+/** The first branch at which the runs go different ways, for as long as they meet the same branches in one order. */
+function partingOf(traces: Both<DependenceTrace>, invocation: number): Both<TraceEvent> | undefined {
+  const versions = traces.map(({ version }) => version);
+  const decides = (uid: number): boolean =>
+    versions.every(({ ir, snapshot }) => [Op.BranchConditional, Op.Switch].includes(ir.op(snapshot.inst(uid))));
+  const [ofA, ofB] = traces.map((trace) => trace.eventsOf(invocation).filter(({ uid }) => decides(uid)));
+  const uidOf = (side: number, block: Block): number => versions[side].snapshot.uid(versions[side].ir.def(block));
+  for (let index = 0; index < Math.min(ofA.length, ofB.length) && ofA[index].uid === ofB[index].uid; index++) {
+    const pair = [ofA[index], ofB[index]] as const;
+    if (pair.some(({ target }) => !target)) return undefined;
+    const taken = pair.map(({ target }, side) => uidOf(side, target!));
+    // A pass may have given a way another first block.
+    const couldFollow = ({ inst }: TraceEvent, side: number): boolean =>
+      branchTargets(versions[side].ir, inst).some((block) => uidOf(side, block) === taken[1 - side]);
+    if (taken[0] !== taken[1] && pair.some(couldFollow)) return pair;
+  }
+  return undefined;
+}
+
+/** The event that did what differs. Undefined if this run did nothing there. */
+function deedOf(trace: DependenceTrace, difference: Difference, { inst }: Difference['a']): TraceEvent | undefined {
+  const { kind, at, offset, invocation, effect } = difference;
+  if (!inst) return undefined;
+  if (kind === 'stop') return trace.eventsOf(invocation ?? 0).at(-1);
+  if (kind !== 'output' && kind !== 'effect')
+    return trace.eventsOf(invocation ?? 0).find((event) => event.inst === inst);
+  if (effect !== undefined) return trace.effects.filter((event) => event.invocation === invocation).at(effect);
+  const output = trace.machine.memory
+    .outputs()
+    .find((output) => output.at === at && output.offset === offset && output.invocation === invocation);
+  return output?.cell && trace.lastWriterOf(output.cell);
+}
+
+/** Where a run stands when another does something that it does not do. */
+function counterpartOf(event: TraceEvent, own: DependenceTrace, other: DependenceTrace): TraceEvent | undefined {
+  const shared = own.eventsOf(event.invocation).filter((candidate) => other.twinOf(candidate));
+  const nearest = shared.find(({ position }) => position >= event.position) ?? shared.at(-1);
+  return nearest ? other.twinOf(nearest) : other.eventsOf(event.invocation).at(-1);
+}
+
+function haltAt({ position, inst, invocation }: TraceEvent, value: string, target?: Block): Halt {
+  return { position, inst, invocation, value, target };
+}
+
+function valueAt(event: TraceEvent): string {
+  if (event.value !== undefined) return formatValue(event.value, event.type);
+  return leavesAt(event)
+    .map(({ value, type }) => formatValue(value, type))
+    .join(', ');
+}
+
+/**
+ * Follows a difference that `compareBehaviour` found between two modules of one session back to where it began.
+ * Undefined if it is in the interface, or the runs are too long to keep.
+ */
+export function findFirstDifference(
+  versions: Both<Version>,
+  input: Input,
+  difference: Difference,
+): Both<Halt> | undefined {
+  if (difference.kind === 'interface') return undefined;
+  const traces = [new DependenceTrace(versions[0], input), new DependenceTrace(versions[1], input)] as const;
+  if (!traces.every(({ isComplete }) => isComplete)) return undefined;
+  const deeds = [deedOf(traces[0], difference, difference.a), deedOf(traces[1], difference, difference.b)];
+  const a = deeds[0] ?? (deeds[1] && counterpartOf(deeds[1], traces[1], traces[0]));
+  const b = deeds[1] ?? (deeds[0] && counterpartOf(deeds[0], traces[0], traces[1]));
+  if (!a || !b) return undefined;
+
+  // Such a difference lies in the instructions that it names, and in no value before them.
+  if (!['output', 'effect', 'stop'].includes(difference.kind))
+    return [haltAt(a, difference.a.value), haltAt(b, difference.b.value)];
+
+  const isShared = deeds.every(Boolean);
+  const differs = testOfDifference(isShared ? gapsOf([a, b]) : []);
+  let first = walkBack(traces, [a, b], differs);
+  // Once the ways have parted, what differs may only follow from that.
+  const parting = partingOf(traces, first[1].invocation);
+  const isEarlier = (event: TraceEvent, side: number): boolean => event.time < first[side].time;
+  if (parting && (parting.every(isEarlier) || (!isShared && first[0] === a)))
+    first = walkBack(traces, parting, differs);
+
+  const haltOf = (side: number, atEnd: string): Halt => {
+    const event = first[side];
+    if (first === parting) return haltAt(event, '', event.target);
+    return haltAt(event, first[0] === a && first[1] === b ? atEnd : valueAt(event));
+  };
+  return [haltOf(0, difference.a.value), haltOf(1, difference.b.value)];
+}

@@ -1,0 +1,105 @@
+import { InputError } from '../../base/errors';
+import type { Inst } from '../../ir/handles';
+import { describePlace, Machine, stageOf, type Finding, type Input, type Output, type Shader } from '../../exec';
+import type { Invocation } from '../../exec/invocation';
+import type { Writers } from './memory-log';
+import { MAX_TRACED_INSTRUCTIONS, Recorder } from './recorder';
+import { showScalar } from './scalars';
+import type { FollowedScalar, TracedEffect, TracedRun, ValueRow } from './trace';
+
+/** Of the outputs, and of the effects with their operands. */
+const MAX_KEPT_SCALARS = 100_000;
+const INSTRUCTIONS_PER_REPORT = 100_000;
+
+export interface TraceOptions {
+  readonly maxSteps?: number;
+  /** How many instructions the trace may hold. */
+  readonly limit?: number;
+  readonly onProgress?: (steps: number) => void;
+}
+
+/** Also tells when it meets something wrong. */
+class WatchedMachine extends Machine {
+  onFinding?: (key: string, invocation: number) => void;
+
+  override report(kind: Finding['kind'], at: Invocation, message: () => string): void {
+    super.report(kind, at, message);
+    this.onFinding?.(keyOf(kind, at.inst), at.index);
+  }
+}
+
+function keyOf(kind: Finding['kind'], inst: Inst): string {
+  return `${kind} ${inst}`;
+}
+
+/** Runs all invocations, and traces one. */
+export function traceRun(shader: Shader, input: Input, invocation: number, options: TraceOptions = {}): TracedRun {
+  const { maxSteps, limit = MAX_TRACED_INSTRUCTIONS, onProgress } = options;
+  const effects: TracedEffect[] = [];
+  let effectScalars = 0;
+  const machine: WatchedMachine = new WatchedMachine(shader, input, {
+    maxSteps,
+    observer(executed) {
+      const position = recorder.counts[executed.invocation];
+      recorder.observe(executed);
+      while (effects.length < machine.effects.length && effectScalars < MAX_KEPT_SCALARS) {
+        const { name, operands } = machine.effects[effects.length];
+        effects.push({ name, invocation: executed.invocation, position, operands: rowsOf(operands, recorder.writers) });
+        effectScalars += 1 + operands.length;
+      }
+    },
+  });
+  const { count } = machine.launch;
+  if (invocation >= count)
+    throw new InputError(`there is no invocation ${invocation}: the run has ${count}, and they count from 0`);
+  const recorder = new Recorder(machine, invocation, limit);
+  const firstPositions = new Map<string, number>();
+  machine.onFinding = (key, index) => {
+    if (!firstPositions.has(key)) firstPositions.set(key, recorder.counts[index]);
+  };
+
+  while (machine.advance(INSTRUCTIONS_PER_REPORT)) onProgress?.(machine.steps);
+  const { status, stop, outputs, findings, covered, input: read } = machine.finish();
+  return {
+    trace: recorder.finish(),
+    outcome: {
+      status,
+      stop: stop && { ...stop, position: Math.max(0, recorder.counts[stop.invocation] - 1) },
+      stage: stageOf(shader.entry),
+      input: read as Required<Input>,
+      unreadPlaces: machine.inputs.unreadPlaces(),
+      invocations: count,
+      coverage: { covered: covered.size, blocks: shader.blocks.length },
+      outputs: rowsOf(outputs.slice(0, MAX_KEPT_SCALARS), recorder.writers),
+      effects,
+      omitted: {
+        outputs: Math.max(0, outputs.length - MAX_KEPT_SCALARS),
+        effects: machine.effects.length - effects.length,
+      },
+      findings: findings.map(({ inst, ...finding }) => ({
+        ...finding,
+        position: firstPositions.get(keyOf(finding.kind, inst))!,
+      })),
+    },
+  };
+}
+
+/** The components of a vector share a row, if they were all written from the first on. */
+function rowsOf(outputs: readonly Output[], writers: Writers): ValueRow[] {
+  const rows: ValueRow[] = [];
+  const scalarOf = ({ value, type, cell }: Output): FollowedScalar => ({
+    ...showScalar(value, type),
+    from: cell && writers.ofOutput(cell),
+  });
+  for (let start = 0, end: number; start < outputs.length; start = end) {
+    const { name, invocation, at, offset } = outputs[start];
+    const stem = name.slice(0, -'.x'.length);
+    const isLane = (output: Output | undefined, lane: number): boolean =>
+      output?.name === `${stem}.${'xyzw'[lane]}` && output.invocation === invocation;
+    for (end = start + 1; isLane(outputs[start], 0) && isLane(outputs.at(end), end - start);) end++;
+    const isVector = end - start > 1;
+    const note = describePlace({ at: isVector ? at.replace(/ component 0$|\[0\]$/, '') : at, offset });
+    rows.push({ name: isVector ? stem : name, note, invocation, scalars: outputs.slice(start, end).map(scalarOf) });
+  }
+  return rows;
+}

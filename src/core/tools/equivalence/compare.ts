@@ -1,0 +1,88 @@
+import type { EntryPoint } from '../../ir/entry-points';
+import { NO_INST, type Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { Catalog, fullNameOf, stageOf } from '../../exec/catalog';
+import { InputSource } from '../../exec/inputs/source';
+import { groupSizeOf } from '../../exec/launch';
+import { programOf } from '../../exec/program';
+import { Shader } from '../../exec/shader';
+import { Campaign, type CampaignOptions } from './campaign';
+import { changesBetween } from './changes';
+import { lostConformanceOf } from './conformance';
+import { declaredDifferenceOf, extraEntryOf } from './declarations';
+import { Reach, shortfallOf } from './gate';
+import type { Outcome, Verdict } from './verdict';
+
+export interface CompareOptions extends CampaignOptions {
+  /** Only this entry point of the first module. By default all are compared. */
+  readonly entry?: string;
+}
+
+function interfaceDifference(entry: string, output: string, ...[a, b]: string[]): Outcome {
+  const sides = { a: { value: a, inst: NO_INST }, b: { value: b, inst: NO_INST } };
+  return { verdict: 'differs', input: { entry }, difference: { kind: 'interface', output, ...sides } };
+}
+
+/** A module's only entry point may have been renamed. */
+function twinOf(entry: EntryPoint, a: Catalog, b: Catalog): EntryPoint | undefined {
+  const twin = a.entries.length === 1 && b.entries.length === 1 ? b.entries[0] : b.named(fullNameOf(entry));
+  return twin?.model === entry.model ? twin : undefined;
+}
+
+/** Whether `b` does what `a` does, as far as running both on generated inputs can show. Both must be valid. */
+export function compareBehaviour(a: Module, b: Module, options: CompareOptions = {}): Verdict {
+  return compare(a, b, options, true);
+}
+
+/** For seeking a difference, and not for clearing a module: its `same` says only that the runs agreed. */
+export function compareRuns(a: Module, b: Module, options: CompareOptions = {}): Verdict {
+  return compare(a, b, options, false);
+}
+
+function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: boolean): Verdict {
+  const [ofA, ofB] = [new Catalog(a), new Catalog(b)];
+  const entries = options.entry === undefined ? ofA.entries : [ofA.find(options.entry)];
+  const reaches = [new Reach(a), new Reach(b)];
+  const changes = needsEvidence ? changesBetween(a, b) : undefined;
+  const doubts = { masking: new Set<Inst>(), untied: new Set<Inst>() };
+  const counts = { inputs: 0, tried: 0 };
+
+  /** Undefined if it does nothing in either module. */
+  const compareEntry = (entry: EntryPoint, index: number): Outcome | undefined => {
+    const [name, twin] = [ofA.nameOf(entry), twinOf(entry, ofA, ofB)];
+    if (!twin) return interfaceDifference(name, `the entry point ${entry.name}`, stageOf(entry), 'missing');
+    const [first, second] = [new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twin), ofB)];
+    const extra = index === 0 && options.entry === undefined ? extraEntryOf(ofA, ofB) : undefined;
+    const difference = extra ?? declaredDifferenceOf(first, second);
+    if (difference) return { verdict: 'differs', input: { entry: name }, difference };
+    if (!first.hasEffects && !second.hasEffects) return undefined;
+    const size = groupSizeOf(programOf(first, new InputSource({})));
+    const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
+    const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
+    const campaign = new Campaign(first, second, size, changes, { ...options, input, onProgress });
+    const outcome = campaign.run();
+    counts.inputs += campaign.agreed;
+    counts.tried += campaign.tried;
+    reaches.forEach((reach, side) => reach.add(campaign.reaches[side]));
+    for (const kind of ['masking', 'untied'] as const)
+      for (const inst of campaign.contrast?.[kind] ?? []) doubts[kind].add(inst);
+    return outcome.verdict === 'inconclusive' && entries.length > 1
+      ? { ...outcome, reason: `${name}: ${outcome.reason}` }
+      : outcome;
+  };
+
+  let overall: Outcome | undefined;
+  for (const [index, entry] of entries.entries()) {
+    const outcome = compareEntry(entry, index);
+    if (outcome && (overall?.verdict !== 'inconclusive' || outcome.verdict === 'differs')) overall = outcome;
+    if (overall?.verdict === 'differs') break;
+  }
+  if (overall?.verdict === 'same' && needsEvidence)
+    overall = lostConformanceOf(a, b) ?? shortfallOf(reaches, changes, doubts) ?? overall;
+  const reason = entries.length > 0 ? 'the shader has no output and no effect' : 'the first module has no entry point';
+  return {
+    ...(overall ?? { verdict: 'inconclusive', reason }),
+    ...counts,
+    coverage: { a: reaches[0].coverage, b: reaches[1].coverage },
+  };
+}

@@ -1,0 +1,46 @@
+import { decorationValue } from '../../ir/decorations';
+import type { Id, Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { BuiltIn, Decoration, Op } from '../../spirv/generated/enums';
+import { isSpecConstant } from '../../spirv/opcodes';
+import { toLiteral } from '../../exec/format';
+import { anyValue, Dice, hashText, styleOf } from '../../exec/inputs/generate';
+import type { InputValue } from '../../exec/inputs/input';
+import { specPlaceOf } from '../../exec/program';
+import type { Shader } from '../../exec/shader';
+import { DataTypes, type ScalarType } from '../../exec/types';
+
+/** Whether a constant sizes an array or the workgroup, which another value could make invalid. */
+function setsSize(ir: Module, constant: Inst): boolean {
+  const dependents = new Set<Id>([ir.id(constant)]);
+  for (const id of dependents) {
+    if (decorationValue(ir, id, Decoration.BuiltIn) === BuiltIn.WorkgroupSize) return true;
+    for (const user of ir.users(id)) {
+      if (isSpecConstant(ir.op(user))) dependents.add(ir.id(user));
+      else if (!ir.functionOf(user) && ir.op(user) !== Op.Variable) return true;
+    }
+  }
+  return false;
+}
+
+/** By place, the specialization constants that may be given other values: both modules have them, and they size nothing. */
+export function freeSpecializationsOf(a: Shader, b: Shader): Map<string, ScalarType> {
+  const freeIn = ({ ir, specConstants }: Shader): Map<string, ScalarType | undefined> => {
+    const types = new DataTypes(ir, () => undefined);
+    const fixed = new Set(specConstants.filter((inst) => setsSize(ir, inst)).map((inst) => specPlaceOf(ir, inst)));
+    return new Map(
+      specConstants
+        .filter((inst) => !fixed.has(specPlaceOf(ir, inst)))
+        .map((inst) => [specPlaceOf(ir, inst), types.of(ir.type(inst)).name]),
+    );
+  };
+  const [ofA, ofB] = [freeIn(a), freeIn(b)];
+  return new Map([...ofA].filter(([at, type]) => type && ofB.get(at) === type) as [string, ScalarType][]);
+}
+
+export function specialized(free: ReadonlyMap<string, ScalarType>, seed: number): InputValue[] {
+  return [...free].map(([at, type]) => {
+    const dice = new Dice(hashText(seed, at));
+    return { at, type, value: toLiteral(anyValue(dice, type, styleOf(dice.pick([1, 2, 6]))), type) };
+  });
+}

@@ -1,0 +1,119 @@
+import { InputError } from '../../base/errors';
+import type { Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { findProblems, LENIENT, summarizeProblems } from '../../verifier/problems';
+import { readModule, truncationHint, type ReadOptions } from '../../ir/read-module';
+import { versionText } from '../../spirv/binary';
+import { Kind, Op } from '../../spirv/generated/enums';
+import { enumerantName } from '../../spirv/grammar';
+import { findingsOf } from './findings/entry-findings';
+import { moduleFindings } from './findings/declarations';
+import { ModuleFlow } from '../../analysis/flow/module-flow';
+import { requirementsOf } from '../../analysis/interface/capabilities';
+import { interfaceOf } from '../../analysis/interface/shader-interface';
+import { divergenceChain } from '../../analysis/uniformity/chains';
+import { Level } from '../../analysis/uniformity/sources';
+import { CostBreakdown } from './cost-report';
+import { EntryAnalysis, ModuleAnalysis } from './entry-analysis';
+import { withFindings } from './finding-kinds';
+import { highestMetrics, type Metrics } from './metrics';
+import { Places, type TextOrigin } from './places';
+import {
+  UNIFORMITIES,
+  type AnalyzeOptions,
+  type DivergentBranch,
+  type EntryPointReport,
+  type ModuleReport,
+  type Step,
+  type UniformityReport,
+} from './types';
+
+const SHARED_CONTEXTS =
+  'There are too many chains of calls to tell them all apart, so some uniform values may be called divergent.';
+/** There can be thousands of divergent branches, so their chains give only the condition and the cause. */
+const BRANCH_CHAIN = 2;
+const LONG_CHAIN = 200;
+
+/** Reads, verifies and analyses a binary or assembly text. */
+export function analyzeBytes(
+  bytes: Uint8Array,
+  options: AnalyzeOptions & Pick<ReadOptions, 'targetEnv' | 'maxIdBound'> = {},
+): ModuleReport {
+  const source = readModule(bytes, options);
+  const problems = findProblems(source, { ...LENIENT, maxIdBound: options.maxIdBound });
+  if (problems.length > 0) throw new InputError(summarizeProblems(problems) + truncationHint(source));
+  return analyzeModule(source.ir, options, source);
+}
+
+/** The module must be valid. What cannot be analysed, such as recursion, is an InputError. */
+export function analyzeModule(ir: Module, options: AnalyzeOptions = {}, text: TextOrigin = {}): ModuleReport {
+  const module = new ModuleAnalysis(new ModuleFlow(ir));
+  const places = new Places(module.flow, text);
+  const requirements = requirementsOf(places);
+  const reports = module.flow.entries.map((entry) => reportOn(new EntryAnalysis(module, entry), places, options));
+  const shared = moduleFindings(module, requirements, reports);
+  const entryPoints = reports.map((report, index) => withFindings(report, index === 0 ? shared : [], options.disable));
+  const metrics = highestMetrics(entryPoints.map((report) => report.metrics));
+  return { version: versionText(ir.version), metrics, ...requirements, entryPoints };
+}
+
+/** Only the `metrics` of `analyzeModule`, for less work. */
+export function measureModule(ir: Module): Metrics {
+  const module = new ModuleAnalysis(new ModuleFlow(ir));
+  return highestMetrics(module.flow.entries.map((entry) => new EntryAnalysis(module, entry).metrics()));
+}
+
+/** Why the result or the condition of an instruction varies, in an entry point by its index. Empty if it does not. */
+export function explainUniformity(ir: Module, entryIndex: number, uid: number): Step[] {
+  const module = new ModuleFlow(ir);
+  const entry = module.entries.at(entryIndex);
+  const value = module.values[uid];
+  const flow = value && entry?.functions.find(({ func }) => func === ir.functionOf(uid as Inst));
+  if (!entry || !flow) return [];
+  const analysis = new EntryAnalysis(new ModuleAnalysis(module), entry);
+  if (analysis.levelOf(flow, value) === Level.Uniform) return [];
+  return divergenceChain(analysis.divergence, new Places(module, {}), analysis.worstState(flow, value), LONG_CHAIN);
+}
+
+function reportOn(analysis: EntryAnalysis, places: Places, { detail }: AnalyzeOptions): EntryPointReport {
+  const { entry, module, usages, pressure } = analysis;
+  const breakdown = new CostBreakdown(analysis, places);
+  const shaderInterface = interfaceOf(module.flow, entry, usages, module.layouts, places);
+  return {
+    name: entry.name,
+    stage: entry.model === undefined ? 'Exported' : enumerantName(Kind.ExecutionModel, entry.model),
+    place: places.of(places.ir.def(entry.func)),
+    metrics: analysis.metrics(),
+    interface: shaderInterface,
+    cost: breakdown.report(),
+    pressure: {
+      peak: pressure.peak,
+      place: places.of(pressure.peakValue.inst),
+      live: pressure.liveAtPeak().map(({ value, components }) => ({ place: places.ofValue(value), components })),
+    },
+    uniformity: uniformityOf(analysis, places),
+    findings: findingsOf(analysis, places, shaderInterface),
+    notes: analysis.contexts.areShared ? [SHARED_CONTEXTS] : [],
+    detail: detail ? breakdown.detail() : undefined,
+  };
+}
+
+function uniformityOf(analysis: EntryAnalysis, places: Places): UniformityReport {
+  const { ir } = places;
+  let [values, divergentValues, branches] = [0, 0, 0];
+  analysis.forEachInstruction((op, value, flow) => {
+    if (!ir.type(value.inst) || op === Op.Variable || ir.opOf(ir.type(value.inst)) === Op.TypeVoid) return;
+    values++;
+    if (analysis.levelOf(flow, value) >= Level.Quad) divergentValues++;
+  });
+  const divergentBranches = analysis.entry.functions.flatMap((flow) =>
+    analysis.branchesOf(flow).flatMap((branch): DivergentBranch[] => {
+      const level = analysis.levelOf(flow, branch);
+      branches++;
+      if (level < Level.Quad) return [];
+      const chain = divergenceChain(analysis.divergence, places, analysis.worstState(flow, branch), BRANCH_CHAIN);
+      return [{ place: chain[0].place, uniformity: UNIFORMITIES[level], chain: chain.slice(1) }];
+    }),
+  );
+  return { values, divergentValues, branches, divergentBranches };
+}

@@ -1,0 +1,50 @@
+import type { Id, Inst } from '../../../ir/handles';
+import { dataTypeOf } from '../../../semantics/pointers';
+import { unwrapArrays } from '../../../analysis/interface/type-names';
+import type { ModuleAnalysis } from '../entry-analysis';
+import { finding } from '../finding-kinds';
+import type { Capabilities, ShaderInterface } from '../interface-types';
+import type { EntryPointReport, Finding } from '../types';
+import { paddingComplaint } from './padding';
+
+export function stageVariableFindings({ inputs, outputs }: ShaderInterface): Finding[] {
+  const unread = inputs.filter(({ isUsed, builtIn }) => !isUsed && !builtIn);
+  // A built-in other than the position has a meaning when it is left alone.
+  const unwritten = outputs.filter(
+    ({ isUsed, builtIn, slots }) => !isUsed && (slots.length > 0 || builtIn === 'Position'),
+  );
+  return [
+    ...unread.map(({ place, name }) => finding('unused-input', place, `Input ${name} is never read.`)),
+    ...unwritten.map(({ place, name }) => finding('unwritten-output', place, `Output ${name} is never written.`)),
+  ];
+}
+
+/** About what the entry points share. */
+export function moduleFindings(
+  { flow: { ir }, layouts }: ModuleAnalysis,
+  { capabilities }: Capabilities,
+  reports: readonly EntryPointReport[],
+): Finding[] {
+  if (reports.length === 0) return [];
+  const { descriptors, pushConstants } = reports[0].interface;
+  const binding = ({ set, binding, place }: (typeof descriptors)[number]): string =>
+    binding === undefined ? `%${place.uid}` : `${set} ${binding}`;
+  // Several variables may be views of one binding.
+  const used = new Set(
+    reports.flatMap((report) => report.interface.descriptors.filter(({ isUsed }) => isUsed).map(binding)),
+  );
+  const checked = new Set<Id>();
+  return [
+    ...descriptors
+      .filter((descriptor) => !used.has(binding(descriptor)))
+      .map(({ place, name }) => finding('unused-binding', place, `No entry point uses ${name}.`)),
+    ...capabilities
+      .filter(({ status }) => status === 'unused')
+      .map(({ place, name }) => finding('unused-capability', place, `No instruction needs ${name}.`)),
+    ...[...descriptors, ...pushConstants].flatMap(({ place, layout }) => {
+      const block = unwrapArrays(ir, dataTypeOf(ir, ir.id(place.uid as Inst))).element;
+      const complaint = layout && paddingComplaint(ir, layouts, block, checked);
+      return complaint ? finding('wasteful-padding', place, complaint) : [];
+    }),
+  ];
+}

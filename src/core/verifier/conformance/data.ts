@@ -1,0 +1,131 @@
+import { AddressingModel, Capability, Decoration, LinkageType, Op, StorageClass } from '../../spirv/generated/enums';
+import { integerValue } from '../../ir/constants';
+import { hasDecoration } from '../../ir/decorations';
+import { linkageOf } from '../../ir/entry-points';
+import type { Id, Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
+import { isPlainAccessChain } from '../../spirv/opcodes';
+import { pointeeOf, storageClassOf } from '../../ir/types';
+import { storageName } from '../describe';
+import { faultRule, type RuleTable } from '../rules';
+import type { Verification } from '../verification';
+
+export function isArray(ir: Module, type: Id): boolean {
+  return ir.opOf(type) === Op.TypeArray || ir.opOf(type) === Op.TypeRuntimeArray;
+}
+
+export function withoutArrays(ir: Module, type: Id): Id {
+  let element = type;
+  while (isArray(ir, element)) element = ir.arg(ir.def(element), 0);
+  return element;
+}
+
+export function isBlock(ir: Module, type: Id): boolean {
+  return hasDecoration(ir, type, Decoration.Block) || hasDecoration(ir, type, Decoration.BufferBlock);
+}
+
+function indexFault(check: Verification, inst: Inst): string | false {
+  const { ir } = check;
+  const isPhysical = storageClassOf(ir, ir.type(inst)) === StorageClass.PhysicalStorageBuffer;
+  if (isPhysical || check.addressing === AddressingModel.Physical32 || check.addressing === AddressingModel.Physical64)
+    return false;
+  for (let i = isPlainAccessChain(ir.op(inst)) ? 1 : 2; i < ir.argCount(inst); i++) {
+    if ((integerValue(ir, ir.arg(inst, i)) ?? 0) < 0) return `the index %${ir.arg(inst, i)} is negative`;
+  }
+  return false;
+}
+
+const STRIDED: readonly StorageClass[] = [
+  StorageClass.Uniform,
+  StorageClass.StorageBuffer,
+  StorageClass.PhysicalStorageBuffer,
+  StorageClass.PushConstant,
+];
+
+const INITIALIZED_IN_VULKAN: readonly StorageClass[] = [
+  StorageClass.Output,
+  StorageClass.Private,
+  StorageClass.Function,
+  StorageClass.Workgroup,
+];
+
+function variableFault(check: Verification, inst: Inst): string | false {
+  const { ir } = check;
+  const storage: StorageClass = ir.literal(inst, 0);
+  if (storage === StorageClass.Generic || storage === StorageClass.PhysicalStorageBuffer)
+    return `no variable can be in ${storageName(storage)} storage`;
+  if (ir.argCount(inst) < 2) return false;
+  if (linkageOf(ir, ir.id(inst)) === LinkageType.Import) return 'an imported variable cannot have an initializer';
+  if (storage === StorageClass.Input || (check.isVulkan && !INITIALIZED_IN_VULKAN.includes(storage)))
+    return `a variable in ${storageName(storage)} storage cannot have an initializer`;
+  return (
+    check.isVulkan &&
+    storage === StorageClass.Workgroup &&
+    ir.opOf(ir.arg(inst, 1)) !== Op.ConstantNull &&
+    'in Vulkan, the initializer of a Workgroup variable must be OpConstantNull'
+  );
+}
+
+function structFault(check: Verification, inst: Inst): string | false {
+  const { ir } = check;
+  const early = ir.args(inst).findIndex((member) => ir.opOf(member) === Op.TypeRuntimeArray);
+  if (!check.isVulkan || early < 0) return false;
+  if (early < ir.argCount(inst) - 1) return `member ${early} is a runtime array, but is not the last`;
+  return (
+    !isBlock(ir, ir.id(inst)) && 'in Vulkan, a struct that ends in a runtime array must be a Block or a BufferBlock'
+  );
+}
+
+function arrayFault({ ir, isVulkan }: Verification, inst: Inst): string | false {
+  const element = ir.arg(inst, 0);
+  if (isBlock(ir, element) && hasDecoration(ir, ir.id(inst), Decoration.ArrayStride))
+    return 'an array of blocks cannot have an ArrayStride';
+  return isVulkan && ir.opOf(element) === Op.TypeRuntimeArray && 'in Vulkan, an array cannot hold runtime arrays';
+}
+
+function integerFault(check: Verification, inst: Inst): string | false {
+  const signedness = check.ir.literal(inst, 1);
+  if (signedness > 1) return 'the signedness must be 0 or 1';
+  return signedness === 1 && check.has(Capability.Kernel) && 'with the Kernel capability, the signedness must be 0';
+}
+
+function elementFault(check: Verification, inst: Inst): string | false {
+  const { ir } = check;
+  const base = ir.typeOf(ir.arg(inst, 0));
+  return (
+    check.isShader &&
+    STRIDED.includes(storageClassOf(ir, base)) &&
+    ![Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) => hasDecoration(ir, base, stride)) &&
+    `the type of the base, %${base}, needs an ArrayStride`
+  );
+}
+
+function loadFault({ ir }: Verification, inst: Inst): string | false {
+  return ir.opOf(ir.type(inst)) === Op.TypeRuntimeArray && 'a runtime array cannot be loaded';
+}
+
+function storeFault({ ir, isVulkan }: Verification, inst: Inst): string | false {
+  let base = ir.arg(inst, 0);
+  const storage = storageClassOf(ir, ir.typeOf(base));
+  if (storage === StorageClass.ShaderRecordBufferKHR) return 'ShaderRecordBufferKHR storage is read-only';
+  if (!isVulkan || storage !== StorageClass.Uniform) return false;
+  // Unreachable code may define a pointer by itself.
+  for (let left = 64; left > 0 && isPlainAccessChain(ir.opOf(base)); left--) base = ir.arg(ir.def(base), 0);
+  return (
+    ir.opOf(base) === Op.Variable &&
+    hasDecoration(ir, withoutArrays(ir, pointeeOf(ir, ir.typeOf(base))), Decoration.Block) &&
+    `the uniform buffer %${base} is read-only`
+  );
+}
+
+/** What types and variables may be, and how they are reached. */
+export const DATA_RULES: RuleTable = [
+  [[Op.AccessChain, Op.InBoundsAccessChain, Op.PtrAccessChain, Op.InBoundsPtrAccessChain], faultRule(indexFault)],
+  [[Op.PtrAccessChain], faultRule(elementFault)],
+  [[Op.Variable], faultRule(variableFault)],
+  [[Op.TypeStruct], faultRule(structFault)],
+  [[Op.TypeArray, Op.TypeRuntimeArray], faultRule(arrayFault)],
+  [[Op.TypeInt], faultRule(integerFault)],
+  [[Op.Load], faultRule(loadFault)],
+  [[Op.Store], faultRule(storeFault)],
+];

@@ -1,0 +1,58 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { FINDING_IDS, SEVERITIES, type FindingId } from '../../../core/tools/report/finding-kinds';
+import { METRICS } from '../../../core/tools/report/metrics';
+import type { Budgets } from './gate';
+import type { AnalyzeCommandOptions } from './analyze-command';
+import { checkedTargetEnv, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
+
+const METRIC_NAMES: readonly string[] = METRICS.map(({ name }) => name);
+
+export function addAnalysisCommand(program: Command): void {
+  program
+    .command('analyze')
+    .description('Report what shaders bind, what they cost, and what is suspect in them')
+    .argument('<IN...>', 'A binary, assembly text, a folder of them, or - for stdin')
+    .addOption(
+      new Option('--format <FORMAT>', "By default that of the output's extension, or text").choices([
+        'text',
+        'json',
+        'csv',
+        'sarif',
+        'html',
+      ]),
+    )
+    .addOption(new Option('--json', JSON_HELP).conflicts('format'))
+    .option(OUTPUT_FLAGS, OUTPUT, '-')
+    .addOption(new Option('--fail-on <SEVERITY>', 'Exit 1 if a finding is at least this grave').choices(SEVERITIES))
+    .option('--budget <METRIC=LIMIT,...>', 'Exit 1 if an entry point is over a limit', addBudgets)
+    .option('--disable <ID,...>', 'Findings to switch off', addFindingIds)
+    .option('--pipeline', 'The inputs are the stages of one pipeline: check each against the next')
+    .option('--detail', 'Add every block and instruction to the JSON')
+    .option('--target-env <ENV>', 'The environment that decides the SPIR-V version of text', checkedTargetEnv)
+    .option('--max-id-bound <N>', 'The highest id bound to accept', wholeNumber)
+    .addHelpText('after', `\nMetrics:\n${listed(METRIC_NAMES)}\nFindings:\n${listed(FINDING_IDS)}`)
+    .action(async (inputs: string[], options: AnalyzeCommandOptions) =>
+      (await import('./analyze-command')).analyze(inputs, options),
+    );
+}
+
+function listed(names: readonly string[]): string {
+  return names.join(', ').replace(/(.{1,77})(?: |$)/g, '  $1\n');
+}
+
+function addBudgets(text: string, earlier: Budgets = {}): Budgets {
+  const budgets = text.split(',').map((budget): [string, number] => {
+    const [, name = '', limit] = /^(.*)=(\d+)$/.exec(budget) ?? [];
+    if (!name) throw new InvalidArgumentError('A budget is a metric and a whole number, such as pressure=64.');
+    if (!METRIC_NAMES.includes(name)) throw new InvalidArgumentError(`The metrics are ${METRIC_NAMES.join(', ')}.`);
+    return [name, Number(limit)];
+  });
+  return { ...earlier, ...Object.fromEntries(budgets) };
+}
+
+function addFindingIds(text: string, earlier: readonly FindingId[] = []): FindingId[] {
+  const ids = text.split(',') as FindingId[];
+  if (ids.some((id) => !FINDING_IDS.includes(id)))
+    throw new InvalidArgumentError(`The findings are ${FINDING_IDS.join(', ')}.`);
+  return [...earlier, ...ids];
+}

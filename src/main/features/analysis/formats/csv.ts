@@ -1,0 +1,37 @@
+import { stringify } from 'csv-stringify/sync';
+import { SEVERITIES } from '../../../../core/tools/report/finding-kinds';
+import { METRICS } from '../../../../core/tools/report/metrics';
+import { overrunsOf, type Results } from '../gate';
+
+const METRIC_NAMES = METRICS.map(({ name }) => name);
+const COLUMNS = [
+  'file',
+  'entryPoint',
+  'stage',
+  ...METRIC_NAMES,
+  ...SEVERITIES.map((severity) => `${severity}s`),
+  'findings',
+  'overBudget',
+  'error',
+];
+
+/** A row for each entry point, and one for each file that has none. */
+export function asCsv({ reports, budgets }: Results): string {
+  const records = reports.flatMap(({ file, error, entryPoints }): object[] => {
+    if (entryPoints.length === 0) return [{ file, error }];
+    return entryPoints.map((entry) => ({
+      file,
+      entryPoint: entry.name,
+      stage: entry.stage,
+      ...entry.metrics,
+      ...Object.fromEntries(
+        SEVERITIES.map((level) => [`${level}s`, entry.findings.filter(({ severity }) => severity === level).length]),
+      ),
+      findings: [...new Set(entry.findings.map(({ id }) => id))].join(' '),
+      overBudget: overrunsOf(entry, budgets)
+        .map(({ metric }) => metric)
+        .join(' '),
+    }));
+  });
+  return stringify(records, { columns: COLUMNS, header: true, escape_formulas: true });
+}

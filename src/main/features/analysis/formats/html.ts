@@ -1,0 +1,200 @@
+import { html, raw } from 'hono/html';
+import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/report/finding-kinds';
+import { METRICS, type MetricName } from '../../../../core/tools/report/metrics';
+import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/types';
+import { counted } from '../../../platform/terminal';
+import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from '../gate';
+import { barChart, costBar, pressureChart, scatterChart, type Markup } from './charts';
+import { REPORT_STYLE } from './report-style';
+import {
+  cellText,
+  costTables,
+  dearestFirst,
+  describePlace,
+  divergenceTable,
+  interfaceTables,
+  overviewTable,
+  pathsOf,
+  pressureTable,
+  requirementsTable,
+  severitySummary,
+  type Cell,
+  type EntryRow,
+  type Table,
+} from './tables';
+
+const TOP_BARS = 10;
+const TOP_ROWS = 20;
+const HEADLINES: readonly MetricName[] = [
+  'instructions',
+  'longestPath',
+  'shortestPath',
+  'texture',
+  'pressure',
+  'divergentBranches',
+];
+
+/** One page that loads nothing and runs nothing. The `html` tag escapes every string that is put into it. */
+export async function asHtml({ reports, budgets, folder }: Results): Promise<string> {
+  const entries = dearestFirst(reports);
+  const anchors = new Map(entries.map(({ entry }, index) => [entry, `entry-${index + 1}`]));
+  const title = reports.length === 1 ? reports[0].file : folder || counted(reports.length, 'shader');
+  const broken = reports.flatMap((report) => (report.error === undefined ? [] : [[report.file, report.error]]));
+  const section = (report: FileReport, entry: EntryPointReport): Markup =>
+    html`<details ${entries.length === 1 && 'open'}>
+      <summary>
+        <b>${report.file}</b> · ${entry.name} · ${entry.stage}
+        <span class="muted">· ${severitySummary(entry.findings)}</span>
+      </summary>
+      <div id="${anchors.get(entry)}">
+        ${entryMarkup(entry, budgets)} ${report.error === undefined && tableMarkup(requirementsTable(report))}
+      </div>
+    </details>`;
+  const page = await html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <title>${title} · SpirScope analysis</title>
+        ${raw(`<style>${REPORT_STYLE}</style>`)}
+      </head>
+      <body>
+        <main>
+          <h1>${title}</h1>
+          <p class="muted">
+            SpirScope analysis. Costs are vendor-neutral estimates of the operations of one invocation.
+          </p>
+          ${broken.length > 0 && html`<div class="card">${tableMarkup({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken })}</div>`}
+          ${entries.length > 1 && overviewMarkup(reports, entries, anchors, budgets)}
+          <h2>${entries.length === 1 ? 'Entry point' : 'Entry points'}</h2>
+          ${reports.flatMap((report) => report.entryPoints.map((entry) => section(report, entry)))}
+        </main>
+      </body>
+    </html>`;
+  return `${page.replace(/\n\s+/g, '\n')}\n`;
+}
+
+function figuresMarkup(figures: readonly (readonly [string, number])[]): Markup {
+  return html`<dl class="figures">
+    ${figures.map(
+      ([label, value]) =>
+        html`<div>
+          <dt>${label}</dt>
+          <dd>${cellText(value)}</dd>
+        </div>`,
+    )}
+  </dl>`;
+}
+
+function tableMarkup({ title, header, rows }: Table, limit = Infinity, linkOf?: (row: number) => string): Markup {
+  if (rows.length === 0) return html``;
+  const kinds = header.map((_, column) =>
+    rows.every((row) => typeof row[column] === 'number') ? raw(' class="number"') : '',
+  );
+  const content = (cell: Cell, row: number, column: number): Markup | string =>
+    linkOf && column === header.length - 1 ? html`<a href="${linkOf(row)}">${cell}</a>` : cellText(cell);
+  return html`<table>
+    <caption>
+      ${title}${rows.length > limit && html` <span class="muted">(${limit} of ${rows.length} rows)</span>`}
+    </caption>
+    <tr>
+      ${header.map((name, column) => html`<th${kinds[column]}>${name}</th>`)}
+    </tr>
+    ${rows.slice(0, limit).map(
+      (cells, row) =>
+        html`<tr>
+          ${cells.map((cell, column) => html`<td${kinds[column]}>${content(cell, row, column)}</td>`)}
+        </tr>`,
+    )}
+  </table>`;
+}
+
+function overviewMarkup(
+  reports: readonly FileReport[],
+  entries: readonly EntryRow[],
+  anchors: ReadonlyMap<EntryPointReport, string>,
+  budgets: Budgets,
+): Markup {
+  const findings = allFindings(reports);
+  const linkOf = (row: number): string => `#${anchors.get(entries[row].entry)}`;
+  const kinds = FINDING_IDS.map((label) => ({
+    label,
+    parts: [{ name: FINDING_KINDS[label].severity, count: findings.filter(({ id }) => id === label).length }],
+  })).filter(({ parts }) => parts[0].count > 0);
+  const dearest = entries
+    .slice(0, TOP_BARS)
+    .map(({ file, entry }, row) => costBar(file, entry.cost.longest, linkOf(row)));
+  const overruns = entries.flatMap(({ file, entry }) =>
+    overrunsOf(entry, budgets).map((overrun) => [entry.name, describeOverrun(overrun), file]),
+  );
+  const bySeverity = SEVERITIES.map((level): [string, number] => [
+    `${level[0].toUpperCase()}${level.slice(1)}s`,
+    findings.filter(({ severity }) => severity === level).length,
+  ]);
+  return html`${figuresMarkup([['Files', reports.length], ['Entry points', entries.length], ...bySeverity])}
+    <div class="charts">
+      ${barChart('The longest paths', dearest)} ${scatterChart(entries)}
+      ${kinds.length > 0 && barChart('Findings', kinds)}
+    </div>
+    <div class="card">
+      ${tableMarkup({ title: 'Over budget', header: ['Entry', 'Metric', 'File'], rows: overruns })}
+      ${tableMarkup(overviewTable(entries), Infinity, linkOf)}
+    </div>`;
+}
+
+function entryMarkup(entry: EntryPointReport, budgets: Budgets): Markup {
+  const { metrics, cost, detail, findings, notes } = entry;
+  const headlines = HEADLINES.map((metric): [string, number] => [
+    METRICS.find(({ name }) => name === metric)!.label,
+    metrics[metric],
+  ]);
+  const functions = cost.functions.toSorted((a, b) => b.longest.total - a.longest.total).slice(0, TOP_BARS);
+  const lines = cost.lines.slice(0, TOP_BARS);
+  return html`${figuresMarkup(headlines)}
+    ${overrunsOf(entry, budgets).map((overrun) => html`<p class="error"><b>${describeOverrun(overrun)}</b></p>`)}
+    ${notes.map((note) => html`<p class="muted">${note}</p>`)}
+    <div class="charts">
+      ${barChart(
+        'Estimated operations',
+        pathsOf(entry).map(([label, counts]) => costBar(label, counts)),
+      )}
+      ${detail && pressureChart(detail, metrics.pressure)}
+      ${
+        functions.length > 1 &&
+        barChart(
+          'The longest path by function',
+          functions.map(({ name, longest }) => costBar(name, longest)),
+        )
+      }
+      ${
+        lines.length > 0 &&
+        barChart(
+          'The longest path by source line',
+          lines.map(({ file, line, longest }) => costBar(`${file.replace(/.*[/\\]/s, '')}:${line}`, longest)),
+        )
+      }
+    </div>
+    <h3>Findings</h3>
+    ${findings.length > 0 ? findings.map(findingMarkup) : html`<p class="muted">None.</p>`}
+    <h3>Cost</h3>
+    ${[...costTables(entry), pressureTable(entry), divergenceTable(entry)].map((table) => tableMarkup(table, TOP_ROWS))}
+    <h3>Interface</h3>
+    ${interfaceTables(entry).map((table) => tableMarkup(table))}`;
+}
+
+function findingMarkup({ id, severity, place, reason, advice, chain }: Finding): Markup {
+  const steps = chain.map((step) => html`<li><code>${describePlace(step.place)}</code> ${step.note}</li>`);
+  return html`<div class="finding ${severity}">
+    <b>${severity} · ${id}</b>
+    <p><code>${describePlace(place)}</code></p>
+    <p>${reason}</p>
+    ${
+      steps.length > 0 &&
+      html`<ol class="muted">
+        ${steps}
+      </ol>`
+    }
+    <p class="muted">${advice}</p>
+  </div>`;
+}

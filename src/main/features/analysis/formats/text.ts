@@ -1,0 +1,82 @@
+import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/types';
+import { counted, printable, table } from '../../../platform/terminal';
+import { allFindings, type Results } from '../gate';
+import {
+  cellText,
+  costTables,
+  dearestFirst,
+  describePlace,
+  divergenceTable,
+  interfaceTables,
+  overviewTable,
+  pressureTable,
+  requirementsTable,
+  severitySummary,
+  type Table,
+} from './tables';
+
+/** Rankings show only their top. */
+const TOP_ROWS = 8;
+
+/** One module in full; of several, a row for each entry point and a line for each finding. */
+export function asText({ reports }: Results): string {
+  const sections = reports.length === 1 ? moduleText(reports[0]) : overviewText(reports);
+  const broken = reports.filter(({ error }) => error !== undefined).length;
+  const files = reports.length > 1 ? ` in ${counted(reports.length, 'file')}` : '';
+  const summary = `${severitySummary(allFindings(reports))}${files}${broken > 0 ? `; ${broken} could not be analysed` : ''}`;
+  return [...sections.filter((section) => section), lines(summary)].join('\n');
+}
+
+function lines(...texts: string[]): string {
+  return texts.map((text) => `${printable(text)}\n`).join('');
+}
+
+function tableText({ title, header, rows }: Table, limit = Infinity): string {
+  if (rows.length === 0) return '';
+  const cells = [header, ...rows.slice(0, limit)].map((row) => row.map((cell) => printable(cellText(cell))));
+  for (const column of header.keys()) {
+    if (!rows.every((row) => typeof row[column] === 'number')) continue;
+    const width = cells.reduce((widest, row) => Math.max(widest, row[column].length), 0);
+    for (const row of cells) row[column] = row[column].padStart(width);
+  }
+  const body = table(cells.map((row) => [`  ${row[0]}`, ...row.slice(1)]));
+  return lines(title) + body + (rows.length > limit ? lines(`  and ${rows.length - limit} more`) : '');
+}
+
+function moduleText(report: FileReport): string[] {
+  if (report.error !== undefined) return [lines(`${report.file}: ${report.error}`)];
+  const heading = `${report.file}: SPIR-V ${report.version}, ${counted(report.entryPoints.length, 'entry point')}`;
+  return [lines(heading), tableText(requirementsTable(report)), ...report.entryPoints.flatMap(entryText)];
+}
+
+function entryText(entry: EntryPointReport): string[] {
+  const rankings = [pressureTable(entry), divergenceTable(entry)];
+  return [
+    lines(`== ${entry.name} (${entry.stage}), ${counted(entry.metrics.instructions, 'instruction')}`, ...entry.notes),
+    ...interfaceTables(entry).map((part) => tableText(part)),
+    ...costTables(entry).map((part) => tableText(part, TOP_ROWS)),
+    ...rankings.map((part) => tableText(part, TOP_ROWS) || lines(part.title)),
+    ...entry.findings.map(findingText),
+  ];
+}
+
+function findingText({ id, severity, place, reason, advice, chain }: Finding): string {
+  const steps = chain.map((step) => `    ${describePlace(step.place)}: ${step.note}`);
+  return lines(`${severity}: ${describePlace(place)} [${id}]`, `  ${reason}`, ...steps, `  ${advice}`);
+}
+
+function overviewText(reports: readonly FileReport[]): string[] {
+  const findings = reports.flatMap(({ file, entryPoints }) =>
+    entryPoints.flatMap((entry) =>
+      entry.findings.map(({ id, severity, place, reason }) =>
+        lines(`${file}: ${severity}: ${describePlace(place)}: ${reason} [${id}]`),
+      ),
+    ),
+  );
+  const broken = reports.flatMap((report) => (report.error === undefined ? [] : [[report.file, report.error]]));
+  return [
+    tableText(overviewTable(dearestFirst(reports))),
+    findings.join(''),
+    tableText({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken }),
+  ];
+}

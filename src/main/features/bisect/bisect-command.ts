@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { InputError, UsageError } from '../../../core/base/errors';
+import { bisect, type BisectOptions } from './bisect';
+import type { Bisection, BisectProgress } from './models';
+import { BEFORE_FILE, flagsOfPass, REPRODUCER_FILES, reproducerOf, type Broken } from './reproducer';
+import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
+import { bisectionText } from './text';
+import { runUserTest } from './user-test';
+import { namingFile } from '../../platform/file-errors';
+import { writeOutputFile } from '../../platform/files';
+import type { Recording } from '../../store/history/session';
+import { optimizerFor } from '../../toolchains/optimizers/choose';
+import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizers/optimizer';
+import {
+  choiceOf,
+  EXTERNAL_SYNTAX,
+  interruptibly,
+  type ChoiceOptions,
+} from '../../toolchains/optimizers/external-optimizer';
+import { inputName, withInput, writeOutput } from '../../platform/io';
+import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import { ExitCode, printable, printJson, say, stderr, warnAbout } from '../../platform/terminal';
+
+export interface BisectCommandOptions extends ChoiceOptions {
+  readonly optimizer?: string;
+  readonly test?: string;
+  readonly reproducer?: string;
+  readonly json?: boolean;
+}
+
+const EXIT_CODES = { cleared: ExitCode.Done, broken: ExitCode.Failed, inconclusive: ExitCode.Inconclusive };
+
+export async function bisectCommand(args: readonly string[], options: BisectCommandOptions): Promise<void> {
+  const { test, reproducer: folder } = options;
+  if (test?.trim() === '') throw new UsageError('--test needs a command');
+  const choice = await choiceOf(options.optimizer, options);
+  const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
+  if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
+  if (folder !== undefined) await checkFolder(folder);
+
+  const recording = await withInput(input, (bytes) => record(choice, basename(inputName(input)), bytes, flags));
+  warnAbout(inputName(input), recording.warnings);
+  const judges = judgesOf(choice, options);
+  const bisection = await bisectWithProgress(recording, judges);
+  process.exitCode = EXIT_CODES[bisection.verdict];
+  if (options.json) printJson(bisection);
+  else writeOutput('-', bisectionText(bisection));
+
+  if (folder === undefined) return;
+  if (bisection.verdict !== 'broken') {
+    say('no pass is blamed, so no reproducer was saved');
+    return;
+  }
+  const files = reproducerOf(recording, bisection, test);
+  await saveFiles(folder, files);
+  const isAlone = await showsAlone(choice, recording, bisection, files[BEFORE_FILE], judges);
+  const tried = isAlone
+    ? 'the pass alone shows the fault'
+    : 'the pass alone does not show the fault: use the whole pipeline';
+  say(`saved the reproducer; ${join(folder, 'README.txt')} has the commands, and ${tried}`);
+}
+
+async function record(
+  choice: ExternalChoice | undefined,
+  fileName: string,
+  bytes: Uint8Array,
+  flags: readonly string[],
+): Promise<Recording> {
+  if (choice) return interruptibly((signal) => optimizerFor(choice).record({ fileName, bytes, flags }, { signal }));
+  // With this flag the built-in optimizer would keep no record of the pass that it refuses.
+  return optimizerFor(choice).record({
+    fileName,
+    bytes,
+    flags: flags.filter((flag) => flag !== '--validate-after-all'),
+  });
+}
+
+function judgesOf(
+  choice: ExternalChoice | undefined,
+  { test: command, timeLimit }: BisectCommandOptions,
+): BisectOptions {
+  if (command === undefined) return { spirvVal: findSpirvVal(choice ? [resolve(choice.path)] : []) };
+  const test = { command, timeLimitSeconds: timeLimit ?? DEFAULT_TIME_LIMIT_SECONDS };
+  // Only around the test: while a handler is set, Ctrl+C has to wait for a computation to end.
+  return { test: (words) => interruptibly((signal) => runUserTest(test, words, signal)) };
+}
+
+/** On a terminal, one line says what is going on. */
+async function bisectWithProgress(recording: Recording, judges: BisectOptions): Promise<Bisection> {
+  const line = stderr();
+  if (!line.isTTY) return bisect(recording, judges);
+  const show = (text: string): void => void line.write(`\r${printable(text).slice(0, line.columns - 1)}\x1b[K`);
+  try {
+    return await bisect(recording, { ...judges, onProgress: ({ text }: BisectProgress) => show(text) });
+  } finally {
+    show('');
+  }
+}
+
+/** Before the work, which may be long. An earlier reproducer is replaced, but no other file. */
+async function checkFolder(folder: string): Promise<void> {
+  if (folder === '') throw new UsageError('--reproducer needs a folder');
+  await namingFile(folder, () => {
+    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) throw new InputError('not a folder');
+    const taken = REPRODUCER_FILES.filter((name) => existsSync(join(folder, name)));
+    if (taken.length > 0 && !taken.includes('reproducer.json'))
+      throw new InputError(`a reproducer would replace ${taken[0]}; name another folder`);
+  });
+}
+
+async function saveFiles(folder: string, files: Record<string, Uint8Array>): Promise<void> {
+  await namingFile(folder, () => {
+    mkdirSync(folder, { recursive: true });
+    for (const name of REPRODUCER_FILES) if (!(name in files)) rmSync(join(folder, name), { force: true });
+  });
+  for (const [name, bytes] of Object.entries(files)) writeOutputFile(join(folder, name), bytes);
+}
+
+/** Tries the reproducer. */
+async function showsAlone(
+  choice: ExternalChoice | undefined,
+  recording: Recording,
+  { culprit }: Broken,
+  before: Uint8Array,
+  judges: BisectOptions,
+): Promise<boolean> {
+  try {
+    const alone = await record(choice, BEFORE_FILE, before, flagsOfPass(recording, culprit));
+    const again = await bisectWithProgress(alone, { ...judges, input: culprit.input, stopsAtPass: true });
+    return again.culprit?.kind === culprit.kind;
+  } catch (error) {
+    // Some passes have no flag.
+    if (error instanceof InputError || error instanceof UsageError) return false;
+    throw error;
+  }
+}

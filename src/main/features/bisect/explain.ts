@@ -1,0 +1,74 @@
+// Puts what a search found into the names that the views show.
+import { findFirstDifference, type Halt } from '../../../core/tools/bisect/first-difference';
+import type { Difference, Input } from '../../../core/exec';
+import type { Inst } from '../../../core/ir/handles';
+import { Entry } from '../../../core/ir/journal';
+import { PassSteps } from '../../../core/session/pass-steps';
+import { Naming } from '../../sessions/naming';
+import { summaryOf } from '../../sessions/steps';
+import { fitToOneLine } from '../../sessions/listing';
+import { Stage } from '../../sessions/stage';
+import type { Edit, FirstValue, Place, Rewrite, Sighting } from './models';
+import type { RecordedRun } from './recorded-run';
+import type { Boundary } from './search';
+
+const MAX_EDITS = 12;
+
+const EDITING_ENTRIES = [Entry.Insert, Entry.Remove, Entry.Rewrite, Entry.SetWord, Entry.Move];
+
+function stagesAt(run: RecordedRun, places: readonly Place[]): Stage[] {
+  const input = new Stage(run.snapshot({ pass: 0 }));
+  return places.map((place) => new Stage(run.snapshot(place), input));
+}
+
+export function explainRewrite(run: RecordedRun, pass: number, { good, bad: step }: Boundary): Rewrite {
+  const steps = new PassSteps({ entries: run.journal(pass), rules: run.recording.passes[pass - 1].rules });
+  const [start, before, after] = stagesAt(run, [{ pass: pass - 1 }, { pass, step: step - 1 }, { pass, step }]);
+  const { rule, reason } = summaryOf(steps, step, new Naming(start, [steps]));
+  const records = steps.records(step).filter((record) => EDITING_ENTRIES.includes(steps.kind(record)));
+  const edited = [...new Set(records.map((record) => steps.target(record)))].filter(
+    (uid) => before.inst(uid) || after.inst(uid),
+  );
+  // What annotates a value goes with it, and says least.
+  const isCode = (uid: number): boolean => [before, after].some((stage) => stage.ir.functionOf(stage.inst(uid)));
+  const shown = edited.sort((a, b) => Number(isCode(b)) - Number(isCode(a))).slice(0, MAX_EDITS);
+  const rules = Array.from({ length: step - good }, (_, index) => steps.rule(good + index + 1).name);
+  return {
+    step,
+    firstStep: good + 1,
+    stepCount: steps.count,
+    rule,
+    reason: reason.map((part) => (typeof part === 'string' ? part : part.text)).join(''),
+    edits: shown.flatMap((uid) => editsOf(uid, before, after)),
+    omittedEdits: edited.length - shown.length,
+    rules: [...new Set(rules)],
+  };
+}
+
+function editsOf(uid: number, before: Stage, after: Stage): Edit[] {
+  const [old, now] = [before.inst(uid), after.inst(uid)];
+  const edit = (change: Edit['change'], stage: Stage, inst: Inst): Edit[] =>
+    inst ? [{ change, tokens: fitToOneLine(stage.tokens(inst)) }] : [];
+  if (old && now && before.hasSameWords(old, after, now)) return edit('moved', after, now);
+  return [...edit('removed', before, old), ...edit('added', after, now)];
+}
+
+/** `difference` is how the modules at the two places differ on the input. */
+export function explainDifference(
+  run: RecordedRun,
+  places: readonly [Place, Place],
+  { input, difference }: { input: Input; difference: Difference },
+): FirstValue | undefined {
+  const stages = stagesAt(run, places);
+  const found = findFirstDifference([stages[0], stages[1]], input, difference);
+  if (!found) return undefined;
+  const sightingOf = (side: number, { position, inst, invocation, value, target }: Halt): Sighting => ({
+    ...places[side],
+    position,
+    invocation,
+    uid: stages[side].uid(inst),
+    instruction: fitToOneLine(stages[side].tokens(inst)),
+    value: target ? `goes to ${stages[side].name(target)}` : value,
+  });
+  return { before: sightingOf(0, found[0]), after: sightingOf(1, found[1]) };
+}

@@ -1,0 +1,95 @@
+// What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
+import type { Difference, Gap, Input } from '../../../core/exec';
+import type { CodeToken } from '../../sessions/models';
+import type { OptimizerIdentity } from '../../store/history/session';
+
+/** The module after a pass, or after one of its steps. Pass 0 is the input. */
+export interface Place {
+  readonly pass: number;
+  readonly step?: number;
+}
+
+export interface PassName {
+  /** The flag, without the dashes and the argument. */
+  readonly pass: string;
+  /** Its place in the pipeline, from 1. */
+  readonly passNumber: number;
+  /** With both. */
+  readonly flag: string;
+}
+
+/** `crash` is also for a pass that ends the run with an error. `test` means that the user's command fails. */
+export type FaultKind = 'crash' | 'invalid' | 'behaviour' | 'test';
+
+export interface Edit {
+  readonly change: 'added' | 'removed' | 'moved';
+  readonly tokens: readonly CodeToken[];
+}
+
+/** The step of the built-in optimizer after which the fault shows. */
+export interface Rewrite {
+  readonly step: number;
+  /** Less than `step` if the modules between could not be judged. The fault is then in any of those steps. */
+  readonly firstStep: number;
+  readonly stepCount: number;
+  /** Of `step`, as are the reason and the edits. */
+  readonly rule: string;
+  readonly reason: string;
+  /** Only the first few. */
+  readonly edits: readonly Edit[];
+  readonly omittedEdits: number;
+  /** Of all the steps from `firstStep`, each once. */
+  readonly rules: readonly string[];
+}
+
+/** One module's run, at the first value that differs. */
+export interface Sighting extends Place {
+  /** How many instructions ran before it in its invocation. */
+  readonly position: number;
+  readonly invocation: number;
+  readonly uid: number;
+  readonly instruction: readonly CodeToken[];
+  readonly value: string;
+}
+
+export interface FirstValue {
+  readonly before: Sighting;
+  readonly after: Sighting;
+}
+
+export interface Culprit extends PassName {
+  readonly kind: FaultKind;
+  /** What the optimizer, the validator or the test said. It may take several lines. */
+  readonly message: string;
+  /** For `invalid`: the instruction, if the verifier names one. */
+  readonly uid?: number;
+  readonly rewrite?: Rewrite;
+  /** For `behaviour`. The modules before and after the pass differ in this way on this input. */
+  readonly input?: Input;
+  readonly difference?: Difference;
+  readonly firstValue?: FirstValue;
+}
+
+export type Finding =
+  | { readonly verdict: 'broken'; readonly culprit: Culprit }
+  | { readonly verdict: 'cleared'; readonly culprit: null; readonly reason: string }
+  | {
+      readonly verdict: 'inconclusive';
+      readonly culprit: null;
+      readonly reason: string;
+      readonly suspect?: PassName;
+      /** Where the runs agreed, but showed too little. */
+      readonly gaps?: readonly Gap[];
+    };
+
+export type Bisection = Finding & {
+  readonly optimizer: OptimizerIdentity;
+  /** What was not checked, and what else is known. */
+  readonly notes: readonly string[];
+};
+
+export interface BisectProgress {
+  readonly text: string;
+  /** Of the present stage, from 0 to 1, where that is known. */
+  readonly share?: number;
+}

@@ -1,0 +1,96 @@
+import { inputToJson } from '../../../core/exec';
+import { writeBinary } from '../../../core/spirv/binary';
+import { printable } from '../../platform/terminal';
+import type { Recording } from '../../store/history/session';
+import { impliedOptions, isOption } from '../../toolchains/spirv-opt/plan';
+import { BUILT_IN } from '../../toolchains/optimizers/optimizer';
+import type { Bisection, Culprit } from './models';
+import { RecordedRun } from './recorded-run';
+import { validatorOptions } from '../../toolchains/spirv-val/spirv-val';
+import { bisectionText, optimizerText } from './text';
+
+export type Broken = Extract<Bisection, { verdict: 'broken' }>;
+
+export const BEFORE_FILE = 'before.spv';
+
+/** Every name that a reproducer may have. */
+export const REPRODUCER_FILES = [
+  BEFORE_FILE,
+  'after.spv',
+  'original.spv',
+  'input.json',
+  'README.txt',
+  'reproducer.json',
+];
+
+/** For a POSIX shell. An imported session may hold any text as a flag. */
+function quoted(word: string): string {
+  return /^[\w=.:,/-]+$/.test(word) ? word : `'${printable(word).replaceAll("'", `'\\''`)}'`;
+}
+
+function commandOf(...words: readonly string[]): string {
+  return words.map(quoted).join(' ');
+}
+
+/** The flags that run the pass alone, with the options of the whole run. */
+export function flagsOfPass({ flags }: Pick<Recording, 'flags'>, { flag }: Culprit): string[] {
+  return [...flags.filter(isOption), ...impliedOptions(flags), flag];
+}
+
+function commandsOf(
+  recording: Recording,
+  culprit: Culprit,
+  test: string | undefined,
+): Record<'alone' | 'whole', string[]> {
+  const isBuiltIn = recording.optimizer.name === BUILT_IN;
+  const optimize = isBuiltIn ? ['spirscope', 'opt'] : ['spirv-opt'];
+  const judges = [...(isBuiltIn ? [] : ['--optimizer', 'spirv-opt']), ...(test === undefined ? [] : ['--test', test])];
+  const bisect = (flags: readonly string[], file: string): string =>
+    commandOf('spirscope', 'bisect', ...flags, file, ...judges);
+  const flags = flagsOfPass(recording, culprit);
+  const run = commandOf(...optimize, ...flags, BEFORE_FILE, '-o', 'out.spv');
+  const validator = culprit.uid === undefined ? ['spirv-val'] : ['spirscope', 'val'];
+  const alone = {
+    crash: [run],
+    invalid: [run, commandOf(...validator, ...validatorOptions(recording.flags), 'out.spv')],
+    behaviour: [run, commandOf('spirscope', 'verify', BEFORE_FILE, 'out.spv', '--input', 'input.json')],
+    test: [bisect(flags, BEFORE_FILE)],
+  };
+  return { alone: alone[culprit.kind], whole: [bisect(recording.flags, 'original.spv')] };
+}
+
+/** What someone else needs to see a fault, by file name. It holds no path of this machine but those in `test`. */
+export function reproducerOf(recording: Recording, bisection: Broken, test?: string): Record<string, Uint8Array> {
+  const { culprit } = bisection;
+  const { passNumber, input } = culprit;
+  const run = new RecordedRun(recording);
+  const moduleAfter = (pass: number): Uint8Array => writeBinary(run.snapshot({ pass }).words);
+  const { alone, whole } = commandsOf(recording, culprit, test);
+  const optimizer = { ...recording.optimizer, path: undefined };
+  const hasAfter = passNumber <= recording.passes.length;
+  const block = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
+  const readme = [
+    bisectionText(bisection),
+    'Files:\n',
+    block([
+      `${BEFORE_FILE}    the module that the pass was given`,
+      ...(hasAfter ? ['after.spv     the module that it left'] : []),
+      ...(input ? ['input.json    what the shader reads when they differ'] : []),
+      'original.spv  the input of the whole pipeline',
+    ]),
+    `To see the fault, with ${optimizerText(optimizer)}:\n`,
+    block(alone),
+    'A fault may depend on what earlier passes left in memory. Then only the whole pipeline shows it:\n',
+    block(whole),
+  ].join('\n');
+  const facts = { optimizer, flag: culprit.flag, pipeline: recording.flags, commands: alone, culprit };
+  const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+  return {
+    'original.spv': moduleAfter(0),
+    [BEFORE_FILE]: moduleAfter(passNumber - 1),
+    ...(hasAfter && { 'after.spv': moduleAfter(passNumber) }),
+    ...(input && { 'input.json': encode(inputToJson(input)) }),
+    'README.txt': encode(readme),
+    'reproducer.json': encode(`${JSON.stringify(facts, undefined, 2)}\n`),
+  };
+}

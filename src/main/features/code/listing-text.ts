@@ -1,0 +1,14 @@
+import type { Inst } from '../../../core/ir/handles';
+import { joinTokens } from '../../../core/spirv/text/printer';
+import type { Stage } from '../../sessions/stage';
+
+/** Where the opcodes line up, as in spirv-dis. */
+const INDENT = 15;
+
+/** The whole module as assembly text, with the names that the views show. */
+export function listingText(stage: Stage): string {
+  const major = (stage.ir.version >> 16) & 0xff;
+  const minor = (stage.ir.version >> 8) & 0xff;
+  const lines = Array.from({ length: stage.size }, (_, index) => joinTokens(stage.tokens((index + 1) as Inst), INDENT));
+  return `; SPIR-V\n; Version: ${major}.${minor}\n${lines.join('\n')}\n`;
+}

@@ -1,0 +1,68 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { zValidator } from '@hono/zod-validator';
+import { Hono } from 'hono';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import type { Measurement } from './measurement';
+import type { Pairs } from '../../sessions/pairs';
+import { tapeOf } from './playback';
+import type { CompareProgress, SessionComparison } from './sessions';
+import type { ActivityEvent } from '../../platform/api/activities';
+import type { Services } from '../services';
+import { moment, natural, query, refuseInvalid, viewpoint } from '../../platform/api/validation';
+
+type OwnEvent =
+  | ({ readonly type: 'progress' } & CompareProgress)
+  | { readonly type: 'compared'; readonly comparison: SessionComparison };
+
+export type CompareEvent = ActivityEvent<OwnEvent>;
+
+const sessions = zValidator('param', z.object({ a: natural, b: natural }), refuseInvalid);
+
+/** Goes before the routes of the views, so that they find a pair matched. */
+export function matchingFirst(pairs: Pairs): Hono {
+  const routes = new Hono();
+  routes.all('/:id{\\d+-\\d+}/passes/:pass/*', viewpoint, async (c, next) => {
+    await pairs.prepare(c.req.valid('param'));
+    await next();
+  });
+  return routes;
+}
+
+/** What a comparison of two sessions shows besides the code and the CFG, which the routes of a session serve. */
+export function compareRoutes({ history, jobs, activities }: Services, pairs: Pairs) {
+  const compared = new LRUCache<string, SessionComparison>({ max: 20 });
+  const measured = new LRUCache<string, Measurement>({ max: 2000 });
+  return new Hono()
+    .get('/measurements/:id/:pass', moment, async (c) => {
+      const { id, pass, step } = c.req.valid('param');
+      const key = [id, pass, step].join();
+      const measurement =
+        measured.get(key) ?? (await jobs.run('compare', 'measure', history.snapshot(id, pass, step).words));
+      measured.set(key, measurement);
+      return c.json(measurement);
+    })
+    .post('/:a/:b', sessions, (c) => {
+      const ids = c.req.valid('param');
+      const key = `${ids.a}-${ids.b}`;
+      // A session's modules never change, but its name can.
+      const [a, b] = [history.session(ids.a), history.session(ids.b)];
+      return activities.start<OwnEvent>(async (signal, send) => {
+        const tapes = () => ({ a: tapeOf(history, a.id), b: tapeOf(history, b.id) });
+        const onProgress = (progress: CompareProgress) => send({ type: 'progress', ...progress });
+        const comparison =
+          compared.get(key) ?? (await jobs.run('compare', 'compareTapes', tapes(), { signal, onProgress }));
+        compared.set(key, comparison);
+        return { type: 'compared', comparison: { ...comparison, a, b } };
+      });
+    })
+    .get('/:id/passes/:pass/functions', viewpoint, async (c) =>
+      c.json(await jobs.run('compare', 'functionRows', pairs.snapshotsAt(c.req.valid('param')))),
+    )
+    .get('/:id/passes/:pass/patch', viewpoint, async (c) =>
+      c.json({ text: await jobs.run('compare', 'patchText', pairs.snapshotsAt(c.req.valid('param'))) }),
+    )
+    .get('/:id/passes/:pass/session-uids', viewpoint, query({ uid: natural }), (c) =>
+      c.json(pairs.at(c.req.valid('param')).sessionUids(c.req.valid('query').uid)),
+    );
+}

@@ -1,0 +1,120 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { zValidator } from '@hono/zod-validator';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { MOVES } from '../../../core/tools/debugger/moves';
+import type { ValueRow } from '../../../core/tools/debugger/trace';
+import { variablesAt } from '../../../core/tools/debugger/variables';
+import { Catalog, describePlace, inputToJson, stageOf } from '../../../core/exec';
+import { inputSchema, parseInput } from '../running/input-file';
+import { lineCountsOf, listingOf, progressOf } from './listing';
+import type { EntryChoice, Page } from './models';
+import { originViewOf, requirePosition, stopAt } from './stops';
+import { Traces } from './traces';
+import type { Services } from '../services';
+import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
+
+const json = <Schema extends z.ZodType>(schema: Schema) => zValidator('json', schema, refuseInvalid);
+
+const count = z.int().nonnegative();
+const line = z.object({ file: count, line: count });
+const run = z.object({ sessionId: count, pass: count, step: count.optional(), input: inputSchema });
+const destination = z.discriminatedUnion('to', [
+  z.object({ to: z.literal('position'), position: count }),
+  z.object({ to: z.literal('end') }),
+  z.object({
+    to: z.literal('landmark'),
+    uid: count,
+    occurrence: count.min(1),
+    line: line.extend({ occurrence: count.min(1) }).optional(),
+  }),
+  z.object({ to: z.literal('step'), from: count, move: z.enum(MOVES), byLine: z.boolean() }),
+  z.object({
+    to: z.literal('breakpoint'),
+    from: z.int().min(-1),
+    direction: z.literal([1, -1]),
+    breakpoints: z.object({ uids: z.array(count).readonly(), lines: z.array(line).readonly() }),
+  }),
+]);
+const scalar = z.object({
+  invocation: count,
+  position: count,
+  part: z.enum(['result', 'access', 'operand']),
+  index: count,
+  operand: count.optional(),
+});
+const range = { from: natural, count: natural.pipe(z.number().max(1000)) };
+const paging = { ...range, filter: z.string().default('') };
+
+/** The rows whose text holds every word of the filter. */
+function pageOf<Row>(
+  rows: readonly Row[],
+  { from, count, filter }: z.infer<z.ZodObject<typeof paging>>,
+  textOf: (row: Row) => string,
+): Page<Row> {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const matching =
+    words.length > 0 ? rows.filter((row) => words.every((word) => textOf(row).toLowerCase().includes(word))) : rows;
+  return { rows: matching.slice(from, from + count), count: matching.length };
+}
+
+function textOfRow({ name, note = '', scalars }: ValueRow): string {
+  return `${name} ${note} ${scalars.map(({ text }) => text).join(' ')}`;
+}
+
+export function debuggerRoutes(services: Services) {
+  const traces = new Traces(services);
+  return new Hono()
+    .get('/entries/:id/:pass', moment, (c) => {
+      const catalog = new Catalog(services.comparisons.at(c.req.valid('param')).after.ir);
+      return c.json(
+        catalog.entries.map((entry): EntryChoice => ({ name: catalog.nameOf(entry), stage: stageOf(entry) })),
+      );
+    })
+    .post('/inputs', json(z.object({ text: z.string() })), (c) =>
+      c.json(parseInput(new TextEncoder().encode(c.req.valid('json').text))),
+    )
+    .post('/searches', json(run), (c) => traces.search(c.req.valid('json')))
+    .post('/traces', json(run.extend({ invocation: count })), (c) => traces.start(c.req.valid('json')))
+    .post('/traces/:traceId/stop', json(destination), (c) =>
+      c.json(stopAt(traces.open(c.req.param('traceId')), c.req.valid('json'))),
+    )
+    .post('/traces/:traceId/origin', json(scalar), (c) =>
+      c.json(originViewOf(traces.open(c.req.param('traceId')), c.req.valid('json'))),
+    )
+    .post('/traces/:traceId/progress', json(z.object({ position: count, uids: z.array(count) })), (c) => {
+      const [open, { position, uids }] = [traces.open(c.req.param('traceId')), c.req.valid('json')];
+      return c.json(progressOf(open, requirePosition(open, position), uids));
+    })
+    .get('/traces/:traceId/listing', query(range), (c) => {
+      const { from, count } = c.req.valid('query');
+      return c.json(listingOf(traces.open(c.req.param('traceId')), from, count));
+    })
+    .get('/traces/:traceId/lines', query({ position: natural, file: natural }), (c) => {
+      const { position, file } = c.req.valid('query');
+      return c.json(lineCountsOf(traces.open(c.req.param('traceId')), position, file));
+    })
+    .get('/traces/:traceId/variables', query({ ...paging, position: natural, frame: natural }), (c) => {
+      const [open, asked] = [traces.open(c.req.param('traceId')), c.req.valid('query')];
+      const stack = open.reader.stackAt(requirePosition(open, asked.position));
+      return c.json(
+        pageOf(variablesAt(open.reader, asked.position, stack.at(asked.frame) ?? asked.position), asked, textOfRow),
+      );
+    })
+    .get('/traces/:traceId/outputs', query(paging), (c) =>
+      c.json(pageOf(traces.open(c.req.param('traceId')).outcome.outputs, c.req.valid('query'), textOfRow)),
+    )
+    .get('/traces/:traceId/effects', query(paging), (c) => {
+      const { effects } = traces.open(c.req.param('traceId')).outcome;
+      return c.json(
+        pageOf(effects, c.req.valid('query'), ({ name, operands }) => `${name} ${operands.map(textOfRow).join(' ')}`),
+      );
+    })
+    .get('/traces/:traceId/inputs', query(paging), (c) => {
+      const { values } = traces.open(c.req.param('traceId')).outcome.input;
+      return c.json(pageOf(values, c.req.valid('query'), (value) => `${value.name ?? ''} ${describePlace(value)}`));
+    })
+    .get('/traces/:traceId/input-file', (c) =>
+      c.json({ text: inputToJson(traces.open(c.req.param('traceId')).outcome.input) }),
+    );
+}

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { SearchProgress } from '../../../core/tools/debugger/coverage';
+import { lineStartsOf } from '../../../core/tools/debugger/moves';
+import { IndexedTrace, TraceReader } from '../../../core/tools/debugger/reader';
+import { flawAt } from '../../../core/tools/debugger/scalars';
+import type { Outcome, ScalarRef, Trace, TracedRun } from '../../../core/tools/debugger/trace';
+import type { SourceMap } from '../../../core/analysis/source/source-map';
+import { NotFoundError } from '../../store/history/history';
+import type { Services } from '../services';
+import { sourceMapOf } from '../source/source-view';
+import type { Comparison } from '../../sessions/comparison';
+import type { Stage } from '../../sessions/stage';
+import { listedInstructions } from './listing';
+import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
+
+/** Two runs beside each other, each with the one before it. */
+const KEPT_TRACES = 4;
+
+interface Kept {
+  readonly target: TraceTarget;
+  readonly index: IndexedTrace;
+  readonly outcome: Outcome;
+  lineStarts?: Uint8Array;
+}
+
+/** A trace with its module. A step's stage is soon recycled, so this serves one request. */
+export interface OpenTrace {
+  readonly comparison: Comparison;
+  readonly stage: Stage;
+  readonly source: SourceMap;
+  readonly reader: TraceReader;
+  readonly outcome: Outcome;
+  readonly lineStarts: Uint8Array;
+}
+
+/** Runs the modules of sessions on workers, and keeps the latest traces. */
+export class Traces {
+  private readonly kept = new LRUCache<string, Kept>({ max: KEPT_TRACES });
+
+  constructor(private readonly services: Services) {}
+
+  start(target: TraceTarget): Response {
+    const { activities, jobs } = this.services;
+    const traceId = createHash('sha256').update(JSON.stringify(target)).digest('hex').slice(0, 32);
+    const { words } = this.comparisonOf(target).after.snapshot;
+    return activities.start<TraceEvent>(async (signal, send) => {
+      if (!this.kept.has(traceId)) {
+        const onProgress = (steps: number): void => send({ type: 'progress', steps });
+        const { trace, outcome }: TracedRun = await jobs.run(
+          'debugger',
+          'trace',
+          { ...target, words },
+          { signal, onProgress },
+        );
+        this.kept.set(traceId, { target, index: new IndexedTrace(trace), outcome });
+      }
+      return { type: 'traced', summary: summaryOf(traceId, this.open(traceId)) };
+    });
+  }
+
+  search(target: Omit<TraceTarget, 'invocation'>): Response {
+    const { activities, jobs } = this.services;
+    const { words } = this.comparisonOf(target).after.snapshot;
+    return activities.start<SearchEvent>(async (signal, send) => {
+      const onProgress = (progress: SearchProgress): void => send({ type: 'progress', ...progress });
+      const search = await jobs.run('debugger', 'search', { words, input: target.input }, { signal, onProgress });
+      const stage = this.comparisonOf(target).after;
+      const found = search.found.map(({ blocks, ...rest }) => ({
+        ...rest,
+        blockUids: blocks.map((block) => stage.uidOf(block)),
+      }));
+      return { type: 'found', search: { ...search, found } };
+    });
+  }
+
+  open(traceId: string): OpenTrace {
+    const kept = this.kept.get(traceId);
+    if (!kept) throw new NotFoundError('the trace is no longer kept: run the shader again');
+    const comparison = this.comparisonOf(kept.target);
+    const stage = comparison.after;
+    const source = sourceMapOf(stage, this.services.comparisons.of(kept.target.sessionId, 0).after);
+    const reader = new TraceReader(stage.ir, kept.index);
+    const lineStarts = (kept.lineStarts ??= lineStartsOf(reader, source));
+    return { comparison, stage, source, reader, outcome: kept.outcome, lineStarts };
+  }
+
+  private comparisonOf({ sessionId, pass, step }: Omit<TraceTarget, 'invocation'>): Comparison {
+    return this.services.comparisons.at({ id: sessionId, pass, step });
+  }
+}
+
+function summaryOf(traceId: string, { stage, reader, outcome, lineStarts }: OpenTrace): TraceSummary {
+  const { status, stop, invocations, coverage, omitted, findings, unreadPlaces, outputs, effects } = outcome;
+  const { invocation, executed } = reader.trace;
+  return {
+    ...{ traceId, status, stop, invocation, invocations, executed, coverage, omitted, findings, unreadPlaces },
+    stage: outcome.stage,
+    length: reader.length,
+    rowCount: listedInstructions(stage).length,
+    hasLines: lineStarts.includes(1),
+    outputCount: outputs.length,
+    flawedOutputCount: outputs.filter(({ scalars }) => scalars.some(({ flaw }) => flaw)).length,
+    effectCount: effects.length,
+    firstNaN: firstNaNOf(reader.trace),
+  };
+}
+
+function firstNaNOf({ values, valueStarts, invocation }: Trace): ScalarRef | undefined {
+  const first = values.kinds.findIndex((_, index) => flawAt(values, index) === 'NaN');
+  if (first < 0) return undefined;
+  const position = valueStarts.findIndex((start) => start > first) - 1;
+  return { invocation, position, part: 'result', index: first - valueStarts[position] };
+}

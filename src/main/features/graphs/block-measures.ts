@@ -1,0 +1,37 @@
+import type { Block } from '../../../core/ir/handles';
+import { lineCountOf, textOf } from '../../sessions/blocks';
+import type { Comparison } from '../../sessions/comparison';
+import type { BlockMetrics, BlockSummary, Box, Line } from '../../sessions/models';
+
+export const METRICS: BlockMetrics = { headerHeight: 26, lineHeight: 17, padding: 8 };
+/** Of the page's monospace font. */
+const CHARACTER_WIDTH = 7.2;
+const MIN_COLUMNS = 16;
+const MAX_COLUMNS = 44;
+/** The columns that the sign of a change takes. */
+const GUTTER_COLUMNS = 2;
+
+export type Size = Pick<Box, 'width' | 'height'>;
+
+export const FOLD_SIZE = sizeFor(30, 2);
+
+/** Without a summary, the block's text is not printed, and it gets the greatest width. */
+export function sizeOf(comparison: Comparison, block: Block, summary: BlockSummary | undefined): Size {
+  return sizeFor(summary ? columnsOf(comparison, block, summary) : MAX_COLUMNS, lineCountOf(comparison, block));
+}
+
+function sizeFor(columns: number, lines: number): Size {
+  return {
+    width: Math.ceil((columns + GUTTER_COLUMNS) * CHARACTER_WIDTH) + 2 * METRICS.padding,
+    height: METRICS.headerHeight + lines * METRICS.lineHeight + METRICS.padding,
+  };
+}
+
+function columnsOf(comparison: Comparison, block: Block, { name, roles }: BlockSummary): number {
+  const lines = textOf(comparison, block).lines.map((line) => ('tokens' in line ? lengthOf(line) : MAX_COLUMNS));
+  return Math.min(MAX_COLUMNS, Math.max(MIN_COLUMNS, name.length + roles.join(' · ').length, ...lines));
+}
+
+function lengthOf({ tokens }: Line): number {
+  return tokens.reduce((sum, { kind, text }) => sum + text.length + (kind === 'result' ? ' = ' : ' ').length, -1);
+}

@@ -1,0 +1,68 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { zValidator } from '@hono/zod-validator';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { NO_ID, type Func } from '../../../core/ir/handles';
+import { Op } from '../../../core/spirv/generated/enums';
+import { overlaidGraph } from './overlaid-graph';
+import { Pair } from '../../sessions/pair';
+import type { Viewpoints } from '../../sessions/pairs';
+import { NotFoundError } from '../../store/history/history';
+import { textOf } from '../../sessions/blocks';
+import type { Comparison } from '../../sessions/comparison';
+import { DominatorViews } from './dominator-view';
+import { FlowGraphs } from './flow-graph';
+import { neighbourhoodOf } from './neighbourhood';
+import { natural, query, refuseInvalid, viewpoint } from '../../platform/api/validation';
+
+const MAX_BLOCK_TEXTS = 5000;
+
+const body = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('json', z.object(shape), refuseInvalid);
+
+const uid = z.int().nonnegative();
+const count = z.int().nonnegative().optional();
+const base = z.string().optional();
+const choices = z.array(z.object({ uid, action: z.enum(['fold', 'unfold', 'reveal']) })).default([]);
+const expansions = z.array(z.object({ uid: z.int(), side: z.enum(['operands', 'users']), count }));
+const grouping = z.enum(['opcode', 'block']).default('opcode');
+
+/** The three graphs, of one session after one pass or step. */
+export function graphRoutes(at: Viewpoints) {
+  const flowGraphs = new FlowGraphs();
+  const dominatorViews = new DominatorViews();
+  return new Hono()
+    .basePath('/:id/passes/:pass')
+    .post('/cfg', viewpoint, body({ function: uid, depth: count, choices, base }), (c) => {
+      const comparison = at(c.req.valid('param'));
+      const { function: functionUid, base, ...folds } = c.req.valid('json');
+      if (comparison instanceof Pair) return c.json(overlaidGraph(comparison, functionUid, folds));
+      return c.json(flowGraphs.of(comparison, functionWithBody(comparison, functionUid), folds, base));
+    })
+    .post('/block-texts', viewpoint, body({ blocks: z.array(uid).max(MAX_BLOCK_TEXTS) }), (c) => {
+      const comparison = at(c.req.valid('param'));
+      const { after } = comparison;
+      const texts = c.req.valid('json').blocks.map((block) => {
+        const label = after.inst(block);
+        if (after.ir.op(label) === Op.Label) return textOf(comparison, after.ir.id(label));
+        return comparison instanceof Pair ? comparison.lostBlockText(block) : undefined;
+      });
+      return c.json(texts.filter((text) => text !== undefined));
+    })
+    .get('/dominators', viewpoint, query({ function: natural, post: z.stringbool(), base }), (c) => {
+      const comparison = at(c.req.valid('param'));
+      const { function: functionUid, post, base } = c.req.valid('query');
+      return c.json(dominatorViews.of(comparison, functionWithBody(comparison, functionUid), post, base));
+    })
+    .post('/def-use', viewpoint, body({ centre: uid, function: uid, expansions, grouping }), (c) => {
+      const comparison = at(c.req.valid('param'));
+      const { function: functionUid, ...request } = c.req.valid('json');
+      const func = functionUid ? functionWithBody(comparison, functionUid) : NO_ID;
+      return c.json(neighbourhoodOf(comparison, { ...request, func }));
+    });
+}
+
+function functionWithBody({ after }: Comparison, functionUid: number): Func {
+  const func = after.definedFunction(functionUid);
+  if (func) return func;
+  throw new NotFoundError(`instruction ${functionUid} is not a function with a body after this pass`);
+}

@@ -1,0 +1,15 @@
+import { readSessionFile, type ReadOptions } from '../../store/session-file/read';
+import { withInput } from '../../platform/io';
+import { printJson, stdout } from '../../platform/terminal';
+import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+
+export interface ImportOptions extends HistoryOptions, ReadOptions {
+  readonly json?: boolean;
+}
+
+export async function importSession(path: string, options: ImportOptions): Promise<void> {
+  const recording = await withInput(path, (bytes) => readSessionFile(bytes, options));
+  const session = await withHistory(options, (history) => history.session(history.save(recording)));
+  if (options.json) printJson(session);
+  else stdout().write(`${session.id}\n`);
+}

@@ -1,0 +1,63 @@
+import { Option, type Command } from 'commander';
+import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
+import type { AsOptions } from './as-command';
+import type { DisOptions } from './dis-command';
+import type { OptOptions } from '../optimize/opt-command';
+import type { ValOptions } from './val-command';
+import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import { checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
+
+export function addModuleCommands(program: Command): void {
+  takeOptimizerArguments(program.command('opt'))
+    .description('Optimize a module or a folder of them, as spirv-opt does')
+    .usage('FLAGS IN -o FILE\n       spirscope opt FLAGS DIR --out-dir DIR')
+    .option(OUTPUT_FLAGS, OUTPUT)
+    .addOption(new Option('--out-dir <DIR>', "Where a folder's modules go").conflicts('output'))
+    .action(async (args: string[], options: OptOptions) =>
+      (await import('../optimize/opt-command')).opt(args, options),
+    );
+
+  program
+    .command('as')
+    .description('Assemble text into a binary')
+    .argument('<IN>', 'Assembly text, or - for stdin')
+    .option(OUTPUT_FLAGS, OUTPUT, 'out.spv')
+    .option(
+      '--target-env <ENV>',
+      'The environment that decides the SPIR-V version, such as vulkan1.2',
+      checkedTargetEnv,
+    )
+    .option('--preserve-numeric-ids', 'Give ids such as %12 that very number')
+    .option('--skip-validation', 'Let undefined ids and an unfinished function through, as spirv-as does')
+    .action(async (input: string, options: AsOptions) => (await import('./as-command')).assembleFile(input, options));
+
+  program
+    .command('dis')
+    .description('Disassemble a binary')
+    .argument('<IN>', INPUT)
+    .option(OUTPUT_FLAGS, OUTPUT, '-')
+    .option('--raw-id', 'Print ids as numbers')
+    .option('--no-header', 'Leave out the header comment')
+    .option('--no-indent', 'Do not align the opcodes')
+    .option('--no-color', 'Accepted: the text is never coloured')
+    .action(async (input: string, options: DisOptions) =>
+      (await import('./dis-command')).disassembleFile(input, options),
+    );
+
+  takeVerifierOptions(program.command('val'))
+    .description('Check a module with the built-in verifier, and with spirv-val if it is installed')
+    .argument('<IN>', INPUT)
+    .option('--all', 'Print every problem, not only the first')
+    .option('--json', JSON_HELP)
+    .action(async (input: string, options: ValOptions) => (await import('./val-command')).val(input, options));
+}
+
+/** Commander's name for each option is also its name in `ReadOptions`. */
+function takeVerifierOptions(command: Command): Command {
+  for (const { name, placeholder, description, sets } of [...VERIFIER_OPTIONS, ...VALIDATOR_OPTIONS]) {
+    if (placeholder)
+      command.option(`--${name} <${placeholder}>`, description, (value) => Object.values(sets(value))[0]);
+    else command.option(`--${name}`, description);
+  }
+  return command;
+}

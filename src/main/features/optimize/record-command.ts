@@ -1,0 +1,49 @@
+import { basename, resolve } from 'node:path';
+import type { Recording, RunFailure } from '../../store/history/session';
+import { optimizerFor } from '../../toolchains/optimizers/choose';
+import { choiceOf, EXTERNAL_SYNTAX, interruptibly } from '../../toolchains/optimizers/external-optimizer';
+import { inputName, isStdin, withInput } from '../../platform/io';
+import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
+import { hastenWarmUp } from '../../platform/cli/warm-up';
+import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+
+export interface RecordOptions extends HistoryOptions {
+  readonly json?: boolean;
+  readonly optimizer?: string;
+  readonly timeLimit?: number;
+}
+
+export async function record(args: readonly string[], options: RecordOptions): Promise<void> {
+  const choice = await choiceOf(options.optimizer, options);
+  const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
+  const fileName = basename(inputName(input));
+  const filePath = isStdin(input) ? undefined : resolve(input);
+  const recording = await withInput(input, async (bytes) => {
+    if (!choice) await hastenWarmUp(bytes);
+    const run = (signal?: AbortSignal): Recording | Promise<Recording> =>
+      optimizerFor(choice).record({ fileName, filePath, bytes, flags }, { signal, onReport: printReport });
+    return choice ? interruptibly(run) : run();
+  });
+  const session = await withHistory(options, (history) => history.session(history.save(recording)));
+  warnAbout(inputName(input), session.warnings);
+  if (session.failure) reportFailure(inputName(input), session.failure);
+  if (options.json) {
+    printJson(session);
+    return;
+  }
+
+  const { id, passes, inputCounts, outputCounts } = session;
+  const steps = passes.reduce((sum, pass) => sum + pass.steps, 0);
+  say(
+    `recorded ${counted(passes.length, 'pass', 'passes')} and ${counted(steps, 'step')}: ${inputCounts.instructions} instructions became ${outputCounts.instructions}`,
+  );
+  stdout().write(`${id}\n`);
+}
+
+/** As in a plain run of the optimizer, an output that it wrote without complaint counts as done. */
+function reportFailure(file: string, { kind, message }: RunFailure): void {
+  const hasOutput = kind === 'invalid-module';
+  for (const line of `${hasOutput ? 'warning' : 'error'}: ${file}: ${message}`.split('\n')) say(line);
+  if (!hasOutput) process.exitCode = ExitCode.Failed;
+}

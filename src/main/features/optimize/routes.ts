@@ -1,0 +1,46 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { zValidator } from '@hono/zod-validator';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { parseCompileOptions } from '../../toolchains/compilers/compile';
+import { knownChoice } from '../../toolchains/optimizers/known';
+import { BUILT_IN } from '../../toolchains/optimizers/optimizer';
+import { Runs } from './runs';
+import { SAMPLES } from './samples';
+import type { Services } from '../services';
+import { natural, refuseInvalid, timeLimitOf } from '../../platform/api/validation';
+
+const texts = z.array(z.string()).default([]);
+const flags = {
+  'flags[]': texts,
+  optimizer: z.string().default(BUILT_IN),
+  timeLimit: z.string().default(''),
+  // The rest are for the compiler, if the file is source.
+  'defines[]': texts,
+  'includeFolders[]': texts,
+  stage: z.string().optional(),
+  entryPoint: z.string().optional(),
+  vulkan: z.string().optional(),
+};
+const runForm = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('path'), path: z.string().min(1), ...flags }),
+  z.object({ kind: z.literal('sample'), fileName: z.enum(SAMPLES.map(({ fileName }) => fileName)), ...flags }),
+  z.object({ kind: z.literal('session'), id: natural, ...flags }),
+  z.object({ kind: z.literal('branch'), id: natural, pass: natural, ...flags }),
+  z.object({ kind: z.literal('upload'), file: z.instanceof(File), ...flags }),
+]);
+
+export function runRoutes({ history, jobs, host, settings, activities }: Services) {
+  const runs = new Runs(history, jobs, host, settings, activities);
+  return new Hono()
+    .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
+      const form = c.req.valid('form');
+      const options = { ...form, defines: form['defines[]'], includeFolders: form['includeFolders[]'] };
+      const optimizer = knownChoice(settings, form.optimizer, timeLimitOf(form.timeLimit));
+      return runs.start({ source: form, flags: form['flags[]'], optimizer, compile: parseCompileOptions(options) });
+    })
+    .post('/:runId/cancel', (c) => {
+      activities.cancel(c.req.param('runId'));
+      return c.json({});
+    });
+}

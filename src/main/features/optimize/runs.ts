@@ -1,0 +1,108 @@
+import { basename, resolve } from 'node:path';
+import { optionsAmong } from '../../../core/pipeline/flags';
+import { writeBinary } from '../../../core/spirv/binary';
+import type { CompileOptions } from '../../store/history/compilation';
+import { compileIfSource, type Input } from '../../toolchains/compilers/compile';
+import { namingFile } from '../../platform/file-errors';
+import { readRegularFile } from '../../platform/files';
+import type { History } from '../../store/history/history';
+import type { Parent } from '../../store/history/session';
+import type { Jobs } from '../../platform/jobs/jobs';
+import type { ExternalChoice, Progress } from '../../toolchains/optimizers/optimizer';
+import type { SettingsStore } from '../../store/settings';
+import type { Activities, ActivityEvent } from '../../platform/api/activities';
+import type { Host } from '../../platform/api/host';
+import { samplePath } from './samples';
+
+export type Source =
+  | { readonly kind: 'path'; readonly path: string }
+  | { readonly kind: 'sample'; readonly fileName: string }
+  | { readonly kind: 'session'; readonly id: number }
+  | ({ readonly kind: 'branch' } & Parent)
+  | { readonly kind: 'upload'; readonly file: File };
+
+export type RunEvent = ActivityEvent<
+  ({ readonly type: 'progress' } & Progress) | { readonly type: 'saved'; readonly sessionId: number }
+>;
+
+export interface RunRequest {
+  readonly source: Source;
+  readonly flags: readonly string[];
+  /** By default the built-in one. */
+  readonly optimizer?: ExternalChoice;
+  readonly compile: CompileOptions;
+}
+
+/** Records sessions for the page. */
+export class Runs {
+  constructor(
+    private readonly history: History,
+    private readonly jobs: Jobs,
+    private readonly host: Host,
+    private readonly settings: SettingsStore,
+    private readonly activities: Activities,
+  ) {}
+
+  start(request: RunRequest): Response {
+    return this.activities.start<RunEvent>(async (signal, send) => ({
+      type: 'saved',
+      sessionId: await this.record(request, signal, (progress) => send({ type: 'progress', ...progress })),
+    }));
+  }
+
+  /** Returns the new session's id. */
+  private async record(
+    { source, flags, optimizer, compile }: RunRequest,
+    signal: AbortSignal,
+    onProgress: (progress: Progress) => void,
+  ): Promise<number> {
+    const read = await this.read(source);
+    // A session's input is a module, whatever its name: an imported one must not reach a compiler.
+    const input =
+      source.kind === 'session' ? read : await compileIfSource(read, compile, { settings: this.settings, signal });
+    const recording = await namingFile(input.fileName, () =>
+      this.jobs.record(
+        { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] },
+        { signal, onProgress, optimizer },
+      ),
+    );
+    signal.throwIfAborted();
+    const sessionId = this.history.save({ ...recording, compilation: input.compilation }, this.parentOf(source));
+    if (source.kind === 'path') this.host.onFileOpened?.(resolve(source.path));
+    return sessionId;
+  }
+
+  private parentOf(source: Source): Parent | undefined {
+    if (source.kind === 'branch') return { id: source.id, pass: source.pass };
+    return source.kind === 'session' ? this.history.find(source.id)?.parent : undefined;
+  }
+
+  /** A branch runs under its parent's options, but for the two that the page has fields for. */
+  private inheritedOptions(source: Source): string[] {
+    const options = source.kind === 'branch' ? optionsAmong(this.history.session(source.id).flags) : [];
+    return options.filter((flag) => !/^--(target-env=|skip-validation)/.test(flag));
+  }
+
+  private async read(source: Source): Promise<Input> {
+    switch (source.kind) {
+      case 'path':
+        return {
+          fileName: basename(source.path),
+          filePath: resolve(source.path),
+          bytes: await readRegularFile(source.path),
+        };
+      case 'sample':
+        return { fileName: source.fileName, bytes: await readRegularFile(samplePath(source.fileName)) };
+      case 'session': {
+        const { fileName, filePath, compilation } = this.history.session(source.id);
+        return { fileName, filePath, compilation, bytes: this.history.inputFile(source.id) };
+      }
+      case 'branch': {
+        const { words } = this.history.snapshot(source.id, source.pass);
+        return { fileName: this.history.session(source.id).fileName, bytes: writeBinary(words) };
+      }
+      case 'upload':
+        return { fileName: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) };
+    }
+  }
+}

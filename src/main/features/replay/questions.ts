@@ -1,0 +1,64 @@
+// Questions that take a walk over the whole module. A worker answers them, so that stepping never waits.
+// Meanwhile a step's stage may be recycled, so each takes a function that gives it.
+import { InputError } from '../../../core/base/errors';
+import type { Id } from '../../../core/ir/handles';
+import type { Diagnostic } from '../../../core/verifier';
+import type { Jobs } from '../../platform/jobs/jobs';
+import { fitToOneLine } from '../../sessions/listing';
+import type { Stage } from '../../sessions/stage';
+import type { KeepersView, ProblemsView, Sentence } from './models';
+
+export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {
+  const { count, first, checks } = await jobs.run('replay', 'problems', { words: stageOf().snapshot.words, flags });
+  if (count === 0) return { count, first: [] };
+  const stage = stageOf();
+  return {
+    count,
+    checks,
+    first: first.map((problem) => ({
+      uid: stage.uid(problem.inst),
+      blockUid: stage.uidOf(stage.ir.blockOf(problem.inst)),
+      sentence: sentenceOf(stage, problem),
+    })),
+  };
+}
+
+/** The verifier's first message, or null for a valid module. */
+export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
+  const problem = await jobs.run('replay', 'firstProblem', { words: stageOf().snapshot.words, flags });
+  return problem ? sentenceOf(stageOf(), problem) : null;
+}
+
+function sentenceOf(stage: Stage, { inst, message }: Diagnostic): Sentence {
+  const sentence = message.split(/%(\d+)/).map((part, index): Sentence[number] => {
+    const id = Number(part) as Id;
+    return index % 2 === 0 ? part : { kind: 'id', text: stage.name(id), uid: stage.uidOf(id) };
+  });
+  return inst
+    ? [...sentence, ', in ', { kind: 'id', text: stage.tokens(inst)[0].text, uid: stage.uid(inst) }]
+    : sentence;
+}
+
+export async function keepersViewOf(
+  jobs: Jobs,
+  stageOf: () => Stage,
+  flags: readonly string[],
+  uid: number,
+): Promise<KeepersView> {
+  const { snapshot } = stageOf();
+  if (!snapshot.inst(uid)) return { verdict: 'absent' };
+  const chain = await jobs
+    .run('replay', 'keepers', { words: snapshot.words, flags, inst: snapshot.inst(uid) })
+    .catch((error: unknown) => {
+      if (error instanceof InputError) return null;
+      throw error;
+    });
+  if (!chain) return { verdict: chain === null ? 'broken' : 'dead' };
+  const stage = stageOf();
+  const links = chain.links.map(({ inst, service }) => ({
+    uid: stage.uid(inst),
+    tokens: fitToOneLine(stage.tokens(inst)),
+    service,
+  }));
+  return { verdict: 'kept', links, ending: chain.ending };
+}

@@ -1,0 +1,56 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { RunOptions } from './run-command';
+import type { VerifyOptions } from './verify-command';
+import { checkedTargetEnv, INPUT, JSON_HELP, wholeNumber } from '../../platform/cli/common';
+
+function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const number = wholeNumber(text);
+    if (number < low || number > high) throw new InvalidArgumentError(`It must be from ${low} to ${high}.`);
+    return number;
+  };
+}
+
+const seed = inRange(0, 2 ** 31 - 1);
+const TARGET_ENV = [
+  '--target-env <ENV>',
+  'The environment that decides the SPIR-V version of text',
+  checkedTargetEnv,
+] as const;
+
+export function addRunningCommands(program: Command): void {
+  program
+    .command('run')
+    .description('Interpret a shader on a generated input, and print its outputs')
+    .argument('<IN>', INPUT)
+    .option('--entry <NAME>', 'The entry point, or NAME:Stage (default: the first)')
+    .option('--seed <N>', 'Derives every value that the input does not give (default: 1)', seed)
+    .option('--input <FILE>', 'Values to run on, as --save-input writes them')
+    .option('--save-input <FILE>', 'Write all that the run read, as JSON that can be edited')
+    .option(
+      '--invocations <N>',
+      'How many invocations run (default: a workgroup, a patch, a quad or one)',
+      inRange(1, 1024),
+    )
+    .option('--max-steps <N>', 'End the run after so many instructions (default: 5000000)', inRange(1))
+    .option(...TARGET_ENV)
+    .option('--json', JSON_HELP)
+    .action(async (input: string, options: RunOptions) => (await import('./run-command')).run(input, options));
+
+  program
+    .command('verify')
+    .description('Test whether B behaves as A does, by running both on generated inputs')
+    .argument('<A>', `The original. ${INPUT}`)
+    .argument('<B>', 'What was made of it. It may define what A leaves undefined')
+    .option('--entry <NAME>', 'Only this entry point, or NAME:Stage (default: all)')
+    .option('--seed <N>', 'The seed of the first input (default: 1)', seed)
+    .option('--inputs <N>', 'How many inputs to try (default: as many as reach new code, within a budget)', inRange(1))
+    .option('--input <FILE>', 'Try this input first')
+    .option('--save-input <FILE>', 'Write the input on which they differ, for `run --input`')
+    .option('--max-steps <N>', 'End each run after so many instructions', inRange(1))
+    .option(...TARGET_ENV)
+    .option('--json', JSON_HELP)
+    .action(async (a: string, b: string, options: VerifyOptions) =>
+      (await import('./verify-command')).verify(a, b, options),
+    );
+}

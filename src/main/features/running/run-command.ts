@@ -1,0 +1,54 @@
+import { inputToJson, InputSource, Machine, readRunnable, reportOf, Shader, type Input } from '../../../core/exec';
+import { UsageError } from '../../../core/base/errors';
+import { runText } from './text';
+import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
+import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
+
+export interface RunOptions {
+  readonly entry?: string;
+  readonly seed?: number;
+  readonly input?: string;
+  readonly saveInput?: string;
+  readonly invocations?: number;
+  readonly maxSteps?: number;
+  readonly targetEnv?: string;
+  readonly json?: boolean;
+}
+
+export function checkOneStdin(...paths: (string | undefined)[]): void {
+  if (paths.filter((path) => path !== undefined && isStdin(path)).length > 1)
+    throw new UsageError('only one file can come from stdin');
+}
+
+/** A value that does not fit its type is found here too, so that the error names this file. */
+export async function readInput(path: string): Promise<Input> {
+  const { parseInput } = await import('./input-file');
+  return withInput(path, (bytes) => new InputSource(parseInput(bytes)).input);
+}
+
+export async function run(path: string, options: RunOptions): Promise<void> {
+  checkOneStdin(path, options.input);
+  const given = options.input === undefined ? {} : await readInput(options.input);
+  const { entry = given.entry, seed = given.seed, invocations = given.invocations, maxSteps, targetEnv } = options;
+  const shader = await withInput(path, (bytes) => new Shader(readRunnable(bytes, { targetEnv }).ir, entry));
+  const machine = new Machine(shader, { ...given, seed, invocations }, { maxSteps });
+  const report = reportOf(shader, machine.finish());
+  if (options.saveInput !== undefined) writeOutput(options.saveInput, inputToJson(report.input));
+  if (options.json) printJson(report);
+  else if (options.saveInput !== '-') writeOutput('-', runText(report));
+
+  const unread = machine.inputs.unreadPlaces();
+  if (unread.length > 0)
+    warnAbout(inputName(options.input!), [
+      `the run did not read ${unread[0]}${unread.length > 1 ? ` or ${counted(unread.length - 1, 'other place')}` : ''}`,
+    ]);
+  warnAbout(
+    inputName(path),
+    report.findings.map(
+      ({ instruction, message, count }) => `${instruction}: ${message}${count > 1 ? ` (${count} times)` : ''}`,
+    ),
+  );
+  if (report.status === 'finished') return;
+  say(`the run of ${inputName(path)} stopped: ${report.reason}`);
+  process.exitCode = report.status === 'undefined-behaviour' ? ExitCode.Failed : ExitCode.Inconclusive;
+}

@@ -1,0 +1,18 @@
+import type { History } from '../store/history/history';
+import type { Jobs } from '../platform/jobs/jobs';
+import type { SettingsStore } from '../store/settings';
+import type { Activities } from '../platform/api/activities';
+import type { CommandChannel } from '../platform/api/commands';
+import type { Host } from '../platform/api/host';
+import type { Comparisons } from '../sessions/comparisons';
+
+/** What the routes of one workbench share. */
+export interface Services {
+  readonly host: Host;
+  readonly history: History;
+  readonly jobs: Jobs;
+  readonly activities: Activities;
+  readonly commands: CommandChannel;
+  readonly settings: SettingsStore;
+  readonly comparisons: Comparisons;
+}

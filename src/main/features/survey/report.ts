@@ -1,0 +1,62 @@
+import { SURVEY_METRIC_NAMES, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { Change, Outcome, Pair, Result, Survey, SurveyedModule, SurveyReport, SurveyRow, Total } from './models';
+
+export function judge({ modules, ...description }: Survey, metric: SurveyMetric): SurveyReport {
+  const rows = modules.map((module) => rowOf(module, metric));
+  const counts: Record<Outcome, number> = { helped: 0, hurt: 0, same: 0, failed: 0 };
+  for (const { outcome } of rows) counts[outcome]++;
+  const totals = SURVEY_METRIC_NAMES.flatMap((name) => totalOf(modules, name) ?? []);
+  return { ...counts, metric, ...description, totals, rows };
+}
+
+/** A module that only the optimizer under test failed on, or that it made worse by more than so many percent. */
+export function isRegression({ outcome, percent, optimizer, against }: SurveyRow, threshold: number): boolean {
+  if (outcome === 'failed') return optimizer.failure !== undefined && against.failure === undefined;
+  return exceeds(percent, threshold);
+}
+
+export function exceeds(percent: number | null | undefined, threshold: number): boolean {
+  return percent === null || (percent ?? 0) > threshold;
+}
+
+function valuesOf({ optimizer, against }: SurveyedModule, metric: SurveyMetric): Pair<number> | undefined {
+  const [ours, theirs] = [optimizer.metrics[metric], against.metrics[metric]];
+  return ours === undefined || theirs === undefined ? undefined : { optimizer: ours, against: theirs };
+}
+
+function changeOf({ optimizer, against }: Pair<number>): Change {
+  const change = optimizer - against;
+  return { change, percent: change === 0 ? 0 : against === 0 ? null : (100 * change) / against };
+}
+
+function rowOf(module: SurveyedModule, metric: SurveyMetric): SurveyRow {
+  const { file, hash, identical } = module;
+  // A module that cannot be analysed still has a size.
+  const resultOf = (result: Result): Result => (metric in result.metrics ? { metrics: result.metrics } : result);
+  const values = valuesOf(module, metric);
+  const change = values && changeOf(values);
+  const outcome = !change ? 'failed' : change.change < 0 ? 'helped' : change.change > 0 ? 'hurt' : 'same';
+  return {
+    file,
+    outcome,
+    ...change,
+    identical,
+    optimizer: resultOf(module.optimizer),
+    against: resultOf(module.against),
+    hash,
+  };
+}
+
+function totalOf(modules: readonly SurveyedModule[], metric: SurveyMetric): Total | undefined {
+  const pairs = modules.flatMap((module) => valuesOf(module, metric) ?? []);
+  if (pairs.length === 0) return undefined;
+  const sum = (side: keyof Pair<number>): number => pairs.reduce((total, pair) => total + pair[side], 0);
+  const sums = { optimizer: sum('optimizer'), against: sum('against') };
+  return {
+    metric,
+    ...sums,
+    ...changeOf(sums),
+    helped: pairs.filter(({ optimizer, against }) => optimizer < against).length,
+    hurt: pairs.filter(({ optimizer, against }) => optimizer > against).length,
+  };
+}

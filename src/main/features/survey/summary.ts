@@ -1,0 +1,73 @@
+import type { Outcome, SideIdentity, SurveyReport, SurveyRow } from './models';
+import { printable, table } from '../../platform/terminal';
+
+/** Of each outcome. JSON and CSV have them all. */
+const MAX_LISTED = 10;
+
+export function percentText(percent: number | null | undefined): string {
+  if (percent === null) return 'up from 0';
+  return percent
+    ? `${percent > 0 ? '+' : ''}${Math.abs(percent) < 0.01 ? percent.toPrecision(1) : percent.toFixed(2)}%`
+    : '0%';
+}
+
+/** For a terminal, where the end is what stays in sight. */
+export function summaryOf(report: SurveyReport): string {
+  const { helped, hurt, same, failed, rows, totals, metric } = report;
+  const identical = rows.filter((row) => row.identical && row.outcome === 'same').length;
+  const sections = [
+    table([
+      ['optimizer', describe(report.optimizer)],
+      ['against', describe(report.against)],
+    ]),
+    changesOf(report, 'helped'),
+    changesOf(report, 'hurt'),
+    failuresOf(rows.filter(({ outcome }) => outcome === 'failed')),
+    totals.length > 0 &&
+      table([
+        ['TOTAL', 'AGAINST', 'OPTIMIZER', 'CHANGE', 'HELPED', 'HURT'],
+        ...totals.map((total) =>
+          [total.metric, total.against, total.optimizer, percentText(total.percent), total.helped, total.hurt].map(
+            String,
+          ),
+        ),
+      ]),
+    `By ${metric}: ${helped} helped, ${hurt} hurt, ${same} same (${identical} identical), ${failed} failed\n`,
+  ];
+  return sections.filter(Boolean).join('\n');
+}
+
+function describe({ name, version, hash, path, flags }: SideIdentity): string {
+  return printable([name, version, hash && `(${hash.slice(0, 8)})`, path, ...flags].filter(Boolean).join(' '));
+}
+
+/** The largest first. */
+function changesOf({ rows, metric }: SurveyReport, outcome: Outcome): string {
+  const sizeOf = ({ percent }: SurveyRow): number => Math.abs(percent ?? Number.MAX_VALUE);
+  const changed = rows.filter((row) => row.outcome === outcome).sort((a, b) => sizeOf(b) - sizeOf(a));
+  if (changed.length === 0) return '';
+  const lines = changed
+    .slice(0, MAX_LISTED)
+    .map(({ file, against, optimizer, percent }) =>
+      [printable(file), against.metrics[metric], optimizer.metrics[metric], percentText(percent)].map(String),
+    );
+  return table([[outcome.toUpperCase(), 'AGAINST', 'OPTIMIZER', 'CHANGE'], ...lines]) + moreThanListed(changed);
+}
+
+/** Those of the optimizer under test alone come first. */
+function failuresOf(rows: readonly SurveyRow[]): string {
+  if (rows.length === 0) return '';
+  const lines = rows
+    .toSorted((a, b) => Number(Boolean(a.against.failure)) - Number(Boolean(b.against.failure)))
+    .slice(0, MAX_LISTED)
+    .flatMap(({ file, optimizer: { failure: ours }, against: { failure: theirs } }) =>
+      Object.entries(ours === theirs ? { both: ours } : { optimizer: ours, against: theirs }).flatMap(
+        ([side, failure]) => (failure === undefined ? [] : [[file, side, failure].map(printable)]),
+      ),
+    );
+  return table([['FAILED', 'SIDE', 'WHY'], ...lines]) + moreThanListed(rows);
+}
+
+function moreThanListed({ length }: readonly unknown[]): string {
+  return length > MAX_LISTED ? `and ${length - MAX_LISTED} more; --json and --csv list all\n` : '';
+}

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { readRegularFile } from '../../platform/files';
+import { findModules } from '../../platform/find-modules';
+import type { JobOptions, Jobs } from '../../platform/jobs/jobs';
+import type { Output } from './measure';
+import type { Side, SideIdentity, Survey, SurveyedModule, SurveyProgress, SurveyRequest } from './models';
+
+type Options = Omit<JobOptions<SurveyProgress>, 'startsPrograms'>;
+
+/** Runs two optimizers on every module below a folder. A module that fails gets its row, and does not stop the rest. */
+export async function runSurvey(jobs: Jobs, request: SurveyRequest, { signal, onProgress }: Options): Promise<Survey> {
+  const identify = (side: Side): Promise<SideIdentity> =>
+    jobs.run('survey', 'identify', side, { signal, startsPrograms: side.choice !== undefined });
+  const optimizer = await identify(request.optimizer);
+  const against = await identify(request.against);
+  const { modules: found, unreadable } = findModules(request.folder);
+  const modules = unreadable.map(({ path, error }) => failedModule(path, error));
+  const total = found.length + unreadable.length;
+  onProgress?.({ done: modules.length, total });
+
+  // Each lane takes the next module when it is free. So few are in memory, and other jobs get their turn.
+  const queue = found.values();
+  const runLane = async (): Promise<void> => {
+    const laneSignal = AbortSignal.any(signal ? [signal] : []);
+    for (const { path } of queue) {
+      const module = await surveyModule(jobs, request, path, laneSignal).catch((error: unknown) =>
+        failedModule(path, error),
+      );
+      if (laneSignal.aborted) return;
+      modules.push(module);
+      onProgress?.({ done: modules.length, total });
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, runLane));
+  signal?.throwIfAborted();
+  modules.sort((a, b) => (a.file < b.file ? -1 : 1));
+  return { folder: resolve(request.folder), optimizer, against, modules };
+}
+
+export function hashOf(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+async function surveyModule(
+  jobs: Jobs,
+  request: SurveyRequest,
+  file: string,
+  signal: AbortSignal,
+): Promise<SurveyedModule> {
+  const bytes = await readRegularFile(join(request.folder, file));
+  const outputOf = async ({ choice, flags }: Side): Promise<Output> => ({
+    flags,
+    binary: await jobs
+      .run('survey', 'optimize', { choice, flags, bytes }, { signal, startsPrograms: choice !== undefined })
+      .catch((error: unknown) => (error as Error).message),
+  });
+  const outputs = { optimizer: await outputOf(request.optimizer), against: await outputOf(request.against) };
+  return {
+    file,
+    hash: hashOf(bytes),
+    ...(await jobs.run('survey', 'measure', { input: bytes, ...outputs }, { signal })),
+  };
+}
+
+function failedModule(file: string, error: unknown): SurveyedModule {
+  const result = { metrics: {}, failure: (error as Error).message };
+  return { file, identical: false, optimizer: result, against: result };
+}

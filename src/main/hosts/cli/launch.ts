@@ -1,0 +1,66 @@
+import { basename, resolve } from 'node:path';
+import { startBrowserHost } from '../browser/server';
+import { compileIfSource, parseCompileOptions } from '../../toolchains/compilers/compile';
+import { launchArguments } from '../desktop/launch-request';
+import { runDesktopApp } from '../desktop/runtime';
+import { namingFile } from '../../platform/file-errors';
+import { defaultHistoryPath } from '../../store/history/history';
+import { builtInOptimizer } from '../../toolchains/optimizers/built-in';
+import { recordOrShowInvalid } from '../../toolchains/optimizers/invalid-input';
+import { SettingsStore } from '../../store/settings';
+import { pageFragment } from '../site';
+import type { CompilerFlags } from '../../toolchains/compilers/compiler-flags';
+import { inputName, isStdin, withInput } from '../../platform/io';
+import { say, stdout, warnAbout } from '../../platform/terminal';
+import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+
+type LaunchOptions = HistoryOptions & CompilerFlags;
+
+export interface ServeOptions extends LaunchOptions {
+  readonly port?: number;
+}
+
+export async function serve(input: string | undefined, options: ServeOptions): Promise<void> {
+  await serveSession(await prepareHistory(input, options), options);
+}
+
+export async function open(input: string | undefined, options: LaunchOptions): Promise<void> {
+  const session = await prepareHistory(input, options);
+  const outcome = await runDesktopApp(launchArguments({ db: options.db, session }), () =>
+    say("Downloading Electron's runtime, which happens once."),
+  );
+  if ('status' in outcome) {
+    process.exitCode = outcome.status;
+    return;
+  }
+  say(`The desktop app cannot start: ${outcome.obstacle}. Serving the workbench to a browser instead.`);
+  await serveSession(session, options);
+}
+
+/** Returns the input's session. An unreadable input or history thus fails on the terminal, before anything starts. */
+function prepareHistory(input: string | undefined, options: LaunchOptions): Promise<number | undefined> {
+  return withHistory(options, async (history) => {
+    if (input === undefined) return undefined;
+    const source = { fileName: basename(inputName(input)), filePath: isStdin(input) ? undefined : resolve(input) };
+    const { define: defines, include = [] } = options;
+    const shader = await compileIfSource(
+      await withInput(input, (bytes) => ({ ...source, bytes })),
+      parseCompileOptions({ ...options, defines, includeFolders: include.map((folder) => resolve(folder)) }),
+      { settings: new SettingsStore(options.db ?? defaultHistoryPath()) },
+    );
+    const recording = await namingFile(inputName(input), () =>
+      recordOrShowInvalid(builtInOptimizer, { ...shader, flags: ['-O'] }),
+    );
+    if (recording.failure) warnAbout(inputName(input), [recording.failure.message]);
+    return history.save({ ...recording, compilation: shader.compilation });
+  });
+}
+
+async function serveSession(session: number | undefined, { db, port }: ServeOptions): Promise<void> {
+  const host = await startBrowserHost(db ?? defaultHistoryPath(), port);
+  const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
+  stdout().write(`${host.url}${pageFragment(session)}\n`);
+  say('Open this address in a browser. Ctrl+C stops the server.');
+  await stopped;
+  await host.close();
+}

@@ -1,0 +1,17 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { takeCompilerFlags } from '../../toolchains/compilers/compiler-flags';
+
+export function addServeCommand(program: Command): void {
+  takeCompilerFlags(program.command('serve'))
+    .description('Serve the workbench to a browser on this machine, and print its address')
+    .argument('[IN]', 'A module, or GLSL, HLSL or Slang, to record with -O and to show, or - for stdin')
+    .option('--port <N>', 'The port on 127.0.0.1; 0 picks a free one', portNumber)
+    .action(async (input: string | undefined, _, command: Command) =>
+      (await import('./launch')).serve(input, command.optsWithGlobals()),
+    );
+}
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('It must be from 0 to 65535.');
+  return Number(text);
+}

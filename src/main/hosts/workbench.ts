@@ -1,0 +1,43 @@
+import { History } from '../store/history/history';
+import { Jobs } from '../platform/jobs/jobs';
+import { SettingsStore } from '../store/settings';
+import { Activities } from '../platform/api/activities';
+import { CommandChannel } from '../platform/api/commands';
+import type { Command, Host } from '../platform/api/host';
+import { apiRoutes } from './api';
+import { Comparisons } from '../sessions/comparisons';
+
+export type { Command, Host };
+
+export interface WorkbenchOptions {
+  readonly historyPath: string;
+  readonly host: Host;
+}
+
+/** All of the app that is the same on the desktop and in the browser. */
+export interface Workbench {
+  /** Answers the routes under /api. */
+  readonly fetch: (request: Request) => Promise<Response>;
+  readonly send: (command: Command) => void;
+  readonly close: () => Promise<void>;
+}
+
+export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbench {
+  const history = new History(historyPath);
+  const jobs = new Jobs({ behindViews: true });
+  const settings = new SettingsStore(historyPath);
+  const activities = new Activities();
+  const comparisons = new Comparisons(history);
+  const commands = new CommandChannel();
+  const api = apiRoutes({ host, history, jobs, activities, commands, settings, comparisons });
+  return {
+    fetch: async (request) => api.fetch(request),
+    send: (command) => commands.send(command),
+    close: async () => {
+      activities.cancelAll();
+      commands.close();
+      await jobs.close();
+      history.close();
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { CompileError, type CompileReport } from '../../toolchains/compilers/report';
+import { EventStream } from './event-stream';
+
+/** An activity's stream starts with `started`, and ends with its own last event or with one of the other two. */
+export type ActivityEvent<Own> =
+  | { readonly type: 'started'; readonly runId: string }
+  | Own
+  | { readonly type: 'cancelled' }
+  | { readonly type: 'failed'; readonly message: string; readonly report?: CompileReport };
+
+/** Long work that reports to the page as a stream, and that another request can cancel. */
+export class Activities {
+  private readonly active = new Map<string, AbortController>();
+
+  /** `work` resolves to the last event. It goes on if the reader of the response goes away. */
+  start<Own>(work: (signal: AbortSignal, send: (event: Own) => void) => Promise<Own>): Response {
+    const runId = randomUUID();
+    const controller = new AbortController();
+    const { signal } = controller;
+    const events = new EventStream<ActivityEvent<Own>>();
+    this.active.set(runId, controller);
+    events.send({ type: 'started', runId });
+    void work(signal, (event) => events.send(event))
+      .then(
+        (last) => events.send(last),
+        (error: unknown) => events.send(signal.aborted ? { type: 'cancelled' } : failureOf(error as Error)),
+      )
+      .finally(() => {
+        this.active.delete(runId);
+        events.end();
+      });
+    return events.response;
+  }
+
+  /** Does nothing if the activity has already ended. */
+  cancel(runId: string): void {
+    this.active.get(runId)?.abort();
+  }
+
+  cancelAll(): void {
+    for (const controller of this.active.values()) controller.abort();
+  }
+}
+
+function failureOf(error: Error): ActivityEvent<never> {
+  return { type: 'failed', message: error.message, report: error instanceof CompileError ? error.report : undefined };
+}

@@ -1,0 +1,55 @@
+import { availableParallelism } from 'node:os';
+import type { MessagePort } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { InputError } from '../../../core/base/errors';
+import { workerBundle } from '../paths';
+import type { Order } from './protocol';
+
+/** A thread that has run once has compiled the optimizer, so it is kept for a while. */
+const IDLE_MILLISECONDS = 60_000;
+
+/** A job has lost its thread. Unlike an error of the task itself, it cannot name the task's file. */
+export class ThreadError extends InputError {}
+
+/** Up to one thread per core. A thread that dies fails its own job and no other. */
+export class Pool {
+  private readonly threads: Piscina;
+
+  constructor(niceIncrement = 0) {
+    this.threads = new Piscina({
+      filename: workerBundle,
+      minThreads: 0,
+      maxThreads: availableParallelism(),
+      idleTimeout: IDLE_MILLISECONDS,
+      stricterFIFO: true,
+      niceIncrement,
+    });
+    // Comes from a thread that has no job. If jobs are waiting, then it could not even start.
+    this.threads.on('error', (error) => {
+      console.error(error);
+      if (this.threads.threads.length === 0) void this.destroy();
+    });
+  }
+
+  async run(order: Order, options: { signal?: AbortSignal; transferList?: MessagePort[] }): Promise<unknown> {
+    try {
+      return await this.threads.run(order, options);
+    } catch (error) {
+      // Piscina replaces a lost thread only when another task arrives, so those that wait would wait for ever.
+      if (this.threads.queueSize > 0) this.threads.run(undefined).catch(() => undefined);
+      throw explained(error as NodeJS.ErrnoException);
+    }
+  }
+
+  /** Unfinished jobs reject. */
+  destroy(): Promise<void> {
+    return this.threads.destroy();
+  }
+}
+
+function explained(cause: NodeJS.ErrnoException): Error {
+  if (cause.code === 'ERR_WORKER_OUT_OF_MEMORY') return new ThreadError('the job ran out of memory', { cause });
+  if (cause.message.startsWith('worker exited')) return new ThreadError("the job's thread died", { cause });
+  if (cause.message === 'Terminating worker thread') return new ThreadError('the job was stopped', { cause });
+  return cause;
+}

@@ -1,0 +1,90 @@
+import { NO_NODE, type Cfg, type Node } from '../../core/analysis/cfg';
+import type { Block } from '../../core/ir/handles';
+import { Op } from '../../core/spirv/generated/enums';
+import { endsInvocation, isReturn } from '../../core/spirv/opcodes';
+import type { Comparison } from './comparison';
+import { lineAt } from './listing';
+import type { BlockSummary, BlockText, Change, Gap, Line } from './models';
+
+const MAX_LINES = 32;
+/** A long block still shows how it ends. */
+const TAIL_LINES = 6;
+/** Shown above a change in the middle of a long block. */
+const LEAD_LINES = 4;
+
+export function summarizeBlocks(comparison: Comparison, cfg: Cfg, nodes: readonly Node[]): BlockSummary[] {
+  const { after } = comparison;
+  const { ir } = after;
+  const merges = new Set(cfg.merge);
+  const continueTargets = new Set(cfg.continueTarget);
+  return nodes.map((node) => {
+    const block = cfg.blocks[node];
+    const label = ir.def(block);
+    const terminator = ir.terminator(block);
+    const exit = ir.op(terminator);
+    const isLoop = cfg.continueTarget[node] !== NO_NODE;
+    const roles = [
+      node === 0 && 'entry',
+      !cfg.isReachable(node) && 'unreachable',
+      merges.has(node) && 'merge',
+      continueTargets.has(node) && 'continue',
+      isLoop && 'loop',
+      !isLoop && cfg.merge[node] !== NO_NODE && (exit === Op.Switch ? 'switch' : 'if'),
+      isReturn(exit) && 'return',
+      endsInvocation(exit) && 'kill',
+    ].filter((role) => role !== false);
+    return {
+      uid: after.uid(label),
+      name: after.name(block),
+      roles,
+      change: changeOf(comparison, block),
+      instructionCount: terminator - label,
+    };
+  });
+}
+
+export function changeOf(comparison: Comparison, block: Block): Change {
+  const { ir } = comparison.after;
+  const label = ir.def(block);
+  if (comparison.changeAt(comparison.rowOfInst(label)) === 'added') return 'added';
+  return comparison.isTouched(label, ir.terminator(block)) ? 'changed' : 'same';
+}
+
+export function isSameSummary(a: BlockSummary, b: BlockSummary): boolean {
+  const hasSameRoles = a.roles.length === b.roles.length && a.roles.every((role, index) => role === b.roles[index]);
+  return hasSameRoles && a.name === b.name && a.change === b.change && a.instructionCount === b.instructionCount;
+}
+
+/** The rows below a block's label. */
+function rowsOf(comparison: Comparison, block: Block): { first: number; count: number } {
+  const { ir } = comparison.after;
+  const label = comparison.rowOfInst(ir.def(block));
+  return { first: label + 1, count: comparison.rowOfInst(ir.terminator(block)) - label };
+}
+
+export function lineCountOf(comparison: Comparison, block: Block): number {
+  return Math.min(rowsOf(comparison, block).count, MAX_LINES);
+}
+
+export function textOf(comparison: Comparison, block: Block): BlockText {
+  const { first, count } = rowsOf(comparison, block);
+  const shown = lineCountOf(comparison, block);
+  const rows = (from: number, length: number): Line[] =>
+    Array.from({ length }, (_, index) => lineAt(comparison, first + from + index, 'brief'));
+  const gap = (from: number, to: number): Gap => ({ hiddenCount: to - from, uid: comparison.uidAt(first + from) });
+  if (count === shown) return { uid: comparison.after.uidOf(block), lines: rows(0, count) };
+
+  const tail = count - TAIL_LINES;
+  const room = shown - TAIL_LINES - 1;
+  let change = 0;
+  while (change < tail && comparison.changeAt(first + change) === 'same') change++;
+  // The first change is shown, if need be in place of how the block starts.
+  const start = change < room || change === tail ? 0 : change - LEAD_LINES;
+  const lines =
+    start === 0
+      ? [...rows(0, room), gap(room, tail), ...rows(tail, TAIL_LINES)]
+      : start + room < tail
+        ? [gap(0, start), ...rows(start, room - 1), gap(start + room - 1, tail), ...rows(tail, TAIL_LINES)]
+        : [gap(0, count - shown + 1), ...rows(count - shown + 1, shown - 1)];
+  return { uid: comparison.after.uidOf(block), lines };
+}

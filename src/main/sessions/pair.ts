@@ -1,0 +1,70 @@
+import type { Inst } from '../../core/ir/handles';
+import { Op } from '../../core/spirv/generated/enums';
+import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
+import type { Snapshot } from '../../core/ir/snapshot';
+import { textOf } from './blocks';
+import { Comparison } from './comparison';
+import type { BlockText, Overview } from './models';
+import { functionsOf, overviewOf } from './overview';
+import { Stage } from './stage';
+import { isOwnUid, sessionUid, type MatchedModules, type Sides } from './matched-modules';
+
+/** An instruction that has moved answers to two uids: that of its counterpart, and that of the place it left. */
+class StageOfA extends Stage {
+  constructor(
+    matched: Snapshot,
+    readonly original: IndexedSnapshot,
+  ) {
+    super(matched);
+  }
+
+  override inst(uid: number): Inst {
+    return isOwnUid(uid) ? this.original.inst(sessionUid(uid)) : super.inst(uid);
+  }
+}
+
+/** The modules of two sessions as one comparison, from A before to B after, so that the views of a session serve. */
+export class Pair extends Comparison {
+  private readonly originalA: IndexedSnapshot;
+  private unchangedA: Comparison | undefined;
+
+  constructor({ a, b, alignment }: MatchedModules, originalA: Snapshot) {
+    const before = new StageOfA(a, new IndexedSnapshot(originalA));
+    super(before, new Stage(b, before), alignment);
+    this.originalA = before.original;
+  }
+
+  /** For drawing the blocks and listing the functions that B lacks. */
+  get aloneA(): Comparison {
+    return (this.unchangedA ??= new Comparison(this.before, this.before));
+  }
+
+  overview(): Overview {
+    const overview = overviewOf(this);
+    const onlyA = functionsOf(this.aloneA)
+      .filter(({ uid }) => !this.after.definedFunction(uid))
+      .map((func) => ({ ...func, row: this.rowOf(func.uid), isChanged: true, onlyIn: 'A' as const }));
+    const ofB = overview.functions.map((func) =>
+      this.before.definedFunction(func.uid) ? func : { ...func, onlyIn: 'B' as const },
+    );
+    return { ...overview, functions: [...ofB, ...onlyA] };
+  }
+
+  /** Of a block that only A has. Its instructions may live on in other blocks. */
+  lostBlockText(uid: number): BlockText | undefined {
+    const { ir } = this.before;
+    const label = this.before.inst(uid);
+    if (ir.op(label) !== Op.Label) return undefined;
+    const lines = textOf(this.aloneA, ir.id(label)).lines.map((line) =>
+      'tokens' in line ? { ...line, change: this.changeAt(this.rowOf(line.uid)) } : line,
+    );
+    return { uid, lines };
+  }
+
+  /** What each session calls an instruction; 0 where the module does not hold it. */
+  sessionUids(uid: number): Sides<number> {
+    const inA = this.before.inst(uid);
+    const shared = inA ? this.before.uid(inA) : uid;
+    return { a: this.originalA.uid(inA), b: this.after.inst(shared) ? sessionUid(shared) : 0 };
+  }
+}

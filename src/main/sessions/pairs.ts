@@ -1,0 +1,62 @@
+import type { Snapshot } from '../../core/ir/snapshot';
+import { cached } from '../platform/cached';
+import type { Comparison } from './comparison';
+import { cacheOf, lastChange, type Moment } from './comparisons';
+import { NotFoundError, type History } from '../store/history/history';
+import type { Jobs } from '../platform/jobs/jobs';
+import { matchSnapshots, type Sides } from './matched-modules';
+import { Pair } from './pair';
+import { pipelineRows } from './pipelines';
+
+/** With `against` as session A, `id` is session B, and `pass` counts the rows of their aligned pipelines. */
+export interface Viewpoint extends Moment {
+  readonly against?: number;
+}
+
+export type Viewpoints = (when: Viewpoint) => Comparison;
+
+/** Matches the modules of two sessions after an aligned pass, and keeps the latest few pairs. */
+export class Pairs {
+  private readonly pairs = cacheOf<Pair>(({ rowCount }) => rowCount);
+  private readonly underWay = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly history: History,
+    private readonly jobs: Jobs,
+  ) {}
+
+  /** Has a worker do the matching, so that `at` need not. */
+  async prepare(when: Viewpoint): Promise<void> {
+    const key = this.keyOf(when);
+    if (this.pairs.has(key)) return;
+    const match = async (): Promise<void> => {
+      const snapshots = this.snapshotsAt(when);
+      this.pairs.set(key, new Pair(await this.jobs.run('compare', 'matchSnapshots', snapshots), snapshots.a));
+    };
+    await cached(this.underWay, key, () => match().finally(() => this.underWay.delete(key)));
+  }
+
+  at(when: Viewpoint): Pair {
+    return cached(this.pairs, this.keyOf(when), () => {
+      const snapshots = this.snapshotsAt(when);
+      return new Pair(matchSnapshots(snapshots), snapshots.a);
+    });
+  }
+
+  snapshotsAt(when: Viewpoint): Sides<Snapshot> {
+    const { a, b } = this.momentsOf(when);
+    return { a: this.history.snapshot(a.id, a.pass), b: this.history.snapshot(b.id, b.pass) };
+  }
+
+  private keyOf(when: Viewpoint): string {
+    return JSON.stringify(this.momentsOf(when));
+  }
+
+  private momentsOf({ id, against = id, pass: row, step }: Viewpoint): Sides<Moment> {
+    const [a, b] = [this.history.session(against), this.history.session(id)];
+    const after = row === 0 ? { a: 0, b: 0 } : pipelineRows(a.passes, b.passes).at(row - 1)?.after;
+    if (!after) throw new NotFoundError(`the pipelines of sessions ${against} and ${id} have no row ${row}`);
+    if (step !== undefined) throw new NotFoundError('two sessions are compared after whole passes, not after steps');
+    return { a: { id: against, pass: lastChange(a, after.a) }, b: { id, pass: lastChange(b, after.b) } };
+  }
+}

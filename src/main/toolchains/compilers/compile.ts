@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError, UsageError } from '../../../core/base/errors';
+import { parseModule } from '../../../core/ir/parse';
+import { looksLikeModule } from '../../../core/spirv/loading/load';
+import { embeddedFiles } from '../../../core/analysis/source/embedded';
+import { guessStage, languageOfFile } from '../../../core/analysis/source/languages';
+import { SourceFiles } from '../../../core/analysis/source/source-files';
+import { readBinary } from '../../../core/spirv/binary';
+import { namingFile } from '../../platform/file-errors';
+import { readInputFile, readRegularFile } from '../../platform/files';
+import { runProgram } from '../../platform/processes';
+import type { RecordRequest } from '../optimizers/optimizer';
+import type { SettingsStore } from '../../store/settings';
+import {
+  compileOptionsSchema,
+  type Compilation,
+  type CompileOptions,
+  type FileVersion,
+} from '../../store/history/compilation';
+import { COMPILERS } from './compilers';
+import { hashOf } from './file-changes';
+import { locateCompiler, versionOf } from './locate';
+import { formatMessage, parseMessages } from './messages';
+import { CompileError, reportOf } from './report';
+
+const TIME_LIMIT_SECONDS = 120;
+const MAX_MESSAGES = 100;
+const MAX_WARNINGS = 3;
+const MAX_RAW_OUTPUT = 4000;
+
+export type Shader = Pick<RecordRequest, 'fileName' | 'filePath' | 'bytes'>;
+
+/** A file whose bytes are a module. */
+export interface Input extends Shader {
+  readonly compilation?: Compilation;
+}
+
+export interface CompileContext {
+  readonly settings: SettingsStore;
+  readonly signal?: AbortSignal;
+  readonly timeLimitSeconds?: number;
+}
+
+export function parseCompileOptions(given: unknown): CompileOptions {
+  const { data, error } = compileOptionsSchema.safeParse(given);
+  if (error) throw new UsageError(error.issues[0].message);
+  return data;
+}
+
+/** Compiles a file whose name says that it is source. What the compiler refuses is a CompileError. */
+export async function compileIfSource(
+  shader: Shader,
+  options: CompileOptions,
+  context: CompileContext,
+): Promise<Input> {
+  // Some builds give their modules the names of the sources.
+  if (!languageOfFile(shader.fileName) || looksLikeModule(shader.bytes)) return shader;
+  const scratch = await mkdtemp(join(tmpdir(), 'spirscope-'));
+  try {
+    const path = shader.filePath ?? (await saveUpload(shader, join(scratch, 'upload')));
+    return await compileFile(shader, path, join(scratch, 'module.spv'), options, context);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function saveUpload({ fileName, bytes }: Shader, folder: string): Promise<string> {
+  const path = join(folder, basename(fileName));
+  await mkdir(folder);
+  await namingFile(fileName, () => writeFile(path, bytes));
+  return path;
+}
+
+async function compileFile(
+  { fileName, filePath, bytes: source }: Shader,
+  path: string,
+  output: string,
+  given: CompileOptions,
+  { settings, signal, timeLimitSeconds = TIME_LIMIT_SECONDS }: CompileContext,
+): Promise<Input> {
+  const compiler = COMPILERS[languageOfFile(fileName)!];
+  const options = { ...given, stage: given.stage ?? (compiler.needsStage ? guessStage(fileName) : undefined) };
+  if (compiler.needsStage && !options.stage) throw new UsageError(`${fileName}: its name tells no stage, so give one`);
+  const { path: program } = await locateCompiler(compiler, settings.read());
+
+  const folder = dirname(path);
+  // Not absolute, because DXC also takes a leading slash for a flag.
+  const input = `.${sep}${basename(path)}`;
+  const text = legacyHookDecode(source);
+  const includeFolders = options.includeFolders.map((included) => resolve(folder, included));
+  const args = compiler.arguments({ ...options, includeFolders, input, text, output });
+  const exit = await runProgram(program, args, { folder, signal, timeLimitSeconds });
+  const printed = `${exit.stdout}\n${exit.stderr}`.trim();
+
+  const messages = parseMessages(printed).slice(0, MAX_MESSAGES);
+  if (exit.kind !== 'done' || !existsSync(output)) {
+    const headline = `${fileName}: ${compiler.name} ${exit.kind === 'done' ? 'wrote no module' : exit.description}`;
+    if (exit.kind === 'time-limit' || !messages.some(({ severity }) => severity === 'error')) {
+      throw new InputError(`${headline}\n${printed.slice(0, MAX_RAW_OUTPUT)}`.trim());
+    }
+    const report = await reportOf(messages, { name: input, text }, folder);
+    throw new CompileError([headline, ...messages.map(formatMessage)].join('\n'), report);
+  }
+
+  const bytes = await readInputFile(output);
+  const names = await namingFile(`the output of ${compiler.name}`, () => namesIn(bytes));
+  const included = new Set(names.map((name) => resolve(folder, name)));
+  included.delete(path);
+  const files = filePath ? [{ path, hash: hashOf(source) }, ...(await versionsOf(included))] : [];
+  const command = [program, ...args.map((arg) => (arg === output ? basename(output) : arg))];
+  const warnings = [...new Set(messages.filter(({ severity }) => severity === 'warning').map(formatMessage))];
+  if (warnings.length > MAX_WARNINGS) {
+    warnings.splice(MAX_WARNINGS, Infinity, `${compiler.name} gave more warnings than these`);
+  }
+  const version = await versionOf(compiler, program, signal);
+  return { fileName, filePath, bytes, compilation: { options, command, version, warnings, files } };
+}
+
+/** Every file that the debug info of a module mentions. */
+function namesIn(bytes: Uint8Array): string[] {
+  const files = [...embeddedFiles(parseModule(readBinary(bytes))).values()];
+  return [...files.map(({ name }) => name), ...new SourceFiles(files).names];
+}
+
+/** Of the paths that are files: `#line` can give any name. */
+async function versionsOf(paths: Iterable<string>): Promise<FileVersion[]> {
+  const versions = [...paths].map((path) =>
+    readRegularFile(path).then(
+      (bytes) => [{ path, hash: hashOf(bytes) }],
+      () => [],
+    ),
+  );
+  return (await Promise.all(versions)).flat();
+}

@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import { basename } from 'node:path';
+import { InputError, UsageError } from '../../../core/base/errors';
+import { defaultHistoryPath } from '../../store/history/history';
+import { findOptimizers } from '../spirv-opt/discovery';
+import { externalFlags, splitExternalArguments } from '../spirv-opt/plan';
+import { BUILT_IN, type ExternalChoice } from './optimizer';
+import type { FlagSyntax } from './optimizer-arguments';
+import type { HistoryOptions } from '../../store/history/with-history';
+
+export const EXTERNAL_SYNTAX: FlagSyntax = { split: splitExternalArguments, check: externalFlags };
+
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export interface ChoiceOptions extends HistoryOptions {
+  readonly timeLimit?: number;
+}
+
+/** Reads the value of `--optimizer`: `builtin`, a name from the settings, a path, or `spirv-opt` for the installed one. */
+export async function choiceOf(
+  optimizer: string | undefined,
+  { db, timeLimit: timeLimitSeconds }: ChoiceOptions,
+): Promise<ExternalChoice | undefined> {
+  if (optimizer === undefined || optimizer === BUILT_IN) return undefined;
+  if (optimizer === '') throw new UsageError(`an optimizer is a path, a name from the settings, or ${BUILT_IN}`);
+  if (basename(optimizer) !== optimizer) return { path: optimizer, timeLimitSeconds };
+
+  const { SettingsStore } = await import('../../store/settings');
+  const { optimizers } = new SettingsStore(db ?? defaultHistoryPath()).read();
+  const named = optimizers.find(({ name }) => name === optimizer);
+  if (named) return { ...named, timeLimitSeconds };
+  if (existsSync(optimizer)) return { path: optimizer, timeLimitSeconds };
+  const installed = optimizer === 'spirv-opt' ? findOptimizers().at(0) : undefined;
+  if (installed) return { path: installed, timeLimitSeconds };
+  const names = [BUILT_IN, ...optimizers.flatMap(({ name }) => name ?? [])].join(', ');
+  throw new InputError(`${optimizer}: no such file or optimizer; the names are: ${names}`);
+}
+
+/** An external optimizer has a process group of its own, which Ctrl+C does not reach. This lets the work end it first. */
+export async function interruptibly<Result>(work: (signal: AbortSignal) => Result | Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  const interrupt = (name: NodeJS.Signals): void => controller.abort(name);
+  for (const name of INTERRUPTIONS) process.once(name, interrupt);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const name of INTERRUPTIONS) process.off(name, interrupt);
+    if (controller.signal.aborted) process.exit(128 + constants.signals[controller.signal.reason as NodeJS.Signals]);
+  }
+}

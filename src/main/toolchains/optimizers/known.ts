@@ -1,0 +1,60 @@
+import { realpathSync } from 'node:fs';
+import { UsageError } from '../../../core/base/errors';
+import type { Settings, SettingsStore } from '../../store/settings';
+import { findOptimizers } from '../spirv-opt/discovery';
+import { probeOptimizer } from '../spirv-opt/probe';
+import { BUILT_IN, type ExternalChoice } from './optimizer';
+
+/** A binary that the user added, or installed where it is found. The app starts no other. */
+export interface KnownOptimizer {
+  readonly path: string;
+  /** The user's. */
+  readonly name?: string;
+  readonly origin: 'the settings' | 'PATH' | 'the Vulkan SDK';
+}
+
+/** Starts none of them. */
+export function knownOptimizers({ optimizers }: Settings, env = process.env): KnownOptimizer[] {
+  const added = optimizers.map(({ path, name }): KnownOptimizer => ({ path, name, origin: 'the settings' }));
+  const inSdk = findOptimizers({ VULKAN_SDK: env.VULKAN_SDK });
+  const found = findOptimizers(env)
+    .filter((path) => !added.some((other) => isSameFile(other.path, path)))
+    .map((path): KnownOptimizer => ({ path, origin: inSdk.includes(path) ? 'the Vulkan SDK' : 'PATH' }));
+  return [...found, ...added];
+}
+
+/** Reads the page's choice: `builtin`, or the path of a known optimizer. */
+export function knownChoice(store: SettingsStore, id: string, timeLimitSeconds?: number): ExternalChoice | undefined {
+  if (id === BUILT_IN) return undefined;
+  const known = knownOptimizers(store.read()).find(({ path }) => isSameFile(path, id));
+  if (!known) throw new UsageError(`${id} is not among your optimizers; add it in the settings`);
+  return { path: known.path, name: known.name, timeLimitSeconds };
+}
+
+/** Adds a binary once it has shown itself to be spirv-opt, or renames one that was added. */
+export async function addOptimizer(store: SettingsStore, path: string, name: string | undefined): Promise<void> {
+  const isThis = (other: { path: string }): boolean => isSameFile(other.path, path);
+  if (!store.read().optimizers.some(isThis)) await probeOptimizer(path);
+  const settings = store.read();
+  const { optimizers } = settings;
+  const namesake = optimizers.find((other) => name !== undefined && other.name === name && !isThis(other));
+  if (namesake) throw new UsageError(`${name} is already the name of ${namesake.path}`);
+  const index = optimizers.findIndex(isThis);
+  store.write({
+    ...settings,
+    optimizers: index < 0 ? [...optimizers, { path, name }] : optimizers.with(index, { ...optimizers[index], name }),
+  });
+}
+
+export function removeOptimizer(store: SettingsStore, path: string): void {
+  const settings = store.read();
+  store.write({ ...settings, optimizers: settings.optimizers.filter((other) => other.path !== path) });
+}
+
+function isSameFile(a: string, b: string): boolean {
+  try {
+    return a === b || realpathSync(a) === realpathSync(b);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,51 @@
+import type { OptimizerIdentity, Session } from '../../store/history/session';
+import type { Settings } from '../../store/settings';
+import { hasFlag, impliedOptions, NO_PASS, PEELING_THRESHOLD, Plan, type PassName } from '../spirv-opt/plan';
+import { BUILT_IN } from './optimizer';
+import { probeKnownOptimizers, type ProbedOptimizer } from './status';
+
+/** How to run a session's pipeline again on this machine. */
+export interface Rerun {
+  /** `builtin`, or the path of a known optimizer. */
+  readonly optimizer: string;
+  /** Set if that is not the optimizer that made the session. */
+  readonly note?: string;
+  /** One for each pass, also for those that a failure kept from running. Null for a pass that no flag stands for. */
+  readonly passFlags: readonly (string | null)[];
+  /** What those flags need in order to act as they did, beyond the options that a branch inherits. */
+  readonly options: readonly string[];
+}
+
+/** The path in the session only chooses among the user's own optimizers. */
+export async function rerunOf({ optimizer, flags, passes, failure }: Session, settings: Settings): Promise<Rerun> {
+  const options = [...impliedOptions(flags), ...flags.filter((flag) => flag.startsWith(PEELING_THRESHOLD))];
+  const ran = { passFlags: passes.map(flagOf), options };
+  if (optimizer.name === BUILT_IN) return { ...ran, optimizer: BUILT_IN };
+
+  const known = await probeKnownOptimizers(settings);
+  const atPath = known.filter(({ path, probe }) => probe && path === optimizer.path);
+  const same = [...atPath, ...known].find(
+    ({ probe }) => probe?.hash === optimizer.hash && probe?.version === optimizer.version,
+  );
+  if (!same?.probe) {
+    const successor = atPath.at(0);
+    return { ...ran, optimizer: successor?.path ?? BUILT_IN, note: noteOn(optimizer, successor) };
+  }
+  const plan = new Plan(failure ? flags : [], same.probe);
+  const unreached = Array.from({ length: plan.length - passes.length }, (_, index) =>
+    flagOf(plan.nameOf(passes.length + index + 1, undefined)),
+  );
+  return { optimizer: same.path, passFlags: [...ran.passFlags, ...unreached], options };
+}
+
+function flagOf({ name, argument }: PassName): string | null {
+  if (name === NO_PASS || !hasFlag(name)) return null;
+  return argument === undefined ? `--${name}` : `--${name}=${argument}`;
+}
+
+function noteOn({ name, version, path }: OptimizerIdentity, successor: ProbedOptimizer | undefined): string {
+  const recorded = `The session was recorded with ${name} ${version}${path ? ` at ${path}` : ''}`;
+  return successor?.probe
+    ? `${recorded}. That file has changed since, and is now a build of ${successor.probe.version}.`
+    : `${recorded}, which is not among your optimizers. Add it in the settings, or run another.`;
+}

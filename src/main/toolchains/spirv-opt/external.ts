@@ -1,0 +1,107 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { editsBetween, type IdentifiedModule } from '../../../core/diff/edits';
+import { parseModule } from '../../../core/ir/parse';
+import { loadWords } from '../../../core/spirv/loading/load';
+import { findProblems, summarizeProblems } from '../../../core/verifier/problems';
+import { isBinary, writeBinary } from '../../../core/spirv/binary';
+import type { PassJournal } from '../../../core/ir/journal';
+import { stepBoundaries } from '../../../core/ir/records';
+import { countsOf } from '../../../core/ir/snapshot';
+import { pack } from '../../store/history/chunks';
+import type { Recording, RunFailure } from '../../store/history/session';
+import {
+  DEFAULT_TIME_LIMIT_SECONDS,
+  type ExternalChoice,
+  type Optimizer,
+  type RecordListener,
+  type RecordRequest,
+} from '../optimizers/optimizer';
+import { PassPacker, type ModuleState } from '../../store/history/pass-packer';
+import { INPUT_FILE, observeRun, type ObservedRun } from './observed-run';
+import { externalFlags, Plan } from './plan';
+import { probeOptimizer } from './probe';
+
+const NO_CHANGE: PassJournal = { rules: [], entries: new Uint32Array(), remarks: [] };
+
+/** Any spirv-opt. What a pass did is read from the modules before and after it. */
+export class ExternalOptimizer implements Optimizer {
+  constructor(private readonly choice: ExternalChoice) {}
+
+  async record(
+    { fileName, filePath, bytes, flags: given }: RecordRequest,
+    listener: RecordListener = {},
+  ): Promise<Recording> {
+    const createdAt = new Date().toISOString();
+    const { name = 'spirv-opt', timeLimitSeconds = DEFAULT_TIME_LIMIT_SECONDS } = this.choice;
+    const flags = externalFlags(given);
+    const probe = await probeOptimizer(this.choice.path, listener.signal);
+    const plan = new Plan(flags, probe);
+    const input = loadWords(bytes, plan.settings).words;
+    parseModule(input, plan.settings);
+
+    const folder = await mkdtemp(join(tmpdir(), 'spirscope-'));
+    let run: ObservedRun;
+    try {
+      await writeFile(join(folder, INPUT_FILE), isBinary(bytes) ? bytes : writeBinary(input));
+      run = await observeRun({ program: probe.path, flags, plan, input, folder, timeLimitSeconds }, listener);
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+
+    const { packer, modules } = await packPasses(run, listener.signal);
+    const invalid = findInvalidPass(modules, run, plan);
+    return {
+      createdAt,
+      fileName,
+      filePath,
+      optimizer: { name, version: probe.version, hash: probe.hash, path: probe.path },
+      flags,
+      targetEnv: plan.settings.targetEnv,
+      // The pass that crashes is often not the one that broke the module.
+      warnings: run.failure && invalid ? [...run.warnings, invalid.message] : run.warnings,
+      failure: run.failure ?? invalid,
+      file: pack(bytes),
+      input: packer.input,
+      inputCounts: packer.inputCounts,
+      passes: packer.passes,
+    };
+  }
+}
+
+function stateOf({ module: { words }, uids }: IdentifiedModule): ModuleState {
+  return { snapshot: () => ({ words, uids }), counts: () => countsOf(parseModule(words, { maxIdBound: Infinity })) };
+}
+
+async function packPasses(
+  { lineage, passes }: ObservedRun,
+  signal: AbortSignal | undefined,
+): Promise<{ packer: PassPacker; modules: Uint32Array[] }> {
+  const stages = lineage.modules();
+  let before = stages.next().value!;
+  const packer = new PassPacker(stateOf(before), passes.length);
+  const modules = [before.module.words];
+  for (const after of stages) {
+    const journal = after === before ? NO_CHANGE : editsBetween(before, after);
+    const steps = stepBoundaries(journal.entries).length - 1;
+    packer.add({ ...passes[modules.length - 1], steps }, journal, stateOf(after));
+    modules.push(after.module.words);
+    before = after;
+    // Lets a Cancel arrive.
+    await setImmediate(undefined, { signal });
+  }
+  return { packer, modules };
+}
+
+/** spirv-opt does not check its output. If a valid input ends up invalid, this finds the pass since which it is. */
+function findInvalidPass(modules: readonly Uint32Array[], { passes }: ObservedRun, plan: Plan): RunFailure | undefined {
+  const problemsAt = (pass: number): ReturnType<typeof findProblems> =>
+    findProblems({ ir: parseModule(modules[pass], { maxIdBound: Infinity }) }, plan.settings);
+  let pass = passes.length;
+  if (problemsAt(pass).length === 0 || problemsAt(0).length > 0) return undefined;
+  while (modules[pass - 1] === modules[pass] || problemsAt(pass - 1).length > 0) pass--;
+  const message = `invalid after pass ${pass}, --${passes[pass - 1].name}: ${summarizeProblems(problemsAt(pass))}`;
+  return { kind: 'invalid-module', pass, message };
+}

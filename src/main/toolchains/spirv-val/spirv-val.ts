@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process';
+import { dirname } from 'node:path';
+import { VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
+import { writeBinary } from '../../../core/spirv/binary';
+import { findInstalled } from '../spirv-opt/discovery';
+import { impliedOptions } from '../spirv-opt/plan';
+import { oneLine } from '../spirv-opt/plain-run';
+
+const TIME_LIMIT_MILLISECONDS = 120_000;
+
+export interface SpirvVal {
+  readonly path: string;
+  /** Such as `2024.3`. */
+  readonly version: string;
+}
+
+/** `silent` if it crashed or ran out of time. */
+export type Opinion =
+  | { readonly kind: 'valid' | 'silent' }
+  | {
+      readonly kind: 'invalid';
+      readonly message: string;
+      /** Which instruction it is about, from 1; 0 for the whole module. */
+      readonly position: number;
+    };
+
+/** The newest of those on PATH, in the SDK, and beside optimizers that the user chose: older ones miss faults. */
+export function findSpirvVal(optimizers: readonly string[], env = process.env): SpirvVal | undefined {
+  return findInstalled('spirv-val', env, optimizers.map(dirname))
+    .flatMap((path) => {
+      const { stdout, stderr } = spawnSync(path, ['--version'], { encoding: 'utf8', timeout: TIME_LIMIT_MILLISECONDS });
+      const version = /SPIRV-Tools v?(\d+\.\d+)/.exec(stdout + stderr)?.[1];
+      return version ? [{ path, version }] : [];
+    })
+    .sort((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }))
+    .at(0);
+}
+
+/** Those of an optimizer's flags that say how to validate. Nothing else of a session reaches spirv-val. */
+export function validatorOptions(flags: readonly string[]): string[] {
+  return [...flags, ...impliedOptions(flags)].flatMap((flag) => {
+    const [, name, value] = /^--([a-z-]+)(?:=(\w[\w.]*))?$/.exec(flag) ?? ([] as (string | undefined)[]);
+    const option = VERIFIER_OPTIONS.find((known) => known.name === name);
+    if (!option || Boolean(option.placeholder) !== (value !== undefined)) return [];
+    return value === undefined ? [flag] : [`--${name}`, value];
+  });
+}
+
+/** It waits, so that a bisection stays one piece of work that Ctrl+C or the end of its thread can stop. */
+export function askSpirvVal({ path }: SpirvVal, options: readonly string[], words: Uint32Array): Opinion {
+  const { status, stdout, stderr } = spawnSync(path, [...options, '-'], {
+    input: writeBinary(words),
+    encoding: 'utf8',
+    timeout: TIME_LIMIT_MILLISECONDS,
+    windowsHide: true,
+  });
+  if (status !== 1) return { kind: status === 0 ? 'valid' : 'silent' };
+  const [, position = 0, message] = /^(?:line (\d+): )?(.*)/s.exec(oneLine((stderr || stdout).trim()))!;
+  return { kind: 'invalid', message, position: Number(position) };
+}
