@@ -1,3 +1,4 @@
+import './analysis.css';
 import { Play } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
 import { create } from 'zustand';
@@ -5,17 +6,16 @@ import { persist } from 'zustand/middleware';
 import { SEVERITIES } from '../../core/tools/report/finding-kinds';
 import { METRICS } from '../../core/tools/report/metrics';
 import type { FolderEvent } from '../../main/features/analysis/models';
-import { eventsOf } from '../api/client';
+import { api, eventsOf } from '../api/client';
 import { openPath } from '../pipeline/launcher';
 import { showAtSide } from '../session/Panes';
 import { DataTable, type Column } from '../shell/DataTable';
+import { formatCount, formatFigure, plural } from '../shell/format';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
 import { TopBar } from '../shell/TopBar';
-import { formatCount, formatFigure, plural } from '../shell/format';
 import { Work, WorkBar } from '../shell/work';
 import { FolderField } from '../start/FolderField';
 import { withOutliers, type RankedRow } from './outliers';
-import './analysis.css';
 
 /** Less far above the median than this is not worth a word. */
 const NOTABLE = 2;

@@ -1,7 +1,7 @@
 import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import type { Measurement } from '../../main/features/compare/measurement';
-import { bodyOf, queryClient } from '../api/client';
+import { api, bodyOf, queryClient } from '../api/client';
 
 /** A session's module, by the last pass that changed it. */
 interface Measured {

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { Place, Step } from '../../core/tools/report/types';
-import { table } from '../../main/platform/terminal';
 import { useSession } from '../session/store';
 
 export function sourceOf({ source }: Place): string | undefined {

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { create } from 'zustand';
 import type { MetricName } from '../../core/tools/report/metrics';
 import type { AnalysisView } from '../../main/features/analysis/models';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 import { paramOf, type Moment } from '../api/queries';
 import { useSession } from '../session/store';
 

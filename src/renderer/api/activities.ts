@@ -1,4 +1,5 @@
 import type { ActivityEvent } from '../../main/platform/api/activities';
+import { api } from './client';
 
 /** It is sent even while the page is being left. A host that is gone has nothing left to cancel. */
 export async function cancelActivity(runId: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
 import type { Setup } from '../../main/features/optimize/setup';
 import type { SessionSummary } from '../../main/store/history/session';
-import { bodyOf } from './client';
+import { api, bodyOf } from './client';
 
 export const setupQuery = queryOptions<Setup>({
   queryKey: ['setup'],

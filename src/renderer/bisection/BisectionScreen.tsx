@@ -1,20 +1,20 @@
+import './bisection.css';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleQuestionMark, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Bisection } from '../../main/features/bisect/models';
 import type { Session } from '../../main/store/history/session';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 import { sessionTitle } from '../compare/rows';
 import { useCommands } from '../palette/registry';
 import { optimizerTitle } from '../pipeline/optimizers';
 import { ErrorNotice } from '../shell/Notice';
-import { TopBar } from '../shell/TopBar';
 import { sessionAddress } from '../shell/route';
+import { TopBar } from '../shell/TopBar';
 import { CulpritView } from './CulpritView';
 import { GapsFact } from './Facts';
-import { asSentence, Notes, Verdict } from './Verdict';
 import { useSearch, type Search } from './search';
-import './bisection.css';
+import { asSentence, Notes, Verdict } from './Verdict';
 
 export function BisectionScreen({ sessionId }: { sessionId: number }): ReactNode {
   const { data: session, error } = useQuery<Session>({

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Bisection, BisectProgress } from '../../main/features/bisect/models';
 import type { BisectionEvent } from '../../main/features/bisect/routes';
+import type { Bisection, BisectProgress } from '../../main/features/bisect/models';
 import { ownEventsOf } from '../api/activities';
-import { bodyOf, eventsOf, queryClient } from '../api/client';
+import { api, bodyOf, eventsOf, queryClient } from '../api/client';
 
 export const bisections = api.bisections[':id'];
 

@@ -2,13 +2,13 @@ import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query'
 import { RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { SessionSummary } from '../../main/store/history/session';
-import { bodyOf, queryClient } from '../api/client';
+import { api, bodyOf, queryClient } from '../api/client';
 import { openInput } from '../pipeline/rerun';
 import { Combobox } from '../shell/Combobox';
-import { ErrorNotice } from '../shell/Notice';
-import { TopBar } from '../shell/TopBar';
 import { formatCount, formatDate } from '../shell/format';
+import { ErrorNotice } from '../shell/Notice';
 import { compareAddress, navigate } from '../shell/route';
+import { TopBar } from '../shell/TopBar';
 import { runTitle, sessionTitle, type Side } from './rows';
 
 const MAX_LISTED = 50;

@@ -2,7 +2,7 @@ import type { StoreApi } from 'zustand';
 import type { CompareEvent } from '../../main/features/compare/routes';
 import type { CompareProgress, SessionComparison } from '../../main/features/compare/sessions';
 import { ownEventsOf } from '../api/activities';
-import { bodyOf, eventsOf } from '../api/client';
+import { api, bodyOf, eventsOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { createSessionStore, loadOverview, type SessionState } from '../session/store';
 import { openingRow, rowsOf, type Row } from './rows';

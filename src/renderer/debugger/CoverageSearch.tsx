@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { Radar } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { DEFAULT_SEED } from '../../core/exec/inputs/input';
 import type { SearchProgress } from '../../core/tools/debugger/coverage';
+import { DEFAULT_SEED } from '../../core/exec/inputs/input';
 import type { SearchEvent, SearchView } from '../../main/features/debugger/models';
 import { ownEventsOf } from '../api/activities';
-import { eventsOf, queryClient } from '../api/client';
+import { api, eventsOf, queryClient } from '../api/client';
 import { useSession } from '../session/store';
-import { ErrorNotice } from '../shell/Notice';
 import { formatCount, plural } from '../shell/format';
-import { STATUS_NAMES } from './Results';
+import { ErrorNotice } from '../shell/Notice';
 import { asBody } from './requests';
+import { STATUS_NAMES } from './Results';
 import { useRun } from './run';
 
 /** What was found is still there after a look at another tab. */

@@ -3,15 +3,15 @@ import { Eye, EyeOff, Play } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DEFAULT_SEED } from '../../core/exec/inputs/input';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 import { paramOf } from '../api/queries';
 import { useSession } from '../session/store';
 import { IconButton } from '../shell/IconButton';
+import { useDebugging } from './debugging';
 import { Inputs } from './Inputs';
 import { NumberField } from './NumberField';
-import { RunPanel } from './RunPanel';
-import { useDebugging } from './debugging';
 import { RunContext, START, useRun } from './run';
+import { RunPanel } from './RunPanel';
 
 export function DebuggerView(): ReactNode {
   const { run, presence } = useDebugging();

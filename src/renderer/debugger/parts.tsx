@@ -1,11 +1,10 @@
+import '../code/tokens.css';
 import { Fragment, type ReactNode } from 'react';
 import type { FollowedScalar, ValueRow } from '../../core/tools/debugger/trace';
-import { table } from '../../main/platform/terminal';
 import type { CodeToken } from '../../main/sessions/models';
 import { separatorAfter } from '../code/Tokens';
 import { formatCount } from '../shell/format';
 import { useRun } from './run';
-import '../code/tokens.css';
 
 /** Highlighted code without links, which needs no session around it. */
 export function Code({ tokens }: { tokens: readonly CodeToken[] }): ReactNode {

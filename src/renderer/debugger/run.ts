@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import type { SourcePlace } from '../../core/analysis/source/source-files';
 import type { Move } from '../../core/tools/debugger/moves';
 import type { ScalarRef, Spot } from '../../core/tools/debugger/trace';
+import type { SourcePlace } from '../../core/analysis/source/source-files';
 import type {
   Breakpoints,
   Destination,
@@ -13,7 +13,7 @@ import type {
   TraceTarget,
 } from '../../main/features/debugger/models';
 import { ownEventsOf } from '../api/activities';
-import { bodyOf, eventsOf } from '../api/client';
+import { api, bodyOf, eventsOf } from '../api/client';
 import { ProgressTable, type ProgressOf } from './progress';
 import { asBody, traces } from './requests';
 

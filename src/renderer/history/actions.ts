@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { SESSION_FILE_EXTENSION, SESSION_FILE_MAGIC } from '../../core/base/session-file';
 import type { Labels, SessionSummary } from '../../main/store/history/session';
-import { blobOf, bodyOf } from '../api/client';
+import { api, blobOf, bodyOf } from '../api/client';
 import { sessionTitle } from '../compare/rows';
 import { save } from '../export/save';
 import { plural } from '../shell/format';

@@ -1,7 +1,7 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
 import type { Page, SessionQuery, ShaderSummary } from '../../main/store/history/catalogue';
 import type { SessionSummary } from '../../main/store/history/session';
-import { bodyOf, queryClient } from '../api/client';
+import { api, bodyOf, queryClient } from '../api/client';
 import { sessionsQuery } from '../api/queries';
 
 /** The command line records into the same history, so nothing here is taken as fresh. */

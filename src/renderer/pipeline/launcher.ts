@@ -6,7 +6,7 @@ import type { CompileOptions } from '../../main/store/history/compilation';
 import type { CompileReport } from '../../main/toolchains/compilers/report';
 import type { Progress } from '../../main/toolchains/optimizers/optimizer';
 import { cancelOnAbort } from '../api/activities';
-import { bodyOf, eventsOf } from '../api/client';
+import { api, bodyOf, eventsOf } from '../api/client';
 import { importSessions, isSessionFile } from '../history/actions';
 import { plural } from '../shell/format';
 import { navigate, sessionAddress } from '../shell/route';

@@ -1,7 +1,7 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import type { Catalog } from '../../main/toolchains/optimizers/catalog';
 import type { OptimizerStatus } from '../../main/toolchains/optimizers/status';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 import { useSetup } from '../api/queries';
 import { BUILT_IN } from './draft';
 

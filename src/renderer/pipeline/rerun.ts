@@ -1,8 +1,8 @@
 import type { Session } from '../../main/store/history/session';
-import type { Rerun } from '../../main/toolchains/optimizers/rerun';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 import { chooseOptimizer, CUSTOM, passesOf, useDraft } from './draft';
 import { openShader, startRun, useLauncher, type Shader } from './launcher';
+import type { Rerun } from '../../main/toolchains/optimizers/rerun';
 
 /** Makes the session's optimizer the chosen one, as far as this machine has it. Without an answer, the dialog says why. */
 async function adoptOptimizer({ id }: Session, shader: Shader): Promise<Rerun | undefined> {

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleAlert, CircleCheck, FolderOpen, Plus, Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactNode, type SubmitEvent } from 'react';
 import type { OptimizerStatus } from '../../main/toolchains/optimizers/status';
-import { bodyOf, queryClient } from '../api/client';
+import { api, bodyOf, queryClient } from '../api/client';
 import { useSetup } from '../api/queries';
 import { BUILT_IN, chooseOptimizer, useDraft } from '../pipeline/draft';
 import { optimizersQuery, shortHash } from '../pipeline/optimizers';

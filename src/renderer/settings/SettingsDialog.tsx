@@ -1,15 +1,15 @@
+import './settings.css';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Settings as Gear, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Settings } from '../../main/store/settings';
-import { bodyOf, queryClient } from '../api/client';
+import { api, bodyOf, queryClient } from '../api/client';
 import { useCommands } from '../palette/registry';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice } from '../shell/Notice';
 import { CompilerSettings } from './CompilerSettings';
 import { OptimizerSettings } from './OptimizerSettings';
 import { openSettings, settingsQuery, useSettingsDialog } from './state';
-import './settings.css';
 
 export function SettingsButton(): ReactNode {
   useCommands('General', [{ title: 'Settings', keys: ['Mod+,'], run: openSettings }]);

@@ -1,7 +1,7 @@
 import { queryOptions } from '@tanstack/react-query';
 import { create } from 'zustand';
 import type { CompilerStatus } from '../../main/toolchains/compilers/locate';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 
 export const useSettingsDialog = create(() => ({ isOpen: false }));
 

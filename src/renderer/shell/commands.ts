@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import type { Command } from '../../main/platform/api/host';
-import { eventsOf } from '../api/client';
+import { api, eventsOf } from '../api/client';
 import { openPath, pickFile } from '../pipeline/launcher';
 import { openSettings } from '../settings/state';
 import { navigate, sessionAddress, START_ADDRESS } from './route';

@@ -1,7 +1,7 @@
 import { keepPreviousData, queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import type { SourceFile } from '../../core/analysis/source/source-files';
 import type { SourceCosts, SourceLink, SourceOutline } from '../../main/features/source/models';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 
 const sessions = api.sessions[':id'];

@@ -1,6 +1,6 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
 import type { FolderListing } from '../../main/platform/folder-listing';
-import { bodyOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
 
 /** A path copied from a file manager or a shell comes in quotes. */
 export function unquoted(path: string): string {

@@ -1,5 +1,5 @@
 import type { RowEvent, SurveyEvent } from '../../main/features/survey/surveys';
-import { eventsOf } from '../api/client';
+import { api, eventsOf } from '../api/client';
 import { formatCount, plural } from '../shell/format';
 import { compareAddress, navigate, SURVEY_ADDRESS } from '../shell/route';
 import { Work } from '../shell/work';

@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { FlowGraph } from '../../../src/core/analysis/flow/flow-graph';
-import { layoutFlowGraph } from '../../../src/core/layout/flow-layout';
+import { layoutFlowGraph, type FlowGraph, type FlowLayout, type Point } from '../../../src/core/layout/flow-layout';
 import { GUIDE_GAP, LANE_GAP, LOOP_PADDING } from '../../../src/core/layout/spacing';
-import type { FlowLayout, Point } from '../../../src/core/layout/types';
 import { brokenGraphs, compile, node, structuredPrograms, type Statement } from './graphs';
 
 const RUNS = { seed: 1, numRuns: 400 };

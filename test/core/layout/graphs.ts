@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { FlowGraph } from '../../../src/core/analysis/flow/flow-graph';
+import type { FlowGraph } from '../../../src/core/layout/flow-layout';
 
 /** A structured program. `exit` leaves through whichever of return, break and continue is legal where it stands. */
 export type Statement =

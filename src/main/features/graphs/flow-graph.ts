@@ -2,16 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { cfgOf, NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg';
 import { constructsOf } from '../../../core/analysis/constructs';
 import type { Block, Func } from '../../../core/ir/handles';
-import { layoutFlowGraph } from '../../../core/layout/flow-layout';
-import type { FlowNode } from '../../../core/layout/types';
+import { layoutFlowGraph, type FlowNode } from '../../../core/layout/flow-layout';
 import { Op } from '../../../core/spirv/generated/enums';
+import { FOLD_SIZE, METRICS, sizeOf } from './block-measures';
 import { changeOf, isSameSummary, summarizeBlocks } from '../../sessions/blocks';
 import type { Comparison } from '../../sessions/comparison';
-import type { Box, FlowBlock, FlowEdge, FlowGraph, Fold, Patch } from '../../sessions/models';
-import type { Stage } from '../../sessions/stage';
-import { FOLD_SIZE, METRICS, sizeOf } from './block-measures';
 import { foldingOf, type Folds } from './folding';
+import type { Box, FlowBlock, FlowEdge, FlowGraph, Fold, Patch } from '../../sessions/models';
 import { differences, Revisions } from './revisions';
+import type { Stage } from '../../sessions/stage';
 
 /** To fit each block to its text, all of it must be printed. In a larger function all blocks have one width. */
 const MAX_MEASURED_INSTRUCTIONS = 5000;
