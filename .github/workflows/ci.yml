@@ -51,6 +51,8 @@ jobs:
       - run: npm run typecheck
       - run: npm run typecheck:tests
       - run: npm run lint
+      - run: npm run format:check
+      - run: node scripts/check-manual.js
       - name: Install from a tarball and from Git
         run: node scripts/check-install.js
 

@@ -18,7 +18,9 @@ const MAX_TRACED = 64;
 
 /** The obligations of all memory that a pointer or an image may lead to. */
 export function mayReach(ir: Module, reference: Id): Obligation {
-  if (!(statedAnywhere(ir) & TRAVELLING)) return Obligation.None;
+  // Most questions are about local variables.
+  const isLocal = ir.opOf(reference) === Op.Variable && ir.functionOf(ir.def(reference));
+  if ((isLocal && !ir.isAnnotated(reference)) || !(statedAnywhere(ir) & TRAVELLING)) return Obligation.None;
   let found = statedByWord(Kind.StorageClass, kindOf(ir, reference));
   const traced = new Set([reference]);
   for (const id of traced) {
