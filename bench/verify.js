@@ -22,6 +22,7 @@ const { values: options, positionals } = parseArgs({
 const outfile = join(scratch, 'interpreter.mjs');
 const contents = `
   export * from './src/core/exec';
+  export * from './src/core/tools/equivalence';
   export * from './test/core/tools/equivalence/edits';
   export { assemble, optimize } from './src/core';
   export { areIdentical } from './src/core/diff/diff';`;

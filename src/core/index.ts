@@ -1,17 +1,8 @@
 // The package's library. All that is exported here is a promise to users; docs/library.md describes it.
 import { analyzeBytes } from './tools/report/analyze';
 import type { AnalyzeOptions, ModuleReport } from './tools/report/types';
-import {
-  compareBehaviour,
-  readRunnable,
-  reportOf,
-  runShader,
-  Shader,
-  type CompareOptions,
-  type Input,
-  type RunReport,
-  type Verdict,
-} from './exec';
+import { readRunnable, reportOf, runShader, Shader, type Input, type RunReport } from './exec';
+import { compareBehaviour, type CompareOptions, type Verdict } from './tools/equivalence';
 import { parseModule } from './ir/parse';
 import { loadWords } from './spirv/loading/load';
 import { optimizeBytes, type Optimized } from './pipeline/optimize';
@@ -27,7 +18,8 @@ export type { FindingId, Severity } from './tools/report/finding-kinds';
 export type { Metrics } from './tools/report/metrics';
 export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './tools/report/types';
 export { InputError, UsageError } from './base/errors';
-export type { CompareOptions, Input, InputValue, RunReport, Verdict } from './exec';
+export type { Input, InputValue, RunReport } from './exec';
+export type { CompareOptions, Verdict } from './tools/equivalence';
 export type { Optimized, PassReport } from './pipeline/optimize';
 export type { Problem } from './verifier/problems';
 

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { assemble, optimize } from '../../src/core';
-import { compareBehaviour, readRunnable } from '../../src/core/exec';
+import { readRunnable } from '../../src/core/exec';
+import { compareBehaviour } from '../../src/core/tools/equivalence';
 import { EDIT_KINDS, editOnce, executedIn } from '../core/tools/equivalence/edits';
 import { corpusModules, hasCorpus } from '../support/corpus';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { compareBehaviour } from '../../src/core/exec';
+import { compareBehaviour } from '../../src/core/tools/equivalence';
 import { parseModule } from '../../src/core/ir/parse';
 import { verify } from '../../src/core/verifier';
 import { runPasses, type DriverOptions } from '../../src/core/pipeline/driver';

@@ -3,34 +3,42 @@
 //   const { ir } = readRunnable(bytes);
 //   const result = runShader(ir, { seed: 3 }, { observer });    one run
 //   new Machine(new Shader(ir), input).advance(100);            the same, a little at a time
-//   const verdict = compareBehaviour(ir, optimized);            `verify`
 //
 // A run is deterministic: the same module and `Input` give the same instructions in the same order.
+//
+// Each folder imports only from those before it: shader, resources, interpreter (state, then instructions), and on top
+// of that traces and search. The first two know of no engine.
 import { InputError } from '../base/errors';
 import type { Module } from '../ir/module';
 import { findProblems, LENIENT, summarizeProblems, type LocatedModule } from '../verifier/problems';
 import { readModule, truncationHint, type ReadOptions, type SourceModule } from '../ir/read-module';
-import type { Input } from './inputs/input';
-import { Machine, type RunOptions } from './machine';
-import type { RunResult } from './results';
-import { Shader } from './shader';
+import type { Input } from './resources/input';
+import { Machine, type RunOptions } from './interpreter/machine';
+import type { RunResult } from './interpreter/state/results';
+import { Shader } from './shader/shader';
 
-export { Catalog, stageOf } from './catalog';
-export { formatScalar, formatValue } from './format';
-export { describePlace, inputToJson, type Input, type InputValue } from './inputs/input';
-export { Explorer } from './inputs/explorer';
-export { InputSearch } from './inputs/search';
-export { InputSource } from './inputs/source';
-export { Machine } from './machine';
-export type { Region } from './memory/regions';
-export { describeInstruction, reportOf, type RunReport } from './report';
-export type { Cell, Executed, Finding, MemoryAccess, Output, Status } from './results';
-export { Shader } from './shader';
-export { SCALAR_TYPES, type DataType, type ScalarType } from './types';
-export { Cause, Handle, isComposite, leavesOf, typedLeavesOf, Undefined, type Datum, type Scalar } from './values';
-export { compareBehaviour, compareRuns, type CompareOptions } from '../tools/equivalence/compare';
-export { describeGap, GAP_TITLES, type Gap } from '../tools/equivalence/gap';
-export type { Coverage, Difference, Verdict } from '../tools/equivalence/verdict';
+export { Catalog, stageOf } from './shader/catalog';
+export { formatScalar, formatValue } from './interpreter/state/format';
+export { describePlace, inputToJson, type Input, type InputValue } from './resources/input';
+export { Explorer } from './search/explorer';
+export { InputSearch } from './search/search';
+export { InputSource } from './resources/source';
+export { Machine } from './interpreter/machine';
+export type { Region } from './interpreter/state/regions';
+export { describeInstruction, reportOf, type RunReport } from './interpreter/report';
+export type { Cell, Coverage, Executed, Finding, MemoryAccess, Output, Status } from './interpreter/state/results';
+export { Shader } from './shader/shader';
+export { SCALAR_TYPES, type DataType, type ScalarType } from './shader/types';
+export {
+  Cause,
+  Handle,
+  isComposite,
+  leavesOf,
+  typedLeavesOf,
+  Undefined,
+  type Datum,
+  type Scalar,
+} from './interpreter/state/values';
 
 /** Why a module cannot run, on one line. Nothing else here may be given a module for which there is a reason. */
 export function whyNotRunnable(module: LocatedModule): string | undefined {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Input } from '../../core/exec';
-import { describePlace } from '../../core/exec/inputs/input';
-import { describeGap, GAP_TITLES, type Gap } from '../../core/tools/equivalence/gap';
+import { describePlace } from '../../core/exec/resources/input';
+import { describeGap, GAP_TITLES, type Gap } from '../../core/tools/equivalence/verdict/gap';
 import type { Rewrite } from '../../main/features/bisect/models';
 import { CHANGE_SIGNS } from '../code/Tokens';
 import { Code } from '../debugger/parts';

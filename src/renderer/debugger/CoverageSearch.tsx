@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Radar } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { SearchProgress } from '../../core/tools/debugger/coverage';
-import { DEFAULT_SEED } from '../../core/exec/inputs/input';
+import { DEFAULT_SEED } from '../../core/exec/resources/input';
 import type { SearchEvent, SearchView } from '../../main/features/debugger/models';
 import { ownEventsOf } from '../api/activities';
 import { api, eventsOf, queryClient } from '../api/client';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Eye, EyeOff, Play } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { DEFAULT_SEED } from '../../core/exec/inputs/input';
+import { DEFAULT_SEED } from '../../core/exec/resources/input';
 import { api, bodyOf } from '../api/client';
 import { paramOf } from '../api/queries';
 import { useSession } from '../session/store';

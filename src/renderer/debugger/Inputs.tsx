@@ -1,18 +1,18 @@
 import { FolderOpen, Save, Undo2 } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
-import { fromLiteral, toLiteral } from '../../core/exec/format';
-import { describePlace, type InputValue } from '../../core/exec/inputs/input';
-import { MAX_INVOCATIONS } from '../../core/exec/launch';
+import { MAX_INVOCATIONS } from '../../core/exec/interpreter/state/launch';
+import { describePlace, type InputValue } from '../../core/exec/resources/input';
+import { fromLiteral, toLiteral } from '../../core/exec/resources/literals';
 import { api, bodyOf } from '../api/client';
 import { save } from '../export/save';
 import { useSession } from '../session/store';
-import { plural } from '../shell/format';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice, Note } from '../shell/Notice';
+import { plural } from '../shell/format';
 import { CoverageSearch } from './CoverageSearch';
-import { givenValues, withValue } from './edited-input';
 import { NumberField } from './NumberField';
 import { Paged } from './Paged';
+import { givenValues, withValue } from './edited-input';
 import { traces } from './requests';
 import { useRun, useRunStore } from './run';
 

@@ -1,6 +1,6 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Spot } from '../../core/tools/debugger/trace';
+import type { Spot } from '../../core/exec/traces/trace';
 import type { Finding, Status } from '../../core/exec';
 import type { TraceSummary } from '../../main/features/debugger/models';
 import { bodyOf } from '../api/client';

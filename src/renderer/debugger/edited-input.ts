@@ -1,6 +1,6 @@
-import type { Literal } from '../../core/exec/format';
-import { describePlace, type Input, type InputValue } from '../../core/exec/inputs/input';
-import { bytesOf } from '../../core/exec/types';
+import { describePlace, type Input, type InputValue } from '../../core/exec/resources/input';
+import type { Literal } from '../../core/exec/resources/literals';
+import { bytesOf } from '../../core/exec/shader/types';
 
 /** The values that an input gives, one scalar each, by place. */
 export function givenValues({ values = [] }: Input): Map<string, InputValue> {

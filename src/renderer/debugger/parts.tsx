@@ -1,6 +1,7 @@
 import '../code/tokens.css';
 import { Fragment, type ReactNode } from 'react';
-import type { FollowedScalar, ValueRow } from '../../core/tools/debugger/trace';
+import type { FollowedScalar } from '../../core/exec/traces/trace';
+import type { ValueRow } from '../../core/tools/debugger/outcome';
 import type { CodeToken } from '../../main/sessions/models';
 import { separatorAfter } from '../code/Tokens';
 import { formatCount } from '../shell/format';

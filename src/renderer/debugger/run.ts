@@ -1,7 +1,7 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import type { Move } from '../../core/tools/debugger/moves';
-import type { ScalarRef, Spot } from '../../core/tools/debugger/trace';
+import type { ScalarRef, Spot } from '../../core/exec/traces/trace';
 import type { SourcePlace } from '../../core/analysis/source/source-files';
 import type {
   Breakpoints,

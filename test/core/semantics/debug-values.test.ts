@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { optimize } from '../../../src/core';
-import { IndexedTrace, TraceReader } from '../../../src/core/tools/debugger/reader';
+import { IndexedTrace, TraceReader } from '../../../src/core/exec/traces/reader';
 import { traceRun } from '../../../src/core/tools/debugger/trace-run';
 import { variablesAt } from '../../../src/core/tools/debugger/variables';
 import { readRunnable, Shader } from '../../../src/core/exec';

@@ -2,11 +2,12 @@
 // a pass may change a lane that nobody reads, or regroup a sum. So this starts at the wrong output and goes back along
 // what it was made from, in both runs at once, for as long as the same execution of an instruction gave two values.
 import { branchTargets } from '../../analysis/cfg';
-import { formatValue, typedLeavesOf, Undefined, type Difference, type Input, type Scalar } from '../../exec';
-import type { DataType } from '../../exec/types';
-import { floatOf, isNumeric } from '../../exec/values';
+import { formatValue, typedLeavesOf, Undefined, type Input, type Scalar } from '../../exec';
+import { floatOf, isNumeric } from '../../exec/interpreter/state/values';
+import type { DataType } from '../../exec/shader/types';
 import type { Block, Inst } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
+import type { Difference } from '../equivalence/verdict/verdict';
 import { DependenceTrace, type TraceEvent, type Version } from './dependence-trace';
 
 /** One run, just as an instruction has been executed. */

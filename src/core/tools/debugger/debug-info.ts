@@ -1,15 +1,15 @@
 // What DebugDeclare and DebugValue say about the variables of the source.
+import { nameOf as stringOf, operand } from '../../analysis/source/embedded';
+import { nextExecutable } from '../../exec/traces/executable';
+import type { TraceReader } from '../../exec/traces/reader';
 import { integerValue } from '../../ir/constants';
 import { debugOpOf } from '../../ir/debug-locations';
 import { DeclareOperand } from '../../ir/debug-variables';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { isPointerType } from '../../ir/types';
-import { nameOf as stringOf, operand } from '../../analysis/source/embedded';
 import { DebugOp } from '../../spirv/generated/enums';
-import { nextExecutable } from './executable';
-import type { TraceReader } from './reader';
-import type { ValueRow } from './trace';
+import type { ValueRow } from './outcome';
 
 /** Of DebugLocalVariable and DebugGlobalVariable. Functions and members have their names there too. */
 enum DebugOperand {

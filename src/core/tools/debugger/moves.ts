@@ -2,7 +2,7 @@ import type { Inst } from '../../ir/handles';
 import type { SourcePlace } from '../../analysis/source/source-files';
 import type { SourceMap } from '../../analysis/source/source-map';
 import { Op } from '../../spirv/generated/enums';
-import type { TraceReader } from './reader';
+import type { TraceReader } from '../../exec/traces/reader';
 
 export const MOVES = ['into', 'over', 'out', 'back', 'back-over'] as const;
 export type Move = (typeof MOVES)[number];

@@ -4,11 +4,11 @@ import { coreOperation, glslOperation } from '../../semantics/constants/evaluato
 import { SetKind } from '../../ir/extended-sets';
 import type { Id } from '../../ir/handles';
 import type { DataType, Undefined } from '../../exec';
-import { partOf } from '../../exec/types';
+import { partOf } from '../../exec/shader/types';
 import { Op } from '../../spirv/generated/enums';
-import { NO_POSITION, type TraceReader, type Value } from './reader';
-import { flawAt, leafCountOf, scalarAt, type Flaw, type Scalars, type ShownScalar } from './scalars';
-import { IS_WRITE, UNWRITTEN, type FollowedScalar, type ScalarRef } from './trace';
+import { NO_POSITION, type TraceReader, type Value } from '../../exec/traces/reader';
+import { flawAt, leafCountOf, scalarAt, type Flaw, type Scalars, type ShownScalar } from '../../exec/traces/scalars';
+import { IS_WRITE, UNWRITTEN, type FollowedScalar, type ScalarRef } from '../../exec/traces/trace';
 
 export type Ending =
   /** The last link's instruction made it. */

@@ -1,11 +1,12 @@
 import { InputError } from '../../base/errors';
-import type { Inst } from '../../ir/handles';
 import { describePlace, Machine, stageOf, type Finding, type Input, type Output, type Shader } from '../../exec';
-import type { Invocation } from '../../exec/invocation';
-import type { Writers } from './memory-log';
-import { MAX_TRACED_INSTRUCTIONS, Recorder } from './recorder';
-import { showScalar } from './scalars';
-import type { FollowedScalar, TracedEffect, TracedRun, ValueRow } from './trace';
+import type { Invocation } from '../../exec/interpreter/state/invocation';
+import type { Writers } from '../../exec/traces/memory-log';
+import { MAX_TRACED_INSTRUCTIONS, Recorder } from '../../exec/traces/recorder';
+import { showScalar } from '../../exec/traces/scalars';
+import type { FollowedScalar } from '../../exec/traces/trace';
+import type { Inst } from '../../ir/handles';
+import type { TracedEffect, TracedRun, ValueRow } from './outcome';
 
 /** Of the outputs, and of the effects with their operands. */
 const MAX_KEPT_SCALARS = 100_000;

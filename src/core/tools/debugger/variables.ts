@@ -1,4 +1,6 @@
 // The values at a position, by the names that the source gave them.
+import { nameWith, type TraceReader, type Value } from '../../exec/traces/reader';
+import type { FollowedScalar, Place } from '../../exec/traces/trace';
 import { debugOpOf } from '../../ir/debug-locations';
 import { DeclareOperand } from '../../ir/debug-variables';
 import { nameOf } from '../../ir/decorations';
@@ -9,8 +11,7 @@ import { DebugOp, Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
 import { debugNameOf, descriptionsAt, isInMemory, labelOf } from './debug-info';
-import { nameWith, type TraceReader, type Value } from './reader';
-import type { FollowedScalar, Place, ValueRow } from './trace';
+import type { ValueRow } from './outcome';
 
 const MAX_ROW_SCALARS = 16;
 const UNKNOWN: FollowedScalar = { text: '?' };

@@ -1,20 +1,20 @@
 import type { Inst } from '../../ir/handles';
-import { Explorer } from '../../exec/inputs/explorer';
-import { DEFAULT_SEED, type Input } from '../../exec/inputs/input';
-import { STYLE_COUNT } from '../../exec/inputs/generate';
-import { InputSearch } from '../../exec/inputs/search';
-import { MAX_INVOCATIONS, QUAD_SIZE } from '../../exec/launch';
-import type { Machine } from '../../exec/machine';
-import { reachableBlocksOf } from '../../exec/reachable';
-import type { Shader } from '../../exec/shader';
-import type { ScalarType } from '../../exec/types';
-import { comparisonsAround, type Changes } from './changes';
-import { Contrast } from './contrast';
-import { Reach } from './gate';
-import { unmatchedVariableOf } from './interfaces';
+import { Explorer } from '../../exec/search/explorer';
+import { DEFAULT_SEED, type Input } from '../../exec/resources/input';
+import { STYLE_COUNT } from '../../exec/resources/generate';
+import { InputSearch } from '../../exec/search/search';
+import { MAX_INVOCATIONS, QUAD_SIZE } from '../../exec/interpreter/state/launch';
+import type { Machine } from '../../exec/interpreter/machine';
+import { reachableBlocksOf } from '../../exec/search/reachable';
+import type { Shader } from '../../exec/shader/shader';
+import type { ScalarType } from '../../exec/shader/types';
+import { comparisonsAround, type Changes } from './evidence/changes';
+import { Contrast } from './evidence/contrast';
+import { Reach } from './evidence/gate';
+import { unmatchedVariableOf } from './declared/interfaces';
 import { freeSpecializationsOf, specialized } from './specializations';
 import { runTrial, type Trial } from './trial';
-import { differenceOf, type Outcome } from './verdict';
+import { differenceOf, type Outcome } from './verdict/verdict';
 
 export interface CampaignOptions {
   /** Of the first input. */

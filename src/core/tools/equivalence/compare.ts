@@ -1,17 +1,16 @@
+import { programOf } from '../../exec/interpreter/specialize';
+import { groupSizeOf } from '../../exec/interpreter/state/launch';
+import { Catalog, fullNameOf, stageOf } from '../../exec/shader/catalog';
+import { Shader } from '../../exec/shader/shader';
 import type { EntryPoint } from '../../ir/entry-points';
 import { NO_INST, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { Catalog, fullNameOf, stageOf } from '../../exec/catalog';
-import { InputSource } from '../../exec/inputs/source';
-import { groupSizeOf } from '../../exec/launch';
-import { programOf } from '../../exec/program';
-import { Shader } from '../../exec/shader';
 import { Campaign, type CampaignOptions } from './campaign';
-import { changesBetween } from './changes';
-import { lostConformanceOf } from './conformance';
-import { declaredDifferenceOf, extraEntryOf } from './declarations';
-import { Reach, shortfallOf } from './gate';
-import type { Outcome, Verdict } from './verdict';
+import { lostConformanceOf } from './declared/conformance';
+import { declaredDifferenceOf, extraEntryOf } from './declared/declarations';
+import { changesBetween } from './evidence/changes';
+import { Reach, shortfallOf } from './evidence/gate';
+import type { Outcome, Verdict } from './verdict/verdict';
 
 export interface CompareOptions extends CampaignOptions {
   /** Only this entry point of the first module. By default all are compared. */
@@ -56,7 +55,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     const difference = extra ?? declaredDifferenceOf(first, second);
     if (difference) return { verdict: 'differs', input: { entry: name }, difference };
     if (!first.hasEffects && !second.hasEffects) return undefined;
-    const size = groupSizeOf(programOf(first, new InputSource({})));
+    const size = groupSizeOf(programOf(first));
     const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
     const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
     const campaign = new Campaign(first, second, size, changes, { ...options, input, onProgress });

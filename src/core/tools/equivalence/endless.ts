@@ -5,9 +5,9 @@ import type { Module } from '../../ir/module';
 import { Effect, effectOf } from '../../semantics/effects';
 import { writeTargetOf } from '../../semantics/pointers';
 import { Op } from '../../spirv/generated/enums';
-import { Machine } from '../../exec/machine';
-import type { Executed, MemoryAccess } from '../../exec/results';
-import { isComposite, Pointer, Undefined, type Datum } from '../../exec/values';
+import { Machine } from '../../exec/interpreter/machine';
+import type { Executed, MemoryAccess } from '../../exec/interpreter/state/results';
+import { isComposite, Pointer, Undefined, type Datum } from '../../exec/interpreter/state/values';
 
 /** How many of the last instructions are looked at. */
 const WINDOW = 10_000;

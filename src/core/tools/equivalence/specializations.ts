@@ -1,14 +1,14 @@
+import { specPlaceOf } from '../../exec/interpreter/state/program';
+import { anyValue, Dice, hashText, styleOf } from '../../exec/resources/generate';
+import type { InputValue } from '../../exec/resources/input';
+import { toLiteral } from '../../exec/resources/literals';
+import type { Shader } from '../../exec/shader/shader';
+import { DataTypes, type ScalarType } from '../../exec/shader/types';
 import { decorationValue } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { BuiltIn, Decoration, Op } from '../../spirv/generated/enums';
 import { isSpecConstant } from '../../spirv/opcodes';
-import { toLiteral } from '../../exec/format';
-import { anyValue, Dice, hashText, styleOf } from '../../exec/inputs/generate';
-import type { InputValue } from '../../exec/inputs/input';
-import { specPlaceOf } from '../../exec/program';
-import type { Shader } from '../../exec/shader';
-import { DataTypes, type ScalarType } from '../../exec/types';
 
 /** Whether a constant sizes an array or the workgroup, which another value could make invalid. */
 function setsSize(ir: Module, constant: Inst): boolean {

@@ -1,25 +1,19 @@
 // Runs two modules on one input. Most inputs give the same bits, and only the others pay for error bounds.
+import { Machine } from '../../exec/interpreter/machine';
+import { Conduct } from '../../exec/interpreter/state/conduct';
+import type { Finding } from '../../exec/interpreter/state/results';
+import type { Input } from '../../exec/resources/input';
+import { fromLiteral } from '../../exec/resources/literals';
+import { InputSource } from '../../exec/resources/source';
+import type { Shader } from '../../exec/shader/shader';
+import { widthOf } from '../../exec/shader/types';
 import { decodeFloat } from '../../semantics/values/floats';
-import { Conduct } from '../../exec/conduct';
-import type { Input } from '../../exec/inputs/input';
-import { InputSource } from '../../exec/inputs/source';
-import { fromLiteral } from '../../exec/format';
-import { Machine } from '../../exec/machine';
-import type { Finding } from '../../exec/results';
-import type { Shader } from '../../exec/shader';
-import { widthOf } from '../../exec/types';
 import { Audit } from './conduct/audit';
 import { otherValueOf, specConstantsOnlyIn } from './declared/spec-constants';
 import { endlessLoopOf } from './endless';
-import { Estimator, type EstimatorOptions } from './estimator';
-import { Match, matchOf, observablesOf, type EffectPair, type OutputPair } from './outputs';
-import type { Difference } from './verdict';
-
-export type Mismatch =
-  | { readonly output: OutputPair }
-  | { readonly effects: EffectPair }
-  | { readonly stop: NonNullable<Machine['stop']> }
-  | { readonly breach: Difference };
+import { ErrorEstimator } from './rounding/estimator';
+import { Match, matchOf, observablesOf } from './verdict/outputs';
+import type { Mismatch } from './verdict/verdict';
 
 export type Judgement =
   | { readonly kind: 'agrees' }
@@ -51,8 +45,8 @@ const FRAGILE = 'the outputs differ after a branch or an index that rounding cou
 
 const audits = new WeakMap<Shader, WeakMap<Shader, Audit>>();
 
-function ran(shader: Shader, inputs: InputSource, maxSteps: number, options?: EstimatorOptions): Machine {
-  const extras = options ? { estimator: new Estimator(options) } : { conduct: new Conduct(shader.ir) };
+function ran(shader: Shader, inputs: InputSource, maxSteps: number, estimator?: ErrorEstimator): Machine {
+  const extras = estimator ? { estimator } : { conduct: new Conduct(shader.ir) };
   const machine = new Machine(shader, inputs, { maxSteps, ...extras });
   machine.advance();
   return machine;
@@ -118,12 +112,15 @@ function hasSpecialValues(inputs: InputSource): boolean {
 /** Both runs again, with error bounds, and the steps that this took. */
 function estimated(a: Machine, b: Machine, maxSteps: readonly number[]): { runs: [Machine, Machine]; steps: number } {
   const { inputs } = a;
-  const both = (trustsCloseCalls: boolean): [Machine, Machine] => [
-    ran(a.shader, inputs, maxSteps[0], { trustsCloseCalls, assumesFinite: true }),
-    ran(b.shader, inputs, maxSteps[1], { trustsCloseCalls, assumesFinite: hasSpecialValues(inputs) }),
-  ];
-  const [runs, steps] = [both(true), ESTIMATE_COST * (a.steps + b.steps)];
-  return runs[0].estimator!.agreesWith(runs[1].estimator!) ? { runs, steps } : { runs: both(false), steps: 2 * steps };
+  const both = (trustsCloseCalls: boolean): { runs: [Machine, Machine]; agree: boolean } => {
+    const [ofA, ofB] = [true, hasSpecialValues(inputs)].map(
+      (assumesFinite) => new ErrorEstimator({ trustsCloseCalls, assumesFinite }),
+    );
+    const runs: [Machine, Machine] = [ran(a.shader, inputs, maxSteps[0], ofA), ran(b.shader, inputs, maxSteps[1], ofB)];
+    return { runs, agree: ofA.agreesWith(ofB) };
+  };
+  const [{ runs, agree }, steps] = [both(true), ESTIMATE_COST * (a.steps + b.steps)];
+  return agree ? { runs, steps } : { runs: both(false).runs, steps: 2 * steps };
 }
 
 function isFragile(runs: readonly Machine[]): boolean {

@@ -1,13 +1,11 @@
+import { runShader, whyNotRunnable, type Input } from '../../../core/exec';
 import {
   compareBehaviour,
   compareRuns,
-  runShader,
-  whyNotRunnable,
   type CompareOptions,
   type Gap,
-  type Input,
   type Verdict,
-} from '../../../core/exec';
+} from '../../../core/tools/equivalence';
 import { counted } from '../../platform/terminal';
 import type { BisectProgress, Place } from './models';
 import type { RecordedRun } from './recorded-run';

@@ -1,6 +1,7 @@
 // Puts what a search found into the names that the views show.
 import { findFirstDifference, type Halt } from '../../../core/tools/bisect/first-difference';
-import type { Difference, Input } from '../../../core/exec';
+import type { Input } from '../../../core/exec';
+import type { Difference } from '../../../core/tools/equivalence';
 import type { Inst } from '../../../core/ir/handles';
 import { Entry } from '../../../core/ir/journal';
 import { PassSteps } from '../../../core/session/pass-steps';

@@ -1,5 +1,6 @@
 // What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
-import type { Difference, Gap, Input } from '../../../core/exec';
+import type { Input } from '../../../core/exec';
+import type { Difference, Gap } from '../../../core/tools/equivalence';
 import type { CodeToken } from '../../sessions/models';
 import type { OptimizerIdentity } from '../../store/history/session';
 

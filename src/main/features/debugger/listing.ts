@@ -1,5 +1,5 @@
-import { isExecutable } from '../../../core/tools/debugger/executable';
-import type { TraceReader, Value } from '../../../core/tools/debugger/reader';
+import { isExecutable } from '../../../core/exec/traces/executable';
+import type { TraceReader, Value } from '../../../core/exec/traces/reader';
 import type { Inst } from '../../../core/ir/handles';
 import { Op } from '../../../core/spirv/generated/enums';
 import { cached } from '../../platform/cached';

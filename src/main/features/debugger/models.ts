@@ -1,12 +1,13 @@
 // What the debugger shows. A position counts the instructions that the interpreter's observer sees of one invocation,
 // from 0, and the state at a position is that after its instruction. Instructions go by uid.
+import type { SourcePlace } from '../../../core/analysis/source/source-files';
+import type { Input } from '../../../core/exec';
+import type { Flaw } from '../../../core/exec/traces/scalars';
+import type { ScalarRef, Spot } from '../../../core/exec/traces/trace';
 import type { CoverageSearch, FoundInput, SearchProgress } from '../../../core/tools/debugger/coverage';
 import type { Move } from '../../../core/tools/debugger/moves';
 import type { Ending, Link } from '../../../core/tools/debugger/origin';
-import type { Flaw } from '../../../core/tools/debugger/scalars';
-import type { Outcome, ScalarRef, Spot, ValueRow } from '../../../core/tools/debugger/trace';
-import type { Input } from '../../../core/exec';
-import type { SourcePlace } from '../../../core/analysis/source/source-files';
+import type { Outcome, ValueRow } from '../../../core/tools/debugger/outcome';
 import type { ActivityEvent } from '../../platform/api/activities';
 import type { CodeToken, Line } from '../../sessions/models';
 

@@ -2,17 +2,17 @@
 import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { MOVES } from '../../../core/tools/debugger/moves';
-import type { ValueRow } from '../../../core/tools/debugger/trace';
-import { variablesAt } from '../../../core/tools/debugger/variables';
 import { Catalog, describePlace, inputToJson, stageOf } from '../../../core/exec';
+import { MOVES } from '../../../core/tools/debugger/moves';
+import type { ValueRow } from '../../../core/tools/debugger/outcome';
+import { variablesAt } from '../../../core/tools/debugger/variables';
+import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
 import { inputSchema, parseInput } from '../running/input-file';
+import type { Services } from '../services';
 import { lineCountsOf, listingOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';
 import { originViewOf, requirePosition, stopAt } from './stops';
 import { Traces } from './traces';
-import type { Services } from '../services';
-import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
 
 const json = <Schema extends z.ZodType>(schema: Schema) => zValidator('json', schema, refuseInvalid);
 

@@ -1,9 +1,9 @@
-import { searchCoverage, type CoverageSearch, type SearchProgress } from '../../../core/tools/debugger/coverage';
-import type { TracedRun } from '../../../core/tools/debugger/trace';
-import { traceRun } from '../../../core/tools/debugger/trace-run';
 import { InputError } from '../../../core/base/errors';
 import { Shader, whyNotRunnable, type Input } from '../../../core/exec';
 import { parseModule } from '../../../core/ir/parse';
+import { searchCoverage, type CoverageSearch, type SearchProgress } from '../../../core/tools/debugger/coverage';
+import type { TracedRun } from '../../../core/tools/debugger/outcome';
+import { traceRun } from '../../../core/tools/debugger/trace-run';
 import type { TaskContext } from '../../platform/jobs/tasks';
 
 interface RunTask {

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { SourceMap } from '../../../core/analysis/source/source-map';
+import { IndexedTrace, TraceReader } from '../../../core/exec/traces/reader';
+import { flawAt } from '../../../core/exec/traces/scalars';
+import type { ScalarRef, Trace } from '../../../core/exec/traces/trace';
 import type { SearchProgress } from '../../../core/tools/debugger/coverage';
 import { lineStartsOf } from '../../../core/tools/debugger/moves';
-import { IndexedTrace, TraceReader } from '../../../core/tools/debugger/reader';
-import { flawAt } from '../../../core/tools/debugger/scalars';
-import type { Outcome, ScalarRef, Trace, TracedRun } from '../../../core/tools/debugger/trace';
-import type { SourceMap } from '../../../core/analysis/source/source-map';
+import type { Outcome, TracedRun } from '../../../core/tools/debugger/outcome';
+import type { Comparison } from '../../sessions/comparison';
+import type { Stage } from '../../sessions/stage';
 import { NotFoundError } from '../../store/history/history';
 import type { Services } from '../services';
 import { sourceMapOf } from '../source/source-view';
-import type { Comparison } from '../../sessions/comparison';
-import type { Stage } from '../../sessions/stage';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
 

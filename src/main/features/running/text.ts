@@ -1,13 +1,5 @@
-import {
-  describeGap,
-  describePlace,
-  GAP_TITLES,
-  type Coverage,
-  type Gap,
-  type Input,
-  type RunReport,
-  type Verdict,
-} from '../../../core/exec';
+import { describePlace, type Coverage, type Input, type RunReport } from '../../../core/exec';
+import { describeGap, GAP_TITLES, type Gap, type Verdict } from '../../../core/tools/equivalence';
 import { counted, printable, table } from '../../platform/terminal';
 
 type Outputs = RunReport['outputs'];

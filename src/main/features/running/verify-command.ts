@@ -1,4 +1,5 @@
-import { compareBehaviour, inputToJson, readRunnable } from '../../../core/exec';
+import { inputToJson, readRunnable } from '../../../core/exec';
+import { compareBehaviour } from '../../../core/tools/equivalence';
 import type { Module } from '../../../core/ir/module';
 import { namingFile } from '../../platform/file-errors';
 import { verdictText } from './text';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { originOf, scalarOf } from '../../../../src/core/tools/debugger/origin';
-import { IndexedTrace, TraceReader } from '../../../../src/core/tools/debugger/reader';
+import { IndexedTrace, TraceReader } from '../../../../src/core/exec/traces/reader';
 import { traceRun } from '../../../../src/core/tools/debugger/trace-run';
 import { formatValue, readRunnable, runShader, Shader, type Executed } from '../../../../src/core/exec';
 import { SAMPLES, samplePath } from '../../../../src/main/features/optimize/samples';

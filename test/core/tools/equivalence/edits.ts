@@ -2,7 +2,7 @@
 import { cfgOf } from '../../../../src/core/analysis/cfg';
 import { InputError } from '../../../../src/core/base/errors';
 import { describeInstruction, runShader, Shader, whyNotRunnable } from '../../../../src/core/exec';
-import { Dice } from '../../../../src/core/exec/inputs/generate';
+import { Dice } from '../../../../src/core/exec/resources/generate';
 import { entryPointsOf } from '../../../../src/core/ir/entry-points';
 import { SetKind } from '../../../../src/core/ir/extended-sets';
 import type { Id, Inst } from '../../../../src/core/ir/handles';

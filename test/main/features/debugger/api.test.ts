@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { ValueRow } from '../../../../src/core/tools/debugger/trace';
 import type { Input, InputValue } from '../../../../src/core/exec';
+import type { ValueRow } from '../../../../src/core/tools/debugger/outcome';
 import type * as Models from '../../../../src/main/features/debugger/models';
+import { AVERAGE, averageInput, compile } from '../../../core/tools/debugger/support';
 import { eventsOf, openWorkbench, sample, upload, type RunSource } from '../../../support/api';
 import { hasTool } from '../../../support/tools';
-import { AVERAGE, averageInput, compile } from '../../../core/tools/debugger/support';
 
 const { json, request, run, folder } = openWorkbench();
 

@@ -1,10 +1,10 @@
 // What the second module may not do even where it gives the same outputs here, because a device could then give others.
 import type { Block } from '../../../ir/handles';
-import type { Machine } from '../../../exec/machine';
-import type { Finding } from '../../../exec/results';
-import type { Shader } from '../../../exec/shader';
+import type { Machine } from '../../../exec/interpreter/machine';
+import type { Finding } from '../../../exec/interpreter/state/results';
+import type { Shader } from '../../../exec/shader/shader';
 import { falseClaimOf, hasClaims } from './claims';
-import { breach, Inquiry, sideAt, type Breach } from './evidence';
+import { breach, Inquiry, sideAt, type Breach } from './inquiry';
 import { hasFloatRules, lostPrecisionOf } from './precision';
 import { needsQuad, newDivergenceOf } from './quads';
 import { sharingBreachOf } from './sharing';

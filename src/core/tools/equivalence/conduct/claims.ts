@@ -1,19 +1,19 @@
 // Decorations that claim something of a value make the behaviour undefined where the claim is false.
+import type { Intercept, Machine } from '../../../exec/interpreter/machine';
+import { positionOf } from '../../../exec/interpreter/scheduler';
+import type { Invocation } from '../../../exec/interpreter/state/invocation';
+import { SUBGROUP_SIZE } from '../../../exec/interpreter/state/launch';
+import { isPlain, leavesOf, type Datum } from '../../../exec/interpreter/state/values';
+import { fromLiteral, toLiteral } from '../../../exec/resources/literals';
+import { InputSource } from '../../../exec/resources/source';
+import type { Shader } from '../../../exec/shader/shader';
+import { componentOf, widthOf } from '../../../exec/shader/types';
 import { decorationsOf } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import { Decoration, Op, Scope } from '../../../spirv/generated/enums';
-import type { Step } from '../../../exec/compile';
-import { fromLiteral, toLiteral } from '../../../exec/format';
-import { InputSource } from '../../../exec/inputs/source';
-import type { Invocation } from '../../../exec/invocation';
-import { SUBGROUP_SIZE } from '../../../exec/launch';
-import type { Intercept, Machine } from '../../../exec/machine';
-import { positionOf } from '../../../exec/scheduler';
-import type { Shader } from '../../../exec/shader';
-import { componentOf, widthOf } from '../../../exec/types';
-import { isPlain, leavesOf, type Datum } from '../../../exec/values';
+import type { Step } from '../../../exec/interpreter/state/site';
 import { decorationsUsedBy } from '../declared/decorations';
-import { breach, sideAt, type Breach, type Inquiry } from './evidence';
+import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
 import { crowdedInputOf } from './sharing';
 
 const UNIFORMITY = [Decoration.Uniform, Decoration.UniformId];

@@ -1,6 +1,6 @@
 import { MemorySemantics } from '../../../spirv/generated/enums';
-import { isAccess, type Access, type Deed } from '../../../exec/conduct';
-import { Atomicity, covers, MEMORY_KINDS } from '../../../exec/memory/manner';
+import { isAccess, type Access, type Deed } from '../../../exec/interpreter/state/conduct';
+import { Atomicity, covers, MEMORY_KINDS } from '../../../exec/interpreter/state/manner';
 
 /** The accesses of one invocation to one scalar, as positions among its deeds. */
 export interface Account {

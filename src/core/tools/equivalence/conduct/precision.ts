@@ -1,25 +1,25 @@
 // The interpreter rounds every operation in one way, so outputs cannot show that a driver has been given more freedom.
 // Operations are matched between two runs by their values, which inlining and unrolling keep.
-import { encodeFloat } from '../../../semantics/values/floats';
-import { Domain } from '../../../semantics/values/values';
+import type { Intercept, Machine } from '../../../exec/interpreter/machine';
+import type { Program } from '../../../exec/interpreter/state/program';
+import { floatOf, leavesOf, mapLeaves, type Datum } from '../../../exec/interpreter/state/values';
+import { STYLE_COUNT } from '../../../exec/resources/generate';
+import type { Input } from '../../../exec/resources/input';
+import { InputSource } from '../../../exec/resources/source';
+import { append } from '../../../exec/shader/catalog';
+import type { Shader } from '../../../exec/shader/shader';
+import { componentOf } from '../../../exec/shader/types';
+import { hasCapability } from '../../../ir/capabilities';
 import { decorationValue, hasDecoration } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
+import { encodeFloat } from '../../../semantics/values/floats';
+import { Domain } from '../../../semantics/values/values';
 import { Capability, Decoration, ExecutionMode, FPFastMathMode, Op } from '../../../spirv/generated/enums';
-import { hasCapability } from '../../../ir/capabilities';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
-import { append } from '../../../exec/catalog';
-import type { Step } from '../../../exec/compile';
-import { STYLE_COUNT } from '../../../exec/inputs/generate';
-import type { Input } from '../../../exec/inputs/input';
-import { InputSource } from '../../../exec/inputs/source';
-import type { Intercept, Machine } from '../../../exec/machine';
-import type { Program } from '../../../exec/program';
-import type { Shader } from '../../../exec/shader';
-import { componentOf } from '../../../exec/types';
-import { floatOf, leavesOf, mapLeaves, type Datum } from '../../../exec/values';
+import type { Step } from '../../../exec/interpreter/state/site';
 import { decorationsUsedBy } from '../declared/decorations';
-import { breach, showsOtherwise, sideAt, type Breach, type Inquiry } from './evidence';
+import { breach, showsOtherwise, sideAt, type Breach, type Inquiry } from './inquiry';
 
 const { NotNaN, NotInf, NSZ, AllowRecip, AllowContract, AllowReassoc, AllowTransform } = FPFastMathMode;
 const REARRANGING = AllowContract | AllowReassoc | AllowTransform;

@@ -1,21 +1,21 @@
 // Sampling with an implicit level, like a derivative, is undefined unless the whole quad does it together.
-import { encodeFloat } from '../../../semantics/values/floats';
+import { firstOfQuad } from '../../../exec/interpreter/instructions/derivatives';
+import type { Intercept, Machine } from '../../../exec/interpreter/machine';
+import { positionOf } from '../../../exec/interpreter/scheduler';
+import type { Invocation } from '../../../exec/interpreter/state/invocation';
+import { QUAD_SIZE } from '../../../exec/interpreter/state/launch';
+import { floatOf, Handle, mapLeaves, Pointer, type Datum } from '../../../exec/interpreter/state/values';
+import { anyValue, Dice, hashText, styleOf } from '../../../exec/resources/generate';
+import { toLiteral } from '../../../exec/resources/literals';
+import { InputSource } from '../../../exec/resources/source';
+import { append } from '../../../exec/shader/catalog';
 import { decorationValue } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
+import { encodeFloat } from '../../../semantics/values/floats';
 import { BuiltIn, Decoration, Op } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
-import { append } from '../../../exec/catalog';
-import { toLiteral } from '../../../exec/format';
-import { anyValue, Dice, hashText, styleOf } from '../../../exec/inputs/generate';
-import { InputSource } from '../../../exec/inputs/source';
-import { firstOfQuad } from '../../../exec/instructions/derivatives';
-import type { Invocation } from '../../../exec/invocation';
-import { QUAD_SIZE } from '../../../exec/launch';
-import type { Intercept, Machine } from '../../../exec/machine';
-import { positionOf } from '../../../exec/scheduler';
-import { floatOf, Handle, mapLeaves, Pointer, type Datum } from '../../../exec/values';
-import { breach, sideAt, type Breach, type Inquiry } from './evidence';
+import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
 
 /** The inputs that differ within a quad. */
 const INTERPOLATED = /^(location |FragCoord\[[23]|PointCoord|BaryCoord|ClipDistance|CullDistance)/;

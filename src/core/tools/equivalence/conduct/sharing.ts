@@ -1,10 +1,10 @@
 // Holds two runs against each other in all that other invocations could notice.
-import { isAccess, type Access, type Deed } from '../../../exec/conduct';
-import { InputSource } from '../../../exec/inputs/source';
-import { MAX_INVOCATIONS, QUAD_SIZE } from '../../../exec/launch';
-import type { Machine } from '../../../exec/machine';
+import { isAccess, type Access, type Deed } from '../../../exec/interpreter/state/conduct';
+import { InputSource } from '../../../exec/resources/source';
+import { MAX_INVOCATIONS, QUAD_SIZE } from '../../../exec/interpreter/state/launch';
+import type { Machine } from '../../../exec/interpreter/machine';
 import { AccessCheck } from './accesses';
-import { breach, sideAt, type Breach, type Inquiry } from './evidence';
+import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
 import { cellOf, Ledger, nameOf } from './ledger';
 import { lostOrderOf, type Setting } from './ordering';
 

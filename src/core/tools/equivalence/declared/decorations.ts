@@ -9,7 +9,7 @@ import { typeName } from '../../../analysis/interface/type-names';
 import { Decoration, ExecutionMode, Kind } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
 import { isDecoration, isMemberDecoration } from '../../../spirv/opcodes';
-import { append } from '../../../exec/catalog';
+import { append } from '../../../exec/shader/catalog';
 
 export enum Rule {
   /** It must be the same, wherever it stands. */

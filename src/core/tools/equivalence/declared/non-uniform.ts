@@ -11,10 +11,10 @@ import { isPointerType } from '../../../ir/types';
 import { dataTypeOf } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
-import { resourcePlaceOf } from '../../../exec/memory/places';
-import { describeInstruction } from '../../../exec/report';
-import type { Shader } from '../../../exec/shader';
-import type { Difference } from '../verdict';
+import { resourcePlaceOf } from '../../../exec/shader/places';
+import { describeInstruction } from '../../../exec/interpreter/report';
+import type { Shader } from '../../../exec/shader/shader';
+import type { Difference } from '../verdict/verdict';
 import { decorationsUsedBy } from './decorations';
 
 /** Vulkan asks for the mark on the operand of the access. Many drivers also find it on the way there. */

@@ -1,10 +1,10 @@
+import { declaredBitsOf, specPlaceOf } from '../../../exec/interpreter/state/program';
+import { numberBits } from '../../../exec/resources/generate';
+import type { InputValue } from '../../../exec/resources/input';
+import { toLiteral } from '../../../exec/resources/literals';
+import type { Shader } from '../../../exec/shader/shader';
+import { DataTypes, widthOf, type ScalarType } from '../../../exec/shader/types';
 import type { Inst } from '../../../ir/handles';
-import { toLiteral } from '../../../exec/format';
-import { numberBits } from '../../../exec/inputs/generate';
-import type { InputValue } from '../../../exec/inputs/input';
-import { declaredBitsOf, specPlaceOf } from '../../../exec/program';
-import type { Shader } from '../../../exec/shader';
-import { DataTypes, widthOf, type ScalarType } from '../../../exec/types';
 
 export interface SpecConstant {
   readonly inst: Inst;

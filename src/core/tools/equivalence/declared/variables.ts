@@ -6,12 +6,12 @@ import type { Module } from '../../../ir/module';
 import { perModule } from '../../../ir/module-cache';
 import { Decoration, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
-import { offsetOf, Packing, partLayoutOf, type Layout } from '../../../exec/memory/layout';
-import { variableNameOf } from '../../../exec/memory/names';
-import { isArrayed, resourcePlaceOf, stagePlaces, UNPLACED } from '../../../exec/memory/places';
-import { dataTypeOf } from '../../../exec/memory/variables';
-import type { Program } from '../../../exec/program';
-import type { DataType } from '../../../exec/types';
+import { offsetOf, Packing, partLayoutOf, type Layout } from '../../../exec/shader/layout';
+import { variableNameOf } from '../../../exec/shader/names';
+import { isArrayed, resourcePlaceOf, stagePlaces, UNPLACED } from '../../../exec/shader/places';
+import { dataTypeOf } from '../../../exec/interpreter/state/variables';
+import type { Program } from '../../../exec/interpreter/state/program';
+import type { DataType } from '../../../exec/shader/types';
 import { decorationTrait, memberTrait, Rule, type Trait } from './decorations';
 
 /** Of one variable. A device has far fewer locations, and few blocks have as many members. */

@@ -1,0 +1,69 @@
+import { glslOperation } from '../../../semantics/constants/evaluator';
+import { ExecutionMode, Glsl, Op } from '../../../spirv/generated/enums';
+import type { Invocation } from '../state/invocation';
+import { filled } from '../state/program';
+import type { Compile, CompileTable } from '../state/site';
+import { Cause, type Datum } from '../state/values';
+import { binaryOf, computationOf, evaluate } from './evaluate';
+
+/** Where an invocation stands in its quad, and how far its neighbours to the right and below are. */
+function quadOf({ machine: { shader, launch }, index }: Invocation): { corner: number[]; strides: number[] } {
+  const row = shader.modes.has(ExecutionMode.DerivativeGroupQuadsKHR) ? launch.size[0] : 2;
+  const position = launch.first + index;
+  return { corner: [position & 1, Math.floor(position / row) & 1], strides: [1, row] };
+}
+
+/** The same for the four invocations of a quad. */
+export function firstOfQuad(at: Invocation): number {
+  const { corner, strides } = quadOf(at);
+  return at.index - corner[0] - corner[1] * strides[1];
+}
+
+/** Where the device may choose, a derivative is the fine one. */
+function derivative(axes: readonly number[], isCoarse: boolean): Compile {
+  return (site) => {
+    const { type } = site;
+    const slot = site.slot(0);
+    const [subtract, add] = [Op.FSub, Op.FAdd].map((op) => binaryOf(site, op, type));
+    const magnitude = computationOf(
+      site,
+      { op: Op.ExtInst, glsl: Glsl.FAbs, operation: glslOperation(Glsl.FAbs)! },
+      type,
+      [type],
+    );
+    return {
+      scope: site.program.shader.modes.has(ExecutionMode.DerivativeGroupQuadsKHR) ? 'workgroup' : 'subgroup',
+      resolve(group) {
+        const values = new Map(group.map(({ index, registers }) => [index, registers[slot]]));
+        return group.map((at) => {
+          const { corner, strides } = quadOf(at);
+          const valueAt = (index: number): Datum =>
+            values.get(index) ?? filled(type, () => at.undefinedBy(Cause.Inactive));
+          const slopes = axes.map((axis) => {
+            const start =
+              at.index - corner[axis] * strides[axis] - (isCoarse ? corner[1 - axis] * strides[1 - axis] : 0);
+            return evaluate(subtract, [valueAt(start + strides[axis]), valueAt(start)], at.estimator);
+          });
+          if (slopes.length === 1) return slopes[0];
+          return evaluate(
+            add,
+            slopes.map((slope) => evaluate(magnitude, [slope], at.estimator)),
+            at.estimator,
+          );
+        });
+      },
+    };
+  };
+}
+
+export const DERIVATIVES: CompileTable = [
+  [Op.DPdx, derivative([0], false)],
+  [Op.DPdy, derivative([1], false)],
+  [Op.Fwidth, derivative([0, 1], false)],
+  [Op.DPdxFine, derivative([0], false)],
+  [Op.DPdyFine, derivative([1], false)],
+  [Op.FwidthFine, derivative([0, 1], false)],
+  [Op.DPdxCoarse, derivative([0], true)],
+  [Op.DPdyCoarse, derivative([1], true)],
+  [Op.FwidthCoarse, derivative([0, 1], true)],
+];

@@ -1,0 +1,40 @@
+import type { ScalarType } from '../shader/types';
+import type { Literal } from './literals';
+
+/** One scalar that a shader reads, or a run of them in a buffer. */
+export interface InputValue {
+  /** Its place, in terms that any two modules share, such as `location 1 component 0` or `set 0 binding 2`. */
+  readonly at: string;
+  /** In bytes, within a buffer. */
+  readonly offset?: number;
+  /** Without it, the value holds for every invocation. */
+  readonly invocation?: number;
+  /** What the module calls it. Only for the reader. */
+  readonly name?: string;
+  readonly type: ScalarType;
+  readonly value: Literal | readonly Literal[];
+}
+
+/** All that decides a run, as plain data. Whatever `values` leaves out is derived from the seed when it is read. */
+export interface Input {
+  readonly seed?: number;
+  /** The entry point's name, or `name:Stage` where several share it. The default is the first. */
+  readonly entry?: string;
+  /** How many invocations run. The default is the workgroup, patch or quad that the shader needs. */
+  readonly invocations?: number;
+  readonly values?: readonly InputValue[];
+}
+
+export const DEFAULT_SEED = 1;
+
+export function describePlace({ at, offset, invocation }: Pick<InputValue, 'at' | 'offset' | 'invocation'>): string {
+  const place = offset === undefined ? at : `${at} byte ${offset}`;
+  return invocation === undefined ? place : `${place} of invocation ${invocation}`;
+}
+
+/** JSON with a line for each value. */
+export function inputToJson({ values = [], ...settings }: Input): string {
+  const lines = values.map((value) => `    ${JSON.stringify(value, undefined, 1).replace(/\n */g, ' ')}`);
+  const head = JSON.stringify({ ...settings, values: [] }, undefined, 2);
+  return `${lines.length > 0 ? `${head.slice(0, -'[]\n}'.length)}[\n${lines.join(',\n')}\n  ]\n}` : head}\n`;
+}

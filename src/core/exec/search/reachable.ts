@@ -1,0 +1,107 @@
+// Which blocks coverage is counted against. This trusts none of the optimizer's passes, which it helps to judge.
+import { branchTargets } from '../../analysis/cfg';
+import type { Block, Id, Inst } from '../../ir/handles';
+import { entriesOf } from '../../ir/phis';
+import { Effect, effectOf } from '../../semantics/effects';
+import { Domain } from '../../semantics/values/values';
+import { Op, StorageClass } from '../../spirv/generated/enums';
+import { isFixedConstant } from '../../spirv/opcodes';
+import { compilePure } from '../interpreter/instructions/pure';
+import { programOf } from '../interpreter/specialize';
+import { Site } from '../interpreter/state/site';
+import { isPlain, type Datum } from '../interpreter/state/values';
+import { initializerOf, type Shader } from '../shader/shader';
+import { componentOf, MAX_VALUE_SCALARS } from '../shader/types';
+import { MOVES } from './dependence';
+
+/** By register, the values that no input and no specialization can change. */
+function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
+  const { ir, slots } = shader;
+  const program = programOf(shader);
+  const registers: (Datum | undefined)[] = new Array<undefined>(shader.slotCount);
+  const common = (ids: readonly Id[]): Datum | undefined => {
+    const value = registers[slots[ids[0]]];
+    return ids.every((id) => registers[slots[id]] === value) ? value : undefined;
+  };
+  /** All that a variable is ever given, if only whole loads and stores touch it. */
+  const contents = new Map<Id, Id[]>();
+  const contentsOf = (variable: Id): Id[] => {
+    const def = ir.def(variable);
+    if (ir.op(def) !== Op.Variable || ![StorageClass.Function, StorageClass.Private].includes(ir.literal(def, 0)))
+      return [];
+    const users = ir.users(variable).filter((user) => ir.op(user) !== Op.Load && ir.op(user) !== Op.EntryPoint);
+    if (!users.every((user) => ir.op(user) === Op.Store && ir.arg(user, 0) === variable)) return [];
+    return [...new Set([initializerOf(ir, def) ?? [], users.map((store) => ir.arg(store, 1))].flat())];
+  };
+  /** As in the bounds check of an index that was just masked or taken modulo the length. */
+  const isBelow = (id: Id, limit: Datum | undefined): boolean => {
+    const op = ir.opOf(id);
+    const bound = op === Op.UMod || op === Op.BitwiseAnd ? registers[slots[ir.arg(ir.def(id), 1)]] : undefined;
+    if (typeof bound !== 'bigint' || typeof limit !== 'bigint') return false;
+    return op === Op.UMod ? bound > 0n && bound <= limit : bound < limit;
+  };
+  const valueOf = (inst: Inst): Datum | undefined => {
+    const op = ir.op(inst);
+    if (op === Op.Phi) return common(entriesOf(ir, inst).map(({ value }) => value));
+    if (op === Op.Load) {
+      const variable = ir.arg(inst, 0);
+      if (!contents.has(variable)) contents.set(variable, contentsOf(variable));
+      return common(contents.get(variable)!);
+    }
+    const operands = ir.idArgs(inst).filter((id) => slots[id]);
+    const decisive = op === Op.LogicalOr ? true : op === Op.LogicalAnd ? false : undefined;
+    if (decisive !== undefined && operands.some((id) => registers[slots[id]] === decisive)) return decisive;
+    if (op === Op.ULessThan && isBelow(operands[0], registers[slots[operands[1]]])) return true;
+    if (operands.some((id) => registers[slots[id]] === undefined) || effectOf(ir, inst) > Effect.Guarded)
+      return undefined;
+    const site = new Site(program, inst);
+    // A device may round another way.
+    const isRounded = componentOf(site.type).domain === Domain.Float && !MOVES.has(op);
+    if (
+      isRounded ||
+      op === Op.ExtInst ||
+      operands.length === 0 ||
+      !site.type.isSupported ||
+      site.type.scalars > MAX_VALUE_SCALARS
+    )
+      return undefined;
+    return compilePure(site)?.({ registers: registers as Datum[], estimator: undefined });
+  };
+  const keep = (inst: Inst, value: Datum | undefined): void => {
+    if (value !== undefined && isPlain(value)) registers[slots[ir.id(inst)]] = value;
+  };
+  for (const inst of shader.globals)
+    if (isFixedConstant(ir.op(inst)) && program.types.of(ir.type(inst)).scalars <= MAX_VALUE_SCALARS)
+      keep(inst, program.constantOf(ir.id(inst)));
+  for (const block of shader.blocks)
+    for (const inst of ir.body(block)) if (slots[ir.id(inst)]) keep(inst, valueOf(inst));
+  return registers;
+}
+
+/** The shader's blocks, without those behind a branch on a constant, and those that only say they are unreachable. */
+export function reachableBlocksOf(shader: Shader): Set<Block> {
+  const { ir, slots } = shader;
+  const fixed = shader.blocks.length > shader.functions.length ? fixedValuesOf(shader) : [];
+  const targetsOf = (branch: Inst): Block[] => {
+    const targets = branchTargets(ir, branch);
+    const value = targets.length > 1 ? fixed[slots[ir.arg(branch, 0)]] : undefined;
+    if (typeof value === 'boolean') return [targets[value ? 0 : 1]];
+    if (typeof value !== 'bigint' || ir.argCount(branch) !== 2 * targets.length) return targets;
+    const width = ir.literal(ir.def(ir.typeOf(ir.arg(branch, 0))), 0);
+    const isTaken = (_: Block, i: number): boolean =>
+      i > 0 && BigInt.asUintN(width, BigInt(ir.literal(branch, 2 * i))) === value;
+    return [targets.find(isTaken) ?? targets[0]];
+  };
+  const blocks = new Set<Block>();
+  const add = (block: Block): void => {
+    const isDeadEnd = (inst: Inst): boolean =>
+      [Op.Unreachable, Op.Phi].includes(ir.op(inst)) || effectOf(ir, inst) === Effect.Debug;
+    if (block && !blocks.has(block) && !ir.body(block).every(isDeadEnd)) blocks.add(block);
+  };
+  add(ir.entryBlock(shader.entry.func));
+  for (const block of blocks) {
+    for (const inst of ir.body(block)) if (ir.op(inst) === Op.FunctionCall) add(ir.entryBlock(ir.arg(inst, 0)));
+    targetsOf(ir.terminator(block)).forEach(add);
+  }
+  return blocks;
+}
