@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { samplePath } from '../../src/main/features/optimize/samples';
+import { samplePath } from '../../src/main/features/record/samples';
 import { History } from '../../src/main/store/history/history';
 import type { Recording } from '../../src/main/store/history/session';
 import { packageRoot } from '../../src/main/platform/paths';

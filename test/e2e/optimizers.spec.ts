@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { samplePath } from '../../src/main/features/optimize/samples';
+import { samplePath } from '../../src/main/features/record/samples';
 import { UP_TO_SSA_REWRITE, writeStandIn } from '../main/toolchains/spirv-opt/stand-in';
 import { hasTool } from '../support/tools';
 import { test } from './app';

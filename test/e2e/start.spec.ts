@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Route } from '@playwright/test';
-import { samplePath } from '../../src/main/features/optimize/samples';
+import { samplePath } from '../../src/main/features/record/samples';
 import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS } from '../support/shaders';
 import { test } from './app';
 

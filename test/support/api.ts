@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import type { RunEvent } from '../../src/main/features/optimize/runs';
+import type { RunEvent } from '../../src/main/features/record/runs';
 import type { Line, Overview } from '../../src/main/sessions/models';
 import { createWorkbench, type Host } from '../../src/main/hosts/workbench';
 

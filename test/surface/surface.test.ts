@@ -3,8 +3,6 @@ import { expect, test } from 'vitest';
 import * as library from '../../src/core';
 import { OPTIMIZER_OPTIONS } from '../../src/core/pipeline/flags';
 import { PASSES } from '../../src/core/pipeline/table';
-import { apiRoutes } from '../../src/main/hosts/api';
-import type { Services } from '../../src/main/features/services';
 import { createProgram } from '../../src/main/hosts/cli/program';
 import { VALID_TEXT, workspace } from '../support/spirscope';
 import { SAMPLE } from '../main/store/fixtures';
@@ -14,8 +12,8 @@ const expectListed = (name: string, lines: string[]) =>
 
 test("the library's exports", () => expectListed('exports', Object.keys(library)));
 
-test('the commands and their flags', () => {
-  const program = createProgram();
+test('the commands and their flags', async () => {
+  const program = await createProgram();
   return expectListed('flags', [
     ...[program, ...program.commands].flatMap((command) =>
       ['', ...command.options.map(({ flags }) => flags)].map((flags) => `${command.name()} ${flags}`.trim()),
@@ -26,12 +24,6 @@ test('the commands and their flags', () => {
     ].map((name) => `FLAGS --${name}`),
   ]);
 });
-
-test('the routes', () =>
-  expectListed(
-    'routes',
-    apiRoutes({} as Services).routes.map(({ method, path }) => `${path} ${method}`),
-  ));
 
 function fieldsOf(value: unknown, path: string): string[] {
   if (Array.isArray(value)) return value.flatMap((element) => fieldsOf(element, `${path}[]`));

@@ -5,6 +5,7 @@ import type { Activities } from '../platform/api/activities';
 import type { CommandChannel } from '../platform/api/commands';
 import type { Host } from '../platform/api/host';
 import type { Comparisons } from '../sessions/comparisons';
+import type { Pairs, Viewpoints } from '../sessions/pairs';
 
 /** What the routes of one workbench share. */
 export interface Services {
@@ -15,4 +16,6 @@ export interface Services {
   readonly commands: CommandChannel;
   readonly settings: SettingsStore;
   readonly comparisons: Comparisons;
+  readonly pairs: Pairs;
+  readonly at: Viewpoints;
 }

@@ -6,6 +6,7 @@ import { CommandChannel } from '../platform/api/commands';
 import type { Command, Host } from '../platform/api/host';
 import { apiRoutes } from './api';
 import { Comparisons } from '../sessions/comparisons';
+import { Pairs, type Viewpoints } from '../sessions/pairs';
 
 export type { Command, Host };
 
@@ -29,9 +30,11 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
   const activities = new Activities();
   const comparisons = new Comparisons(history);
   const commands = new CommandChannel();
-  const api = apiRoutes({ host, history, jobs, activities, commands, settings, comparisons });
+  const pairs = new Pairs(history, jobs);
+  const at: Viewpoints = (when) => (when.against === undefined ? comparisons.at(when) : pairs.at(when));
+  const api = apiRoutes({ host, history, jobs, activities, commands, settings, comparisons, pairs, at });
   return {
-    fetch: async (request) => api.fetch(request),
+    fetch: async (request) => (await api).fetch(request),
     send: (command) => commands.send(command),
     close: async () => {
       activities.cancelAll();

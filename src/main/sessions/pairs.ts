@@ -7,6 +7,7 @@ import type { Jobs } from '../platform/jobs/jobs';
 import { matchSnapshots, type Sides } from './matched-modules';
 import { Pair } from './pair';
 import { pipelineRows } from './pipelines';
+import * as tasks from './tasks';
 
 /** With `against` as session A, `id` is session B, and `pass` counts the rows of their aligned pipelines. */
 export interface Viewpoint extends Moment {
@@ -31,7 +32,7 @@ export class Pairs {
     if (this.pairs.has(key)) return;
     const match = async (): Promise<void> => {
       const snapshots = this.snapshotsAt(when);
-      this.pairs.set(key, new Pair(await this.jobs.run('compare', 'matchSnapshots', snapshots), snapshots.a));
+      this.pairs.set(key, new Pair(await this.jobs.run(tasks.matchSnapshots, snapshots), snapshots.a));
     };
     await cached(this.underWay, key, () => match().finally(() => this.underWay.delete(key)));
   }

@@ -1,5 +1,5 @@
 import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
-import type { Setup } from '../../main/features/optimize/setup';
+import type { Setup } from '../../main/features/record/setup';
 import type { SessionSummary } from '../../main/store/history/session';
 import { api, bodyOf } from './client';
 

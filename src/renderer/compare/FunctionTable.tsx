@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FunctionMetrics } from '../../main/features/compare/functions';
-import type { FunctionRow } from '../../main/features/compare/tasks';
+import type { FunctionRow } from '../../main/features/compare/work';
 import { bodyOf } from '../api/client';
 import { pairViews, paramOf } from '../api/queries';
 import { useSession } from '../session/store';

@@ -1,7 +1,7 @@
 import type { InferRequestType } from 'hono/client';
 import { create } from 'zustand';
 import { SESSION_FILE_EXTENSION } from '../../core/base/session-file';
-import type { RunEvent, Source } from '../../main/features/optimize/runs';
+import type { RunEvent, Source } from '../../main/features/record/runs';
 import type { CompileOptions } from '../../main/store/history/compilation';
 import type { CompileReport } from '../../main/toolchains/compilers/report';
 import type { Progress } from '../../main/toolchains/optimizers/optimizer';

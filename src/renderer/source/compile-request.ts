@@ -1,5 +1,5 @@
 import { DEFAULT_VULKAN_VERSION, guessStage, languageOfFile } from '../../core/analysis/source/languages';
-import type { Source } from '../../main/features/optimize/runs';
+import type { Source } from '../../main/features/record/runs';
 import type { CompileOptions } from '../../main/store/history/compilation';
 import { queryClient } from '../api/client';
 import { sessionsQuery } from '../api/queries';

@@ -10,6 +10,7 @@ import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-
 import type { Progress } from '../../../src/main/toolchains/optimizers/optimizer';
 import { workspace } from '../../support/spirscope';
 import { SAMPLE } from '../store/fixtures';
+import { record } from '../../../src/main/toolchains/optimizers/tasks';
 
 const request = { fileName: 'a.spv', bytes: SAMPLE, flags: ['-O'] };
 /** Would take minutes. */
@@ -24,7 +25,7 @@ function startJobs() {
 describe('a job', () => {
   it('records what the optimizer records, and reports every pass before it ends', async () => {
     const progress: Progress[] = [];
-    const { passes } = await startJobs().record(request, { onProgress: (update) => progress.push(update) });
+    const { passes } = await startJobs().run(record, { request }, { onProgress: (update) => progress.push(update) });
     const direct = builtInOptimizer.record(request).passes;
     expect(passes.map(({ journal }) => journal.hash)).toEqual(direct.map(({ journal }) => journal.hash));
     expect(progress).toEqual(direct.map(({ name }, i) => ({ pass: i + 1, passCount: direct.length, name })));
@@ -33,10 +34,10 @@ describe('a job', () => {
 
   it('keeps the class and the message of an error', async () => {
     const jobs = startJobs();
-    const truncated = jobs.record({ ...request, bytes: SAMPLE.subarray(0, 12) });
+    const truncated = jobs.run(record, { request: { ...request, bytes: SAMPLE.subarray(0, 12) } });
     await expect(truncated).rejects.toThrow(InputError);
     await expect(truncated).rejects.toThrow(/word 3: .*truncated/);
-    await expect(jobs.record({ ...request, flags: ['--nonsense'] })).rejects.toThrow(UsageError);
+    await expect(jobs.run(record, { request: { ...request, flags: ['--nonsense'] } })).rejects.toThrow(UsageError);
   });
 
   it('is cancelled by ending its thread, and the next job runs', async () => {
@@ -48,12 +49,14 @@ describe('a job', () => {
       updates++;
       controller.abort();
     };
-    await expect(jobs.record(longRequest, { signal: controller.signal, onProgress })).rejects.toMatchObject({
+    await expect(
+      jobs.run(record, { request: longRequest }, { signal: controller.signal, onProgress }),
+    ).rejects.toMatchObject({
       name: 'AbortError',
     });
     await threadEnded;
     expect(updates).toBe(1);
-    expect((await jobs.record(request)).fileName).toBe('a.spv');
+    expect((await jobs.run(record, { request })).fileName).toBe('a.spv');
   });
 
   it('fails alone when its thread dies, even if all threads die with other jobs waiting', async () => {
@@ -65,10 +68,14 @@ describe('a job', () => {
     const running = new Set<number>();
     const doomed = Array.from({ length: availableParallelism() }, (_, index) =>
       jobs
-        .record({ ...request, flags: longRequest.flags.slice(0, 2000) }, { onProgress: () => running.add(index) })
+        .run(
+          record,
+          { request: { ...request, flags: longRequest.flags.slice(0, 2000) } },
+          { onProgress: () => running.add(index) },
+        )
         .catch((error: unknown) => error),
     );
-    const waiting = jobs.record(request);
+    const waiting = jobs.run(record, { request });
     await vi.waitUntil(() => running.size === doomed.length, 100_000);
     for (const thread of [...threads]) void thread.terminate();
     for (const error of await Promise.all(doomed)) expect(error).toBeInstanceOf(ThreadError);
@@ -83,14 +90,14 @@ describe('a job', () => {
   });
 
   it('does not start if it is already cancelled', async () => {
-    await expect(startJobs().record(request, { signal: AbortSignal.abort() })).rejects.toMatchObject({
+    await expect(startJobs().run(record, { request }, { signal: AbortSignal.abort() })).rejects.toMatchObject({
       name: 'AbortError',
     });
   });
 
   it('rejects when the pool closes under it', async () => {
     const jobs = new Jobs();
-    await expect(jobs.record(longRequest, { onProgress: () => void jobs.close() })).rejects.toThrow(
+    await expect(jobs.run(record, { request: longRequest }, { onProgress: () => void jobs.close() })).rejects.toThrow(
       'the job was stopped',
     );
   });

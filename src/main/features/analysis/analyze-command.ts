@@ -6,7 +6,7 @@ import type { FileReport } from '../../../core/tools/report/types';
 import { UsageError } from '../../../core/base/errors';
 import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './gate';
 import { analyzeInput } from './input';
-import type { FileOptions } from './tasks';
+import type { FileOptions } from './analyze-file';
 import { namingFile } from '../../platform/file-errors';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { counted, ExitCode, jsonText, say } from '../../platform/terminal';

@@ -7,7 +7,7 @@ import { checkedTargetEnv, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '
 
 const METRIC_NAMES: readonly string[] = METRICS.map(({ name }) => name);
 
-export function addAnalysisCommand(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('analyze')
     .description('Report what shaders bind, what they cost, and what is suspect in them')

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { FileReport } from '../../../core/tools/report/types';
 import { findModules } from '../../platform/find-modules';
 import type { Jobs } from '../../platform/jobs/jobs';
-import type { FileOptions } from './tasks';
+import type { FileOptions } from './analyze-file';
+import * as tasks from './tasks';
 
 export interface FolderProgress {
   readonly done: number;
@@ -28,7 +29,7 @@ export async function analyzeFolder(
       // A signal of its own for each job, since one signal warns about more than ten listeners.
       const own = signal && AbortSignal.any([signal]);
       const task = { path: join(folder, file), file, options };
-      return JSON.parse(await jobs.run('analysis', 'analyzeFileAsJson', task, { signal: own })) as FileReport;
+      return JSON.parse(await jobs.run(tasks.analyzeFileAsJson, task, { signal: own })) as FileReport;
     } catch (error) {
       signal?.throwIfAborted();
       return { file, error: `the analysis failed: ${(error as Error).message}`, entryPoints: [] };

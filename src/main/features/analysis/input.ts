@@ -1,7 +1,7 @@
 import { analyzeBytes } from '../../../core/tools/report/analyze';
 import type { FileReport } from '../../../core/tools/report/types';
 import { InputError } from '../../../core/base/errors';
-import type { FileOptions } from './tasks';
+import type { FileOptions } from './analyze-file';
 
 /** What cannot be read or is invalid gives a report with an error. That leaves out `path`, which errors of `read` start with. */
 export async function analyzeInput(

@@ -11,6 +11,7 @@ import { typedPath } from '../../platform/folder-listing';
 import type { Services } from '../services';
 import type { Moment } from '../../sessions/comparisons';
 import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
+import * as tasks from './tasks';
 
 const folderForm = zValidator('json', z.object({ folder: z.string().trim().min(1) }), refuseInvalid);
 
@@ -43,10 +44,10 @@ export function analysisRoutes({ history, jobs, activities }: Services) {
       });
     })
     .get('/:id/passes/:pass', moment, query({ entry: natural }), async (c) =>
-      c.json(await jobs.run('analysisViews', 'analysisView', taskAt(c.req.valid('param'), c.req.valid('query').entry))),
+      c.json(await jobs.run(tasks.analysisView, taskAt(c.req.valid('param'), c.req.valid('query').entry))),
     )
     .get('/:id/passes/:pass/divergence', moment, query({ entry: natural, uid: natural }), async (c) => {
       const { entry, uid } = c.req.valid('query');
-      return c.json(await jobs.run('analysisViews', 'divergence', { ...taskAt(c.req.valid('param'), entry), uid }));
+      return c.json(await jobs.run(tasks.divergence, { ...taskAt(c.req.valid('param'), entry), uid }));
     });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { JSON_HELP, positiveNumber } from '../../platform/cli/common';
 
-export function addBisectCommand(program: Command): void {
+export function addCommands(program: Command): void {
   takeOptimizerArguments(program.command('bisect'))
     .description('Find the first pass that crashes, makes the module invalid or changes what the shader does')
     .usage('FLAGS IN')

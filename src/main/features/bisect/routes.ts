@@ -9,6 +9,7 @@ import { knownOptimizers } from '../../toolchains/optimizers/known';
 import type { ActivityEvent } from '../../platform/api/activities';
 import type { Services } from '../services';
 import { natural, refuseInvalid } from '../../platform/api/validation';
+import * as tasks from './tasks';
 
 export type BisectionEvent = ActivityEvent<
   ({ readonly type: 'progress' } & BisectProgress) | { readonly type: 'bisected'; readonly bisection: Bisection }
@@ -34,7 +35,7 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
       };
       return activities.start<BisectionEvent>(async (signal, send) => {
         const onProgress = (progress: BisectProgress): void => send({ type: 'progress', ...progress });
-        const bisection = await jobs.run('bisect', 'bisectRecording', task, { signal, onProgress });
+        const bisection = await jobs.run(tasks.bisectRecording, task, { signal, onProgress });
         kept.set(id, bisection);
         return { type: 'bisected', bisection };
       });
@@ -43,7 +44,7 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
       const { id } = c.req.valid('param');
       const bisection = kept.get(id);
       if (bisection?.verdict !== 'broken') throw new NotFoundError(`no pass of session ${id} is blamed; search again`);
-      const zip = await jobs.run('bisect', 'zipReproducer', { recording: history.recording(id), bisection });
+      const zip = await jobs.run(tasks.zipReproducer, { recording: history.recording(id), bisection });
       return c.body(new Uint8Array(zip), 200, { 'Content-Type': 'application/zip' });
     });
 }

@@ -1,10 +1,8 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
+import type { Command } from 'commander';
+import { checkedTargetEnv, INPUT, JSON_HELP, wholeNumber } from '../../platform/cli/common';
 import type { DiffOptions } from './diff-command';
-import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
-import { checkedTargetEnv, INPUT, JSON_HELP, positiveNumber, wholeNumber } from '../../platform/cli/common';
 
-export function addComparingCommands(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('diff')
     .description('List how two modules differ, whatever their ids and the order of their globals and functions')
@@ -24,34 +22,4 @@ export function addComparingCommands(program: Command): void {
     .action(async (a: number, b: number, _, command: Command) =>
       (await import('./compare-command')).compare(a, b, command.optsWithGlobals()),
     );
-
-  takeOptimizerArguments(program.command('survey'))
-    .description('Run two optimizers over a folder, and count the modules that the first helped and hurt')
-    .usage('FLAGS DIR --against PATH')
-    .option(
-      '--optimizer <PATH>',
-      'The one under test: a spirv-opt binary, its name in the settings, or builtin (default)',
-    )
-    .requiredOption('--against <PATH>', 'The baseline, named in the same way')
-    .option('--against-flags <FLAGS>', "The baseline's flags, in one argument, if they are not FLAGS")
-    .addOption(
-      new Option('--metric <NAME>', 'What to judge by').choices(SURVEY_METRIC_NAMES).default(DEFAULT_SURVEY_METRIC),
-    )
-    .option('--threshold <PERCENT>', 'Exit 1 if a module is worse by more than this, or newly fails', percentage)
-    .option(
-      '--total-threshold <PERCENT>',
-      'Exit 1 if the total is worse by more than this, or a module newly fails',
-      percentage,
-    )
-    .option('--time-limit <SECONDS>', 'How long a binary may run on one module (default: 300)', positiveNumber)
-    .option('--json', JSON_HELP)
-    .addOption(new Option('--csv', 'Print a row of CSV for each module').conflicts('json'))
-    .action(async (args: string[], _, command: Command) =>
-      (await import('../survey/survey-command')).survey(args, command.optsWithGlobals()),
-    );
-}
-
-function percentage(text: string): number {
-  if (!/^(\d+\.?\d*|\.\d+)%?$/.test(text)) throw new InvalidArgumentError('It must be a percentage from 0 up.');
-  return parseFloat(text);
 }

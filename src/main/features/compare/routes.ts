@@ -10,6 +10,7 @@ import type { CompareProgress, SessionComparison } from './sessions';
 import type { ActivityEvent } from '../../platform/api/activities';
 import type { Services } from '../services';
 import { moment, natural, query, refuseInvalid, viewpoint } from '../../platform/api/validation';
+import * as tasks from './tasks';
 
 type OwnEvent =
   | ({ readonly type: 'progress' } & CompareProgress)
@@ -30,15 +31,14 @@ export function matchingFirst(pairs: Pairs): Hono {
 }
 
 /** What a comparison of two sessions shows besides the code and the CFG, which the routes of a session serve. */
-export function compareRoutes({ history, jobs, activities }: Services, pairs: Pairs) {
+export function compareRoutes({ history, jobs, activities, pairs }: Services) {
   const compared = new LRUCache<string, SessionComparison>({ max: 20 });
   const measured = new LRUCache<string, Measurement>({ max: 2000 });
   return new Hono()
     .get('/measurements/:id/:pass', moment, async (c) => {
       const { id, pass, step } = c.req.valid('param');
       const key = [id, pass, step].join();
-      const measurement =
-        measured.get(key) ?? (await jobs.run('compare', 'measure', history.snapshot(id, pass, step).words));
+      const measurement = measured.get(key) ?? (await jobs.run(tasks.measure, history.snapshot(id, pass, step).words));
       measured.set(key, measurement);
       return c.json(measurement);
     })
@@ -50,17 +50,16 @@ export function compareRoutes({ history, jobs, activities }: Services, pairs: Pa
       return activities.start<OwnEvent>(async (signal, send) => {
         const tapes = () => ({ a: tapeOf(history, a.id), b: tapeOf(history, b.id) });
         const onProgress = (progress: CompareProgress) => send({ type: 'progress', ...progress });
-        const comparison =
-          compared.get(key) ?? (await jobs.run('compare', 'compareTapes', tapes(), { signal, onProgress }));
+        const comparison = compared.get(key) ?? (await jobs.run(tasks.compareTapes, tapes(), { signal, onProgress }));
         compared.set(key, comparison);
         return { type: 'compared', comparison: { ...comparison, a, b } };
       });
     })
     .get('/:id/passes/:pass/functions', viewpoint, async (c) =>
-      c.json(await jobs.run('compare', 'functionRows', pairs.snapshotsAt(c.req.valid('param')))),
+      c.json(await jobs.run(tasks.functionRows, pairs.snapshotsAt(c.req.valid('param')))),
     )
     .get('/:id/passes/:pass/patch', viewpoint, async (c) =>
-      c.json({ text: await jobs.run('compare', 'patchText', pairs.snapshotsAt(c.req.valid('param'))) }),
+      c.json({ text: await jobs.run(tasks.patchText, pairs.snapshotsAt(c.req.valid('param'))) }),
     )
     .get('/:id/passes/:pass/session-uids', viewpoint, query({ uid: natural }), (c) =>
       c.json(pairs.at(c.req.valid('param')).sessionUids(c.req.valid('query').uid)),

@@ -14,6 +14,7 @@ import type { Services } from '../services';
 import { sourceMapOf } from '../source/source-view';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
+import * as tasks from './tasks';
 
 /** Two runs beside each other, each with the one before it. */
 const KEPT_TRACES = 4;
@@ -48,12 +49,7 @@ export class Traces {
     return activities.start<TraceEvent>(async (signal, send) => {
       if (!this.kept.has(traceId)) {
         const onProgress = (steps: number): void => send({ type: 'progress', steps });
-        const { trace, outcome }: TracedRun = await jobs.run(
-          'debugger',
-          'trace',
-          { ...target, words },
-          { signal, onProgress },
-        );
+        const { trace, outcome }: TracedRun = await jobs.run(tasks.trace, { ...target, words }, { signal, onProgress });
         this.kept.set(traceId, { target, index: new IndexedTrace(trace), outcome });
       }
       return { type: 'traced', summary: summaryOf(traceId, this.open(traceId)) };
@@ -65,7 +61,7 @@ export class Traces {
     const { words } = this.comparisonOf(target).after.snapshot;
     return activities.start<SearchEvent>(async (signal, send) => {
       const onProgress = (progress: SearchProgress): void => send({ type: 'progress', ...progress });
-      const search = await jobs.run('debugger', 'search', { words, input: target.input }, { signal, onProgress });
+      const search = await jobs.run(tasks.search, { words, input: target.input }, { signal, onProgress });
       const stage = this.comparisonOf(target).after;
       const found = search.found.map(({ blocks, ...rest }) => ({
         ...rest,

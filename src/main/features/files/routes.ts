@@ -6,6 +6,7 @@ import { UsageError } from '../../../core/base/errors';
 import { completePath } from '../../platform/folder-listing';
 import type { Host } from '../../platform/api/host';
 import { refuseInvalid } from '../../platform/api/validation';
+import type { CommandChannel } from '../../platform/api/commands';
 
 export function fileRoutes(host: Host) {
   return new Hono()
@@ -21,3 +22,6 @@ export function fileRoutes(host: Host) {
       return c.json({ path: await host.pickFolder() });
     });
 }
+
+/** What the host asks the page to open. */
+export const commandRoutes = (commands: CommandChannel) => new Hono().get('/', () => commands.listen());

@@ -7,6 +7,7 @@ import { readRegularFile } from '../../platform/files';
 import { SORT_KEYS } from '../../store/history/catalogue';
 import type { Services } from '../services';
 import { natural, naturals, query, refuseInvalid } from '../../platform/api/validation';
+import * as tasks from './tasks';
 
 const DEFAULT_PAGE_ROWS = 100;
 const MAX_PAGE_ROWS = 1000;
@@ -44,7 +45,7 @@ export function historyRoutes({ history, jobs }: Services) {
     )
     .get('/tags', (c) => c.json(history.tags()))
     .get('/export', query({ id: natural }), async (c) => {
-      const file = await jobs.run('history', 'exportSession', history.recording(c.req.valid('query').id));
+      const file = await jobs.run(tasks.writeSessionFile, history.recording(c.req.valid('query').id));
       return c.body(new Uint8Array(file), 200, { 'Content-Type': 'application/octet-stream' });
     })
     .post('/import', sessionFile, async (c) => {
@@ -53,7 +54,7 @@ export function historyRoutes({ history, jobs }: Services) {
         'path' in form
           ? [form.path, await readRegularFile(form.path)]
           : [form.file.name, new Uint8Array(await form.file.arrayBuffer())];
-      const recording = await namingFile(name, () => jobs.run('history', 'importSession', bytes));
+      const recording = await namingFile(name, () => jobs.run(tasks.importSession, bytes));
       return c.json({ id: history.save(recording) });
     })
     .post('/delete', sessionIds, (c) => {

@@ -1,8 +1,4 @@
-import type { Recording } from '../../store/history/session';
-import { readSessionFile } from '../../store/session-file/read';
+import { task } from '../../platform/jobs/task';
 
-export { writeSessionFile as exportSession } from '../../store/session-file/write';
-
-export function importSession(bytes: Uint8Array): Recording {
-  return readSessionFile(bytes);
-}
+export const writeSessionFile = task('writeSessionFile', () => import('../../store/session-file/write'));
+export const importSession = task('importSession', () => import('./work'));

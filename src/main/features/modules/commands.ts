@@ -1,22 +1,11 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
+import { checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
 import type { AsOptions } from './as-command';
 import type { DisOptions } from './dis-command';
-import type { OptOptions } from '../optimize/opt-command';
 import type { ValOptions } from './val-command';
-import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
-import { checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
 
-export function addModuleCommands(program: Command): void {
-  takeOptimizerArguments(program.command('opt'))
-    .description('Optimize a module or a folder of them, as spirv-opt does')
-    .usage('FLAGS IN -o FILE\n       spirscope opt FLAGS DIR --out-dir DIR')
-    .option(OUTPUT_FLAGS, OUTPUT)
-    .addOption(new Option('--out-dir <DIR>', "Where a folder's modules go").conflicts('output'))
-    .action(async (args: string[], options: OptOptions) =>
-      (await import('../optimize/opt-command')).opt(args, options),
-    );
-
+export function addCommands(program: Command): void {
   program
     .command('as')
     .description('Assemble text into a binary')

@@ -5,9 +5,10 @@ import { aboutFile, namingFile } from '../../platform/file-errors';
 import { findModules } from '../../platform/find-modules';
 import { Jobs } from '../../platform/jobs/jobs';
 import { ThreadError } from '../../platform/jobs/pool';
-import type { FileTask } from './tasks';
+import type { FileTask } from './optimize-file';
 import { counted, fail, printable, printReport, say, warnAbout } from '../../platform/terminal';
 import { optimizeSooner } from '../../platform/cli/warm-up';
+import * as tasks from './tasks';
 
 export async function optimizeFolder(folder: string, outDir: string, flags: readonly string[]): Promise<void> {
   // An output folder may lie inside, and a second run must not take the first one's results.
@@ -26,7 +27,7 @@ export async function optimizeFolder(folder: string, outDir: string, flags: read
 
 async function optimizeOne(jobs: Jobs, task: FileTask): Promise<boolean> {
   try {
-    const { report, warnings } = await jobs.run('optimizers', 'optimizeFile', task);
+    const { report, warnings } = await jobs.run(tasks.optimizeFile, task);
     if (report) printReport(`; ${printable(task.input)}\n${report}`);
     warnAbout(task.input, warnings);
     return true;

@@ -7,9 +7,10 @@ import type { Jobs } from '../../platform/jobs/jobs';
 import { fitToOneLine } from '../../sessions/listing';
 import type { Stage } from '../../sessions/stage';
 import type { KeepersView, ProblemsView, Sentence } from './models';
+import * as tasks from './tasks';
 
 export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {
-  const { count, first, checks } = await jobs.run('replay', 'problems', { words: stageOf().snapshot.words, flags });
+  const { count, first, checks } = await jobs.run(tasks.problems, { words: stageOf().snapshot.words, flags });
   if (count === 0) return { count, first: [] };
   const stage = stageOf();
   return {
@@ -25,7 +26,7 @@ export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readon
 
 /** The verifier's first message, or null for a valid module. */
 export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
-  const problem = await jobs.run('replay', 'firstProblem', { words: stageOf().snapshot.words, flags });
+  const problem = await jobs.run(tasks.firstProblem, { words: stageOf().snapshot.words, flags });
   return problem ? sentenceOf(stageOf(), problem) : null;
 }
 
@@ -48,7 +49,7 @@ export async function keepersViewOf(
   const { snapshot } = stageOf();
   if (!snapshot.inst(uid)) return { verdict: 'absent' };
   const chain = await jobs
-    .run('replay', 'keepers', { words: snapshot.words, flags, inst: snapshot.inst(uid) })
+    .run(tasks.keepers, { words: snapshot.words, flags, inst: snapshot.inst(uid) })
     .catch((error: unknown) => {
       if (error instanceof InputError) return null;
       throw error;

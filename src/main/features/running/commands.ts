@@ -18,7 +18,7 @@ const TARGET_ENV = [
   checkedTargetEnv,
 ] as const;
 
-export function addRunningCommands(program: Command): void {
+export function addCommands(program: Command): void {
   program
     .command('run')
     .description('Interpret a shader on a generated input, and print its outputs')

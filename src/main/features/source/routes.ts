@@ -2,17 +2,18 @@
 import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
-import type { FileChanges } from '../../toolchains/compilers/file-changes';
-import { NotFoundError } from '../../store/history/history';
-import { costsOf, linkOf, outlineOf, sourceMapOf } from './source-view';
-import type { Comparisons } from '../../sessions/comparisons';
 import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
+import { NotFoundError } from '../../store/history/history';
+import { FileChanges } from '../../toolchains/compilers/file-changes';
+import type { Services } from '../services';
+import { costsOf, linkOf, outlineOf, sourceMapOf } from './source-view';
 
 const session = zValidator('param', z.object({ id: natural }), refuseInvalid);
 const file = query({ file: natural });
 
 /** The source that a session's input holds, and the files on disk that it came from. */
-export function sourceRoutes(comparisons: Comparisons, changes: FileChanges) {
+export function sourceRoutes({ comparisons, history }: Services) {
+  const changes = new FileChanges(history);
   const inputOf = (id: number) => comparisons.of(id, 0).after;
   return new Hono()
     .basePath('/:id')

@@ -28,7 +28,7 @@ interface ReadOutput {
   readonly problem?: string;
 }
 
-export function measure({ input, optimizer, against }: Measurement): Omit<SurveyedModule, 'file'> {
+export function measureOutputs({ input, optimizer, against }: Measurement): Omit<SurveyedModule, 'file'> {
   const [ours, theirs] = [optimizer, against].map((output) => read(output, input));
   const identical =
     typeof ours !== 'string' &&

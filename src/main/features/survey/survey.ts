@@ -5,16 +5,17 @@ import { readRegularFile } from '../../platform/files';
 import { findModules } from '../../platform/find-modules';
 import type { JobOptions, Jobs } from '../../platform/jobs/jobs';
 import type { Output } from './measure';
-import type { Side, SideIdentity, Survey, SurveyedModule, SurveyProgress, SurveyRequest } from './models';
-
-type Options = Omit<JobOptions<SurveyProgress>, 'startsPrograms'>;
+import type { Side, Survey, SurveyedModule, SurveyProgress, SurveyRequest } from './models';
+import * as tasks from './tasks';
 
 /** Runs two optimizers on every module below a folder. A module that fails gets its row, and does not stop the rest. */
-export async function runSurvey(jobs: Jobs, request: SurveyRequest, { signal, onProgress }: Options): Promise<Survey> {
-  const identify = (side: Side): Promise<SideIdentity> =>
-    jobs.run('survey', 'identify', side, { signal, startsPrograms: side.choice !== undefined });
-  const optimizer = await identify(request.optimizer);
-  const against = await identify(request.against);
+export async function runSurvey(
+  jobs: Jobs,
+  request: SurveyRequest,
+  { signal, onProgress }: JobOptions<SurveyProgress>,
+): Promise<Survey> {
+  const optimizer = await jobs.run(tasks.identifySide, request.optimizer, { signal });
+  const against = await jobs.run(tasks.identifySide, request.against, { signal });
   const { modules: found, unreadable } = findModules(request.folder);
   const modules = unreadable.map(({ path, error }) => failedModule(path, error));
   const total = found.length + unreadable.length;
@@ -53,14 +54,14 @@ async function surveyModule(
   const outputOf = async ({ choice, flags }: Side): Promise<Output> => ({
     flags,
     binary: await jobs
-      .run('survey', 'optimize', { choice, flags, bytes }, { signal, startsPrograms: choice !== undefined })
+      .run(tasks.runSide, { choice, flags, bytes }, { signal })
       .catch((error: unknown) => (error as Error).message),
   });
   const outputs = { optimizer: await outputOf(request.optimizer), against: await outputOf(request.against) };
   return {
     file,
     hash: hashOf(bytes),
-    ...(await jobs.run('survey', 'measure', { input: bytes, ...outputs }, { signal })),
+    ...(await jobs.run(tasks.measureOutputs, { input: bytes, ...outputs }, { signal })),
   };
 }
 

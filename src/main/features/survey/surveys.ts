@@ -11,6 +11,7 @@ import type { Pair, Survey, SurveyProgress, SurveyRequest } from './models';
 import { hashOf, runSurvey } from './survey';
 import type { ActivityEvent } from '../../platform/api/activities';
 import type { Services } from '../services';
+import * as tasks from '../../toolchains/optimizers/tasks';
 
 /** One for each tab that may be open. */
 const MAX_KEPT = 8;
@@ -73,7 +74,9 @@ export class Surveys {
         const { choice: optimizer, flags } = request[side];
         const onProgress = (progress: Progress): void => send({ type: 'progress', side, ...progress });
         const input = { fileName: basename(file), filePath, bytes, flags };
-        const recording = await namingFile(file, () => jobs.record(input, { optimizer, signal, onProgress }));
+        const recording = await namingFile(file, () =>
+          jobs.run(tasks.record, { request: input, optimizer }, { signal, onProgress }),
+        );
         if (optimizer && recording.optimizer.hash !== survey[side].hash) throw changedSince(optimizer.path);
         return recording;
       };

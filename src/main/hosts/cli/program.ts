@@ -2,16 +2,11 @@ import { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { addOpenCommand } from './open';
 import { addServeCommand } from './serve';
-import { addAnalysisCommand } from '../../features/analysis/commands';
-import { addBisectCommand } from '../../features/bisect/commands';
-import { addComparingCommands } from '../../features/compare/commands';
-import { addHistoryCommands } from '../../features/history/commands';
-import { addModuleCommands } from '../../features/modules/commands';
-import { addRunningCommands } from '../../features/running/commands';
 import { stderr, stdout } from '../../platform/terminal';
+import { loadFeatures } from '../features';
 
 /** Declares the commands. Each is imported only when it runs, so none pays for another's libraries. */
-export function createProgram(): Command {
+export async function createProgram(): Promise<Command> {
   const program = new Command('spirscope')
     .description('A workbench that shows what an optimizer did to a SPIR-V shader')
     .version(version, '--version', 'Print the version')
@@ -21,12 +16,7 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ writeOut: (text) => stdout().write(text), writeErr: (text) => stderr().write(text) })
     .exitOverride();
-  addModuleCommands(program);
-  addHistoryCommands(program);
-  addComparingCommands(program);
-  addRunningCommands(program);
-  addBisectCommand(program);
-  addAnalysisCommand(program);
+  for (const { commands } of await loadFeatures()) (await commands?.())?.addCommands(program);
   addOpenCommand(program);
   addServeCommand(program);
   return program;

@@ -1,9 +1,7 @@
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
-import type { Recording } from '../../store/history/session';
-import type { ExternalChoice, Progress, RecordRequest } from '../../toolchains/optimizers/optimizer';
 import { Pool } from './pool';
 import { fromOutcome, type Order, type Outcome } from './protocol';
-import type { Group, InputOf, ProgressOf, ResultOf, TasksOf } from './tasks';
+import type { Task } from './task';
 
 const BACKGROUND_NICENESS = 10;
 
@@ -11,13 +9,6 @@ export interface JobOptions<Update> {
   /** Aborting ends the job's thread or program, even in the middle of a pass. The job then rejects with an `AbortError`. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (update: Update) => void;
-  /** A thread that is ended would leave its program running. So such a job is asked to stop, and waited for. */
-  readonly startsPrograms?: boolean;
-}
-
-export interface RecordOptions extends Omit<JobOptions<Progress>, 'startsPrograms'> {
-  /** By default the built-in one. */
-  readonly optimizer?: ExternalChoice;
 }
 
 /** Runs tasks on worker threads, up to one per core. Jobs start in the order given. */
@@ -31,22 +22,22 @@ export class Jobs {
     this.pool = new Pool(behindViews ? BACKGROUND_NICENESS : 0);
   }
 
-  async run<G extends Group, Name extends keyof TasksOf<G> & string>(
-    group: G,
-    name: Name,
-    input: InputOf<TasksOf<G>[Name]>,
-    { signal, onProgress, startsPrograms }: JobOptions<ProgressOf<TasksOf<G>[Name]>> = {},
-  ): Promise<ResultOf<TasksOf<G>[Name]>> {
-    type Update = ProgressOf<TasksOf<G>[Name]>;
-    type Answer = Outcome<ResultOf<TasksOf<G>[Name]>>;
+  async run<Input, Update, Result>(
+    task: Task<Input, Update, Result>,
+    input: NoInfer<Input>,
+    { signal, onProgress }: JobOptions<NoInfer<Update>> = {},
+  ): Promise<Result> {
+    type Answer = Outcome<Result>;
+    const { name } = task;
+    const startsPrograms = task.startsPrograms?.(input);
     if (!onProgress && !startsPrograms)
-      return fromOutcome((await this.pool.run({ group, name, input }, { signal })) as Answer);
+      return fromOutcome((await this.pool.run({ name, input }, { signal })) as Answer);
     const { port1: updates, port2: port } = new MessageChannel();
     updates.on('message', (update: Update) => {
       if (!signal?.aborted) onProgress?.(update);
     });
     try {
-      const order = { group, name, input, port };
+      const order = { name, input, port };
       const outcome = (await (startsPrograms
         ? this.runPolitely(order, updates, signal)
         : this.pool.run(order, { signal, transferList: [port] }))) as Answer;
@@ -56,15 +47,6 @@ export class Jobs {
     } finally {
       updates.close();
     }
-  }
-
-  record(request: RecordRequest, { optimizer, ...options }: RecordOptions = {}): Promise<Recording> {
-    return this.run(
-      'optimizers',
-      'record',
-      { request, optimizer },
-      { ...options, startsPrograms: optimizer !== undefined },
-    );
   }
 
   /** Stops every thread. Unfinished jobs reject. */

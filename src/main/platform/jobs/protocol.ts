@@ -1,9 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { InputError, UsageError } from '../../../core/base/errors';
-import type { Group } from './tasks';
 
 export interface Order {
-  readonly group: Group;
   readonly name: string;
   readonly input: unknown;
   /** Takes the task's progress. Any message that comes from it asks the task to stop. */

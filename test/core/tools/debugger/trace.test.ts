@@ -4,7 +4,7 @@ import { originOf, scalarOf } from '../../../../src/core/tools/debugger/origin';
 import { IndexedTrace, TraceReader } from '../../../../src/core/exec/traces/reader';
 import { traceRun } from '../../../../src/core/tools/debugger/trace-run';
 import { formatValue, readRunnable, runShader, Shader, type Executed } from '../../../../src/core/exec';
-import { SAMPLES, samplePath } from '../../../../src/main/features/optimize/samples';
+import { SAMPLES, samplePath } from '../../../../src/main/features/record/samples';
 
 const shaderOf = (fileName: string) => new Shader(readRunnable(readFileSync(samplePath(fileName))).ir);
 const INPUT = { seed: 4, invocations: 2 };

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { CompareEvent } from '../../../../src/main/features/compare/routes';
 import type { BlockText, FlowGraph, Line, Overview } from '../../../../src/main/sessions/models';
 import type { Measurement } from '../../../../src/main/features/compare/measurement';
-import type { FunctionRow } from '../../../../src/main/features/compare/tasks';
+import type { FunctionRow } from '../../../../src/main/features/compare/work';
 import { rowsOf } from '../../../../src/renderer/compare/rows';
 import { ADDS_ZERO, INVALID, NO_FUNCTIONS, shader } from '../../../support/shaders';
 import { eventsOf, openWorkbench, sample, textOf, upload, type RunSource } from '../../../support/api';

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { SourceFile } from '../../../../src/core/analysis/source/source-files';
-import { samplePath, SAMPLES } from '../../../../src/main/features/optimize/samples';
+import { samplePath, SAMPLES } from '../../../../src/main/features/record/samples';
 import type { SourceCosts, SourceLink, SourceOutline } from '../../../../src/main/features/source/models';
 import type { FileVersion } from '../../../../src/main/store/history/compilation';
 import type { Session } from '../../../../src/main/store/history/session';

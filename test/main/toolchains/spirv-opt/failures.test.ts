@@ -12,6 +12,7 @@ import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 import { hasTool, toolPath } from '../../../support/tools';
 import { UP_TO_SSA_REWRITE, writeStandIn } from './stand-in';
 import { assertFaithful, plainRun, recordWith, replayed } from './support';
+import { record } from '../../../../src/main/toolchains/optimizers/tasks';
 
 const FLAGS = ['--merge-return', '--inline-entry-points-exhaustive', '--ssa-rewrite', '--ccp'];
 const WAIT = { timeout: 60_000 };
@@ -70,7 +71,7 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('an optimiz
     const controller = new AbortController();
     const request = { fileName: 'a.spv', bytes: SAMPLE, flags: FLAGS };
     const job = jobs
-      .record(request, { optimizer: { path }, signal: controller.signal })
+      .run(record, { request, optimizer: { path } }, { signal: controller.signal })
       .catch((error: unknown) => error);
     await expectBothToStart(path);
     if (how === 'Cancel') controller.abort();

@@ -13,6 +13,7 @@ import type { SettingsStore } from '../../store/settings';
 import type { Activities, ActivityEvent } from '../../platform/api/activities';
 import type { Host } from '../../platform/api/host';
 import { samplePath } from './samples';
+import * as tasks from '../../toolchains/optimizers/tasks';
 
 export type Source =
   | { readonly kind: 'path'; readonly path: string }
@@ -61,9 +62,10 @@ export class Runs {
     const input =
       source.kind === 'session' ? read : await compileIfSource(read, compile, { settings: this.settings, signal });
     const recording = await namingFile(input.fileName, () =>
-      this.jobs.record(
-        { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] },
-        { signal, onProgress, optimizer },
+      this.jobs.run(
+        tasks.record,
+        { request: { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] }, optimizer },
+        { signal, onProgress },
       ),
     );
     signal.throwIfAborted();

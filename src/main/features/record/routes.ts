@@ -9,6 +9,8 @@ import { Runs } from './runs';
 import { SAMPLES } from './samples';
 import type { Services } from '../services';
 import { natural, refuseInvalid, timeLimitOf } from '../../platform/api/validation';
+import type { Host } from '../../platform/api/host';
+import { setupOf } from './setup';
 
 const texts = z.array(z.string()).default([]);
 const flags = {
@@ -44,3 +46,5 @@ export function runRoutes({ history, jobs, host, settings, activities }: Service
       return c.json({});
     });
 }
+
+export const setupRoutes = (host: Host) => new Hono().get('/', (c) => c.json(setupOf(host)));

@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+import type { Hono } from 'hono';
+import type { Task } from '../platform/jobs/task';
+import type { Services } from './services';
+
+/** What a folder of `features` contributes. Every process reads this, so it imports all else only when asked. */
+export interface Feature {
+  readonly commands?: () => Promise<{ addCommands: (program: Command) => void }>;
+  readonly tasks?: Readonly<Record<string, Task>>;
+  /** By their path below /api. */
+  readonly routes?: Readonly<Record<string, (services: Services) => Promise<Hono>>>;
+}

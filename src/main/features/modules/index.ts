@@ -1,0 +1,3 @@
+import type { Feature } from '../feature';
+
+export default { commands: () => import('./commands') } satisfies Feature;

@@ -1,0 +1,11 @@
+import type { Feature } from '../feature';
+import * as tasks from '../../toolchains/optimizers/tasks';
+
+export default {
+  commands: () => import('./commands'),
+  tasks,
+  routes: {
+    '/runs': async (services) => (await import('./routes')).runRoutes(services),
+    '/setup': async ({ host }) => (await import('./routes')).setupRoutes(host),
+  },
+} satisfies Feature;

@@ -1,0 +1,36 @@
+import type { Feature } from '../features/feature';
+import type { Task } from '../platform/jobs/task';
+
+/** In the order of `--help`. Routes are tried in this order too. */
+export const FEATURES = [
+  () => import('../features/optimize'),
+  () => import('../features/modules'),
+  () => import('../features/record'),
+  () => import('../features/history'),
+  () => import('../features/replay'),
+  () => import('../features/compare'),
+  () => import('../features/survey'),
+  () => import('../features/running'),
+  () => import('../features/bisect'),
+  () => import('../features/analysis'),
+  () => import('../features/code'),
+  () => import('../features/graphs'),
+  () => import('../features/source'),
+  () => import('../features/debugger'),
+  () => import('../features/files'),
+  () => import('../features/settings'),
+] as const;
+
+export async function loadFeatures(): Promise<Feature[]> {
+  return (await Promise.all(FEATURES.map((load) => load()))).map((module) => module.default);
+}
+
+/** By name, which is how a job tells a thread what to run. */
+export async function loadTasks(): Promise<Map<string, Task>> {
+  const byName = new Map<string, Task>();
+  for (const task of (await loadFeatures()).flatMap(({ tasks = {} }) => Object.values(tasks))) {
+    if (byName.has(task.name)) throw new Error(`two tasks are named ${task.name}`);
+    byName.set(task.name, task);
+  }
+  return byName;
+}
