@@ -6,7 +6,7 @@ import { printTable, scratch } from '../harness.js';
 import { corpus } from './shared.js';
 
 const outfile = join(scratch, 'observed-uniformity.mjs');
-const contents = `export * from './test/core/tools/report/observed-uniformity'; export * from './src/core/ir/read-module'; export * from './src/core/ir/entry-points'`;
+const contents = `export * from './test/core/tools/report/observed-uniformity'; export * from './src/core/verifier/read-module'; export * from './src/core/ir/entry-points'`;
 const resolveDir = fileURLToPath(new URL('../..', import.meta.url));
 await build({ stdin: { contents, resolveDir }, bundle: true, format: 'esm', platform: 'node', outfile });
 const { observeUniformity, readModule, entryPointsOf } = await import(pathToFileURL(outfile).href);

@@ -1,6 +1,5 @@
 // The package's library. All that is exported here is a promise to users; docs/library.md describes it.
 import { analyzeBytes } from './tools/report/analyze';
-import type { AnalyzeOptions, ModuleReport } from './tools/report/types';
 import { readRunnable, reportOf, runShader, Shader, type Input, type RunReport } from './exec';
 import { compareBehaviour, type CompareOptions, type Verdict } from './tools/equivalence';
 import { parseModule } from './ir/parse';
@@ -8,15 +7,16 @@ import { loadWords } from './spirv/loading/load';
 import { optimizeBytes, type Optimized } from './pipeline/optimize';
 import { PASSES } from './pipeline/table';
 import { findProblems, type Problem } from './verifier/problems';
-import { readModule } from './ir/read-module';
 import { HEADER_WORDS, versionText, writeBinary } from './spirv/binary';
 import { opName } from './spirv/grammar';
 import { disassemble as disassembleWords } from './spirv/text/disassembler';
+import type { AnalyzeOptions, ModuleReport } from './tools/report/model/types';
+import { readModule } from './verifier/read-module';
 
 export { checkPipeline } from './tools/report/findings/pipeline';
-export type { FindingId, Severity } from './tools/report/finding-kinds';
-export type { Metrics } from './tools/report/metrics';
-export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './tools/report/types';
+export type { FindingId, Severity } from './tools/report/model/finding-kinds';
+export type { Metrics } from './tools/report/model/metrics';
+export type { AnalyzeOptions, EntryPointReport, Finding, ModuleReport, Place } from './tools/report/model/types';
 export { InputError, UsageError } from './base/errors';
 export type { Input, InputValue, RunReport } from './exec';
 export type { CompareOptions, Verdict } from './tools/equivalence';

@@ -1,4 +1,4 @@
-import { readModule } from '../../src/core/ir/read-module';
+import { readModule } from '../../src/core/verifier/read-module';
 import { snapshotOf } from '../../src/core/ir/snapshot';
 import { costsOf, outlineOf } from '../../src/main/features/source/source-view';
 import { textOf } from '../../src/main/sessions/blocks';

@@ -3,13 +3,19 @@ import { decorationValue, hasDecoration, memberDecorationsOf } from '../ir/decor
 import { isExported } from '../ir/entry-points';
 import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
-import type { PreserveOptions } from '../passes/utils/pass';
 import { Obligation } from '../semantics/obligation';
 import { mayReach } from '../semantics/origins';
 import { dataTypeOf, storageOf, withoutArrays } from '../semantics/pointers';
 import { isOpaque, statedInType, statedOn } from '../semantics/stated';
 import { BuiltIn, Capability, Decoration, Op, StorageClass } from '../spirv/generated/enums';
 import { isExtInst, isSpecConstant, isVariable } from '../spirv/opcodes';
+
+/** What the user asked every pass to leave alone. */
+export interface PreserveOptions {
+  readonly preserveBindings?: boolean;
+  readonly preserveSpecConstants?: boolean;
+  readonly preserveInterface?: boolean;
+}
 
 /** Whether a global means something to the world outside even if no code uses it. */
 export function isPinned(ir: Module, inst: Inst, options: PreserveOptions): boolean {

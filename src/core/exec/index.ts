@@ -11,11 +11,11 @@
 import { InputError } from '../base/errors';
 import type { Module } from '../ir/module';
 import { findProblems, LENIENT, summarizeProblems, type LocatedModule } from '../verifier/problems';
-import { readModule, truncationHint, type ReadOptions, type SourceModule } from '../ir/read-module';
 import type { Input } from './resources/input';
 import { Machine, type RunOptions } from './interpreter/machine';
 import type { RunResult } from './interpreter/state/results';
 import { Shader } from './shader/shader';
+import { readModule, truncationHint, type ReadOptions, type SourceModule } from '../verifier/read-module';
 
 export { Catalog, stageOf } from './shader/catalog';
 export { formatScalar, formatValue } from './interpreter/state/format';

@@ -5,7 +5,9 @@ import { perModule } from './module-cache';
 import { Section } from './sections';
 
 // No pass changes a module's capabilities.
-const capabilitiesOf = perModule(declaredAndImplied);
+const capabilitiesOf = perModule((ir) =>
+  impliedBy([...declared(ir), ...(hasUnknownCapability(ir) ? neededByStages(ir) : [])]),
+);
 const unknownCapabilitiesOf = perModule((ir) => declared(ir).filter((capability) => !isKnownCapability(capability)));
 
 /** Whether the module declares a capability, or one that implies it. */
@@ -34,8 +36,9 @@ function neededByStages(ir: Module): Capability[] {
   return entryPoints.flatMap((inst) => models.get(ir.literal(inst, 0))?.capabilities ?? []);
 }
 
-function declaredAndImplied(ir: Module): Set<Capability> {
-  const all = new Set([...declared(ir), ...(hasUnknownCapability(ir) ? neededByStages(ir) : [])]);
+/** The capabilities themselves, and all that they imply. */
+export function impliedBy(capabilities: readonly Capability[]): Set<Capability> {
+  const all = new Set(capabilities);
   for (const capability of all) {
     for (const implied of OPERAND_KINDS[Kind.Capability].enumerants.get(capability)?.capabilities ?? [])
       all.add(implied);

@@ -115,3 +115,12 @@ export function nameOf(ir: Module, id: Id): string | undefined {
   const inst = ir.annotations(id).find((annotation) => ir.op(annotation) === Op.Name);
   return inst && ir.string(inst, 1);
 }
+
+export function isBlock(ir: Module, type: Id): boolean {
+  return hasDecoration(ir, type, Decoration.Block) || hasDecoration(ir, type, Decoration.BufferBlock);
+}
+
+/** The set and the binding, as a key. */
+export function bindingOf(ir: Module, variable: Id): string {
+  return [Decoration.DescriptorSet, Decoration.Binding].map((which) => decorationValue(ir, variable, which)).join();
+}

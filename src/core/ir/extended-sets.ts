@@ -37,3 +37,7 @@ export function importSet(name: string): ImportedSet {
 export function isDebugSet(kind: SetKind): boolean {
   return kind === SetKind.ShaderDebugInfo || kind === SetKind.OpenClDebugInfo;
 }
+
+export function isNonSemanticSet(kind: SetKind): boolean {
+  return kind === SetKind.NonSemantic || kind === SetKind.ShaderDebugInfo;
+}

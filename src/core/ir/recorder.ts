@@ -1,6 +1,7 @@
+import { grown } from '../base/columns';
 import type { Inst } from './handles';
-import type { Module } from './module';
 import { Entry, type PassJournal, type Remark, type Rule, type RuleArguments } from './journal';
+import type { Module } from './module';
 
 /** Writes down the editor's edits, one journal per pass. */
 export class Recorder {
@@ -86,9 +87,6 @@ export class Recorder {
   }
 
   private reserve(count: number): void {
-    if (this.length + count <= this.entries.length) return;
-    const larger = new Uint32Array((this.length + count) * 2);
-    larger.set(this.entries);
-    this.entries = larger;
+    if (this.length + count > this.entries.length) this.entries = grown(this.entries, (this.length + count) * 2);
   }
 }

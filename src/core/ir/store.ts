@@ -1,3 +1,4 @@
+import { grown } from '../base/columns';
 import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS, isIdKind, type GrammarEntry } from '../spirv/grammar';
 import { isDecoration, isExtInst, isMemberDecoration, isTerminator } from '../spirv/opcodes';
@@ -30,15 +31,6 @@ export enum Flag {
 }
 
 type InstructionColumns = Pick<Store, 'op' | 'flags' | 'result' | 'firstSlot' | 'argCount'>;
-
-function grown<Column extends Int32Array | Uint32Array | Uint16Array | Uint8Array>(
-  column: Column,
-  length: number,
-): Column {
-  const larger = new (column.constructor as new (length: number) => Column)(length);
-  larger.set(column);
-  return larger;
-}
 
 /**
  * The columns behind a module, and the links between them. Instructions form one list in file order; operands are

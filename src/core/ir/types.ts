@@ -128,3 +128,7 @@ export function isPlainDataType(ir: Module, type: Id): boolean {
 export function pointerType(editor: Editor, storage: StorageClass, pointee: Id): Id {
   return editor.declare(Op.TypePointer, NO_ID, [storage, pointee]);
 }
+
+export function alignUp(offset: number, alignment: number): number {
+  return Math.ceil(offset / alignment) * alignment;
+}

@@ -1,13 +1,13 @@
+import type { PreserveOptions } from '../analysis/pinned-globals';
 import { InputError } from '../base/errors';
 import { Editor } from '../ir/editor';
+import type { PassJournal, Rule } from '../ir/journal';
 import type { Module } from '../ir/module';
+import { Recorder } from '../ir/recorder';
 import { opaqueModeOf } from '../semantics/stated';
 import { opName } from '../spirv/grammar';
-import type { PassJournal, Rule } from '../ir/journal';
-import { Recorder } from '../ir/recorder';
 import { rejoinHandles } from './handle-placement';
 import { respellNegativeIndices } from './negative-indices';
-import type { PreserveOptions } from '../passes/utils/pass';
 import type { PassInvocation } from './pipelines';
 import { dropRepeatedDecorations } from './repeated-decorations';
 

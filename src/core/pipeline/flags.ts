@@ -1,12 +1,12 @@
 import leven from 'leven';
+import type { PreserveOptions } from '../analysis/pinned-globals';
 import { UsageError } from '../base/errors';
 import { DEFAULT_MAX_ID_BOUND } from '../base/limits';
-import type { PreserveOptions } from '../passes/utils/pass';
-import { parsePipeline, PRESET_FLAGS, type PassInvocation } from './pipelines';
-import { findPass, PASSES } from './table';
-import type { ReadOptions } from '../ir/read-module';
-import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
 import { parseTargetEnv } from '../spirv/target-env';
+import type { ReadOptions } from '../verifier/read-module';
+import { parsePipeline, PRESET_FLAGS, type PassInvocation } from './pipelines';
+import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
+import { findPass, PASSES } from './table';
 
 /** What spirv-opt's flags ask for. */
 export interface Settings extends PreserveOptions, ReadOptions {

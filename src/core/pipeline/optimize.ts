@@ -1,13 +1,13 @@
 import { InputError } from '../base/errors';
-import { parseFlags, type Settings } from './flags';
 import { parseModule } from '../ir/parse';
-import { obstacleToOptimizing, runPasses, type DriverOptions, type PassResult } from './driver';
-import { flagOf } from './pipelines';
-import { requireWalkableModule } from './preconditions';
-import { findProblems, summarizeProblems } from '../verifier/problems';
-import { readModule, truncationHint, type SourceModule } from '../ir/read-module';
 import { writeBinary } from '../spirv/binary';
 import { disassemble } from '../spirv/text/disassembler';
+import { findProblems, summarizeProblems } from '../verifier/problems';
+import { readModule, requireValid, type SourceModule } from '../verifier/read-module';
+import { obstacleToOptimizing, runPasses, type DriverOptions, type PassResult } from './driver';
+import { parseFlags, type Settings } from './flags';
+import { flagOf } from './pipelines';
+import { requireWalkableModule } from './preconditions';
 
 export interface RunObserver extends Pick<DriverOptions, 'record' | 'beforePass' | 'afterPass'> {
   /** Gets the text of `--print-all` and `--time-report`. */
@@ -55,7 +55,7 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
       onReport?.(`; IR ${title}\n${disassemble(ir.toWords(), { header: false, indent: false })}\n`);
   };
 
-  if (!settings.skipValidation) requireValidInput(source, settings, '');
+  if (!settings.skipValidation) requireValid(source, settings);
   else if (settings.pipeline.length > 0) requireWalkableModule(ir);
   if (settings.timeReport) onReport?.(timeRow('PASS name', 'WALL time', 'Steps'));
   try {
@@ -74,7 +74,7 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   } catch (error) {
     // A pass relies on a valid module. If nobody checked, then its failure may be the input's fault.
     if (settings.skipValidation && !(error instanceof InputError)) {
-      requireValidInput(
+      requireValid(
         { ...source, ir: parseModule(source.words, settings) },
         settings,
         'a pass failed on this invalid module: ',
@@ -100,11 +100,6 @@ function checkAndTime(
   const problems = settings.validateAfterAll && !isAlreadyVerified ? findProblems({ ir }, settings) : [];
   if (problems.length > 0)
     throw new InputError(`invalid after pass ${index + 1}, ${flag}: ${summarizeProblems(problems)}`);
-}
-
-function requireValidInput(source: SourceModule, settings: Settings, preface: string): void {
-  const problems = findProblems(source, settings);
-  if (problems.length > 0) throw new InputError(preface + summarizeProblems(problems) + truncationHint(source));
 }
 
 function timeRow(pass: string, seconds: string, steps: string): string {

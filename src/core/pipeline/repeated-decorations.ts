@@ -2,7 +2,7 @@ import type { Editor } from '../ir/editor';
 import type { Inst } from '../ir/handles';
 import { Section } from '../ir/sections';
 import type { Rule } from '../ir/journal';
-import { ValueTable } from '../passes/values/value-table';
+import { ValueTable } from '../passes/utils/value-table';
 
 const REPEATED: Rule = { name: 'repeated-decoration', reason: '{0} says word for word what {1} has said.' };
 

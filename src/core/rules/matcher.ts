@@ -1,17 +1,17 @@
-import { decodeFloat, signBit } from '../semantics/values/floats';
-import { floatsIn, type Constant, type ConstantFolder } from '../semantics/constants/folder';
-import { Domain, isList, scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
-import { SetKind } from '../ir/extended-sets';
 import { fewUsersOf } from '../ir/few-users';
 import { NO_ID, NO_INST, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { codeOf, FIRST_GLSL_CODE, operandOf, type Code } from '../semantics/codes';
+import { floatsIn, type Constant, type ConstantFolder } from '../semantics/constants/folder';
 import { CLAIMS } from '../semantics/inheritance';
 import { Obligation } from '../semantics/obligation';
 import { statedOn } from '../semantics/stated';
+import { decodeFloat, signBit } from '../semantics/values/floats';
+import { Domain, isList, scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
 import { Op } from '../spirv/generated/enums';
 import { FunctionFlow } from './function-flow';
 import { InsertChains } from './insert-chains';
-import { expression, FIRST_GLSL_CODE, glsl, type Code, type Expression, type Term } from './simplification';
+import { expression, type Expression, type Term } from './simplification';
 
 /** These permit or forbid liberties, and do not change what an instruction computes. */
 export const UNDERSTOOD =
@@ -36,14 +36,11 @@ export class Matcher {
   // Instructions
 
   code(inst: Inst): Code {
-    const { ir } = this;
-    const op = ir.op(inst);
-    return op === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl ? glsl(ir.literal(inst, 1)) : op;
+    return codeOf(this.ir, inst);
   }
 
-  /** Counts from the first operand of the operation, also in an extended instruction. */
   operand(inst: Inst, index: number): Id {
-    return this.ir.arg(inst, this.ir.op(inst) === Op.ExtInst ? index + 2 : index);
+    return operandOf(this.ir, inst, index);
   }
 
   /** The operand of a binary operation that is not `id`; NO_ID if `id` is neither. */

@@ -1,18 +1,10 @@
-import type { Constant } from '../semantics/constants/folder';
 import type { Editor } from '../ir/editor';
 import type { Id, Inst } from '../ir/handles';
-import type { Glsl, Op } from '../spirv/generated/enums';
 import type { Rule } from '../ir/journal';
+import type { Code } from '../semantics/codes';
+import type { Constant } from '../semantics/constants/folder';
+import type { Op } from '../spirv/generated/enums';
 import type { Matcher } from './matcher';
-
-/** An opcode, or an instruction of GLSL.std.450 as `glsl` numbers it. */
-export type Code = number;
-
-export const FIRST_GLSL_CODE = 0x10000;
-
-export function glsl(instruction: Glsl): Code {
-  return FIRST_GLSL_CODE + instruction;
-}
 
 /** An instruction that does not exist yet. Its literal operands are plain numbers. */
 export interface Expression {

@@ -1,5 +1,5 @@
 import { hasCapability } from '../ir/capabilities';
-import { decorationsOf, decorationValue, hasDecoration, memberDecorationsOf } from '../ir/decorations';
+import { bindingOf, decorationsOf, hasDecoration, memberDecorationsOf } from '../ir/decorations';
 import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
@@ -77,10 +77,6 @@ function statedOnWhole(ir: Module, variable: Id): Obligation {
   const members: number[] = ir.opOf(block) === Op.TypeStruct ? ir.args(ir.def(block)).map(() => Obligation.None) : [];
   for (const { member, decoration } of memberDecorationsOf(ir, block)) members[member] |= DECORATIONS.of(decoration);
   return statedOn(ir, variable) | members.reduce((shared, own) => shared & own, members.at(0) ?? Obligation.None);
-}
-
-function bindingOf(ir: Module, variable: Id): string {
-  return [Decoration.DescriptorSet, Decoration.Binding].map((which) => decorationValue(ir, variable, which)).join();
 }
 
 /** Two variables at one binding are the same memory, whatever either promises. */

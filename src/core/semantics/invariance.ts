@@ -6,7 +6,7 @@ import { Op, StorageClass } from '../spirv/generated/enums';
 import { isVariable } from '../spirv/opcodes';
 import { Effect, effectOf, readsTexels } from './effects';
 import { Obligation } from './obligation';
-import { dataTypeOf, rootOf, storageOf } from './pointers';
+import { dataTypeOf, isPerInvocation, rootOf, storageOf } from './pointers';
 import { statedAnywhere, statedInType, statedOn } from './stated';
 
 /**
@@ -65,12 +65,9 @@ class Slice {
 
   private memoryOf(pointer: Id): Memory {
     const { ir } = this;
-    const storage = storageOf(ir, pointer);
-    const isOwn =
-      storage === StorageClass.Function || storage === StorageClass.Private || storage === StorageClass.Output;
-    if (!isOwn) return 'resources';
+    if (!isPerInvocation(ir, pointer)) return 'resources';
     const root = rootOf(ir, pointer);
-    return isVariable(ir.opOf(root)) ? root : `unknown ${storage}`;
+    return isVariable(ir.opOf(root)) ? root : `unknown ${storageOf(ir, pointer)}`;
   }
 
   private addWriter(memory: Memory, inst: Inst): void {

@@ -1,7 +1,7 @@
 import { NO_ID, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { elementTypeOf, isPointerType, pointeeOf, storageClassOf } from '../ir/types';
-import { Op, type StorageClass } from '../spirv/generated/enums';
+import { Op, StorageClass } from '../spirv/generated/enums';
 
 /** The pointer that an access chain or a copy starts from; NO_ID for any other instruction. */
 export function basePointerOf(ir: Module, inst: Inst): Id {
@@ -36,6 +36,12 @@ export function rootOf(ir: Module, pointer: Id): Id {
 
 export function storageOf(ir: Module, pointer: Id): StorageClass {
   return storageClassOf(ir, ir.typeOf(pointer));
+}
+
+/** Whether it points to what an invocation has to itself, but for the outputs that some stages share. */
+export function isPerInvocation(ir: Module, pointer: Id): boolean {
+  const storage = storageOf(ir, pointer);
+  return storage === StorageClass.Function || storage === StorageClass.Private || storage === StorageClass.Output;
 }
 
 /** The pointer that a store or a copy writes through; NO_ID for any other instruction. */

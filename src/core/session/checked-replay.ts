@@ -1,9 +1,10 @@
+import { grown } from '../base/columns';
 import { InputError } from '../base/errors';
-import { HEADER_WORDS, HeaderWord, instructionLength, MAGIC } from '../spirv/binary';
 import { Entry, type PassJournal } from '../ir/journal';
 import { nextRecord, wordCountAt } from '../ir/records';
-import { Replay } from './replay';
 import type { Snapshot } from '../ir/snapshot';
+import { HEADER_WORDS, HeaderWord, instructionLength, MAGIC } from '../spirv/binary';
+import { Replay } from './replay';
 
 /** Tables are indexed by uid. */
 const MAX_UID = 0x3fffff;
@@ -136,11 +137,7 @@ export class CheckedReplay {
   }
 
   private setLife(uid: number, life: Life): void {
-    if (uid >= this.lives.length) {
-      const larger = new Uint8Array(uid * 2);
-      larger.set(this.lives);
-      this.lives = larger;
-    }
+    if (uid >= this.lives.length) this.lives = grown(this.lives, uid * 2);
     this.lives[uid] = life;
   }
 }

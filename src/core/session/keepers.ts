@@ -1,4 +1,5 @@
 import { Liveness } from '../analysis/liveness';
+import type { PreserveOptions } from '../analysis/pinned-globals';
 import { Editor } from '../ir/editor';
 import { NO_INST, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
@@ -6,7 +7,6 @@ import { parseModule } from '../ir/parse';
 import { Section, sectionOf } from '../ir/sections';
 import { rootsOf } from '../passes/dead-code/aggressive';
 import { removeUnreachableBlocks } from '../passes/utils/unreachable';
-import type { PreserveOptions } from '../passes/utils/pass';
 import { requireWalkableModule } from '../pipeline/preconditions';
 import { Effect, effectOf } from '../semantics/effects';
 import { writeTargetOf } from '../semantics/pointers';

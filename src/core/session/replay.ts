@@ -1,13 +1,8 @@
-import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
+import { grown } from '../base/columns';
 import { Entry } from '../ir/journal';
 import { nextRecord, wordCountAt } from '../ir/records';
 import type { Snapshot } from '../ir/snapshot';
-
-function grown(column: Uint32Array, length: number): Uint32Array {
-  const larger = new Uint32Array(length);
-  larger.set(column);
-  return larger;
-}
+import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
 
 /**
  * A module that journal records move forward and backward in time. It knows only words and uids, neither the IR nor

@@ -61,3 +61,8 @@ export function isFixedConstant(op: Op): boolean {
 export function isSpecConstant(op: Op): boolean {
   return (op >= Op.SpecConstantTrue && op <= Op.SpecConstantOp) || op === Op.SpecConstantCompositeReplicateEXT;
 }
+
+/** From `first` to `last`, both included. */
+export function range<Code extends number>(first: Code, last: Code): Code[] {
+  return Array.from({ length: last - first + 1 }, (_, i) => (first + i) as Code);
+}

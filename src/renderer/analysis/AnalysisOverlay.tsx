@@ -1,6 +1,6 @@
 import { max } from 'd3';
 import { useEffect, type ReactNode } from 'react';
-import { UNIFORMITIES } from '../../core/tools/report/types';
+import { UNIFORMITIES } from '../../core/tools/report/model/types';
 import type { BlockFigures, EntryView } from '../../main/features/analysis/models';
 import { useCommands } from '../palette/registry';
 import { setOverlay, type Annotation, type Overlay } from '../session/overlay';

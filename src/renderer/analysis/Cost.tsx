@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { COST_CLASSES, type Costs } from '../../core/tools/report/types';
+import { COST_CLASSES, type Costs } from '../../core/tools/report/model/types';
 import type { EntryView } from '../../main/features/analysis/models';
 import { Segments } from '../graph/parts';
 import { useSession } from '../session/store';

@@ -1,8 +1,8 @@
 import { groups } from 'd3';
 import { useState, type ReactNode } from 'react';
-import { FINDING_KINDS } from '../../core/tools/report/finding-kinds';
-import { METRICS } from '../../core/tools/report/metrics';
-import type { Finding } from '../../core/tools/report/types';
+import { FINDING_KINDS } from '../../core/tools/report/model/finding-kinds';
+import { METRICS } from '../../core/tools/report/model/metrics';
+import type { Finding } from '../../core/tools/report/model/types';
 import type { EntryView } from '../../main/features/analysis/models';
 import { formatCount, formatFigure } from '../shell/format';
 import { Chain, PlaceLink } from './parts';

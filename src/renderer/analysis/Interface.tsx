@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { kindText, locationText } from '../../core/tools/report/interface-text';
+import { kindText, locationText } from '../../core/tools/report/model/interface-text';
 import type {
   BlockLayout,
   Capabilities,
@@ -7,8 +7,8 @@ import type {
   Requirement,
   ShaderInterface,
   StageVariable,
-} from '../../core/tools/report/interface-types';
-import type { Place } from '../../core/tools/report/types';
+} from '../../core/tools/report/model/interface-types';
+import type { Place } from '../../core/tools/report/model/types';
 import { formatBytes } from '../shell/format';
 import { Link, PlaceLink, Table } from './parts';
 

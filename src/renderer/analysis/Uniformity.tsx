@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { UNIFORMITIES, type DivergentBranch, type Uniformity as Level } from '../../core/tools/report/types';
+import { UNIFORMITIES, type DivergentBranch, type Uniformity as Level } from '../../core/tools/report/model/types';
 import type { EntryView } from '../../main/features/analysis/models';
 import { bodyOf } from '../api/client';
 import { paramOf, type Moment } from '../api/queries';

@@ -1,5 +1,5 @@
 import { greatest, median } from 'd3';
-import { METRICS } from '../../core/tools/report/metrics';
+import { METRICS } from '../../core/tools/report/model/metrics';
 import type { FolderRow } from '../../main/features/analysis/models';
 
 export interface RankedRow extends FolderRow {

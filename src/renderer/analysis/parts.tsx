@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Place, Step } from '../../core/tools/report/types';
+import type { Place, Step } from '../../core/tools/report/model/types';
 import { useSession } from '../session/store';
 
 export function sourceOf({ source }: Place): string | undefined {

@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { METRICS, type MetricName } from '../../core/tools/report/metrics';
+import { METRICS, type MetricName } from '../../core/tools/report/model/metrics';
 import { useSession } from '../session/store';
 import { useMeasurements } from './measurements';
 import { useAnalysisChoices } from './state';

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { create } from 'zustand';
-import type { MetricName } from '../../core/tools/report/metrics';
+import type { MetricName } from '../../core/tools/report/model/metrics';
 import type { AnalysisView } from '../../main/features/analysis/models';
 import { api, bodyOf } from '../api/client';
 import { paramOf, type Moment } from '../api/queries';

@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { METRICS } from '../../core/tools/report/metrics';
+import { METRICS } from '../../core/tools/report/model/metrics';
 import { useMeasurements } from '../analysis/measurements';
 import { useSession } from '../session/store';
 import { formatBytes, formatCount, formatDuration } from '../shell/format';

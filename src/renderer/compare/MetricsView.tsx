@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { METRICS } from '../../core/tools/report/metrics';
+import { METRICS } from '../../core/tools/report/model/metrics';
 import { measurementQuery } from '../analysis/measurements';
 import { Segments } from '../graph/parts';
 import { DataTable, type Column } from '../shell/DataTable';

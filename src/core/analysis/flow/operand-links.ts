@@ -2,7 +2,7 @@ import { integerValue } from '../../ir/constants';
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { shuffledFrom } from '../../ir/shuffles';
-import { keepsComponentsApart } from '../../passes/composites/component-wise';
+import { keepsComponentsApart } from '../../semantics/codes';
 import { Op } from '../../spirv/generated/enums';
 import type { Shapes } from './shapes';
 import { Link, linkAll, linkCopy, linkExtract, linkInsert, linkLanewise, linkPart, type Value } from './values';

@@ -4,8 +4,8 @@ import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { containsType, isPointerType, pointeeOf } from '../../ir/types';
 import { isVolatileAccess } from '../../semantics/accesses';
-import { storageOf } from '../../semantics/pointers';
-import { Op, StorageClass } from '../../spirv/generated/enums';
+import { isPerInvocation } from '../../semantics/pointers';
+import { Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
 import type { Part, Shapes } from './shapes';
 
@@ -30,18 +30,12 @@ export class Pointers {
     const { ir, addresses } = this;
     const op = ir.opOf(pointer);
     if ((op === Op.Variable || op === Op.FunctionParameter) && !addresses.has(pointer)) {
-      const derived = this.canBeCell(pointer) ? this.follow(pointer) : undefined;
+      const canBeCell = ir.opOf(ir.typeOf(pointer)) === Op.TypePointer && isPerInvocation(ir, pointer);
+      const derived = canBeCell ? this.follow(pointer) : undefined;
       addresses.set(pointer, undefined);
       for (const [id, part] of derived ?? []) addresses.set(id, { cell: pointer, part });
     }
     return addresses.get(pointer);
-  }
-
-  private canBeCell(root: Id): boolean {
-    const { ir } = this;
-    if (ir.opOf(ir.typeOf(root)) !== Op.TypePointer) return false;
-    const storage = storageOf(ir, root);
-    return storage === StorageClass.Function || storage === StorageClass.Private || storage === StorageClass.Output;
   }
 
   /** Every pointer into a cell; undefined if one gets out of sight. */

@@ -4,7 +4,7 @@ import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { bitWidthOf, elementCountOf, elementTypeOf, isLogicalPointerType } from '../../ir/types';
 import { Op } from '../../spirv/generated/enums';
-import { defaultIntegerOf } from './spec-defaults';
+import { defaultIntegerOf } from '../../semantics/constants/spec-defaults';
 
 /** A set of a value's lanes. A lane is a scalar, but the elements of a long array share theirs. */
 export type Lanes = bigint;

@@ -2,6 +2,7 @@ import { integerValue } from '../../ir/constants';
 import { decorationValue, hasDecoration } from '../../ir/decorations';
 import { SetKind } from '../../ir/extended-sets';
 import type { Id, Inst } from '../../ir/handles';
+import { imageTypeOf } from '../../ir/image-types';
 import { isVolatileAccess } from '../../semantics/accesses';
 import { Effect, effectOf } from '../../semantics/effects';
 import { storageOf } from '../../semantics/pointers';
@@ -18,10 +19,9 @@ import { enumerantName, INSTRUCTIONS, opName } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
 import type { Entry, ModuleFlow } from '../flow/module-flow';
 import type { Lanes } from '../flow/shapes';
+import type { Usages } from '../flow/usage';
 import { Role, type Value } from '../flow/values';
-import { imageTypeOf, isSubpassImage } from '../interface/type-names';
-import type { Usages } from '../interface/usage';
-import type { Workgroup } from '../../tools/report/interface-types';
+import type { Workgroup } from '../workgroup';
 
 /** Places in `UNIFORMITIES`. */
 export enum Level {
@@ -115,7 +115,7 @@ export class Sources {
     if (effect === Effect.Derivative) return undefined;
     const { name, category } = INSTRUCTIONS.get(op)!;
     if (op === Op.ImageRead || op === Op.ImageSparseRead) {
-      if (isSubpassImage(ir, imageTypeOf(ir, ir.typeOf(ir.arg(inst, 0))))) return divergent('reads its own pixel');
+      if (imageTypeOf(ir, ir.typeOf(ir.arg(inst, 0)))?.dim === 'SubpassData') return divergent('reads its own pixel');
       return this.usages.writesImages ? racing('reads an image while images are written') : undefined;
     }
     if (category === 'Group' || category === 'Non-Uniform') {

@@ -1,9 +1,9 @@
 import type { Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { shuffledFrom } from '../../ir/shuffles';
+import { keepsComponentsApart } from '../../semantics/codes';
 import { Op } from '../../spirv/generated/enums';
 import { ALL_COMPONENTS, ComponentMasks } from './component-masks';
-import { keepsComponentsApart } from './component-wise';
 
 /** Which components of each value something reads. A mask only grows, so each value is visited a few times at most. */
 export class LiveComponents {

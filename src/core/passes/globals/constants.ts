@@ -1,15 +1,15 @@
-import { isPinned } from '../../analysis/pinned-globals';
+import { isPinned, type PreserveOptions } from '../../analysis/pinned-globals';
+import { mixHash } from '../../base/hash';
 import { isContinuation } from '../../ir/continuations';
 import { isDecorated } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
-import { mixHash } from '../../base/hash';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isFixedConstant, isSpecConstant } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
-import type { Pass, PreserveOptions } from '../utils/pass';
+import type { Pass } from '../utils/pass';
 
 const UNUSED_CONSTANT: Rule = { name: 'unused-constant', reason: 'Nothing uses {0}.' };
 const DUPLICATE_CONSTANT: Rule = { name: 'duplicate-constant', reason: '{0} has the same type and value as {1}.' };

@@ -1,14 +1,14 @@
 import { CallGraph } from '../../analysis/call-graph';
-import { actsUnused, isPinned } from '../../analysis/pinned-globals';
+import { actsUnused, isPinned, type PreserveOptions } from '../../analysis/pinned-globals';
 import { entryPointsOf } from '../../ir/entry-points';
 import type { Func, Id } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { storageOf } from '../../semantics/pointers';
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
-import type { Pass, PreserveOptions } from '../utils/pass';
+import type { Pass } from '../utils/pass';
 
 const EXACT_INTERFACE: Rule = {
   name: 'exact-interface',

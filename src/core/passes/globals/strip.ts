@@ -1,11 +1,11 @@
 import type { Editor } from '../../ir/editor';
-import { isDebugSet, SetKind } from '../../ir/extended-sets';
+import { isDebugSet, isNonSemanticSet, SetKind } from '../../ir/extended-sets';
 import type { Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { DebugOp, Decoration, Op } from '../../spirv/generated/enums';
 import { isDecoration, isExtInst, isMemberDecoration } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
 import type { Pass } from '../utils/pass';
 
 const DEBUG_INFO: Rule = { name: 'debug-info', reason: '{0} only describes the source.' };
@@ -32,7 +32,7 @@ export const stripNonSemantic: Pass = {
   aliases: ['strip-reflect'],
   description: 'Removes NonSemantic instructions and the decorations that serve only reflection.',
   run({ ir, editor }) {
-    removeSets(editor, NON_SEMANTIC, isNonSemantic);
+    removeSets(editor, NON_SEMANTIC, isNonSemanticSet);
     for (const inst of ir.section(Section.Decorations)) if (isReflection(ir, inst)) remove(editor, NON_SEMANTIC, inst);
     removeExtensions(editor, [...unusedSetExtensions(ir), ...unusedReflectionExtensions(ir)]);
   },
@@ -57,10 +57,6 @@ function isSourceNote(op: Op): boolean {
     default:
       return false;
   }
-}
-
-function isNonSemantic(kind: SetKind): boolean {
-  return kind === SetKind.NonSemantic || kind === SetKind.ShaderDebugInfo;
 }
 
 function isReflection(ir: Module, inst: Inst): boolean {
@@ -94,7 +90,7 @@ function removeSets(editor: Editor, rule: Rule, accepts: (kind: SetKind) => bool
 }
 
 function unusedSetExtensions(ir: Module): string[] {
-  return importsOf(ir, isNonSemantic).length === 0 ? ['SPV_KHR_non_semantic_info'] : [];
+  return importsOf(ir, isNonSemanticSet).length === 0 ? ['SPV_KHR_non_semantic_info'] : [];
 }
 
 /** Two of them also bring instructions to older versions, which other decorations may need. */

@@ -1,16 +1,17 @@
-import { ConstantFolder } from '../../semantics/constants/folder';
+import { grown } from '../../base/columns';
 import type { Editor } from '../../ir/editor';
 import { fewUsersOf } from '../../ir/few-users';
 import type { Func, Id, Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../ir/journal';
-import type { Pass } from '../utils/pass';
-import { rulesFor } from './candidates';
+import type { Module } from '../../ir/module';
 import { Matcher } from '../../rules/matcher';
+import type { Obstacle, Simplification } from '../../rules/simplification';
+import { rulesFor } from '../../rules/table/candidates';
+import { ConstantFolder } from '../../semantics/constants/folder';
+import { Op } from '../../spirv/generated/enums';
+import type { Pass } from '../utils/pass';
 import { obstacleTo } from './obstacles';
 import { Rewriter } from './rewriter';
-import type { Obstacle, Simplification } from '../../rules/simplification';
 
 /** Rules ask whether a value has a single user, which may name it once for each component of a vector. */
 const FEW_USES = 4;
@@ -77,11 +78,7 @@ class Simplifier {
   }
 
   private enqueue(inst: Inst): void {
-    if (inst >= this.isPending.length) {
-      const larger = new Uint8Array(inst * 2);
-      larger.set(this.isPending);
-      this.isPending = larger;
-    }
+    if (inst >= this.isPending.length) this.isPending = grown(this.isPending, inst * 2);
     if (this.isPending[inst] || !this.ir.blockOf(inst)) return;
     this.isPending[inst] = 1;
     this.pending.push(inst);

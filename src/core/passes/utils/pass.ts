@@ -1,12 +1,6 @@
+import type { PreserveOptions } from '../../analysis/pinned-globals';
 import type { Editor } from '../../ir/editor';
 import type { Module } from '../../ir/module';
-
-/** What the user asked every pass to leave alone. */
-export interface PreserveOptions {
-  readonly preserveBindings?: boolean;
-  readonly preserveSpecConstants?: boolean;
-  readonly preserveInterface?: boolean;
-}
 
 export interface PassContext {
   readonly ir: Module;

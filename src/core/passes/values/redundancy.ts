@@ -13,7 +13,7 @@ import type { Rule } from '../../ir/journal';
 import { removeTrivialPhis } from '../utils/trivial-phis';
 import type { Pass } from '../utils/pass';
 import { KnownMemory } from './known-memory';
-import { ValueTable } from './value-table';
+import { ValueTable } from '../utils/value-table';
 
 const REPEATED: Rule = { name: 'repeated-value', reason: '{0} computes what {1} already has.' };
 const COPY: Rule = { name: 'copied-value', reason: '{0} is only a copy of {1}.' };

@@ -1,8 +1,9 @@
-import { allOnes, Domain } from '../../semantics/values/values';
 import type { Id, Inst } from '../../ir/handles';
+import { glsl, type Code } from '../../semantics/codes';
+import { allOnes, Domain } from '../../semantics/values/values';
 import { Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { glsl, type Code, type Simplification } from '../simplification';
+import type { Simplification } from '../simplification';
 
 /** The laws of a binary operation on integers or booleans. -1 stands for all ones, or for true. */
 interface Laws {

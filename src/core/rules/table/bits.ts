@@ -1,9 +1,9 @@
-import { allOnes } from '../../semantics/values/values';
 import type { Id, Inst } from '../../ir/handles';
+import { glsl, SHIFTS } from '../../semantics/codes';
+import { allOnes } from '../../semantics/values/values';
 import { Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { glsl, type Simplification } from '../simplification';
-import { SHIFTS } from './componentwise';
+import type { Simplification } from '../simplification';
 
 /** The least run of ones from bit 0 that covers `bits`. */
 function smear(bits: bigint): bigint {

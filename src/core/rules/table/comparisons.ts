@@ -1,12 +1,12 @@
+import type { Id, Inst } from '../../ir/handles';
+import { FLOAT_COMPARISONS, glsl, INTEGER_COMPARISONS } from '../../semantics/codes';
 import type { Constant } from '../../semantics/constants/folder';
 import { allOnes, sameValue } from '../../semantics/values/values';
-import type { Id, Inst } from '../../ir/handles';
 import { FPFastMathMode, Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { glsl, type Simplification } from '../simplification';
+import type { Simplification } from '../simplification';
 import { inexact } from './arithmetic';
 import { possibleBits } from './bits';
-import { FLOAT_COMPARISONS, INTEGER_COMPARISONS } from './componentwise';
 
 const OPPOSITE_PAIRS: readonly (readonly [Op, Op])[] = [
   [Op.LogicalEqual, Op.LogicalNotEqual],

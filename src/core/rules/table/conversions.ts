@@ -1,10 +1,10 @@
 import type { Id, Inst } from '../../ir/handles';
 import { scalarTypeOf } from '../../ir/types';
+import { glsl, INTEGER_COMPARISONS, SHIFTS, type Code } from '../../semantics/codes';
 import { Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { glsl, type Code, type Outcome, type Simplification, type Term } from '../simplification';
+import type { Outcome, Simplification, Term } from '../simplification';
 import { EXACT } from './arithmetic';
-import { INTEGER_COMPARISONS, SHIFTS } from './componentwise';
 
 /** The opcode says how these read their operands, whose types may have either sign; so may the result's. */
 const SIGN_BLIND_ARITHMETIC: readonly Code[] = [

@@ -1,13 +1,13 @@
+import { NO_ID, type Id, type Inst } from '../../ir/handles';
+import { COMPONENTWISE, glsl } from '../../semantics/codes';
 import { EVALUATED_GLSL, EVALUATED_OPS } from '../../semantics/constants/evaluator';
 import type { Constant } from '../../semantics/constants/folder';
 import { allDefined } from '../../semantics/operations/operation';
 import { Domain, Shape } from '../../semantics/values/values';
-import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import type { Matcher } from '../matcher';
-import { glsl, type Obstacle, type Simplification } from '../simplification';
-import { COMPONENTWISE } from './componentwise';
+import type { Obstacle, Simplification } from '../simplification';
 import { allowsScalarCondition } from './logic';
 
 const NO_SINGLE_RESULT: Obstacle = {

@@ -1,8 +1,9 @@
-import { sameValue } from '../../semantics/values/values';
 import type { Inst } from '../../ir/handles';
+import { glsl, type Code } from '../../semantics/codes';
+import { sameValue } from '../../semantics/values/values';
 import { Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { glsl, type Code, type Outcome, type Simplification } from '../simplification';
+import type { Outcome, Simplification } from '../simplification';
 import { ASSUMES_FINITE, DISTRIBUTES, EXACT, IGNORES_ZERO_SIGN, inexact, TRANSFORMS } from './arithmetic';
 
 const ROUNDINGS: readonly Code[] = [Glsl.Round, Glsl.RoundEven, Glsl.Trunc, Glsl.Floor, Glsl.Ceil].map(glsl);

@@ -1,11 +1,11 @@
-import { isNormal } from '../../semantics/values/floats';
-import type { Constant } from '../../semantics/constants/folder';
-import { isList } from '../../semantics/values/values';
-
 import type { Id, Inst } from '../../ir/handles';
+import { glsl } from '../../semantics/codes';
+import type { Constant } from '../../semantics/constants/folder';
+import { isNormal } from '../../semantics/values/floats';
+import { isList } from '../../semantics/values/values';
 import { FPFastMathMode, Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import { glsl, type Obstacle, type Outcome, type Simplification } from '../simplification';
+import type { Obstacle, Outcome, Simplification } from '../simplification';
 import { FLOATS, inexact, INTEGERS, onFloats, REASSOCIATES, type Arithmetic } from './arithmetic';
 
 const ILL_CONDITIONED: Obstacle = {

@@ -1,22 +1,13 @@
-import { partOf, Shape } from '../../semantics/values/values';
 import { integerValue } from '../../ir/constants';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import { scalarTypeOf } from '../../ir/types';
+import { COMPONENTWISE, glsl } from '../../semantics/codes';
+import { partOf, Shape } from '../../semantics/values/values';
 import { Glsl, Op } from '../../spirv/generated/enums';
-
 import type { Matcher } from '../matcher';
-import {
-  declaration,
-  expression,
-  glsl,
-  isExpression,
-  type Outcome,
-  type Simplification,
-  type Term,
-} from '../simplification';
+import { declaration, expression, isExpression, type Outcome, type Simplification, type Term } from '../simplification';
 import { ASSUMES_FINITE } from './arithmetic';
-import { COMPONENTWISE } from './componentwise';
-import { componentCount, constituentAt, isVector, splatOf, VECTOR_MOVES, traceLanes } from './lanes';
+import { componentCount, constituentAt, isVector, splatOf, traceLanes, VECTOR_MOVES } from './lanes';
 import { cheapestPlan, mayBeFree } from './vector-plans';
 
 /** One component of an operand; a scalar stands for all. An expression where that takes an extract. */

@@ -7,7 +7,7 @@ import { Capability, Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import { replicate } from '../operations/composites';
 import { allDefined } from '../operations/operation';
-import { ValueTypes } from '../values/value-types';
+import { ValueTypes } from './value-types';
 import { Domain, isList, nullOf, partTypeOf, sameValue, Shape, type Value, type ValueType } from '../values/values';
 
 export interface Constant {

@@ -1,23 +1,20 @@
-import { InputError } from '../../base/errors';
+import { ModuleFlow } from '../../analysis/flow/module-flow';
+import { Level } from '../../analysis/uniformity/sources';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { findProblems, LENIENT, summarizeProblems } from '../../verifier/problems';
-import { readModule, truncationHint, type ReadOptions } from '../../ir/read-module';
 import { versionText } from '../../spirv/binary';
 import { Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
-import { findingsOf } from './findings/entry-findings';
-import { moduleFindings } from './findings/declarations';
-import { ModuleFlow } from '../../analysis/flow/module-flow';
-import { requirementsOf } from '../../analysis/interface/capabilities';
-import { interfaceOf } from '../../analysis/interface/shader-interface';
-import { divergenceChain } from '../../analysis/uniformity/chains';
-import { Level } from '../../analysis/uniformity/sources';
+import { LENIENT } from '../../verifier/problems';
+import { readModule, requireValid, type ReadOptions } from '../../verifier/read-module';
 import { CostBreakdown } from './cost-report';
-import { EntryAnalysis, ModuleAnalysis } from './entry-analysis';
-import { withFindings } from './finding-kinds';
-import { highestMetrics, type Metrics } from './metrics';
-import { Places, type TextOrigin } from './places';
+import { moduleFindings } from './findings/declarations';
+import { findingsOf } from './findings/entry-findings';
+import { requirementsOf } from './interface/capabilities';
+import { interfaceOf } from './interface/shader-interface';
+import { EntryAnalysis, ModuleAnalysis } from './measures/entry-analysis';
+import { withFindings } from './model/finding-kinds';
+import { highestMetrics, type Metrics } from './model/metrics';
 import {
   UNIFORMITIES,
   type AnalyzeOptions,
@@ -26,7 +23,9 @@ import {
   type ModuleReport,
   type Step,
   type UniformityReport,
-} from './types';
+} from './model/types';
+import { divergenceChain } from './places/chains';
+import { Places, type TextOrigin } from './places/places';
 
 const SHARED_CONTEXTS =
   'There are too many chains of calls to tell them all apart, so some uniform values may be called divergent.';
@@ -40,8 +39,7 @@ export function analyzeBytes(
   options: AnalyzeOptions & Pick<ReadOptions, 'targetEnv' | 'maxIdBound'> = {},
 ): ModuleReport {
   const source = readModule(bytes, options);
-  const problems = findProblems(source, { ...LENIENT, maxIdBound: options.maxIdBound });
-  if (problems.length > 0) throw new InputError(summarizeProblems(problems) + truncationHint(source));
+  requireValid(source, { ...LENIENT, maxIdBound: options.maxIdBound });
   return analyzeModule(source.ir, options, source);
 }
 

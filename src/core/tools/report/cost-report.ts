@@ -1,11 +1,11 @@
 import { Op } from '../../spirv/generated/enums';
-import { instructionsOf } from '../../analysis/cost/function-cost';
-import { addTo, capped, costOf, countsOf, emptyTally, totalOf, type Tally } from '../../analysis/cost/instruction-cost';
+import { instructionsOf } from './measures/function-cost';
+import { addTo, capped, costOf, countsOf, emptyTally, totalOf, type Tally } from './measures/instruction-cost';
 import type { Loop } from '../../analysis/flow/flow-graph';
 import type { FunctionFlow } from '../../analysis/flow/function-flow';
 import { Level } from '../../analysis/uniformity/sources';
-import type { EntryAnalysis } from './entry-analysis';
-import type { Places } from './places';
+import type { EntryAnalysis } from './measures/entry-analysis';
+import type { Places } from './places/places';
 import {
   COST_CLASSES,
   UNIFORMITIES,
@@ -17,7 +17,7 @@ import {
   type InstructionFigures,
   type LineCost,
   type LoopCost,
-} from './types';
+} from './model/types';
 
 /** How often something runs on the shortest and on the longest path. */
 interface Runs {

@@ -1,4 +1,4 @@
-import { METRICS } from './metrics';
+import { METRICS } from './model/metrics';
 
 /** Figures of a whole module that take no analysis. */
 const SIZE_METRICS = [

@@ -1,11 +1,11 @@
-import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
-import { decorationValue, hasDecoration } from '../../ir/decorations';
+import { decorationValue, hasDecoration, isBlock } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
-import { elementCountOf, elementTypeOf, pointeeOf, storageClassOf } from '../../ir/types';
-import { storageName } from '../describe';
-import type { Verification } from '../verification';
-import { isArray, isBlock, withoutArrays } from './data';
-import { alignUp, Extents, type Member, type Packing } from './extents';
+import { alignUp, elementCountOf, elementTypeOf, pointeeOf, storageClassOf } from '../../ir/types';
+import { isArrayType, withoutArrays } from '../../semantics/pointers';
+import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
+import { storageName } from '../utils/describe';
+import type { Verification } from '../utils/verification';
+import { Extents, type Member, type Packing } from './extents';
 
 /** In Vulkan, a buffer says where each of its members lies, and keeps to the alignments that the options choose. */
 export function checkBlockLayouts(check: Verification): void {
@@ -101,7 +101,7 @@ class BlockLayout {
     const { ir } = this.check;
     const struct = withoutArrays(ir, type);
     if (ir.opOf(struct) !== Op.TypeStruct) return;
-    const count = isArray(ir, type) ? Math.min(elementCountOf(ir, type) ?? 1, 16) : 1;
+    const count = isArrayType(ir, type) ? Math.min(elementCountOf(ir, type) ?? 1, 16) : 1;
     const stride = decorationValue(ir, type, Decoration.ArrayStride) ?? 0;
     for (let i = 0; i < count; i++) this.visit(struct, start + offset + i * stride);
   }
@@ -110,7 +110,7 @@ class BlockLayout {
     const { ir } = this.check;
     if (offset === undefined) return 'needs an Offset';
     let part = type;
-    for (; isArray(ir, part); part = elementTypeOf(ir, part, 0)) {
+    for (; isArrayType(ir, part); part = elementTypeOf(ir, part, 0)) {
       const hasStride = [Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) =>
         hasDecoration(ir, part, stride),
       );
@@ -125,7 +125,8 @@ class BlockLayout {
   private endOf(member: Member): number {
     const { ir } = this.check;
     const { size, alignment } = this.extents.ofMember(member);
-    const isPadded = this.packing !== 'scalar' && (isArray(ir, member.type) || ir.opOf(member.type) === Op.TypeStruct);
+    const isPadded =
+      this.packing !== 'scalar' && (isArrayType(ir, member.type) || ir.opOf(member.type) === Op.TypeStruct);
     return alignUp(member.offset! + size, isPadded ? alignment : 1);
   }
 
@@ -145,7 +146,7 @@ class BlockLayout {
   private strideFault(member: Member): string | undefined {
     const { ir } = this.check;
     let part = member.type;
-    for (; isArray(ir, part); part = elementTypeOf(ir, part, 0)) {
+    for (; isArrayType(ir, part); part = elementTypeOf(ir, part, 0)) {
       const stride = decorationValue(ir, part, Decoration.ArrayStride) ?? NaN;
       const { alignment } = this.extents.of(part, member);
       const { size } = this.extents.of(elementTypeOf(ir, part, 0), member);

@@ -2,8 +2,8 @@ import { BuiltIn, Decoration, ExecutionModel as Model, Kind, Op, StorageClass } 
 import { enumerantName } from '../../spirv/grammar';
 import { decorationValue } from '../../ir/decorations';
 import { pointeeOf } from '../../ir/types';
-import { describeType, storageName } from '../describe';
-import type { Verification } from '../verification';
+import { describeType, storageName } from '../utils/describe';
+import type { Verification } from '../utils/verification';
 import type { Reach } from './reach';
 import { expectStages, onlyIn, RAY_STAGES, WORKGROUP_STAGES, type Limit } from './stages';
 

@@ -6,10 +6,10 @@ import { CONTINUATION, OperandDecoder } from '../../spirv/operands';
 import { SetKind } from '../../ir/extended-sets';
 import { NO_INST, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { anyOf, describeOp } from '../describe';
-import { faultRule, type RuleTable } from '../rules';
-import { hasAmdSmallTypes } from '../storage-only';
-import type { Verification } from '../verification';
+import { anyOf, describeOp } from '../utils/describe';
+import { faultRule, type RuleTable } from '../utils/rules';
+import { hasAmdSmallTypes } from '../well-formed/storage-only';
+import type { Verification } from '../utils/verification';
 
 const STORAGE_8 = [Capability.StorageBuffer8BitAccess, Capability.StoragePushConstant8];
 const STORAGE_16 = [

@@ -1,6 +1,6 @@
 import { Kind, LoopControl, Op } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
-import { faultRule, type RuleTable } from '../rules';
+import { faultRule, type RuleTable } from '../utils/rules';
 
 const UNROLLING = [LoopControl.Unroll, LoopControl.PeelCount, LoopControl.PartialCount];
 

@@ -1,28 +1,14 @@
-import { AddressingModel, Capability, Decoration, LinkageType, Op, StorageClass } from '../../spirv/generated/enums';
 import { integerValue } from '../../ir/constants';
-import { hasDecoration } from '../../ir/decorations';
+import { hasDecoration, isBlock } from '../../ir/decorations';
 import { linkageOf } from '../../ir/entry-points';
-import type { Id, Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { isPlainAccessChain } from '../../spirv/opcodes';
+import type { Inst } from '../../ir/handles';
 import { pointeeOf, storageClassOf } from '../../ir/types';
-import { storageName } from '../describe';
-import { faultRule, type RuleTable } from '../rules';
-import type { Verification } from '../verification';
-
-export function isArray(ir: Module, type: Id): boolean {
-  return ir.opOf(type) === Op.TypeArray || ir.opOf(type) === Op.TypeRuntimeArray;
-}
-
-export function withoutArrays(ir: Module, type: Id): Id {
-  let element = type;
-  while (isArray(ir, element)) element = ir.arg(ir.def(element), 0);
-  return element;
-}
-
-export function isBlock(ir: Module, type: Id): boolean {
-  return hasDecoration(ir, type, Decoration.Block) || hasDecoration(ir, type, Decoration.BufferBlock);
-}
+import { withoutArrays } from '../../semantics/pointers';
+import { AddressingModel, Capability, Decoration, LinkageType, Op, StorageClass } from '../../spirv/generated/enums';
+import { isPlainAccessChain } from '../../spirv/opcodes';
+import { storageName } from '../utils/describe';
+import { faultRule, type RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 
 function indexFault(check: Verification, inst: Inst): string | false {
   const { ir } = check;

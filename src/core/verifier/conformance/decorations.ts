@@ -1,17 +1,17 @@
+import { hasDecoration, memberDecorationsOf } from '../../ir/decorations';
+import type { Id, Inst } from '../../ir/handles';
+import { imageTypeOf } from '../../ir/image-types';
+import type { Module } from '../../ir/module';
+import { bitWidthOf, isPointerType, pointeeOf, storageClassOf } from '../../ir/types';
+import { withoutArrays } from '../../semantics/pointers';
 import { Version } from '../../spirv/binary';
 import { BuiltIn, Capability, Decoration, FPFastMathMode, Kind, Op, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName, isIdKind, OPERAND_KINDS, opName } from '../../spirv/grammar';
-import { isVariable } from '../../spirv/opcodes';
-import { hasDecoration, memberDecorationsOf } from '../../ir/decorations';
-import type { Id, Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { bitWidthOf, isPointerType, pointeeOf, storageClassOf } from '../../ir/types';
-import { isForMemoryObjects } from '../annotations';
-import { anyOf, storageName } from '../describe';
-import { imageTypeOf } from '../image-types';
-import { faultRule, isConstant, isCoreOp, range, type RuleTable } from '../rules';
-import type { Verification } from '../verification';
-import { withoutArrays } from './data';
+import { isVariable, range } from '../../spirv/opcodes';
+import { anyOf, storageName } from '../utils/describe';
+import { faultRule, isConstant, isCoreOp, type RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
+import { isForMemoryObjects } from '../well-formed/annotations';
 
 const ONLY_FOR_MEMBERS: readonly Decoration[] = [Decoration.RowMajor, Decoration.ColMajor, Decoration.MatrixStride];
 const NOT_FOR_MEMBERS: ReadonlySet<Decoration> = new Set([

@@ -1,3 +1,6 @@
+import type { EntryPoint } from '../../ir/entry-points';
+import type { Inst } from '../../ir/handles';
+import { Section } from '../../ir/sections';
 import {
   BuiltIn,
   Capability,
@@ -8,12 +11,10 @@ import {
   Op,
 } from '../../spirv/generated/enums';
 import { enumerantName, isIdKind, OPERAND_KINDS, opName } from '../../spirv/grammar';
-import type { EntryPoint } from '../../ir/entry-points';
-import type { Inst } from '../../ir/handles';
-import { Section } from '../../ir/sections';
-import { anyOf } from '../describe';
-import { isConstant, range } from '../rules';
-import type { Verification } from '../verification';
+import { range } from '../../spirv/opcodes';
+import { anyOf } from '../utils/describe';
+import { isConstant } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 import type { Reach } from './reach';
 import { WORKGROUP_STAGES } from './stages';
 

@@ -1,10 +1,10 @@
-import { Decoration, Op } from '../../spirv/generated/enums';
 import { decorationValue, memberDecorationsOf } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { elementCountOf, elementTypeOf, isPointerType } from '../../ir/types';
-import { isArray } from './data';
+import { isArrayType } from '../../semantics/pointers';
+import { Decoration, Op } from '../../spirv/generated/enums';
 
 /** Vulkan's extended, base and scalar alignment. */
 export type Packing = 'std140' | 'std430' | 'scalar';
@@ -22,10 +22,6 @@ interface Extent {
   /** Up to the last byte of data. Where that depends on what is not known yet, the least that it can be. */
   readonly size: number;
   readonly alignment: number;
-}
-
-export function alignUp(offset: number, alignment: number): number {
-  return Math.ceil(offset / alignment) * alignment;
 }
 
 /** The bytes that explicitly laid out types take, and the alignment that they need. */
@@ -58,7 +54,7 @@ export class Extents {
   of(type: Id, member: Member): Extent {
     const { ir } = this;
     let [element, lastStart] = [type, 0];
-    for (; isArray(ir, element); element = elementTypeOf(ir, element, 0))
+    for (; isArrayType(ir, element); element = elementTypeOf(ir, element, 0))
       lastStart +=
         ((elementCountOf(ir, element) ?? 1) - 1) * (decorationValue(ir, element, Decoration.ArrayStride) ?? 0);
     const own = this.ofElement(element, member);

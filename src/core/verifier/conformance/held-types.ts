@@ -1,13 +1,13 @@
-import { Capability, Kind, Op, StorageClass } from '../../spirv/generated/enums';
-import { enumerantName } from '../../spirv/grammar';
+import { isBlock } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { elementTypeOf, isStorageOnlyType, pointeeOf } from '../../ir/types';
-import { storageName } from '../describe';
-import { hasAmdSmallTypes } from '../storage-only';
-import type { Verification } from '../verification';
-import { isBlock } from './data';
+import { Capability, Kind, Op, StorageClass } from '../../spirv/generated/enums';
+import { enumerantName } from '../../spirv/grammar';
+import { storageName } from '../utils/describe';
+import type { Verification } from '../utils/verification';
+import { hasAmdSmallTypes } from '../well-formed/storage-only';
 
 const BUFFERS: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant];
 

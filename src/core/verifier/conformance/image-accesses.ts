@@ -1,10 +1,12 @@
-import { Capability, Kind, Op } from '../../spirv/generated/enums';
-import { enumerantName, opName } from '../../spirv/grammar';
 import { integerValue } from '../../ir/constants';
 import type { Id, Inst } from '../../ir/handles';
+import { imageTypeOf, type ImageType } from '../../ir/image-types';
 import type { Module } from '../../ir/module';
 import { bitWidthOf, elementTypeOf, pointeeOf, scalarTypeOf } from '../../ir/types';
-import { counted, describeType } from '../describe';
+import { Capability, Kind, Op } from '../../spirv/generated/enums';
+import { enumerantName, opName } from '../../spirv/grammar';
+import { range } from '../../spirv/opcodes';
+import { counted, describeType } from '../utils/describe';
 import {
   ANY,
   componentCountOf,
@@ -15,10 +17,10 @@ import {
   involvesUnmodelledType,
   signature,
   withCount,
-} from '../expectations';
-import { imageOf, imageTypeOf, TEXEL_ACCESSES, type ImageType } from '../image-types';
-import { faultRule, isConstant, range, type Rule, type RuleTable } from '../rules';
-import type { Verification } from '../verification';
+} from '../utils/expectations';
+import { imageOf, TEXEL_ACCESSES } from '../utils/image-types';
+import { faultRule, isConstant, type Rule, type RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 
 export const MIPMAPPED: readonly string[] = ['1D', '2D', '3D', 'Cube'];
 export const GATHERS = [Op.ImageGather, Op.ImageDrefGather, Op.ImageSparseGather, Op.ImageSparseDrefGather];

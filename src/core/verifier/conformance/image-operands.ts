@@ -1,12 +1,13 @@
+import type { Id, Inst } from '../../ir/handles';
+import type { ImageType } from '../../ir/image-types';
+import { elementCountOf, elementTypeOf, scalarTypeOf } from '../../ir/types';
 import { Capability, ImageOperands as Operand, Kind, Op } from '../../spirv/generated/enums';
 import { OPERAND_KINDS, opName } from '../../spirv/grammar';
-import type { Id, Inst } from '../../ir/handles';
-import { elementCountOf, elementTypeOf, scalarTypeOf } from '../../ir/types';
-import { counted } from '../describe';
-import { componentCountOf } from '../expectations';
-import { imageOperandsIndex, TEXEL_ACCESSES, type ImageType } from '../image-types';
-import type { RuleTable } from '../rules';
-import type { Verification } from '../verification';
+import { counted } from '../utils/describe';
+import { componentCountOf } from '../utils/expectations';
+import { imageOperandsIndex, TEXEL_ACCESSES } from '../utils/image-types';
+import type { RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 import { FETCHES, GATHERS, imageRule, MIPMAPPED, READS, texelTypeOf, type ImageFault } from './image-accesses';
 import { memoryScopeFault } from './memory-model';
 

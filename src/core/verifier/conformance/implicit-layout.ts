@@ -1,11 +1,11 @@
-import { Version } from '../../spirv/binary';
-import { Capability, Decoration, StorageClass } from '../../spirv/generated/enums';
-import { hasDecoration, memberDecorationsOf } from '../../ir/decorations';
+import { hasDecoration, isBlock, memberDecorationsOf } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
 import { pointeeOf } from '../../ir/types';
-import { storageName } from '../describe';
-import type { Verification } from '../verification';
-import { isBlock, withoutArrays } from './data';
+import { withoutArrays } from '../../semantics/pointers';
+import { Version } from '../../spirv/binary';
+import { Capability, Decoration, StorageClass } from '../../spirv/generated/enums';
+import { storageName } from '../utils/describe';
+import type { Verification } from '../utils/verification';
 import { dataTypesOf, typesHolding } from './held-types';
 
 /** In Vulkan, memory that the driver lays out has no type that is laid out explicitly. */

@@ -1,6 +1,6 @@
 import { Op } from '../../spirv/generated/enums';
-import { indexRules } from '../rules';
-import type { Verification } from '../verification';
+import { indexRules } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 import { checkBlockLayouts } from './block-layout';
 import { checkBuiltIns } from './built-ins';
 import { checkOperandAvailability, CAPABILITY_RULES } from './capabilities';

@@ -1,11 +1,11 @@
-import { Decoration, ExecutionModel as Model, Op, StorageClass } from '../../spirv/generated/enums';
-import { decorationValue, hasDecoration, memberDecorationsOf } from '../../ir/decorations';
+import { decorationValue, hasDecoration, isBlock, memberDecorationsOf } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { bitWidthOf, containsType, pointeeOf, scalarTypeOf } from '../../ir/types';
-import { storageName } from '../describe';
-import type { Verification } from '../verification';
-import { isBlock, withoutArrays } from './data';
+import { withoutArrays } from '../../semantics/pointers';
+import { Decoration, ExecutionModel as Model, Op, StorageClass } from '../../spirv/generated/enums';
+import { storageName } from '../utils/describe';
+import type { Verification } from '../utils/verification';
 import type { Reach } from './reach';
 
 const INTERPOLATIONS = [Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample];

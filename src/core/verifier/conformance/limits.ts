@@ -1,7 +1,7 @@
 import { Op, StorageClass } from '../../spirv/generated/enums';
 import type { Func, Inst } from '../../ir/handles';
-import { faultRule, type Rule, type RuleTable } from '../rules';
-import type { Verification } from '../verification';
+import { faultRule, type Rule, type RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 
 const MAX_GLOBAL_VARIABLES = 65_535;
 const MAX_LOCAL_VARIABLES = 524_287;

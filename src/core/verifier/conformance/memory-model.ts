@@ -1,3 +1,6 @@
+import { integerValue } from '../../ir/constants';
+import type { Id, Inst } from '../../ir/handles';
+import { bitWidthOf, pointeeOf, storageClassOf } from '../../ir/types';
 import {
   Capability,
   Kind,
@@ -8,13 +11,11 @@ import {
   StorageClass,
 } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS } from '../../spirv/grammar';
-import { integerValue } from '../../ir/constants';
-import type { Id, Inst } from '../../ir/handles';
-import { bitWidthOf, pointeeOf, storageClassOf } from '../../ir/types';
-import { storageName } from '../describe';
-import { faultRule, isConstant, range, type RuleTable } from '../rules';
-import { ATOMICS } from '../synchronization';
-import type { Verification } from '../verification';
+import { range } from '../../spirv/opcodes';
+import { storageName } from '../utils/describe';
+import { faultRule, isConstant, type RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
+import { ATOMICS } from '../well-formed/synchronization';
 
 const ACQUIRES = Semantics.Acquire | Semantics.AcquireRelease;
 const RELEASES = Semantics.Release | Semantics.AcquireRelease;

@@ -2,9 +2,9 @@ import { Kind, MemoryAccess, Op, StorageClass } from '../../spirv/generated/enum
 import { OPERAND_KINDS } from '../../spirv/grammar';
 import type { Id, Inst } from '../../ir/handles';
 import { storageClassOf } from '../../ir/types';
-import { storageName } from '../describe';
-import { faultRule, type RuleTable } from '../rules';
-import type { Verification } from '../verification';
+import { storageName } from '../utils/describe';
+import { faultRule, type RuleTable } from '../utils/rules';
+import type { Verification } from '../utils/verification';
 import { memoryScopeFault } from './memory-model';
 
 /** No other invocation sees these, or none writes them. */

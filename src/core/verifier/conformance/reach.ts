@@ -1,10 +1,10 @@
 import { CallGraph } from '../../analysis/call-graph';
-import { ExecutionMode, type ExecutionModel } from '../../spirv/generated/enums';
 import { entryPointsOf, type EntryPoint } from '../../ir/entry-points';
 import type { Func, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
-import { range } from '../rules';
+import { ExecutionMode, type ExecutionModel } from '../../spirv/generated/enums';
+import { range } from '../../spirv/opcodes';
 
 /** The entry points that the same limits hold for. */
 export interface Stage {

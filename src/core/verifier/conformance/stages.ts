@@ -1,14 +1,14 @@
-import { Version } from '../../spirv/binary';
-import { Capability, ExecutionModel as Model, Kind, Op, Scope, StorageClass } from '../../spirv/generated/enums';
-import { enumerantName, opName } from '../../spirv/grammar';
 import { integerValue } from '../../ir/constants';
 import type { Inst } from '../../ir/handles';
 import { storageClassOf } from '../../ir/types';
-import { anyOf, storageName } from '../describe';
-import { imageOf } from '../image-types';
-import { range } from '../rules';
-import { ATOMICS } from '../synchronization';
-import type { Verification } from '../verification';
+import { Version } from '../../spirv/binary';
+import { Capability, ExecutionModel as Model, Kind, Op, Scope, StorageClass } from '../../spirv/generated/enums';
+import { enumerantName, opName } from '../../spirv/grammar';
+import { range } from '../../spirv/opcodes';
+import { anyOf, storageName } from '../utils/describe';
+import { imageOf } from '../utils/image-types';
+import type { Verification } from '../utils/verification';
+import { ATOMICS } from '../well-formed/synchronization';
 import type { Reach, Stage } from './reach';
 
 /** Says what a stage lacks, completing "needs". */

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { checkPipeline } from '../../../core/tools/report/findings/pipeline';
-import type { Severity } from '../../../core/tools/report/finding-kinds';
-import type { FileReport } from '../../../core/tools/report/types';
+import type { Severity } from '../../../core/tools/report/model/finding-kinds';
+import type { FileReport } from '../../../core/tools/report/model/types';
 import { UsageError } from '../../../core/base/errors';
 import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './gate';
 import { analyzeInput } from './input';

@@ -1,4 +1,4 @@
-import type { AnalyzeOptions, FileReport } from '../../../core/tools/report/types';
+import type { AnalyzeOptions, FileReport } from '../../../core/tools/report/model/types';
 import { readRegularFile } from '../../platform/files';
 import { analyzeInput } from './input';
 

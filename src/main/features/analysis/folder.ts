@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { FileReport } from '../../../core/tools/report/types';
+import type { FileReport } from '../../../core/tools/report/model/types';
 import { findModules } from '../../platform/find-modules';
 import type { Jobs } from '../../platform/jobs/jobs';
 import type { FileOptions } from './analyze-file';

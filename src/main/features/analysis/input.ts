@@ -1,5 +1,5 @@
 import { analyzeBytes } from '../../../core/tools/report/analyze';
-import type { FileReport } from '../../../core/tools/report/types';
+import type { FileReport } from '../../../core/tools/report/model/types';
 import { InputError } from '../../../core/base/errors';
 import type { FileOptions } from './analyze-file';
 

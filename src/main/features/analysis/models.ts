@@ -1,8 +1,8 @@
 // What the page gets of an analysis. Every uid is the session's.
-import type { Severity } from '../../../core/tools/report/finding-kinds';
-import type { Capabilities } from '../../../core/tools/report/interface-types';
-import type { Metrics } from '../../../core/tools/report/metrics';
-import type { EntryPointReport, Uniformity } from '../../../core/tools/report/types';
+import type { Severity } from '../../../core/tools/report/model/finding-kinds';
+import type { Capabilities } from '../../../core/tools/report/model/interface-types';
+import type { Metrics } from '../../../core/tools/report/model/metrics';
+import type { EntryPointReport, Uniformity } from '../../../core/tools/report/model/types';
 import type { FolderProgress } from './folder';
 import type { ActivityEvent } from '../../platform/api/activities';
 

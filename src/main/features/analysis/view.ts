@@ -1,5 +1,5 @@
 import { analyzeBytes, explainUniformity } from '../../../core/tools/report/analyze';
-import { UNIFORMITIES, type EntryPointReport, type Step } from '../../../core/tools/report/types';
+import { UNIFORMITIES, type EntryPointReport, type Step } from '../../../core/tools/report/model/types';
 import { parseModule } from '../../../core/ir/parse';
 import { writeBinary } from '../../../core/spirv/binary';
 import type { Snapshot } from '../../../core/ir/snapshot';

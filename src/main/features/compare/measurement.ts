@@ -1,5 +1,5 @@
 import { measureModule } from '../../../core/tools/report/analyze';
-import type { Metrics } from '../../../core/tools/report/metrics';
+import type { Metrics } from '../../../core/tools/report/model/metrics';
 import { InputError } from '../../../core/base/errors';
 import { parseModule } from '../../../core/ir/parse';
 import { findProblems, LENIENT, summarizeProblems } from '../../../core/verifier/problems';

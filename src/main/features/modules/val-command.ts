@@ -1,6 +1,6 @@
 import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
 import { describeProblem, locateProblems, summarizeProblems } from '../../../core/verifier/problems';
-import { readModule, truncationHint, type ReadOptions } from '../../../core/ir/read-module';
+import { readModule, truncationHint, type ReadOptions } from '../../../core/verifier/read-module';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { describeChecks, judge } from '../../toolchains/spirv-val/verdict';
 import { inputName, withInput } from '../../platform/io';

@@ -2,7 +2,7 @@ import { version } from '../../../../package.json';
 import { InputError } from '../../../core/base/errors';
 import { parseFlags } from '../../../core/pipeline/flags';
 import { runOptimizer } from '../../../core/pipeline/optimize';
-import { readModule } from '../../../core/ir/read-module';
+import { readModule } from '../../../core/verifier/read-module';
 import { countsOf, snapshotOf } from '../../../core/ir/snapshot';
 import { pack } from '../../store/history/chunks';
 import type { OptimizerIdentity, Recording, RunFailure } from '../../store/history/session';

@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/base/errors';
 import { optionsAmong, parseFlags } from '../../../core/pipeline/flags';
 import { findProblems, summarizeProblems } from '../../../core/verifier/problems';
-import { readModule, truncationHint } from '../../../core/ir/read-module';
+import { readModule, truncationHint } from '../../../core/verifier/read-module';
 import type { Recording } from '../../store/history/session';
 import { builtInOptimizer } from './built-in';
 import type { Optimizer, RecordListener, RecordRequest } from './optimizer';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { analyze } from '../../../../src/core';
 import { measureModule } from '../../../../src/core/tools/report/analyze';
-import { COST_CLASSES } from '../../../../src/core/tools/report/types';
-import { readModule } from '../../../../src/core/ir/read-module';
+import { COST_CLASSES } from '../../../../src/core/tools/report/model/types';
+import { readModule } from '../../../../src/core/verifier/read-module';
 import { SAMPLE } from '../../../main/store/fixtures';
 import { shader } from '../../../support/passes';
 import { compile, entryOf, hasGlslang, marksOf, optimized } from './shaders';

@@ -1,5 +1,5 @@
 import { analyzeModule } from '../../../../src/core/tools/report/analyze';
-import type { Uniformity } from '../../../../src/core/tools/report/types';
+import type { Uniformity } from '../../../../src/core/tools/report/model/types';
 import { leavesOf, runShader, Shader, type Executed, type Input } from '../../../../src/core/exec';
 import type { Id, Inst } from '../../../../src/core/ir/handles';
 import type { Module } from '../../../../src/core/ir/module';

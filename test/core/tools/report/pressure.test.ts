@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { optimize } from '../../../../src/core';
 import { ModuleFlow } from '../../../../src/core/analysis/flow/module-flow';
 import { Role, type Value } from '../../../../src/core/analysis/flow/values';
-import { FunctionPressure } from '../../../../src/core/analysis/pressure/function-pressure';
-import { readModule } from '../../../../src/core/ir/read-module';
+import { FunctionPressure } from '../../../../src/core/tools/report/measures/function-pressure';
+import { readModule } from '../../../../src/core/verifier/read-module';
 import { randomProgram } from '../../../support/random-program';
 import { compile, entryOf, hasGlslang, optimized } from './shaders';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { analyzeModule, explainUniformity } from '../../../../src/core/tools/report/analyze';
 import type { Inst } from '../../../../src/core/ir/handles';
-import { readModule } from '../../../../src/core/ir/read-module';
+import { readModule } from '../../../../src/core/verifier/read-module';
 import { SourceMap } from '../../../../src/core/analysis/source/source-map';
 import { Op } from '../../../../src/core/spirv/generated/enums';
 import { randomProgram } from '../../../support/random-program';

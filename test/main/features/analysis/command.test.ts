@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import Ajv from 'ajv';
 import { describe, expect, it } from 'vitest';
 import { analyze } from '../../../../src/core';
-import type { FileReport } from '../../../../src/core/tools/report/types';
+import type { FileReport } from '../../../../src/core/tools/report/model/types';
 import { asCsv } from '../../../../src/main/features/analysis/formats/csv';
 import { sarifOf } from '../../../../src/main/features/analysis/formats/sarif';
 import { asText } from '../../../../src/main/features/analysis/formats/text';

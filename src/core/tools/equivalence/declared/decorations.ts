@@ -5,7 +5,7 @@ import { NO_INST, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { perModule } from '../../../ir/module-cache';
 import { Section } from '../../../ir/sections';
-import { typeName } from '../../../analysis/interface/type-names';
+import { typeName } from '../../report/interface/type-names';
 import { Decoration, ExecutionMode, Kind } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
 import { isDecoration, isMemberDecoration } from '../../../spirv/opcodes';

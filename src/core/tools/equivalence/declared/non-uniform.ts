@@ -1,14 +1,11 @@
 // An access through an array of descriptors whose index may vary must stay marked NonUniform.
 import { ModuleFlow } from '../../../analysis/flow/module-flow';
-import { imageTypeOf, isArrayType } from '../../../analysis/interface/type-names';
-import { EntryAnalysis, ModuleAnalysis } from '../../report/entry-analysis';
 import { Level } from '../../../analysis/uniformity/sources';
 import { hasDecoration } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { perModule } from '../../../ir/module-cache';
 import { isPointerType } from '../../../ir/types';
-import { dataTypeOf } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
 import { resourcePlaceOf } from '../../../exec/shader/places';
@@ -16,6 +13,9 @@ import { describeInstruction } from '../../../exec/interpreter/report';
 import type { Shader } from '../../../exec/shader/shader';
 import type { Difference } from '../verdict/verdict';
 import { decorationsUsedBy } from './decorations';
+import { imageTypeOf } from '../../../ir/image-types';
+import { dataTypeOf, isArrayType } from '../../../semantics/pointers';
+import { EntryAnalysis, ModuleAnalysis } from '../../report/measures/entry-analysis';
 
 /** Vulkan asks for the mark on the operand of the access. Many drivers also find it on the way there. */
 enum Mark {

@@ -7,10 +7,10 @@ import { Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../../../spirv/grammar';
 import type { FunctionFlow } from '../../../analysis/flow/function-flow';
 import type { ModuleFlow } from '../../../analysis/flow/module-flow';
-import type { EntryAnalysis } from '../entry-analysis';
-import { finding } from '../finding-kinds';
-import type { Places } from '../places';
-import type { Finding } from '../types';
+import type { EntryAnalysis } from '../measures/entry-analysis';
+import { finding } from '../model/finding-kinds';
+import type { Places } from '../places/places';
+import type { Finding } from '../model/types';
 import { canRun } from './live-blocks';
 
 export function arithmeticFindings(analysis: EntryAnalysis, places: Places): Finding[] {

@@ -2,11 +2,11 @@ import { integerValue } from '../../../ir/constants';
 import { Effect, effectOf } from '../../../semantics/effects';
 import { Op, Scope } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
-import type { EntryAnalysis } from '../entry-analysis';
-import { finding } from '../finding-kinds';
-import type { Places } from '../places';
-import type { Finding } from '../types';
-import { divergenceChain } from '../../../analysis/uniformity/chains';
+import type { EntryAnalysis } from '../measures/entry-analysis';
+import { finding } from '../model/finding-kinds';
+import type { Places } from '../places/places';
+import type { Finding } from '../model/types';
+import { divergenceChain } from '../places/chains';
 import { Level } from '../../../analysis/uniformity/sources';
 
 /** Instructions that need the other invocations of their quad or workgroup, where those may be elsewhere. */

@@ -1,10 +1,10 @@
 import type { Id, Inst } from '../../../ir/handles';
 import { dataTypeOf } from '../../../semantics/pointers';
-import { unwrapArrays } from '../../../analysis/interface/type-names';
-import type { ModuleAnalysis } from '../entry-analysis';
-import { finding } from '../finding-kinds';
-import type { Capabilities, ShaderInterface } from '../interface-types';
-import type { EntryPointReport, Finding } from '../types';
+import { unwrapArrays } from '../interface/type-names';
+import type { ModuleAnalysis } from '../measures/entry-analysis';
+import { finding } from '../model/finding-kinds';
+import type { Capabilities, ShaderInterface } from '../model/interface-types';
+import type { EntryPointReport, Finding } from '../model/types';
 import { paddingComplaint } from './padding';
 
 export function stageVariableFindings({ inputs, outputs }: ShaderInterface): Finding[] {

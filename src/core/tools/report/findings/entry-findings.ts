@@ -1,7 +1,7 @@
-import type { EntryAnalysis } from '../entry-analysis';
-import type { ShaderInterface } from '../interface-types';
-import type { Places } from '../places';
-import type { Finding } from '../types';
+import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { ShaderInterface } from '../model/interface-types';
+import type { Places } from '../places/places';
+import type { Finding } from '../model/types';
 import { arithmeticFindings } from './arithmetic';
 import { convergenceFindings } from './convergence';
 import { stageVariableFindings } from './declarations';

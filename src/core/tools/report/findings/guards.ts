@@ -4,7 +4,7 @@ import { NO_NODE, type Node } from '../../../analysis/cfg';
 import type { Context, Occurrence } from '../../../analysis/flow/contexts';
 import { isInLoop } from '../../../analysis/flow/flow-graph';
 import { Role, type Value } from '../../../analysis/flow/values';
-import type { EntryAnalysis } from '../entry-analysis';
+import type { EntryAnalysis } from '../measures/entry-analysis';
 import type { Trail } from './undefinedness';
 
 const MAX_SLICE = 96;

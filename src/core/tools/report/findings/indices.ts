@@ -1,19 +1,19 @@
-import { asInteger } from '../../../semantics/constants/folder';
-import { hasDecoration } from '../../../ir/decorations';
+import type { ModuleFlow } from '../../../analysis/flow/module-flow';
+import { Level } from '../../../analysis/uniformity/sources';
+import { hasDecoration, isBlock } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { bitWidthOf, elementCountOf, elementTypeOf, isPointerType, pointeeOf } from '../../../ir/types';
-import { storageOf } from '../../../semantics/pointers';
+import { asInteger } from '../../../semantics/constants/folder';
+import { isArrayType, isHandleType, storageOf, withoutArrays } from '../../../semantics/pointers';
 import { Decoration, Op, StorageClass } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
-import type { ModuleFlow } from '../../../analysis/flow/module-flow';
-import { imageTypeOf, isArrayType, typeName, unwrapArrays } from '../../../analysis/interface/type-names';
-import type { EntryAnalysis } from '../entry-analysis';
-import { finding } from '../finding-kinds';
-import type { Places } from '../places';
-import type { Finding } from '../types';
-import { divergenceChain } from '../../../analysis/uniformity/chains';
-import { Level } from '../../../analysis/uniformity/sources';
+import { typeName } from '../interface/type-names';
+import type { EntryAnalysis } from '../measures/entry-analysis';
+import { finding } from '../model/finding-kinds';
+import type { Finding } from '../model/types';
+import { divergenceChain } from '../places/chains';
+import type { Places } from '../places/places';
 import { canRun } from './live-blocks';
 
 /** In 32-bit components. Compilers keep smaller arrays in registers and select among them. */
@@ -88,22 +88,18 @@ function isLocal(ir: Module, pointer: Id): boolean {
 
 /** Acceleration structures may always be indexed divergently. */
 function isDescriptorArray(ir: Module, pointer: Id, array: Id): boolean {
-  const { element } = unwrapArrays(ir, array);
+  const element = withoutArrays(ir, array);
   const storage = storageOf(ir, pointer);
-  if (storage === StorageClass.UniformConstant)
-    return ir.opOf(element) === Op.TypeSampler || !!imageTypeOf(ir, element);
+  if (storage === StorageClass.UniformConstant) return isHandleType(ir, element);
   const isBuffer = storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer;
-  return (
-    isBuffer && (hasDecoration(ir, element, Decoration.Block) || hasDecoration(ir, element, Decoration.BufferBlock))
-  );
+  return isBuffer && isBlock(ir, element);
 }
 
 /** Compilers differ in what they decorate, and drivers accept it anywhere between the index and the access. */
 function isMarkedNonUniform(ir: Module, chain: Inst): boolean {
   const derived = new Set([ir.id(chain)]);
   for (const id of derived) {
-    const isHandle =
-      isPointerType(ir, ir.typeOf(id)) || ir.opOf(ir.typeOf(id)) === Op.TypeSampler || imageTypeOf(ir, ir.typeOf(id));
+    const isHandle = isPointerType(ir, ir.typeOf(id)) || isHandleType(ir, ir.typeOf(id));
     if (isHandle) for (const user of ir.users(id)) if (ir.id(user)) derived.add(ir.id(user));
   }
   return [...ir.args(chain, 1), ...derived].some((id) => hasDecoration(ir, id, Decoration.NonUniform));

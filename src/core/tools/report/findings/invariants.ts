@@ -2,14 +2,14 @@ import { isVolatileAccess } from '../../../semantics/accesses';
 import { Effect, effectOf } from '../../../semantics/effects';
 import { storageOf } from '../../../semantics/pointers';
 import { Op, StorageClass } from '../../../spirv/generated/enums';
-import { costOf } from '../../../analysis/cost/instruction-cost';
+import { costOf } from '../measures/instruction-cost';
 import { isInLoop, type Loop } from '../../../analysis/flow/flow-graph';
 import type { FunctionFlow } from '../../../analysis/flow/function-flow';
 import { Role, type Value } from '../../../analysis/flow/values';
-import type { EntryAnalysis } from '../entry-analysis';
-import { finding } from '../finding-kinds';
-import type { Places } from '../places';
-import type { Finding } from '../types';
+import type { EntryAnalysis } from '../measures/entry-analysis';
+import { finding } from '../model/finding-kinds';
+import type { Places } from '../places/places';
+import type { Finding } from '../model/types';
 
 /** Loads and samples that give the same result in each trip of their innermost loop. Each loop gets one of each kind. */
 export function invariantFindings(analysis: EntryAnalysis, places: Places): Finding[] {

@@ -1,11 +1,12 @@
+import { defaultLengthOf } from '../../../analysis/flow/shapes';
 import { decorationValue } from '../../../ir/decorations';
 import type { Id } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
-import { elementTypeOf } from '../../../ir/types';
+import { alignUp, elementTypeOf } from '../../../ir/types';
+import { isArrayType } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
-import { defaultLengthOf } from '../../../analysis/flow/shapes';
-import { alignUp, type Field, type Layouts } from '../../../analysis/interface/layouts';
-import { isArrayType, memberNamesOf, typeName, unwrapArrays } from '../../../analysis/interface/type-names';
+import type { Field, Layouts } from '../interface/layouts';
+import { memberNamesOf, typeName, unwrapArrays } from '../interface/type-names';
 
 /** Buffers are read in rows of this many bytes, so a smaller saving is none. */
 const ROW = 16;

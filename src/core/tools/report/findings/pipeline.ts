@@ -1,7 +1,7 @@
 import { InputError } from '../../../base/errors';
-import { finding, withFindings, type FindingId } from '../finding-kinds';
-import type { Slot, StageVariable } from '../interface-types';
-import type { EntryPointReport, Finding } from '../types';
+import { finding, withFindings, type FindingId } from '../model/finding-kinds';
+import type { Slot, StageVariable } from '../model/interface-types';
+import type { EntryPointReport, Finding } from '../model/types';
 
 /** The stages that hand variables on, in order. A pipeline has either a mesh stage or the four before it. */
 const STAGES = ['Vertex', 'TessellationControl', 'TessellationEvaluation', 'Geometry', 'MeshNV', 'MeshEXT', 'Fragment'];

@@ -6,7 +6,7 @@ import { isInLoop } from '../../../analysis/flow/flow-graph';
 import { NO_CAUSE, Propagation } from '../../../analysis/flow/propagation';
 import type { Lanes } from '../../../analysis/flow/shapes';
 import { Role, type Link, type Value } from '../../../analysis/flow/values';
-import type { EntryAnalysis } from '../entry-analysis';
+import type { EntryAnalysis } from '../measures/entry-analysis';
 import { canBranch } from './live-blocks';
 
 /** How an undefined lane gets to a value. */

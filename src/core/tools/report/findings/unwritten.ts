@@ -5,11 +5,11 @@ import { Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/gen
 import type { Occurrence } from '../../../analysis/flow/contexts';
 import type { Lanes } from '../../../analysis/flow/shapes';
 import { Role } from '../../../analysis/flow/values';
-import { memberNamesOf } from '../../../analysis/interface/type-names';
-import type { EntryAnalysis } from '../entry-analysis';
-import { finding } from '../finding-kinds';
-import type { Places } from '../places';
-import type { Finding, Step } from '../types';
+import { memberNamesOf } from '../interface/type-names';
+import type { EntryAnalysis } from '../measures/entry-analysis';
+import { finding } from '../model/finding-kinds';
+import type { Places } from '../places/places';
+import type { Finding, Step } from '../model/types';
 import { mayBeGuarded } from './guards';
 import { canRun } from './live-blocks';
 import { Undefinedness, type Trail } from './undefinedness';

@@ -1,6 +1,6 @@
 // The report's charts. They need no script, and each gives its figures as text too.
 import { html } from 'hono/html';
-import { COST_CLASSES, type Counts, type Detail } from '../../../../core/tools/report/types';
+import { COST_CLASSES, type Counts, type Detail } from '../../../../core/tools/report/model/types';
 import { cellText, type EntryRow } from './tables';
 
 export type Markup = ReturnType<typeof html>;

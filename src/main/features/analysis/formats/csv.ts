@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import { SEVERITIES } from '../../../../core/tools/report/finding-kinds';
-import { METRICS } from '../../../../core/tools/report/metrics';
+import { SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
+import { METRICS } from '../../../../core/tools/report/model/metrics';
 import { overrunsOf, type Results } from '../gate';
 
 const METRIC_NAMES = METRICS.map(({ name }) => name);

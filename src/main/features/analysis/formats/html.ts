@@ -1,7 +1,7 @@
 import { html, raw } from 'hono/html';
-import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/report/finding-kinds';
-import { METRICS, type MetricName } from '../../../../core/tools/report/metrics';
-import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/types';
+import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
+import { METRICS, type MetricName } from '../../../../core/tools/report/model/metrics';
+import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 import { counted } from '../../../platform/terminal';
 import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from '../gate';
 import { barChart, costBar, pressureChart, scatterChart, type Markup } from './charts';

@@ -1,8 +1,8 @@
 import { isAbsolute, join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
-import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/tools/report/finding-kinds';
-import type { Finding, Place } from '../../../../core/tools/report/types';
+import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/tools/report/model/finding-kinds';
+import type { Finding, Place } from '../../../../core/tools/report/model/types';
 import { describeOverrun, overrunsOf, type Results } from '../gate';
 import { describePlace } from './tables';
 

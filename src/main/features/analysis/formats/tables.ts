@@ -1,7 +1,12 @@
 // The tables of an entry point as rows of text, for the terminal and for the HTML report alike.
-import { SEVERITIES } from '../../../../core/tools/report/finding-kinds';
-import { kindText, locationText } from '../../../../core/tools/report/interface-text';
-import type { BlockLayout, Member, Requirement, StageVariable } from '../../../../core/tools/report/interface-types';
+import { SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
+import { kindText, locationText } from '../../../../core/tools/report/model/interface-text';
+import type {
+  BlockLayout,
+  Member,
+  Requirement,
+  StageVariable,
+} from '../../../../core/tools/report/model/interface-types';
 import {
   COST_CLASSES,
   type Costs,
@@ -10,7 +15,7 @@ import {
   type Finding,
   type ModuleReport,
   type Place,
-} from '../../../../core/tools/report/types';
+} from '../../../../core/tools/report/model/types';
 import { counted } from '../../../platform/terminal';
 
 export type Cell = string | number;

@@ -1,4 +1,4 @@
-import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/types';
+import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 import { counted, printable, table } from '../../../platform/terminal';
 import { allFindings, type Results } from '../gate';
 import {

@@ -1,0 +1,41 @@
+import { Kind, Op } from '../spirv/generated/enums';
+import { enumerantName } from '../spirv/grammar';
+import type { Id } from './handles';
+import type { Module } from './module';
+
+/** The operands of an OpTypeImage. */
+export interface ImageType {
+  readonly component: Id;
+  readonly dim: string;
+  /** The coordinates of a point in one layer; 0 for a Dim that is newer than these rules. */
+  readonly axes: number;
+  readonly isDepth: boolean;
+  readonly isArrayed: boolean;
+  readonly isMultisampled: boolean;
+  /** 1 for use with a sampler, 2 for use without, 0 if that is left open. */
+  readonly sampled: number;
+  readonly hasFormat: boolean;
+}
+
+/** By Dim. */
+const AXES: readonly (number | undefined)[] = [1, 2, 3, 3, 2, 1, 2];
+
+/** Also looks into a sampled image. */
+export function imageTypeOf(ir: Module, type: Id): ImageType | undefined {
+  const def = ir.def(ir.opOf(type) === Op.TypeSampledImage ? ir.arg(ir.def(type), 0) : type);
+  if (ir.op(def) !== Op.TypeImage) return undefined;
+  return {
+    component: ir.arg(def, 0),
+    dim: enumerantName(Kind.Dim, ir.literal(def, 1)),
+    axes: AXES[ir.literal(def, 1)] ?? 0,
+    isDepth: ir.literal(def, 2) === 1,
+    isArrayed: ir.literal(def, 3) === 1,
+    isMultisampled: ir.literal(def, 4) === 1,
+    sampled: ir.literal(def, 5),
+    hasFormat: ir.literal(def, 6) !== 0,
+  };
+}
+
+export function isStorageImage({ sampled, dim }: ImageType): boolean {
+  return sampled === 2 && dim !== 'SubpassData';
+}

@@ -1,0 +1,40 @@
+import { Op } from '../../spirv/generated/enums';
+import { INSTRUCTIONS } from '../../spirv/grammar';
+import type { Inst } from '../../ir/handles';
+import type { Verification } from './verification';
+
+/** A check of one instruction. It may rely on a sound layout, defined ids and well-formed types. */
+export type Rule = (check: Verification, inst: Inst) => void;
+
+/** A rule from a function that says what is wrong, if anything is. */
+export function faultRule(faultOf: (check: Verification, inst: Inst) => string | false | undefined): Rule {
+  return (check, inst) => {
+    const fault = faultOf(check, inst);
+    if (fault) check.report(inst, fault);
+  };
+}
+
+export type RuleTable<Code extends number = Op> = readonly (readonly [codes: readonly Code[], rule: Rule])[];
+
+export function indexRules<Code extends number>(table: RuleTable<Code>): ReadonlyMap<Code, readonly Rule[]> {
+  const index = new Map<Code, Rule[]>();
+  for (const [codes, rule] of table) for (const code of codes) index.set(code, [...(index.get(code) ?? []), rule]);
+  return index;
+}
+
+/** Whether an opcode never was an extension's. Rules that hold for all but a few opcodes judge only these. */
+export function isCoreOp(op: Op): boolean {
+  return op <= Op.PtrDiff;
+}
+
+export function isTypeDeclaration(op: Op): boolean {
+  if (isCoreOp(op))
+    return (op >= Op.TypeVoid && op <= Op.TypePipe) || op === Op.TypePipeStorage || op === Op.TypeNamedBarrier;
+  return INSTRUCTIONS.get(op)?.name.startsWith('OpType') ?? false;
+}
+
+/** A fixed or a specialization constant. */
+export function isConstant(op: Op): boolean {
+  if (isCoreOp(op)) return (op >= Op.ConstantTrue && op <= Op.SpecConstantOp) || op === Op.ConstantPipeStorage;
+  return INSTRUCTIONS.get(op)?.name.includes('Constant') ?? false;
+}
