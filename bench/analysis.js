@@ -1,4 +1,4 @@
-// The figures of docs/analysis.md: `node bench/analysis.js speed|scaling|reflection|planted|uniformity`.
+// The figures of docs/performance.md: `node bench/analysis.js speed|scaling|reflection|planted|uniformity`.
 const PARTS = ['speed', 'scaling', 'reflection', 'planted', 'uniformity'];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 if (!chosen.every((part) => PARTS.includes(part))) {
