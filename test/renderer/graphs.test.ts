@@ -1,6 +1,6 @@
 import { zoomIdentity } from 'd3';
 import { describe, expect, it } from 'vitest';
-import type { DominatorNode, Side, ValueNode } from '../../src/main/sessions/models';
+import type { DominatorNode, Side, ValueNode } from '../../src/core/session/models';
 import { layoutValues } from '../../src/renderer/def-use/value-layout';
 import { ancestorsOf, layoutTree } from '../../src/renderer/dominators/tree-layout';
 import { anchored, fitted, opening, revealing, viewportOf } from '../../src/renderer/graph/camera';

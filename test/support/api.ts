@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import type { RunEvent } from '../../src/main/features/record/runs';
-import type { Line, Overview } from '../../src/main/sessions/models';
+import type { Line, Overview } from '../../src/core/session/models';
 import { createWorkbench, type Host } from '../../src/main/hosts/workbench';
 
 export type RunSource = Record<string, string | File>;

@@ -3,8 +3,8 @@ import { NotFoundError, type History } from '../store/history/history';
 import type { Session } from '../store/history/session';
 import { SessionReplay } from './session-replay';
 import { cached } from '../platform/cached';
-import { Comparison } from './comparison';
-import { Stage } from './stage';
+import { Comparison } from '../../core/session/comparison';
+import { Stage } from '../../core/session/stage';
 
 /** What a cache holds, in instructions. Each takes a few hundred bytes. */
 const BUDGET = 1_000_000;

@@ -1,11 +1,11 @@
 import type { Snapshot } from '../../core/ir/snapshot';
 import { cached } from '../platform/cached';
-import type { Comparison } from './comparison';
+import type { Comparison } from '../../core/session/comparison';
 import { cacheOf, lastChange, type Moment } from './comparisons';
 import { NotFoundError, type History } from '../store/history/history';
 import type { Jobs } from '../platform/jobs/jobs';
-import { matchSnapshots, type Sides } from './matched-modules';
-import { Pair } from './pair';
+import { matchSnapshots, type Sides } from '../../core/session/matched-modules';
+import { Pair } from '../../core/session/pair';
 import { pipelineRows } from './pipelines';
 import * as tasks from './tasks';
 

@@ -6,9 +6,9 @@ import { Provenance } from '../../core/session/provenance';
 import { NotFoundError, type History } from '../store/history/history';
 import type { Session } from '../store/history/session';
 import { cached } from '../platform/cached';
-import { Comparison } from './comparison';
-import { Stage } from './stage';
-import { Naming } from './naming';
+import { Comparison } from '../../core/session/comparison';
+import { Stage } from '../../core/session/stage';
+import { Naming } from '../../core/session/naming';
 
 /** Enough for both sides of a step, and for the steps before and after it. */
 const KEPT_STAGES = 4;

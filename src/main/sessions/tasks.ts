@@ -1,3 +1,3 @@
 import { task } from '../platform/jobs/task';
 
-export const matchSnapshots = task('matchSnapshots', () => import('./matched-modules'));
+export const matchSnapshots = task('matchSnapshots', () => import('../../core/session/matched-modules'));

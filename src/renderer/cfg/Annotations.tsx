@@ -1,6 +1,6 @@
 import { greatest, rollup } from 'd3';
 import type { CSSProperties, ReactNode } from 'react';
-import type { FlowBlock, FlowGraph } from '../../main/sessions/models';
+import type { FlowBlock, FlowGraph } from '../../core/session/models';
 import type { Viewport } from '../graph/camera';
 import { boundsOfPoints, boxesPath, overlaps, polylinePath } from '../graph/geometry';
 import { heatStyle, useOverlay, type Annotation } from '../session/overlay';

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import type { BlockMetrics, BlockText, FlowBlock, Fold, Gap, Line } from '../../main/sessions/models';
+import type { BlockMetrics, BlockText, FlowBlock, Fold, Gap, Line } from '../../core/session/models';
 import { CHANGE_SIGNS, Tokens, truncated } from '../code/Tokens';
 import { CHARACTER_WIDTH, clipped, signedName } from '../graph/parts';
 import { heatStyle, useOverlay } from '../session/overlay';

@@ -1,5 +1,5 @@
 import { useImperativeHandle, type ReactNode, type RefObject } from 'react';
-import type { BlockMetrics, FlowBlock, FlowGraph } from '../../main/sessions/models';
+import type { BlockMetrics, FlowBlock, FlowGraph } from '../../core/session/models';
 import type { Viewport } from '../graph/camera';
 import { boxesPath, overlaps } from '../graph/geometry';
 import { SelectionRing, Silhouettes, Toggle } from '../graph/parts';

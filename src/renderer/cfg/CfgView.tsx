@@ -4,7 +4,7 @@ import { sum } from 'd3';
 import { ChevronsDownUp } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
 import type { Folds } from '../../main/features/graphs/folding';
-import type { FlowGraph } from '../../main/sessions/models';
+import type { FlowGraph } from '../../core/session/models';
 import { queryClient } from '../api/client';
 import type { Moment } from '../api/queries';
 import { ChangeCount } from '../code/ChangeBar';

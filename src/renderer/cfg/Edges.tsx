@@ -1,6 +1,6 @@
 import { group } from 'd3';
 import { memo, type ReactNode } from 'react';
-import type { Box, FlowEdge } from '../../main/sessions/models';
+import type { Box, FlowEdge } from '../../core/session/models';
 import type { Viewport } from '../graph/camera';
 import { arrowheadPath, boundsOfPoints, distanceTo, overlaps, polylinePath, type Point } from '../graph/geometry';
 import { useIsPair } from '../session/store';

@@ -1,4 +1,4 @@
-import type { FlowEdge, FlowGraph, Gap, Line } from '../../main/sessions/models';
+import type { FlowEdge, FlowGraph, Gap, Line } from '../../core/session/models';
 import type { Moment } from '../api/queries';
 import type { Format } from '../export/commands';
 import { plainLine, type Drawing, type DrawnEdge, type DrawnLine } from '../export/drawing';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { FoldChoice, Folds } from '../../main/features/graphs/folding';
-import type { FlowBlock, FlowGraph } from '../../main/sessions/models';
+import type { FlowBlock, FlowGraph } from '../../core/session/models';
 import type { Command } from '../palette/registry';
 import type { Shown } from '../session/store';
 

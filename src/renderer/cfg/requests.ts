@@ -1,6 +1,6 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
 import type { Folds } from '../../main/features/graphs/folding';
-import type { BlockText, FlowBlock, FlowGraph } from '../../main/sessions/models';
+import type { BlockText, FlowBlock, FlowGraph } from '../../core/session/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { Revised } from '../graph/revised';

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { BlockText, Box, FlowBlock, FlowGraph } from '../../main/sessions/models';
+import type { BlockText, Box, FlowBlock, FlowGraph } from '../../core/session/models';
 import type { Moment } from '../api/queries';
 import { centreOf, overlaps } from '../graph/geometry';
 import { useSession } from '../session/store';

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Change } from '../../main/sessions/models';
+import type { Change } from '../../core/session/models';
 import { useListingExport } from '../export/commands';
 import { CommandButton } from '../palette/controls';
 import { useCommands } from '../palette/registry';

@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useState, type CSSProperties, type ReactNode, type RefObject } from 'react';
-import type { Line } from '../../main/sessions/models';
+import type { Line } from '../../core/session/models';
 import { heatStyle, useOverlay } from '../session/overlay';
 import { useSession } from '../session/store';
 import { useOnSourceLine } from '../source/marks';

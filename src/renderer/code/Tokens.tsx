@@ -1,6 +1,6 @@
 import './tokens.css';
 import { Fragment, memo, type ReactNode } from 'react';
-import type { Change, CodeToken } from '../../main/sessions/models';
+import type { Change, CodeToken } from '../../core/session/models';
 import { useIsPair, useSession } from '../session/store';
 
 /** So that a change is never told by colour alone. */

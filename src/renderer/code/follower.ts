@@ -1,4 +1,4 @@
-import type { InstructionDetails, Overview } from '../../main/sessions/models';
+import type { InstructionDetails, Overview } from '../../core/session/models';
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { shownFunction, type Selection, type SessionState } from '../session/store';

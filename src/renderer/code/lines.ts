@@ -1,5 +1,5 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
-import type { Line } from '../../main/sessions/models';
+import type { Line } from '../../core/session/models';
 import { bodyOf, queryClient } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 

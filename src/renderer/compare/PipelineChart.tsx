@@ -1,6 +1,6 @@
 import { curveStepAfter, line, max, pointer, scaleLinear } from 'd3';
 import type { MouseEvent, ReactNode } from 'react';
-import type { Sides } from '../../main/sessions/matched-modules';
+import type { Sides } from '../../core/session/matched-modules';
 import { useSize } from '../shell/size';
 import { SIDES, type Row } from './rows';
 

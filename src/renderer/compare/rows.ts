@@ -1,5 +1,5 @@
 import type { ModuleCounts } from '../../core/ir/snapshot';
-import type { Sides } from '../../main/sessions/matched-modules';
+import type { Sides } from '../../core/session/matched-modules';
 import type { SessionComparison } from '../../main/features/compare/sessions';
 import type { PassSummary, SessionSummary } from '../../main/store/history/session';
 

@@ -2,7 +2,7 @@ import '../code/tokens.css';
 import { Fragment, type ReactNode } from 'react';
 import type { FollowedScalar } from '../../core/exec/traces/trace';
 import type { ValueRow } from '../../core/tools/debugger/outcome';
-import type { CodeToken } from '../../main/sessions/models';
+import type { CodeToken } from '../../core/session/models';
 import { separatorAfter } from '../code/Tokens';
 import { formatCount } from '../shell/format';
 import { useRun } from './run';

@@ -1,6 +1,6 @@
 import { group } from 'd3';
 import type { ReactNode } from 'react';
-import type { Side } from '../../main/sessions/models';
+import type { Side } from '../../core/session/models';
 import type { Expansion } from '../../main/features/graphs/neighbourhood';
 import { Tokens, truncated } from '../code/Tokens';
 import type { Viewport } from '../graph/camera';

@@ -1,4 +1,4 @@
-import type { Box } from '../../main/sessions/models';
+import type { Box } from '../../core/session/models';
 import { plainLine, type Drawing } from '../export/drawing';
 import { plural } from '../shell/format';
 import type { ValueBox } from './value-layout';

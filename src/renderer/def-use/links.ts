@@ -1,5 +1,5 @@
 import { least } from 'd3';
-import type { Box } from '../../main/sessions/models';
+import type { Box } from '../../core/session/models';
 import { arrowheadPath, boundsOfPoints, centreOf, polylinePath, type Point } from '../graph/geometry';
 import { COLUMN_GAP, ROW_GAP } from './value-layout';
 

@@ -1,5 +1,5 @@
 import { group, hierarchy, tree } from 'd3';
-import type { Box, Change, Side, ValueNode } from '../../main/sessions/models';
+import type { Box, Change, Side, ValueNode } from '../../core/session/models';
 
 const NODE_WIDTH = 158;
 const NODE_HEIGHT = 58;

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
-import type { DominatorNode, DominatorView } from '../../main/sessions/models';
+import type { DominatorNode, DominatorView } from '../../core/session/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { boundsOf } from '../graph/geometry';

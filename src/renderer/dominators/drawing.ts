@@ -1,4 +1,4 @@
-import type { Box } from '../../main/sessions/models';
+import type { Box } from '../../core/session/models';
 import { plainLine, type Drawing } from '../export/drawing';
 import { polylinePath } from '../graph/geometry';
 import { formatCount } from '../shell/format';

@@ -1,4 +1,4 @@
-import type { Box, DominatorNode } from '../../main/sessions/models';
+import type { Box, DominatorNode } from '../../core/session/models';
 import type { Point } from '../graph/geometry';
 
 const NODE_WIDTH = 148;

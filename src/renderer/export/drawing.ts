@@ -1,4 +1,4 @@
-import type { Box, Change, CodeToken, FlowEdge } from '../../main/sessions/models';
+import type { Box, Change, CodeToken, FlowEdge } from '../../core/session/models';
 
 /** A whole graph, as the three formats take it. */
 export interface Drawing {

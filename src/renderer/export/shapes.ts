@@ -1,4 +1,4 @@
-import type { Change, CodeToken, FlowEdge } from '../../main/sessions/models';
+import type { Change, CodeToken, FlowEdge } from '../../core/session/models';
 import { CHANGE_SIGNS, separatorAfter, truncated } from '../code/Tokens';
 import { boxesPath } from '../graph/geometry';
 import { CHARACTER_WIDTH, clipped, signedName } from '../graph/parts';

@@ -1,6 +1,6 @@
 import { pointer } from 'd3';
 import { useDeferredValue, useMemo, useSyncExternalStore, type PointerEvent, type ReactNode } from 'react';
-import type { Box, Change } from '../../main/sessions/models';
+import type { Box, Change } from '../../core/session/models';
 import type { Scene } from './camera';
 import { boxesPath, centreOf, clamp } from './geometry';
 import type { Zoom } from './zoom';

@@ -1,5 +1,5 @@
 import { greatest, group, least, zoomIdentity, type ZoomTransform } from 'd3';
-import type { Box } from '../../main/sessions/models';
+import type { Box } from '../../core/session/models';
 import { centreOf, clamp, distanceTo, overlaps, type Point, type SceneNode } from './geometry';
 
 export interface Scene {

@@ -1,4 +1,4 @@
-import type { Box, Change } from '../../main/sessions/models';
+import type { Box, Change } from '../../core/session/models';
 
 export type Point = readonly [x: number, y: number];
 

@@ -1,7 +1,7 @@
 import { group } from 'd3';
 import { ToggleGroup } from 'radix-ui';
 import type { KeyboardEvent, ReactNode } from 'react';
-import type { BlockSummary, Box, Change } from '../../main/sessions/models';
+import type { BlockSummary, Box, Change } from '../../core/session/models';
 import { CHANGE_SIGNS } from '../code/Tokens';
 import { EmptyState, ErrorNotice } from '../shell/Notice';
 import { boxesPath, grown } from './geometry';

@@ -1,4 +1,4 @@
-import type { Patch } from '../../main/sessions/models';
+import type { Patch } from '../../core/session/models';
 
 /** Remembers the last graph, so that the host can answer with what differs from it. */
 export class Revised<Graph extends { readonly revision: string }, Node> {

@@ -1,5 +1,5 @@
 import { select, zoom, zoomTransform, type Selection, type ZoomTransform } from 'd3';
-import type { Box } from '../../main/sessions/models';
+import type { Box } from '../../core/session/models';
 import { screenOf, viewportOf, type Size, type Viewport } from './camera';
 import { clamp, type Point } from './geometry';
 import { prefersStillness } from './motion';

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import type { EventKind } from '../../core/session/provenance';
 import type { LifeEventView } from '../../main/features/replay/models';
-import type { Change } from '../../main/sessions/models';
+import type { Change } from '../../core/session/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { CHANGE_SIGNS } from '../code/Tokens';

@@ -1,7 +1,7 @@
 import { Check, ChevronsUpDown, SquareFunction } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import type { FunctionSummary } from '../../main/sessions/models';
+import type { FunctionSummary } from '../../core/session/models';
 import { Combobox } from '../shell/Combobox';
 import { formatCount, plural } from '../shell/format';
 import { shownFunction, useSession } from './store';

@@ -1,7 +1,7 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
 import type { StepView } from '../../main/features/replay/models';
-import type { FunctionSummary, InstructionDetails, Overview } from '../../main/sessions/models';
+import type { FunctionSummary, InstructionDetails, Overview } from '../../core/session/models';
 import type { Session } from '../../main/store/history/session';
 import { bodyOf, queryClient } from '../api/client';
 import { isSameMoment, paramOf, views, type Moment } from '../api/queries';

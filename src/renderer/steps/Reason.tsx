@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Sentence, StepSummary } from '../../main/features/replay/models';
-import type { CodeToken } from '../../main/sessions/models';
+import type { CodeToken, Sentence, StepSummary } from '../../core/session/models';
 import { useSession } from '../session/store';
 
 /** An option of a list may hold no control, so there the ids answer only to the mouse. */

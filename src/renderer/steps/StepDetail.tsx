@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Check, TriangleAlert } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import type { Line } from '../../main/sessions/models';
+import type { Line } from '../../core/session/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views, type Moment } from '../api/queries';
 import { CHANGE_SIGNS, Tokens } from '../code/Tokens';

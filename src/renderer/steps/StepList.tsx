@@ -1,13 +1,13 @@
 import { useQueries } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
-import type { StepSummary } from '../../main/features/replay/models';
+import type { StepSummary } from '../../core/session/models';
 import { bodyOf } from '../api/client';
 import { paramOf, views } from '../api/queries';
 import { useSession } from '../session/store';
 import { formatCount } from '../shell/format';
-import type { Player } from './player';
 import { Reason, RuleName } from './Reason';
 import { VirtualList, type ListRow } from './VirtualList';
+import type { Player } from './player';
 
 const PAGE_STEPS = 50;
 

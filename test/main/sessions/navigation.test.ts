@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { assemble } from '../../../src/core/spirv/text/assembler';
-import type { DominatorView, FlowBlock, FlowGraph, Neighbourhood, Patch } from '../../../src/main/sessions/models';
+import type { DominatorView, FlowBlock, FlowGraph, Neighbourhood, Patch } from '../../../src/core/session/models';
 import type { SearchResults } from '../../../src/main/features/code/search';
 import { ADDS_ZERO, shader } from '../../support/shaders';
 import { openWorkbench, textOf, upload } from '../../support/api';

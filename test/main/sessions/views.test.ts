@@ -8,7 +8,7 @@ import type {
   FlowGraph,
   InstructionDetails,
   Neighbourhood,
-} from '../../../src/main/sessions/models';
+} from '../../../src/core/session/models';
 import { ADDS_ZERO, fanOut, INVALID, NO_FUNCTIONS, shader } from '../../support/shaders';
 import { openWorkbench, sample, textOf, upload } from '../../support/api';
 

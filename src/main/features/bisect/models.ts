@@ -1,7 +1,7 @@
 // What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
 import type { Input } from '../../../core/exec';
 import type { Difference, Gap } from '../../../core/tools/equivalence';
-import type { CodeToken } from '../../sessions/models';
+import type { CodeToken } from '../../../core/session/models';
 import type { OptimizerIdentity } from '../../store/history/session';
 
 /** The module after a pass, or after one of its steps. Pass 0 is the input. */

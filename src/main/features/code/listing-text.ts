@@ -1,6 +1,6 @@
 import type { Inst } from '../../../core/ir/handles';
 import { joinTokens } from '../../../core/spirv/text/printer';
-import type { Stage } from '../../sessions/stage';
+import type { Stage } from '../../../core/session/stage';
 
 /** Where the opcodes line up, as in spirv-dis. */
 const INDENT = 15;

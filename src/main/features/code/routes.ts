@@ -1,11 +1,11 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { Pair } from '../../sessions/pair';
+import { Pair } from '../../../core/session/pair';
 import type { Viewpoints } from '../../sessions/pairs';
-import { adjacentHunk, correspondingRow, detailsOf, linesOf } from '../../sessions/listing';
+import { adjacentHunk, correspondingRow, detailsOf, linesOf } from '../../../core/session/listing';
 import { listingText } from './listing-text';
-import { overviewOf } from '../../sessions/overview';
+import { overviewOf } from '../../../core/session/overview';
 import { search } from './search';
 import { natural, passOrStep, query, viewpoint } from '../../platform/api/validation';
 

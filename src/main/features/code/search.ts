@@ -3,10 +3,10 @@ import { Section } from '../../../core/ir/sections';
 import { Op } from '../../../core/spirv/generated/enums';
 import { sourceMapOf } from '../source/source-view';
 import { cached } from '../../platform/cached';
-import type { Comparison } from '../../sessions/comparison';
-import { lineAt } from '../../sessions/listing';
-import type { Line } from '../../sessions/models';
-import type { Stage } from '../../sessions/stage';
+import type { Comparison } from '../../../core/session/comparison';
+import { lineAt } from '../../../core/session/listing';
+import type { Line } from '../../../core/session/models';
+import type { Stage } from '../../../core/session/stage';
 
 const MAX_RESULTS = 100;
 const SOURCE_LINE = /^(.*):(\d+)$/;

@@ -3,7 +3,7 @@ import { unifiedListing } from '../../../core/diff/listing';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import type { TaskContext } from '../../platform/jobs/task';
 import { compareFunctions, type FunctionComparison } from './functions';
-import { ownUid, sharedUid, type Sides } from '../../sessions/matched-modules';
+import { ownUid, sharedUid, type Sides } from '../../../core/session/matched-modules';
 import { Playback, type Tape } from './playback';
 import { compareSessions, type CompareProgress, type SessionComparison } from './sessions';
 

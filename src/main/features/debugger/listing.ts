@@ -3,9 +3,9 @@ import type { TraceReader, Value } from '../../../core/exec/traces/reader';
 import type { Inst } from '../../../core/ir/handles';
 import { Op } from '../../../core/spirv/generated/enums';
 import { cached } from '../../platform/cached';
-import { lineAt } from '../../sessions/listing';
-import type { CodeToken } from '../../sessions/models';
-import type { Stage } from '../../sessions/stage';
+import { lineAt } from '../../../core/session/listing';
+import type { CodeToken } from '../../../core/session/models';
+import type { Stage } from '../../../core/session/stage';
 import type { ListingRow, Progress } from './models';
 import type { OpenTrace } from './traces';
 

@@ -9,7 +9,7 @@ import type { Move } from '../../../core/tools/debugger/moves';
 import type { Ending, Link } from '../../../core/tools/debugger/origin';
 import type { Outcome, ValueRow } from '../../../core/tools/debugger/outcome';
 import type { ActivityEvent } from '../../platform/api/activities';
-import type { CodeToken, Line } from '../../sessions/models';
+import type { CodeToken, Line } from '../../../core/session/models';
 
 /** All that decides a trace. */
 export interface TraceTarget {

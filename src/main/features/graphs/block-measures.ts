@@ -1,7 +1,7 @@
 import type { Block } from '../../../core/ir/handles';
-import { lineCountOf, textOf } from '../../sessions/blocks';
-import type { Comparison } from '../../sessions/comparison';
-import type { BlockMetrics, BlockSummary, Box, Line } from '../../sessions/models';
+import { lineCountOf, textOf } from '../../../core/session/blocks';
+import type { Comparison } from '../../../core/session/comparison';
+import type { BlockMetrics, BlockSummary, Box, Line } from '../../../core/session/models';
 
 export const METRICS: BlockMetrics = { headerHeight: 26, lineHeight: 17, padding: 8 };
 /** Of the page's monospace font. */

@@ -1,8 +1,8 @@
 import { cfgOf, NO_NODE } from '../../../core/analysis/cfg';
 import type { Func } from '../../../core/ir/handles';
-import { isSameSummary, summarizeBlocks } from '../../sessions/blocks';
-import type { Comparison } from '../../sessions/comparison';
-import type { BlockSummary, DominatorNode, DominatorView, Patch } from '../../sessions/models';
+import { isSameSummary, summarizeBlocks } from '../../../core/session/blocks';
+import type { Comparison } from '../../../core/session/comparison';
+import type { BlockSummary, DominatorNode, DominatorView, Patch } from '../../../core/session/models';
 import { differences, Revisions } from './revisions';
 
 const VIRTUAL_EXIT: BlockSummary = { uid: 0, name: 'exit', roles: ['virtual'], change: 'same', instructionCount: 0 };

@@ -5,12 +5,12 @@ import type { Block, Func } from '../../../core/ir/handles';
 import { layoutFlowGraph, type FlowNode } from '../../../core/layout/flow-layout';
 import { Op } from '../../../core/spirv/generated/enums';
 import { FOLD_SIZE, METRICS, sizeOf } from './block-measures';
-import { changeOf, isSameSummary, summarizeBlocks } from '../../sessions/blocks';
-import type { Comparison } from '../../sessions/comparison';
+import { changeOf, isSameSummary, summarizeBlocks } from '../../../core/session/blocks';
+import type { Comparison } from '../../../core/session/comparison';
 import { foldingOf, type Folds } from './folding';
-import type { Box, FlowBlock, FlowEdge, FlowGraph, Fold, Patch } from '../../sessions/models';
+import type { Box, FlowBlock, FlowEdge, FlowGraph, Fold, Patch } from '../../../core/session/models';
 import { differences, Revisions } from './revisions';
-import type { Stage } from '../../sessions/stage';
+import type { Stage } from '../../../core/session/stage';
 
 /** To fit each block to its text, all of it must be printed. In a larger function all blocks have one width. */
 const MAX_MEASURED_INSTRUCTIONS = 5000;

@@ -1,7 +1,7 @@
 import { NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg';
 import { constructsOf, type Construct, type Constructs } from '../../../core/analysis/constructs';
 import { Op } from '../../../core/spirv/generated/enums';
-import type { Stage } from '../../sessions/stage';
+import type { Stage } from '../../../core/session/stage';
 
 /** A function opens with no more blocks in sight than this, if folding can do it. */
 const BLOCK_BUDGET = 300;

@@ -2,9 +2,9 @@ import { NO_INST, type Func, type Id, type Inst } from '../../../core/ir/handles
 import type { Module } from '../../../core/ir/module';
 import { Section } from '../../../core/ir/sections';
 import { Op, StorageClass } from '../../../core/spirv/generated/enums';
-import { NO_ROW, type Comparison } from '../../sessions/comparison';
-import { lineAt } from '../../sessions/listing';
-import type { Neighbourhood, Side, ValueNode } from '../../sessions/models';
+import { NO_ROW, type Comparison } from '../../../core/session/comparison';
+import { lineAt } from '../../../core/session/listing';
+import type { Neighbourhood, Side, ValueNode } from '../../../core/session/models';
 import { groupUsers, type Grouping, type UserGroup } from './user-groups';
 
 /** How many neighbours a side shows when it opens. */

@@ -2,9 +2,9 @@ import { cfgOf, NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg'
 import { constructsOf } from '../../../core/analysis/constructs';
 import { edgeLabels, isMeasurable, laidOut, shapesOf, type EdgeChange, type Shape } from './flow-graph';
 import { foldingOf, type FoldChoice, type Folding, type Folds } from './folding';
-import type { FlowGraph, Fold } from '../../sessions/models';
+import type { FlowGraph, Fold } from '../../../core/session/models';
 import { NotFoundError } from '../../store/history/history';
-import type { Pair } from '../../sessions/pair';
+import type { Pair } from '../../../core/session/pair';
 
 /** A node of the overlaid graph, while A's blocks and branches are added to B's. */
 interface Draft extends Shape {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Patch } from '../../sessions/models';
+import type { Patch } from '../../../core/session/models';
 
 /** Enough for a few pages, each with a request or two under way. */
 const KEPT = 12;

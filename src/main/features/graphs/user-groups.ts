@@ -1,7 +1,7 @@
 import type { Inst } from '../../../core/ir/handles';
-import type { Comparison } from '../../sessions/comparison';
-import type { CodeToken, Line } from '../../sessions/models';
-import type { Stage } from '../../sessions/stage';
+import type { Comparison } from '../../../core/session/comparison';
+import type { CodeToken, Line } from '../../../core/session/models';
+import type { Stage } from '../../../core/session/stage';
 
 /** Fewer users than this are shown one by one. */
 const MIN_GROUPED = 17;

@@ -1,10 +1,10 @@
+import type { CodeToken } from '../../../core/session/models';
 import type { LifeEvent } from '../../../core/session/provenance';
-import { NotFoundError } from '../../store/history/history';
-import type { CodeToken } from '../../sessions/models';
-import type { Stage } from '../../sessions/stage';
-import type { LifeEventView, LifeView } from './models';
+import type { Stage } from '../../../core/session/stage';
+import { summaryWith } from '../../../core/session/steps';
 import type { SessionReplay } from '../../sessions/session-replay';
-import { summaryWith } from '../../sessions/steps';
+import { NotFoundError } from '../../store/history/history';
+import type { LifeEventView, LifeView, StepPlace } from './models';
 
 const MAX_OTHERS = 6;
 
@@ -38,4 +38,20 @@ export function lifeViewOf(replay: SessionReplay, uid: number, shown?: Stage): L
 export function namedAsIn(stage: Stage, token: CodeToken): CodeToken {
   const id = stage.ir.id(stage.inst(token.uid ?? 0));
   return id ? { ...token, text: stage.name(id) } : token;
+}
+
+/** The nearest step of the session, after or before a place, that edits an instruction or gives it as a reason. */
+export function adjacentTouch(
+  replay: SessionReplay,
+  uid: number,
+  from: StepPlace,
+  direction: 'next' | 'previous',
+): StepPlace | null {
+  const sign = direction === 'next' ? 1 : -1;
+  for (let { pass } = from; pass >= 0 && pass <= replay.session.passCount; pass += sign) {
+    const steps = replay.steps(pass).stepsTouching(uid);
+    const step = steps.filter((touch) => pass !== from.pass || (touch - from.step) * sign > 0).at(sign > 0 ? 0 : -1);
+    if (step) return { pass, step };
+  }
+  return null;
 }

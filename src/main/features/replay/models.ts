@@ -1,29 +1,19 @@
 // What the page shows of steps, remarks and the life of a value. Instructions are named as in the other views.
 import type { Ending, Service } from '../../../core/session/keepers';
+import type {
+  CodeToken,
+  InstructionDetails,
+  Line,
+  Overview,
+  Sentence,
+  StepSummary,
+} from '../../../core/session/models';
 import type { EventKind } from '../../../core/session/provenance';
-import type { CodeToken, InstructionDetails, Line, Overview } from '../../sessions/models';
-
-/** Plain text, and between it the instructions that it names. */
-export type Sentence = readonly (string | CodeToken)[];
 
 /** Both count from 1. */
 export interface StepPlace {
   readonly pass: number;
   readonly step: number;
-}
-
-export interface StepSummary {
-  readonly step: number;
-  readonly rule: string;
-  readonly isInexact: boolean;
-  readonly reason: Sentence;
-}
-
-/** What the steps of a pass can be filtered by, the most frequent first. */
-export interface StepFacets {
-  readonly rules: readonly { readonly name: string; readonly count: number; readonly isInexact: boolean }[];
-  /** By result id; 0 for what is outside functions. */
-  readonly functions: readonly { readonly id: number; readonly name: string; readonly count: number }[];
 }
 
 /** All that it takes to show one step. */

@@ -2,11 +2,12 @@
 // Meanwhile a step's stage may be recycled, so each takes a function that gives it.
 import { InputError } from '../../../core/base/errors';
 import type { Id } from '../../../core/ir/handles';
+import { fitToOneLine } from '../../../core/session/listing';
+import type { Sentence } from '../../../core/session/models';
+import type { Stage } from '../../../core/session/stage';
 import type { Diagnostic } from '../../../core/verifier';
 import type { Jobs } from '../../platform/jobs/jobs';
-import { fitToOneLine } from '../../sessions/listing';
-import type { Stage } from '../../sessions/stage';
-import type { KeepersView, ProblemsView, Sentence } from './models';
+import type { KeepersView, ProblemsView } from './models';
 import * as tasks from './tasks';
 
 export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {

@@ -1,10 +1,10 @@
 import { cfgOf } from '../../../core/analysis/cfg';
 import { constructsOf, type Construct } from '../../../core/analysis/constructs';
 import { instructionArguments } from '../../../core/session/pass-steps';
-import type { Stage } from '../../sessions/stage';
+import type { Stage } from '../../../core/session/stage';
 import { namedAsIn } from './life';
 import type { Concern, RelatedRemark, RemarkView } from './models';
-import { sentenceOf } from '../../sessions/naming';
+import { sentenceOf } from '../../../core/session/naming';
 import type { SessionReplay } from '../../sessions/session-replay';
 
 const CONCERNS: readonly Concern[] = ['subject', 'obstacle', 'selection', 'loop', 'origin'];

@@ -3,14 +3,14 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { UsageError } from '../../../core/base/errors';
+import { facetsOf, stepsMatching, summaryOf } from '../../../core/session/steps';
+import { moment, natural, naturals, query, refuseInvalid } from '../../platform/api/validation';
 import type { Jobs } from '../../platform/jobs/jobs';
-import { lifeViewOf } from './life';
+import type { Comparisons } from '../../sessions/comparisons';
+import { adjacentTouch, lifeViewOf } from './life';
 import { keepersViewOf, problemOf, problemsOf } from './questions';
 import { remarkedUids, remarksAbout, remarksOfPass } from './remarks';
 import { stepViewOf } from './step-view';
-import { adjacentTouch, facetsOf, stepsMatching, summaryOf } from '../../sessions/steps';
-import type { Comparisons } from '../../sessions/comparisons';
-import { moment, natural, naturals, query, refuseInvalid } from '../../platform/api/validation';
 
 const MAX_REACH = 500;
 

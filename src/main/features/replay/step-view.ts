@@ -2,13 +2,13 @@ import { cfgOf } from '../../../core/analysis/cfg';
 import { constructsOf } from '../../../core/analysis/constructs';
 import type { Func } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
-import { NO_ROW, type Comparison } from '../../sessions/comparison';
-import { detailsOf, lineAt, linesOf } from '../../sessions/listing';
-import type { InstructionDetails } from '../../sessions/models';
-import { overviewOf } from '../../sessions/overview';
+import { NO_ROW, type Comparison } from '../../../core/session/comparison';
+import { detailsOf, lineAt, linesOf } from '../../../core/session/listing';
+import type { InstructionDetails } from '../../../core/session/models';
+import { overviewOf } from '../../../core/session/overview';
 import type { StepPlace, StepView } from './models';
 import type { SessionReplay } from '../../sessions/session-replay';
-import { summaryOf } from '../../sessions/steps';
+import { summaryOf } from '../../../core/session/steps';
 
 const MAX_CHANGES = 60;
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { CompareEvent } from '../../../../src/main/features/compare/routes';
-import type { BlockText, FlowGraph, Line, Overview } from '../../../../src/main/sessions/models';
+import type { BlockText, FlowGraph, Line, Overview } from '../../../../src/core/session/models';
 import type { Measurement } from '../../../../src/main/features/compare/measurement';
 import type { FunctionRow } from '../../../../src/main/features/compare/work';
 import { rowsOf } from '../../../../src/renderer/compare/rows';

@@ -1,15 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import type { BlockText, Line, Sentence, StepFacets, StepSummary } from '../../../../src/core/session/models';
 import type {
   KeepersView,
   LifeView,
   RelatedRemark,
   RemarkView,
-  Sentence,
-  StepFacets,
-  StepSummary,
   StepView,
 } from '../../../../src/main/features/replay/models';
-import type { BlockText, Line } from '../../../../src/main/sessions/models';
 import type { Session } from '../../../../src/main/store/history/session';
 import { openWorkbench, textOf, upload, type RunSource } from '../../../support/api';
 import { shader } from '../../../support/passes';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import type { Overview } from '../../../../src/main/sessions/models';
+import type { Overview } from '../../../../src/core/session/models';
 import { History } from '../../../../src/main/store/history/history';
 import { openWorkbench } from '../../../support/api';
 import { SAMPLE } from '../../store/fixtures';

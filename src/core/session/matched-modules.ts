@@ -1,6 +1,6 @@
-import { diffModules, type ModuleDiff } from '../../core/diff/diff';
-import { HeaderWord } from '../../core/spirv/binary';
-import type { Snapshot } from '../../core/ir/snapshot';
+import { diffModules, type ModuleDiff } from '../diff/diff';
+import { HeaderWord } from '../spirv/binary';
+import type { Snapshot } from '../ir/snapshot';
 import { CHANGES, type Alignment } from './comparison';
 
 export interface Sides<Value> {

@@ -1,6 +1,6 @@
-import type { Inst } from '../../core/ir/handles';
-import { Op } from '../../core/spirv/generated/enums';
-import { INSTRUCTIONS } from '../../core/spirv/grammar';
+import type { Inst } from '../ir/handles';
+import { Op } from '../spirv/generated/enums';
+import { INSTRUCTIONS } from '../spirv/grammar';
 import { NO_ROW, type Comparison } from './comparison';
 import type { CodeToken, InstructionDetails, Line } from './models';
 import type { Stage } from './stage';

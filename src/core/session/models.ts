@@ -1,6 +1,6 @@
 // What the views show. An instruction is named by its uid, a block by its label's, a function by its OpFunction's.
 // A uid of 0 means none.
-import type { Token } from '../../core/spirv/text/printer';
+import type { Token } from '../spirv/text/printer';
 
 export type Change = 'same' | 'added' | 'removed' | 'changed' | 'moved';
 
@@ -192,4 +192,21 @@ export interface Neighbourhood {
   /** The centre comes first. Empty if the module has no values. */
   readonly nodes: readonly ValueNode[];
   readonly edges: readonly { readonly definition: number; readonly user: number }[];
+}
+
+/** Plain text, and between it the instructions that it names. */
+export type Sentence = readonly (string | CodeToken)[];
+
+export interface StepSummary {
+  readonly step: number;
+  readonly rule: string;
+  readonly isInexact: boolean;
+  readonly reason: Sentence;
+}
+
+/** What the steps of a pass can be filtered by, the most frequent first. */
+export interface StepFacets {
+  readonly rules: readonly { readonly name: string; readonly count: number; readonly isInexact: boolean }[];
+  /** By result id; 0 for what is outside functions. */
+  readonly functions: readonly { readonly id: number; readonly name: string; readonly count: number }[];
 }

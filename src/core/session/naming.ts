@@ -1,15 +1,14 @@
-import type { Inst } from '../../core/ir/handles';
-import { opName } from '../../core/spirv/grammar';
-import { Printer } from '../../core/spirv/text/printer';
-import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
-import { Entry, type Rule, type RuleArguments } from '../../core/ir/journal';
-import { opcodeOf, resultIdAt, type PassSteps } from '../../core/session/pass-steps';
-import { wordCountAt } from '../../core/ir/records';
-import type { Snapshot } from '../../core/ir/snapshot';
+import type { Inst } from '../ir/handles';
+import { Entry, type Rule, type RuleArguments } from '../ir/journal';
+import { wordCountAt } from '../ir/records';
+import type { Snapshot } from '../ir/snapshot';
+import { opName } from '../spirv/grammar';
+import { Printer } from '../spirv/text/printer';
+import { IndexedSnapshot } from './indexed-snapshot';
 import { fitToOneLine } from './listing';
-import type { CodeToken } from './models';
+import type { CodeToken, Sentence } from './models';
+import { opcodeOf, resultIdAt, type PassSteps } from './pass-steps';
 import type { Stage } from './stage';
-import type { Sentence } from '../features/replay/models';
 
 /** Names and prints every instruction that exists at any time from one stage on, over passes that renumber no id. */
 export class Naming {

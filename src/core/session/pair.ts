@@ -1,7 +1,7 @@
-import type { Inst } from '../../core/ir/handles';
-import { Op } from '../../core/spirv/generated/enums';
-import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
-import type { Snapshot } from '../../core/ir/snapshot';
+import type { Inst } from '../ir/handles';
+import { Op } from '../spirv/generated/enums';
+import { IndexedSnapshot } from './indexed-snapshot';
+import type { Snapshot } from '../ir/snapshot';
 import { textOf } from './blocks';
 import { Comparison } from './comparison';
 import type { BlockText, Overview } from './models';

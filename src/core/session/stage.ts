@@ -1,14 +1,14 @@
-import { NO_ID, type Func, type Id, type Inst } from '../../core/ir/handles';
-import type { Module } from '../../core/ir/module';
-import { parseModule } from '../../core/ir/parse';
-import { reparseModule } from '../../core/ir/reparse';
-import { Section } from '../../core/ir/sections';
-import { HeaderWord } from '../../core/spirv/binary';
-import { Op } from '../../core/spirv/generated/enums';
-import { Printer } from '../../core/spirv/text/printer';
-import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
-import { opcodeOf, resultIdAt } from '../../core/session/pass-steps';
-import type { Snapshot } from '../../core/ir/snapshot';
+import { NO_ID, type Func, type Id, type Inst } from '../ir/handles';
+import type { Module } from '../ir/module';
+import { parseModule } from '../ir/parse';
+import { reparseModule } from '../ir/reparse';
+import { Section } from '../ir/sections';
+import { HeaderWord } from '../spirv/binary';
+import { Op } from '../spirv/generated/enums';
+import { Printer } from '../spirv/text/printer';
+import { IndexedSnapshot } from './indexed-snapshot';
+import { opcodeOf, resultIdAt } from './pass-steps';
+import type { Snapshot } from '../ir/snapshot';
 import type { CodeToken } from './models';
 
 /** What a step can take over from the stages near it, so as not to read the whole module again. */

@@ -1,8 +1,6 @@
-import type { PassSteps } from '../../core/session/pass-steps';
-import type { CodeToken } from './models';
-import type { StepFacets, StepPlace, StepSummary } from '../features/replay/models';
+import type { CodeToken, StepFacets, StepSummary } from './models';
 import { sentenceOf, type Naming } from './naming';
-import type { SessionReplay } from './session-replay';
+import type { PassSteps } from './pass-steps';
 
 export interface StepFilter {
   readonly rule?: string;
@@ -46,20 +44,4 @@ export function facetsOf(steps: PassSteps, { printer }: Naming): StepFacets {
   }
   const byCount = (a: { count: number }, b: { count: number }): number => b.count - a.count;
   return { rules: [...rules.values()].sort(byCount), functions: [...functions.values()].sort(byCount) };
-}
-
-/** The nearest step of the session, after or before a place, that edits an instruction or gives it as a reason. */
-export function adjacentTouch(
-  replay: SessionReplay,
-  uid: number,
-  from: StepPlace,
-  direction: 'next' | 'previous',
-): StepPlace | null {
-  const sign = direction === 'next' ? 1 : -1;
-  for (let { pass } = from; pass >= 0 && pass <= replay.session.passCount; pass += sign) {
-    const steps = replay.steps(pass).stepsTouching(uid);
-    const step = steps.filter((touch) => pass !== from.pass || (touch - from.step) * sign > 0).at(sign > 0 ? 0 : -1);
-    if (step) return { pass, step };
-  }
-  return null;
 }

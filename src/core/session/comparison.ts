@@ -1,5 +1,5 @@
-import { longestIncreasingRun } from '../../core/diff/increasing-run';
-import type { Inst } from '../../core/ir/handles';
+import { longestIncreasingRun } from '../diff/increasing-run';
+import type { Inst } from '../ir/handles';
 import type { Change } from './models';
 import type { Stage } from './stage';
 

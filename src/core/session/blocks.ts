@@ -1,7 +1,7 @@
-import { NO_NODE, type Cfg, type Node } from '../../core/analysis/cfg';
-import type { Block } from '../../core/ir/handles';
-import { Op } from '../../core/spirv/generated/enums';
-import { endsInvocation, isReturn } from '../../core/spirv/opcodes';
+import { NO_NODE, type Cfg, type Node } from '../analysis/cfg';
+import type { Block } from '../ir/handles';
+import { Op } from '../spirv/generated/enums';
+import { endsInvocation, isReturn } from '../spirv/opcodes';
 import type { Comparison } from './comparison';
 import { lineAt } from './listing';
 import type { BlockSummary, BlockText, Change, Gap, Line } from './models';

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { MAGIC, Version } from '../../../src/core/spirv/binary';
 import { Op } from '../../../src/core/spirv/generated/enums';
-import { Comparison } from '../../../src/main/sessions/comparison';
-import { correspondingRow } from '../../../src/main/sessions/listing';
-import { Stage } from '../../../src/main/sessions/stage';
+import { Comparison } from '../../../src/core/session/comparison';
+import { correspondingRow } from '../../../src/core/session/listing';
+import { Stage } from '../../../src/core/session/stage';
 
 /** One instruction for each uid. Those in `altered` have other words. */
 function stageOf(uids: number[], altered: number[] = []) {

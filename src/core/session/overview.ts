@@ -1,6 +1,6 @@
-import { entryPointsOf } from '../../core/ir/entry-points';
-import type { Func } from '../../core/ir/handles';
-import { Op } from '../../core/spirv/generated/enums';
+import { entryPointsOf } from '../ir/entry-points';
+import type { Func } from '../ir/handles';
+import { Op } from '../spirv/generated/enums';
 import type { Comparison } from './comparison';
 import type { Change, FunctionSummary, Overview } from './models';
 import type { Stage } from './stage';
