@@ -25,7 +25,7 @@ export interface Workbench {
 
 export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbench {
   const history = new History(historyPath);
-  const jobs = new Jobs({ behindViews: true });
+  const jobs = new Jobs();
   const settings = new SettingsStore(historyPath);
   const activities = new Activities();
   const comparisons = new Comparisons(history);

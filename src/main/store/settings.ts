@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
 import { aboutFile } from '../platform/file-errors';
 import { writeOutputFile } from '../platform/files';
-import { BUILT_IN } from '../toolchains/optimizers/optimizer';
+import { BUILT_IN } from './history/session';
 
 /** Empty to have the program looked for. */
 const programPath = z.string().trim().default('');

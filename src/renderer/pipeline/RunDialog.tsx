@@ -1,7 +1,7 @@
 import './pipeline.css';
 import { FileCode, Play, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Progress } from '../../main/toolchains/optimizers/optimizer';
+import type { Progress } from '../../main/toolchains/optimizer';
 import { useSetup } from '../api/queries';
 import { IconButton } from '../shell/IconButton';
 import { ErrorNotice, Note } from '../shell/Notice';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { splitFlagText } from '../../core/base/flag-text';
-import type { BUILT_IN as BUILT_IN_OF_HOST } from '../../main/toolchains/optimizers/optimizer';
+import type { BUILT_IN as BUILT_IN_OF_HOST } from '../../main/store/history/session';
 
 export const CUSTOM = 'custom';
 export const BUILT_IN: typeof BUILT_IN_OF_HOST = 'builtin';

@@ -1,10 +1,10 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Syntax } from '../../main/features/source/models';
-import type { CompileReport } from '../../main/toolchains/compilers/report';
+import type { CompileReport } from '../../main/platform/compile-error';
 import { plural } from '../shell/format';
-import { shortNames } from './file-names';
 import { SourceText, type Annotation } from './SourceText';
+import { shortNames } from './file-names';
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, note: Info };
 

@@ -1,5 +1,8 @@
+/// <reference types="vite/client" />
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { nestedIfs } from '../../../bench/extreme-modules.js';
@@ -7,10 +10,12 @@ import { InputError, UsageError } from '../../../src/core/base/errors';
 import { Jobs } from '../../../src/main/platform/jobs/jobs';
 import { ThreadError } from '../../../src/main/platform/jobs/pool';
 import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';
-import type { Progress } from '../../../src/main/toolchains/optimizers/optimizer';
+import type { Progress } from '../../../src/main/toolchains/optimizer';
 import { workspace } from '../../support/spirscope';
-import { SAMPLE } from '../store/fixtures';
+import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../store/fixtures';
 import { record } from '../../../src/main/toolchains/optimizers/tasks';
+import { analyzeFolder } from '../../../src/main/features/analysis/folder';
+import { loadTasks } from '../../../src/main/hosts/features';
 
 const request = { fileName: 'a.spv', bytes: SAMPLE, flags: ['-O'] };
 /** Would take minutes. */
@@ -22,7 +27,55 @@ function startJobs() {
   return jobs;
 }
 
+function watchThreads() {
+  const threads: Worker[] = [];
+  const note = (thread: Worker) => threads.push(thread);
+  process.on('worker', note);
+  onTestFinished(() => void process.off('worker', note));
+  return threads;
+}
+
+it('every task that a folder defines is listed by a feature', async () => {
+  const modules = import.meta.glob<Record<string, unknown>>('../../../src/main/**/tasks.ts', { eager: true });
+  const defined = Object.values(modules).flatMap((tasks) => Object.values(tasks));
+  expect(new Set((await loadTasks()).values())).toEqual(new Set(defined));
+});
+
 describe('a job', () => {
+  it('ends before a folder that began earlier', async () => {
+    const jobs = startJobs();
+    const folder = scratchFolder();
+    for (let index = 0; index < 2000; index++) writeFileSync(join(folder, `${index}.spv`), SAMPLE);
+    const controller = new AbortController();
+    let done = 0;
+    const batch = analyzeFolder(jobs, folder, {
+      signal: controller.signal,
+      onProgress: (update) => (done = update.done),
+    });
+    // Only one of them finds the warm thread free.
+    await Promise.all([jobs.run(record, { request }), jobs.run(record, { request })]);
+    controller.abort();
+    expect(done).toBeLessThan(1000);
+    await expect(batch).rejects.toMatchObject({ name: 'AbortError' });
+  });
+
+  it('that records gets the thread of the last recording, an hour and other jobs later', async () => {
+    const jobs = startJobs();
+    const threads = watchThreads();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    await jobs.run(record, { request });
+    vi.advanceTimersByTime(3_600_000);
+    await analyzeFolder(jobs, dirname(SAMPLE_PATH));
+    const flags = longRequest.flags.slice(0, 50);
+    const again = jobs.run(
+      record,
+      { request: { ...request, flags } },
+      { onProgress: () => void threads[0].terminate() },
+    );
+    await expect(again).rejects.toThrow(ThreadError);
+  });
+
   it('records what the optimizer records, and reports every pass before it ends', async () => {
     const progress: Progress[] = [];
     const { passes } = await startJobs().run(record, { request }, { onProgress: (update) => progress.push(update) });
@@ -61,12 +114,9 @@ describe('a job', () => {
 
   it('fails alone when its thread dies, even if all threads die with other jobs waiting', async () => {
     const jobs = startJobs();
-    const threads: Worker[] = [];
-    const note = (thread: Worker) => threads.push(thread);
-    process.on('worker', note);
-    onTestFinished(() => void process.off('worker', note));
+    const threads = watchThreads();
     const running = new Set<number>();
-    const doomed = Array.from({ length: availableParallelism() }, (_, index) =>
+    const doomed = Array.from({ length: availableParallelism() + 2 }, (_, index) =>
       jobs
         .run(
           record,

@@ -4,7 +4,7 @@ import { checkPipeline } from '../../../core/tools/report/findings/pipeline';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { FileReport } from '../../../core/tools/report/model/types';
 import { UsageError } from '../../../core/base/errors';
-import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './gate';
+import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './formats/results';
 import { analyzeInput } from './input';
 import type { FileOptions } from './analyze-file';
 import { namingFile } from '../../platform/file-errors';

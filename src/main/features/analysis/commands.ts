@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FINDING_IDS, SEVERITIES, type FindingId } from '../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../core/tools/report/model/metrics';
-import type { Budgets } from './gate';
+import type { Budgets } from './formats/results';
 import type { AnalyzeCommandOptions } from './analyze-command';
 import { checkedTargetEnv, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
 

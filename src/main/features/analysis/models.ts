@@ -3,7 +3,7 @@ import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { Capabilities } from '../../../core/tools/report/model/interface-types';
 import type { Metrics } from '../../../core/tools/report/model/metrics';
 import type { EntryPointReport, Uniformity } from '../../../core/tools/report/model/types';
-import type { FolderProgress } from './folder';
+import type { BatchProgress } from '../../platform/jobs/jobs';
 import type { ActivityEvent } from '../../platform/api/activities';
 
 export interface BlockFigures {
@@ -54,5 +54,5 @@ export interface FolderRow {
 }
 
 export type FolderEvent = ActivityEvent<
-  ({ readonly type: 'progress' } & FolderProgress) | { readonly type: 'analysed'; readonly rows: readonly FolderRow[] }
+  ({ readonly type: 'progress' } & BatchProgress) | { readonly type: 'analysed'; readonly rows: readonly FolderRow[] }
 >;

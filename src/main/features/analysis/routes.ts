@@ -5,12 +5,13 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { FileReport } from '../../../core/tools/report/model/types';
-import { analyzeFolder, type FolderProgress } from './folder';
-import type { FolderEvent, FolderRow } from './models';
+import { natural, query, refuseInvalid } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
-import type { Services } from '../services';
 import type { Moment } from '../../sessions/comparisons';
-import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
+import { moment } from '../../sessions/route-params';
+import type { Services } from '../services';
+import { analyzeFolder } from './folder';
+import type { FolderEvent, FolderRow } from './models';
 import * as tasks from './tasks';
 
 const folderForm = zValidator('json', z.object({ folder: z.string().trim().min(1) }), refuseInvalid);
@@ -37,9 +38,8 @@ export function analysisRoutes({ history, jobs, activities }: Services) {
   return new Hono()
     .post('/folder', folderForm, (c) => {
       const folder = typedPath(c.req.valid('json').folder);
-      return activities.start<FolderEvent>(async (signal, send) => {
-        const onProgress = (progress: FolderProgress) => send({ type: 'progress', ...progress });
-        const reports = await analyzeFolder(jobs, folder, { signal, onProgress });
+      return activities.start<FolderEvent>(async (options) => {
+        const reports = await analyzeFolder(jobs, folder, options);
         return { type: 'analysed', rows: reports.map((report) => rowOf(folder, report)) };
       });
     })

@@ -11,7 +11,7 @@ import { namingFile } from '../../platform/file-errors';
 import { writeOutputFile } from '../../platform/files';
 import type { Recording } from '../../store/history/session';
 import { optimizerFor } from '../../toolchains/optimizers/choose';
-import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizers/optimizer';
+import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizer';
 import {
   choiceOf,
   EXTERNAL_SYNTAX,

@@ -1,14 +1,13 @@
 import type { Input } from '../../../core/exec';
 import { counted } from '../../platform/terminal';
-import type { Recording } from '../../store/history/session';
-import { BUILT_IN } from '../../toolchains/optimizers/optimizer';
+import { BUILT_IN, type Recording } from '../../store/history/session';
+import type { SpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { Behaviour, type Differs } from './behaviour';
 import { explainDifference, explainRewrite } from './explain';
 import { findingOfFailure, isUnreadable } from './failures';
 import type { Bisection, BisectProgress, Culprit, Finding, Place, Rewrite } from './models';
 import { RecordedRun } from './recorded-run';
 import { findBoundary, findLastingBoundary, type Mark } from './search';
-import type { SpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { Validity, type Complaint } from './validity';
 
 export interface TestResult {

@@ -1,12 +1,11 @@
 import { inputToJson } from '../../../core/exec';
 import { writeBinary } from '../../../core/spirv/binary';
 import { printable } from '../../platform/terminal';
-import type { Recording } from '../../store/history/session';
+import { BUILT_IN, type Recording } from '../../store/history/session';
 import { impliedOptions, isOption } from '../../toolchains/spirv-opt/plan';
-import { BUILT_IN } from '../../toolchains/optimizers/optimizer';
+import { validatorOptions } from '../../toolchains/spirv-val/spirv-val';
 import type { Bisection, Culprit } from './models';
 import { RecordedRun } from './recorded-run';
-import { validatorOptions } from '../../toolchains/spirv-val/spirv-val';
 import { bisectionText, optimizerText } from './text';
 
 export type Broken = Extract<Bisection, { verdict: 'broken' }>;

@@ -33,9 +33,8 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
         recording: history.recording(id),
         optimizers: knownOptimizers(settings.read()).map(({ path }) => path),
       };
-      return activities.start<BisectionEvent>(async (signal, send) => {
-        const onProgress = (progress: BisectProgress): void => send({ type: 'progress', ...progress });
-        const bisection = await jobs.run(tasks.bisectRecording, task, { signal, onProgress });
+      return activities.start<BisectionEvent>(async (options) => {
+        const bisection = await jobs.run(tasks.bisectRecording, task, options);
         kept.set(id, bisection);
         return { type: 'bisected', bisection };
       });

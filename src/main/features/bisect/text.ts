@@ -1,8 +1,7 @@
 import { joinTokens } from '../../../core/spirv/text/printer';
+import { gapsText, inputText } from '../../platform/cli/run-text';
 import { counted, printable, table } from '../../platform/terminal';
-import type { OptimizerIdentity } from '../../store/history/session';
-import { BUILT_IN } from '../../toolchains/optimizers/optimizer';
-import { gapsText, inputText } from '../running/text';
+import { BUILT_IN, type OptimizerIdentity } from '../../store/history/session';
 import type { Bisection, Culprit, Edit, FaultKind, FirstValue, Rewrite, Sighting } from './models';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {

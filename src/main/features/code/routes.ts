@@ -1,13 +1,14 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { Pair } from '../../../core/session/pair';
-import type { Viewpoints } from '../../sessions/pairs';
 import { adjacentHunk, correspondingRow, detailsOf, linesOf } from '../../../core/session/listing';
-import { listingText } from './listing-text';
 import { overviewOf } from '../../../core/session/overview';
+import { Pair } from '../../../core/session/pair';
+import { natural, query } from '../../platform/api/validation';
+import type { Viewpoints } from '../../sessions/pairs';
+import { passOrStep, viewpoint } from '../../sessions/route-params';
+import { listingText } from './listing-text';
 import { search } from './search';
-import { natural, passOrStep, query, viewpoint } from '../../platform/api/validation';
 
 const MAX_LINES = 1000;
 

@@ -3,13 +3,14 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { Measurement } from './measurement';
+import type { ActivityEvent } from '../../platform/api/activities';
+import { natural, query, refuseInvalid } from '../../platform/api/validation';
 import type { Pairs } from '../../sessions/pairs';
+import { moment, viewpoint } from '../../sessions/route-params';
+import type { Services } from '../services';
+import type { Measurement } from './measurement';
 import { tapeOf } from './playback';
 import type { CompareProgress, SessionComparison } from './sessions';
-import type { ActivityEvent } from '../../platform/api/activities';
-import type { Services } from '../services';
-import { moment, natural, query, refuseInvalid, viewpoint } from '../../platform/api/validation';
 import * as tasks from './tasks';
 
 type OwnEvent =
@@ -47,10 +48,9 @@ export function compareRoutes({ history, jobs, activities, pairs }: Services) {
       const key = `${ids.a}-${ids.b}`;
       // A session's modules never change, but its name can.
       const [a, b] = [history.session(ids.a), history.session(ids.b)];
-      return activities.start<OwnEvent>(async (signal, send) => {
+      return activities.start<OwnEvent>(async (options) => {
         const tapes = () => ({ a: tapeOf(history, a.id), b: tapeOf(history, b.id) });
-        const onProgress = (progress: CompareProgress) => send({ type: 'progress', ...progress });
-        const comparison = compared.get(key) ?? (await jobs.run(tasks.compareTapes, tapes(), { signal, onProgress }));
+        const comparison = compared.get(key) ?? (await jobs.run(tasks.compareTapes, tapes(), options));
         compared.set(key, comparison);
         return { type: 'compared', comparison: { ...comparison, a, b } };
       });

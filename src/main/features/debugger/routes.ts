@@ -6,8 +6,9 @@ import { Catalog, describePlace, inputToJson, stageOf } from '../../../core/exec
 import { MOVES } from '../../../core/tools/debugger/moves';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import { variablesAt } from '../../../core/tools/debugger/variables';
-import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
-import { inputSchema, parseInput } from '../running/input-file';
+import { natural, query, refuseInvalid } from '../../platform/api/validation';
+import { moment } from '../../sessions/route-params';
+import { inputSchema, parseInput } from '../../store/input-file';
 import type { Services } from '../services';
 import { lineCountsOf, listingOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';

@@ -4,7 +4,6 @@ import type { SourceMap } from '../../../core/analysis/source/source-map';
 import { IndexedTrace, TraceReader } from '../../../core/exec/traces/reader';
 import { flawAt } from '../../../core/exec/traces/scalars';
 import type { ScalarRef, Trace } from '../../../core/exec/traces/trace';
-import type { SearchProgress } from '../../../core/tools/debugger/coverage';
 import { lineStartsOf } from '../../../core/tools/debugger/moves';
 import type { Outcome, TracedRun } from '../../../core/tools/debugger/outcome';
 import type { Comparison } from '../../../core/session/comparison';
@@ -46,9 +45,9 @@ export class Traces {
     const { activities, jobs } = this.services;
     const traceId = createHash('sha256').update(JSON.stringify(target)).digest('hex').slice(0, 32);
     const { words } = this.comparisonOf(target).after.snapshot;
-    return activities.start<TraceEvent>(async (signal, send) => {
+    return activities.start<TraceEvent>(async ({ signal, onProgress: report }) => {
       if (!this.kept.has(traceId)) {
-        const onProgress = (steps: number): void => send({ type: 'progress', steps });
+        const onProgress = (steps: number): void => report({ steps });
         const { trace, outcome }: TracedRun = await jobs.run(tasks.trace, { ...target, words }, { signal, onProgress });
         this.kept.set(traceId, { target, index: new IndexedTrace(trace), outcome });
       }
@@ -59,9 +58,8 @@ export class Traces {
   search(target: Omit<TraceTarget, 'invocation'>): Response {
     const { activities, jobs } = this.services;
     const { words } = this.comparisonOf(target).after.snapshot;
-    return activities.start<SearchEvent>(async (signal, send) => {
-      const onProgress = (progress: SearchProgress): void => send({ type: 'progress', ...progress });
-      const search = await jobs.run(tasks.search, { words, input: target.input }, { signal, onProgress });
+    return activities.start<SearchEvent>(async (options) => {
+      const search = await jobs.run(tasks.search, { words, input: target.input }, options);
       const stage = this.comparisonOf(target).after;
       const found = search.found.map(({ blocks, ...rest }) => ({
         ...rest,

@@ -3,17 +3,18 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { NO_ID, type Func } from '../../../core/ir/handles';
-import { Op } from '../../../core/spirv/generated/enums';
-import { overlaidGraph } from './overlaid-graph';
-import { Pair } from '../../../core/session/pair';
-import type { Viewpoints } from '../../sessions/pairs';
-import { NotFoundError } from '../../store/history/history';
 import { textOf } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
+import { Pair } from '../../../core/session/pair';
+import { Op } from '../../../core/spirv/generated/enums';
+import { natural, query, refuseInvalid } from '../../platform/api/validation';
+import type { Viewpoints } from '../../sessions/pairs';
+import { viewpoint } from '../../sessions/route-params';
+import { NotFoundError } from '../../store/history/history';
 import { DominatorViews } from './dominator-view';
 import { FlowGraphs } from './flow-graph';
 import { neighbourhoodOf } from './neighbourhood';
-import { natural, query, refuseInvalid, viewpoint } from '../../platform/api/validation';
+import { overlaidGraph } from './overlaid-graph';
 
 const MAX_BLOCK_TEXTS = 5000;
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { InputError } from '../../../core/base/errors';
 import { aboutFile, namingFile } from '../../platform/file-errors';
 import { findModules } from '../../platform/find-modules';
-import { Jobs } from '../../platform/jobs/jobs';
+import { inBatch, Jobs } from '../../platform/jobs/jobs';
 import { ThreadError } from '../../platform/jobs/pool';
 import type { FileTask } from './optimize-file';
 import { counted, fail, printable, printReport, say, warnAbout } from '../../platform/terminal';
@@ -17,8 +17,8 @@ export async function optimizeFolder(folder: string, outDir: string, flags: read
   await namingFile(outDir, () => mkdirSync(outDir, { recursive: true }));
   await optimizeSooner();
   const jobs = new Jobs();
-  const successes = await Promise.all(
-    modules.map(({ path }) => optimizeOne(jobs, { input: join(folder, path), output: join(outDir, path), flags })),
+  const successes = await inBatch(modules, ({ path }) =>
+    optimizeOne(jobs, { input: join(folder, path), output: join(outDir, path), flags }),
   );
   await jobs.close();
   const failed = successes.filter((isDone) => !isDone).length;

@@ -2,14 +2,14 @@
 import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
+import type { Host } from '../../platform/api/host';
+import { natural, refuseInvalid, timeLimitOf } from '../../platform/api/validation';
+import { BUILT_IN } from '../../store/history/session';
 import { parseCompileOptions } from '../../toolchains/compilers/compile';
 import { knownChoice } from '../../toolchains/optimizers/known';
-import { BUILT_IN } from '../../toolchains/optimizers/optimizer';
+import type { Services } from '../services';
 import { Runs } from './runs';
 import { SAMPLES } from './samples';
-import type { Services } from '../services';
-import { natural, refuseInvalid, timeLimitOf } from '../../platform/api/validation';
-import type { Host } from '../../platform/api/host';
 import { setupOf } from './setup';
 
 const texts = z.array(z.string()).default([]);
@@ -32,8 +32,9 @@ const runForm = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('upload'), file: z.instanceof(File), ...flags }),
 ]);
 
-export function runRoutes({ history, jobs, host, settings, activities }: Services) {
-  const runs = new Runs(history, jobs, host, settings, activities);
+export function runRoutes(services: Services) {
+  const { settings, activities } = services;
+  const runs = new Runs(services);
   return new Hono()
     .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
       const form = c.req.valid('form');

@@ -1,19 +1,17 @@
 import { basename, resolve } from 'node:path';
 import { optionsAmong } from '../../../core/pipeline/flags';
 import { writeBinary } from '../../../core/spirv/binary';
-import type { CompileOptions } from '../../store/history/compilation';
-import { compileIfSource, type Input } from '../../toolchains/compilers/compile';
+import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
-import type { History } from '../../store/history/history';
+import type { JobOptions } from '../../platform/jobs/jobs';
+import type { CompileOptions } from '../../store/history/compilation';
 import type { Parent } from '../../store/history/session';
-import type { Jobs } from '../../platform/jobs/jobs';
-import type { ExternalChoice, Progress } from '../../toolchains/optimizers/optimizer';
-import type { SettingsStore } from '../../store/settings';
-import type { Activities, ActivityEvent } from '../../platform/api/activities';
-import type { Host } from '../../platform/api/host';
-import { samplePath } from './samples';
+import { compileIfSource, type Input } from '../../toolchains/compilers/compile';
+import type { ExternalChoice, Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
+import type { Services } from '../services';
+import { samplePath } from './samples';
 
 export type Source =
   | { readonly kind: 'path'; readonly path: string }
@@ -36,52 +34,45 @@ export interface RunRequest {
 
 /** Records sessions for the page. */
 export class Runs {
-  constructor(
-    private readonly history: History,
-    private readonly jobs: Jobs,
-    private readonly host: Host,
-    private readonly settings: SettingsStore,
-    private readonly activities: Activities,
-  ) {}
+  constructor(private readonly services: Services) {}
 
   start(request: RunRequest): Response {
-    return this.activities.start<RunEvent>(async (signal, send) => ({
+    return this.services.activities.start<RunEvent>(async (options) => ({
       type: 'saved',
-      sessionId: await this.record(request, signal, (progress) => send({ type: 'progress', ...progress })),
+      sessionId: await this.record(request, options),
     }));
   }
 
   /** Returns the new session's id. */
   private async record(
     { source, flags, optimizer, compile }: RunRequest,
-    signal: AbortSignal,
-    onProgress: (progress: Progress) => void,
+    { signal, onProgress }: Required<JobOptions<Progress>>,
   ): Promise<number> {
+    const { history, jobs, host, settings } = this.services;
     const read = await this.read(source);
     // A session's input is a module, whatever its name: an imported one must not reach a compiler.
-    const input =
-      source.kind === 'session' ? read : await compileIfSource(read, compile, { settings: this.settings, signal });
+    const input = source.kind === 'session' ? read : await compileIfSource(read, compile, { settings, signal });
     const recording = await namingFile(input.fileName, () =>
-      this.jobs.run(
+      jobs.run(
         tasks.record,
         { request: { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] }, optimizer },
         { signal, onProgress },
       ),
     );
     signal.throwIfAborted();
-    const sessionId = this.history.save({ ...recording, compilation: input.compilation }, this.parentOf(source));
-    if (source.kind === 'path') this.host.onFileOpened?.(resolve(source.path));
+    const sessionId = history.save({ ...recording, compilation: input.compilation }, this.parentOf(source));
+    if (source.kind === 'path') host.onFileOpened?.(resolve(source.path));
     return sessionId;
   }
 
   private parentOf(source: Source): Parent | undefined {
     if (source.kind === 'branch') return { id: source.id, pass: source.pass };
-    return source.kind === 'session' ? this.history.find(source.id)?.parent : undefined;
+    return source.kind === 'session' ? this.services.history.find(source.id)?.parent : undefined;
   }
 
   /** A branch runs under its parent's options, but for the two that the page has fields for. */
   private inheritedOptions(source: Source): string[] {
-    const options = source.kind === 'branch' ? optionsAmong(this.history.session(source.id).flags) : [];
+    const options = source.kind === 'branch' ? optionsAmong(this.services.history.session(source.id).flags) : [];
     return options.filter((flag) => !/^--(target-env=|skip-validation)/.test(flag));
   }
 
@@ -96,12 +87,12 @@ export class Runs {
       case 'sample':
         return { fileName: source.fileName, bytes: await readRegularFile(samplePath(source.fileName)) };
       case 'session': {
-        const { fileName, filePath, compilation } = this.history.session(source.id);
-        return { fileName, filePath, compilation, bytes: this.history.inputFile(source.id) };
+        const { fileName, filePath, compilation } = this.services.history.session(source.id);
+        return { fileName, filePath, compilation, bytes: this.services.history.inputFile(source.id) };
       }
       case 'branch': {
-        const { words } = this.history.snapshot(source.id, source.pass);
-        return { fileName: this.history.session(source.id).fileName, bytes: writeBinary(words) };
+        const { words } = this.services.history.snapshot(source.id, source.pass);
+        return { fileName: this.services.history.session(source.id).fileName, bytes: writeBinary(words) };
       }
       case 'upload':
         return { fileName: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) };

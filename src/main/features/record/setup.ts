@@ -2,7 +2,7 @@ import { join, sep } from 'node:path';
 import { version } from '../../../../package.json';
 import { MAX_INPUT_BYTES } from '../../../core/base/limits';
 import { builtInCatalog, type Catalog } from '../../toolchains/optimizers/catalog';
-import { DEFAULT_TIME_LIMIT_SECONDS } from '../../toolchains/optimizers/optimizer';
+import { DEFAULT_TIME_LIMIT_SECONDS } from '../../toolchains/optimizer';
 import type { Host } from '../../platform/api/host';
 import { SAMPLES, type Sample } from './samples';
 

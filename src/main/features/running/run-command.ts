@@ -1,6 +1,6 @@
 import { inputToJson, InputSource, Machine, readRunnable, reportOf, Shader, type Input } from '../../../core/exec';
 import { UsageError } from '../../../core/base/errors';
-import { runText } from './text';
+import { runText } from '../../platform/cli/run-text';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
 
@@ -22,7 +22,7 @@ export function checkOneStdin(...paths: (string | undefined)[]): void {
 
 /** A value that does not fit its type is found here too, so that the error names this file. */
 export async function readInput(path: string): Promise<Input> {
-  const { parseInput } = await import('./input-file');
+  const { parseInput } = await import('../../store/input-file');
   return withInput(path, (bytes) => new InputSource(parseInput(bytes)).input);
 }
 

@@ -2,7 +2,7 @@ import { inputToJson, readRunnable } from '../../../core/exec';
 import { compareBehaviour } from '../../../core/tools/equivalence';
 import type { Module } from '../../../core/ir/module';
 import { namingFile } from '../../platform/file-errors';
-import { verdictText } from './text';
+import { verdictText } from '../../platform/cli/run-text';
 import { inputName, withInput, writeOutput } from '../../platform/io';
 import { ExitCode, printJson } from '../../platform/terminal';
 import { checkOneStdin, readInput, type RunOptions } from './run-command';

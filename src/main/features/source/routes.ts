@@ -2,7 +2,8 @@
 import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { moment, natural, query, refuseInvalid } from '../../platform/api/validation';
+import { natural, query, refuseInvalid } from '../../platform/api/validation';
+import { moment } from '../../sessions/route-params';
 import { NotFoundError } from '../../store/history/history';
 import { FileChanges } from '../../toolchains/compilers/file-changes';
 import type { Services } from '../services';

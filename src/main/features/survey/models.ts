@@ -1,6 +1,6 @@
 import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
 import type { OptimizerIdentity } from '../../store/history/session';
-import type { ExternalChoice } from '../../toolchains/optimizers/optimizer';
+import type { ExternalChoice } from '../../toolchains/optimizer';
 
 /** One of a kind for the optimizer under test, and one for the baseline that it is held against. */
 export interface Pair<Value> {
@@ -16,11 +16,6 @@ export interface Side {
 
 export interface SurveyRequest extends Pair<Side> {
   readonly folder: string;
-}
-
-export interface SurveyProgress {
-  readonly done: number;
-  readonly total: number;
 }
 
 /** What one optimizer made of one module. */

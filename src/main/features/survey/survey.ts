@@ -1,41 +1,28 @@
 import { createHash } from 'node:crypto';
-import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readRegularFile } from '../../platform/files';
 import { findModules } from '../../platform/find-modules';
-import type { JobOptions, Jobs } from '../../platform/jobs/jobs';
+import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../../platform/jobs/jobs';
 import type { Output } from './measure';
-import type { Side, Survey, SurveyedModule, SurveyProgress, SurveyRequest } from './models';
+import type { Side, Survey, SurveyedModule, SurveyRequest } from './models';
 import * as tasks from './tasks';
 
 /** Runs two optimizers on every module below a folder. A module that fails gets its row, and does not stop the rest. */
 export async function runSurvey(
   jobs: Jobs,
   request: SurveyRequest,
-  { signal, onProgress }: JobOptions<SurveyProgress>,
+  { signal, onProgress }: JobOptions<BatchProgress>,
 ): Promise<Survey> {
   const optimizer = await jobs.run(tasks.identifySide, request.optimizer, { signal });
   const against = await jobs.run(tasks.identifySide, request.against, { signal });
   const { modules: found, unreadable } = findModules(request.folder);
-  const modules = unreadable.map(({ path, error }) => failedModule(path, error));
-  const total = found.length + unreadable.length;
-  onProgress?.({ done: modules.length, total });
-
-  // Each lane takes the next module when it is free. So few are in memory, and other jobs get their turn.
-  const queue = found.values();
-  const runLane = async (): Promise<void> => {
-    const laneSignal = AbortSignal.any(signal ? [signal] : []);
-    for (const { path } of queue) {
-      const module = await surveyModule(jobs, request, path, laneSignal).catch((error: unknown) =>
-        failedModule(path, error),
-      );
-      if (laneSignal.aborted) return;
-      modules.push(module);
-      onProgress?.({ done: modules.length, total });
-    }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, runLane));
-  signal?.throwIfAborted();
+  const modules = await inBatch(
+    found,
+    ({ path }, signal) =>
+      surveyModule(jobs, request, path, signal).catch((error: unknown) => failedModule(path, error)),
+    { signal, onProgress },
+  );
+  for (const { path, error } of unreadable) modules.push(failedModule(path, error));
   modules.sort((a, b) => (a.file < b.file ? -1 : 1));
   return { folder: resolve(request.folder), optimizer, against, modules };
 }

@@ -2,22 +2,23 @@ import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../../../core/base/errors';
+import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
+import type { BatchProgress } from '../../platform/jobs/jobs';
 import { NotFoundError } from '../../store/history/history';
 import type { Recording } from '../../store/history/session';
-import type { Progress } from '../../toolchains/optimizers/optimizer';
-import type { Pair, Survey, SurveyProgress, SurveyRequest } from './models';
-import { hashOf, runSurvey } from './survey';
-import type { ActivityEvent } from '../../platform/api/activities';
-import type { Services } from '../services';
+import type { Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
+import type { Services } from '../services';
+import type { Pair, Survey, SurveyRequest } from './models';
+import { hashOf, runSurvey } from './survey';
 
 /** One for each tab that may be open. */
 const MAX_KEPT = 8;
 
 export type SurveyEvent = ActivityEvent<
-  ({ readonly type: 'progress' } & SurveyProgress) | { readonly type: 'surveyed'; readonly surveyId: string }
+  ({ readonly type: 'progress' } & BatchProgress) | { readonly type: 'surveyed'; readonly surveyId: string }
 >;
 
 export type RowEvent = ActivityEvent<
@@ -39,9 +40,8 @@ export class Surveys {
   constructor(private readonly services: Services) {}
 
   start(request: SurveyRequest): Response {
-    return this.services.activities.start<SurveyEvent>(async (signal, send) => {
-      const onProgress = (progress: SurveyProgress): void => send({ type: 'progress', ...progress });
-      const survey = await runSurvey(this.services.jobs, request, { signal, onProgress });
+    return this.services.activities.start<SurveyEvent>(async (options) => {
+      const survey = await runSurvey(this.services.jobs, request, options);
       const surveyId = randomUUID();
       this.kept.set(surveyId, { request, survey, sessions: new Map() });
       return { type: 'surveyed', surveyId };
@@ -64,7 +64,7 @@ export class Surveys {
     const { request, survey, sessions } = this.get(id);
     const module = survey.modules.find((candidate) => candidate.file === file);
     if (!module) throw new NotFoundError(`the survey has no module ${file}`);
-    return activities.start<RowEvent>(async (signal, send) => {
+    return activities.start<RowEvent>(async ({ signal, onProgress: report }) => {
       const earlier = sessions.get(file);
       if (earlier && this.isInHistory(earlier)) return { type: 'saved', sessions: earlier };
       const filePath = join(survey.folder, file);
@@ -72,7 +72,7 @@ export class Surveys {
       if (hashOf(bytes) !== module.hash) throw changedSince(filePath);
       const record = async (side: keyof Pair<unknown>): Promise<Recording> => {
         const { choice: optimizer, flags } = request[side];
-        const onProgress = (progress: Progress): void => send({ type: 'progress', side, ...progress });
+        const onProgress = (progress: Progress): void => report({ side, ...progress });
         const input = { fileName: basename(file), filePath, bytes, flags };
         const recording = await namingFile(file, () =>
           jobs.run(tasks.record, { request: input, optimizer }, { signal, onProgress }),

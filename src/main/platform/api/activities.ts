@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { CompileError, type CompileReport } from '../../toolchains/compilers/report';
+import { CompileError, type CompileReport } from '../compile-error';
+import type { JobOptions } from '../jobs/jobs';
 import { EventStream } from './event-stream';
 
 /** An activity's stream starts with `started`, and ends with its own last event or with one of the other two. */
@@ -9,19 +10,21 @@ export type ActivityEvent<Own> =
   | { readonly type: 'cancelled' }
   | { readonly type: 'failed'; readonly message: string; readonly report?: CompileReport };
 
+type ProgressOf<Event> = Event extends { readonly type: 'progress' } ? Omit<Event, 'type'> : never;
+
 /** Long work that reports to the page as a stream, and that another request can cancel. */
 export class Activities {
   private readonly active = new Map<string, AbortController>();
 
-  /** `work` resolves to the last event. It goes on if the reader of the response goes away. */
-  start<Own>(work: (signal: AbortSignal, send: (event: Own) => void) => Promise<Own>): Response {
+  /** `work` hands its options to its jobs, and resolves to the last event. It goes on if the response's reader goes away. */
+  start<Own>(work: (options: Required<JobOptions<ProgressOf<Own>>>) => Promise<Own>): Response {
     const runId = randomUUID();
     const controller = new AbortController();
     const { signal } = controller;
-    const events = new EventStream<ActivityEvent<Own>>();
+    const events = new EventStream<ActivityEvent<Own | { readonly type: 'progress' }>>();
     this.active.set(runId, controller);
     events.send({ type: 'started', runId });
-    void work(signal, (event) => events.send(event))
+    void work({ signal, onProgress: (progress) => events.send({ type: 'progress', ...progress }) })
       .then(
         (last) => events.send(last),
         (error: unknown) => events.send(signal.aborted ? { type: 'cancelled' } : failureOf(error as Error)),

@@ -1,16 +1,14 @@
 import { Presets, SingleBar } from 'cli-progress';
-import { Jobs } from '../jobs/jobs';
+import { Jobs, type BatchProgress } from '../jobs/jobs';
 import { stderr } from '../terminal';
 import { optimizeSooner } from './warm-up';
 
 /** A log gets a line of progress this often. */
 const LOG_MILLISECONDS = 10_000;
 
-type OnProgress = (progress: { readonly done: number; readonly total: number }) => void;
-
 /** Lends threads to some work on many modules, and shows its progress on stderr. */
 export async function withFolderProgress<Result>(
-  work: (jobs: Jobs, onProgress: OnProgress) => Promise<Result>,
+  work: (jobs: Jobs, onProgress: (progress: BatchProgress) => void) => Promise<Result>,
 ): Promise<Result> {
   await optimizeSooner();
   const jobs = new Jobs();

@@ -1,9 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 import { Pool } from './pool';
 import { fromOutcome, type Order, type Outcome } from './protocol';
 import type { Task } from './task';
-
-const BACKGROUND_NICENESS = 10;
 
 export interface JobOptions<Update> {
   /** Aborting ends the job's thread or program, even in the middle of a pass. The job then rejects with an `AbortError`. */
@@ -11,16 +10,18 @@ export interface JobOptions<Update> {
   readonly onProgress?: (update: Update) => void;
 }
 
-/** Runs tasks on worker threads, up to one per core. Jobs start in the order given. */
-export class Jobs {
-  private readonly pool: Pool;
-  private readonly programPool = new Pool();
-  private readonly programJobs = new Map<Promise<unknown>, AbortController>();
+export interface BatchProgress {
+  readonly done: number;
+  readonly total: number;
+}
 
-  /** Jobs `behindViews` give way to the page and to the thread that answers it. */
-  constructor({ behindViews = false } = {}) {
-    this.pool = new Pool(behindViews ? BACKGROUND_NICENESS : 0);
-  }
+/** Runs tasks on worker threads. Jobs start in the order given. */
+export class Jobs {
+  /** One more than a batch takes, so that a view does not wait for a folder's large modules. */
+  private readonly pool = new Pool(availableParallelism() + 1);
+  private readonly warmPool = new Pool(1, Infinity);
+  private readonly programPool = new Pool(availableParallelism() + 1);
+  private readonly programJobs = new Map<Promise<unknown>, AbortController>();
 
   async run<Input, Update, Result>(
     task: Task<Input, Update, Result>,
@@ -30,8 +31,8 @@ export class Jobs {
     type Answer = Outcome<Result>;
     const { name } = task;
     const startsPrograms = task.startsPrograms?.(input);
-    if (!onProgress && !startsPrograms)
-      return fromOutcome((await this.pool.run({ name, input }, { signal })) as Answer);
+    const pool = task.staysWarm && this.warmPool.jobCount === 0 ? this.warmPool : this.pool;
+    if (!onProgress && !startsPrograms) return fromOutcome((await pool.run({ name, input }, { signal })) as Answer);
     const { port1: updates, port2: port } = new MessageChannel();
     updates.on('message', (update: Update) => {
       if (!signal?.aborted) onProgress?.(update);
@@ -40,7 +41,7 @@ export class Jobs {
       const order = { name, input, port };
       const outcome = (await (startsPrograms
         ? this.runPolitely(order, updates, signal)
-        : this.pool.run(order, { signal, transferList: [port] }))) as Answer;
+        : pool.run(order, { signal, transferList: [port] }))) as Answer;
       // The result comes through another port, and can overtake the last updates.
       for (let late; (late = receiveMessageOnPort(updates));) onProgress?.(late.message as Update);
       return fromOutcome(outcome);
@@ -52,7 +53,7 @@ export class Jobs {
   /** Stops every thread. Unfinished jobs reject. */
   async close(): Promise<void> {
     for (const controller of this.programJobs.values()) controller.abort();
-    await Promise.allSettled([this.pool.destroy(), ...this.programJobs.keys()]);
+    await Promise.allSettled([this.pool.destroy(), this.warmPool.destroy(), ...this.programJobs.keys()]);
     await this.programPool.destroy();
   }
 
@@ -74,4 +75,31 @@ export class Jobs {
     controller.signal.throwIfAborted();
     return job;
   }
+}
+
+/**
+ * For work that runs jobs on many items. It takes one item for each core at a time, so other jobs get their turn, and
+ * few items are in memory. `work` answers its own failures. The results are in the items' order.
+ */
+export async function inBatch<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item, signal: AbortSignal) => Promise<Result>,
+  { signal, onProgress }: JobOptions<BatchProgress> = {},
+): Promise<Result[]> {
+  const results = new Array<Result>(items.length);
+  const queue = items.entries();
+  let done = 0;
+  const runLane = async (): Promise<void> => {
+    // One signal warns about more than ten listeners.
+    const laneSignal = AbortSignal.any(signal ? [signal] : []);
+    for (const [index, item] of queue) {
+      results[index] = await work(item, laneSignal);
+      if (laneSignal.aborted) return;
+      onProgress?.({ done: ++done, total: items.length });
+    }
+  };
+  onProgress?.({ done, total: items.length });
+  await Promise.all(Array.from({ length: availableParallelism() }, runLane));
+  signal?.throwIfAborted();
+  return results;
 }

@@ -1,28 +1,27 @@
-import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { InputError } from '../../../core/base/errors';
 import { workerBundle } from '../paths';
 import type { Order } from './protocol';
 
-/** A thread that has run once has compiled the optimizer, so it is kept for a while. */
-const IDLE_MILLISECONDS = 60_000;
-
 /** A job has lost its thread. Unlike an error of the task itself, it cannot name the task's file. */
 export class ThreadError extends InputError {}
 
-/** Up to one thread per core. A thread that dies fails its own job and no other. */
+/** Threads start when they are needed. One that dies fails its own job and no other. */
 export class Pool {
+  /** Those that run or wait. */
+  jobCount = 0;
   private readonly threads: Piscina;
 
-  constructor(niceIncrement = 0) {
+  constructor(maxThreads: number, idleMilliseconds = 60_000) {
     this.threads = new Piscina({
       filename: workerBundle,
       minThreads: 0,
-      maxThreads: availableParallelism(),
-      idleTimeout: IDLE_MILLISECONDS,
+      maxThreads,
+      idleTimeout: idleMilliseconds,
       stricterFIFO: true,
-      niceIncrement,
+      // A thread that waits in `Atomics.wait` never collects what its last job left.
+      atomics: 'disabled',
     });
     // Comes from a thread that has no job. If jobs are waiting, then it could not even start.
     this.threads.on('error', (error) => {
@@ -32,12 +31,15 @@ export class Pool {
   }
 
   async run(order: Order, options: { signal?: AbortSignal; transferList?: MessagePort[] }): Promise<unknown> {
+    this.jobCount++;
     try {
       return await this.threads.run(order, options);
     } catch (error) {
       // Piscina replaces a lost thread only when another task arrives, so those that wait would wait for ever.
       if (this.threads.queueSize > 0) this.threads.run(undefined).catch(() => undefined);
       throw explained(error as NodeJS.ErrnoException);
+    } finally {
+      this.jobCount--;
     }
   }
 

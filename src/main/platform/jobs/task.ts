@@ -8,6 +8,8 @@ export interface TaskContext<Progress = never> {
 export interface TaskTraits<Input> {
   /** A thread that is ended would leave its program running. So such a job is asked to stop, and waited for. */
   startsPrograms?(input: Input): boolean;
+  /** The user waits for it again and again, so it gets the thread in which V8 has compiled it before. */
+  readonly staysWarm?: boolean;
 }
 
 /** Work for a thread. A feature lists it, and `Jobs.run` takes it. */

@@ -2,6 +2,9 @@ import type { Rule } from '../../../core/ir/journal';
 import type { ModuleCounts } from '../../../core/ir/snapshot';
 import type { Compilation } from './compilation';
 
+/** What the command line, the API and sessions call the built-in optimizer. */
+export const BUILT_IN = 'builtin';
+
 export interface OptimizerIdentity {
   readonly name: string;
   readonly version: string;

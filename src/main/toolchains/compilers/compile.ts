@@ -3,29 +3,30 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError, UsageError } from '../../../core/base/errors';
-import { parseModule } from '../../../core/ir/parse';
-import { looksLikeModule } from '../../../core/spirv/loading/load';
 import { embeddedFiles } from '../../../core/analysis/source/embedded';
 import { guessStage, languageOfFile } from '../../../core/analysis/source/languages';
 import { SourceFiles } from '../../../core/analysis/source/source-files';
+import { InputError, UsageError } from '../../../core/base/errors';
+import { parseModule } from '../../../core/ir/parse';
 import { readBinary } from '../../../core/spirv/binary';
+import { looksLikeModule } from '../../../core/spirv/loading/load';
+import { CompileError } from '../../platform/compile-error';
 import { namingFile } from '../../platform/file-errors';
 import { readInputFile, readRegularFile } from '../../platform/files';
 import { runProgram } from '../../platform/processes';
-import type { RecordRequest } from '../optimizers/optimizer';
-import type { SettingsStore } from '../../store/settings';
 import {
   compileOptionsSchema,
   type Compilation,
   type CompileOptions,
   type FileVersion,
 } from '../../store/history/compilation';
+import type { SettingsStore } from '../../store/settings';
+import type { RecordRequest } from '../optimizer';
 import { COMPILERS } from './compilers';
 import { hashOf } from './file-changes';
 import { locateCompiler, versionOf } from './locate';
 import { formatMessage, parseMessages } from './messages';
-import { CompileError, reportOf } from './report';
+import { reportOf } from './report';
 
 const TIME_LIMIT_SECONDS = 120;
 const MAX_MESSAGES = 100;
@@ -85,7 +86,7 @@ async function compileFile(
   const compiler = COMPILERS[languageOfFile(fileName)!];
   const options = { ...given, stage: given.stage ?? (compiler.needsStage ? guessStage(fileName) : undefined) };
   if (compiler.needsStage && !options.stage) throw new UsageError(`${fileName}: its name tells no stage, so give one`);
-  const { path: program } = await locateCompiler(compiler, settings.read());
+  const { path: program } = locateCompiler(compiler, settings.read());
 
   const folder = dirname(path);
   // Not absolute, because DXC also takes a leading slash for a flag.

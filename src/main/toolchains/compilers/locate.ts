@@ -1,16 +1,10 @@
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import which from 'which';
 import { InputError } from '../../../core/base/errors';
 import { runProgram } from '../../platform/processes';
 import type { Settings } from '../../store/settings';
 import { COMPILERS, type Compiler, type CompilerName } from './compilers';
+import { findTools, programAt, type Installation } from '../../platform/find-tools';
 
 const VERSION_SECONDS = 10;
-
-export interface Installation {
-  readonly path: string;
-  readonly origin: 'the settings' | 'PATH' | 'the Vulkan SDK';
-}
 
 export interface CompilerStatus {
   readonly name: CompilerName;
@@ -25,7 +19,7 @@ export function compilerStatuses(settings: Settings): Promise<CompilerStatus[]> 
     Object.values(COMPILERS).map(async (compiler) => {
       const { name, language } = compiler;
       try {
-        const installation = await locateCompiler(compiler, settings);
+        const installation = locateCompiler(compiler, settings);
         return { name, language, found: { ...installation, version: await versionOf(compiler, installation.path) } };
       } catch (error) {
         if (error instanceof InputError) return { name, language, problem: error.message };
@@ -36,25 +30,16 @@ export function compilerStatuses(settings: Settings): Promise<CompilerStatus[]> 
 }
 
 /** A program that the settings name is never passed over for another. */
-export async function locateCompiler(compiler: Compiler, settings: Settings): Promise<Installation> {
+export function locateCompiler(compiler: Compiler, settings: Settings): Installation {
   const { name, language, programs, installation } = compiler;
   const chosen = settings.compilers[name];
   if (chosen) {
-    const path = isAbsolute(chosen) && (await which(chosen, { nothrow: true }));
+    const path = programAt(chosen);
     if (path) return { path, origin: 'the settings' };
     throw new InputError(`the settings give ${chosen} for ${name}, which is not the full path of a program`);
   }
-  const { PATH, VULKAN_SDK } = process.env;
-  const places = [
-    ['PATH', PATH],
-    ['the Vulkan SDK', VULKAN_SDK && ['bin', 'Bin'].map((folder) => join(VULKAN_SDK, folder)).join(delimiter)],
-  ] as const;
-  for (const [origin, folders] of places) {
-    for (const program of folders ? programs : []) {
-      const path = await which(program, { path: folders, nothrow: true });
-      if (path) return { path: resolve(path), origin };
-    }
-  }
+  const found = findTools(...programs).at(0);
+  if (found) return found;
   throw new InputError(
     `${language} needs ${name}, which is neither on PATH nor in $VULKAN_SDK. Install ${installation}, or give its path in the settings.`,
   );

@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { PlacedMessage } from '../../platform/compile-error';
 
-export interface CompilerMessage {
-  readonly severity: 'error' | 'warning' | 'note';
-  readonly text: string;
+export interface CompilerMessage extends Omit<PlacedMessage, 'place'> {
   /** As the compiler names and numbers it. */
   readonly origin?: { readonly name: string; readonly line: number };
 }

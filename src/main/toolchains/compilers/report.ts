@@ -1,29 +1,10 @@
 import { resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError } from '../../../core/base/errors';
 import type { EmbeddedFile } from '../../../core/analysis/source/embedded';
-import { SourceFiles, type SourceFile, type SourcePlace } from '../../../core/analysis/source/source-files';
+import { SourceFiles } from '../../../core/analysis/source/source-files';
+import type { CompileReport } from '../../platform/compile-error';
 import { readRegularFile } from '../../platform/files';
 import type { CompilerMessage } from './messages';
-
-export interface PlacedMessage extends Omit<CompilerMessage, 'origin'> {
-  readonly place: SourcePlace | undefined;
-}
-
-/** What a compiler had against a shader, with the text of the files that it spoke of. */
-export interface CompileReport {
-  readonly messages: readonly PlacedMessage[];
-  readonly files: readonly SourceFile[];
-}
-
-export class CompileError extends InputError {
-  constructor(
-    message: string,
-    readonly report: CompileReport,
-  ) {
-    super(message);
-  }
-}
 
 /** `folder` is where the compiler ran. */
 export async function reportOf(

@@ -1,13 +1,13 @@
 import { version } from '../../../../package.json';
 import { InputError } from '../../../core/base/errors';
+import { countsOf, snapshotOf } from '../../../core/ir/snapshot';
 import { parseFlags } from '../../../core/pipeline/flags';
 import { runOptimizer } from '../../../core/pipeline/optimize';
 import { readModule } from '../../../core/verifier/read-module';
-import { countsOf, snapshotOf } from '../../../core/ir/snapshot';
 import { pack } from '../../store/history/chunks';
-import type { OptimizerIdentity, Recording, RunFailure } from '../../store/history/session';
-import { BUILT_IN, type Optimizer, type RecordListener, type RecordRequest } from './optimizer';
 import { PassPacker, type ModuleState } from '../../store/history/pass-packer';
+import { BUILT_IN, type OptimizerIdentity, type Recording, type RunFailure } from '../../store/history/session';
+import type { Optimizer, RecordListener, RecordRequest } from '../optimizer';
 
 /** The hash is of src/core, and the build puts it in. Running from the sources, there is none. */
 export const BUILT_IN_IDENTITY: OptimizerIdentity = { name: BUILT_IN, version, hash: process.env.SPIRSCOPE_CORE_HASH };

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
+import { findTools } from '../../platform/find-tools';
 import { defaultHistoryPath } from '../../store/history/history';
-import { findOptimizers } from '../spirv-opt/discovery';
-import { externalFlags, splitExternalArguments } from '../spirv-opt/plan';
-import { BUILT_IN, type ExternalChoice } from './optimizer';
-import type { FlagSyntax } from './optimizer-arguments';
+import { BUILT_IN } from '../../store/history/session';
 import type { HistoryOptions } from '../../store/history/with-history';
+import type { ExternalChoice } from '../optimizer';
+import { externalFlags, splitExternalArguments } from '../spirv-opt/plan';
+import type { FlagSyntax } from './optimizer-arguments';
 
 export const EXTERNAL_SYNTAX: FlagSyntax = { split: splitExternalArguments, check: externalFlags };
 
@@ -31,8 +32,8 @@ export async function choiceOf(
   const named = optimizers.find(({ name }) => name === optimizer);
   if (named) return { ...named, timeLimitSeconds };
   if (existsSync(optimizer)) return { path: optimizer, timeLimitSeconds };
-  const installed = optimizer === 'spirv-opt' ? findOptimizers().at(0) : undefined;
-  if (installed) return { path: installed, timeLimitSeconds };
+  const installed = optimizer === 'spirv-opt' ? findTools(optimizer).at(0) : undefined;
+  if (installed) return { path: installed.path, timeLimitSeconds };
   const names = [BUILT_IN, ...optimizers.flatMap(({ name }) => name ?? [])].join(', ');
   throw new InputError(`${optimizer}: no such file or optimizer; the names are: ${names}`);
 }

@@ -4,7 +4,7 @@ import { findProblems, summarizeProblems } from '../../../core/verifier/problems
 import { readModule, truncationHint } from '../../../core/verifier/read-module';
 import type { Recording } from '../../store/history/session';
 import { builtInOptimizer } from './built-in';
-import type { Optimizer, RecordListener, RecordRequest } from './optimizer';
+import type { Optimizer, RecordListener, RecordRequest } from '../optimizer';
 
 /** For the app. A module that is refused as invalid gets a session without passes, in which it can be looked at. */
 export async function recordOrShowInvalid(

@@ -1,25 +1,21 @@
 import { realpathSync } from 'node:fs';
 import { UsageError } from '../../../core/base/errors';
+import { findTools, type Installation } from '../../platform/find-tools';
+import { BUILT_IN } from '../../store/history/session';
 import type { Settings, SettingsStore } from '../../store/settings';
-import { findOptimizers } from '../spirv-opt/discovery';
+import type { ExternalChoice } from '../optimizer';
 import { probeOptimizer } from '../spirv-opt/probe';
-import { BUILT_IN, type ExternalChoice } from './optimizer';
 
 /** A binary that the user added, or installed where it is found. The app starts no other. */
-export interface KnownOptimizer {
-  readonly path: string;
+export interface KnownOptimizer extends Installation {
   /** The user's. */
   readonly name?: string;
-  readonly origin: 'the settings' | 'PATH' | 'the Vulkan SDK';
 }
 
 /** Starts none of them. */
-export function knownOptimizers({ optimizers }: Settings, env = process.env): KnownOptimizer[] {
+export function knownOptimizers({ optimizers }: Settings): KnownOptimizer[] {
   const added = optimizers.map(({ path, name }): KnownOptimizer => ({ path, name, origin: 'the settings' }));
-  const inSdk = findOptimizers({ VULKAN_SDK: env.VULKAN_SDK });
-  const found = findOptimizers(env)
-    .filter((path) => !added.some((other) => isSameFile(other.path, path)))
-    .map((path): KnownOptimizer => ({ path, origin: inSdk.includes(path) ? 'the Vulkan SDK' : 'PATH' }));
+  const found = findTools('spirv-opt').filter(({ path }) => !added.some((other) => isSameFile(other.path, path)));
   return [...found, ...added];
 }
 

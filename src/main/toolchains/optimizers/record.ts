@@ -2,7 +2,7 @@ import type { TaskContext } from '../../platform/jobs/task';
 import type { Recording } from '../../store/history/session';
 import { optimizerFor } from './choose';
 import { recordOrShowInvalid } from './invalid-input';
-import type { ExternalChoice, Progress, RecordRequest } from './optimizer';
+import type { ExternalChoice, Progress, RecordRequest } from '../optimizer';
 
 export async function record(
   { request, optimizer }: { request: RecordRequest; optimizer?: ExternalChoice },

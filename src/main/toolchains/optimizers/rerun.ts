@@ -1,7 +1,6 @@
-import type { OptimizerIdentity, Session } from '../../store/history/session';
+import { BUILT_IN, type OptimizerIdentity, type Session } from '../../store/history/session';
 import type { Settings } from '../../store/settings';
 import { hasFlag, impliedOptions, NO_PASS, PEELING_THRESHOLD, Plan, type PassName } from '../spirv-opt/plan';
-import { BUILT_IN } from './optimizer';
 import { probeKnownOptimizers, type ProbedOptimizer } from './status';
 
 /** How to run a session's pipeline again on this machine. */

@@ -18,7 +18,7 @@ import {
   type Optimizer,
   type RecordListener,
   type RecordRequest,
-} from '../optimizers/optimizer';
+} from '../optimizer';
 import { PassPacker, type ModuleState } from '../../store/history/pass-packer';
 import { INPUT_FILE, observeRun, type ObservedRun } from './observed-run';
 import { externalFlags, Plan } from './plan';

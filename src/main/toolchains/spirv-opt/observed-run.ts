@@ -7,7 +7,7 @@ import { HeaderWord, readBinary } from '../../../core/spirv/binary';
 import { assemble } from '../../../core/spirv/text/assembler';
 import { readInputFile } from '../../platform/files';
 import type { RunFailure } from '../../store/history/session';
-import type { RecordListener } from '../optimizers/optimizer';
+import type { RecordListener } from '../optimizer';
 import { isAboutFlags, oneLine } from './plain-run';
 import { NO_PASS, type PassName, type Plan } from './plan';
 import { runProgram, type Exit, type ProgramOptions } from '../../platform/processes';

@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readInputFile } from '../../platform/files';
-import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../optimizers/optimizer';
+import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../optimizer';
 import { runProgram, type Exit } from '../../platform/processes';
 
 export interface PlainRun extends Exit {

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
 import { writeBinary } from '../../../core/spirv/binary';
-import { findInstalled } from '../spirv-opt/discovery';
+import { findTools, programAt } from '../../platform/find-tools';
 import { impliedOptions } from '../spirv-opt/plan';
 import { oneLine } from '../spirv-opt/plain-run';
 
@@ -25,8 +25,9 @@ export type Opinion =
     };
 
 /** The newest of those on PATH, in the SDK, and beside optimizers that the user chose: older ones miss faults. */
-export function findSpirvVal(optimizers: readonly string[], env = process.env): SpirvVal | undefined {
-  return findInstalled('spirv-val', env, optimizers.map(dirname))
+export function findSpirvVal(optimizers: readonly string[]): SpirvVal | undefined {
+  const beside = optimizers.flatMap((path) => programAt(join(dirname(path), 'spirv-val')) ?? []);
+  return [...new Set([...beside, ...findTools('spirv-val').map(({ path }) => path)])]
     .flatMap((path) => {
       const { stdout, stderr } = spawnSync(path, ['--version'], { encoding: 'utf8', timeout: TIME_LIMIT_MILLISECONDS });
       const version = /SPIRV-Tools v?(\d+\.\d+)/.exec(stdout + stderr)?.[1];

@@ -10,7 +10,7 @@ import {
   type Executed,
 } from '../../../../src/core/exec';
 import { Op } from '../../../../src/core/spirv/generated/enums';
-import { parseInput } from '../../../../src/main/features/running/input-file';
+import { parseInput } from '../../../../src/main/store/input-file';
 import { given, kernel, loop, written } from '../support';
 
 const bytes = (text: string) => new TextEncoder().encode(text);

@@ -7,7 +7,7 @@ import { compareBehaviour } from '../../../../src/core/tools/equivalence';
 import type { BisectionEvent } from '../../../../src/main/features/bisect/routes';
 import { History } from '../../../../src/main/store/history/history';
 import type { Recording } from '../../../../src/main/store/history/session';
-import { parseInput } from '../../../../src/main/features/running/input-file';
+import { parseInput } from '../../../../src/main/store/input-file';
 import { eventsOf, openWorkbench } from '../../../support/api';
 import { commute, harmless, recordPlanted } from './planted';
 

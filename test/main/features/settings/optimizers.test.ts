@@ -1,15 +1,15 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import type { RowEvent, SurveyEvent } from '../../../../src/main/features/survey/surveys';
 import type { Session } from '../../../../src/main/store/history/session';
 import type { Rerun } from '../../../../src/main/toolchains/optimizers/rerun';
 import type { OptimizerStatus } from '../../../../src/main/toolchains/optimizers/status';
+import { eventsOf, openWorkbench, upload } from '../../../support/api';
 import { VALID_TEXT } from '../../../support/spirscope';
+import { hasTool } from '../../../support/tools';
 import { scratchFolder } from '../../store/fixtures';
 import { writeStandIn } from '../../toolchains/spirv-opt/stand-in';
-import { hasTool } from '../../../support/tools';
-import { eventsOf, openWorkbench, upload } from '../../../support/api';
 
 const FAITHFUL = 'exec "$REAL" "$@"';
 
@@ -41,10 +41,10 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('optimizers
     const [sdk, other] = [scratchFolder(), scratchFolder()];
     mkdirSync(join(sdk, 'bin'));
     const [first, second] = [join(sdk, 'bin'), other].map((place) => writeStandIn(join(place, 'spirv-opt'), FAITHFUL));
-    vi.stubEnv('VULKAN_SDK', sdk).stubEnv('PATH', [other, join(sdk, 'bin')].join(delimiter));
+    vi.stubEnv('VULKAN_SDK', sdk).stubEnv('PATH', other);
     expect(await list()).toMatchObject([
-      { path: first, origin: 'the Vulkan SDK' },
       { path: second, origin: 'PATH' },
+      { path: first, origin: 'the Vulkan SDK' },
     ]);
     await add(first, 'sdk');
     rmSync(second);

@@ -1,18 +1,17 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { IndexedModule } from '../../../../src/core/diff/indexed-module';
 import { InputError, UsageError } from '../../../../src/core/base/errors';
+import { IndexedModule } from '../../../../src/core/diff/indexed-module';
 import { writeBinary } from '../../../../src/core/spirv/binary';
 import { Op } from '../../../../src/core/spirv/generated/enums';
 import { assemble } from '../../../../src/core/spirv/text/assembler';
-import { findOptimizers } from '../../../../src/main/toolchains/spirv-opt/discovery';
 import { probeOptimizer } from '../../../../src/main/toolchains/spirv-opt/probe';
 import { TraceReader } from '../../../../src/main/toolchains/spirv-opt/trace-reader';
 import { INVALID_TEXT, VALID_TEXT } from '../../../support/spirscope';
-import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 import { hasTool, runTool, toolPath } from '../../../support/tools';
+import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 import { assertFaithful, olderOptimizer, plainRun, recordWith, replayed } from './support';
 
 const older = olderOptimizer();
@@ -139,20 +138,6 @@ describe.runIf(hasBoth)('an external optimizer', () => {
   it('is not taken for another program', async () => {
     await expect(probeOptimizer(toolPath('spirv-val'))).rejects.toThrow(/not spirv-opt/);
     await expect(probeOptimizer(join(scratchFolder(), 'none'))).rejects.toThrow(/none: no such file/);
-  });
-
-  it.skipIf(process.platform === 'win32')('is found in the Vulkan SDK and on PATH, once', () => {
-    const root = scratchFolder();
-    const install = (folder: string, target: string) => {
-      mkdirSync(join(root, folder), { recursive: true });
-      symlinkSync(target, join(root, folder, 'spirv-opt'));
-      return join(root, folder);
-    };
-    const folders = [install('again', older!), root, install('new', toolPath('spirv-opt'))];
-    const sdk = install('sdk/bin', older!);
-    expect(findOptimizers({ VULKAN_SDK: join(root, 'sdk'), PATH: folders.join(delimiter) })).toEqual(
-      [sdk, folders[2]].map((folder) => join(folder, 'spirv-opt')),
-    );
   });
 });
 

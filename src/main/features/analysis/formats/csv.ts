@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../../core/tools/report/model/metrics';
-import { overrunsOf, type Results } from '../gate';
+import { overrunsOf, type Results } from './results';
 
 const METRIC_NAMES = METRICS.map(({ name }) => name);
 const COLUMNS = [

@@ -3,7 +3,7 @@ import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/r
 import { METRICS, type MetricName } from '../../../../core/tools/report/model/metrics';
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 import { counted } from '../../../platform/terminal';
-import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from '../gate';
+import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from './results';
 import { barChart, costBar, pressureChart, scatterChart, type Markup } from './charts';
 import { REPORT_STYLE } from './report-style';
 import {

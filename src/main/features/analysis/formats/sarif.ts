@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
 import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/tools/report/model/finding-kinds';
 import type { Finding, Place } from '../../../../core/tools/report/model/types';
-import { describeOverrun, overrunsOf, type Results } from '../gate';
+import { describeOverrun, overrunsOf, type Results } from './results';
 import { describePlace } from './tables';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

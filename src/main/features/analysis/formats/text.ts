@@ -1,6 +1,6 @@
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 import { counted, printable, table } from '../../../platform/terminal';
-import { allFindings, type Results } from '../gate';
+import { allFindings, type Results } from './results';
 import {
   cellText,
   costTables,

@@ -1,6 +1,6 @@
 import { describePlace, type Coverage, type Input, type RunReport } from '../../../core/exec';
 import { describeGap, GAP_TITLES, type Gap, type Verdict } from '../../../core/tools/equivalence';
-import { counted, printable, table } from '../../platform/terminal';
+import { counted, printable, table } from '../terminal';
 
 type Outputs = RunReport['outputs'];
 

@@ -1,6 +1,6 @@
-import { SEVERITIES, type Severity } from '../../../core/tools/report/model/finding-kinds';
-import type { MetricName } from '../../../core/tools/report/model/metrics';
-import type { EntryPointReport, FileReport, Finding } from '../../../core/tools/report/model/types';
+import { SEVERITIES, type Severity } from '../../../../core/tools/report/model/finding-kinds';
+import type { MetricName } from '../../../../core/tools/report/model/metrics';
+import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 
 export type Budgets = Readonly<Partial<Record<MetricName, number>>>;
 

@@ -1,7 +1,4 @@
-import type { Recording } from '../../store/history/session';
-
-/** What the command line, the API and sessions call the built-in optimizer. */
-export const BUILT_IN = 'builtin';
+import type { Recording } from '../store/history/session';
 
 export const DEFAULT_TIME_LIMIT_SECONDS = 300;
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { InputError } from '../../../core/base/errors';
-import type { Input } from '../../../core/exec/resources/input';
-import { MAX_INVOCATIONS } from '../../../core/exec/interpreter/state/launch';
-import { SCALAR_TYPES } from '../../../core/exec/shader/types';
+import { InputError } from '../../core/base/errors';
+import type { Input } from '../../core/exec/resources/input';
+import { MAX_INVOCATIONS } from '../../core/exec/interpreter/state/launch';
+import { SCALAR_TYPES } from '../../core/exec/shader/types';
 
 const count = z.int().nonnegative();
 const literal = z.union([z.number(), z.boolean(), z.string()]);

@@ -1,0 +1,29 @@
+import { realpathSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import which from 'which';
+
+export interface Installation {
+  readonly path: string;
+  readonly origin: 'the settings' | 'PATH' | 'the Vulkan SDK';
+}
+
+/** Each file of one of these names, once: first those on PATH, as a shell would choose, then the Vulkan SDK's. Starts none. */
+export function findTools(...names: readonly string[]): Installation[] {
+  const { PATH = '', VULKAN_SDK = '' } = process.env;
+  const places = [
+    ['PATH', PATH.split(delimiter)],
+    ['the Vulkan SDK', [join(VULKAN_SDK, 'bin')]],
+  ] as const;
+  const byRealPath = new Map<string, Installation>();
+  for (const [origin, folders] of places) {
+    for (const path of folders.flatMap((folder) => names.flatMap((name) => programAt(join(folder, name)) ?? []))) {
+      if (!byRealPath.has(realpathSync(path))) byRealPath.set(realpathSync(path), { path, origin });
+    }
+  }
+  return [...byRealPath.values()];
+}
+
+/** Only a full path counts: a relative one would offer whatever lies beside a downloaded shader. */
+export function programAt(path: string): string | null {
+  return isAbsolute(path) ? which.sync(path, { nothrow: true, pathExt: '.exe' }) : null;
+}
