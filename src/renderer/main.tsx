@@ -1,17 +1,22 @@
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
-import './shell/theme.css';
-import './shell/controls.css';
+import './ui/theme.css';
+import './ui/controls.css';
+import './ui/workspace.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { queryClient } from './api/client';
-import { App } from './App';
+import { App } from './app/App';
+import { FEATURES } from './app/features';
+import { queryClient } from './platform/client';
+import { FeaturesContext } from './platform/features';
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <App />
+      <FeaturesContext value={FEATURES}>
+        <App />
+      </FeaturesContext>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { CUSTOM, flagsOf, passesOf, withMove, withPass } from '../../src/renderer/pipeline/draft';
+import { CUSTOM, flagsOf, passesOf, withMove, withPass } from '../../src/renderer/platform/runs/draft';
 
 const draft = {
   optimizer: 'builtin',

@@ -1,10 +1,16 @@
 import { zoomIdentity } from 'd3';
 import { describe, expect, it } from 'vitest';
 import type { DominatorNode, Side, ValueNode } from '../../src/core/session/models';
-import { layoutValues } from '../../src/renderer/def-use/value-layout';
-import { ancestorsOf, layoutTree } from '../../src/renderer/dominators/tree-layout';
-import { anchored, fitted, opening, revealing, viewportOf } from '../../src/renderer/graph/camera';
-import { boundsOf, overlaps, polylinePath, type Point, type SceneNode } from '../../src/renderer/graph/geometry';
+import { layoutValues } from '../../src/renderer/features/def-use/value-layout';
+import { ancestorsOf, layoutTree } from '../../src/renderer/features/dominators/tree-layout';
+import { anchored, fitted, opening, revealing, viewportOf } from '../../src/renderer/widgets/graph/camera';
+import {
+  boundsOf,
+  overlaps,
+  polylinePath,
+  type Point,
+  type SceneNode,
+} from '../../src/renderer/widgets/graph/geometry';
 
 const SIZE = { width: 800, height: 600 };
 const node = (uid: number, x: number, y: number) => ({ uid, x, y, width: 100, height: 50 });

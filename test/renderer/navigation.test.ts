@@ -1,16 +1,16 @@
 import { zoomIdentity } from 'd3';
 import { describe, expect, it } from 'vitest';
-import { detour } from '../../src/renderer/def-use/links';
-import { layoutTree } from '../../src/renderer/dominators/tree-layout';
-import { toDot } from '../../src/renderer/export/dot';
-import { plainLine, type Drawing } from '../../src/renderer/export/drawing';
-import { rasterOf } from '../../src/renderer/export/png';
-import { toSvg } from '../../src/renderer/export/svg';
-import { anchored } from '../../src/renderer/graph/camera';
-import { boundsOf, boundsOfPoints, overlaps, type SceneNode } from '../../src/renderer/graph/geometry';
-import { motionBetween } from '../../src/renderer/graph/motion';
-import { chordOf } from '../../src/renderer/palette/keys';
-import { visiting, type Trail } from '../../src/renderer/search/trail';
+import { detour } from '../../src/renderer/features/def-use/links';
+import { layoutTree } from '../../src/renderer/features/dominators/tree-layout';
+import { toDot } from '../../src/renderer/widgets/export/dot';
+import { plainLine, type Drawing } from '../../src/renderer/widgets/export/drawing';
+import { rasterOf } from '../../src/renderer/widgets/export/png';
+import { toSvg } from '../../src/renderer/widgets/export/svg';
+import { anchored } from '../../src/renderer/widgets/graph/camera';
+import { boundsOf, boundsOfPoints, overlaps, type SceneNode } from '../../src/renderer/widgets/graph/geometry';
+import { motionBetween } from '../../src/renderer/widgets/graph/motion';
+import { chordOf } from '../../src/renderer/ui/keys';
+import { visiting, type Trail } from '../../src/renderer/features/search/trail';
 
 describe('an export', () => {
   const name = '</text><script>&amp;"];\\N\n\0\ud800';

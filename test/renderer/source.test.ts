@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { shortNames } from '../../src/renderer/source/file-names';
-import { highlighter } from '../../src/renderer/source/highlight';
+import { shortNames } from '../../src/renderer/widgets/source/file-names';
+import { highlighter } from '../../src/renderer/widgets/source/highlight';
 
 it.each(['glsl', 'hlsl', 'wgsl', 'rust', 'c'] as const)('colours %s without changing a character', (syntax) => {
   const lines = ['/* <b>', '', '&amp; */ return "<i>";', '\t#define A \\', ' 1'];

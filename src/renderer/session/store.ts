@@ -3,9 +3,9 @@ import { createStore, useStore, type StoreApi } from 'zustand';
 import type { StepView } from '../../main/features/replay/models';
 import type { FunctionSummary, InstructionDetails, Overview } from '../../core/session/models';
 import type { Session } from '../../main/store/history/session';
-import { bodyOf, queryClient } from '../api/client';
-import { isSameMoment, paramOf, views, type Moment } from '../api/queries';
-import { stepQuery } from '../steps/queries';
+import { bodyOf, queryClient } from '../platform/client';
+import { isSameMoment, paramOf, views, type Moment } from '../platform/queries';
+import { stepQuery } from './steps';
 
 /** Each act of selecting makes a new object, so selecting the same instruction again brings it back into view. */
 export interface Selection {

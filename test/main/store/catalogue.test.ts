@@ -4,7 +4,7 @@ import type { Page, SessionQuery } from '../../../src/main/store/history/catalog
 import { NotFoundError } from '../../../src/main/store/history/history';
 import type { Recording, SessionSummary } from '../../../src/main/store/history/session';
 import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';
-import { seriesOf } from '../../../src/renderer/history/versions';
+import { seriesOf } from '../../../src/renderer/features/history/versions';
 import { openWorkbench, sample } from '../../support/api';
 import { openHistory, SAMPLE_PATHS } from './fixtures';
 

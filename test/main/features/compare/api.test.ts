@@ -3,7 +3,7 @@ import type { CompareEvent } from '../../../../src/main/features/compare/routes'
 import type { BlockText, FlowGraph, Line, Overview } from '../../../../src/core/session/models';
 import type { Measurement } from '../../../../src/main/features/compare/measurement';
 import type { FunctionRow } from '../../../../src/main/features/compare/work';
-import { rowsOf } from '../../../../src/renderer/compare/rows';
+import { rowsOf } from '../../../../src/renderer/features/compare/rows';
 import { ADDS_ZERO, INVALID, NO_FUNCTIONS, shader } from '../../../support/shaders';
 import { eventsOf, openWorkbench, sample, textOf, upload, type RunSource } from '../../../support/api';
 import { randomProgram } from '../../../support/random-program';

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { csvOf } from '../../../../src/main/features/survey/csv';
 import type { Result, Survey } from '../../../../src/main/features/survey/models';
 import { isRegression, judge } from '../../../../src/main/features/survey/report';
-import { plotOf } from '../../../../src/renderer/survey/plot';
+import { plotOf } from '../../../../src/renderer/features/survey/plot';
 
 const side = { name: 'builtin', version: '1', flags: [] };
 const resultOf = (value: number | string): Result =>

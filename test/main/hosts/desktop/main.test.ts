@@ -12,7 +12,7 @@ import {
   HISTORY_ADDRESS,
   START_ADDRESS,
   SURVEY_ADDRESS,
-} from '../../../../src/renderer/shell/route';
+} from '../../../../src/renderer/platform/route';
 import { SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 import { electronStandIn } from './electron-stand-in';
 

@@ -1,0 +1,43 @@
+import { analysis } from '../features/analysis';
+import { bisection } from '../features/bisection';
+import { cfg } from '../features/cfg';
+import { code } from '../features/code';
+import { compare } from '../features/compare';
+import { debugging } from '../features/debugger';
+import { defUse } from '../features/def-use';
+import { dominators } from '../features/dominators';
+import { history } from '../features/history';
+import { inspector } from '../features/inspector';
+import { launch } from '../features/launch';
+import { problems } from '../features/problems';
+import { search } from '../features/search';
+import { settings } from '../features/settings';
+import { source } from '../features/source';
+import { start } from '../features/start';
+import { steps } from '../features/steps';
+import { survey } from '../features/survey';
+import type { Feature } from '../platform/features';
+import { SessionScreen } from './SessionScreen';
+
+/** Tabs, menus and buttons stand in this order. */
+export const FEATURES: readonly Feature[] = [
+  start,
+  history,
+  code,
+  cfg,
+  dominators,
+  defUse,
+  source,
+  debugging,
+  steps,
+  search,
+  inspector,
+  compare,
+  survey,
+  analysis,
+  bisection,
+  launch,
+  problems,
+  settings,
+  { screens: [{ name: 'session', Screen: SessionScreen }] },
+];

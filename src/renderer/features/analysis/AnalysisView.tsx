@@ -1,0 +1,86 @@
+import './analysis.css';
+import type { ReactNode } from 'react';
+import type { AnalysisView as View, EntryView } from '../../../main/features/analysis/models';
+import type { Moment } from '../../platform/queries';
+import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
+import { Segments } from '../../ui/Segments';
+import { Cost } from './Cost';
+import { Findings } from './Findings';
+import { Interface } from './Interface';
+import { Pressure } from './Pressure';
+import { Uniformity } from './Uniformity';
+import { OVERLAYS, SECTIONS, useAnalysis, useAnalysisChoices, type OverlayKind } from './state';
+
+const choose = useAnalysisChoices.setState;
+
+export function AnalysisView(): ReactNode {
+  const { data, error, isStale } = useAnalysis();
+  const { section, overlay } = useAnalysisChoices();
+  return (
+    <>
+      <div className="analysis-bar row">
+        <Segments label="Section" choices={SECTIONS} value={section} onChange={(next) => choose({ section: next })} />
+        <span className="grow" />
+        {data && data.entryNames.length > 1 && (
+          <select
+            aria-label="Entry point"
+            value={data.entryIndex}
+            onChange={({ target }) => choose({ entryIndex: Number(target.value) })}
+          >
+            {data.entryNames.map((name, index) => (
+              <option key={index} value={index}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
+        <select
+          aria-label="Overlay on the code and the CFG"
+          value={overlay ?? ''}
+          onChange={({ target }) => choose({ overlay: (target.value || undefined) as OverlayKind | undefined })}
+        >
+          <option value="">No overlay</option>
+          {Object.entries(OVERLAYS).map(([kind, label]) => (
+            <option key={kind} value={kind}>
+              Overlay: {label.toLowerCase()}
+            </option>
+          ))}
+        </select>
+      </div>
+      {error ? (
+        <ErrorNotice title="This module cannot be analysed" message={error.message} />
+      ) : data?.entry ? (
+        <div
+          className="analysis"
+          role="group"
+          aria-label={SECTIONS[section]}
+          aria-busy={isStale}
+          data-pass={data.moment.pass}
+          tabIndex={0}
+        >
+          {data.entry.notes.map((note) => (
+            <Note key={note}>{note}</Note>
+          ))}
+          <Section view={data} entry={data.entry} moment={data.moment} />
+        </div>
+      ) : (
+        <EmptyState>{data ? 'The module has neither an entry point nor an export.' : 'Analysing…'}</EmptyState>
+      )}
+    </>
+  );
+}
+
+function Section({ view, entry, moment }: { view: View; entry: EntryView; moment: Moment }): ReactNode {
+  switch (useAnalysisChoices((choices) => choices.section)) {
+    case 'findings':
+      return <Findings entry={entry} />;
+    case 'interface':
+      return <Interface shader={entry.interface} requirements={view} />;
+    case 'cost':
+      return <Cost entry={entry} />;
+    case 'pressure':
+      return <Pressure entry={entry} />;
+    case 'uniformity':
+      return <Uniformity entry={entry} entryIndex={view.entryIndex} moment={moment} />;
+  }
+}

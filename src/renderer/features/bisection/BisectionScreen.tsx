@@ -1,0 +1,116 @@
+import './bisection.css';
+import { useQuery } from '@tanstack/react-query';
+import { CircleCheck, CircleQuestionMark, RotateCw, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Bisection } from '../../../main/features/bisect/models';
+import type { Session } from '../../../main/store/history/session';
+import { api, bodyOf } from '../../platform/client';
+import { sessionTitle } from '../../platform/queries';
+import { sessionAddress } from '../../platform/route';
+import { optimizerTitle } from '../../platform/runs/optimizers';
+import { ErrorNotice } from '../../ui/Notice';
+import { useCommands } from '../../ui/commands';
+import { TopBar } from '../../widgets/TopBar';
+import { CulpritView } from './CulpritView';
+import { GapsFact } from './Facts';
+import { asSentence, Notes, Verdict } from './Verdict';
+import { useSearch, type Search } from './search';
+
+export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }): ReactNode {
+  const { data: session, error } = useQuery<Session>({
+    queryKey: ['bisected-session', sessionId],
+    queryFn: () => bodyOf(api.sessions[':id'].$get({ param: { id: String(sessionId) } })),
+    gcTime: 0,
+  });
+  return (
+    <>
+      <title>Find the breaking pass – SpirScope</title>
+      <TopBar>
+        {session && (
+          <>
+            <span className="crumb">/</span>
+            <a className="session-name truncate bisected-session" href={sessionAddress(sessionId)}>
+              {sessionTitle(session)}
+            </a>
+            <span className="chip">{optimizerTitle(session.optimizer)}</span>
+            {session.flags.length > 0 && <span className="chip truncate session-flags">{session.flags.join(' ')}</span>}
+          </>
+        )}
+        <span className="crumb">/</span>
+        <h1 className="session-name truncate">Find the breaking pass</h1>
+      </TopBar>
+      <main className="bisection">
+        {error && <ErrorNotice title="The session could not be opened" message={error.message} />}
+        {session && <Outcome key={sessionId} session={session} />}
+      </main>
+    </>
+  );
+}
+
+function Outcome({ session }: { session: Session }): ReactNode {
+  const search = useSearch(session.id);
+  const { bisection, progress, cancel, restart } = search;
+  useCommands('Bisection', [
+    { title: 'Cancel the search', keys: ['Escape'], isDisabled: !progress, run: cancel },
+    { title: 'Search again', isDisabled: Boolean(progress), run: restart },
+  ]);
+  if (!bisection) return <Waiting {...search} />;
+  if (bisection.verdict === 'broken')
+    return <CulpritView session={session} culprit={bisection.culprit} notes={bisection.notes} />;
+  return <NoCulprit session={session} bisection={bisection} />;
+}
+
+/** It has one button, which keeps the focus from Cancel to the next search. */
+function Waiting({ progress, error, cancel, restart }: Search): ReactNode {
+  return (
+    <>
+      {error && <ErrorNotice title="The search failed" message={error.message} />}
+      <div className="bisection-waiting">
+        <h2 role="status">{progress ? 'Looking for the breaking pass' : error ? 'No answer' : 'Cancelled'}</h2>
+        {progress && <progress aria-label="Progress" value={progress.share} />}
+        {progress && <p className="muted truncate">{progress.text}</p>}
+        <button type="button" className="button" onClick={progress ? cancel : restart}>
+          {progress ? <X size={14} /> : <RotateCw size={13} />}
+          {progress ? 'Cancel' : 'Search again'}
+        </button>
+      </div>
+    </>
+  );
+}
+
+function NoCulprit({
+  session,
+  bisection,
+}: {
+  session: Session;
+  bisection: Exclude<Bisection, { verdict: 'broken' }>;
+}): ReactNode {
+  const { verdict, reason, notes } = bisection;
+  const isCleared = verdict === 'cleared';
+  const { suspect, gaps } = bisection.verdict === 'inconclusive' ? bisection : {};
+  return (
+    <>
+      <Verdict
+        verdict={verdict}
+        icon={isCleared ? CircleCheck : CircleQuestionMark}
+        title={isCleared ? 'No pass was seen to break the shader' : 'Inconclusive'}
+        message={asSentence(reason)}
+      >
+        <a className="button" href={sessionAddress(session.id, Math.min(suspect?.passNumber ?? 0, session.passCount))}>
+          {suspect ? `Show the suspect: pass ${suspect.passNumber}, ${suspect.flag}` : 'Back to the session'}
+        </a>
+      </Verdict>
+      <Notes notes={notes} />
+      {gaps && (
+        <div className="bisection-facts">
+          <GapsFact gaps={gaps} />
+        </div>
+      )}
+      <p className="bisection-advice muted">
+        {isCleared && 'This is a test, not a proof. '}
+        If the shader still goes wrong on your GPU, let your own check judge each pass:{' '}
+        <code>spirscope bisect FLAGS IN --test COMMAND</code>
+      </p>
+    </>
+  );
+}

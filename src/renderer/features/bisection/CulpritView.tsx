@@ -1,0 +1,68 @@
+import { useMutation } from '@tanstack/react-query';
+import { CircleX, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Culprit, FaultKind } from '../../../main/features/bisect/models';
+import type { Session } from '../../../main/store/history/session';
+import { blobOf } from '../../platform/client';
+import { save } from '../../platform/save';
+import { useCommands } from '../../ui/commands';
+import { ErrorNotice } from '../../ui/Notice';
+import { sessionAddress } from '../../platform/route';
+import { InputFact, RewriteFact } from './Facts';
+import { bisections } from './search';
+import { SideBySide } from './SideBySide';
+import { Notes, Verdict } from './Verdict';
+
+const DEEDS: Readonly<Record<FaultKind, string>> = {
+  crash: 'fails',
+  invalid: 'makes the module invalid',
+  behaviour: 'changes what the shader does',
+  test: 'makes the test fail',
+};
+
+interface Props {
+  readonly session: Session;
+  readonly culprit: Culprit;
+  readonly notes: readonly string[];
+}
+
+export function CulpritView({ session: { id, passCount }, culprit, notes }: Props): ReactNode {
+  const { pass, passNumber, flag, kind, message, uid = 0, rewrite, input, difference } = culprit;
+  const saving = useMutation({
+    mutationFn: async () =>
+      save(await blobOf(bisections.reproducer.$get({ param: { id: String(id) } })), `reproducer-${pass}.zip`),
+  });
+  useCommands('Bisection', [{ title: 'Save the reproducer', keys: ['Mod+S'], run: () => saving.mutate() }]);
+  const hasRun = input !== undefined && difference?.kind !== 'interface';
+  return (
+    <>
+      <Verdict
+        verdict="broken"
+        icon={CircleX}
+        title={
+          <>
+            Pass {passNumber}, <code>{flag}</code>, {DEEDS[kind]}
+          </>
+        }
+        message={<code>{message}</code>}
+      >
+        <a className="button" href={sessionAddress(id, Math.min(passNumber, passCount), uid)}>
+          {passNumber > passCount ? 'Show what it was given' : 'Show the pass'}
+        </a>
+        <button type="button" className="button primary" onClick={() => saving.mutate()}>
+          <Download size={13} />
+          Save the reproducer
+        </button>
+      </Verdict>
+      {saving.error && <ErrorNotice title="The reproducer could not be saved" message={saving.error.message} />}
+      <Notes notes={notes} />
+      {(rewrite ?? hasRun) && (
+        <div className="bisection-facts">
+          {rewrite && <RewriteFact rewrite={rewrite} address={sessionAddress(id, passNumber, 0, rewrite.step)} />}
+          {hasRun && <InputFact input={input} />}
+        </div>
+      )}
+      {hasRun && <SideBySide sessionId={id} culprit={culprit} input={input} />}
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import './cfg.css';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { sum } from 'd3';
+import { ChevronsDownUp } from 'lucide-react';
+import { useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
+import type { Folds } from '../../../main/features/graphs/folding';
+import type { FlowGraph } from '../../../core/session/models';
+import { queryClient } from '../../platform/client';
+import type { Moment } from '../../platform/queries';
+import { useLookAhead } from '../../session/look-ahead';
+import { shownFunction, useSession, useSessionStore } from '../../session/store';
+import { CommandMenu } from '../../ui/command-controls';
+import { formatCount, plural } from '../../ui/format';
+import { ChangeCount } from '../../widgets/code/Tokens';
+import { GraphCanvas } from '../../widgets/GraphCanvas';
+import { NoGraph } from '../../widgets/graph/parts';
+import type { Ways } from '../../widgets/graph/walk';
+import { BLOCK_CHANGES } from './Blocks';
+import { CfgPicture } from './CfgPicture';
+import { Legend } from './Edges';
+import { drawCfg } from './drawing';
+import { foldCommands, holderOf, openedFor, toggled, useFolds, withChoice } from './folds';
+import { graphLoader, graphQuery } from './requests';
+import { prefetchTexts, type Reach } from './texts';
+
+export function CfgView(): ReactNode {
+  const store = useSessionStore();
+  const moment = useSession((state) => state.moment);
+  const func = useSession(shownFunction);
+  const attention = useSession((state) => state.attention);
+  const blockUid = useSession((state) => state.focus?.blockUid);
+  const [foldsOf, setFoldsOf] = useFolds();
+  const folds = foldsOf(func?.uid);
+  const setFolds = (next: Folds): void => setFoldsOf(func!.uid, next);
+  const [load] = useState(graphLoader);
+  const { data, error } = useQuery({
+    ...graphQuery(load, moment, func?.uid ?? 0, folds),
+    enabled: Boolean(func),
+    placeholderData: keepPreviousData,
+  });
+
+  const [seen, setSeen] = useState<object>();
+  if (attention !== seen) {
+    setSeen(attention);
+    const opened = openedFor(store.getState(), folds, data?.graph);
+    if (func && opened !== folds) setFolds(opened);
+  }
+
+  const reach = useRef<Reach>(undefined);
+  useLookAhead(async (next) => {
+    const nextFunc = shownFunction(next);
+    if (!nextFunc) return;
+    const opened = openedFor(next, foldsOf(nextFunc.uid), data?.graph);
+    const { graph } = await queryClient.query(graphQuery(load, next.moment, nextFunc.uid, opened));
+    if (reach.current) await prefetchTexts(next.moment, graph, next.focus?.blockUid, reach.current);
+  });
+
+  if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
+  const title = `Control flow of ${func.name}`;
+  return <Cfg {...data} title={title} blockUid={blockUid} folds={folds} setFolds={setFolds} reachRef={reach} />;
+}
+
+interface Props {
+  readonly moment: Moment;
+  readonly graph: FlowGraph;
+  readonly title: string;
+  readonly blockUid: number | undefined;
+  readonly folds: Folds;
+  readonly setFolds: (folds: Folds) => void;
+  readonly reachRef: RefObject<Reach | undefined>;
+}
+
+function Cfg({ moment, graph, title, blockUid, folds, setFolds, reachRef }: Props): ReactNode {
+  const { functionUid, width, height, blocks } = graph;
+  const scene = useMemo(
+    () => ({ subject: String(functionUid), bounds: { x: 0, y: 0, width, height }, nodes: blocks }),
+    [functionUid, width, height, blocks],
+  );
+  const holder = holderOf(blocks, blockUid);
+  const commands = foldCommands(graph, holder, folds, setFolds);
+  return (
+    <GraphCanvas
+      name="CFG"
+      label="Control-flow graph"
+      scene={scene}
+      moment={moment}
+      focusUid={holder?.uid}
+      ways={waysOf(graph)}
+      commands={commands}
+      draw={(format) => drawCfg(moment, graph, title, format)}
+      hasMinimap
+      toolbar={<Totals graph={graph} />}
+      tools={<CommandMenu icon={ChevronsDownUp} label="Folding" commands={commands} />}
+      legend={<Legend />}
+    >
+      {(viewport) => (
+        <CfgPicture
+          graph={graph}
+          viewport={viewport}
+          holder={holder}
+          reachRef={reachRef}
+          onToggle={(block) => setFolds(withChoice(folds, toggled(block)))}
+        />
+      )}
+    </GraphCanvas>
+  );
+}
+
+/** The branches come before the guides to merge blocks and continue targets. */
+function waysOf({ blocks, edges }: FlowGraph): Ways {
+  const along = (start: 'from' | 'to', end: 'from' | 'to') => (uid: number) => [
+    ...new Set(edges.filter((edge) => blocks[edge[start]].uid === uid).map((edge) => blocks[edge[end]].uid)),
+  ];
+  return {
+    up: { noun: 'a predecessor', from: along('to', 'from') },
+    down: { noun: 'a successor', from: along('from', 'to') },
+  };
+}
+
+function Totals({ graph: { blocks, loops } }: { graph: FlowGraph }): ReactNode {
+  const hiddenCount = sum(blocks, ({ fold }) => fold?.hidden.length);
+  return (
+    <>
+      <span className="figure">
+        {plural(blocks.length + hiddenCount, 'block')}
+        {hiddenCount > 0 && ` (${formatCount(hiddenCount)} folded)`}
+        {' · '}
+        {plural(loops.length + sum(blocks, ({ fold }) => fold?.loopCount), 'loop')}
+      </span>
+      {BLOCK_CHANGES.map((change) => (
+        <ChangeCount
+          key={change}
+          change={change}
+          count={sum(blocks, (block) => block.fold?.[change] ?? Number(block.change === change))}
+        />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { BlockText, Box, FlowBlock, FlowGraph } from '../../../core/session/models';
+import type { Moment } from '../../platform/queries';
+import { centreOf, overlaps } from '../../widgets/graph/geometry';
+import { useSession } from '../../session/store';
+import { holderOf } from './folds';
+import { loadTexts } from './requests';
+
+/** The blocks whose text is drawn, and the part of the graph that they were picked from. */
+export interface Reach {
+  readonly region: Box;
+  readonly uids: readonly number[];
+}
+
+/** Undefined stands for a block that the moment does not have. */
+type Texts = Map<number, BlockText['lines'] | undefined>;
+
+const known = new WeakMap<Moment, Texts>();
+
+export function withText(blocks: readonly FlowBlock[]): number[] {
+  return blocks.filter(({ fold }) => !fold).map(({ uid }) => uid);
+}
+
+async function learn(moment: Moment, uids: readonly number[]): Promise<Texts> {
+  if (!known.has(moment)) known.set(moment, new Map());
+  const texts = known.get(moment)!;
+  const missing = uids.filter((uid) => !texts.has(uid));
+  const loaded = await loadTexts(moment, missing);
+  for (const uid of missing) texts.set(uid, loaded.get(uid));
+  return texts;
+}
+
+/** The text is asked for alongside the graph, not after it. A block keeps what it had until the new text is here. */
+export function useBlockTexts(uids: readonly number[]): { texts: Texts | undefined; isLoading: boolean } {
+  const moment = useSession((state) => state.moment);
+  const { data, isFetching } = useQuery({
+    queryKey: ['block-texts', moment, uids],
+    queryFn: () => learn(moment, uids),
+    initialData: () => (uids.every((uid) => known.get(moment)?.has(uid)) ? known.get(moment) : undefined),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return { texts: data, isLoading: isFetching };
+}
+
+/** Loads the text that a step will show: of the blocks that are drawn now, and of all within a screen of its own. */
+export async function prefetchTexts(
+  moment: Moment,
+  { blocks }: FlowGraph,
+  blockUid: number | undefined,
+  { region: { width, height }, uids }: Reach,
+): Promise<void> {
+  const [x, y] = centreOf(holderOf(blocks, blockUid) ?? blocks[0]);
+  const around = { x: x - width, y: y - height, width: 2 * width, height: 2 * height };
+  await learn(moment, [...new Set([...uids, ...withText(blocks.filter((block) => overlaps(block, around)))])]);
+}

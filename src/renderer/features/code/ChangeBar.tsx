@@ -1,0 +1,97 @@
+import { ArrowDown, ArrowUp, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useSession } from '../../session/store';
+import { IconButton } from '../../ui/IconButton';
+import { CommandButton } from '../../ui/command-controls';
+import { useCommands } from '../../ui/commands';
+import { plural } from '../../ui/format';
+import { ChangeCount } from '../../widgets/code/Tokens';
+import { useListingExport } from '../../widgets/export/commands';
+import type { Frame } from './follower';
+
+const CHANGES = ['added', 'removed', 'changed', 'moved'] as const;
+
+/** Sums up what the pass did to the listing, and leads from one change to the next. */
+export function ChangeBar({
+  frame,
+  onGo,
+}: {
+  frame: Frame | undefined;
+  onGo: (direction: 'next' | 'previous') => void;
+}): ReactNode {
+  const exports = useListingExport(useSession((state) => state.moment));
+  useCommands('Code', [
+    ...exports.commands,
+    { title: 'Next change', keys: ['N'], run: () => onGo('next') },
+    { title: 'Previous change', keys: ['P'], run: () => onGo('previous') },
+  ]);
+  const isUnchanged = !frame?.overview.hunkCount;
+  return (
+    <>
+      <div className="view-toolbar">
+        <div className="row grow">{frame && <Counts frame={frame} />}</div>
+        <IconButton
+          icon={ArrowUp}
+          label="Previous change"
+          shortcut="P"
+          disabled={isUnchanged}
+          onClick={() => onGo('previous')}
+        />
+        <IconButton
+          icon={ArrowDown}
+          label="Next change"
+          shortcut="N"
+          disabled={isUnchanged}
+          onClick={() => onGo('next')}
+        />
+        <CommandButton icon={Download} command={exports.commands[0]} />
+      </div>
+      {exports.notice}
+    </>
+  );
+}
+
+function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
+  const { counts, hunkCount, rowCount } = overview;
+  if (hunkCount === 0 && moment.against !== undefined) return <span className="figure">No instruction differs</span>;
+  if (hunkCount === 0)
+    return (
+      <span className="figure">
+        {moment.pass === 0 ? plural(rowCount, 'instruction') : `This ${moment.step ? 'step' : 'pass'} changed nothing`}
+      </span>
+    );
+  return (
+    <>
+      {CHANGES.map((change) => (
+        <ChangeCount key={change} change={change} count={counts[change]} />
+      ))}
+      <span className="figure">in {plural(hunkCount, 'place')}</span>
+    </>
+  );
+}
+
+/** The whole listing in one strip, with its changes and the selection. */
+export function Ruler({
+  frame: { overview, details },
+  onPoint,
+}: {
+  frame: Frame;
+  onPoint: (row: number) => void;
+}): ReactNode {
+  const percent = (fraction: number): string => `${100 * fraction}%`;
+  return (
+    <div
+      className="ruler"
+      aria-hidden
+      onClick={({ clientY, currentTarget }) => {
+        const { top, height } = currentTarget.getBoundingClientRect();
+        onPoint(((clientY - top) / height) * overview.rowCount);
+      }}
+    >
+      {overview.marks.map(({ from, to, change }) => (
+        <div key={from} data-change={change} style={{ top: percent(from), height: percent(to - from) }} />
+      ))}
+      {details && <div className="ruler-selection" style={{ top: percent(details.row / overview.rowCount) }} />}
+    </div>
+  );
+}

@@ -1,0 +1,171 @@
+import { ArrowLeftRight, ChartLine, ChevronLeft, ChevronRight, Table2 } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { useEffect, type ReactNode } from 'react';
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { SessionComparison } from '../../../main/features/compare/sessions';
+import { Slot, useContributions } from '../../platform/features';
+import { sessionTitle } from '../../platform/queries';
+import { compareAddress, navigate } from '../../platform/route';
+import { useSession } from '../../session/store';
+import { ErrorNotice, Note } from '../../ui/Notice';
+import { CommandButton } from '../../ui/command-controls';
+import { useCommands } from '../../ui/commands';
+import { FunctionPicker } from '../../widgets/FunctionPicker';
+import { StatusBar } from '../../widgets/StatusBar';
+import { TopBar } from '../../widgets/TopBar';
+import { ViewStack } from '../../widgets/ViewStack';
+import { Charts } from './Charts';
+import { MetricsView, RowContext } from './MetricsView';
+import { Pipelines } from './Pipelines';
+import { SideHeading } from './SideHeading';
+import { SIDES, TURN_NAMES, type Row } from './rows';
+
+const useView = create<string>(() => 'code');
+const showView = (view: string): void => useView.setState(view, true);
+
+const METRICS_VIEW = {
+  name: 'metrics',
+  label: 'Metrics',
+  icon: Table2,
+  View: () => <MetricsView onOpen={() => showView('code')} />,
+};
+
+const useCharts = create<{ isOpen: boolean }>()(
+  persist((): { isOpen: boolean } => ({ isOpen: true }), { name: 'compare-charts' }),
+);
+
+interface Props {
+  readonly comparison: SessionComparison;
+  readonly rows: readonly Row[];
+}
+
+export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
+  const { a, b, inputsDiffer } = comparison;
+  const shown = useSession((state) => state.moment.pass);
+  const error = useSession((state) => state.error);
+  const select = useSession((state) => state.select);
+  const hasCharts = useCharts((state) => state.isOpen);
+  const layout = useDefaultLayout({ id: 'comparison', panelIds: ['pipelines', 'views'] });
+  const swap = { title: 'Swap A and B', run: () => navigate(compareAddress(b.id, a.id)) };
+  useCommands('General', [swap, { title: 'Clear the selection', keys: ['Escape'], run: () => select(0) }]);
+  // So that Back from a session, or a reload, comes to the same pass.
+  useEffect(() => history.replaceState(null, '', compareAddress(a.id, b.id, shown)), [a.id, b.id, shown]);
+  const names = [...new Set([a, b].map(sessionTitle))].join(' and ');
+  return (
+    <>
+      <title>{`Compare ${names} – SpirScope`}</title>
+      <TopBar>
+        <span className="crumb">/</span>
+        <h1 className="session-name truncate">Compare {names}</h1>
+        <span className="grow" />
+        <CommandButton icon={ArrowLeftRight} command={swap} />
+        <Slot name="comparisonTools" />
+      </TopBar>
+      <main className="comparison">
+        <Group className="workspace" {...layout}>
+          <Panel id="pipelines" defaultSize={372} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
+            <Pipelines rows={rows} />
+          </Panel>
+          <Separator className="separator" aria-label="Resize the pipelines" />
+          <Panel id="views" minSize={420}>
+            <div className="views">
+              {inputsDiffer && (
+                <Note>The inputs differ, so a difference after a pass need not be the work of that pass.</Note>
+              )}
+              {SIDES.map((side) => {
+                const { failure } = comparison[side];
+                return (
+                  failure && <Note key={side}>{`The run of ${side.toUpperCase()} failed: ${failure.message}`}</Note>
+                );
+              })}
+              {error && <ErrorNotice title="The view could not be updated" message={error} />}
+              <Views comparison={comparison} rows={rows} />
+              {hasCharts && <Charts rows={rows} />}
+            </div>
+          </Panel>
+        </Group>
+      </main>
+      <StatusBar />
+    </>
+  );
+}
+
+function Views({ comparison, rows }: Props): ReactNode {
+  const view = useView();
+  const shown = useSession((state) => state.moment.pass);
+  const wanted = useSession((state) => state.wanted.pass);
+  const step = useSession((state) => state.step);
+  const hasCharts = useCharts((state) => state.isOpen);
+  const row = rows[shown];
+  const views = [...useContributions('views').filter(({ isComparable }) => isComparable), METRICS_VIEW];
+  const following = views[(views.findIndex(({ name }) => name === view) + 1) % views.length];
+  const previous = {
+    title: 'Previous pass',
+    keys: ['ArrowLeft', 'ArrowUp'],
+    isDisabled: wanted === 0,
+    run: () => step(-1),
+  };
+  const next = {
+    title: 'Next pass',
+    keys: ['ArrowRight', 'ArrowDown'],
+    isDisabled: wanted === rows.length - 1,
+    run: () => step(1),
+  };
+  const toggleCharts = {
+    title: hasCharts ? 'Hide the charts' : 'Show the charts',
+    run: () => useCharts.setState({ isOpen: !hasCharts }),
+  };
+  useCommands('Passes', [previous, next]);
+  useCommands('Views', [
+    { title: 'Show the next view', keys: ['V'], run: () => showView(following.name) },
+    ...views.map(({ name, label }) => ({ title: `Show ${label}`, run: () => showView(name) })),
+    toggleCharts,
+  ]);
+  return (
+    <>
+      <Tabs.Root className="pass-heading row" aria-busy={shown !== wanted} value={view} onValueChange={showView}>
+        <div className="stepper">
+          <CommandButton icon={ChevronLeft} command={previous} />
+          <CommandButton icon={ChevronRight} command={next} />
+        </div>
+        <h2 className="truncate" data-pass={shown}>
+          {row.title}
+        </h2>
+        <span className="chip" data-change={row.identical ? 'added' : 'changed'} role="status">
+          {row.turn ? TURN_NAMES[row.turn] : row.identical ? 'Identical' : 'Different'}
+        </span>
+        <span className="grow" />
+        <Tabs.List className="tabs compare-tabs" aria-label="Views">
+          {views.map(({ name, label, icon: Icon }) => (
+            <Tabs.Trigger key={name} value={name} id={`tab-${name}`} aria-controls={`view-${name}`}>
+              <Icon size={14} />
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <FunctionPicker />
+        <CommandButton icon={ChartLine} command={toggleCharts} />
+      </Tabs.Root>
+      <div className="side-headings">
+        {SIDES.map((side) => (
+          <SideHeading key={side} side={side} comparison={comparison} pass={row[side].after} />
+        ))}
+      </div>
+      <HeaderDifference row={row} />
+      <RowContext value={row}>
+        <ViewStack pane="view" views={views} shown={view} />
+      </RowContext>
+    </>
+  );
+}
+
+/** The listing has no row for the header. */
+function HeaderDifference({ row }: { row: Row }): ReactNode {
+  const hunkCount = useSession((state) => state.overview.hunkCount);
+  return (
+    !row.identical &&
+    hunkCount === 0 && <Note>The headers differ, as in the SPIR-V version. “Export as a diff” shows how.</Note>
+  );
+}

@@ -1,0 +1,152 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import { useCommands } from '../../ui/commands';
+import { useSession } from '../../session/store';
+import { keepInView } from '../../ui/Combobox';
+import { formatBytes, formatCount, formatDuration, formatGrowth, trendOf } from '../../ui/format';
+import { openingRow, SIDES, TURN_NAMES, type Row, type RowSide } from './rows';
+import { SideBadge } from './SessionPicker';
+
+/** Both pipelines as one list, with the instructions that each has after every pass. */
+export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
+  const current = useSession((state) => state.wanted.pass);
+  const goToPass = useSession((state) => state.goToPass);
+  const last = rows[rows.length - 1];
+  const notable = rows.flatMap((row, index) =>
+    (row.turn ?? row.arguments ?? !(row.a.pass && row.b.pass)) ? [index] : [],
+  );
+  const list = useRef<HTMLUListElement>(null);
+  useCommands('Passes', [
+    {
+      title: 'Go to the first divergence',
+      keys: ['D'],
+      isDisabled: rows.every(({ identical }) => identical),
+      run: () => goToPass(openingRow(rows)),
+    },
+  ]);
+  useCommands(
+    'Pipelines',
+    [
+      { title: 'Go to the inputs', keys: ['Home'], run: () => goToPass(0) },
+      { title: 'Go to the last pass', keys: ['End'], run: () => goToPass(rows.length - 1) },
+      {
+        title: 'Previous marked pass',
+        keys: ['PageUp'],
+        run: () => goToPass(notable.findLast((row) => row < current) ?? 0),
+      },
+      {
+        title: 'Next marked pass',
+        keys: ['PageDown'],
+        run: () => goToPass(notable.find((row) => row > current) ?? rows.length - 1),
+      },
+    ],
+    list,
+  );
+  useEffect(() => list.current!.focus(), []);
+  return (
+    <nav className="timeline pipelines" aria-label="Pipelines">
+      <header>
+        <h2 className="section-title" id="pipelines-title">
+          Aligned passes
+        </h2>
+        {SIDES.map((side) => (
+          <SideBadge key={side} side={side} />
+        ))}
+      </header>
+      <ul
+        ref={list}
+        role="listbox"
+        aria-labelledby="pipelines-title"
+        aria-activedescendant={`row-${current}`}
+        tabIndex={0}
+      >
+        {rows.map(({ title, identical, arguments: given, turn, a, b }, index) => (
+          <li
+            key={index}
+            id={`row-${index}`}
+            ref={index === current ? keepInView : undefined}
+            role="option"
+            aria-selected={index === current}
+            data-differs={!identical || undefined}
+            onClick={() => goToPass(index)}
+          >
+            <span className="verdict" role="img" aria-label={identical ? 'identical' : 'different'}>
+              {identical ? '=' : '≠'}
+            </span>
+            <span className="pass-name truncate" title={title}>
+              {title}
+            </span>
+            <Size letter="A" side={a} isInput={index === 0} />
+            <Size letter="B" side={b} isInput={index === 0} />
+            {(turn ?? given) && (
+              <span className="row pass-marks">
+                {turn && (
+                  <span className="chip" data-change={identical ? 'added' : 'changed'}>
+                    {TURN_NAMES[turn]}
+                  </span>
+                )}
+                {given && (
+                  <span className="chip truncate" data-change="moved" title={`The arguments differ. ${given}`}>
+                    {given}
+                  </span>
+                )}
+              </span>
+            )}
+          </li>
+        ))}
+      </ul>
+      <p className="outcome">{last.identical ? 'The results are identical.' : 'The results differ.'}</p>
+      <dl className="totals">
+        <Total label="Instructions" row={last} valueOf={({ counts }) => counts.instructions} format={formatCount} />
+        <Total label="Size" row={last} valueOf={({ counts }) => counts.words * 4} format={formatBytes} />
+        <Total label="Time" row={last} valueOf={({ milliseconds }) => milliseconds} format={formatDuration} />
+      </dl>
+    </nav>
+  );
+}
+
+function Size({
+  letter,
+  side: { pass, after, counts },
+  isInput,
+}: {
+  letter: string;
+  side: RowSide;
+  isInput: boolean;
+}): ReactNode {
+  if (!pass && !isInput)
+    return (
+      <span className="chip not-run" data-change="moved" title={`The pipeline of ${letter} lacks this pass`}>
+        not in {letter}
+      </span>
+    );
+  const isIdle = pass?.steps === 0;
+  const title =
+    pass && `Pass ${after} of ${letter}${isIdle ? ' changed nothing' : ''}, ${formatDuration(pass.milliseconds)}`;
+  return (
+    <span className="figure" data-active={!isIdle || undefined} title={title}>
+      {formatCount(counts.instructions)}
+      <span className="visually-hidden"> instructions in {letter}</span>
+    </span>
+  );
+}
+
+interface TotalProps {
+  readonly label: string;
+  readonly row: Row;
+  readonly valueOf: (side: RowSide) => number;
+  readonly format: (value: number) => string;
+}
+
+function Total({ label, row, valueOf, format }: TotalProps): ReactNode {
+  const [a, b] = SIDES.map((side) => valueOf(row[side]));
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd className="figure" data-trend={trendOf(b - a)}>
+        {a > 0 && a !== b && formatGrowth(a, b)}
+      </dd>
+      <dd className="figure">{format(a)}</dd>
+      <dd className="figure">{format(b)}</dd>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { useQuery } from '@tanstack/react-query';
+import { ChevronsUpDown, SquareArrowOutUpRight } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import type { ReactNode } from 'react';
+import type { SessionComparison } from '../../../main/features/compare/sessions';
+import { bodyOf } from '../../platform/client';
+import { pairViews, paramOf, sessionTitle } from '../../platform/queries';
+import { compareAddress, navigate, sessionAddress } from '../../platform/route';
+import { useSession } from '../../session/store';
+import { useCommands } from '../../ui/commands';
+import { SessionList, SideBadge } from './SessionPicker';
+import { runTitle, type Side } from './rows';
+
+interface Props {
+  readonly side: Side;
+  readonly comparison: SessionComparison;
+  /** The last that this session has run. */
+  readonly pass: number;
+}
+
+/** Names one side's session, exchanges it for another, and leads into it at the pass and the selection. */
+export function SideHeading({ side, comparison, pass }: Props): ReactNode {
+  const session = comparison[side];
+  const other = comparison[side === 'a' ? 'b' : 'a'];
+  const letter = side.toUpperCase();
+  const moment = useSession((state) => state.moment);
+  const selected = useSession((state) => state.details?.line.uid);
+  const { data: uids } = useQuery({
+    queryKey: ['session-uids', moment, selected],
+    queryFn: () => bodyOf(pairViews['session-uids'].$get({ param: paramOf(moment), query: { uid: String(selected) } })),
+    enabled: selected !== undefined,
+  });
+  const address = uids?.[side] ? sessionAddress(session.id, pass, uids[side]) : sessionAddress(session.id, pass);
+  const opening = `Open ${letter} in its session`;
+  useCommands('General', [{ title: opening, keys: [`Shift+${letter}`], run: () => navigate(address) }]);
+  const exchange = (id: number): void =>
+    navigate(side === 'a' ? compareAddress(id, other.id) : compareAddress(other.id, id));
+  const { hash } = session.optimizer;
+  return (
+    <section className="row" aria-label={`Session ${letter}`}>
+      <Popover.Root>
+        <Popover.Trigger
+          className="button quiet side-trigger"
+          title={[sessionTitle(session), runTitle(session), hash && `Build ${hash.slice(0, 8)}`].join('\n').trim()}
+        >
+          <SideBadge side={side} />
+          <span className="muted">#{session.id}</span>
+          <span className="truncate">
+            {sessionTitle(session) !== sessionTitle(other) && `${sessionTitle(session)} · `}
+            {runTitle(session)}
+          </span>
+          <ChevronsUpDown size={13} className="muted" />
+        </Popover.Trigger>
+        <Popover.Portal>
+          <Popover.Content
+            className="popover session-list"
+            aria-label={`Choose session ${letter}`}
+            align="start"
+            sideOffset={4}
+            collisionPadding={8}
+          >
+            <SessionList beside={other} onChoose={exchange} />
+          </Popover.Content>
+        </Popover.Portal>
+      </Popover.Root>
+      <span className="grow" />
+      <a className="button quiet session-link" href={address} title={`${opening} (Shift+${letter})`}>
+        {pass === 0 ? 'Open the input' : `Open pass ${pass}`}
+        <SquareArrowOutUpRight size={12} />
+      </a>
+    </section>
+  );
+}

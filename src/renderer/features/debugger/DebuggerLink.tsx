@@ -1,0 +1,97 @@
+import { useEffect, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { isSameMoment } from '../../platform/queries';
+import { useCommands } from '../../ui/commands';
+import { setOverlay, type Overlay } from '../../session/overlay';
+import { useSession } from '../../session/store';
+import { steppingCommands } from '../../widgets/run/Controls';
+import { useDebugging } from './debugging';
+import { formatTimes, type ProgressOf } from '../../widgets/run/progress';
+
+const OWNER = 'debugger';
+/** While the user goes through the passes, only the one at which they rest is run. */
+const REST_MILLISECONDS = 150;
+
+/** Ties the debugger to its session from the first time that it is shown, and until it and its overlay are hidden. */
+export function DebuggerLink(): ReactNode {
+  const isActive = useStore(useDebugging().presence, ({ isShown, isOverlaid }) => isShown || isOverlaid);
+  return isActive && <ActiveLink />;
+}
+
+function figuresOf(progressOf: ProgressOf): Pick<Overlay, 'ofInstruction' | 'ofBlock' | 'ofEdge'> {
+  return {
+    ofInstruction(uid) {
+      const { text, brief, flaw } = progressOf(uid) ?? {};
+      return brief ? { text: brief, detail: text, heat: flaw ? 1 : 0 } : undefined;
+    },
+    ofBlock(uid) {
+      const progress = progressOf(uid);
+      return progress && { text: formatTimes(progress.count), heat: progress.heat };
+    },
+    ofEdge(from, to) {
+      const exits = progressOf(from)?.exits ?? [];
+      const count = exits.find(([uid]) => uid === to)?.[1];
+      // The only way that was taken has the count of its block.
+      return count === undefined ? undefined : exits.length > 1 ? formatTimes(count) : '';
+    },
+  };
+}
+
+function ActiveLink(): ReactNode {
+  const { run, presence } = useDebugging();
+  const moment = useSession((state) => state.moment);
+  const selected = useSession((state) => state.selection?.uid);
+  const select = useSession((state) => state.select);
+  const isOverlaid = useStore(presence, (state) => state.isOverlaid);
+  const { target, stop, progressOf, breakpoints, toggleBreakpoint, restart, resume } = useStore(run);
+  const isCurrent = target !== undefined && stop !== undefined && isSameMoment(target, moment);
+
+  useEffect(() => {
+    const { wanted, summary, retarget } = run.getState();
+    const follow = (): void => retarget({ pass: moment.pass, step: moment.step });
+    if (isSameMoment(wanted, moment)) {
+      if (!summary) follow();
+      return;
+    }
+    const timer = setTimeout(follow, REST_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [run, moment]);
+  useEffect(() => run.getState().cancel, [run]);
+  useEffect(
+    () =>
+      run.subscribe(({ visited }, previous) => {
+        if (visited && visited !== previous.visited) select(visited.uid);
+      }),
+    [run, select],
+  );
+
+  const invocation = target?.invocation;
+  useEffect(() => {
+    if (!isOverlaid || !isCurrent) return;
+    setOverlay(OWNER, {
+      title: `run of invocation ${invocation}`,
+      ...figuresOf(progressOf),
+      breakpoints: new Set(breakpoints.uids),
+      toggleBreakpoint,
+      dismiss: () => presence.setState({ isOverlaid: false }),
+    });
+    return () => setOverlay(OWNER, undefined);
+  }, [isOverlaid, isCurrent, invocation, progressOf, breakpoints, toggleBreakpoint, presence]);
+
+  useCommands('Debugger', [
+    { title: 'Run from the start', keys: ['Mod+F8'], run: restart },
+    ...steppingCommands(run, !isCurrent),
+    {
+      title: 'Set or clear a breakpoint at the selection',
+      keys: ['F9', '*'],
+      isDisabled: !selected,
+      run: () => toggleBreakpoint(selected!),
+    },
+    {
+      title: 'Continue to the selection',
+      isDisabled: !selected || !isCurrent,
+      run: () => resume(1, { uids: [selected!], lines: [] }),
+    },
+  ]);
+  return null;
+}

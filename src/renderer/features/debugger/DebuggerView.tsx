@@ -1,0 +1,101 @@
+import { useQuery } from '@tanstack/react-query';
+import { Eye, EyeOff, Play } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { DEFAULT_SEED } from '../../../core/exec/resources/input';
+import { api, bodyOf } from '../../platform/client';
+import { paramOf } from '../../platform/queries';
+import { useSession } from '../../session/store';
+import { IconButton } from '../../ui/IconButton';
+import { useDebugging } from './debugging';
+import { Inputs } from './Inputs';
+import { NumberField } from './NumberField';
+import { RunContext, START, useRun } from '../../widgets/run/run';
+import { RunPanel } from '../../widgets/run/RunPanel';
+
+export function DebuggerView(): ReactNode {
+  const { run, presence } = useDebugging();
+  const select = useSession((state) => state.select);
+  useEffect(() => {
+    presence.setState(({ isOverlaid = true }) => ({ isShown: true, isOverlaid }));
+    return () => presence.setState({ isShown: false });
+  }, [presence]);
+  return (
+    <RunContext value={run}>
+      <RunBar />
+      <RunPanel onSelect={select} inputs={<Inputs />} />
+    </RunContext>
+  );
+}
+
+/** What to run. */
+function RunBar(): ReactNode {
+  const { presence } = useDebugging();
+  const isOverlaid = useStore(presence, (state) => state.isOverlaid);
+  const { wanted, summary, error, retarget, restart } = useRun((state) => state);
+  const { sessionId, input, invocation } = wanted;
+  const { data: entries = [] } = useQuery({
+    queryKey: ['debugger', 'entries', sessionId],
+    queryFn: () => bodyOf(api.debugger.entries[':id'][':pass'].$get({ param: paramOf({ sessionId, pass: 0 }) })),
+  });
+  const count = summary?.invocations;
+  const isCustom = invocation > 0 || Object.keys(input).length > 0;
+  return (
+    <div className="view-toolbar run-bar">
+      <button
+        type="button"
+        className="button primary"
+        title="Run from the start to the first breakpoint"
+        onClick={restart}
+      >
+        <Play size={13} />
+        Run
+      </button>
+      {entries.length > 1 && (
+        <select
+          aria-label="Entry point"
+          value={input.entry ?? entries[0].name}
+          onChange={({ target }) =>
+            retarget({ input: { seed: input.seed, entry: target.value }, invocation: 0 }, START)
+          }
+        >
+          {entries.map(({ name, stage }) => (
+            <option key={name} value={name}>
+              {name.endsWith(`:${stage}`) ? name : `${name} (${stage})`}
+            </option>
+          ))}
+        </select>
+      )}
+      <NumberField
+        label="Seed"
+        value={input.seed ?? DEFAULT_SEED}
+        min={0}
+        max={2 ** 31 - 1}
+        onChange={(seed) => retarget({ input: { ...input, seed } })}
+      />
+      {count !== undefined && count > 1 && (
+        <NumberField
+          label="Invocation"
+          value={invocation}
+          min={0}
+          max={count - 1}
+          onChange={(chosen) => retarget({ invocation: chosen })}
+        >
+          of {count}
+        </NumberField>
+      )}
+      {error && !summary && isCustom && (
+        <button type="button" className="button" onClick={() => retarget({ input: {}, invocation: 0 })}>
+          Reset the input
+        </button>
+      )}
+      <span className="grow" />
+      <IconButton
+        icon={isOverlaid ? Eye : EyeOff}
+        label="Draw the run on the code and the CFG"
+        aria-pressed={Boolean(isOverlaid)}
+        onClick={() => presence.setState({ isOverlaid: !isOverlaid })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,163 @@
+import { FolderOpen, Save, Undo2 } from 'lucide-react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { fromLiteral, toLiteral } from '../../../core/exec/resources/literals';
+import { describePlace, type InputValue } from '../../../core/exec/resources/input';
+import { MAX_INVOCATIONS } from '../../../core/exec/interpreter/state/launch';
+import { api, bodyOf } from '../../platform/client';
+import { save } from '../../platform/save';
+import { useSession } from '../../session/store';
+import { plural } from '../../ui/format';
+import { IconButton } from '../../ui/IconButton';
+import { ErrorNotice, Note } from '../../ui/Notice';
+import { CoverageSearch } from './CoverageSearch';
+import { givenValues, withValue } from './edited-input';
+import { NumberField } from './NumberField';
+import { Paged } from '../../widgets/run/Paged';
+import { traces } from '../../widgets/run/requests';
+import { useRun, useRunStore } from '../../widgets/run/run';
+
+/** What the run read, to edit, save and load. */
+export function Inputs(): ReactNode {
+  const fileName = useSession((state) => state.session.fileName);
+  const { traceId, invocations, unreadPlaces } = useRun((state) => state.summary!);
+  const { input, invocation } = useRun((state) => state.wanted);
+  const retarget = useRun((state) => state.retarget);
+  const given = useMemo(() => givenValues(input), [input]);
+  const [failure, setFailure] = useState<{ title: string; message: string }>();
+  const picker = useRef<HTMLInputElement>(null);
+
+  const attempt = (title: string, work: () => Promise<void>): void => {
+    setFailure(undefined);
+    work().catch((error: unknown) => setFailure({ title, message: (error as Error).message }));
+  };
+  const load = (file: File): void =>
+    attempt(`${file.name} could not be loaded`, async () => {
+      const loaded = await bodyOf(api.debugger.inputs.$post({ json: { text: await file.text() } }));
+      retarget({ input: loaded, invocation: 0 });
+    });
+  const download = (): void =>
+    attempt('The input could not be saved', async () => {
+      const { text } = await bodyOf(traces['input-file'].$get({ param: { traceId } }));
+      save(text, `${fileName}.input.json`);
+    });
+  return (
+    <>
+      <div className="input-actions row">
+        <button type="button" className="button" onClick={() => picker.current!.click()}>
+          <FolderOpen size={13} />
+          Load…
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          accept=".json"
+          hidden
+          onChange={({ target }) => {
+            if (target.files?.length) load(target.files[0]);
+            target.value = '';
+          }}
+        />
+        <button type="button" className="button" onClick={download}>
+          <Save size={13} />
+          Save
+        </button>
+        {given.size > 0 && (
+          <button
+            type="button"
+            className="button"
+            title="Take every value from the seed again"
+            onClick={() => retarget({ input: { ...input, values: undefined } })}
+          >
+            <Undo2 size={13} />
+            Reset {plural(given.size, 'value')}
+          </button>
+        )}
+        <NumberField
+          label="Invocations"
+          value={input.invocations ?? invocations}
+          min={1}
+          max={MAX_INVOCATIONS}
+          onChange={(count) =>
+            retarget({ input: { ...input, invocations: count }, invocation: invocation < count ? invocation : 0 })
+          }
+        />
+      </div>
+      {failure && <ErrorNotice {...failure} />}
+      {unreadPlaces.length > 0 && (
+        <Note>
+          The run read nothing of what is given for {unreadPlaces.slice(0, 5).join(', ')}
+          {unreadPlaces.length > 5 && ' and more'}.
+        </Note>
+      )}
+      <CoverageSearch />
+      <Paged
+        title="Values read"
+        source={[traceId]}
+        load={(query) => bodyOf(traces.inputs.$get({ param: { traceId }, query }))}
+        whenEmpty="The run read no input."
+      >
+        {(rows) => (
+          <table className="value-table" aria-label="Inputs">
+            <tbody>
+              {rows.map((row) => (
+                <InputRow key={describePlace(row)} read={row} given={given.get(describePlace(row))} />
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Paged>
+    </>
+  );
+}
+
+function InputRow({ read, given }: { read: InputValue; given: InputValue | undefined }): ReactNode {
+  const store = useRunStore();
+  const [typed, setTyped] = useState<string>();
+  const { name, type } = read;
+  const place = describePlace(read);
+  const shown = String((given ?? read).value);
+  const text = typed?.trim();
+  const bits =
+    text === undefined ? undefined : fromLiteral(text === 'true' || text === 'false' ? text === 'true' : text, type);
+  const isInvalid = text !== undefined && bits === undefined;
+  const change = (to: bigint | undefined): void => {
+    const { wanted, retarget } = store.getState();
+    retarget({ input: withValue(wanted.input, read, to === undefined ? to : toLiteral(to, type)) });
+  };
+  const commit = (): void => {
+    if (isInvalid) return;
+    if (bits !== undefined && text !== shown) change(bits);
+    setTyped(undefined);
+  };
+  return (
+    <tr data-given={given && ''}>
+      <th scope="row" className="mono">
+        {name ?? place}
+      </th>
+      <td className="input-value">
+        <span className="row">
+          <input
+            className="mono"
+            aria-label={`${name ?? place}${read.invocation === undefined ? '' : ` of invocation ${read.invocation}`}`}
+            aria-invalid={isInvalid}
+            spellCheck={false}
+            value={typed ?? shown}
+            onChange={({ target }) => setTyped(target.value)}
+            onBlur={commit}
+            onKeyDown={({ key }) => (key === 'Enter' ? commit() : key === 'Escape' && setTyped(undefined))}
+          />
+          {given && <IconButton icon={Undo2} label={`Reset ${name ?? place}`} onClick={() => change(undefined)} />}
+        </span>
+      </td>
+      <td className="value-note">
+        {isInvalid ? (
+          <span role="alert" data-flaw>
+            That is no {type}
+          </span>
+        ) : (
+          `${type}${name ? `, ${place}` : ''}`
+        )}
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,159 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { max } from 'd3';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { DominatorNode, DominatorView } from '../../../core/session/models';
+import { bodyOf } from '../../platform/client';
+import { paramOf, views, type Moment } from '../../platform/queries';
+import { shownFunction, useSession } from '../../session/store';
+import { Segments } from '../../ui/Segments';
+import { formatCount, plural } from '../../ui/format';
+import { GraphCanvas } from '../../widgets/GraphCanvas';
+import { boundsOf } from '../../widgets/graph/geometry';
+import { NoGraph } from '../../widgets/graph/parts';
+import { Revised } from '../../widgets/graph/revised';
+import type { Ways } from '../../widgets/graph/walk';
+import { TreePicture } from './TreePicture';
+import { drawTree } from './drawing';
+import { ancestorsOf, layoutTree, type TreeBox, type TreePlace } from './tree-layout';
+
+const KINDS = { dominators: 'Dominators', post: 'Post-dominators' };
+type Kind = keyof typeof KINDS;
+
+interface Loaded extends DominatorView {
+  /** The nodes as they were when the tree last changed its shape, if they have been patched since. */
+  readonly shape?: readonly DominatorNode[];
+}
+
+function revisedTree(): Revised<Loaded, DominatorNode> {
+  return new Revised<Loaded, DominatorNode>(
+    ({ nodes }) => nodes,
+    (view, nodes) => ({ ...view, nodes, shape: view.shape ?? view.nodes }),
+  );
+}
+
+export function DominatorsView(): ReactNode {
+  const moment = useSession((state) => state.moment);
+  const func = useSession(shownFunction);
+  const [kind, setKind] = useState<Kind>('dominators');
+  const [revised] = useState(revisedTree);
+  const { data, error } = useQuery({
+    queryKey: ['dominators', moment, func?.uid, kind],
+    queryFn: async () => {
+      const query = { function: String(func!.uid), post: String(kind === 'post') };
+      const view = await revised.load((base) =>
+        bodyOf(views.dominators.$get({ param: paramOf(moment), query: { ...query, base } })),
+      );
+      return { moment, view };
+    },
+    enabled: Boolean(func),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
+  return <Tree {...data} functionName={func.name} kind={kind} setKind={setKind} />;
+}
+
+interface Props {
+  readonly moment: Moment;
+  readonly view: Loaded;
+  readonly functionName: string;
+  readonly kind: Kind;
+  readonly setKind: (kind: Kind) => void;
+}
+
+function boxesOf(places: readonly TreePlace[], nodes: readonly DominatorNode[]): TreeBox[] {
+  // Spelt out, because spreading two objects is slow enough to be felt on ten thousand.
+  return places.map(({ index, uid, x, y, width, height, above, depth, descendantCount, isCollapsed }) => {
+    const { name, roles, change, instructionCount, parent } = nodes[index];
+    // prettier-ignore
+    return { index, uid, x, y, width, height, above, depth, descendantCount, isCollapsed, name, roles, change, instructionCount, parent };
+  });
+}
+
+function Tree({ moment, view, functionName, kind, setKind }: Props): ReactNode {
+  const { nodes, shape = nodes, functionUid, isPost, omittedCount } = view;
+  const subject = `${functionUid}/${String(isPost)}`;
+  const attention = useSession((state) => state.attention);
+  const select = useSession((state) => state.select);
+  const blockUid = useSession((state) => state.focus?.blockUid || undefined);
+  const ancestors = useMemo(() => ancestorsOf(shape, blockUid), [shape, blockUid]);
+
+  const [folds, setFolds] = useState({ subject, attention, collapsed: new Set<number>() });
+  if (folds.subject !== subject) {
+    setFolds({ subject, attention, collapsed: new Set() });
+  } else if (folds.attention !== attention) {
+    // A new selection or step opens whatever hides it.
+    const kept = [...folds.collapsed].filter((uid) => !ancestors.has(uid));
+    setFolds({ subject, attention, collapsed: kept.length < folds.collapsed.size ? new Set(kept) : folds.collapsed });
+  }
+  const toggle = (uid: number): void => {
+    const collapsed = new Set(folds.collapsed);
+    if (!collapsed.delete(uid)) collapsed.add(uid);
+    setFolds({ ...folds, collapsed });
+  };
+
+  const places = useMemo(() => layoutTree(shape, folds.collapsed), [shape, folds.collapsed]);
+  const bounds = useMemo(() => boundsOf(places), [places]);
+  const scene = useMemo(() => ({ subject, bounds, nodes: boxesOf(places, nodes) }), [subject, bounds, places, nodes]);
+  const label = isPost ? 'Post-dominator tree' : 'Dominator tree';
+  const start = nodes.find(({ uid }) => uid > 0)?.uid ?? 0;
+  return (
+    <GraphCanvas
+      name="Dominators"
+      label={label}
+      scene={scene}
+      moment={moment}
+      focusUid={blockUid}
+      ways={waysOf(scene.nodes, nodes)}
+      commands={[
+        { title: 'Go to the top', keys: ['Home'], run: () => select(start) },
+        { title: 'Collapse or expand', keys: ['Enter'], isDisabled: !blockUid, run: () => toggle(blockUid!) },
+        { title: 'Expand all', keys: ['E'], run: () => setFolds({ ...folds, collapsed: new Set() }) },
+        { title: 'Show the other tree', keys: ['D'], run: () => setKind(kind === 'post' ? 'dominators' : 'post') },
+      ]}
+      draw={(format) => {
+        const boxes = format === 'dot' ? boxesOf(layoutTree(shape, new Set()), nodes) : scene.nodes;
+        return drawTree(`${label} of ${functionName}`, boxes, bounds);
+      }}
+      hasMinimap
+      toolbar={
+        <>
+          <Segments label="Tree" choices={KINDS} value={kind} onChange={setKind} />
+          <span className="figure">{formatCount(max(places, ({ depth }) => depth) ?? 0)} deep</span>
+          {omittedCount > 0 && (
+            <span
+              className="figure"
+              title={isPost ? 'No path leads from them out of the function.' : 'No path leads to them from the entry.'}
+            >
+              {plural(omittedCount, isPost ? 'endless block' : 'unreachable block')} left out
+            </span>
+          )}
+        </>
+      }
+    >
+      {(viewport) => (
+        <TreePicture
+          boxes={scene.nodes}
+          viewport={viewport}
+          selectedUid={blockUid}
+          ancestors={ancestors}
+          onToggle={toggle}
+        />
+      )}
+    </GraphCanvas>
+  );
+}
+
+/** The child that is straight below comes first. */
+function waysOf(boxes: readonly TreeBox[], nodes: readonly DominatorNode[]): Ways {
+  const parentOf = (uid: number): number[] => {
+    const parent = nodes[nodes.find((node) => node.uid === uid)!.parent] as DominatorNode | undefined;
+    return parent?.uid ? [parent.uid] : [];
+  };
+  const childrenOf = (uid: number): number[] =>
+    boxes
+      .filter(({ above }) => above?.uid === uid)
+      .sort((a, b) => a.x - b.x)
+      .map((box) => box.uid);
+  return { up: { noun: 'the parent', from: parentOf }, down: { noun: 'a child', from: childrenOf } };
+}

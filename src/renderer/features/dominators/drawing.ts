@@ -1,0 +1,29 @@
+import type { Box } from '../../../core/session/models';
+import { plainLine, type Drawing } from '../../widgets/export/drawing';
+import { polylinePath } from '../../widgets/graph/geometry';
+import { formatCount } from '../../ui/format';
+import { linkTo, type TreeBox } from './tree-layout';
+import { CORNER_RADIUS, noteOf } from './TreePicture';
+
+export function drawTree(title: string, boxes: readonly TreeBox[], bounds: Box): Drawing {
+  const positions = new Map(boxes.map(({ index }, position) => [index, position]));
+  return {
+    title,
+    bounds,
+    flow: 'down',
+    frames: [],
+    nodes: boxes.map((box) => ({
+      ...box,
+      title: box.name,
+      note: box.isCollapsed ? `+${formatCount(box.descendantCount)}` : '',
+      lines: [plainLine(noteOf(box))],
+    })),
+    edges: boxes.slice(1).map((box, at) => ({
+      from: positions.get(box.parent)!,
+      to: at + 1,
+      kind: 'branch',
+      line: polylinePath(linkTo(box), bounds, CORNER_RADIUS),
+    })),
+    spacing: { title: 14, firstLine: 29, line: 15 },
+  };
+}

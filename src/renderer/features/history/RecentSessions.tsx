@@ -1,0 +1,64 @@
+import { useQuery } from '@tanstack/react-query';
+import { Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionSummary } from '../../../main/store/history/session';
+import { sessionsQuery, sessionTitle } from '../../platform/queries';
+import { HISTORY_ADDRESS, sessionAddress } from '../../platform/route';
+import { IconButton } from '../../ui/IconButton';
+import { EmptyState, ErrorNotice } from '../../ui/Notice';
+import { formatCount, formatDate, formatGrowth, trendOf } from '../../ui/format';
+import { Tags } from './Tags';
+import { deleteSessions } from './actions';
+
+const SHOWN = 30;
+
+export function RecentSessions(): ReactNode {
+  const { data: sessions, error } = useQuery(sessionsQuery);
+  return (
+    <section className="recent" aria-label="Recent sessions">
+      <div className="row">
+        <h2 className="section-title grow">Recent sessions</h2>
+        <a className="whole-history" href={HISTORY_ADDRESS}>
+          The whole history
+        </a>
+      </div>
+      <div className="card">
+        {error && <ErrorNotice title="The history could not be read" message={error.message} />}
+        {sessions?.length === 0 && <EmptyState>Each run is kept here, and reopens without its file.</EmptyState>}
+        <ul>
+          {sessions?.slice(0, SHOWN).map((session) => (
+            <SessionRow key={session.id} session={session} />
+          ))}
+        </ul>
+      </div>
+    </section>
+  );
+}
+
+function SessionRow({ session }: { session: SessionSummary }): ReactNode {
+  const { id, fileName, filePath, flags, tags, createdAt } = session;
+  const [before, after] = [session.inputCounts.instructions, session.outputCounts.instructions];
+  return (
+    <li className="row">
+      <a className="grow" href={sessionAddress(id)} title={filePath ?? fileName}>
+        <span className="row">
+          <strong className="truncate">{sessionTitle(session)}</strong>
+          <Tags tags={tags} />
+          <span className="muted grow truncate">{flags.join(' ')}</span>
+          <span className="figure" data-trend={trendOf(after - before)}>
+            {formatGrowth(before, after)}
+          </span>
+        </span>
+        <span className="row">
+          <span className="figure grow">
+            #{id} · {formatDate(createdAt)}
+          </span>
+          <span className="figure">
+            {formatCount(before)} → {formatCount(after)} instructions
+          </span>
+        </span>
+      </a>
+      <IconButton icon={Trash2} label={`Delete session ${id}`} onClick={() => void deleteSessions([id])} />
+    </li>
+  );
+}

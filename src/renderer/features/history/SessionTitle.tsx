@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query';
+import { Download, Pencil, StickyNote } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import { useState, type ReactNode } from 'react';
+import { sessionTitle } from '../../platform/queries';
+import { useSession } from '../../session/store';
+import { IconButton } from '../../ui/IconButton';
+import { useCommands } from '../../ui/commands';
+import { LabelFields } from './LabelFields';
+import { Tags } from './Tags';
+import { exportSession } from './actions';
+import { rowsQuery } from './queries';
+
+/** The heading of an open session, from which it can be labelled and exported. */
+export function SessionTitle(): ReactNode {
+  const opened = useSession((state) => state.session);
+  const session = useQuery(rowsQuery([opened.id])).data?.rows.at(0) ?? opened;
+  const [isOpen, setOpen] = useState(false);
+  const save = (): void => void exportSession(session);
+  useCommands('General', [
+    { title: 'Rename, tag or annotate the session', keys: ['F2'], run: () => setOpen(true) },
+    { title: 'Export the session', run: save },
+  ]);
+  return (
+    <>
+      <title>{`${sessionTitle(session)} – SpirScope`}</title>
+      <h1 className="session-name truncate" title={session.filePath ?? session.fileName}>
+        {sessionTitle(session)}
+      </h1>
+      <Tags tags={session.tags} />
+      <Popover.Root open={isOpen} onOpenChange={setOpen}>
+        <Popover.Trigger asChild>
+          <IconButton icon={session.note ? StickyNote : Pencil} label="Name, tags, note and export" shortcut="F2" />
+        </Popover.Trigger>
+        <Popover.Portal>
+          <Popover.Content className="popover label-popover" aria-label="Labels" align="start" sideOffset={6}>
+            <LabelFields session={session} />
+            <button type="button" className="button" onClick={save}>
+              <Download size={13} />
+              Export the session…
+            </button>
+          </Popover.Content>
+        </Popover.Portal>
+      </Popover.Root>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import './start.css';
+import { FolderOpen, Upload } from 'lucide-react';
+import { useRef, type ReactNode } from 'react';
+import { Slot } from '../../platform/features';
+import { useSetup } from '../../platform/queries';
+import { openShader } from '../../platform/runs/launcher';
+import { useOpen } from '../../platform/runs/open';
+import { TopBar } from '../../widgets/TopBar';
+import { PathField } from './PathField';
+
+export function StartScreen(): ReactNode {
+  const { host, version } = useSetup();
+  return (
+    <>
+      <TopBar>
+        <span className="figure">{version}</span>
+      </TopBar>
+      <main className="start">
+        <div className="start-columns">
+          <header>
+            <h1>See what the optimizer did to your shader</h1>
+            <p className="muted">Open SPIR-V, GLSL, HLSL or Slang, run a pipeline, and step through it pass by pass.</p>
+          </header>
+          <div className="start-column">
+            {host === 'desktop' ? <DesktopOpener /> : <BrowserOpener />}
+            <Samples />
+          </div>
+          <Slot name="besideStart" />
+        </div>
+      </main>
+    </>
+  );
+}
+
+function DesktopOpener(): ReactNode {
+  const open = useOpen();
+  return (
+    <section aria-label="Open">
+      <h2 className="section-title">Open</h2>
+      <div className="card drop-hint">
+        <button type="button" className="button primary" onClick={() => open()}>
+          <FolderOpen size={14} />
+          Open a file…
+        </button>
+        <span className="muted">or drop one anywhere in this window</span>
+      </div>
+    </section>
+  );
+}
+
+function BrowserOpener(): ReactNode {
+  const open = useOpen();
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <section aria-label="Open">
+      <h2 className="section-title">Open</h2>
+      <div className="card opener">
+        <PathField />
+        <div className="row upload">
+          <span className="muted grow">Or drop a file anywhere in this window.</span>
+          <button type="button" className="button" onClick={() => input.current?.click()}>
+            <Upload size={14} />
+            Upload…
+          </button>
+          <input
+            ref={input}
+            type="file"
+            hidden
+            onChange={({ target }) => {
+              const file = target.files?.item(0);
+              if (file) open([{ file }]);
+              // Or choosing the same file again would go unnoticed.
+              target.value = '';
+            }}
+          />
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Samples(): ReactNode {
+  const { samples } = useSetup();
+  return (
+    <section aria-label="Samples">
+      <h2 className="section-title">Samples</h2>
+      <div className="samples">
+        {samples.map(({ fileName, title, stage, description }) => (
+          <button
+            key={fileName}
+            type="button"
+            className="card sample"
+            onClick={() =>
+              openShader({ source: { kind: 'sample', fileName }, name: fileName, origin: `Sample: ${title}` })
+            }
+          >
+            <span className="row">
+              <strong className="grow">{title}</strong>
+              <span className="chip">{stage}</span>
+            </span>
+            <span className="muted">{description}</span>
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

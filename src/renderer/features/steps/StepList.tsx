@@ -1,0 +1,58 @@
+import { useQueries } from '@tanstack/react-query';
+import { memo, type ReactNode } from 'react';
+import type { StepSummary } from '../../../core/session/models';
+import { bodyOf } from '../../platform/client';
+import { paramOf, views } from '../../platform/queries';
+import { useSession } from '../../session/store';
+import { formatCount } from '../../ui/format';
+import type { Player } from './player';
+import { Reason, RuleName } from '../../widgets/code/Reason';
+import { VirtualList, type ListRow } from '../../ui/VirtualList';
+
+const PAGE_STEPS = 50;
+
+export function StepList({ player }: { player: Player }): ReactNode {
+  const { numbers, index, goToIndex, move } = player;
+  return (
+    <VirtualList label="Steps" count={numbers.length} current={index} onChoose={goToIndex} onMove={move}>
+      {(rows) => <StepRows rows={rows} numbers={numbers} />}
+    </VirtualList>
+  );
+}
+
+function StepRows({ rows, numbers }: { rows: readonly ListRow[]; numbers: readonly number[] }): ReactNode {
+  const sessionId = useSession((state) => state.session.id);
+  const pass = useSession((state) => state.wanted.pass);
+  const pageOf = (index: number): number => Math.floor(index / PAGE_STEPS);
+  const pages = [...new Set(rows.map(({ index }) => pageOf(index)))];
+  const loaded = useQueries({
+    queries: pages.map((page) => {
+      const query = { numbers: numbers.slice(page * PAGE_STEPS, (page + 1) * PAGE_STEPS).join() };
+      return {
+        queryKey: ['steps', sessionId, pass, query.numbers],
+        queryFn: () => bodyOf(views.steps.$get({ param: paramOf({ sessionId, pass }), query })),
+      };
+    }),
+  });
+  return rows.map(({ index, props }) => {
+    const { data, error } = loaded[pageOf(index) - pages[0]];
+    const summary = data?.[index % PAGE_STEPS];
+    return (
+      <div key={index} {...props} className="step-row" aria-posinset={index + 1} aria-setsize={numbers.length}>
+        <span className="figure">{formatCount(numbers[index])}</span>
+        {summary ? <Summary summary={summary} /> : error?.message}
+      </div>
+    );
+  });
+}
+
+const Summary = memo(function Summary({ summary }: { summary: StepSummary }): ReactNode {
+  return (
+    <>
+      <RuleName {...summary} />
+      <span className="muted truncate">
+        <Reason sentence={summary.reason} isInList />
+      </span>
+    </>
+  );
+});

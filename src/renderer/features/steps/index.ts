@@ -1,0 +1,4 @@
+import type { Feature } from '../../platform/features';
+import { WithDock } from './Dock';
+
+export const steps: Feature = { docks: [WithDock] };

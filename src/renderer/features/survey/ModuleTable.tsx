@@ -1,0 +1,130 @@
+import { GitCompareArrows } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { SurveyRow } from '../../../main/features/survey/models';
+import { DataTable, type Column } from '../../ui/DataTable';
+import { formatFigure, OutcomeLabel, Percent } from './outcomes';
+import { useSurveyView } from './state';
+
+const SIDE_TITLES = { against: 'Baseline', optimizer: 'Optimizer' };
+
+function percentOf({ percent }: SurveyRow): number | undefined {
+  return percent === null ? Infinity : percent;
+}
+
+/** What needs a look comes first: new failures, the most hurt, the most helped, other failures, and the rest. */
+function urgencyOf(row: SurveyRow): number {
+  const size = 1 / (1 + Math.abs(percentOf(row) ?? 0));
+  if (row.outcome === 'failed') return row.against.failure === undefined ? 0 : 3;
+  return row.outcome === 'same' ? 4 + Number(row.identical) : (row.outcome === 'hurt' ? 1 : 2) + size;
+}
+
+function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
+  const side = (id: keyof typeof SIDE_TITLES): Column<SurveyRow> => ({
+    id,
+    title: SIDE_TITLES[id],
+    width: '92px',
+    isNumeric: true,
+    sortBy: (row) => row[id].metrics[metric],
+    cell: (row) => {
+      const value = row[id].metrics[metric];
+      return value === undefined ? (
+        <span data-outcome="failed" title={row[id].failure}>
+          failed
+        </span>
+      ) : (
+        formatFigure(value)
+      );
+    },
+  });
+  return [
+    {
+      id: 'file',
+      title: 'File',
+      width: 'minmax(140px, 1fr)',
+      sortBy: ({ file }) => file,
+      cell: ({ file }) => <span title={file}>{file}</span>,
+    },
+    {
+      id: 'outcome',
+      title: 'Outcome',
+      width: '90px',
+      sortBy: urgencyOf,
+      cell: ({ outcome }) => <OutcomeLabel outcome={outcome} />,
+    },
+    side('against'),
+    side('optimizer'),
+    {
+      id: 'change',
+      title: 'Change',
+      width: '82px',
+      isNumeric: true,
+      sortBy: ({ change }) => change,
+      cell: ({ change, identical }) =>
+        change !== undefined &&
+        (identical ? (
+          <span className="muted">identical</span>
+        ) : (
+          `${change > 0 ? '+' : change < 0 ? '−' : '±'}${formatFigure(Math.abs(change), 1e6)}`
+        )),
+    },
+    {
+      id: 'percent',
+      title: 'Percent',
+      width: '80px',
+      isNumeric: true,
+      sortBy: percentOf,
+      cell: ({ percent }) => percent !== undefined && percent !== 0 && <Percent percent={percent} />,
+    },
+  ];
+}
+
+interface Props {
+  readonly rows: readonly SurveyRow[];
+  readonly metric: SurveyMetric;
+  readonly onOpen: (row: SurveyRow) => void;
+}
+
+export function ModuleTable({ rows, metric, onOpen }: Props): ReactNode {
+  const { sort, current } = useSurveyView();
+  const columns = useMemo(() => columnsFor(metric), [metric]);
+  return (
+    <DataTable
+      label="Modules"
+      rows={rows}
+      columns={columns}
+      keyOf={({ file }) => file}
+      sort={sort}
+      onSort={(next) => useSurveyView.setState({ sort: next })}
+      current={current}
+      onCurrent={({ file }) => useSurveyView.setState({ current: file })}
+      onOpen={onOpen}
+      empty="No module matches."
+    />
+  );
+}
+
+export function RowDetail({ row, onOpen }: { row: SurveyRow | undefined; onOpen: Props['onOpen'] }): ReactNode {
+  if (!row) return <p className="row row-detail muted">Enter or a double click opens a module in the compare view.</p>;
+  const [ours, theirs] = [row.optimizer.failure, row.against.failure];
+  const failures = Object.entries(ours === theirs ? { Both: ours } : { Optimizer: ours, Baseline: theirs });
+  return (
+    <div className="row row-detail" role="group" aria-label="The chosen module">
+      <div className="grow">
+        <strong>{row.file}</strong>
+        {failures.map(
+          ([side, failure]) =>
+            failure && (
+              <p key={side}>
+                <span data-outcome="failed">{side}:</span> {failure}
+              </p>
+            ),
+        )}
+      </div>
+      <button type="button" className="button" onClick={() => onOpen(row)}>
+        <GitCompareArrows size={14} />
+        Compare
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { useQuery } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import type { ReactNode, SubmitEvent } from 'react';
+import { BUILT_IN } from '../../platform/runs/draft';
+import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
+import { optimizersQuery } from '../../platform/runs/optimizers';
+import { FolderField } from '../../widgets/FolderField';
+import { useSurveyForm, type SurveyForm as Fields } from './state';
+import { startSurvey, work } from './work';
+
+export function SurveyForm(): ReactNode {
+  const form = useSurveyForm();
+  const isBusy = work.use((state) => state.progress !== undefined);
+  const { data: optimizers, isPending } = useQuery(optimizersQuery);
+  const other = optimizers?.find(({ path, build }) => build && path !== form.optimizer);
+  const against = form.against || (other?.path ?? BUILT_IN);
+  const set = (change: Partial<Fields>): void => void useSurveyForm.setState(change);
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    set({ against });
+    void startSurvey({ ...form, against });
+  };
+  return (
+    <form className="survey-form" aria-label="What to survey" onSubmit={submit}>
+      <div className="row">
+        <FolderField label="Folder" value={form.folder} onChange={(folder) => set({ folder })} />
+        <TimeLimitField value={form.timeLimit} onChange={(timeLimit) => set({ timeLimit })} />
+        <button
+          type="submit"
+          className="button primary"
+          disabled={isPending || !form.folder.trim()}
+          aria-disabled={isBusy}
+        >
+          <Play size={13} />
+          Survey
+        </button>
+      </div>
+      <div className="row">
+        <OptimizerSelect label="Optimizer" value={form.optimizer} onChange={(optimizer) => set({ optimizer })} />
+        <FlagsField label="Flags" value={form.flags} placeholder="No passes" onChange={(flags) => set({ flags })} />
+        <OptimizerSelect label="Baseline" value={against} onChange={(chosen) => set({ against: chosen })} />
+        <FlagsField
+          label="Flags of the baseline"
+          value={form.againstFlags}
+          placeholder="The same flags"
+          onChange={(againstFlags) => set({ againstFlags })}
+        />
+        <ManageOptimizersButton />
+      </div>
+    </form>
+  );
+}
+
+interface FlagsProps {
+  readonly label: string;
+  readonly value: string;
+  readonly placeholder: string;
+  readonly onChange: (flags: string) => void;
+}
+
+function FlagsField({ label, onChange, ...input }: FlagsProps): ReactNode {
+  return (
+    <input
+      className="mono survey-flags"
+      aria-label={label}
+      title={label}
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+      {...input}
+    />
+  );
+}

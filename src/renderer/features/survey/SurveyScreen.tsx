@@ -1,0 +1,45 @@
+import './survey.css';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, bodyOf } from '../../platform/client';
+import { WorkBar } from '../../platform/work';
+import { EmptyState, ErrorNotice } from '../../ui/Notice';
+import { NamedTopBar } from '../../widgets/TopBar';
+import { Results } from './Results';
+import { SurveyForm } from './SurveyForm';
+import { useSurveyView } from './state';
+import { work } from './work';
+
+export function SurveyScreen(): ReactNode {
+  const surveyId = useSurveyView((view) => view.surveyId);
+  const metric = useSurveyView((view) => view.metric);
+  const failure = work.use((state) => state.error);
+  const { data, error, isFetching } = useQuery({
+    queryKey: ['survey', surveyId, metric],
+    queryFn: async () => ({
+      id: surveyId!,
+      report: await bodyOf(api.surveys[':id'].$get({ param: { id: surveyId! }, query: { metric } })),
+    }),
+    enabled: surveyId !== undefined,
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <>
+      <NamedTopBar name="Survey" />
+      <main className="survey">
+        <SurveyForm />
+        {failure && <ErrorNotice {...failure} />}
+        {error && <ErrorNotice title="The results could not be read" message={error.message} />}
+        {data?.report ? (
+          <Results surveyId={data.id} report={data.report} />
+        ) : (
+          <EmptyState>
+            {!isFetching &&
+              'Run two optimizers on every module below a folder, and see which modules one helps and hurts.'}
+          </EmptyState>
+        )}
+      </main>
+      <WorkBar work={work} />
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { labelOfMetric } from '../../../core/tools/report/survey-metrics';
+import type { SurveyReport, Total } from '../../../main/features/survey/models';
+import { DataTable, type Column } from '../../ui/DataTable';
+import { formatFigure, Percent } from './outcomes';
+import { useSurveyView } from './state';
+
+function count(id: 'against' | 'optimizer' | 'helped' | 'hurt', title: string, width: string): Column<Total> {
+  return { id, title, width, isNumeric: true, cell: (total) => formatFigure(total[id]) };
+}
+
+const COLUMNS: readonly Column<Total>[] = [
+  {
+    id: 'metric',
+    title: 'Totals',
+    hint: 'Over the modules that failed on neither side',
+    width: 'minmax(128px, 1fr)',
+    cell: ({ metric }) => labelOfMetric(metric),
+  },
+  count('against', 'Baseline', '94px'),
+  count('optimizer', 'Optimizer', '94px'),
+  {
+    id: 'percent',
+    title: 'Change',
+    width: '76px',
+    isNumeric: true,
+    cell: ({ percent }) => <Percent percent={percent} />,
+  },
+  count('helped', 'Helped', '60px'),
+  count('hurt', 'Hurt', '54px'),
+];
+
+/** Choosing a row judges the survey by its metric. */
+export function Totals({ report }: { report: SurveyReport }): ReactNode {
+  return (
+    <DataTable
+      label="Totals"
+      rows={report.totals}
+      columns={COLUMNS}
+      keyOf={({ metric }) => metric}
+      rowHeight={24}
+      current={useSurveyView((view) => view.metric)}
+      onCurrent={({ metric }) => useSurveyView.setState({ metric })}
+      empty="Every module failed."
+    />
+  );
+}

@@ -1,0 +1,38 @@
+import { useCallback } from 'react';
+import { plural } from '../../ui/format';
+import { api, bodyOf } from '../client';
+import { useContributions, type Feature, type FileSource } from '../features';
+import { openShader, openShaderAt } from './launcher';
+
+declare global {
+  interface Window {
+    /** The desktop's preload. */
+    readonly spirscope?: { pathForFile(file: File): string };
+  }
+}
+
+/** Gives files to the feature that imports them, or else opens the first as a shader. Without any, the desktop asks for one. */
+export function useOpen(): (sources?: readonly FileSource[]) => void {
+  const importers = useContributions('importers');
+  return useCallback((sources) => void open(importers, sources), [importers]);
+}
+
+async function open(importers: NonNullable<Feature['importers']>, given?: readonly FileSource[]): Promise<void> {
+  const sources = given ?? (await pickFile());
+  if (sources.length === 0) return;
+  for (const take of importers) if (await take(sources)) return;
+  const [first, ...others] = sources;
+  if ('path' in first) return openShaderAt(first.path);
+  const { file } = first;
+  const note =
+    others.length > 0 ? `A session holds one shader: ${plural(others.length, 'other file')} left out.` : undefined;
+  // Only the desktop can tell its path.
+  const path = window.spirscope?.pathForFile(file);
+  if (path) openShaderAt(path, note);
+  else openShader({ source: { kind: 'upload', file }, name: file.name, origin: 'Uploaded from this browser' }, note);
+}
+
+async function pickFile(): Promise<FileSource[]> {
+  const { path } = await bodyOf(api.files.pick.$post());
+  return path === undefined ? [] : [{ path }];
+}

@@ -1,0 +1,163 @@
+import './debugger.css';
+
+import { Code, FileCode, TriangleAlert } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { TraceSummary } from '../../../main/features/debugger/models';
+import { formatCount, plural } from '../../ui/format';
+import { IconButton } from '../../ui/IconButton';
+import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
+import { useSize } from '../../ui/size';
+import { Breakpoints } from './Breakpoints';
+import { Controls } from './Controls';
+import { Listing } from './Listing';
+import { Origin } from './Origin';
+import { problemCount, Results } from './Results';
+import { useRun, useRunStore, type DetailsTab } from './run';
+import { SourceListing } from './SourceListing';
+import { Values } from './Values';
+
+/** From this width on, the details stand beside the listing. */
+const WIDE_PIXELS = 820;
+
+interface Props {
+  /** The user has picked an instruction. */
+  readonly onSelect?: (uid: number) => void;
+  /** The content of a tab for the inputs. */
+  readonly inputs?: ReactNode;
+}
+
+/** The run of the enclosing `RunContext`: its controls, its listing and its details. */
+export function RunPanel(props: Props): ReactNode {
+  const { summary, error, steps, cancel, retarget } = useRun((state) => state);
+  const [area, { width }] = useSize();
+  return (
+    <div ref={area} className="run-panel" aria-busy={steps !== undefined}>
+      {steps !== undefined && (
+        <div className="run-progress popover row" role="status">
+          <span>Running{steps > 0 && `: ${plural(steps, 'step')}`}</span>
+          <button type="button" className="button" onClick={cancel}>
+            Cancel
+          </button>
+        </div>
+      )}
+      {error && (
+        <ErrorNotice title={summary ? 'The debugger cannot go there' : 'The shader cannot run'} message={error} />
+      )}
+      {summary && <TracedPanel {...props} summary={summary} isWide={width >= WIDE_PIXELS} />}
+      {!summary && steps === undefined && !error && (
+        <EmptyState>
+          The run was cancelled.{' '}
+          <button type="button" className="run-link" onClick={() => retarget({})}>
+            Run again
+          </button>
+        </EmptyState>
+      )}
+    </div>
+  );
+}
+
+function TracedPanel({
+  summary,
+  isWide,
+  onSelect,
+  inputs,
+}: Props & { summary: TraceSummary; isWide: boolean }): ReactNode {
+  const store = useRunStore();
+  const { target, stop, isBySource } = useRun((state) => state);
+  const { length, executed, hasLines, invocation } = summary;
+  const showsSource = isBySource && hasLines;
+  return (
+    <>
+      {stop && (
+        <Controls summary={summary}>
+          <IconButton
+            icon={showsSource ? Code : FileCode}
+            label={
+              showsSource
+                ? 'Step through the instructions'
+                : hasLines
+                  ? 'Step through the source'
+                  : 'The module tells no source lines'
+            }
+            disabled={!hasLines}
+            onClick={() => store.setState({ isBySource: !isBySource })}
+          />
+        </Controls>
+      )}
+      {executed > length && (
+        <Note>
+          The trace holds the first {formatCount(length)} of {plural(executed, 'instruction')}. The results are those of
+          the whole run.
+        </Note>
+      )}
+      <Group className="run-body" orientation={isWide ? 'horizontal' : 'vertical'}>
+        <Panel className="run-pane" minSize={60}>
+          {!stop && <EmptyState>The run ended before invocation {invocation} began.</EmptyState>}
+          {stop &&
+            (showsSource ? (
+              <SourceListing target={target!} stop={stop} />
+            ) : (
+              <Listing summary={summary} stop={stop} onSelect={onSelect} />
+            ))}
+        </Panel>
+        <Separator className="separator" aria-label="Resize the details of the run" />
+        <Panel className="run-pane" minSize={32}>
+          <Details summary={summary} onSelect={onSelect} inputs={inputs} />
+        </Panel>
+      </Group>
+    </>
+  );
+}
+
+function Details({ summary, onSelect, inputs }: Props & { summary: TraceSummary }): ReactNode {
+  const store = useRunStore();
+  const { stop, origin, breakpoints, tab } = useRun((state) => state);
+  const breakpointCount = breakpoints.uids.length + breakpoints.lines.length;
+  const problems = problemCount(summary);
+  const warning = problems > 0 && (
+    <TriangleAlert size={13} className="run-warning" role="img" aria-label={plural(problems, 'problem')} />
+  );
+  const all: { value: DetailsTab; label: ReactNode; content: ReactNode }[] = [
+    {
+      value: 'values',
+      label: 'Values',
+      content: stop && <Values traceId={summary.traceId} stop={stop} onSelect={onSelect} />,
+    },
+    { value: 'results', label: <>Results{warning}</>, content: <Results summary={summary} /> },
+    { value: 'inputs', label: 'Inputs', content: inputs },
+    {
+      value: 'breakpoints',
+      label: `Breakpoints${breakpointCount ? ` ${breakpointCount}` : ''}`,
+      content: <Breakpoints />,
+    },
+    { value: 'origin', label: 'Origin', content: origin && <Origin origin={origin} /> },
+  ];
+  const tabs = all.filter(({ content }) => Boolean(content));
+  const shown = tabs.find(({ value }) => value === tab) ?? tabs[0];
+
+  // The value that was pressed goes away with its tab, and must not take the focus along.
+  const panel = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (origin && document.activeElement === document.body) panel.current?.focus();
+  }, [origin]);
+  return (
+    <Tabs.Root
+      className="run-details"
+      value={shown.value}
+      onValueChange={(value) => store.setState({ tab: value as DetailsTab })}
+    >
+      <Tabs.List className="tabs" aria-label="Details of the run">
+        {tabs.map(({ value, label }) => (
+          <Tabs.Trigger key={value} value={value}>
+            {label}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      <Tabs.Content key={shown.value} ref={panel} className="run-tab" value={shown.value}>
+        {shown.content}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}
