@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { findTool } from '../scripts/find-tool.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -22,6 +23,19 @@ function fail(message) {
 export function tool(name) {
   return findTool(name) ?? fail(`${name} is neither in .tools/ nor on PATH. \`npm test\` installs it.`);
 }
+
+/** Runs the parts that the command line names, or all, and gives their results. Each takes the number of `--runs`. */
+export async function runParts(parts, defaultRuns) {
+  const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string' } } });
+  const names = Object.keys(parts);
+  if (positionals.some((name) => !names.includes(name))) fail(`The parts are ${names.join(', ')}.`);
+  const results = [];
+  for (const name of positionals.length > 0 ? positionals : names)
+    results.push(await parts[name](Number(values.runs ?? defaultRuns)));
+  return results;
+}
+
+export const samplePath = (name) => join(root, 'resources', 'samples', name);
 
 export function corpusPath(name = '') {
   const path = resolve(root, process.env.SPIRSCOPE_CORPUS ?? '../shared/corpus', name);

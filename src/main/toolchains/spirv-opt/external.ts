@@ -23,6 +23,8 @@ import { PassPacker, type ModuleState } from '../../store/history/pass-packer';
 import { INPUT_FILE, observeRun, type ObservedRun } from './observed-run';
 import { externalFlags, Plan } from './plan';
 import { probeOptimizer } from './probe';
+import { IndexedModule } from '../../../core/diff/indexed-module';
+import { LongStrings } from './long-strings';
 
 const NO_CHANGE: PassJournal = { rules: [], entries: new Uint32Array(), remarks: [] };
 
@@ -41,18 +43,19 @@ export class ExternalOptimizer implements Optimizer {
     const plan = new Plan(flags, probe);
     const input = loadWords(bytes, plan.settings).words;
     parseModule(input, plan.settings);
+    const strings = new LongStrings(input);
 
     const folder = await mkdtemp(join(tmpdir(), 'spirscope-'));
     let run: ObservedRun;
     try {
       await writeFile(join(folder, INPUT_FILE), isBinary(bytes) ? bytes : writeBinary(input));
-      run = await observeRun({ program: probe.path, flags, plan, input, folder, timeLimitSeconds }, listener);
+      run = await observeRun({ program: probe.path, flags, plan, input, strings, folder, timeLimitSeconds }, listener);
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
 
-    const { packer, modules } = await packPasses(run, listener.signal);
-    const invalid = findInvalidPass(modules, run, plan);
+    const { packer, modules } = await packPasses(run, strings, listener.signal);
+    const invalid = findInvalidPass(modules, run, plan, strings);
     return {
       createdAt,
       fileName,
@@ -71,22 +74,37 @@ export class ExternalOptimizer implements Optimizer {
   }
 }
 
-function stateOf({ module: { words }, uids }: IdentifiedModule): ModuleState {
-  return { snapshot: () => ({ words, uids }), counts: () => countsOf(parseModule(words, { maxIdBound: Infinity })) };
+function stateOf({ module: { words }, uids }: IdentifiedModule, strings: LongStrings): ModuleState {
+  return {
+    snapshot: () => ({ words: strings.restore(words), uids }),
+    counts: () => ({ ...countsOf(parseModule(words, { maxIdBound: Infinity })), words: strings.restore(words).length }),
+  };
+}
+
+/** Only a pass that adds, removes or changes a long string needs the whole modules. */
+function journalOf(before: IdentifiedModule, after: IdentifiedModule, strings: LongStrings): PassJournal {
+  if (after === before) return NO_CHANGE;
+  const whole = ({ module, uids }: IdentifiedModule): IdentifiedModule => ({
+    module: new IndexedModule(strings.restore(module.words)),
+    uids,
+  });
+  const journal = editsBetween(before, after);
+  return strings.mayBeIn(journal.entries) ? editsBetween(whole(before), whole(after)) : journal;
 }
 
 async function packPasses(
   { lineage, passes }: ObservedRun,
+  strings: LongStrings,
   signal: AbortSignal | undefined,
 ): Promise<{ packer: PassPacker; modules: Uint32Array[] }> {
   const stages = lineage.modules();
   let before = stages.next().value!;
-  const packer = new PassPacker(stateOf(before), passes.length);
+  const packer = new PassPacker(stateOf(before, strings), passes.length);
   const modules = [before.module.words];
   for (const after of stages) {
-    const journal = after === before ? NO_CHANGE : editsBetween(before, after);
+    const journal = journalOf(before, after, strings);
     const steps = stepBoundaries(journal.entries).length - 1;
-    packer.add({ ...passes[modules.length - 1], steps }, journal, stateOf(after));
+    packer.add({ ...passes[modules.length - 1], steps }, journal, stateOf(after, strings));
     modules.push(after.module.words);
     before = after;
     // Lets a Cancel arrive.
@@ -96,9 +114,14 @@ async function packPasses(
 }
 
 /** spirv-opt does not check its output. If a valid input ends up invalid, this finds the pass since which it is. */
-function findInvalidPass(modules: readonly Uint32Array[], { passes }: ObservedRun, plan: Plan): RunFailure | undefined {
+function findInvalidPass(
+  modules: readonly Uint32Array[],
+  { passes }: ObservedRun,
+  plan: Plan,
+  strings: LongStrings,
+): RunFailure | undefined {
   const problemsAt = (pass: number): ReturnType<typeof findProblems> =>
-    findProblems({ ir: parseModule(modules[pass], { maxIdBound: Infinity }) }, plan.settings);
+    findProblems({ ir: parseModule(strings.restore(modules[pass]), { maxIdBound: Infinity }) }, plan.settings);
   let pass = passes.length;
   if (problemsAt(pass).length === 0 || problemsAt(0).length > 0) return undefined;
   while (modules[pass - 1] === modules[pass] || problemsAt(pass - 1).length > 0) pass--;

@@ -12,12 +12,15 @@ import { isAboutFlags, oneLine } from './plain-run';
 import { NO_PASS, type PassName, type Plan } from './plan';
 import { runProgram, type Exit, type ProgramOptions } from '../../platform/processes';
 import { TraceReader, type Dump } from './trace-reader';
+import type { LongStrings } from './long-strings';
 
 export interface RunSetup {
   readonly program: string;
   readonly flags: readonly string[];
   readonly plan: Plan;
   readonly input: Uint32Array;
+  /** The lineage has their stand-ins. */
+  readonly strings: LongStrings;
   /** Holds the input as `INPUT_FILE`, and takes the outputs. */
   readonly folder: string;
   readonly timeLimitSeconds: number;
@@ -53,7 +56,7 @@ interface RunResult extends Exit {
  */
 class Observer {
   private readonly lineage: Lineage;
-  private readonly trace = new TraceReader();
+  private readonly trace: TraceReader;
   private readonly warnings: string[] = [];
   private readonly stopper = new AbortController();
   private lastText: string | undefined;
@@ -63,7 +66,8 @@ class Observer {
     private readonly setup: RunSetup,
     private readonly listener: RecordListener,
   ) {
-    this.lineage = new Lineage(setup.input);
+    this.lineage = new Lineage(setup.strings.shorten(setup.input));
+    this.trace = new TraceReader((line) => setup.strings.shortenLine(line));
   }
 
   async observe(): Promise<ObservedRun> {
@@ -162,7 +166,9 @@ class Observer {
     const pass = this.lineage.length + 1;
     const seen = dumped ?? (await this.runUpTo(pass));
     if (!seen) this.warnings.push(unreadablePassWarning(pass));
-    this.lineage.add(seen && { ...seen, isRenumbered: this.isRenumbering(pass) });
+    this.lineage.add(
+      seen && { ...seen, words: this.setup.strings.shorten(seen.words), isRenumbered: this.isRenumbering(pass) },
+    );
   }
 
   private async runUpTo(pass: number): Promise<SeenModule | undefined> {
@@ -174,11 +180,11 @@ class Observer {
   /** Adds the passes that the trace lacks, and the output. */
   private async complete(passCount: number, output: Uint32Array): Promise<void> {
     const { lineage } = this;
-    const { input } = this.setup;
+    const { input, strings } = this.setup;
     if (passCount === 0 && output.length === input.length && output.every((word, at) => word === input[at])) return;
     while (lineage.length < passCount - 1) await this.addPass(undefined);
     if (lineage.length < Math.max(passCount, 1)) await this.addPass({ words: output, isTrueId: () => true });
-    if (!lineage.endWith(output)) {
+    if (!lineage.endWith(strings.shorten(output))) {
       this.warnings.push(
         'with --print-all the optimizer gave another result, and the last pass includes the difference',
       );

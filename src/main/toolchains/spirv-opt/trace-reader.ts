@@ -2,6 +2,8 @@ const HEADER = /^; IR (?:before pass (\S+)|after last pass)/;
 const TIME_HEADER = /^\s*PASS name\s/;
 /** The name, the CPU time and the wall time lead a row of `--time-report`. */
 const TIME_ROW = /^\s*(\S+)\s+\d+\.\d+\s+(\d+\.\d+)\s/;
+const LINE_MARKS = /["\n]/g;
+const STRING_MARKS = /["\\]/g;
 const MAX_MESSAGE_LINES = 40;
 
 export interface TracedPass {
@@ -27,16 +29,22 @@ export class TraceReader {
   private dump: { readonly passCount: number; readonly lines: string[] } | undefined;
   /** An embedded source can hold blank lines and lines that look like headers. */
   private isInString = false;
+  /** How much of the next piece is already passed: 1 after a backslash that ends a piece. */
+  private overhang = 0;
+
+  constructor(private readonly shortenLine = (line: string) => line) {}
 
   /** Returns the dumps that this text completes. */
   read(text: string): Dump[] {
-    const lines = (this.partialLine + text).split('\n');
-    this.partialLine = lines.pop()!;
     const dumps: Dump[] = [];
-    for (const line of lines) {
+    let start = 0;
+    for (let end; (end = this.lineEnd(text, start)) >= 0; start = end + 1) {
+      const line = this.partialLine + text.slice(start, end);
+      this.partialLine = '';
       const dump = this.dump ? this.readInsideDump(line, this.dump) : this.readBetweenDumps(line);
       if (dump) dumps.push(dump);
     }
+    this.partialLine += text.slice(start);
     return dumps;
   }
 
@@ -45,15 +53,31 @@ export class TraceReader {
     if (!this.dump) this.addMessage(this.partialLine);
   }
 
+  /** -1 if the line goes on in the next piece. In a dump, it includes the line breaks of its strings. */
+  private lineEnd(text: string, start: number): number {
+    if (!this.dump) return text.indexOf('\n', start);
+    let at = start + this.overhang;
+    this.overhang = 0;
+    while (at < text.length) {
+      const marks = this.isInString ? STRING_MARKS : LINE_MARKS;
+      marks.lastIndex = at;
+      const mark = marks.exec(text);
+      if (!mark) return -1;
+      if (mark[0] === '\n') return mark.index;
+      if (mark[0] === '"') this.isInString = !this.isInString;
+      at = mark.index + (mark[0] === '\\' ? 2 : 1);
+    }
+    this.overhang = at - text.length;
+    return -1;
+  }
+
   private readInsideDump(line: string, { passCount, lines }: NonNullable<TraceReader['dump']>): Dump | undefined {
-    if (!this.isInString && (line === '' || line === '\r')) {
+    if (line === '' || line === '\r') {
       this.dump = undefined;
       return { passCount, text: `${lines.join('\n')}\n` };
     }
     // A dump shows what a pass has killed as OpNop. An output never has that instruction.
-    if (this.isInString || !line.startsWith('OpNop')) lines.push(line);
-    if (!line.includes('"')) return undefined;
-    for (const [match] of line.matchAll(/\\.|"/g)) if (match === '"') this.isInString = !this.isInString;
+    if (!line.startsWith('OpNop')) lines.push(this.shortenLine(line));
     return undefined;
   }
 

@@ -13,6 +13,7 @@ import { INVALID_TEXT, VALID_TEXT } from '../../../support/spirscope';
 import { hasTool, runTool, toolPath } from '../../../support/tools';
 import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 import { assertFaithful, olderOptimizer, plainRun, recordWith, replayed } from './support';
+import { LongStrings } from '../../../../src/main/toolchains/spirv-opt/long-strings';
 
 const older = olderOptimizer();
 const hasBoth = hasTool('spirv-opt') && hasTool('glslangValidator') && older !== undefined;
@@ -106,6 +107,25 @@ describe.runIf(hasBoth).each([
     }
   });
 
+  it('keeps long strings exact through passes that renumber and remove them, even those that print alike', async () => {
+    const long = (mark: string) => `"${mark} é \\"\n\n; IR before pass ccp\r\nOpNop\n\\\\${' source'.repeat(50)}"`;
+    const debug = `%file = OpString "a" %x = OpString ${long('one')} %y = OpString ${long('one')}
+      OpSource GLSL 450 %file ${long('two')} OpSourceContinued ${long('<~')} OpSourceContinued ${long('(~')}`;
+    const unique = Buffer.from(binaryOf(VALID_TEXT.replace('%void =', `${debug} %void =`)));
+    const alike = Buffer.from(unique);
+    unique[unique.indexOf('<~') + 1] = 0xe9;
+    alike.set([0x3c, 0xe9], alike.indexOf('<~'));
+    alike.set([0x3c, 0xe8], alike.indexOf('(~'));
+    for (const bytes of [unique, alike]) {
+      const flags = ['--ccp', '--compact-ids', '--strip-debug', '--merge-blocks'];
+      const { recording, snapshots } = await assertFaithful(pathOf(), bytes, flags, [1, 2, 3]);
+      expect(recording.warnings).toEqual([]);
+      expect(recording.passes.map(({ counts }) => counts.words)).toEqual(
+        snapshots.slice(1).map(({ words }) => words.length),
+      );
+    }
+  });
+
   it('refuses a wrong flag or input in its own words', async () => {
     await expect(recordWith(pathOf(), SAMPLE, ['--nonsense'])).rejects.toThrow(UsageError);
     await expect(recordWith(pathOf(), SAMPLE, ['--nonsense'])).rejects.toThrow(/Unknown flag '--nonsense'/);
@@ -163,4 +183,20 @@ it('a trace is read in any pieces, and a pass without a dump is known by its tim
     ],
     messages: ['error: bad operand'],
   });
+});
+
+it("a dump's long strings reach the assembler as the stand-ins that the input's have, in any pieces", () => {
+  const dumpOf = (text: string) => `%1 = OpString "${text}"\nOpSourceContinued "${text}"\nOpName %1 "${text}"\n`;
+  const text = '\\"\n\n\\\\'.repeat(100);
+  const { words } = assemble(dumpOf(text));
+  const strings = new LongStrings(words);
+  const read = (dump: string, lineEnd = '\n') => {
+    const reader = new TraceReader((line) => strings.shortenLine(line));
+    const pieces = `; IR after last pass\n${dump}\n`.replaceAll('\n', lineEnd).split('');
+    return assemble(pieces.flatMap((piece) => reader.read(piece))[0].text!).words;
+  };
+  const short = strings.shorten(words);
+  expect(short.length).toBeLessThan(words.length / 2);
+  expect([read(dumpOf(text)), read(dumpOf(text), '\r\n'), strings.restore(short)]).toEqual([short, short, words]);
+  expect(read(dumpOf(`${text}.`))).toEqual(assemble(dumpOf(`${text}.`)).words);
 });
