@@ -34,17 +34,6 @@ async function bundle(entry, options) {
   return outputFiles[0].text;
 }
 
-/** Commander needs it only for commands that are other programs, and loading it takes an eighth of Node's own start. */
-const withoutChildProcess = {
-  name: 'commander-without-child-process',
-  setup(build) {
-    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
-    );
-    build.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
-  },
-};
-
 /** The program as one function expression, for `vm.Script`. A module in it is still set up only when imported. */
 function bundleProgram() {
   return bundle('src/main/hosts/launch/program.ts', {
@@ -52,7 +41,6 @@ function bundleProgram() {
     globalName: 'program',
     // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
     external: ['piscina', 'fflate', 'zod', 'hono', '@hono/*'],
-    plugins: [withoutChildProcess],
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,

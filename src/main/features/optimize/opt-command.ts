@@ -5,7 +5,7 @@ import { namingFile } from '../../platform/file-errors';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { printReport, warnAbout } from '../../platform/terminal';
-import { hastenWarmUp } from '../../platform/cli/warm-up';
+import { optimizeSooner } from '../../platform/cli/warm-up';
 
 export interface OptOptions {
   readonly output?: string;
@@ -23,7 +23,7 @@ export async function opt(args: readonly string[], { output, outDir }: OptOption
   }
   if (!output) throw new UsageError(`${inputName(input)} is not a folder: use -o in place of --out-dir`);
   const { binary, warnings } = await withInput(input, async (bytes) => {
-    await hastenWarmUp(bytes);
+    await optimizeSooner(bytes.length);
     return optimizeBytes(bytes, flags, printReport);
   });
   warnAbout(inputName(input), warnings);

@@ -5,7 +5,7 @@ import { choiceOf, EXTERNAL_SYNTAX, interruptibly } from '../../toolchains/optim
 import { inputName, isStdin, withInput } from '../../platform/io';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
-import { hastenWarmUp } from '../../platform/cli/warm-up';
+import { optimizeSooner } from '../../platform/cli/warm-up';
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
 
 export interface RecordOptions extends HistoryOptions {
@@ -20,7 +20,7 @@ export async function record(args: readonly string[], options: RecordOptions): P
   const fileName = basename(inputName(input));
   const filePath = isStdin(input) ? undefined : resolve(input);
   const recording = await withInput(input, async (bytes) => {
-    if (!choice) await hastenWarmUp(bytes);
+    if (!choice) await optimizeSooner(bytes.length);
     const run = (signal?: AbortSignal): Recording | Promise<Recording> =>
       optimizerFor(choice).record({ fileName, filePath, bytes, flags }, { signal, onReport: printReport });
     return choice ? interruptibly(run) : run();
