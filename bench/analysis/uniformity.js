@@ -13,7 +13,7 @@ const { observeUniformity, readModule, entryPointsOf } = await import(pathToFile
 
 const [FRAGMENT, COMPUTE] = [4, 5];
 const MAX_STEPS = 60_000;
-const totals = { Shaders: 0, 'With a comparison': 0, Comparisons: 0, Contradictions: 0 };
+const totals = { Shaders: 0, 'With a comparison': 0, OpenSessions: 0, Contradictions: 0 };
 for (const { name, bytes } of corpus()) {
   const { ir } = readModule(bytes, {});
   if (![FRAGMENT, COMPUTE].includes(entryPointsOf(ir).at(0)?.model)) continue;
@@ -22,7 +22,7 @@ for (const { name, bytes } of corpus()) {
   if (contradicted.length > 0) console.log(`${name}: ${contradicted.map((id) => `%${id}`).join(' ')}`);
   totals.Shaders++;
   totals['With a comparison'] += Number(comparisons > 0);
-  totals.Comparisons += comparisons;
+  totals.OpenSessions += comparisons;
   totals.Contradictions += contradicted.length;
 }
 printTable([totals]);

@@ -11,7 +11,7 @@ import { remarkedUids, remarksOfPass } from '../../src/main/features/replay/rema
 import { stepViewOf } from '../../src/main/features/replay/step-view';
 import { facetsOf } from '../../src/core/session/steps';
 import type { Comparison } from '../../src/core/session/comparison';
-import { Comparisons } from '../../src/main/sessions/comparisons';
+import { OpenSessions } from '../../src/main/sessions/open-sessions';
 import { DominatorViews } from '../../src/main/features/graphs/dominator-view';
 import { FlowGraphs } from '../../src/main/features/graphs/flow-graph';
 import { linesOf } from '../../src/core/session/listing';
@@ -128,8 +128,8 @@ function viewPass(comparison: Comparison) {
 
 /** Does what the app would do with a session. `choice` picks among its steps and instructions. */
 function viewSession(history: History, id: number, choice: number) {
-  const comparisons = new Comparisons(history);
-  const replay = comparisons.replay(id);
+  const comparisons = new OpenSessions(history);
+  const replay = comparisons.open(id);
   const { passes } = replay.session;
   const backwards = new Replay(history.snapshot(id, passes.length));
   for (const pass of replay.passNumbers.reverse()) {
@@ -137,7 +137,7 @@ function viewSession(history: History, id: number, choice: number) {
     backwards.seek(entries, entries.length, 0);
     view(() => remarksOfPass(replay, pass));
     if (count === 0) continue;
-    viewPass(comparisons.of(id, pass));
+    viewPass(replay.comparison(pass));
     facetsOf(replay.steps(pass), replay.passNaming(pass));
     for (let index = 0; index < Math.min(count, STEPS_VIEWED); index++) {
       const step = 1 + ((choice + index) % count);

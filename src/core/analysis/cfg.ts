@@ -209,30 +209,3 @@ export function cfgOf(ir: Module, func: Func): Cfg {
   if (entry?.revision !== revision) functions.set(func, (entry = { revision, cfg: new Cfg(ir, func) }));
   return entry.cfg;
 }
-
-/** Lets a module use the graphs that another has built, with their dominator trees, where both have the same flow. */
-export function adoptCfgs(source: Module, ir: Module): void {
-  const own = cachedCfgs(ir);
-  for (const [func, { revision, cfg }] of cachedCfgs(source)) {
-    if (own.has(func) || revision !== source.flowRevision(func) || !hasSameFlow(source, ir, cfg)) continue;
-    own.set(func, { revision: ir.flowRevision(func), cfg });
-  }
-}
-
-function hasSameFlow(source: Module, ir: Module, { func, blocks }: Cfg): boolean {
-  const isSame = (a: Inst, b: Inst, from: number): boolean => {
-    if (source.op(a) !== ir.op(b) || source.argCount(a) !== ir.argCount(b)) return false;
-    for (let i = from; i < source.argCount(a); i++) if (source.arg(a, i) !== ir.arg(b, i)) return false;
-    return true;
-  };
-  if (ir.opOf(func) !== Op.Function) return false;
-  let next = ir.entryBlock(func);
-  for (const block of blocks) {
-    if (block !== next || !isSame(source.mergeInst(block), ir.mergeInst(block), 0)) return false;
-    const terminator = ir.terminator(block);
-    // A condition or a returned value is no part of the graph.
-    if (!isSame(source.terminator(block), terminator, ir.op(terminator) === Op.Branch ? 0 : 1)) return false;
-    next = ir.nextBlock(block);
-  }
-  return !next;
-}

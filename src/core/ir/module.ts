@@ -29,7 +29,8 @@ export class Module {
     readonly header: Header,
     /** For the editor alone. */
     readonly store: Store,
-    private readonly sectionEnds: readonly Inst[],
+    /** As `store`. */
+    public sectionEnds: readonly Inst[],
     /** Instructions with an opcode or operands newer than the grammar. Those words are held as literals, so def-use has gaps. */
     readonly unknownInstructions: readonly Inst[],
   ) {}
@@ -281,7 +282,7 @@ export class Module {
     return this.functions().filter((func) => this.entryBlock(func));
   }
 
-  /** Grows with every edit inside a function. NO_ID stands for all that is outside functions. */
+  /** Grows with every edit inside a function. NO_ID stands for all outside them. A live module counts for blocks too. */
   revision(func: Func): number {
     return this.store.revision[func];
   }

@@ -11,13 +11,15 @@ import { Flag, Role, Store } from './store';
 
 export interface ParseOptions {
   readonly maxIdBound?: number;
+  /** The handles for the instructions, in file order. By default they count from 1. */
+  readonly uids?: Uint32Array;
 }
 
 /**
  * Builds the IR from words that `readBinary` or the assembler gave. It refuses only what cannot be represented;
  * all else that is wrong with a module is the verifier's to find. `toWords` gives the same words back.
  */
-export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BOUND }: ParseOptions = {}): Module {
+export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BOUND, uids }: ParseOptions = {}): Module {
   const bound = words[HeaderWord.Bound];
   if (bound > maxIdBound) {
     throw binaryError(
@@ -28,24 +30,14 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   if (bound > LARGEST_ID_BOUND) {
     throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over ${LARGEST_ID_BOUND}, the most that can be held`);
   }
-  return parseInto(new Store(withRoom(words.length >> 2), withRoom(words.length), withRoom(bound)), words);
-}
-
-function withRoom(count: number): number {
-  return count + (count >> 2) + 64;
-}
-
-/** Fills a store that has no instructions. `restore` may supply the next one, attached, and says whether it did. */
-export function parseInto(store: Store, words: Uint32Array, restore?: (inst: Inst) => boolean): Module {
-  const bound = words[HeaderWord.Bound];
+  const store = new Store(withRoom(uids ? largestOf(uids) : words.length >> 2), withRoom(words.length), withRoom(bound));
   const unknown: Inst[] = [];
   const lastOfSection: number[] = [];
   let previous = 0;
   let isNovel: boolean | undefined;
-  for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
-    const inst = store.instCount as Inst;
-    const isRestored = restore?.(inst) ?? false;
-    const layout = isRestored ? Layout.Understood : readInstruction(store, words, at, bound);
+  for (let at = HEADER_WORDS, index = 0; at < words.length; at += words[at] >>> 16) {
+    const inst = (uids ? uids[index++] : store.instCount) as Inst;
+    const layout = readInstruction(store, inst, words, at, bound);
     const op: Op = store.op[inst];
     if (layout === Layout.ExtraOperand && !(isNovel ??= declaresNovelty(words))) {
       throw binaryError(at, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
@@ -54,7 +46,7 @@ export function parseInto(store: Store, words: Uint32Array, restore?: (inst: Ins
     const section = lastOfSection.length < (Section.Functions as number) && INSTRUCTIONS.get(op) ? sectionOf(op) : 0;
     while (lastOfSection.length < (section as number)) lastOfSection.push(previous);
     store.link(inst, previous);
-    if (!isRestored) store.attach(inst);
+    store.attach(inst);
     previous = inst;
   }
   while (lastOfSection.length < SECTION_COUNT) lastOfSection.push(previous);
@@ -68,7 +60,8 @@ export function parseInto(store: Store, words: Uint32Array, restore?: (inst: Ins
   return new Module(header, store, markSectionEnds(store, lastOfSection), unknown);
 }
 
-function readInstruction(store: Store, words: Uint32Array, start: number, bound: number): Layout {
+/** Reads the instruction at `start` into one that is not attached. */
+export function readInstruction(store: Store, inst: Inst, words: Uint32Array, start: number, bound: number): Layout {
   const op: Op = words[start] & 0xffff;
   const end = start + (words[start] >>> 16);
   const entry = INSTRUCTIONS.get(op);
@@ -78,14 +71,18 @@ function readInstruction(store: Store, words: Uint32Array, start: number, bound:
   if (at > end) throw binaryError(start, `${opName(op)} ${LAYOUT_FAULTS[Layout.MissingOperand]}`);
   if (entry?.hasResult) checkId(result, bound, op, start);
 
-  const inst = store.allocate(result);
+  store.allocate(result, inst);
   for (let slot = store.reserveArgs(inst, end - at); at < end; at++) store.word[slot++] = words[at];
   const layout = store.define(inst, op, type);
   if (layout > Layout.Unknown) throw binaryError(start, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
-  for (let slot = store.firstSlot[inst] - 1; slot < store.slotCount; slot++) {
+  for (let slot = store.firstSlot[inst] - 1, last = slot + store.argCount[inst]; slot <= last; slot++) {
     if (store.role[slot] !== (Role.Literal as number)) checkId(store.word[slot], bound, op, start);
   }
   return layout;
+}
+
+function withRoom(count: number): number {
+  return count + (count >> 2) + 64;
 }
 
 function checkId(id: number, bound: number, op: Op, wordOffset: number): void {
@@ -93,7 +90,7 @@ function checkId(id: number, bound: number, op: Op, wordOffset: number): void {
   if (id >= bound) throw binaryError(wordOffset, `${opName(op)} has id ${id}, but the header's bound is ${bound}`);
 }
 
-function markSectionEnds(store: Store, lastOfSection: readonly number[]): Inst[] {
+export function markSectionEnds(store: Store, lastOfSection: readonly number[]): Inst[] {
   const ends = lastOfSection.map(() => store.allocate(0) as Inst);
   // Backwards, so that the ends of empty sections come out in order.
   for (let section = SECTION_COUNT - 1; section >= 0; section--) {

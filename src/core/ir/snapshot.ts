@@ -32,3 +32,9 @@ export function countsOf(ir: Module): ModuleCounts {
   }
   return counts;
 }
+
+export function largestOf(uids: Uint32Array): number {
+  let largest = 0;
+  for (let index = 0; index < uids.length; index++) if (uids[index] > largest) largest = uids[index];
+  return largest;
+}

@@ -30,12 +30,10 @@ export enum Flag {
   HasResult = 16,
 }
 
-type InstructionColumns = Pick<Store, 'op' | 'flags' | 'result' | 'firstSlot' | 'argCount'>;
-
 /**
  * The columns behind a module, and the links between them. Instructions form one list in file order; operands are
  * slots in a pool, and the slots that name one id are linked to each other. Only `Module` reads this, and only the
- * parser and the editor write it.
+ * parser, the editor and a session's live module write it.
  */
 export class Store implements OperandContext {
   // By instruction. Instruction 0 closes the list into a ring.
@@ -63,7 +61,7 @@ export class Store implements OperandContext {
   def: Int32Array;
   /** The last instruction of a block or a function. */
   last: Int32Array;
-  /** Edit counts of a function, by which cached analyses know that they are stale. */
+  /** Edit counts of a function, by which cached analyses know that they are stale. A live module also counts by block. */
   revision: Int32Array;
   flowRevision: Int32Array;
   /** The head of each use list, at `id * LISTS_PER_ID + role`. */
@@ -109,41 +107,13 @@ export class Store implements OperandContext {
     return this.useHeads[id * LISTS_PER_ID + role];
   }
 
-  /** A new instruction, not yet in the list and without operands. */
-  allocate(result: number): number {
-    if (this.instCount === this.op.length) this.growInstructions(this.instCount * 2);
-    this.result[this.instCount] = result;
-    this.firstSlot[this.instCount] = 1;
-    return this.instCount++;
-  }
-
-  /** Empties the list of instructions and returns their columns. Their operands stay in the use lists, for `restore`. */
-  takeInstructions(): InstructionColumns {
-    const count = this.instCount;
-    const taken = {
-      op: this.op.slice(0, count),
-      flags: this.flags.slice(0, count),
-      result: this.result.slice(0, count),
-      firstSlot: this.firstSlot.slice(0, count),
-      argCount: this.argCount.slice(0, count),
-    };
-    for (const column of [this.op, this.flags, this.argCount, this.block, this.func]) column.fill(0, 0, count);
-    this.def.fill(0);
-    this.last.fill(0);
-    this.next[0] = this.previous[0] = 0;
-    this.instCount = 1;
-    return taken;
-  }
-
-  /** Makes an attached instruction that was taken the next new one. It is not yet in the list. */
-  restore(taken: InstructionColumns, old: number): void {
-    const inst = this.allocate(taken.result[old]);
-    const first = (this.firstSlot[inst] = taken.firstSlot[old]);
-    const count = (this.argCount[inst] = taken.argCount[old]);
-    this.op[inst] = taken.op[old];
-    this.flags[inst] = taken.flags[old];
-    if (this.result[inst]) this.def[this.result[inst]] = inst;
-    if (inst !== old) for (let slot = first - 1; slot < first + count; slot++) this.user[slot] = inst;
+  /** An instruction that is not yet in the list: a new one, or one that comes under a uid and may have been here before. */
+  allocate(result: number, inst = this.instCount): number {
+    if (inst >= this.op.length) this.growInstructions(inst * 2);
+    if (inst >= this.instCount) this.instCount = inst + 1;
+    this.result[inst] = result;
+    this.firstSlot[inst] ||= 1;
+    return inst;
   }
 
   /** Makes room for the operands of a detached instruction. The caller writes them from the returned slot on. */

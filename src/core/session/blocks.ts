@@ -12,16 +12,14 @@ const TAIL_LINES = 6;
 /** Shown above a change in the middle of a long block. */
 const LEAD_LINES = 4;
 
-export function summarizeBlocks(comparison: Comparison, cfg: Cfg, nodes: readonly Node[]): BlockSummary[] {
-  const { after } = comparison;
-  const { ir } = after;
+/** Gives the summary of any node of a graph of `after`. */
+export function blockSummarizer(cfg: Cfg): (comparison: Comparison, node: Node) => BlockSummary {
   const merges = new Set(cfg.merge);
   const continueTargets = new Set(cfg.continueTarget);
-  return nodes.map((node) => {
+  return (comparison, node) => {
+    const { after } = comparison;
     const block = cfg.blocks[node];
-    const label = ir.def(block);
-    const terminator = ir.terminator(block);
-    const exit = ir.op(terminator);
+    const exit = after.ir.op(after.ir.terminator(block));
     const isLoop = cfg.continueTarget[node] !== NO_NODE;
     const roles = [
       node === 0 && 'entry',
@@ -34,20 +32,18 @@ export function summarizeBlocks(comparison: Comparison, cfg: Cfg, nodes: readonl
       endsInvocation(exit) && 'kill',
     ].filter((role) => role !== false);
     return {
-      uid: after.uid(label),
+      uid: after.uidOf(block),
       name: after.name(block),
       roles,
-      change: changeOf(comparison, block),
-      instructionCount: terminator - label,
+      change: comparison.changeOf(block),
+      instructionCount: lengthOf(after, block),
     };
-  });
+  };
 }
 
-export function changeOf(comparison: Comparison, block: Block): Change {
-  const { ir } = comparison.after;
-  const label = ir.def(block);
-  if (comparison.changeAt(comparison.rowOfInst(label)) === 'added') return 'added';
-  return comparison.isTouched(label, ir.terminator(block)) ? 'changed' : 'same';
+/** How many instructions follow a block's label. */
+export function lengthOf(stage: Stage, block: Block): number {
+  return stage.distance(stage.ir.def(block), stage.ir.terminator(block));
 }
 
 export function isSameSummary(a: BlockSummary, b: BlockSummary): boolean {
@@ -58,8 +54,8 @@ export function isSameSummary(a: BlockSummary, b: BlockSummary): boolean {
 /** The rows below a block's label. */
 function rowsOf(comparison: Comparison, block: Block): { first: number; count: number } {
   const { ir } = comparison.after;
-  const label = comparison.rowOfInst(ir.def(block));
-  return { first: label + 1, count: comparison.rowOfInst(ir.terminator(block)) - label };
+  const label = comparison.rowOf(ir.def(block));
+  return { first: label + 1, count: comparison.rowOf(ir.terminator(block)) - label };
 }
 
 export function lineCountOf(comparison: Comparison, block: Block): number {

@@ -22,26 +22,26 @@ export function lineAt(
   const uid = comparison.uidAt(row);
   const change = comparison.changeAt(row);
   const inst = stage.inst(uid);
-  const op = stage.op(inst);
+  const op = stage.ir.op(inst);
   let tokens = stage.tokens(inst);
   if (change === 'changed' && stage !== before) tokens = diffTokens(before.tokens(before.inst(uid)), tokens);
   if (form === 'brief') tokens = abbreviated(tokens, INSTRUCTIONS.get(op)?.hasType ?? false);
   const isGone = !comparison.after.inst(uid);
-  const origin = form === 'full' ? (comparison.alignment?.origins[row] as Inst | undefined) : undefined;
-  const tokensInA = (inA: Inst): CodeToken[] =>
-    change === 'changed' ? tokens.filter(({ edit }) => edit !== 'new') : before.tokens(inA);
+  const origin = form === 'full' ? comparison.originAt(row) : 0;
+  const tokensInA = (): CodeToken[] =>
+    change === 'changed' ? tokens.filter(({ edit }) => edit !== 'new') : before.tokens(before.order.at(origin));
   return {
     uid,
-    number: isGone ? 0 : inst,
+    number: isGone ? 0 : stage.order.placeOf(inst),
     // In a block, the place that an instruction left must not look like the one that it took.
     change: isGone && form === 'brief' ? 'removed' : change,
     opens: op === Op.Function ? 'function' : op === Op.Label ? 'block' : undefined,
     tokens: fitToOneLine(tokens),
-    inA: origin ? { number: origin, tokens: fitToOneLine(tokensInA(origin)) } : undefined,
+    inA: origin ? { number: origin, tokens: fitToOneLine(tokensInA()) } : undefined,
   };
 }
 
-function abbreviated(all: CodeToken[], hasType: boolean): CodeToken[] {
+export function abbreviated(all: CodeToken[], hasType: boolean): CodeToken[] {
   const tokens = all.filter(({ edit }) => edit !== 'old');
   const at = tokens.findIndex(({ kind }) => kind === 'opcode');
   const opcode = tokens[at];
@@ -96,14 +96,21 @@ export function adjacentHunk(comparison: Comparison, row: number, direction: 'ne
   return start === undefined ? undefined : comparison.uidAt(start);
 }
 
-/** Where a row of one listing is in another. If its instruction is not there, its nearest neighbour stands in. */
-export function correspondingRow(source: Comparison, row: number, target: Comparison): number {
-  for (let distance = 0; distance < source.rowCount; distance++) {
-    for (const offset of [-distance, distance]) {
-      if (row + offset < 0 || row + offset >= source.rowCount) continue;
-      const found = target.rowOf(source.uidAt(row + offset));
-      if (found !== NO_ROW) return distance <= NEARBY_ROWS ? Math.max(0, found - offset) : found;
+/**
+ * Where a row of one listing is in another. If its instruction is not there, its nearest neighbour stands in. The
+ * comparison of a step ends with the next, so the two are asked for in turn.
+ */
+export function correspondingRow(sourceOf: () => Comparison, row: number, targetOf: () => Comparison): number {
+  for (let near = 0, far = NEARBY_ROWS; ; near = far, far *= 16) {
+    const source = sourceOf();
+    if (near >= source.rowCount) return 0;
+    const neighbours: [offset: number, uid: number][] = [];
+    for (let distance = near; distance < Math.min(far, source.rowCount); distance++)
+      for (const offset of [-distance, distance]) neighbours.push([offset, source.uidAt(row + offset)]);
+    const target = targetOf();
+    for (const [offset, uid] of neighbours) {
+      const found = target.rowOf(uid);
+      if (found !== NO_ROW) return Math.abs(offset) <= NEARBY_ROWS ? Math.max(0, found - offset) : found;
     }
   }
-  return 0;
 }

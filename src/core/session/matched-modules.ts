@@ -13,7 +13,10 @@ export interface Sides<Value> {
  * derive from the sessions' own, so they last from one aligned pass to the next.
  */
 export interface MatchedModules extends Sides<Snapshot> {
+  /** An instruction that has moved also has a row at the place that it left. */
   readonly alignment: Alignment;
+  /** By row, the place of the instruction of A that stands in it, or 0. */
+  readonly origins: Uint32Array;
 }
 
 /** For an instruction of B, and for its counterpart. */
@@ -32,12 +35,15 @@ export function matchSnapshots({ a, b }: Sides<Snapshot>): MatchedModules {
   const uidsOfB = b.uids.map(sharedUid);
   const uidsOfA = a.uids.map((uid, index) => (diff.toB[index + 1] ? uidsOfB[diff.toB[index + 1] - 1] : ownUid(uid)));
   const rows = diff.rows();
-  const alignment = {
-    uids: Uint32Array.from(rows, (row) => (row.b ? uidsOfB[row.b - 1] : ownUid(a.uids[row.a - 1]))),
-    changes: Uint8Array.from(rows, ({ change }) => CHANGES.indexOf(change)),
-    origins: Uint32Array.from(rows, (row) => row.a),
-  };
-  return { a: { words: a.words, uids: uidsOfA }, b: { words: inIdsOfA(diff), uids: uidsOfB }, alignment };
+  const alignment: Alignment = { rows: [], uids: [], changes: [] };
+  for (const [index, row] of rows.entries()) {
+    if (row.change === 'same') continue;
+    alignment.rows.push(index);
+    alignment.uids.push(row.b ? uidsOfB[row.b - 1] : ownUid(a.uids[row.a - 1]));
+    alignment.changes.push(row.change);
+  }
+  const origins = Uint32Array.from(rows, (row) => row.a);
+  return { a: { words: a.words, uids: uidsOfA }, b: { words: inIdsOfA(diff), uids: uidsOfB }, alignment, origins };
 }
 
 /** B's words. An id that only B has keeps its number, unless A uses that. */

@@ -10,36 +10,64 @@ import type { CodeToken, Sentence } from './models';
 import { opcodeOf, resultIdAt, type PassSteps } from './pass-steps';
 import type { Stage } from './stage';
 
+/** For its uid, and for what the printer knows of it. */
+const BYTES_PER_ID = 24;
+
 /** Names and prints every instruction that exists at any time from one stage on, over passes that renumber no id. */
 export class Naming {
   readonly printer: Printer;
-  /** The stage, followed by all that the passes insert. */
-  private readonly all: IndexedSnapshot;
-  private readonly uidById = new Map<number, number>();
+  private readonly start: IndexedSnapshot;
+  /** By uid, where the words of an inserted instruction are, as if the journals stood in a row. */
+  private offsets: Uint32Array = new Uint32Array();
+  private uidById: Uint32Array = new Uint32Array();
 
-  constructor(start: Stage, passes: readonly PassSteps[]) {
-    const all = (this.all = new IndexedSnapshot(withInsertions(start.snapshot, passes)));
-    this.printer = new Printer(all.words, { names: start.inheritedNames });
-    for (let inst = 1 as Inst; inst <= all.size; inst++) {
-      const id = resultIdAt(all.words, all.offset(inst));
-      if (id) this.uidById.set(id, all.uid(inst));
+  constructor(
+    start: Stage,
+    private readonly passes: readonly PassSteps[],
+  ) {
+    const { words, uids } = (this.start = new IndexedSnapshot(start.snapshot()));
+    this.printer = new Printer(words, { names: start.inheritedNames });
+    for (let index = 0, at = HEADER_WORDS; index < uids.length; at += wordCountAt(words, at))
+      this.define(words, at, uids[index++]);
+    let offset = 4;
+    for (const { entries } of passes) {
+      for (let at = 0; at < entries.length; at = nextRecord(entries, at)) {
+        if (entries[at] !== (Entry.Insert as number)) continue;
+        const uid = entries[at + 1];
+        if (uid >= this.offsets.length) this.offsets = grown(this.offsets, uid * 2);
+        this.offsets[uid] = offset + at;
+        this.define(entries, at + 4, uid);
+        this.printer.add(entries, at + 4);
+      }
+      offset += entries.length;
     }
+  }
+
+  /** With the journals, which it keeps alive. */
+  get byteSize(): number {
+    const own = this.start.byteSize + this.offsets.byteLength + this.uidById.length * BYTES_PER_ID;
+    return this.passes.reduce((sum, { byteSize }) => sum + byteSize, own);
   }
 
   /** An instruction as it first was. */
   wordsOf(uid: number): Uint32Array | undefined {
-    const inst = this.all.inst(uid);
-    return inst ? this.all.wordsOf(inst) : undefined;
+    const inst = this.start.inst(uid);
+    if (inst) return this.start.wordsOf(inst);
+    let at = this.offsets[uid];
+    for (const { entries } of at ? this.passes : []) {
+      if (at < entries.length) return entries.subarray(at, at + wordCountAt(entries, at));
+      at -= entries.length;
+    }
+    return undefined;
   }
 
   uidOf(id: number): number | undefined {
-    return this.uidById.get(id);
+    return this.uidById[id] || undefined;
   }
 
   /** `name` has no %. */
   uidNamed(name: string): number | undefined {
-    for (const [id, uid] of this.uidById) if (this.printer.name(id) === name) return uid;
-    return undefined;
+    return this.uidById.find((uid, id) => uid && this.printer.name(id) === name);
   }
 
   tokens(words: Uint32Array): CodeToken[] {
@@ -53,6 +81,14 @@ export class Naming {
     const id = resultIdAt(words);
     return { kind: 'id', text: id ? `%${this.printer.name(id)}` : opName(opcodeOf(words)), uid };
   }
+
+  private define(words: Uint32Array, at: number, uid: number): void {
+    const id = resultIdAt(words, at);
+    // A larger one is in no module that can be read.
+    if (!id || id >= LARGEST_ID_BOUND) return;
+    if (id >= this.uidById.length) this.uidById = grown(this.uidById, id * 2);
+    this.uidById[id] = uid;
+  }
 }
 
 export function sentenceOf({ reason }: Rule, args: RuleArguments, mention: (uid: number) => CodeToken): Sentence {
@@ -61,27 +97,4 @@ export function sentenceOf({ reason }: Rule, args: RuleArguments, mention: (uid:
     .split(/\{([012])\}/)
     .map((part, index) => (index % 2 === 0 ? part : mention(args[Number(part)])))
     .filter((part) => part !== '');
-}
-
-function withInsertions(start: Snapshot, passes: readonly PassSteps[]): Snapshot {
-  const insertions = passes.map((steps) => ({
-    entries: steps.entries,
-    records: steps.records(1, steps.count).filter((record) => steps.kind(record) === Entry.Insert),
-  }));
-  let [wordCount, count] = [start.words.length, start.uids.length];
-  for (const { entries, records } of insertions) {
-    count += records.length;
-    for (const record of records) wordCount += wordCountAt(entries, record + 4);
-  }
-  const [words, uids] = [new Uint32Array(wordCount), new Uint32Array(count)];
-  words.set(start.words);
-  uids.set(start.uids);
-  let [at, index] = [start.words.length, start.uids.length];
-  for (const { entries, records } of insertions) {
-    for (const record of records) {
-      uids[index++] = entries[record + 1];
-      for (let i = 0, length = wordCountAt(entries, record + 4); i < length; i++) words[at++] = entries[record + 4 + i];
-    }
-  }
-  return { words, uids };
 }

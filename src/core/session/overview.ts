@@ -8,31 +8,29 @@ import type { Stage } from './stage';
 const RULER_RESOLUTION = 300;
 
 export function overviewOf(comparison: Comparison): Overview {
-  const rows = comparison.touchedRows();
+  const { rows, uids, changes } = comparison.alignment;
   const counts = { same: comparison.rowCount - rows.length, added: 0, removed: 0, changed: 0, moved: 0 };
-  for (const row of rows) {
-    const change = comparison.changeAt(row);
+  for (const [index, change] of changes.entries()) {
     // The place that a moved instruction left is no second change.
-    if (change === 'removed' || comparison.stageAt(row) === comparison.after) counts[change]++;
+    if (change === 'removed' || comparison.after.inst(uids[index])) counts[change]++;
   }
   return {
     rowCount: comparison.rowCount,
     counts,
     hunkCount: comparison.hunks.length,
-    marks: marksOf(comparison, rows),
+    marks: marksOf(comparison),
     functions: functionsOf(comparison),
   };
 }
 
-function marksOf(comparison: Comparison, touchedRows: readonly number[]): Overview['marks'] {
-  const { rowCount } = comparison;
+function marksOf({ rowCount, touchedRows, alignment }: Comparison): Overview['marks'] {
   const rowsPerMark = Math.ceil(rowCount / RULER_RESOLUTION);
   const marks: { from: number; to: number; change: Change }[] = [];
   for (let start = 0, next = 0; start < rowCount; start += rowsPerMark) {
     const end = Math.min(rowCount, start + rowsPerMark);
     let change: Change = 'same';
     for (; next < touchedRows.length && touchedRows[next] < end; next++) {
-      const ofRow = comparison.changeAt(touchedRows[next]);
+      const ofRow = alignment.changes[next];
       change = change === 'same' || change === ofRow ? ofRow : 'changed';
     }
     const last = marks.at(-1);
@@ -49,17 +47,26 @@ export function functionsOf(comparison: Comparison): FunctionSummary[] {
   return ir.definedFunctions().map((func) => ({
     uid: after.uidOf(func),
     name: entryNames.get(func) || sourceName(after, func),
-    row: comparison.rowOfInst(ir.def(func)),
+    row: comparison.rowOf(ir.def(func)),
     isEntryPoint: entryNames.has(func),
-    blockCount: ir.blocks(func).length,
-    instructionCount: ir.functionEnd(func) - ir.def(func) + 1,
+    blockCount: blockCountOf(ir, func),
+    instructionCount: after.distance(ir.def(func), ir.functionEnd(func)) + 1,
     isChanged: comparison.isTouched(ir.def(func), ir.functionEnd(func)),
   }));
+}
+
+const blockCounts = perModule(() => new Map<Func, { revision: number; count: number }>());
+
+function blockCountOf(ir: Module, func: Func): number {
+  const revision = ir.flowRevision(func);
+  let known = blockCounts(ir).get(func);
+  if (known?.revision !== revision) blockCounts(ir).set(func, (known = { revision, count: ir.blocks(func).length }));
+  return known.count;
 }
 
 /** glslang appends a mangled signature, as in `shade(vf3;i1;`. */
 function sourceName(stage: Stage, func: Func): string {
   const { ir } = stage;
-  const name = ir.annotations(func).find((inst) => ir.op(inst) === Op.Name);
+  const name = stage.inFileOrder(ir.annotations(func)).find((inst) => ir.op(inst) === Op.Name);
   return (name && ir.string(name, 1).replace(/\([^)]*$/, '')) || stage.name(func);
 }

@@ -19,19 +19,29 @@ class StageOfA extends Stage {
   }
 
   override inst(uid: number): Inst {
-    return isOwnUid(uid) ? this.original.inst(sessionUid(uid)) : super.inst(uid);
+    return isOwnUid(uid) ? this.order.at(this.original.inst(sessionUid(uid))) : super.inst(uid);
   }
 }
 
 /** The modules of two sessions as one comparison, from A before to B after, so that the views of a session serve. */
 export class Pair extends Comparison {
   private readonly originalA: IndexedSnapshot;
+  private readonly origins: Uint32Array;
   private unchangedA: Comparison | undefined;
 
-  constructor({ a, b, alignment }: MatchedModules, originalA: Snapshot) {
+  constructor({ a, b, alignment, origins }: MatchedModules, originalA: Snapshot) {
     const before = new StageOfA(a, new IndexedSnapshot(originalA));
-    super(before, new Stage(b, before), alignment);
+    super(before, new Stage(b, before.names), alignment);
     this.originalA = before.original;
+    this.origins = origins;
+  }
+
+  get byteSize(): number {
+    return this.before.byteSize + this.after.byteSize + this.originalA.byteSize;
+  }
+
+  override originAt(row: number): number {
+    return this.origins[row];
   }
 
   /** For drawing the blocks and listing the functions that B lacks. */
@@ -64,7 +74,7 @@ export class Pair extends Comparison {
   /** What each session calls an instruction; 0 where the module does not hold it. */
   sessionUids(uid: number): Sides<number> {
     const inA = this.before.inst(uid);
-    const shared = inA ? this.before.uid(inA) : uid;
-    return { a: this.originalA.uid(inA), b: this.after.inst(shared) ? sessionUid(shared) : 0 };
+    const shared = inA || uid;
+    return { a: this.originalA.uid(this.before.order.placeOf(inA) as Inst), b: this.after.inst(shared) ? sessionUid(shared) : 0 };
   }
 }

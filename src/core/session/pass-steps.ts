@@ -37,6 +37,16 @@ export class PassSteps {
     return this.boundaries.length - 1;
   }
 
+  /** With the index of its mentions. */
+  get byteSize(): number {
+    return this.entries.byteLength * (this.mentions ? 3 : 1);
+  }
+
+  /** The offset at which the first so many steps end. */
+  endOf(step: number): number {
+    return this.boundaries[step];
+  }
+
   rule(step: number): Rule {
     return this.rules[this.entries[this.boundaries[step - 1] + 1]];
   }
@@ -60,23 +70,16 @@ export class PassSteps {
     return this.entries[record + 1];
   }
 
-  /** The records of the steps from `first` to `last`. */
-  records(first: number, last = first): number[] {
+  records(step: number): number[] {
     const records: number[] = [];
-    for (let at = this.boundaries[first - 1]; at < this.boundaries[last]; at = nextRecord(this.entries, at)) {
+    for (let at = this.boundaries[step - 1]; at < this.boundaries[step]; at = nextRecord(this.entries, at)) {
       records.push(at);
     }
     return records;
   }
 
   stepOf(record: number): number {
-    let [low, high] = [0, this.count];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (this.boundaries[middle] <= record) low = middle;
-      else high = middle;
-    }
-    return high;
+    return countBelow(this.count, (index) => this.boundaries[index], record + 1);
   }
 
   /** The records that name an instruction in any role, in order. */
@@ -118,11 +121,14 @@ export class PassSteps {
   /** Whether an id may mean another instruction after the pass than before it. */
   get renumbers(): boolean {
     const { entries } = this;
-    this.isRenumbering ??= this.records(1, this.count).some((at) =>
-      this.kind(at) === Entry.Rewrite
-        ? resultIdAt(entries, at + 2) !== resultIdAt(entries, at + 2 + wordCountAt(entries, at + 2))
-        : this.kind(at) === Entry.Bound && entries[at + 2] < entries[at + 1],
-    );
+    for (let at = 0; this.isRenumbering === undefined; at = nextRecord(entries, at)) {
+      if (at >= entries.length) return (this.isRenumbering = false);
+      const renumbers =
+        this.kind(at) === Entry.Rewrite
+          ? resultIdAt(entries, at + 2) !== resultIdAt(entries, at + 2 + wordCountAt(entries, at + 2))
+          : this.kind(at) === Entry.Bound && entries[at + 2] < entries[at + 1];
+      if (renumbers) this.isRenumbering = true;
+    }
     return this.isRenumbering;
   }
 

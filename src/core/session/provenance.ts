@@ -42,8 +42,12 @@ export class Provenance {
   /** Pass N is `passes[N - 1]`. */
   constructor(
     private readonly input: IndexedSnapshot,
-    private readonly passes: readonly PassSteps[],
+    readonly passes: readonly PassSteps[],
   ) {}
+
+  get byteSize(): number {
+    return this.passes.reduce((sum, { byteSize }) => sum + byteSize, this.input.byteSize);
+  }
 
   /** An instruction, then what it was made from, and so on back to the input. */
   lineageOf(uid: number): number[] {

@@ -4,6 +4,9 @@ import { nextRecord, wordCountAt } from '../ir/records';
 import type { Snapshot } from '../ir/snapshot';
 import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
 
+/** By uid, what some records edited, and whether they also inserted, removed or moved it. Uid 0 is the header. */
+export type Edits = Map<number, boolean>;
+
 /**
  * A module that journal records move forward and backward in time. It knows only words and uids, neither the IR nor
  * the grammar, so a journal outlives the optimizer that wrote it.
@@ -24,8 +27,9 @@ export class Replay {
     this.pool = words.slice();
     this.poolLength = words.length;
     let at = HEADER_WORDS;
-    for (const uid of uids) {
-      this.reserve(uid);
+    this.reserve(largestOf(uids));
+    for (let index = 0; index < uids.length; index++) {
+      const uid = uids[index];
       this.start[uid] = at;
       at += this.room[uid] = wordCountAt(words, at);
       this.link(uid, uid, this.previous[0]);
@@ -33,11 +37,32 @@ export class Replay {
   }
 
   /** The module stands as it did at offset `from` of a journal; takes it to offset `to`, which may lie before. */
-  seek(entries: Uint32Array, from: number, to: number): void {
-    for (let at = from; at < to; at = nextRecord(entries, at)) this.apply(entries, at);
+  seek(entries: Uint32Array, from: number, to: number, edits?: Edits): void {
+    for (let at = from; at < to; at = nextRecord(entries, at)) {
+      this.apply(entries, at);
+      if (edits) this.note(entries, at, edits);
+    }
     const undone: number[] = [];
     for (let at = to; at < from; at = nextRecord(entries, at)) undone.push(at);
-    for (const at of undone.reverse()) this.undo(entries, at);
+    for (const at of undone.reverse()) {
+      this.undo(entries, at);
+      if (edits) this.note(entries, at, edits);
+    }
+  }
+
+  has(uid: number): boolean {
+    return this.next[this.previous[uid]] === uid;
+  }
+
+  /** Of an instruction that both hold. */
+  hasSameWords(uid: number, other: Replay): boolean {
+    const { pool } = this;
+    const start = this.start[uid];
+    const shift = other.start[uid] - start;
+    for (let at = start, end = start + wordCountAt(pool, start); at < end; at++) {
+      if (pool[at] !== other.pool[at + shift]) return false;
+    }
+    return true;
   }
 
   /** The present words of an instruction, or for uid 0 of the header. The next edit spoils them. */
@@ -49,6 +74,10 @@ export class Replay {
   /** Uid 0 comes before the first instruction and after the last. */
   uidAfter(uid: number): number {
     return this.next[uid];
+  }
+
+  uidBefore(uid: number): number {
+    return this.previous[uid];
   }
 
   snapshot(): Snapshot {
@@ -67,6 +96,14 @@ export class Replay {
       for (let from = start[uid], end = from + wordCountAt(pool, from); from < end;) words[at++] = pool[from++];
     }
     return { words, uids };
+  }
+
+  private note(entries: Uint32Array, at: number, edits: Edits): void {
+    const entry: Entry = entries[at];
+    let uid = entries[at + 1];
+    if (entry === Entry.Rewrite || entry === Entry.SetWord) edits.set(uid, edits.get(uid) ?? false);
+    else if (entry === Entry.Insert || entry === Entry.Remove || entry === Entry.Move) edits.set(uid, true);
+    while (entry === Entry.Move && uid !== entries[at + 2]) edits.set((uid = this.next[uid]), true);
   }
 
   private apply(entries: Uint32Array, at: number): void {
@@ -128,9 +165,10 @@ export class Replay {
 
   private reserve(uid: number): void {
     if (uid < this.next.length) return;
-    this.previous = grown(this.previous, uid * 2);
-    this.next = grown(this.next, uid * 2);
-    this.start = grown(this.start, uid * 2);
-    this.room = grown(this.room, uid * 2);
+    const length = uid + (uid >> 2) + 1;
+    this.previous = grown(this.previous, length);
+    this.next = grown(this.next, length);
+    this.start = grown(this.start, length);
+    this.room = grown(this.room, length);
   }
 }

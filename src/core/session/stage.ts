@@ -1,78 +1,110 @@
-import { NO_ID, type Func, type Id, type Inst } from '../ir/handles';
+import { SourceMap } from '../analysis/source/source-map';
+import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
-import { parseModule } from '../ir/parse';
-import { reparseModule } from '../ir/reparse';
+import { forgetCached } from '../ir/module-cache';
 import { Section } from '../ir/sections';
-import { HeaderWord } from '../spirv/binary';
+import type { Snapshot } from '../ir/snapshot';
 import { Op } from '../spirv/generated/enums';
 import { Printer } from '../spirv/text/printer';
-import { IndexedSnapshot } from './indexed-snapshot';
-import { opcodeOf, resultIdAt } from './pass-steps';
-import type { Snapshot } from '../ir/snapshot';
+import { LiveModule } from './live-module';
 import type { CodeToken } from './models';
+import type { Order } from './order';
+import { Replay, type Edits } from './replay';
 
-/** What a step can take over from the stages near it, so as not to read the whole module again. */
-export interface Reuse {
-  /** Gives up its IR, and must not be used again. */
-  readonly recycled?: Stage;
-  /** Knows every id of the snapshot. */
-  readonly printer?: Printer;
-}
+/** Over more words of a journal than this, reading the module afresh is quicker than following the edits. */
+export const NEAR_WORDS = 50_000;
 
-/** The module at one moment of a session. Its instructions count from 1 in file order. */
+/** For the columns of the store and the replay, and for the names and graphs that views derive. */
+const BYTES = { perUid: 64, perWord: 26, perInstruction: 100 };
+
+/** By uid, the names in a session's input. With them, `%param_3` stays so when a pass removes an earlier `param`. */
+export type Names = ReadonlyMap<number, string>;
+
+/** The module at one moment of a session. The handle of an instruction is its uid, and says nothing of its place. */
 export class Stage {
-  readonly snapshot: IndexedSnapshot;
-  /** Until it is asked for, there is no IR: the older side of a comparison is mostly only printed. */
-  parsed: Module | undefined;
-  private knownPrinter: Printer | undefined;
-  private definitions: Int32Array | undefined;
-  /** For an id that `ir` made up, the one in the module. */
-  private readonly repeatedIds = new Map<number, Id>();
+  readonly replay: Replay;
+  private live: LiveModule;
+  private sharedPrinter: Printer | undefined;
+  private ownPrinter: Printer | undefined;
+  private knownSourceMap: SourceMap | undefined;
 
-  /** `input` is the session's first stage, unless this is it. */
   constructor(
     snapshot: Snapshot,
-    private readonly input?: Stage,
-    { recycled, printer }: Reuse = {},
+    private readonly inputNames: Names = new Map(),
   ) {
-    this.snapshot = new IndexedSnapshot(snapshot);
-    if (recycled?.parsed) this.parsed = this.parseWithDistinctIds(recycled);
-    this.knownPrinter = printer;
+    this.replay = new Replay(snapshot);
+    this.live = new LiveModule(snapshot);
   }
 
   get ir(): Module {
-    return (this.parsed ??= this.parseWithDistinctIds());
+    return this.live.ir;
   }
 
-  /** The names that it has from the session's input. */
-  get inheritedNames(): ReadonlyMap<number, string> | undefined {
-    return this.input && this.namesFrom(this.input);
+  get order(): Order {
+    return this.live.order;
   }
 
-  get size(): number {
-    return this.snapshot.size;
+  get byteSize(): number {
+    const { instLimit, store } = this.ir;
+    return instLimit * BYTES.perUid + store.slotCount * BYTES.perWord + this.order.size * BYTES.perInstruction;
   }
 
-  /** Above every uid. */
-  get uidLimit(): number {
-    return this.snapshot.uidLimit;
+  /** What it would give later stages as their input. */
+  get names(): Names {
+    const { ir } = this;
+    const named = ir.section(Section.Names).map((inst) => ir.arg(inst, 0));
+    return new Map(named.filter((id) => ir.def(id)).map((id) => [ir.def(id), this.printer.name(id)]));
   }
 
-  uid(inst: Inst): number {
-    return this.snapshot.uid(inst);
+  /** By id, the names that it has from the input. That of a value which is gone stays taken, by an id that nothing has. */
+  get inheritedNames(): Map<number, string> {
+    const idOf = (uid: number): Id => this.trueId(this.ir.id(this.inst(uid)));
+    return new Map(Array.from(this.inputNames, ([uid, name]) => [idOf(uid) || -uid, name]));
+  }
+
+  /** Goes from one offset of a journal to another. Returns the edits on the way, unless it is far. */
+  seek(entries: Uint32Array, from: number, to: number): Edits | undefined {
+    const edits: Edits | undefined = Math.abs(to - from) > NEAR_WORDS ? undefined : new Map();
+    if (from === to) return edits;
+    this.replay.seek(entries, from, to, edits);
+    if (!edits || !this.live.follow(this.replay, edits)) this.live = new LiveModule(this.snapshot());
+    this.ownPrinter = this.knownSourceMap = undefined;
+    if (!this.sharedPrinter) forgetCached(this.ir);
+    return edits;
+  }
+
+  /** With a printer that knows every id of a pass, no step has to name the module again. */
+  printWith(printer: Printer | undefined): void {
+    if (printer !== this.sharedPrinter) forgetCached(this.ir);
+    this.sharedPrinter = printer;
+  }
+
+  snapshot(): Snapshot {
+    return this.replay.snapshot();
+  }
+
+  /** `input` is the session's first stage. */
+  sourceMap(input: Stage): SourceMap {
+    return (this.knownSourceMap ??= new SourceMap(this.ir, this === input ? undefined : input.sourceMap(input)));
   }
 
   /** NO_INST if the module does not hold it at this moment. */
   inst(uid: number): Inst {
-    return this.snapshot.inst(uid);
+    return this.order.has(uid as Inst) ? (uid as Inst) : NO_INST;
   }
 
-  uidOf(id: Id): number {
-    return this.uid(this.parsed?.def(id) ?? ((this.definitions ??= this.findDefinitions())[id] as Inst));
+  uidOf(id: Id): Inst {
+    return this.ir.def(id) || NO_INST;
   }
 
-  op(inst: Inst): Op {
-    return opcodeOf(this.snapshot.wordsOf(inst));
+  /** How many instructions follow `first`, up to and including `last`. */
+  distance(first: Inst, last: Inst): number {
+    return this.order.placeOf(last) - this.order.placeOf(first);
+  }
+
+  inFileOrder(insts: Iterable<Inst>): Inst[] {
+    const places = Uint32Array.from(insts, (inst) => this.order.placeOf(inst));
+    return Array.from(places.sort(), (place) => this.order.at(place));
   }
 
   /** NO_ID unless the uid is that of a function with a body. */
@@ -83,64 +115,20 @@ export class Stage {
   }
 
   name(id: Id): string {
-    return `%${this.printer.name(this.repeatedIds.get(id) ?? id)}`;
+    return `%${this.printer.name(this.trueId(id))}`;
   }
 
   tokens(inst: Inst): CodeToken[] {
     return this.printer
-      .tokens(this.snapshot.words, this.snapshot.offset(inst))
+      .tokens(this.replay.wordsOf(inst))
       .map(({ kind, text, id }) => ({ kind, text, uid: id === undefined ? undefined : this.uidOf(id as Id) }));
   }
 
-  hasSameWords(inst: Inst, other: Stage, otherInst: Inst): boolean {
-    return this.snapshot.hasSameWords(inst, other.snapshot, otherInst);
-  }
-
-  private resultOf(inst: Inst): number {
-    return inst && resultIdAt(this.snapshot.words, this.snapshot.offset(inst));
-  }
-
-  private findDefinitions(): Int32Array {
-    const definitions = new Int32Array(this.snapshot.words[HeaderWord.Bound]);
-    for (let inst = 1 as Inst; inst <= this.size; inst++) definitions[this.resultOf(inst)] = inst;
-    definitions[NO_ID] = 0;
-    return definitions;
+  private trueId(id: Id): Id {
+    return this.live.repeatedIds.get(id) ?? id;
   }
 
   private get printer(): Printer {
-    return (this.knownPrinter ??= new Printer(this.snapshot.words, { names: this.inheritedNames }));
-  }
-
-  /** An invalid module can define an id twice, and the blocks of a function with a repeated label form no list. */
-  private parseWithDistinctIds(recycled?: Stage): Module {
-    const { snapshot } = this;
-    // The bound was checked against the user's limit when the session was recorded.
-    const options = { maxIdBound: Infinity };
-    const ir =
-      recycled?.repeatedIds.size === 0
-        ? reparseModule(recycled.ir, snapshot.words, snapshot.sourcesIn(recycled.snapshot))
-        : parseModule(snapshot.words, options);
-    let distinct: Uint32Array | undefined;
-    for (let inst = 1 as Inst; inst <= this.size; inst++) {
-      const id = ir.id(inst);
-      if (!id || ir.def(id) === inst) continue;
-      distinct ??= snapshot.words.slice();
-      const fresh = distinct[HeaderWord.Bound]++;
-      distinct[snapshot.offset(inst) + ir.wordCount(inst) - ir.argCount(inst) - 1] = fresh;
-      this.repeatedIds.set(fresh, id);
-    }
-    return distinct ? parseModule(distinct, options) : ir;
-  }
-
-  /** Without this, `%param_3` would become `%param_2` as soon as a pass removed an earlier `param`. */
-  private namesFrom(input: Stage): Map<number, string> {
-    const names = new Map<number, string>();
-    for (const name of input.ir.section(Section.Names)) {
-      const id = input.ir.arg(name, 0);
-      const uid = input.uidOf(id);
-      // The name of a value that is gone stays taken, by an id that nothing has.
-      if (uid) names.set(this.resultOf(this.inst(uid)) || -uid, input.printer.name(id));
-    }
-    return names;
+    return this.sharedPrinter ?? (this.ownPrinter ??= new Printer(this.snapshot().words, { names: this.inheritedNames }));
   }
 }

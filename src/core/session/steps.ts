@@ -9,7 +9,12 @@ export interface StepFilter {
 
 /** `naming` is that of the pass. */
 export function summaryOf(steps: PassSteps, step: number, naming: Naming): StepSummary {
-  return summaryWith(steps, step, (uid) => naming.mention(uid, steps.wordsBefore(step, uid, naming.wordsOf(uid))));
+  return summaryWith(steps, step, (uid) => {
+    const words = naming.wordsOf(uid);
+    // A value goes by its id, so there is no need to index the pass for what became of it.
+    const isLasting = words && resultIdAt(words) && !steps.renumbers;
+    return naming.mention(uid, isLasting ? words : steps.wordsBefore(step, uid, words));
+  });
 }
 
 export function summaryWith(steps: PassSteps, step: number, mention: (uid: number) => CodeToken): StepSummary {

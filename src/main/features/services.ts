@@ -4,7 +4,7 @@ import type { SettingsStore } from '../store/settings';
 import type { Activities } from '../platform/api/activities';
 import type { CommandChannel } from '../platform/api/commands';
 import type { Host } from '../platform/api/host';
-import type { Comparisons } from '../sessions/comparisons';
+import type { OpenSessions } from '../sessions/open-sessions';
 import type { Pairs, Viewpoints } from '../sessions/pairs';
 
 /** What the routes of one workbench share. */
@@ -15,7 +15,7 @@ export interface Services {
   readonly activities: Activities;
   readonly commands: CommandChannel;
   readonly settings: SettingsStore;
-  readonly comparisons: Comparisons;
+  readonly comparisons: OpenSessions;
   readonly pairs: Pairs;
   readonly at: Viewpoints;
 }

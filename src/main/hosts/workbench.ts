@@ -5,7 +5,7 @@ import { Activities } from '../platform/api/activities';
 import { CommandChannel } from '../platform/api/commands';
 import type { Command, Host } from '../platform/api/host';
 import { apiRoutes } from './api';
-import { Comparisons } from '../sessions/comparisons';
+import { OpenSessions } from '../sessions/open-sessions';
 import { Pairs, type Viewpoints } from '../sessions/pairs';
 
 export type { Command, Host };
@@ -28,9 +28,9 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
   const jobs = new Jobs();
   const settings = new SettingsStore(historyPath);
   const activities = new Activities();
-  const comparisons = new Comparisons(history);
+  const comparisons = new OpenSessions(history);
   const commands = new CommandChannel();
-  const pairs = new Pairs(history, jobs);
+  const pairs = new Pairs(history, jobs, comparisons.cache);
   const at: Viewpoints = (when) => (when.against === undefined ? comparisons.at(when) : pairs.at(when));
   const api = apiRoutes({ host, history, jobs, activities, commands, settings, comparisons, pairs, at });
   return {

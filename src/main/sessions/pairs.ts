@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../core/ir/snapshot';
 import { cached } from '../platform/cached';
 import type { Comparison } from '../../core/session/comparison';
-import { cacheOf, lastChange, type Moment } from './comparisons';
+import { cacheOf, lastChange, type Moment } from './open-sessions';
 import { NotFoundError, type History } from '../store/history/history';
 import type { Jobs } from '../platform/jobs/jobs';
 import { matchSnapshots, type Sides } from '../../core/session/matched-modules';
@@ -16,29 +16,30 @@ export interface Viewpoint extends Moment {
 
 export type Viewpoints = (when: Viewpoint) => Comparison;
 
-/** Matches the modules of two sessions after an aligned pass, and keeps the latest few pairs. */
+/** Matches the modules of two sessions after an aligned pass. */
 export class Pairs {
-  private readonly pairs = cacheOf<Pair>(({ rowCount }) => rowCount);
   private readonly underWay = new Map<string, Promise<void>>();
 
   constructor(
     private readonly history: History,
-    private readonly jobs: Jobs,
+    private readonly jobs: Pick<Jobs, 'run'>,
+    private readonly cache: ByteCache,
   ) {}
 
   /** Has a worker do the matching, so that `at` need not. */
   async prepare(when: Viewpoint): Promise<void> {
     const key = this.keyOf(when);
-    if (this.pairs.has(key)) return;
+    if (this.cache.find(key, 'pair')) return;
     const match = async (): Promise<void> => {
       const snapshots = this.snapshotsAt(when);
-      this.pairs.set(key, new Pair(await this.jobs.run(tasks.matchSnapshots, snapshots), snapshots.a));
+      const matched = await this.jobs.run(tasks.matchSnapshots, snapshots);
+      this.cache.get(key, 'pair', () => new Pair(matched, snapshots.a));
     };
     await cached(this.underWay, key, () => match().finally(() => this.underWay.delete(key)));
   }
 
   at(when: Viewpoint): Pair {
-    return cached(this.pairs, this.keyOf(when), () => {
+    return this.cache.get(this.keyOf(when), 'pair', () => {
       const snapshots = this.snapshotsAt(when);
       return new Pair(matchSnapshots(snapshots), snapshots.a);
     });

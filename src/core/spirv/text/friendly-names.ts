@@ -41,10 +41,7 @@ export class FriendlyNames {
   private readonly numbered: number[] = [];
   private hasNumericName = false;
 
-  constructor(
-    private readonly words: Uint32Array,
-    private readonly definitions: Definitions,
-  ) {}
+  constructor(private readonly definitions: Definitions) {}
 
   get(id: number): string {
     return this.names.get(id) ?? String(id);
@@ -57,8 +54,7 @@ export class FriendlyNames {
   }
 
   /** Takes what the instruction at `at` says about a name. Instructions come in the module's order. */
-  add(entry: GrammarEntry, at: number): void {
-    const { words } = this;
+  add(entry: GrammarEntry, words: Uint32Array, at: number): void {
     const op: Op = entry.value;
     const end = at + (words[at] >>> 16);
     const id = resultId(entry, words, at);
@@ -68,7 +64,7 @@ export class FriendlyNames {
       const name = builtInName(words[at + 3]);
       if (name) this.suggest(words[at + 1], name);
     } else if (id && !this.names.has(id)) {
-      const description = this.describe(op, at, end);
+      const description = this.describe(op, words, at, end);
       if (description) this.suggest(id, description);
       else this.keepNumber(id);
     }
@@ -97,8 +93,7 @@ export class FriendlyNames {
     this.names.set(id, name);
   }
 
-  private describe(op: Op, at: number, end: number): string | undefined {
-    const { words } = this;
+  private describe(op: Op, words: Uint32Array, at: number, end: number): string | undefined {
     const first = words[at + 2];
     const second = words[at + 3];
     switch (op) {

@@ -43,20 +43,22 @@ export class Printer {
   private readonly definitions = new Definitions();
   private readonly decoder = new OperandDecoder(this.definitions);
   private readonly names: FriendlyNames;
-  private readonly isNovel: () => boolean;
+  private readonly isNovel: boolean;
 
   constructor(words: Uint32Array, { rawIds = false, names }: PrinterOptions = {}) {
-    let isNovel: boolean | undefined;
-    this.isNovel = (): boolean => (isNovel ??= declaresNovelty(words));
-    this.names = new FriendlyNames(words, this.definitions);
+    this.isNovel = declaresNovelty(words);
+    this.names = new FriendlyNames(this.definitions);
     names?.forEach((name, id) => this.names.suggest(id, name));
-    for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16 || 1) {
-      const entry = INSTRUCTIONS.get(words[at] & 0xffff);
-      if (!entry) continue;
-      this.definitions.add(entry, words, at);
-      if (!rawIds) this.names.add(entry, at);
-      else if (entry.hasResult) this.names.keepNumber(resultId(entry, words, at));
-    }
+    for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16 || 1) this.add(words, at, rawIds);
+  }
+
+  /** Takes note of one more instruction, as if it stood at the end of the module. */
+  add(words: Uint32Array, at: number, rawIds = false): void {
+    const entry = INSTRUCTIONS.get(words[at] & 0xffff);
+    if (!entry) return;
+    this.definitions.add(entry, words, at);
+    if (!rawIds) this.names.add(entry, words, at);
+    else if (entry.hasResult) this.names.keepNumber(resultId(entry, words, at));
   }
 
   /** Without the %. */
@@ -76,7 +78,7 @@ export class Printer {
     if (!entry) return this.unknownTokens(words, at, end);
     const start = operandStart(entry, at);
     const layout = start > end ? Layout.MissingOperand : this.decoder.decode(entry, words, start, end);
-    const fault = layout === Layout.ExtraOperand && this.isNovel() ? undefined : LAYOUT_FAULTS[layout];
+    const fault = layout === Layout.ExtraOperand && this.isNovel ? undefined : LAYOUT_FAULTS[layout];
     if (fault) this.fault = `${entry.name} ${fault}`;
     const rawStart = start + this.spelledWords(entry, end - start);
     if (fault || rawStart < start) return this.unknownTokens(words, at, end);

@@ -7,12 +7,12 @@ import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { FileReport } from '../../../core/tools/report/model/types';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
-import type { Moment } from '../../sessions/comparisons';
 import { moment } from '../../sessions/route-params';
 import type { Services } from '../services';
 import { analyzeFolder } from './folder';
 import type { FolderEvent, FolderRow } from './models';
 import * as tasks from './tasks';
+import type { Moment } from '../../sessions/open-sessions';
 
 const folderForm = zValidator('json', z.object({ folder: z.string().trim().min(1) }), refuseInvalid);
 

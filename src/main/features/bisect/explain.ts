@@ -18,8 +18,8 @@ const MAX_EDITS = 12;
 const EDITING_ENTRIES = [Entry.Insert, Entry.Remove, Entry.Rewrite, Entry.SetWord, Entry.Move];
 
 function stagesAt(run: RecordedRun, places: readonly Place[]): Stage[] {
-  const input = new Stage(run.snapshot({ pass: 0 }));
-  return places.map((place) => new Stage(run.snapshot(place), input));
+  const { names } = new Stage(run.snapshot({ pass: 0 }));
+  return places.map((place) => new Stage(run.snapshot(place), names));
 }
 
 export function explainRewrite(run: RecordedRun, pass: number, { good, bad: step }: Boundary): Rewrite {
@@ -50,7 +50,7 @@ function editsOf(uid: number, before: Stage, after: Stage): Edit[] {
   const [old, now] = [before.inst(uid), after.inst(uid)];
   const edit = (change: Edit['change'], stage: Stage, inst: Inst): Edit[] =>
     inst ? [{ change, tokens: fitToOneLine(stage.tokens(inst)) }] : [];
-  if (old && now && before.hasSameWords(old, after, now)) return edit('moved', after, now);
+  if (old && now && before.replay.hasSameWords(uid, after.replay)) return edit('moved', after, now);
   return [...edit('removed', before, old), ...edit('added', after, now)];
 }
 

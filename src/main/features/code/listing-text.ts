@@ -9,6 +9,6 @@ const INDENT = 15;
 export function listingText(stage: Stage): string {
   const major = (stage.ir.version >> 16) & 0xff;
   const minor = (stage.ir.version >> 8) & 0xff;
-  const lines = Array.from({ length: stage.size }, (_, index) => joinTokens(stage.tokens((index + 1) as Inst), INDENT));
+  const lines = stage.ir.instructions().map((inst) => joinTokens(stage.tokens(inst), INDENT));
   return `; SPIR-V\n; Version: ${major}.${minor}\n${lines.join('\n')}\n`;
 }

@@ -54,7 +54,7 @@ export function search(comparison: Comparison, input: Stage, { text, functionUid
   const results = rows
     .slice(0, MAX_RESULTS)
     .map((row) => ({ line: lineAt(comparison, row), functionUid: functionAt(comparison, row) }));
-  const lacksLines = place !== null && sourceMapOf(input, input).files.all.length === 0;
+  const lacksLines = place !== null && input.sourceMap(input).files.all.length === 0;
   return { total: rows.length, results, hint: lacksLines ? 'The module has no line information.' : undefined };
 }
 
@@ -65,7 +65,7 @@ function functionAt(comparison: Comparison, row: number): number {
 
 /** Any part of a file's path names it. */
 function lineMatcher(stage: Stage, input: Stage, path: string, line: number): Matcher {
-  const map = sourceMapOf(stage, input);
+  const map = stage.sourceMap(input);
   const plain = (name: string): string => name.toLowerCase().replaceAll('\\', '/');
   const found = new Set(
     map.files.all.flatMap(({ name }, file) =>

@@ -33,9 +33,9 @@ export function listedInstructions(stage: Stage): readonly Inst[] {
   );
 }
 
-/** Without its type, and without what the pass did to it. */
-export function briefTokens({ comparison }: OpenTrace, inst: Inst): CodeToken[] {
-  return lineAt(comparison, comparison.rowOfInst(inst), 'brief').tokens.map((token) => ({ ...token, edit: undefined }));
+/** Without its type. */
+export function briefTokens({ stage }: OpenTrace, inst: Inst): CodeToken[] {
+  return fitToOneLine(abbreviated(stage.tokens(inst), stage.ir.type(inst) !== NO_ID));
 }
 
 export function listingOf(open: OpenTrace, from: number, count: number): ListingRow[] {
@@ -46,8 +46,8 @@ export function listingOf(open: OpenTrace, from: number, count: number): Listing
       const op = stage.ir.op(inst);
       const opens = op === Op.Function ? 'function' : op === Op.Label ? 'block' : undefined;
       return {
-        uid: stage.uid(inst),
-        number: inst,
+        uid: inst,
+        number: stage.order.placeOf(inst),
         opens,
         tokens: briefTokens(open, inst),
         line: source.placeOf(inst)?.line,
@@ -64,7 +64,7 @@ export function progressOf({ stage, reader }: OpenTrace, position: number, uids:
     if (count === 0) return [];
     if (stage.ir.op(inst) === Op.Label) {
       const heat = Math.log(1 + count) / Math.log(Math.max(8, 1 + mostExecutionsIn(reader)));
-      return [{ uid, count, heat, exits: exitsOf(stage, reader, inst, position) }];
+      return [{ uid, count, heat, exits: exitsOf(reader, inst, position) }];
     }
     const value = tellingValue(reader, executions[count - 1], position);
     if (!value) return [{ uid, count }];
@@ -121,12 +121,12 @@ function mostExecutionsIn(reader: TraceReader): number {
   );
 }
 
-function exitsOf(stage: Stage, reader: TraceReader, label: Inst, position: number): Progress['exits'] {
-  const { ir } = stage;
+function exitsOf(reader: TraceReader, label: Inst, position: number): Progress['exits'] {
+  const { ir } = reader;
   const counts = new Map<Inst, number>();
   for (const branch of reader.executionsOf(ir.terminator(ir.id(label)), position - 1)) {
     const next = reader.instAt(branch + 1);
     counts.set(next, (counts.get(next) ?? 0) + 1);
   }
-  return [...counts].filter(([next]) => ir.op(next) === Op.Label).map(([next, count]) => [stage.uid(next), count]);
+  return [...counts].filter(([next]) => ir.op(next) === Op.Label);
 }

@@ -90,7 +90,7 @@ function landmarkAt(open: OpenTrace, position: number): Landmark {
   const inst = open.reader.instAt(position);
   const line = placeOf(open, inst);
   return {
-    uid: open.stage.uid(inst),
+    uid: inst,
     occurrence: open.reader.executionsOf(inst, position).length,
     line: line && { ...line, occurrence: Math.max(1, startsOfLine(open, line, position).length) },
   };
@@ -111,7 +111,7 @@ function placeOf({ source }: OpenTrace, inst: Inst): SourcePlace | undefined {
 
 function executionAt(open: OpenTrace, position: number): Execution {
   const inst = open.reader.instAt(position);
-  return { position, uid: open.stage.uid(inst), tokens: briefTokens(open, inst), source: placeOf(open, inst) };
+  return { position, uid: inst, tokens: briefTokens(open, inst), source: placeOf(open, inst) };
 }
 
 function operandRowsAt({ reader, stage }: OpenTrace, position: number): ValueRow[] {

@@ -27,11 +27,19 @@ function sizeFor(columns: number, lines: number): Size {
   };
 }
 
-function columnsOf(comparison: Comparison, block: Block, { name, roles }: BlockSummary): number {
-  const lines = textOf(comparison, block).lines.map((line) => ('tokens' in line ? lengthOf(line) : MAX_COLUMNS));
-  return Math.min(MAX_COLUMNS, Math.max(MIN_COLUMNS, name.length + roles.join(' · ').length, ...lines));
+const untouchedWidths = perModule(() => new Map<Block, { revision: number; columns: number }>());
+
+function columnsOf(comparison: Comparison, block: Block, { name, roles, change }: BlockSummary): number {
+  const { ir } = comparison.after;
+  const revision = change === 'same' ? ir.revision(block) : NaN;
+  let text = untouchedWidths(ir).get(block);
+  if (text?.revision !== revision) {
+    const lines = textOf(comparison, block).lines.map((line) => ('tokens' in line ? widthOf(line) : MAX_COLUMNS));
+    untouchedWidths(ir).set(block, (text = { revision, columns: Math.max(MIN_COLUMNS, ...lines) }));
+  }
+  return Math.min(MAX_COLUMNS, Math.max(name.length + roles.join(' · ').length, text.columns));
 }
 
-function lengthOf({ tokens }: Line): number {
+function widthOf({ tokens }: Line): number {
   return tokens.reduce((sum, { kind, text }) => sum + text.length + (kind === 'result' ? ' = ' : ' ').length, -1);
 }

@@ -14,7 +14,8 @@ export class DominatorViews {
   of(comparison: Comparison, func: Func, isPost: boolean, base?: string): DominatorView | Patch<DominatorNode> {
     const cfg = cfgOf(comparison.after.ir, func);
     const tree = isPost ? cfg.postDominators : cfg.dominators;
-    const summaries = summarizeBlocks(comparison, cfg, [...cfg.blocks.keys()]);
+    const summarize = blockSummarizer(cfg);
+    const summaries = cfg.blocks.map((_, node) => summarize(comparison, node));
     if (isPost) summaries.push(VIRTUAL_EXIT);
     const position = new Int32Array(summaries.length);
     const nodes = Array.from(tree.preorder, (node, index): DominatorNode => {

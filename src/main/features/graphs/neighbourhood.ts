@@ -40,11 +40,11 @@ export function neighbourhoodOf(
   if (!root) return { nodes: [], edges: [] };
 
   // Three columns open by themselves: one on each side, or two on the only side that there is.
-  const isOneSided = operandsOf(ir, root).length === 0 || usersOf(ir, root).length === 0;
+  const isOneSided = operandsOf(ir, root).length === 0 || usersOf(stage, root).length === 0;
   const reached = new Map<Item, { via: ValueNode['via']; depth: number }>([[root, { via: undefined, depth: 0 }]]);
   const nodes = new Map<number, ValueNode>();
   for (const [item, { via, depth }] of reached) {
-    const uid = typeof item === 'number' ? stage.uid(item) : item.line.uid;
+    const uid = typeof item === 'number' ? item : item.line.uid;
     const expand = (side: Side, neighbours: readonly Inst[], groups?: readonly UserGroup[]): ValueNode[Side] => {
       const opensItself =
         depth === 0 || (depth === 1 && isOneSided && via?.side === side && uid > 0 && reached.size <= FIRST_PAGE);
@@ -59,7 +59,7 @@ export function neighbourhoodOf(
       };
     };
     if (typeof item === 'number') {
-      const users = usersOf(ir, item);
+      const users = usersOf(stage, item);
       nodes.set(uid, {
         line: lineAt(comparison, comparison.rowOf(uid), 'brief', stage),
         type: ir.type(item) ? stage.name(ir.type(item)) : '',
@@ -70,11 +70,11 @@ export function neighbourhoodOf(
     } else {
       const { line, members } = item;
       const [operands, users] = [expand('operands', []), expand('users', members)];
-      nodes.set(uid, { line, firstMember: stage.uid(members[0]), type: '', via, operands, users });
+      nodes.set(uid, { line, firstMember: members[0], type: '', via, operands, users });
     }
   }
   const edges = [...nodes].flatMap(([user, { via }]) => {
-    const definitions = new Set(user > 0 ? operandsOf(ir, stage.inst(user)).map((operand) => stage.uid(operand)) : []);
+    const definitions = new Set<number>(user > 0 ? operandsOf(ir, stage.inst(user)) : []);
     // The users of a type or a label need it in a way that `operandsOf` leaves out.
     if (via?.side === 'users') definitions.add(via.uid);
     // The edge to a member of a group goes by way of the group.
@@ -90,8 +90,9 @@ function operandsOf(ir: Module, inst: Inst): Inst[] {
   return [...new Set(ir.idArgs(inst).map((id) => ir.def(id)))].filter((def) => def && ir.op(def) !== noise);
 }
 
-function usersOf(ir: Module, inst: Inst): Inst[] {
-  return ir.id(inst) ? [...new Set(ir.users(ir.id(inst)))].sort((a, b) => a - b) : [];
+function usersOf(stage: Stage, inst: Inst): Inst[] {
+  const id = stage.ir.id(inst);
+  return id ? stage.inFileOrder(new Set(stage.ir.users(id))) : [];
 }
 
 /** The last thing that a function gives to the world outside it, or failing that its last computation. */

@@ -41,7 +41,7 @@ function forBoth({ before, after }: Pair, cfgA: Cfg, choice: FoldChoice): FoldCh
   let node = cfgA.node(before.ir.blockOf(inst));
   for (; node !== NO_NODE; node = constructs.enclosing(node)?.header ?? NO_NODE) {
     const label = after.inst(before.uidOf(cfgA.blocks[node]));
-    if (label) return [{ action: 'reveal', uid: after.uid(after.ir.terminator(after.ir.blockOf(label))) }];
+    if (label) return [{ action: 'reveal', uid: after.ir.terminator(after.ir.blockOf(label)) }];
   }
   return [];
 }
@@ -56,7 +56,7 @@ class OverlaidGraph {
   addB(cfg: Cfg, folds: Folds): Folding {
     const { pair } = this;
     const folding = foldingOf(pair.after, cfg, folds);
-    for (const shape of shapesOf(pair, cfg, folding.holders, isMeasurable(pair.after, cfg.func))) {
+    for (const shape of shapesOf(pair, cfg, folding.holders)) {
       const { exits } = this.add(shape);
       shape.successors.forEach((to, index) => exits.set(to, { label: shape.labels.at(index), change: 'added' }));
       for (const uid of shape.block.fold?.hidden ?? []) this.places.set(uid, this.drafts.length - 1);
@@ -73,7 +73,7 @@ class OverlaidGraph {
       places.has(uid) ? [{ uid, action: drafts[places.get(uid)!].block.fold ? 'fold' : 'unfold' }] : [],
     );
     const folding = foldingOf(before, cfg, { ...folds, choices: [...folds.choices, ...followed] });
-    for (const shape of shapesOf(pair.aloneA, cfg, folding.holders, isMeasurable(before, cfg.func))) {
+    for (const shape of shapesOf(pair.aloneA, cfg, folding.holders)) {
       if (places.has(shape.block.uid)) continue;
       const { instructionCount, heads } = shape.block;
       const loopCount = Number(heads === 'loop');
@@ -134,7 +134,7 @@ class OverlaidGraph {
     const { before } = this.pair;
     const fold: Fold = block.fold!;
     const blocks = lost.map((node) => cfg.blocks[node]);
-    const size = blocks.reduce((sum, each) => sum + before.ir.terminator(each) - before.ir.def(each), 0);
+    const size = blocks.reduce((sum, each) => sum + lengthOf(before, each), 0);
     return {
       ...block,
       change: block.change === 'removed' ? 'removed' : 'changed',

@@ -28,6 +28,6 @@ export function differences<Node>(
   isSame: (a: Node, b: Node) => boolean,
 ): Patch<Node>['patch'] {
   const patch: [number, Node][] = [];
-  nodes.forEach((node, index) => isSame(old[index], node) || patch.push([index, node]));
+  nodes.forEach((node, index) => old[index] === node || isSame(old[index], node) || patch.push([index, node]));
   return patch;
 }

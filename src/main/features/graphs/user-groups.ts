@@ -39,9 +39,9 @@ export function groupUsers(
     const { text } = stage.tokens(user).find(({ kind }) => kind === 'opcode')!;
     return { kind: 'opcode', text: text.replace(/^Op/, '') };
   };
-  const isTouched = (user: Inst): boolean => comparison.changeAt(comparison.rowOf(stage.uid(user))) !== 'same';
+  const isTouched = (user: Inst): boolean => comparison.changeAt(comparison.rowOf(user)) !== 'same';
   return Array.from(byKey, ([key, members]): UserGroup => {
-    const uid = -(stage.uid(value) * KEY_LIMIT + key);
+    const uid = -(value * KEY_LIMIT + key);
     const change = members.some(isTouched) ? 'changed' : 'same';
     return { line: { uid, number: 0, change, tokens: [tokenOf(members[0])] }, members };
   }).sort((a, b) => b.members.length - a.members.length);

@@ -2,14 +2,14 @@ import type { CodeToken } from '../../../core/session/models';
 import type { LifeEvent } from '../../../core/session/provenance';
 import type { Stage } from '../../../core/session/stage';
 import { summaryWith } from '../../../core/session/steps';
-import type { SessionReplay } from '../../sessions/session-replay';
+import type { OpenSession } from '../../sessions/open-session';
 import { NotFoundError } from '../../store/history/history';
 import type { LifeEventView, LifeView, StepPlace } from './models';
 
 const MAX_OTHERS = 6;
 
 /** Each event has the ids of its own time, but what `shown` holds goes by the name that it has there. */
-export function lifeViewOf(replay: SessionReplay, uid: number, shown?: Stage): LifeView {
+export function lifeViewOf(replay: OpenSession, uid: number, shown?: Stage): LifeView {
   const life = replay.provenance.lifeOf(uid);
   if (!life) throw new NotFoundError(`session ${replay.session.id} never had an instruction ${uid}`);
   const rename = (token: CodeToken): CodeToken => (shown ? namedAsIn(shown, token) : token);
@@ -42,7 +42,7 @@ export function namedAsIn(stage: Stage, token: CodeToken): CodeToken {
 
 /** The nearest step of the session, after or before a place, that edits an instruction or gives it as a reason. */
 export function adjacentTouch(
-  replay: SessionReplay,
+  replay: OpenSession,
   uid: number,
   from: StepPlace,
   direction: 'next' | 'previous',

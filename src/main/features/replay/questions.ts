@@ -1,5 +1,6 @@
 // Questions that take a walk over the whole module. A worker answers them, so that stepping never waits.
-// Meanwhile a step's stage may be recycled, so each takes a function that gives it.
+// It numbers the instructions by their places.
+// Meanwhile a step's stage may move on, so each takes a function that gives it.
 import { InputError } from '../../../core/base/errors';
 import type { Id } from '../../../core/ir/handles';
 import { fitToOneLine } from '../../../core/session/listing';
@@ -11,23 +12,19 @@ import type { KeepersView, ProblemsView } from './models';
 import * as tasks from './tasks';
 
 export async function problemsOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<ProblemsView> {
-  const { count, first, checks } = await jobs.run(tasks.problems, { words: stageOf().snapshot.words, flags });
+  const { count, first, checks } = await jobs.run(tasks.problems, { words: stageOf().snapshot().words, flags });
   if (count === 0) return { count, first: [] };
   const stage = stageOf();
-  return {
-    count,
-    checks,
-    first: first.map((problem) => ({
-      uid: stage.uid(problem.inst),
-      blockUid: stage.uidOf(stage.ir.blockOf(problem.inst)),
-      sentence: sentenceOf(stage, problem),
-    })),
-  };
+  const views = first.map((problem) => {
+    const uid = stage.order.at(problem.inst);
+    return { uid, blockUid: stage.uidOf(stage.ir.blockOf(uid)), sentence: sentenceOf(stage, problem) };
+  });
+  return { count, checks, first: views };
 }
 
 /** The verifier's first message, or null for a valid module. */
 export async function problemOf(jobs: Jobs, stageOf: () => Stage, flags: readonly string[]): Promise<Sentence | null> {
-  const problem = await jobs.run(tasks.firstProblem, { words: stageOf().snapshot.words, flags });
+  const problem = await jobs.run(tasks.firstProblem, { words: stageOf().snapshot().words, flags });
   return problem ? sentenceOf(stageOf(), problem) : null;
 }
 
@@ -36,9 +33,8 @@ function sentenceOf(stage: Stage, { inst, message }: Diagnostic): Sentence {
     const id = Number(part) as Id;
     return index % 2 === 0 ? part : { kind: 'id', text: stage.name(id), uid: stage.uidOf(id) };
   });
-  return inst
-    ? [...sentence, ', in ', { kind: 'id', text: stage.tokens(inst)[0].text, uid: stage.uid(inst) }]
-    : sentence;
+  const uid = stage.order.at(inst);
+  return uid ? [...sentence, ', in ', { kind: 'id', text: stage.tokens(uid)[0].text, uid }] : sentence;
 }
 
 export async function keepersViewOf(
@@ -47,10 +43,10 @@ export async function keepersViewOf(
   flags: readonly string[],
   uid: number,
 ): Promise<KeepersView> {
-  const { snapshot } = stageOf();
-  if (!snapshot.inst(uid)) return { verdict: 'absent' };
+  const { words, uids } = stageOf().snapshot();
+  if (!uids.includes(uid)) return { verdict: 'absent' };
   const chain = await jobs
-    .run(tasks.keepers, { words: snapshot.words, flags, inst: snapshot.inst(uid) })
+    .run(tasks.keepers, { words, flags, inst: (uids.indexOf(uid) + 1) as Inst })
     .catch((error: unknown) => {
       if (error instanceof InputError) return null;
       throw error;
@@ -58,8 +54,8 @@ export async function keepersViewOf(
   if (!chain) return { verdict: chain === null ? 'broken' : 'dead' };
   const stage = stageOf();
   const links = chain.links.map(({ inst, service }) => ({
-    uid: stage.uid(inst),
-    tokens: fitToOneLine(stage.tokens(inst)),
+    uid: stage.order.at(inst),
+    tokens: fitToOneLine(stage.tokens(stage.order.at(inst))),
     service,
   }));
   return { verdict: 'kept', links, ending: chain.ending };

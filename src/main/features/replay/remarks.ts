@@ -5,12 +5,12 @@ import type { Stage } from '../../../core/session/stage';
 import { namedAsIn } from './life';
 import type { Concern, RelatedRemark, RemarkView } from './models';
 import { sentenceOf } from '../../../core/session/naming';
-import type { SessionReplay } from '../../sessions/session-replay';
+import type { OpenSession } from '../../sessions/open-session';
 
 const CONCERNS: readonly Concern[] = ['subject', 'obstacle', 'selection', 'loop', 'origin'];
 
 /** A pass may come to the same refusal more than once. */
-export function remarksOfPass(replay: SessionReplay, pass: number): RemarkView[] {
+export function remarksOfPass(replay: OpenSession, pass: number): RemarkView[] {
   const { rules, remarks } = replay.remarks(pass);
   if (remarks.length === 0) return [];
   const naming = replay.passNaming(pass);
@@ -24,12 +24,12 @@ export function remarksOfPass(replay: SessionReplay, pass: number): RemarkView[]
 }
 
 /** The instructions that any pass declined to rewrite. */
-export function remarkedUids(replay: SessionReplay): number[] {
+export function remarkedUids(replay: OpenSession): number[] {
   return [...new Set(replay.passNumbers.flatMap((pass) => replay.remarks(pass).remarks.map(({ args }) => args[0])))];
 }
 
 /** All remarks of the session that concern an instruction, as it stands around one pass. The nearest come first. */
-export function remarksAbout(replay: SessionReplay, uid: number, shownPass: number): RelatedRemark[] {
+export function remarksAbout(replay: OpenSession, uid: number, shownPass: number): RelatedRemark[] {
   const shown = replay.stageAfter(shownPass);
   const subjects = new Map<number, Concern>([
     ...replay.provenance.lineageOf(uid).map((origin) => [origin, 'origin'] as const),
@@ -68,7 +68,7 @@ function constructsAround(stage: Stage, uid: number): [number, Concern][] {
   const innermost = constructsOf(ir, cfg).innermost(cfg.node(ir.blockOf(inst)));
   const declaring = ({ header, kind }: Construct): [number, Concern][] =>
     [ir.mergeInst(cfg.blocks[header]), ir.terminator(cfg.blocks[header])].map((part) => [
-      stage.uid(part),
+      part,
       kind === 'loop' ? 'loop' : 'selection',
     ]);
   return [innermost, innermost?.loop].flatMap((construct) => (construct ? declaring(construct) : []));

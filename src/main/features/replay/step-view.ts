@@ -7,17 +7,17 @@ import { detailsOf, lineAt, linesOf } from '../../../core/session/listing';
 import type { InstructionDetails } from '../../../core/session/models';
 import { overviewOf } from '../../../core/session/overview';
 import type { StepPlace, StepView } from './models';
-import type { SessionReplay } from '../../sessions/session-replay';
+import type { OpenSession } from '../../sessions/open-session';
 import { summaryOf } from '../../../core/session/steps';
 
 const MAX_CHANGES = 60;
 
 /** `reach` is how many rows to send on each side of the focus. */
-export function stepViewOf(replay: SessionReplay, { pass, step }: StepPlace, reach: number): StepView {
+export function stepViewOf(replay: OpenSession, { pass, step }: StepPlace, reach: number): StepView {
   const comparison = replay.comparison(pass, step);
   const { after } = comparison;
   const steps = replay.steps(pass);
-  const rows = comparison.touchedRows();
+  const rows = comparison.touchedRows;
   const focus = focusOf(comparison, rows, steps.args(step)[0]);
   const block = after.ir.id(after.inst(focus?.blockUid ?? 0));
   if (block) prepareGraphs(after.ir, after.ir.functionOf(after.ir.def(block)));
@@ -27,7 +27,7 @@ export function stepViewOf(replay: SessionReplay, { pass, step }: StepPlace, rea
     overview: overviewOf(comparison),
     changes: rows.slice(0, MAX_CHANGES).map((row) => lineAt(comparison, row)),
     focus,
-    blockEnd: block && after.uid(after.ir.terminator(block)),
+    blockEnd: block && after.ir.terminator(block),
     nearby: { from, lines: linesOf(comparison, from, 2 * reach) },
   };
 }

@@ -3,8 +3,8 @@ import { loadWords } from '../../../core/spirv/loading/load';
 import { joinTokens } from '../../../core/spirv/text/printer';
 import { lifeViewOf } from './life';
 import type { LifeEventView, LifeView } from './models';
-import type { SessionReplay } from '../../sessions/session-replay';
-import { Comparisons } from '../../sessions/comparisons';
+import type { OpenSession } from '../../sessions/open-session';
+import { OpenSessions } from '../../sessions/open-sessions';
 import type { History } from '../../store/history/history';
 import type { Session } from '../../store/history/session';
 import { printable, printJson, say, stdout } from '../../platform/terminal';
@@ -17,7 +17,7 @@ export interface WhyOptions extends HistoryOptions {
 
 export async function why(id: number, value: string, options: WhyOptions): Promise<void> {
   await withHistory(options, (history) => {
-    const replay = new Comparisons(history).replay(id);
+    const replay = new OpenSessions(history).open(id);
     const uid = findValue(history, replay, value.replace(/^%/, ''), options.pass);
     const life = lifeViewOf(replay, uid);
     if (options.json) printJson(reportOf(replay.session, uid, life));
@@ -26,7 +26,7 @@ export async function why(id: number, value: string, options: WhyOptions): Promi
 }
 
 /** Without a pass, it is the first value that went by this id or name. */
-function findValue(history: History, replay: SessionReplay, name: string, pass: number | undefined): number {
+function findValue(history: History, replay: OpenSession, name: string, pass: number | undefined): number {
   const { id, passes, passCount, targetEnv } = replay.session;
   const isNumber = /^\d+$/.test(name);
   const inNumbering = (after: number): number | undefined =>

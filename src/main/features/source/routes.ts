@@ -15,14 +15,14 @@ const file = query({ file: natural });
 /** The source that a session's input holds, and the files on disk that it came from. */
 export function sourceRoutes({ comparisons, history }: Services) {
   const changes = new FileChanges(history);
-  const inputOf = (id: number) => comparisons.of(id, 0).after;
+  const inputOf = (id: number) => comparisons.open(id).stageAfter(0);
   return new Hono()
     .basePath('/:id')
     .get('/changed-files', session, async (c) => c.json(await changes.of(c.req.valid('param').id)))
     .get('/source', session, (c) => c.json(outlineOf(inputOf(c.req.valid('param').id))))
     .get('/source/text', session, file, (c) => {
       const input = inputOf(c.req.valid('param').id);
-      const found = sourceMapOf(input, input).files.all.at(c.req.valid('query').file);
+      const found = input.sourceMap(input).files.all.at(c.req.valid('query').file);
       if (!found) throw new NotFoundError(`the module has no source file ${c.req.valid('query').file}`);
       return c.json(found);
     })

@@ -15,18 +15,9 @@ const SYNTAXES: Readonly<Partial<Record<SourceLanguage, Syntax>>> = {
   [SourceLanguage.Rust]: 'rust',
 };
 
-const maps = new WeakMap<Stage, SourceMap>();
-
-/** `input` is the session's first stage. */
-export function sourceMapOf(stage: Stage, input: Stage): SourceMap {
-  let map = maps.get(stage);
-  if (!map) maps.set(stage, (map = new SourceMap(stage.ir, stage === input ? undefined : sourceMapOf(input, input))));
-  return map;
-}
-
 export function outlineOf(input: Stage): SourceOutline {
   const { ir } = input;
-  const map = sourceMapOf(input, input);
+  const map = input.sourceMap(input);
   const starts = entryPointsOf(ir).flatMap(({ func }) => map.placeNear(ir.def(func)) ?? []);
   return {
     syntax: SYNTAXES[declaredLanguage(ir)] ?? 'c',
@@ -36,8 +27,7 @@ export function outlineOf(input: Stage): SourceOutline {
 }
 
 export function costsOf({ before, after }: Comparison, input: Stage, file: number): SourceCosts {
-  const stages = [after, before, input];
-  const stageMaps = stages.map((stage) => sourceMapOf(stage, input));
+  const stageMaps = [after, before, input].map((stage) => stage.sourceMap(input));
   const totals = stageMaps[0].files.all.map((_, index) => {
     const [now, before, input] = stageMaps.map((map) =>
       [...map.linesOf(index).values()].reduce((sum, { length }) => sum + length, 0),
@@ -50,8 +40,7 @@ export function costsOf({ before, after }: Comparison, input: Stage, file: numbe
     .map((line): LineCost => {
       const instructions = stageMaps.map((map) => map.instructionsAt({ file, line }));
       const [now, before, input] = instructions.map(({ length }) => length);
-      const latest = instructions.findIndex(({ length }) => length > 0);
-      return { line, now, before, input, uid: stages[latest].uid(instructions[latest][0]) };
+      return { line, now, before, input, uid: instructions.find(({ length }) => length > 0)![0] };
     });
   return { hasLines: totals.some(({ now }) => now > 0), totals, lines };
 }
@@ -59,15 +48,15 @@ export function costsOf({ before, after }: Comparison, input: Stage, file: numbe
 /** An instruction that is gone keeps the line that it had. */
 export function linkOf({ before, after }: Comparison, input: Stage, uid: number): SourceLink | null {
   const holders = [after, before, input].filter((stage) => stage.inst(uid));
-  const exact = holders.flatMap((stage) => sourceMapOf(stage, input).placeOf(stage.inst(uid)) ?? []).at(0);
-  const place = exact ?? holders.flatMap((stage) => sourceMapOf(stage, input).placeNear(stage.inst(uid)) ?? []).at(0);
+  const exact = holders.flatMap((stage) => stage.sourceMap(input).placeOf(stage.inst(uid)) ?? []).at(0);
+  const place = exact ?? holders.flatMap((stage) => stage.sourceMap(input).placeNear(stage.inst(uid)) ?? []).at(0);
   if (!place) return null;
-  const instructions = sourceMapOf(after, input).instructionsAt(place);
+  const instructions = after.sourceMap(input).instructionsAt(place);
   const blocks = new Set(instructions.map((inst) => after.ir.blockOf(inst)).filter(Boolean));
   return {
     ...place,
     isExact: exact !== undefined,
-    instructions: instructions.map((inst) => after.uid(inst)),
+    instructions,
     blocks: [...blocks].map((block) => after.uidOf(block)),
   };
 }

@@ -89,6 +89,11 @@ export class History {
     return this.read(() => this.rows.find(id));
   }
 
+  /** Throws unless the history holds the session. It is quick enough for every request. */
+  require(id: number): void {
+    if (!this.guarded(() => this.rows.has(id))) throw new NotFoundError(`there is no session ${id}`);
+  }
+
   session(id: number): Session {
     return this.read(() => ({ ...this.summary(id), passes: this.rows.passes(id) }));
   }

@@ -8,7 +8,7 @@ import { Section } from '../../../../src/core/ir/sections';
 import { readBinary, writeBinary } from '../../../../src/core/spirv/binary';
 import { assemble } from '../../../../src/core/spirv/text/assembler';
 import { lifeViewOf } from '../../../../src/main/features/replay/life';
-import { Comparisons } from '../../../../src/main/sessions/comparisons';
+import { OpenSessions } from '../../../../src/main/sessions/open-sessions';
 import { History } from '../../../../src/main/store/history/history';
 import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/built-in';
 import { modulesAtEachStep, SAMPLE, scratchFolder } from '../../store/fixtures';
@@ -28,7 +28,7 @@ function recorded(words: Uint32Array) {
   const history = new History(join(scratchFolder(), 'history.db'));
   onTestFinished(() => history.close());
   const id = history.save(builtInOptimizer.record({ fileName: 'a.spv', bytes: writeBinary(words), flags: FLAGS }));
-  return { history, id, replay: new Comparisons(history).replay(id) };
+  return { history, id, replay: new OpenSessions(history).open(id) };
 }
 
 /** All that a module tells of itself, as one string, which compares quickly. */

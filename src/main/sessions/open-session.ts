@@ -1,0 +1,153 @@
+import type { PassJournal } from '../../core/ir/journal';
+import { Comparison } from '../../core/session/comparison';
+import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
+import { LiveCursor } from '../../core/session/live-cursor';
+import { Naming } from '../../core/session/naming';
+import { PassSteps } from '../../core/session/pass-steps';
+import { Provenance } from '../../core/session/provenance';
+import { Replay } from '../../core/session/replay';
+import { Stage, type Names } from '../../core/session/stage';
+import { cached } from '../platform/cached';
+import { NotFoundError, type History } from '../store/history/history';
+import type { Session } from '../store/history/session';
+import type { ByteCache } from './byte-cache';
+
+export type Remarks = Pick<PassJournal, 'rules' | 'remarks'>;
+
+const BYTES = { perSession: 2 ** 16, perRemark: 120, perName: 80 };
+
+/** By their later stage and their earlier one. Each lasts for as long as both are cached. */
+const comparisons = new WeakMap<Stage, WeakMap<Stage, Comparison>>();
+
+/** A pass that changed nothing shares the stage of the last one that did. */
+export function lastChange({ id, passes }: Session, pass: number): number {
+  if (pass > passes.length) throw new NotFoundError(`session ${id} has no pass ${pass}`);
+  return passes.findLastIndex(({ steps }, index) => index < pass && steps > 0) + 1;
+}
+
+/** What the views of one session are made from. Each part is built when it is first asked for. */
+export class OpenSession {
+  byteSize = BYTES.perSession;
+  private readonly passRemarks = new Map<number, Remarks>();
+  private knownNames: Names | undefined;
+  private knownNumberings: number[] | undefined;
+
+  constructor(
+    private readonly history: History,
+    readonly session: Session,
+    private readonly cache: ByteCache,
+  ) {}
+
+  /** From 1. */
+  get passNumbers(): number[] {
+    return this.session.passes.map((_, index) => index + 1);
+  }
+
+  get provenance(): Provenance {
+    return this.cache.get(this.session.id, 'provenance', () => {
+      const passes = this.passNumbers.map((pass) => this.steps(pass));
+      return new Provenance(new IndexedSnapshot(this.history.snapshot(this.session.id, 0)), passes);
+    });
+  }
+
+  steps(pass: number): PassSteps {
+    const { id } = this.session;
+    const provenance = this.cache.find(id, 'provenance') as Provenance | undefined;
+    return (
+      provenance?.passes[pass - 1] ??
+      this.cache.get(id, `steps ${pass}`, () => new PassSteps(this.history.journal(id, pass)))
+    );
+  }
+
+  remarks(pass: number): Remarks {
+    return cached(this.passRemarks, pass, () => {
+      const read = this.history.remarks(this.session.id, pass);
+      this.byteSize += read.remarks.length * BYTES.perRemark;
+      return read;
+    });
+  }
+
+  /** Unlike that of a step, it never changes. */
+  stageAfter(pass: number): Stage {
+    const { id } = this.session;
+    const last = lastChange(this.session, pass);
+    const names = (): Names | undefined => (last > 0 ? this.inputNames : undefined);
+    return this.cache.get(id, `stage ${last}`, () => new Stage(this.history.snapshot(id, last), names()));
+  }
+
+  /** A stage of a step that stays as it is. */
+  lastingStage(pass: number, step?: number): Stage {
+    if (step === undefined) return this.stageAfter(pass);
+    const stage = new Stage(this.comparison(pass, step).after.snapshot(), this.inputNames);
+    if (!this.steps(pass).renumbers) stage.printWith(this.passNaming(pass).printer);
+    return stage;
+  }
+
+  /** For all that one pass finds or makes. */
+  passNaming(pass: number): Naming {
+    return this.naming(Math.max(0, pass - 1), pass);
+  }
+
+  /** The passes after which ids are numbered anew: 0 for the input, and each such as compact-ids. */
+  numberings(): number[] {
+    return (this.knownNumberings ??= [0, ...this.passNumbers.filter((pass) => this.steps(pass).renumbers)]);
+  }
+
+  /** For all that exists while the ids stand as they do after a pass. */
+  namingAfter(pass: number): Naming {
+    const starts = this.numberings();
+    const end = starts.find((start) => start > pass) ?? this.session.passCount + 1;
+    return this.naming(
+      starts.findLast((start) => start <= pass)!,
+      end - 1,
+    );
+  }
+
+  /** The module before a pass or a step against the one after it. That of a step holds until another step is asked for. */
+  comparison(pass: number, step?: number): Comparison {
+    if (step !== undefined) return this.stepComparison(pass, step);
+    const [after, before] = [this.stageAfter(pass), this.stageAfter(pass - 1)];
+    const known = cached(comparisons, after, () => new WeakMap<Stage, Comparison>());
+    return cached(known, before, () => new Comparison(before, after));
+  }
+
+  private stepComparison(pass: number, step: number): Comparison {
+    const { id } = this.session;
+    const steps = this.steps(pass);
+    if (step < 1 || step > steps.count)
+      throw new NotFoundError(`pass ${pass} of session ${id} has no step ${step}: it made ${steps.count}`);
+    const printer = steps.renumbers ? undefined : this.passNaming(pass).printer;
+    const known = this.cache.find(id, 'cursor') as LiveCursor | undefined;
+    try {
+      if (known && known.pass !== pass) {
+        const isAdjacent = lastChange(this.session, Math.max(pass, known.pass) - 1) === Math.min(pass, known.pass);
+        if (!isAdjacent || !known.enter(pass, steps, step)) this.cache.take(id, 'cursor');
+      }
+      return this.cache.get(id, 'cursor', () => this.cursorBefore(pass, step)).at(step, printer);
+    } catch (error) {
+      this.cache.take(id, 'cursor');
+      throw error;
+    }
+  }
+
+  private cursorBefore(pass: number, step: number): LiveCursor {
+    const steps = this.steps(pass);
+    const replay = new Replay(this.stageAfter(pass - 1).snapshot());
+    replay.seek(steps.entries, 0, steps.endOf(step - 1));
+    return new LiveCursor(pass, steps, step - 1, replay.snapshot(), this.inputNames);
+  }
+
+  private get inputNames(): Names {
+    if (this.knownNames) return this.knownNames;
+    const { names } = this.stageAfter(0);
+    this.byteSize += names.size * BYTES.perName;
+    return (this.knownNames = names);
+  }
+
+  private naming(start: number, last: number): Naming {
+    return this.cache.get(this.session.id, `naming ${start} ${last}`, () => {
+      const passes = this.passNumbers.slice(start, last).map((pass) => this.steps(pass));
+      return new Naming(this.stageAfter(start), passes);
+    });
+  }
+}
