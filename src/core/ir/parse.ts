@@ -7,6 +7,7 @@ import { Layout, LAYOUT_FAULTS } from '../spirv/operands';
 import type { Inst } from './handles';
 import { Module } from './module';
 import { Section, SECTION_COUNT, sectionOf } from './sections';
+import { largestOf } from './snapshot';
 import { Flag, Role, Store } from './store';
 
 export interface ParseOptions {
@@ -19,7 +20,10 @@ export interface ParseOptions {
  * Builds the IR from words that `readBinary` or the assembler gave. It refuses only what cannot be represented;
  * all else that is wrong with a module is the verifier's to find. `toWords` gives the same words back.
  */
-export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BOUND, uids }: ParseOptions = {}): Module {
+export function parseModule(
+  words: Uint32Array,
+  { maxIdBound = DEFAULT_MAX_ID_BOUND, uids }: ParseOptions = {},
+): Module {
   const bound = words[HeaderWord.Bound];
   if (bound > maxIdBound) {
     throw binaryError(
@@ -30,7 +34,11 @@ export function parseModule(words: Uint32Array, { maxIdBound = DEFAULT_MAX_ID_BO
   if (bound > LARGEST_ID_BOUND) {
     throw binaryError(HeaderWord.Bound, `the id bound ${bound} is over ${LARGEST_ID_BOUND}, the most that can be held`);
   }
-  const store = new Store(withRoom(uids ? largestOf(uids) : words.length >> 2), withRoom(words.length), withRoom(bound));
+  const store = new Store(
+    withRoom(uids ? largestOf(uids) : words.length >> 2),
+    withRoom(words.length),
+    withRoom(bound),
+  );
   const unknown: Inst[] = [];
   const lastOfSection: number[] = [];
   let previous = 0;

@@ -18,7 +18,9 @@ export function alignByUid(before: Stage, after: Stage, edits?: Edits): Alignmen
   const edited = edits && ([...edits.keys()] as Inst[]);
   const moved = edits ? movedBy(edits, before, after) : movedAmong(after.ir.instructions(), before);
   const held = (stage: Stage): Inst[] =>
-    edited ? stage.inFileOrder([...new Set([...edited, ...moved])].filter((uid) => stage.inst(uid))) : stage.ir.instructions();
+    edited
+      ? stage.inFileOrder([...new Set([...edited, ...moved])].filter((uid) => stage.inst(uid)))
+      : stage.ir.instructions();
   const lost = held(before).filter((uid) => !after.inst(uid));
 
   // What is lost follows the last instruction before it that has stayed in place.

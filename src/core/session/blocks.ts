@@ -4,7 +4,8 @@ import { Op } from '../spirv/generated/enums';
 import { endsInvocation, isReturn } from '../spirv/opcodes';
 import type { Comparison } from './comparison';
 import { lineAt } from './listing';
-import type { BlockSummary, BlockText, Change, Gap, Line } from './models';
+import type { BlockSummary, BlockText, Gap, Line } from './models';
+import type { Stage } from './stage';
 
 const MAX_LINES = 32;
 /** A long block still shows how it ends. */

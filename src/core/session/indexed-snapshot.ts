@@ -1,7 +1,7 @@
 import { NO_INST, type Inst } from '../ir/handles';
-import { HEADER_WORDS } from '../spirv/binary';
 import { wordCountAt } from '../ir/records';
-import type { Snapshot } from '../ir/snapshot';
+import { largestOf, type Snapshot } from '../ir/snapshot';
+import { HEADER_WORDS } from '../spirv/binary';
 
 /** A snapshot whose instructions can be found by place and by uid. They count from 1, as after parsing. */
 export class IndexedSnapshot implements Snapshot {

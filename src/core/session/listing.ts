@@ -1,4 +1,3 @@
-import type { Inst } from '../ir/handles';
 import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
 import { NO_ROW, type Comparison } from './comparison';

@@ -7,7 +7,7 @@ import type { Snapshot } from '../ir/snapshot';
 import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
-import { isMerge, isTerminator } from '../spirv/opcodes';
+import { isExtInst, isMerge, isTerminator } from '../spirv/opcodes';
 import { Layout } from '../spirv/operands';
 import { Order } from './order';
 import { opcodeOf, resultIdAt } from './pass-steps';
@@ -79,6 +79,8 @@ export class LiveModule {
     if (!present.every((inst) => this.read(inst, replay.wordsOf(inst)))) return false;
     if (present.some((inst) => this.decidesLayout(inst))) return false;
     for (const inst of present) seams.push(...this.place(inst, replay));
+    const precedesItsSet = (inst: Inst): boolean => order.placeOf(inst) < order.placeOf(ir.def(ir.arg(inst, 0)));
+    if (present.some((inst) => isExtInst(ir.op(inst)) && precedesItsSet(inst))) return false;
 
     const places = new Map(seams.map((seam) => [seam, order.placeOf(seam)]));
     for (const [seam, place] of [...places].sort((a, b) => a[1] - b[1])) if (place) this.settle(seam);

@@ -1,7 +1,7 @@
 import { diffModules, type ModuleDiff } from '../diff/diff';
-import { HeaderWord } from '../spirv/binary';
 import type { Snapshot } from '../ir/snapshot';
-import { CHANGES, type Alignment } from './comparison';
+import { HeaderWord } from '../spirv/binary';
+import type { Alignment } from './alignment';
 
 export interface Sides<Value> {
   readonly a: Value;

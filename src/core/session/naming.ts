@@ -1,7 +1,8 @@
-import type { Inst } from '../ir/handles';
+import { grown } from '../base/columns';
+import { LARGEST_ID_BOUND } from '../base/limits';
 import { Entry, type Rule, type RuleArguments } from '../ir/journal';
-import { wordCountAt } from '../ir/records';
-import type { Snapshot } from '../ir/snapshot';
+import { nextRecord, wordCountAt } from '../ir/records';
+import { HEADER_WORDS } from '../spirv/binary';
 import { opName } from '../spirv/grammar';
 import { Printer } from '../spirv/text/printer';
 import { IndexedSnapshot } from './indexed-snapshot';
@@ -67,7 +68,7 @@ export class Naming {
 
   /** `name` has no %. */
   uidNamed(name: string): number | undefined {
-    return this.uidById.find((uid, id) => uid && this.printer.name(id) === name);
+    return this.uidById.find((uid, id) => uid > 0 && this.printer.name(id) === name);
   }
 
   tokens(words: Uint32Array): CodeToken[] {

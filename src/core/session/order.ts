@@ -30,7 +30,8 @@ export class Order {
   constructor(insts: readonly Inst[], instLimit: number) {
     this.size = insts.length;
     this.leafOf = new Array<Leaf | undefined>(instLimit);
-    for (let at = 0; at < insts.length; at += LEAF_SIZE) this.leaves.push(this.leafFor(insts.slice(at, at + LEAF_SIZE)));
+    for (let at = 0; at < insts.length; at += LEAF_SIZE)
+      this.leaves.push(this.leafFor(insts.slice(at, at + LEAF_SIZE)));
   }
 
   has(inst: Inst): boolean {

@@ -1,5 +1,7 @@
 import { entryPointsOf } from '../ir/entry-points';
 import type { Func } from '../ir/handles';
+import type { Module } from '../ir/module';
+import { perModule } from '../ir/module-cache';
 import { Op } from '../spirv/generated/enums';
 import type { Comparison } from './comparison';
 import type { Change, FunctionSummary, Overview } from './models';

@@ -75,6 +75,9 @@ export class Pair extends Comparison {
   sessionUids(uid: number): Sides<number> {
     const inA = this.before.inst(uid);
     const shared = inA || uid;
-    return { a: this.originalA.uid(this.before.order.placeOf(inA) as Inst), b: this.after.inst(shared) ? sessionUid(shared) : 0 };
+    return {
+      a: this.originalA.uid(this.before.order.placeOf(inA) as Inst),
+      b: this.after.inst(shared) ? sessionUid(shared) : 0,
+    };
   }
 }

@@ -1,8 +1,9 @@
+import { Entry, type PassJournal, type Rule, type RuleArguments } from '../ir/journal';
+import { nextRecord, stepBoundaries, wordCountAt } from '../ir/records';
 import { resultId } from '../spirv/definitions';
 import type { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
-import { Entry, type PassJournal, type Rule, type RuleArguments } from '../ir/journal';
-import { nextRecord, stepBoundaries, wordCountAt } from '../ir/records';
+import { countBelow } from './order';
 
 export function opcodeOf(words: Uint32Array): Op {
   return words[0] & 0xffff;

@@ -129,6 +129,8 @@ export class Stage {
   }
 
   private get printer(): Printer {
-    return this.sharedPrinter ?? (this.ownPrinter ??= new Printer(this.snapshot().words, { names: this.inheritedNames }));
+    return (
+      this.sharedPrinter ?? (this.ownPrinter ??= new Printer(this.snapshot().words, { names: this.inheritedNames }))
+    );
   }
 }

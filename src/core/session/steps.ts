@@ -1,6 +1,6 @@
 import type { CodeToken, StepFacets, StepSummary } from './models';
 import { sentenceOf, type Naming } from './naming';
-import type { PassSteps } from './pass-steps';
+import { resultIdAt, type PassSteps } from './pass-steps';
 
 export interface StepFilter {
   readonly rule?: string;

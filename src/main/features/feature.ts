@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Hono } from 'hono';
 import type { Task } from '../platform/jobs/task';
+import type { ViewServices } from '../sessions/answering';
 import type { Services } from './services';
 
 /** What a folder of `features` contributes. Every process reads this, so it imports all else only when asked. */
@@ -9,4 +10,6 @@ export interface Feature {
   readonly tasks?: Readonly<Record<string, Task>>;
   /** By their path below /api. */
   readonly routes?: Readonly<Record<string, (services: Services) => Promise<Hono>>>;
+  /** Likewise, those that read a module or a trace. They run on the thread that owns the open sessions, and give JSON. */
+  readonly views?: Readonly<Record<string, (services: ViewServices) => Promise<Hono>>>;
 }

@@ -4,8 +4,10 @@ import { HTTPException } from 'hono/http-exception';
 import type { BlankEnv, MergeSchemaPath } from 'hono/types';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { InputError, UsageError } from '../../core/base/errors';
-import { NotFoundError } from '../store/history/history';
 import type { Services } from '../features/services';
+import type { ViewServices } from '../sessions/answering';
+import type { SessionWorker } from '../sessions/session-worker';
+import { NotFoundError } from '../store/history/history';
 import { loadFeatures, type FEATURES } from './features';
 
 type Mounted<Load, Path extends string> = Load extends (
@@ -13,19 +15,34 @@ type Mounted<Load, Path extends string> = Load extends (
 ) => Promise<HonoBase<BlankEnv, infer Own, '/', string>>
   ? MergeSchemaPath<Own, `/api${Path}`>
   : never;
-type RoutesOf<Feature> = Feature extends { routes: infer Routes }
-  ? { [Path in keyof Routes & string]: Mounted<Routes[Path], Path> }[keyof Routes & string]
-  : never;
+type RoutesIn<Feature, Slot extends string> =
+  Feature extends Record<Slot, infer Routes>
+    ? { [Path in keyof Routes & string]: Mounted<Routes[Path], Path> }[keyof Routes & string]
+    : never;
+type RoutesOf<Feature> = RoutesIn<Feature, 'routes'> | RoutesIn<Feature, 'views'>;
 
 /** The renderer's client takes its types from this. */
 export type Api = Hono<BlankEnv, RoutesOf<Awaited<ReturnType<(typeof FEATURES)[number]>>['default']>>;
 
+/** What the host's own routes do not answer goes to the views. */
+export async function apiRoutes(services: Services, views: SessionWorker): Promise<Hono> {
+  const own = (await loadFeatures()).map(({ routes }) => routes);
+  return (await mounted(own, services)).all('/api/*', (c) => views.fetch(c.req.raw));
+}
+
+export async function viewRoutes(services: ViewServices): Promise<Hono> {
+  const own = (await loadFeatures()).map(({ views }) => views);
+  return mounted(own, services);
+}
+
 /** Every failure is answered with `{ message }`. */
-export async function apiRoutes(services: Services): Promise<Hono> {
+async function mounted<Shared>(
+  all: readonly (Readonly<Record<string, (services: Shared) => Promise<Hono>>> | undefined)[],
+  services: Shared,
+): Promise<Hono> {
   const api = new Hono();
-  for (const { routes = {} } of await loadFeatures()) {
-    for (const [path, load] of Object.entries(routes)) api.route(`/api${path}`, await load(services));
-  }
+  for (const [path, load] of all.flatMap((routes) => Object.entries(routes ?? {})))
+    api.route(`/api${path}`, await load(services));
   return api
     .notFound((c) => c.json({ message: `there is no ${c.req.method} ${c.req.path}` }, 404))
     .onError((error, c) => {

@@ -1,5 +1,5 @@
 import type { Feature } from '../features/feature';
-import type { Task } from '../platform/jobs/task';
+import { task, type Task } from '../platform/jobs/task';
 
 /** In the order of `--help`. Routes are tried in this order too. */
 export const FEATURES = [
@@ -21,13 +21,15 @@ export const FEATURES = [
   () => import('../features/settings'),
 ] as const;
 
+export const serveViews = task('serveViews', () => import('./views'));
+
 export async function loadFeatures(): Promise<Feature[]> {
   return (await Promise.all(FEATURES.map((load) => load()))).map((module) => module.default);
 }
 
 /** By name, which is how a job tells a thread what to run. */
 export async function loadTasks(): Promise<Map<string, Task>> {
-  const byName = new Map<string, Task>();
+  const byName = new Map<string, Task>([[serveViews.name, serveViews]]);
   for (const task of (await loadFeatures()).flatMap(({ tasks = {} }) => Object.values(tasks))) {
     if (byName.has(task.name)) throw new Error(`two tasks are named ${task.name}`);
     byName.set(task.name, task);

@@ -1,12 +1,12 @@
-import { History } from '../store/history/history';
-import { Jobs } from '../platform/jobs/jobs';
-import { SettingsStore } from '../store/settings';
 import { Activities } from '../platform/api/activities';
 import { CommandChannel } from '../platform/api/commands';
 import type { Command, Host } from '../platform/api/host';
+import { Jobs } from '../platform/jobs/jobs';
+import { SessionWorker } from '../sessions/session-worker';
+import { History } from '../store/history/history';
+import { SettingsStore } from '../store/settings';
 import { apiRoutes } from './api';
-import { OpenSessions } from '../sessions/open-sessions';
-import { Pairs, type Viewpoints } from '../sessions/pairs';
+import { serveViews } from './features';
 
 export type { Command, Host };
 
@@ -27,19 +27,17 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
   const history = new History(historyPath);
   const jobs = new Jobs();
   const settings = new SettingsStore(historyPath);
-  const activities = new Activities();
-  const comparisons = new OpenSessions(history);
+  const views = new SessionWorker(serveViews, historyPath);
+  const activities = new Activities((runId) => views.cancel(runId));
   const commands = new CommandChannel();
-  const pairs = new Pairs(history, jobs, comparisons.cache);
-  const at: Viewpoints = (when) => (when.against === undefined ? comparisons.at(when) : pairs.at(when));
-  const api = apiRoutes({ host, history, jobs, activities, commands, settings, comparisons, pairs, at });
+  const api = apiRoutes({ host, history, jobs, activities, commands, settings }, views);
   return {
     fetch: async (request) => (await api).fetch(request),
     send: (command) => commands.send(command),
     close: async () => {
       activities.cancelAll();
       commands.close();
-      await jobs.close();
+      await Promise.all([jobs.close(), views.close()]);
       history.close();
     },
   };

@@ -7,6 +7,7 @@ import { PassSteps } from '../../core/session/pass-steps';
 import { Provenance } from '../../core/session/provenance';
 import { Replay } from '../../core/session/replay';
 import { Stage, type Names } from '../../core/session/stage';
+import type { Printer } from '../../core/spirv/text/printer';
 import { cached } from '../platform/cached';
 import { NotFoundError, type History } from '../store/history/history';
 import type { Session } from '../store/history/session';
@@ -67,7 +68,6 @@ export class OpenSession {
     });
   }
 
-  /** Unlike that of a step, it never changes. */
   stageAfter(pass: number): Stage {
     const { id } = this.session;
     const last = lastChange(this.session, pass);
@@ -75,12 +75,14 @@ export class OpenSession {
     return this.cache.get(id, `stage ${last}`, () => new Stage(this.history.snapshot(id, last), names()));
   }
 
-  /** A stage of a step that stays as it is. */
+  /** For what outlasts a request: unlike the stages of a step's comparison, it stays as it is. */
   lastingStage(pass: number, step?: number): Stage {
     if (step === undefined) return this.stageAfter(pass);
-    const stage = new Stage(this.comparison(pass, step).after.snapshot(), this.inputNames);
-    if (!this.steps(pass).renumbers) stage.printWith(this.passNaming(pass).printer);
-    return stage;
+    return this.cache.get(this.session.id, `stage ${pass}.${step}`, () => {
+      const stage = new Stage(this.comparison(pass, step).after.snapshot(), this.inputNames);
+      stage.printWith(this.stepPrinter(pass));
+      return stage;
+    });
   }
 
   /** For all that one pass finds or makes. */
@@ -116,7 +118,7 @@ export class OpenSession {
     const steps = this.steps(pass);
     if (step < 1 || step > steps.count)
       throw new NotFoundError(`pass ${pass} of session ${id} has no step ${step}: it made ${steps.count}`);
-    const printer = steps.renumbers ? undefined : this.passNaming(pass).printer;
+    const printer = this.stepPrinter(pass);
     const known = this.cache.find(id, 'cursor') as LiveCursor | undefined;
     try {
       if (known && known.pass !== pass) {
@@ -128,6 +130,10 @@ export class OpenSession {
       this.cache.take(id, 'cursor');
       throw error;
     }
+  }
+
+  private stepPrinter(pass: number): Printer | undefined {
+    return this.steps(pass).renumbers ? undefined : this.passNaming(pass).printer;
   }
 
   private cursorBefore(pass: number, step: number): LiveCursor {

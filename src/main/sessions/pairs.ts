@@ -1,11 +1,13 @@
 import type { Snapshot } from '../../core/ir/snapshot';
-import { cached } from '../platform/cached';
 import type { Comparison } from '../../core/session/comparison';
-import { cacheOf, lastChange, type Moment } from './open-sessions';
-import { NotFoundError, type History } from '../store/history/history';
-import type { Jobs } from '../platform/jobs/jobs';
 import { matchSnapshots, type Sides } from '../../core/session/matched-modules';
 import { Pair } from '../../core/session/pair';
+import { cached } from '../platform/cached';
+import type { Jobs } from '../platform/jobs/jobs';
+import { NotFoundError, type History } from '../store/history/history';
+import type { ByteCache } from './byte-cache';
+import { lastChange } from './open-session';
+import type { Moment } from './open-sessions';
 import { pipelineRows } from './pipelines';
 import * as tasks from './tasks';
 
@@ -22,7 +24,7 @@ export class Pairs {
 
   constructor(
     private readonly history: History,
-    private readonly jobs: Pick<Jobs, 'run'>,
+    private readonly jobs: Jobs,
     private readonly cache: ByteCache,
   ) {}
 

@@ -1,7 +1,7 @@
 import { zValidator } from '@hono/zod-validator';
 import { z } from 'zod';
 import { natural, refuseInvalid } from '../platform/api/validation';
-import type { Moment } from './comparisons';
+import type { Moment } from './open-sessions';
 import type { Viewpoint } from './pairs';
 
 /** `8` is a pass, and `8.120` one of its steps. */

@@ -54,5 +54,11 @@ it('keeps both modules in their order, whatever the edit', () => {
 it('lets a neighbour hold the place of a row that is gone', () => {
   const [before, after] = [stageOf([1, 2, 3, 4, 5]), stageOf([8, 9, 1, 2, 5])];
   // Row 2 is gone. Uid 2, just above it, went from row 1 to row 3.
-  expect(correspondingRow(new Comparison(before, before), 2, new Comparison(after, after))).toBe(4);
+  expect(
+    correspondingRow(
+      () => new Comparison(before, before),
+      2,
+      () => new Comparison(after, after),
+    ),
+  ).toBe(4);
 });

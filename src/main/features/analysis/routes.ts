@@ -7,12 +7,13 @@ import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { FileReport } from '../../../core/tools/report/model/types';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
+import type { ViewServices } from '../../sessions/answering';
+import type { Moment } from '../../sessions/open-sessions';
 import { moment } from '../../sessions/route-params';
 import type { Services } from '../services';
 import { analyzeFolder } from './folder';
 import type { FolderEvent, FolderRow } from './models';
 import * as tasks from './tasks';
-import type { Moment } from '../../sessions/open-sessions';
 
 const folderForm = zValidator('json', z.object({ folder: z.string().trim().min(1) }), refuseInvalid);
 
@@ -30,19 +31,22 @@ function rowOf(folder: string, report: FileReport): FolderRow {
   };
 }
 
-export function analysisRoutes({ history, jobs, activities }: Services) {
+export function folderRoutes({ jobs, activities }: Services) {
+  return new Hono().post('/folder', folderForm, (c) => {
+    const folder = typedPath(c.req.valid('json').folder);
+    return activities.start<FolderEvent>(async (options) => {
+      const reports = await analyzeFolder(jobs, folder, options);
+      return { type: 'analysed', rows: reports.map((report) => rowOf(folder, report)) };
+    });
+  });
+}
+
+export function analysisRoutes({ history, jobs }: ViewServices) {
   const taskAt = ({ id, pass, step }: Moment, entryIndex: number) => ({
     snapshot: history.snapshot(id, pass, step),
     entryIndex,
   });
   return new Hono()
-    .post('/folder', folderForm, (c) => {
-      const folder = typedPath(c.req.valid('json').folder);
-      return activities.start<FolderEvent>(async (options) => {
-        const reports = await analyzeFolder(jobs, folder, options);
-        return { type: 'analysed', rows: reports.map((report) => rowOf(folder, report)) };
-      });
-    })
     .get('/:id/passes/:pass', moment, query({ entry: natural }), async (c) =>
       c.json(await jobs.run(tasks.analysisView, taskAt(c.req.valid('param'), c.req.valid('query').entry))),
     )

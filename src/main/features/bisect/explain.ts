@@ -1,14 +1,15 @@
 // Puts what a search found into the names that the views show.
-import { findFirstDifference, type Halt } from '../../../core/tools/bisect/first-difference';
 import type { Input } from '../../../core/exec';
-import type { Difference } from '../../../core/tools/equivalence';
 import type { Inst } from '../../../core/ir/handles';
 import { Entry } from '../../../core/ir/journal';
-import { PassSteps } from '../../../core/session/pass-steps';
-import { Naming } from '../../../core/session/naming';
-import { summaryOf } from '../../../core/session/steps';
+import { IndexedSnapshot } from '../../../core/session/indexed-snapshot';
 import { fitToOneLine } from '../../../core/session/listing';
+import { Naming } from '../../../core/session/naming';
+import { PassSteps } from '../../../core/session/pass-steps';
 import { Stage } from '../../../core/session/stage';
+import { summaryOf } from '../../../core/session/steps';
+import { findFirstDifference, type Halt } from '../../../core/tools/bisect/first-difference';
+import type { Difference } from '../../../core/tools/equivalence';
 import type { Edit, FirstValue, Place, Rewrite, Sighting } from './models';
 import type { RecordedRun } from './recorded-run';
 import type { Boundary } from './search';
@@ -61,14 +62,18 @@ export function explainDifference(
   { input, difference }: { input: Input; difference: Difference },
 ): FirstValue | undefined {
   const stages = stagesAt(run, places);
-  const found = findFirstDifference([stages[0], stages[1]], input, difference);
+  const versions = places.map((place) => ({
+    ir: run.module(place),
+    snapshot: new IndexedSnapshot(run.snapshot(place)),
+  }));
+  const found = findFirstDifference([versions[0], versions[1]], input, difference);
   if (!found) return undefined;
   const sightingOf = (side: number, { position, inst, invocation, value, target }: Halt): Sighting => ({
     ...places[side],
     position,
     invocation,
-    uid: stages[side].uid(inst),
-    instruction: fitToOneLine(stages[side].tokens(inst)),
+    uid: stages[side].order.at(inst),
+    instruction: fitToOneLine(stages[side].tokens(stages[side].order.at(inst))),
     value: target ? `goes to ${stages[side].name(target)}` : value,
   });
   return { before: sightingOf(0, found[0]), after: sightingOf(1, found[1]) };

@@ -1,5 +1,5 @@
 import type { Feature } from '../feature';
 
 export default {
-  routes: { '/sessions': async ({ at }) => (await import('./routes')).viewRoutes(at) },
+  views: { '/sessions': async ({ at }) => (await import('./routes')).viewRoutes(at) },
 } satisfies Feature;

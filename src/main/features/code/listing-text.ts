@@ -1,6 +1,5 @@
-import type { Inst } from '../../../core/ir/handles';
-import { joinTokens } from '../../../core/spirv/text/printer';
 import type { Stage } from '../../../core/session/stage';
+import { joinTokens } from '../../../core/spirv/text/printer';
 
 /** Where the opcodes line up, as in spirv-dis. */
 const INDENT = 15;

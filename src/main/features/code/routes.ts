@@ -36,7 +36,11 @@ export function viewRoutes(at: Viewpoints) {
     .get('/corresponding-row', viewpoint, query({ pass: passOrStep, row: natural, reach: lineCount }), (c) => {
       const target = c.req.valid('param');
       const { pass, row: sourceRow, reach } = c.req.valid('query');
-      const row = correspondingRow(() => at({ ...target, ...pass }), sourceRow, () => at(target));
+      const row = correspondingRow(
+        () => at({ ...target, ...pass }),
+        sourceRow,
+        () => at(target),
+      );
       // Asked for separately, the lines around it would wait behind the layout of a large graph.
       const from = Math.max(0, row - reach);
       return c.json({ row, from, lines: linesOf(at(target), from, 2 * reach) });

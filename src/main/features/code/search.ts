@@ -1,12 +1,11 @@
 import type { Id, Inst } from '../../../core/ir/handles';
 import { Section } from '../../../core/ir/sections';
-import { Op } from '../../../core/spirv/generated/enums';
-import { sourceMapOf } from '../source/source-view';
-import { cached } from '../../platform/cached';
 import type { Comparison } from '../../../core/session/comparison';
 import { lineAt } from '../../../core/session/listing';
 import type { Line } from '../../../core/session/models';
 import type { Stage } from '../../../core/session/stage';
+import { Op } from '../../../core/spirv/generated/enums';
+import { cached } from '../../platform/cached';
 
 const MAX_RESULTS = 100;
 const SOURCE_LINE = /^(.*):(\d+)$/;

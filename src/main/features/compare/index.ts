@@ -5,7 +5,7 @@ import * as tasks from './tasks';
 export default {
   commands: () => import('./commands'),
   tasks: { ...tasks, matchSnapshots },
-  routes: {
+  views: {
     '/compare': async (services) => (await import('./routes')).compareRoutes(services),
     '/sessions': async ({ pairs }) => (await import('./routes')).matchingFirst(pairs),
   },

@@ -5,9 +5,9 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
+import type { ViewServices } from '../../sessions/answering';
 import type { Pairs } from '../../sessions/pairs';
 import { moment, viewpoint } from '../../sessions/route-params';
-import type { Services } from '../services';
 import type { Measurement } from './measurement';
 import { tapeOf } from './playback';
 import type { CompareProgress, SessionComparison } from './sessions';
@@ -32,12 +32,13 @@ export function matchingFirst(pairs: Pairs): Hono {
 }
 
 /** What a comparison of two sessions shows besides the code and the CFG, which the routes of a session serve. */
-export function compareRoutes({ history, jobs, activities, pairs }: Services) {
+export function compareRoutes({ history, jobs, activities, pairs }: ViewServices) {
   const compared = new LRUCache<string, SessionComparison>({ max: 20 });
   const measured = new LRUCache<string, Measurement>({ max: 2000 });
   return new Hono()
     .get('/measurements/:id/:pass', moment, async (c) => {
       const { id, pass, step } = c.req.valid('param');
+      history.require(id);
       const key = [id, pass, step].join();
       const measurement = measured.get(key) ?? (await jobs.run(tasks.measure, history.snapshot(id, pass, step).words));
       measured.set(key, measurement);

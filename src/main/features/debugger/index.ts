@@ -3,5 +3,5 @@ import * as tasks from './tasks';
 
 export default {
   tasks,
-  routes: { '/debugger': async (services) => (await import('./routes')).debuggerRoutes(services) },
+  views: { '/debugger': async (services) => (await import('./routes')).debuggerRoutes(services) },
 } satisfies Feature;

@@ -1,11 +1,11 @@
 import { isExecutable } from '../../../core/exec/traces/executable';
 import type { TraceReader, Value } from '../../../core/exec/traces/reader';
-import type { Inst } from '../../../core/ir/handles';
-import { Op } from '../../../core/spirv/generated/enums';
-import { cached } from '../../platform/cached';
-import { lineAt } from '../../../core/session/listing';
+import { NO_ID, type Inst } from '../../../core/ir/handles';
+import { abbreviated, fitToOneLine } from '../../../core/session/listing';
 import type { CodeToken } from '../../../core/session/models';
 import type { Stage } from '../../../core/session/stage';
+import { Op } from '../../../core/spirv/generated/enums';
+import { cached } from '../../platform/cached';
 import type { ListingRow, Progress } from './models';
 import type { OpenTrace } from './traces';
 

@@ -7,9 +7,9 @@ import { MOVES } from '../../../core/tools/debugger/moves';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import { variablesAt } from '../../../core/tools/debugger/variables';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
+import type { ViewServices } from '../../sessions/answering';
 import { moment } from '../../sessions/route-params';
 import { inputSchema, parseInput } from '../../store/input-file';
-import type { Services } from '../services';
 import { lineCountsOf, listingOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';
 import { originViewOf, requirePosition, stopAt } from './stops';
@@ -63,11 +63,12 @@ function textOfRow({ name, note = '', scalars }: ValueRow): string {
   return `${name} ${note} ${scalars.map(({ text }) => text).join(' ')}`;
 }
 
-export function debuggerRoutes(services: Services) {
+export function debuggerRoutes(services: ViewServices) {
   const traces = new Traces(services);
   return new Hono()
     .get('/entries/:id/:pass', moment, (c) => {
-      const catalog = new Catalog(services.comparisons.at(c.req.valid('param')).after.ir);
+      const { id, pass, step } = c.req.valid('param');
+      const catalog = new Catalog(services.sessions.open(id).lastingStage(pass, step).ir);
       return c.json(
         catalog.entries.map((entry): EntryChoice => ({ name: catalog.nameOf(entry), stage: stageOf(entry) })),
       );

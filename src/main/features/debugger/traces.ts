@@ -4,13 +4,11 @@ import type { SourceMap } from '../../../core/analysis/source/source-map';
 import { IndexedTrace, TraceReader } from '../../../core/exec/traces/reader';
 import { flawAt } from '../../../core/exec/traces/scalars';
 import type { ScalarRef, Trace } from '../../../core/exec/traces/trace';
+import type { Stage } from '../../../core/session/stage';
 import { lineStartsOf } from '../../../core/tools/debugger/moves';
 import type { Outcome, TracedRun } from '../../../core/tools/debugger/outcome';
-import type { Comparison } from '../../../core/session/comparison';
-import type { Stage } from '../../../core/session/stage';
+import type { ViewServices } from '../../sessions/answering';
 import { NotFoundError } from '../../store/history/history';
-import type { Services } from '../services';
-import { sourceMapOf } from '../source/source-view';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
 import * as tasks from './tasks';
@@ -25,9 +23,8 @@ interface Kept {
   lineStarts?: Uint8Array;
 }
 
-/** A trace with its module. A step's stage is soon recycled, so this serves one request. */
+/** A trace with its module. The module may soon leave the cache, so this serves one request. */
 export interface OpenTrace {
-  readonly comparison: Comparison;
   readonly stage: Stage;
   readonly source: SourceMap;
   readonly reader: TraceReader;
@@ -39,16 +36,18 @@ export interface OpenTrace {
 export class Traces {
   private readonly kept = new LRUCache<string, Kept>({ max: KEPT_TRACES });
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: ViewServices) {}
 
   start(target: TraceTarget): Response {
     const { activities, jobs } = this.services;
     const traceId = createHash('sha256').update(JSON.stringify(target)).digest('hex').slice(0, 32);
-    const { words } = this.comparisonOf(target).after.snapshot;
+    const { words, uids } = this.stageOf(target).snapshot();
     return activities.start<TraceEvent>(async ({ signal, onProgress: report }) => {
       if (!this.kept.has(traceId)) {
         const onProgress = (steps: number): void => report({ steps });
         const { trace, outcome }: TracedRun = await jobs.run(tasks.trace, { ...target, words }, { signal, onProgress });
+        // The job knew the instructions by their places.
+        trace.insts.forEach((place, position) => (trace.insts[position] = uids[place - 1]));
         this.kept.set(traceId, { target, index: new IndexedTrace(trace), outcome });
       }
       return { type: 'traced', summary: summaryOf(traceId, this.open(traceId)) };
@@ -57,10 +56,10 @@ export class Traces {
 
   search(target: Omit<TraceTarget, 'invocation'>): Response {
     const { activities, jobs } = this.services;
-    const { words } = this.comparisonOf(target).after.snapshot;
+    const { words } = this.stageOf(target).snapshot();
     return activities.start<SearchEvent>(async (options) => {
       const search = await jobs.run(tasks.search, { words, input: target.input }, options);
-      const stage = this.comparisonOf(target).after;
+      const stage = this.stageOf(target);
       const found = search.found.map(({ blocks, ...rest }) => ({
         ...rest,
         blockUids: blocks.map((block) => stage.uidOf(block)),
@@ -72,16 +71,15 @@ export class Traces {
   open(traceId: string): OpenTrace {
     const kept = this.kept.get(traceId);
     if (!kept) throw new NotFoundError('the trace is no longer kept: run the shader again');
-    const comparison = this.comparisonOf(kept.target);
-    const stage = comparison.after;
-    const source = sourceMapOf(stage, this.services.comparisons.of(kept.target.sessionId, 0).after);
+    const stage = this.stageOf(kept.target);
+    const source = stage.sourceMap(this.stageOf({ sessionId: kept.target.sessionId, pass: 0 }));
     const reader = new TraceReader(stage.ir, kept.index);
     const lineStarts = (kept.lineStarts ??= lineStartsOf(reader, source));
-    return { comparison, stage, source, reader, outcome: kept.outcome, lineStarts };
+    return { stage, source, reader, outcome: kept.outcome, lineStarts };
   }
 
-  private comparisonOf({ sessionId, pass, step }: Omit<TraceTarget, 'invocation'>): Comparison {
-    return this.services.comparisons.at({ id: sessionId, pass, step });
+  private stageOf({ sessionId, pass, step }: Pick<TraceTarget, 'sessionId' | 'pass' | 'step'>): Stage {
+    return this.services.sessions.open(sessionId).lastingStage(pass, step);
   }
 }
 

@@ -1,6 +1,6 @@
 import { cfgOf, NO_NODE } from '../../../core/analysis/cfg';
 import type { Func } from '../../../core/ir/handles';
-import { isSameSummary, summarizeBlocks } from '../../../core/session/blocks';
+import { blockSummarizer, isSameSummary } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
 import type { BlockSummary, DominatorNode, DominatorView, Patch } from '../../../core/session/models';
 import { differences, Revisions } from './revisions';

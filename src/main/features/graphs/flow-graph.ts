@@ -1,16 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cfgOf, NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg';
-import { constructsOf } from '../../../core/analysis/constructs';
-import type { Block, Func } from '../../../core/ir/handles';
-import { layoutFlowGraph, type FlowNode } from '../../../core/layout/flow-layout';
-import { Op } from '../../../core/spirv/generated/enums';
-import { FOLD_SIZE, METRICS, sizeOf } from './block-measures';
-import { changeOf, isSameSummary, summarizeBlocks } from '../../../core/session/blocks';
+import { cfgOf } from '../../../core/analysis/cfg';
+import type { Func } from '../../../core/ir/handles';
+import { layoutFlowGraph } from '../../../core/layout/flow-layout';
+import { isSameSummary } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
+import type { Box, FlowBlock, FlowEdge, FlowGraph, Patch } from '../../../core/session/models';
+import { METRICS } from './block-measures';
 import { foldingOf, type Folds } from './folding';
-import type { Box, FlowBlock, FlowEdge, FlowGraph, Fold, Patch } from '../../../core/session/models';
 import { differences, Revisions } from './revisions';
-import type { Stage } from '../../../core/session/stage';
+import { isMeasurable, shapesOf, type EdgeChange, type Shape } from './shapes';
 
 /** In a function that is too large to be measured, a block may be this much taller than its text, if that spares a new layout. */
 const MAX_SLACK = 4 * METRICS.lineHeight;
@@ -38,7 +36,9 @@ export class FlowGraphs {
       this.revisions.add({ functionUid, depth, maxDepth, blocks, shapes, isDepthChosen: folds.depth !== undefined });
 
     if (old?.depth === depth && old.maxDepth === maxDepth && fitsInto(old, shapes, slack)) {
-      const blocks = old.blocks.map((block, index) => (shapes[index] === old.shapes[index] ? block : placed(shapes[index], block)));
+      const blocks = old.blocks.map((block, index) =>
+        shapes[index] === old.shapes[index] ? block : placed(shapes[index], block),
+      );
       return { revision: remember(blocks), patch: differences(old.blocks, blocks, isSameBlock) };
     }
 

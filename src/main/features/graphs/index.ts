@@ -1,5 +1,5 @@
 import type { Feature } from '../feature';
 
 export default {
-  routes: { '/sessions': async ({ at }) => (await import('./routes')).graphRoutes(at) },
+  views: { '/sessions': async ({ at }) => (await import('./routes')).graphRoutes(at) },
 } satisfies Feature;

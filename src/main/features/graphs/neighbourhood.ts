@@ -1,10 +1,11 @@
 import { NO_INST, type Func, type Id, type Inst } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
 import { Section } from '../../../core/ir/sections';
-import { Op, StorageClass } from '../../../core/spirv/generated/enums';
 import { NO_ROW, type Comparison } from '../../../core/session/comparison';
 import { lineAt } from '../../../core/session/listing';
 import type { Neighbourhood, Side, ValueNode } from '../../../core/session/models';
+import type { Stage } from '../../../core/session/stage';
+import { Op, StorageClass } from '../../../core/spirv/generated/enums';
 import { groupUsers, type Grouping, type UserGroup } from './user-groups';
 
 /** How many neighbours a side shows when it opens. */

@@ -1,10 +1,12 @@
 import { cfgOf, NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg';
 import { constructsOf } from '../../../core/analysis/constructs';
-import { edgeLabels, isMeasurable, laidOut, shapesOf, type EdgeChange, type Shape } from './flow-graph';
-import { foldingOf, type FoldChoice, type Folding, type Folds } from './folding';
+import { lengthOf } from '../../../core/session/blocks';
 import type { FlowGraph, Fold } from '../../../core/session/models';
-import { NotFoundError } from '../../store/history/history';
 import type { Pair } from '../../../core/session/pair';
+import { NotFoundError } from '../../store/history/history';
+import { laidOut } from './flow-graph';
+import { foldingOf, type FoldChoice, type Folding, type Folds } from './folding';
+import { edgeLabels, shapesOf, type EdgeChange, type Shape } from './shapes';
 
 /** A node of the overlaid graph, while A's blocks and branches are added to B's. */
 interface Draft extends Shape {

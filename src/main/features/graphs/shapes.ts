@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { NO_NODE, type Cfg, type Node } from '../../../core/analysis/cfg';
 import { constructsOf } from '../../../core/analysis/constructs';
-import type { Block } from '../../../core/ir/handles';
+import type { Block, Func } from '../../../core/ir/handles';
 import type { FlowNode } from '../../../core/layout/flow-layout';
 import { blockSummarizer, lengthOf } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
@@ -91,7 +91,9 @@ class FoldedShapes {
       fold,
     };
     const merge = indexOf(cfg.merge[node]);
-    const { width, height } = fold ? FOLD_SIZE : sizeOf(comparison, cfg.blocks[node], this.isMeasured ? block : undefined);
+    const { width, height } = fold
+      ? FOLD_SIZE
+      : sizeOf(comparison, cfg.blocks[node], this.isMeasured ? block : undefined);
     if (fold) {
       const exits = new Set(members.flatMap((member) => cfg.successors[member].map(indexOf)));
       exits.delete(indexOf(node));

@@ -4,5 +4,5 @@ import * as tasks from './tasks';
 export default {
   commands: () => import('./commands'),
   tasks,
-  routes: { '/sessions': async ({ comparisons, jobs }) => (await import('./routes')).replayRoutes(comparisons, jobs) },
+  views: { '/sessions': async (services) => (await import('./routes')).replayRoutes(services) },
 } satisfies Feature;

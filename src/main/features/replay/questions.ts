@@ -2,7 +2,7 @@
 // It numbers the instructions by their places.
 // Meanwhile a step's stage may move on, so each takes a function that gives it.
 import { InputError } from '../../../core/base/errors';
-import type { Id } from '../../../core/ir/handles';
+import type { Id, Inst } from '../../../core/ir/handles';
 import { fitToOneLine } from '../../../core/session/listing';
 import type { Sentence } from '../../../core/session/models';
 import type { Stage } from '../../../core/session/stage';

@@ -1,5 +1,5 @@
 import type { Feature } from '../feature';
 
 export default {
-  routes: { '/sessions': async (services) => (await import('./routes')).sourceRoutes(services) },
+  views: { '/sessions': async (services) => (await import('./routes')).sourceRoutes(services) },
 } satisfies Feature;

@@ -1,9 +1,8 @@
-import { entryPointsOf } from '../../../core/ir/entry-points';
 import { declaredLanguage } from '../../../core/analysis/source/embedded';
-import { SourceMap } from '../../../core/analysis/source/source-map';
-import { SourceLanguage } from '../../../core/spirv/generated/enums';
+import { entryPointsOf } from '../../../core/ir/entry-points';
 import type { Comparison } from '../../../core/session/comparison';
 import type { Stage } from '../../../core/session/stage';
+import { SourceLanguage } from '../../../core/spirv/generated/enums';
 import type { LineCost, SourceCosts, SourceLink, SourceOutline, Syntax } from './models';
 
 const SYNTAXES: Readonly<Partial<Record<SourceLanguage, Syntax>>> = {

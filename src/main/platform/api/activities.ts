@@ -16,6 +16,9 @@ type ProgressOf<Event> = Event extends { readonly type: 'progress' } ? Omit<Even
 export class Activities {
   private readonly active = new Map<string, AbortController>();
 
+  /** `cancelElsewhere` is for the activities of another thread. */
+  constructor(private readonly cancelElsewhere?: (runId: string) => void) {}
+
   /** `work` hands its options to its jobs, and resolves to the last event. It goes on if the response's reader goes away. */
   start<Own>(work: (options: Required<JobOptions<ProgressOf<Own>>>) => Promise<Own>): Response {
     const runId = randomUUID();
@@ -39,6 +42,7 @@ export class Activities {
   /** Does nothing if the activity has already ended. */
   cancel(runId: string): void {
     this.active.get(runId)?.abort();
+    this.cancelElsewhere?.(runId);
   }
 
   cancelAll(): void {

@@ -2,7 +2,6 @@
 import { zValidator } from '@hono/zod-validator';
 import { z } from 'zod';
 import { UsageError } from '../../../core/base/errors';
-import type { Moment } from '../../sessions/open-sessions';
 
 /** A whole number from 0 up, as a path or a query gives it. */
 export const natural = z

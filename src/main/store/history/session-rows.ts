@@ -119,6 +119,10 @@ export class SessionRows {
     return this.select('ORDER BY id DESC');
   }
 
+  has(id: number): boolean {
+    return this.statements.prepare('SELECT 1 FROM sessions WHERE id = ? AND deleted_at IS NULL').get(id) !== undefined;
+  }
+
   find(id: number): SessionSummary | undefined {
     return this.select('AND id = ?', id).at(0);
   }

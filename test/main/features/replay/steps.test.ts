@@ -1,19 +1,15 @@
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Cfg, cfgOf } from '../../../../src/core/analysis/cfg';
-import type { Id } from '../../../../src/core/ir/handles';
-import type { Module } from '../../../../src/core/ir/module';
-import { parseModule } from '../../../../src/core/ir/parse';
-import { Section } from '../../../../src/core/ir/sections';
+import { snapshotOf } from '../../../../src/core/ir/snapshot';
 import { readBinary, writeBinary } from '../../../../src/core/spirv/binary';
 import { assemble } from '../../../../src/core/spirv/text/assembler';
 import { lifeViewOf } from '../../../../src/main/features/replay/life';
 import { OpenSessions } from '../../../../src/main/sessions/open-sessions';
 import { History } from '../../../../src/main/store/history/history';
 import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/built-in';
-import { modulesAtEachStep, SAMPLE, scratchFolder } from '../../store/fixtures';
-import { randomProgram, randomSource } from '../../../support/random-program';
 import { expectSame } from '../../../core/session/expect-replay';
+import { randomProgram, randomSource } from '../../../support/random-program';
+import { modulesAtEachStep, SAMPLE, scratchFolder } from '../../store/fixtures';
 
 const FLAGS = ['-O', '--compact-ids', '--strip-debug'];
 const SEEDS = [0, 1, 2, 3, 4];
@@ -31,22 +27,6 @@ function recorded(words: Uint32Array) {
   return { history, id, replay: new OpenSessions(history).open(id) };
 }
 
-/** All that a module tells of itself, as one string, which compares quickly. */
-function portraitOf(ir: Module, graphOf: typeof cfgOf) {
-  const sorted = (numbers: number[]) => numbers.sort((a, b) => a - b);
-  const ids = Array.from({ length: ir.bound - 1 }, (_, index) => (index + 1) as Id);
-  return JSON.stringify([
-    ir.toWords().join(),
-    ir.instructions().map((inst) => [inst, ir.blockOf(inst), ir.functionOf(inst), ir.isDebugInfo(inst)]),
-    ids.map((id) => [ir.def(id), ir.terminator(id), sorted(ir.users(id)), sorted(ir.annotations(id))]),
-    [Section.Names, Section.Decorations, Section.Globals].map((section) => ir.section(section)),
-    ir.definedFunctions().map((func) => {
-      const { blocks, successors, merge, continueTarget } = graphOf(ir, func);
-      return [blocks, successors, merge.join(), continueTarget.join()];
-    }),
-  ]);
-}
-
 describe.each(SEEDS)('the stored session of seed %i', (seed) => {
   it('gives the module that the optimizer held at any step, forward or backward', () => {
     const held = modulesAtEachStep(programOf(seed), FLAGS);
@@ -61,9 +41,8 @@ describe.each(SEEDS)('the stored session of seed %i', (seed) => {
         const when = `at step ${step} of pass ${pass}`;
         const { before, after } = replay.comparison(pass, step);
         expectSame(history.snapshot(id, pass, step), held[pass][step], when);
-        expectSame(before.snapshot, held[pass][step - 1], `before step ${step} of pass ${pass}`);
-        const parsed = portraitOf(parseModule(held[pass][step].words), (ir, func) => new Cfg(ir, func));
-        expect(portraitOf(after.ir, cfgOf) === parsed, `the IR ${when}`).toBe(true);
+        expectSame(before.snapshot(), held[pass][step - 1], `before step ${step} of pass ${pass}`);
+        expectSame(snapshotOf(after.ir), held[pass][step], `the IR ${when}`);
       }
     }
   });
