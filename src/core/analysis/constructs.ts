@@ -1,4 +1,5 @@
 import type { Module } from '../ir/module';
+import { derived } from '../ir/module-cache';
 import { Op } from '../spirv/generated/enums';
 import { NO_NODE, type Cfg, type Node } from './cfg';
 
@@ -97,13 +98,11 @@ export class Constructs {
   }
 }
 
-const cache = new WeakMap<Cfg, Constructs>();
+const cachedConstructs = derived((cfg: Cfg, ir: Module) => new Constructs(ir, cfg));
 
 /** `cfg` must be current the first time that it is asked about. */
 export function constructsOf(ir: Module, cfg: Cfg): Constructs {
-  let constructs = cache.get(cfg);
-  if (!constructs) cache.set(cfg, (constructs = new Constructs(ir, cfg)));
-  return constructs;
+  return cachedConstructs(cfg, ir);
 }
 
 /** Whether a block is in a construct. Its header is, and its merge block is not. */

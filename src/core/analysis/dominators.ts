@@ -16,8 +16,9 @@ export class DominatorTree {
   /** Each node's place in `preorder`, or -1. What a node dominates is the `subtreeSize` places from there on. */
   readonly position: Int32Array;
   readonly subtreeSize: Int32Array;
+  private frontierLists: (number[] | undefined)[] | undefined;
 
-  constructor(graph: Graph) {
+  constructor(private readonly graph: Graph) {
     const { parent, discovered } = immediateDominators(graph);
     this.parent = parent;
     this.depth = new Int32Array(graph.size);
@@ -65,19 +66,21 @@ export class DominatorTree {
   }
 
   /** For each node, the joins at which its dominance ends; undefined for none. */
-  frontiers(predecessors: readonly (readonly number[])[]): (number[] | undefined)[] {
+  get frontiers(): readonly (readonly number[] | undefined)[] {
+    if (this.frontierLists) return this.frontierLists;
     const { parent } = this;
     const frontiers = new Array<number[] | undefined>(parent.length).fill(undefined);
     for (let join = 0; join < parent.length; join++) {
-      if (predecessors[join].length < 2) continue;
-      for (const predecessor of predecessors[join]) {
+      const predecessors = this.graph.predecessors(join);
+      if (predecessors.length < 2) continue;
+      for (const predecessor of predecessors) {
         if (!this.reaches(predecessor)) continue;
         for (let node = predecessor; node !== parent[join] && frontiers[node]?.at(-1) !== join; node = parent[node]) {
           (frontiers[node] ??= []).push(join);
         }
       }
     }
-    return frontiers;
+    return (this.frontierLists = frontiers);
   }
 }
 

@@ -2,6 +2,7 @@ import { DebugOp, Op } from '../spirv/generated/enums';
 import type { Editor } from './editor';
 import { NO_ID, NO_INST, type Inst } from './handles';
 import type { Module } from './module';
+import { perModule } from './module-cache';
 import { Section } from './sections';
 
 /** The three independent kinds of marker. Each holds until the next of its kind, or the end of the block. */
@@ -34,22 +35,16 @@ function isReset(ir: Module, marker: Inst): boolean {
   return ir.op(marker) === Op.NoLine || debugOp === DebugOp.NoScope || debugOp === DebugOp.NoLine;
 }
 
-// No pass brings a new kind of marker into a module.
-const kindsInUse = new WeakMap<Module, number>();
-
-/** A bit for each kind of marker that the module has. */
-function markerKindsOf(ir: Module): number {
-  let kinds = kindsInUse.get(ir);
-  if (kinds !== undefined) return kinds;
-  kinds = 0;
+/** A bit for each kind of marker that the module has. No pass brings in a new kind. */
+const markerKindsOf = perModule((ir) => {
+  let kinds = 0;
   const namesFiles = ir.section(Section.Sources).some((inst) => ir.op(inst) === Op.String);
   for (const inst of namesFiles ? ir.instructions() : []) {
     const kind = markerKindOf(ir, inst);
     if (kind !== undefined && ir.blockOf(inst)) kinds |= 1 << kind;
   }
-  kindsInUse.set(ir, kinds);
   return kinds;
-}
+});
 
 export function hasMarkers(ir: Module): boolean {
   return markerKindsOf(ir) !== 0;

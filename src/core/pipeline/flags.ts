@@ -186,7 +186,7 @@ function parseIdBound(text: string): number {
 }
 
 function complaintAboutUnknown(flag: string, head: string): string {
-  if (SPIRV_OPT_PASSES.includes(nameOf(head))) return `${head} is a spirv-opt flag that SpirScope does not have`;
+  if (SPIRV_OPT_PASSES.has(nameOf(head))) return `${head} is a spirv-opt flag that SpirScope does not have`;
   if (head === '-Oconfig') return '-Oconfig=FILE can stand only on the command line';
   const names = [
     ...OPTIMIZER_OPTIONS.map(({ name }) => name),

@@ -25,13 +25,14 @@ import { ssaRewrite } from '../passes/locals/ssa-rewrite';
 import { loopInvariantCodeMotion } from '../passes/loops/invariant-code-motion';
 import { loopUnroll } from '../passes/loops/unroll';
 import { mergeReturn } from '../passes/merge-return/merge-return';
-import type { Pass } from '../passes/utils/pass';
 import { simplifyInstructions } from '../passes/simplify/simplify';
 import { foldSpecConstOpComposite } from '../passes/spec-constants/fold';
 import { freezeSpecConst } from '../passes/spec-constants/freeze';
 import { setSpecConstDefaultValue } from '../passes/spec-constants/set-default-values';
+import type { Pass, PassTraits } from '../passes/utils/pass';
 import { ccp } from '../passes/values/ccp';
 import { localRedundancyElimination, redundancyElimination } from '../passes/values/redundancy';
+import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
 
 export const PASSES: readonly Pass[] = [
   wrapOpKill,
@@ -75,4 +76,9 @@ export const PASSES: readonly Pass[] = [
 
 export function findPass(name: string): Pass | undefined {
   return PASSES.find((pass) => pass.name === name || pass.aliases?.includes(name));
+}
+
+/** Of one of our passes or of spirv-opt's, by its flag without the dashes. An unknown one has none. */
+export function traitsOf(name: string): PassTraits {
+  return findPass(name) ?? SPIRV_OPT_PASSES.get(name) ?? {};
 }

@@ -1,15 +1,15 @@
+import { cfgOf, type Cfg } from '../analysis/cfg';
 import { fewUsersOf } from '../ir/few-users';
-import { NO_ID, NO_INST, type Id, type Inst } from '../ir/handles';
+import { NO_ID, NO_INST, type Block, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { codeOf, FIRST_GLSL_CODE, operandOf, type Code } from '../semantics/codes';
-import { floatsIn, type Constant, type ConstantFolder } from '../semantics/constants/folder';
+import { asScalar, floatsIn, type Constant, type ConstantFolder } from '../semantics/constants/folder';
 import { CLAIMS } from '../semantics/inheritance';
 import { Obligation } from '../semantics/obligation';
 import { statedOn } from '../semantics/stated';
 import { decodeFloat, signBit } from '../semantics/values/floats';
-import { Domain, isList, scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
+import { Domain, scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
 import { Op } from '../spirv/generated/enums';
-import { FunctionFlow } from './function-flow';
 import { InsertChains } from './insert-chains';
 import { expression, type Expression, type Term } from './simplification';
 
@@ -23,15 +23,14 @@ const MAX_USES_BY_ONE_USER = 16;
 /** What rules ask about one function. It notes each instruction that a rule looks through, for the rewriter to judge. */
 export class Matcher {
   readonly lookedThrough: Inst[] = [];
-  readonly flow: FunctionFlow;
+  /** No rule adds or removes an edge, so the first graph serves to the end. */
+  private cfg: Cfg | undefined;
   readonly insertChains: InsertChains = new InsertChains(this);
 
   constructor(
     readonly ir: Module,
     readonly folder: ConstantFolder,
-  ) {
-    this.flow = new FunctionFlow(ir);
-  }
+  ) {}
 
   // Instructions
 
@@ -69,6 +68,14 @@ export class Matcher {
 
   isOnlyUsedBy(id: Id, user: Inst): boolean {
     return fewUsersOf(this.ir, id, MAX_USES_BY_ONE_USER)?.every((other) => other === user) ?? false;
+  }
+
+  /** Whether a block is reachable, and a value is defined before it on every path to it. */
+  isKnownOnEntry(value: Id, block: Block): boolean {
+    const { ir } = this;
+    const cfg = (this.cfg ??= cfgOf(ir, ir.functionOf(ir.def(block))));
+    const home = ir.blockOf(ir.def(value));
+    return !home || (home !== block && cfg.dominators.dominates(cfg.node(home), cfg.node(block)));
   }
 
   /** The operand of a value that a unary operation defines, or NO_ID. */
@@ -126,10 +133,8 @@ export class Matcher {
 
   /** A constant scalar, or what all components of a constant vector are. */
   scalar(id: Id): bigint | boolean | undefined {
-    const value = this.constant(id)?.value;
-    if (typeof value !== 'object') return value;
-    if (!isList(value) || typeof value[0] === 'object') return undefined;
-    return value.every((component) => component === value[0]) ? value[0] : undefined;
+    const constant = this.constant(id);
+    return constant && asScalar(constant);
   }
 
   /** As `scalar`, for the bits of a number. */

@@ -1,8 +1,14 @@
 import { expect } from 'vitest';
+import { NO_ID, type Id } from '../../../src/core/ir/handles';
+import type { Rule } from '../../../src/core/ir/journal';
+import type { Module } from '../../../src/core/ir/module';
+import { parseModule } from '../../../src/core/ir/parse';
+import { runPasses } from '../../../src/core/pipeline/driver';
+import { parsePipeline } from '../../../src/core/pipeline/pipelines';
 import { ConstantPool } from '../../../src/core/semantics/constants/constant-pool';
 import { coreOperation, glslOperation } from '../../../src/core/semantics/constants/evaluator';
-import { decodeFloat } from '../../../src/core/semantics/values/floats';
 import { floatsIn } from '../../../src/core/semantics/constants/folder';
+import { decodeFloat } from '../../../src/core/semantics/values/floats';
 import {
   Domain,
   partOf,
@@ -12,17 +18,10 @@ import {
   type Value,
   type ValueType,
 } from '../../../src/core/semantics/values/values';
-import { Editor } from '../../../src/core/ir/editor';
-import { NO_ID, type Id } from '../../../src/core/ir/handles';
-import type { Module } from '../../../src/core/ir/module';
-import { parseModule } from '../../../src/core/ir/parse';
-import { verify } from '../../../src/core/verifier';
-import { runPasses } from '../../../src/core/pipeline/driver';
-import { parsePipeline } from '../../../src/core/pipeline/pipelines';
 import { Op } from '../../../src/core/spirv/generated/enums';
 import { assemble } from '../../../src/core/spirv/text/assembler';
 import { disassemble } from '../../../src/core/spirv/text/disassembler';
-import type { Rule } from '../../../src/core/ir/journal';
+import { verify } from '../../../src/core/verifier';
 import { edgeFloat, edgeInteger, moderateFloat, type Random } from './expressions';
 
 /** Stands for a scalar of an OpUndef. No number has these bits, and expressions only move it. */
@@ -43,7 +42,7 @@ function leavesOf({ type, value }: TypedValue): TypedValue[] {
 
 /** Runs a module's one function with the evaluator. Undefined if any step is. */
 function execute(ir: Module, inputs: readonly Value[]) {
-  const pool = new ConstantPool(new Editor(ir));
+  const pool = new ConstantPool(ir);
   const [func] = ir.functions();
   const values = new Map(ir.parameters(func).map((id, i) => [id, inputs[i]]));
   const seen: TypedValue[] = [];
@@ -108,7 +107,7 @@ export function checkAgainstEvaluator(source: string, random: Random, lastPlaces
   for (const { name } of simplify(after)) fail(`${name} fires only in a second run`);
 
   const isInexact = fired.some((rule) => rule.inexact);
-  const { types } = new ConstantPool(new Editor(before));
+  const { types } = new ConstantPool(before);
   const scalar = ({ domain, width }: ValueType) => {
     if (domain === Domain.Boolean) return random.below(2) === 0;
     return (domain === Domain.Integer ? edgeInteger : isInexact ? moderateFloat : edgeFloat)(random, width);

@@ -1,3 +1,4 @@
+import { lastAtMost } from '../../base/columns';
 import type { Call, FunctionFlow } from './function-flow';
 import type { Entry } from './module-flow';
 import type { Value } from './values';
@@ -28,6 +29,7 @@ export class Contexts {
   valueCount = 0;
   blockCount = 0;
   areShared = false;
+  private readonly firstValues: number[] = [];
 
   constructor(entry: Entry) {
     const latest = new Map<FunctionFlow, Context>();
@@ -47,18 +49,13 @@ export class Contexts {
 
   /** The inverse of `firstValue + index`. */
   occurrence(state: number): Occurrence {
-    let low = 0;
-    for (let high = this.all.length; high - low > 1;) {
-      const middle = (low + high) >> 1;
-      if (this.all[middle].firstValue <= state) low = middle;
-      else high = middle;
-    }
-    const context = this.all[low];
+    const context = this.all[lastAtMost(this.firstValues, state)];
     return { context, value: context.flow.values[state - context.firstValue] };
   }
 
   private add(flow: FunctionFlow): Context {
     const context = { flow, firstValue: this.valueCount, firstBlock: this.blockCount, callees: [], callers: [] };
+    this.firstValues.push(this.valueCount);
     this.valueCount += flow.values.length;
     this.blockCount += flow.graph.size;
     this.all.push(context);

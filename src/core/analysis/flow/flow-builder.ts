@@ -52,7 +52,7 @@ export class FlowBuilder {
   }
 
   build(): FunctionFlow {
-    const { ir, graph, versions, func, values, code, incoming, outgoing, calls } = this;
+    const { module, ir, graph, versions, func, values, code, incoming, outgoing, calls } = this;
     const bodies = graph.blocks.map((block) => codeOf(ir, block));
     bodies.push([]);
     for (const block of graph.dominators.preorder) for (const inst of bodies[block]) this.noteAccesses(inst, block);
@@ -64,16 +64,15 @@ export class FlowBuilder {
       versions.enter((this.block = block));
       for (const inst of bodies[block]) this.module.values[inst] = this.translate(inst);
       if (block === graph.exit) this.leaveFunction(passedOn);
-      versions.leave(block);
     }
     versions.finish();
     for (const value of values) if (value.role === Role.Phi && ir.op(value.inst) === Op.Phi) this.linkPhi(value);
     const halts = graph.blocks.flatMap((block, node) => (endsInvocation(ir.op(ir.terminator(block))) ? node : []));
-    return { func, graph, values, code, incoming, outgoing, calls, halts: new Set(halts) };
+    return { module, func, graph, values, code, incoming, outgoing, calls, halts: new Set(halts) };
   }
 
   private calleeOf(inst: Inst): FunctionFlow | undefined {
-    return this.ir.op(inst) === Op.FunctionCall ? this.module.flowOf(this.ir.arg(inst, 0)) : undefined;
+    return this.ir.op(inst) === Op.FunctionCall ? this.module.flows.get(this.ir.arg(inst, 0)) : undefined;
   }
 
   private noteAccesses(inst: Inst, block: Node): void {

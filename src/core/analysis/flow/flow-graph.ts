@@ -34,7 +34,6 @@ export class FlowGraph {
   readonly successors: Edges;
   readonly predecessors: Edges;
   readonly dominators: DominatorTree;
-  readonly frontiers: readonly (readonly Node[] | undefined)[];
   /** Outer before inner. */
   readonly loops: Loop[] = [];
   /** The innermost loop of each block. */
@@ -59,7 +58,6 @@ export class FlowGraph {
     ];
     this.predecessors = reversed(this.successors);
     this.dominators = treeOf(0, this.successors, this.predecessors);
-    this.frontiers = this.dominators.frontiers(this.predecessors);
     this.findLoops(order.map((node) => (headerOf[node] === NO_NODE ? NO_NODE : numbers[headerOf[node]])));
   }
 
@@ -108,13 +106,14 @@ function possibleSuccessors(ir: Module, cfg: Cfg, node: Node): readonly Node[] {
     ir.op(ir.terminator(block)) === Op.Unreachable &&
     ir.body(block).every((inst) => ir.op(inst) === Op.Unreachable || effectOf(ir, inst) === Effect.Debug);
   const open = targets.filter((target) => !isDeadEnd(cfg.blocks[target]));
-  return open.length > 0 ? open : targets;
+  return open.length > 0 && open.length < targets.length ? open : targets;
 }
 
 /** Orders the reachable blocks, and gives each the header of the innermost loop around it, which is never itself. */
 function nest(cfg: Cfg, successors: Edges): { order: Node[]; headerOf: Int32Array } {
-  const predecessors = reversed(successors);
-  const dominators = treeOf(0, successors, predecessors);
+  const isWhole = successors.every((targets, node) => targets === cfg.successors[node]);
+  const predecessors = isWhole ? cfg.predecessors : reversed(successors);
+  const dominators = isWhole ? cfg.dominators : treeOf(0, successors, predecessors);
   const forward = cfg.structuredOrder.filter((node) => dominators.reaches(node));
   const headerOf = new Int32Array(cfg.size).fill(NO_NODE);
   // A shortcut from each block towards the header of the outermost loop found so far.

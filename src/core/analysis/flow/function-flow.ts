@@ -1,6 +1,7 @@
 import type { Func } from '../../ir/handles';
 import type { Node } from '../cfg';
 import type { FlowGraph } from './flow-graph';
+import type { ModuleFlow } from './module-flow';
 import type { Value } from './values';
 
 export interface Call {
@@ -14,6 +15,7 @@ export interface Call {
 
 /** A function's control flow and data flow, whoever calls it. */
 export interface FunctionFlow {
+  readonly module: ModuleFlow;
   readonly func: Func;
   readonly graph: FlowGraph;
   /** By `Value.index`. */

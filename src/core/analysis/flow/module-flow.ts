@@ -1,11 +1,12 @@
-import { ConstantFolder, type Constant } from '../../semantics/constants/folder';
 import { InputError } from '../../base/errors';
 import { nameOf } from '../../ir/decorations';
-import { Editor } from '../../ir/editor';
 import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';
-import type { Func, Id, Inst } from '../../ir/handles';
+import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { perRevision } from '../../ir/module-cache';
 import { Section } from '../../ir/sections';
+import { ConstantFolder, type Constant } from '../../semantics/constants/folder';
+import type { ValueTypes } from '../../semantics/constants/value-types';
 import { basePointerOf, storageOf } from '../../semantics/pointers';
 import { ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
@@ -26,19 +27,21 @@ export interface Entry extends Omit<EntryPoint, 'model'> {
   readonly named: ReadonlySet<Func>;
 }
 
-/** The control flow and data flow of all that a valid module can run. It does not follow later edits. */
+/** The control flow and data flow of all that a valid module can run. */
 export class ModuleFlow {
   readonly shapes: Shapes;
   readonly pointers: Pointers;
   readonly folder: ConstantFolder;
+  readonly types: ValueTypes;
   readonly variables: readonly Id[];
   readonly entries: readonly Entry[];
   /** By uid. Debug info and code that cannot run have none. */
   readonly values: (Value | undefined)[];
   readonly withUnknownOperands: ReadonlySet<Inst>;
+  /** Each after those that it calls. */
+  readonly flows = new Map<Func, FunctionFlow>();
   hasEndlessFunction = false;
   private readonly entryPoints: readonly EntryPoint[];
-  private readonly flows = new Map<Func, FunctionFlow>();
   private readonly callGraph: CallGraph;
   private readonly reachers = new Map<Id, Set<Func>>();
 
@@ -47,7 +50,8 @@ export class ModuleFlow {
     if (unknown) throw new InputError(`opcode ${ir.op(unknown)} is newer than the grammar`);
     this.withUnknownOperands = new Set(ir.unknownInstructions);
     this.shapes = new Shapes(ir);
-    this.folder = new ConstantFolder(new Editor(ir));
+    this.folder = new ConstantFolder(ir);
+    this.types = this.folder.types;
     this.values = new Array<Value | undefined>(ir.instLimit).fill(undefined);
     this.variables = ir.section(Section.Globals).flatMap((inst) => (isVariable(ir.op(inst)) ? ir.id(inst) : []));
     this.entryPoints = entryPointsOf(ir);
@@ -63,10 +67,6 @@ export class ModuleFlow {
       const topDown = this.callGraph.bottomUp([root.func]).reverse();
       return { ...root, functions: this.reachedOf(topDown), named: new Set(topDown) };
     });
-  }
-
-  flowOf(func: Func): FunctionFlow | undefined {
-    return this.flows.get(func);
   }
 
   isEntryPoint(func: Func): boolean {
@@ -149,6 +149,11 @@ export class ModuleFlow {
     }
   }
 }
+
+export const moduleFlowOf = perRevision(
+  (ir) => [NO_ID, ...ir.functions()].map((func) => `${func}:${ir.revision(func)}`).join(),
+  (ir) => new ModuleFlow(ir),
+);
 
 function exportsOf(ir: Module): Omit<Entry, 'functions' | 'named'>[] {
   return ir

@@ -1,131 +1,84 @@
 import type { Id } from '../../ir/handles';
 import { NO_NODE, type Node } from '../cfg';
+import { Reaching } from '../reaching';
 import type { FlowGraph } from './flow-graph';
 import { linkLanewise, Role, type Value } from './values';
 
 /** What a function does with one cell. */
 interface History {
   readonly writtenIn: Node[];
-  /** The nearest block that dominates every access. */
+  /** The block of the first access if that replaces all of it and dominates the others; otherwise NO_NODE. */
   scope: Node;
-  /** Whether the first access is in `scope` and replaces all of it, so that nothing from outside can be read. */
-  startsFresh: boolean;
-  /** Its versions on the way down the dominator tree. */
-  readonly stack: Value[];
-}
-
-interface PendingPhi {
-  readonly cell: Id;
-  readonly inputs: { readonly value: Value | undefined; readonly via: Node }[];
-  value: Value | undefined;
+  reaching?: Reaching;
+  /** By block: its last version there so far. */
+  readonly latest: Map<Node, Value>;
 }
 
 export interface VersionMaker {
   /** What a cell holds when the function starts. */
   initial(cell: Id): Value;
-  phi(cell: Id, block: Node): Value;
+  phi(cell: Id): Value;
 }
 
 /**
- * Puts cells into SSA form on the side. First `note` every access, then walk the blocks with `enter`, `read`, `write`
- * and `leave`; both in the dominator tree's preorder. Only phis that something reads get inputs.
+ * Puts cells into SSA form on the side. First `note` every access, then walk the blocks with `enter`, `read` and
+ * `write`; both in the dominator tree's preorder. Only phis that something reads get inputs.
  */
 export class Versions {
   private readonly histories = new Map<Id, History>();
-  private readonly phisAt: (PendingPhi[] | undefined)[];
-  private readonly unread = new Map<Value, PendingPhi>();
-  private readonly needed: PendingPhi[] = [];
+  private readonly joining = new Map<Node, Id[]>();
+  private readonly readPhis = new Set<Value>();
   private readonly initials = new Map<Id, Value>();
 
   constructor(
     private readonly graph: FlowGraph,
     private readonly maker: VersionMaker,
-  ) {
-    this.phisAt = new Array<PendingPhi[] | undefined>(graph.size).fill(undefined);
-  }
+  ) {}
 
   note(cell: Id, block: Node, access: 'read' | 'update' | 'replace'): void {
-    const { dominators } = this.graph;
     let history = this.histories.get(cell);
     if (!history) {
-      this.histories.set(
-        cell,
-        (history = { writtenIn: [], scope: block, startsFresh: access === 'replace', stack: [] }),
-      );
+      history = { writtenIn: [], scope: access === 'replace' ? block : NO_NODE, latest: new Map() };
+      this.histories.set(cell, history);
     }
     if (access !== 'read' && history.writtenIn.at(-1) !== block) history.writtenIn.push(block);
-    if (!dominators.dominates(history.scope, block)) history.startsFresh = false;
+    if (history.scope !== NO_NODE && !this.graph.dominators.dominates(history.scope, block)) history.scope = NO_NODE;
   }
 
   writtenCells(): Id[] {
     return [...this.histories].filter(([, { writtenIn }]) => writtenIn.length > 0).map(([cell]) => cell);
   }
 
-  /** Staying within a fresh cell's scope keeps the counters of nested loops from having phis in all outer loops. */
+  /** Staying within a cell's scope keeps the counters of nested loops from having phis in all outer loops. */
   placePhis(): void {
-    const { dominators, frontiers, size } = this.graph;
-    const placedFor = new Int32Array(size).fill(NO_NODE);
-    for (const [cell, { writtenIn, scope, startsFresh }] of this.histories) {
-      const pending = [...writtenIn];
-      for (const block of pending) {
-        for (const join of frontiers[block] ?? []) {
-          if (placedFor[join] === cell || (startsFresh && (join === scope || !dominators.dominates(scope, join))))
-            continue;
-          placedFor[join] = cell;
-          (this.phisAt[join] ??= []).push({ cell, inputs: [], value: undefined });
-          pending.push(join);
-        }
-      }
+    for (const [cell, history] of this.histories) {
+      history.reaching = new Reaching(this.graph.dominators, history.writtenIn, history.scope);
+      for (const join of history.reaching.joins)
+        if (!this.joining.get(join)?.push(cell)) this.joining.set(join, [cell]);
     }
   }
 
   enter(block: Node): void {
-    for (const phi of this.phisAt[block] ?? []) {
-      phi.value = this.maker.phi(phi.cell, block);
-      this.unread.set(phi.value, phi);
-      this.write(phi.cell, phi.value);
-    }
+    for (const cell of this.joining.get(block) ?? []) this.write(cell, this.maker.phi(cell));
   }
 
   read(cell: Id, block: Node): Value {
-    return this.use(cell, this.current(cell, block));
+    const { latest, reaching } = this.histories.get(cell) ?? {};
+    const version = latest?.get(block) ?? latest?.get(reaching!.sourceOf(this.graph.dominators.parent[block]));
+    if (version?.role === Role.Phi) this.readPhis.add(version);
+    if (!version && !this.initials.has(cell)) this.initials.set(cell, this.maker.initial(cell));
+    return version ?? this.initials.get(cell)!;
   }
 
   write(cell: Id, value: Value): void {
-    this.current(cell, value.block);
-    this.histories.get(cell)?.stack.push(value);
-  }
-
-  leave(block: Node): void {
-    for (const target of this.graph.successors[block]) {
-      for (const phi of this.phisAt[target] ?? [])
-        phi.inputs.push({ value: this.current(phi.cell, block), via: block });
-    }
+    this.histories.get(cell)?.latest.set(value.block, value);
   }
 
   finish(): void {
-    for (const { cell, inputs, value: phi } of this.needed) {
-      for (const { value, via } of inputs) linkLanewise(this.use(cell, value), phi!, true).via = via;
+    const { predecessors, dominators } = this.graph;
+    for (const phi of this.readPhis) {
+      for (const via of predecessors[phi.block].toSorted((a, b) => dominators.position[a] - dominators.position[b]))
+        linkLanewise(this.read(phi.cell, via), phi, true).via = via;
     }
-  }
-
-  /** Undefined for the initial one. */
-  private current(cell: Id, block: Node): Value | undefined {
-    const stack = this.histories.get(cell)?.stack ?? [];
-    while (stack.length > 0 && !this.graph.dominators.dominates(stack[stack.length - 1].block, block)) stack.pop();
-    return stack.at(-1);
-  }
-
-  private use(cell: Id, version: Value | undefined): Value {
-    if (!version) {
-      if (!this.initials.has(cell)) this.initials.set(cell, this.maker.initial(cell));
-      return this.initials.get(cell)!;
-    }
-    const phi = version.role === Role.Phi && this.unread.get(version);
-    if (phi) {
-      this.needed.push(phi);
-      this.unread.delete(version);
-    }
-    return version;
   }
 }

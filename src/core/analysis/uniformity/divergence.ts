@@ -1,4 +1,5 @@
 import type { Module } from '../../ir/module';
+import { derived } from '../../ir/module-cache';
 import { Op } from '../../spirv/generated/enums';
 import type { Node } from '../cfg';
 import type { Context, Contexts } from '../flow/contexts';
@@ -7,7 +8,7 @@ import type { Call, FunctionFlow } from '../flow/function-flow';
 import { NO_CAUSE, Propagation } from '../flow/propagation';
 import type { Lanes } from '../flow/shapes';
 import { Role, type Link, type Value } from '../flow/values';
-import { changedLanes, type Reconvergence } from './reconvergence';
+import { changedLanes, reconvergenceOf } from './reconvergence';
 import { Level, type Source, type Sources } from './sources';
 
 /** Why invocations may not run an instruction together. */
@@ -35,13 +36,11 @@ export class Divergence extends Propagation {
   private readonly entered = new Set<Context>();
   private readonly tasks: (() => void)[] = [];
   private held: { context: Context; link: Link }[] = [];
-  private readonly callsByBlock = new Map<FunctionFlow, Map<Node, number[]>>();
 
   constructor(
     private readonly ir: Module,
     contexts: Contexts,
     readonly origins: Sources,
-    private readonly reconvergenceOf: (flow: FunctionFlow) => Reconvergence,
   ) {
     super(contexts);
     this.levels = new Uint8Array(contexts.valueCount);
@@ -109,7 +108,7 @@ export class Divergence extends Propagation {
 
   private split(context: Context, block: Node, parting: Parting): void {
     const { graph } = context.flow;
-    const reconvergence = this.reconvergenceOf(context.flow);
+    const reconvergence = reconvergenceOf(context.flow);
     this.join(context, reconvergence.joinsOf(graph.successors[block].filter((target) => target > block)), parting);
     let meeting = reconvergence.after(block);
     for (const target of reconvergence.successors[block]) this.part(context, target, meeting, parting);
@@ -123,7 +122,7 @@ export class Divergence extends Propagation {
 
   /** Invocations leave in different trips, each with the values of its own. */
   private splitLoop(context: Context, loop: Loop, parting: Parting): void {
-    const reconvergence = this.reconvergenceOf(context.flow);
+    const reconvergence = reconvergenceOf(context.flow);
     this.isLoopSplit[context.firstBlock + loop.header] = 1;
     this.join(context, reconvergence.joinsOf(loop.exits.map(({ to }) => to)), parting);
     this.part(context, loop.header, reconvergence.afterLoop(loop), parting);
@@ -151,7 +150,7 @@ export class Divergence extends Propagation {
 
   /** Marks the blocks from `start` up to `meeting`, which post-dominates it. */
   private part(context: Context, start: Node, meeting: Node, parting: Parting): void {
-    const reconvergence = this.reconvergenceOf(context.flow);
+    const reconvergence = reconvergenceOf(context.flow);
     const stretches = [[start, meeting]];
     for (const [from, end] of stretches) {
       for (let block = from; block !== end; block = reconvergence.after(block)) {
@@ -165,7 +164,7 @@ export class Divergence extends Propagation {
   private mark(context: Context, block: Node, parting: Parting): boolean {
     if (this.partings[context.firstBlock + block]) return false;
     this.partings[context.firstBlock + block] = parting;
-    for (const call of this.callsIn(context.flow, block)) this.enter(context.callees[call], parting);
+    for (const call of callsOf(context.flow).get(block) ?? []) this.enter(context.callees[call], parting);
     if (context.flow.halts.has(block) && !this.halted.has(context)) this.tasks.push(() => this.halt(context, parting));
     return true;
   }
@@ -192,7 +191,7 @@ export class Divergence extends Propagation {
     const earlier = this.halts.get(key) ?? [];
     if (earlier.some((halt) => halt.index < index)) return;
     this.halts.set(key, [...earlier, { ...parting, index }]);
-    for (const later of this.callsIn(context.flow, block))
+    for (const later of callsOf(context.flow).get(block) ?? [])
       if (calls[later].value.index > index) this.enter(context.callees[later], parting);
     const pending = [...graph.successors[block]];
     for (const next of pending) {
@@ -202,15 +201,13 @@ export class Divergence extends Propagation {
       for (const target of graph.successors[next]) pending.push(target);
     }
   }
-
-  private callsIn(flow: FunctionFlow, block: Node): readonly number[] {
-    let byBlock = this.callsByBlock.get(flow);
-    if (!byBlock) {
-      this.callsByBlock.set(flow, (byBlock = new Map<Node, number[]>()));
-      for (const [index, { value }] of flow.calls.entries()) {
-        if (!byBlock.get(value.block)?.push(index)) byBlock.set(value.block, [index]);
-      }
-    }
-    return byBlock.get(block) ?? [];
-  }
 }
+
+/** By block: the places of its calls among the function's. */
+const callsOf = derived(({ calls }: FunctionFlow) => {
+  const byBlock = new Map<Node, number[]>();
+  for (const [index, { value }] of calls.entries()) {
+    if (!byBlock.get(value.block)?.push(index)) byBlock.set(value.block, [index]);
+  }
+  return byBlock;
+});

@@ -1,4 +1,4 @@
-import type { Module } from '../../ir/module';
+import { derived } from '../../ir/module-cache';
 import { Op } from '../../spirv/generated/enums';
 import { NO_NODE, reversed, treeOf, type Edges, type Node } from '../cfg';
 import type { DominatorTree } from '../dominators';
@@ -11,14 +11,14 @@ import type { Link, Value } from '../flow/values';
  * Where invocations that part in a function meet again. Those in different trips of a loop are apart even in one block,
  * so each back edge is taken to lead to the loop's merge block.
  */
-export class Reconvergence {
+class Reconvergence {
   readonly successors: Edges;
   /** By loop: the links by which a value leaves it. */
   readonly leaving: Link[][];
   private readonly graph: FlowGraph;
   private readonly postDominators: DominatorTree;
 
-  constructor(ir: Module, { graph, values }: FunctionFlow) {
+  constructor({ module: { ir }, graph, values }: FunctionFlow) {
     this.graph = graph;
     const afterLoop = (header: Node): Node[] => {
       const declaration = ir.mergeInst(graph.blocks[header]);
@@ -76,11 +76,13 @@ export class Reconvergence {
     targets.toSorted((a, b) => b - a).forEach((target, edge) => deliver(target, NO_NODE - edge));
     while (pending.length > 1) {
       const node = pending.pop()!;
-      for (const next of this.graph.frontiers[node] ?? []) if (next > node) deliver(next, labels.get(node)!);
+      for (const next of this.graph.dominators.frontiers[node] ?? []) if (next > node) deliver(next, labels.get(node)!);
     }
     return [...joins];
   }
 }
+
+export const reconvergenceOf = derived((flow: FunctionFlow) => new Reconvergence(flow));
 
 const MAX_VERSIONS_SEARCHED = 48;
 

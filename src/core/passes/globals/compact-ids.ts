@@ -10,6 +10,7 @@ const COMPACT_IDS: Rule = {
 export const compactIds: Pass = {
   name: 'compact-ids',
   description: 'Renumbers ids from 1 in order of first appearance, and lowers the bound.',
+  renumbersIds: true,
   run({ ir, editor }) {
     const newIds = new Int32Array(ir.bound);
     let bound = 1;

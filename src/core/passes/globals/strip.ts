@@ -31,6 +31,7 @@ export const stripNonSemantic: Pass = {
   name: 'strip-nonsemantic',
   aliases: ['strip-reflect'],
   description: 'Removes NonSemantic instructions and the decorations that serve only reflection.',
+  changesBehaviour: true,
   run({ ir, editor }) {
     removeSets(editor, NON_SEMANTIC, isNonSemanticSet);
     for (const inst of ir.section(Section.Decorations)) if (isReflection(ir, inst)) remove(editor, NON_SEMANTIC, inst);

@@ -1,12 +1,13 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
-import { asBoolean, type Constant, type ConstantFolder } from '../../semantics/constants/folder';
+import { Induction, type LoopValues } from '../../analysis/induction';
 import type { Block, Id, Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { incomingValue } from '../../ir/phis';
+import type { ConstantFolder } from '../../semantics/constants/folder';
 import { Effect, effectOf } from '../../semantics/effects';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 
 const SEVERAL_EXITS: Rule = {
   name: 'several-exits',
@@ -106,42 +107,29 @@ export function countLoop(
     code: nodes.flatMap((node) => [ir.def(cfg.blocks[node]), ...ir.body(cfg.blocks[node])]),
   };
   const size = shape.code.filter((inst) => effectOf(ir, inst) !== Effect.Debug).length;
-  const trips = countTrips(ir, folder, shape, Math.min(room, MAX_UNROLLED_SIZE) / size);
+  const trips = countTrips(folder, shape, Math.min(room, MAX_UNROLLED_SIZE) / size);
   return typeof trips === 'number' ? { ...shape, size, trips } : trips;
 }
 
-/** Runs just the instructions that the test depends on. That suits any induction, of any type, wrapping or not. */
 function countTrips(
-  ir: Module,
   folder: ConstantFolder,
-  loop: Omit<CountedLoop, 'size' | 'trips'>,
+  { header, preheader, latch, test, stay, code }: Omit<CountedLoop, 'size' | 'trips'>,
   maxTrips: number,
 ): number | Refusal {
-  const { header, preheader, latch, test, code } = loop;
-  const isHeaderPhi = (inst: Inst): boolean => ir.op(inst) === Op.Phi && ir.blockOf(inst) === header;
-  const inLoop = new Set(code);
-  const slice = new Set([ir.def(ir.arg(test, 0))]);
-  for (const inst of slice) {
-    const operands = isHeaderPhi(inst) ? [incomingValue(ir, inst, latch)] : inLoop.has(inst) ? ir.idArgs(inst) : [];
-    for (const operand of operands) slice.add(ir.def(operand));
-  }
-  const phis = code.filter((inst) => slice.has(inst) && isHeaderPhi(inst));
-  const computed = code.filter((inst) => slice.has(inst) && !isHeaderPhi(inst));
-  const values = new Map<Id, Constant | undefined>();
-  const lookup = (id: Id): Constant | undefined => values.get(id) ?? folder.constantOf(id);
-  const staysIf = ir.arg(test, 1) === loop.stay;
-
-  for (let trips = 0; trips <= maxTrips; trips++) {
-    const incoming = phis.map((phi) => lookup(incomingValue(ir, phi, trips === 0 ? preheader : latch)));
-    phis.forEach((phi, i) => values.set(ir.id(phi), incoming[i]));
-    for (const inst of computed) values.set(ir.id(inst), folder.evaluate(inst, lookup));
-    const condition = lookup(ir.arg(test, 0));
-    if (!condition)
-      return {
-        rule: UNKNOWN_TRIPS,
-        cause: [...slice].findLast((inst) => ir.type(inst) && !lookup(ir.id(inst))) ?? test,
-      };
-    if (asBoolean(condition) !== staysIf) return trips;
-  }
-  return { rule: TOO_LONG, cause: test };
+  const { ir } = folder;
+  const definitions = new Map(code.map((inst, order) => [ir.id(inst), { inst, order }]));
+  const values: LoopValues<Id> = {
+    of: (id) => id,
+    constantOf: (id) => folder.constantOf(id),
+    counterOf(id) {
+      const phi = ir.def(id);
+      if (ir.op(phi) !== Op.Phi || ir.blockOf(phi) !== header) return undefined;
+      return { first: folder.constantOf(incomingValue(ir, phi, preheader)), next: incomingValue(ir, phi, latch) };
+    },
+    definitionOf: (id) => definitions.get(id),
+  };
+  const induction = new Induction(folder, values, ir.arg(test, 0), ir.arg(test, 1) === stay);
+  const trips = induction.repeats(maxTrips);
+  if (trips === undefined) return { rule: UNKNOWN_TRIPS, cause: ir.def(induction.unknown!) };
+  return trips > maxTrips ? { rule: TOO_LONG, cause: test } : trips;
 }

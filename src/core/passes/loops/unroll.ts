@@ -30,7 +30,7 @@ export const loopUnroll: Pass = {
   name: 'loop-unroll',
   description: 'Replaces each loop that is marked Unroll and has a known trip count by a copy for each trip.',
   run({ ir, editor }) {
-    const folder = new ConstantFolder(editor);
+    const folder = new ConstantFolder(ir);
     const budget = { room: MAX_GROWTH };
     for (const func of ir.definedFunctions()) {
       const declined = new Set<Inst>();

@@ -1,15 +1,16 @@
-import type { ConstantFolder } from '../../semantics/constants/folder';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
+import { expression, isExpression, type Expression, type Term } from '../../rules/simplification';
+import { declareConstant } from '../../semantics/constants/declare';
+import type { ConstantFolder } from '../../semantics/constants/folder';
 import { CLAIMS, inheritAllBut } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { mayRemoveIfUnused } from '../../semantics/obligations';
 import { statedOn } from '../../semantics/stated';
 import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
-import { expression, isExpression, type Expression, type Term } from '../../rules/simplification';
 
 const ORPHANED_CONSTANT: Rule = {
   name: 'orphaned-constant',
@@ -69,7 +70,7 @@ export class Rewriter {
 
   private declare(term: Exclude<Term, Expression>): Id {
     if (typeof term === 'number') return term;
-    return typeof term === 'function' ? term(this.editor) : this.folder.declare(term)!;
+    return typeof term === 'function' ? term(this.editor) : declareConstant(this.editor, this.folder, term)!;
   }
 
   /** Expressions of the type of `root` share its decorations, but for those that state any of `lost`. */

@@ -28,7 +28,7 @@ class Simplifier {
 
   constructor(private readonly editor: Editor) {
     this.ir = editor.ir;
-    this.folder = new ConstantFolder(editor);
+    this.folder = new ConstantFolder(editor.ir);
     this.rewriter = new Rewriter(editor, this.folder);
     this.isPending = new Uint8Array(this.ir.instLimit);
   }

@@ -1,13 +1,14 @@
-import { asInteger, ConstantFolder } from '../../semantics/constants/folder';
 import { isDecorated } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { declareConstant } from '../../semantics/constants/declare';
+import { asInteger, ConstantFolder } from '../../semantics/constants/folder';
 import { selectsVariant } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
 import type { Pass } from '../utils/pass';
 import { wouldEmptyArray } from './array-lengths';
 
@@ -37,7 +38,7 @@ class SpecFolder {
 
   constructor(private readonly editor: Editor) {
     this.ir = editor.ir;
-    this.folder = new ConstantFolder(editor);
+    this.folder = new ConstantFolder(editor.ir);
   }
 
   run(): void {
@@ -64,7 +65,8 @@ class SpecFolder {
     const id = ir.id(inst);
     const result = folder.evaluateSpecOperation(inst);
     editor.step(FIXED_OPERATION, inst);
-    const constant = result && !wouldEmptyArray(ir, id, asInteger(result) ?? 1n) && folder.declare(result);
+    const constant =
+      result && !wouldEmptyArray(ir, id, asInteger(result) ?? 1n) && declareConstant(editor, folder, result);
     if (!constant) {
       editor.remark(NO_CONSTANT, inst);
       return;

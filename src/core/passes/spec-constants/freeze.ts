@@ -39,5 +39,6 @@ function run({ ir, editor }: PassContext): void {
 export const freezeSpecConst: Pass = {
   name: 'freeze-spec-const',
   description: 'Turns specialization constants into constants with their default values.',
+  changesBehaviour: true,
   run,
 };

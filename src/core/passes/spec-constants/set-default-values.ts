@@ -72,6 +72,7 @@ function run({ ir, editor, argument = '' }: PassContext): void {
 export const setSpecConstDefaultValue: Pass = {
   name: 'set-spec-const-default-value',
   description: 'Sets the default values of specialization constants by their SpecId.',
+  changesBehaviour: true,
   parameter: {
     placeholder: '"ID:VALUE ..."',
     isRequired: true,

@@ -18,7 +18,15 @@ export interface PassParameter {
   complaint(argument: string): string | undefined;
 }
 
-export interface Pass {
+/** What those who watch a pass must know about it. */
+export interface PassTraits {
+  /** What it is for shows in the outputs or in the interface, so a difference there is no fault. */
+  readonly changesBehaviour?: boolean;
+  /** After it, an id no longer names what it named before. */
+  readonly renumbersIds?: boolean;
+}
+
+export interface Pass extends PassTraits {
   /** spirv-opt's flag, without the dashes. */
   readonly name: string;
   readonly aliases?: readonly string[];

@@ -1,4 +1,5 @@
 import { NO_NODE, type Cfg, type Node } from '../../analysis/cfg';
+import { Reaching } from '../../analysis/reaching';
 import { undefinedValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
@@ -17,15 +18,10 @@ export interface Assigned {
   onPhi?(phi: Inst): void;
 }
 
-/**
- * Finds the value that reaches a block, and makes the phis that this takes. Phis may stand on the iterated dominance
- * frontier of the assignments, and only those that a question leads to are made. So the cost of one variable follows
- * its assignments and not the size of the function.
- */
+/** Finds the value that reaches a block, and makes just the phis that such a question leads to. */
 export class SsaBuilder {
   /** All that it has made. Some may turn out to choose between equal values. */
   readonly phis: Inst[] = [];
-  private frontierLists: (Node[] | undefined)[] | undefined;
 
   constructor(
     readonly editor: Editor,
@@ -33,12 +29,7 @@ export class SsaBuilder {
   ) {}
 
   track(assigned: Assigned): ReachingValue {
-    const frontiers = (this.frontierLists ??= this.cfg.dominators.frontiers(this.cfg.predecessors));
-    const joins = new Set<Node>();
-    const addFrontierOf = (node: Node): void => frontiers[node]?.forEach((join) => joins.add(join));
-    assigned.assignedIn.forEach(addFrontierOf);
-    joins.forEach(addFrontierOf);
-    return new ReachingValue(this, assigned, joins);
+    return new ReachingValue(this, assigned);
   }
 }
 
@@ -46,37 +37,18 @@ export class ReachingValue {
   private readonly assignedIn: ReadonlySet<Node>;
   private readonly phiAt = new Map<Node, Id>();
   private readonly unfilled: Node[] = [];
-  /** From each of these places in the dominator tree's preorder on, the nearest assignment or join above is `nearest`. */
-  private readonly starts: number[] = [0];
-  private readonly nearest: Node[] = [NO_NODE];
+  private readonly reaching: Reaching;
 
   constructor(
     private readonly builder: SsaBuilder,
     private readonly assigned: Assigned,
-    private readonly joins: ReadonlySet<Node>,
   ) {
     this.assignedIn = new Set(assigned.assignedIn);
-    const { position, subtreeSize } = builder.cfg.dominators;
-    const sources = [...new Set([...this.assignedIn, ...joins])].filter((node) => position[node] >= 0);
-    const open: Node[] = [];
-    const closeBefore = (place: number): void => {
-      for (let top = open.at(-1); top !== undefined && position[top] + subtreeSize[top] <= place; top = open.at(-1)) {
-        open.pop();
-        this.starts.push(position[top] + subtreeSize[top]);
-        this.nearest.push(open.at(-1) ?? NO_NODE);
-      }
-    };
-    for (const node of sources.sort((a, b) => position[a] - position[b])) {
-      closeBefore(position[node]);
-      open.push(node);
-      this.starts.push(position[node]);
-      this.nearest.push(node);
-    }
-    closeBefore(Infinity);
+    this.reaching = new Reaching(builder.cfg.dominators, assigned.assignedIn);
   }
 
   atEntry(node: Node): Id {
-    const value = this.joins.has(node)
+    const value = this.reaching.joins.has(node)
       ? this.phiOf(node)
       : this.leaving(this.builder.cfg.dominators.parent[node], node === 0);
     this.fillPhis();
@@ -85,27 +57,14 @@ export class ReachingValue {
 
   /** The block whose phi `atEntry` would give, or NO_NODE if that needs no phi. Makes nothing. */
   joinFor(node: Node): Node {
-    if (this.joins.has(node)) return node;
-    const source = this.sourceAbove(this.builder.cfg.dominators.parent[node]);
+    if (this.reaching.joins.has(node)) return node;
+    const source = this.reaching.sourceOf(this.builder.cfg.dominators.parent[node]);
     return this.assignedIn.has(source) ? NO_NODE : source;
-  }
-
-  /** The nearest assignment or join that dominates a block, which may be that block. */
-  private sourceAbove(node: Node): Node {
-    const place = node === NO_NODE ? -1 : this.builder.cfg.dominators.position[node];
-    if (place < 0) return NO_NODE;
-    let low = 0;
-    for (let high = this.starts.length; high - low > 1;) {
-      const middle = (low + high) >> 1;
-      if (this.starts[middle] <= place) low = middle;
-      else high = middle;
-    }
-    return this.nearest[low];
   }
 
   private leaving(node: Node, isStart = false): Id {
     const { assigned, builder } = this;
-    const source = this.sourceAbove(node);
+    const source = this.reaching.sourceOf(node);
     if (source !== NO_NODE) return this.assignedIn.has(source) ? assigned.valueAtEnd(source) : this.phiOf(source);
     const runs = isStart || (node !== NO_NODE && builder.cfg.isReachable(node));
     return (runs && assigned.initial) || undefinedValue(builder.editor, assigned.type);

@@ -1,12 +1,13 @@
 import { branchTargets } from '../../analysis/cfg';
-import { asBoolean, asInteger, ConstantFolder, sameConstant, type Constant } from '../../semantics/constants/folder';
 import type { Editor } from '../../ir/editor';
 import type { Block, Func, Id, Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { phisOf } from '../../ir/phis';
+import { declareConstant } from '../../semantics/constants/declare';
+import { asBoolean, asInteger, ConstantFolder, sameConstant, type Constant } from '../../semantics/constants/folder';
 import { Op } from '../../spirv/generated/enums';
 import { isBranch } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
 import { targetFor } from '../utils/known-target';
 import type { Pass } from '../utils/pass';
 
@@ -50,7 +51,7 @@ class Propagation {
 
   constructor(private readonly editor: Editor) {
     this.ir = editor.ir;
-    this.folder = new ConstantFolder(editor);
+    this.folder = new ConstantFolder(editor.ir);
     this.states = new Uint8Array(this.ir.instLimit);
   }
 
@@ -68,7 +69,7 @@ class Propagation {
     for (const [id, constant] of this.constants) {
       const inst = ir.def(id);
       editor.step(PROPAGATE, inst);
-      const replacement = this.folder.declare(constant);
+      const replacement = declareConstant(this.editor, this.folder, constant);
       if (replacement) editor.replace(inst, replacement);
     }
   }

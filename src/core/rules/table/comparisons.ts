@@ -1,3 +1,4 @@
+import { possibleBits } from '../../analysis/known-bits';
 import type { Id, Inst } from '../../ir/handles';
 import { FLOAT_COMPARISONS, glsl, INTEGER_COMPARISONS } from '../../semantics/codes';
 import type { Constant } from '../../semantics/constants/folder';
@@ -6,7 +7,6 @@ import { FPFastMathMode, Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import type { Simplification } from '../simplification';
 import { inexact } from './arithmetic';
-import { possibleBits } from './bits';
 
 const OPPOSITE_PAIRS: readonly (readonly [Op, Op])[] = [
   [Op.LogicalEqual, Op.LogicalNotEqual],
@@ -42,7 +42,7 @@ function decideByRange(
 
 function decideInteger(m: Matcher, inst: Inst, variable: Id, bits: bigint): Constant | undefined {
   const op = m.ir.op(inst);
-  const possible = possibleBits(m, variable);
+  const possible = possibleBits(m.folder, variable);
   if (EQUALITIES.includes(op)) return bits & ~possible ? m.filled(m.ir.type(inst), op === Op.INotEqual) : undefined;
   const greatest = allOnes(m.widthOf(variable) - 1);
   const isSigned = SIGNED_ORDERS.includes(op) && possible > greatest;

@@ -16,7 +16,7 @@ function onlyIncoming({ ir }: Matcher, phi: Inst, isIgnored: (value: Id) => bool
 }
 
 function replacePhi(m: Matcher, phi: Inst, value: Id): Id | undefined {
-  return value && m.flow.isKnownOnEntry(value, m.ir.blockOf(phi)) ? value : undefined;
+  return value && m.isKnownOnEntry(value, m.ir.blockOf(phi)) ? value : undefined;
 }
 
 export const FORWARDING_RULES: readonly Simplification[] = [

@@ -1,30 +1,26 @@
-import { hasCapability } from '../../ir/capabilities';
-import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { elementTypeOf, isStorageOnlyType } from '../../ir/types';
-import { Capability, Op } from '../../spirv/generated/enums';
+import { isStorageOnlyType } from '../../ir/types';
+import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import { replicate } from '../operations/composites';
 import { allDefined } from '../operations/operation';
+import { nullOf, type Value, type ValueType } from '../values/values';
 import { ValueTypes } from './value-types';
-import { Domain, isList, nullOf, partTypeOf, sameValue, Shape, type Value, type ValueType } from '../values/values';
 
 export interface Constant {
   readonly type: Id;
   readonly value: Value;
 }
 
-/** Reads a module's constants as values, and declares values as constants. Good until a pass changes a type. */
+/** Reads a module's constants as values. Good until a pass changes a type. */
 export class ConstantPool {
   readonly types: ValueTypes;
-  protected readonly ir: Module;
   private readonly constants = new Map<Id, Constant>();
   private readonly storageOnly = new Map<Id, boolean>();
 
-  constructor(private readonly editor: Editor) {
-    this.ir = editor.ir;
-    this.types = new ValueTypes(editor.ir);
+  constructor(readonly ir: Module) {
+    this.types = new ValueTypes(ir);
   }
 
   /** Undefined for a specialization constant, a composite that holds one or an undef, and any other id. */
@@ -50,12 +46,6 @@ export class ConstantPool {
     return answer;
   }
 
-  /** Finds the constant, or declares it in the caller's step. Undefined where the module may not hold it. */
-  declare({ type, value }: Constant): Id | undefined {
-    const valueType = this.types.of(type);
-    return valueType && this.canDeclare(type) ? this.declareValue(type, valueType, value) : undefined;
-  }
-
   private read(def: Inst, type: ValueType): Value | undefined {
     const { ir } = this;
     switch (ir.op(def)) {
@@ -77,29 +67,5 @@ export class ConstantPool {
       default:
         return undefined;
     }
-  }
-
-  private declareValue(type: Id, valueType: ValueType, value: Value): Id | undefined {
-    const { editor, ir } = this;
-    if (typeof value === 'boolean') return editor.declare(value ? Op.ConstantTrue : Op.ConstantFalse, type, []);
-    if (typeof value === 'bigint') return editor.declare(Op.Constant, type, this.literalWords(type, valueType, value));
-    if (valueType.shape >= Shape.Array && sameValue(value, nullOf(valueType)))
-      return editor.declare(Op.ConstantNull, type, []);
-    if (!isList(value) && !hasCapability(ir, Capability.ReplicatedCompositesEXT)) return undefined;
-    const parts = allDefined(
-      (isList(value) ? value : [value.element]).map((part, i) =>
-        this.declareValue(elementTypeOf(ir, type, i), partTypeOf(valueType, i), part),
-      ),
-    );
-    return (
-      parts && editor.declare(isList(value) ? Op.ConstantComposite : Op.ConstantCompositeReplicateEXT, type, parts)
-    );
-  }
-
-  private literalWords(type: Id, { domain, width }: ValueType, bits: bigint): number[] {
-    if (width > 32) return [Number(bits & 0xffffffffn), Number(bits >> 32n)];
-    // A narrow literal fills its word with the sign if its type is signed, and with zeros otherwise.
-    const isSigned = domain === Domain.Integer && this.ir.literal(this.ir.def(type), 1) !== 0;
-    return [Number(isSigned ? BigInt.asIntN(width, bits) : bits) >>> 0];
   }
 }

@@ -1,14 +1,12 @@
-import type { Editor } from '../../ir/editor';
 import { SetKind } from '../../ir/extended-sets';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
-import { FloatControls } from '../float-controls';
 import { Op } from '../../spirv/generated/enums';
-import { ConstantPool, type Constant } from './constant-pool';
-import { coreOperation, glslOperation } from './evaluator';
-import { decodeFloat, isDenormal } from '../values/floats';
+import { FloatControls } from '../float-controls';
 import { Accuracy, type Operation } from '../operations/operation';
+import { decodeFloat, isDenormal } from '../values/floats';
 import {
   Domain,
+  isList,
   partOf,
   partTypeOf,
   sameValue,
@@ -18,6 +16,8 @@ import {
   type Value,
   type ValueType,
 } from '../values/values';
+import { ConstantPool, type Constant } from './constant-pool';
+import { coreOperation, glslOperation } from './evaluator';
 
 export type { Constant };
 
@@ -39,17 +39,19 @@ export function asInteger({ value }: Constant): bigint | undefined {
   return typeof value === 'bigint' ? value : undefined;
 }
 
+/** A scalar, or what all components of a vector are. */
+export function asScalar({ value }: Constant): bigint | boolean | undefined {
+  if (typeof value !== 'object') return value;
+  if (!isList(value) || typeof value[0] === 'object') return undefined;
+  return value.every((component) => component === value[0]) ? value[0] : undefined;
+}
+
 /** Evaluates a module's instructions where the result is what a device would be right to compute. One serves one pass. */
 export class ConstantFolder extends ConstantPool {
-  readonly floatControls: FloatControls;
+  readonly floatControls = new FloatControls(this.ir);
   private readonly declared: Lookup = (id) => this.constantOf(id);
 
-  constructor(editor: Editor) {
-    super(editor);
-    this.floatControls = new FloatControls(editor.ir);
-  }
-
-  /** The result of an instruction, if `operand` knows all of its operands. Makes no edit. */
+  /** The result of an instruction, if `operand` knows all of its operands. */
   evaluate(inst: Inst, operand: Lookup = this.declared): Constant | undefined {
     const { ir } = this;
     const op = ir.op(inst);

@@ -1,25 +1,21 @@
-import { asInteger, ConstantFolder, type Constant } from './folder';
-import { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { perModule } from '../../ir/module-cache';
+import { perRevision } from '../../ir/module-cache';
 import { Section } from '../../ir/sections';
 import { Op } from '../../spirv/generated/enums';
+import { asInteger, ConstantFolder, type Constant } from './folder';
 
-const cache = perModule(() => ({ revision: -1, values: new Map<Id, Constant>() }));
+const cachedDefaults = perRevision((ir) => ir.revision(NO_ID), defaultsOf);
 
 /** The value that an integer constant has in a pipeline that specializes nothing. */
 export function defaultIntegerOf(ir: Module, id: Id): number | undefined {
-  const known = cache(ir);
-  if (known.revision !== ir.revision(NO_ID))
-    Object.assign(known, { revision: ir.revision(NO_ID), values: defaultsOf(ir) });
-  const constant = known.values.get(id);
+  const constant = cachedDefaults(ir).get(id);
   const bits = constant && asInteger(constant);
   return bits === undefined ? undefined : Number(bits);
 }
 
 function defaultsOf(ir: Module): Map<Id, Constant> {
-  const folder = new ConstantFolder(new Editor(ir));
+  const folder = new ConstantFolder(ir);
   const values = new Map<Id, Constant>();
   const lookup = (id: Id): Constant | undefined => values.get(id);
   const evaluate = (inst: Inst): Constant | undefined => {

@@ -1,4 +1,5 @@
-import { ModuleFlow } from '../../analysis/flow/module-flow';
+import { moduleFlowOf } from '../../analysis/flow/module-flow';
+import { EntryAnalysis } from '../../analysis/uniformity/entry-analysis';
 import { Level } from '../../analysis/uniformity/sources';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -12,7 +13,8 @@ import { moduleFindings } from './findings/declarations';
 import { findingsOf } from './findings/entry-findings';
 import { requirementsOf } from './interface/capabilities';
 import { interfaceOf } from './interface/shader-interface';
-import { EntryAnalysis, ModuleAnalysis } from './measures/entry-analysis';
+import { metricsOf } from './measures/entry-metrics';
+import { entryPressureOf } from './measures/entry-pressure';
 import { withFindings } from './model/finding-kinds';
 import { highestMetrics, type Metrics } from './model/metrics';
 import {
@@ -45,11 +47,11 @@ export function analyzeBytes(
 
 /** The module must be valid. What cannot be analysed, such as recursion, is an InputError. */
 export function analyzeModule(ir: Module, options: AnalyzeOptions = {}, text: TextOrigin = {}): ModuleReport {
-  const module = new ModuleAnalysis(new ModuleFlow(ir));
-  const places = new Places(module.flow, text);
+  const module = moduleFlowOf(ir);
+  const places = new Places(module, text);
   const requirements = requirementsOf(places);
-  const reports = module.flow.entries.map((entry) => reportOn(new EntryAnalysis(module, entry), places, options));
-  const shared = moduleFindings(module, requirements, reports);
+  const reports = module.entries.map((entry) => reportOn(new EntryAnalysis(module, entry), places, options));
+  const shared = moduleFindings(ir, requirements, reports);
   const entryPoints = reports.map((report, index) => withFindings(report, index === 0 ? shared : [], options.disable));
   const metrics = highestMetrics(entryPoints.map((report) => report.metrics));
   return { version: versionText(ir.version), metrics, ...requirements, entryPoints };
@@ -57,31 +59,32 @@ export function analyzeModule(ir: Module, options: AnalyzeOptions = {}, text: Te
 
 /** Only the `metrics` of `analyzeModule`, for less work. */
 export function measureModule(ir: Module): Metrics {
-  const module = new ModuleAnalysis(new ModuleFlow(ir));
-  return highestMetrics(module.flow.entries.map((entry) => new EntryAnalysis(module, entry).metrics()));
+  const module = moduleFlowOf(ir);
+  return highestMetrics(module.entries.map((entry) => metricsOf(new EntryAnalysis(module, entry))));
 }
 
 /** Why the result or the condition of an instruction varies, in an entry point by its index. Empty if it does not. */
 export function explainUniformity(ir: Module, entryIndex: number, uid: number): Step[] {
-  const module = new ModuleFlow(ir);
+  const module = moduleFlowOf(ir);
   const entry = module.entries.at(entryIndex);
   const value = module.values[uid];
   const flow = value && entry?.functions.find(({ func }) => func === ir.functionOf(uid as Inst));
   if (!entry || !flow) return [];
-  const analysis = new EntryAnalysis(new ModuleAnalysis(module), entry);
+  const analysis = new EntryAnalysis(module, entry);
   if (analysis.levelOf(flow, value) === Level.Uniform) return [];
   return divergenceChain(analysis.divergence, new Places(module, {}), analysis.worstState(flow, value), LONG_CHAIN);
 }
 
 function reportOn(analysis: EntryAnalysis, places: Places, { detail }: AnalyzeOptions): EntryPointReport {
-  const { entry, module, usages, pressure } = analysis;
+  const { entry } = analysis;
+  const pressure = entryPressureOf(entry);
   const breakdown = new CostBreakdown(analysis, places);
-  const shaderInterface = interfaceOf(module.flow, entry, usages, module.layouts, places);
+  const shaderInterface = interfaceOf(analysis, places);
   return {
     name: entry.name,
     stage: entry.model === undefined ? 'Exported' : enumerantName(Kind.ExecutionModel, entry.model),
     place: places.of(places.ir.def(entry.func)),
-    metrics: analysis.metrics(),
+    metrics: metricsOf(analysis),
     interface: shaderInterface,
     cost: breakdown.report(),
     pressure: {

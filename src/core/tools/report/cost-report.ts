@@ -1,11 +1,13 @@
-import { Op } from '../../spirv/generated/enums';
-import { instructionsOf } from './measures/function-cost';
-import { addTo, capped, costOf, countsOf, emptyTally, totalOf, type Tally } from './measures/instruction-cost';
 import type { Loop } from '../../analysis/flow/flow-graph';
 import type { FunctionFlow } from '../../analysis/flow/function-flow';
+import { tripCountsOf } from '../../analysis/flow/trip-counts';
+import type { EntryAnalysis } from '../../analysis/uniformity/entry-analysis';
 import { Level } from '../../analysis/uniformity/sources';
-import type { EntryAnalysis } from './measures/entry-analysis';
-import type { Places } from './places/places';
+import { Op } from '../../spirv/generated/enums';
+import { entryPressureOf } from './measures/entry-pressure';
+import { callCostOf, instructionsOf } from './measures/function-cost';
+import { pressureOf } from './measures/function-pressure';
+import { addTo, capped, costOf, countsOf, emptyTally, totalOf, type Tally } from './measures/instruction-cost';
 import {
   COST_CLASSES,
   UNIFORMITIES,
@@ -18,6 +20,7 @@ import {
   type LineCost,
   type LoopCost,
 } from './model/types';
+import type { Places } from './places/places';
 
 /** How often something runs on the shortest and on the longest path. */
 interface Runs {
@@ -73,7 +76,7 @@ export class CostBreakdown {
     const { analysis, places } = this;
     const whole = new Share();
     const functions = analysis.entry.functions.map((flow): FunctionCost => {
-      const { blocks, shortest, longest } = analysis.module.costOf(flow);
+      const { blocks, shortest, longest } = callCostOf(flow);
       const share = new Share();
       blocks.forEach((cost, block) => share.add(cost, this.runsOf(flow, block)));
       whole.include(share);
@@ -106,7 +109,7 @@ export class CostBreakdown {
           runs: runs.longest,
           pressure: figures.reduce((most, { pressure }) => Math.max(most, pressure), 0),
           flow: UNIFORMITIES[analysis.worstParting(flow, block)?.level ?? Level.Uniform],
-          ...new Share().add(analysis.module.costOf(flow).blocks[block], runs).costs,
+          ...new Share().add(callCostOf(flow).blocks[block], runs).costs,
         });
       }
     }
@@ -115,14 +118,14 @@ export class CostBreakdown {
 
   private figuresOf(flow: FunctionFlow, block: number): InstructionFigures[] {
     const { analysis } = this;
-    const module = analysis.module.flow;
+    const module = analysis.module;
     const { ir } = module;
-    const { after } = analysis.module.pressureOf(flow);
-    const held = analysis.pressure.heldFor(flow);
+    const { after } = pressureOf(flow);
+    const held = entryPressureOf(analysis.entry).heldFor(flow);
     const lastValues = new Map(flow.code[block].map((value) => [value.inst, value]));
     return instructionsOf(module, flow, block).map((inst) => {
       const value = module.values[inst]!;
-      const callee = ir.op(inst) === Op.FunctionCall ? module.flowOf(ir.arg(inst, 0)) : undefined;
+      const callee = ir.op(inst) === Op.FunctionCall ? module.flows.get(ir.arg(inst, 0)) : undefined;
       const own = costOf(ir, module.shapes, inst);
       const hasValue = ir.type(inst)
         ? ir.opOf(ir.type(inst)) !== Op.TypeVoid && ir.op(inst) !== Op.Variable
@@ -130,7 +133,7 @@ export class CostBreakdown {
       return {
         uid: inst,
         block: ir.def(flow.graph.blocks[block]),
-        cost: totalOf((callee && analysis.module.costOf(callee).longest.tally) ?? own ?? []),
+        cost: totalOf((callee && callCostOf(callee).longest.tally) ?? own ?? []),
         costClass: own && COST_CLASSES[own.indexOf(Math.max(...own))],
         pressure: held + after[lastValues.get(inst)!.index],
         uniformity: hasValue ? UNIFORMITIES[analysis.levelOf(flow, value)] : undefined,
@@ -139,7 +142,7 @@ export class CostBreakdown {
   }
 
   private runsOf(flow: FunctionFlow, block: number): Runs {
-    const { shortest, longest } = this.analysis.module.costOf(flow);
+    const { shortest, longest } = callCostOf(flow);
     const calls = this.calls.get(flow)!;
     return {
       shortest: capped(calls.shortest * shortest.runs[block]),
@@ -153,7 +156,8 @@ export class CostBreakdown {
 
   private loopsOf(flow: FunctionFlow): LoopCost[] {
     const { loops, loopOf } = flow.graph;
-    const { blocks, trips } = this.analysis.module.costOf(flow);
+    const { blocks } = callCostOf(flow);
+    const trips = tripCountsOf(flow);
     const shares = loops.map(() => new Share());
     blocks.forEach((cost, block) => loopOf[block] && shares[loopOf[block].index].add(cost, this.runsOf(flow, block)));
     for (const { index, parent } of loops.toReversed()) if (parent) shares[parent.index].include(shares[index]);
@@ -175,7 +179,7 @@ export class CostBreakdown {
     const byFile = sourceMap.files.all.map(() => new Map<number, { uid: number; share: Share }>());
     this.analysis.forEachInstruction((_, { inst, block }, flow) => {
       const place = sourceMap.placeOf(inst);
-      const cost = place && costOf(ir, this.analysis.module.flow.shapes, inst);
+      const cost = place && costOf(ir, this.analysis.module.shapes, inst);
       if (!cost) return;
       const lines = byFile[place.file];
       if (!lines.has(place.line)) lines.set(place.line, { uid: inst, share: new Share() });

@@ -6,6 +6,7 @@ import {
   type Gap,
   type Verdict,
 } from '../../../core/tools/equivalence';
+import { traitsOf } from '../../../core/pipeline/table';
 import { counted } from '../../platform/terminal';
 import type { BisectProgress, Place } from './models';
 import type { RecordedRun } from './recorded-run';
@@ -17,24 +18,6 @@ export type BehaviourOutcome =
   | { readonly kind: 'changed'; readonly pass: number; readonly verdict: Differs }
   | { readonly kind: 'kept'; readonly evidence: string }
   | { readonly kind: 'unknown'; readonly reason: string; readonly suspect?: number; readonly gaps?: readonly Gap[] };
-
-/** What these are for shows in the outputs or the interface. */
-const MEANT_TO_CHANGE_BEHAVIOUR = [
-  'convert-relaxed-to-half',
-  'convert-to-sampled-image',
-  'descriptor-array-scalar-replacement',
-  'descriptor-composite-scalar-replacement',
-  'descriptor-scalar-replacement',
-  'freeze-spec-const',
-  'relax-float-ops',
-  'replace-invalid-opcode',
-  'resolve-binding-conflicts',
-  'set-spec-const-default-value',
-  'split-combined-image-sampler',
-  'strip-nonsemantic',
-  'struct-packing',
-  'switch-descriptorset',
-];
 
 /** Inputs for each single pass, where the passes together are known to agree. They find a fault that a later pass hides. */
 const GLANCE = 3;
@@ -76,7 +59,7 @@ export class Behaviour {
   private stretchesOf(stages: readonly number[]): number[][] {
     const stretches: number[][] = [[]];
     for (const pass of stages) {
-      if (pass > 0 && MEANT_TO_CHANGE_BEHAVIOUR.includes(this.run.nameOf(pass).pass)) {
+      if (pass > 0 && traitsOf(this.run.nameOf(pass).pass).changesBehaviour) {
         this.notes.add(`${this.run.describe({ pass })}, is meant to change behaviour, so only its validity was judged`);
         stretches.push([]);
       }

@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Lineage, type Sighting } from '../../../core/diff/lineage';
 import { InputError, UsageError } from '../../../core/base/errors';
+import { Lineage, type Sighting } from '../../../core/diff/lineage';
 import { parseModule } from '../../../core/ir/parse';
+import { traitsOf } from '../../../core/pipeline/table';
 import { HeaderWord, readBinary } from '../../../core/spirv/binary';
 import { assemble } from '../../../core/spirv/text/assembler';
 import { readInputFile } from '../../platform/files';
+import { runProgram, type Exit, type ProgramOptions } from '../../platform/processes';
 import type { RunFailure } from '../../store/history/session';
 import type { RecordListener } from '../optimizer';
 import { isAboutFlags, oneLine } from './plain-run';
 import { NO_PASS, type PassName, type Plan } from './plan';
-import { runProgram, type Exit, type ProgramOptions } from '../../platform/processes';
 import { TraceReader, type Dump } from './trace-reader';
 import type { LongStrings } from './long-strings';
 
@@ -27,8 +28,6 @@ export interface RunSetup {
 }
 
 export const INPUT_FILE = 'input.spv';
-
-const RENUMBERING_PASSES = ['compact-ids', 'canonicalize-ids'];
 
 export function unreadablePassWarning(pass: number): string {
   return `the module after pass ${pass} cannot be read, so its changes count for the next`;
@@ -214,7 +213,7 @@ class Observer {
   }
 
   private isRenumbering(pass: number): boolean {
-    return RENUMBERING_PASSES.includes(this.printedName(pass) ?? this.setup.plan.nameOf(pass, undefined).name);
+    return traitsOf(this.printedName(pass) ?? this.setup.plan.nameOf(pass, undefined).name).renumbersIds === true;
   }
 }
 

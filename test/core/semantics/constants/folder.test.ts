@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { encodeFloat } from '../../../../src/core/semantics/values/floats';
-import { asBoolean, asInteger, ConstantFolder, sameConstant } from '../../../../src/core/semantics/constants/folder';
 import { Editor } from '../../../../src/core/ir/editor';
 import type { Id } from '../../../../src/core/ir/handles';
 import { parseModule } from '../../../../src/core/ir/parse';
+import { declareConstant } from '../../../../src/core/semantics/constants/declare';
+import { asBoolean, asInteger, ConstantFolder, sameConstant } from '../../../../src/core/semantics/constants/folder';
+import { encodeFloat } from '../../../../src/core/semantics/values/floats';
 import { assemble } from '../../../../src/core/spirv/text/assembler';
 
 const SCALARS = {
@@ -82,7 +83,7 @@ function evaluate(instruction: string, expected = '', { modes = '', decorations 
     OpFunctionEnd`);
   const ir = parseModule(words);
   const editor = new Editor(ir);
-  const folder = new ConstantFolder(editor);
+  const folder = new ConstantFolder(editor.ir);
   const id = (name: string) => ids.get(name.slice(1)) as Id;
   const result = folder.evaluate(ir.def(id('%result')));
   editor.step({ name: 'test', reason: 'A test declares a constant.' }, ir.def(id('%result')));
@@ -273,7 +274,7 @@ describe('constants', () => {
     ['%i64', 0xfffffffe00000001n, [1, 0xfffffffe]],
   ])('of %s are written with the right high bits, and read back', (type, value, words) => {
     const { ir, folder, id } = evaluate('OpUndef %u32');
-    const declared = folder.declare({ type: id(type), value })!;
+    const declared = declareConstant(editor, folder, { type: id(type), value })!;
     expect(ir.args(ir.def(declared))).toEqual(words);
     expect(asInteger(folder.constantOf(declared)!)).toBe(value);
   });
@@ -284,7 +285,7 @@ describe('constants', () => {
         '%none = OpConstantNull %huge\n%p = OpConstantComposite %pair %billion %billion\n%all = OpConstantCompositeReplicateEXT %huge %p',
     });
     for (const name of ['%billion', '%none', '%p', '%all'])
-      expect(folder.declare(folder.constantOf(id(name))!)).toBe(id(name));
+      expect(declareConstant(editor, folder, folder.constantOf(id(name))!)).toBe(id(name));
   });
 
   it('are the same when their bits and types are', () => {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { optimize } from '../../../../src/core';
 import { ModuleFlow } from '../../../../src/core/analysis/flow/module-flow';
 import { Role, type Value } from '../../../../src/core/analysis/flow/values';
-import { FunctionPressure } from '../../../../src/core/tools/report/measures/function-pressure';
+import { pressureOf } from '../../../../src/core/tools/report/measures/function-pressure';
 import { readModule } from '../../../../src/core/verifier/read-module';
 import { randomProgram } from '../../../support/random-program';
 import { compile, entryOf, hasGlslang, optimized } from './shaders';
@@ -36,7 +36,7 @@ describe('register pressure', () => {
       );
       for (const flow of module.entries[0].functions) {
         const { code, graph, values } = flow;
-        const pressure = new FunctionPressure(module, flow);
+        const pressure = pressureOf(flow);
         const expected = new Map<Value, number>();
         for (const value of values.filter(
           (candidate) => candidate.origin === candidate && pressure.weightOf(candidate) > 0,

@@ -1,21 +1,20 @@
 // An access through an array of descriptors whose index may vary must stay marked NonUniform.
-import { ModuleFlow } from '../../../analysis/flow/module-flow';
+import { moduleFlowOf } from '../../../analysis/flow/module-flow';
+import { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { Level } from '../../../analysis/uniformity/sources';
+import { describeInstruction } from '../../../exec/interpreter/report';
+import { resourcePlaceOf } from '../../../exec/shader/places';
+import type { Shader } from '../../../exec/shader/shader';
 import { hasDecoration } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
+import { imageTypeOf } from '../../../ir/image-types';
 import type { Module } from '../../../ir/module';
-import { perModule } from '../../../ir/module-cache';
 import { isPointerType } from '../../../ir/types';
+import { dataTypeOf, isArrayType } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
-import { resourcePlaceOf } from '../../../exec/shader/places';
-import { describeInstruction } from '../../../exec/interpreter/report';
-import type { Shader } from '../../../exec/shader/shader';
 import type { Difference } from '../verdict/verdict';
 import { decorationsUsedBy } from './decorations';
-import { imageTypeOf } from '../../../ir/image-types';
-import { dataTypeOf, isArrayType } from '../../../semantics/pointers';
-import { EntryAnalysis, ModuleAnalysis } from '../../report/measures/entry-analysis';
 
 /** Vulkan asks for the mark on the operand of the access. Many drivers also find it on the way there. */
 enum Mark {
@@ -70,20 +69,18 @@ function usesOf({ ir, functions }: Shader): Map<string, Use[] | undefined> {
   return uses;
 }
 
-const analyses = perModule((ir) => new ModuleAnalysis(new ModuleFlow(ir)));
-
 /** The analysis is costly, and is made only once it is asked. */
 function variationIn({ ir, entry }: Shader): (use: Use) => boolean {
   let analysis: EntryAnalysis | undefined;
   return ({ index }) => {
-    const module = analyses(ir);
+    const module = moduleFlowOf(ir);
     analysis ??= new EntryAnalysis(
       module,
-      module.flow.entries.find(({ inst }) => inst === entry.inst)!,
+      module.entries.find(({ inst }) => inst === entry.inst)!,
     );
     const def = ir.def(index);
-    const flow = module.flow.flowOf(ir.functionOf(def));
-    const value = module.flow.values[def] ?? flow?.incoming.find(({ inst }) => inst === def);
+    const flow = module.flows.get(ir.functionOf(def));
+    const value = module.values[def] ?? flow?.incoming.find(({ inst }) => inst === def);
     return !!flow && !!value && analysis.contextsOf(flow).length > 0 && analysis.levelOf(flow, value) > Level.Workgroup;
   };
 }

@@ -7,19 +7,19 @@ import { Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../../../spirv/grammar';
 import type { FunctionFlow } from '../../../analysis/flow/function-flow';
 import type { ModuleFlow } from '../../../analysis/flow/module-flow';
-import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { finding } from '../model/finding-kinds';
 import type { Places } from '../places/places';
 import type { Finding } from '../model/types';
-import { canRun } from './live-blocks';
+import { canRun } from '../../../analysis/flow/live-blocks';
 
 export function arithmeticFindings(analysis: EntryAnalysis, places: Places): Finding[] {
-  const module = analysis.module.flow;
+  const module = analysis.module;
   const { ir } = module;
   const findings: Finding[] = [];
   const wide = new Map<FunctionFlow, Inst[]>();
   analysis.forEachInstruction((op, { inst, block, constant }, flow) => {
-    if (op >= Op.UDiv && op <= Op.FMod && hasZero(module, ir.arg(inst, 1)) && canRun(module, flow, block)) {
+    if (op >= Op.UDiv && op <= Op.FMod && hasZero(module, ir.arg(inst, 1)) && canRun(flow, block)) {
       findings.push(
         finding('division-by-zero', places.of(inst), `The divisor of ${opName(op)} is always zero, in some component.`),
       );
@@ -40,7 +40,7 @@ export function arithmeticFindings(analysis: EntryAnalysis, places: Places): Fin
 
 function hasZero(module: ModuleFlow, divisor: Id): boolean {
   const constant = module.constantOf(divisor);
-  const type = constant && module.folder.types.of(constant.type);
+  const type = constant && module.types.of(constant.type);
   return !!type && (scalarsOf(constant.value).includes(0n) || floatsIn({ type, value: constant.value }).includes(0));
 }
 

@@ -2,7 +2,7 @@ import { integerValue } from '../../../ir/constants';
 import { Effect, effectOf } from '../../../semantics/effects';
 import { Op, Scope } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
-import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { finding } from '../model/finding-kinds';
 import type { Places } from '../places/places';
 import type { Finding } from '../model/types';

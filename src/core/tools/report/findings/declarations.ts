@@ -1,7 +1,7 @@
 import type { Id, Inst } from '../../../ir/handles';
-import { dataTypeOf } from '../../../semantics/pointers';
-import { unwrapArrays } from '../interface/type-names';
-import type { ModuleAnalysis } from '../measures/entry-analysis';
+import type { Module } from '../../../ir/module';
+import { dataTypeOf, withoutArrays } from '../../../semantics/pointers';
+import { layoutsOf } from '../interface/layouts';
 import { finding } from '../model/finding-kinds';
 import type { Capabilities, ShaderInterface } from '../model/interface-types';
 import type { EntryPointReport, Finding } from '../model/types';
@@ -21,7 +21,7 @@ export function stageVariableFindings({ inputs, outputs }: ShaderInterface): Fin
 
 /** About what the entry points share. */
 export function moduleFindings(
-  { flow: { ir }, layouts }: ModuleAnalysis,
+  ir: Module,
   { capabilities }: Capabilities,
   reports: readonly EntryPointReport[],
 ): Finding[] {
@@ -42,8 +42,8 @@ export function moduleFindings(
       .filter(({ status }) => status === 'unused')
       .map(({ place, name }) => finding('unused-capability', place, `No instruction needs ${name}.`)),
     ...[...descriptors, ...pushConstants].flatMap(({ place, layout }) => {
-      const block = unwrapArrays(ir, dataTypeOf(ir, ir.id(place.uid as Inst))).element;
-      const complaint = layout && paddingComplaint(ir, layouts, block, checked);
+      const block = withoutArrays(ir, dataTypeOf(ir, ir.id(place.uid as Inst)));
+      const complaint = layout && paddingComplaint(ir, layoutsOf(ir), block, checked);
       return complaint ? finding('wasteful-padding', place, complaint) : [];
     }),
   ];

@@ -1,4 +1,4 @@
-import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import type { ShaderInterface } from '../model/interface-types';
 import type { Places } from '../places/places';
 import type { Finding } from '../model/types';

@@ -1,10 +1,11 @@
-import type { Module } from '../../../ir/module';
-import { Op } from '../../../spirv/generated/enums';
 import { NO_NODE, type Node } from '../../../analysis/cfg';
 import type { Context, Occurrence } from '../../../analysis/flow/contexts';
 import { isInLoop } from '../../../analysis/flow/flow-graph';
 import { Role, type Value } from '../../../analysis/flow/values';
-import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
+import { reconvergenceOf } from '../../../analysis/uniformity/reconvergence';
+import type { Module } from '../../../ir/module';
+import { Op } from '../../../spirv/generated/enums';
 import type { Trail } from './undefinedness';
 
 const MAX_SLICE = 96;
@@ -36,7 +37,7 @@ export function mayBeGuarded(analysis: EntryAnalysis, use: Occurrence, { steps, 
   for (const { context, value } of merges) since.set(context, Math.min(value.block, since.get(context) ?? Infinity));
   for (const { context, value, vias } of [{ context: use.context, value: use.value, vias: [] }, ...steps]) {
     const isSelection =
-      analysis.module.flow.ir.op(value.inst) === Op.Select && !choices.some((choice) => choice.value === value);
+      analysis.module.ir.op(value.inst) === Op.Select && !choices.some((choice) => choice.value === value);
     if (isSelection) note(context, value.inputs()[0].from, value.block);
     const guards = [value.block, ...vias].flatMap((block) =>
       guardsOf(analysis, context, block, since.get(context) ?? Infinity),
@@ -68,7 +69,7 @@ function isMerging({ role }: Value): boolean {
   return role === Role.Phi || role === Role.Result || role === Role.Incoming;
 }
 
-function branchOf({ module: { flow: module } }: EntryAnalysis, { flow: { graph } }: Context, block: Node): Value[] {
+function branchOf({ module }: EntryAnalysis, { flow: { graph } }: Context, block: Node): Value[] {
   return graph.successors[block].length > 1 ? [module.values[module.ir.terminator(graph.blocks[block])]!] : [];
 }
 
@@ -90,7 +91,7 @@ function decidersOf(analysis: EntryAnalysis, { context, value }: Occurrence): Va
 function guardsOf(analysis: EntryAnalysis, context: Context, block: Node, since: Node): Value[] {
   const { dominators, loopOf } = context.flow.graph;
   const { parent } = dominators;
-  const reconvergence = analysis.module.reconvergenceOf(context.flow);
+  const reconvergence = reconvergenceOf(context.flow);
   const guards: Value[] = [];
   for (
     let above = parent[block], left = MAX_GUARDS;
@@ -106,7 +107,7 @@ function guardsOf(analysis: EntryAnalysis, context: Context, block: Node, since:
 }
 
 /** Names what some conditions are computed from, also in the callers and through calls of predicates. */
-function sliceOf({ module: { flow: module } }: EntryAnalysis, start: Context, conditions: readonly Value[]): string[] {
+function sliceOf({ module }: EntryAnalysis, start: Context, conditions: readonly Value[]): string[] {
   const { ir } = module;
   const marks: string[] = [];
   const slice = new Map<number, Occurrence>();

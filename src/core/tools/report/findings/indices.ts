@@ -9,12 +9,12 @@ import { isArrayType, isHandleType, storageOf, withoutArrays } from '../../../se
 import { Decoration, Op, StorageClass } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
 import { typeName } from '../interface/type-names';
-import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { finding } from '../model/finding-kinds';
 import type { Finding } from '../model/types';
 import { divergenceChain } from '../places/chains';
 import type { Places } from '../places/places';
-import { canRun } from './live-blocks';
+import { canRun } from '../../../analysis/flow/live-blocks';
 
 /** In 32-bit components. Compilers keep smaller arrays in registers and select among them. */
 const LARGE_ARRAY = 32;
@@ -26,7 +26,7 @@ interface Indexing {
 }
 
 export function indexFindings(analysis: EntryAnalysis, places: Places): Finding[] {
-  const module = analysis.module.flow;
+  const module = analysis.module;
   const { ir } = module;
   const findings: Finding[] = [];
   const reportedArrays = new Set<Id>();
@@ -38,7 +38,7 @@ export function indexFindings(analysis: EntryAnalysis, places: Places): Finding[
       if (constant !== undefined) {
         if (constant >= 0 && constant < (elementCountOf(ir, type) ?? Infinity)) continue;
         const reason = `Index ${constant} is outside ${typeName(ir, type)}.`;
-        if (canRun(module, flow, block)) findings.push(finding('index-out-of-range', places.of(inst), reason));
+        if (canRun(flow, block)) findings.push(finding('index-out-of-range', places.of(inst), reason));
       } else if (!indexValue || !isArrayType(ir, type)) {
         continue;
       } else if (isDescriptorArray(ir, ir.id(inst), type)) {

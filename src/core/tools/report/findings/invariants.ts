@@ -1,15 +1,16 @@
+import { isInLoop, type Loop } from '../../../analysis/flow/flow-graph';
+import type { FunctionFlow } from '../../../analysis/flow/function-flow';
+import { tripCountsOf } from '../../../analysis/flow/trip-counts';
+import { Role, type Value } from '../../../analysis/flow/values';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { isVolatileAccess } from '../../../semantics/accesses';
 import { Effect, effectOf } from '../../../semantics/effects';
 import { storageOf } from '../../../semantics/pointers';
 import { Op, StorageClass } from '../../../spirv/generated/enums';
 import { costOf } from '../measures/instruction-cost';
-import { isInLoop, type Loop } from '../../../analysis/flow/flow-graph';
-import type { FunctionFlow } from '../../../analysis/flow/function-flow';
-import { Role, type Value } from '../../../analysis/flow/values';
-import type { EntryAnalysis } from '../measures/entry-analysis';
 import { finding } from '../model/finding-kinds';
-import type { Places } from '../places/places';
 import type { Finding } from '../model/types';
+import type { Places } from '../places/places';
 
 /** Loads and samples that give the same result in each trip of their innermost loop. Each loop gets one of each kind. */
 export function invariantFindings(analysis: EntryAnalysis, places: Places): Finding[] {
@@ -29,9 +30,9 @@ export function invariantFindings(analysis: EntryAnalysis, places: Places): Find
 }
 
 function invariantsOf(analysis: EntryAnalysis, flow: FunctionFlow): Map<Loop, Value[]>[] {
-  const { ir, shapes, values: principals } = analysis.module.flow;
+  const { ir, shapes, values: principals } = analysis.module;
   const { graph } = flow;
-  const { trips } = analysis.module.costOf(flow);
+  const trips = tripCountsOf(flow);
   const [loads, samples] = [new Map<Loop, Value[]>(), new Map<Loop, Value[]>()];
   /** By value: the innermost loop from trip to trip of which it can change. */
   const changesIn = new Array<Loop | undefined>(flow.values.length).fill(undefined);
@@ -59,7 +60,7 @@ function invariantsOf(analysis: EntryAnalysis, flow: FunctionFlow): Map<Loop, Va
 }
 
 /** Whether the same inputs give the same value. */
-function isRepeatable({ module: { flow: module }, usages }: EntryAnalysis, { role, inst, isOpaque }: Value): boolean {
+function isRepeatable({ module, usages }: EntryAnalysis, { role, inst, isOpaque }: Value): boolean {
   const { ir } = module;
   if (role === Role.Written || role === Role.Undefined) return true;
   if (role !== Role.Instruction) return false;

@@ -1,13 +1,14 @@
-import { storageOf } from '../../../semantics/pointers';
-import { ExecutionModel, Op, StorageClass } from '../../../spirv/generated/enums';
 import type { Node } from '../../../analysis/cfg';
 import type { Context, Occurrence } from '../../../analysis/flow/contexts';
 import { isInLoop } from '../../../analysis/flow/flow-graph';
+import { canBranch } from '../../../analysis/flow/live-blocks';
 import { NO_CAUSE, Propagation } from '../../../analysis/flow/propagation';
 import type { Lanes } from '../../../analysis/flow/shapes';
+import { tripCountsOf } from '../../../analysis/flow/trip-counts';
 import { Role, type Link, type Value } from '../../../analysis/flow/values';
-import type { EntryAnalysis } from '../measures/entry-analysis';
-import { canBranch } from './live-blocks';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
+import { storageOf } from '../../../semantics/pointers';
+import { ExecutionModel, Op, StorageClass } from '../../../spirv/generated/enums';
 
 /** How an undefined lane gets to a value. */
 export interface Trail {
@@ -30,7 +31,7 @@ export class Undefinedness extends Propagation {
 
   constructor(private readonly analysis: EntryAnalysis) {
     super(analysis.contexts);
-    const { shapes } = analysis.module.flow;
+    const { shapes } = analysis.module;
     const sharesOutputs = SHARES_OUTPUTS.some((model) => model === analysis.entry.model);
     for (const flow of analysis.entry.functions) {
       for (const value of flow.values) {
@@ -58,12 +59,12 @@ export class Undefinedness extends Propagation {
   }
 
   isOutput({ cell }: Value): boolean {
-    return cell !== 0 && storageOf(this.analysis.module.flow.ir, cell) === StorageClass.Output;
+    return cell !== 0 && storageOf(this.analysis.module.ir, cell) === StorageClass.Output;
   }
 
   /** Follows the lowest of some undefined lanes back. */
   trail(context: Context, value: Value, lanes: Lanes): Trail | undefined {
-    const { ir } = this.analysis.module.flow;
+    const { ir } = this.analysis.module;
     const steps = [{ context, value, lanes: lanes & -lanes, vias: new Array<Node>() }];
     const seen = new Set<number>();
     const choices: Occurrence[] = [];
@@ -118,16 +119,16 @@ export class Undefinedness extends Propagation {
   /** False for a phi's input from an edge that cannot be taken, or only by an invocation that has no effect any more. */
   private isTaken({ flow }: Context, { via, to }: Link): boolean {
     if (via < 0) return true;
-    const module = this.analysis.module.flow;
+    const module = this.analysis.module;
     const isDemoted = flow.code[via].slice(-3).some(({ inst }) => module.ir.op(inst) === Op.DemoteToHelperInvocation);
-    return !isDemoted && canBranch(module, flow, via, to.block);
+    return !isDemoted && canBranch(flow, via, to.block);
   }
 
   /** Whether a link takes a header's phi out of a loop that goes round before it is left. */
   private isSureToRepeat({ flow }: Context, { from, to }: Link): boolean {
     const loop = flow.graph.loopOf[from.block];
     if (from.role !== Role.Phi || loop?.header !== from.block || isInLoop(loop, to.block)) return false;
-    const count = this.analysis.module.costOf(flow).trips[loop.index];
+    const count = tripCountsOf(flow)[loop.index];
     return !!count && count.repeats > 0 && !count.isUpperBound;
   }
 

@@ -6,12 +6,12 @@ import type { Occurrence } from '../../../analysis/flow/contexts';
 import type { Lanes } from '../../../analysis/flow/shapes';
 import { Role } from '../../../analysis/flow/values';
 import { memberNamesOf } from '../interface/type-names';
-import type { EntryAnalysis } from '../measures/entry-analysis';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { finding } from '../model/finding-kinds';
 import type { Places } from '../places/places';
 import type { Finding, Step } from '../model/types';
 import { mayBeGuarded } from './guards';
-import { canRun } from './live-blocks';
+import { canRun } from '../../../analysis/flow/live-blocks';
 import { Undefinedness, type Trail } from './undefinedness';
 
 /** How many uses of one undefined value are looked into, before it is let go. */
@@ -25,7 +25,7 @@ export function unwrittenFindings(analysis: EntryAnalysis, places: Places): Find
 }
 
 function readFindings(analysis: EntryAnalysis, places: Places, undefinedness: Undefinedness): Finding[] {
-  const module = analysis.module.flow;
+  const module = analysis.module;
   const { ir } = module;
   const findings: Finding[] = [];
   const attempts = new Map<number, number>();
@@ -41,7 +41,7 @@ function readFindings(analysis: EntryAnalysis, places: Places, undefinedness: Un
     if (ir.op(to.inst) === Op.Store && HANDED_OVER.includes(storageOf(ir, ir.arg(to.inst, 0)))) continue;
     attempts.set(source.inst, tried + 1);
     const trail = undefinedness.trail(context, from, lanes);
-    if (!trail || trail.isDoubtful || reported.has(trail.origin.value.inst) || !canRun(module, context.flow, to.block))
+    if (!trail || trail.isDoubtful || reported.has(trail.origin.value.inst) || !canRun(context.flow, to.block))
       continue;
     if (mayBeGuarded(analysis, { context, value: to }, trail)) continue;
     const { origin, steps, choices } = trail;
@@ -105,7 +105,7 @@ function writtenParts(
   output: Id,
   type: Id,
 ): { name: string; lanes: Lanes }[] {
-  const { ir, shapes } = module.flow;
+  const { ir, shapes } = module;
   if (!memberDecorationsOf(ir, type).some(({ decoration }) => decoration === Decoration.BuiltIn)) {
     return [{ name: places.variableName(output), lanes: shapes.lanes(type) }];
   }

@@ -1,8 +1,9 @@
 import { defaultLengthOf } from '../../../analysis/flow/shapes';
 import type { MemberUse } from '../../../analysis/flow/usage';
 import { decorationValue, memberDecorationsOf } from '../../../ir/decorations';
-import type { Id } from '../../../ir/handles';
+import { NO_ID, type Id } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
+import { perRevision } from '../../../ir/module-cache';
 import { Section } from '../../../ir/sections';
 import { alignUp, elementCountOf, elementTypeOf } from '../../../ir/types';
 import { Decoration, Op } from '../../../spirv/generated/enums';
@@ -131,3 +132,8 @@ export class Layouts {
     return { size, alignment, data, fields };
   }
 }
+
+export const layoutsOf = perRevision(
+  (ir) => ir.revision(NO_ID),
+  (ir) => new Layouts(ir),
+);

@@ -1,5 +1,6 @@
-import type { Entry, ModuleFlow } from '../../../analysis/flow/module-flow';
+import type { ModuleFlow } from '../../../analysis/flow/module-flow';
 import type { Usages } from '../../../analysis/flow/usage';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { workgroupOf } from '../../../analysis/workgroup';
 import { decorationValue, hasDecoration, memberDecorationsOf } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
@@ -20,7 +21,7 @@ import type {
   StageVariable,
 } from '../model/interface-types';
 import type { Places } from '../places/places';
-import type { Layouts } from './layouts';
+import { layoutsOf } from './layouts';
 import { describeStageVariable } from './stage-variables';
 import { typeName, unwrapArrays } from './type-names';
 
@@ -43,22 +44,17 @@ export function sharedVariablesOf({ ir, variables }: ModuleFlow, usages: Usages)
 }
 
 /** Blocks with an explicit layout all start at the same address. */
-export function sharedBytesOf(ir: Module, layouts: Layouts, shared: readonly Id[]): number {
+export function sharedBytesOf(ir: Module, shared: readonly Id[]): number {
   return shared.reduce<number>((end, variable) => {
     const type = dataTypeOf(ir, variable);
-    const { size, alignment } = layouts.of(type);
+    const { size, alignment } = layoutsOf(ir).of(type);
     return hasDecoration(ir, type, Decoration.Block) ? Math.max(end, size) : alignUp(end, alignment) + size;
   }, 0);
 }
 
-export function interfaceOf(
-  module: ModuleFlow,
-  entry: Entry,
-  usages: Usages,
-  layouts: Layouts,
-  places: Places,
-): ShaderInterface {
+export function interfaceOf({ module, entry, usages }: EntryAnalysis, places: Places): ShaderInterface {
   const { ir, variables } = module;
+  const layouts = layoutsOf(ir);
   const named = (variable: Id): Pick<Descriptor, 'place' | 'name'> => ({
     place: places.of(ir.def(variable)),
     name: places.variableName(variable),
@@ -110,7 +106,7 @@ export function interfaceOf(
       const type = dataTypeOf(ir, variable);
       return { ...named(variable), type: typeName(ir, type), bytes: layouts.of(type).size };
     }),
-    sharedBytes: sharedBytesOf(ir, layouts, shared),
+    sharedBytes: sharedBytesOf(ir, shared),
   };
 }
 

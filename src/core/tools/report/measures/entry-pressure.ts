@@ -1,7 +1,8 @@
 import type { Call, FunctionFlow } from '../../../analysis/flow/function-flow';
 import type { Entry } from '../../../analysis/flow/module-flow';
 import type { Value } from '../../../analysis/flow/values';
-import type { FunctionPressure } from './function-pressure';
+import { derived } from '../../../ir/module-cache';
+import { pressureOf } from './function-pressure';
 
 /** The call around which the callers of a function hold the most. */
 interface Holder {
@@ -10,15 +11,12 @@ interface Holder {
   readonly call: Call;
 }
 
-export class EntryPressure {
+class EntryPressure {
   peak = -1;
   private top: { readonly flow: FunctionFlow; readonly value: Value } | undefined;
   private readonly holders = new Map<FunctionFlow, Holder>();
 
-  constructor(
-    entry: Entry,
-    private readonly pressureOf: (flow: FunctionFlow) => FunctionPressure,
-  ) {
+  constructor(entry: Entry) {
     for (const flow of entry.functions) {
       const { after } = pressureOf(flow);
       const held = this.heldFor(flow);
@@ -48,7 +46,7 @@ export class EntryPressure {
   liveAtPeak(): { value: Value; components: number }[] {
     const live: { value: Value; components: number }[] = [];
     for (let at = this.top; at;) {
-      const pressure = this.pressureOf(at.flow);
+      const pressure = pressureOf(at.flow);
       for (const value of pressure.liveAfter(at.value)) live.push({ value, components: pressure.weightOf(value) });
       const holder = this.holders.get(at.flow);
       at = holder && { flow: holder.caller, value: holder.call.value };
@@ -56,3 +54,5 @@ export class EntryPressure {
     return live.sort((a, b) => b.components - a.components || a.value.inst - b.value.inst);
   }
 }
+
+export const entryPressureOf = derived((entry: Entry) => new EntryPressure(entry));

@@ -1,7 +1,8 @@
-import type { Inst } from '../../../ir/handles';
 import type { FunctionFlow } from '../../../analysis/flow/function-flow';
 import type { ModuleFlow } from '../../../analysis/flow/module-flow';
-import { tripCountOf, type TripCount } from '../../../analysis/flow/trip-counts';
+import { tripCountsOf } from '../../../analysis/flow/trip-counts';
+import type { Inst } from '../../../ir/handles';
+import { derived } from '../../../ir/module-cache';
 import { addTo, costOf, emptyTally, totalOf, type Tally } from './instruction-cost';
 import { ExtremePath } from './paths';
 
@@ -17,8 +18,6 @@ export interface CallCost {
   readonly instructions: number;
   /** By block, for one run and without calls. */
   readonly blocks: readonly Readonly<Tally>[];
-  /** By loop. */
-  readonly trips: readonly (TripCount | undefined)[];
   readonly shortest: PathCost;
   readonly longest: PathCost;
 }
@@ -28,12 +27,18 @@ export function instructionsOf(module: ModuleFlow, flow: FunctionFlow, block: nu
   return module.ir.body(flow.graph.blocks[block]).filter((inst) => module.values[inst]);
 }
 
-export function callCostOf(
-  module: ModuleFlow,
-  flow: FunctionFlow,
-  costOfCallee: (callee: FunctionFlow) => CallCost,
-): CallCost {
-  const { graph } = flow;
+export function callCostOf(flow: FunctionFlow): CallCost {
+  return costsOf(flow.module).get(flow)!;
+}
+
+const costsOf = derived(({ flows }: ModuleFlow) => {
+  const costs = new Map<FunctionFlow, CallCost>();
+  for (const flow of flows.values()) costs.set(flow, measure(flow, costs));
+  return costs;
+});
+
+function measure(flow: FunctionFlow, costs: ReadonlyMap<FunctionFlow, CallCost>): CallCost {
+  const { module, graph } = flow;
   let instructions = 0;
   const blocks = graph.blocks.map((_, block) => {
     const tally = emptyTally();
@@ -44,15 +49,14 @@ export function callCostOf(
     }
     return tally;
   });
-  const trips = graph.loops.map((loop) => tripCountOf(module, graph, loop));
   const pathCost = (path: 'shortest' | 'longest'): PathCost => {
     const totals = blocks.map(totalOf);
-    for (const { value, callee } of flow.calls) totals[value.block] += totalOf(costOfCallee(callee)[path].tally);
-    const { runs } = new ExtremePath(graph, totals, trips, path === 'longest');
+    for (const { value, callee } of flow.calls) totals[value.block] += totalOf(costs.get(callee)![path].tally);
+    const { runs } = new ExtremePath(graph, totals, tripCountsOf(flow), path === 'longest');
     const tally = emptyTally();
     blocks.forEach((cost, block) => addTo(tally, cost, runs[block]));
-    for (const { value, callee } of flow.calls) addTo(tally, costOfCallee(callee)[path].tally, runs[value.block]);
+    for (const { value, callee } of flow.calls) addTo(tally, costs.get(callee)![path].tally, runs[value.block]);
     return { runs, tally };
   };
-  return { instructions, blocks, trips, shortest: pathCost('shortest'), longest: pathCost('longest') };
+  return { instructions, blocks, shortest: pathCost('shortest'), longest: pathCost('longest') };
 }

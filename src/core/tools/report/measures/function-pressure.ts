@@ -1,16 +1,16 @@
-import { storageOf } from '../../../semantics/pointers';
-import { StorageClass } from '../../../spirv/generated/enums';
 import type { Node } from '../../../analysis/cfg';
 import type { FunctionFlow } from '../../../analysis/flow/function-flow';
-import type { ModuleFlow } from '../../../analysis/flow/module-flow';
 import { Role, type Value } from '../../../analysis/flow/values';
+import { derived } from '../../../ir/module-cache';
+import { storageOf } from '../../../semantics/pointers';
+import { StorageClass } from '../../../spirv/generated/enums';
 import { LiveSets, union, type LiveSet } from './live-set';
 
 /**
  * What is live where in one function. Copies share a register with their origin, and variables count as their values,
  * so that unoptimized code shows about the pressure that it will have.
  */
-export class FunctionPressure {
+class FunctionPressure {
   /** By value: the live components just after it. */
   readonly after: Float64Array;
   private readonly weights: Float64Array;
@@ -20,11 +20,9 @@ export class FunctionPressure {
   private readonly sets: LiveSets;
   private readonly liveOut: LiveSet[] = [];
 
-  constructor(
-    { ir, shapes }: ModuleFlow,
-    private readonly flow: FunctionFlow,
-  ) {
+  constructor(private readonly flow: FunctionFlow) {
     const { values, code, incoming } = flow;
+    const { ir, shapes } = flow.module;
     // An output is exported, and what a call takes is counted in the callee.
     const isFree = ({ role, cell }: Value): boolean =>
       role === Role.Global ||
@@ -120,3 +118,5 @@ export class FunctionPressure {
     }
   }
 }
+
+export const pressureOf = derived((flow: FunctionFlow) => new FunctionPressure(flow));
