@@ -37,6 +37,7 @@ export class Cfg {
   /** For a header, the nodes that its merge instruction names; otherwise NO_NODE. */
   readonly merge: Int32Array;
   readonly continueTarget: Int32Array;
+  readonly cache: unknown[] = [];
 
   private readonly nodes = new Map<Block, Node>();
   private sources: Edges | undefined;

@@ -2,26 +2,23 @@
 import { NO_ID, type Func } from './handles';
 import type { Module } from './module';
 
-const caches: WeakMap<Module, unknown>[] = [];
+/** A module, or the result of an analysis. In a WeakMap, what is derived from it would outlive young collections. */
+export interface Cached {
+  readonly cache: unknown[];
+}
 
-/** Computes once for each result of another analysis, and so expires with that. */
-export function derived<Source extends object, Value, Context = void>(
+let slotCount = 0;
+
+/** Computes once for each source, and so expires with that. */
+export function derived<Source extends Cached, Value, Context = void>(
   compute: (source: Source, context: Context) => Value,
-  cache = new WeakMap<Source, Value>(),
 ): (source: Source, context: Context) => Value {
-  return (source, context) => {
-    let value = cache.get(source);
-    if (value === undefined) cache.set(source, (value = compute(source, context)));
-    return value;
-  };
+  const slot = slotCount++;
+  return (source, context) => (source.cache[slot] ??= compute(source, context)) as Value;
 }
 
 /** Computes once for each module, and again after its ids are renumbered. For what no pass can make untrue. */
-export function perModule<Value>(compute: (ir: Module) => Value): (ir: Module) => Value {
-  const cache = new WeakMap<Module, Value>();
-  caches.push(cache);
-  return derived(compute, cache);
-}
+export const perModule: <Value>(compute: (ir: Module) => Value) => (ir: Module) => Value = derived;
 
 /** Computes for a function, or by default for the module, and again after an edit that changes its revision. */
 export function perRevision<Value>(
@@ -39,5 +36,5 @@ export function perRevision<Value>(
 }
 
 export function forgetCached(ir: Module): void {
-  for (const cache of caches) cache.delete(ir);
+  ir.cache.length = 0;
 }

@@ -25,6 +25,8 @@ export interface Header {
  * readable. Questions about NO_INST and NO_ID answer with OpNop, NO_ID and NO_INST.
  */
 export class Module {
+  readonly cache: unknown[] = [];
+
   constructor(
     readonly header: Header,
     /** For the editor alone. */

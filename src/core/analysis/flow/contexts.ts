@@ -29,22 +29,26 @@ export class Contexts {
   valueCount = 0;
   blockCount = 0;
   areShared = false;
+  private readonly byFunction = new Map<FunctionFlow, Context[]>();
   private readonly firstValues: number[] = [];
 
   constructor(entry: Entry) {
-    const latest = new Map<FunctionFlow, Context>();
     let copied = 0;
     this.add(entry.functions[0]);
     for (const context of this.all) {
       for (const call of context.flow.calls) {
-        let callee = latest.get(call.callee);
+        let callee = this.of(call.callee).at(-1);
         if (callee) copied += call.callee.values.length;
         if (callee && copied > MAX_COPIED_VALUES) this.areShared = true;
-        else latest.set(call.callee, (callee = this.add(call.callee)));
+        else callee = this.add(call.callee);
         context.callees.push(callee);
         callee.callers.push({ context, call });
       }
     }
+  }
+
+  of(flow: FunctionFlow): readonly Context[] {
+    return this.byFunction.get(flow) ?? [];
   }
 
   /** The inverse of `firstValue + index`. */
@@ -59,6 +63,7 @@ export class Contexts {
     this.valueCount += flow.values.length;
     this.blockCount += flow.graph.size;
     this.all.push(context);
+    if (!this.byFunction.get(flow)?.push(context)) this.byFunction.set(flow, [context]);
     return context;
   }
 }

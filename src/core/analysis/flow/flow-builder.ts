@@ -68,7 +68,7 @@ export class FlowBuilder {
     versions.finish();
     for (const value of values) if (value.role === Role.Phi && ir.op(value.inst) === Op.Phi) this.linkPhi(value);
     const halts = graph.blocks.flatMap((block, node) => (endsInvocation(ir.op(ir.terminator(block))) ? node : []));
-    return { module, func, graph, values, code, incoming, outgoing, calls, halts: new Set(halts) };
+    return { module, func, graph, values, code, incoming, outgoing, calls, halts: new Set(halts), cache: [] };
   }
 
   private calleeOf(inst: Inst): FunctionFlow | undefined {

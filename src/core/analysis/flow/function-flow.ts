@@ -1,4 +1,5 @@
 import type { Func } from '../../ir/handles';
+import type { Cached } from '../../ir/module-cache';
 import type { Node } from '../cfg';
 import type { FlowGraph } from './flow-graph';
 import type { ModuleFlow } from './module-flow';
@@ -14,7 +15,7 @@ export interface Call {
 }
 
 /** A function's control flow and data flow, whoever calls it. */
-export interface FunctionFlow {
+export interface FunctionFlow extends Cached {
   readonly module: ModuleFlow;
   readonly func: Func;
   readonly graph: FlowGraph;

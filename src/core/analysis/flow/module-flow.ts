@@ -3,7 +3,7 @@ import { nameOf } from '../../ir/decorations';
 import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { perRevision } from '../../ir/module-cache';
+import { perRevision, type Cached } from '../../ir/module-cache';
 import { Section } from '../../ir/sections';
 import { ConstantFolder, type Constant } from '../../semantics/constants/folder';
 import type { ValueTypes } from '../../semantics/constants/value-types';
@@ -19,7 +19,7 @@ import { Shapes } from './shapes';
 import { Role, type Value } from './values';
 
 /** An entry point, or an exported function of a module that has none. */
-export interface Entry extends Omit<EntryPoint, 'model'> {
+export interface Entry extends Omit<EntryPoint, 'model'>, Cached {
   readonly model: ExecutionModel | undefined;
   /** Its own function first, and each before those that it calls. */
   readonly functions: readonly FunctionFlow[];
@@ -40,6 +40,7 @@ export class ModuleFlow {
   readonly withUnknownOperands: ReadonlySet<Inst>;
   /** Each after those that it calls. */
   readonly flows = new Map<Func, FunctionFlow>();
+  readonly cache: unknown[] = [];
   hasEndlessFunction = false;
   private readonly entryPoints: readonly EntryPoint[];
   private readonly callGraph: CallGraph;
@@ -65,7 +66,7 @@ export class ModuleFlow {
     for (const func of functions) this.build(func);
     this.entries = roots.map((root) => {
       const topDown = this.callGraph.bottomUp([root.func]).reverse();
-      return { ...root, functions: this.reachedOf(topDown), named: new Set(topDown) };
+      return { ...root, functions: this.reachedOf(topDown), named: new Set(topDown), cache: [] };
     });
   }
 
@@ -155,7 +156,7 @@ export const moduleFlowOf = perRevision(
   (ir) => new ModuleFlow(ir),
 );
 
-function exportsOf(ir: Module): Omit<Entry, 'functions' | 'named'>[] {
+function exportsOf(ir: Module): Omit<Entry, 'functions' | 'named' | 'cache'>[] {
   return ir
     .definedFunctions()
     .filter((func) => isExported(ir, func))

@@ -1,6 +1,6 @@
 import { derived } from '../../ir/module-cache';
 import type { Op } from '../../spirv/generated/enums';
-import { Contexts, type Context } from '../flow/contexts';
+import { Contexts } from '../flow/contexts';
 import type { FunctionFlow } from '../flow/function-flow';
 import type { Entry, ModuleFlow } from '../flow/module-flow';
 import { Usages } from '../flow/usage';
@@ -18,7 +18,6 @@ export class EntryAnalysis {
   readonly usages: Usages;
   readonly contexts: Contexts;
   readonly divergence: Divergence;
-  readonly contextsOf = derived<FunctionFlow, Context[]>(() => []);
 
   constructor(
     readonly module: ModuleFlow,
@@ -27,7 +26,6 @@ export class EntryAnalysis {
     const { ir } = module;
     this.usages = new Usages(module, entry);
     this.contexts = new Contexts(entry);
-    for (const context of this.contexts.all) this.contextsOf(context.flow).push(context);
     const sources = new Sources(module, entry, this.usages, workgroupOf(ir, entry.func, entry.model));
     this.divergence = new Divergence(ir, this.contexts, sources);
   }
@@ -36,7 +34,7 @@ export class EntryAnalysis {
   worstState(flow: FunctionFlow, { index }: Value): number {
     const { levels } = this.divergence;
     let worst = -1;
-    for (const { firstValue } of this.contextsOf(flow))
+    for (const { firstValue } of this.contexts.of(flow))
       if (worst < 0 || levels[firstValue + index] > levels[worst]) worst = firstValue + index;
     return worst;
   }
@@ -48,7 +46,7 @@ export class EntryAnalysis {
   /** For the start of a block, or for its value of some index. */
   worstParting(flow: FunctionFlow, block: number, index?: number): Parting | undefined {
     let worst: Parting | undefined;
-    for (const context of this.contextsOf(flow)) {
+    for (const context of this.contexts.of(flow)) {
       const parting = this.divergence.partingOf(context, block, index);
       if (parting && parting.level > (worst?.level ?? Level.Uniform)) worst = parting;
     }

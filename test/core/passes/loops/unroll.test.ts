@@ -45,6 +45,11 @@ describe('trip counts', () => {
     ).toEqual([0, 2]);
   });
 
+  it('does not take a sum for a step unless it adds to the counter', () => {
+    const loop = doWhile('%int', '%int_0', 'OpIAdd %int %int_4 %int_1', 'OpSLessThan %bool %i %limit');
+    expect(run(loop, { globals: '%limit = OpConstant %int 40' }).remarks).toEqual(['too-many-trips']);
+  });
+
   it.each([
     [8, 126],
     [16, 32766],

@@ -83,11 +83,11 @@ function evaluate(instruction: string, expected = '', { modes = '', decorations 
     OpFunctionEnd`);
   const ir = parseModule(words);
   const editor = new Editor(ir);
-  const folder = new ConstantFolder(editor.ir);
+  const folder = new ConstantFolder(ir);
   const id = (name: string) => ids.get(name.slice(1)) as Id;
   const result = folder.evaluate(ir.def(id('%result')));
   editor.step({ name: 'test', reason: 'A test declares a constant.' }, ir.def(id('%result')));
-  return { ir, folder, id, result, expected: wanted ? folder.constantOf(id(wanted)) : undefined };
+  return { ir, editor, folder, id, result, expected: wanted ? folder.constantOf(id(wanted)) : undefined };
 }
 
 const rows = (table: string) => table.trim().split(/\s*\n\s*/);
@@ -259,7 +259,7 @@ describe('evaluate', () => {
   });
 
   it('reads operands through the lookup that it is given', () => {
-    const { ir, folder, id } = evaluate('OpULessThan %bool %a %billion', '', { globals: '%a = OpUndef %u32' });
+    const { ir, editor, folder, id } = evaluate('OpULessThan %bool %a %billion', '', { globals: '%a = OpUndef %u32' });
     const lookup = (operand: Id) => folder.constantOf(operand) ?? { type: id('%u32'), value: 5n };
     expect(asBoolean(folder.evaluate(ir.def(id('%result')), lookup)!)).toBe(true);
   });
@@ -273,14 +273,14 @@ describe('constants', () => {
     ['%f16', encodeFloat(-1, 16), [0xbc00]],
     ['%i64', 0xfffffffe00000001n, [1, 0xfffffffe]],
   ])('of %s are written with the right high bits, and read back', (type, value, words) => {
-    const { ir, folder, id } = evaluate('OpUndef %u32');
+    const { ir, editor, folder, id } = evaluate('OpUndef %u32');
     const declared = declareConstant(editor, folder, { type: id(type), value })!;
     expect(ir.args(ir.def(declared))).toEqual(words);
     expect(asInteger(folder.constantOf(declared)!)).toBe(value);
   });
 
   it('are found again instead of declared twice', () => {
-    const { folder, id } = evaluate('OpUndef %u32', '', {
+    const { editor, folder, id } = evaluate('OpUndef %u32', '', {
       globals:
         '%none = OpConstantNull %huge\n%p = OpConstantComposite %pair %billion %billion\n%all = OpConstantCompositeReplicateEXT %huge %p',
     });

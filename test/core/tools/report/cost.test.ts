@@ -83,13 +83,16 @@ describe.skipIf(!hasGlslang)('cost', () => {
         for (int i = 0; i < b.n; i++) b.count++; //! unknown
         for (int i = 0; i < 9; i++) { if (b.n == i) i++; b.count++; } //! unknown
         for (int i = 0; i != 9; i += 2) b.count++; //! unknown
+        for (int i = 0; i < 90; i = b.n + 1) b.count++; //! unknown
+        for (int i = 0; i < 90; i += b.n) b.count++; //! unknown
+        for (int i = 90; i < 90; i += b.n) b.count++; //! 0
       }`;
     const binary = compile('comp', source);
     for (const module of [binary, optimized(binary)]) {
       const { loops, unknownLoops } = entryOf(module).cost;
       const counts = loops.map(({ trips, canLeaveEarly }) => `${canLeaveEarly ? '<=' : ''}${trips ?? 'unknown'}`);
       expect(counts).toEqual(marksOf(source).map((mark) => mark.split(' ')[1]));
-      expect(unknownLoops).toBe(3);
+      expect(unknownLoops).toBe(5);
     }
   });
 

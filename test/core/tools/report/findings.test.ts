@@ -201,6 +201,10 @@ describe.skipIf(!hasGlslang)('findings', () => {
         color += u.many[last + 1]; //! index-out-of-range
         color += u.many[below]; //! index-out-of-range
         if (below >= 0) color += u.many[below] + id / zero;
+        if (uint(id) % 6u < 6u) color.x++; else color += u.many[below];
+        if (uint(id) >> 29 < 8u) color.x++; else color += u.many[below];
+        if (uint(id) % 7u < 6u) color.x++; else color += u.many[below]; //! index-out-of-range
+        if (uint(id) >> 29 < 7u) color.x++; else color += u.many[below]; //! index-out-of-range
         color += id / last + id / (zero + u.n);
         color += id % zero; //! division-by-zero
         color.xy += uv / partly; //! division-by-zero

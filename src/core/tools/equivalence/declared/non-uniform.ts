@@ -81,7 +81,9 @@ function variationIn({ ir, entry }: Shader): (use: Use) => boolean {
     const def = ir.def(index);
     const flow = module.flows.get(ir.functionOf(def));
     const value = module.values[def] ?? flow?.incoming.find(({ inst }) => inst === def);
-    return !!flow && !!value && analysis.contextsOf(flow).length > 0 && analysis.levelOf(flow, value) > Level.Workgroup;
+    return (
+      !!flow && !!value && analysis.contexts.of(flow).length > 0 && analysis.levelOf(flow, value) > Level.Workgroup
+    );
   };
 }
 

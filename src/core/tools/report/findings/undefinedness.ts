@@ -41,7 +41,7 @@ export class Undefinedness extends Propagation {
           (sharesOutputs && this.isOutput(value))
         )
           continue;
-        for (const context of analysis.contextsOf(flow)) this.give(context, value, value.lanes, NO_CAUSE);
+        for (const context of analysis.contexts.of(flow)) this.give(context, value, value.lanes, NO_CAUSE);
       }
     }
     do {
