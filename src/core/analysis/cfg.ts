@@ -3,7 +3,7 @@ import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
 import { Op } from '../spirv/generated/enums';
 import { isBranch } from '../spirv/opcodes';
-import { DominatorTree } from './dominators';
+import { DominatorTree, reversed, type Edges } from './dominators';
 
 /** A block's place in its function's file order. The entry block is node 0. */
 export type Node = number;
@@ -91,20 +91,19 @@ export class Cfg {
   }
 
   get dominators(): DominatorTree {
-    return (this.dominatorTree ??= treeOf(0, this.successors, this.predecessors));
+    return (this.dominatorTree ??= new DominatorTree(0, this.successors, this.predecessors));
   }
 
   /** Also reaches the merge blocks and continue targets that no branch does. */
   get structuralDominators(): DominatorTree {
-    if (this.structuralTree) return this.structuralTree;
-    return (this.structuralTree = treeOf(0, this.structuralEdges, reversed(this.structuralEdges)));
+    return (this.structuralTree ??= new DominatorTree(0, this.structuralEdges));
   }
 
   /** Its root is node `size`, a virtual exit. It does not reach blocks from which no path leaves the function. */
   get postDominators(): DominatorTree {
     if (this.postDominatorTree) return this.postDominatorTree;
     const forward = [...this.successors.map((targets) => (targets.length > 0 ? targets : [this.size])), []];
-    return (this.postDominatorTree = treeOf(this.size, reversed(forward), forward));
+    return (this.postDominatorTree = new DominatorTree(this.size, reversed(forward), forward));
   }
 
   /**
@@ -160,24 +159,6 @@ export class Cfg {
   }
 }
 
-export type Edges = readonly (readonly Node[])[];
-
-const NO_EDGES: readonly Node[] = [];
-
-/** Short lists are written out, since an array that grows by `push` takes room for 17 and most hold one or two. */
-export function reversed(edges: Edges): Edges {
-  const sources = new Array<readonly Node[]>(edges.length).fill(NO_EDGES);
-  for (let source = 0; source < edges.length; source++) {
-    const targets = edges[source];
-    for (let i = 0; i < targets.length; i++) {
-      const known = sources[targets[i]];
-      if (known.length > 1) (known as Node[]).push(source);
-      else sources[targets[i]] = known.length === 0 ? [source] : [known[0], source];
-    }
-  }
-  return sources;
-}
-
 function reachedFromEntry(successors: Edges): Uint8Array {
   const isReached = new Uint8Array(successors.length);
   const pending = successors.length > 0 ? [0] : [];
@@ -189,15 +170,6 @@ function reachedFromEntry(successors: Edges): Uint8Array {
     for (let i = 0; i < targets.length; i++) if (!isReached[targets[i]]) pending.push(targets[i]);
   }
   return isReached;
-}
-
-export function treeOf(root: Node, successors: Edges, predecessors: Edges): DominatorTree {
-  return new DominatorTree({
-    size: successors.length,
-    root,
-    successors: (node) => successors[node],
-    predecessors: (node) => predecessors[node],
-  });
 }
 
 const cachedCfgs = perModule(() => new Map<Func, { revision: number; cfg: Cfg }>());

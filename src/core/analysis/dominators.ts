@@ -1,9 +1,20 @@
-/** A directed graph on the numbers from 0 to `size - 1`. */
-export interface Graph {
-  readonly size: number;
-  readonly root: number;
-  successors(node: number): readonly number[];
-  predecessors(node: number): readonly number[];
+/** A directed graph: for each of the nodes from 0 on, its neighbours. */
+export type Edges = readonly (readonly number[])[];
+
+const NO_EDGES: readonly number[] = [];
+
+/** Short lists are written out, since an array that grows by `push` takes room for 17 and most hold one or two. */
+export function reversed(edges: Edges): Edges {
+  const sources = new Array<readonly number[]>(edges.length).fill(NO_EDGES);
+  for (let source = 0; source < edges.length; source++) {
+    const targets = edges[source];
+    for (let i = 0; i < targets.length; i++) {
+      const known = sources[targets[i]];
+      if (known.length > 1) (known as number[]).push(source);
+      else sources[targets[i]] = known.length === 0 ? [source] : [known[0], source];
+    }
+  }
+  return sources;
 }
 
 /** The dominator tree of a graph, by Lengauer and Tarjan's method with path compression and without recursion. */
@@ -18,27 +29,32 @@ export class DominatorTree {
   readonly subtreeSize: Int32Array;
   private frontierLists: (number[] | undefined)[] | undefined;
 
-  constructor(private readonly graph: Graph) {
-    const { parent, discovered } = immediateDominators(graph);
+  constructor(
+    root: number,
+    successors: Edges,
+    private readonly predecessors = reversed(successors),
+  ) {
+    const size = successors.length;
+    const { parent, discovered } = immediateDominators(root, successors, predecessors);
     this.parent = parent;
-    this.depth = new Int32Array(graph.size);
-    this.subtreeSize = new Int32Array(graph.size);
+    this.depth = new Int32Array(size);
+    this.subtreeSize = new Int32Array(size);
     for (let i = discovered.length - 1; i >= 0; i--) {
       const node = discovered[i];
       this.subtreeSize[node]++;
       if (i > 0) this.subtreeSize[parent[node]] += this.subtreeSize[node];
     }
     // Each child first gets its offset within its parent's subtree, and then the parent's position is added.
-    this.position = new Int32Array(graph.size).fill(-1);
-    const placed = new Int32Array(graph.size);
-    for (let node = 0; node < graph.size; node++) {
+    this.position = new Int32Array(size).fill(-1);
+    const placed = new Int32Array(size);
+    for (let node = 0; node < size; node++) {
       if (parent[node] < 0) continue;
       this.position[node] = 1 + placed[parent[node]];
       placed[parent[node]] += this.subtreeSize[node];
     }
     this.preorder = new Int32Array(discovered.length);
-    this.position[graph.root] = 0;
-    this.preorder[0] = graph.root;
+    this.position[root] = 0;
+    this.preorder[0] = root;
     for (let i = 1; i < discovered.length; i++) {
       const node = discovered[i];
       this.position[node] += this.position[parent[node]];
@@ -71,7 +87,7 @@ export class DominatorTree {
     const { parent } = this;
     const frontiers = new Array<number[] | undefined>(parent.length).fill(undefined);
     for (let join = 0; join < parent.length; join++) {
-      const predecessors = this.graph.predecessors(join);
+      const predecessors = this.predecessors[join];
       if (predecessors.length < 2) continue;
       for (const predecessor of predecessors) {
         if (!this.reaches(predecessor)) continue;
@@ -85,11 +101,14 @@ export class DominatorTree {
 }
 
 /** The nodes in depth-first order of discovery; by that order, the parent of each; and each node's place in it. */
-function depthFirst(graph: Graph): { discovered: number[]; treeParent: number[]; number: Int32Array } {
-  const number = new Int32Array(graph.size).fill(-1);
+function depthFirst(
+  root: number,
+  successors: Edges,
+): { discovered: number[]; treeParent: number[]; number: Int32Array } {
+  const number = new Int32Array(successors.length).fill(-1);
   const discovered: number[] = [];
   const treeParent: number[] = [];
-  const stack = [graph.root, 0];
+  const stack = [root, 0];
   while (stack.length > 0) {
     const from = stack.pop()!;
     const node = stack.pop()!;
@@ -97,14 +116,18 @@ function depthFirst(graph: Graph): { discovered: number[]; treeParent: number[];
     number[node] = discovered.length;
     discovered.push(node);
     treeParent.push(from);
-    const targets = graph.successors(node);
+    const targets = successors[node];
     for (let i = 0; i < targets.length; i++) if (number[targets[i]] < 0) stack.push(targets[i], number[node]);
   }
   return { discovered, treeParent, number };
 }
 
-function immediateDominators(graph: Graph): { parent: Int32Array; discovered: number[] } {
-  const { discovered, treeParent, number } = depthFirst(graph);
+function immediateDominators(
+  root: number,
+  successors: Edges,
+  predecessors: Edges,
+): { parent: Int32Array; discovered: number[] } {
+  const { discovered, treeParent, number } = depthFirst(root, successors);
   const count = discovered.length;
   // These tables are by order of discovery.
   const semi = new Int32Array(count);
@@ -130,7 +153,7 @@ function immediateDominators(graph: Graph): { parent: Int32Array; discovered: nu
   };
 
   for (let node = count - 1; node > 0; node--) {
-    const sources = graph.predecessors(discovered[node]);
+    const sources = predecessors[discovered[node]];
     for (let i = 0; i < sources.length; i++) {
       const source = number[sources[i]];
       if (source >= 0) semi[node] = Math.min(semi[node], source < node ? source : semi[evaluate(source)]);
@@ -150,7 +173,7 @@ function immediateDominators(graph: Graph): { parent: Int32Array; discovered: nu
     bucket[above] = -1;
   }
 
-  const parent = new Int32Array(graph.size).fill(-1);
+  const parent = new Int32Array(successors.length).fill(-1);
   for (let node = 1; node < count; node++) {
     if (idom[node] !== semi[node]) idom[node] = idom[idom[node]];
     parent[discovered[node]] = discovered[idom[node]];

@@ -1,6 +1,6 @@
 import { Op } from '../spirv/generated/enums';
 import type { Editor } from './editor';
-import { NO_ID, type Id } from './handles';
+import { NO_ID, type Id, type Inst } from './handles';
 import type { Module } from './module';
 
 /**
@@ -18,6 +18,12 @@ export function integerValue(ir: Module, id: Id): number | undefined {
   const signedTop = ir.literal(type, 1) ? top | 0 : top;
   const value = ir.argCount(def) === 1 ? signedTop : signedTop * 2 ** 32 + ir.literal(def, 0);
   return Number.isSafeInteger(value) ? value : undefined;
+}
+
+/** The number of `width` bits that starts at an operand. */
+export function literalBits(ir: Module, inst: Inst, at: number, width: number): bigint {
+  const high = width > 32 ? BigInt(ir.literal(inst, at + 1)) << 32n : 0n;
+  return BigInt.asUintN(width, high | BigInt(ir.literal(inst, at)));
 }
 
 /** The value of a scalar boolean constant; undefined for a specialization constant and any other id. */

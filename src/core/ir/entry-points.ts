@@ -1,4 +1,5 @@
-import { Decoration, LinkageType, Op, type ExecutionModel } from '../spirv/generated/enums';
+import { Version } from '../spirv/binary';
+import { Decoration, LinkageType, Op, StorageClass, type ExecutionModel } from '../spirv/generated/enums';
 import { findDecoration } from './decorations';
 import type { Func, Id, Inst } from './handles';
 import type { Module } from './module';
@@ -34,4 +35,15 @@ export function linkageOf(ir: Module, id: Id): LinkageType | undefined {
 export function isExported(ir: Module, id: Id): boolean {
   const linkage = linkageOf(ir, id);
   return linkage !== undefined && linkage !== LinkageType.Import;
+}
+
+export function listsAllGlobals(ir: Module): boolean {
+  return ir.version >= (Version.V1_4 as number);
+}
+
+export function belongsInInterface(ir: Module, variable: Id): boolean {
+  const storage: StorageClass = ir.literal(ir.def(variable), 0);
+  return listsAllGlobals(ir)
+    ? storage !== StorageClass.Function
+    : storage === StorageClass.Input || storage === StorageClass.Output;
 }

@@ -100,8 +100,7 @@ export function containsType(ir: Module, type: Id, test: (type: Id) => boolean):
   const seen = new Set([type]);
   for (const outer of seen) {
     if (test(outer)) return true;
-    const parts = ir.opOf(outer) === Op.TypeStruct ? ir.args(ir.def(outer)) : [elementTypeOf(ir, outer, 0)];
-    for (const part of parts) if (part) seen.add(part);
+    for (const part of partTypesOf(ir, outer)) if (part) seen.add(part);
   }
   return false;
 }
@@ -131,4 +130,49 @@ export function pointerType(editor: Editor, storage: StorageClass, pointee: Id):
 
 export function alignUp(offset: number, alignment: number): number {
   return Math.ceil(offset / alignment) * alignment;
+}
+
+/** The types that pass a test, and those that hold such a type by value. */
+export function typesHolding(ir: Module, types: readonly Id[], test: (type: Id) => boolean): Set<Id> {
+  const found = new Set<Id>();
+  for (const type of types)
+    if (test(type) || (found.size > 0 && partTypesOf(ir, type).some((part) => found.has(part)))) found.add(type);
+  return found;
+}
+
+export function partTypesOf(ir: Module, type: Id): Id[] {
+  return ir.opOf(type) === Op.TypeStruct ? ir.args(ir.def(type)) : [elementTypeOf(ir, type, 0)];
+}
+
+/** The numbers, booleans and composites, each after its parts. */
+export function dataTypesOf(ir: Module): Id[] {
+  return ir
+    .section(Section.Globals)
+    .filter((inst) => ir.op(inst) >= Op.TypeBool && ir.op(inst) <= Op.TypeStruct)
+    .map((inst) => ir.id(inst));
+}
+
+/** Whether SPIR-V lets a phi or a select choose between values of a type. */
+export function isChoosableType(ir: Module, type: Id): boolean {
+  if (isStorageOnlyType(ir, type)) return false;
+  return !containsType(ir, type, (part) => {
+    switch (ir.opOf(part)) {
+      case Op.TypePointer:
+      case Op.TypeUntypedPointerKHR:
+        return isLogicalPointerType(ir, part) && !isVariablePointerType(ir, part);
+      case Op.TypeImage:
+      case Op.TypeSampler:
+      case Op.TypeSampledImage:
+        return hasCapability(ir, Capability.Shader) && !hasCapability(ir, Capability.BindlessTextureNV);
+      case Op.TypeVoid:
+      case Op.TypeAccelerationStructureKHR:
+      case Op.TypeRayQueryKHR:
+      case Op.TypeHitObjectNV:
+      case Op.TypeHitObjectEXT:
+      case Op.TypeTensorARM:
+        return true;
+      default:
+        return false;
+    }
+  });
 }

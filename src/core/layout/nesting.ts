@@ -76,14 +76,7 @@ export function nest({ nodes }: FlowGraph): Nesting {
   // By rank, because siblings then come in topological order. One more node stands above the roots.
   const successors = order.map((from) => structural[from].filter((to) => isForward(from, to)).map((to) => rank[to]));
   successors.push(order.filter((index) => rootOf[index] === index).map((index) => rank[index]));
-  const predecessors = successors.map((): number[] => []);
-  successors.forEach((targets, from) => targets.forEach((to) => predecessors[to].push(from)));
-  const tree = new DominatorTree({
-    size: nodes.length + 1,
-    root: nodes.length,
-    successors: (at) => successors[at],
-    predecessors: (at) => predecessors[at],
-  });
+  const tree = new DominatorTree(nodes.length, successors);
 
   const links: Link[] = [];
   for (const from of boxes) {

@@ -1,4 +1,5 @@
 import { cfgOf, type Cfg } from '../analysis/cfg';
+import { isKnownOnEntry } from '../analysis/precedence';
 import { fewUsersOf } from '../ir/few-users';
 import { NO_ID, NO_INST, type Block, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
@@ -70,12 +71,9 @@ export class Matcher {
     return fewUsersOf(this.ir, id, MAX_USES_BY_ONE_USER)?.every((other) => other === user) ?? false;
   }
 
-  /** Whether a block is reachable, and a value is defined before it on every path to it. */
   isKnownOnEntry(value: Id, block: Block): boolean {
     const { ir } = this;
-    const cfg = (this.cfg ??= cfgOf(ir, ir.functionOf(ir.def(block))));
-    const home = ir.blockOf(ir.def(value));
-    return !home || (home !== block && cfg.dominators.dominates(cfg.node(home), cfg.node(block)));
+    return isKnownOnEntry(ir, (this.cfg ??= cfgOf(ir, ir.functionOf(ir.def(block)))), value, block);
   }
 
   /** The operand of a value that a unary operation defines, or NO_ID. */

@@ -59,3 +59,8 @@ export function keepsComponentsApart(ir: Module, inst: Inst): boolean {
       return COMPONENTWISE.has(code) || (code >= Op.DPdx && code <= Op.FwidthCoarse);
   }
 }
+
+export function isInterpolation(ir: Module, inst: Inst): boolean {
+  const code = codeOf(ir, inst);
+  return code >= glsl(Glsl.InterpolateAtCentroid) && code <= glsl(Glsl.InterpolateAtOffset);
+}

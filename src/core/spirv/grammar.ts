@@ -166,3 +166,12 @@ export function isKnownCapability(capability: Capability): boolean {
 export function isKnownExtension(name: string): boolean {
   return [INSTRUCTION_ROWS, ...KIND_ROWS.map((row) => row[3])].some((rows) => rows.includes(JSON.stringify(name)));
 }
+
+/** The enumerant that a word is, or each flag that it has. Undefined stands for one that the grammar lacks. */
+export function enumerantsIn(kind: Kind, word: number): (GrammarEntry | undefined)[] {
+  const { category, enumerants } = OPERAND_KINDS[kind];
+  if (category !== 'BitEnum') return category === 'ValueEnum' ? [enumerants.get(word)] : [];
+  const flags: (GrammarEntry | undefined)[] = [];
+  for (let rest = word; rest !== 0; rest &= rest - 1) flags.push(enumerants.get((rest & -rest) >>> 0));
+  return flags;
+}

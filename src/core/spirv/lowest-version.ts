@@ -1,7 +1,7 @@
 import { HEADER_WORDS, Version } from './binary';
 import { Definitions, operandStart, resultId } from './definitions';
 import { Capability, Decoration, ExecutionModel, Kind, Op, StorageClass } from './generated/enums';
-import { INSTRUCTIONS, isIdKind, OPERAND_KINDS, type GrammarEntry } from './grammar';
+import { enumerantsIn, INSTRUCTIONS, isIdKind, OPERAND_KINDS, type GrammarEntry } from './grammar';
 import { isFixedConstant, isSpecConstant, isVariable } from './opcodes';
 import { CONTINUATION, Layout, OperandDecoder } from './operands';
 import { decodeString } from './strings';
@@ -84,10 +84,7 @@ class Requirements {
 
   private useOperand(kind: Kind, word: number): void {
     if (isIdKind(kind) || kind === CONTINUATION) return;
-    const { category, enumerants } = OPERAND_KINDS[kind];
-    if (category === 'ValueEnum') this.use(enumerants.get(word));
-    if (category !== 'BitEnum') return;
-    for (let rest = word; rest !== 0; rest &= rest - 1) this.use(enumerants.get((rest & -rest) >>> 0));
+    for (const entry of enumerantsIn(kind, word)) this.use(entry);
   }
 
   private use(entry: GrammarEntry | undefined): void {

@@ -66,3 +66,11 @@ export function isSpecConstant(op: Op): boolean {
 export function range<Code extends number>(first: Code, last: Code): Code[] {
   return Array.from({ length: last - first + 1 }, (_, i) => (first + i) as Code);
 }
+
+/** Holds the operands that did not fit into the instruction before it. */
+export function isContinuation(op: Op): boolean {
+  return (
+    (op >= Op.TypeStructContinuedINTEL && op <= Op.SpecConstantCompositeContinuedINTEL) ||
+    op === Op.CompositeConstructContinuedINTEL
+  );
+}

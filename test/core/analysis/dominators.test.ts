@@ -76,12 +76,10 @@ describe('dominator trees', () => {
 
   test('a chain of 200,000 nodes with edges back to its start does not overflow the stack', () => {
     const size = 200_000;
-    const tree = new DominatorTree({
-      size,
-      root: 0,
-      successors: (node) => (node === size - 1 ? [1] : [node + 1]),
-      predecessors: (node) => (node === 0 ? [] : node === 1 ? [0, size - 1] : [node - 1]),
-    });
+    const tree = new DominatorTree(
+      0,
+      Array.from({ length: size }, (_, node) => (node === size - 1 ? [1] : [node + 1])),
+    );
     expect([tree.parent[1], tree.depth[size - 1]]).toEqual([0, size - 1]);
   });
 });

@@ -5,8 +5,8 @@ import type { Module } from '../../ir/module';
 import { Effect, effectOf } from '../../semantics/effects';
 import { Op } from '../../spirv/generated/enums';
 import { isReturn } from '../../spirv/opcodes';
-import { cfgOf, NO_NODE, reversed, treeOf, type Cfg, type Edges, type Node } from '../cfg';
-import type { DominatorTree } from '../dominators';
+import { cfgOf, NO_NODE, type Cfg, type Node } from '../cfg';
+import { DominatorTree, reversed, type Edges } from '../dominators';
 
 /** Blocks that can really repeat, whatever is declared: those from `header` up to but not including `end`. */
 export interface Loop {
@@ -57,7 +57,7 @@ export class FlowGraph {
       [],
     ];
     this.predecessors = reversed(this.successors);
-    this.dominators = treeOf(0, this.successors, this.predecessors);
+    this.dominators = new DominatorTree(0, this.successors, this.predecessors);
     this.findLoops(order.map((node) => (headerOf[node] === NO_NODE ? NO_NODE : numbers[headerOf[node]])));
   }
 
@@ -113,7 +113,7 @@ function possibleSuccessors(ir: Module, cfg: Cfg, node: Node): readonly Node[] {
 function nest(cfg: Cfg, successors: Edges): { order: Node[]; headerOf: Int32Array } {
   const isWhole = successors.every((targets, node) => targets === cfg.successors[node]);
   const predecessors = isWhole ? cfg.predecessors : reversed(successors);
-  const dominators = isWhole ? cfg.dominators : treeOf(0, successors, predecessors);
+  const dominators = isWhole ? cfg.dominators : new DominatorTree(0, successors, predecessors);
   const forward = cfg.structuredOrder.filter((node) => dominators.reaches(node));
   const headerOf = new Int32Array(cfg.size).fill(NO_NODE);
   // A shortcut from each block towards the header of the outermost loop found so far.

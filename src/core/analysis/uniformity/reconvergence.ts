@@ -1,7 +1,7 @@
 import { derived } from '../../ir/module-cache';
 import { Op } from '../../spirv/generated/enums';
-import { NO_NODE, reversed, treeOf, type Edges, type Node } from '../cfg';
-import type { DominatorTree } from '../dominators';
+import { NO_NODE, type Node } from '../cfg';
+import { DominatorTree, reversed, type Edges } from '../dominators';
 import { isInLoop, type FlowGraph, type Loop } from '../flow/flow-graph';
 import type { FunctionFlow } from '../flow/function-flow';
 import type { Lanes } from '../flow/shapes';
@@ -32,7 +32,7 @@ class Reconvergence {
       const forward = isForward ? targets : targets.flatMap((target) => (target > node ? target : afterLoop(target)));
       return forward.length > 0 || node === graph.exit ? forward : [graph.exit];
     });
-    this.postDominators = treeOf(graph.exit, reversed(this.successors), this.successors);
+    this.postDominators = new DominatorTree(graph.exit, reversed(this.successors), this.successors);
     this.leaving = graph.loops.map(() => []);
     for (const value of values) {
       const home = graph.loopOf[value.block];

@@ -1,26 +1,33 @@
-import { initializerOf, localVariablesOf } from '../../analysis/variable-accesses';
+import { Precedence } from '../../analysis/precedence';
+import {
+  confinedAccessesOf,
+  initializerOf,
+  localVariablesOf,
+  readsOf,
+  writesOf,
+  type ConfinedAccesses,
+} from '../../analysis/variable-accesses';
 import { uintConstant } from '../../ir/constants';
 import { decorate } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
 import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { elementCountOf, elementTypeOf, pointeeOf, pointerType, typeAtPath } from '../../ir/types';
+import { isInterpolation } from '../../semantics/codes';
 import { isReadOnlyMemory } from '../../semantics/constant-memory';
 import { passOnNonUniform } from '../../semantics/inheritance';
 import { storageOf } from '../../semantics/pointers';
 import { Version } from '../../spirv/binary';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 import { retireWrite } from '../utils/debug-values';
+import { removeOrphans } from '../utils/orphans';
 import type { Pass } from '../utils/pass';
-import { confinedAccessesOf, isInterpolation, readsOf, writesOf, type ConfinedAccesses } from './confined-accesses';
 import { copySourceOf, type CopySource } from './copy-source';
 import { MAX_INDEXES } from './local-access-chains';
 import { forgetAlignment } from './memory-operands';
-import { removeOrphans } from '../utils/orphans';
 import { placeOf, typeOfPlace, type Place } from './places';
-import { Precedence } from './precedence';
 
 const PROPAGATE: Rule = {
   name: 'read-original',

@@ -2,20 +2,20 @@ import { accessesOf, localVariablesOf, type VariableAccesses } from '../../analy
 import { integerValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import type { Id, Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import {
   containsType,
   elementCountOf,
   elementTypeOf,
+  isChoosableType,
   isPointerType,
   isVariablePointerType,
   pointeeOf,
 } from '../../ir/types';
-import { isChoosableType } from '../../ir/values';
 import { inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 import type { Pass } from '../utils/pass';
 import { portableHintsOf } from './memory-operands';
 

@@ -1,21 +1,21 @@
 import { CallGraph } from '../../analysis/call-graph';
 import { cfgOf } from '../../analysis/cfg';
 import { constructsOf } from '../../analysis/constructs';
+import { Precedence } from '../../analysis/precedence';
+import { confinedAccessesOf, readsOf, writesOf, type ConfinedAccesses } from '../../analysis/variable-accesses';
 import { hasCapability } from '../../ir/capabilities';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
 import { NO_INST, type Func, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import { dropFromInterfaces } from '../../ir/mentions';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { pointeeOf, pointerType } from '../../ir/types';
 import { storageOf } from '../../semantics/pointers';
 import { Capability, Op, StorageClass } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 import type { Pass } from '../utils/pass';
-import { confinedAccessesOf, readsOf, writesOf, type ConfinedAccesses } from './confined-accesses';
 import { describeAsLocal, placeForDeclarations } from './debug-info';
-import { Precedence } from './precedence';
 
 const RUNS_ONCE: Rule = {
   name: 'private-in-one-call',

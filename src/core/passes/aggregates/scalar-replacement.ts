@@ -1,16 +1,20 @@
-import { initializerOf, localVariablesOf } from '../../analysis/variable-accesses';
+import {
+  confinedAccessesOf,
+  initializerOf,
+  localVariablesOf,
+  type ConfinedAccesses,
+} from '../../analysis/variable-accesses';
+import { MAX_INSTRUCTION_WORDS } from '../../base/limits';
 import { integerValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { elementCountOf, isStorageOnlyType, pointeeOf } from '../../ir/types';
-import { MAX_INSTRUCTION_WORDS } from '../../base/limits';
 import { Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
-import { scalarCountsOf } from '../utils/scalar-counts';
 import type { Pass } from '../utils/pass';
-import { confinedAccessesOf, type ConfinedAccesses } from './confined-accesses';
+import { scalarCountsOf } from '../utils/scalar-counts';
 import { holdsVariablePointer } from './local-access-chains';
 import { hasKnownParts, isPointerCopy, splitVariable } from './split-variable';
 

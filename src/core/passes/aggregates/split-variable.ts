@@ -1,4 +1,4 @@
-import { initializerOf } from '../../analysis/variable-accesses';
+import { initializerOf, type ConfinedAccesses } from '../../analysis/variable-accesses';
 import { integerValue, undefinedValue } from '../../ir/constants';
 import { describeValue } from '../../ir/debug-variables';
 import { copyDecorations, decorate, hasDecoration, memberDecorationsOf } from '../../ir/decorations';
@@ -9,10 +9,9 @@ import { elementTypeOf, isPointerType, pointeeOf, pointerType, storageClassOf } 
 import { CLAIMS, forwardValue, inheritAllBut, passOnNonUniform } from '../../semantics/inheritance';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
-import type { ConfinedAccesses } from './confined-accesses';
+import { removeOrphans } from '../utils/orphans';
 import { describePieces } from './debug-info';
 import { forgetAlignment, portableHintsOf } from './memory-operands';
-import { removeOrphans } from '../utils/orphans';
 
 /** By member index, in ascending order. */
 type Pieces = ReadonlyMap<number, Id>;

@@ -1,5 +1,4 @@
 import { integerValue } from '../../ir/constants';
-import { isContinuation } from '../../ir/continuations';
 import { memberDecorationsOf } from '../../ir/decorations';
 import { linkageOf } from '../../ir/entry-points';
 import type { Id, Inst } from '../../ir/handles';
@@ -11,7 +10,7 @@ import { Obligation } from '../../semantics/obligation';
 import { rootOf, withoutArrays, writeTargetOf } from '../../semantics/pointers';
 import { statedInType } from '../../semantics/stated';
 import { Decoration, Op } from '../../spirv/generated/enums';
-import { isPlainAccessChain } from '../../spirv/opcodes';
+import { isContinuation, isPlainAccessChain } from '../../spirv/opcodes';
 import {
   BUILT_IN_BLOCK,
   isOwnMemory,

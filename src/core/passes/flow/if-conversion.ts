@@ -4,19 +4,18 @@ import { moveWithLocation } from '../../ir/debug-locations';
 import { copyDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST, type Block, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { afterPhis, incomingValue, phisOf } from '../../ir/phis';
-import { elementCountOf, isPointerType, scalarTypeOf } from '../../ir/types';
-import { isChoosableType } from '../../ir/values';
+import { elementCountOf, isChoosableType, isPointerType, scalarTypeOf } from '../../ir/types';
 import { Effect, effectOf } from '../../semantics/effects';
 import { dropClaims } from '../../semantics/inheritance';
 import { mayRunOnSpeculation } from '../../semantics/obligations';
 import { Version } from '../../spirv/binary';
 import { Op, SelectionControl } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
+import { removeBlocks } from '../utils/blocks';
 import { forgetAssignmentsIn } from '../utils/debug-values';
 import type { Pass } from '../utils/pass';
-import { removeBlocks } from '../utils/blocks';
 
 const SELECT: Rule = {
   name: 'phi-to-select',

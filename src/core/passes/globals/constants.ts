@@ -1,6 +1,5 @@
 import { isPinned, type PreserveOptions } from '../../analysis/pinned-globals';
 import { mixHash } from '../../base/hash';
-import { isContinuation } from '../../ir/continuations';
 import { isDecorated } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
@@ -8,7 +7,7 @@ import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
-import { isFixedConstant, isSpecConstant } from '../../spirv/opcodes';
+import { isContinuation, isFixedConstant, isSpecConstant } from '../../spirv/opcodes';
 import type { Pass } from '../utils/pass';
 
 const UNUSED_CONSTANT: Rule = { name: 'unused-constant', reason: 'Nothing uses {0}.' };

@@ -1,6 +1,6 @@
 import { CallGraph } from '../../analysis/call-graph';
 import { actsUnused, isPinned, type PreserveOptions } from '../../analysis/pinned-globals';
-import { entryPointsOf } from '../../ir/entry-points';
+import { belongsInInterface, entryPointsOf } from '../../ir/entry-points';
 import type { Func, Id } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
@@ -18,9 +18,6 @@ const PINNED_INTERFACE: Rule = {
   name: 'pinned-interface',
   reason: 'The code of {1} does not use {0}, but listing it has an effect or an option preserves it.',
 };
-
-/** Before this version, an entry point lists only inputs and outputs. */
-const LISTS_EVERY_GLOBAL = 0x10400;
 
 export const removeUnusedInterfaceVariables: Pass = {
   name: 'remove-unused-interface-variables',
@@ -54,7 +51,7 @@ function listableVariablesByFunction(ir: Module): Map<Func, Id[]> {
   const variablesOf = new Map<Func, Id[]>(ir.functions().map((func) => [func, []]));
   for (const inst of ir.section(Section.Globals)) {
     const variable = ir.id(inst);
-    if (!isVariable(ir.op(inst)) || !isListable(ir, variable)) continue;
+    if (!isVariable(ir.op(inst)) || !belongsInInterface(ir, variable)) continue;
     const functions = new Set<Func>();
     const globals = new Set([variable]);
     for (const id of globals) {
@@ -66,9 +63,4 @@ function listableVariablesByFunction(ir: Module): Map<Func, Id[]> {
     for (const func of functions) variablesOf.get(func)?.push(variable);
   }
   return variablesOf;
-}
-
-function isListable(ir: Module, variable: Id): boolean {
-  const storage = storageOf(ir, variable);
-  return ir.version >= LISTS_EVERY_GLOBAL || storage === StorageClass.Input || storage === StorageClass.Output;
 }

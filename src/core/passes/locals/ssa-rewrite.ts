@@ -4,17 +4,16 @@ import { undefinedValue } from '../../ir/constants';
 import { describeValue } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { NO_INST, type Func, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import { afterPhis } from '../../ir/phis';
-import { isPointerType, pointeeOf } from '../../ir/types';
-import { isChoosableType } from '../../ir/values';
+import { isChoosableType, isPointerType, pointeeOf } from '../../ir/types';
 import { forwardValue, inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
-import { removeTrivialPhis } from '../utils/trivial-phis';
 import type { Pass } from '../utils/pass';
-import { forwardableValue, localHistoriesOf, retireIfUnread, type LocalHistory } from './local-history';
 import { SsaBuilder, type ReachingValue } from '../utils/ssa-builder';
+import { removeTrivialPhis } from '../utils/trivial-phis';
+import { forwardableValue, localHistoriesOf, retireIfUnread, type LocalHistory } from './local-history';
 
 const PROMOTE: Rule = {
   name: 'promote-variable',

@@ -1,23 +1,23 @@
 import { cfgOf, NO_NODE, predecessorsOf } from '../../analysis/cfg';
 import { isInside, type Construct } from '../../analysis/constructs';
+import { MAX_NESTING_DEPTH } from '../../base/limits';
 import { hasCapability } from '../../ir/capabilities';
 import { booleanConstant, uintConstant, undefinedValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Block, type Func, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { addUndefinedEntries, afterPhis, emitPhi } from '../../ir/phis';
-import { isChoosableType } from '../../ir/values';
-import { MAX_NESTING_DEPTH } from '../../base/limits';
+import { isChoosableType } from '../../ir/types';
 import { inherit } from '../../semantics/inheritance';
 import { Obligation } from '../../semantics/obligation';
 import { Capability, Op, SelectionControl } from '../../spirv/generated/enums';
 import { isMerge } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
 import { emitLabel, insertPreheader, restoreBlockOrder, splitBlock } from '../utils/blocks';
+import type { Pass } from '../utils/pass';
+import { SsaBuilder } from '../utils/ssa-builder';
 import { removeTrivialPhis } from '../utils/trivial-phis';
 import { removeUnreachableCode } from '../utils/unreachable';
-import { SsaBuilder } from '../utils/ssa-builder';
-import type { Pass } from '../utils/pass';
 import { ReturnRoutes } from './return-routes';
 import { irreplaceableValue, restoreDominance } from './stranded-values';
 

@@ -35,18 +35,10 @@ export class ReturnRoutes {
   /** The dominators that the blocks will have once the routes are built. */
   futureDominators(): DominatorTree {
     const successors = this.cfg.successors.map((nodes) => [...nodes]);
-    const predecessors = this.cfg.predecessors.map((nodes) => [...nodes]);
     for (const from of [...this.returns, ...this.crossed.map(({ merge }) => merge)]) {
       const left = this.leftFrom(from);
-      if (!left) continue;
-      successors[from].push(left.merge);
-      predecessors[left.merge].push(from);
+      if (left) successors[from].push(left.merge);
     }
-    return new DominatorTree({
-      size: this.cfg.size,
-      root: 0,
-      successors: (node) => successors[node],
-      predecessors: (node) => predecessors[node],
-    });
+    return new DominatorTree(0, successors);
   }
 }

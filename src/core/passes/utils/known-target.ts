@@ -1,4 +1,4 @@
-import { booleanValue } from '../../ir/constants';
+import { booleanValue, literalBits } from '../../ir/constants';
 import { NO_ID, type Block, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { bitWidthOf } from '../../ir/types';
@@ -13,11 +13,6 @@ export function targetFor(ir: Module, terminator: Inst, value: boolean | bigint)
     if (literalBits(ir, terminator, at, width) === value) return ir.arg(terminator, at + words);
   }
   return ir.arg(terminator, 1);
-}
-
-function literalBits(ir: Module, inst: Inst, at: number, width: number): bigint {
-  const high = width > 32 ? BigInt(ir.literal(inst, at + 1)) << 32n : 0n;
-  return BigInt.asUintN(width, high | BigInt(ir.literal(inst, at)));
 }
 
 /** The only block that a conditional branch or a switch can go to; NO_ID if there are several, or it is neither. */

@@ -1,10 +1,11 @@
 import type { Cfg } from '../../analysis/cfg';
+import { isKnownOnEntry } from '../../analysis/precedence';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { forwardValue } from '../../semantics/inheritance';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 
 const TRIVIAL_PHI: Rule = { name: 'trivial-phi', reason: '{0} has no defined value to choose but {1}.' };
 
@@ -23,9 +24,7 @@ function soleValueOf(ir: Module, phi: Inst, cfg?: Cfg): Id {
     else sole = value;
   }
   if (!sole || !undefinedEntry) return sole || undefinedEntry;
-  const home = ir.blockOf(ir.def(sole));
-  const block = ir.blockOf(phi);
-  return !home || (home !== block && cfg?.dominators.dominates(cfg.node(home), cfg.node(block))) ? sole : NO_ID;
+  return isKnownOnEntry(ir, cfg, sole, ir.blockOf(phi)) ? sole : NO_ID;
 }
 
 /** Removes those of `phis` that choose nothing, and then the phis that this leaves with nothing to choose. */

@@ -1,3 +1,4 @@
+import { literalBits } from '../../ir/constants';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { isStorageOnlyType } from '../../ir/types';
@@ -54,10 +55,8 @@ export class ConstantPool {
       case Op.ConstantFalse:
       case Op.ConstantNull:
         return nullOf(type);
-      case Op.Constant: {
-        const high = type.width > 32 ? BigInt(ir.literal(def, 1)) << 32n : 0n;
-        return BigInt.asUintN(type.width, high | BigInt(ir.literal(def, 0)));
-      }
+      case Op.Constant:
+        return literalBits(ir, def, 0, type.width);
       case Op.ConstantComposite:
         return allDefined(ir.args(def).map((part) => this.constantOf(part)?.value));
       case Op.ConstantCompositeReplicateEXT: {

@@ -1,15 +1,15 @@
-import { Version, versionText } from '../../spirv/binary';
-import { BuiltIn, Capability, Decoration, Glsl, GroupOperation, Kind, Op } from '../../spirv/generated/enums';
-import { INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../spirv/grammar';
-import { EXTENSION_VERSIONS } from '../../spirv/lowest-version';
-import { CONTINUATION, OperandDecoder } from '../../spirv/operands';
-import { SetKind } from '../../ir/extended-sets';
 import { NO_INST, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { isInterpolation } from '../../semantics/codes';
+import { Version, versionText } from '../../spirv/binary';
+import { BuiltIn, Capability, Decoration, GroupOperation, Kind, Op } from '../../spirv/generated/enums';
+import { enumerantsIn, INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../spirv/grammar';
+import { EXTENSION_VERSIONS } from '../../spirv/lowest-version';
+import { CONTINUATION, OperandDecoder } from '../../spirv/operands';
 import { anyOf, describeOp } from '../utils/describe';
 import { faultRule, type RuleTable } from '../utils/rules';
-import { hasAmdSmallTypes } from '../well-formed/storage-only';
 import type { Verification } from '../utils/verification';
+import { hasAmdSmallTypes } from '../well-formed/storage-only';
 
 const STORAGE_8 = [Capability.StorageBuffer8BitAccess, Capability.StoragePushConstant8];
 const STORAGE_16 = [
@@ -26,11 +26,10 @@ export function checkOperandAvailability(check: Verification): void {
   // Neither OpSwitch nor OpExtInst is decoded.
   const decoder = new OperandDecoder({ selectorWords: () => 1, extendedSet: () => undefined });
   const seen = new Set<GrammarEntry>();
-  const use = (inst: Inst, kind: Kind, value: number): void => {
-    const entry = OPERAND_KINDS[kind].enumerants.get(value);
+  const use = (inst: Inst, kind: Kind, entry: GrammarEntry | undefined): void => {
     if (!entry || seen.has(entry)) return;
     seen.add(entry);
-    const need = isFree(check, kind, value) ? undefined : unmetNeed(check, kind, entry);
+    const need = isFree(check, kind, entry.value) ? undefined : unmetNeed(check, kind, entry);
     if (need) check.report(inst, `${OPERAND_KINDS[kind].name} ${entry.name} needs ${need}`);
   };
   for (const [op, group] of check.byOpcode) {
@@ -44,9 +43,7 @@ export function checkOperandAvailability(check: Verification): void {
       decoder.decode(entry, words, 0, words.length);
       for (let i = 0; i < words.length; i++) {
         const kind: Kind = decoder.kinds[i];
-        if (kind === CONTINUATION || !isEnum(kind)) continue;
-        if (OPERAND_KINDS[kind].category === 'ValueEnum') use(inst, kind, words[i]);
-        else for (let rest = words[i]; rest !== 0; rest &= rest - 1) use(inst, kind, (rest & -rest) >>> 0);
+        if (kind !== CONTINUATION) for (const enumerant of enumerantsIn(kind, words[i])) use(inst, kind, enumerant);
       }
     }
   }
@@ -129,11 +126,8 @@ function importFault({ ir, extensions }: Verification, inst: Inst): string | fal
 
 function interpolationFault(check: Verification, inst: Inst): string | false {
   const { ir } = check;
-  const op: Glsl = ir.literal(inst, 1);
-  const interpolates = op >= Glsl.InterpolateAtCentroid && op <= Glsl.InterpolateAtOffset;
   return (
-    interpolates &&
-    ir.setKind(inst) === SetKind.Glsl &&
+    isInterpolation(ir, inst) &&
     !check.has(Capability.InterpolationFunction) &&
     `${describeOp(ir, inst)} needs the capability InterpolationFunction`
   );

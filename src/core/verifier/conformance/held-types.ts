@@ -1,13 +1,11 @@
 import { isBlock } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { Section } from '../../ir/sections';
-import { elementTypeOf, isStorageOnlyType, pointeeOf } from '../../ir/types';
+import { dataTypesOf, partTypesOf, pointeeOf, typesHolding } from '../../ir/types';
 import { Capability, Kind, Op, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
 import { storageName } from '../utils/describe';
 import type { Verification } from '../utils/verification';
-import { hasAmdSmallTypes } from '../well-formed/storage-only';
+import { hasAmdSmallTypes, isStorageOnlyNumber } from '../well-formed/storage-only';
 
 const BUFFERS: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant];
 
@@ -35,33 +33,13 @@ const SMALL_STORAGE: readonly (readonly [width: number, ReadonlyMap<StorageClass
   ],
 ];
 
-/** The types that pass a test, and those that hold such a type by value. */
-export function typesHolding(ir: Module, types: readonly Id[], test: (type: Id) => boolean): Set<Id> {
-  const found = new Set<Id>();
-  for (const type of types)
-    if (test(type) || (found.size > 0 && partsOf(ir, type).some((part) => found.has(part)))) found.add(type);
-  return found;
-}
-
-function partsOf(ir: Module, type: Id): Id[] {
-  return ir.opOf(type) === Op.TypeStruct ? ir.args(ir.def(type)) : [elementTypeOf(ir, type, 0)];
-}
-
-/** The numbers, booleans and composites, each after its parts. */
-export function dataTypesOf(ir: Module): Id[] {
-  return ir
-    .section(Section.Globals)
-    .filter((inst) => ir.op(inst) >= Op.TypeBool && ir.op(inst) <= Op.TypeStruct)
-    .map((inst) => ir.id(inst));
-}
-
 /** What a block or a storage class may not hold, at any depth. */
 export function checkHeldTypes(check: Verification, variables: readonly Inst[]): void {
   const { ir } = check;
   const types = dataTypesOf(ir);
   const blocks = typesHolding(ir, types, (type) => ir.opOf(type) === Op.TypeStruct && isBlock(ir, type));
   for (const type of blocks) {
-    if (isBlock(ir, type) && partsOf(ir, type).some((part) => blocks.has(part)))
+    if (isBlock(ir, type) && partTypesOf(ir, type).some((part) => blocks.has(part)))
       check.report(ir.def(type), `the block %${type} holds another block`);
   }
   const forbid = (test: (type: Id) => boolean, faultOf: (storage: StorageClass) => string | false): void => {
@@ -79,7 +57,7 @@ export function checkHeldTypes(check: Verification, variables: readonly Inst[]):
   if (hasAmdSmallTypes(check)) return;
   for (const [width, enablers] of SMALL_STORAGE) {
     forbid(
-      (type) => isPlainNumber(ir, type) && ir.literal(ir.def(type), 0) === width && isStorageOnlyType(ir, type),
+      (type) => isStorageOnlyNumber(ir, type) && ir.literal(ir.def(type), 0) === width,
       (storage) => {
         const enabler = enablers.get(storage);
         if (enabler === undefined)
@@ -91,8 +69,4 @@ export function checkHeldTypes(check: Verification, variables: readonly Inst[]):
       },
     );
   }
-}
-
-function isPlainNumber(ir: Module, type: Id): boolean {
-  return ir.opOf(type) === Op.TypeInt || (ir.opOf(type) === Op.TypeFloat && ir.argCount(ir.def(type)) === 1);
 }

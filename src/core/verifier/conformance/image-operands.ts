@@ -2,7 +2,7 @@ import type { Id, Inst } from '../../ir/handles';
 import type { ImageType } from '../../ir/image-types';
 import { elementCountOf, elementTypeOf, scalarTypeOf } from '../../ir/types';
 import { Capability, ImageOperands as Operand, Kind, Op } from '../../spirv/generated/enums';
-import { OPERAND_KINDS, opName } from '../../spirv/grammar';
+import { enumerantsIn, opName } from '../../spirv/grammar';
 import { counted } from '../utils/describe';
 import { componentCountOf } from '../utils/expectations';
 import { imageOperandsIndex, TEXEL_ACCESSES } from '../utils/image-types';
@@ -30,8 +30,7 @@ const operandsFault: ImageFault = (check, inst: Inst, image) => {
     return 'needs the Sample operand for a multisampled image';
   if (mask & OFFSETS & ((mask & OFFSETS) - 1))
     return 'may have only one of Offset, ConstOffset, Offsets and ConstOffsets';
-  for (let rest = mask; rest !== 0; rest &= rest - 1) {
-    const entry = OPERAND_KINDS[Kind.ImageOperands].enumerants.get(rest & -rest);
+  for (const entry of enumerantsIn(Kind.ImageOperands, mask)) {
     if (!entry) return undefined;
     const ids = entry.operands.map(() => ir.arg(inst, index++));
     const fault = operandFault({ check, inst, op, image, mask }, entry.value, ids);

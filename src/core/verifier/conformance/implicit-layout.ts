@@ -1,12 +1,11 @@
 import { hasDecoration, isBlock, memberDecorationsOf } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
-import { pointeeOf } from '../../ir/types';
+import { dataTypesOf, pointeeOf, typesHolding } from '../../ir/types';
 import { withoutArrays } from '../../semantics/pointers';
 import { Version } from '../../spirv/binary';
 import { Capability, Decoration, StorageClass } from '../../spirv/generated/enums';
 import { storageName } from '../utils/describe';
 import type { Verification } from '../utils/verification';
-import { dataTypesOf, typesHolding } from './held-types';
 
 /** In Vulkan, memory that the driver lays out has no type that is laid out explicitly. */
 export function checkImplicitLayouts(check: Verification, variables: readonly Inst[]): void {

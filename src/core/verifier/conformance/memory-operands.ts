@@ -1,7 +1,7 @@
-import { Kind, MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
-import { OPERAND_KINDS } from '../../spirv/grammar';
 import type { Id, Inst } from '../../ir/handles';
 import { storageClassOf } from '../../ir/types';
+import { Kind, MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
+import { enumerantsIn } from '../../spirv/grammar';
 import { storageName } from '../utils/describe';
 import { faultRule, type RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
@@ -26,8 +26,7 @@ function operandsFault(check: Verification, inst: Inst): string | false | undefi
   for (let isFirst = true; index < ir.argCount(inst); isFirst = false) {
     const mask = ir.literal(inst, index++);
     const parameters = new Map<MemoryAccess, Id>();
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const entry = OPERAND_KINDS[Kind.MemoryAccess].enumerants.get(rest & -rest);
+    for (const entry of enumerantsIn(Kind.MemoryAccess, mask)) {
       if (!entry) return undefined;
       parameters.set(entry.value, ir.arg(inst, index));
       index += entry.operands.length;

@@ -1,11 +1,10 @@
-import { Version } from '../../spirv/binary';
-import { Capability, ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
-import { isVariable } from '../../spirv/opcodes';
 import { mayHaveCapability } from '../../ir/capabilities';
-import { entryPointsOf, type EntryPoint } from '../../ir/entry-points';
+import { belongsInInterface, entryPointsOf, listsAllGlobals, type EntryPoint } from '../../ir/entry-points';
 import { NO_INST, type Func, type Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
+import { Capability, ExecutionModel, Op } from '../../spirv/generated/enums';
+import { isVariable } from '../../spirv/opcodes';
 import type { Verification } from '../utils/verification';
 
 /** What one function names directly. */
@@ -48,17 +47,6 @@ function functionFault(ir: Module, { func, model }: EntryPoint): string | undefi
   return ir.users(func).some((user) => ir.op(user) === Op.FunctionCall)
     ? `the entry point %${func} is also called`
     : undefined;
-}
-
-function listsAllGlobals(ir: Module): boolean {
-  return ir.version >= (Version.V1_4 as number);
-}
-
-function belongsInInterface(ir: Module, variable: Id): boolean {
-  const storage: StorageClass = ir.literal(ir.def(variable), 0);
-  return listsAllGlobals(ir)
-    ? storage !== StorageClass.Function
-    : storage === StorageClass.Input || storage === StorageClass.Output;
 }
 
 function listFault(ir: Module, entryPoint: EntryPoint): string | undefined {

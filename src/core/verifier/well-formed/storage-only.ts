@@ -1,11 +1,11 @@
-import { Op } from '../../spirv/generated/enums';
-import { opName } from '../../spirv/grammar';
 import { hasUnknownCapability } from '../../ir/capabilities';
 import type { Id } from '../../ir/handles';
-import { Section } from '../../ir/sections';
-import { isStorageOnlyType } from '../../ir/types';
+import type { Module } from '../../ir/module';
+import { dataTypesOf, isStorageOnlyType, typesHolding } from '../../ir/types';
+import { Op } from '../../spirv/generated/enums';
+import { opName } from '../../spirv/grammar';
 import { describeType } from '../utils/describe';
-import { isConstant, isCoreOp, isTypeDeclaration } from '../utils/rules';
+import { isConstant, isCoreOp } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 
 const ALLOWED_USERS: ReadonlySet<Op> = new Set([Op.Store, Op.CopyObject, Op.FConvert, Op.UConvert, Op.SConvert]);
@@ -13,8 +13,8 @@ const ALLOWED_USERS: ReadonlySet<Op> = new Set([Op.Store, Op.CopyObject, Op.FCon
 /** With only the storage capabilities, 8- and 16-bit values may be loaded, stored and converted, and no more. */
 export function checkStorageOnlyTypes(check: Verification): void {
   const { ir } = check;
-  if (hasUnknownCapability(ir)) return;
-  const limited = check.isShader ? storageOnlyTypes(check) : new Set<Id>();
+  if (hasUnknownCapability(ir) || !check.isShader || hasAmdSmallTypes(check)) return;
+  const limited = typesHolding(ir, dataTypesOf(ir), (type) => isStorageOnlyNumber(ir, type));
   if (limited.size === 0) return;
   for (const inst of check.instructions) {
     const op = ir.op(inst);
@@ -31,23 +31,7 @@ export function hasAmdSmallTypes({ extensions }: Verification): boolean {
   return [...extensions].some((name) => name.startsWith('SPV_AMD_gpu_shader'));
 }
 
-function storageOnlyTypes(check: Verification): Set<Id> {
-  const { ir } = check;
-  const limited = new Set<Id>();
-  if (hasAmdSmallTypes(check)) return limited;
-  for (const inst of ir.section(Section.Globals)) {
-    const op = ir.op(inst);
-    if (
-      !isTypeDeclaration(op) ||
-      !isCoreOp(op) ||
-      op === Op.TypePointer ||
-      op === Op.TypeFunction ||
-      op === Op.TypeImage
-    )
-      continue;
-    const isPlainNumber = op === Op.TypeInt || (op === Op.TypeFloat && ir.argCount(inst) === 1);
-    if (isPlainNumber ? isStorageOnlyType(ir, ir.id(inst)) : ir.idArgs(inst).some((part) => limited.has(part)))
-      limited.add(ir.id(inst));
-  }
-  return limited;
+export function isStorageOnlyNumber(ir: Module, type: Id): boolean {
+  const isPlain = ir.opOf(type) === Op.TypeInt || (ir.opOf(type) === Op.TypeFloat && ir.argCount(ir.def(type)) === 1);
+  return isPlain && isStorageOnlyType(ir, type);
 }

@@ -85,7 +85,6 @@ describe.skipIf(!hasGlslang)('cost', () => {
         for (int i = 0; i != 9; i += 2) b.count++; //! unknown
         for (int i = 0; i < 90; i = b.n + 1) b.count++; //! unknown
         for (int i = 0; i < 90; i += b.n) b.count++; //! unknown
-        for (int i = 90; i < 90; i += b.n) b.count++; //! 0
       }`;
     const binary = compile('comp', source);
     for (const module of [binary, optimized(binary)]) {
@@ -94,6 +93,11 @@ describe.skipIf(!hasGlslang)('cost', () => {
       expect(counts).toEqual(marksOf(source).map((mark) => mark.split(' ')[1]));
       expect(unknownLoops).toBe(5);
     }
+  });
+
+  it('needs no step for a loop that is never entered', () => {
+    const source = `${HEAD} void main() { for (int i = 90; i < 90; i += b.n) b.count++; }`;
+    expect(entryOf(compile('comp', source)).cost.loops).toMatchObject([{ trips: 0 }]);
   });
 
   it('counts one trip of an unknown loop, and lets the shortest path break out', () => {

@@ -6,7 +6,7 @@ import { Section } from '../../../ir/sections';
 import { bitWidthOf } from '../../../ir/types';
 import { dataTypeOf } from '../../../semantics/pointers';
 import { Capability, Kind, Op } from '../../../spirv/generated/enums';
-import { enumerantName, INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../../spirv/grammar';
+import { enumerantName, enumerantsIn, INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '../../../spirv/grammar';
 import { isExtInst, isVariable } from '../../../spirv/opcodes';
 import { CONTINUATION, leadingIdCount, OperandDecoder } from '../../../spirv/operands';
 import type { Capabilities, Requirement } from '../model/interface-types';
@@ -117,11 +117,7 @@ function firstUsesOfGrammar(ir: Module): Map<GrammarEntry, Inst> {
     decoder.decode(entry, words, 0, words.length);
     words.forEach((word, i) => {
       const kind: Kind = decoder.kinds[i];
-      if (kind === CONTINUATION) return;
-      const { category, enumerants } = OPERAND_KINDS[kind];
-      if (category === 'ValueEnum') use(enumerants.get(word));
-      if (category === 'BitEnum')
-        for (let rest: number = word; rest !== 0; rest &= rest - 1) use(enumerants.get((rest & -rest) >>> 0));
+      if (kind !== CONTINUATION) enumerantsIn(kind, word).forEach(use);
     });
   }
   return uses;

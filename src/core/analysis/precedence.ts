@@ -1,6 +1,12 @@
-import { cfgOf } from '../../analysis/cfg';
-import { NO_INST, type Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
+import { NO_INST, type Block, type Id, type Inst } from '../ir/handles';
+import type { Module } from '../ir/module';
+import { cfgOf, type Cfg } from './cfg';
+
+/** Whether a value is defined before a block on every path to it. Without `cfg`, only what no block defines is. */
+export function isKnownOnEntry(ir: Module, cfg: Cfg | undefined, value: Id, block: Block): boolean {
+  const home = ir.blockOf(ir.def(value));
+  return !home || (home !== block && !!cfg?.dominators.dominates(cfg.node(home), cfg.node(block)));
+}
 
 /** Dominance between instructions. Good while instructions are added and removed, but not moved. */
 export class Precedence {
