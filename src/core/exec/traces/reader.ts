@@ -3,8 +3,8 @@ import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 import { formatValue } from '../interpreter/state/format';
 import { build } from '../interpreter/state/values';
-import { leafCountOf, scalarAt, shownAt } from './scalars';
-import { IS_WRITE, type FollowedScalar, type ScalarRef, type Trace } from './trace';
+import { leafCountOf, scalarAt, shownAt, storedAt, type StoredScalar } from './scalars';
+import { IS_WRITE, type FollowedScalar, type ScalarRef, type Spot, type Trace } from './trace';
 
 export const NO_POSITION = -1;
 
@@ -129,6 +129,37 @@ export class TraceReader {
       const value = this.operandAt(position, operand);
       return value ? { operand, value } : [];
     });
+  }
+
+  /** The operand of a call that a parameter took. Undefined in the entry point. */
+  argumentAt(position: number): { position: number; operand: number } | undefined {
+    const [{ ir }, inst, call] = [this, this.instAt(position), this.entryOf(position) - 1];
+    const operand = 1 + ir.parameters(ir.functionOf(inst)).indexOf(ir.id(inst));
+    return call < 0 ? undefined : { position: call, operand };
+  }
+
+  /** The executions that made the operands of one, and wrote what it read. */
+  sourcesAt(position: number): Spot[] {
+    const { invocation, accesses, accessStarts } = this.trace;
+    const argument = this.opAt(position) === Op.FunctionParameter && this.argumentAt(position);
+    const values = argument
+      ? [this.operandAt(argument.position, argument.operand)]
+      : this.operandsAt(position).map(({ value }) => value);
+    const sources = values.map((value) => ({ invocation, position: value?.position ?? NO_POSITION }));
+    for (let at = accessStarts[position]; at < accessStarts[position + 1]; at++)
+      sources.push({ invocation: accesses.writers[at], position: accesses.writerPositions[at] });
+    return sources.filter((source) => source.invocation >= 0 && source.position !== NO_POSITION);
+  }
+
+  /** The scalars that an execution gave, or else wrote. */
+  scalarsAt(position: number): StoredScalar[] {
+    const { values, valueStarts, accesses, accessStarts, texts } = this.trace;
+    const result = this.resultAt(position);
+    const indices = [...new Array(result?.count ?? this.accessCountAt(position)).keys()];
+    if (result) return indices.map((index) => storedAt(values, valueStarts[position] + index, texts));
+    return indices
+      .filter((index) => this.isWrite(position, index))
+      .map((index) => storedAt(accesses.scalars, accessStarts[position] + index, texts));
   }
 
   /** On one line. */

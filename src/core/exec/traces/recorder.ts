@@ -8,7 +8,7 @@ import { partOf, type DataType } from '../shader/types';
 import { isExecutable } from './executable';
 import { AccessLog, Writers } from './memory-log';
 import { flawOf, ScalarWriter, showScalar } from './scalars';
-import type { Constant, FollowedScalar, Trace } from './trace';
+import type { Constant, FollowedScalar, Spot, Trace } from './trace';
 
 /** With the limits that follow from it, a trace takes about 100 MB at most. */
 export const MAX_TRACED_INSTRUCTIONS = 1_000_000;
@@ -23,6 +23,8 @@ export class Recorder {
   readonly writers = new Writers();
   /** How many instructions each invocation has run. */
   readonly counts: Uint32Array;
+  /** Where each of the machine's effects came about. */
+  readonly effects: Spot[] = [];
   private length = 0;
   private isFull = false;
   private readonly columns: Pick<Trace, 'insts' | 'depths' | 'results' | 'valueStarts' | 'accessStarts'>;
@@ -36,7 +38,7 @@ export class Recorder {
   private readonly flawedPeers = new Map<number, FollowedScalar[]>();
 
   constructor(
-    private readonly machine: Machine,
+    readonly machine: Machine,
     private readonly invocation: number,
     private readonly limit: number,
   ) {
@@ -64,6 +66,7 @@ export class Recorder {
         this.writers.note(access, { invocation, position, part: 'access', index });
     }
     if (peers?.includes(this.invocation) && !this.isFull) this.noteFlaws(executed, peers, position);
+    while (this.effects.length < this.machine.effects.length) this.effects.push({ invocation, position });
     if (isKept) this.keep(executed);
   }
 

@@ -98,6 +98,16 @@ export function scalarAt(scalars: Scalars, index: number, texts: readonly string
   return scalars.kinds[index] === TEXT ? new Handle('', texts[Number(bits)], NO_SIGNATURE) : bits;
 }
 
+export interface StoredScalar {
+  readonly value: Scalar;
+  readonly type: ScalarType | undefined;
+}
+
+export function storedAt(scalars: Scalars, index: number, texts: readonly string[]): StoredScalar {
+  return { value: scalarAt(scalars, index, texts), type: SCALAR_TYPES.at(scalars.kinds[index] & TEXT) };
+}
+
 export function shownAt(scalars: Scalars, index: number, texts: readonly string[]): ShownScalar {
-  return showScalar(scalarAt(scalars, index, texts), SCALAR_TYPES.at(scalars.kinds[index] & TEXT));
+  const { value, type } = storedAt(scalars, index, texts);
+  return showScalar(value, type);
 }

@@ -179,9 +179,8 @@ function copiedFrom(reader: TraceReader, ref: ScalarRef): ScalarRef | undefined 
     case Op.Phi:
       return reader.operandsAt(position).map(({ operand }) => operandRef(ref, operand))[0];
     case Op.FunctionParameter: {
-      const call = reader.entryOf(position) - 1;
-      const operand = 1 + ir.parameters(ir.functionOf(inst)).indexOf(ir.id(inst));
-      return call < 0 ? undefined : operandRef({ ...ref, position: call }, operand);
+      const argument = reader.argumentAt(position);
+      return argument && operandRef({ ...ref, position: argument.position }, argument.operand);
     }
     case Op.Select: {
       const operand = ['true', 'false'].indexOf(numberIn(0, index) ?? '') + 1;

@@ -41,11 +41,10 @@ export function traceRun(shader: Shader, input: Input, invocation: number, optio
   const machine: WatchedMachine = new WatchedMachine(shader, input, {
     maxSteps,
     observer(executed) {
-      const position = recorder.counts[executed.invocation];
       recorder.observe(executed);
       while (effects.length < machine.effects.length && effectScalars < MAX_KEPT_SCALARS) {
         const { name, operands } = machine.effects[effects.length];
-        effects.push({ name, invocation: executed.invocation, position, operands: rowsOf(operands, recorder.writers) });
+        effects.push({ name, ...recorder.effects[effects.length], operands: rowsOf(operands, recorder.writers) });
         effectScalars += 1 + operands.length;
       }
     },
