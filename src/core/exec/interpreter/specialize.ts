@@ -2,10 +2,9 @@ import { nameOf } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
 import { InputSource } from '../resources/source';
 import type { Shader } from '../shader/shader';
-import { DataTypes } from '../shader/types';
 import { compileBlock } from './instructions/compile';
 import { compilePure } from './instructions/pure';
-import { declaredBitsOf, Program, specPlaceOf } from './state/program';
+import { Program } from './state/program';
 
 /** Most runs of a shader share their specialization, and with it their compiled code. */
 const MAX_KEPT_PROGRAMS = 4;
@@ -13,12 +12,9 @@ const programs = new WeakMap<Shader, Map<string, Program>>();
 
 export function programOf(shader: Shader, inputs = new InputSource({})): Program {
   const { ir } = shader;
-  const scalarTypes = new DataTypes(ir, () => undefined);
   const values = new Map<Inst, bigint>();
-  for (const inst of shader.specConstants) {
-    const [type, name] = [scalarTypes.of(ir.type(inst)).name, nameOf(ir, ir.id(inst)) ?? ''];
-    if (type) values.set(inst, inputs.specialization(specPlaceOf(ir, inst), type, name, declaredBitsOf(ir, inst)));
-  }
+  for (const { inst, at, type, bits } of shader.specConstants)
+    values.set(inst, inputs.specialization(at, type, nameOf(ir, ir.id(inst)) ?? '', bits));
   const kept = programs.get(shader) ?? new Map<string, Program>();
   const key = [...values.values()].join();
   const program = kept.get(key) ?? new Program(shader, values, { compileBlock, compilePure });

@@ -1,24 +1,23 @@
 // Watches a run, and finds out which inputs the condition of each branch was computed from.
-import { coreOperation, glslOperation } from '../../semantics/constants/evaluator';
+import { decorationValue } from '../../ir/decorations';
 import { SetKind } from '../../ir/extended-sets';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import { entriesOf, phisOf } from '../../ir/phis';
+import { coreOperation, glslOperation } from '../../semantics/constants/evaluator';
 import { BuiltIn, Decoration, Op } from '../../spirv/generated/enums';
-import { decorationValue } from '../../ir/decorations';
 import { opName } from '../../spirv/grammar';
-import { append } from '../shader/catalog';
 import { compilePure } from '../interpreter/instructions/pure';
-import type { Invocation } from '../interpreter/state/invocation';
-import { MAX_INVOCATIONS } from '../interpreter/state/launch';
 import { Machine } from '../interpreter/machine';
 import { BufferRegion } from '../interpreter/state/buffers';
-import { specPlaceOf } from '../interpreter/state/program';
+import type { Invocation } from '../interpreter/state/invocation';
+import { MAX_INVOCATIONS } from '../interpreter/state/launch';
 import type { Executed, MemoryAccess } from '../interpreter/state/results';
-import type { Shader } from '../shader/shader';
 import { Site } from '../interpreter/state/site';
 import { isComposite, leavesOf, mapLeaves, Pointer, type Datum, type Scalar } from '../interpreter/state/values';
 import type { Input } from '../resources/input';
 import type { Reading } from '../resources/source';
+import { append } from '../shader/catalog';
+import type { Shader } from '../shader/shader';
 
 /** One execution of an instruction. It can be found again in a run that goes the same way up to there. */
 export interface Moment {
@@ -89,6 +88,8 @@ export class DependenceTracer {
   readonly machine: Machine;
   /** By branch or comparison: its first few executions that depended on the input, and its last. */
   readonly decisions = new Map<Inst, Decision[]>();
+  /** Those of the watched ids that depended on the input. */
+  readonly dependent = new Set<Id>();
   private readonly constants: Datum[];
   private readonly shadows: (Datum[] | undefined)[] = [];
   private readonly cells: (Map<number, Term | undefined> | undefined)[] = [];
@@ -102,15 +103,14 @@ export class DependenceTracer {
     input: Input,
     specializations: ReadonlySet<string>,
     maxSteps: number,
+    private readonly watched?: ReadonlySet<Id>,
   ) {
     const { ir, slots } = shader;
     this.machine = new Machine(shader, input, { maxSteps, observer: (executed) => this.observe(executed) });
     const { inputs, program } = this.machine;
     const constants = (this.constants = program.registers.slice());
-    for (const inst of shader.specConstants) {
-      const at = specPlaceOf(ir, inst);
+    for (const { inst, at } of shader.specConstants)
       if (specializations.has(at)) constants[slots[ir.id(inst)]] = asScalar(this.inputTerm(inst, inputs.find(at)!));
-    }
     for (const inst of shader.globals) {
       const slot = slots[ir.id(inst)];
       if (ir.op(inst) !== Op.SpecConstantOp && ir.op(inst) !== Op.SpecConstantComposite) continue;
@@ -128,6 +128,7 @@ export class DependenceTracer {
     if (!rule) this.rules.set(inst, (rule = this.ruleOf(inst)));
     const shadow = rule(executed, shadows, this.machine.invocations[invocation]);
     if (result && shadow !== undefined) shadows[this.shader.slots[result]] = shadow;
+    if (this.watched?.has(result) && termsIn(shadows[this.shader.slots[result]]).length > 0) this.dependent.add(result);
     if (this.readings.length > 0) this.readings.length = 0;
   }
 

@@ -7,13 +7,12 @@ import { Domain } from '../../semantics/values/values';
 import { Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
 import { Machine } from '../interpreter/machine';
-import { declaredBitsOf } from '../interpreter/state/program';
 import type { Datum } from '../interpreter/state/values';
 import { anyValue, numberBits, STYLE_COUNT, styleOf, type Dice } from '../resources/generate';
 import type { Input, InputValue } from '../resources/input';
 import { toLiteral } from '../resources/literals';
 import type { Reading } from '../resources/source';
-import type { Shader } from '../shader/shader';
+import { declaredBitsOf, type Shader } from '../shader/shader';
 import { bytesOf, componentOf, widthOf, type DataType, type ScalarType } from '../shader/types';
 import { DependenceTracer, isComparison, laneOf, SEED, type Decision, type Moment, type Term } from './dependence';
 

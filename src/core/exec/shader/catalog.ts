@@ -27,11 +27,12 @@ export class Catalog {
   readonly restrictsPointers: boolean;
   /** Whether it imports debugPrintf. */
   readonly canPrint: boolean;
+  /** The constants that are decorated WorkgroupSize. */
+  readonly groupSizes: readonly Inst[];
   private readonly byName = new Map<string, EntryPoint[]>();
   private readonly modes = new Map<Func, Inst[]>();
   /** Each global's place in the file. */
   private readonly ranks: ReadonlyMap<Inst, number>;
-  private readonly groupSizes: readonly Inst[];
 
   constructor(readonly ir: Module) {
     this.entries = entryPointsOf(ir);
@@ -44,7 +45,9 @@ export class Catalog {
     this.ranks = new Map(globals.map((inst, rank) => [inst, rank]));
     this.groupSizes = globals.filter(
       (inst) =>
-        !isVariable(ir.op(inst)) && decorationValue(ir, ir.id(inst), Decoration.BuiltIn) === BuiltIn.WorkgroupSize,
+        !isVariable(ir.op(inst)) &&
+        ir.op(inst) !== Op.ExtInst &&
+        decorationValue(ir, ir.id(inst), Decoration.BuiltIn) === BuiltIn.WorkgroupSize,
     );
     this.restrictsPointers = ir
       .section(Section.Decorations)

@@ -11,6 +11,7 @@ import { storageOf, writeTargetOf } from '../../semantics/pointers';
 import { Decoration, ExecutionModel, Op, StorageClass, type ExecutionMode } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 import { Catalog } from './catalog';
+import { DataTypes, type ScalarType } from './types';
 
 const WITH_WORKGROUP: readonly ExecutionModel[] = [
   ExecutionModel.GLCompute,
@@ -21,7 +22,16 @@ const WITH_WORKGROUP: readonly ExecutionModel[] = [
   ExecutionModel.MeshNV,
 ];
 
-const UNSEEN_STORAGE: readonly StorageClass[] = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
+export const UNSEEN_STORAGE = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
+
+export interface SpecConstant {
+  readonly inst: Inst;
+  /** Its place in an input. */
+  readonly at: string;
+  readonly type: ScalarType;
+  /** Its default. */
+  readonly bits: bigint;
+}
 
 /** One entry point of a valid module, ready to run any number of times. The module must not change meanwhile. */
 export class Shader {
@@ -40,16 +50,12 @@ export class Shader {
   readonly globals: readonly Inst[];
   /** The global variables that its code names. */
   readonly variables: readonly Inst[];
-  readonly specConstants: readonly Inst[];
+  readonly specConstants: readonly SpecConstant[];
   /** Whether its invocations exchange values: by barriers, workgroup memory, subgroups or derivatives. */
   readonly isCooperative: boolean = false;
   /** Whether any of its code writes an output or has an effect. */
   readonly hasEffects: boolean = false;
   readonly asksArrayLength: boolean = false;
-  /** Whether it promises of some physical pointer that no other reaches the same memory. */
-  readonly restrictsPointers: boolean;
-  /** Whether the module imports debugPrintf. */
-  readonly canPrint: boolean;
   /** Each value's register. Register 0 takes what nobody wants. */
   readonly slots: Int32Array;
   readonly slotCount: number = 1;
@@ -82,9 +88,12 @@ export class Shader {
       initializerOf(ir, inst) !== undefined &&
       this.entry.interface.includes(ir.id(inst));
     this.variables = globals.filter((inst) => isVariable(ir.op(inst)) && (isNamed(inst) || isInitializedOutput(inst)));
-    this.specConstants = globals.filter((inst) => decorationValue(ir, ir.id(inst), Decoration.SpecId) !== undefined);
-    this.restrictsPointers = catalog.restrictsPointers;
-    this.canPrint = catalog.canPrint;
+    const types = new DataTypes(ir, () => undefined);
+    this.specConstants = globals.flatMap((inst) => {
+      const id = decorationValue(ir, ir.id(inst), Decoration.SpecId);
+      const type = id !== undefined && types.of(ir.type(inst)).name;
+      return type ? { inst, at: `spec id ${id}`, type, bits: declaredBitsOf(ir, inst) } : [];
+    });
     this.hasEffects = this.variables.some(isInitializedOutput);
     this.isCooperative = this.variables.some((inst) => ir.literal(inst, 0) === StorageClass.Workgroup);
 
@@ -106,6 +115,14 @@ export class Shader {
   get hasWorkgroup(): boolean {
     return WITH_WORKGROUP.includes(this.entry.model);
   }
+}
+
+/** The bits that a scalar constant declares. */
+export function declaredBitsOf(ir: Module, constant: Inst): bigint {
+  const op = ir.op(constant);
+  if (ir.argCount(constant) === 0) return BigInt(op === Op.ConstantTrue || op === Op.SpecConstantTrue);
+  const bits = ir.args(constant).reduceRight((high, word) => (high << 32n) | BigInt(word), 0n);
+  return BigInt.asUintN(ir.literal(ir.def(ir.type(constant)), 0), bits);
 }
 
 export function initializerOf(ir: Module, variable: Inst): Id | undefined {

@@ -2,8 +2,7 @@
 // a pass may change a lane that nobody reads, or regroup a sum. So this starts at the wrong output and goes back along
 // what it was made from, in both runs at once, for as long as the same execution of an instruction gave two values.
 import { branchTargets } from '../../analysis/cfg';
-import { Undefined, type Input } from '../../exec';
-import { formatScalar } from '../../exec/interpreter/state/format';
+import { formatScalar, Undefined, type Input } from '../../exec';
 import { floatOf, isNumeric } from '../../exec/interpreter/state/values';
 import { widthOf } from '../../exec/shader/types';
 import type { StoredScalar } from '../../exec/traces/scalars';

@@ -19,7 +19,7 @@ export interface TracedEffect extends Spot {
   readonly operands: readonly ValueRow[];
 }
 
-export interface TracedFinding extends Spot, Pick<Finding, 'kind' | 'message' | 'count'> {}
+export interface TracedFinding extends Spot, Finding {}
 
 /** What all invocations of a run came to. */
 export interface Outcome {

@@ -1,11 +1,9 @@
 import { InputError } from '../../base/errors';
-import { describePlace, Machine, stageOf, type Finding, type Input, type Output, type Shader } from '../../exec';
-import type { Invocation } from '../../exec/interpreter/state/invocation';
+import { describePlace, Machine, stageOf, type Input, type Output, type Shader } from '../../exec';
 import type { Writers } from '../../exec/traces/memory-log';
 import { MAX_TRACED_INSTRUCTIONS, Recorder } from '../../exec/traces/recorder';
 import { showScalar } from '../../exec/traces/scalars';
 import type { FollowedScalar } from '../../exec/traces/trace';
-import type { Inst } from '../../ir/handles';
 import type { TracedEffect, TracedRun, ValueRow } from './outcome';
 
 /** Of the outputs, and of the effects with their operands. */
@@ -19,28 +17,18 @@ export interface TraceOptions {
   readonly onProgress?: (steps: number) => void;
 }
 
-/** Also tells when it meets something wrong. */
-class WatchedMachine extends Machine {
-  onFinding?: (key: string, invocation: number) => void;
-
-  override report(kind: Finding['kind'], at: Invocation, message: () => string): void {
-    super.report(kind, at, message);
-    this.onFinding?.(keyOf(kind, at.inst), at.index);
-  }
-}
-
-function keyOf(kind: Finding['kind'], inst: Inst): string {
-  return `${kind} ${inst}`;
-}
-
 /** Runs all invocations, and traces one. */
 export function traceRun(shader: Shader, input: Input, invocation: number, options: TraceOptions = {}): TracedRun {
   const { maxSteps, limit = MAX_TRACED_INSTRUCTIONS, onProgress } = options;
   const effects: TracedEffect[] = [];
+  /** Of the findings, each in its own invocation. */
+  const positions: number[] = [];
   let effectScalars = 0;
-  const machine: WatchedMachine = new WatchedMachine(shader, input, {
+  const machine: Machine = new Machine(shader, input, {
     maxSteps,
     observer(executed) {
+      while (positions.length < machine.findings.length)
+        positions.push(recorder.counts[machine.findings[positions.length].invocation]);
       recorder.observe(executed);
       while (effects.length < machine.effects.length && effectScalars < MAX_KEPT_SCALARS) {
         const { name, operands } = machine.effects[effects.length];
@@ -53,10 +41,6 @@ export function traceRun(shader: Shader, input: Input, invocation: number, optio
   if (invocation >= count)
     throw new InputError(`there is no invocation ${invocation}: the run has ${count}, and they count from 0`);
   const recorder = new Recorder(machine, invocation, limit);
-  const firstPositions = new Map<string, number>();
-  machine.onFinding = (key, index) => {
-    if (!firstPositions.has(key)) firstPositions.set(key, recorder.counts[index]);
-  };
 
   while (machine.advance(INSTRUCTIONS_PER_REPORT)) onProgress?.(machine.steps);
   const { status, stop, outputs, findings, covered, input: read } = machine.finish();
@@ -76,10 +60,7 @@ export function traceRun(shader: Shader, input: Input, invocation: number, optio
         outputs: Math.max(0, outputs.length - MAX_KEPT_SCALARS),
         effects: machine.effects.length - effects.length,
       },
-      findings: findings.map(({ inst, ...finding }) => ({
-        ...finding,
-        position: firstPositions.get(keyOf(finding.kind, inst))!,
-      })),
+      findings: findings.map((finding, i) => ({ ...finding, position: positions.at(i) ?? 0 })),
     },
   };
 }

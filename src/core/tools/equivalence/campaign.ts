@@ -1,17 +1,14 @@
-import type { Inst } from '../../ir/handles';
-import { Explorer } from '../../exec/search/explorer';
-import { DEFAULT_SEED, type Input } from '../../exec/resources/input';
-import { STYLE_COUNT } from '../../exec/resources/generate';
-import { InputSearch } from '../../exec/search/search';
+import { Explorer, InputSearch, type Machine, type ScalarType, type Shader } from '../../exec';
 import { MAX_INVOCATIONS, QUAD_SIZE } from '../../exec/interpreter/state/launch';
-import type { Machine } from '../../exec/interpreter/machine';
+import { STYLE_COUNT } from '../../exec/resources/generate';
+import { DEFAULT_SEED, type Input } from '../../exec/resources/input';
 import { reachableBlocksOf } from '../../exec/search/reachable';
-import type { Shader } from '../../exec/shader/shader';
-import type { ScalarType } from '../../exec/shader/types';
+import type { Inst } from '../../ir/handles';
+import { Audit } from './conduct/audit';
+import { unmatchedVariableOf } from './declared/interfaces';
 import { comparisonsAround, type Changes } from './evidence/changes';
 import { Contrast } from './evidence/contrast';
-import { Reach } from './evidence/gate';
-import { unmatchedVariableOf } from './declared/interfaces';
+import { Reach, type Doubt } from './evidence/gate';
 import { freeSpecializationsOf, specialized } from './specializations';
 import { runTrial, type Trial } from './trial';
 import { differenceOf, type Outcome } from './verdict/verdict';
@@ -51,11 +48,12 @@ export class Campaign {
   tried = 0;
   readonly reaches: readonly Reach[];
   /** Only if this entry point has one of a few changes. */
-  readonly contrast: Contrast | undefined;
+  private readonly contrast: Contrast | undefined;
   /** In each module, the instructions of this entry point that are among those. */
   private readonly changed: readonly (readonly Inst[])[];
   private readonly explorers: readonly Explorer[];
   private readonly reasons = { blocking: [] as string[], excused: [] as string[], silent: [] as string[] };
+  private readonly audit: Audit;
   private readonly search: InputSearch;
   private readonly free: ReadonlyMap<string, ScalarType>;
   private readonly isCooperative: boolean;
@@ -74,6 +72,7 @@ export class Campaign {
     private readonly options: CampaignOptions,
   ) {
     const { seed = DEFAULT_SEED } = options;
+    this.audit = new Audit(a, b);
     this.search = new InputSearch(a, seed);
     this.free = freeSpecializationsOf(a, b);
     this.reaches = [a, b].map((shader) => new Reach(shader.ir, reachableBlocksOf(shader)));
@@ -95,6 +94,10 @@ export class Campaign {
     const declared = groupSize?.reduce((product, side) => product * side);
     this.allInvocations = Math.min(declared ?? (this.isCooperative ? QUAD_SIZE : 1), MAX_INVOCATIONS);
     this.allowance = 20_000 + 3 * a.instructionCount;
+  }
+
+  get doubts(): Doubt[] {
+    return this.contrast?.doubts ?? [];
   }
 
   run(): Outcome {
@@ -128,16 +131,16 @@ export class Campaign {
     const isComplete = this.reaches.every(({ blocks, covered }) => covered.size === blocks.size);
     const isSolving = this.explorers.some((explorer) => explorer.hasLeads && explorer.work < SOLVER_BUDGET);
     const isStalled = search.staleness >= PATIENCE && !isSolving;
-    const hasDoubt = this.hasDoubt() || this.contrast?.swapsOperation;
+    const hasDoubt = this.hasDoubt();
     if (hasEnough && !hasDoubt && ((isComplete && !isSolving) || isStalled)) return 1;
     return Math.max(tried / MAX_INPUTS, work / (BUDGET * (agreed <= 1 ? 4 : hasDoubt ? 2 : 1)));
   }
 
   /** Whether the evidence so far is too little for `same`. */
   private hasDoubt(): boolean {
-    const { reaches, changed, contrast } = this;
+    const { reaches, changed } = this;
     const isShort = reaches.some((reach, side) => !reach.isEnough || changed[side].some((inst) => reach.lacks(inst)));
-    return isShort || (contrast !== undefined && contrast.masking.size + contrast.untied.size > 0);
+    return isShort || this.doubts.length > 0;
   }
 
   private nextInput(): Input {
@@ -162,7 +165,7 @@ export class Campaign {
     const invocations = input.invocations!;
     // Where there are many invocations, most do little.
     const scaled = this.allowance * Math.ceil(Math.sqrt(invocations) + invocations / 8);
-    const trial = runTrial(this.a, this.b, input, this.options.maxSteps ?? Math.min(scaled, 2 * BUDGET));
+    const trial = runTrial(this.audit, input, this.options.maxSteps ?? Math.min(scaled, 2 * BUDGET));
     this.work += trial.steps + RUN_OVERHEAD;
     return trial;
   }

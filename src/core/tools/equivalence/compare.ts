@@ -3,13 +3,13 @@ import { groupSizeOf } from '../../exec/interpreter/state/launch';
 import { Catalog, fullNameOf, stageOf } from '../../exec/shader/catalog';
 import { Shader } from '../../exec/shader/shader';
 import type { EntryPoint } from '../../ir/entry-points';
-import { NO_INST, type Inst } from '../../ir/handles';
+import { NO_INST } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Campaign, type CampaignOptions } from './campaign';
 import { lostConformanceOf } from './declared/conformance';
 import { declaredDifferenceOf, extraEntryOf } from './declared/declarations';
 import { changesBetween } from './evidence/changes';
-import { Reach, shortfallOf } from './evidence/gate';
+import { Reach, shortfallOf, type Doubt } from './evidence/gate';
 import type { Outcome, Verdict } from './verdict/verdict';
 
 export interface CompareOptions extends CampaignOptions {
@@ -43,7 +43,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
   const entries = options.entry === undefined ? ofA.entries : [ofA.find(options.entry)];
   const reaches = [new Reach(a), new Reach(b)];
   const changes = needsEvidence ? changesBetween(a, b) : undefined;
-  const doubts = { masking: new Set<Inst>(), untied: new Set<Inst>() };
+  const doubts: Doubt[] = [];
   const counts = { inputs: 0, tried: 0 };
 
   /** Undefined if it does nothing in either module. */
@@ -63,8 +63,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     counts.inputs += campaign.agreed;
     counts.tried += campaign.tried;
     reaches.forEach((reach, side) => reach.add(campaign.reaches[side]));
-    for (const kind of ['masking', 'untied'] as const)
-      for (const inst of campaign.contrast?.[kind] ?? []) doubts[kind].add(inst);
+    doubts.push(...campaign.doubts);
     return outcome.verdict === 'inconclusive' && entries.length > 1
       ? { ...outcome, reason: `${name}: ${outcome.reason}` }
       : outcome;

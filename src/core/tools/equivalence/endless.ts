@@ -5,8 +5,7 @@ import type { Module } from '../../ir/module';
 import { Effect, effectOf } from '../../semantics/effects';
 import { writeTargetOf } from '../../semantics/pointers';
 import { Op } from '../../spirv/generated/enums';
-import { Machine } from '../../exec/interpreter/machine';
-import type { Executed, MemoryAccess } from '../../exec/interpreter/state/results';
+import { Machine, type Executed, type MemoryAccess } from '../../exec';
 import { isComposite, Pointer, Undefined, type Datum } from '../../exec/interpreter/state/values';
 
 /** How many of the last instructions are looked at. */

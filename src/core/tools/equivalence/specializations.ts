@@ -1,9 +1,6 @@
-import { specPlaceOf } from '../../exec/interpreter/state/program';
 import { anyValue, Dice, hashText, styleOf } from '../../exec/resources/generate';
-import type { InputValue } from '../../exec/resources/input';
+import type { InputValue, ScalarType, Shader } from '../../exec';
 import { toLiteral } from '../../exec/resources/literals';
-import type { Shader } from '../../exec/shader/shader';
-import { DataTypes, type ScalarType } from '../../exec/shader/types';
 import { decorationValue } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -25,17 +22,12 @@ function setsSize(ir: Module, constant: Inst): boolean {
 
 /** By place, the specialization constants that may be given other values: both modules have them, and they size nothing. */
 export function freeSpecializationsOf(a: Shader, b: Shader): Map<string, ScalarType> {
-  const freeIn = ({ ir, specConstants }: Shader): Map<string, ScalarType | undefined> => {
-    const types = new DataTypes(ir, () => undefined);
-    const fixed = new Set(specConstants.filter((inst) => setsSize(ir, inst)).map((inst) => specPlaceOf(ir, inst)));
-    return new Map(
-      specConstants
-        .filter((inst) => !fixed.has(specPlaceOf(ir, inst)))
-        .map((inst) => [specPlaceOf(ir, inst), types.of(ir.type(inst)).name]),
-    );
+  const freeIn = ({ ir, specConstants }: Shader): Map<string, ScalarType> => {
+    const fixed = new Set(specConstants.filter(({ inst }) => setsSize(ir, inst)).map(({ at }) => at));
+    return new Map(specConstants.filter(({ at }) => !fixed.has(at)).map(({ at, type }) => [at, type]));
   };
   const [ofA, ofB] = [freeIn(a), freeIn(b)];
-  return new Map([...ofA].filter(([at, type]) => type && ofB.get(at) === type) as [string, ScalarType][]);
+  return new Map([...ofA].filter(([at, type]) => ofB.get(at) === type));
 }
 
 export function specialized(free: ReadonlyMap<string, ScalarType>, seed: number): InputValue[] {

@@ -1,11 +1,7 @@
 // Runs two modules on one input. Most inputs give the same bits, and only the others pay for error bounds.
-import { Machine } from '../../exec/interpreter/machine';
+import { InputSource, Machine, type Finding, type Input, type Shader } from '../../exec';
 import { Conduct } from '../../exec/interpreter/state/conduct';
-import type { Finding } from '../../exec/interpreter/state/results';
-import type { Input } from '../../exec/resources/input';
 import { fromLiteral } from '../../exec/resources/literals';
-import { InputSource } from '../../exec/resources/source';
-import type { Shader } from '../../exec/shader/shader';
 import { widthOf } from '../../exec/shader/types';
 import { decodeFloat } from '../../semantics/values/floats';
 import { Audit } from './conduct/audit';
@@ -42,8 +38,6 @@ const ESTIMATE_COST = 4;
 const RESPECIALIZATIONS = 24;
 
 const FRAGILE = 'the outputs differ after a branch or an index that rounding could have changed';
-
-const audits = new WeakMap<Shader, WeakMap<Shader, Audit>>();
 
 function ran(shader: Shader, inputs: InputSource, maxSteps: number, estimator?: ErrorEstimator): Machine {
   const extras = estimator ? { estimator } : { conduct: new Conduct(shader.ir) };
@@ -166,22 +160,14 @@ function respecialized({ a, b }: Trial, { inquiry }: Audit, maxSteps: number): T
   return trial.judgement.kind === 'differs' ? trial : undefined;
 }
 
-function auditOf(first: Shader, second: Shader): Audit {
-  const known = audits.get(first) ?? new WeakMap<Shader, Audit>();
-  const audit = known.get(second) ?? new Audit(first, second);
-  audits.set(first, known.set(second, audit));
-  return audit;
-}
-
-export function runTrial(first: Shader, second: Shader, input: Input, maxSteps: number): Trial {
-  const trial = compareOutputs(first, second, input, maxSteps);
+export function runTrial(audit: Audit, input: Input, maxSteps: number): Trial {
+  const trial = compareOutputs(audit.first, audit.second, input, maxSteps);
   const { judgement, a, b } = trial;
   if (judgement.kind === 'differs' || b?.status !== 'finished') return trial;
   const unproven = (kind: 'silent' | 'excused', reason: string): Trial =>
     judgement.kind === 'blocking' ? trial : { ...trial, judgement: { kind, reason } };
   if (!a.conduct!.isComplete || !b.conduct!.isComplete)
     return unproven('silent', 'a run has too many accesses to shared memory to compare them');
-  const audit = auditOf(first, second);
   const { omissions } = audit.inquiry;
   const breach = audit.breachOf(a, b);
   if (!breach) {

@@ -105,7 +105,7 @@ const opcodes =
   (...pairs: [from: Op, to: Op][]): Rewrite =>
   (words, ir, inst) => {
     const to = new Map(pairs).get(ir.op(inst));
-    return to && words.with(0, (words.length << 16) | to);
+    return to === undefined ? to : words.with(0, (words.length << 16) | to);
   };
 
 const swapping =
@@ -136,8 +136,8 @@ export const WHOLE_EDITS: Record<string, Rewrite> = {
     return to ? words.with(4, to) : undefined;
   },
   'float constants doubled': (words, ir, inst) => {
-    const isFloat = ir.op(inst) === Op.Constant && ir.opOf(words[1]) === Op.TypeFloat;
-    const isDoubled = isFloat && ir.literal(ir.def(words[1]), 0) === 32 && words[3] << 1 !== 0;
+    const isFloat = ir.op(inst) === Op.Constant && ir.opOf(ir.type(inst)) === Op.TypeFloat;
+    const isDoubled = isFloat && ir.literal(ir.def(ir.type(inst)), 0) === 32 && words[3] << 1 !== 0;
     return isDoubled ? words.with(3, words[3] + 2 ** 23) : undefined;
   },
 };

@@ -128,7 +128,7 @@ export class BufferRegion extends Region {
     const isRestricted = (id: Id): boolean => hasDecoration(ir, id, Decoration.Restrict);
     machine.hasAliasing = variable
       ? writer.variable !== variable && (isRestricted(variable) || isRestricted(writer.variable))
-      : writer.view.start !== start && machine.shader.restrictsPointers;
+      : writer.view.start !== start && machine.shader.catalog.restrictsPointers;
     return writer;
   }
 }

@@ -1,7 +1,5 @@
 import { InputError } from '../../../base/errors';
-import { decorationValue } from '../../../ir/decorations';
-import { BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op } from '../../../spirv/generated/enums';
-import { isVariable } from '../../../spirv/opcodes';
+import { ExecutionMode, ExecutionModel } from '../../../spirv/generated/enums';
 import { anIndex } from '../../resources/generate';
 import type { InputSource } from '../../resources/source';
 import type { Program } from './program';
@@ -28,12 +26,7 @@ export function groupSizeOf(program: Program): number[] | undefined {
   if (model === ExecutionModel.TessellationControl) return [literals(ExecutionMode.OutputVertices)?.[0] ?? 4, 1, 1];
   if (model === ExecutionModel.Geometry) return [literals(ExecutionMode.Invocations)?.[0] ?? 1, 1, 1];
   if (!shader.hasWorkgroup) return undefined;
-  const constant = shader.globals.find(
-    (inst) =>
-      !isVariable(ir.op(inst)) &&
-      ir.op(inst) !== Op.ExtInst &&
-      decorationValue(ir, ir.id(inst), Decoration.BuiltIn) === BuiltIn.WorkgroupSize,
-  );
+  const constant = shader.catalog.groupSizes.at(0);
   const size = constant
     ? leavesOf(program.constantOf(ir.id(constant))).map(Number)
     : (shader.modes.get(ExecutionMode.LocalSizeId)?.map((id) => program.types.numberOf(id)) ??

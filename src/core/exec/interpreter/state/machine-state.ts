@@ -1,5 +1,6 @@
-import type { Block } from '../../../ir/handles';
+import type { Block, Inst } from '../../../ir/handles';
 import type { InputSource } from '../../resources/source';
+import { append } from '../../shader/catalog';
 import type { Shader } from '../../shader/shader';
 import type { Conduct } from './conduct';
 import { Invocation } from './invocation';
@@ -19,6 +20,7 @@ export class MachineState {
   readonly memory: Memory;
   readonly invocations: readonly Invocation[];
   readonly effects: SideEffect[] = [];
+  readonly findings: Finding[] = [];
   readonly covered = new Set<Block>();
   steps = 0;
   /** Counts control barriers. */
@@ -36,7 +38,7 @@ export class MachineState {
   /** Those of the instruction that is running, while someone observes. */
   accesses: MemoryAccess[] | undefined;
 
-  private readonly found = new Map<number, Finding[]>();
+  private readonly found = new Map<Inst, Finding[]>();
   private cells = 0;
 
   constructor(
@@ -51,15 +53,13 @@ export class MachineState {
     this.invocations = Array.from({ length: this.launch.count }, (_, i) => new Invocation(this, i));
   }
 
-  get findings(): Finding[] {
-    return [...this.found.values()].flat();
-  }
-
   report(kind: Finding['kind'], { inst, index }: Invocation, message: () => string): void {
-    const ofInst = this.found.get(inst) ?? [];
-    const known = ofInst.find((finding) => finding.kind === kind);
-    if (known) known.count++;
-    else this.found.set(inst, [...ofInst, { kind, inst, invocation: index, message: message(), count: 1 }]);
+    let finding = this.found.get(inst)?.find((known) => known.kind === kind);
+    if (!finding) {
+      this.findings.push((finding = { kind, inst, invocation: index, message: message(), count: 0 }));
+      append(this.found, inst, finding);
+    }
+    finding.count++;
   }
 
   /** Counts work that is not in proportion to instructions. */

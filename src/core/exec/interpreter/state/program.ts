@@ -1,14 +1,14 @@
 import { cfgOf } from '../../../analysis/cfg';
-import { decorationValue } from '../../../ir/decorations';
 import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { pointeeOf } from '../../../ir/types';
 import type { FloatControls } from '../../../semantics/float-controls';
+import { dataTypeOf } from '../../../semantics/pointers';
 import { Domain, Shape } from '../../../semantics/values/values';
-import { Decoration, Op } from '../../../spirv/generated/enums';
+import { Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
 import { DESCRIPTOR_SIZE, Layouts } from '../../shader/layout';
-import type { Shader } from '../../shader/shader';
+import { declaredBitsOf, type Shader } from '../../shader/shader';
 import { DataTypes, MAX_VALUE_SCALARS, partOf, type DataType } from '../../shader/types';
 import { nullPointer } from './memory';
 import { Site, type Scope, type Step } from './site';
@@ -18,18 +18,6 @@ import { Cause, Undefined, type Datum, type Scalar } from './values';
 export interface Compiler {
   readonly compileBlock: (program: Program, block: Block) => Step[];
   readonly compilePure: (site: Site) => ((scope: Scope) => Datum | undefined) | undefined;
-}
-
-export function specPlaceOf(ir: Module, constant: Inst): string {
-  return `spec id ${decorationValue(ir, ir.id(constant), Decoration.SpecId)}`;
-}
-
-/** The bits that a scalar constant declares. */
-export function declaredBitsOf(ir: Module, constant: Inst): bigint {
-  const op = ir.op(constant);
-  if (ir.argCount(constant) === 0) return BigInt(op === Op.ConstantTrue || op === Op.SpecConstantTrue);
-  const bits = ir.args(constant).reduceRight((high, word) => (high << 32n) | BigInt(word), 0n);
-  return BigInt.asUintN(ir.literal(ir.def(ir.type(constant)), 0), bits);
 }
 
 /** The same scalar everywhere. Elements share one value, so its size follows that of the type's declaration. */
@@ -76,6 +64,10 @@ export class Program {
 
   pointeeOf(pointer: DataType): DataType {
     return this.types.of(pointeeOf(this.ir, pointer.id));
+  }
+
+  dataTypeOf(variable: Inst): DataType {
+    return this.types.of(dataTypeOf(this.ir, this.ir.id(variable)));
   }
 
   stepsOf(block: Block): readonly Step[] {

@@ -1,20 +1,20 @@
-import { Domain, Shape } from '../../../semantics/values/values';
 import { hasDecoration } from '../../../ir/decorations';
-import { NO_ID, type Id, type Inst } from '../../../ir/handles';
+import type { Id, Inst } from '../../../ir/handles';
+import { Domain, Shape } from '../../../semantics/values/values';
 import { Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/generated/enums';
-import { stageInput } from './built-ins';
-import type { Invocation } from './invocation';
-import { resourceHandle } from './outside';
-import type { Program } from './program';
-import { initializerOf } from '../../shader/shader';
-import { isPointer, MAX_VALUE_SCALARS, type DataType, type ScalarType } from '../../shader/types';
-import { build, Cause, Pointer, type Scalar } from './values';
-import { store } from './access';
 import { Packing } from '../../shader/layout';
-import { MemoryKind } from './manner';
 import { variableNameOf } from '../../shader/names';
 import { resourcePlaceOf, slotPlace, stagePlaces, type Place } from '../../shader/places';
+import { initializerOf } from '../../shader/shader';
+import { isPointer, MAX_VALUE_SCALARS, type DataType, type ScalarType } from '../../shader/types';
+import { store } from './access';
+import { stageInput } from './built-ins';
+import type { Invocation } from './invocation';
+import { MemoryKind } from './manner';
+import { resourceHandle } from './outside';
+import type { Program } from './program';
 import { DescriptorArray, OutputRegion, SlotRegion, UNWRITTEN, type Fill, type Region, type View } from './regions';
+import { build, Cause, Pointer, type Scalar } from './values';
 
 /** What a stage shares with the shader that called it, or with the next. */
 const PAYLOADS: ReadonlyMap<StorageClass, string> = new Map([
@@ -31,15 +31,9 @@ const BLOCKS: ReadonlyMap<StorageClass, string> = new Map([
 
 const placesByProgram = new WeakMap<Program, Map<Id, (offset: number) => Place>>();
 
-export function dataTypeOf(program: Program, variable: Inst): DataType {
-  const { ir, types } = program;
-  if (ir.op(variable) === Op.Variable) return program.pointeeOf(types.of(ir.type(variable)));
-  return types.of(ir.argCount(variable) > 1 ? ir.arg(variable, 1) : NO_ID);
-}
-
 export function viewOf(program: Program, variable: Inst, packing: Packing): View {
   const { ir, layouts } = program;
-  return { ir, variable: ir.id(variable), layout: layouts.of(dataTypeOf(program, variable), packing) };
+  return { ir, variable: ir.id(variable), layout: layouts.of(program.dataTypeOf(variable), packing) };
 }
 
 /** The scalar that an input's bits stand for. */
@@ -96,7 +90,7 @@ function regionOf(variable: Inst, isZeroed: boolean, at: Invocation): Region {
   }
   if (PAYLOADS.has(storage)) return payloadRegion(variable, storage, at);
   const isWorkgroup = storage === StorageClass.Workgroup;
-  const isBlock = isWorkgroup && hasDecoration(ir, dataTypeOf(program, variable).id, Decoration.Block);
+  const isBlock = isWorkgroup && hasDecoration(ir, program.dataTypeOf(variable).id, Decoration.Block);
   if (isUntyped || isBlock) {
     const key = isBlock ? 'blocks' : isWorkgroup ? `%${ir.id(variable)}` : undefined;
     return memory.scratchRegion(viewOf(program, variable, Packing.Bytes), isZeroed, key);
@@ -145,7 +139,7 @@ function bufferRegion(variable: Inst, at: Invocation): Region {
   const place = BLOCKS.get(storage) ?? resourcePlaceOf(ir, id);
   const isReadOnly = (block: DataType): boolean =>
     BLOCKS.has(storage) || (storage === StorageClass.Uniform && !hasDecoration(ir, block.id, Decoration.BufferBlock));
-  const type = dataTypeOf(program, variable);
+  const type = program.dataTypeOf(variable);
   if (type.shape !== Shape.Array || (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer))
     return memory.bufferRegion(place, viewOf(program, variable, Packing.Bytes), { isReadOnly: isReadOnly(type) });
   return new DescriptorArray(viewOf(program, variable, Packing.Descriptors), (index, block) => {

@@ -1,8 +1,6 @@
 // What the second module may not do even where it gives the same outputs here, because a device could then give others.
 import type { Block } from '../../../ir/handles';
-import type { Machine } from '../../../exec/interpreter/machine';
-import type { Finding } from '../../../exec/interpreter/state/results';
-import type { Shader } from '../../../exec/shader/shader';
+import type { Finding, Machine, Shader } from '../../../exec';
 import { falseClaimOf, hasClaims } from './claims';
 import { breach, Inquiry, sideAt, type Breach } from './inquiry';
 import { hasFloatRules, lostPrecisionOf } from './precision';
@@ -35,8 +33,8 @@ export class Audit {
   private readonly quadBlocks: ReadonlySet<Block>;
 
   constructor(
-    first: Shader,
-    private readonly second: Shader,
+    readonly first: Shader,
+    readonly second: Shader,
   ) {
     this.hasFloatRules = hasFloatRules(first, second);
     const { ir, blocks, entry } = second;

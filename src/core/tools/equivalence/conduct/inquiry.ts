@@ -1,9 +1,7 @@
 import { NO_INST, type Inst } from '../../../ir/handles';
 import { Conduct, type Disturbance } from '../../../exec/interpreter/state/conduct';
-import type { Input } from '../../../exec/resources/input';
-import type { InputSource } from '../../../exec/resources/source';
+import { describeInstruction, type Input, type InputSource } from '../../../exec';
 import { Machine, type MachineOptions } from '../../../exec/interpreter/machine';
-import { describeInstruction } from '../../../exec/interpreter/report';
 import { Match, matchOf, observablesOf } from '../verdict/outputs';
 import type { Difference, Side } from '../verdict/verdict';
 

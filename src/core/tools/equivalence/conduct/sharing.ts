@@ -1,8 +1,7 @@
 // Holds two runs against each other in all that other invocations could notice.
 import { isAccess, type Access, type Deed } from '../../../exec/interpreter/state/conduct';
-import { InputSource } from '../../../exec/resources/source';
+import { InputSource, type Machine } from '../../../exec';
 import { MAX_INVOCATIONS, QUAD_SIZE } from '../../../exec/interpreter/state/launch';
-import type { Machine } from '../../../exec/interpreter/machine';
 import { AccessCheck } from './accesses';
 import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
 import { cellOf, Ledger, nameOf } from './ledger';

@@ -1,5 +1,4 @@
 import { programOf } from '../../../exec/interpreter/specialize';
-import { dataTypeOf } from '../../../exec/interpreter/state/variables';
 import { Packing } from '../../../exec/shader/layout';
 import { resourcePlaceOf, stagePlaces, UNPLACED, unplaced } from '../../../exec/shader/places';
 import type { Shader } from '../../../exec/shader/shader';
@@ -19,7 +18,7 @@ function unplacedVariablesOf(shader: Shader): Map<string, string> {
   const program = programOf(shader);
   const found = new Map<string, string>();
   for (const variable of shader.variables) {
-    const [id, storage, type] = [ir.id(variable), ir.literal(variable, 0), dataTypeOf(program, variable)];
+    const [id, storage, type] = [ir.id(variable), ir.literal(variable, 0), program.dataTypeOf(variable)];
     const isOfStage = storage === StorageClass.Input || storage === StorageClass.Output;
     if (!isOfStage && !RESOURCES.includes(storage)) continue;
     const place = isOfStage

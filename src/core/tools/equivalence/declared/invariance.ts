@@ -1,9 +1,6 @@
 // Entry points that compute an Invariant output alike, such as a depth pass and a colour pass, must go on agreeing.
 import { NO_INST } from '../../../ir/handles';
-import type { Catalog } from '../../../exec/shader/catalog';
-import { formatScalar } from '../../../exec/interpreter/state/format';
-import { Machine } from '../../../exec/interpreter/machine';
-import type { Shader } from '../../../exec/shader/shader';
+import { formatScalar, Machine, type Catalog, type Shader } from '../../../exec';
 import type { Difference } from '../verdict/verdict';
 
 const SEEDS = [1, 2, 4, 5, 7, 10, 11, 13];

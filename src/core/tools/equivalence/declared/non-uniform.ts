@@ -2,9 +2,7 @@
 import { moduleFlowOf } from '../../../analysis/flow/module-flow';
 import { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { Level } from '../../../analysis/uniformity/sources';
-import { describeInstruction } from '../../../exec/interpreter/report';
 import { resourcePlaceOf } from '../../../exec/shader/places';
-import type { Shader } from '../../../exec/shader/shader';
 import { hasDecoration } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
 import { imageTypeOf } from '../../../ir/image-types';
@@ -15,6 +13,7 @@ import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
 import type { Difference } from '../verdict/verdict';
 import { decorationsUsedBy } from './decorations';
+import { describeInstruction, type Shader } from '../../../exec';
 
 /** Vulkan asks for the mark on the operand of the access. Many drivers also find it on the way there. */
 enum Mark {

@@ -1,25 +1,12 @@
-import { declaredBitsOf, specPlaceOf } from '../../../exec/interpreter/state/program';
 import { numberBits } from '../../../exec/resources/generate';
 import type { InputValue } from '../../../exec/resources/input';
 import { toLiteral } from '../../../exec/resources/literals';
-import type { Shader } from '../../../exec/shader/shader';
-import { DataTypes, widthOf, type ScalarType } from '../../../exec/shader/types';
-import type { Inst } from '../../../ir/handles';
+import type { Shader, SpecConstant } from '../../../exec/shader/shader';
+import { widthOf } from '../../../exec/shader/types';
 
-export interface SpecConstant {
-  readonly inst: Inst;
-  readonly type: ScalarType;
-  readonly bits: bigint;
-}
-
-export function specConstantsOf({ ir, specConstants }: Shader): Map<string, SpecConstant> {
-  const types = new DataTypes(ir, () => undefined);
-  return new Map(
-    specConstants.flatMap((inst) => {
-      const type = types.of(ir.type(inst)).name;
-      return type ? [[specPlaceOf(ir, inst), { inst, type, bits: declaredBitsOf(ir, inst) }] as const] : [];
-    }),
-  );
+/** By place. */
+export function specConstantsOf({ specConstants }: Shader): Map<string, SpecConstant> {
+  return new Map(specConstants.map((constant) => [constant.at, constant]));
 }
 
 /** A value that is not the default, and is near enough to size an array. */

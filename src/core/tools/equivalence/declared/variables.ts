@@ -1,17 +1,16 @@
 // The parts of the interface, by the places that the pipeline knows, each with what it declares.
-import { Shape } from '../../../semantics/values/values';
+import type { Program } from '../../../exec/interpreter/state/program';
+import { offsetOf, Packing, partLayoutOf, type Layout } from '../../../exec/shader/layout';
+import { variableNameOf } from '../../../exec/shader/names';
+import { isArrayed, resourcePlaceOf, stagePlaces, UNPLACED } from '../../../exec/shader/places';
+import type { DataType } from '../../../exec/shader/types';
 import { decorationsOf, hasDecoration, memberDecorationsOf } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { perModule } from '../../../ir/module-cache';
+import { Shape } from '../../../semantics/values/values';
 import { Decoration, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
-import { offsetOf, Packing, partLayoutOf, type Layout } from '../../../exec/shader/layout';
-import { variableNameOf } from '../../../exec/shader/names';
-import { isArrayed, resourcePlaceOf, stagePlaces, UNPLACED } from '../../../exec/shader/places';
-import { dataTypeOf } from '../../../exec/interpreter/state/variables';
-import type { Program } from '../../../exec/interpreter/state/program';
-import type { DataType } from '../../../exec/shader/types';
 import { decorationTrait, memberTrait, Rule, type Trait } from './decorations';
 
 /** Of one variable. A device has far fewer locations, and few blocks have as many members. */
@@ -100,7 +99,7 @@ export function partsOf(program: Program, variable: Inst): Part[] {
   const [id, storage, type]: [Id, StorageClass, DataType] = [
     ir.id(variable),
     ir.literal(variable, 0),
-    dataTypeOf(program, variable),
+    program.dataTypeOf(variable),
   ];
   const [parts, name] = [[] as Part[], variableNameOf(ir, id)];
   const own = decorationsOf(ir, id).map((inst) => decorationTrait(ir, inst));

@@ -1,7 +1,6 @@
 // What `same` needs besides agreement: that the runs which agreed have looked at the code.
 import { SourceMap } from '../../../analysis/source/source-map';
-import { describeInstruction } from '../../../exec/interpreter/report';
-import type { Coverage } from '../../../exec/interpreter/state/results';
+import { describeInstruction, type Coverage } from '../../../exec';
 import { nameOf } from '../../../ir/decorations';
 import type { Block, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
@@ -59,17 +58,20 @@ export class Reach {
   }
 }
 
-/** Instructions of the first module, at which the runs could not tell the two apart. */
-export interface Doubts {
-  readonly masking: ReadonlySet<Inst>;
-  readonly untied: ReadonlySet<Inst>;
-}
+const DOUBTS = {
+  masked: 'the modules compute different values, which no input carried to an output, for',
+  tie: 'the modules differ for equal operands, which no input that gave evidence had, at',
+  unproven: 'a change made no difference on these inputs, but nothing shows that it never does, at',
+};
+
+/** An instruction of the first module, at which the runs could not tell the two apart. */
+export type Doubt = readonly [Inst, keyof typeof DOUBTS];
 
 /** Undefined if the evidence is enough for `same`. */
 export function shortfallOf(
   reaches: readonly Reach[],
   changes: Changes | undefined,
-  doubts: Doubts,
+  doubts: readonly Doubt[],
 ): Outcome | undefined {
   const findings: { lead: string; gaps: Gap[]; count: number }[] = [];
   for (const [side, reach] of reaches.entries()) {
@@ -99,13 +101,14 @@ export function shortfallOf(
     const unrun = [...(changes?.sides[side].required ?? [])].filter((inst) => reach.lacks(inst));
     find('change', unrun, `no input that gave evidence reached what differs in ${module}:`);
     if (side > 0) continue;
-    find(
-      'masked',
-      [...doubts.masking],
-      'the modules compute different values, which no input carried to an output, for',
-    );
-    const untied = [...doubts.untied].filter((inst) => reach.blocks.has(ir.blockOf(inst)) && !reach.lacks(inst));
-    find('tie', untied, 'the modules differ for equal operands, which no input that gave evidence had, at');
+    for (const kind of ['masked', 'tie', 'unproven'] as const) {
+      const insts = new Set(doubts.flatMap(([inst, own]) => (own === kind ? inst : [])));
+      find(
+        kind,
+        [...insts].filter((inst) => kind === 'masked' || !reach.lacks(inst)),
+        DOUBTS[kind],
+      );
+    }
   }
   if (findings.length === 0) return undefined;
   const [{ lead, gaps, count }] = findings;

@@ -1,8 +1,7 @@
 import { decodeFloat } from '../../../semantics/values/floats';
 import { NO_INST } from '../../../ir/handles';
 import { append } from '../../../exec/shader/catalog';
-import { describePlace } from '../../../exec/resources/input';
-import type { Machine } from '../../../exec/interpreter/machine';
+import { describePlace, type Machine } from '../../../exec';
 import { physicalAddressOf } from '../../../exec/interpreter/state/buffers';
 import { PRINT, type Output, type SideEffect } from '../../../exec/interpreter/state/results';
 import { widthOf, type ScalarType } from '../../../exec/shader/types';
@@ -87,7 +86,9 @@ export function observablesOf(
   a: Machine,
   b: Machine,
 ): { pairs: OutputPair[]; sameEffects: number; parting: EffectPair | undefined } {
-  const [ofA, ofB] = [a, b].map((machine) => effectsByInvocation(machine, a.shader.canPrint && b.shader.canPrint));
+  const [ofA, ofB] = [a, b].map((machine) =>
+    effectsByInvocation(machine, a.shader.catalog.canPrint && b.shader.catalog.canPrint),
+  );
   const pairs: OutputPair[] = [];
   let sameEffects = 0;
   for (const [invocation, effects] of ofA.entries()) {

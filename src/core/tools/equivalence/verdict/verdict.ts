@@ -1,7 +1,5 @@
-import { formatScalar } from '../../../exec/interpreter/state/format';
+import { describePlace, formatScalar, Undefined, type Input } from '../../../exec';
 import type { Coverage, Output, RunResult, SideEffect } from '../../../exec/interpreter/state/results';
-import { Undefined } from '../../../exec/interpreter/state/values';
-import { describePlace, type Input } from '../../../exec/resources/input';
 import { NO_INST, type Inst } from '../../../ir/handles';
 import type { Gap } from './gap';
 import type { EffectPair, OutputPair } from './outputs';

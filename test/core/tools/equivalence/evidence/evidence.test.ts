@@ -142,6 +142,62 @@ describe('runs that agree are too little', () => {
   });
 });
 
+describe('agreement is too little', () => {
+  const globals = '%P = OpTypePointer Private %uint  %v = OpVariable %P Private';
+  /** `%zero` is always 0, though it is made from the input. */
+  const verdictWith = (code: string, from: string, to: string) => {
+    const main = `${NEVER}  %zero = OpSelect %uint %c %m %u0  ${code}  OpStore %out %r  OpReturn`;
+    return gapsOf(verdictOf(main, main.replace(from, to), { globals }));
+  };
+  const BRANCH = 'OpSelectionMerge %end None  OpBranchConditional %c %end %then  %then = OpLabel';
+  const LOAD = '%r = OpLoad %uint %v';
+
+  it.each([
+    [
+      'for && made ||, where no input separates them',
+      '%d = OpULessThan %bool %m %u2  %e = OpLogicalOr %bool %d %c  %f = OpLogicalAnd %bool %d %e  %r = OpSelect %uint %f %n %m',
+      'OpLogicalAnd',
+      'OpLogicalOr',
+    ],
+    ['for an operand that had one value', '%r = OpBitwiseXor %uint %zero %n', '%zero %n', '%u0 %n'],
+    ['for a term that was always 0', '%s = OpIAdd %uint %n %zero  %r = OpNot %uint %s', 'Not %uint %s', 'Not %uint %n'],
+    [
+      'for a lost store of what was there',
+      `OpStore %v %n  %s = OpIAdd %uint %n %zero  OpStore %v %s  ${LOAD}`,
+      'OpStore %v %s',
+      '',
+    ],
+    [
+      'for a lost store that was overwritten on the ways taken',
+      `OpStore %v %m  ${BRANCH}  OpStore %v %n  OpBranch %end  %end = OpLabel  ${LOAD}`,
+      'OpStore %v %m',
+      '',
+    ],
+  ])('%s', (_, code, from, to) => {
+    expect(verdictWith(code, from, to)).toEqual(['unproven']);
+  });
+
+  it.each([
+    [
+      'an operand that varied',
+      `OpStore %v %n  %s = OpLoad %uint %v  %r = OpNot %uint %s`,
+      'Not %uint %s',
+      'Not %uint %n',
+    ],
+    ['a forwarded constant', `OpStore %v %u2  %s = OpLoad %uint %v  %r = OpIAdd %uint %s %n`, '%s %n', '%u2 %n'],
+    ['a term that is 0', '%s = OpIAdd %uint %n %u0  %r = OpNot %uint %s', 'Not %uint %s', 'Not %uint %n'],
+    ['a store of what was loaded', `OpStore %v %n  %s = OpLoad %uint %v  OpStore %v %s  ${LOAD}`, 'OpStore %v %s', ''],
+    [
+      'a store that every way overwrites',
+      `OpStore %v %m  ${BRANCH}  OpBranch %end  %end = OpLabel  OpStore %v %n  ${LOAD}`,
+      'OpStore %v %m',
+      '',
+    ],
+  ])('but not for %s', (_, code, from, to) => {
+    expect(verdictWith(code, from, to)).toBe('same');
+  });
+});
+
 describe('coverage', () => {
   const variable = { globals: '%P = OpTypePointer Private %uint  %v = OpVariable %P Private %u1' };
   const loaded = '%s = OpLoad %uint %v  %c = OpIEqual %bool %s %u2';
