@@ -3,7 +3,10 @@ import { defineConfig } from 'electron-vite';
 
 export default defineConfig({
   main: {
-    build: { rolldownOptions: { input: { index: 'src/main/hosts/desktop/main.ts' } } },
+    // The features import on demand for the command line's sake. The app needs them all, so it stays one file.
+    build: {
+      rolldownOptions: { input: { index: 'src/main/hosts/desktop/main.ts' }, output: { codeSplitting: false } },
+    },
   },
   preload: {
     build: {

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import type { RunEvent } from '../../src/main/features/record/runs';
 import type { Line, Overview } from '../../src/core/session/models';
-import { createWorkbench, type Host } from '../../src/main/hosts/workbench';
+import { createWorkbench } from '../../src/main/hosts/workbench';
+import type { Host } from '../../src/main/platform/api/host';
 
 export type RunSource = Record<string, string | File>;
 

@@ -8,8 +8,6 @@ import { SettingsStore } from '../store/settings';
 import { apiRoutes } from './api';
 import { serveViews } from './features';
 
-export type { Command, Host };
-
 export interface WorkbenchOptions {
   readonly historyPath: string;
   readonly host: Host;
@@ -37,7 +35,7 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
     close: async () => {
       activities.cancelAll();
       commands.close();
-      await Promise.all([jobs.close(), views.close()]);
+      await Promise.all([api, jobs.close(), views.close()]);
       history.close();
     },
   };

@@ -1,5 +1,3 @@
-import type { Recording } from '../store/history/session';
-
 export const DEFAULT_TIME_LIMIT_SECONDS = 300;
 
 /** A spirv-opt binary that the user chose. */
@@ -20,8 +18,6 @@ export interface RecordRequest {
   readonly bytes: Uint8Array;
   /** In spirv-opt's syntax: passes, and options such as `--target-env=vulkan1.2`. */
   readonly flags: readonly string[];
-  /** For a job: an invalid input gives a session without passes, in place of an error. */
-  readonly showsInvalid?: boolean;
 }
 
 /** Sent as a pass starts. */
@@ -38,9 +34,4 @@ export interface RecordListener {
   readonly onProgress?: (progress: Progress) => void;
   /** Gets the text of `--print-all` and `--time-report`. */
   readonly onReport?: (text: string) => void;
-}
-
-export interface Optimizer {
-  /** An InputError names the place, and leaves it to the caller to name the file. */
-  record(request: RecordRequest, listener?: RecordListener): Recording | Promise<Recording>;
 }

@@ -15,7 +15,7 @@ import { workspace } from '../../support/spirscope';
 import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../store/fixtures';
 import { record } from '../../../src/main/toolchains/optimizers/tasks';
 import { analyzeFolder } from '../../../src/main/features/analysis/folder';
-import { loadTasks } from '../../../src/main/hosts/features';
+import { loadTasks, serveViews } from '../../../src/main/hosts/features';
 
 const request = { fileName: 'a.spv', bytes: SAMPLE, flags: ['-O'] };
 /** Would take minutes. */
@@ -38,7 +38,7 @@ function watchThreads() {
 it('every task that a folder defines is listed by a feature', async () => {
   const modules = import.meta.glob<Record<string, unknown>>('../../../src/main/**/tasks.ts', { eager: true });
   const defined = Object.values(modules).flatMap((tasks) => Object.values(tasks));
-  expect(new Set((await loadTasks()).values())).toEqual(new Set(defined));
+  expect(new Set((await loadTasks()).values())).toEqual(new Set([serveViews, ...defined]));
 });
 
 describe('a job', () => {

@@ -1,6 +1,7 @@
 import type { AnalyzeOptions, FileReport } from '../../../core/tools/report/model/types';
 import { readRegularFile } from '../../platform/files';
-import { analyzeInput } from './input';
+import { analyzeBytes } from '../../../core/tools/report/analyze';
+import { InputError } from '../../../core/base/errors';
 
 export interface FileOptions extends AnalyzeOptions {
   readonly targetEnv?: string;
@@ -14,12 +15,22 @@ export interface AnalyzeTask {
   readonly options: FileOptions;
 }
 
-/** A file that cannot be read or is invalid gives a report with an error, which does not repeat its name. */
-export function analyzeFile({ path, file, options }: AnalyzeTask): Promise<FileReport> {
-  return analyzeInput(file, path, () => readRegularFile(path), options);
+/** What cannot be read or is invalid gives a report with an error. That leaves out `path`, which errors of `read` start with. */
+export async function analyzeInput(
+  file: string,
+  path: string,
+  read: () => Promise<Uint8Array>,
+  options: FileOptions,
+): Promise<FileReport> {
+  try {
+    return { file, ...analyzeBytes(await read(), options) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { file, error: error.message.replace(`${path}: `, ''), entryPoints: [] };
+  }
 }
 
 /** A report is many small objects, which cross between threads faster as one string. */
-export async function analyzeFileAsJson(task: AnalyzeTask): Promise<string> {
-  return JSON.stringify(await analyzeFile(task));
+export async function analyzeFileAsJson({ path, file, options }: AnalyzeTask): Promise<string> {
+  return JSON.stringify(await analyzeInput(file, path, () => readRegularFile(path), options));
 }

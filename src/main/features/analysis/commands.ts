@@ -1,9 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FINDING_IDS, SEVERITIES, type FindingId } from '../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../core/tools/report/model/metrics';
+import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
 import type { Budgets } from './formats/results';
-import type { AnalyzeCommandOptions } from './analyze-command';
-import { checkedTargetEnv, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
 
 const METRIC_NAMES: readonly string[] = METRICS.map(({ name }) => name);
 
@@ -28,12 +27,10 @@ export function addCommands(program: Command): void {
     .option('--disable <ID,...>', 'Findings to switch off', addFindingIds)
     .option('--pipeline', 'The inputs are the stages of one pipeline: check each against the next')
     .option('--detail', 'Add every block and instruction to the JSON')
-    .option('--target-env <ENV>', 'The environment that decides the SPIR-V version of text', checkedTargetEnv)
+    .option(...TARGET_ENV)
     .option('--max-id-bound <N>', 'The highest id bound to accept', wholeNumber)
     .addHelpText('after', `\nMetrics:\n${listed(METRIC_NAMES)}\nFindings:\n${listed(FINDING_IDS)}`)
-    .action(async (inputs: string[], options: AnalyzeCommandOptions) =>
-      (await import('./analyze-command')).analyze(inputs, options),
-    );
+    .action(action('analyze', () => import('./analyze-command')));
 }
 
 function listed(names: readonly string[]): string {

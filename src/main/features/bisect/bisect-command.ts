@@ -10,7 +10,7 @@ import { runUserTest } from './user-test';
 import { namingFile } from '../../platform/file-errors';
 import { writeOutputFile } from '../../platform/files';
 import type { Recording } from '../../store/history/session';
-import { optimizerFor } from '../../toolchains/optimizers/choose';
+import { recordWith } from '../../toolchains/optimizers/record';
 import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizer';
 import {
   choiceOf,
@@ -23,7 +23,6 @@ import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-ar
 import { ExitCode, printable, printJson, say, stderr, warnAbout } from '../../platform/terminal';
 
 export interface BisectCommandOptions extends ChoiceOptions {
-  readonly optimizer?: string;
   readonly test?: string;
   readonly reproducer?: string;
   readonly json?: boolean;
@@ -61,19 +60,15 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
   say(`saved the reproducer; ${join(folder, 'README.txt')} has the commands, and ${tried}`);
 }
 
-async function record(
+function record(
   choice: ExternalChoice | undefined,
   fileName: string,
   bytes: Uint8Array,
   flags: readonly string[],
 ): Promise<Recording> {
-  if (choice) return interruptibly((signal) => optimizerFor(choice).record({ fileName, bytes, flags }, { signal }));
+  if (choice) return interruptibly((signal) => recordWith(choice, { fileName, bytes, flags }, { signal }));
   // With this flag the built-in optimizer would keep no record of the pass that it refuses.
-  return optimizerFor(choice).record({
-    fileName,
-    bytes,
-    flags: flags.filter((flag) => flag !== '--validate-after-all'),
-  });
+  return recordWith(choice, { fileName, bytes, flags: flags.filter((flag) => flag !== '--validate-after-all') });
 }
 
 function judgesOf(

@@ -1,15 +1,12 @@
 import type { Command } from 'commander';
+import { action, JSON_HELP, OPTIMIZER, positiveNumber } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
-import { JSON_HELP, positiveNumber } from '../../platform/cli/common';
 
 export function addCommands(program: Command): void {
   takeOptimizerArguments(program.command('bisect'))
     .description('Find the first pass that crashes, makes the module invalid or changes what the shader does')
     .usage('FLAGS IN')
-    .option(
-      '--optimizer <PATH>',
-      'A spirv-opt binary, or its name in the settings, to run in place of the built-in optimizer',
-    )
+    .option(...OPTIMIZER)
     .option(
       '--test <COMMAND>',
       "Your own check: status 0 is good, 125 skips, any other is bad. The module's path is its last argument, unless it uses $SPIRSCOPE_MODULE",
@@ -17,7 +14,5 @@ export function addCommands(program: Command): void {
     .option('--reproducer <DIR>', 'Save the module before the pass, the flag, the version and the input there')
     .option('--time-limit <SECONDS>', 'How long that binary, and each test, may run (default: 300)', positiveNumber)
     .option('--json', JSON_HELP)
-    .action(async (args: string[], _, command: Command) =>
-      (await import('./bisect-command')).bisectCommand(args, command.optsWithGlobals()),
-    );
+    .action(action('bisectCommand', () => import('./bisect-command')));
 }

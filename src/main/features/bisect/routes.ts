@@ -1,14 +1,12 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
-import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
-import type { Bisection, BisectProgress } from './models';
+import type { ActivityEvent } from '../../platform/api/activities';
+import { sessionId } from '../../platform/api/validation';
 import { NotFoundError } from '../../store/history/history';
 import { knownOptimizers } from '../../toolchains/optimizers/known';
-import type { ActivityEvent } from '../../platform/api/activities';
 import type { Services } from '../services';
-import { natural, refuseInvalid } from '../../platform/api/validation';
+import type { Bisection, BisectProgress } from './models';
 import * as tasks from './tasks';
 
 export type BisectionEvent = ActivityEvent<
@@ -17,17 +15,15 @@ export type BisectionEvent = ActivityEvent<
 
 const MAX_KEPT = 32;
 
-const session = zValidator('param', z.object({ id: natural }), refuseInvalid);
-
 /** By session. The latest results are kept for as long as the host runs. */
 export function bisectionRoutes({ history, jobs, activities, settings }: Services) {
   const kept = new LRUCache<number, Bisection>({ max: MAX_KEPT });
   return new Hono()
-    .get('/:id', session, (c) => {
+    .get('/:id', sessionId, (c) => {
       const { id } = history.session(c.req.valid('param').id);
       return c.json(kept.get(id) ?? null);
     })
-    .post('/:id', session, (c) => {
+    .post('/:id', sessionId, (c) => {
       const { id } = c.req.valid('param');
       const task = {
         recording: history.recording(id),
@@ -39,7 +35,7 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
         return { type: 'bisected', bisection };
       });
     })
-    .get('/:id/reproducer', session, async (c) => {
+    .get('/:id/reproducer', sessionId, async (c) => {
       const { id } = c.req.valid('param');
       const bisection = kept.get(id);
       if (bisection?.verdict !== 'broken') throw new NotFoundError(`no pass of session ${id} is blamed; search again`);

@@ -1,9 +1,9 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeBinary } from '../../../core/spirv/binary';
 import { runProgram } from '../../platform/processes';
 import type { TestResult } from './bisect';
+import { withScratchFolder } from '../../platform/scratch';
 
 /** The module's path reaches the command in the environment, so the shell never reads it as code. */
 const MODULE_VARIABLE = 'SPIRSCOPE_MODULE';
@@ -30,8 +30,7 @@ export async function runUserTest(
   words: Uint32Array,
   signal: AbortSignal,
 ): Promise<TestResult> {
-  const folder = await mkdtemp(join(tmpdir(), 'spirscope-'));
-  try {
+  return withScratchFolder(async (folder) => {
     const path = join(folder, 'module.spv');
     await writeFile(path, writeBinary(words));
     const env = { ...process.env, [MODULE_VARIABLE]: path };
@@ -41,7 +40,5 @@ export async function runUserTest(
       mark: exit.kind === 'done' ? 'good' : exit.status === SKIP_STATUS ? 'skip' : 'bad',
       message: said[0] ? `${exit.description}: ${said.join('\n')}` : exit.description,
     };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

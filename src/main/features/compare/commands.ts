@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { checkedTargetEnv, INPUT, JSON_HELP, wholeNumber } from '../../platform/cli/common';
-import type { DiffOptions } from './diff-command';
+import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
 
 export function addCommands(program: Command): void {
   program
@@ -9,9 +8,9 @@ export function addCommands(program: Command): void {
     .argument('<A>', INPUT)
     .argument('<B>', INPUT)
     .option('-U, --context <N>', 'How many unchanged instructions to show around a change', wholeNumber, 3)
-    .option('--target-env <ENV>', 'The environment that decides the SPIR-V version of text', checkedTargetEnv)
+    .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
-    .action(async (a: string, b: string, options: DiffOptions) => (await import('./diff-command')).diff(a, b, options));
+    .action(action('diff', () => import('./diff-command')));
 
   program
     .command('compare')
@@ -19,7 +18,5 @@ export function addCommands(program: Command): void {
     .argument('<A>', 'A session', wholeNumber)
     .argument('<B>', 'Another session', wholeNumber)
     .option('--json', JSON_HELP)
-    .action(async (a: number, b: number, _, command: Command) =>
-      (await import('./compare-command')).compare(a, b, command.optsWithGlobals()),
-    );
+    .action(action('compare', () => import('./compare-command')));
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
+import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
 
 export function addCommands(program: Command): void {
   program
@@ -7,7 +7,7 @@ export function addCommands(program: Command): void {
     .description('List the history, newest first')
     .option('--search <TEXT>', 'Only sessions that have all these words; tag:NAME asks for a tag')
     .option('--json', JSON_HELP)
-    .action(async (_, command: Command) => (await import('./sessions-command')).sessions(command.optsWithGlobals()));
+    .action(action('sessions', () => import('./sessions-command')));
 
   program
     .command('export')
@@ -15,9 +15,7 @@ export function addCommands(program: Command): void {
     .argument('<ID>', 'The session', wholeNumber)
     .requiredOption(OUTPUT_FLAGS, OUTPUT)
     .option('--json', JSON_HELP)
-    .action(async (id: number, _, command: Command) =>
-      (await import('./export-command')).exportSession(id, command.optsWithGlobals()),
-    );
+    .action(action('exportSession', () => import('./export-command')));
 
   program
     .command('import')
@@ -25,9 +23,7 @@ export function addCommands(program: Command): void {
     .argument('<FILE>', 'What export wrote, or - for stdin')
     .option('--max-id-bound <N>', 'The largest id bound to accept (default: 4194303)', wholeNumber)
     .option('--json', JSON_HELP)
-    .action(async (path: string, _, command: Command) =>
-      (await import('./import-command')).importSession(path, command.optsWithGlobals()),
-    );
+    .action(action('importSession', () => import('./import-command')));
 
   program
     .command('show')
@@ -36,7 +32,5 @@ export function addCommands(program: Command): void {
     .requiredOption(OUTPUT_FLAGS, OUTPUT)
     .option('--pass <N>', 'The pass, from 1; 0 is the input (default: the last)', wholeNumber)
     .option('--step <K>', 'The step of that pass, from 1', wholeNumber)
-    .action(async (id: number, _, command: Command) =>
-      (await import('./show-command')).show(id, command.optsWithGlobals()),
-    );
+    .action(action('show', () => import('./show-command')));
 }

@@ -1,12 +1,11 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
-import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
+import { form, json, natural, naturals, query } from '../../platform/api/validation';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
 import { SORT_KEYS } from '../../store/history/catalogue';
 import type { Services } from '../services';
-import { natural, naturals, query, refuseInvalid } from '../../platform/api/validation';
 import * as tasks from './tasks';
 
 const DEFAULT_PAGE_ROWS = 100;
@@ -25,12 +24,8 @@ const page = query({
   offset: natural.optional(),
   limit: natural.pipe(z.number().max(MAX_PAGE_ROWS)).default(DEFAULT_PAGE_ROWS),
 });
-const sessionFile = zValidator(
-  'form',
-  z.union([z.object({ file: z.instanceof(File) }), z.object({ path: z.string().min(1) })]),
-  refuseInvalid,
-);
-const sessionIds = zValidator('json', z.object({ ids: z.array(z.int()) }), refuseInvalid);
+const sessionFile = form(z.union([z.object({ file: z.instanceof(File) }), z.object({ path: z.string().min(1) })]));
+const sessionIds = json(z.object({ ids: z.array(z.int()) }));
 
 /** The sessions as a collection. A list of any length takes its order from `/ids`, and its rows a page at a time. */
 export function historyRoutes({ history, jobs }: Services) {
@@ -49,11 +44,11 @@ export function historyRoutes({ history, jobs }: Services) {
       return c.body(new Uint8Array(file), 200, { 'Content-Type': 'application/octet-stream' });
     })
     .post('/import', sessionFile, async (c) => {
-      const form = c.req.valid('form');
+      const given = c.req.valid('form');
       const [name, bytes] =
-        'path' in form
-          ? [form.path, await readRegularFile(form.path)]
-          : [form.file.name, new Uint8Array(await form.file.arrayBuffer())];
+        'path' in given
+          ? [given.path, await readRegularFile(given.path)]
+          : [given.file.name, new Uint8Array(await given.file.arrayBuffer())];
       const recording = await namingFile(name, () => jobs.run(tasks.importSession, bytes));
       return c.json({ id: history.save(recording) });
     })

@@ -1,9 +1,6 @@
 import type { Command } from 'commander';
 import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
-import { checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
-import type { AsOptions } from './as-command';
-import type { DisOptions } from './dis-command';
-import type { ValOptions } from './val-command';
+import { action, checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
 
 export function addCommands(program: Command): void {
   program
@@ -18,7 +15,7 @@ export function addCommands(program: Command): void {
     )
     .option('--preserve-numeric-ids', 'Give ids such as %12 that very number')
     .option('--skip-validation', 'Let undefined ids and an unfinished function through, as spirv-as does')
-    .action(async (input: string, options: AsOptions) => (await import('./as-command')).assembleFile(input, options));
+    .action(action('assembleFile', () => import('./as-command')));
 
   program
     .command('dis')
@@ -29,16 +26,14 @@ export function addCommands(program: Command): void {
     .option('--no-header', 'Leave out the header comment')
     .option('--no-indent', 'Do not align the opcodes')
     .option('--no-color', 'Accepted: the text is never coloured')
-    .action(async (input: string, options: DisOptions) =>
-      (await import('./dis-command')).disassembleFile(input, options),
-    );
+    .action(action('disassembleFile', () => import('./dis-command')));
 
   takeVerifierOptions(program.command('val'))
     .description('Check a module with the built-in verifier, and with spirv-val if it is installed')
     .argument('<IN>', INPUT)
     .option('--all', 'Print every problem, not only the first')
     .option('--json', JSON_HELP)
-    .action(async (input: string, options: ValOptions) => (await import('./val-command')).val(input, options));
+    .action(action('val', () => import('./val-command')));
 }
 
 /** Commander's name for each option is also its name in `ReadOptions`. */

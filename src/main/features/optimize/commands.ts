@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
-import { OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
+import { action, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
-import type { OptOptions } from './opt-command';
 
 export function addCommands(program: Command): void {
   takeOptimizerArguments(program.command('opt'))
@@ -9,5 +8,5 @@ export function addCommands(program: Command): void {
     .usage('FLAGS IN -o FILE\n       spirscope opt FLAGS DIR --out-dir DIR')
     .option(OUTPUT_FLAGS, OUTPUT)
     .addOption(new Option('--out-dir <DIR>', "Where a folder's modules go").conflicts('output'))
-    .action(async (args: string[], options: OptOptions) => (await import('./opt-command')).opt(args, options));
+    .action(action('opt', () => import('./opt-command')));
 }

@@ -1,17 +1,20 @@
 import { basename, resolve } from 'node:path';
-import type { Recording, RunFailure } from '../../store/history/session';
-import { optimizerFor } from '../../toolchains/optimizers/choose';
-import { choiceOf, EXTERNAL_SYNTAX, interruptibly } from '../../toolchains/optimizers/external-optimizer';
-import { inputName, isStdin, withInput } from '../../platform/io';
-import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
-import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
 import { optimizeSooner } from '../../platform/cli/warm-up';
-import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+import { inputName, isStdin, withInput } from '../../platform/io';
+import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
+import type { Recording, RunFailure } from '../../store/history/session';
+import { withHistory } from '../../store/history/with-history';
+import {
+  choiceOf,
+  EXTERNAL_SYNTAX,
+  interruptibly,
+  type ChoiceOptions,
+} from '../../toolchains/optimizers/external-optimizer';
+import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import { recordWith } from '../../toolchains/optimizers/record';
 
-export interface RecordOptions extends HistoryOptions {
+export interface RecordOptions extends ChoiceOptions {
   readonly json?: boolean;
-  readonly optimizer?: string;
-  readonly timeLimit?: number;
 }
 
 export async function record(args: readonly string[], options: RecordOptions): Promise<void> {
@@ -21,8 +24,8 @@ export async function record(args: readonly string[], options: RecordOptions): P
   const filePath = isStdin(input) ? undefined : resolve(input);
   const recording = await withInput(input, async (bytes) => {
     if (!choice) await optimizeSooner(bytes.length);
-    const run = (signal?: AbortSignal): Recording | Promise<Recording> =>
-      optimizerFor(choice).record({ fileName, filePath, bytes, flags }, { signal, onReport: printReport });
+    const run = (signal?: AbortSignal): Promise<Recording> =>
+      recordWith(choice, { fileName, filePath, bytes, flags }, { signal, onReport: printReport });
     return choice ? interruptibly(run) : run();
   });
   const session = await withHistory(options, (history) => history.session(history.save(recording)));

@@ -1,14 +1,13 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
-import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Host } from '../../platform/api/host';
-import { natural, refuseInvalid, timeLimitOf } from '../../platform/api/validation';
+import { form, natural, timeLimitOf } from '../../platform/api/validation';
 import { BUILT_IN } from '../../store/history/session';
 import { parseCompileOptions } from '../../toolchains/compilers/compile';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import type { Services } from '../services';
-import { Runs } from './runs';
+import { startRun } from './runs';
 import { SAMPLES } from './samples';
 import { setupOf } from './setup';
 
@@ -34,13 +33,17 @@ const runForm = z.discriminatedUnion('kind', [
 
 export function runRoutes(services: Services) {
   const { settings, activities } = services;
-  const runs = new Runs(services);
   return new Hono()
-    .post('/', zValidator('form', runForm, refuseInvalid), (c) => {
-      const form = c.req.valid('form');
-      const options = { ...form, defines: form['defines[]'], includeFolders: form['includeFolders[]'] };
-      const optimizer = knownChoice(settings, form.optimizer, timeLimitOf(form.timeLimit));
-      return runs.start({ source: form, flags: form['flags[]'], optimizer, compile: parseCompileOptions(options) });
+    .post('/', form(runForm), (c) => {
+      const given = c.req.valid('form');
+      const options = { ...given, defines: given['defines[]'], includeFolders: given['includeFolders[]'] };
+      const optimizer = knownChoice(settings, given.optimizer, timeLimitOf(given.timeLimit));
+      return startRun(services, {
+        source: given,
+        flags: given['flags[]'],
+        optimizer,
+        compile: parseCompileOptions(options),
+      });
     })
     .post('/:runId/cancel', (c) => {
       activities.cancel(c.req.param('runId'));

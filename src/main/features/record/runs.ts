@@ -4,8 +4,8 @@ import { writeBinary } from '../../../core/spirv/binary';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
-import type { JobOptions } from '../../platform/jobs/jobs';
 import type { CompileOptions } from '../../store/history/compilation';
+import type { History } from '../../store/history/history';
 import type { Parent } from '../../store/history/session';
 import { compileIfSource, type Input } from '../../toolchains/compilers/compile';
 import type { ExternalChoice, Progress } from '../../toolchains/optimizer';
@@ -32,70 +32,57 @@ export interface RunRequest {
   readonly compile: CompileOptions;
 }
 
-/** Records sessions for the page. */
-export class Runs {
-  constructor(private readonly services: Services) {}
-
-  start(request: RunRequest): Response {
-    return this.services.activities.start<RunEvent>(async (options) => ({
-      type: 'saved',
-      sessionId: await this.record(request, options),
-    }));
-  }
-
-  /** Returns the new session's id. */
-  private async record(
-    { source, flags, optimizer, compile }: RunRequest,
-    { signal, onProgress }: Required<JobOptions<Progress>>,
-  ): Promise<number> {
-    const { history, jobs, host, settings } = this.services;
-    const read = await this.read(source);
+/** Records a session for the page. */
+export function startRun(
+  { activities, history, jobs, host, settings }: Services,
+  { source, flags, optimizer, compile }: RunRequest,
+): Response {
+  return activities.start<RunEvent>(async (options) => {
+    const { signal } = options;
+    const read = await inputOf(history, source);
     // A session's input is a module, whatever its name: an imported one must not reach a compiler.
     const input = source.kind === 'session' ? read : await compileIfSource(read, compile, { settings, signal });
+    const request = { ...input, flags: [...flags, ...inheritedOptions(history, source)] };
     const recording = await namingFile(input.fileName, () =>
-      jobs.run(
-        tasks.record,
-        { request: { ...input, showsInvalid: true, flags: [...flags, ...this.inheritedOptions(source)] }, optimizer },
-        { signal, onProgress },
-      ),
+      jobs.run(tasks.record, { request, optimizer, showsInvalid: true }, options),
     );
     signal.throwIfAborted();
-    const sessionId = history.save({ ...recording, compilation: input.compilation }, this.parentOf(source));
+    const sessionId = history.save({ ...recording, compilation: input.compilation }, parentOf(history, source));
     if (source.kind === 'path') host.onFileOpened?.(resolve(source.path));
-    return sessionId;
-  }
+    return { type: 'saved', sessionId };
+  });
+}
 
-  private parentOf(source: Source): Parent | undefined {
-    if (source.kind === 'branch') return { id: source.id, pass: source.pass };
-    return source.kind === 'session' ? this.services.history.find(source.id)?.parent : undefined;
-  }
+function parentOf(history: History, source: Source): Parent | undefined {
+  if (source.kind === 'branch') return { id: source.id, pass: source.pass };
+  return source.kind === 'session' ? history.find(source.id)?.parent : undefined;
+}
 
-  /** A branch runs under its parent's options, but for the two that the page has fields for. */
-  private inheritedOptions(source: Source): string[] {
-    const options = source.kind === 'branch' ? optionsAmong(this.services.history.session(source.id).flags) : [];
-    return options.filter((flag) => !/^--(target-env=|skip-validation)/.test(flag));
-  }
+/** A branch runs under its parent's options, but for the two that the page has fields for. */
+function inheritedOptions(history: History, source: Source): string[] {
+  const options = source.kind === 'branch' ? optionsAmong(history.session(source.id).flags) : [];
+  return options.filter((flag) => !/^--(target-env=|skip-validation)/.test(flag));
+}
 
-  private async read(source: Source): Promise<Input> {
-    switch (source.kind) {
-      case 'path':
-        return {
-          fileName: basename(source.path),
-          filePath: resolve(source.path),
-          bytes: await readRegularFile(source.path),
-        };
-      case 'sample':
-        return { fileName: source.fileName, bytes: await readRegularFile(samplePath(source.fileName)) };
-      case 'session': {
-        const { fileName, filePath, compilation } = this.services.history.session(source.id);
-        return { fileName, filePath, compilation, bytes: this.services.history.inputFile(source.id) };
-      }
-      case 'branch': {
-        const { words } = this.services.history.snapshot(source.id, source.pass);
-        return { fileName: this.services.history.session(source.id).fileName, bytes: writeBinary(words) };
-      }
-      case 'upload':
-        return { fileName: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) };
+async function inputOf(history: History, source: Source): Promise<Input> {
+  switch (source.kind) {
+    case 'path':
+      return {
+        fileName: basename(source.path),
+        filePath: resolve(source.path),
+        bytes: await readRegularFile(source.path),
+      };
+    case 'sample':
+      return { fileName: source.fileName, bytes: await readRegularFile(samplePath(source.fileName)) };
+    case 'session': {
+      const { fileName, filePath, compilation } = history.session(source.id);
+      return { fileName, filePath, compilation, bytes: history.inputFile(source.id) };
     }
+    case 'branch': {
+      const { words } = history.snapshot(source.id, source.pass);
+      return { fileName: history.session(source.id).fileName, bytes: writeBinary(words) };
+    }
+    case 'upload':
+      return { fileName: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) };
   }
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { JSON_HELP, wholeNumber } from '../../platform/cli/common';
+import { action, JSON_HELP, wholeNumber } from '../../platform/cli/common';
 
 export function addCommands(program: Command): void {
   program
@@ -9,7 +9,5 @@ export function addCommands(program: Command): void {
     .argument('<RESULT_ID>', 'The value, such as 12, %12 or a name')
     .option('--pass <N>', 'Take the id or name as it stands after this pass (default: its first meaning)', wholeNumber)
     .option('--json', JSON_HELP)
-    .action(async (id: number, value: string, _, command: Command) =>
-      (await import('./why-command')).why(id, value, command.optsWithGlobals()),
-    );
+    .action(action('why', () => import('./why-command')));
 }

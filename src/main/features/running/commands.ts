@@ -1,7 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { RunOptions } from './run-command';
-import type { VerifyOptions } from './verify-command';
-import { checkedTargetEnv, INPUT, JSON_HELP, wholeNumber } from '../../platform/cli/common';
+import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
 
 function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -12,11 +10,6 @@ function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) =>
 }
 
 const seed = inRange(0, 2 ** 31 - 1);
-const TARGET_ENV = [
-  '--target-env <ENV>',
-  'The environment that decides the SPIR-V version of text',
-  checkedTargetEnv,
-] as const;
 
 export function addCommands(program: Command): void {
   program
@@ -35,7 +28,7 @@ export function addCommands(program: Command): void {
     .option('--max-steps <N>', 'End the run after so many instructions (default: 5000000)', inRange(1))
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
-    .action(async (input: string, options: RunOptions) => (await import('./run-command')).run(input, options));
+    .action(action('run', () => import('./run-command')));
 
   program
     .command('verify')
@@ -50,7 +43,5 @@ export function addCommands(program: Command): void {
     .option('--max-steps <N>', 'End each run after so many instructions', inRange(1))
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
-    .action(async (a: string, b: string, options: VerifyOptions) =>
-      (await import('./verify-command')).verify(a, b, options),
-    );
+    .action(action('verify', () => import('./verify-command')));
 }

@@ -1,14 +1,13 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
-import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
-import { compilerStatuses } from '../../toolchains/compilers/locate';
+import { json } from '../../platform/api/validation';
 import { settingsSchema, type SettingsStore } from '../../store/settings';
-import { refuseInvalid } from '../../platform/api/validation';
+import { compilerStatuses } from '../../toolchains/compilers/locate';
 
 export function settingsRoutes(store: SettingsStore) {
   return new Hono()
     .get('/', (c) => c.json({ path: store.path, settings: store.read() }))
-    .put('/', zValidator('json', settingsSchema, refuseInvalid), (c) => {
+    .put('/', json(settingsSchema), (c) => {
       store.write(c.req.valid('json'));
       return c.json({});
     })

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
-import { JSON_HELP, positiveNumber } from '../../platform/cli/common';
+import { action, JSON_HELP, positiveNumber } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 
 export function addCommands(program: Command): void {
@@ -25,9 +25,7 @@ export function addCommands(program: Command): void {
     .option('--time-limit <SECONDS>', 'How long a binary may run on one module (default: 300)', positiveNumber)
     .option('--json', JSON_HELP)
     .addOption(new Option('--csv', 'Print a row of CSV for each module').conflicts('json'))
-    .action(async (args: string[], _, command: Command) =>
-      (await import('./survey-command')).survey(args, command.optsWithGlobals()),
-    );
+    .action(action('survey', () => import('./survey-command')));
 }
 
 function percentage(text: string): number {

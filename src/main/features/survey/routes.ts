@@ -1,18 +1,17 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
-import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { splitFlagText } from '../../../core/base/flag-text';
 import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
-import { externalFlags } from '../../toolchains/spirv-opt/plan';
+import { json, query, timeLimitOf } from '../../platform/api/validation';
+import { typedPath } from '../../platform/folder-listing';
 import { knownChoice } from '../../toolchains/optimizers/known';
+import { externalFlags } from '../../toolchains/spirv-opt/plan';
+import type { Services } from '../services';
 import { csvOf } from './csv';
 import type { Side } from './models';
 import { judge } from './report';
-import { typedPath } from '../../platform/folder-listing';
-import type { Services } from '../services';
 import { Surveys } from './surveys';
-import { query, refuseInvalid, timeLimitOf } from '../../platform/api/validation';
 
 /** `id` is `builtin` or the path of a known optimizer. The rest is as typed. */
 const side = z.object({ id: z.string(), flags: z.string() });
@@ -27,7 +26,7 @@ const metric = query({ metric: z.enum(SURVEY_METRIC_NAMES).default(DEFAULT_SURVE
 export function surveyRoutes(services: Services) {
   const surveys = new Surveys(services);
   return new Hono()
-    .post('/', zValidator('json', surveyForm, refuseInvalid), (c) => {
+    .post('/', json(surveyForm), (c) => {
       const { folder, optimizer, against, timeLimit } = c.req.valid('json');
       const sideOf = ({ id, flags }: z.infer<typeof side>): Side => ({
         choice: knownChoice(services.settings, id, timeLimitOf(timeLimit)),

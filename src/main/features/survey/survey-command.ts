@@ -19,7 +19,6 @@ import { percentText, summaryOf } from './summary';
 import { ExitCode, printJson, say } from '../../platform/terminal';
 
 export interface SurveyOptions extends ChoiceOptions {
-  readonly optimizer?: string;
   readonly against: string;
   readonly againstFlags?: string;
   readonly metric: SurveyMetric;

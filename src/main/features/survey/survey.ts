@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { readRegularFile } from '../../platform/files';
 import { findModules } from '../../platform/find-modules';
@@ -6,6 +5,7 @@ import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../../p
 import type { Output } from './measure';
 import type { Side, Survey, SurveyedModule, SurveyRequest } from './models';
 import * as tasks from './tasks';
+import { sha256 } from '../../platform/hash';
 
 /** Runs two optimizers on every module below a folder. A module that fails gets its row, and does not stop the rest. */
 export async function runSurvey(
@@ -27,10 +27,6 @@ export async function runSurvey(
   return { folder: resolve(request.folder), optimizer, against, modules };
 }
 
-export function hashOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
-
 async function surveyModule(
   jobs: Jobs,
   request: SurveyRequest,
@@ -47,7 +43,7 @@ async function surveyModule(
   const outputs = { optimizer: await outputOf(request.optimizer), against: await outputOf(request.against) };
   return {
     file,
-    hash: hashOf(bytes),
+    hash: sha256(bytes),
     ...(await jobs.run(tasks.measureOutputs, { input: bytes, ...outputs }, { signal })),
   };
 }

@@ -12,7 +12,8 @@ import type { Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
 import type { Services } from '../services';
 import type { Pair, Survey, SurveyRequest } from './models';
-import { hashOf, runSurvey } from './survey';
+import { runSurvey } from './survey';
+import { sha256 } from '../../platform/hash';
 
 /** One for each tab that may be open. */
 const MAX_KEPT = 8;
@@ -69,7 +70,7 @@ export class Surveys {
       if (earlier && this.isInHistory(earlier)) return { type: 'saved', sessions: earlier };
       const filePath = join(survey.folder, file);
       const bytes = await readRegularFile(filePath);
-      if (hashOf(bytes) !== module.hash) throw changedSince(filePath);
+      if (sha256(bytes) !== module.hash) throw changedSince(filePath);
       const record = async (side: keyof Pair<unknown>): Promise<Recording> => {
         const { choice: optimizer, flags } = request[side];
         const onProgress = (progress: Progress): void => report({ side, ...progress });

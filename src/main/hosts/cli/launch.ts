@@ -1,18 +1,17 @@
 import { basename, resolve } from 'node:path';
-import { startBrowserHost } from '../browser/server';
-import { compileIfSource, parseCompileOptions } from '../../toolchains/compilers/compile';
-import { launchArguments } from '../desktop/launch-request';
-import { runDesktopApp } from '../desktop/runtime';
 import { namingFile } from '../../platform/file-errors';
-import { defaultHistoryPath } from '../../store/history/history';
-import { builtInOptimizer } from '../../toolchains/optimizers/built-in';
-import { recordOrShowInvalid } from '../../toolchains/optimizers/invalid-input';
-import { SettingsStore } from '../../store/settings';
-import { pageFragment } from '../site';
-import type { CompilerFlags } from '../../toolchains/compilers/compiler-flags';
 import { inputName, isStdin, withInput } from '../../platform/io';
 import { say, stdout, warnAbout } from '../../platform/terminal';
+import { defaultHistoryPath } from '../../store/history/history';
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+import { SettingsStore } from '../../store/settings';
+import { compileIfSource, parseCompileOptions } from '../../toolchains/compilers/compile';
+import type { CompilerFlags } from '../../toolchains/compilers/compiler-flags';
+import { record } from '../../toolchains/optimizers/record';
+import { startBrowserHost } from '../browser/server';
+import { launchArguments } from '../desktop/launch-request';
+import { runDesktopApp } from '../desktop/runtime';
+import { pageFragment } from '../site';
 
 type LaunchOptions = HistoryOptions & CompilerFlags;
 
@@ -49,7 +48,7 @@ function prepareHistory(input: string | undefined, options: LaunchOptions): Prom
       { settings: new SettingsStore(options.db ?? defaultHistoryPath()) },
     );
     const recording = await namingFile(inputName(input), () =>
-      recordOrShowInvalid(builtInOptimizer, { ...shader, flags: ['-O'] }),
+      record({ request: { ...shader, flags: ['-O'] }, showsInvalid: true }),
     );
     if (recording.failure) warnAbout(inputName(input), [recording.failure.message]);
     return history.save({ ...recording, compilation: shader.compilation });

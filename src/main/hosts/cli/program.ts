@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../../../package.json';
-import { addOpenCommand } from './open';
-import { addServeCommand } from './serve';
+import { addLaunchCommands } from './commands';
 import { stderr, stdout } from '../../platform/terminal';
 import { loadFeatures } from '../features';
 
@@ -17,7 +16,6 @@ export async function createProgram(): Promise<Command> {
     .configureOutput({ writeOut: (text) => stdout().write(text), writeErr: (text) => stderr().write(text) })
     .exitOverride();
   for (const { commands } of await loadFeatures()) (await commands?.())?.addCommands(program);
-  addOpenCommand(program);
-  addServeCommand(program);
+  addLaunchCommands(program);
   return program;
 }

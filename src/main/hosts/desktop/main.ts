@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, protocol } from 'electron';
@@ -7,7 +6,8 @@ import { defaultHistoryPath, History } from '../../store/history/history';
 import { createSite, pageFragment } from '../site';
 import { parseLaunchRequest, READY_LINE, type LaunchRequest } from './launch-request';
 import { installMenu } from './menu';
-import { createWindow, pickFolder, pickProgram, pickShader } from './window';
+import { createWindow, pick } from './window';
+import { sha256 } from '../../platform/hash';
 
 const SCHEME = 'spirscope';
 const RECENT_FILE_COUNT = 10;
@@ -50,7 +50,7 @@ if (app.requestSingleInstanceLock(launch)) {
 
 /** Electron allows one instance per profile. A session's id means nothing in another history, so each has its own. */
 function useProfileOfHistory(): void {
-  const name = createHash('sha256').update(historyPath).digest('hex').slice(0, 16);
+  const name = sha256(historyPath).slice(0, 16);
   const profile = join(app.getPath('userData'), 'profiles', name);
   mkdirSync(profile, { recursive: true });
   app.setPath('userData', profile);
@@ -62,9 +62,7 @@ async function start(): Promise<void> {
     historyPath,
     host: {
       kind: 'desktop',
-      pickFile: () => pickShader(window),
-      pickFolder: () => pickFolder(window),
-      pickProgram: () => pickProgram(window),
+      pick: (what) => pick(window, what),
       onFileOpened: (path) => {
         app.addRecentDocument(path);
         updateMenu();

@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import type { Command } from '../workbench';
+import type { Command } from '../../platform/api/host';
 
 const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' };
 const SCREENS = [

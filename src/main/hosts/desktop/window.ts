@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { BrowserWindow, dialog, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, nativeTheme, type OpenDialogOptions } from 'electron';
 import { SESSION_FILE_EXTENSION } from '../../../core/base/session-file';
 import { SOURCE_EXTENSIONS } from '../../../core/analysis/source/languages';
 import { preloadBundle, resourcesDirectory } from '../../platform/paths';
+import type { Pickable } from '../../platform/api/host';
 
 /** The page gets no Node, cannot leave its address or open windows, and has no permission but to copy text. */
 export function createWindow(): BrowserWindow {
@@ -35,9 +36,8 @@ export function createWindow(): BrowserWindow {
   return window;
 }
 
-/** Undefined if the user closes the dialog. */
-export async function pickShader(window: BrowserWindow): Promise<string | undefined> {
-  const { filePaths } = await dialog.showOpenDialog(window, {
+const DIALOGS: Record<Pickable, OpenDialogOptions> = {
+  shader: {
     title: 'Open a shader',
     properties: ['openFile'],
     filters: [
@@ -45,19 +45,12 @@ export async function pickShader(window: BrowserWindow): Promise<string | undefi
       { name: 'Exported sessions', extensions: [SESSION_FILE_EXTENSION] },
       { name: 'All files', extensions: ['*'] },
     ],
-  });
-  return filePaths.at(0);
-}
+  },
+  folder: { title: 'Choose a folder', properties: ['openDirectory'] },
+  program: { title: 'Choose spirv-opt', properties: ['openFile'] },
+};
 
-export async function pickFolder(window: BrowserWindow): Promise<string | undefined> {
-  const { filePaths } = await dialog.showOpenDialog(window, {
-    title: 'Choose a folder',
-    properties: ['openDirectory'],
-  });
-  return filePaths.at(0);
-}
-
-export async function pickProgram(window: BrowserWindow): Promise<string | undefined> {
-  const { filePaths } = await dialog.showOpenDialog(window, { title: 'Choose spirv-opt', properties: ['openFile'] });
-  return filePaths.at(0);
+/** Undefined if the user closes the dialog. */
+export async function pick(window: BrowserWindow, what: Pickable): Promise<string | undefined> {
+  return (await dialog.showOpenDialog(window, DIALOGS[what])).filePaths.at(0);
 }

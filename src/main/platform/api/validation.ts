@@ -16,6 +16,10 @@ export const naturals = z
   .transform((list) => list.split(',').map(Number));
 
 export const query = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('query', z.object(shape), refuseInvalid);
+export const json = <Schema extends z.ZodType>(schema: Schema) => zValidator('json', schema, refuseInvalid);
+export const form = <Schema extends z.ZodType>(schema: Schema) => zValidator('form', schema, refuseInvalid);
+/** For the routes under `/:id`. */
+export const sessionId = zValidator('param', z.object({ id: natural }), refuseInvalid);
 
 /** For `zValidator`: a malformed request fails like any other wrong usage. */
 export function refuseInvalid(result: { success: true } | { success: false; error: z.core.$ZodError }): void {

@@ -1,10 +1,29 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { parseTargetEnv } from '../../../core/spirv/target-env';
 
 export const INPUT = 'A binary, assembly text, or - for stdin';
 export const OUTPUT_FLAGS = '-o, --output <FILE>';
 export const OUTPUT = 'The file to write, or - for stdout';
 export const JSON_HELP = 'Print the result as JSON';
+export const TARGET_ENV = [
+  '--target-env <ENV>',
+  'The environment that decides the SPIR-V version of text',
+  checkedTargetEnv,
+] as const;
+export const OPTIMIZER = [
+  '--optimizer <PATH>',
+  'A spirv-opt binary, or its name in the settings, to run in place of the built-in optimizer',
+] as const;
+
+/** A command's work: the function that a module exports as `name`. It gets the arguments, and then all options. */
+export function action<Name extends string>(
+  name: Name,
+  load: () => Promise<Record<NoInfer<Name>, (...args: never) => Promise<void>>>,
+): (this: Command) => Promise<void> {
+  return async function () {
+    await (await load())[name](...([...(this.processedArgs as unknown[]), this.optsWithGlobals()] as never));
+  };
+}
 
 export function checkedTargetEnv(name: string): string {
   parseTargetEnv(name);

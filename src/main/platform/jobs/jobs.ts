@@ -28,20 +28,16 @@ export class Jobs {
     input: NoInfer<Input>,
     { signal, onProgress }: JobOptions<NoInfer<Update>> = {},
   ): Promise<Result> {
-    type Answer = Outcome<Result>;
-    const { name } = task;
-    const startsPrograms = task.startsPrograms?.(input);
     const pool = task.staysWarm && this.warmPool.jobCount === 0 ? this.warmPool : this.pool;
-    if (!onProgress && !startsPrograms) return fromOutcome((await pool.run({ name, input }, { signal })) as Answer);
     const { port1: updates, port2: port } = new MessageChannel();
     updates.on('message', (update: Update) => {
       if (!signal?.aborted) onProgress?.(update);
     });
     try {
-      const order = { name, input, port };
-      const outcome = (await (startsPrograms
+      const order = { name: task.name, input, port };
+      const outcome = (await (task.startsPrograms?.(input)
         ? this.runPolitely(order, updates, signal)
-        : pool.run(order, { signal, transferList: [port] }))) as Answer;
+        : pool.run(order, { signal, transferList: [port] }))) as Outcome<Result>;
       // The result comes through another port, and can overtake the last updates.
       for (let late; (late = receiveMessageOnPort(updates));) onProgress?.(late.message as Update);
       return fromOutcome(outcome);

@@ -21,7 +21,7 @@ export interface Task<Input = unknown, Progress = unknown, Result = unknown> ext
 type Work = (input: never, context: never) => unknown;
 type TaskOf<Of extends Work> = Task<
   Parameters<Of>[0],
-  Parameters<Of>[1] extends TaskContext<infer Progress> ? Progress : never,
+  Required<Parameters<Of>> extends [unknown, TaskContext<infer Progress>] ? Progress : never,
   Awaited<ReturnType<Of>>
 >;
 

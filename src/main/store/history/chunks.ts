@@ -1,22 +1,18 @@
-import { createHash } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { Remark } from '../../../core/ir/journal';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import { DamageError } from './faults';
 import type { Checkpoint, Chunk } from './session';
+import { sha256 } from '../../platform/hash';
 
 /** Higher qualities save little on journals, and make recording much slower. */
 const BROTLI_QUALITY = 1;
 export const WORDS_PER_REMARK = 4;
 
-function hashOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
-
 export function pack(content: Uint8Array | Uint32Array): Chunk {
   const bytes = new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
   const data = brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY } });
-  return { hash: hashOf(bytes), size: bytes.length, data };
+  return { hash: sha256(bytes), size: bytes.length, data };
 }
 
 export function unpack({ hash, size, data }: Chunk): Uint8Array {
@@ -27,7 +23,7 @@ export function unpack({ hash, size, data }: Chunk): Uint8Array {
   } catch (cause) {
     throw new DamageError(damage, { cause });
   }
-  if (hashOf(bytes) !== hash) throw new DamageError(damage);
+  if (sha256(bytes) !== hash) throw new DamageError(damage);
   // A copy, since zlib's result may lie unaligned in a shared buffer.
   return new Uint8Array(bytes);
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { InputError } from '../../../core/base/errors';
 import { SESSION_FILE_MAGIC } from '../../../core/base/session-file';
+import { sha256 } from '../../platform/hash';
 
 const SESSION_FORMAT = 1;
 /** The most that a session file may inflate to. */
@@ -21,10 +21,6 @@ export function damaged(symptom: string, cause?: unknown): InputError {
   return new InputError(`the session file is damaged: ${symptom}`, { cause });
 }
 
-function hashOf(content: Uint8Array): Buffer {
-  return createHash('sha256').update(content).digest();
-}
-
 export function checkContentSize(size: number): void {
   if (size <= MAX_CONTENT_BYTES) return;
   const megabytes = Math.ceil(size / 2 ** 20);
@@ -40,7 +36,7 @@ export function seal(content: Uint8Array, quality = BROTLI_QUALITY): Buffer {
   header.write(SESSION_FILE_MAGIC);
   header.writeUInt32LE(SESSION_FORMAT, FORMAT_AT);
   header.writeUInt32LE(content.length, SIZE_AT);
-  hashOf(content).copy(header, HASH_AT);
+  header.write(sha256(content), HASH_AT, 'hex');
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: BROTLI_WINDOW_BITS };
   return Buffer.concat([header, brotliCompressSync(content, { params })]);
 }
@@ -62,7 +58,7 @@ export function unseal(bytes: Uint8Array): Buffer {
   const size = file.readUInt32LE(SIZE_AT);
   checkContentSize(size);
   const content = inflate(file.subarray(DATA_AT), size);
-  if (content.length !== size || !hashOf(content).equals(file.subarray(HASH_AT, DATA_AT))) {
+  if (content.length !== size || sha256(content) !== file.toString('hex', HASH_AT, DATA_AT)) {
     throw damaged('its content does not match its checksum');
   }
   return content;

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { embeddedFiles } from '../../../core/analysis/source/embedded';
@@ -23,10 +22,11 @@ import {
 import type { SettingsStore } from '../../store/settings';
 import type { RecordRequest } from '../optimizer';
 import { COMPILERS } from './compilers';
-import { hashOf } from './file-changes';
 import { locateCompiler, versionOf } from './locate';
 import { formatMessage, parseMessages } from './messages';
 import { reportOf } from './report';
+import { sha256 } from '../../platform/hash';
+import { withScratchFolder } from '../../platform/scratch';
 
 const TIME_LIMIT_SECONDS = 120;
 const MAX_MESSAGES = 100;
@@ -60,13 +60,10 @@ export async function compileIfSource(
 ): Promise<Input> {
   // Some builds give their modules the names of the sources.
   if (!languageOfFile(shader.fileName) || looksLikeModule(shader.bytes)) return shader;
-  const scratch = await mkdtemp(join(tmpdir(), 'spirscope-'));
-  try {
+  return withScratchFolder(async (scratch) => {
     const path = shader.filePath ?? (await saveUpload(shader, join(scratch, 'upload')));
-    return await compileFile(shader, path, join(scratch, 'module.spv'), options, context);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    return compileFile(shader, path, join(scratch, 'module.spv'), options, context);
+  });
 }
 
 async function saveUpload({ fileName, bytes }: Shader, folder: string): Promise<string> {
@@ -111,7 +108,7 @@ async function compileFile(
   const names = await namingFile(`the output of ${compiler.name}`, () => namesIn(bytes));
   const included = new Set(names.map((name) => resolve(folder, name)));
   included.delete(path);
-  const files = filePath ? [{ path, hash: hashOf(source) }, ...(await versionsOf(included))] : [];
+  const files = filePath ? [{ path, hash: sha256(source) }, ...(await versionsOf(included))] : [];
   const command = [program, ...args.map((arg) => (arg === output ? basename(output) : arg))];
   const warnings = [...new Set(messages.filter(({ severity }) => severity === 'warning').map(formatMessage))];
   if (warnings.length > MAX_WARNINGS) {
@@ -131,7 +128,7 @@ function namesIn(bytes: Uint8Array): string[] {
 async function versionsOf(paths: Iterable<string>): Promise<FileVersion[]> {
   const versions = [...paths].map((path) =>
     readRegularFile(path).then(
-      (bytes) => [{ path, hash: hashOf(bytes) }],
+      (bytes) => [{ path, hash: sha256(bytes) }],
       () => [],
     ),
   );

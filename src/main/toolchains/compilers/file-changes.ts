@@ -1,13 +1,9 @@
-import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { readRegularFile } from '../../platform/files';
 import type { History } from '../../store/history/history';
 import type { FileVersion } from '../../store/history/compilation';
-
-export function hashOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
+import { sha256 } from '../../platform/hash';
 
 /**
  * Tells which of a session's files now hold something else. It goes by path and content, so it sees a save by rename,
@@ -33,7 +29,7 @@ export class FileChanges {
     let versions = this.recorded.get(sessionId);
     if (!versions) {
       const { filePath: path, compilation } = this.history.session(sessionId);
-      versions = compilation?.files ?? (path ? [{ path, hash: hashOf(this.history.inputFile(sessionId)) }] : []);
+      versions = compilation?.files ?? (path ? [{ path, hash: sha256(this.history.inputFile(sessionId)) }] : []);
       this.recorded.set(sessionId, versions);
     }
     return versions;
@@ -42,7 +38,7 @@ export class FileChanges {
   private async currentHash(path: string): Promise<string> {
     const { ino, size, mtimeNs, ctimeNs } = await stat(path, { bigint: true });
     const key = [path, ino, size, mtimeNs, ctimeNs].join();
-    const hash = this.hashes.get(key) ?? hashOf(await readRegularFile(path));
+    const hash = this.hashes.get(key) ?? sha256(await readRegularFile(path));
     this.hashes.set(key, hash);
     return hash;
   }

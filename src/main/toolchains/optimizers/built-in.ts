@@ -7,7 +7,7 @@ import { readModule } from '../../../core/verifier/read-module';
 import { pack } from '../../store/history/chunks';
 import { PassPacker, type ModuleState } from '../../store/history/pass-packer';
 import { BUILT_IN, type OptimizerIdentity, type Recording, type RunFailure } from '../../store/history/session';
-import type { Optimizer, RecordListener, RecordRequest } from '../optimizer';
+import type { RecordListener, RecordRequest } from '../optimizer';
 
 /** The hash is of src/core, and the build puts it in. Running from the sources, there is none. */
 export const BUILT_IN_IDENTITY: OptimizerIdentity = { name: BUILT_IN, version, hash: process.env.SPIRSCOPE_CORE_HASH };
@@ -61,4 +61,4 @@ function record(
   };
 }
 
-export const builtInOptimizer = { record } satisfies Optimizer;
+export const builtInOptimizer = { record };

@@ -15,6 +15,7 @@ export const EXTERNAL_SYNTAX: FlagSyntax = { split: splitExternalArguments, chec
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface ChoiceOptions extends HistoryOptions {
+  readonly optimizer?: string;
   readonly timeLimit?: number;
 }
 

@@ -1,5 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { editsBetween, type IdentifiedModule } from '../../../core/diff/edits';
@@ -12,66 +11,54 @@ import { stepBoundaries } from '../../../core/ir/records';
 import { countsOf } from '../../../core/ir/snapshot';
 import { pack } from '../../store/history/chunks';
 import type { Recording, RunFailure } from '../../store/history/session';
-import {
-  DEFAULT_TIME_LIMIT_SECONDS,
-  type ExternalChoice,
-  type Optimizer,
-  type RecordListener,
-  type RecordRequest,
-} from '../optimizer';
+import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice, type RecordListener, type RecordRequest } from '../optimizer';
 import { PassPacker, type ModuleState } from '../../store/history/pass-packer';
 import { INPUT_FILE, observeRun, type ObservedRun } from './observed-run';
 import { externalFlags, Plan } from './plan';
 import { probeOptimizer } from './probe';
 import { IndexedModule } from '../../../core/diff/indexed-module';
 import { LongStrings } from './long-strings';
+import { withScratchFolder } from '../../platform/scratch';
 
 const NO_CHANGE: PassJournal = { rules: [], entries: new Uint32Array(), remarks: [] };
 
 /** Any spirv-opt. What a pass did is read from the modules before and after it. */
-export class ExternalOptimizer implements Optimizer {
-  constructor(private readonly choice: ExternalChoice) {}
+export async function recordExternally(
+  choice: ExternalChoice,
+  { fileName, filePath, bytes, flags: given }: RecordRequest,
+  listener: RecordListener = {},
+): Promise<Recording> {
+  const createdAt = new Date().toISOString();
+  const { name = 'spirv-opt', timeLimitSeconds = DEFAULT_TIME_LIMIT_SECONDS } = choice;
+  const flags = externalFlags(given);
+  const probe = await probeOptimizer(choice.path, listener.signal);
+  const plan = new Plan(flags, probe);
+  const input = loadWords(bytes, plan.settings).words;
+  parseModule(input, plan.settings);
+  const strings = new LongStrings(input);
 
-  async record(
-    { fileName, filePath, bytes, flags: given }: RecordRequest,
-    listener: RecordListener = {},
-  ): Promise<Recording> {
-    const createdAt = new Date().toISOString();
-    const { name = 'spirv-opt', timeLimitSeconds = DEFAULT_TIME_LIMIT_SECONDS } = this.choice;
-    const flags = externalFlags(given);
-    const probe = await probeOptimizer(this.choice.path, listener.signal);
-    const plan = new Plan(flags, probe);
-    const input = loadWords(bytes, plan.settings).words;
-    parseModule(input, plan.settings);
-    const strings = new LongStrings(input);
+  const run = await withScratchFolder(async (folder) => {
+    await writeFile(join(folder, INPUT_FILE), isBinary(bytes) ? bytes : writeBinary(input));
+    return observeRun({ program: probe.path, flags, plan, input, strings, folder, timeLimitSeconds }, listener);
+  });
 
-    const folder = await mkdtemp(join(tmpdir(), 'spirscope-'));
-    let run: ObservedRun;
-    try {
-      await writeFile(join(folder, INPUT_FILE), isBinary(bytes) ? bytes : writeBinary(input));
-      run = await observeRun({ program: probe.path, flags, plan, input, strings, folder, timeLimitSeconds }, listener);
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
-
-    const { packer, modules } = await packPasses(run, strings, listener.signal);
-    const invalid = findInvalidPass(modules, run, plan, strings);
-    return {
-      createdAt,
-      fileName,
-      filePath,
-      optimizer: { name, version: probe.version, hash: probe.hash, path: probe.path },
-      flags,
-      targetEnv: plan.settings.targetEnv,
-      // The pass that crashes is often not the one that broke the module.
-      warnings: run.failure && invalid ? [...run.warnings, invalid.message] : run.warnings,
-      failure: run.failure ?? invalid,
-      file: pack(bytes),
-      input: packer.input,
-      inputCounts: packer.inputCounts,
-      passes: packer.passes,
-    };
-  }
+  const { packer, modules } = await packPasses(run, strings, listener.signal);
+  const invalid = findInvalidPass(modules, run, plan, strings);
+  return {
+    createdAt,
+    fileName,
+    filePath,
+    optimizer: { name, version: probe.version, hash: probe.hash, path: probe.path },
+    flags,
+    targetEnv: plan.settings.targetEnv,
+    // The pass that crashes is often not the one that broke the module.
+    warnings: run.failure && invalid ? [...run.warnings, invalid.message] : run.warnings,
+    failure: run.failure ?? invalid,
+    file: pack(bytes),
+    input: packer.input,
+    inputCounts: packer.inputCounts,
+    passes: packer.passes,
+  };
 }
 
 function stateOf({ module: { words }, uids }: IdentifiedModule, strings: LongStrings): ModuleState {

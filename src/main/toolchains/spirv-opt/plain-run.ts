@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { readInputFile } from '../../platform/files';
 import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../optimizer';
 import { runProgram, type Exit } from '../../platform/processes';
+import { withScratchFolder } from '../../platform/scratch';
 
 export interface PlainRun extends Exit {
   /** What it wrote. After a failure that can be a copy of the input. */
@@ -18,15 +18,12 @@ export async function runPlainly(
   binary: Uint8Array,
   signal: AbortSignal | undefined,
 ): Promise<PlainRun> {
-  const folder = await mkdtemp(join(tmpdir(), 'spirscope-'));
-  const [input, output] = [join(folder, 'input.spv'), join(folder, 'output.spv')];
-  try {
+  return withScratchFolder(async (folder) => {
+    const [input, output] = [join(folder, 'input.spv'), join(folder, 'output.spv')];
     await writeFile(input, binary);
     const exit = await runProgram(resolve(path), [...flags, input, '-o', output], { signal, timeLimitSeconds });
     return { ...exit, output: existsSync(output) ? await readInputFile(output) : undefined };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** What spirv-opt printed, on one line. */

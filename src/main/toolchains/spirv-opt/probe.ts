@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/base/errors';
 import { namingFile } from '../../platform/file-errors';
 import { runProgram } from '../../platform/processes';
+import { sha256 } from '../../platform/hash';
 
 export interface OptimizerFlag {
   /** With its dashes, and without an argument. */
@@ -44,7 +44,7 @@ export async function probeOptimizer(file: string, signal?: AbortSignal): Promis
   // spirv-val and spirv-dis give the same version.
   if (!flags.some(({ flag }) => flag === '-O')) throw new InputError(`${path}: not spirv-opt: its --help has no -O`);
   const bytes = await namingFile(path, () => readFile(path));
-  return { path, version, hash: createHash('sha256').update(bytes).digest('hex'), flags };
+  return { path, version, hash: sha256(bytes), flags };
 }
 
 function flagsOf(help: string): OptimizerFlag[] {

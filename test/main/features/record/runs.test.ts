@@ -13,7 +13,7 @@ import { eventsOf, openWorkbench, sample, upload } from '../../../support/api';
 const opened: string[] = [];
 const { workbench, folder, request, json, start, run } = openWorkbench({
   kind: 'desktop',
-  pickFile: () => Promise.resolve('/picked.spv'),
+  pick: () => Promise.resolve('/picked.spv'),
   onFileOpened: (path) => opened.push(path),
 });
 const sessions = () => json<SessionSummary[]>('/sessions');

@@ -9,7 +9,7 @@ import { readBinary } from '../../../../src/core/spirv/binary';
 import { Replay } from '../../../../src/core/session/replay';
 import { unpackWords } from '../../../../src/main/store/history/chunks';
 import type { Recording } from '../../../../src/main/store/history/session';
-import { ExternalOptimizer } from '../../../../src/main/toolchains/spirv-opt/external';
+import { recordExternally } from '../../../../src/main/toolchains/spirv-opt/external';
 
 /** As `hasTool`: CI may not skip a suite, so there a missing one throws. */
 export function olderOptimizer() {
@@ -21,7 +21,7 @@ export function olderOptimizer() {
 }
 
 export function recordWith(path: string, bytes: Uint8Array, flags: readonly string[], timeLimitSeconds?: number) {
-  return new ExternalOptimizer({ path, timeLimitSeconds }).record({ fileName: 'shader.spv', bytes, flags });
+  return recordExternally({ path, timeLimitSeconds }, { fileName: 'shader.spv', bytes, flags });
 }
 
 export function plainRun(path: string, bytes: Uint8Array, flags: readonly string[]) {

@@ -1,14 +1,18 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { action } from '../../platform/cli/common';
 import { takeCompilerFlags } from '../../toolchains/compilers/compiler-flags';
 
-export function addServeCommand(program: Command): void {
+export function addLaunchCommands(program: Command): void {
+  takeCompilerFlags(program.command('open'))
+    .description('Start the desktop app; where it cannot start, serve the workbench to a browser')
+    .argument('[IN]', 'A module, or GLSL, HLSL or Slang, to record with -O and to show, or - for stdin')
+    .action(action('open', () => import('./launch')));
+
   takeCompilerFlags(program.command('serve'))
     .description('Serve the workbench to a browser on this machine, and print its address')
     .argument('[IN]', 'A module, or GLSL, HLSL or Slang, to record with -O and to show, or - for stdin')
     .option('--port <N>', 'The port on 127.0.0.1; 0 picks a free one', portNumber)
-    .action(async (input: string | undefined, _, command: Command) =>
-      (await import('./launch')).serve(input, command.optsWithGlobals()),
-    );
+    .action(action('serve', () => import('./launch')));
 }
 
 function portNumber(text: string): number {
