@@ -9,7 +9,7 @@ import type { StoredScalar } from '../../exec/traces/scalars';
 import { NO_ID, type Block, type Inst } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
 import type { Difference } from '../equivalence/verdict/verdict';
-import { RecordedRun, type TraceEvent, type Version } from './recorded-run';
+import { DependenceTrace, type TraceEvent, type Version } from './dependence-trace';
 
 /** One run, just as an instruction has been executed. */
 export interface Halt {
@@ -58,7 +58,7 @@ function testOfDifference(wrong: readonly number[]): (pair: Both<TraceEvent>) =>
 }
 
 /** The nearest values behind an event that the other run has too. */
-function sharedSourcesOf(event: TraceEvent, own: RecordedRun, other: RecordedRun): Set<TraceEvent> {
+function sharedSourcesOf(event: TraceEvent, own: DependenceTrace, other: DependenceTrace): Set<TraceEvent> {
   const [seen, shared] = [new Set(own.sourcesOf(event)), new Set<TraceEvent>()];
   for (const source of seen) {
     const isNumber = leavesAt(source).some(({ value }) => isNumeric(value) || value instanceof Undefined);
@@ -69,7 +69,7 @@ function sharedSourcesOf(event: TraceEvent, own: RecordedRun, other: RecordedRun
 }
 
 function walkBack(
-  [a, b]: Both<RecordedRun>,
+  [a, b]: Both<DependenceTrace>,
   start: Both<TraceEvent>,
   differs: (pair: Both<TraceEvent>) => boolean,
 ): Both<TraceEvent> {
@@ -90,7 +90,7 @@ function targetOf({ reader, position }: TraceEvent): Block {
 }
 
 /** The first branch at which the runs go different ways, for as long as they meet the same branches in one order. */
-function partingOf(traces: Both<RecordedRun>, invocation: number): Both<TraceEvent> | undefined {
+function partingOf(traces: Both<DependenceTrace>, invocation: number): Both<TraceEvent> | undefined {
   const versions = traces.map(({ version }) => version);
   const decides = (uid: number): boolean =>
     versions.every(({ ir, snapshot }) => [Op.BranchConditional, Op.Switch].includes(ir.op(snapshot.inst(uid))));
@@ -109,7 +109,7 @@ function partingOf(traces: Both<RecordedRun>, invocation: number): Both<TraceEve
 }
 
 /** The event that did what differs. Undefined if this run did nothing there. */
-function deedOf(trace: RecordedRun, difference: Difference, { inst }: Difference['a']): TraceEvent | undefined {
+function deedOf(trace: DependenceTrace, difference: Difference, { inst }: Difference['a']): TraceEvent | undefined {
   const { kind, at, offset, invocation, effect } = difference;
   if (!inst) return undefined;
   if (kind === 'stop') return trace.eventsOf(invocation ?? 0).at(-1);
@@ -124,7 +124,7 @@ function deedOf(trace: RecordedRun, difference: Difference, { inst }: Difference
 }
 
 /** Where a run stands when another does something that it does not do. */
-function counterpartOf(event: TraceEvent, own: RecordedRun, other: RecordedRun): TraceEvent | undefined {
+function counterpartOf(event: TraceEvent, own: DependenceTrace, other: DependenceTrace): TraceEvent | undefined {
   const shared = own.eventsOf(event.invocation).filter((candidate) => other.twinOf(candidate));
   const nearest = shared.find(({ position }) => position >= event.position) ?? shared.at(-1);
   return nearest ? other.twinOf(nearest) : other.eventsOf(event.invocation).at(-1);
@@ -152,7 +152,7 @@ export function findFirstDifference(
   difference: Difference,
 ): Both<Halt> | undefined {
   if (difference.kind === 'interface') return undefined;
-  const traces = [new RecordedRun(versions[0], input), new RecordedRun(versions[1], input)] as const;
+  const traces = [new DependenceTrace(versions[0], input), new DependenceTrace(versions[1], input)] as const;
   if (!traces.every(({ recorder }) => recorder.machine.status)) return undefined;
   const deeds = [deedOf(traces[0], difference, difference.a), deedOf(traces[1], difference, difference.b)];
   const a = deeds[0] ?? (deeds[1] && counterpartOf(deeds[1], traces[1], traces[0]));

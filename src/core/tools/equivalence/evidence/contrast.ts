@@ -196,7 +196,7 @@ export class Contrast {
       maxSteps: steps,
       observer: ({ inst, invocation, value }) => {
         const inA = this.watched[side].get(inst);
-        if (!inA || executions.length >= MAX_EXECUTIONS) return;
+        if (!inA || (executions.length >= MAX_EXECUTIONS && !this.substitutions.has(inA))) return;
         let ids = operandLists.get(inst);
         if (!ids) operandLists.set(inst, (ids = this.operandsOf(side, inst)));
         const { registers } = machine.invocations[invocation];

@@ -23,7 +23,7 @@ export interface TraceEvent extends Spot {
 const MAX_STEPS = 10_000_000;
 
 /** A run whose invocations are recorded as they are asked for. */
-export class RecordedRun {
+export class DependenceTrace {
   /** Of invocation 0. It knows the effects and the last writes of all. */
   readonly recorder: Recorder;
   private readonly threads = new Map<number, readonly TraceEvent[]>();
