@@ -1,6 +1,6 @@
 import { NO_ID, type Block, type Func, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
-import { perModule } from '../ir/module-cache';
+import { perRevision } from '../ir/module-cache';
 import { Op } from '../spirv/generated/enums';
 import { isBranch } from '../spirv/opcodes';
 import { DominatorTree, reversed, type Edges } from './dominators';
@@ -172,13 +172,8 @@ function reachedFromEntry(successors: Edges): Uint8Array {
   return isReached;
 }
 
-const cachedCfgs = perModule(() => new Map<Func, { revision: number; cfg: Cfg }>());
-
 /** The current control flow of a function with a body; rebuilt only after an edit to it. */
-export function cfgOf(ir: Module, func: Func): Cfg {
-  const functions = cachedCfgs(ir);
-  const revision = ir.flowRevision(func);
-  let entry = functions.get(func);
-  if (entry?.revision !== revision) functions.set(func, (entry = { revision, cfg: new Cfg(ir, func) }));
-  return entry.cfg;
-}
+export const cfgOf: (ir: Module, func: Func) => Cfg = perRevision(
+  (ir, func) => ir.flowRevision(func),
+  (ir, func) => new Cfg(ir, func),
+);
