@@ -138,7 +138,7 @@ function viewSession(history: History, id: number, choice: number) {
     view(() => remarksOfPass(replay, pass));
     if (count === 0) continue;
     viewPass(replay.comparison(pass));
-    facetsOf(replay.steps(pass), replay.passNaming(pass));
+    facetsOf(replay.steps(pass), (func) => replay.nameIn(pass, func));
     for (let index = 0; index < Math.min(count, STEPS_VIEWED); index++) {
       const step = 1 + ((choice + index) % count);
       view(() => stepViewOf(replay, { pass, step }, 5));

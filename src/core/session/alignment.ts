@@ -15,13 +15,14 @@ export interface Alignment {
 export function alignByUid(before: Stage, after: Stage, edits?: Edits): Alignment {
   const alignment: Alignment = { rows: [], uids: [], changes: [] };
   if (before === after) return alignment;
-  const edited = edits && ([...edits.keys()] as Inst[]);
-  const moved = edits ? movedBy(edits, before, after) : movedAmong(after.ir.instructions(), before);
-  const held = (stage: Stage): Inst[] =>
-    edited
-      ? stage.inFileOrder([...new Set([...edited, ...moved])].filter((uid) => stage.inst(uid)))
-      : stage.ir.instructions();
-  const lost = held(before).filter((uid) => !after.inst(uid));
+  const moved = edits ? movedBy(edits, before, after) : movedAmong(after.snapshot().uids, before);
+  const edited = edits && [...new Set([...edits.keys(), ...moved])];
+  const select = (stage: Stage, test: (uid: number) => boolean): Inst[] =>
+    stage.inFileOrder(
+      (edited?.filter((uid) => stage.inst(uid) && test(uid)) ?? stage.snapshot().uids.filter(test)) as Iterable<Inst>,
+    );
+  const isKept = (uid: number): boolean => before.replay.has(uid) && after.replay.hasSameWords(uid, before.replay);
+  const lost = select(before, (uid) => !after.inst(uid));
 
   // What is lost follows the last instruction before it that has stayed in place.
   const anchors: number[] = [];
@@ -40,25 +41,23 @@ export function alignByUid(before: Stage, after: Stage, edits?: Edits): Alignmen
   const addLostBefore = (place: number): void => {
     for (; anchors[lostCount] < place; lostCount++) add(anchors[lostCount] + 1, lost[lostCount], 'removed');
   };
-  for (const uid of held(after)) {
-    const isKept = before.inst(uid) && after.replay.hasSameWords(uid, before.replay);
-    if (isKept && !moved.has(uid)) continue;
+  for (const uid of select(after, (each) => !isKept(each) || moved.has(each))) {
     const place = after.order.placeOf(uid);
     addLostBefore(place);
-    add(place, uid, isKept ? 'moved' : before.inst(uid) ? 'changed' : 'added');
+    add(place, uid, isKept(uid) ? 'moved' : before.inst(uid) ? 'changed' : 'added');
   }
   addLostBefore(Infinity);
   return alignment;
 }
 
 /** The fewest of a run of the later stage that must have moved. */
-function movedAmong(run: readonly Inst[], before: Stage): Set<Inst> {
-  const origins = run.map((uid) => before.order.placeOf(uid));
+function movedAmong(run: Uint32Array, before: Stage): Set<number> {
+  const origins = run.map((uid) => before.order.placeOf(uid as Inst));
   for (const index of longestIncreasingRun(origins)) origins[index] = 0;
   return new Set(run.filter((_, index) => origins[index]));
 }
 
-function movedBy(edits: Edits, before: Stage, after: Stage): Set<Inst> {
+function movedBy(edits: Edits, before: Stage, after: Stage): Set<number> {
   let [first, last] = [Infinity, 0];
   for (const [uid, isDisplaced] of edits) {
     const places = [before, after].map(({ order }) => order.placeOf(uid as Inst));
@@ -68,5 +67,5 @@ function movedBy(edits: Edits, before: Stage, after: Stage): Set<Inst> {
   const run: Inst[] = [];
   let uid = after.order.at(Math.max(1, first - edits.size));
   for (; uid && run.length <= last - first + 2 * edits.size; uid = after.ir.next(uid)) run.push(uid);
-  return movedAmong(run, before);
+  return movedAmong(Uint32Array.from(run), before);
 }

@@ -70,9 +70,13 @@ export class Comparison {
     return this.touchedRows[this.touchedBefore(this.rowOf(first))] <= this.rowOf(last);
   }
 
-  /** Of a block of `after`. */
+  /** The blocks of `after` that are not the same. */
+  get changedBlocks(): ReadonlyMap<Block, Change> {
+    return (this.blockChanges ??= this.findBlockChanges());
+  }
+
   changeOf(block: Block): Change {
-    return (this.blockChanges ??= this.findBlockChanges()).get(block) ?? 'same';
+    return this.changedBlocks.get(block) ?? 'same';
   }
 
   private touchedBefore(row: number): number {

@@ -3,7 +3,6 @@ import { alignByUid } from './alignment';
 import { Comparison } from './comparison';
 import type { PassSteps } from './pass-steps';
 import type { Edits } from './replay';
-import type { Snapshot } from '../ir/snapshot';
 import { NEAR_WORDS, Stage, type Names } from './stage';
 
 /**
@@ -11,23 +10,24 @@ import { NEAR_WORDS, Stage, type Names } from './stage';
  * A comparison that it gives holds until it is asked for the next. After an error it is spoilt.
  */
 export class LiveCursor {
-  private readonly before: Stage;
   private readonly after: Stage;
   /** How many steps of `steps` each has behind it. */
   private readonly done = new Map<Stage, number>();
   private comparison: Comparison | undefined;
 
-  /** `snapshot` is the module after so many steps of the pass. */
+  /** It takes over `before`, the module as the pass finds it, and starts out just before a step. */
   constructor(
     public pass: number,
     private steps: PassSteps,
-    done: number,
-    snapshot: Snapshot,
+    private readonly before: Stage,
+    step: number,
     inputNames: Names,
   ) {
-    this.before = new Stage(snapshot, inputNames);
-    this.after = new Stage(snapshot, inputNames);
-    this.done.set(this.before, done).set(this.after, done);
+    before.inputNames = inputNames;
+    this.done.set(before, 0);
+    this.seek(before, step - 1);
+    this.after = new Stage(before, inputNames);
+    this.done.set(this.after, step - 1);
   }
 
   get byteSize(): number {

@@ -33,15 +33,16 @@ export class LiveModule {
   private sections = new Uint8Array();
   private lastOfSection: number[] = [];
 
-  constructor({ words, uids }: Snapshot) {
+  /** Given a `twin` that holds the same snapshot, it need not parse. */
+  constructor({ words, uids }: Snapshot, twin?: LiveModule) {
     // The bound was checked against the user's limit when the session was recorded.
     const options = { maxIdBound: Infinity, uids };
-    const ir = parseModule(words, options);
-    const insts = ir.instructions();
+    const ir = twin?.repeatedIds.size === 0 ? twin.ir.clone() : parseModule(words, options);
     // An invalid module can define an id twice, and the blocks of a function with a repeated label form no list.
     let distinct: Uint32Array | undefined;
     let end = HEADER_WORDS;
-    for (const inst of insts) {
+    for (let index = 0; index < uids.length; index++) {
+      const inst = uids[index] as Inst;
       end += words[end] >>> 16;
       if (!ir.id(inst) || ir.def(ir.id(inst)) === inst) continue;
       distinct ??= words.slice();
@@ -49,8 +50,8 @@ export class LiveModule {
       this.repeatedIds.set(fresh as Id, ir.id(inst));
     }
     this.ir = distinct ? parseModule(distinct, options) : ir;
-    this.order = new Order(insts, ir.instLimit);
-    this.slotLimit = words.length + MAX_NEW_SLOTS;
+    this.order = new Order(uids, ir.instLimit);
+    this.slotLimit = ir.store.slotCount + MAX_NEW_SLOTS;
   }
 
   /** Takes on the edits that a replay has made. If it cannot, it returns false and is spoilt. */

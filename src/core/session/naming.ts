@@ -4,7 +4,7 @@ import { Entry, type Rule, type RuleArguments } from '../ir/journal';
 import { nextRecord, wordCountAt } from '../ir/records';
 import { HEADER_WORDS } from '../spirv/binary';
 import { opName } from '../spirv/grammar';
-import { Printer } from '../spirv/text/printer';
+import type { Printer } from '../spirv/text/printer';
 import { IndexedSnapshot } from './indexed-snapshot';
 import { fitToOneLine } from './listing';
 import type { CodeToken, Sentence } from './models';
@@ -27,7 +27,7 @@ export class Naming {
     private readonly passes: readonly PassSteps[],
   ) {
     const { words, uids } = (this.start = new IndexedSnapshot(start.snapshot()));
-    this.printer = new Printer(words, { names: start.inheritedNames });
+    this.printer = start.takePrinter();
     for (let index = 0, at = HEADER_WORDS; index < uids.length; at += wordCountAt(words, at))
       this.define(words, at, uids[index++]);
     let offset = 4;

@@ -27,11 +27,14 @@ export class Order {
   private readonly leafOf: (Leaf | undefined)[];
   private isCounted = false;
 
-  constructor(insts: readonly Inst[], instLimit: number) {
-    this.size = insts.length;
+  constructor(uids: Uint32Array, instLimit: number) {
+    this.size = uids.length;
     this.leafOf = new Array<Leaf | undefined>(instLimit);
-    for (let at = 0; at < insts.length; at += LEAF_SIZE)
-      this.leaves.push(this.leafFor(insts.slice(at, at + LEAF_SIZE)));
+    for (let at = 0; at < uids.length;) {
+      const insts = new Array<Inst>(Math.min(LEAF_SIZE, uids.length - at));
+      for (let index = 0; index < insts.length; index++) insts[index] = uids[at++] as Inst;
+      this.leaves.push(this.leafFor(insts));
+    }
   }
 
   has(inst: Inst): boolean {

@@ -15,7 +15,7 @@ import { Replay, type Edits } from './replay';
 export const NEAR_WORDS = 50_000;
 
 /** For the columns of the store and the replay, and for the names and graphs that views derive. */
-const BYTES = { perUid: 64, perWord: 26, perInstruction: 100 };
+const BYTES = { perUid: 64, perWord: 30, perInstruction: 100 };
 
 /** By uid, the names in a session's input. With them, `%param_3` stays so when a pass removes an earlier `param`. */
 export type Names = ReadonlyMap<number, string>;
@@ -26,14 +26,16 @@ export class Stage {
   private live: LiveModule;
   private sharedPrinter: Printer | undefined;
   private ownPrinter: Printer | undefined;
+  private knownSnapshot: Snapshot | undefined;
   private knownSourceMap: SourceMap | undefined;
 
   constructor(
-    snapshot: Snapshot,
-    private readonly inputNames: Names = new Map(),
+    source: Snapshot | Stage,
+    public inputNames: Names = new Map(),
   ) {
+    const snapshot = (this.knownSnapshot = source instanceof Stage ? source.snapshot() : source);
     this.replay = new Replay(snapshot);
-    this.live = new LiveModule(snapshot);
+    this.live = new LiveModule(snapshot, source instanceof Stage ? source.live : undefined);
   }
 
   get ir(): Module {
@@ -56,19 +58,13 @@ export class Stage {
     return new Map(named.filter((id) => ir.def(id)).map((id) => [ir.def(id), this.printer.name(id)]));
   }
 
-  /** By id, the names that it has from the input. That of a value which is gone stays taken, by an id that nothing has. */
-  get inheritedNames(): Map<number, string> {
-    const idOf = (uid: number): Id => this.trueId(this.ir.id(this.inst(uid)));
-    return new Map(Array.from(this.inputNames, ([uid, name]) => [idOf(uid) || -uid, name]));
-  }
-
   /** Goes from one offset of a journal to another. Returns the edits on the way, unless it is far. */
   seek(entries: Uint32Array, from: number, to: number): Edits | undefined {
     const edits: Edits | undefined = Math.abs(to - from) > NEAR_WORDS ? undefined : new Map();
     if (from === to) return edits;
     this.replay.seek(entries, from, to, edits);
+    this.knownSnapshot = this.ownPrinter = this.knownSourceMap = undefined;
     if (!edits || !this.live.follow(this.replay, edits)) this.live = new LiveModule(this.snapshot());
-    this.ownPrinter = this.knownSourceMap = undefined;
     if (!this.sharedPrinter) forgetCached(this.ir);
     return edits;
   }
@@ -79,8 +75,15 @@ export class Stage {
     this.sharedPrinter = printer;
   }
 
+  /** Gives up its printer to one who will add to it. */
+  takePrinter(): Printer {
+    const { printer } = this;
+    this.ownPrinter = undefined;
+    return printer;
+  }
+
   snapshot(): Snapshot {
-    return this.replay.snapshot();
+    return (this.knownSnapshot ??= this.replay.snapshot());
   }
 
   /** `input` is the session's first stage. */
@@ -103,7 +106,7 @@ export class Stage {
   }
 
   inFileOrder(insts: Iterable<Inst>): Inst[] {
-    const places = Uint32Array.from(insts, (inst) => this.order.placeOf(inst));
+    const places = new Uint32Array([...insts]).map((inst) => this.order.placeOf(inst as Inst));
     return Array.from(places.sort(), (place) => this.order.at(place));
   }
 
@@ -129,8 +132,13 @@ export class Stage {
   }
 
   private get printer(): Printer {
-    return (
-      this.sharedPrinter ?? (this.ownPrinter ??= new Printer(this.snapshot().words, { names: this.inheritedNames }))
-    );
+    return this.sharedPrinter ?? (this.ownPrinter ??= this.newPrinter());
+  }
+
+  private newPrinter(): Printer {
+    const names = new Map<number, string>();
+    // The name of a value that is gone stays taken, by an id that nothing has.
+    for (const [uid, name] of this.inputNames) names.set(this.trueId(this.ir.id(this.inst(uid))) || -uid, name);
+    return new Printer(this.snapshot().words, { names });
   }
 }

@@ -1,3 +1,4 @@
+import type { Id } from '../ir/handles';
 import type { CodeToken, StepFacets, StepSummary } from './models';
 import { sentenceOf, type Naming } from './naming';
 import { resultIdAt, type PassSteps } from './pass-steps';
@@ -34,15 +35,14 @@ export function stepsMatching(steps: PassSteps, { rule, function: func }: StepFi
   );
 }
 
-export function facetsOf(steps: PassSteps, { printer }: Naming): StepFacets {
+export function facetsOf(steps: PassSteps, nameOf: (func: Id) => string): StepFacets {
   const rules = new Map<string, { name: string; count: number; isInexact: boolean }>();
   const functions = new Map<number, { id: number; name: string; count: number }>();
   for (let step = 1; step <= steps.count; step++) {
     const { name, inexact = false } = steps.rule(step);
     const id = steps.functionId(step);
     if (!rules.has(name)) rules.set(name, { name, count: 0, isInexact: false });
-    if (!functions.has(id))
-      functions.set(id, { id, name: id ? `%${printer.name(id)}` : 'Outside functions', count: 0 });
+    if (!functions.has(id)) functions.set(id, { id, name: id ? nameOf(id as Id) : 'Outside functions', count: 0 });
     rules.get(name)!.count++;
     rules.get(name)!.isInexact ||= inexact;
     functions.get(id)!.count++;

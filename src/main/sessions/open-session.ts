@@ -1,3 +1,4 @@
+import type { Id } from '../../core/ir/handles';
 import type { PassJournal } from '../../core/ir/journal';
 import { Comparison } from '../../core/session/comparison';
 import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
@@ -71,8 +72,15 @@ export class OpenSession {
   stageAfter(pass: number): Stage {
     const { id } = this.session;
     const last = lastChange(this.session, pass);
-    const names = (): Names | undefined => (last > 0 ? this.inputNames : undefined);
-    return this.cache.get(id, `stage ${last}`, () => new Stage(this.history.snapshot(id, last), names()));
+    return this.cache.get(id, `stage ${last}`, () => {
+      if (last === 0) return new Stage(this.history.snapshot(id, 0));
+      const previous = this.stageAtHand(last - 1);
+      if (!previous) return new Stage(this.history.snapshot(id, last), this.inputNames);
+      // The page will ask about the pass's steps as well, so this way its journal is unpacked only once.
+      const replay = new Replay(previous.snapshot());
+      replay.seek(this.steps(last).entries, 0, this.steps(last).entries.length);
+      return new Stage(replay.snapshot(), this.inputNames);
+    });
   }
 
   /** For what outlasts a request: unlike the stages of a step's comparison, it stays as it is. */
@@ -88,6 +96,12 @@ export class OpenSession {
   /** For all that one pass finds or makes. */
   passNaming(pass: number): Naming {
     return this.naming(Math.max(0, pass - 1), pass);
+  }
+
+  /** The name that an id has during a pass. Most are known without reading what the pass inserts. */
+  nameIn(pass: number, id: Id): string {
+    const start = this.stageAtHand(pass - 1);
+    return start?.uidOf(id) ? start.name(id) : `%${this.passNaming(pass).printer.name(id)}`;
   }
 
   /** The passes after which ids are numbered anew: 0 for the input, and each such as compact-ids. */
@@ -108,7 +122,8 @@ export class OpenSession {
   /** The module before a pass or a step against the one after it. That of a step holds until another step is asked for. */
   comparison(pass: number, step?: number): Comparison {
     if (step !== undefined) return this.stepComparison(pass, step);
-    const [after, before] = [this.stageAfter(pass), this.stageAfter(pass - 1)];
+    const [end, start] = [pass, pass - 1].map((each) => lastChange(this.session, each));
+    const [before, after] = [this.stageAfter(start), this.stageAfter(end)];
     const known = cached(comparisons, after, () => new WeakMap<Stage, Comparison>());
     return cached(known, before, () => new Comparison(before, after));
   }
@@ -132,15 +147,18 @@ export class OpenSession {
     }
   }
 
+  private stageAtHand(pass: number): Stage | undefined {
+    return this.cache.find(this.session.id, `stage ${lastChange(this.session, pass)}`) as Stage | undefined;
+  }
+
   private stepPrinter(pass: number): Printer | undefined {
     return this.steps(pass).renumbers ? undefined : this.passNaming(pass).printer;
   }
 
   private cursorBefore(pass: number, step: number): LiveCursor {
-    const steps = this.steps(pass);
-    const replay = new Replay(this.stageAfter(pass - 1).snapshot());
-    replay.seek(steps.entries, 0, steps.endOf(step - 1));
-    return new LiveCursor(pass, steps, step - 1, replay.snapshot(), this.inputNames);
+    const [names, start] = [this.inputNames, this.stageAfter(pass - 1)];
+    this.cache.take(this.session.id, `stage ${lastChange(this.session, pass - 1)}`);
+    return new LiveCursor(pass, this.steps(pass), start, step, names);
   }
 
   private get inputNames(): Names {

@@ -184,7 +184,8 @@ it('follows edits that break blocks, functions and sections, and that define ids
     let latest: unknown;
     walk(seed, steps.count, 20, (index) => {
       const snapshots = [index, index + 1].map(snapshotAfter);
-      const go = () => (cursor ??= new LiveCursor(1, steps, index, snapshots[0], new Map())).at(index + 1, printer);
+      const go = () =>
+        (cursor ??= new LiveCursor(1, steps, new Stage(input), index + 1, new Map())).at(index + 1, printer);
       try {
         snapshots.forEach(stageOf);
       } catch {

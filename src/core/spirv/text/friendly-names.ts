@@ -58,8 +58,10 @@ export class FriendlyNames {
     const op: Op = entry.value;
     const end = at + (words[at] >>> 16);
     const id = resultId(entry, words, at);
-    if (op === Op.Name && end > at + 2) {
-      this.suggest(words[at + 1], byteString(words, at + 2, end));
+    if (entry.hasType && op > Op.Constant) {
+      if (id) this.keepNumber(id);
+    } else if (op === Op.Name && end > at + 2) {
+      if (!this.names.has(words[at + 1])) this.suggest(words[at + 1], byteString(words, at + 2, end));
     } else if (op === Op.Decorate && words[at + 2] === (Decoration.BuiltIn as number)) {
       const name = builtInName(words[at + 3]);
       if (name) this.suggest(words[at + 1], name);
@@ -72,9 +74,8 @@ export class FriendlyNames {
 
   /** Gives an id a suffix if another has taken its number as a name. */
   keepNumber(id: number): void {
-    if (this.names.has(id)) return;
-    if (this.hasNumericName) this.claim(id, String(id));
-    else this.numbered.push(id);
+    if (!this.hasNumericName) this.numbered.push(id);
+    else if (!this.names.has(id)) this.claim(id, String(id));
   }
 
   private claim(id: number, wanted: string): void {

@@ -45,7 +45,11 @@ class FoldedShapes {
   /** By shape, its blocks. The one that it is named after comes first. */
   private readonly members: Node[][] = [];
   private readonly indices: Int32Array;
-  private readonly made: ({ readonly revision: number; readonly shape: Shape } | undefined)[] = [];
+  private readonly made: (Shape | undefined)[] = [];
+  // By node, as the last comparison had them.
+  private readonly revisions: Int32Array;
+  private readonly lengths: Int32Array;
+  private touched: readonly Node[] = [];
   private readonly summarize: ReturnType<typeof blockSummarizer>;
 
   constructor(
@@ -57,19 +61,38 @@ class FoldedShapes {
     const isShown = (node: Node): boolean => holders[node] === NO_NODE || holders[node] === node;
     const indices = (this.indices = holders.map((_, node) => (isShown(node) ? members.push([node]) - 1 : 0)));
     holders.forEach((holder, node) => isShown(node) || members[(indices[node] = indices[holder])].push(node));
+    this.revisions = new Int32Array(cfg.size).fill(-1);
+    this.lengths = new Int32Array(cfg.size);
     this.summarize = blockSummarizer(cfg);
   }
 
   in(comparison: Comparison): Shape[] {
-    const { cfg, made } = this;
-    const { ir } = comparison.after;
-    return this.members.map((members, index) => {
-      let revision = 0;
-      for (const node of members)
-        revision += comparison.changeOf(cfg.blocks[node]) === 'same' ? ir.revision(cfg.blocks[node]) : NaN;
-      if (made[index]?.revision !== revision) made[index] = { revision, shape: this.shapeOf(comparison, members) };
-      return made[index].shape;
-    });
+    const { cfg, made, indices, revisions } = this;
+    const { after, changedBlocks } = comparison;
+    const touched = [...changedBlocks.keys()].map((block) => cfg.node(block)).filter((node) => node !== NO_NODE);
+    for (const node of [...this.touched, ...touched]) made[indices[node]] = undefined;
+    this.touched = touched;
+    for (let node = 0; node < revisions.length; node++) {
+      const revision = after.ir.revision(cfg.blocks[node]);
+      if (revisions[node] === revision) continue;
+      revisions[node] = revision;
+      this.lengths[node] = lengthOf(after, cfg.blocks[node]);
+      made[indices[node]] = undefined;
+    }
+    return this.members.map((members, index) => (made[index] ??= this.shapeOf(comparison, members)));
+  }
+
+  private foldOf(comparison: Comparison, members: readonly Node[]): Fold {
+    const { cfg } = this;
+    const hidden = members.slice(1).map((node) => comparison.after.uidOf(cfg.blocks[node]));
+    const fold = { hidden, instructionCount: 0, loopCount: 0, added: 0, changed: 0 };
+    for (const node of members) {
+      const change = comparison.changeOf(cfg.blocks[node]);
+      if (change === 'added' || change === 'changed') fold[change]++;
+      if (cfg.continueTarget[node] !== NO_NODE) fold.loopCount++;
+      fold.instructionCount += this.lengths[node];
+    }
+    return fold;
   }
 
   private shapeOf(comparison: Comparison, members: readonly Node[]): Shape {
@@ -79,7 +102,7 @@ class FoldedShapes {
     const constructs = constructsOf(after.ir, cfg);
     const indexOf = (each: Node): number => (each === NO_NODE ? NO_NODE : this.indices[each]);
     const { uid, name, roles, change, instructionCount } = this.summarize(comparison, node);
-    const fold = this.holders[node] === node ? foldOf(comparison, cfg, members) : undefined;
+    const fold = this.holders[node] === node ? this.foldOf(comparison, members) : undefined;
     const block = {
       uid,
       name,
@@ -95,8 +118,9 @@ class FoldedShapes {
       ? FOLD_SIZE
       : sizeOf(comparison, cfg.blocks[node], this.isMeasured ? block : undefined);
     if (fold) {
-      const exits = new Set(members.flatMap((member) => cfg.successors[member].map(indexOf)));
-      exits.delete(indexOf(node));
+      const exits = new Set<number>();
+      for (const member of members)
+        for (const to of cfg.successors[member]) if (this.holders[to] !== node) exits.add(indexOf(to));
       return { block, width, height, successors: [...exits], labels: [], merge, continueTarget: NO_NODE };
     }
     const conditions = edgeLabels(after, cfg.blocks[node]);
@@ -104,21 +128,6 @@ class FoldedShapes {
     const successors = cfg.successors[node].map(indexOf);
     return { block, width, height, successors, labels, merge, continueTarget: indexOf(cfg.continueTarget[node]) };
   }
-}
-
-/** The header is the first member. */
-function foldOf(comparison: Comparison, cfg: Cfg, members: readonly Node[]): Fold {
-  const { after } = comparison;
-  const hidden = members.slice(1).map((node) => after.uidOf(cfg.blocks[node]));
-  const fold = { hidden, instructionCount: 0, loopCount: 0, added: 0, changed: 0 };
-  for (const node of members) {
-    const block = cfg.blocks[node];
-    const change = comparison.changeOf(block);
-    if (change === 'added' || change === 'changed') fold[change]++;
-    if (cfg.continueTarget[node] !== NO_NODE) fold.loopCount++;
-    fold.instructionCount += lengthOf(after, block);
-  }
-  return fold;
 }
 
 /** By target, the conditions under which a block branches there. */

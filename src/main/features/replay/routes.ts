@@ -25,7 +25,7 @@ export function replayRoutes({ sessions, jobs }: ViewServices) {
     .get('/step-facets', moment, (c) => {
       const { id, pass } = c.req.valid('param');
       const replay = sessions.open(id);
-      return c.json(facetsOf(replay.steps(pass), replay.passNaming(pass)));
+      return c.json(facetsOf(replay.steps(pass), (func) => replay.nameIn(pass, func)));
     })
     .get('/step-numbers', moment, query({ rule: z.string().optional(), function: natural.optional() }), (c) => {
       const { id, pass } = c.req.valid('param');

@@ -4,15 +4,13 @@ import type { Snapshot } from '../../../core/ir/snapshot';
 import type { ChunkStore } from './chunk-store';
 import { unpackWords } from './chunks';
 
-/** The module is at `offset` of the journal of `pass`. */
+/** The module is as `pass` left it. */
 interface Position {
   readonly replay: Replay;
   readonly pass: number;
-  readonly entries: Uint32Array;
-  readonly offset: number;
 }
 
-/** Gives one session's module at any pass and step. It stays where it last was, so neighbours come quickly. */
+/** Gives one session's module at any pass and step. It stays at the pass where it last was, so neighbours come quickly. */
 export class Cursor {
   private position: Position | undefined;
   private readonly journalSizes: ReadonlyMap<number, number>;
@@ -26,32 +24,24 @@ export class Cursor {
     this.checkpointSizes = chunks.sizes(session, 'words');
   }
 
-  snapshot(pass: number, step: number | undefined): Snapshot {
-    let position = this.cheapestStart(pass);
+  snapshot(target: number, step: number | undefined): Snapshot {
+    const pass = step === undefined ? target : Math.max(0, target - 1);
+    const start = this.cheapestStart(pass);
+    const { replay } = start;
     // If a damaged chunk stops us on the way, the old position no longer describes its replay.
     this.position = undefined;
-    while (position.pass !== pass)
-      position = position.pass < pass ? this.enterNext(position) : this.enterPrevious(position);
-    const { replay, entries } = position;
-    const offset = step === undefined ? entries.length : stepBoundaries(entries)[step];
-    replay.seek(entries, position.offset, offset);
-    this.position = { ...position, offset };
-    return replay.snapshot();
-  }
-
-  private enterNext({ replay, pass, entries, offset }: Position): Position {
-    replay.seek(entries, offset, entries.length);
-    return { replay, pass: pass + 1, entries: this.entriesOf(pass + 1), offset: 0 };
-  }
-
-  private enterPrevious({ replay, pass, entries, offset }: Position): Position {
+    for (let at = start.pass; at !== pass; at += Math.sign(pass - at)) {
+      const entries = this.entriesOf(at < pass ? at + 1 : at);
+      if (at < pass) replay.seek(entries, 0, entries.length);
+      else replay.seek(entries, entries.length, 0);
+    }
+    const entries = this.entriesOf(step === undefined ? 0 : target);
+    const offset = stepBoundaries(entries)[step ?? 0];
+    replay.seek(entries, 0, offset);
+    const snapshot = replay.snapshot();
     replay.seek(entries, offset, 0);
-    return this.endOf(pass - 1, replay);
-  }
-
-  private endOf(pass: number, replay: Replay): Position {
-    const entries = this.entriesOf(pass);
-    return { replay, pass, entries, offset: entries.length };
+    this.position = { replay, pass };
+    return snapshot;
   }
 
   private entriesOf(pass: number): Uint32Array {
@@ -69,12 +59,13 @@ export class Cursor {
     if (this.position && this.journalBytes(this.position.pass, target) <= leastCost) return this.position;
     const words = unpackWords(this.chunks.get(this.session, nearest, 'words'));
     const uids = unpackWords(this.chunks.get(this.session, nearest, 'uids'));
-    return this.endOf(nearest, new Replay({ words, uids }));
+    return { replay: new Replay({ words, uids }), pass: nearest };
   }
 
   private journalBytes(from: number, to: number): number {
     let bytes = 0;
-    for (let pass = Math.min(from, to); pass <= Math.max(from, to); pass++) bytes += this.journalSizes.get(pass) ?? 0;
+    for (let pass = Math.min(from, to) + 1; pass <= Math.max(from, to); pass++)
+      bytes += this.journalSizes.get(pass) ?? 0;
     return bytes;
   }
 }
