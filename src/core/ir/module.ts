@@ -37,10 +37,6 @@ export class Module {
     readonly unknownInstructions: readonly Inst[],
   ) {}
 
-  clone(): Module {
-    return new Module({ ...this.header }, this.store.clone(), this.sectionEnds, this.unknownInstructions);
-  }
-
   /** Whether an instruction may define an id or end a block unnoticed. */
   get hasUnknownOpcodes(): boolean {
     return this.unknownInstructions.some((inst) => this.isAttached(inst) && !INSTRUCTIONS.get(this.op(inst)));

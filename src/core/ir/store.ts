@@ -93,14 +93,6 @@ export class Store implements OperandContext {
     this.firstSlot[0] = 1;
   }
 
-  clone(): Store {
-    const copy = new Store(1, 1, 1);
-    const columns = Object.entries(this).filter((field): field is [string, Int32Array] => ArrayBuffer.isView(field[1]));
-    for (const [name, column] of columns) Object.assign(copy, { [name]: column.slice() });
-    for (const [id, set] of this.importedSets) copy.importedSets.set(id, set);
-    return Object.assign(copy, { instCount: this.instCount, slotCount: this.slotCount });
-  }
-
   reserveIds(bound: number): void {
     if (bound <= this.def.length) return;
     const capacity = bound * 2;

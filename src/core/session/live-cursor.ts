@@ -26,7 +26,7 @@ export class LiveCursor {
     before.inputNames = inputNames;
     this.done.set(before, 0);
     this.seek(before, step - 1);
-    this.after = new Stage(before, inputNames);
+    this.after = new Stage(before.snapshot(), inputNames);
     this.done.set(this.after, step - 1);
   }
 

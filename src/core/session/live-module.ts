@@ -33,11 +33,10 @@ export class LiveModule {
   private sections = new Uint8Array();
   private lastOfSection: number[] = [];
 
-  /** Given a `twin` that holds the same snapshot, it need not parse. */
-  constructor({ words, uids }: Snapshot, twin?: LiveModule) {
+  constructor({ words, uids }: Snapshot) {
     // The bound was checked against the user's limit when the session was recorded.
     const options = { maxIdBound: Infinity, uids };
-    const ir = twin?.repeatedIds.size === 0 ? twin.ir.clone() : parseModule(words, options);
+    const ir = parseModule(words, options);
     // An invalid module can define an id twice, and the blocks of a function with a repeated label form no list.
     let distinct: Uint32Array | undefined;
     let end = HEADER_WORDS;
@@ -74,7 +73,6 @@ export class LiveModule {
       seams.push(store.next[inst] as Inst);
       store.spliceOut(inst, inst);
       order.remove(inst);
-      this.sections[inst] = UNSETTLED;
     }
     const present = insts.filter((inst) => replay.has(inst));
     if (!present.every((inst) => this.read(inst, replay.wordsOf(inst)))) return false;
@@ -95,11 +93,11 @@ export class LiveModule {
     const { ir, sections } = this;
     const { store } = ir;
     if (instLimit > sections.length) {
-      this.sections = new Uint8Array(instLimit * 2).fill(UNSETTLED);
+      this.sections = new Uint8Array(instLimit * 2).fill(Section.Functions);
       this.sections.set(sections);
     }
     if (sections.length === 0) {
-      for (let section = 0; section < SECTION_COUNT; section++)
+      for (let section = 0; section < (Section.Functions as number); section++)
         for (const inst of ir.section(section)) this.sections[inst] = section;
       this.sections[NO_INST] = Section.Capabilities;
     }
@@ -154,6 +152,7 @@ export class LiveModule {
     for (const inst of run.toReversed()) {
       store.spliceIn(inst, inst, after);
       this.order.insert(inst, after);
+      this.sections[inst] = UNSETTLED;
       after = inst;
     }
     return run.length > 0 ? [run.at(-1)!, store.next[last] as Inst] : [];

@@ -25,8 +25,6 @@ export const sharedUid = (uidInB: number): number => 2 * uidInB;
 /** For an instruction that only A has, and for the place in A of one that has moved. */
 export const ownUid = (uidInA: number): number => 2 * uidInA + 1;
 
-export const isOwnUid = (uid: number): boolean => uid % 2 === 1;
-
 /** Undoes either. */
 export const sessionUid = (uid: number): number => Math.floor(uid / 2);
 

@@ -5,10 +5,10 @@ import { nextRecord, wordCountAt } from '../ir/records';
 import { HEADER_WORDS } from '../spirv/binary';
 import { opName } from '../spirv/grammar';
 import type { Printer } from '../spirv/text/printer';
-import { IndexedSnapshot } from './indexed-snapshot';
 import { fitToOneLine } from './listing';
 import type { CodeToken, Sentence } from './models';
 import { opcodeOf, resultIdAt, type PassSteps } from './pass-steps';
+import { Replay } from './replay';
 import type { Stage } from './stage';
 
 /** For its uid, and for what the printer knows of it. */
@@ -17,49 +17,28 @@ const BYTES_PER_ID = 24;
 /** Names and prints every instruction that exists at any time from one stage on, over passes that renumber no id. */
 export class Naming {
   readonly printer: Printer;
-  private readonly start: IndexedSnapshot;
-  /** By uid, where the words of an inserted instruction are, as if the journals stood in a row. */
-  private offsets: Uint32Array = new Uint32Array();
+  /** The stage with all that the passes insert, each instruction as it first was. */
+  readonly all: Replay;
   private uidById: Uint32Array = new Uint32Array();
 
-  constructor(
-    start: Stage,
-    private readonly passes: readonly PassSteps[],
-  ) {
-    const { words, uids } = (this.start = new IndexedSnapshot(start.snapshot()));
+  constructor(start: Stage, passes: readonly PassSteps[]) {
+    const { words, uids } = start.snapshot();
+    this.all = new Replay({ words, uids });
     this.printer = start.takePrinter();
     for (let index = 0, at = HEADER_WORDS; index < uids.length; at += wordCountAt(words, at))
       this.define(words, at, uids[index++]);
-    let offset = 4;
     for (const { entries } of passes) {
       for (let at = 0; at < entries.length; at = nextRecord(entries, at)) {
         if (entries[at] !== (Entry.Insert as number)) continue;
-        const uid = entries[at + 1];
-        if (uid >= this.offsets.length) this.offsets = grown(this.offsets, uid * 2);
-        this.offsets[uid] = offset + at;
-        this.define(entries, at + 4, uid);
+        this.all.seek(entries, at, nextRecord(entries, at));
+        this.define(entries, at + 4, entries[at + 1]);
         this.printer.add(entries, at + 4);
       }
-      offset += entries.length;
     }
   }
 
-  /** With the journals, which it keeps alive. */
   get byteSize(): number {
-    const own = this.start.byteSize + this.offsets.byteLength + this.uidById.length * BYTES_PER_ID;
-    return this.passes.reduce((sum, { byteSize }) => sum + byteSize, own);
-  }
-
-  /** An instruction as it first was. */
-  wordsOf(uid: number): Uint32Array | undefined {
-    const inst = this.start.inst(uid);
-    if (inst) return this.start.wordsOf(inst);
-    let at = this.offsets[uid];
-    for (const { entries } of at ? this.passes : []) {
-      if (at < entries.length) return entries.subarray(at, at + wordCountAt(entries, at));
-      at -= entries.length;
-    }
-    return undefined;
+    return this.all.byteSize + this.uidById.length * BYTES_PER_ID;
   }
 
   uidOf(id: number): number | undefined {
@@ -77,7 +56,7 @@ export class Naming {
   }
 
   /** A link to an instruction: its result, or its opcode if it has none. */
-  mention(uid: number, words = this.wordsOf(uid)): CodeToken {
+  mention(uid: number, words = this.all.find(uid)): CodeToken {
     if (!words) return { kind: 'enumerant', text: 'an instruction' };
     const id = resultIdAt(words);
     return { kind: 'id', text: id ? `%${this.printer.name(id)}` : opName(opcodeOf(words)), uid };

@@ -1,43 +1,43 @@
 import type { Inst } from '../ir/handles';
-import { Op } from '../spirv/generated/enums';
-import { IndexedSnapshot } from './indexed-snapshot';
 import type { Snapshot } from '../ir/snapshot';
+import { Op } from '../spirv/generated/enums';
 import { textOf } from './blocks';
 import { Comparison } from './comparison';
+import { ownUid, sessionUid, type MatchedModules, type Sides } from './matched-modules';
 import type { BlockText, Overview } from './models';
 import { functionsOf, overviewOf } from './overview';
 import { Stage } from './stage';
-import { isOwnUid, sessionUid, type MatchedModules, type Sides } from './matched-modules';
 
 /** An instruction that has moved answers to two uids: that of its counterpart, and that of the place it left. */
 class StageOfA extends Stage {
-  constructor(
-    matched: Snapshot,
-    readonly original: IndexedSnapshot,
-  ) {
+  private readonly byOwnUid = new Map<number, Inst>();
+
+  /** `sessionUids` are those that A's own session has. */
+  constructor(matched: Snapshot, sessionUids: Uint32Array) {
     super(matched);
+    sessionUids.forEach((uid, index) => this.byOwnUid.set(ownUid(uid), matched.uids[index] as Inst));
   }
 
   override inst(uid: number): Inst {
-    return isOwnUid(uid) ? this.order.at(this.original.inst(sessionUid(uid))) : super.inst(uid);
+    return this.byOwnUid.get(uid) ?? super.inst(uid);
   }
 }
 
 /** The modules of two sessions as one comparison, from A before to B after, so that the views of a session serve. */
 export class Pair extends Comparison {
-  private readonly originalA: IndexedSnapshot;
+  private readonly uidsOfA: Uint32Array;
   private readonly origins: Uint32Array;
   private unchangedA: Comparison | undefined;
 
   constructor({ a, b, alignment, origins }: MatchedModules, originalA: Snapshot) {
-    const before = new StageOfA(a, new IndexedSnapshot(originalA));
+    const before = new StageOfA(a, originalA.uids);
     super(before, new Stage(b, before.names), alignment);
-    this.originalA = before.original;
+    this.uidsOfA = originalA.uids;
     this.origins = origins;
   }
 
   get byteSize(): number {
-    return this.before.byteSize + this.after.byteSize + this.originalA.byteSize;
+    return this.before.byteSize + this.after.byteSize;
   }
 
   override originAt(row: number): number {
@@ -76,7 +76,7 @@ export class Pair extends Comparison {
     const inA = this.before.inst(uid);
     const shared = inA || uid;
     return {
-      a: this.originalA.uid(this.before.order.placeOf(inA) as Inst),
+      a: inA && this.uidsOfA[this.before.order.placeOf(inA) - 1],
       b: this.after.inst(shared) ? sessionUid(shared) : 0,
     };
   }

@@ -1,6 +1,6 @@
-import type { IndexedSnapshot } from './indexed-snapshot';
 import { Entry } from '../ir/journal';
 import type { PassSteps } from './pass-steps';
+import type { Replay } from './replay';
 
 /** `replaced` means that its uses went elsewhere while it stayed; `copied`, that others were made from it. */
 export type EventKind = 'created' | 'changed' | 'renumbered' | 'moved' | 'copied' | 'replaced' | 'removed';
@@ -41,7 +41,7 @@ const KINDS: Readonly<Partial<Record<Entry, EventKind>>> = {
 export class Provenance {
   /** Pass N is `passes[N - 1]`. */
   constructor(
-    private readonly input: IndexedSnapshot,
+    private readonly input: Replay,
     readonly passes: readonly PassSteps[],
   ) {}
 
@@ -60,7 +60,7 @@ export class Provenance {
   lifeOf(uid: number): Life | undefined {
     const lineage = this.lineageOf(uid);
     const own = this.eventsOf(uid);
-    if (own.length === 0 && !this.input.inst(uid)) return undefined;
+    if (own.length === 0 && !this.input.find(uid)) return undefined;
     const generations = [own];
     let [birth] = own;
     for (const ancestor of lineage.slice(1)) {
@@ -72,7 +72,7 @@ export class Provenance {
     }
     const events = generations.reverse().flat();
     const root = lineage.at(-1)!;
-    const words = this.inputWordsOf(root);
+    const words = this.input.find(root);
     return { root: words && { uid: root, words }, events };
   }
 
@@ -82,17 +82,12 @@ export class Provenance {
       .slice(0, pass)
       .reduce(
         (words, steps, index) => steps.wordsBefore(index + 1 < pass ? Infinity : step, uid, words),
-        this.inputWordsOf(uid),
+        this.input.find(uid),
       );
   }
 
-  private inputWordsOf(uid: number): Uint32Array | undefined {
-    const inst = this.input.inst(uid);
-    return inst ? this.input.wordsOf(inst) : undefined;
-  }
-
   private originOf(uid: number): number {
-    for (const steps of this.input.inst(uid) ? [] : this.passes) {
+    for (const steps of this.input.find(uid) ? [] : this.passes) {
       const birth = steps.recordsNaming(uid).find((at) => steps.kind(at) === Entry.Insert && steps.target(at) === uid);
       if (birth !== undefined) return steps.entries[birth + 3];
     }
@@ -101,7 +96,7 @@ export class Provenance {
 
   private eventsOf(uid: number): LifeEvent[] {
     const events: LifeEvent[] = [];
-    let words = this.inputWordsOf(uid);
+    let words = this.input.find(uid);
     for (const [index, steps] of this.passes.entries()) {
       const pass = index + 1;
       const copies: number[] = [];

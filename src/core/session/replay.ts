@@ -54,6 +54,15 @@ export class Replay {
     return this.next[this.previous[uid]] === uid;
   }
 
+  get byteSize(): number {
+    return this.pool.byteLength + 4 * this.next.byteLength;
+  }
+
+  /** Its words, if the module holds it. */
+  find(uid: number): Uint32Array | undefined {
+    return uid && this.has(uid) ? this.wordsOf(uid) : undefined;
+  }
+
   /** Of an instruction that both hold. */
   hasSameWords(uid: number, other: Replay): boolean {
     const { pool } = this;

@@ -30,12 +30,12 @@ export class Stage {
   private knownSourceMap: SourceMap | undefined;
 
   constructor(
-    source: Snapshot | Stage,
+    snapshot: Snapshot,
     public inputNames: Names = new Map(),
   ) {
-    const snapshot = (this.knownSnapshot = source instanceof Stage ? source.snapshot() : source);
+    this.knownSnapshot = snapshot;
     this.replay = new Replay(snapshot);
-    this.live = new LiveModule(snapshot, source instanceof Stage ? source.live : undefined);
+    this.live = new LiveModule(snapshot);
   }
 
   get ir(): Module {

@@ -11,7 +11,7 @@ export interface StepFilter {
 /** `naming` is that of the pass. */
 export function summaryOf(steps: PassSteps, step: number, naming: Naming): StepSummary {
   return summaryWith(steps, step, (uid) => {
-    const words = naming.wordsOf(uid);
+    const words = naming.all.find(uid);
     // A value goes by its id, so there is no need to index the pass for what became of it.
     const isLasting = words && resultIdAt(words) && !steps.renumbers;
     return naming.mention(uid, isLasting ? words : steps.wordsBefore(step, uid, words));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Hono } from 'hono';
 import type { Task } from '../platform/jobs/task';
-import type { ViewServices } from '../sessions/answering';
+import type { ViewServices } from '../sessions/view-server';
 import type { Services } from './services';
 
 /** What a folder of `features` contributes. Every process reads this, so it imports all else only when asked. */

@@ -5,8 +5,8 @@ import type { BlankEnv, MergeSchemaPath } from 'hono/types';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { InputError, UsageError } from '../../core/base/errors';
 import type { Services } from '../features/services';
-import type { ViewServices } from '../sessions/answering';
 import type { SessionWorker } from '../sessions/session-worker';
+import { ViewServer, type Answer, type Question, type ViewServices } from '../sessions/view-server';
 import { NotFoundError } from '../store/history/history';
 import { loadFeatures, type FEATURES } from './features';
 
@@ -56,4 +56,11 @@ function statusOf(error: Error): ContentfulStatusCode {
   if (error instanceof HTTPException) return error.status;
   if (error instanceof NotFoundError) return 404;
   return error instanceof InputError || error instanceof UsageError ? 400 : 500;
+}
+
+let viewServer: ViewServer | undefined;
+
+/** The task of the thread that owns the open sessions. */
+export function serveViews(question: Question & { historyPath: string }): Promise<Answer> {
+  return (viewServer ??= new ViewServer(question.historyPath, viewRoutes)).answer(question);
 }

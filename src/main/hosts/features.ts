@@ -21,7 +21,7 @@ export const FEATURES = [
   () => import('../features/settings'),
 ] as const;
 
-export const serveViews = task('serveViews', () => import('./views'));
+export const serveViews = task('serveViews', () => import('./api'));
 
 export async function loadFeatures(): Promise<Feature[]> {
   return (await Promise.all(FEATURES.map((load) => load()))).map((module) => module.default);

@@ -3,7 +3,7 @@ export interface Sized {
   readonly byteSize: number;
 }
 
-const BUDGET = 160 * 2 ** 20;
+const BUDGET = 96 * 2 ** 20;
 /** The parts that the views of one moment need together. Those of one owner are kept however large they are. */
 const LEAST_PARTS = 8;
 

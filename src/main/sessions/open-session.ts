@@ -1,7 +1,6 @@
 import type { Id } from '../../core/ir/handles';
 import type { PassJournal } from '../../core/ir/journal';
 import { Comparison } from '../../core/session/comparison';
-import { IndexedSnapshot } from '../../core/session/indexed-snapshot';
 import { LiveCursor } from '../../core/session/live-cursor';
 import { Naming } from '../../core/session/naming';
 import { PassSteps } from '../../core/session/pass-steps';
@@ -48,7 +47,7 @@ export class OpenSession {
   get provenance(): Provenance {
     return this.cache.get(this.session.id, 'provenance', () => {
       const passes = this.passNumbers.map((pass) => this.steps(pass));
-      return new Provenance(new IndexedSnapshot(this.history.snapshot(this.session.id, 0)), passes);
+      return new Provenance(new Replay(this.history.snapshot(this.session.id, 0)), passes);
     });
   }
 

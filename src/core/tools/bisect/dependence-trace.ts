@@ -4,25 +4,17 @@ import { MAX_TRACED_INSTRUCTIONS, Recorder } from '../../exec/traces/recorder';
 import type { Spot } from '../../exec/traces/trace';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import type { IndexedSnapshot } from '../../session/indexed-snapshot';
-
-/** A module of a session, parsed from its snapshot. */
-export interface Version {
-  readonly ir: Module;
-  readonly snapshot: IndexedSnapshot;
-}
 
 /** One execution of an instruction. Each has one object. */
 export interface TraceEvent extends Spot {
   readonly reader: TraceReader;
   readonly inst: Inst;
-  readonly uid: number;
 }
 
 /** Each invocation that is looked into takes another run. Once those add up to this, the rest stay unknown. */
 const MAX_STEPS = 10_000_000;
 
-/** A run whose invocations are recorded as they are asked for. */
+/** A run whose invocations are recorded as they are asked for. The module's handles are its session's uids. */
 export class DependenceTrace {
   /** Of invocation 0. It knows the effects and the last writes of all. */
   readonly recorder: Recorder;
@@ -31,10 +23,10 @@ export class DependenceTrace {
   private steps = 0;
 
   constructor(
-    readonly version: Version,
+    readonly ir: Module,
     private readonly input: Input,
   ) {
-    this.shader = new Shader(version.ir, input.entry);
+    this.shader = new Shader(ir, input.entry);
     this.recorder = this.record(0);
   }
 
@@ -53,9 +45,9 @@ export class DependenceTrace {
   }
 
   /** The same execution of the same instruction as an event of another run. */
-  twinOf({ invocation, position, inst, uid, reader }: TraceEvent): TraceEvent | undefined {
-    const [events, own] = [this.eventsOf(invocation), this.version.snapshot.inst(uid)];
-    const twin = events[0]?.reader.executionsOf(own).at(reader.executionsOf(inst, position).length - 1);
+  twinOf({ invocation, position, inst, reader }: TraceEvent): TraceEvent | undefined {
+    const events = this.eventsOf(invocation);
+    const twin = events[0]?.reader.executionsOf(inst).at(reader.executionsOf(inst, position).length - 1);
     return twin === undefined ? undefined : events[twin];
   }
 
@@ -64,10 +56,9 @@ export class DependenceTrace {
     const recorder: Recorder = new Recorder(machine, invocation, MAX_TRACED_INSTRUCTIONS);
     machine.advance(MAX_TRACED_INSTRUCTIONS);
     this.steps += machine.steps;
-    const { ir, snapshot } = this.version;
-    const reader = new TraceReader(ir, new IndexedTrace(recorder.finish()));
+    const reader = new TraceReader(this.ir, new IndexedTrace(recorder.finish()));
     const insts = reader.length < reader.trace.executed ? [] : ([...reader.trace.insts] as Inst[]);
-    const events = insts.map((inst, position) => ({ reader, invocation, position, inst, uid: snapshot.uid(inst) }));
+    const events = insts.map((inst, position) => ({ reader, invocation, position, inst }));
     this.threads.set(invocation, events);
     return recorder;
   }

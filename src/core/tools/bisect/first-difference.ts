@@ -7,9 +7,10 @@ import { floatOf, isNumeric } from '../../exec/interpreter/state/values';
 import { widthOf } from '../../exec/shader/types';
 import type { StoredScalar } from '../../exec/traces/scalars';
 import { NO_ID, type Block, type Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 import type { Difference } from '../equivalence/verdict/verdict';
-import { DependenceTrace, type TraceEvent, type Version } from './dependence-trace';
+import { DependenceTrace, type TraceEvent } from './dependence-trace';
 
 /** One run, just as an instruction has been executed. */
 export interface Halt {
@@ -91,18 +92,18 @@ function targetOf({ reader, position }: TraceEvent): Block {
 
 /** The first branch at which the runs go different ways, for as long as they meet the same branches in one order. */
 function partingOf(traces: Both<DependenceTrace>, invocation: number): Both<TraceEvent> | undefined {
-  const versions = traces.map(({ version }) => version);
-  const decides = (uid: number): boolean =>
-    versions.every(({ ir, snapshot }) => [Op.BranchConditional, Op.Switch].includes(ir.op(snapshot.inst(uid))));
-  const [ofA, ofB] = traces.map((trace) => trace.eventsOf(invocation).filter(({ uid }) => decides(uid)));
-  const uidOf = (side: number, block: Block): number => versions[side].snapshot.uid(versions[side].ir.def(block));
-  for (let index = 0; index < Math.min(ofA.length, ofB.length) && ofA[index].uid === ofB[index].uid; index++) {
+  const versions = traces.map(({ ir }) => ir);
+  const decides = (inst: Inst): boolean =>
+    versions.every((ir) => [Op.BranchConditional, Op.Switch].includes(ir.op(inst)));
+  const [ofA, ofB] = traces.map((trace) => trace.eventsOf(invocation).filter(({ inst }) => decides(inst)));
+  const uidOf = (side: number, block: Block): number => versions[side].def(block);
+  for (let index = 0; index < Math.min(ofA.length, ofB.length) && ofA[index].inst === ofB[index].inst; index++) {
     const pair = [ofA[index], ofB[index]] as const;
     if (!pair.every(targetOf)) return undefined;
     const taken = pair.map((branch, side) => uidOf(side, targetOf(branch)));
     // A pass may have given a way another first block.
     const couldFollow = ({ inst }: TraceEvent, side: number): boolean =>
-      branchTargets(versions[side].ir, inst).some((block) => uidOf(side, block) === taken[1 - side]);
+      branchTargets(versions[side], inst).some((block) => uidOf(side, block) === taken[1 - side]);
     if (taken[0] !== taken[1] && pair.some(couldFollow)) return pair;
   }
   return undefined;
@@ -147,7 +148,7 @@ function valueAt(event: TraceEvent): string {
  * Undefined if it is in the interface, or the runs are too long to keep.
  */
 export function findFirstDifference(
-  versions: Both<Version>,
+  versions: Both<Module>,
   input: Input,
   difference: Difference,
 ): Both<Halt> | undefined {

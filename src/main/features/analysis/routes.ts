@@ -7,7 +7,7 @@ import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { FileReport } from '../../../core/tools/report/model/types';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
-import type { ViewServices } from '../../sessions/answering';
+import type { ViewServices } from '../../sessions/view-server';
 import type { Moment } from '../../sessions/open-sessions';
 import { moment } from '../../sessions/route-params';
 import type { Services } from '../services';

@@ -2,7 +2,6 @@
 import type { Input } from '../../../core/exec';
 import type { Inst } from '../../../core/ir/handles';
 import { Entry } from '../../../core/ir/journal';
-import { IndexedSnapshot } from '../../../core/session/indexed-snapshot';
 import { fitToOneLine } from '../../../core/session/listing';
 import { Naming } from '../../../core/session/naming';
 import { PassSteps } from '../../../core/session/pass-steps';
@@ -62,18 +61,19 @@ export function explainDifference(
   { input, difference }: { input: Input; difference: Difference },
 ): FirstValue | undefined {
   const stages = stagesAt(run, places);
-  const versions = places.map((place) => ({
-    ir: run.module(place),
-    snapshot: new IndexedSnapshot(run.snapshot(place)),
+  // The comparison knew the instructions by their places.
+  const [a, b] = [difference.a, difference.b].map((side, index) => ({
+    ...side,
+    inst: stages[index].order.at(side.inst ?? 0),
   }));
-  const found = findFirstDifference([versions[0], versions[1]], input, difference);
+  const found = findFirstDifference([stages[0].ir, stages[1].ir], input, { ...difference, a, b });
   if (!found) return undefined;
   const sightingOf = (side: number, { position, inst, invocation, value, target }: Halt): Sighting => ({
     ...places[side],
     position,
     invocation,
-    uid: stages[side].order.at(inst),
-    instruction: fitToOneLine(stages[side].tokens(stages[side].order.at(inst))),
+    uid: inst,
+    instruction: fitToOneLine(stages[side].tokens(inst)),
     value: target ? `goes to ${stages[side].name(target)}` : value,
   });
   return { before: sightingOf(0, found[0]), after: sightingOf(1, found[1]) };

@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
-import type { ViewServices } from '../../sessions/answering';
+import type { ViewServices } from '../../sessions/view-server';
 import type { Pairs } from '../../sessions/pairs';
 import { moment, viewpoint } from '../../sessions/route-params';
 import type { Measurement } from './measurement';

@@ -7,7 +7,7 @@ import { MOVES } from '../../../core/tools/debugger/moves';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import { variablesAt } from '../../../core/tools/debugger/variables';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
-import type { ViewServices } from '../../sessions/answering';
+import type { ViewServices } from '../../sessions/view-server';
 import { moment } from '../../sessions/route-params';
 import { inputSchema, parseInput } from '../../store/input-file';
 import { lineCountsOf, listingOf, progressOf } from './listing';

@@ -7,7 +7,7 @@ import type { ScalarRef, Trace } from '../../../core/exec/traces/trace';
 import type { Stage } from '../../../core/session/stage';
 import { lineStartsOf } from '../../../core/tools/debugger/moves';
 import type { Outcome, TracedRun } from '../../../core/tools/debugger/outcome';
-import type { ViewServices } from '../../sessions/answering';
+import type { ViewServices } from '../../sessions/view-server';
 import { NotFoundError } from '../../store/history/history';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { UsageError } from '../../../core/base/errors';
 import { facetsOf, stepsMatching, summaryOf } from '../../../core/session/steps';
 import { natural, naturals, query, refuseInvalid } from '../../platform/api/validation';
-import type { ViewServices } from '../../sessions/answering';
+import type { ViewServices } from '../../sessions/view-server';
 import { moment } from '../../sessions/route-params';
 import { adjacentTouch, lifeViewOf } from './life';
 import { keepersViewOf, problemOf, problemsOf } from './questions';

@@ -3,7 +3,7 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
-import type { ViewServices } from '../../sessions/answering';
+import type { ViewServices } from '../../sessions/view-server';
 import { moment } from '../../sessions/route-params';
 import { NotFoundError } from '../../store/history/history';
 import { FileChanges } from '../../toolchains/compilers/file-changes';

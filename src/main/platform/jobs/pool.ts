@@ -13,11 +13,12 @@ export class Pool {
   jobCount = 0;
   private readonly threads: Piscina;
 
-  constructor(maxThreads: number, idleMilliseconds = 60_000) {
+  constructor(maxThreads: number, idleMilliseconds = 60_000, jobsPerThread = 1) {
     this.threads = new Piscina({
       filename: workerBundle,
       minThreads: 0,
       maxThreads,
+      concurrentTasksPerWorker: jobsPerThread,
       idleTimeout: idleMilliseconds,
       stricterFIFO: true,
       // A thread that waits in `Atomics.wait` never collects what its last job left.

@@ -1,8 +1,6 @@
 import { expect, it } from 'vitest';
 import { assemble } from '../../../../src/core';
 import { readRunnable } from '../../../../src/core/exec';
-import { snapshotOf } from '../../../../src/core/ir/snapshot';
-import { IndexedSnapshot } from '../../../../src/core/session/indexed-snapshot';
 import { Op } from '../../../../src/core/spirv/generated/enums';
 import { findFirstDifference } from '../../../../src/core/tools/bisect/first-difference';
 import { compareBehaviour } from '../../../../src/core/tools/equivalence';
@@ -21,13 +19,12 @@ it('follows a wrong output through a call and shared memory to the invocation th
       functions: `%flip = OpFunction %uint None %unary  %p = OpFunctionParameter %uint  %start = OpLabel
         %not = OpNot %uint %p  OpReturnValue %not  OpFunctionEnd`,
     });
-    const { ir } = readRunnable(assemble(source));
-    return { ir, snapshot: new IndexedSnapshot(snapshotOf(ir)) };
+    return readRunnable(assemble(source)).ir;
   });
-  const verdict = compareBehaviour(a.ir, b.ir, { input: given(0, 0, 5) });
+  const verdict = compareBehaviour(a, b, { input: given(0, 0, 5) });
   if (verdict.verdict !== 'differs') throw new Error(verdict.verdict);
   const halts = findFirstDifference([a, b], verdict.input, verdict.difference)!;
-  expect([a.ir.op(halts[0].inst), b.ir.op(halts[1].inst)]).toEqual([Op.IMul, Op.ISub]);
+  expect([a.op(halts[0].inst), b.op(halts[1].inst)]).toEqual([Op.IMul, Op.ISub]);
   expect(halts).toMatchObject([
     { invocation: 1, value: '15' },
     { invocation: 1, value: '2' },
