@@ -22,24 +22,25 @@ type RoutesIn<Feature, Slot extends string> =
 type RoutesOf<Feature> = RoutesIn<Feature, 'routes'> | RoutesIn<Feature, 'views'>;
 
 /** The renderer's client takes its types from this. */
+// eslint-disable-next-line @typescript-eslint/no-generated-empty-object-type -- a middleware adds no route
 export type Api = Hono<BlankEnv, RoutesOf<Awaited<ReturnType<(typeof FEATURES)[number]>>['default']>>;
 
 /** What the host's own routes do not answer goes to the views. */
-export async function apiRoutes(services: Services, views: SessionWorker): Promise<Hono> {
+export async function apiRoutes(services: Services, views: SessionWorker): Promise<HonoBase> {
   const own = (await loadFeatures()).map(({ routes }) => routes);
   return (await mounted(own, services)).all('/api/*', (c) => views.fetch(c.req.raw));
 }
 
-export async function viewRoutes(services: ViewServices): Promise<Hono> {
+export async function viewRoutes(services: ViewServices): Promise<HonoBase> {
   const own = (await loadFeatures()).map(({ views }) => views);
   return mounted(own, services);
 }
 
 /** Every failure is answered with `{ message }`. */
 async function mounted<Shared>(
-  all: readonly (Readonly<Record<string, (services: Shared) => Promise<Hono>>> | undefined)[],
+  all: readonly (Readonly<Record<string, (services: Shared) => Promise<HonoBase>>> | undefined)[],
   services: Shared,
-): Promise<Hono> {
+): Promise<HonoBase> {
   const api = new Hono();
   for (const [path, load] of all.flatMap((routes) => Object.entries(routes ?? {})))
     api.route(`/api${path}`, await load(services));

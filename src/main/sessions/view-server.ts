@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Hono } from 'hono';
+import type { HonoBase } from 'hono/hono-base';
 import { Activities } from '../platform/api/activities';
 import { Jobs } from '../platform/jobs/jobs';
 import { History } from '../store/history/history';
@@ -32,9 +32,9 @@ export interface Answer {
 export class ViewServer {
   private readonly activities = new Activities();
   private readonly streams = new Map<string, ReadableStreamDefaultReader<Uint8Array>>();
-  private readonly routes: Promise<Hono>;
+  private readonly routes: Promise<HonoBase>;
 
-  constructor(historyPath: string, routesOf: (services: ViewServices) => Promise<Hono>) {
+  constructor(historyPath: string, routesOf: (services: ViewServices) => Promise<HonoBase>) {
     const history = new History(historyPath);
     const [jobs, sessions] = [new Jobs(), new OpenSessions(history)];
     const pairs = new Pairs(history, jobs, sessions.cache);

@@ -6,6 +6,7 @@ import { Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { packageRoot } from '../../platform/paths';
 import { READY_LINE } from './launch-request';
+import { stderr } from '../../platform/terminal';
 
 // This file starts Electron from plain Node. It never imports `electron`: that blocks on the runtime's download.
 
@@ -50,7 +51,7 @@ export async function runDesktopApp(
   const child = spawn(runtime, [packageRoot, ...args], { env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
   let stdout = '';
   child.stdout.on('data', (data: Buffer) => (stdout += data.toString()));
-  child.stderr.on('data', (data: Buffer) => stdout.includes(READY_LINE) && process.stderr.write(data));
+  child.stderr.on('data', (data: Buffer) => stdout.includes(READY_LINE) && stderr().write(data));
   const failure = await failureOf(child);
   process.off('SIGINT', stop).off('SIGTERM', stop);
   if (failure === undefined || child.killed) return { status: 0 };
@@ -81,15 +82,15 @@ async function download(onDownload: () => void): Promise<string | undefined> {
 
 /** Waits for a program's end. If it failed, gives the line of its stderr that most likely says why. */
 async function failureOf(child: ChildProcess): Promise<string | undefined> {
-  let stderr = '';
-  child.stderr?.on('data', (data: Buffer) => (stderr += data.toString()));
+  let said = '';
+  child.stderr?.on('data', (data: Buffer) => (said += data.toString()));
   try {
     await once(child, 'close');
   } catch (error) {
     return (error as Error).message;
   }
   if (child.exitCode === 0) return undefined;
-  const lines = stderr.split(/\r?\n/).filter(Boolean);
+  const lines = said.split(/\r?\n/).filter(Boolean);
   const ending = `it ended with ${child.signalCode ?? `status ${child.exitCode}`}`;
   return (
     lines.find((line) => line.includes('FATAL')) ?? lines.find((line) => /error/i.test(line)) ?? lines.at(0) ?? ending

@@ -6,7 +6,7 @@ import { encodeString } from '../../../core/spirv/strings';
 const LEAST_WORDS = 64;
 /** The instructions that hold source text, and the word at which it starts. It is their last operand. */
 const TEXT_STARTS: Partial<Record<number, number>> = { [Op.Source]: 4, [Op.SourceContinued]: 1, [Op.String]: 2 };
-const TEXT_LINE = /^(\s*(?:%\S+ = )?Op(?:Source|SourceContinued|String) [^"]*")(.*)("\r?)$/s;
+const TEXT_LINE = /^\s*(?:%\S+ = )?Op(?:Source|SourceContinued|String) [^"]*"/;
 
 const bytesOf = (words: Uint32Array): Buffer => Buffer.from(words.buffer, words.byteOffset, words.byteLength);
 const keyOf = (words: Uint32Array): string => bytesOf(words).toString('latin1');
@@ -50,9 +50,10 @@ export class LongStrings {
 
   /** For one instruction of a dump. */
   shortenLine(line: string): string {
-    const parts = TEXT_LINE.exec(line);
-    const name = parts && this.printed.get(parts[2]);
-    return name ? parts[1] + name + parts[3] : line;
+    const head = TEXT_LINE.exec(line)?.[0];
+    const end = line.lastIndexOf('"');
+    const name = head && this.printed.get(line.slice(head.length, end));
+    return name ? head + name + line.slice(end) : line;
   }
 
   /** Whether a journal may hold a part of a stand-in. */

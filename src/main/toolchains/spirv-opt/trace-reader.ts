@@ -2,8 +2,8 @@ const HEADER = /^; IR (?:before pass (\S+)|after last pass)/;
 const TIME_HEADER = /^\s*PASS name\s/;
 /** The name, the CPU time and the wall time lead a row of `--time-report`. */
 const TIME_ROW = /^\s*(\S+)\s+\d+\.\d+\s+(\d+\.\d+)\s/;
-const LINE_MARKS = /["\n]/g;
-const STRING_MARKS = /["\\]/g;
+const LINE_TEXT = /[^"\n]*/y;
+const STRING_TEXT = /[^"\\]*(?:\\.[^"\\]*)*/sy;
 const MAX_MESSAGE_LINES = 40;
 
 export interface TracedPass {
@@ -29,8 +29,7 @@ export class TraceReader {
   private dump: { readonly passCount: number; readonly lines: string[] } | undefined;
   /** An embedded source can hold blank lines and lines that look like headers. */
   private isInString = false;
-  /** How much of the next piece is already passed: 1 after a backslash that ends a piece. */
-  private overhang = 0;
+  private endsInEscape = false;
 
   constructor(private readonly shortenLine = (line: string) => line) {}
 
@@ -56,18 +55,16 @@ export class TraceReader {
   /** -1 if the line goes on in the next piece. In a dump, it includes the line breaks of its strings. */
   private lineEnd(text: string, start: number): number {
     if (!this.dump) return text.indexOf('\n', start);
-    let at = start + this.overhang;
-    this.overhang = 0;
-    while (at < text.length) {
-      const marks = this.isInString ? STRING_MARKS : LINE_MARKS;
-      marks.lastIndex = at;
-      const mark = marks.exec(text);
-      if (!mark) return -1;
-      if (mark[0] === '\n') return mark.index;
-      if (mark[0] === '"') this.isInString = !this.isInString;
-      at = mark.index + (mark[0] === '\\' ? 2 : 1);
+    let at = this.endsInEscape ? start + 1 : start;
+    for (this.endsInEscape = false; at < text.length; at++) {
+      const plain = this.isInString ? STRING_TEXT : LINE_TEXT;
+      plain.lastIndex = at;
+      plain.test(text);
+      at = plain.lastIndex;
+      if (text[at] === '\n') return at;
+      if (text[at] === '"') this.isInString = !this.isInString;
+      this.endsInEscape = text[at] === '\\';
     }
-    this.overhang = at - text.length;
     return -1;
   }
 
