@@ -1,9 +1,10 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { Measurement } from '../../main/features/compare/measurement';
 import { api, bodyOf } from '../platform/client';
 import type { Measured, Plot } from '../platform/features';
+import { useWork, type Task } from '../platform/work';
 
 /** So that another plot of the same modules is there at once. */
 const KEPT_MILLISECONDS = 600_000;
@@ -20,17 +21,22 @@ export function measurementQuery({ sessionId, changedAt }: Measured): UseQueryOp
   };
 }
 
+type Figures = readonly (number | undefined)[];
+
 /** Measures the modules one by one. The list grows until it has an entry for each, which is undefined for no figure. */
-export function useFigures(modules: readonly Measured[], plot: Plot | undefined): readonly (number | undefined)[] {
-  const [known, setKnown] = useState({ plot, figures: [] as (number | undefined)[] });
-  const figures = useMemo(() => (known.plot === plot ? known.figures : []), [known, plot]);
-  useEffect(() => {
-    const next = modules.at(figures.length);
-    if (next)
-      void plot
-        ?.measure(next)
-        .catch(() => undefined)
-        .then((figure) => setKnown({ plot, figures: [...figures, figure] }));
-  }, [modules, plot, figures]);
-  return figures;
+export function useFigures(modules: readonly Measured[], plot: Plot | undefined): Figures {
+  const job = useMemo(
+    () =>
+      plot &&
+      (async ({ signal, report }: Task<Figures>) => {
+        const figures: (number | undefined)[] = [];
+        for (const module of modules) {
+          signal.throwIfAborted();
+          figures.push(await plot.measure(module).catch(() => undefined));
+          report([...figures]);
+        }
+      }),
+    [modules, plot],
+  );
+  return useWork(job).progress ?? [];
 }

@@ -6,32 +6,29 @@ import { persist } from 'zustand/middleware';
 import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../core/tools/report/model/metrics';
 import type { FolderEvent } from '../../../main/features/analysis/models';
-import { api, eventsOf } from '../../platform/client';
+import { api } from '../../platform/client';
 import { openShaderAt } from '../../platform/runs/launcher';
-import { Work, WorkBar } from '../../platform/work';
+import { follow, useWork, Work, type Task } from '../../platform/work';
 import { showAtSide } from '../../session/arrangement';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { EmptyState, ErrorNotice } from '../../ui/Notice';
-import { formatCount, formatFigure, plural } from '../../ui/format';
+import { formatFigure } from '../../ui/format';
 import { FolderField } from '../../widgets/FolderField';
 import { NamedTopBar } from '../../widgets/TopBar';
+import { countingModules, WorkBar, type BarProgress } from '../../widgets/WorkBar';
 import { withOutliers, type RankedRow } from './outliers';
 
 /** Less far above the median than this is not worth a word. */
 const NOTABLE = 2;
 
-const work = new Work();
+const work = new Work<BarProgress>();
 const useFolder = create<{ readonly folder: string; readonly rows?: readonly RankedRow[] }>()(
   persist(() => ({ folder: '' }), { name: 'analysed-folder', partialize: ({ folder }) => ({ folder }) }),
 );
 
-async function analyse(folder: string): Promise<void> {
-  const events = (): AsyncIterable<FolderEvent> => eventsOf(api.analysis.folder.$post({ json: { folder } }));
-  await work.follow('Starting', 'The folder cannot be analysed', events, (event) => {
-    if (event.type === 'progress')
-      work.show({ ...event, text: `${formatCount(event.done)} of ${plural(event.total, 'module')}` });
-    if (event.type === 'analysed') useFolder.setState({ rows: withOutliers(event.rows) });
-  });
+async function analyse(folder: string, task: Task<BarProgress>): Promise<void> {
+  const { rows } = await follow<FolderEvent>(api.analysis.folder.$post({ json: { folder } }), countingModules(task));
+  useFolder.setState({ rows: withOutliers(rows) });
 }
 
 function open({ path }: RankedRow): void {
@@ -96,10 +93,10 @@ const COLUMNS: readonly Column<RankedRow>[] = [
 
 export function FolderAnalysisScreen(): ReactNode {
   const { folder, rows } = useFolder();
-  const { progress, error } = work.use();
+  const { status, error, start } = useWork(work);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    void analyse(folder);
+    void start((task) => analyse(folder, task));
   };
   return (
     <>
@@ -107,12 +104,17 @@ export function FolderAnalysisScreen(): ReactNode {
       <main className="folder-analysis">
         <form className="row" aria-label="What to analyse" onSubmit={submit}>
           <FolderField label="Folder" value={folder} onChange={(next) => useFolder.setState({ folder: next })} />
-          <button type="submit" className="button primary" disabled={!folder.trim()} aria-disabled={Boolean(progress)}>
+          <button
+            type="submit"
+            className="button primary"
+            disabled={!folder.trim()}
+            aria-disabled={status === 'running'}
+          >
             <Play size={13} />
             Analyse
           </button>
         </form>
-        {error && <ErrorNotice {...error} />}
+        {error && <ErrorNotice title="The folder cannot be analysed" message={error.message} />}
         {rows ? (
           <DataTable
             label="Modules"

@@ -1,20 +1,21 @@
 import './bisection.css';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleQuestionMark, RotateCw, X } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Bisection } from '../../../main/features/bisect/models';
+import { useMemo, type ReactNode } from 'react';
+import type { Bisection, BisectProgress } from '../../../main/features/bisect/models';
 import type { Session } from '../../../main/store/history/session';
 import { api, bodyOf } from '../../platform/client';
 import { sessionTitle } from '../../platform/queries';
 import { sessionAddress } from '../../platform/route';
 import { optimizerTitle } from '../../platform/runs/optimizers';
+import { useWork } from '../../platform/work';
 import { ErrorNotice } from '../../ui/Notice';
 import { useCommands } from '../../ui/commands';
 import { TopBar } from '../../widgets/TopBar';
 import { CulpritView } from './CulpritView';
 import { GapsFact } from './Facts';
 import { asSentence, Notes, Verdict } from './Verdict';
-import { useSearch, type Search } from './search';
+import { searchOf } from './search';
 
 export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }): ReactNode {
   const { data: session, error } = useQuery<Session>({
@@ -47,21 +48,31 @@ export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }
   );
 }
 
+/** The search starts at once, and leaving the screen cancels it. */
 function Outcome({ session }: { session: Session }): ReactNode {
-  const search = useSearch(session.id);
-  const { bisection, progress, cancel, restart } = search;
+  const search = useWork(useMemo(() => searchOf(session.id), [session.id]));
+  const { status, result: bisection, error, start, cancel } = search;
+  const isSearching = status === 'idle' || status === 'running';
+  const progress = isSearching ? (search.progress ?? { text: 'Reading the session' }) : undefined;
+  const restart = (): void => void start(searchOf(session.id, { isAnew: true }));
   useCommands('Bisection', [
     { title: 'Cancel the search', keys: ['Escape'], isDisabled: !progress, run: cancel },
     { title: 'Search again', isDisabled: Boolean(progress), run: restart },
   ]);
-  if (!bisection) return <Waiting {...search} />;
+  if (!bisection) return <Waiting progress={progress} error={error} onPress={progress ? cancel : restart} />;
   if (bisection.verdict === 'broken')
     return <CulpritView session={session} culprit={bisection.culprit} notes={bisection.notes} />;
   return <NoCulprit session={session} bisection={bisection} />;
 }
 
+interface WaitingProps {
+  readonly progress: BisectProgress | undefined;
+  readonly error: Error | undefined;
+  readonly onPress: () => void;
+}
+
 /** It has one button, which keeps the focus from Cancel to the next search. */
-function Waiting({ progress, error, cancel, restart }: Search): ReactNode {
+function Waiting({ progress, error, onPress }: WaitingProps): ReactNode {
   return (
     <>
       {error && <ErrorNotice title="The search failed" message={error.message} />}
@@ -69,7 +80,7 @@ function Waiting({ progress, error, cancel, restart }: Search): ReactNode {
         <h2 role="status">{progress ? 'Looking for the breaking pass' : error ? 'No answer' : 'Cancelled'}</h2>
         {progress && <progress aria-label="Progress" value={progress.share} />}
         {progress && <p className="muted truncate">{progress.text}</p>}
-        <button type="button" className="button" onClick={progress ? cancel : restart}>
+        <button type="button" className="button" onClick={onPress}>
           {progress ? <X size={14} /> : <RotateCw size={13} />}
           {progress ? 'Cancel' : 'Search again'}
         </button>

@@ -1,14 +1,13 @@
 import './compare.css';
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { CompareProgress } from '../../../main/features/compare/sessions';
+import { compareAddress } from '../../platform/route';
+import { useWork } from '../../platform/work';
 import { SessionContext } from '../../session/store';
 import { ErrorNotice } from '../../ui/Notice';
-import { compareAddress } from '../../platform/route';
 import { TopBar } from '../../widgets/TopBar';
 import { CompareWorkspace } from './CompareWorkspace';
 import { PickScreen } from './SessionPicker';
-import { openComparison } from './store';
+import { comparing } from './store';
 
 export function CompareScreen({ ids }: { ids: readonly number[] }): ReactNode {
   const key = ids.slice(0, 2).join();
@@ -20,12 +19,9 @@ export function CompareScreen({ ids }: { ids: readonly number[] }): ReactNode {
 }
 
 function Compared({ a, b, row }: { a: number; b: number; row: number | undefined }): ReactNode {
-  const [progress, setProgress] = useState<CompareProgress>();
-  const { data, error } = useQuery({
-    queryKey: ['comparison', a, b],
-    queryFn: ({ signal }) => openComparison({ a, b, row, signal, onProgress: setProgress }),
-    gcTime: 0,
-  });
+  // The address follows the pass that is shown, and only the first one counts.
+  const [job] = useState(() => comparing(a, b, row));
+  const { result: data, progress, error } = useWork(job);
   if (data) {
     return (
       <SessionContext value={data.store}>

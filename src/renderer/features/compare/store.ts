@@ -1,9 +1,9 @@
 import type { StoreApi } from 'zustand';
 import type { CompareEvent } from '../../../main/features/compare/routes';
 import type { CompareProgress, SessionComparison } from '../../../main/features/compare/sessions';
-import { ownEventsOf } from '../../platform/activities';
-import { api, bodyOf, eventsOf } from '../../platform/client';
+import { api, bodyOf } from '../../platform/client';
 import { paramOf, views } from '../../platform/queries';
+import { follow, type Job } from '../../platform/work';
 import { createSessionStore, loadOverview, type SessionState } from '../../session/store';
 import { openingRow, rowsOf, type Row } from './rows';
 
@@ -14,30 +14,16 @@ export interface OpenComparison {
   readonly store: StoreApi<SessionState>;
 }
 
-interface Request {
-  readonly a: number;
-  readonly b: number;
-  readonly row: number | undefined;
-  readonly signal: AbortSignal;
-  readonly onProgress: (progress: CompareProgress) => void;
-}
-
-export async function openComparison(request: Request): Promise<OpenComparison> {
-  const comparison = await loadComparison(request);
-  const rows = rowsOf(comparison);
-  const moment = { sessionId: request.b, against: request.a, pass: request.row ?? openingRow(rows) };
-  const store = createSessionStore(comparison.b, await loadOverview(moment), moment, rows.length - 1);
-  await leadToDifferences(store);
-  return { comparison, rows, store };
-}
-
-async function loadComparison({ a, b, signal, onProgress }: Request): Promise<SessionComparison> {
-  const param = { a: String(a), b: String(b) };
-  for await (const event of ownEventsOf(eventsOf<CompareEvent>(api.compare[':a'][':b'].$post({ param })), signal)) {
-    if (event.type === 'compared') return event.comparison;
-    onProgress(event);
-  }
-  throw new Error('SpirScope stopped before the comparison ended.');
+export function comparing(a: number, b: number, row: number | undefined): Job<CompareProgress, OpenComparison> {
+  return async (task) => {
+    const request = api.compare[':a'][':b'].$post({ param: { a: String(a), b: String(b) } });
+    const { comparison } = await follow<CompareEvent>(request, task);
+    const rows = rowsOf(comparison);
+    const moment = { sessionId: b, against: a, pass: row ?? openingRow(rows) };
+    const store = createSessionStore(comparison.b, await loadOverview(moment), moment, rows.length - 1);
+    await leadToDifferences(store);
+    return { comparison, rows, store };
+  };
 }
 
 /** Selects a difference at each row, unless the user has selected something to follow. */

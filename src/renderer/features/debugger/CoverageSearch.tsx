@@ -1,20 +1,17 @@
-import { useQuery } from '@tanstack/react-query';
 import { Radar } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import type { SearchProgress } from '../../../core/tools/debugger/coverage';
+import { useEffect, type ReactNode } from 'react';
 import { DEFAULT_SEED } from '../../../core/exec/resources/input';
-import type { SearchEvent, SearchView } from '../../../main/features/debugger/models';
-import { ownEventsOf } from '../../platform/activities';
-import { api, eventsOf, queryClient } from '../../platform/client';
+import type { SearchProgress } from '../../../core/tools/debugger/coverage';
+import type { SearchEvent } from '../../../main/features/debugger/models';
+import { api } from '../../platform/client';
+import { follow, useWork } from '../../platform/work';
 import { useSession } from '../../session/store';
-import { formatCount, plural } from '../../ui/format';
 import { ErrorNotice } from '../../ui/Notice';
-import { asBody } from '../../widgets/run/requests';
+import { formatCount, plural } from '../../ui/format';
 import { STATUS_NAMES } from '../../widgets/run/Results';
+import { asBody } from '../../widgets/run/requests';
 import { useRun } from '../../widgets/run/run';
-
-/** What was found is still there after a look at another tab. */
-const KEPT_MILLISECONDS = 600_000;
+import { useDebugging } from './debugging';
 
 function describe({ tried, covered, blocks }: SearchProgress): string {
   return `${plural(tried, 'input')} reached ${formatCount(covered)} of ${plural(blocks, 'block')}`;
@@ -25,44 +22,31 @@ export function CoverageSearch(): ReactNode {
   const { sessionId, pass, step, input } = useRun((state) => state.wanted);
   const retarget = useRun((state) => state.retarget);
   const selectedBlock = useSession((state) => state.details?.blockUid);
-  const [progress, setProgress] = useState<SearchProgress>();
-  const queryKey = ['debugger', 'search', sessionId, pass, step, input.entry];
-  const { data, error, isFetching, refetch } = useQuery({
-    queryKey,
-    enabled: false,
-    gcTime: KEPT_MILLISECONDS,
-    async queryFn({ signal }): Promise<SearchView> {
-      setProgress(undefined);
-      const events = eventsOf<SearchEvent>(
-        api.debugger.searches.$post({ json: asBody({ sessionId, pass, step, input }) }),
-      );
-      for await (const event of ownEventsOf(events, signal)) {
-        if (event.type === 'found') return event.search;
-        setProgress(event);
-      }
-      throw new Error('SpirScope stopped before the search ended.');
-    },
-  });
-  const figures = isFetching ? progress : data;
+  const work = useDebugging().searchAt([pass, step, input.entry].join());
+  const { status, progress, result, error, start, cancel } = useWork(work);
+  useEffect(() => cancel, [cancel]);
+  const search = (): Promise<void> =>
+    start(async (task) => {
+      const request = api.debugger.searches.$post({ json: asBody({ sessionId, pass, step, input }) });
+      return (await follow<SearchEvent>(request, task)).search;
+    });
+  const isSearching = status === 'running';
+  const figures = isSearching ? progress : result;
   return (
     <div className="run-section">
       <div className="input-actions row">
-        <button
-          type="button"
-          className="button"
-          onClick={() => void (isFetching ? queryClient.cancelQueries({ queryKey }) : refetch())}
-        >
+        <button type="button" className="button" onClick={isSearching ? cancel : () => void search()}>
           <Radar size={13} />
-          {isFetching ? 'Cancel the search' : 'Search for more coverage'}
+          {isSearching ? 'Cancel the search' : 'Search for more coverage'}
         </button>
-        <span className="muted" role={isFetching ? undefined : 'status'}>
+        <span className="muted" role={isSearching ? undefined : 'status'}>
           {figures && describe(figures)}
         </span>
       </div>
       {error && <ErrorNotice title="The search failed" message={error.message} />}
-      {data && !isFetching && (
+      {result && (
         <ol className="found-inputs" aria-label="Inputs found">
-          {data.found.map(({ input: found, status, blockUids, added }, index) => (
+          {result.found.map(({ input: found, status, blockUids, added }, index) => (
             <li key={index}>
               <button
                 type="button"

@@ -5,13 +5,14 @@ import { useStore } from 'zustand';
 import { DEFAULT_SEED } from '../../../core/exec/resources/input';
 import { api, bodyOf } from '../../platform/client';
 import { paramOf } from '../../platform/queries';
+import { useWork } from '../../platform/work';
 import { useSession } from '../../session/store';
 import { IconButton } from '../../ui/IconButton';
-import { useDebugging } from './debugging';
+import { RunPanel } from '../../widgets/run/RunPanel';
+import { RunContext, START, useRun } from '../../widgets/run/run';
 import { Inputs } from './Inputs';
 import { NumberField } from './NumberField';
-import { RunContext, START, useRun } from '../../widgets/run/run';
-import { RunPanel } from '../../widgets/run/RunPanel';
+import { useDebugging } from './debugging';
 
 export function DebuggerView(): ReactNode {
   const { run, presence } = useDebugging();
@@ -32,7 +33,8 @@ export function DebuggerView(): ReactNode {
 function RunBar(): ReactNode {
   const { presence } = useDebugging();
   const isOverlaid = useStore(presence, (state) => state.isOverlaid);
-  const { wanted, summary, error, retarget, restart } = useRun((state) => state);
+  const { wanted, summary, tracing, retarget, restart } = useRun((state) => state);
+  const { error } = useWork(tracing);
   const { sessionId, input, invocation } = wanted;
   const { data: entries = [] } = useQuery({
     queryKey: ['debugger', 'entries', sessionId],
@@ -84,7 +86,7 @@ function RunBar(): ReactNode {
           of {count}
         </NumberField>
       )}
-      {error && !summary && isCustom && (
+      {error && isCustom && (
         <button type="button" className="button" onClick={() => retarget({ input: {}, invocation: 0 })}>
           Reset the input
         </button>

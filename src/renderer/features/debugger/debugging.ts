@@ -1,4 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
+import type { SearchProgress } from '../../../core/tools/debugger/coverage';
+import type { SearchView } from '../../../main/features/debugger/models';
+import { Work } from '../../platform/work';
 import { useSessionStore, type SessionState } from '../../session/store';
 import { createRunStore, type RunStore } from '../../widgets/run/run';
 
@@ -13,15 +16,19 @@ interface Presence {
 export interface Debugging {
   readonly run: RunStore;
   readonly presence: StoreApi<Presence>;
+  /** The search for coverage at a pass and an entry point. What it found is still there after a look at another tab. */
+  readonly searchAt: (place: string) => Work<SearchProgress, SearchView>;
 }
 
 const bySession = new WeakMap<StoreApi<SessionState>, Debugging>();
 
 function debuggingOf(session: StoreApi<SessionState>): Debugging {
   const { sessionId, pass, step } = session.getState().moment;
+  const searches = new Map<string, Work<SearchProgress, SearchView>>();
   const debugging = bySession.get(session) ?? {
     run: createRunStore({ sessionId, pass, step, input: {}, invocation: 0 }),
     presence: createStore((): Presence => ({ isShown: false, isOverlaid: undefined })),
+    searchAt: (place: string) => searches.get(place) ?? searches.set(place, new Work()).get(place)!,
   };
   bySession.set(session, debugging);
   return debugging;

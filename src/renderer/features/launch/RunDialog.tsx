@@ -3,12 +3,13 @@ import { FileCode, Play, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Progress } from '../../../main/toolchains/optimizer';
 import { useSetup } from '../../platform/queries';
+import { BUILT_IN, chooseOptimizer, flagsOf, useDraft } from '../../platform/runs/draft';
+import { openShader, recording, startRun, useLauncher } from '../../platform/runs/launcher';
+import { useWork } from '../../platform/work';
 import { IconButton } from '../../ui/IconButton';
 import { ErrorNotice, Note } from '../../ui/Notice';
-import { CompileStep } from './CompileStep';
-import { BUILT_IN, chooseOptimizer, flagsOf, useDraft } from '../../platform/runs/draft';
-import { openShader, startRun, useLauncher } from '../../platform/runs/launcher';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
+import { CompileStep } from './CompileStep';
 import { PipelinePicker } from './PipelinePicker';
 
 function showModal(dialog: HTMLDialogElement | null): void {
@@ -18,7 +19,9 @@ function showModal(dialog: HTMLDialogElement | null): void {
 
 /** Asks what to run on a shader, and shows the run until its session opens. */
 export function RunDialog(): ReactNode {
-  const { shader, run, error, note } = useLauncher();
+  const { shader, error, note } = useLauncher();
+  const { status, progress, cancel } = useWork(recording);
+  const isRunning = status === 'running';
   const { maxInputBytes } = useSetup();
   const draft = useDraft();
   if (!shader) return null;
@@ -29,7 +32,7 @@ export function RunDialog(): ReactNode {
       ref={showModal}
       className="popover run-dialog"
       aria-label="New session"
-      closedby={run ? 'none' : 'closerequest'}
+      closedby={isRunning ? 'none' : 'closerequest'}
       onClose={close}
     >
       <header className="row">
@@ -38,9 +41,9 @@ export function RunDialog(): ReactNode {
           <h2 className="truncate">{shader.name}</h2>
           <p className="muted truncate">{shader.origin}</p>
         </div>
-        <IconButton icon={X} label="Close" disabled={Boolean(run)} onClick={close} />
+        <IconButton icon={X} label="Close" disabled={isRunning} onClick={close} />
       </header>
-      <div className="run-dialog-body" inert={Boolean(run)}>
+      <div className="run-dialog-body" inert={isRunning}>
         <div className="row run-optimizer">
           <OptimizerSelect label="Optimizer" value={draft.optimizer} onChange={chooseOptimizer} />
           <ManageOptimizersButton />
@@ -55,8 +58,8 @@ export function RunDialog(): ReactNode {
       {error && <ErrorNotice title="The run failed" message={error} />}
       {note && <Note>{note}</Note>}
       <footer className="row">
-        {run ? (
-          <RunProgress progress={run.progress} isSource={Boolean(shader.compile)} />
+        {isRunning ? (
+          <RunProgress progress={progress} isSource={Boolean(shader.compile)} />
         ) : (
           <span className="muted grow truncate" title={flags.join(' ')}>
             {flags.join(' ')}
@@ -65,15 +68,15 @@ export function RunDialog(): ReactNode {
         {/* One button for both, so that it keeps the focus. The second click of a double click must not cancel. */}
         <button
           type="button"
-          className={run ? 'button' : 'button primary'}
+          className={isRunning ? 'button' : 'button primary'}
           onClick={({ detail }) => {
             if (detail > 1) return;
-            if (run) run.cancel();
+            if (isRunning) cancel();
             else void startRun(shader, flags, maxInputBytes);
           }}
         >
-          {run ? <X size={14} /> : <Play size={13} />}
-          {run ? 'Cancel' : 'Run'}
+          {isRunning ? <X size={14} /> : <Play size={13} />}
+          {isRunning ? 'Cancel' : 'Run'}
         </button>
       </footer>
     </dialog>

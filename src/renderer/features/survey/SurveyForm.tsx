@@ -2,15 +2,16 @@ import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
 import { BUILT_IN } from '../../platform/runs/draft';
-import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
 import { optimizersQuery } from '../../platform/runs/optimizers';
+import { useWork } from '../../platform/work';
 import { FolderField } from '../../widgets/FolderField';
+import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
 import { useSurveyForm, type SurveyForm as Fields } from './state';
 import { startSurvey, work } from './work';
 
 export function SurveyForm(): ReactNode {
   const form = useSurveyForm();
-  const isBusy = work.use((state) => state.progress !== undefined);
+  const isBusy = useWork(work).status === 'running';
   const { data: optimizers, isPending } = useQuery(optimizersQuery);
   const other = optimizers?.find(({ path, build }) => build && path !== form.optimizer);
   const against = form.against || (other?.path ?? BUILT_IN);

@@ -2,18 +2,18 @@ import './survey.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../../platform/client';
-import { WorkBar } from '../../platform/work';
+import { useWork } from '../../platform/work';
 import { EmptyState, ErrorNotice } from '../../ui/Notice';
 import { NamedTopBar } from '../../widgets/TopBar';
+import { WorkBar } from '../../widgets/WorkBar';
 import { Results } from './Results';
 import { SurveyForm } from './SurveyForm';
 import { useSurveyView } from './state';
 import { work } from './work';
 
 export function SurveyScreen(): ReactNode {
-  const surveyId = useSurveyView((view) => view.surveyId);
-  const metric = useSurveyView((view) => view.metric);
-  const failure = work.use((state) => state.error);
+  const { surveyId, metric, failureTitle = '' } = useSurveyView();
+  const failure = useWork(work).error;
   const { data, error, isFetching } = useQuery({
     queryKey: ['survey', surveyId, metric],
     queryFn: async () => ({
@@ -28,7 +28,7 @@ export function SurveyScreen(): ReactNode {
       <NamedTopBar name="Survey" />
       <main className="survey">
         <SurveyForm />
-        {failure && <ErrorNotice {...failure} />}
+        {failure && <ErrorNotice title={failureTitle} message={failure.message} />}
         {error && <ErrorNotice title="The results could not be read" message={error.message} />}
         {data?.report ? (
           <Results surveyId={data.id} report={data.report} />

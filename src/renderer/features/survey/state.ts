@@ -34,6 +34,8 @@ export interface SurveyView {
   readonly sort: Sort;
   /** The file of the row with the cursor. */
   readonly current?: string;
+  /** What to call a failure of the latest work. */
+  readonly failureTitle?: string;
 }
 
 export const useSurveyView = create<SurveyView>()(

@@ -1,41 +1,37 @@
 import type { RowEvent, SurveyEvent } from '../../../main/features/survey/surveys';
-import { api, eventsOf } from '../../platform/client';
-import { formatCount, plural } from '../../ui/format';
+import { api } from '../../platform/client';
 import { compareAddress, navigate, SURVEY_ADDRESS } from '../../platform/route';
-import { Work } from '../../platform/work';
+import { follow, Work } from '../../platform/work';
+import { countingModules, type BarProgress } from '../../widgets/WorkBar';
 import { useSurveyView, type SurveyForm } from './state';
 
 /** A survey, or the recording of a row. */
-export const work = new Work();
+export const work = new Work<BarProgress>();
 
 export async function startSurvey(form: SurveyForm): Promise<void> {
   const { folder, optimizer, flags, against, againstFlags, timeLimit } = form;
   const sides = { optimizer: { id: optimizer, flags }, against: { id: against, flags: againstFlags.trim() || flags } };
-  const events = (): AsyncIterable<SurveyEvent> =>
-    eventsOf(api.surveys.$post({ json: { folder, timeLimit, ...sides } }));
-  await work.follow('Starting', 'The survey failed', events, (event) => {
-    if (event.type === 'progress')
-      work.show({ ...event, text: `${formatCount(event.done)} of ${plural(event.total, 'module')}` });
-    if (event.type === 'surveyed')
-      useSurveyView.setState({ surveyId: event.surveyId, outcome: undefined, search: '', current: undefined });
+  await work.start(async (task) => {
+    useSurveyView.setState({ failureTitle: 'The survey failed' });
+    const request = api.surveys.$post({ json: { folder, timeLimit, ...sides } });
+    const { surveyId } = await follow<SurveyEvent>(request, countingModules(task));
+    useSurveyView.setState({ surveyId, outcome: undefined, search: '', current: undefined });
   });
 }
 
 /** Records the row's two sessions, and shows them side by side with the baseline first. */
 export async function openRow(surveyId: string, file: string): Promise<void> {
-  const events = (): AsyncIterable<RowEvent> =>
-    eventsOf(api.surveys[':id'].sessions.$post({ param: { id: surveyId }, query: { file } }));
-  await work.follow(`Recording ${file}`, 'The module cannot be compared', events, (event) => {
-    if (event.type === 'progress') {
-      const { side, pass, passCount, name } = event;
-      const done = (side === 'against' ? 0 : 1) + pass / passCount;
-      work.show({
-        text: `Recording ${file} with the ${side === 'against' ? 'baseline' : 'optimizer'}: ${name}`,
-        done,
-        total: 2,
-      });
-    }
-    if (event.type === 'saved' && location.hash === SURVEY_ADDRESS)
-      navigate(compareAddress(event.sessions.against, event.sessions.optimizer));
+  await work.start(async ({ signal, report }) => {
+    useSurveyView.setState({ failureTitle: 'The module cannot be compared' });
+    report({ text: `Recording ${file}` });
+    const request = api.surveys[':id'].sessions.$post({ param: { id: surveyId }, query: { file } });
+    const { sessions } = await follow<RowEvent>(request, {
+      signal,
+      report({ side, pass, passCount, name }) {
+        const [title, before] = side === 'against' ? ['baseline', 0] : ['optimizer', 1];
+        report({ text: `Recording ${file} with the ${title}: ${name}`, done: before + pass / passCount, total: 2 });
+      },
+    });
+    if (location.hash === SURVEY_ADDRESS) navigate(compareAddress(sessions.against, sessions.optimizer));
   });
 }

@@ -1,22 +1,22 @@
 import './debugger.css';
-
 import { Code, FileCode, TriangleAlert } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { TraceSummary } from '../../../main/features/debugger/models';
-import { formatCount, plural } from '../../ui/format';
+import { useWork } from '../../platform/work';
 import { IconButton } from '../../ui/IconButton';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
+import { formatCount, plural } from '../../ui/format';
 import { useSize } from '../../ui/size';
 import { Breakpoints } from './Breakpoints';
 import { Controls } from './Controls';
 import { Listing } from './Listing';
 import { Origin } from './Origin';
 import { problemCount, Results } from './Results';
-import { useRun, useRunStore, type DetailsTab } from './run';
 import { SourceListing } from './SourceListing';
 import { Values } from './Values';
+import { useRun, useRunStore, type DetailsTab } from './run';
 
 /** From this width on, the details stand beside the listing. */
 const WIDE_PIXELS = 820;
@@ -30,23 +30,24 @@ interface Props {
 
 /** The run of the enclosing `RunContext`: its controls, its listing and its details. */
 export function RunPanel(props: Props): ReactNode {
-  const { summary, error, steps, cancel, retarget } = useRun((state) => state);
+  const { summary, error, tracing, cancel, retarget } = useRun((state) => state);
+  const { status, progress, error: failure } = useWork(tracing);
+  const isTracing = status === 'idle' || status === 'running';
   const [area, { width }] = useSize();
   return (
-    <div ref={area} className="run-panel" aria-busy={steps !== undefined}>
-      {steps !== undefined && (
+    <div ref={area} className="run-panel" aria-busy={isTracing}>
+      {isTracing && (
         <div className="run-progress popover row" role="status">
-          <span>Running{steps > 0 && `: ${plural(steps, 'step')}`}</span>
+          <span>Running{progress && `: ${plural(progress.steps, 'step')}`}</span>
           <button type="button" className="button" onClick={cancel}>
             Cancel
           </button>
         </div>
       )}
-      {error && (
-        <ErrorNotice title={summary ? 'The debugger cannot go there' : 'The shader cannot run'} message={error} />
-      )}
+      {failure && <ErrorNotice title="The shader cannot run" message={failure.message} />}
+      {error && <ErrorNotice title="The debugger cannot go there" message={error} />}
       {summary && <TracedPanel {...props} summary={summary} isWide={width >= WIDE_PIXELS} />}
-      {!summary && steps === undefined && !error && (
+      {status === 'cancelled' && (
         <EmptyState>
           The run was cancelled.{' '}
           <button type="button" className="run-link" onClick={() => retarget({})}>

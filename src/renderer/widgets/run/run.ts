@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import type { Move } from '../../../core/tools/debugger/moves';
-import type { ScalarRef, Spot } from '../../../core/exec/traces/trace';
 import type { SourcePlace } from '../../../core/analysis/source/source-files';
+import type { ScalarRef, Spot } from '../../../core/exec/traces/trace';
+import type { Move } from '../../../core/tools/debugger/moves';
 import type {
   Breakpoints,
   Destination,
@@ -12,8 +12,8 @@ import type {
   TraceSummary,
   TraceTarget,
 } from '../../../main/features/debugger/models';
-import { ownEventsOf } from '../../platform/activities';
-import { api, bodyOf, eventsOf } from '../../platform/client';
+import { api, bodyOf } from '../../platform/client';
+import { follow, Work, type Task } from '../../platform/work';
 import { ProgressTable, type ProgressOf } from './progress';
 import { asBody, traces } from './requests';
 
@@ -23,8 +23,7 @@ export type DetailsTab = 'values' | 'results' | 'inputs' | 'breakpoints' | 'orig
 export interface RunState {
   /** What is being traced, or was last. */
   readonly wanted: TraceTarget;
-  /** While it is being traced: how far it is. */
-  readonly steps: number | undefined;
+  readonly tracing: Work<{ readonly steps: number }>;
   readonly target: TraceTarget | undefined;
   readonly summary: TraceSummary | undefined;
   readonly stop: StopView | undefined;
@@ -82,7 +81,7 @@ function likePoint(summary: TraceSummary, stop: StopView): Destination {
 /** It traces nothing until `retarget` is called. */
 export function createRunStore(wanted: TraceTarget): RunStore {
   return createStore((set, get) => {
-    let controller = new AbortController();
+    const tracing: RunState['tracing'] = new Work();
     let table: ProgressTable | undefined;
     let queue = Promise.resolve();
     /** Where the user last went. A pass or an input at which there is no such point does not change it. */
@@ -91,7 +90,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
 
     // One thing at a time, so that each step starts where the one before it ended.
     const enqueue = (work: (signal: AbortSignal) => Promise<void> | void): void => {
-      const { signal } = controller;
+      const { signal } = tracing;
       queue = queue
         .then(() => (signal.aborted ? undefined : work(signal)))
         .catch((error: unknown) => {
@@ -123,17 +122,16 @@ export function createRunStore(wanted: TraceTarget): RunStore {
         if (destination) await visit(signal, destination);
       });
 
-    const trace = async (target: TraceTarget, destination: Destination, signal: AbortSignal): Promise<void> => {
-      const events = eventsOf<TraceEvent>(api.debugger.traces.$post({ json: asBody(target) }));
-      for await (const event of ownEventsOf(events, signal)) {
-        if (event.type === 'progress') set({ steps: event.steps });
-        if (event.type !== 'traced') continue;
-        const { summary } = event;
-        const arrival = summary.length > 0 ? await arrive(summary, destination) : {};
-        if (!signal.aborted) set({ ...NOTHING, target, summary, ...arrival, steps: undefined });
-        return;
-      }
-      throw new Error('SpirScope stopped before the run ended.');
+    const trace = async (
+      target: TraceTarget,
+      destination: Destination,
+      task: Task<{ steps: number }>,
+    ): Promise<void> => {
+      task.signal.throwIfAborted();
+      const { summary } = await follow<TraceEvent>(api.debugger.traces.$post({ json: asBody(target) }), task);
+      const arrival = summary.length > 0 ? await arrive(summary, destination) : {};
+      task.signal.throwIfAborted();
+      set({ ...NOTHING, target, summary, ...arrival });
     };
 
     const inInvocation = (invocation: number): void => {
@@ -143,7 +141,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
     return {
       ...NOTHING,
       wanted,
-      steps: 0,
+      tracing,
       visited: undefined,
       error: undefined,
       breakpoints: { uids: [], lines: [] },
@@ -152,22 +150,22 @@ export function createRunStore(wanted: TraceTarget): RunStore {
 
       retarget(change, destination = home) {
         home = destination;
-        controller.abort();
-        controller = new AbortController();
         const target = { ...get().wanted, ...change };
-        set({ wanted: target, steps: 0, error: undefined });
-        enqueue((signal) =>
-          trace(target, destination, signal).catch((error: unknown) => {
-            if (!signal.aborted) set({ ...NOTHING, steps: undefined });
-            throw error;
-          }),
+        set({ wanted: target, error: undefined });
+        tracing.cancel();
+        const earlier = queue;
+        queue = tracing.start((task) =>
+          earlier
+            .then(() => trace(target, destination, task))
+            .catch((error: unknown) => {
+              if (!task.signal.aborted) set(NOTHING);
+              throw error;
+            }),
         );
       },
       cancel() {
-        if (get().steps === undefined) return;
-        controller.abort();
-        controller = new AbortController();
-        set({ ...NOTHING, steps: undefined });
+        if (tracing.isRunning) set(NOTHING);
+        tracing.cancel();
       },
       go(destination) {
         // While the scrubber is dragged, the places in between are skipped.

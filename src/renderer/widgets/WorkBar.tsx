@@ -1,0 +1,38 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useWork, type Task, type Work } from '../platform/work';
+import { formatCount, plural } from '../ui/format';
+
+export interface BarProgress {
+  readonly text: string;
+  readonly done?: number;
+  readonly total?: number;
+}
+
+/** For work that goes through the modules of a folder. */
+export function countingModules({ signal, report }: Task<BarProgress>): Task<{ done: number; total: number }> {
+  return {
+    signal,
+    report: ({ done, total }) => report({ done, total, text: `${formatCount(done)} of ${plural(total, 'module')}` }),
+  };
+}
+
+/** It lies below the results, so that they do not move when it comes and goes. */
+export function WorkBar({ work }: { work: Work<BarProgress> }): ReactNode {
+  const { status, progress, cancel } = useWork(work);
+  const isRunning = status === 'running';
+  return (
+    <footer className="row work-bar">
+      {isRunning && <progress aria-label="Progress" value={progress?.done} max={progress?.total} />}
+      <span className="muted truncate" role={isRunning ? undefined : 'status'}>
+        {isRunning ? (progress?.text ?? 'Starting') : status === 'cancelled' && 'Cancelled.'}
+      </span>
+      {isRunning && (
+        <button type="button" className="button" onClick={cancel}>
+          <X size={14} />
+          Cancel
+        </button>
+      )}
+    </footer>
+  );
+}
