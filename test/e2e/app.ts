@@ -70,7 +70,7 @@ class App {
   async run() {
     await this.dialog.getByRole('button', { name: 'Run' }).click();
     await expect(this.dialog).toBeHidden({ timeout: 100_000 });
-    await this.expectPass(0);
+    await this.expectPass('Input');
   }
 
   view(name: ViewName) {
@@ -87,15 +87,32 @@ class App {
     return this.view(main);
   }
 
-  /** Waits until the heading and both views show a pass. */
-  async expectPass(pass: number) {
-    await expect(this.page.locator(`[data-pass="${pass}"]:visible`)).toHaveCount(3);
+  /** Waits until the heading and both views show the pass that is chosen in the timeline, and checks its name. */
+  async expectPass(name = '') {
+    const chosen = this.passes.getByRole('option', { selected: true });
+    await expect(chosen.locator('.pass-name')).toContainText(name);
+    await expect(this.page.locator(`[data-pass="${parseInt(await chosen.innerText())}"]:visible`)).toHaveCount(3);
+  }
+
+  /** Waits until the dock, the listing and the graph show the step that is chosen in the list. Returns its number. */
+  async expectStep(rule = '') {
+    const chosen = this.page.getByRole('listbox', { name: 'Steps' }).getByRole('option', { selected: true });
+    await expect(chosen.locator('.rule-name')).toContainText(rule);
+    const step = Number((await chosen.locator('.figure').innerText()).replaceAll(',', ''));
+    await expect(this.page.locator(`[data-step="${step}"]:visible`)).toHaveCount(3);
+    return step;
   }
 
   async goToPass(name: string, occurrence = 0) {
-    const option = this.passes.getByRole('option', { name }).nth(occurrence);
-    await option.click();
-    await this.expectPass(parseInt(await option.innerText()));
+    await this.passes.getByRole('option', { name }).nth(occurrence).click();
+    await this.expectPass(name);
+  }
+
+  /** Goes on by one pass with a key. */
+  async nextPass(key = 'ArrowDown') {
+    const name = await this.passes.locator('[aria-selected=true] + * .pass-name').innerText();
+    await this.page.keyboard.press(key);
+    await this.expectPass(name);
   }
 
   async chooseFunction(name: string) {

@@ -48,7 +48,7 @@ test('two sessions are compared from their first divergence, and lead back into 
     const link = page.getByRole('region', { name: 'Session A' }).getByRole('link', { name: 'Open pass 2' });
     await expect(link).toHaveAttribute('href', /session\/1\/2\/\d+$/);
     await link.click();
-    await app.expectPass(2);
+    await app.expectPass('merge-return');
     await expect(app.selection).toContainText(code);
     await page.goBack();
     await expect(selected).toBeInViewport();

@@ -25,8 +25,7 @@ test('the CFG folds, reveals what is found, and is walked with the keys', async 
   const folded = cfg.locator('[data-folded]');
   await command(page, 'cfg fold all');
   await expect(cfg.locator('.view-toolbar')).toContainText(/10 blocks \(\d folded\)/);
-  await page.keyboard.press('ArrowRight');
-  await app.expectPass(1);
+  await app.nextPass('ArrowRight');
   await expect(cfg.locator('.view-toolbar')).toContainText('folded');
 
   await search(page, 'OpSLessThan');
@@ -84,17 +83,17 @@ test('a change is animated, unless the user wants no motion', async ({ app, page
 test('the palette, the sheet of shortcuts, and back and forward', async ({ app, page }) => {
   await search(page, 'normalize');
   await expect(app.selection).toContainText('Normalize');
-  await command(page, 'pass 2: ');
-  await app.expectPass(2);
+  await command(page, 'pass merge-return');
+  await app.expectPass('merge-return');
   await search(page, '%uv');
   await expect(app.selection).toContainText('%uv = OpVariable');
 
   await page.keyboard.press('Alt+ArrowLeft');
   await expect(app.selection).toContainText('Normalize');
   await page.getByRole('button', { name: 'Back', exact: true }).click();
-  await app.expectPass(0);
+  await app.expectPass('Input');
   await page.getByRole('main').dispatchEvent('mouseup', { button: 4 });
-  await app.expectPass(2);
+  await app.expectPass('merge-return');
   await page.keyboard.press('Alt+ArrowRight');
   await expect(app.selection).toContainText('%uv = OpVariable');
   await expect(page.getByRole('button', { name: 'Forward', exact: true })).toBeDisabled();
@@ -131,7 +130,7 @@ test('each graph and the listing are exported whole', async ({ app, page }) => {
   expect(await countNodes('cfg export dot')).toBe(10);
 
   await app.show('Dominators', 'Def-use');
-  await app.expectPass(0);
+  await app.expectPass('Input');
   expect(await countNodes('dominators export dot')).toBe(10);
   expect(await textOfSvg('def-use export svg')).toContain('%color');
 });

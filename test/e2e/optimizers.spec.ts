@@ -45,7 +45,7 @@ test('an optimizer is added, crashes, and runs again without that pass', async (
   await app.run();
   await expect(page.getByRole('banner')).toContainText('nightly');
   await page.getByRole('button', { name: 'Go to the failure' }).click();
-  await app.expectPass(1);
+  await app.expectPass('code-sink');
   await expect(page.getByRole('alert')).toContainText('crashed with SIGSEGV in pass 2, --ssa-rewrite: out of luck');
 
   await page.keyboard.press('b');

@@ -1,10 +1,5 @@
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { test } from './app';
-
-/** Waits until the dock, the listing and the graph show a step. */
-async function expectStep(page: Page, step: number) {
-  await expect(page.locator(`[data-step="${step}"]:visible`)).toHaveCount(3);
-}
 
 test.beforeEach(async ({ app }) => {
   await app.openSample('Lighting');
@@ -17,20 +12,20 @@ test('a pass is stepped through, filtered, scrubbed and played, and the views fo
   await app.goToPass('ssa-rewrite');
   await page.keyboard.press('.');
   await page.keyboard.press('.');
-  await expectStep(page, 2);
+  expect(await app.expectStep()).toBe(2);
   await expect(step.getByRole('group', { name: 'Before and after' })).toContainText('Op');
   await expect(app.view('Code').locator('.code-row:not([data-change=same])').first()).toBeInViewport();
   await expect(app.view('CFG').locator('.block[data-change=changed]').first()).toBeInViewport();
   await expect(page.getByRole('status', { name: 'Validity' })).toContainText('The built-in checks find no fault');
   await page.keyboard.press(',');
-  await expectStep(page, 1);
+  expect(await app.expectStep()).toBe(1);
   await step.locator('header').getByRole('link').first().click();
   await expect(app.selection).toContainText('by this step');
 
   await page.getByRole('slider', { name: 'Scrub' }).fill('5');
-  await expectStep(page, 5);
+  expect(await app.expectStep()).toBe(5);
   await page.keyboard.press('<');
-  await expectStep(page, 1);
+  await expect.poll(() => app.expectStep()).toBe(1);
   await steps.press('Space');
   await expect(steps.getByRole('option', { selected: true })).toHaveText(/^[3-9]/);
   await page.getByRole('button', { name: 'Pause' }).click();
@@ -61,7 +56,7 @@ test('the inspector answers the three questions', async ({ app, page }) => {
   await expect(app.selection).toContainText('OpStore %color');
 
   await app.passes.press('Home');
-  await app.expectPass(0);
+  await app.expectPass('Input');
   await app.chooseFunction('falloff');
   await app.selectLine('OpFMul');
   const life = answer('Its life');
@@ -88,6 +83,7 @@ test('the rest of the pipeline runs again as a session that links to its parent'
 });
 
 test('a verification that fails is not asked for again and again', async ({ app, page }) => {
+  await page.clock.install();
   let requests = 0;
   await page.route(/\/problem$/, (route) => {
     requests++;
@@ -95,8 +91,9 @@ test('a verification that fails is not asked for again and again', async ({ app,
   });
   await app.goToPass('ssa-rewrite');
   await page.keyboard.press('.');
-  await expect.poll(() => requests).toBeGreaterThan(0);
-  await page.waitForTimeout(1000);
-  expect(requests).toBe(1);
   await expect(page.getByRole('status', { name: 'Validity' })).toContainText('ran out of memory');
+  await page.clock.runFor(5000);
+  // Whatever the page asked for meanwhile is routed before the answer to this.
+  await app.selectLine('OpStore');
+  expect(requests).toBe(1);
 });

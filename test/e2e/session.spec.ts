@@ -7,25 +7,24 @@ test('records a sample, steps through it in all four views, and reopens it after
   const options = app.passes.getByRole('option');
   const count = await options.count();
   await expect(options.first()).toContainText('Input');
-  await expect(options.nth(1)).toContainText(/wrap-opkill[\d.]+ ms.*no change/);
+  await expect(app.passes.getByRole('option', { name: 'wrap-opkill' })).toContainText(/[\d.]+ ms.*no change/);
   await expect(app.passes.getByRole('option', { name: 'inline-entry-points' })).toContainText(/ms\+\d+/);
 
   // The timeline and the listing count in different ways, and must agree.
   let size = 0;
-  for (let pass = 0; pass < count; pass++) {
-    await app.expectPass(pass);
-    await expect(options.nth(pass)).toHaveAttribute('aria-selected', 'true');
+  for (const [index, option] of (await options.all()).entries()) {
+    if (index > 0) await app.nextPass();
+    await expect(option).toHaveAttribute('aria-selected', 'true');
     const summary = await app.view('Code').locator('.view-toolbar').innerText();
     const figure = (noun: string) => Number(new RegExp(`(\\d+) ${noun}`).exec(summary)?.[1] ?? 0);
     size += figure('instructions') + figure('added') - figure('removed');
-    await expect(options.nth(pass)).toHaveAttribute('title', new RegExp(`\n${size} instructions`));
-    await page.keyboard.press('ArrowDown');
+    await expect(option).toHaveAttribute('title', new RegExp(`\n${size} instructions`));
   }
   const lastBlockCount = parseInt(await app.view('CFG').locator('.view-toolbar').innerText());
   await expect(options.last()).toHaveAttribute('title', new RegExp(`${lastBlockCount} blocks, 1 function`));
 
   await page.keyboard.press('Home');
-  await app.expectPass(0);
+  await app.expectPass('Input');
   await expect(app.view('CFG').locator('.node')).toHaveCount(1);
   await expect(app.view('CFG')).toContainText('FunctionCall %march');
   await app.goToPass('inline-entry-points');
@@ -35,13 +34,12 @@ test('records a sample, steps through it in all four views, and reopens it after
 
   await app.show('Dominators', 'Def-use');
   await app.passes.press('Home');
-  await app.expectPass(0);
+  await app.expectPass('Input');
   await expect(app.view('Dominators').locator('.node')).toHaveCount(1);
-  for (let pass = 0; pass < count; pass++) {
-    await app.expectPass(pass);
+  for (let passed = 0; passed < count; passed++) {
+    if (passed > 0) await app.nextPass();
     await expect(app.view('Dominators').locator('.node').first()).toContainText('entry');
     await expect(app.view('Def-use').locator('.node').first()).toContainText('Store %color');
-    await page.keyboard.press('ArrowDown');
   }
   await app.view('Dominators').getByRole('button', { name: 'Fit' }).click();
   await expect(app.view('Dominators').locator('.node')).toHaveCount(lastBlockCount);
@@ -50,7 +48,7 @@ test('records a sample, steps through it in all four views, and reopens it after
   await app.stop();
   await app.start();
   await page.getByRole('link', { name: 'raymarch.frag.spv' }).click();
-  await app.expectPass(0);
+  await app.expectPass('Input');
   expect(await options.allInnerTexts()).toEqual(timeline);
   await app.goToPass('inline-entry-points');
   await expect(app.line('OpFunctionCall').first()).toHaveAttribute('data-change', 'removed');
@@ -79,9 +77,8 @@ test('one selection links the views, and stays in its place from pass to pass', 
     };
     look();
   });
-  for (let pass = 1; pass <= 6; pass++) {
-    await page.keyboard.press('ArrowRight');
-    await app.expectPass(pass);
+  while (!(await page.getByRole('heading', { name: 'eliminate-dead-code-aggressive' }).isVisible())) {
+    await app.nextPass('ArrowRight');
     await expect.poll(places).toEqual(before);
   }
   await expect(line.locator('.code-number')).not.toHaveText(number);
@@ -114,7 +111,7 @@ test('the graph follows the selection into another block, and a hidden view keep
   await app.show('Dominators');
   await app.goToPass('eliminate-dead-functions', 1);
   await app.show('Code');
-  await app.expectPass(10);
+  await app.expectPass('eliminate-dead-functions');
   await expect.poll(async () => (await placeOf(line))[1]).toBe(place[1]);
 });
 
@@ -187,7 +184,7 @@ test('the graphs zoom, pan, fit, collapse and expand, in panes that resize', asy
   const half = await widthOfTree();
   await page.getByRole('separator', { name: 'Resize the views' }).press('ArrowRight');
   await expect.poll(widthOfTree).toBeGreaterThan(half);
-  await app.expectPass(0);
+  await app.expectPass('Input');
   await page.getByRole('button', { name: 'Close the side view' }).click();
   await expect(page.getByRole('tabpanel')).toHaveCount(1);
   await expect.poll(widthOfTree).toBeGreaterThan(1.9 * half);
