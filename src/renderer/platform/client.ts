@@ -2,7 +2,7 @@ import { QueryClient } from '@tanstack/react-query';
 import { hc } from 'hono/client';
 import type { Api } from '../../main/hosts/api';
 
-export const { api } = hc<Api>('/');
+export const { api } = hc<Api>('/', { init: { cache: 'no-store' } });
 
 export const queryClient = new QueryClient({
   defaultOptions: {

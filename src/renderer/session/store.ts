@@ -1,11 +1,11 @@
 import { createContext, use } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import type { StepView } from '../../main/features/replay/models';
 import type { FunctionSummary, InstructionDetails, Overview } from '../../core/session/models';
+import type { StepView } from '../../main/features/replay/models';
 import type { Session } from '../../main/store/history/session';
-import { bodyOf, queryClient } from '../platform/client';
+import { bodyOf } from '../platform/client';
 import { isSameMoment, paramOf, views, type Moment } from '../platform/queries';
-import { stepQuery } from './steps';
+import { MAX_REACH, ROW_HEIGHT } from './lines';
 
 /** Each act of selecting makes a new object, so selecting the same instruction again brings it back into view. */
 export interface Selection {
@@ -36,14 +36,16 @@ export interface Shown {
   readonly chosenFunction: { readonly uid: number; readonly name: string | undefined } | undefined;
 }
 
+/** Loads one view's part of a step that is not shown yet, and that would follow the moment `previous`. */
+export type ViewLoader = (next: Shown, previous: Moment) => Promise<void>;
+
 export interface SessionState extends Shown {
   readonly session: Session;
   readonly wanted: Wanted;
   readonly error: string | undefined;
-  /** Each loads one view's part of a step that is not shown yet. */
-  readonly viewLoaders: Set<(next: Shown) => Promise<void>>;
-  /** Loads steps of the shown pass before their key is pressed, one after the other, until something else is wanted. */
-  readonly lookAhead: (steps: readonly number[]) => Promise<void>;
+  readonly viewLoaders: Set<ViewLoader>;
+  /** Keeps the steps that lie ahead, and one behind, ready for their keys. It lets go of any others. */
+  readonly lookAhead: (steps: readonly number[], behind: number | undefined) => void;
   readonly goToPass: (pass: number) => void;
   readonly goToStep: (pass: number, step: number) => void;
   /** Sets the moment and the selection in one move. */
@@ -58,17 +60,36 @@ export function loadOverview(moment: Moment): Promise<Overview> {
   return bodyOf(views.overview.$get({ param: paramOf(moment) }));
 }
 
+type Loaded = Pick<Shown, 'moment' | 'overview' | 'stepView' | 'selection' | 'details'>;
+
 async function loadMoment(moment: Moment): Promise<Pick<Shown, 'moment' | 'overview' | 'stepView'>> {
-  const stepView = moment.step === undefined ? undefined : await queryClient.query(stepQuery(moment));
-  return { moment, overview: stepView?.overview ?? (await loadOverview(moment)), stepView };
+  if (moment.step === undefined) return { moment, overview: await loadOverview(moment), stepView: undefined };
+  // The lines around the step come along, so that showing it takes no second request.
+  const query = { reach: String(Math.min(MAX_REACH, Math.ceil(innerHeight / ROW_HEIGHT))) };
+  const stepView = await bodyOf(views.step.$get({ param: paramOf(moment), query }));
+  return { moment, overview: stepView.overview, stepView };
 }
 
-async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Shown> {
+async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Loaded> {
   const asked = { ...shown.moment, pass, step };
   const [{ moment, overview, stepView }, details] = await Promise.all([
     isSameMoment(asked, shown.moment) ? shown : loadMoment(asked),
     selection ? bodyOf(views.instruction.$get({ param: paramOf(asked), query: { uid: String(selection.uid) } })) : null,
   ]);
+  return { moment, overview, stepView, selection, details };
+}
+
+/** A step on its way to the screen. */
+interface Prepared {
+  readonly wanted: Wanted;
+  /** Its own part, as it would be shown after the step before it. */
+  readonly shown: Promise<Shown>;
+  /** Settles once the views have their parts too. */
+  readonly whole: Promise<Loaded>;
+  ready?: Loaded;
+}
+
+function shownAfter(shown: Shown, { moment, overview, stepView, selection, details }: Loaded): Shown {
   const isNewStep = stepView !== undefined && stepView !== shown.stepView;
   const attention = isNewStep ? stepView : selection === shown.selection ? shown.attention : selection;
   const isTouched = details !== null && details.line.change !== 'same';
@@ -79,8 +100,12 @@ async function load(shown: Shown, { pass, step, selection }: Wanted): Promise<Sh
   return { moment, overview, stepView, selection, details, focus, attention, chosenFunction };
 }
 
+function isSameWish(a: Wanted, b: Wanted): boolean {
+  return isSameMoment(a, b) && a.selection === b.selection;
+}
+
 export function meets({ moment, selection }: Shown, wanted: Wanted): boolean {
-  return isSameMoment(moment, wanted) && selection === wanted.selection;
+  return isSameWish({ ...moment, selection }, wanted);
 }
 
 /** `overview` is that of the moment `start`. */
@@ -92,17 +117,38 @@ export function createSessionStore(
 ): StoreApi<SessionState> {
   return createStore((set, get) => {
     let isLoading = false;
-    let ahead: Shown[] = [];
+    let prepared: Prepared[] = [];
+    const preparedFor = (wanted: Wanted): Prepared | undefined =>
+      prepared.find((each) => isSameWish(each.wanted, wanted));
+    // With the parts of all views at hand, a step is shown in one render.
+    const prepare = (wanted: Wanted, previous: Shown | Promise<Shown>): Prepared => {
+      const both = Promise.all([previous, load(get(), wanted)]);
+      const shown = both.then(([before, loaded]) => shownAfter(before, loaded));
+      const whole = Promise.all([previous, shown]).then(async ([{ moment }, next]) => {
+        // A view that fails will ask again, and say why.
+        await Promise.allSettled(Array.from(get().viewLoaders, (loadView) => loadView(next, moment)));
+        return (entry.ready = next);
+      });
+      const entry: Prepared = { wanted, shown, whole };
+      whole.catch(() => (prepared = prepared.filter((other) => other !== entry)));
+      prepared.push(entry);
+      return entry;
+    };
+    const fetchWanted = (wanted: Wanted): Promise<Loaded> =>
+      wanted.step === undefined || isSameMoment(wanted, get().moment)
+        ? load(get(), wanted)
+        : (preparedFor(wanted) ?? prepare(wanted, get())).whole;
+
     // One request at a time: while a key is held down on a large shader, the passes in between are skipped.
     const want = async (change: Partial<Wanted>): Promise<void> => {
       const wanted = { ...get().wanted, ...change };
-      const ready = isLoading ? undefined : ahead.find((shown) => meets(shown, wanted));
-      ahead = [];
-      set({ wanted, error: undefined, ...ready });
+      const ready = isLoading ? undefined : preparedFor(wanted)?.ready;
+      if (wanted.step === undefined) prepared = [];
+      set({ wanted, error: undefined, ...(ready && shownAfter(get(), ready)) });
       if (isLoading) return;
       isLoading = true;
       try {
-        while (!meets(get(), get().wanted)) set(await load(get(), get().wanted));
+        while (!meets(get(), get().wanted)) set(shownAfter(get(), await fetchWanted(get().wanted)));
       } catch (error) {
         const { moment, selection } = get();
         set({ error: (error as Error).message, wanted: { pass: moment.pass, step: moment.step, selection } });
@@ -122,15 +168,12 @@ export function createSessionStore(
       wanted: { pass: start.pass, selection: undefined },
       error: undefined,
       viewLoaders: new Set(),
-      lookAhead: async (steps) => {
-        const from = get();
-        for (const step of steps) {
-          const next = await load(from, { ...from.wanted, step });
-          if (get().wanted !== from.wanted) return;
-          ahead.push(next);
-          await Promise.all(Array.from(from.viewLoaders, (loadView) => loadView(next)));
-          if (get().wanted !== from.wanted) return;
-        }
+      lookAhead: (steps, behind) => {
+        const wish = (step: number | undefined): Wanted => ({ ...get().wanted, step });
+        prepared = [behind, get().wanted.step, ...steps].flatMap((step) => preparedFor(wish(step)) ?? []);
+        let previous: Shown | Promise<Shown> = get();
+        for (const step of steps) previous = (preparedFor(wish(step)) ?? prepare(wish(step), previous)).shown;
+        if (behind && !preparedFor(wish(behind))) prepare(wish(behind), get());
       },
       goToPass: (pass) => void want({ pass: Math.max(0, Math.min(lastPass, pass)), step: undefined }),
       goToStep: (pass, step) => void want({ pass, step }),

@@ -1,9 +1,9 @@
 import './data-table.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useId, useLayoutEffect, useMemo, useRef, useState, type MouseEvent, type ReactNode } from 'react';
-import { useCommands, type Command } from './commands';
 import { EmptyState } from './Notice';
+import { useCommands, type Command } from './commands';
+import { rowsIn, scrollTopShowing, useSight } from './scrolling';
 import { sortRows, type Sort, type SortKey } from './sorting';
 
 const HEADER_HEIGHT = 30;
@@ -68,22 +68,13 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   );
   const current = currentKey === undefined ? -1 : rows.findIndex((row) => keyOf(row) === currentKey);
 
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 8,
-    paddingStart: HEADER_HEIGHT,
-    scrollPaddingStart: HEADER_HEIGHT,
-  });
+  const [sight, scrollTo] = useSight(scroller);
   // Only a move of the cursor scrolls. After sorting, the top of the table is what the user wants to see.
-  const followed = useRef<RowKey>(undefined);
-  useLayoutEffect(() => {
-    if (current < 0 || followed.current === currentKey) return;
-    followed.current = currentKey;
-    virtualizer.scrollToIndex(current);
-  }, [current, currentKey, virtualizer]);
+  const [followed, setFollowed] = useState<RowKey>();
+  if (current >= 0 && followed !== currentKey && sight.height > 0) {
+    setFollowed(currentKey);
+    scrollTo(scrollTopShowing(current * rowHeight, (current + 1) * rowHeight + HEADER_HEIGHT, sight));
+  }
 
   const goTo = (index: number) => (): void => {
     const row = rows.at(Math.max(0, Math.min(rows.length - 1, index)));
@@ -113,12 +104,12 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   );
   const changeSort = (next: Sort): void => {
     (props.onSort ?? setOwnSort)(next);
-    virtualizer.scrollToOffset(0);
+    scrollTo(0);
   };
   const isOnControl = ({ target }: MouseEvent): boolean => Boolean((target as Element).closest('a, button, input'));
 
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
-  const shown = virtualizer.getVirtualItems().map(({ index }) => index);
+  const shown = rowsIn(sight, rowHeight, rows.length);
   const [first = 0] = shown;
   useLayoutEffect(() => onShown?.(first, first + shown.length), [onShown, first, shown.length]);
   return (

@@ -1,7 +1,7 @@
 import './virtual-list.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useId, useRef, useState, type ReactNode } from 'react';
 import { useCommands } from './commands';
+import { rowsIn, scrollTopShowing, useSight } from './scrolling';
 
 const ROW_HEIGHT = 24;
 const PAGE_ROWS = 10;
@@ -41,18 +41,18 @@ export function VirtualList({
 }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
-  const virtualizer = useVirtualizer({
-    count,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 6,
-    scrollPaddingStart: margin * rowHeight,
-    scrollPaddingEnd: margin * rowHeight,
-  });
-  useLayoutEffect(() => {
-    if (current >= 0) virtualizer.scrollToIndex(current);
-  }, [current, count, virtualizer]);
+  const [sight, scrollTo] = useSight(scroller);
+  const [followed, setFollowed] = useState('');
+  const place = `${current} of ${count}`;
+  if (place !== followed && sight.height > 0) {
+    setFollowed(place);
+    const top = scrollTopShowing(
+      (current - margin) * rowHeight,
+      Math.min(count, current + 1 + margin) * rowHeight,
+      sight,
+    );
+    if (current >= 0 && top !== sight.scrollTop) scrollTo(top);
+  }
 
   const goTo = (index: number) => (): void => onChoose(Math.max(0, Math.min(count - 1, index)));
   const moveBy = (direction: 1 | -1): (() => void) => (onMove ? () => onMove(direction) : goTo(current + direction));
@@ -68,7 +68,7 @@ export function VirtualList({
     ],
     scroller,
   );
-  const rows = virtualizer.getVirtualItems().map(({ index }): ListRow => ({
+  const rows = rowsIn(sight, rowHeight, count).map((index): ListRow => ({
     index,
     props: { id: `${id}-${index}`, role: 'option', 'aria-selected': index === current, onClick: goTo(index) },
   }));

@@ -1,12 +1,12 @@
 import { memo, type ReactNode } from 'react';
 import type { BlockMetrics, BlockText, FlowBlock, Fold, Gap, Line } from '../../../core/session/models';
-import { CHANGE_SIGNS, Tokens, truncated } from '../../widgets/code/Tokens';
-import { CHARACTER_WIDTH, clipped, signedName } from '../../widgets/graph/parts';
-import { heatStyle, useOverlay } from '../../session/overlay';
-import { useSession } from '../../session/store';
-import { formatCount, plural } from '../../ui/format';
-import { LineMark } from '../../widgets/graph/LineMark';
 import { useOnSourceLine } from '../../session/marks';
+import { heatStyle, useOverlay } from '../../session/overlay';
+import { useSession, useSessionStore } from '../../session/store';
+import { formatCount, plural } from '../../ui/format';
+import { CHANGE_SIGNS, looksAlike, Tokens, truncated } from '../../widgets/code/Tokens';
+import { LineMark } from '../../widgets/graph/LineMark';
+import { CHARACTER_WIDTH, clipped, signedName } from '../../widgets/graph/parts';
 
 /** The height on screen of a far block's name. */
 const NAME_PIXELS = 11;
@@ -122,30 +122,27 @@ export const NearBlock = memo(function NearBlock({ block, lines, metrics }: Near
     <Frame block={block}>
       <Heading block={block} note={block.roles.join(' · ')} metrics={metrics} />
       {lines?.slice(0, (height - headerHeight) / lineHeight).map((line, index) => (
-        <BlockLine
-          key={line.uid}
-          line={line}
-          y={headerHeight + padding / 2 + index * lineHeight}
-          width={width}
-          columns={columns - 2}
-          metrics={metrics}
-        />
+        <g key={line.uid} transform={`translate(0 ${headerHeight + padding / 2 + index * lineHeight})`}>
+          <BlockLine line={line} width={width} columns={columns - 2} lineHeight={lineHeight} padding={padding} />
+        </g>
       ))}
     </Frame>
   );
 });
 
-interface LineProps {
+interface LineProps extends Pick<BlockMetrics, 'lineHeight' | 'padding'> {
   readonly line: Line | Gap;
-  readonly y: number;
   readonly width: number;
   readonly columns: number;
-  readonly metrics: BlockMetrics;
 }
 
-function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }: LineProps): ReactNode {
+function isSameLine({ line, width }: LineProps, next: LineProps): boolean {
+  return width === next.width && 'tokens' in line && 'tokens' in next.line && looksAlike(line, next.line);
+}
+
+const BlockLine = memo(function BlockLine({ line, width, columns, lineHeight, padding }: LineProps): ReactNode {
   const isSelected = useSession((state) => state.selection?.uid === line.uid);
-  const select = useSession((state) => state.select);
+  const { select } = useSessionStore().getState();
   const isOnLine = useOnSourceLine(line.uid);
   const change = 'change' in line ? line.change : 'same';
   const overlay = useOverlay();
@@ -157,7 +154,7 @@ function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }
       data-on-line={isOnLine}
       data-change={change}
       aria-current={isSelected || undefined}
-      transform={`translate(0 ${y})`}
+
       onClick={(event) => {
         event.stopPropagation();
         select(line.uid);
@@ -183,4 +180,4 @@ function BlockLine({ line, y, width, columns, metrics: { lineHeight, padding } }
       )}
     </g>
   );
-}
+}, isSameLine);

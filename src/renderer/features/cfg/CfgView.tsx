@@ -47,11 +47,22 @@ export function CfgView(): ReactNode {
   }
 
   const reach = useRef<Reach>(undefined);
-  useLookAhead(async (next) => {
-    const nextFunc = shownFunction(next);
-    if (!nextFunc) return;
-    const opened = openedFor(next, foldsOf(nextFunc.uid), data?.graph);
-    const { graph } = await queryClient.query(graphQuery(load, next.moment, nextFunc.uid, opened));
+  // A step opens folds on top of those that the step before it opened.
+  const [foreseen] = useState(() => new WeakMap<Moment, Promise<{ folds: Folds; graph: FlowGraph }>>());
+  useLookAhead(async (next, previous) => {
+    const uid = shownFunction(next)?.uid;
+    if (!uid) return;
+    const loading = (async () => {
+      const before = previous === store.getState().moment ? undefined : await foreseen.get(previous);
+      const opened = openedFor(
+        next,
+        before?.graph.functionUid === uid ? before.folds : foldsOf(uid),
+        (before ?? data)?.graph,
+      );
+      return { folds: opened, graph: (await queryClient.query(graphQuery(load, next.moment, uid, opened))).graph };
+    })();
+    foreseen.set(next.moment, loading);
+    const { graph } = await loading;
     if (reach.current) await prefetchTexts(next.moment, graph, next.focus?.blockUid, reach.current);
   });
 

@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { BlockText, Box, FlowBlock, FlowGraph } from '../../../core/session/models';
 import type { Moment } from '../../platform/queries';
-import { centreOf, overlaps } from '../../widgets/graph/geometry';
 import { useSession } from '../../session/store';
+import { overlaps } from '../../widgets/graph/geometry';
 import { holderOf } from './folds';
 import { loadTexts } from './requests';
 
@@ -50,7 +50,12 @@ export async function prefetchTexts(
   blockUid: number | undefined,
   { region: { width, height }, uids }: Reach,
 ): Promise<void> {
-  const [x, y] = centreOf(holderOf(blocks, blockUid) ?? blocks[0]);
-  const around = { x: x - width, y: y - height, width: 2 * width, height: 2 * height };
+  const holder = holderOf(blocks, blockUid) ?? blocks[0];
+  const around = {
+    x: holder.x - width,
+    y: holder.y - height,
+    width: holder.width + 2 * width,
+    height: holder.height + 2 * height,
+  };
   await learn(moment, [...new Set([...uids, ...withText(blocks.filter((block) => overlaps(block, around)))])]);
 }

@@ -88,8 +88,8 @@ export function Ruler({
         onPoint(((clientY - top) / height) * overview.rowCount);
       }}
     >
-      {overview.marks.map(({ from, to, change }) => (
-        <div key={from} data-change={change} style={{ top: percent(from), height: percent(to - from) }} />
+      {overview.marks.map(({ from, to, change }, index) => (
+        <div key={index} data-change={change} style={{ top: percent(from), height: percent(to - from) }} />
       ))}
       {details && <div className="ruler-selection" style={{ top: percent(details.row / overview.rowCount) }} />}
     </div>

@@ -1,21 +1,21 @@
 import './code.css';
-import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { bodyOf, queryClient } from '../../platform/client';
 import { paramOf, views } from '../../platform/queries';
-import { useCommands } from '../../ui/commands';
-import { useIsPair, useSession, useSessionStore } from '../../session/store';
-import { ErrorNotice } from '../../ui/Notice';
-import { ChangeBar, Ruler } from './ChangeBar';
-import { nextFrame, type Frame } from './follower';
 import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from '../../session/lines';
-import { useLinkedScrolling } from './linked-scrolling';
+import { useIsPair, useSessionStore, type SessionState } from '../../session/store';
+import { ErrorNotice } from '../../ui/Notice';
+import { useCommands } from '../../ui/commands';
+import { sightOf, useSight } from '../../ui/scrolling';
+import { ChangeBar, Ruler } from './ChangeBar';
 import { Rows } from './Rows';
+import { nextFrame, type Frame } from './follower';
+import { useLinkedScrolling } from './linked-scrolling';
 
 export function CodeView(): ReactNode {
   const store = useSessionStore();
-  const moment = useSession((state) => state.moment);
-  const selection = useSession((state) => state.selection);
+
   const scroller = useRef<HTMLDivElement>(null);
   const isPair = useIsPair();
   const area = useRef<HTMLDivElement>(null);
@@ -24,49 +24,51 @@ export function CodeView(): ReactNode {
   const [frame, setFrame] = useState<Frame>();
   const [error, setError] = useState<Error>();
 
-  const follow = useEffectEvent((signal: AbortSignal) => {
-    if (frame?.moment === moment && frame.selection === selection) return;
-    const { scrollTop, clientHeight: height } = scroller.current!;
-    nextFrame(frame, store.getState(), { scrollTop, height }).then((next) => {
-      if (signal.aborted) return;
-      // So that the listing changes in the same frame as the other views.
-      flushSync(() => setFrame(next));
-      setError(undefined);
-    }, setError);
-  });
-  useEffect(() => {
-    const controller = new AbortController();
-    follow(controller.signal);
-    return () => controller.abort();
-  }, [moment, selection]);
+  const [sight, scrollTo] = useSight(scroller);
 
-  // Effects run again when a hidden view is shown, and by then the user may have scrolled on.
-  const scrolledFor = useRef<Frame>(undefined);
-  useLayoutEffect(() => {
-    if (frame?.scrollTop !== undefined && frame !== scrolledFor.current) {
-      for (const { current } of [scroller, scrollerA]) current?.scrollTo({ top: frame.scrollTop });
-    }
-    scrolledFor.current = frame;
-  }, [frame]);
+  // It listens to the store itself, so that the listing changes in the same render as the other views.
+  const latest = useRef<Frame>(undefined);
+  useEffect(() => {
+    let asked: Pick<Frame, 'moment' | 'selection'> | undefined = latest.current;
+    const follow = (state: SessionState): void => {
+      if (asked?.moment === state.moment && asked.selection === state.selection) return;
+      asked = state;
+      const show = (next: Frame): void => {
+        if (asked !== state) return;
+        setFrame((latest.current = next));
+        if (next.scrollTop !== undefined) scrollTo(next.scrollTop);
+        setError(undefined);
+      };
+      const next = nextFrame(latest.current, state, sightOf(scroller.current!));
+      if (next instanceof Promise) next.then((loaded) => flushSync(() => show(loaded)), setError);
+      else show(next);
+    };
+    follow(store.getState());
+    const unsubscribe = store.subscribe(follow);
+    return () => {
+      unsubscribe();
+      asked = undefined;
+    };
+  }, [store, scrollTo]);
 
   /** The selected row if it is on screen, otherwise the first that is. */
   const currentRow = (): number => {
     const { scrollTop, clientHeight } = scroller.current!;
     const first = Math.floor(scrollTop / ROW_HEIGHT);
-    const latest = store.getState();
-    const row = latest.details?.row ?? first;
-    const isOnItsWay = latest.selection !== frame?.selection;
+    const { details, selection } = store.getState();
+    const row = details?.row ?? first;
+    const isOnItsWay = selection !== frame?.selection;
     return isOnItsWay || (row >= first && row * ROW_HEIGHT < scrollTop + clientHeight) ? row : first;
   };
   const moveSelection = async (distance: number): Promise<void> => {
     const row = Math.max(0, currentRow() + distance);
-    const page = await queryClient.query(pageQuery(moment, Math.floor(row / PAGE_ROWS)));
+    const page = await queryClient.query(pageQuery(store.getState().moment, Math.floor(row / PAGE_ROWS)));
     const line = page.at(row % PAGE_ROWS);
     if (line) store.getState().select(line.uid);
   };
   const goToChange = async (direction: 'next' | 'previous'): Promise<void> => {
     const { uid } = await bodyOf(
-      views.hunk.$get({ param: paramOf(moment), query: { row: String(currentRow()), direction } }),
+      views.hunk.$get({ param: paramOf(store.getState().moment), query: { row: String(currentRow()), direction } }),
     );
     if (uid) store.getState().select(uid);
   };
@@ -93,7 +95,7 @@ export function CodeView(): ReactNode {
             tabIndex={0}
             onScroll={({ currentTarget }) => lead(currentTarget, scroller.current)}
           >
-            {frame && <Rows frame={frame} scroller={scrollerA} side="a" />}
+            {frame && <Rows frame={frame} sight={sight} side="a" />}
           </div>
         )}
         <div
@@ -106,7 +108,7 @@ export function CodeView(): ReactNode {
           data-step={frame?.moment.step}
           tabIndex={0}
         >
-          {frame && <Rows frame={frame} scroller={scroller} side={isPair ? 'b' : undefined} />}
+          {frame && <Rows frame={frame} sight={sight} side={isPair ? 'b' : undefined} />}
         </div>
         {frame && (
           <Ruler

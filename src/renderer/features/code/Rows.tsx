@@ -1,41 +1,28 @@
 import { useQueries } from '@tanstack/react-query';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useState, type CSSProperties, type ReactNode, type RefObject } from 'react';
+import { memo, type CSSProperties, type ReactNode } from 'react';
 import type { Line } from '../../../core/session/models';
 import { useContributions, type RowMark } from '../../platform/features';
-import { OVERSCAN, PAGE_ROWS, pageQuery, pagesOf, ROW_HEIGHT } from '../../session/lines';
+import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from '../../session/lines';
 import { useOnSourceLine } from '../../session/marks';
 import { heatStyle, useOverlay } from '../../session/overlay';
-import { useSession } from '../../session/store';
-import { CHANGE_SIGNS, Tokens, useChangeName } from '../../widgets/code/Tokens';
-import type { Frame } from './follower';
+import { useSession, useSessionStore } from '../../session/store';
+import { rowsIn, type Sight } from '../../ui/scrolling';
+import { CHANGE_SIGNS, looksAlike, Tokens, useChangeName } from '../../widgets/code/Tokens';
+import { pagesFor, type Frame } from './follower';
 
 interface Props {
   readonly frame: Frame;
-  readonly scroller: RefObject<HTMLElement | null>;
+  readonly sight: Sight;
   /** Of two sessions, the one to show. */
   readonly side?: 'a' | 'b';
 }
 
 /** The rows that are on screen, in a space as tall as the whole listing. */
-export function Rows({ frame, scroller, side }: Props): ReactNode {
+export function Rows({ frame, sight, side }: Props): ReactNode {
   const { rowCount } = frame.overview;
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
-  const virtualizer = useVirtualizer({
-    count: rowCount,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: OVERSCAN,
-    initialOffset: frame.scrollTop,
-  });
-  const [seen, setSeen] = useState(frame);
-  if (seen !== frame) {
-    setSeen(frame);
-    // The scroll event would come a frame later, after rows had been loaded and drawn for the old place.
-    virtualizer.scrollOffset = frame.scrollTop ?? virtualizer.scrollOffset;
-  }
-  const rows = virtualizer.getVirtualItems().map(({ index }) => index);
-  const pages = rows.length > 0 ? pagesOf(rows[0], rows[rows.length - 1], rowCount) : [];
+  const { nearby } = frame;
+  const rows = rowsIn(sight, ROW_HEIGHT, rowCount);
+  const pages = pagesFor(frame, rows);
   const loaded = useQueries({ queries: pages.map((page) => pageQuery(frame.moment, page)) });
   const marks = useContributions('rowMarks');
   // The uids of two sessions are not those of either.
@@ -50,7 +37,8 @@ export function Rows({ frame, scroller, side }: Props): ReactNode {
   return (
     <div className="code-rows" style={style}>
       {rows.map((row) => {
-        const line = loaded[Math.floor(row / PAGE_ROWS) - pages[0]].data?.[row % PAGE_ROWS];
+        const line =
+          nearby?.lines[row - nearby.from] ?? loaded[Math.floor(row / PAGE_ROWS) - pages[0]].data?.[row % PAGE_ROWS];
         const shown = line && side ? sideOf(line, side) : line;
         return shown ? (
           <Row key={shown.uid} line={shown} mark={markOf(shown.uid)} />
@@ -68,15 +56,18 @@ function sideOf(line: Line, side: 'a' | 'b'): Line | undefined {
   return line.number ? { ...line, tokens: line.tokens.filter(({ edit }) => edit !== 'old') } : undefined;
 }
 
-const Row = memo(function Row({
-  line: { uid, number, change, opens, tokens },
-  mark,
-}: {
-  line: Line;
-  mark?: RowMark;
-}): ReactNode {
+interface RowProps {
+  readonly line: Line;
+  readonly mark: RowMark | undefined;
+}
+
+function isSameRow(a: RowProps, b: RowProps): boolean {
+  return a.mark === b.mark && a.line.number === b.line.number && looksAlike(a.line, b.line);
+}
+
+const Row = memo(function Row({ line: { uid, number, change, opens, tokens }, mark }: RowProps): ReactNode {
   const isSelected = useSession((state) => state.selection?.uid === uid);
-  const select = useSession((state) => state.select);
+  const { select } = useSessionStore().getState();
   const isOnLine = useOnSourceLine(uid);
   const overlay = useOverlay();
   const annotation = opens === 'block' ? overlay?.ofBlock?.(uid) : overlay?.ofInstruction?.(uid);
@@ -121,4 +112,4 @@ const Row = memo(function Row({
       )}
     </div>
   );
-});
+}, isSameRow);

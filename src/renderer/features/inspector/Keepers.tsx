@@ -5,7 +5,7 @@ import type { KeepersView } from '../../../main/features/replay/models';
 import { bodyOf } from '../../platform/client';
 import { paramOf, views } from '../../platform/queries';
 import { useSession } from '../../session/store';
-import { useIsSettled } from '../../session/steps';
+import { useIsSettled } from '../../session/settled';
 import { Abridged, Instruction, Question } from './parts';
 
 /** Each follows "It" or "which". */

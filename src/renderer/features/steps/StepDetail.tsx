@@ -8,7 +8,7 @@ import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
 import { useSession } from '../../session/store';
 import { plural } from '../../ui/format';
 import { EmptyState } from '../../ui/Notice';
-import { useIsSettled } from '../../session/steps';
+import { useIsSettled } from '../../session/settled';
 import { Reason, RuleName } from '../../widgets/code/Reason';
 
 /** The shown step: why it was made, and each instruction before and after it. */

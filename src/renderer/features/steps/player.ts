@@ -71,17 +71,16 @@ export function usePlayer(): Player {
     else setPlayedPass(undefined);
   });
   const prefetch = useEffectEvent(() => {
-    const neighbours = [neighbourOf(step, heading), neighbourOf(step, -heading as Direction)];
-    // If it fails, the request for the step itself will say why.
-    lookAhead(neighbours.filter((next) => next !== undefined)).catch(() => undefined);
+    const next = neighbourOf(step, heading);
+    const ahead = [next, next && neighbourOf(next, heading)].filter((each) => each !== undefined);
+    lookAhead(ahead, neighbourOf(step, -heading as Direction));
   });
   useEffect(() => {
     if (!isShown || step === undefined) return undefined;
     keepStepsOpen();
-    // By then the views have asked for what they lack of this step.
-    const timers = [setTimeout(prefetch)];
-    if (isPlaying) timers.push(setTimeout(playOn, PLAY_MILLISECONDS));
-    return () => timers.forEach(clearTimeout);
+    prefetch();
+    const timer = isPlaying ? setTimeout(playOn, PLAY_MILLISECONDS) : undefined;
+    return () => clearTimeout(timer);
   }, [isShown, isPlaying, wanted, step]);
 
   const index = bisectLeft(numbers, step ?? 0);

@@ -1,7 +1,7 @@
 import './tokens.css';
 import { Fragment, memo, type ReactNode } from 'react';
-import type { Change, CodeToken } from '../../../core/session/models';
-import { useIsPair, useSession } from '../../session/store';
+import type { Change, CodeToken, Line } from '../../../core/session/models';
+import { useIsPair, useSession, useSessionStore } from '../../session/store';
 import { formatCount } from '../../ui/format';
 
 /** So that a change is never told by colour alone. */
@@ -35,7 +35,7 @@ export function separatorAfter(tokens: readonly CodeToken[], index: number): str
 /** Highlighted code in which each id is a link to its definition. */
 export const Tokens = memo(function Tokens({ tokens, as: Tag = 'span' }: Props): ReactNode {
   const selected = useSession(({ selection }) => tokens.find(({ uid }) => uid === selection?.uid)?.uid);
-  const select = useSession((state) => state.select);
+  const { select } = useSessionStore().getState();
   return tokens.map(({ kind, text, uid, edit }, index) => {
     const link = kind === 'id' && uid;
     return (
@@ -67,6 +67,11 @@ function hasSameTokens({ tokens }: Props, next: Props): boolean {
   const isSame = (a: CodeToken, b: CodeToken): boolean =>
     a.text === b.text && a.uid === b.uid && a.kind === b.kind && a.edit === b.edit;
   return tokens.length === next.tokens.length && tokens.every((token, index) => isSame(token, next.tokens[index]));
+}
+
+/** Whether two lines of one instruction differ in nothing but their number. */
+export function looksAlike(a: Line, b: Line): boolean {
+  return a.change === b.change && hasSameTokens(a, b);
 }
 
 /** The start of a line, up to so many characters. */

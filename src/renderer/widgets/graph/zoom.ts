@@ -9,7 +9,13 @@ const GLIDE_MILLISECONDS = 200;
 
 /** Lets the pointer, and the program, zoom and pan the first group in an SVG element. */
 export class Zoom {
-  private readonly behaviour = zoom<SVGSVGElement, unknown>().clickDistance(4);
+  private readonly behaviour = zoom<SVGSVGElement, unknown>()
+    .clickDistance(4)
+    // D3 would measure the element for each move, and so lay out the page.
+    .extent(() => [
+      [0, 0],
+      [this.size.width, this.size.height],
+    ]);
   private svg!: Selection<SVGSVGElement, unknown, null, undefined>;
   private destination: ZoomTransform | undefined;
   private lastViewport = '';
@@ -74,8 +80,9 @@ export class Zoom {
   }
 
   jumpTo(transform: ZoomTransform): void {
+    const isThere = !this.destination && this.screen && String(transform) === String(this.transform);
     this.destination = undefined;
-    this.behaviour.transform(this.svg, transform);
+    if (!isThere) this.behaviour.transform(this.svg, transform);
   }
 
   glideTo(transform: ZoomTransform): void {

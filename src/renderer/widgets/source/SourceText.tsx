@@ -1,5 +1,4 @@
 import './source.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
 import {
   useEffect,
   useEffectEvent,
@@ -11,6 +10,7 @@ import {
 } from 'react';
 import type { SourceFile } from '../../../core/analysis/source/source-files';
 import type { Syntax } from '../../../main/features/source/models';
+import { rowsIn, useSight } from '../../ui/scrolling';
 import { highlighter, type Span } from './highlight';
 
 const ROW_HEIGHT = 20;
@@ -58,13 +58,7 @@ export function SourceText({
   const textless = annotatedLines.filter((line) => line > length);
   const count = length + textless.length;
   const lineAt = (row: number): number => (row < length ? row + 1 : textless[row - length]);
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing of the virtualizer is memoized or passed on
-  const virtualizer = useVirtualizer({
-    count,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 12,
-  });
+  const [sight] = useSight(scroller);
 
   const reveal = useEffectEvent((line: number) => {
     const { scrollTop, clientHeight } = scroller.current!;
@@ -80,7 +74,7 @@ export function SourceText({
     if (current) reveal(current.line);
   }, [current]);
 
-  const rows = virtualizer.getVirtualItems().map(({ index }) => index);
+  const rows = rowsIn(sight, ROW_HEIGHT, count);
   const style = {
     '--row-height': `${ROW_HEIGHT}px`,
     '--digits': Math.max(4, String(count && lineAt(count - 1)).length),
