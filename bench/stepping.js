@@ -4,18 +4,26 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import { findChromium } from '../scripts/find-tool.js';
 import { corpusPath, median, percentile, printTable, scratch, SHOWCASE_MODULES, spirscope } from './harness.js';
 
-/** Every pass with at least this many steps is stepped through: forward, and then partly back. */
+/** A shader of 64 KB, whose held key is measured beside each of the others. */
+const SMALL_MODULE = 'large/vello-coarse.comp.spv';
+/** Every pass with at least this many steps is stepped through. The small shader has no pass that long. */
 const LEAST_STEPS = 500;
-const KEYS = [...'.'.repeat(9), ...','.repeat(3)];
+const LEAST_SMALL_STEPS = 250;
+/** Forward, and then partly back. */
+const KEYS = [...'.'.repeat(6), ...','.repeat(2)];
 /** Between a paint and the next key, as when someone taps quickly. */
 const TAPPING_MILLISECONDS = 150;
 /** As when someone reads each step. The graph is then animated, and the verifier is at work. */
 const READING_MILLISECONDS = 1000;
 const READ_STEPS = 2;
+/** A key that is held repeats 30 times a second, whether or not the page keeps up. */
+const REPEAT_MILLISECONDS = 1000 / 30;
+const REPEATS = 30;
 /** Visits the passes in no order, so that few jumps find their neighbour at hand. */
 const PASS_STRIDE = 17;
 
@@ -23,35 +31,59 @@ const [node, ...program] = spirscope;
 const history = ['--db', join(scratch, 'history.db')];
 
 /**
- * Runs in the page. Resolves to the milliseconds from the next key or click, or from the start of the page, to the
- * paint of the first frame in which the listing and the graph both show a moment, with all their text.
+ * Runs in the page. Resolves to the milliseconds from each of the next keys or clicks, or from the start of the page, to
+ * the paint of the first frame in which the listing and the graph both show its moment, with all their text. `steps` has
+ * one step for each key. A key whose step is skipped waits for a later one.
  */
-function watch({ pass, step, isFirstView }) {
-  const { addEventListener, document, requestAnimationFrame } = globalThis;
-  const moment = `[data-pass="${pass}"]${step ? `[data-step="${step}"]` : ':not([data-step])'}`;
-  const parts = [`.code-scroller${moment} .code-row`, `.graph${moment} .node`];
-  let start = 0;
-  const note = ({ timeStamp }) => (start = timeStamp);
-  for (const type of isFirstView ? [] : ['keydown', 'click'])
-    addEventListener(type, note, { capture: true, once: true });
+function watch({ pass, steps = [undefined], isFirstView }) {
+  const { addEventListener, document, requestAnimationFrame, AbortController } = globalThis;
+  const isShown = (step) => {
+    const moment = `[data-pass="${pass}"]${step ? `[data-step="${step}"]` : ':not([data-step])'}`;
+    return (
+      document.querySelector(`.code-scroller${moment} .code-row`) &&
+      document.querySelector(`.graph${moment} .node`) &&
+      !document.querySelector('.code-placeholder, .graph [aria-busy=true]')
+    );
+  };
+  const [starts, times, listening] = [isFirstView ? [0] : [], [], new AbortController()];
+  for (const type of ['keydown', 'click'])
+    addEventListener(type, ({ timeStamp }) => starts.push(timeStamp), { capture: true, signal: listening.signal });
   globalThis.painted = new Promise((resolve) => {
     const check = () => {
-      const isShown =
-        parts.every((part) => document.querySelector(part)) &&
-        !document.querySelector('.code-placeholder, .graph [aria-busy=true]');
+      const last = Number(document.querySelector('.code-scroller[data-step]')?.dataset.step);
+      const index = Math.max(0, steps.indexOf(last));
+      const shownCount = isShown(steps[index]) ? index + 1 : 0;
+      if (shownCount < steps.length) requestAnimationFrame(check);
       // A task that is queued in an animation frame runs after that frame's paint.
-      if (isShown) setTimeout(() => resolve(performance.now() - start));
-      else requestAnimationFrame(check);
+      setTimeout(() => {
+        while (times.length < shownCount) times.push(performance.now() - starts[times.length]);
+        if (times.length < steps.length) return;
+        listening.abort();
+        resolve(times);
+      });
     };
     requestAnimationFrame(check);
   });
 }
 
-async function timed(page, moment, act, pause = TAPPING_MILLISECONDS) {
-  await page.waitForTimeout(pause);
-  await page.evaluate(watch, moment);
+async function timed(page, moments, act, pause = TAPPING_MILLISECONDS) {
+  await sleep(pause);
+  await page.evaluate(watch, moments);
   await act();
   return page.evaluate(() => globalThis.painted);
+}
+
+/** Each key is stamped with the time at which it was due, so one that waits for a busy page is charged for that. */
+async function hold(input) {
+  const [start, sent] = [Date.now(), []];
+  for (let i = 0; i < REPEATS; i++) {
+    const due = start + i * REPEAT_MILLISECONDS;
+    await sleep(Math.max(0, due - Date.now()));
+    sent.push(
+      input.send('Input.dispatchKeyEvent', { type: 'keyDown', key: '.', autoRepeat: i > 0, timestamp: due / 1000 }),
+    );
+  }
+  await Promise.all([...sent, input.send('Input.dispatchKeyEvent', { type: 'keyUp', key: '.' })]);
 }
 
 /** The resident size of the largest renderer process, in MB. */
@@ -64,56 +96,70 @@ async function rendererMegabytes(browser) {
   return Math.max(...sizes.trim().split(/\s+/).map(Number)) / 1024;
 }
 
-async function measure(browser, url, { id, passes }) {
+async function measure(browser, url, { id, passes }, isOnlyHeld) {
   const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
+  const input = await page.context().newCDPSession(page);
   await page.addInitScript(watch, { pass: 0, isFirstView: true });
   await page.goto(`${url}#/session/${id}`);
-  const firstView = await page.evaluate(() => globalThis.painted);
+  const [firstView] = await page.evaluate(() => globalThis.painted);
   const jump = (pass) => timed(page, { pass }, () => page.locator(`#pass-${pass}`).click());
-  const [jumps, entries, taps, reads, sizes] = [[], [], [], [], []];
+  const [jumps, entries, taps, held, sizes] = [[], [], [], [], []];
 
   const order = passes.map((_, index) => index + 1);
   order.sort((a, b) => ((a * PASS_STRIDE) % passes.length) - ((b * PASS_STRIDE) % passes.length));
-  for (const pass of order) jumps.push(await jump(pass));
-  sizes.push(await rendererMegabytes(browser));
+  for (const pass of isOnlyHeld ? [] : order) jumps.push(...(await jump(pass)));
 
-  for (const pass of order.filter((number) => passes[number - 1].steps >= LEAST_STEPS)) {
+  sizes.push(await rendererMegabytes(browser));
+  const least = isOnlyHeld ? LEAST_SMALL_STEPS : LEAST_STEPS;
+  for (const pass of order.filter((number) => passes[number - 1].steps >= least)) {
     await jump(pass);
     let step = Math.floor(passes[pass - 1].steps / 2);
-    entries.push(await timed(page, { pass, step: 1 }, () => page.keyboard.press('.')));
-    await timed(page, { pass, step }, () => page.locator('.scrubber').fill(String(step)));
+    entries.push(...(await timed(page, { pass, steps: [1] }, () => page.keyboard.press('.'))));
+    await timed(page, { pass, steps: [step] }, () => page.locator('.scrubber').fill(String(step)));
     const press = (key, pause) =>
-      timed(page, { pass, step: (step += key === '.' ? 1 : -1) }, () => page.keyboard.press(key), pause);
-    for (const key of KEYS) taps.push(await press(key));
-    for (let i = 0; i < READ_STEPS; i++) reads.push(await press(',', READING_MILLISECONDS));
+      timed(page, { pass, steps: [(step += key === '.' ? 1 : -1)] }, () => page.keyboard.press(key), pause);
+    if (!isOnlyHeld) {
+      for (const key of KEYS) taps.push(...(await press(key)));
+      for (let i = 0; i < READ_STEPS; i++) taps.push(...(await press(',', READING_MILLISECONDS)));
+    }
+    const steps = Array.from({ length: REPEATS }, () => ++step);
+    held.push(...(await timed(page, { pass, steps }, () => hold(input))));
     sizes.push(await rendererMegabytes(browser));
   }
-  await page.close();
-  const spread = (times) =>
-    `${percentile(times, 0.95).toFixed(0)} ms (median ${median(times).toFixed(0)}, n = ${times.length})`;
-  return {
-    'Step, p95 (target 100 ms)': spread([...taps, ...reads]),
-    'Of those, after a pause': spread(reads),
-    'Into the first step, p95': spread(entries),
-    'Pass, p95 (target 500 ms)': spread(jumps),
-    'First view (target 2 s)': `${(firstView / 1000).toFixed(2)} s`,
-    'Renderer (target 500 MB)': `${Math.max(...sizes).toFixed(0)} MB`,
-  };
+  return { firstView, jumps, entries, taps, held, sizes };
 }
 
-const rows = [];
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MODULES) {
+async function measureModule(name, isOnlyHeld) {
   const session = JSON.parse(execFileSync(node, [...program, ...history, 'record', '-O', corpusPath(name), '--json']));
   const browser = await chromium.launch({ executablePath: findChromium() });
   const host = spawn(node, [...program, ...history, 'serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'ignore'] });
   const exit = once(host, 'exit');
   try {
     const [url] = await once(createInterface(host.stdout), 'line');
-    rows.push({ Module: name, ...(await measure(browser, url, session)) });
+    return await measure(browser, url, session, isOnlyHeld);
   } finally {
     await browser.close();
     host.kill();
     await exit;
   }
+}
+
+const ms = (time) => (Number.isFinite(time) ? `${time.toFixed(0)} ms` : 'no long pass');
+const small = median((await measureModule(SMALL_MODULE, true)).held);
+const rows = [];
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MODULES) {
+  const { firstView, jumps, entries, taps, held, sizes } = await measureModule(name, false);
+  rows.push({
+    Module: name,
+    'Key held, median': ms(median(held)),
+    'On the small shader': ms(small),
+    Ratio: (median(held) / small).toFixed(2),
+    'Key held, p95': ms(percentile(held, 0.95)),
+    'Key tapped, p95': ms(percentile(taps, 0.95)),
+    'First step, slowest': ms(Math.max(...entries)),
+    'Jump to a pass, p95': ms(percentile(jumps, 0.95)),
+    'First view': `${(firstView / 1000).toFixed(2)} s`,
+    Renderer: `${Math.max(...sizes).toFixed(0)} MB`,
+  });
 }
 printTable(rows);

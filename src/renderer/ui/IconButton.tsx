@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import { memo, type ComponentProps, type ReactNode } from 'react';
 
 interface Props extends ComponentProps<'button'> {
   readonly icon: LucideIcon;
@@ -7,7 +7,12 @@ interface Props extends ComponentProps<'button'> {
   readonly shortcut?: string;
 }
 
-export function IconButton({ icon: Icon, label, shortcut, ...rest }: Props): ReactNode {
+/** Some thirty buttons are rendered with each step, and their icons would be most of that work. */
+const Glyph = memo(function Glyph({ icon: Icon }: Pick<Props, 'icon'>): ReactNode {
+  return <Icon size={15} />;
+});
+
+export function IconButton({ icon, label, shortcut, ...rest }: Props): ReactNode {
   return (
     <button
       type="button"
@@ -16,7 +21,7 @@ export function IconButton({ icon: Icon, label, shortcut, ...rest }: Props): Rea
       title={shortcut ? `${label} (${shortcut})` : label}
       {...rest}
     >
-      <Icon size={15} />
+      <Glyph icon={icon} />
     </button>
   );
 }

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { createContext, memo, use, type ReactNode } from 'react';
 import { IconButton } from './IconButton';
 import { keycapsOf } from './keys';
 import type { Command } from './commands';
@@ -29,7 +29,18 @@ interface MenuProps {
   readonly commands: readonly Command[];
 }
 
+const MenuCommands = createContext<readonly Command[]>([]);
+
+/** The commands are new with each step, and only an open menu needs them. */
 export function CommandMenu({ icon, label, commands }: MenuProps): ReactNode {
+  return (
+    <MenuCommands value={commands}>
+      <Menu icon={icon} label={label} />
+    </MenuCommands>
+  );
+}
+
+const Menu = memo(function Menu({ icon, label }: Omit<MenuProps, 'commands'>): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
@@ -37,16 +48,20 @@ export function CommandMenu({ icon, label, commands }: MenuProps): ReactNode {
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="popover menu" align="end" sideOffset={4} collisionPadding={8}>
-          {commands.map(({ title, keys, isDisabled, run }) => (
-            <DropdownMenu.Item key={title} className="menu-item" disabled={isDisabled} onSelect={() => run()}>
-              <span className="grow">{title}</span>
-              <Keycaps chord={keys?.[0]} />
-            </DropdownMenu.Item>
-          ))}
+          <MenuItems />
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
   );
+});
+
+function MenuItems(): ReactNode {
+  return use(MenuCommands).map(({ title, keys, isDisabled, run }) => (
+    <DropdownMenu.Item key={title} className="menu-item" disabled={isDisabled} onSelect={() => run()}>
+      <span className="grow">{title}</span>
+      <Keycaps chord={keys?.[0]} />
+    </DropdownMenu.Item>
+  ));
 }
 
 function showModal(dialog: HTMLDialogElement | null): void {

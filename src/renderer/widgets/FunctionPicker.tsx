@@ -9,31 +9,33 @@ import { shownFunction, useSession } from '../session/store';
 const MAX_LISTED = 200;
 
 export function FunctionPicker(): ReactNode {
-  const shown = useSession(shownFunction);
-  const chosen = useSession((state) => state.chosenFunction);
+  const shownUid = useSession((state) => shownFunction(state)?.uid);
+  const name = useSession((state) => shownFunction(state)?.name);
+  const absent = useSession(
+    ({ chosenFunction: chosen }) => chosen && chosen.uid !== shownUid && (chosen.name ?? 'The selected function'),
+  );
   const select = useSession((state) => state.select);
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      {chosen && chosen.uid !== shown?.uid && (
+      {absent && (
         <span className="chip absent truncate" role="note">
-          {chosen.name ?? 'The selected function'} is not in the module at this pass
+          {absent} is not in the module at this pass
         </span>
       )}
       <Popover.Root open={isOpen} onOpenChange={setOpen}>
         <Popover.Trigger
           className="button function-trigger"
-          aria-label={`Function: ${shown?.name ?? 'none'}`}
-          disabled={!shown}
+          aria-label={`Function: ${name ?? 'none'}`}
+          disabled={!shownUid}
         >
           <SquareFunction size={14} className="muted" />
-          <span className="mono grow truncate">{shown?.name ?? 'No functions'}</span>
+          <span className="mono grow truncate">{name ?? 'No functions'}</span>
           <ChevronsUpDown size={13} className="muted" />
         </Popover.Trigger>
         <Popover.Portal>
           <Popover.Content className="popover function-list" aria-label="Choose a function" align="end" sideOffset={4}>
             <FunctionList
-              shown={shown}
               onChoose={({ uid }) => {
                 select(uid);
                 setOpen(false);
@@ -46,13 +48,8 @@ export function FunctionPicker(): ReactNode {
   );
 }
 
-function FunctionList({
-  shown,
-  onChoose,
-}: {
-  shown: FunctionSummary | undefined;
-  onChoose: (func: FunctionSummary) => void;
-}): ReactNode {
+function FunctionList({ onChoose }: { onChoose: (func: FunctionSummary) => void }): ReactNode {
+  const shown = useSession(shownFunction);
   const functions = useSession((state) => state.overview.functions);
   const [text, setText] = useState('');
   const matches = functions

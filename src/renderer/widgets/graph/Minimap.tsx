@@ -12,6 +12,8 @@ const TICK_WIDTH = 6;
 const LEFT = TICK_WIDTH + 2;
 const MAX_SCALE = 0.08;
 const MIN_SCREEN_PIXELS = 6;
+/** More than these are drawn after the graph itself, which takes a frame of its own. */
+const MANY_NODES = 2000;
 
 /** A function can be a thousand times as tall as it is wide, so each axis has its own scale. */
 function scalesOf(bounds: Box, height: number): [x: number, y: number] {
@@ -56,7 +58,7 @@ interface Props {
 export function Minimap({ scene, focus, zoom }: Props): ReactNode {
   const screen = useSyncExternalStore(zoom.subscribe, () => zoom.screen);
   const height = useSyncExternalStore(zoom.subscribe, () => zoom.height);
-  const drawn = useDeferredValue(scene);
+  const drawn = useDeferredValue(scene.nodes.length > MANY_NODES ? scene : undefined) ?? scene;
   const nodes = useMemo(() => drawNodes(drawn, height), [drawn, height]);
   const { bounds } = scene;
   const scales = scalesOf(bounds, height);
