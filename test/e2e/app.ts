@@ -89,7 +89,7 @@ class App {
 
   /** Waits until the heading and both views show the pass that is chosen in the timeline, and checks its name. */
   async expectPass(name = '') {
-    const chosen = this.passes.getByRole('option', { selected: true });
+    const chosen = this.page.locator('.timeline [aria-selected=true]');
     await expect(chosen.locator('.pass-name')).toContainText(name);
     await expect(this.page.locator(`[data-pass="${parseInt(await chosen.innerText())}"]:visible`)).toHaveCount(3);
   }
@@ -110,7 +110,7 @@ class App {
 
   /** Goes on by one pass with a key. */
   async nextPass(key = 'ArrowDown') {
-    const name = await this.passes.locator('[aria-selected=true] + * .pass-name').innerText();
+    const name = await this.page.locator('.timeline [aria-selected=true] + * .pass-name').innerText();
     await this.page.keyboard.press(key);
     await this.expectPass(name);
   }
@@ -126,7 +126,10 @@ class App {
   async expectAccessible(part = 'html') {
     for (const colorScheme of ['dark', 'light'] as const) {
       await this.page.emulateMedia({ colorScheme });
-      const axe = new AxeBuilder({ page: this.page }).include(part).setLegacyMode();
+      const axe = new AxeBuilder({ page: this.page })
+        .include(part)
+        .setLegacyMode()
+        .options({ resultTypes: ['violations'] });
       // Only the colours differ.
       const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
       const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`));

@@ -40,28 +40,23 @@ test('the largest shader is stepped through in all four views, with only what is
   await app.expectPass(await app.passes.locator('.pass-name').last().innerText());
   await expect(app.view('Dominators').locator('.node').first()).toBeVisible();
   await expect(app.view('Def-use').locator('.node').first()).toContainText('Store');
-});
 
-test('a step that lies deep inside a fold is brought into view, and the next is ready before its key', async ({
-  app,
-  page,
-}) => {
-  test.skip(!hydra, 'needs the corpus');
+  await test.step('a step that lies deep inside a fold is brought into view, and the next is ready before its key', async () => {
+    await app.show('Code', 'CFG');
+    await page.reload();
+    await app.goToPass('simplify-instructions');
+    await page.keyboard.press('.');
+    await app.expectStep();
+    const scrubber = page.getByRole('slider', { name: 'Scrub' });
+    const middle = Number(await scrubber.getAttribute('max')) >> 1;
+    const ahead = page.waitForResponse((response) => response.url().endsWith(`.${middle + 1}/block-texts`));
+    await scrubber.fill(String(middle));
+    expect(await app.expectStep()).toBe(middle);
+    await expect(app.view('CFG').locator('.block[data-change=changed]')).toBeInViewport();
 
-  await app.openPath(hydra!.path);
-  await app.run();
-  await app.goToPass('simplify-instructions');
-  await page.keyboard.press('.');
-  await app.expectStep();
-  const scrubber = page.getByRole('slider', { name: 'Scrub' });
-  const middle = Number(await scrubber.getAttribute('max')) >> 1;
-  const ahead = page.waitForResponse((response) => response.url().endsWith(`.${middle + 1}/block-texts`));
-  await scrubber.fill(String(middle));
-  expect(await app.expectStep()).toBe(middle);
-  await expect(app.view('CFG').locator('.block[data-change=changed]')).toBeInViewport();
-
-  await (await ahead).finished();
-  await page.route('**/api/**', () => undefined);
-  await page.keyboard.press('.');
-  expect(await app.expectStep()).toBe(middle + 1);
+    await (await ahead).finished();
+    await page.route('**/api/**', () => undefined);
+    await page.keyboard.press('.');
+    expect(await app.expectStep()).toBe(middle + 1);
+  });
 });

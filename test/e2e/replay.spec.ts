@@ -58,7 +58,8 @@ test('the inspector answers the three questions', async ({ app, page }) => {
   await app.passes.press('Home');
   await app.expectPass('Input');
   await app.chooseFunction('falloff');
-  await app.selectLine('OpFMul');
+  await app.view('CFG').getByText('FMul').click();
+  await expect(app.selection).toContainText('OpFMul');
   const life = answer('Its life');
   await life.getByRole('listitem').filter({ hasText: 'Gave rise' }).getByRole('link').first().click();
   await expect(life).toContainText('Its ancestor in the input');
