@@ -31,7 +31,7 @@ export function Panes(): ReactNode {
   return (
     <Group className="panes" {...layout}>
       <Panel id="main" minSize={240}>
-        <div className="pane">
+        <div className="pane column">
           <Tabs.Root className="pane-header row" value={main} activationMode="manual" onValueChange={showInMain}>
             <Tabs.List className="tabs grow" aria-label="Views">
               {views.map(({ value, label, icon: Icon }) => (
@@ -60,7 +60,7 @@ export function Panes(): ReactNode {
         <>
           <Separator className="separator" aria-label="Resize the views" />
           <Panel id="side" minSize={240}>
-            <div className="pane">
+            <div className="pane column">
               <div className="pane-header row">
                 <ChoiceMenu choices={views} value={sideView.value} onChange={showAtSide}>
                   <button

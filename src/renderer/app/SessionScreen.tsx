@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, use, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
-import { api, bodyOf } from '../platform/client';
 import { FeaturesContext, Slot, useContributions, type SessionCommand } from '../platform/features';
+import { loadSession } from '../platform/queries';
 import { useArrangement } from '../session/arrangement';
 import { createSessionStore, loadOverview, SessionContext, useSession } from '../session/store';
 import { FaultBoundary } from '../ui/FaultBoundary';
@@ -20,7 +20,7 @@ export function SessionScreen({ ids: [id, pass = 0, uid, step] }: { ids: readonl
   const { data: store, error } = useQuery({
     queryKey: ['session', id, pass, uid, step],
     queryFn: async () => {
-      const session = await bodyOf(api.sessions[':id'].$get({ param: { id: String(id) } }));
+      const session = await loadSession(id);
       const moment = { sessionId: id, pass };
       const created = createSessionStore(session, await loadOverview(moment), moment);
       if (uid) created.getState().select(uid);
@@ -46,17 +46,12 @@ export function SessionScreen({ ids: [id, pass = 0, uid, step] }: { ids: readonl
 
 function Workspace(): ReactNode {
   const error = useSession((state) => state.error);
-  const step = useSession((state) => state.step);
-  const select = useSession((state) => state.select);
+
   const openPanel = useArrangement((state) => state.sidePanel);
   const panel = useContributions('sidePanels').find(({ name }) => name === openPanel);
   const panes = useContributions('docks').reduce((inner, Dock) => <Dock>{inner}</Dock>, <Panes />);
   const layout = useDefaultLayout({ id: 'workspace', panelIds: ['timeline', 'views', ...(panel ? [panel.name] : [])] });
-  useCommands('Passes', [
-    { title: 'Previous pass', keys: ['ArrowLeft', 'ArrowUp'], run: () => step(-1) },
-    { title: 'Next pass', keys: ['ArrowRight', 'ArrowDown'], run: () => step(1) },
-  ]);
-  useCommands('General', [{ title: 'Clear the selection', keys: ['Escape'], run: () => select(0) }]);
+
   return (
     <>
       <TopBar>
@@ -65,7 +60,7 @@ function Workspace(): ReactNode {
         <span className="grow" />
         <Tools />
       </TopBar>
-      <main className="session-main">
+      <main className="fill">
         <Group className="workspace" {...layout}>
           <Panel id="timeline" defaultSize={296} minSize={180} maxSize={460} groupResizeBehavior="preserve-pixel-size">
             <FaultBoundary>
@@ -74,7 +69,7 @@ function Workspace(): ReactNode {
           </Panel>
           <Separator className="separator" aria-label="Resize the timeline" />
           <Panel id="views" minSize={320}>
-            <div className="views">
+            <div className="views column">
               <PassHeading />
               <Slot name="notices" />
               {error && <ErrorNotice title="The view could not be updated" message={error} />}

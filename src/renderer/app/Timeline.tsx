@@ -1,11 +1,11 @@
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { ModuleCounts } from '../../core/ir/snapshot';
 import type { PassSummary } from '../../main/store/history/session';
 import { Slot, useContributions, type Measured } from '../platform/features';
 import { useFigures, usePlotted } from '../session/measurements';
 import { useSession } from '../session/store';
 import { keepInView } from '../ui/Combobox';
-import { useCommands } from '../ui/commands';
+import { Select } from '../ui/Select';
 import {
   formatBytes,
   formatCount,
@@ -16,6 +16,7 @@ import {
   plural,
   trendOf,
 } from '../ui/format';
+import { usePassList } from '../widgets/passes';
 
 export function passTitle({ name, argument }: PassSummary): string {
   return argument === undefined ? name : `${name}=${argument}`;
@@ -33,30 +34,13 @@ export function Timeline(): ReactNode {
   const figures = plot ? measured : sizes.map(({ instructions }) => instructions);
   const largest = Math.max(1, ...figures.map((figure) => figure ?? 0));
   const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
-  // The arrow keys step from anywhere in the workspace.
-  const commands = [
-    { title: 'Go to the input', keys: ['Home'], run: () => goToPass(0) },
-    { title: 'Go to the last pass', keys: ['End'], run: () => goToPass(passes.length) },
-    {
-      title: 'Previous pass that changed something',
-      keys: ['PageUp'],
-      run: () => goToPass(changing.findLast((pass) => pass < current) ?? 0),
-    },
-    {
-      title: 'Next pass that changed something',
-      keys: ['PageDown'],
-      run: () => goToPass(changing.find((pass) => pass > current) ?? passes.length),
-    },
-    ...passes.map((pass, index) => ({
-      title: `Pass ${index + 1}: ${passTitle(pass)}`,
-      run: () => goToPass(index + 1),
-    })),
-  ];
-  const list = useRef<HTMLUListElement>(null);
-  useCommands('Timeline', commands, list);
-  useEffect(() => list.current!.focus(), []);
+  const jumps = passes.map((pass, index) => ({
+    title: `Pass ${index + 1}: ${passTitle(pass)}`,
+    run: () => goToPass(index + 1),
+  }));
+  const list = usePassList('Timeline', 'pass that changed something', changing, jumps);
   return (
-    <nav className="timeline" aria-label="Timeline">
+    <nav className="timeline column" aria-label="Timeline">
       <header className="row">
         <h2 className="section-title grow" id="passes-title">
           Passes
@@ -65,18 +49,13 @@ export function Timeline(): ReactNode {
           {changing.length} of {passes.length} changed it
         </span>
       </header>
-      <select
-        aria-label="What the timeline plots"
-        value={plot?.name ?? ''}
-        onChange={({ target }) => usePlotted.setState({ name: target.value })}
-      >
-        <option value="">Plot: instructions</option>
-        {plots.map(({ name, label }) => (
-          <option key={name} value={name}>
-            Plot: {label.toLowerCase()}
-          </option>
-        ))}
-      </select>
+      <Select
+        label="What the timeline plots"
+        none="Plot: instructions"
+        choices={plots.map(({ name, label }) => [name, `Plot: ${label.toLowerCase()}`])}
+        value={plot?.name}
+        onChange={(name) => usePlotted.setState({ name })}
+      />
       <ul
         ref={list}
         role="listbox"
@@ -151,19 +130,15 @@ function describe({ instructions, blocks, functions, words }: ModuleCounts): str
   ].join(', ');
 }
 
-function Size({
-  before,
-  after,
-  largest,
-  hasDelta,
-  unit,
-}: {
-  before: number;
-  after: number;
-  largest: number;
-  hasDelta: boolean;
-  unit: string;
-}): ReactNode {
+interface SizeProps {
+  readonly before: number;
+  readonly after: number;
+  readonly largest: number;
+  readonly hasDelta: boolean;
+  readonly unit: string;
+}
+
+function Size({ before, after, largest, hasDelta, unit }: SizeProps): ReactNode {
   const trend = trendOf(after - before);
   return (
     <span className="pass-size">
@@ -182,17 +157,14 @@ function Size({
   );
 }
 
-function Total({
-  label,
-  before,
-  after,
-  format,
-}: {
-  label: string;
-  before: number;
-  after: number;
-  format: (value: number) => string;
-}): ReactNode {
+interface TotalProps {
+  readonly label: string;
+  readonly before: number;
+  readonly after: number;
+  readonly format: (value: number) => string;
+}
+
+function Total({ label, before, after, format }: TotalProps): ReactNode {
   return (
     <>
       <dt>{label}</dt>

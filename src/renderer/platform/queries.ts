@@ -1,6 +1,6 @@
-import { queryOptions, useSuspenseQuery } from '@tanstack/react-query';
+import { queryOptions, useSuspenseQuery, type UseQueryOptions } from '@tanstack/react-query';
 import type { Setup } from '../../main/features/record/setup';
-import type { SessionSummary } from '../../main/store/history/session';
+import type { Session, SessionSummary } from '../../main/store/history/session';
 import { api, bodyOf } from './client';
 
 export const setupQuery = queryOptions<Setup>({
@@ -47,4 +47,22 @@ export function isSameMoment(a: Omit<Moment, 'sessionId'>, b: Omit<Moment, 'sess
 
 export function sessionTitle({ name, fileName }: SessionSummary): string {
   return name || fileName;
+}
+
+interface ViewRoute<Query, Body> {
+  readonly $get: (request: { param: ReturnType<typeof paramOf>; query: Query }) => Parameters<typeof bodyOf<Body>>[0];
+}
+
+/** Asks a route of `views` or `pairViews` about a moment. */
+export function viewQuery<Query, Body>(
+  name: string,
+  route: ViewRoute<Query, Body>,
+  moment: Moment,
+  query: NoInfer<Query>,
+): UseQueryOptions<Body> {
+  return { queryKey: [name, moment, query], queryFn: () => bodyOf(route.$get({ param: paramOf(moment), query })) };
+}
+
+export function loadSession(id: number): Promise<Session> {
+  return bodyOf(api.sessions[':id'].$get({ param: { id: String(id) } }));
 }

@@ -1,7 +1,6 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
 import type { Line } from '../../core/session/models';
-import { bodyOf } from '../platform/client';
-import { paramOf, views, type Moment } from '../platform/queries';
+import { viewQuery, views, type Moment } from '../platform/queries';
 
 export const ROW_HEIGHT = 20;
 export const PAGE_ROWS = 64;
@@ -10,10 +9,7 @@ export const MAX_REACH = 500;
 
 export function pageQuery(moment: Moment, page: number): UseQueryOptions<Line[]> {
   const query = { from: String(page * PAGE_ROWS), count: String(PAGE_ROWS) };
-  return {
-    queryKey: ['lines', moment, page],
-    queryFn: () => bodyOf(views.lines.$get({ param: paramOf(moment), query })),
-  };
+  return viewQuery('lines', views.lines, moment, query);
 }
 
 /** The pages that hold the rows from `first` to `last`, as far as the listing has them. */

@@ -134,10 +134,11 @@ export function createSessionStore(
       prepared.push(entry);
       return entry;
     };
-    const fetchWanted = (wanted: Wanted): Promise<Loaded> =>
-      wanted.step === undefined || isSameMoment(wanted, get().moment)
-        ? load(get(), wanted)
-        : (preparedFor(wanted) ?? prepare(wanted, get())).whole;
+    const fetchWanted = (wanted: Wanted): Promise<Loaded> => {
+      if (wanted.step === undefined || isSameMoment(wanted, get().moment)) return load(get(), wanted);
+      if (!preparedFor(wanted)) prepared = [];
+      return (preparedFor(wanted) ?? prepare(wanted, get())).whole;
+    };
 
     // One request at a time: while a key is held down on a large shader, the passes in between are skipped.
     const want = async (change: Partial<Wanted>): Promise<void> => {
@@ -169,9 +170,11 @@ export function createSessionStore(
       error: undefined,
       viewLoaders: new Set(),
       lookAhead: (steps, behind) => {
+        // A host that is behind is not asked for more.
+        if (prepared.filter(({ ready }) => !ready).length > 1) return;
         const wish = (step: number | undefined): Wanted => ({ ...get().wanted, step });
         prepared = [behind, get().wanted.step, ...steps].flatMap((step) => preparedFor(wish(step)) ?? []);
-        let previous: Shown | Promise<Shown> = get();
+        let previous: Shown | Promise<Shown> = preparedFor(get().wanted)?.shown ?? get();
         for (const step of steps) previous = (preparedFor(wish(step)) ?? prepare(wish(step), previous)).shown;
         if (behind && !preparedFor(wish(behind))) prepare(wish(behind), get());
       },

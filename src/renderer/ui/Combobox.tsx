@@ -17,17 +17,8 @@ export function keepInView(element: HTMLElement | null): void {
 }
 
 /** A text field above a list that it narrows. The arrow keys move through the list while typing goes on. */
-export function Combobox<Item>({
-  label,
-  listLabel,
-  onChange,
-  items,
-  keyOf,
-  onChoose,
-  footer,
-  children,
-  ...input
-}: Props<Item>): ReactNode {
+export function Combobox<Item>(props: Props<Item>): ReactNode {
+  const { label, listLabel, onChange, items, keyOf, onChoose, footer, children, ...input } = props;
   const listId = useId();
   const [highlighted, setHighlighted] = useState<string | number>();
   const active = items.findIndex((item) => keyOf(item) === highlighted);
@@ -43,7 +34,7 @@ export function Combobox<Item>({
     event.preventDefault();
   };
   return (
-    <div className="combobox">
+    <div className="combobox column">
       <input
         role="combobox"
         aria-label={label}
@@ -59,7 +50,7 @@ export function Combobox<Item>({
         onKeyDown={onKeyDown}
         {...input}
       />
-      <div className="combobox-list">
+      <div className="combobox-list fill column">
         <ul tabIndex={-1} role="listbox" id={listId} aria-label={listLabel}>
           {items.map((item, index) => (
             <li

@@ -2,12 +2,11 @@ import './data-table.css';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useId, useLayoutEffect, useMemo, useRef, useState, type MouseEvent, type ReactNode } from 'react';
 import { EmptyState } from './Notice';
-import { useCommands, type Command } from './commands';
+import { listCommands, useCommands, type Command } from './commands';
 import { rowsIn, scrollTopShowing, useSight } from './scrolling';
 import { sortRows, type Sort, type SortKey } from './sorting';
 
 const HEADER_HEIGHT = 30;
-const PAGE_ROWS = 10;
 
 type RowKey = string | number;
 
@@ -76,7 +75,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
     scrollTo(scrollTopShowing(current * rowHeight, (current + 1) * rowHeight + HEADER_HEIGHT, sight));
   }
 
-  const goTo = (index: number) => (): void => {
+  const goTo = (index: number): void => {
     const row = rows.at(Math.max(0, Math.min(rows.length - 1, index)));
     if (row === undefined) return;
     setOwnCurrent(keyOf(row));
@@ -90,16 +89,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   };
   useCommands(
     `Table of ${label.toLowerCase()}`,
-    [
-      { title: 'Row above', keys: ['ArrowUp'], run: goTo(current - 1) },
-      { title: 'Row below', keys: ['ArrowDown'], run: goTo(current + 1) },
-      { title: `${PAGE_ROWS} rows up`, keys: ['PageUp'], run: goTo(current - PAGE_ROWS) },
-      { title: `${PAGE_ROWS} rows down`, keys: ['PageDown'], run: goTo(current + PAGE_ROWS) },
-      { title: 'First row', keys: ['Home'], run: goTo(0) },
-      { title: 'Last row', keys: ['End'], run: goTo(rows.length - 1) },
-      ...(onOpen ? [open] : []),
-      ...commands,
-    ],
+    [...listCommands(current, rows.length, goTo), ...(onOpen ? [open] : []), ...commands],
     scroller,
   );
   const changeSort = (next: Sort): void => {
@@ -113,7 +103,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   const [first = 0] = shown;
   useLayoutEffect(() => onShown?.(first, first + shown.length), [onShown, first, shown.length]);
   return (
-    <div className="data-table">
+    <div className="data-table fill column">
       <div
         ref={scroller}
         role="grid"
@@ -138,7 +128,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               aria-selected={isSelected ? isSelected(rows[index]) : index === current}
               data-current={index === current || undefined}
               style={{ gridTemplateColumns, height: rowHeight }}
-              onClick={goTo(index)}
+              onClick={() => goTo(index)}
               onDoubleClick={(event) => isOnControl(event) || onOpen?.(rows[index])}
             >
               {columns.map(({ id: column, isNumeric, cell }) => (

@@ -1,4 +1,5 @@
 import { Component, type ReactNode } from 'react';
+import { Button } from './Button';
 import { ErrorNotice } from './Notice';
 
 interface State {
@@ -19,9 +20,7 @@ export class FaultBoundary extends Component<{ children: ReactNode }, State> {
     return (
       <>
         <ErrorNotice title="This view has failed" message={error.message} />
-        <button type="button" className="button quiet" onClick={() => this.setState({ error: undefined })}>
-          Try again
-        </button>
+        <Button kind="quiet" text="Try again" onClick={() => this.setState({ error: undefined })} />
       </>
     );
   }

@@ -1,10 +1,9 @@
 import './virtual-list.css';
 import { useId, useRef, useState, type ReactNode } from 'react';
-import { useCommands } from './commands';
+import { listCommands, useCommands } from './commands';
 import { rowsIn, scrollTopShowing, useSight } from './scrolling';
 
 const ROW_HEIGHT = 24;
-const PAGE_ROWS = 10;
 
 export interface ListRow {
   readonly index: number;
@@ -29,16 +28,8 @@ interface Props {
 }
 
 /** A listbox of any length, which keeps its current row in sight. */
-export function VirtualList({
-  label,
-  count,
-  current,
-  onChoose,
-  onMove,
-  rowHeight = ROW_HEIGHT,
-  margin = 1,
-  children,
-}: Props): ReactNode {
+export function VirtualList(props: Props): ReactNode {
+  const { label, count, current, onChoose, onMove, rowHeight = ROW_HEIGHT, margin = 1, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   const [sight, scrollTo] = useSight(scroller);
@@ -54,23 +45,11 @@ export function VirtualList({
     if (current >= 0 && top !== sight.scrollTop) scrollTo(top);
   }
 
-  const goTo = (index: number) => (): void => onChoose(Math.max(0, Math.min(count - 1, index)));
-  const moveBy = (direction: 1 | -1): (() => void) => (onMove ? () => onMove(direction) : goTo(current + direction));
-  useCommands(
-    `List of ${label.toLowerCase()}`,
-    [
-      { title: 'Row above', keys: ['ArrowUp'], run: moveBy(-1) },
-      { title: 'Row below', keys: ['ArrowDown'], run: moveBy(1) },
-      { title: `${PAGE_ROWS} rows up`, keys: ['PageUp'], run: goTo(current - PAGE_ROWS) },
-      { title: `${PAGE_ROWS} rows down`, keys: ['PageDown'], run: goTo(current + PAGE_ROWS) },
-      { title: 'First row', keys: ['Home'], run: goTo(0) },
-      { title: 'Last row', keys: ['End'], run: goTo(count - 1) },
-    ],
-    scroller,
-  );
+  const goTo = (index: number): void => onChoose(Math.max(0, Math.min(count - 1, index)));
+  useCommands(`List of ${label.toLowerCase()}`, listCommands(current, count, goTo, onMove), scroller);
   const rows = rowsIn(sight, rowHeight, count).map((index): ListRow => ({
     index,
-    props: { id: `${id}-${index}`, role: 'option', 'aria-selected': index === current, onClick: goTo(index) },
+    props: { id: `${id}-${index}`, role: 'option', 'aria-selected': index === current, onClick: () => goTo(index) },
   }));
   return (
     <div

@@ -64,7 +64,7 @@ function MenuItems(): ReactNode {
   ));
 }
 
-function showModal(dialog: HTMLDialogElement | null): void {
+export function showModal(dialog: HTMLDialogElement | null): void {
   dialog?.showModal();
 }
 

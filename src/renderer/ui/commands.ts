@@ -68,3 +68,22 @@ export function useCommandKeys(): void {
     return () => removeEventListener('keydown', runShortcut);
   }, []);
 }
+
+const PAGE_ROWS = 10;
+
+/** The keys of a list. `goTo` may be given a row beyond either end. */
+export function listCommands(
+  current: number,
+  count: number,
+  goTo: (index: number) => void,
+  move = (by: 1 | -1) => goTo(current + by),
+): Command[] {
+  return [
+    { title: 'Row above', keys: ['ArrowUp'], run: () => move(-1) },
+    { title: 'Row below', keys: ['ArrowDown'], run: () => move(1) },
+    { title: `${PAGE_ROWS} rows up`, keys: ['PageUp'], run: () => goTo(current - PAGE_ROWS) },
+    { title: `${PAGE_ROWS} rows down`, keys: ['PageDown'], run: () => goTo(current + PAGE_ROWS) },
+    { title: 'First row', keys: ['Home'], run: () => goTo(0) },
+    { title: 'Last row', keys: ['End'], run: () => goTo(count - 1) },
+  ];
+}

@@ -5,7 +5,9 @@ import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { api, bodyOf } from '../platform/client';
 import { useSetup } from '../platform/queries';
+import { Button } from '../ui/Button';
 import { Combobox } from '../ui/Combobox';
+import { Popup } from '../ui/Popup';
 import { formatCount } from '../ui/format';
 import { listingQuery, unquoted } from './file-listing';
 
@@ -30,10 +32,7 @@ export function FolderField({ label, value, onChange, disabled }: Props): ReactN
     setListing(false);
   };
   const browse = (
-    <button type="button" className="button" disabled={disabled} onClick={() => host === 'desktop' && void pick()}>
-      <FolderOpen size={14} />
-      Browse…
-    </button>
+    <Button icon={FolderOpen} text="Browse…" disabled={disabled} onClick={() => host === 'desktop' && void pick()} />
   );
   return (
     <div className="row grow folder-field">
@@ -51,11 +50,9 @@ export function FolderField({ label, value, onChange, disabled }: Props): ReactN
       ) : (
         <Popover.Root open={isListing} onOpenChange={setListing}>
           <Popover.Trigger asChild>{browse}</Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content className="popover folder-listing" aria-label="Choose a folder" align="end" sideOffset={4}>
-              <Listing start={(unquoted(value) || folder).replace(/[^/\\]$/, '$&/')} onChoose={choose} />
-            </Popover.Content>
-          </Popover.Portal>
+          <Popup className="folder-listing column" label="Choose a folder" align="end">
+            <Listing start={(unquoted(value) || folder).replace(/[^/\\]$/, '$&/')} onChoose={choose} />
+          </Popup>
         </Popover.Root>
       )}
     </div>
@@ -93,9 +90,7 @@ function Listing({ start, onChoose }: { start: string; onChoose: (path: string) 
           </>
         )}
       </Combobox>
-      <button type="button" className="button primary" onClick={() => onChoose(text)}>
-        Choose this folder
-      </button>
+      <Button kind="primary" text="Choose this folder" onClick={() => onChoose(text)} />
     </>
   );
 }

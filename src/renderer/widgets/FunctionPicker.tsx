@@ -2,9 +2,10 @@ import { Check, ChevronsUpDown, SquareFunction } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import type { FunctionSummary } from '../../core/session/models';
-import { Combobox } from '../ui/Combobox';
-import { formatCount, plural } from '../ui/format';
 import { shownFunction, useSession } from '../session/store';
+import { Combobox } from '../ui/Combobox';
+import { Popup } from '../ui/Popup';
+import { formatCount, plural } from '../ui/format';
 
 const MAX_LISTED = 200;
 
@@ -19,7 +20,7 @@ export function FunctionPicker(): ReactNode {
   return (
     <>
       {absent && (
-        <span className="chip absent truncate" role="note">
+        <span className="chip truncate" data-change="changed" role="note">
           {absent} is not in the module at this pass
         </span>
       )}
@@ -33,16 +34,14 @@ export function FunctionPicker(): ReactNode {
           <span className="mono grow truncate">{name ?? 'No functions'}</span>
           <ChevronsUpDown size={13} className="muted" />
         </Popover.Trigger>
-        <Popover.Portal>
-          <Popover.Content className="popover function-list" aria-label="Choose a function" align="end" sideOffset={4}>
-            <FunctionList
-              onChoose={({ uid }) => {
-                select(uid);
-                setOpen(false);
-              }}
-            />
-          </Popover.Content>
-        </Popover.Portal>
+        <Popup className="function-list" label="Choose a function" align="end">
+          <FunctionList
+            onChoose={({ uid }) => {
+              select(uid);
+              setOpen(false);
+            }}
+          />
+        </Popup>
       </Popover.Root>
     </>
   );

@@ -106,7 +106,7 @@ export function GraphCanvas(props: Props): ReactNode {
         <CommandMenu icon={Download} label="Export" commands={exports.commands} />
       </div>
       {exports.notice}
-      <div ref={area} className="graph-area">
+      <div ref={area} className="graph-area fill">
         <svg
           ref={attach}
           className="graph"

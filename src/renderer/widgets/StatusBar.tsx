@@ -1,16 +1,20 @@
 import { EyeOff, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Tokens, useChangeName } from './code/Tokens';
-import { formatCount, plural } from '../ui/format';
-import { IconButton } from '../ui/IconButton';
 import { useOverlay } from '../session/overlay';
 import { useIsPair, useSession } from '../session/store';
+import { IconButton } from '../ui/IconButton';
+import { CommandButton } from '../ui/command-controls';
+import { useCommands } from '../ui/commands';
+import { formatCount, plural } from '../ui/format';
+import { Tokens, useChangeName } from './code/Tokens';
 
 export function StatusBar(): ReactNode {
   const selection = useSession((state) => state.selection);
   const select = useSession((state) => state.select);
   const overlay = useOverlay();
   const isPair = useIsPair();
+  const clear = { title: 'Clear the selection', keys: ['Escape'], run: () => select(0) };
+  useCommands('General', [clear]);
   return (
     <footer className="status-bar row">
       <div className="row grow" role="status" aria-label="Selection">
@@ -20,7 +24,7 @@ export function StatusBar(): ReactNode {
           <span className="figure">Select an instruction or a block to follow it through the passes.</span>
         )}
       </div>
-      {selection && <IconButton icon={X} label="Clear the selection" shortcut="Esc" onClick={() => select(0)} />}
+      {selection && <CommandButton icon={X} command={clear} />}
       {overlay && (
         <>
           <span className="chip">Overlay: {overlay.title}</span>

@@ -12,7 +12,7 @@ interface Props {
 export function ViewStack({ pane, views, shown }: Props): ReactNode {
   return views.map(({ name, View }) => (
     <Activity key={name} mode={name === shown ? 'visible' : 'hidden'}>
-      <div className="view" role="tabpanel" id={`${pane}-${name}`} aria-labelledby={`tab-${name}`}>
+      <div className="view fill column" role="tabpanel" id={`${pane}-${name}`} aria-labelledby={`tab-${name}`}>
         <FaultBoundary>
           <View />
         </FaultBoundary>

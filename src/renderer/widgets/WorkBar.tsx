@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useWork, type Task, type Work } from '../platform/work';
+import { Button } from '../ui/Button';
 import { formatCount, plural } from '../ui/format';
 
 export interface BarProgress {
@@ -27,12 +28,7 @@ export function WorkBar({ work }: { work: Work<BarProgress> }): ReactNode {
       <span className="muted truncate" role={isRunning ? undefined : 'status'}>
         {isRunning ? (progress?.text ?? 'Starting') : status === 'cancelled' && 'Cancelled.'}
       </span>
-      {isRunning && (
-        <button type="button" className="button" onClick={cancel}>
-          <X size={14} />
-          Cancel
-        </button>
-      )}
+      {isRunning && <Button icon={X} text="Cancel" onClick={cancel} />}
     </footer>
   );
 }

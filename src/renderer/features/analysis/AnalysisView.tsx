@@ -4,6 +4,7 @@ import type { AnalysisView as View, EntryView } from '../../../main/features/ana
 import type { Moment } from '../../platform/queries';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
+import { Select } from '../../ui/Select';
 import { Cost } from './Cost';
 import { Findings } from './Findings';
 import { Interface } from './Interface';
@@ -22,36 +23,29 @@ export function AnalysisView(): ReactNode {
         <Segments label="Section" choices={SECTIONS} value={section} onChange={(next) => choose({ section: next })} />
         <span className="grow" />
         {data && data.entryNames.length > 1 && (
-          <select
-            aria-label="Entry point"
+          <Select
+            label="Entry point"
+            choices={[...data.entryNames.entries()]}
             value={data.entryIndex}
-            onChange={({ target }) => choose({ entryIndex: Number(target.value) })}
-          >
-            {data.entryNames.map((name, index) => (
-              <option key={index} value={index}>
-                {name}
-              </option>
-            ))}
-          </select>
+            onChange={(entryIndex) => choose({ entryIndex })}
+          />
         )}
-        <select
-          aria-label="Overlay on the code and the CFG"
-          value={overlay ?? ''}
-          onChange={({ target }) => choose({ overlay: (target.value || undefined) as OverlayKind | undefined })}
-        >
-          <option value="">No overlay</option>
-          {Object.entries(OVERLAYS).map(([kind, label]) => (
-            <option key={kind} value={kind}>
-              Overlay: {label.toLowerCase()}
-            </option>
-          ))}
-        </select>
+        <Select
+          label="Overlay on the code and the CFG"
+          none="No overlay"
+          choices={Object.entries(OVERLAYS).map(([kind, label]) => [
+            kind as OverlayKind,
+            `Overlay: ${label.toLowerCase()}`,
+          ])}
+          value={overlay}
+          onChange={(kind) => choose({ overlay: kind })}
+        />
       </div>
       {error ? (
         <ErrorNotice title="This module cannot be analysed" message={error.message} />
       ) : data?.entry ? (
         <div
-          className="analysis"
+          className="analysis fill column"
           role="group"
           aria-label={SECTIONS[section]}
           aria-busy={isStale}

@@ -10,6 +10,7 @@ import { api } from '../../platform/client';
 import { openShaderAt } from '../../platform/runs/launcher';
 import { follow, useWork, Work, type Task } from '../../platform/work';
 import { showAtSide } from '../../session/arrangement';
+import { Button } from '../../ui/Button';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { EmptyState, ErrorNotice } from '../../ui/Notice';
 import { formatFigure } from '../../ui/format';
@@ -101,18 +102,17 @@ export function FolderAnalysisScreen(): ReactNode {
   return (
     <>
       <NamedTopBar name="Analyse a folder" />
-      <main className="folder-analysis">
+      <main className="folder-analysis fill column">
         <form className="row" aria-label="What to analyse" onSubmit={submit}>
           <FolderField label="Folder" value={folder} onChange={(next) => useFolder.setState({ folder: next })} />
-          <button
+          <Button
             type="submit"
-            className="button primary"
+            kind="primary"
+            icon={Play}
+            text="Analyse"
             disabled={!folder.trim()}
             aria-disabled={status === 'running'}
-          >
-            <Play size={13} />
-            Analyse
-          </button>
+          />
         </form>
         {error && <ErrorNotice title="The folder cannot be analysed" message={error.message} />}
         {rows ? (

@@ -56,7 +56,7 @@ function Chart({ instructions: { uids, pressures } }: { instructions: Instructio
   return (
     <svg
       ref={ref}
-      className="pressure-chart"
+      className="chart pressure-chart"
       height={HEIGHT}
       role="img"
       aria-label="Live components after each instruction"

@@ -4,8 +4,7 @@ import { CircleCheck, CircleQuestionMark, RotateCw, X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { Bisection, BisectProgress } from '../../../main/features/bisect/models';
 import type { Session } from '../../../main/store/history/session';
-import { api, bodyOf } from '../../platform/client';
-import { sessionTitle } from '../../platform/queries';
+import { loadSession, sessionTitle } from '../../platform/queries';
 import { sessionAddress } from '../../platform/route';
 import { optimizerTitle } from '../../platform/runs/optimizers';
 import { useWork } from '../../platform/work';
@@ -20,7 +19,7 @@ import { searchOf } from './search';
 export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }): ReactNode {
   const { data: session, error } = useQuery<Session>({
     queryKey: ['bisected-session', sessionId],
-    queryFn: () => bodyOf(api.sessions[':id'].$get({ param: { id: String(sessionId) } })),
+    queryFn: () => loadSession(sessionId),
     gcTime: 0,
   });
   return (
@@ -40,7 +39,7 @@ export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }
         <span className="crumb">/</span>
         <h1 className="session-name truncate">Find the breaking pass</h1>
       </TopBar>
-      <main className="bisection">
+      <main className="bisection fill column">
         {error && <ErrorNotice title="The session could not be opened" message={error.message} />}
         {session && <Outcome key={sessionId} session={session} />}
       </main>

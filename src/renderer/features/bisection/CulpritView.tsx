@@ -4,14 +4,15 @@ import type { ReactNode } from 'react';
 import type { Culprit, FaultKind } from '../../../main/features/bisect/models';
 import type { Session } from '../../../main/store/history/session';
 import { blobOf } from '../../platform/client';
-import { save } from '../../platform/save';
-import { useCommands } from '../../ui/commands';
-import { ErrorNotice } from '../../ui/Notice';
 import { sessionAddress } from '../../platform/route';
+import { save } from '../../platform/save';
+import { Button } from '../../ui/Button';
+import { ErrorNotice } from '../../ui/Notice';
+import { useCommands } from '../../ui/commands';
 import { InputFact, RewriteFact } from './Facts';
-import { bisections } from './search';
 import { SideBySide } from './SideBySide';
 import { Notes, Verdict } from './Verdict';
+import { bisections } from './search';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {
   crash: 'fails',
@@ -49,10 +50,7 @@ export function CulpritView({ session: { id, passCount }, culprit, notes }: Prop
         <a className="button" href={sessionAddress(id, Math.min(passNumber, passCount), uid)}>
           {passNumber > passCount ? 'Show what it was given' : 'Show the pass'}
         </a>
-        <button type="button" className="button primary" onClick={() => saving.mutate()}>
-          <Download size={13} />
-          Save the reproducer
-        </button>
+        <Button kind="primary" icon={Download} text="Save the reproducer" onClick={() => saving.mutate()} />
       </Verdict>
       {saving.error && <ErrorNotice title="The reproducer could not be saved" message={saving.error.message} />}
       <Notes notes={notes} />

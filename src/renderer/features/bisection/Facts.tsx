@@ -12,7 +12,7 @@ const MAX_LISTED_VALUES = 200;
 
 function Fact({ title, heading, children }: { title: string; heading: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <section className="bisection-fact" aria-label={title}>
+    <section className="bisection-fact fill column" aria-label={title}>
       <div className="row">
         <h3 className="section-title">{title}</h3>
         {heading}

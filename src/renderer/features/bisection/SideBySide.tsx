@@ -44,7 +44,7 @@ export function SideBySide({ sessionId, culprit: { passNumber, firstValue, diffe
           const invocation = sighting?.invocation ?? difference?.invocation ?? 0;
           const start: Destination = sighting ? { to: 'position', position: sighting.position } : { to: 'end' };
           return (
-            <div key={side} className="bisection-run">
+            <div key={side} className="bisection-run fill column">
               <div className="row bisection-run-heading">
                 <h3>{label}</h3>
                 <span className="muted">

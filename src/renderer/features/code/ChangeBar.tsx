@@ -1,7 +1,6 @@
 import { ArrowDown, ArrowUp, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSession } from '../../session/store';
-import { IconButton } from '../../ui/IconButton';
 import { CommandButton } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';
 import { plural } from '../../ui/format';
@@ -16,34 +15,20 @@ export function ChangeBar({
   frame,
   onGo,
 }: {
-  frame: Frame | undefined;
+  frame?: Frame;
   onGo: (direction: 'next' | 'previous') => void;
 }): ReactNode {
   const exports = useListingExport(useSession((state) => state.moment));
-  useCommands('Code', [
-    ...exports.commands,
-    { title: 'Next change', keys: ['N'], run: () => onGo('next') },
-    { title: 'Previous change', keys: ['P'], run: () => onGo('previous') },
-  ]);
-  const isUnchanged = !frame?.overview.hunkCount;
+  const isDisabled = !frame?.overview.hunkCount;
+  const next = { title: 'Next change', keys: ['N'], run: () => onGo('next') };
+  const previous = { title: 'Previous change', keys: ['P'], run: () => onGo('previous') };
+  useCommands('Code', [...exports.commands, next, previous]);
   return (
     <>
       <div className="view-toolbar">
         <div className="row grow">{frame && <Counts frame={frame} />}</div>
-        <IconButton
-          icon={ArrowUp}
-          label="Previous change"
-          shortcut="P"
-          disabled={isUnchanged}
-          onClick={() => onGo('previous')}
-        />
-        <IconButton
-          icon={ArrowDown}
-          label="Next change"
-          shortcut="N"
-          disabled={isUnchanged}
-          onClick={() => onGo('next')}
-        />
+        <CommandButton icon={ArrowUp} command={{ ...previous, isDisabled }} />
+        <CommandButton icon={ArrowDown} command={{ ...next, isDisabled }} />
         <CommandButton icon={Download} command={exports.commands[0]} />
       </div>
       {exports.notice}
@@ -70,14 +55,13 @@ function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
   );
 }
 
+interface RulerProps {
+  readonly frame: Frame;
+  readonly onPoint: (row: number) => void;
+}
+
 /** The whole listing in one strip, with its changes and the selection. */
-export function Ruler({
-  frame: { overview, details },
-  onPoint,
-}: {
-  frame: Frame;
-  onPoint: (row: number) => void;
-}): ReactNode {
+export function Ruler({ frame: { overview, details }, onPoint }: RulerProps): ReactNode {
   const percent = (fraction: number): string => `${100 * fraction}%`;
   return (
     <div

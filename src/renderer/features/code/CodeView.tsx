@@ -85,7 +85,7 @@ export function CodeView(): ReactNode {
     <>
       <ChangeBar frame={frame} onGo={(direction) => void goToChange(direction).catch(setError)} />
       {error && <ErrorNotice title="The code could not be loaded" message={error.message} />}
-      <div ref={area} className="code" data-paired={isPair || undefined}>
+      <div ref={area} className="code fill" data-paired={isPair || undefined}>
         {isPair && (
           <div
             ref={scrollerA}

@@ -1,4 +1,4 @@
-import { ArrowLeftRight, ChartLine, ChevronLeft, ChevronRight, Table2 } from 'lucide-react';
+import { ArrowLeftRight, ChartLine, Table2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useEffect, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
@@ -16,6 +16,7 @@ import { FunctionPicker } from '../../widgets/FunctionPicker';
 import { StatusBar } from '../../widgets/StatusBar';
 import { TopBar } from '../../widgets/TopBar';
 import { ViewStack } from '../../widgets/ViewStack';
+import { PassStepper } from '../../widgets/passes';
 import { Charts } from './Charts';
 import { MetricsView, RowContext } from './MetricsView';
 import { Pipelines } from './Pipelines';
@@ -45,11 +46,11 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
   const { a, b, inputsDiffer } = comparison;
   const shown = useSession((state) => state.moment.pass);
   const error = useSession((state) => state.error);
-  const select = useSession((state) => state.select);
+
   const hasCharts = useCharts((state) => state.isOpen);
   const layout = useDefaultLayout({ id: 'comparison', panelIds: ['pipelines', 'views'] });
   const swap = { title: 'Swap A and B', run: () => navigate(compareAddress(b.id, a.id)) };
-  useCommands('General', [swap, { title: 'Clear the selection', keys: ['Escape'], run: () => select(0) }]);
+  useCommands('General', [swap]);
   // So that Back from a session, or a reload, comes to the same pass.
   useEffect(() => history.replaceState(null, '', compareAddress(a.id, b.id, shown)), [a.id, b.id, shown]);
   const names = [...new Set([a, b].map(sessionTitle))].join(' and ');
@@ -63,14 +64,14 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
         <CommandButton icon={ArrowLeftRight} command={swap} />
         <Slot name="comparisonTools" />
       </TopBar>
-      <main className="comparison">
+      <main className="comparison fill">
         <Group className="workspace" {...layout}>
           <Panel id="pipelines" defaultSize={372} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
             <Pipelines rows={rows} />
           </Panel>
           <Separator className="separator" aria-label="Resize the pipelines" />
           <Panel id="views" minSize={420}>
-            <div className="views">
+            <div className="views column">
               {inputsDiffer && (
                 <Note>The inputs differ, so a difference after a pass need not be the work of that pass.</Note>
               )}
@@ -96,28 +97,17 @@ function Views({ comparison, rows }: Props): ReactNode {
   const view = useView();
   const shown = useSession((state) => state.moment.pass);
   const wanted = useSession((state) => state.wanted.pass);
-  const step = useSession((state) => state.step);
+
   const hasCharts = useCharts((state) => state.isOpen);
   const row = rows[shown];
   const views = [...useContributions('views').filter(({ isComparable }) => isComparable), METRICS_VIEW];
   const following = views[(views.findIndex(({ name }) => name === view) + 1) % views.length];
-  const previous = {
-    title: 'Previous pass',
-    keys: ['ArrowLeft', 'ArrowUp'],
-    isDisabled: wanted === 0,
-    run: () => step(-1),
-  };
-  const next = {
-    title: 'Next pass',
-    keys: ['ArrowRight', 'ArrowDown'],
-    isDisabled: wanted === rows.length - 1,
-    run: () => step(1),
-  };
+
   const toggleCharts = {
     title: hasCharts ? 'Hide the charts' : 'Show the charts',
     run: () => useCharts.setState({ isOpen: !hasCharts }),
   };
-  useCommands('Passes', [previous, next]);
+
   useCommands('Views', [
     { title: 'Show the next view', keys: ['V'], run: () => showView(following.name) },
     ...views.map(({ name, label }) => ({ title: `Show ${label}`, run: () => showView(name) })),
@@ -126,10 +116,7 @@ function Views({ comparison, rows }: Props): ReactNode {
   return (
     <>
       <Tabs.Root className="pass-heading row" aria-busy={shown !== wanted} value={view} onValueChange={showView}>
-        <div className="stepper">
-          <CommandButton icon={ChevronLeft} command={previous} />
-          <CommandButton icon={ChevronRight} command={next} />
-        </div>
+        <PassStepper last={rows.length - 1} />
         <h2 className="truncate" data-pass={shown}>
           {row.title}
         </h2>

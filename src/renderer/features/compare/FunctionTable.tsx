@@ -3,12 +3,11 @@ import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FunctionMetrics } from '../../../main/features/compare/functions';
 import type { FunctionRow } from '../../../main/features/compare/work';
-import { bodyOf } from '../../platform/client';
-import { pairViews, paramOf } from '../../platform/queries';
+import { pairViews, viewQuery } from '../../platform/queries';
 import { useSession } from '../../session/store';
 import { DataTable, type Column } from '../../ui/DataTable';
-import { formatCount, formatDelta, plural, trendOf } from '../../ui/format';
 import { ErrorNotice } from '../../ui/Notice';
+import { formatCount, formatDelta, plural, trendOf } from '../../ui/format';
 
 const CHARACTER_PIXELS = 6.5;
 const CELL_PADDING = 22;
@@ -85,8 +84,7 @@ export function FunctionTable({ tools, onOpen }: { tools: ReactNode; onOpen: () 
   const select = useSession((state) => state.select);
   const [hidesIdentical, setHidesIdentical] = useState(false);
   const { data, error, isFetching } = useQuery({
-    queryKey: ['compared-functions', moment],
-    queryFn: () => bodyOf(pairViews.functions.$get({ param: paramOf(moment) })),
+    ...viewQuery('compared-functions', pairViews.functions, moment, {}),
     placeholderData: keepPreviousData,
   });
   const { differing, all, columns } = useMemo(() => {
@@ -96,7 +94,7 @@ export function FunctionTable({ tools, onOpen }: { tools: ReactNode; onOpen: () 
   }, [data]);
   if (error) return <ErrorNotice title="The metrics could not be loaded" message={error.message} />;
   return (
-    <div className="metrics" aria-busy={isFetching}>
+    <div className="metrics fill column" aria-busy={isFetching}>
       <div className="view-toolbar">
         {tools}
         <span className="figure grow">

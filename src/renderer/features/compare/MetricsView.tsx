@@ -64,7 +64,7 @@ function ShaderTable({ tools, row }: { tools: ReactNode; row: Row }): ReactNode 
   const [a, b] = answers.map(({ data }) => data?.metrics);
   const isBusy = answers.some(({ isPending }) => isPending);
   return (
-    <div className="metrics" aria-busy={isBusy}>
+    <div className="metrics fill column" aria-busy={isBusy}>
       <div className="view-toolbar">
         {tools}
         <span className="figure grow">

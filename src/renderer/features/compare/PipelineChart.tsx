@@ -46,7 +46,7 @@ export function PipelineChart({ rows, series, current, marked, onHover, onChoose
   return (
     <svg
       ref={measure}
-      className="pipeline-chart"
+      className="chart pipeline-chart"
       height={HEIGHT}
       role="img"
       aria-label={`${label} over the aligned passes of A and B`}

@@ -1,10 +1,11 @@
-import { useEffect, useRef, type ReactNode } from 'react';
-import { useCommands } from '../../ui/commands';
+import type { ReactNode } from 'react';
 import { useSession } from '../../session/store';
 import { keepInView } from '../../ui/Combobox';
+import { useCommands } from '../../ui/commands';
 import { formatBytes, formatCount, formatDuration, formatGrowth, trendOf } from '../../ui/format';
-import { openingRow, SIDES, TURN_NAMES, type Row, type RowSide } from './rows';
+import { usePassList } from '../../widgets/passes';
 import { SideBadge } from './SessionPicker';
+import { openingRow, SIDES, TURN_NAMES, type Row, type RowSide } from './rows';
 
 /** Both pipelines as one list, with the instructions that each has after every pass. */
 export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
@@ -14,7 +15,7 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
   const notable = rows.flatMap((row, index) =>
     (row.turn ?? row.arguments ?? !(row.a.pass && row.b.pass)) ? [index] : [],
   );
-  const list = useRef<HTMLUListElement>(null);
+  const list = usePassList('Pipelines', 'marked pass', notable);
   useCommands('Passes', [
     {
       title: 'Go to the first divergence',
@@ -23,27 +24,9 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
       run: () => goToPass(openingRow(rows)),
     },
   ]);
-  useCommands(
-    'Pipelines',
-    [
-      { title: 'Go to the inputs', keys: ['Home'], run: () => goToPass(0) },
-      { title: 'Go to the last pass', keys: ['End'], run: () => goToPass(rows.length - 1) },
-      {
-        title: 'Previous marked pass',
-        keys: ['PageUp'],
-        run: () => goToPass(notable.findLast((row) => row < current) ?? 0),
-      },
-      {
-        title: 'Next marked pass',
-        keys: ['PageDown'],
-        run: () => goToPass(notable.find((row) => row > current) ?? rows.length - 1),
-      },
-    ],
-    list,
-  );
-  useEffect(() => list.current!.focus(), []);
+
   return (
-    <nav className="timeline pipelines" aria-label="Pipelines">
+    <nav className="timeline column pipelines" aria-label="Pipelines">
       <header>
         <h2 className="section-title" id="pipelines-title">
           Aligned passes
@@ -104,15 +87,13 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
   );
 }
 
-function Size({
-  letter,
-  side: { pass, after, counts },
-  isInput,
-}: {
-  letter: string;
-  side: RowSide;
-  isInput: boolean;
-}): ReactNode {
+interface SizeProps {
+  readonly letter: string;
+  readonly side: RowSide;
+  readonly isInput: boolean;
+}
+
+function Size({ letter, side: { pass, after, counts }, isInput }: SizeProps): ReactNode {
   if (!pass && !isInput)
     return (
       <span className="chip not-run" data-change="moved" title={`The pipeline of ${letter} lacks this pass`}>

@@ -3,7 +3,7 @@ import { RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { SessionSummary } from '../../../main/store/history/session';
 import { api, bodyOf, queryClient } from '../../platform/client';
-import { sessionTitle } from '../../platform/queries';
+import { loadSession, sessionTitle } from '../../platform/queries';
 import { compareAddress, navigate } from '../../platform/route';
 import { openInput } from '../../platform/runs/rerun';
 import { Combobox } from '../../ui/Combobox';
@@ -26,7 +26,7 @@ export function SideBadge({ side }: { side: Side }): ReactNode {
 export function PickScreen({ first }: { first: number | undefined }): ReactNode {
   const { data: a, error } = useQuery({
     queryKey: ['picked-session', first],
-    queryFn: () => bodyOf(api.sessions[':id'].$get({ param: { id: String(first) } })),
+    queryFn: () => loadSession(first!),
     enabled: first !== undefined,
     gcTime: 0,
   });
@@ -34,7 +34,7 @@ export function PickScreen({ first }: { first: number | undefined }): ReactNode 
     <>
       <title>Compare sessions – SpirScope</title>
       <TopBar />
-      <main className="pick-sessions">
+      <main className="pick-sessions column">
         <h1>Compare sessions</h1>
         <p className="muted">Find the first pass after which two runs differ, and see what it did.</p>
         {error && <ErrorNotice title="The session could not be opened" message={error.message} />}
@@ -48,7 +48,7 @@ export function PickScreen({ first }: { first: number | undefined }): ReactNode 
           </div>
         )}
         {(first === undefined || a) && (
-          <div className="card session-list">
+          <div className="card session-list column">
             <h2 className="row">
               <SideBadge side={a ? 'b' : 'a'} />
               {a ? 'Compare it with' : 'Choose the first session'}

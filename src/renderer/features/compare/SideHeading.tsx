@@ -3,10 +3,11 @@ import { ChevronsUpDown, SquareArrowOutUpRight } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { SessionComparison } from '../../../main/features/compare/sessions';
-import { bodyOf } from '../../platform/client';
-import { pairViews, paramOf, sessionTitle } from '../../platform/queries';
+import { pairViews, sessionTitle, viewQuery } from '../../platform/queries';
 import { compareAddress, navigate, sessionAddress } from '../../platform/route';
+import { shortHash } from '../../platform/runs/optimizers';
 import { useSession } from '../../session/store';
+import { Popup } from '../../ui/Popup';
 import { useCommands } from '../../ui/commands';
 import { SessionList, SideBadge } from './SessionPicker';
 import { runTitle, type Side } from './rows';
@@ -26,8 +27,7 @@ export function SideHeading({ side, comparison, pass }: Props): ReactNode {
   const moment = useSession((state) => state.moment);
   const selected = useSession((state) => state.details?.line.uid);
   const { data: uids } = useQuery({
-    queryKey: ['session-uids', moment, selected],
-    queryFn: () => bodyOf(pairViews['session-uids'].$get({ param: paramOf(moment), query: { uid: String(selected) } })),
+    ...viewQuery('session-uids', pairViews['session-uids'], moment, { uid: String(selected) }),
     enabled: selected !== undefined,
   });
   const address = uids?.[side] ? sessionAddress(session.id, pass, uids[side]) : sessionAddress(session.id, pass);
@@ -41,7 +41,7 @@ export function SideHeading({ side, comparison, pass }: Props): ReactNode {
       <Popover.Root>
         <Popover.Trigger
           className="button quiet side-trigger"
-          title={[sessionTitle(session), runTitle(session), hash && `Build ${hash.slice(0, 8)}`].join('\n').trim()}
+          title={[sessionTitle(session), runTitle(session), hash && `Build ${shortHash(hash)}`].join('\n').trim()}
         >
           <SideBadge side={side} />
           <span className="muted">#{session.id}</span>
@@ -51,17 +51,9 @@ export function SideHeading({ side, comparison, pass }: Props): ReactNode {
           </span>
           <ChevronsUpDown size={13} className="muted" />
         </Popover.Trigger>
-        <Popover.Portal>
-          <Popover.Content
-            className="popover session-list"
-            aria-label={`Choose session ${letter}`}
-            align="start"
-            sideOffset={4}
-            collisionPadding={8}
-          >
-            <SessionList beside={other} onChoose={exchange} />
-          </Popover.Content>
-        </Popover.Portal>
+        <Popup className="session-list column" label={`Choose session ${letter}`} collisionPadding={8}>
+          <SessionList beside={other} onChoose={exchange} />
+        </Popup>
       </Popover.Root>
       <span className="grow" />
       <a className="button quiet session-link" href={address} title={`${opening} (Shift+${letter})`}>

@@ -33,7 +33,7 @@ export function CoverageSearch(): ReactNode {
   const isSearching = status === 'running';
   const figures = isSearching ? progress : result;
   return (
-    <div className="run-section">
+    <div className="run-section column">
       <div className="input-actions row">
         <button type="button" className="button" onClick={isSearching ? cancel : () => void search()}>
           <Radar size={13} />

@@ -7,7 +7,9 @@ import { api, bodyOf } from '../../platform/client';
 import { paramOf } from '../../platform/queries';
 import { useWork } from '../../platform/work';
 import { useSession } from '../../session/store';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
+import { Select } from '../../ui/Select';
 import { RunPanel } from '../../widgets/run/RunPanel';
 import { RunContext, START, useRun } from '../../widgets/run/run';
 import { Inputs } from './Inputs';
@@ -44,29 +46,20 @@ function RunBar(): ReactNode {
   const isCustom = invocation > 0 || Object.keys(input).length > 0;
   return (
     <div className="view-toolbar run-bar">
-      <button
-        type="button"
-        className="button primary"
+      <Button
+        kind="primary"
+        icon={Play}
+        text="Run"
         title="Run from the start to the first breakpoint"
         onClick={restart}
-      >
-        <Play size={13} />
-        Run
-      </button>
+      />
       {entries.length > 1 && (
-        <select
-          aria-label="Entry point"
+        <Select
+          label="Entry point"
+          choices={entries.map(({ name, stage }) => [name, name.endsWith(`:${stage}`) ? name : `${name} (${stage})`])}
           value={input.entry ?? entries[0].name}
-          onChange={({ target }) =>
-            retarget({ input: { seed: input.seed, entry: target.value }, invocation: 0 }, START)
-          }
-        >
-          {entries.map(({ name, stage }) => (
-            <option key={name} value={name}>
-              {name.endsWith(`:${stage}`) ? name : `${name} (${stage})`}
-            </option>
-          ))}
-        </select>
+          onChange={(entry) => retarget({ input: { seed: input.seed, entry }, invocation: 0 }, START)}
+        />
       )}
       <NumberField
         label="Seed"
@@ -86,11 +79,7 @@ function RunBar(): ReactNode {
           of {count}
         </NumberField>
       )}
-      {error && isCustom && (
-        <button type="button" className="button" onClick={() => retarget({ input: {}, invocation: 0 })}>
-          Reset the input
-        </button>
-      )}
+      {error && isCustom && <Button text="Reset the input" onClick={() => retarget({ input: {}, invocation: 0 })} />}
       <span className="grow" />
       <IconButton
         icon={isOverlaid ? Eye : EyeOff}

@@ -1,20 +1,21 @@
 import { FolderOpen, Save, Undo2 } from 'lucide-react';
-import { useMemo, useRef, useState, type ReactNode } from 'react';
-import { fromLiteral, toLiteral } from '../../../core/exec/resources/literals';
-import { describePlace, type InputValue } from '../../../core/exec/resources/input';
+import { useMemo, useState, type ReactNode } from 'react';
 import { MAX_INVOCATIONS } from '../../../core/exec/interpreter/state/launch';
+import { describePlace, type InputValue } from '../../../core/exec/resources/input';
+import { fromLiteral, toLiteral } from '../../../core/exec/resources/literals';
 import { api, bodyOf } from '../../platform/client';
 import { save } from '../../platform/save';
 import { useSession } from '../../session/store';
-import { plural } from '../../ui/format';
+import { Button, FileButton } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
 import { ErrorNotice, Note } from '../../ui/Notice';
-import { CoverageSearch } from './CoverageSearch';
-import { givenValues, withValue } from './edited-input';
-import { NumberField } from './NumberField';
+import { plural } from '../../ui/format';
 import { Paged } from '../../widgets/run/Paged';
 import { traces } from '../../widgets/run/requests';
 import { useRun, useRunStore } from '../../widgets/run/run';
+import { CoverageSearch } from './CoverageSearch';
+import { NumberField } from './NumberField';
+import { givenValues, withValue } from './edited-input';
 
 /** What the run read, to edit, save and load. */
 export function Inputs(): ReactNode {
@@ -24,7 +25,6 @@ export function Inputs(): ReactNode {
   const retarget = useRun((state) => state.retarget);
   const given = useMemo(() => givenValues(input), [input]);
   const [failure, setFailure] = useState<{ title: string; message: string }>();
-  const picker = useRef<HTMLInputElement>(null);
 
   const attempt = (title: string, work: () => Promise<void>): void => {
     setFailure(undefined);
@@ -43,24 +43,8 @@ export function Inputs(): ReactNode {
   return (
     <>
       <div className="input-actions row">
-        <button type="button" className="button" onClick={() => picker.current!.click()}>
-          <FolderOpen size={13} />
-          Load…
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          accept=".json"
-          hidden
-          onChange={({ target }) => {
-            if (target.files?.length) load(target.files[0]);
-            target.value = '';
-          }}
-        />
-        <button type="button" className="button" onClick={download}>
-          <Save size={13} />
-          Save
-        </button>
+        <FileButton icon={FolderOpen} text="Load…" accept=".json" onChoose={([file]) => load(file)} />
+        <Button icon={Save} text="Save" onClick={download} />
         {given.size > 0 && (
           <button
             type="button"

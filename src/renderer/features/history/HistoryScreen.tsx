@@ -46,12 +46,12 @@ export function HistoryScreen(): ReactNode {
   return (
     <>
       <NamedTopBar name="History" />
-      <main ref={main} className="history">
+      <main ref={main} className="history fill column">
         <Toolbar count={list.data?.length} onDelete={doomed.size > 0 ? remove : undefined} onEnterList={enterList} />
         {error && <ErrorNotice title="The history could not be read" message={error.message} />}
-        <div className="history-panes">
+        <div className="history-panes fill">
           {groups && <ShaderList shaders={groups} current={shader} />}
-          <div className="history-list">
+          <div className="history-list fill column">
             {shader !== undefined && <VersionChart shader={shader} />}
             <SessionTable
               ids={ids}

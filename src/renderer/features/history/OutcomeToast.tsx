@@ -1,9 +1,10 @@
 import './labels.css';
 import { Undo2, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { useCommands } from '../../ui/commands';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
 import { ErrorNotice } from '../../ui/Notice';
+import { useCommands } from '../../ui/commands';
 import { tell, undoDeletion, useActions } from './actions';
 
 const NEWS_MILLISECONDS = 4000;
@@ -27,12 +28,7 @@ export function OutcomeToast(): ReactNode {
         ) : (
           <span role="status">{outcome.text}</span>
         )}
-        {outcome.offersUndo && (
-          <button type="button" className="button" onClick={undo}>
-            <Undo2 size={13} />
-            Undo
-          </button>
-        )}
+        {outcome.offersUndo && <Button icon={Undo2} text="Undo" onClick={undo} />}
         <IconButton icon={X} label="Dismiss" onClick={() => tell(undefined)} />
       </aside>
     )

@@ -1,20 +1,20 @@
 import { ChartLine, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionSummary } from '../../../main/store/history/session';
-import { formatCount, formatDate, formatDuration, plural } from '../../ui/format';
-import { EmptyState, ErrorNotice } from '../../ui/Notice';
 import { sessionAddress } from '../../platform/route';
-import { exportSession } from './actions';
+import { shortHash } from '../../platform/runs/optimizers';
+import { Button } from '../../ui/Button';
+import { EmptyState, ErrorNotice } from '../../ui/Notice';
+import { formatCount, formatDate, formatDuration, plural } from '../../ui/format';
 import { LabelFields } from './LabelFields';
+import { exportSession } from './actions';
 import { useHistoryView } from './state';
-
-const HASH_DIGITS = 8;
 
 export function SessionDetails({ session }: { session: SessionSummary | undefined }): ReactNode {
   return (
     // The first row has the cursor by default, and a new name could put another session there.
     <section
-      className="history-details"
+      className="history-details fill column"
       aria-label="Session"
       onFocus={() => useHistoryView.setState({ current: session?.id })}
     >
@@ -25,7 +25,7 @@ export function SessionDetails({ session }: { session: SessionSummary | undefine
 
 function Details({ session }: { session: SessionSummary }): ReactNode {
   const { id, shaderId, optimizer, parent, failure, importedAt, inputCounts, outputCounts } = session;
-  const build = optimizer.hash && `, build ${optimizer.hash.slice(0, HASH_DIGITS)}`;
+  const build = optimizer.hash && `, build ${shortHash(optimizer.hash)}`;
   const facts: Record<string, ReactNode> = {
     File: session.filePath ?? session.fileName,
     Optimizer: `${optimizer.name} ${optimizer.version}${build ?? ''}`,
@@ -46,10 +46,7 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
     <>
       <div className="row">
         <h2 className="grow">Session {id}</h2>
-        <button type="button" className="button" onClick={() => void exportSession(session)}>
-          <Download size={13} />
-          Export…
-        </button>
+        <Button icon={Download} text="Export…" onClick={() => void exportSession(session)} />
         <a className="button primary" href={sessionAddress(id)}>
           Open
         </a>
@@ -61,18 +58,13 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
           ([term, value]) =>
             value && (
               <div key={term}>
-                <dt>{term}</dt>
+                <dt className="muted">{term}</dt>
                 <dd>{value}</dd>
               </div>
             ),
         )}
       </dl>
-      {!isGrouped && (
-        <button type="button" className="button" onClick={showShader}>
-          <ChartLine size={13} />
-          This shader across versions
-        </button>
-      )}
+      {!isGrouped && <Button icon={ChartLine} text="This shader across versions" onClick={showShader} />}
     </>
   );
 }

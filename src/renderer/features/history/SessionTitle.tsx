@@ -4,7 +4,9 @@ import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { sessionTitle } from '../../platform/queries';
 import { useSession } from '../../session/store';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
+import { Popup } from '../../ui/Popup';
 import { useCommands } from '../../ui/commands';
 import { LabelFields } from './LabelFields';
 import { Tags } from './Tags';
@@ -32,15 +34,10 @@ export function SessionTitle(): ReactNode {
         <Popover.Trigger asChild>
           <IconButton icon={session.note ? StickyNote : Pencil} label="Name, tags, note and export" shortcut="F2" />
         </Popover.Trigger>
-        <Popover.Portal>
-          <Popover.Content className="popover label-popover" aria-label="Labels" align="start" sideOffset={6}>
-            <LabelFields session={session} />
-            <button type="button" className="button" onClick={save}>
-              <Download size={13} />
-              Export the session…
-            </button>
-          </Popover.Content>
-        </Popover.Portal>
+        <Popup className="label-popover" label="Labels">
+          <LabelFields session={session} />
+          <Button icon={Download} text="Export the session…" onClick={save} />
+        </Popup>
       </Popover.Root>
     </>
   );

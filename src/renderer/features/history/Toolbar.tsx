@@ -1,8 +1,9 @@
 import { GitCompareArrows, Trash2, Upload } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
+import { compareAddress, navigate } from '../../platform/route';
+import { Button, FileButton } from '../../ui/Button';
 import { useCommands } from '../../ui/commands';
 import { formatCount, plural } from '../../ui/format';
-import { compareAddress, navigate } from '../../platform/route';
 import { importSessions } from './actions';
 import { setTicked, useHistoryView } from './state';
 
@@ -17,19 +18,19 @@ interface Props {
 export function Toolbar({ count, onDelete, onEnterList }: Props): ReactNode {
   const { search, isGrouped, ticked } = useHistoryView();
   const field = useRef<HTMLInputElement>(null);
-  const files = useRef<HTMLInputElement>(null);
+  const files = useRef<HTMLButtonElement>(null);
   const canCompare = ticked.size === 2;
   // The earlier session goes on the left.
   const compare = (): void => navigate(compareAddress(...[...ticked].sort((a, b) => a - b)));
   const toggleGroups = (): void => useHistoryView.setState({ isGrouped: !isGrouped });
   const untick = (): void => setTicked(ticked, false);
-  const pickFiles = (): void => files.current?.click();
+
   useCommands('History', [
     { title: 'Search the history', keys: ['/', 'Mod+F'], run: () => field.current?.select() },
     { title: 'Group by shader', keys: ['G'], run: toggleGroups },
     { title: 'Compare the two picked sessions', keys: ['C'], isDisabled: !canCompare, run: compare },
     { title: 'Put back the picked sessions', keys: ['Escape'], run: untick },
-    { title: 'Import sessions', run: pickFiles },
+    { title: 'Import sessions', run: () => files.current?.click() },
   ]);
   return (
     <div className="row history-toolbar">
@@ -56,33 +57,24 @@ export function Toolbar({ count, onDelete, onEnterList }: Props): ReactNode {
         {count !== undefined && plural(count, 'session')}
         {ticked.size > 0 && `, ${formatCount(ticked.size)} picked`}
       </span>
-      {ticked.size > 0 && (
-        <button type="button" className="button quiet" onClick={untick}>
-          Pick none
-        </button>
-      )}
-      <button type="button" className="button" title="Pick two sessions" disabled={!canCompare} onClick={compare}>
-        <GitCompareArrows size={13} />
-        Compare
-      </button>
+      {ticked.size > 0 && <Button kind="quiet" text="Pick none" onClick={untick} />}
+      <Button
+        icon={GitCompareArrows}
+        text="Compare"
+        title="Pick two sessions"
+        disabled={!canCompare}
+        onClick={compare}
+      />
       <button type="button" className="button" disabled={!onDelete} onClick={onDelete}>
         <Trash2 size={13} />
         Delete{ticked.size > 0 && ` ${formatCount(ticked.size)}`}
       </button>
-      <button type="button" className="button" onClick={pickFiles}>
-        <Upload size={13} />
-        Import…
-      </button>
-      <input
+      <FileButton
         ref={files}
-        type="file"
+        icon={Upload}
+        text="Import…"
         multiple
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.length) void importSessions(Array.from(target.files, (file) => ({ file })));
-          // Or choosing the same file again would go unnoticed.
-          target.value = '';
-        }}
+        onChoose={(chosen) => void importSessions(chosen.map((file) => ({ file })))}
       />
     </div>
   );

@@ -45,7 +45,7 @@ export function VersionChart({ shader }: { shader: number }): ReactNode {
           ))}
         </select>
       </div>
-      <div className="version-plot" style={{ minHeight: HEIGHT }}>
+      <div className="chart version-plot" style={{ minHeight: HEIGHT }}>
         {series.length > 0 && <Plot versions={versions} series={series} metric={METRICS[metric]} />}
         {runs?.length === 0 && <EmptyState>No run of this shader has ended well.</EmptyState>}
       </div>
@@ -95,7 +95,7 @@ function Plot({ versions, series, metric }: { versions: Version[]; series: Serie
         .filter(Number.isInteger)
         .map((tick) => (
           <g key={tick} transform={`translate(0 ${y(tick)})`}>
-            <line className="rule" x2="100%" />
+            <line x2="100%" />
             <text x={-8} dy="0.32em" textAnchor="end">
               {metric.format(tick)}
             </text>

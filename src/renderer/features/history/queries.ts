@@ -1,52 +1,40 @@
-import { keepPreviousData, queryOptions } from '@tanstack/react-query';
+import { keepPreviousData, queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import type { Page, SessionQuery, ShaderSummary } from '../../../main/store/history/catalogue';
 import type { SessionSummary } from '../../../main/store/history/session';
 import { api, bodyOf, queryClient } from '../../platform/client';
 import { sessionsQuery } from '../../platform/queries';
 
-/** The command line records into the same history, so nothing here is taken as fresh. */
-const LIVE = { staleTime: 0 };
 const KEY = 'history';
 
-type Options<Data> = ReturnType<typeof queryOptions<Data>>;
+/** The command line records into the same history, so nothing here is taken as fresh. */
+function live<Data>(name: string, subject: unknown, queryFn: () => Promise<Data>): UseQueryOptions<Data> {
+  return queryOptions<Data>({
+    queryKey: [KEY, name, subject],
+    queryFn,
+    placeholderData: keepPreviousData,
+    staleTime: 0,
+  });
+}
 
-export function idsQuery({ search, shader, sort, order }: SessionQuery): Options<number[]> {
+export function idsQuery({ search, shader, sort, order }: SessionQuery): UseQueryOptions<number[]> {
   const query = { search, shader: shader?.toString(), sort, order };
-  return queryOptions<number[]>({
-    queryKey: [KEY, 'ids', query],
-    queryFn: () => bodyOf(api.history.ids.$get({ query })),
-    placeholderData: keepPreviousData,
-    ...LIVE,
-  });
+  return live('ids', query, () => bodyOf(api.history.ids.$get({ query })));
 }
 
-export function rowsQuery(ids: readonly number[]): Options<Page<SessionSummary>> {
+export function rowsQuery(ids: readonly number[]): UseQueryOptions<Page<SessionSummary>> {
   const query = { ids: ids.join(), limit: String(ids.length) };
-  return queryOptions<Page<SessionSummary>>({
-    queryKey: [KEY, 'rows', query],
-    queryFn: () => bodyOf(api.history.$get({ query })),
+  return {
+    ...live<Page<SessionSummary>>('rows', query, () => bodyOf(api.history.$get({ query }))),
     enabled: ids.length > 0,
-    placeholderData: keepPreviousData,
-    ...LIVE,
-  });
+  };
 }
 
-export function shadersQuery(search: string): Options<ShaderSummary[]> {
-  return queryOptions<ShaderSummary[]>({
-    queryKey: [KEY, 'shaders', search],
-    queryFn: () => bodyOf(api.history.shaders.$get({ query: { search } })),
-    placeholderData: keepPreviousData,
-    ...LIVE,
-  });
+export function shadersQuery(search: string): UseQueryOptions<ShaderSummary[]> {
+  return live('shaders', search, () => bodyOf(api.history.shaders.$get({ query: { search } })));
 }
 
-export function runsQuery(shader: number): Options<SessionSummary[]> {
-  return queryOptions<SessionSummary[]>({
-    queryKey: [KEY, 'runs', shader],
-    queryFn: () => bodyOf(api.history.runs.$get({ query: { shader: String(shader) } })),
-    placeholderData: keepPreviousData,
-    ...LIVE,
-  });
+export function runsQuery(shader: number): UseQueryOptions<SessionSummary[]> {
+  return live('runs', shader, () => bodyOf(api.history.runs.$get({ query: { shader: String(shader) } })));
 }
 
 export const tagsQuery = queryOptions<string[]>({

@@ -3,6 +3,7 @@ import { ScanSearch, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toggleSidePanel, useArrangement } from '../../session/arrangement';
 import { useSession } from '../../session/store';
+import { Button } from '../../ui/Button';
 import { FaultBoundary } from '../../ui/FaultBoundary';
 import { IconButton } from '../../ui/IconButton';
 import { EmptyState } from '../../ui/Notice';
@@ -20,10 +21,14 @@ export function InspectorButton(): ReactNode {
   const isOpen = useArrangement(({ sidePanel }) => sidePanel === 'inspector');
   useCommands('Replay', [{ title: 'Show or hide the inspector', keys: ['I'], run: toggleInspector }]);
   return (
-    <button type="button" className="button quiet" title="Ask why (I)" aria-expanded={isOpen} onClick={toggleInspector}>
-      <ScanSearch size={13} />
-      Inspector
-    </button>
+    <Button
+      kind="quiet"
+      icon={ScanSearch}
+      text="Inspector"
+      title="Ask why (I)"
+      aria-expanded={isOpen}
+      onClick={toggleInspector}
+    />
   );
 }
 
@@ -32,7 +37,7 @@ export function Inspector(): ReactNode {
   const uid = useSession((state) => state.selection?.uid);
   const line = useSession((state) => state.details?.line);
   return (
-    <section className="inspector" aria-label="Inspector">
+    <section className="inspector column" aria-label="Inspector">
       <header className="row">
         <h2 className="section-title grow">Inspector</h2>
         <IconButton icon={X} label="Close the inspector" shortcut="I" onClick={toggleInspector} />

@@ -2,10 +2,9 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Ending, Service } from '../../../core/session/keepers';
 import type { KeepersView } from '../../../main/features/replay/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
-import { useSession } from '../../session/store';
+import { viewQuery, views } from '../../platform/queries';
 import { useIsSettled } from '../../session/settled';
+import { useSession } from '../../session/store';
 import { Abridged, Instruction, Question } from './parts';
 
 /** Each follows "It" or "which". */
@@ -35,8 +34,7 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
 export function Keepers({ uid }: { uid: number }): ReactNode {
   const moment = useSession((state) => state.moment);
   const { data, error, isPending, isPlaceholderData } = useQuery({
-    queryKey: ['keepers', moment, uid],
-    queryFn: () => bodyOf(views.keepers.$get({ param: paramOf(moment), query: { uid: String(uid) } })),
+    ...viewQuery('keepers', views.keepers, moment, { uid: String(uid) }),
     enabled: useIsSettled('keepers', moment),
     placeholderData: keepPreviousData,
   });

@@ -1,14 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
+import type { Change } from '../../../core/session/models';
 import type { EventKind } from '../../../core/session/provenance';
 import type { LifeEventView } from '../../../main/features/replay/models';
-import type { Change } from '../../../core/session/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
-import { CHANGE_SIGNS } from '../../widgets/code/Tokens';
+import { viewQuery, views } from '../../platform/queries';
 import { useSession } from '../../session/store';
 import { formatCount } from '../../ui/format';
 import { Mention, Reason, RuleName } from '../../widgets/code/Reason';
+import { CHANGE_SIGNS } from '../../widgets/code/Tokens';
 import { Abridged, Instruction, Question } from './parts';
 
 /** `lead` goes before the other instructions that an event names. */
@@ -26,8 +25,7 @@ export function Life({ uid }: { uid: number }): ReactNode {
   const { sessionId, pass } = useSession((state) => state.moment);
   const goToPass = useSession((state) => state.goToPass);
   const { data, error, isPending } = useQuery({
-    queryKey: ['life', sessionId, pass, uid],
-    queryFn: () => bodyOf(views.life.$get({ param: paramOf({ sessionId, pass }), query: { uid: String(uid) } })),
+    ...viewQuery('life', views.life, { sessionId, pass }, { uid: String(uid) }),
     placeholderData: keepPreviousData,
   });
   const isRemoved = data?.events.some((event) => event.uid === uid && event.kind === 'removed');

@@ -1,8 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Concern } from '../../../main/features/replay/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
+import { viewQuery, views } from '../../platform/queries';
 import { useSession } from '../../session/store';
 import { Reason } from '../../widgets/code/Reason';
 import { Abridged, Question } from './parts';
@@ -20,9 +19,7 @@ export function RelatedRemarks({ uid }: { uid: number }): ReactNode {
   const { passes } = useSession((state) => state.session);
   const goToPass = useSession((state) => state.goToPass);
   const { data, error, isPending } = useQuery({
-    queryKey: ['remarks-about', sessionId, pass, uid],
-    queryFn: () =>
-      bodyOf(views['remarks-about'].$get({ param: paramOf({ sessionId, pass }), query: { uid: String(uid) } })),
+    ...viewQuery('remarks-about', views['remarks-about'], { sessionId, pass }, { uid: String(uid) }),
     placeholderData: keepPreviousData,
   });
   return (

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { sessionAddress } from '../../platform/route';
 import { openBranch, openInput } from '../../platform/runs/rerun';
 import { useSession } from '../../session/store';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
 import { useCommands } from '../../ui/commands';
 
@@ -28,10 +29,5 @@ export function ParentLink(): ReactNode {
 
 export function AnotherPipelineButton(): ReactNode {
   const session = useSession((state) => state.session);
-  return (
-    <button type="button" className="button quiet" onClick={() => void openInput(session)}>
-      <RotateCw size={13} />
-      Another pipeline…
-    </button>
-  );
+  return <Button kind="quiet" icon={RotateCw} text="Another pipeline…" onClick={() => void openInput(session)} />;
 }

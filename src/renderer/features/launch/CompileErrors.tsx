@@ -32,7 +32,7 @@ export function CompileErrors({ report: { messages, files }, syntax, children }:
     return { state: shown?.severity, remark: shown && `${shown.severity}: ${shown.text}` };
   };
   return (
-    <section className="compile-errors" aria-label="Compiler messages">
+    <section className="compile-errors fill column" aria-label="Compiler messages">
       <header className="row">
         <strong className="grow problem" role="alert">
           The shader did not compile: {plural(errors.length, 'error')}

@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { STAGE_NAMES, STAGES, VULKAN_VERSIONS, type ShaderLanguage } from '../../../core/analysis/source/languages';
 import type { CompileOptions } from '../../../main/store/history/compilation';
 import { compilersQuery, openSettings } from '../../platform/settings';
+import { Button } from '../../ui/Button';
+import { Select } from '../../ui/Select';
 
 interface Props {
   readonly language: ShaderLanguage;
@@ -33,18 +35,13 @@ export function CompileForm({ language, options, onChange }: Props): ReactNode {
       <div className="compile-fields">
         <label>
           Stage
-          <select
+          <Select
             required={!isSlang}
-            value={options.stage ?? ''}
-            onChange={({ target }) => onChange({ stage: STAGE_NAMES.find((stage) => stage === target.value) })}
-          >
-            <option value="">{isSlang ? 'From the source' : 'Choose…'}</option>
-            {STAGE_NAMES.map((stage) => (
-              <option key={stage} value={stage}>
-                {STAGES[stage].title}
-              </option>
-            ))}
-          </select>
+            none={isSlang ? 'From the source' : 'Choose…'}
+            choices={STAGE_NAMES.map((stage) => [stage, STAGES[stage].title])}
+            value={options.stage}
+            onChange={(stage) => onChange({ stage })}
+          />
         </label>
         <label>
           Entry point
@@ -58,14 +55,11 @@ export function CompileForm({ language, options, onChange }: Props): ReactNode {
         </label>
         <label>
           Vulkan
-          <select
+          <Select
+            choices={VULKAN_VERSIONS.map((version) => [version, version])}
             value={options.vulkan}
-            onChange={({ target }) => onChange({ vulkan: VULKAN_VERSIONS[target.selectedIndex] })}
-          >
-            {VULKAN_VERSIONS.map((version) => (
-              <option key={version}>{version}</option>
-            ))}
-          </select>
+            onChange={(vulkan) => onChange({ vulkan })}
+          />
         </label>
         {list('defines', 'Defines', 'NAME=VALUE, one a line')}
         {list('includeFolders', 'Include folders', '../common, one a line')}
@@ -85,9 +79,7 @@ function CompilerLine({ language }: Pick<Props, 'language'>): ReactNode {
       <span className={problem ? 'grow problem' : 'grow muted truncate'}>
         {problem ?? (status?.found && `${status.language} with ${status.found.path}`)}
       </span>
-      <button type="button" className="button quiet" onClick={openSettings}>
-        Compilers…
-      </button>
+      <Button kind="quiet" text="Compilers…" onClick={openSettings} />
     </div>
   );
 }

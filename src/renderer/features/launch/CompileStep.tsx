@@ -2,6 +2,7 @@ import './compile.css';
 import type { ReactNode } from 'react';
 import { languageOfFile } from '../../../core/analysis/source/languages';
 import { useLauncher, type Shader } from '../../platform/runs/launcher';
+import { Button } from '../../ui/Button';
 import { CompileErrors } from './CompileErrors';
 import { CompileForm } from './CompileForm';
 
@@ -11,13 +12,11 @@ export function CompileStep({ shader, children: picker }: { shader: Shader; chil
   const { compile, flags } = shader;
   const language = languageOfFile(shader.name);
   const pipelineButton = (
-    <button
-      type="button"
-      className="button quiet"
+    <Button
+      kind="quiet"
+      text="Choose the pipeline…"
       onClick={() => useLauncher.setState({ shader: { ...shader, flags: undefined }, report: undefined })}
-    >
-      Choose the pipeline…
-    </button>
+    />
   );
   return (
     <>

@@ -81,7 +81,7 @@ export function PassList({ passes, onChange }: Props): ReactNode {
                 />
               )}
               {onChange && (
-                <div className="pass-actions">
+                <div className="stepper">
                   <IconButton
                     icon={ArrowUp}
                     label={`Move ${name} up`}

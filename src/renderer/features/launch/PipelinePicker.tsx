@@ -1,8 +1,9 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../ui/format';
 import { BUILT_IN, CUSTOM, passesOf, useDraft, withPass } from '../../platform/runs/draft';
 import { useCatalog } from '../../platform/runs/optimizers';
+import { Button } from '../../ui/Button';
+import { plural } from '../../ui/format';
 import { PassCatalog } from './PassCatalog';
 import { PassList } from './PassList';
 
@@ -47,25 +48,20 @@ export function PipelinePicker(): ReactNode {
           </label>
         ))}
       </div>
-      <div className="pass-columns">
+      <div className="pass-columns fill">
         {!preset && <PassCatalog onAdd={(name) => useDraft.setState({ passes: withPass(passes, name) })} />}
         <section>
           <div className="row">
             <h3 className="section-title grow">{plural(passes.length, 'pass', 'passes')}, in order</h3>
             {preset ? (
-              <button type="button" className="button quiet" onClick={() => editCopy(preset.options)}>
-                <Pencil size={13} />
-                Edit a copy
-              </button>
+              <Button kind="quiet" icon={Pencil} text="Edit a copy" onClick={() => editCopy(preset.options)} />
             ) : (
-              <button
-                type="button"
-                className="button quiet"
+              <Button
+                kind="quiet"
+                text="Clear"
                 disabled={passes.length === 0}
                 onClick={() => useDraft.setState({ passes: [] })}
-              >
-                Clear
-              </button>
+              />
             )}
           </div>
           <PassList

@@ -4,11 +4,12 @@ import { FileDiff, RotateCw, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { api, bodyOf } from '../../platform/client';
 import { useSetup } from '../../platform/queries';
-import { useCommands } from '../../ui/commands';
 import { runAgain } from '../../platform/runs/rerun';
 import { useSession } from '../../session/store';
-import { plural } from '../../ui/format';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
+import { useCommands } from '../../ui/commands';
+import { plural } from '../../ui/format';
 import { shortNames } from '../../widgets/source/file-names';
 
 const POLL_MILLISECONDS = 1000;
@@ -27,22 +28,14 @@ export function RunAgainOffer(): ReactNode {
   const version = changes.map(({ hash }) => hash).join();
   if (filePath === undefined || changes.length === 0 || version === dismissed) return null;
 
-  return <Offer filePath={filePath} paths={changes.map(({ path }) => path)} onDismiss={() => setDismissed(version)} />;
+  return <Offer paths={changes.map(({ path }) => path)} onDismiss={() => setDismissed(version)} />;
 }
 
-function Offer({
-  filePath,
-  paths,
-  onDismiss,
-}: {
-  filePath: string;
-  paths: string[];
-  onDismiss: () => void;
-}): ReactNode {
+function Offer({ paths, onDismiss }: { paths: string[]; onDismiss: () => void }): ReactNode {
   const session = useSession((state) => state.session);
   const { maxInputBytes } = useSetup();
   const others = paths.length > 1 ? ` and ${plural(paths.length - 1, 'other file')} have` : ' has';
-  const run = (): void => void runAgain(session, filePath, maxInputBytes);
+  const run = (): void => void runAgain(session, session.filePath!, maxInputBytes);
   useCommands('General', [{ title: 'Run again on the changed file', keys: ['Mod+Enter'], run }]);
   return (
     <div className="notice run-again" role="status" aria-label="Changed on disk">
@@ -51,10 +44,7 @@ function Offer({
         <strong>{shortNames(paths)[0]}</strong>
         {others} changed on disk.
       </span>
-      <button type="button" className="button" onClick={run}>
-        <RotateCw size={13} />
-        Run again
-      </button>
+      <Button icon={RotateCw} text="Run again" onClick={run} />
       <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
     </div>
   );

@@ -30,7 +30,7 @@ export function RunDialog(): ReactNode {
   return (
     <dialog
       ref={showModal}
-      className="popover run-dialog"
+      className="popover modal run-dialog"
       aria-label="New session"
       closedby={isRunning ? 'none' : 'closerequest'}
       onClose={close}
@@ -43,7 +43,7 @@ export function RunDialog(): ReactNode {
         </div>
         <IconButton icon={X} label="Close" disabled={isRunning} onClick={close} />
       </header>
-      <div className="run-dialog-body" inert={isRunning}>
+      <div className="run-dialog-body fill column" inert={isRunning}>
         <div className="row run-optimizer">
           <OptimizerSelect label="Optimizer" value={draft.optimizer} onChange={chooseOptimizer} />
           <ManageOptimizersButton />

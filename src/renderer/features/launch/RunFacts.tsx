@@ -6,7 +6,9 @@ import type { RunFailure, Session } from '../../../main/store/history/session';
 import { BUILT_IN } from '../../platform/runs/draft';
 import { optimizerTitle, shortHash } from '../../platform/runs/optimizers';
 import { useSession } from '../../session/store';
+import { Button } from '../../ui/Button';
 import { ErrorNotice, Note } from '../../ui/Notice';
+import { Popup } from '../../ui/Popup';
 import { formatDate } from '../../ui/format';
 
 const FAILURE_TITLES: Readonly<Record<RunFailure['kind'], string>> = {
@@ -37,21 +39,19 @@ export function OptimizerChip(): ReactNode {
           {optimizerTitle(optimizer)} {optimizer.hash && `· ${shortHash(optimizer.hash)}`}
         </span>
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content className="popover run-facts" aria-label="The optimizer" align="start" sideOffset={6}>
-          <dl>
-            {Object.entries(facts).map(
-              ([term, value]) =>
-                value && (
-                  <Fragment key={term}>
-                    <dt className="muted">{term}</dt>
-                    <dd>{value}</dd>
-                  </Fragment>
-                ),
-            )}
-          </dl>
-        </Popover.Content>
-      </Popover.Portal>
+      <Popup className="run-facts" label="The optimizer">
+        <dl>
+          {Object.entries(facts).map(
+            ([term, value]) =>
+              value && (
+                <Fragment key={term}>
+                  <dt className="muted">{term}</dt>
+                  <dd>{value}</dd>
+                </Fragment>
+              ),
+          )}
+        </dl>
+      </Popup>
     </Popover.Root>
   );
 }
@@ -97,9 +97,7 @@ export function FailureNotice(): ReactNode {
     <div className="notice error failure-bar" role="alert">
       <CircleAlert size={14} />
       <strong className="grow truncate">{title}</strong>
-      <button type="button" className="button" onClick={() => goToPass(pass)}>
-        Go to the failure
-      </button>
+      <Button text="Go to the failure" onClick={() => goToPass(pass)} />
     </div>
   );
 }

@@ -3,13 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleAlert } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { ProblemsView } from '../../../main/features/replay/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
-import { formatCount, plural } from '../../ui/format';
-import { ErrorNotice } from '../../ui/Notice';
-import { Reason } from '../../widgets/code/Reason';
+import { viewQuery, views } from '../../platform/queries';
 import { setOverlay, type Annotation } from '../../session/overlay';
 import { useSession } from '../../session/store';
+import { ErrorNotice } from '../../ui/Notice';
+import { formatCount, plural } from '../../ui/format';
+import { Reason } from '../../widgets/code/Reason';
 
 const OWNER = 'problems';
 
@@ -18,8 +17,7 @@ export function Problems(): ReactNode {
   const { failure, flags } = useSession((state) => state.session);
   const moment = useSession((state) => state.moment);
   const { data, error } = useQuery({
-    queryKey: ['problems', moment],
-    queryFn: () => bodyOf(views.problems.$get({ param: paramOf(moment) })),
+    ...viewQuery('problems', views.problems, moment, {}),
     // Any other run has verified its input, and a step has a check of its own.
     enabled: (failure !== undefined || flags.includes('--skip-validation')) && moment.step === undefined,
   });

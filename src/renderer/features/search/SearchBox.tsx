@@ -1,26 +1,18 @@
-import { keepPreviousData, useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import './search.css';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { SearchResult, SearchResults } from '../../../main/features/code/search';
-import { bodyOf, queryClient } from '../../platform/client';
-import { paramOf, views, type Moment } from '../../platform/queries';
-import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
-import { closeOverlay, CommandButton, Overlay } from '../../ui/command-controls';
-import { useCommands } from '../../ui/commands';
+import { queryClient } from '../../platform/client';
+import { viewQuery, views } from '../../platform/queries';
 import { shownFunction, useSession } from '../../session/store';
 import { Combobox } from '../../ui/Combobox';
+import { closeOverlay, CommandButton, Overlay } from '../../ui/command-controls';
+import { useCommands } from '../../ui/commands';
 import { formatCount, plural } from '../../ui/format';
-import './search.css';
+import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
 
 const HELP = 'An id (%12), a name (albedo), an opcode (OpPhi, Normalize) or a source line (light.glsl:12, :12).';
-
-function searchQuery(moment: Moment, functionUid: number, text: string): UseQueryOptions<SearchResults> {
-  const query = { text, function: String(functionUid) };
-  return {
-    queryKey: ['search', moment, query],
-    queryFn: () => bodyOf(views.search.$get({ param: paramOf(moment), query })),
-  };
-}
 
 /** The button that opens the search. The text is kept for the next time. */
 export function SearchBox(): ReactNode {
@@ -52,7 +44,7 @@ function Results({ text, onChange }: { text: string; onChange: (text: string) =>
   const functions = useSession((state) => state.overview.functions);
   const functionUid = useSession((state) => shownFunction(state)?.uid ?? 0);
   const select = useSession((state) => state.select);
-  const query = searchQuery(moment, functionUid, text);
+  const query = viewQuery('search', views.search, moment, { text, function: String(functionUid) });
   const { data, error } = useQuery({ ...query, placeholderData: keepPreviousData });
   const choose = async (highlighted: SearchResult | undefined): Promise<void> => {
     // Enter can come before the answer to what was typed last.

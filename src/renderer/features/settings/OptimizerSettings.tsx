@@ -6,6 +6,7 @@ import { api, bodyOf, queryClient } from '../../platform/client';
 import { useSetup } from '../../platform/queries';
 import { BUILT_IN, chooseOptimizer, useDraft } from '../../platform/runs/draft';
 import { optimizersQuery, shortHash } from '../../platform/runs/optimizers';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
 import { ErrorNotice } from '../../ui/Notice';
 
@@ -115,10 +116,7 @@ function NewOptimizer({ onChange }: { onChange: (change: Change) => void }): Rea
           onChange={({ target }) => setPath(target.value)}
         />
         {host === 'desktop' && <IconButton icon={FolderOpen} label="Browse…" onClick={() => void pick()} />}
-        <button type="submit" className="button">
-          <Plus size={14} />
-          Add
-        </button>
+        <Button type="submit" icon={Plus} text="Add" />
       </div>
     </form>
   );

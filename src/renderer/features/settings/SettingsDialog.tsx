@@ -4,12 +4,13 @@ import { Settings as Gear, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Settings } from '../../../main/store/settings';
 import { api, bodyOf, queryClient } from '../../platform/client';
-import { useCommands } from '../../ui/commands';
+import { openSettings, settingsQuery, useSettingsDialog } from '../../platform/settings';
 import { IconButton } from '../../ui/IconButton';
 import { ErrorNotice } from '../../ui/Notice';
+import { showModal } from '../../ui/command-controls';
+import { useCommands } from '../../ui/commands';
 import { CompilerSettings } from './CompilerSettings';
 import { OptimizerSettings } from './OptimizerSettings';
-import { openSettings, settingsQuery, useSettingsDialog } from '../../platform/settings';
 
 export function SettingsButton(): ReactNode {
   useCommands('General', [{ title: 'Settings', keys: ['Mod+,'], run: openSettings }]);
@@ -18,10 +19,6 @@ export function SettingsButton(): ReactNode {
 
 export function SettingsDialog(): ReactNode {
   return useSettingsDialog(({ isOpen }) => isOpen) && <OpenDialog />;
-}
-
-function showModal(dialog: HTMLDialogElement | null): void {
-  dialog?.showModal();
 }
 
 /** Each section saves a field when the user leaves it. */
@@ -39,7 +36,7 @@ function OpenDialog(): ReactNode {
   return (
     <dialog
       ref={showModal}
-      className="popover settings-dialog"
+      className="popover modal settings-dialog"
       aria-label="Settings"
       onClose={() => useSettingsDialog.setState({ isOpen: false })}
     >

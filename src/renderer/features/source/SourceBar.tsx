@@ -1,10 +1,10 @@
-import { ChevronLeft, ChevronRight, FileCode } from 'lucide-react';
+import { FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Compilation } from '../../../main/store/history/compilation';
 import type { SourceCosts, SourceLink, SourceOutline } from '../../../main/features/source/models';
+import type { Compilation } from '../../../main/store/history/compilation';
 import { useSession } from '../../session/store';
+import { Select } from '../../ui/Select';
 import { formatCount, plural } from '../../ui/format';
-import { IconButton } from '../../ui/IconButton';
 import { shortNames } from '../../widgets/source/file-names';
 
 interface Props {
@@ -13,33 +13,32 @@ interface Props {
   readonly costs: SourceCosts | undefined;
   readonly link: SourceLink | undefined;
   readonly onPickFile: (file: number) => void;
-  readonly onStep: (direction: 1 | -1) => void;
+  /** The buttons that lead through the instructions of the selected line. */
+  readonly children: ReactNode;
 }
 
-/** Picks the file, and leads through the instructions of the selected line. */
-export function SourceBar({ outline: { files }, file, costs, link, onPickFile, onStep }: Props): ReactNode {
+/** Picks the file, and describes it or the selected line. */
+export function SourceBar({ outline: { files }, file, costs, link, onPickFile, children }: Props): ReactNode {
   const selected = useSession((state) => state.selection?.uid);
   const compilation = useSession((state) => state.session.compilation);
   const names = shortNames(files.map(({ name }) => name));
-  const isStuck = !link?.instructions.length;
+
   return (
     <div className="view-toolbar">
       <div className="row grow">
         <FileCode size={14} className="muted" />
         {files.length > 1 ? (
-          <select
+          <Select
             className="source-picker"
-            aria-label="Source file"
+            label="Source file"
             title={files[file].name}
+            choices={names.map((name, index) => [
+              index,
+              costs?.hasLines ? `${name} (${formatCount(costs.totals[index].now)})` : name,
+            ])}
             value={file}
-            onChange={({ target }) => onPickFile(Number(target.value))}
-          >
-            {names.map((name, index) => (
-              <option key={index} value={index}>
-                {costs?.hasLines ? `${name} (${formatCount(costs.totals[index].now)})` : name}
-              </option>
-            ))}
-          </select>
+            onChange={(chosen = file) => onPickFile(chosen)}
+          />
         ) : (
           <span className="truncate source-name" title={files[file].name}>
             {names[file]}
@@ -50,20 +49,7 @@ export function SourceBar({ outline: { files }, file, costs, link, onPickFile, o
         </span>
         {compilation && <CompiledChip compilation={compilation} />}
       </div>
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous instruction of the line"
-        shortcut="Shift+Enter"
-        disabled={isStuck}
-        onClick={() => onStep(-1)}
-      />
-      <IconButton
-        icon={ChevronRight}
-        label="Next instruction of the line"
-        shortcut="Enter"
-        disabled={isStuck}
-        onClick={() => onStep(1)}
-      />
+      {children}
     </div>
   );
 }

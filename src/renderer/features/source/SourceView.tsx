@@ -1,15 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { SourceOutline } from '../../../main/features/source/models';
-import { useCommands } from '../../ui/commands';
+import { useMarking } from '../../session/marks';
 import { useSession } from '../../session/store';
 import { ErrorNotice, Note } from '../../ui/Notice';
-import { costAnnotation, CostHeading } from './LineCosts';
-import { useMarking } from '../../session/marks';
-import { NoSource } from './NoSource';
-import { costsQuery, linkQuery, outlineQuery, textQuery } from '../../widgets/source/queries';
-import { SourceBar } from './SourceBar';
+import { CommandButton } from '../../ui/command-controls';
+import { useCommands } from '../../ui/commands';
 import { SourceText } from '../../widgets/source/SourceText';
+import { costsQuery, linkQuery, outlineQuery, textQuery } from '../../widgets/source/queries';
+import { costAnnotation, CostHeading } from './LineCosts';
+import { NoSource } from './NoSource';
+import { SourceBar } from './SourceBar';
 
 const FAILURE = 'The source could not be loaded';
 
@@ -59,13 +61,20 @@ function LinkedSource({ outline }: { outline: SourceOutline }): ReactNode {
 
   const frame = useRef<HTMLDivElement>(null);
   const isDisabled = !link?.instructions.length;
+  const previous = {
+    title: 'Previous instruction of the line',
+    keys: ['Shift+Enter'],
+    isDisabled,
+    run: () => goToInstruction(-1),
+  };
+  const next = { title: 'Next instruction of the line', keys: ['Enter'], isDisabled, run: () => goToInstruction(1) };
   useCommands(
     'Source',
     [
       { title: 'Previous line with code', keys: ['ArrowUp'], run: () => goToLine(-1) },
       { title: 'Next line with code', keys: ['ArrowDown'], run: () => goToLine(1) },
-      { title: 'Previous instruction of the line', keys: ['Shift+Enter'], isDisabled, run: () => goToInstruction(-1) },
-      { title: 'Next instruction of the line', keys: ['Enter'], isDisabled, run: () => goToInstruction(1) },
+      previous,
+      next,
     ],
     frame,
   );
@@ -80,8 +89,10 @@ function LinkedSource({ outline }: { outline: SourceOutline }): ReactNode {
         costs={latestCosts}
         link={link}
         onPickFile={(picked) => setPlace({ file: picked, attention })}
-        onStep={goToInstruction}
-      />
+      >
+        <CommandButton icon={ChevronLeft} command={previous} />
+        <CommandButton icon={ChevronRight} command={next} />
+      </SourceBar>
       {error && <ErrorNotice title={FAILURE} message={error.message} />}
       {text && !text.lines && <Note>The module names {name || 'this file'}, but does not hold its text.</Note>}
       {isAmbiguous && (
@@ -94,7 +105,7 @@ function LinkedSource({ outline }: { outline: SourceOutline }): ReactNode {
             : 'The module holds source, but does not tell which line an instruction came from.'}
         </Note>
       )}
-      <div ref={frame} className="source-frame">
+      <div ref={frame} className="source-frame fill column">
         {text && costs && (
           <SourceText
             key={file}

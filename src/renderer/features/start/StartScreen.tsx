@@ -1,10 +1,11 @@
 import './start.css';
 import { FolderOpen, Upload } from 'lucide-react';
-import { useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Slot } from '../../platform/features';
 import { useSetup } from '../../platform/queries';
 import { openShader } from '../../platform/runs/launcher';
 import { useOpen } from '../../platform/runs/open';
+import { Button, FileButton } from '../../ui/Button';
 import { TopBar } from '../../widgets/TopBar';
 import { PathField } from './PathField';
 
@@ -22,7 +23,10 @@ export function StartScreen(): ReactNode {
             <p className="muted">Open SPIR-V, GLSL, HLSL or Slang, run a pipeline, and step through it pass by pass.</p>
           </header>
           <div className="start-column">
-            {host === 'desktop' ? <DesktopOpener /> : <BrowserOpener />}
+            <section aria-label="Open">
+              <h2 className="section-title">Open</h2>
+              {host === 'desktop' ? <DesktopOpener /> : <BrowserOpener />}
+            </section>
             <Samples />
           </div>
           <Slot name="besideStart" />
@@ -35,47 +39,24 @@ export function StartScreen(): ReactNode {
 function DesktopOpener(): ReactNode {
   const open = useOpen();
   return (
-    <section aria-label="Open">
-      <h2 className="section-title">Open</h2>
-      <div className="card drop-hint">
-        <button type="button" className="button primary" onClick={() => open()}>
-          <FolderOpen size={14} />
-          Open a file…
-        </button>
-        <span className="muted">or drop one anywhere in this window</span>
-      </div>
-    </section>
+    <div className="card drop-hint">
+      <Button kind="primary" icon={FolderOpen} text="Open a file…" onClick={() => open()} />
+      <span className="muted">or drop one anywhere in this window</span>
+    </div>
   );
 }
 
 function BrowserOpener(): ReactNode {
   const open = useOpen();
-  const input = useRef<HTMLInputElement>(null);
+
   return (
-    <section aria-label="Open">
-      <h2 className="section-title">Open</h2>
-      <div className="card opener">
-        <PathField />
-        <div className="row upload">
-          <span className="muted grow">Or drop a file anywhere in this window.</span>
-          <button type="button" className="button" onClick={() => input.current?.click()}>
-            <Upload size={14} />
-            Upload…
-          </button>
-          <input
-            ref={input}
-            type="file"
-            hidden
-            onChange={({ target }) => {
-              const file = target.files?.item(0);
-              if (file) open([{ file }]);
-              // Or choosing the same file again would go unnoticed.
-              target.value = '';
-            }}
-          />
-        </div>
+    <div className="card opener">
+      <PathField />
+      <div className="row upload">
+        <span className="muted grow">Or drop a file anywhere in this window.</span>
+        <FileButton icon={Upload} text="Upload…" onChoose={([file]) => open([{ file }])} />
       </div>
-    </section>
+    </div>
   );
 }
 
@@ -89,7 +70,7 @@ function Samples(): ReactNode {
           <button
             key={fileName}
             type="button"
-            className="card sample"
+            className="card sample column"
             onClick={() =>
               openShader({ source: { kind: 'sample', fileName }, name: fileName, origin: `Sample: ${title}` })
             }

@@ -23,11 +23,6 @@ export function WithDock({ children }: { children: ReactNode }): ReactNode {
   const summary = useSession((state) => (pass > 0 ? state.session.passes[pass - 1] : undefined));
   const { steps = 0, remarkCount = 0 } = summary ?? {};
   useCommands('Replay', [
-    { title: 'Next step', keys: ['.'], run: () => player.move(1) },
-    { title: 'Previous step', keys: [','], run: () => player.move(-1) },
-    { title: 'Next step that touches the selection', keys: ['>'], run: () => player.goToTouch(1) },
-    { title: 'Previous step that touches the selection', keys: ['<'], run: () => player.goToTouch(-1) },
-    { title: 'Play or pause the steps', keys: ['Space'], run: player.togglePlaying },
     { title: 'Show or hide the steps', keys: ['T'], run: () => toggle('steps') },
     { title: 'Show or hide the remarks', keys: ['R'], run: () => toggle('remarks') },
   ]);
@@ -35,7 +30,7 @@ export function WithDock({ children }: { children: ReactNode }): ReactNode {
   return (
     <Group className="panes" orientation="vertical" {...layout}>
       <Panel id="panes" minSize={200}>
-        <div className="views">
+        <div className="views column">
           {children}
           <div className="pane-header dock-bar row" role="group" aria-label="Replay">
             <div className="tabs">
@@ -66,7 +61,7 @@ export function WithDock({ children }: { children: ReactNode }): ReactNode {
         <>
           <Separator className="separator" aria-label={`Resize the ${tab}`} />
           <Panel id="dock" defaultSize={216} minSize={100} groupResizeBehavior="preserve-pixel-size">
-            <div className="dock">
+            <div className="dock fill column">
               <FaultBoundary>
                 {tab === 'remarks' ? (
                   <Remarks key={pass} pass={pass} />
@@ -92,12 +87,12 @@ function Steps({ player, pass, count }: { player: Player; pass: number; count: n
     );
   }
   return (
-    <div className="dock-body">
-      <div className="dock-column">
+    <div className="dock-body fill">
+      <div className="dock-column fill column">
         <StepFilters player={player} />
         <StepList player={player} />
       </div>
-      <div className="dock-column">
+      <div className="dock-column fill column">
         <StepDetail />
       </div>
     </div>

@@ -2,13 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { groups } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { RemarkView } from '../../../main/features/replay/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
+import { viewQuery, views } from '../../platform/queries';
 import { useSession } from '../../session/store';
-import { formatCount } from '../../ui/format';
 import { EmptyState, ErrorNotice } from '../../ui/Notice';
-import { Reason } from '../../widgets/code/Reason';
 import { VirtualList } from '../../ui/VirtualList';
+import { formatCount } from '../../ui/format';
+import { Reason } from '../../widgets/code/Reason';
 
 function textOf({ rule, reason }: RemarkView): string {
   return `${rule} ${reason.map((part) => (typeof part === 'string' ? part : part.text)).join('')}`.toLowerCase();
@@ -21,10 +20,7 @@ export function Remarks({ pass }: { pass: number }): ReactNode {
   const [text, setText] = useState('');
   const [chosenRule, setChosenRule] = useState<string>();
   const [current, setCurrent] = useState<RemarkView>();
-  const { data, error } = useQuery({
-    queryKey: ['remarks', sessionId, pass],
-    queryFn: () => bodyOf(views.remarks.$get({ param: paramOf({ sessionId, pass }) })),
-  });
+  const { data, error } = useQuery(viewQuery('remarks', views.remarks, { sessionId, pass }, {}));
   const byRule = useMemo(() => {
     const matches = data?.filter((remark) => textOf(remark).includes(text.trim().toLowerCase())) ?? [];
     return groups(matches, ({ rule }) => rule).sort((a, b) => b[1].length - a[1].length);
@@ -41,8 +37,8 @@ export function Remarks({ pass }: { pass: number }): ReactNode {
     if (remark) select(remark.subject);
   };
   return (
-    <div className="dock-body">
-      <div className="dock-column remark-rules">
+    <div className="dock-body fill">
+      <div className="dock-column fill column remark-rules">
         <div className="list-filters row">
           <input
             className="grow"
@@ -69,7 +65,7 @@ export function Remarks({ pass }: { pass: number }): ReactNode {
           }
         </VirtualList>
       </div>
-      <div className="dock-column">
+      <div className="dock-column fill column">
         <VirtualList
           label="Remarks"
           count={listed.length}

@@ -2,14 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { Check, TriangleAlert } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { Line } from '../../../core/session/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views, type Moment } from '../../platform/queries';
-import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
-import { useSession } from '../../session/store';
-import { plural } from '../../ui/format';
-import { EmptyState } from '../../ui/Notice';
+import { viewQuery, views, type Moment } from '../../platform/queries';
 import { useIsSettled } from '../../session/settled';
+import { useSession } from '../../session/store';
+import { EmptyState } from '../../ui/Notice';
+import { plural } from '../../ui/format';
 import { Reason, RuleName } from '../../widgets/code/Reason';
+import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
 
 /** The shown step: why it was made, and each instruction before and after it. */
 export function StepDetail(): ReactNode {
@@ -25,7 +24,7 @@ export function StepDetail(): ReactNode {
   const { rowCount, counts } = view.overview;
   const hiddenCount = rowCount - counts.same - view.changes.length;
   return (
-    <section className="step-detail" aria-label="Step" data-step={view.step}>
+    <section className="step-detail fill column" aria-label="Step" data-step={view.step}>
       <header>
         <RuleName {...view} />
         <p aria-live="polite">
@@ -60,8 +59,7 @@ function Side({ line, side }: { line: Line; side?: 'old' | 'new' }): ReactNode {
 
 function Validity({ moment }: { moment: Moment }): ReactNode {
   const { data: problem, error } = useQuery({
-    queryKey: ['problem', moment],
-    queryFn: () => bodyOf(views.problem.$get({ param: paramOf(moment) })),
+    ...viewQuery('problem', views.problem, moment, {}),
     enabled: useIsSettled('problem', moment),
   });
   return (

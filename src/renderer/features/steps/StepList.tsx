@@ -1,13 +1,12 @@
 import { useQueries } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
 import type { StepSummary } from '../../../core/session/models';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
+import { viewQuery, views } from '../../platform/queries';
 import { useSession } from '../../session/store';
-import { formatCount } from '../../ui/format';
-import type { Player } from './player';
-import { Reason, RuleName } from '../../widgets/code/Reason';
 import { VirtualList, type ListRow } from '../../ui/VirtualList';
+import { formatCount } from '../../ui/format';
+import { Reason, RuleName } from '../../widgets/code/Reason';
+import type { Player } from './player';
 
 const PAGE_STEPS = 50;
 
@@ -28,10 +27,7 @@ function StepRows({ rows, numbers }: { rows: readonly ListRow[]; numbers: readon
   const loaded = useQueries({
     queries: pages.map((page) => {
       const query = { numbers: numbers.slice(page * PAGE_STEPS, (page + 1) * PAGE_STEPS).join() };
-      return {
-        queryKey: ['steps', sessionId, pass, query.numbers],
-        queryFn: () => bodyOf(views.steps.$get({ param: paramOf({ sessionId, pass }), query })),
-      };
+      return viewQuery('steps', views.steps, { sessionId, pass }, query);
     }),
   });
   return rows.map(({ index, props }) => {

@@ -1,11 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { ChevronsLeft, ChevronsRight, Layers, Pause, Play, StepBack, StepForward } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views } from '../../platform/queries';
+import { viewQuery, views } from '../../platform/queries';
 import { useSession } from '../../session/store';
-import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/IconButton';
+import { Select } from '../../ui/Select';
+import { CommandButton } from '../../ui/command-controls';
+import { useCommands } from '../../ui/commands';
+import { formatCount } from '../../ui/format';
 import type { Player } from './player';
 
 /** The controls that move through a pass's steps. */
@@ -14,32 +16,22 @@ export function Transport({ player, count }: { player: Player; count: number }):
   const { pass, step, selection } = useSession((state) => state.wanted);
   const goToPass = useSession((state) => state.goToPass);
   const position = step === undefined ? 'Whole pass' : `Step ${formatCount(step)} of ${formatCount(count)}`;
+  const previous = { title: 'Previous step', keys: [','], run: () => move(-1) };
+  const next = { title: 'Next step', keys: ['.'], run: () => move(1) };
+  const previousTouch = { title: 'Previous step that touches the selection', keys: ['<'], run: () => goToTouch(-1) };
+  const nextTouch = { title: 'Next step that touches the selection', keys: ['>'], run: () => goToTouch(1) };
+  const play = { title: 'Play or pause the steps', keys: ['Space'], run: player.togglePlaying };
+  const playButton = { ...play, title: isPlaying ? 'Pause' : 'Play', isDisabled: numbers.length === 0 };
+  useCommands('Replay', [next, previous, nextTouch, previousTouch, play]);
   return (
     <>
+      {' '}
       <div className="stepper">
-        <IconButton
-          icon={ChevronsLeft}
-          label="Previous step that touches the selection"
-          shortcut="<"
-          disabled={!selection}
-          onClick={() => goToTouch(-1)}
-        />
-        <IconButton icon={StepBack} label="Previous step" shortcut="," onClick={() => move(-1)} />
-        <IconButton
-          icon={isPlaying ? Pause : Play}
-          label={isPlaying ? 'Pause' : 'Play'}
-          shortcut="Space"
-          disabled={numbers.length === 0}
-          onClick={player.togglePlaying}
-        />
-        <IconButton icon={StepForward} label="Next step" shortcut="." onClick={() => move(1)} />
-        <IconButton
-          icon={ChevronsRight}
-          label="Next step that touches the selection"
-          shortcut=">"
-          disabled={!selection}
-          onClick={() => goToTouch(1)}
-        />
+        <CommandButton icon={ChevronsLeft} command={{ ...previousTouch, isDisabled: !selection }} />
+        <CommandButton icon={StepBack} command={previous} />
+        <CommandButton icon={isPlaying ? Pause : Play} command={playButton} />
+        <CommandButton icon={StepForward} command={next} />
+        <CommandButton icon={ChevronsRight} command={{ ...nextTouch, isDisabled: !selection }} />
       </div>
       <input
         type="range"
@@ -67,36 +59,27 @@ export function Transport({ player, count }: { player: Player; count: number }):
 export function StepFilters({ player: { filter, setFilter, numbers, message } }: { player: Player }): ReactNode {
   const sessionId = useSession((state) => state.session.id);
   const pass = useSession((state) => state.wanted.pass);
-  const { data } = useQuery({
-    queryKey: ['step-facets', sessionId, pass],
-    queryFn: () => bodyOf(views['step-facets'].$get({ param: paramOf({ sessionId, pass }) })),
-  });
+  const { data } = useQuery(viewQuery('step-facets', views['step-facets'], { sessionId, pass }, {}));
+  const { rules = [], functions = [] } = data ?? {};
   return (
     <div className="list-filters row">
-      <select
-        aria-label="Rule"
-        value={filter.rule ?? ''}
-        onChange={({ target }) => setFilter({ ...filter, rule: target.value || undefined })}
-      >
-        <option value="">All rules</option>
-        {data?.rules.map(({ name, count, isInexact }) => (
-          <option key={name} value={name}>
-            {`${name}${isInexact ? ' ≈' : ''} (${formatCount(count)})`}
-          </option>
-        ))}
-      </select>
-      <select
-        aria-label="Function"
-        value={filter.function ?? ''}
-        onChange={({ target }) => setFilter({ ...filter, function: target.value || undefined })}
-      >
-        <option value="">All functions</option>
-        {data?.functions.map(({ id, name, count }) => (
-          <option key={id} value={id}>
-            {`${name} (${formatCount(count)})`}
-          </option>
-        ))}
-      </select>
+      <Select
+        label="Rule"
+        none="All rules"
+        choices={rules.map(({ name, count, isInexact }) => [
+          name,
+          `${name}${isInexact ? ' ≈' : ''} (${formatCount(count)})`,
+        ])}
+        value={filter.rule}
+        onChange={(rule) => setFilter({ ...filter, rule })}
+      />
+      <Select
+        label="Function"
+        none="All functions"
+        choices={functions.map(({ id, name, count }) => [String(id), `${name} (${formatCount(count)})`])}
+        value={filter.function}
+        onChange={(id) => setFilter({ ...filter, function: id })}
+      />
       <span className="figure" role="status">
         {message ?? ((filter.rule ?? filter.function) && `${formatCount(numbers.length)} match`)}
       </span>

@@ -48,11 +48,18 @@ export function usePlayer(): Player {
 
   const neighbourOf = (from: number | undefined, direction: Direction): number | undefined =>
     numbers[direction > 0 ? bisectRight(numbers, from ?? 0) : bisectLeft(numbers, from ?? Infinity) - 1];
+  const lookAheadFrom = (from: number | undefined, direction: Direction): void => {
+    const next = neighbourOf(from, direction);
+    const ahead = [next, next && neighbourOf(next, direction)].filter((each) => each !== undefined);
+    lookAhead(ahead, neighbourOf(from, -direction as Direction));
+  };
   const move = (direction: Direction): void => {
     setHeading(direction);
     const neighbour = neighbourOf(step, direction);
-    if (neighbour) return goToStep(pass, neighbour);
-    if (filter.rule ?? filter.function) return;
+    if (neighbour) goToStep(pass, neighbour);
+    // Not only once the step is shown, or a held key that has got ahead of the page would stay there.
+    if (neighbour && step) lookAheadFrom(neighbour, direction);
+    if (neighbour ?? filter.rule ?? filter.function) return;
     const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
     const other = direction > 0 ? changing.find((next) => next > pass) : changing.findLast((last) => last < pass);
     if (other) goToStep(other, direction > 0 ? 1 : passes[other - 1].steps);
@@ -70,11 +77,7 @@ export function usePlayer(): Player {
     if (next) goToStep(pass, next);
     else setPlayedPass(undefined);
   });
-  const prefetch = useEffectEvent(() => {
-    const next = neighbourOf(step, heading);
-    const ahead = [next, next && neighbourOf(next, heading)].filter((each) => each !== undefined);
-    lookAhead(ahead, neighbourOf(step, -heading as Direction));
-  });
+  const prefetch = useEffectEvent(() => lookAheadFrom(step, heading));
   useEffect(() => {
     if (!isShown || step === undefined) return undefined;
     keepStepsOpen();

@@ -2,6 +2,7 @@ import { GitCompareArrows } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
 import type { SurveyRow } from '../../../main/features/survey/models';
+import { Button } from '../../ui/Button';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { formatFigure, OutcomeLabel, Percent } from './outcomes';
 import { useSurveyView } from './state';
@@ -121,10 +122,7 @@ export function RowDetail({ row, onOpen }: { row: SurveyRow | undefined; onOpen:
             ),
         )}
       </div>
-      <button type="button" className="button" onClick={() => onOpen(row)}>
-        <GitCompareArrows size={14} />
-        Compare
-      </button>
+      <Button icon={GitCompareArrows} text="Compare" onClick={() => onOpen(row)} />
     </div>
   );
 }

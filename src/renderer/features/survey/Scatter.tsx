@@ -94,7 +94,7 @@ function Axes({ plot, width, height, label }: { plot: Plot; width: number; heigh
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const levels = [...plot.yTicks, ...(plot.fromZeroAt === undefined ? [] : [{ value: null, at: plot.fromZeroAt }])];
   return (
-    <g className="scatter-axes">
+    <g className="chart scatter-axes">
       {plot.xTicks.map(({ value, at }) => (
         <g key={value}>
           <line x1={at} x2={at} y1={MARGIN.top} y2={bottom} />

@@ -4,6 +4,7 @@ import type { ReactNode, SubmitEvent } from 'react';
 import { BUILT_IN } from '../../platform/runs/draft';
 import { optimizersQuery } from '../../platform/runs/optimizers';
 import { useWork } from '../../platform/work';
+import { Button } from '../../ui/Button';
 import { FolderField } from '../../widgets/FolderField';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
 import { useSurveyForm, type SurveyForm as Fields } from './state';
@@ -26,15 +27,14 @@ export function SurveyForm(): ReactNode {
       <div className="row">
         <FolderField label="Folder" value={form.folder} onChange={(folder) => set({ folder })} />
         <TimeLimitField value={form.timeLimit} onChange={(timeLimit) => set({ timeLimit })} />
-        <button
+        <Button
           type="submit"
-          className="button primary"
+          kind="primary"
+          icon={Play}
+          text="Survey"
           disabled={isPending || !form.folder.trim()}
           aria-disabled={isBusy}
-        >
-          <Play size={13} />
-          Survey
-        </button>
+        />
       </div>
       <div className="row">
         <OptimizerSelect label="Optimizer" value={form.optimizer} onChange={(optimizer) => set({ optimizer })} />

@@ -26,7 +26,7 @@ export function SurveyScreen(): ReactNode {
   return (
     <>
       <NamedTopBar name="Survey" />
-      <main className="survey">
+      <main className="survey fill column">
         <SurveyForm />
         {failure && <ErrorNotice title={failureTitle} message={failure.message} />}
         {error && <ErrorNotice title="The results could not be read" message={error.message} />}

@@ -55,17 +55,8 @@ function pressWithKey(event: KeyboardEvent): void {
 }
 
 /** A small button in a graph, centred on a point. */
-export function Toggle({
-  x,
-  y,
-  anchor,
-  label,
-  text,
-  width = 10 + text.length * 6.5,
-  isExpanded,
-  isTabStop,
-  onPress,
-}: ToggleProps): ReactNode {
+export function Toggle(props: ToggleProps): ReactNode {
+  const { x, y, anchor, label, text, width = 10 + text.length * 6.5, isExpanded, isTabStop, onPress } = props;
   return (
     <g
       className="toggle"

@@ -2,8 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SourcePlace } from '../../../core/analysis/source/source-files';
-import { bodyOf } from '../../platform/client';
-import { paramOf, views, type Moment } from '../../platform/queries';
+import { viewQuery, views, type Moment } from '../../platform/queries';
 import { IconButton } from '../../ui/IconButton';
 import { costsQuery, textQuery } from '../source/queries';
 import { Code } from './parts';
@@ -49,10 +48,7 @@ function OnLine({ moment, place }: { moment: Moment; place: SourcePlace }): Reac
 
 function OnInstruction({ moment, uid }: { moment: Moment; uid: number }): ReactNode {
   const toggleBreakpoint = useRun((state) => state.toggleBreakpoint);
-  const { data: details } = useQuery({
-    queryKey: ['debugger', 'breakpoint', moment, uid],
-    queryFn: () => bodyOf(views.instruction.$get({ param: paramOf(moment), query: { uid: String(uid) } })),
-  });
+  const { data: details } = useQuery(viewQuery('instruction', views.instruction, moment, { uid: String(uid) }));
   return (
     <li className="row">
       <code className="grow truncate">

@@ -54,7 +54,7 @@ export function Listing({ summary, stop, onSelect }: Props): ReactNode {
     if (onSelect) withUid(row, onSelect);
   };
   return (
-    <div ref={area} className="run-listing mono" onDoubleClick={runToCursor}>
+    <div ref={area} className="run-listing fill column mono" onDoubleClick={runToCursor}>
       <VirtualList
         label="Instructions"
         count={summary.rowCount}

@@ -73,7 +73,7 @@ export function Origin({ origin }: { origin: OriginView }): ReactNode {
   const { links, omitted, gap, operands } = origin;
   return (
     <>
-      <div className="run-section" role="status" aria-label="Origin">
+      <div className="run-section column" role="status" aria-label="Origin">
         <Conclusion origin={origin} />
       </div>
       <ValueTable label="Operands at the origin" rows={operands} />

@@ -33,7 +33,7 @@ export function Paged<Row>({ title, source, load, whenEmpty, children }: Props<R
   if (data && !isPlaceholderData && from > 0 && from >= count) setFrom(0);
   const turn = (pages: number) => (): void => setFrom(from + pages * PAGE_ROWS);
   return (
-    <div className="run-section" aria-busy={isPlaceholderData}>
+    <div className="run-section column" aria-busy={isPlaceholderData}>
       <div className="row">
         <h2 className="section-title grow">{title}</h2>
         {count > PAGE_ROWS && (

@@ -5,6 +5,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { TraceSummary } from '../../../main/features/debugger/models';
 import { useWork } from '../../platform/work';
+import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { formatCount, plural } from '../../ui/format';
@@ -35,13 +36,11 @@ export function RunPanel(props: Props): ReactNode {
   const isTracing = status === 'idle' || status === 'running';
   const [area, { width }] = useSize();
   return (
-    <div ref={area} className="run-panel" aria-busy={isTracing}>
+    <div ref={area} className="run-panel fill column" aria-busy={isTracing}>
       {isTracing && (
         <div className="run-progress popover row" role="status">
           <span>Running{progress && `: ${plural(progress.steps, 'step')}`}</span>
-          <button type="button" className="button" onClick={cancel}>
-            Cancel
-          </button>
+          <Button text="Cancel" onClick={cancel} />
         </div>
       )}
       {failure && <ErrorNotice title="The shader cannot run" message={failure.message} />}
@@ -93,8 +92,8 @@ function TracedPanel({
           the whole run.
         </Note>
       )}
-      <Group className="run-body" orientation={isWide ? 'horizontal' : 'vertical'}>
-        <Panel className="run-pane" minSize={60}>
+      <Group className="workspace" orientation={isWide ? 'horizontal' : 'vertical'}>
+        <Panel className="run-pane fill column" minSize={60}>
           {!stop && <EmptyState>The run ended before invocation {invocation} began.</EmptyState>}
           {stop &&
             (showsSource ? (
@@ -104,7 +103,7 @@ function TracedPanel({
             ))}
         </Panel>
         <Separator className="separator" aria-label="Resize the details of the run" />
-        <Panel className="run-pane" minSize={32}>
+        <Panel className="run-pane fill column" minSize={32}>
           <Details summary={summary} onSelect={onSelect} inputs={inputs} />
         </Panel>
       </Group>
@@ -145,7 +144,7 @@ function Details({ summary, onSelect, inputs }: Props & { summary: TraceSummary 
   }, [origin]);
   return (
     <Tabs.Root
-      className="run-details"
+      className="run-details fill column"
       value={shown.value}
       onValueChange={(value) => store.setState({ tab: value as DetailsTab })}
     >
@@ -156,7 +155,7 @@ function Details({ summary, onSelect, inputs }: Props & { summary: TraceSummary 
           </Tabs.Trigger>
         ))}
       </Tabs.List>
-      <Tabs.Content key={shown.value} ref={panel} className="run-tab" value={shown.value}>
+      <Tabs.Content key={shown.value} ref={panel} className="run-tab fill column" value={shown.value}>
         {shown.content}
       </Tabs.Content>
     </Tabs.Root>

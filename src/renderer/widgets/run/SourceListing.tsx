@@ -2,22 +2,22 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { StopView, TraceTarget } from '../../../main/features/debugger/models';
 import { bodyOf } from '../../platform/client';
-import { useCommands } from '../../ui/commands';
 import { ErrorNotice } from '../../ui/Notice';
-import { costsQuery, outlineQuery, textQuery } from '../source/queries';
+import { Select } from '../../ui/Select';
+import { useCommands } from '../../ui/commands';
 import { SourceText, type Annotation } from '../source/SourceText';
+import { costsQuery, outlineQuery, textQuery } from '../source/queries';
 import { formatTimes } from './progress';
 import { traces } from './requests';
 import { isSameLine, useRun } from './run';
 
+interface SourceListingProps {
+  readonly target: TraceTarget;
+  readonly stop: StopView;
+}
+
 /** The source around the current line. A line that has code can take a breakpoint. */
-export function SourceListing({
-  target: { sessionId, pass, step },
-  stop,
-}: {
-  target: TraceTarget;
-  stop: StopView;
-}): ReactNode {
+export function SourceListing({ target: { sessionId, pass, step }, stop }: SourceListingProps): ReactNode {
   const lines = useRun((state) => state.breakpoints.lines);
   const toggleLine = useRun((state) => state.toggleLine);
   const traceId = useRun(({ summary }) => summary?.traceId) ?? '';
@@ -63,22 +63,17 @@ export function SourceListing({
     };
   };
   const error = outline.error ?? text.error ?? costs.error ?? counts.error;
-  const files = outline.data?.files ?? [];
+  const files = outline.data?.files.map(({ name }, index) => [index, name] as const) ?? [];
   return (
-    <div ref={area} className="source-frame run-source">
+    <div ref={area} className="source-frame fill column run-source">
       {error && <ErrorNotice title="The source could not be loaded" message={error.message} />}
       {files.length > 1 && (
-        <select
-          aria-label="File"
+        <Select
+          label="File"
+          choices={files}
           value={file}
-          onChange={({ target }) => setPicked({ stop, file: Number(target.value) })}
-        >
-          {files.map(({ name }, index) => (
-            <option key={index} value={index}>
-              {name}
-            </option>
-          ))}
-        </select>
+          onChange={(chosen = file) => setPicked({ stop, file: chosen })}
+        />
       )}
       {outline.data && text.data && (
         <SourceText

@@ -28,7 +28,7 @@ export function TracedRun({ label, target, start = START }: Props): ReactNode {
     return store.getState().cancel;
   }, [store, content]);
   return (
-    <section ref={area} className="run-panel" aria-label={label}>
+    <section ref={area} className="run-panel fill column" aria-label={label}>
       <RunContext value={store}>
         <RunPanel />
       </RunContext>

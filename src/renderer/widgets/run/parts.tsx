@@ -68,7 +68,7 @@ export function ValueTable({ label, rows }: { label: string; rows: readonly Valu
 
 export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <div className="run-section">
+    <div className="run-section column">
       <h2 className="section-title">{title}</h2>
       {children}
     </div>

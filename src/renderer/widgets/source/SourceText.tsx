@@ -42,16 +42,8 @@ interface Props extends ComponentProps<'div'> {
 }
 
 /** One file, coloured, of which only the lines on screen are drawn. */
-export function SourceText({
-  file,
-  syntax,
-  annotatedLines,
-  annotate,
-  current,
-  startLine,
-  heading,
-  ...rest
-}: Props): ReactNode {
+export function SourceText(props: Props): ReactNode {
+  const { file, syntax, annotatedLines, annotate, current, startLine, heading, ...rest } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const spansOf = useMemo(() => highlighter(file.lines ?? [], syntax), [file, syntax]);
   const length = file.lines?.length ?? 0;
