@@ -1,3 +1,4 @@
+import { append } from '../base/maps';
 import { isExported } from '../ir/entry-points';
 import type { Func } from '../ir/handles';
 import type { Module } from '../ir/module';
@@ -36,5 +37,16 @@ export class CallGraph {
       for (const func of this.callees(top.func)) if (!seen.has(func)) stack.push({ func, isDone: false });
     }
     return order;
+  }
+
+  /** By caller, the callees that close a cycle, among the given functions and all that they call. */
+  recursions(from?: readonly Func[]): Map<Func, Func[]> {
+    const closing = new Map<Func, Func[]>();
+    const done = new Set<Func>();
+    for (const func of this.bottomUp(from)) {
+      for (const callee of this.callees(func)) if (!done.has(callee)) append(closing, func, callee);
+      done.add(func);
+    }
+    return closing;
   }
 }

@@ -111,22 +111,7 @@ export class Cfg {
    * a loop's continue construct last, and the merge block after it.
    */
   get structuredOrder(): readonly Node[] {
-    if (this.order) return this.order;
-    const edges = this.structuralEdges;
-    const postorder: Node[] = [];
-    const isSeen = new Uint8Array(this.size);
-    // A node is pushed as itself to be entered, and as its complement to be left.
-    const stack = [0];
-    while (stack.length > 0) {
-      const node = stack.pop()!;
-      if (node < 0) postorder.push(~node);
-      if (node < 0 || isSeen[node]) continue;
-      isSeen[node] = 1;
-      stack.push(~node);
-      const targets = edges[node];
-      for (let i = 0; i < targets.length; i++) if (!isSeen[targets[i]]) stack.push(targets[i]);
-    }
-    return (this.order = postorder.reverse());
+    return (this.order ??= reversePostorder(this.size, (node) => this.structuralEdges[node]));
   }
 
   /** The branch targets, then the continue target, then the merge block. */
@@ -157,6 +142,23 @@ export class Cfg {
     }
     return isPlain ? targets : [...new Set(targets)].filter((target) => target !== NO_NODE);
   }
+}
+
+/** Of a search from node 0 that takes the last of each node's targets first. */
+export function reversePostorder(size: number, targetsOf: (node: Node) => readonly Node[]): Node[] {
+  const postorder: Node[] = [];
+  const isSeen = new Uint8Array(size);
+  // A node is pushed as itself to be entered, and as its complement to be left.
+  for (const stack = [0]; stack.length > 0;) {
+    const node = stack.pop()!;
+    if (node < 0) postorder.push(~node);
+    if (node < 0 || isSeen[node]) continue;
+    isSeen[node] = 1;
+    stack.push(~node);
+    const targets = targetsOf(node);
+    for (let i = 0; i < targets.length; i++) if (!isSeen[targets[i]]) stack.push(targets[i]);
+  }
+  return postorder.reverse();
 }
 
 function reachedFromEntry(successors: Edges): Uint8Array {

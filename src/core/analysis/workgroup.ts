@@ -3,7 +3,7 @@ import type { Func, Id } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { Section } from '../ir/sections';
 import { defaultIntegerOf } from '../semantics/constants/spec-defaults';
-import { BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op } from '../spirv/generated/enums';
+import { BuiltIn, Decoration, ExecutionMode, ExecutionModel as Model, Op } from '../spirv/generated/enums';
 
 export interface Workgroup {
   /** With the default values of specialization constants. */
@@ -12,18 +12,12 @@ export interface Workgroup {
   readonly specIds: readonly (number | null)[];
 }
 
-const STAGES: readonly (ExecutionModel | undefined)[] = [
-  ExecutionModel.GLCompute,
-  ExecutionModel.Kernel,
-  ExecutionModel.TaskEXT,
-  ExecutionModel.MeshEXT,
-  ExecutionModel.TaskNV,
-  ExecutionModel.MeshNV,
-];
+/** Besides kernels. */
+export const WORKGROUP_STAGES = [Model.GLCompute, Model.TaskEXT, Model.MeshEXT, Model.TaskNV, Model.MeshNV];
 
 /** A constant that is decorated WorkgroupSize overrides the execution mode. */
-export function workgroupOf(ir: Module, func: Func, model: ExecutionModel | undefined): Workgroup | undefined {
-  if (!STAGES.includes(model)) return undefined;
+export function workgroupOf(ir: Module, func: Func, model: Model | undefined): Workgroup | undefined {
+  if (model !== Model.Kernel && !WORKGROUP_STAGES.some((stage) => stage === model)) return undefined;
   const fromIds = (ids: readonly Id[]): Workgroup => ({
     size: ids.map((id) => defaultIntegerOf(ir, id) ?? 0),
     specIds: ids.map((id) => decorationValue(ir, id, Decoration.SpecId) ?? null),

@@ -1,6 +1,7 @@
+import { append } from '../base/maps';
+import { Entry, type PassJournal, type Rule } from '../ir/journal';
 import { HeaderWord } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
-import { Entry, type PassJournal, type Rule } from '../ir/journal';
 import { isAnnotation } from './features';
 import { longestIncreasingRun } from './increasing-run';
 import type { IndexedModule } from './indexed-module';
@@ -17,14 +18,15 @@ export interface IdentifiedModule {
 /** In `replacements`: the users of a removed value did not all go to the same one. */
 const DISPUTED = -1;
 
-type Run = [first: number, end: number, kind: keyof typeof OBSERVED.added];
+type Run = Readonly<{ first: number; end: number; kind: keyof typeof OBSERVED.added; subject: number }>;
 
 function wordsOf(module: IndexedModule, inst: number): Uint32Array {
   return module.words.subarray(module.start(inst), module.end(inst));
 }
 
-/** Visits each run of chosen instructions. A run ends with its block, unless its whole function is chosen. */
-function forEachRun(module: IndexedModule, isChosen: (inst: number) => boolean, visit: (...run: Run) => void): void {
+/** The runs of chosen instructions. A run ends with its block, unless its whole function is chosen. */
+function runsOf(module: IndexedModule, isChosen: (inst: number) => boolean): Run[] {
+  const runs: Run[] = [];
   for (let first = 1, end; first <= module.size; first = end) {
     end = first + 1;
     if (!isChosen(first)) continue;
@@ -34,8 +36,10 @@ function forEachRun(module: IndexedModule, isChosen: (inst: number) => boolean, 
       module.functionOf(inst) === func && (isWhole || module.op(inst) !== Op.Label);
     while (end <= module.size && isChosen(end) && continues(end)) end++;
     const local = module.op(first) === Op.Label ? 'block' : 'code';
-    visit(first, end, !func ? 'globals' : isWhole && first <= func ? 'function' : local);
+    const kind = !func ? 'globals' : isWhole && first <= func ? 'function' : local;
+    runs.push({ first, end, kind, subject: kind === 'function' ? func : first });
   }
+  return runs;
 }
 
 /** Writes what is new first and what is gone last, so that few steps leave an id undefined. */
@@ -103,7 +107,7 @@ class EditScript {
         if (old <= 0 || old > a.size || toB[old] || replacement <= 0 || replacement > b.size) continue;
         if (a.op(old) === Op.Label) continue;
         replacements.set(old, (replacements.get(old) ?? replacement) === replacement ? replacement : DISPUTED);
-        if (!uses.get(old)?.push([user, index])) uses.set(old, [[user, index]]);
+        append(uses, old, [user, index]);
       }
     }
     return uses;
@@ -116,7 +120,7 @@ class EditScript {
       if (toB[inst] || !isAnnotation(a.op(inst))) continue;
       const target = a.refs[a.start(inst) + 1];
       if (!(target > 0 && target <= a.size) || toB[target] || isAnnotation(a.op(target))) continue;
-      if (!annotations.get(target)?.push(inst)) annotations.set(target, [inst]);
+      append(annotations, target, inst);
       // It goes in the step of its target.
       this.isRemoved[inst] = 1;
     }
@@ -140,17 +144,13 @@ class EditScript {
         writer.move(uidOf(first), uidOf(placed - 1), uidOf(first - 1));
       }
     };
-    forEachRun(
-      b,
-      (inst) => !toA[inst],
-      (first, end, kind) => {
-        moveUpTo(first);
-        this.step(OBSERVED.added[kind], this.after, kind === 'function' ? b.functionOf(first) : first, end - first);
-        for (placed = first; placed < end; placed++) {
-          writer.insert(uidOf(placed), uidOf(placed - 1), origins.get(placed) ?? 0, wordsOf(b, placed));
-        }
-      },
-    );
+    for (const { first, end, kind, subject } of runsOf(b, (inst) => !toA[inst])) {
+      moveUpTo(first);
+      this.step(OBSERVED.added[kind], this.after, subject, end - first);
+      for (placed = first; placed < end; placed++) {
+        writer.insert(uidOf(placed), uidOf(placed - 1), origins.get(placed) ?? 0, wordsOf(b, placed));
+      }
+    }
     moveUpTo(b.size + 1);
   }
 
@@ -169,16 +169,9 @@ class EditScript {
 
   private removeRest(): void {
     const isChosen = (inst: number): boolean => !this.matching.toB[inst] && !this.isRemoved[inst];
-    const runs: Run[] = [];
-    forEachRun(this.a, isChosen, (...run) => runs.push(run));
     // From the end, since users mostly follow what they use.
-    for (const [first, end, kind] of runs.reverse()) {
-      this.step(
-        OBSERVED.removed[kind],
-        this.before,
-        kind === 'function' ? this.a.functionOf(first) : first,
-        end - first,
-      );
+    for (const { first, end, kind, subject } of runsOf(this.a, isChosen).reverse()) {
+      this.step(OBSERVED.removed[kind], this.before, subject, end - first);
       for (let inst = first; inst < end; inst++) this.remove(inst);
     }
   }

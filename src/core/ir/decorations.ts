@@ -120,6 +120,10 @@ export function isBlock(ir: Module, type: Id): boolean {
   return hasDecoration(ir, type, Decoration.Block) || hasDecoration(ir, type, Decoration.BufferBlock);
 }
 
+export function hasStride(ir: Module, type: Id): boolean {
+  return hasDecoration(ir, type, Decoration.ArrayStride) || hasDecoration(ir, type, Decoration.ArrayStrideIdEXT);
+}
+
 /** The set and the binding, as a key. */
 export function bindingOf(ir: Module, variable: Id): string {
   return [Decoration.DescriptorSet, Decoration.Binding].map((which) => decorationValue(ir, variable, which)).join();

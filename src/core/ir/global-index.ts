@@ -1,7 +1,8 @@
+import { mixHash } from '../base/hash';
+import { append } from '../base/maps';
 import type { Op } from '../spirv/generated/enums';
 import { isDecorated } from './decorations';
 import { NO_ID, type Id, type Inst } from './handles';
-import { mixHash } from '../base/hash';
 import type { Module } from './module';
 import { Section } from './sections';
 
@@ -19,11 +20,7 @@ export class GlobalIndex {
 
   add(inst: Inst): void {
     const { ir } = this;
-    if (!ir.id(inst)) return;
-    const hash = hashOf(ir.op(inst), ir.type(inst), ir.args(inst));
-    const bucket = this.buckets.get(hash);
-    if (bucket) bucket.push(inst);
-    else this.buckets.set(hash, [inst]);
+    if (ir.id(inst)) append(this.buckets, hashOf(ir.op(inst), ir.type(inst), ir.args(inst)), inst);
   }
 
   find(op: Op, type: Id, args: readonly number[]): Id {

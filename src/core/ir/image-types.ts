@@ -1,6 +1,7 @@
 import { Kind, Op } from '../spirv/generated/enums';
-import { enumerantName } from '../spirv/grammar';
-import type { Id } from './handles';
+import { enumerantName, INSTRUCTIONS } from '../spirv/grammar';
+import { range } from '../spirv/opcodes';
+import type { Id, Inst } from './handles';
 import type { Module } from './module';
 
 /** The operands of an OpTypeImage. */
@@ -38,4 +39,21 @@ export function imageTypeOf(ir: Module, type: Id): ImageType | undefined {
 
 export function isStorageImage({ sampled, dim }: ImageType): boolean {
   return sampled === 2 && dim !== 'SubpassData';
+}
+
+/** The instructions that take an image, a coordinate and image operands. */
+export const TEXEL_ACCESSES: readonly Op[] = [
+  ...range(Op.ImageSampleImplicitLod, Op.ImageWrite),
+  ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather),
+  Op.ImageSparseRead,
+];
+
+/** The image that is an instruction's first operand, if these rules know its Dim. */
+export function imageOf(ir: Module, inst: Inst): ImageType | undefined {
+  const image = imageTypeOf(ir, ir.typeOf(ir.arg(inst, 0)));
+  return image?.axes ? image : undefined;
+}
+
+export function imageOperandsIndex(op: Op): number {
+  return INSTRUCTIONS.get(op)!.operands.findIndex(({ kind }) => kind === Kind.ImageOperands);
 }

@@ -31,13 +31,9 @@ function dropFromDebugInfo(editor: Editor, user: Inst, id: Id): void {
   // Inside a function it only tracks this value. A global one describes the source, and stays with a gap.
   if (ir.functionOf(user)) return withdrawDescription(editor, user, id);
   const none = editor.declare(Op.ExtInst, ir.type(user), [ir.arg(user, 0), DebugOp.InfoNone]);
-  editor.move(ir.def(none), placeForInfoNone(editor, user));
+  // Right after the void type, which every debug instruction follows.
+  editor.move(ir.def(none), editor.after(ir.def(ir.type(user))));
   for (const use of ir.debugUses(id)) if (ir.user(use) === user) editor.setUse(use, none);
-}
-
-/** Right after the void type, which every debug instruction follows. */
-function placeForInfoNone(editor: Editor, user: Inst): Inst {
-  return editor.after(editor.ir.def(editor.ir.type(user)));
 }
 
 /** Rewrites each entry point once, so a pass that drops many variables should hand them over together. */

@@ -26,6 +26,15 @@ export interface OptionFlag {
   readonly sets: (value: string) => Partial<Settings>;
 }
 
+/** Flags without a value, each with its description. `relaxStructStore` is turned on by `--relax-struct-store`. */
+function switches(descriptions: Partial<Record<keyof Settings, string>>): OptionFlag[] {
+  return Object.entries(descriptions).map(([setting, description]) => ({
+    name: setting.replace(/[A-Z]/g, '-$&').toLowerCase(),
+    description,
+    sets: () => ({ [setting]: true }),
+  }));
+}
+
 /** The options that say how a module is read and verified. */
 export const VERIFIER_OPTIONS: readonly OptionFlag[] = [
   {
@@ -43,87 +52,35 @@ export const VERIFIER_OPTIONS: readonly OptionFlag[] = [
     description: 'Raise the limit on the id bound',
     sets: (value) => ({ maxIdBound: parseIdBound(value) }),
   },
-  {
-    name: 'before-hlsl-legalization',
-    description: 'Allow the code that HLSL compilers emit before legalization',
-    sets: () => ({ beforeHlslLegalization: true }),
-  },
-  {
-    name: 'relax-logical-pointer',
-    description: 'Allow variables that hold logical pointers, and functions that return them',
-    sets: () => ({ relaxLogicalPointer: true }),
-  },
-  {
-    name: 'relax-struct-store',
-    description: 'Allow a store between distinct struct types that have the same layout',
-    sets: () => ({ relaxStructStore: true }),
-  },
-  {
-    name: 'relax-block-layout',
-    description: 'Let a vector in a block be aligned as its components are, as from vulkan1.1 on',
-    sets: () => ({ relaxBlockLayout: true }),
-  },
-  {
-    name: 'scalar-block-layout',
-    description: 'Let all that is in a block be aligned as its scalars are',
-    sets: () => ({ scalarBlockLayout: true }),
-  },
-  {
-    name: 'skip-block-layout',
-    description: 'Do not check the alignment and overlap of what is in a block',
-    sets: () => ({ skipBlockLayout: true }),
-  },
-  {
-    name: 'uniform-buffer-standard-layout',
-    description: 'Let a uniform buffer be laid out as a storage buffer is',
-    sets: () => ({ uniformBufferStandardLayout: true }),
-  },
-  {
-    name: 'workgroup-scalar-block-layout',
-    description: 'Allow the scalar layout in Workgroup blocks',
-    sets: () => ({ workgroupScalarBlockLayout: true }),
-  },
+  ...switches({
+    beforeHlslLegalization: 'Allow the code that HLSL compilers emit before legalization',
+    relaxLogicalPointer: 'Allow variables that hold logical pointers, and functions that return them',
+    relaxStructStore: 'Allow a store between distinct struct types that have the same layout',
+    relaxBlockLayout: 'Let a vector in a block be aligned as its components are, as from vulkan1.1 on',
+    scalarBlockLayout: 'Let all that is in a block be aligned as its scalars are',
+    skipBlockLayout: 'Do not check the alignment and overlap of what is in a block',
+    uniformBufferStandardLayout: 'Let a uniform buffer be laid out as a storage buffer is',
+    workgroupScalarBlockLayout: 'Allow the scalar layout in Workgroup blocks',
+  }),
 ];
 
 /** The switches of spirv-val that spirv-opt lacks, and so only `val` takes. */
 export const VALIDATOR_OPTIONS: readonly OptionFlag[] = [
   { name: 'allow-localsizeid', description: 'Allow LocalSizeId before vulkan1.3', sets: () => ({}) },
-  {
-    name: 'allow-offset-texture-operand',
-    description: 'Allow the image operand Offset outside gathers in Vulkan',
-    sets: () => ({ allowOffsetTextureOperand: true }),
-  },
+  ...switches({ allowOffsetTextureOperand: 'Allow the image operand Offset outside gathers in Vulkan' }),
   { name: 'allow-vulkan-32-bit-bitwise', description: 'Allow bit fields of any width in Vulkan', sets: () => ({}) },
 ];
 
 export const OPTIMIZER_OPTIONS: readonly OptionFlag[] = [
-  {
-    name: 'preserve-bindings',
-    description: 'Keep unused descriptor bindings',
-    sets: () => ({ preserveBindings: true }),
-  },
-  {
-    name: 'preserve-interface',
-    description: 'Keep unused input and output variables',
-    sets: () => ({ preserveInterface: true }),
-  },
-  {
-    name: 'preserve-spec-constants',
-    description: 'Keep unused specialization constants',
-    sets: () => ({ preserveSpecConstants: true }),
-  },
-  { name: 'skip-validation', description: 'Do not verify the input', sets: () => ({ skipValidation: true }) },
-  {
-    name: 'validate-after-all',
-    description: 'Verify the module after each pass',
-    sets: () => ({ validateAfterAll: true }),
-  },
-  {
-    name: 'print-all',
-    description: 'Print the module before each pass and after the last',
-    sets: () => ({ printAll: true }),
-  },
-  { name: 'time-report', description: 'Print the time that each pass took', sets: () => ({ timeReport: true }) },
+  ...switches({
+    preserveBindings: 'Keep unused descriptor bindings',
+    preserveInterface: 'Keep unused input and output variables',
+    preserveSpecConstants: 'Keep unused specialization constants',
+    skipValidation: 'Do not verify the input',
+    validateAfterAll: 'Verify the module after each pass',
+    printAll: 'Print the module before each pass and after the last',
+    timeReport: 'Print the time that each pass took',
+  }),
   ...VERIFIER_OPTIONS,
 ];
 

@@ -1,29 +1,18 @@
 import { integerValue } from '../ir/constants';
 import type { Editor } from '../ir/editor';
 import { NO_ID, type Id, type Inst, type Use } from '../ir/handles';
+import type { Rule } from '../ir/journal';
 import type { Module } from '../ir/module';
 import { Section } from '../ir/sections';
 import { bitWidthOf, isLogicalPointerType } from '../ir/types';
 import { Op } from '../spirv/generated/enums';
-import type { Rule } from '../ir/journal';
+import { ACCESS_CHAINS, firstIndexOf } from '../spirv/opcodes';
 
 const RESPELL: Rule = {
   name: 'negative-index',
   reason:
     'An index of {0} has become the negative constant {1}, which a valid module can only write as an unsigned one.',
 };
-
-/** The operand at which each kind of access chain starts to index into its pointee. */
-const FIRST_INDEX: ReadonlyMap<Op, number> = new Map([
-  [Op.AccessChain, 1],
-  [Op.InBoundsAccessChain, 1],
-  [Op.PtrAccessChain, 2],
-  [Op.InBoundsPtrAccessChain, 2],
-  [Op.UntypedAccessChainKHR, 2],
-  [Op.UntypedInBoundsAccessChainKHR, 2],
-  [Op.UntypedPtrAccessChainKHR, 3],
-  [Op.UntypedInBoundsPtrAccessChainKHR, 3],
-]);
 
 /** Any pass that finds a constant can bring one to light, as in `if (i > 0) a[i - 1]` once `i` is known to be 0. */
 export function respellNegativeIndices(editor: Editor): void {
@@ -40,7 +29,8 @@ export function respellNegativeIndices(editor: Editor): void {
 
 function isLogicalIndex(ir: Module, use: Use): boolean {
   const chain = ir.user(use);
-  return ir.argIndex(use) >= (FIRST_INDEX.get(ir.op(chain)) ?? Infinity) && isLogicalPointerType(ir, ir.type(chain));
+  const op = ir.op(chain);
+  return ACCESS_CHAINS.includes(op) && ir.argIndex(use) >= firstIndexOf(op) && isLogicalPointerType(ir, ir.type(chain));
 }
 
 function unsignedTwinOf(editor: Editor, constant: Inst): Id {

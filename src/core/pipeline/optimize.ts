@@ -67,18 +67,18 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
         observer.beforePass?.(invocation, index);
       },
       afterPass: (result) => {
-        checkAndTime(source, settings, result, onReport);
+        const { invocation, milliseconds, steps } = result;
+        if (settings.timeReport)
+          onReport?.(timeRow(flagOf(invocation).slice(2), (milliseconds / 1000).toFixed(4), String(steps)));
+        if (settings.validateAfterAll) requireValidAfter(source, settings, result);
         observer.afterPass?.(result);
       },
     });
   } catch (error) {
     // A pass relies on a valid module. If nobody checked, then its failure may be the input's fault.
     if (settings.skipValidation && !(error instanceof InputError)) {
-      requireValid(
-        { ...source, ir: parseModule(source.words, settings) },
-        settings,
-        'a pass failed on this invalid module: ',
-      );
+      const input = { ...source, ir: parseModule(source.words, settings) };
+      requireValid(input, settings, 'a pass failed on this invalid module: ');
     }
     throw error;
   }
@@ -87,19 +87,11 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   return obstacle ? [obstacle] : [];
 }
 
-function checkAndTime(
-  { ir }: SourceModule,
-  settings: Settings,
-  result: PassResult,
-  onReport: RunObserver['onReport'],
-): void {
-  const { invocation, index, milliseconds, steps } = result;
-  const flag = flagOf(invocation);
-  if (settings.timeReport) onReport?.(timeRow(flag.slice(2), (milliseconds / 1000).toFixed(4), String(steps)));
+function requireValidAfter({ ir }: SourceModule, settings: Settings, { invocation, index, steps }: PassResult): void {
   const isAlreadyVerified = steps === 0 && (index > 0 || !settings.skipValidation);
-  const problems = settings.validateAfterAll && !isAlreadyVerified ? findProblems({ ir }, settings) : [];
+  const problems = isAlreadyVerified ? [] : findProblems({ ir }, settings);
   if (problems.length > 0)
-    throw new InputError(`invalid after pass ${index + 1}, ${flag}: ${summarizeProblems(problems)}`);
+    throw new InputError(`invalid after pass ${index + 1}, ${flagOf(invocation)}: ${summarizeProblems(problems)}`);
 }
 
 function timeRow(pass: string, seconds: string, steps: string): string {

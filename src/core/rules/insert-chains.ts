@@ -1,5 +1,7 @@
-import type { Id, Inst } from '../ir/handles';
+import { lastAtMost } from '../base/columns';
 import { mixHash } from '../base/hash';
+import { append } from '../base/maps';
+import type { Id, Inst } from '../ir/handles';
 import { Op } from '../spirv/generated/enums';
 import type { Matcher } from './matcher';
 
@@ -24,22 +26,9 @@ export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.length <= path.length && prefix.every((index, i) => index === path[i]);
 }
 
-function append(lists: Map<number, number[]>, key: number, position: number): void {
-  const list = lists.get(key);
-  if (list) list.push(position);
-  else lists.set(key, [position]);
-}
-
 /** The greatest of ascending positions that is below `limit`, or -1. */
 function lastBelow(positions: readonly number[] | undefined, limit: number): number {
-  if (!positions) return -1;
-  let [low, high] = [0, positions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (positions[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low > 0 ? positions[low - 1] : -1;
+  return positions && positions[0] < limit ? positions[lastAtMost(positions, limit - 1)] : -1;
 }
 
 /** Lets many extracts pass over a long chain of inserts without each of them walking it. */

@@ -50,12 +50,10 @@ export function isExpression(term: Term | number): term is Expression {
 }
 
 export function declaration(op: Op, type: Id, ...args: (number | Declaration)[]): Declaration {
-  return (editor) =>
-    editor.declare(
-      op,
-      type,
-      args.map((arg) => (typeof arg === 'number' ? arg : arg(editor))),
-    );
+  return (editor) => {
+    const words = args.map((arg) => (typeof arg === 'number' ? arg : arg(editor)));
+    return editor.declare(op, type, words);
+  };
 }
 
 export function expression(op: Op, type: Id | Declaration, ...args: (Term | number)[]): Expression {

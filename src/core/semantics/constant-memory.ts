@@ -1,3 +1,4 @@
+import { memoized } from '../base/maps';
 import { hasCapability } from '../ir/capabilities';
 import { bindingOf, decorationsOf, hasDecoration, memberDecorationsOf } from '../ir/decorations';
 import type { Id, Inst } from '../ir/handles';
@@ -21,24 +22,18 @@ enum Constancy {
   Always,
 }
 
-interface Known {
-  /** What is declared about a global variable stays true, whatever the passes do. */
-  readonly byVariable: Map<Id, Constancy>;
-  /** Some of the instructions that write resources. Empty if there is none, and no pass will add one. */
-  writers?: Inst[];
-  writableBindings?: Set<string>;
-}
+// What is declared about a global variable stays true, whatever the passes do.
+const constanciesOf = perModule((ir) => memoized((variable: Id) => constancyOf(ir, variable)));
 
-const knownOf = perModule((): Known => ({ byVariable: new Map() }));
+/** Some of the instructions that write resources. Empty if there is none, and no pass will add one. */
+const knownOf = perModule((): { writers?: Inst[] } => ({}));
 
 /** Whether nothing can change what a pointer points to while the shader runs. */
 export function isReadOnlyMemory(ir: Module, pointer: Id): boolean {
   const root = rootOf(ir, pointer);
   const def = ir.def(root);
   if (ir.functionOf(def) || !isVariable(ir.op(def))) return false;
-  const { byVariable } = knownOf(ir);
-  let constancy = byVariable.get(root);
-  if (constancy === undefined) byVariable.set(root, (constancy = constancyOf(ir, root)));
+  const constancy = constanciesOf(ir)(root);
   return constancy === Constancy.WithoutWrites ? !writesResources(ir) : constancy === Constancy.Always;
 }
 
@@ -80,17 +75,13 @@ function statedOnWhole(ir: Module, variable: Id): Obligation {
 }
 
 /** Two variables at one binding are the same memory, whatever either promises. */
-function writableBindingsOf(ir: Module): Set<string> {
+const writableBindingsOf = perModule((ir) => {
   const isWritable = (id: Id): boolean =>
     isVariable(ir.opOf(id)) && isBuffer(ir, id) && !(statedOnWhole(ir, id) & Obligation.NonWritable);
-  return (knownOf(ir).writableBindings ??= new Set(
-    ir
-      .section(Section.Globals)
-      .map((inst) => ir.id(inst))
-      .filter((id) => hasDecoration(ir, id, Decoration.Binding) && isWritable(id))
-      .map((id) => bindingOf(ir, id)),
-  ));
-}
+  const globals = ir.section(Section.Globals).map((inst) => ir.id(inst));
+  const writable = globals.filter((id) => hasDecoration(ir, id, Decoration.Binding) && isWritable(id));
+  return new Set(writable.map((id) => bindingOf(ir, id)));
+});
 
 function writesResources(ir: Module): boolean {
   const known = knownOf(ir);
@@ -113,21 +104,15 @@ const ONLY_READS = /Load|ArrayLength|^Op(Phi|Select|Bitcast|ConvertPtrToU|Ptr[A-
 const WRITES_UNSEEN = /^Op(Image|Tensor)Write|TraceRay|TraceNV|TraceMotion|Execute|ReportIntersection/;
 
 enum Reach {
-  Nothing = 1,
+  Nothing,
   ItsPointers,
   Anything,
 }
 
-const reachByOpcode = new Map<Op, Reach>();
-
-function reachOf(op: Op): Reach {
-  let reach = reachByOpcode.get(op);
-  if (reach) return reach;
+const reachOf = memoized((op: Op) => {
   const name = opName(op);
-  reach = WRITES_UNSEEN.test(name) ? Reach.Anything : ONLY_READS.test(name) ? Reach.Nothing : Reach.ItsPointers;
-  reachByOpcode.set(op, reach);
-  return reach;
-}
+  return WRITES_UNSEEN.test(name) ? Reach.Anything : ONLY_READS.test(name) ? Reach.Nothing : Reach.ItsPointers;
+});
 
 /** Whether it may write memory that a descriptor other than its own can show. */
 function mayWriteResource(ir: Module, inst: Inst): boolean {

@@ -1,3 +1,4 @@
+import { append } from '../base/maps';
 import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { Section } from '../ir/sections';
@@ -51,15 +52,15 @@ class Slice {
     const op = ir.op(inst);
     // Any branch may decide which value is written, in its own function or in one that it calls.
     if (op === Op.BranchConditional || op === Op.Switch) return this.mark(inst);
-    if (op === Op.ReturnValue) return this.addWriter(ir.functionOf(inst), inst);
-    if (op === Op.ImageWrite) return this.addWriter('resources', inst);
+    if (op === Op.ReturnValue) return append(this.writers, ir.functionOf(inst), inst);
+    if (op === Op.ImageWrite) return append(this.writers, 'resources', inst);
     if (op === Op.FunctionCall || effectOf(ir, inst) !== Effect.Observable) return;
     for (const pointer of op === Op.Store ? [ir.arg(inst, 0)] : ir.idArgs(inst)) {
       if (!isPointerType(ir, ir.typeOf(pointer))) continue;
       const memory = this.memoryOf(pointer);
-      this.addWriter(memory, inst);
+      append(this.writers, memory, inst);
       // A read through a pointer of unknown origin may see the writes to any variable of its class.
-      if (typeof memory === 'number') this.addWriter(`variables ${storageOf(ir, pointer)}`, inst);
+      if (typeof memory === 'number') append(this.writers, `variables ${storageOf(ir, pointer)}`, inst);
     }
   }
 
@@ -68,10 +69,6 @@ class Slice {
     if (!isPerInvocation(ir, pointer)) return 'resources';
     const root = rootOf(ir, pointer);
     return isVariable(ir.opOf(root)) ? root : `unknown ${storageOf(ir, pointer)}`;
-  }
-
-  private addWriter(memory: Memory, inst: Inst): void {
-    if (!this.writers.get(memory)?.push(inst)) this.writers.set(memory, [inst]);
   }
 
   private take(memory: Memory): void {

@@ -21,9 +21,9 @@ export const EXTENSION_VERSIONS: ReadonlyMap<string, Version> = new Map([
 ]);
 
 /** The stages that could use OpControlBarrier before 1.3. */
-const BARRIER_STAGES: readonly ExecutionModel[] = [
-  ExecutionModel.TessellationControl,
+export const BARRIER_STAGES: readonly ExecutionModel[] = [
   ExecutionModel.GLCompute,
+  ExecutionModel.TessellationControl,
   ExecutionModel.Kernel,
   ExecutionModel.TaskNV,
   ExecutionModel.MeshNV,

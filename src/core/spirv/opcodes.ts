@@ -1,4 +1,5 @@
 import { Op } from './generated/enums';
+import { INSTRUCTIONS } from './grammar';
 
 export function isBranch(op: Op): boolean {
   return op === Op.Branch || op === Op.BranchConditional || op === Op.Switch;
@@ -42,6 +43,25 @@ export function isExtInst(op: Op): boolean {
 /** An access chain on a typed pointer whose indices start inside the pointee. */
 export function isPlainAccessChain(op: Op): boolean {
   return op === Op.AccessChain || op === Op.InBoundsAccessChain;
+}
+
+export const TYPED_ACCESS_CHAINS = [
+  Op.AccessChain,
+  Op.InBoundsAccessChain,
+  Op.PtrAccessChain,
+  Op.InBoundsPtrAccessChain,
+];
+export const UNTYPED_ACCESS_CHAINS = [
+  Op.UntypedAccessChainKHR,
+  Op.UntypedInBoundsAccessChainKHR,
+  Op.UntypedPtrAccessChainKHR,
+  Op.UntypedInBoundsPtrAccessChainKHR,
+];
+export const ACCESS_CHAINS = [...TYPED_ACCESS_CHAINS, ...UNTYPED_ACCESS_CHAINS];
+
+/** The operand at which an access chain starts to index into its pointee. */
+export function firstIndexOf(chain: Op): number {
+  return INSTRUCTIONS.get(chain)!.requiredIds;
 }
 
 export function isDecoration(op: Op): boolean {

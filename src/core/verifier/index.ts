@@ -1,13 +1,15 @@
 import { cfgOf } from '../analysis/cfg';
-import { INSTRUCTIONS, opName } from '../spirv/grammar';
 import { hasUnknownCapability } from '../ir/capabilities';
 import type { Module } from '../ir/module';
+import { INSTRUCTIONS, opName } from '../spirv/grammar';
+import { checkConformance } from './conformance';
+import { applyRule, indexRules } from './utils/rules';
+import { Verification, type Diagnostic, type VerifierOptions } from './utils/verification';
 import { ANNOTATION_RULES, checkRepeatedDecorations } from './well-formed/annotations';
 import { ARITHMETIC_RULES } from './well-formed/arithmetic';
 import { checkAvailability } from './well-formed/availability';
 import { BRANCH_RULES } from './well-formed/branches';
 import { COMPOSITE_RULES } from './well-formed/composites';
-import { checkConformance } from './conformance';
 import { CONSTANT_RULES } from './well-formed/constants';
 import { DEBUG_INFO_RULES } from './well-formed/debug-info';
 import { checkDominance } from './well-formed/dominance';
@@ -21,13 +23,11 @@ import { checkLogicalPointers } from './well-formed/logical-pointers';
 import { MEMORY_RULES } from './well-formed/memory';
 import { checkPhis } from './well-formed/phis';
 import { checkReconvergence } from './well-formed/reconvergence';
-import { indexRules } from './utils/rules';
 import { checkStorageOnlyTypes } from './well-formed/storage-only';
 import { checkStructure } from './well-formed/structure';
 import { SYNCHRONIZATION_RULES } from './well-formed/synchronization';
 import { checkTypeDeclarations } from './well-formed/type-declarations';
 import { checkVariablePointers } from './well-formed/variable-pointers';
-import { Verification, type Diagnostic, type VerifierOptions } from './utils/verification';
 
 export type { Diagnostic, VerifierOptions };
 
@@ -76,7 +76,7 @@ function checkMeaning(check: Verification): void {
   const { ir } = check;
   for (const inst of check.instructions) {
     const rules = RULES.get(ir.op(inst));
-    if (rules) for (const rule of rules) rule(check, inst);
+    if (rules) for (const rule of rules) applyRule(check, rule, inst);
   }
   for (const func of ir.definedFunctions()) {
     const cfg = cfgOf(ir, func);

@@ -112,11 +112,8 @@ export class FlowBuilder {
     if (op === Op.Store) return this.store(inst, ir.arg(inst, 0), this.valueOf(ir.arg(inst, 1)));
     if (op === Op.CopyMemory) {
       const source = ir.arg(inst, 1);
-      return this.store(
-        inst,
-        ir.arg(inst, 0),
-        this.load(Role.Instruction, inst, source, pointeeOf(ir, ir.typeOf(source))),
-      );
+      const data = this.load(Role.Instruction, inst, source, pointeeOf(ir, ir.typeOf(source)));
+      return this.store(inst, ir.arg(inst, 0), data);
     }
     if (op === Op.EmitVertex) this.emitVertex(inst);
     const value = this.add(Role.Instruction, inst, ir.type(inst));

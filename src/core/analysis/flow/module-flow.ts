@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors';
+import { memoized } from '../../base/maps';
 import { nameOf } from '../../ir/decorations';
 import { entryPointsOf, isExported, type EntryPoint } from '../../ir/entry-points';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
@@ -44,7 +45,13 @@ export class ModuleFlow {
   hasEndlessFunction = false;
   private readonly entryPoints: readonly EntryPoint[];
   private readonly callGraph: CallGraph;
-  private readonly reachers = new Map<Id, Set<Func>>();
+  /** The functions that use a global, themselves or through calls. */
+  private readonly reachersOf = memoized((variable: Id) => {
+    const { ir } = this;
+    const functions = new Set(ir.users(variable).map((user) => ir.functionOf(user)));
+    for (const user of functions) if (user) for (const call of ir.users(user)) functions.add(ir.functionOf(call));
+    return functions;
+  });
 
   constructor(readonly ir: Module) {
     const unknown = ir.unknownInstructions.find((inst) => !INSTRUCTIONS.get(ir.op(inst)));
@@ -59,8 +66,10 @@ export class ModuleFlow {
     this.callGraph = new CallGraph(ir);
     this.pointers = new Pointers(ir, this.shapes, (func, variable) => this.usesGlobal(func, variable));
     const roots = this.entryPoints.length > 0 ? this.entryPoints : exportsOf(ir);
-    const functions = this.callGraph.bottomUp(roots.map(({ func }) => func)).filter((func) => ir.entryBlock(func));
-    this.refuseRecursion(functions);
+    const starts = roots.map(({ func }) => func);
+    const [recursive] = this.callGraph.recursions(starts).keys();
+    if (recursive) throw new InputError(`function %${recursive} is recursive, so its cost has no bound`);
+    const functions = this.callGraph.bottomUp(starts).filter((func) => ir.entryBlock(func));
     for (const func of functions) for (const parameter of ir.parameters(func)) this.pointers.addressOf(parameter);
     for (const variable of this.variables) this.pointers.addressOf(variable);
     for (const func of functions) this.build(func);
@@ -129,25 +138,7 @@ export class ModuleFlow {
   }
 
   private usesGlobal(func: Func, variable: Id): boolean {
-    const { ir } = this;
-    if (ir.functionOf(ir.def(variable))) return false;
-    let functions = this.reachers.get(variable);
-    if (!functions) {
-      this.reachers.set(variable, (functions = new Set(ir.users(variable).map((user) => ir.functionOf(user)))));
-      for (const user of functions) if (user) for (const call of ir.users(user)) functions.add(ir.functionOf(call));
-    }
-    return functions.has(func);
-  }
-
-  private refuseRecursion(bottomUp: readonly Func[]): void {
-    const { ir } = this;
-    const done = new Set<Func>();
-    for (const func of bottomUp) {
-      if ([...this.callGraph.callees(func)].some((callee) => ir.entryBlock(callee) && !done.has(callee))) {
-        throw new InputError(`function %${func} is recursive, so its cost has no bound`);
-      }
-      done.add(func);
-    }
+    return !this.ir.functionOf(this.ir.def(variable)) && this.reachersOf(variable).has(func);
   }
 }
 

@@ -4,13 +4,15 @@ import type { Module } from '../../ir/module';
 import { shuffledFrom } from '../../ir/shuffles';
 import { keepsComponentsApart } from '../../semantics/codes';
 import { Op } from '../../spirv/generated/enums';
-import type { Shapes } from './shapes';
+import type { Part, Shapes } from './shapes';
 import { Link, linkAll, linkCopy, linkExtract, linkInsert, linkLanewise, linkPart, type Value } from './values';
 
 /** Links an instruction that touches no cell to its operands. */
 export function linkOperands(ir: Module, shapes: Shapes, value: Value, valueOf: (id: Id) => Value): void {
   const { inst, type } = value;
   const operand = (index: number): Value => valueOf(ir.arg(inst, index));
+  const component = (vector: Id, index: number): Part =>
+    shapes.descend(shapes.whole(vector), integerValue(ir, ir.arg(inst, index)));
   switch (ir.op(inst)) {
     case Op.CopyObject:
     case Op.CopyLogical:
@@ -21,19 +23,10 @@ export function linkOperands(ir: Module, shapes: Shapes, value: Value, valueOf: 
       return linkInsert(operand(1), shapes.atPath(type, ir.args(inst, 2)), operand(0), value);
     case Op.VectorExtractDynamic:
       linkAll(operand(1), value);
-      return linkExtract(
-        operand(0),
-        shapes.descend(shapes.whole(operand(0).type), integerValue(ir, ir.arg(inst, 1))),
-        value,
-      );
+      return linkExtract(operand(0), component(operand(0).type, 1), value);
     case Op.VectorInsertDynamic:
       linkAll(operand(2), value);
-      return linkInsert(
-        operand(0),
-        shapes.descend(shapes.whole(type), integerValue(ir, ir.arg(inst, 2))),
-        operand(1),
-        value,
-      );
+      return linkInsert(operand(0), component(type, 2), operand(1), value);
     case Op.CompositeConstruct:
       return linkConstituents(ir, shapes, value, ir.args(inst).map(valueOf));
     case Op.VectorShuffle:

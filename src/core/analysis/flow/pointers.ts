@@ -49,10 +49,8 @@ export class Pointers {
         const op = ir.op(user);
         if (isPlainAccessChain(op) || op === Op.CopyObject) {
           const indices = ir.args(user, 1).map((index) => integerValue(ir, index));
-          parts.set(
-            ir.id(user),
-            indices.reduce((outer, index) => shapes.descend(outer, index), part),
-          );
+          const inner = indices.reduce((outer, index) => shapes.descend(outer, index), part);
+          parts.set(ir.id(user), inner);
         } else if (op === Op.FunctionCall) {
           // Two names for one memory in the callee would hide the writes through each from the other.
           const callee = ir.arg(user, 0);

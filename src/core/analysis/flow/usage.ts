@@ -1,3 +1,4 @@
+import { memoized } from '../../base/maps';
 import { integerValue } from '../../ir/constants';
 import { bindingOf, hasDecoration } from '../../ir/decorations';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
@@ -130,12 +131,10 @@ export class Usages {
       return { ...trace, id: ir.parameters(ir.arg(user, 0))[operand - 1] };
     if (op === Op.CopyObject || op === Op.Phi || op === Op.Select || op === Op.Image) return { ...trace, id };
     if (op === Op.CompositeExtract) return this.descend(trace, id, ir.args(user, 1));
-    if (isPointer && isPlainAccessChain(op))
-      return this.descend(
-        trace,
-        id,
-        ir.args(user, 1).map((index) => integerValue(ir, index) ?? 0),
-      );
+    if (isPointer && isPlainAccessChain(op)) {
+      const indices = ir.args(user, 1).map((index) => integerValue(ir, index) ?? 0);
+      return this.descend(trace, id, indices);
+    }
     if (op === Op.ArrayLength) {
       trace.parts.touch(ir.literal(user, 1));
       return undefined;
@@ -179,10 +178,6 @@ function hasMembers(ir: Module, type: Id): boolean {
   return op === Op.TypeStruct || op === Op.TypeArray;
 }
 
-const writers = new Map<Op, boolean>();
-
-function writesFirstOperand(op: Op): boolean {
-  if (!writers.has(op))
-    writers.set(op, /^Op(Store$|CopyMemory|Atomic(?!Load)|Cooperative\w+(Store|Accumulate))/.test(opName(op)));
-  return writers.get(op)!;
-}
+const writesFirstOperand = memoized((op: Op) =>
+  /^Op(Store$|CopyMemory|Atomic(?!Load)|Cooperative\w+(Store|Accumulate))/.test(opName(op)),
+);

@@ -1,3 +1,4 @@
+import { append } from '../../base/maps';
 import type { Id } from '../../ir/handles';
 import { NO_NODE, type Node } from '../cfg';
 import { Reaching } from '../reaching';
@@ -53,8 +54,7 @@ export class Versions {
   placePhis(): void {
     for (const [cell, history] of this.histories) {
       history.reaching = new Reaching(this.graph.dominators, history.writtenIn, history.scope);
-      for (const join of history.reaching.joins)
-        if (!this.joining.get(join)?.push(cell)) this.joining.set(join, [cell]);
+      for (const join of history.reaching.joins) append(this.joining, join, cell);
     }
   }
 

@@ -1,3 +1,4 @@
+import { append } from '../../base/maps';
 import type { EmbeddedFile } from './embedded';
 
 export interface SourceFile {
@@ -81,10 +82,8 @@ export class SourceFiles {
     let names = [name];
     let start = { firstLine: 1, firstNumber: 1 };
     const endRun = (lastLine: number): void => {
-      for (const reported of names) {
-        if (!this.runs.has(reported)) this.runs.set(reported, []);
-        this.runs.get(reported)!.push({ file, ...start, length: lastLine + 1 - start.firstLine });
-      }
+      for (const reported of names)
+        append(this.runs, reported, { file, ...start, length: lastLine + 1 - start.firstLine });
     };
     code.forEach((line, index) => {
       const directive = LINE_DIRECTIVE.exec(line);

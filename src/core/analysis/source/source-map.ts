@@ -1,3 +1,4 @@
+import { append, memoized } from '../../base/maps';
 import { integerValue } from '../../ir/constants';
 import { debugOpOf, Marker, markerKindOf } from '../../ir/debug-locations';
 import { declarationsOf, DeclareOperand } from '../../ir/debug-variables';
@@ -26,7 +27,10 @@ export class SourceMap {
   /** By file, then by line. */
   private readonly instructions: (Map<number, Inst[]> | undefined)[] = [];
   /** By the OpString of the file's name, then by the compiler's line number. */
-  private readonly located = new Map<Id, Map<number, SourcePlace>>();
+  private readonly locatorOf = memoized((name: Id) => {
+    const file = this.embedded.get(name) ?? { name: nameOf(this.ir, name), text: undefined };
+    return memoized((number: number) => this.files.locate(file, number));
+  });
 
   /** Given the map of the module that this one was optimized from, it shares that one's files and their numbers. */
   constructor(
@@ -94,10 +98,7 @@ export class SourceMap {
   private charge(inst: Inst, place: SourcePlace | undefined): void {
     if (!place) return;
     this.places[inst] = place;
-    const lines = (this.instructions[place.file] ??= new Map<number, Inst[]>());
-    const others = lines.get(place.line);
-    if (others) others.push(inst);
-    else lines.set(place.line, [inst]);
+    append((this.instructions[place.file] ??= new Map<number, Inst[]>()), place.line, inst);
   }
 
   private declarationOf(variable: Id): SourcePlace | undefined {
@@ -121,13 +122,6 @@ export class SourceMap {
 
   /** Line 0 stands for code that the compiler made up. */
   private locate(name: Id, number: number): SourcePlace | undefined {
-    if (number <= 0) return undefined;
-    let lines = this.located.get(name);
-    if (!lines) this.located.set(name, (lines = new Map<number, SourcePlace>()));
-    if (!lines.has(number)) {
-      const file = this.embedded.get(name) ?? { name: nameOf(this.ir, name), text: undefined };
-      lines.set(number, this.files.locate(file, number));
-    }
-    return lines.get(number);
+    return number > 0 ? this.locatorOf(name)(number) : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { append, memoized } from '../../base/maps';
 import type { Module } from '../../ir/module';
 import { derived } from '../../ir/module-cache';
 import { Op } from '../../spirv/generated/enums';
@@ -46,16 +47,14 @@ export class Divergence extends Propagation {
     this.levels = new Uint8Array(contexts.valueCount);
     this.partings = new Array<Parting | undefined>(contexts.blockCount).fill(undefined);
     [this.isJoined, this.isLoopSplit, this.isAfterHalt] = [0, 1, 2].map(() => new Uint8Array(contexts.blockCount));
-    const seeds = new Map<FunctionFlow, { value: Value; source: Source }[]>();
-    for (const { flow } of contexts.all) {
-      if (seeds.has(flow)) continue;
-      const own: { value: Value; source: Source }[] = [];
-      for (const value of flow.values) for (const source of origins.of(value)) own.push({ value, source });
-      seeds.set(flow, own);
-    }
+    const seedsOf = memoized((flow: FunctionFlow) => {
+      const seeds: { value: Value; source: Source }[] = [];
+      for (const value of flow.values) for (const source of origins.of(value)) seeds.push({ value, source });
+      return seeds;
+    });
     for (; this.level > Level.Uniform; this.level--) {
       for (const context of contexts.all) {
-        for (const { value, source } of seeds.get(context.flow)!) {
+        for (const { value, source } of seedsOf(context.flow)) {
           if (source.level === this.level) this.give(context, value, source.lanes ?? value.lanes, NO_CAUSE);
         }
       }
@@ -206,8 +205,6 @@ export class Divergence extends Propagation {
 /** By block: the places of its calls among the function's. */
 const callsOf = derived(({ calls }: FunctionFlow) => {
   const byBlock = new Map<Node, number[]>();
-  for (const [index, { value }] of calls.entries()) {
-    if (!byBlock.get(value.block)?.push(index)) byBlock.set(value.block, [index]);
-  }
+  for (const [index, { value }] of calls.entries()) append(byBlock, value.block, index);
   return byBlock;
 });

@@ -2,11 +2,13 @@ import { integerValue } from '../../ir/constants';
 import { decorationValue } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { bitWidthOf, elementTypeOf, isLogicalPointerType, pointeeOf } from '../../ir/types';
 import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
+import { isArrayType } from '../../semantics/pointers';
 import { Decoration, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
+import { ACCESS_CHAINS } from '../../spirv/opcodes';
 import type { Pass } from '../utils/pass';
 import { MAX_INDEXES } from './local-access-chains';
 
@@ -28,16 +30,12 @@ interface Form {
   readonly isInBounds: boolean;
 }
 
-const FORMS: readonly Form[] = [
-  Op.AccessChain,
-  Op.InBoundsAccessChain,
-  Op.PtrAccessChain,
-  Op.InBoundsPtrAccessChain,
-  Op.UntypedAccessChainKHR,
-  Op.UntypedInBoundsAccessChainKHR,
-  Op.UntypedPtrAccessChainKHR,
-  Op.UntypedInBoundsPtrAccessChainKHR,
-].map((op, i) => ({ op, isUntyped: i >= 4, hasElement: i % 4 >= 2, isInBounds: i % 2 === 1 }));
+const FORMS: readonly Form[] = ACCESS_CHAINS.map((op, i) => ({
+  op,
+  isUntyped: i >= 4,
+  hasElement: i % 4 >= 2,
+  isInBounds: i % 2 === 1,
+}));
 
 const FORM_BY_OP = new Map(FORMS.map((form) => [form.op, form]));
 
@@ -125,8 +123,7 @@ function hasSameStride(ir: Module, chain: Chain): boolean {
   const array = typeAfter(ir, chain, indices.length - 1);
   // A physical pointer may step out of its array, which an index may not.
   const mayLeave = ir.opOf(array) === Op.TypeArray && !isLogicalPointerType(ir, ir.type(inst));
-  const isArray = ir.opOf(array) === Op.TypeArray || ir.opOf(array) === Op.TypeRuntimeArray;
-  return isArray && !mayLeave && strideOf(array) === strideOf(ir.type(inst));
+  return isArrayType(ir, array) && !mayLeave && strideOf(array) === strideOf(ir.type(inst));
 }
 
 /** NO_ID where the sum might wrap although the address does not. */

@@ -237,8 +237,6 @@ function removeCopy(editor: Editor, copy: ConfinedAccesses): void {
   for (const write of writes) retireWrite(editor, write);
   for (const chain of copy.chains.toReversed()) editor.remove(chain);
   editor.remove(ir.def(copy.variable));
-  removeOrphans(
-    editor,
-    writes.map((write) => ir.arg(write, 1)),
-  );
+  const stored = writes.map((write) => ir.arg(write, 1));
+  removeOrphans(editor, stored);
 }

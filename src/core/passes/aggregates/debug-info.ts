@@ -61,12 +61,7 @@ export function describeAsLocal(editor: Editor, variable: Id, before: Inst): voi
     const flags = ir.importedSet(set)?.name === 'DebugInfo' ? [] : [ir.literal(global, GlobalOperand.Flags)];
     editor.rewrite(global, ir.op(global), [set, DebugOp.LocalVariable, ...shared, ...flags]);
     const expression = editor.declare(Op.ExtInst, ir.type(global), [set, DebugOp.Expression]);
-    editor.emit(
-      before,
-      Op.ExtInst,
-      ir.type(global),
-      [set, DebugOp.Declare, ir.id(global), variable, expression],
-      global,
-    );
+    const declaration = [set, DebugOp.Declare, ir.id(global), variable, expression];
+    editor.emit(before, Op.ExtInst, ir.type(global), declaration, global);
   }
 }

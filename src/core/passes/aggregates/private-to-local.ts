@@ -3,10 +3,11 @@ import { cfgOf } from '../../analysis/cfg';
 import { constructsOf } from '../../analysis/constructs';
 import { Precedence } from '../../analysis/precedence';
 import { confinedAccessesOf, readsOf, writesOf, type ConfinedAccesses } from '../../analysis/variable-accesses';
+import { memoized } from '../../base/maps';
 import { hasCapability } from '../../ir/capabilities';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
-import { NO_INST, type Func, type Inst } from '../../ir/handles';
+import { NO_ID, NO_INST, type Func, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import { dropFromInterfaces } from '../../ir/mentions';
 import type { Module } from '../../ir/module';
@@ -50,7 +51,7 @@ export const privateToLocal: Pass = {
     if (candidates.length === 0) return;
     const repeaters = repeatersOf(ir);
     const precedence = new Precedence(ir);
-    const declarationPlaces = new Map<Func, Inst>();
+    const declarationPlaceOf = memoized((func: Func) => placeForDeclarations(ir, func));
     for (const def of candidates) {
       const accesses = confinedAccessesOf(ir, ir.id(def));
       const func = soleUserOf(editor, accesses);
@@ -62,17 +63,11 @@ export const privateToLocal: Pass = {
       }
       editor.step(repeater ? NOTHING_CARRIED : RUNS_ONCE, def, ir.def(func));
       moveInto(editor, func, accesses);
-      if (!ir.hasDebugUses(ir.id(def))) continue;
-      const place = declarationPlaces.get(func) ?? placeForDeclarations(ir, func);
-      declarationPlaces.set(func, place);
-      describeAsLocal(editor, ir.id(def), place);
+      if (ir.hasDebugUses(ir.id(def))) describeAsLocal(editor, ir.id(def), declarationPlaceOf(func));
     }
-    const moved = candidates.filter((def) => ir.functionOf(def));
-    editor.step(UNLIST, moved.at(0) ?? NO_INST, moved.length);
-    dropFromInterfaces(
-      editor,
-      moved.map((def) => ir.id(def)),
-    );
+    const moved = candidates.filter((def) => ir.functionOf(def)).map((def) => ir.id(def));
+    editor.step(UNLIST, ir.def(moved.at(0) ?? NO_ID), moved.length);
+    dropFromInterfaces(editor, moved);
   },
 };
 

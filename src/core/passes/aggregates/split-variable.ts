@@ -1,4 +1,5 @@
 import { initializerOf, type ConfinedAccesses } from '../../analysis/variable-accesses';
+import { memoized } from '../../base/maps';
 import { integerValue, undefinedValue } from '../../ir/constants';
 import { describeValue } from '../../ir/debug-variables';
 import { copyDecorations, decorate, hasDecoration, memberDecorationsOf } from '../../ir/decorations';
@@ -119,15 +120,12 @@ function knownPart(editor: Editor, value: Id, member: number): Id {
 function splitLoad(editor: Editor, load: Inst, pieces: Pieces): void {
   const { ir } = editor;
   const whole = ir.id(load);
-  const parts = new Map<number, Id>();
-  const partAt = (member: number): Id => {
-    let part = parts.get(member);
-    if (part) return part;
+  const partAt = memoized((member: number) => {
     const args = [pieces.get(member) ?? NO_ID, ...portableHintsOf(ir, load)];
-    parts.set(member, (part = editor.emit(load, Op.Load, elementTypeOf(ir, ir.type(load), member), args, load)));
+    const part = editor.emit(load, Op.Load, elementTypeOf(ir, ir.type(load), member), args, load);
     inheritAllBut(editor, whole, part, CLAIMS);
     return part;
-  };
+  });
   for (const extract of ir.users(whole).reverse()) {
     if (ir.op(extract) !== Op.CompositeExtract) continue;
     const part = partAt(ir.literal(extract, 1));

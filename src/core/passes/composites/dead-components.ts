@@ -1,6 +1,8 @@
+import { memoized } from '../../base/maps';
 import { undefinedValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { shuffledFrom } from '../../ir/shuffles';
 import { isPlainDataType, isStorageOnlyType } from '../../ir/types';
@@ -8,9 +10,8 @@ import { Effect, effectOf } from '../../semantics/effects';
 import { forwardValue } from '../../semantics/inheritance';
 import { mayRunOnSpeculation, toleratesAnyOperands } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
-import { removeOrphans } from '../utils/orphans';
 import { forgetDescriptionsOf, hasDebugInfo } from '../utils/debug-values';
+import { removeOrphans } from '../utils/orphans';
 import type { Pass } from '../utils/pass';
 import { LiveComponents } from './live-components';
 import { constructFrom, gatheredScalars } from './vector-sources';
@@ -35,11 +36,11 @@ export const vectorDce: Pass = {
   name: 'vector-dce',
   description: 'Finds the components of vectors that nothing reads, and removes the code that computes only those.',
   run({ ir, editor }) {
-    const mayBeUndefined = undefinableTypes(ir);
-    const live = new LiveComponents(ir, (inst) => {
-      if (!mayBeUndefined(ir.type(inst))) return true;
-      return effectOf(ir, inst) >= Effect.Observable;
-    });
+    const mayBeUndefined = memoized((type: Id) => isPlainDataType(ir, type) && !isStorageOnlyType(ir, type));
+    const live = new LiveComponents(
+      ir,
+      (inst) => !mayBeUndefined(ir.type(inst)) || effectOf(ir, inst) >= Effect.Observable,
+    );
     for (const func of ir.definedFunctions()) {
       // Users go before what they use, so a dead value is left with only the users that ignore it.
       for (const inst of live.analyze(func)) {
@@ -97,15 +98,6 @@ function hasInsert(ir: Module, func: Func): boolean {
     if (ir.op(inst) === Op.CompositeInsert) return true;
   }
   return false;
-}
-
-function undefinableTypes(ir: Module): (type: Id) => boolean {
-  const known = new Map<Id, boolean>();
-  return (type) => {
-    let answer = known.get(type);
-    if (answer === undefined) known.set(type, (answer = isPlainDataType(ir, type) && !isStorageOnlyType(ir, type)));
-    return answer;
-  };
 }
 
 function isDeadInsert(ir: Module, live: LiveComponents, insert: Inst): boolean {

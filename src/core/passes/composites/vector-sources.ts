@@ -36,9 +36,6 @@ export function gatheredScalars(ir: Module, inst: Inst, wanted: number): Id[] | 
 
 export function constructFrom(editor: Editor, inst: Inst, scalars: readonly Id[]): void {
   const type = scalarTypeOf(editor.ir, editor.ir.type(inst));
-  editor.rewrite(
-    inst,
-    Op.CompositeConstruct,
-    scalars.map((scalar) => scalar || undefinedValue(editor, type)),
-  );
+  const parts = scalars.map((scalar) => scalar || undefinedValue(editor, type));
+  editor.rewrite(inst, Op.CompositeConstruct, parts);
 }

@@ -1,13 +1,14 @@
+import { memoized } from '../../base/maps';
 import { debugOpOf } from '../../ir/debug-locations';
 import { DeclareOperand } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { containsType, pointeeOf } from '../../ir/types';
 import { withoutArrays } from '../../semantics/pointers';
 import { DebugOp } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 import type { LiveMembers } from './rewrite';
 
 const TRIMMED_DEBUG_TYPE: Rule = {
@@ -68,7 +69,7 @@ function storedTypeOf(ir: Module, binding: Inst): Id {
 
 /** Makes trimmed copies of debug types. The originals stay, since one may describe several SPIR-V types. */
 class Descriptions {
-  private readonly changed = new Map<Id, boolean>();
+  readonly hasChanged = memoized((type: Id) => containsType(this.editor.ir, type, (part) => this.trimmed.has(part)));
   /** By SPIR-V type, then by original description. */
   private readonly copies = new Map<Id, Map<Id, Id>>();
 
@@ -76,15 +77,6 @@ class Descriptions {
     private readonly editor: Editor,
     private readonly trimmed: ReadonlyMap<Id, LiveMembers>,
   ) {}
-
-  hasChanged(type: Id): boolean {
-    let result = this.changed.get(type);
-    if (result === undefined) {
-      result = containsType(this.editor.ir, type, (part) => this.trimmed.has(part));
-      this.changed.set(type, result);
-    }
-    return result;
-  }
 
   /** What `original` becomes as a description of `type`; NO_ID if the two do not correspond. */
   matching(original: Id, type: Id, before: Inst): Id {

@@ -66,10 +66,7 @@ export function trimStruct(editor: Editor, struct: StructUse, isLive: LiveMember
 
 function select(editor: Editor, { inst, operand }: Selector, member: number): void {
   const { ir } = editor;
-  if (!ir.isIdArg(inst, operand)) {
-    editor.setArg(inst, operand, member);
-    return;
-  }
+  if (!ir.isIdArg(inst, operand)) return editor.setArg(inst, operand, member);
   const type = ir.typeOf(ir.arg(inst, operand));
   const index = editor.declare(Op.Constant, type, bitWidthOf(ir, type) > 32 ? [member, 0] : [member]);
   // A global must follow what it uses.

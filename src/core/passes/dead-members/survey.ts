@@ -100,50 +100,32 @@ class Survey {
       case Op.Function:
         if (linkageOf(ir, ir.id(inst)) !== undefined) uses.keepWhole(ir.arg(inst, 1), LINKED, inst);
         return;
-      case Op.FunctionCall: {
-        this.visitCall(inst);
-        return;
-      }
+      case Op.FunctionCall:
+        return this.visitCall(inst);
       case Op.ConstantComposite:
       case Op.SpecConstantComposite:
       case Op.CompositeConstruct:
         uses.byType.get(ir.type(inst))?.builders.push(inst);
         return;
-      case Op.CompositeExtract: {
-        this.followPath(inst, ir.typeOf(ir.arg(inst, first)), first + 1, true);
-        return;
-      }
-      case Op.CompositeInsert: {
-        this.followPath(inst, ir.type(inst), first + 2, false);
-        return;
-      }
+      case Op.CompositeExtract:
+        return this.followPath(inst, ir.typeOf(ir.arg(inst, first)), first + 1, true);
+      case Op.CompositeInsert:
+        return this.followPath(inst, ir.type(inst), first + 2, false);
       case Op.AccessChain:
       case Op.InBoundsAccessChain:
-      case Op.ArrayLength: {
-        this.visitChain(inst, ir.arg(inst, first), first + 1);
-        return;
-      }
+      case Op.ArrayLength:
+        return this.visitChain(inst, ir.arg(inst, first), first + 1);
       case Op.PtrAccessChain:
-      case Op.InBoundsPtrAccessChain: {
-        this.visitChain(inst, ir.arg(inst, first), first + 2);
-        return;
-      }
-      case Op.CopyLogical: {
-        uses.keepAlike(ir.type(inst), ir.typeOf(ir.arg(inst, 0)), inst);
-        return;
-      }
-      case Op.Load: {
-        this.visitTransfer(inst, ir.type(inst));
-        return;
-      }
-      case Op.Store: {
-        this.visitTransfer(inst, ir.typeOf(ir.arg(inst, 1)));
-        return;
-      }
-      case Op.CopyMemory: {
-        this.visitTransfer(inst, pointeeOf(ir, ir.typeOf(ir.arg(inst, 1))));
-        return;
-      }
+      case Op.InBoundsPtrAccessChain:
+        return this.visitChain(inst, ir.arg(inst, first), first + 2);
+      case Op.CopyLogical:
+        return uses.keepAlike(ir.type(inst), ir.typeOf(ir.arg(inst, 0)), inst);
+      case Op.Load:
+        return this.visitTransfer(inst, ir.type(inst));
+      case Op.Store:
+        return this.visitTransfer(inst, ir.typeOf(ir.arg(inst, 1)));
+      case Op.CopyMemory:
+        return this.visitTransfer(inst, pointeeOf(ir, ir.typeOf(ir.arg(inst, 1))));
       default:
         if (!ir.isDebugInfo(inst)) this.visitOpaque(inst);
     }
@@ -178,10 +160,8 @@ class Survey {
       const struct = uses.byType.get(type);
       const word = ir.arg(inst, operand);
       const member = struct && ir.isIdArg(inst, operand) ? integerValue(ir, word) : word;
-      if (member === undefined || (struct && !elementTypeOf(ir, type, member))) {
-        uses.keepWhole(root, OPAQUE_USE, inst);
-        return;
-      }
+      if (member === undefined || (struct && !elementTypeOf(ir, type, member)))
+        return uses.keepWhole(root, OPAQUE_USE, inst);
       struct?.selectors.push({ inst, operand, member });
       if (struct && isRead) struct.isRead[member] = true;
       type = elementTypeOf(ir, type, member);
@@ -193,10 +173,7 @@ class Survey {
     const { ir, uses } = this;
     const pointer = ir.arg(inst, 0);
     const pointee = pointeeOf(ir, ir.typeOf(pointer));
-    if (!type || !pointee) {
-      this.visitOpaque(inst);
-      return;
-    }
+    if (!type || !pointee) return this.visitOpaque(inst);
     uses.keepAlike(pointee, type, inst);
     if (!uses.byType.has(withoutArrays(ir, type))) return;
     if (mustHappen(ir, inst)) uses.keepWhole(type, VOLATILE_ACCESS, inst);

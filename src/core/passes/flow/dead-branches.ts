@@ -37,11 +37,8 @@ function eliminateIn(editor: Editor, func: Func): void {
   if (ir.flowRevision(func) === revision) return;
   restoreBlockOrder(editor, func);
   const cfg = cfgOf(ir, func);
-  removeTrivialPhis(
-    editor,
-    cfg.blocks.flatMap((block) => phisOf(ir, block)),
-    cfg,
-  );
+  const phis = cfg.blocks.flatMap((block) => phisOf(ir, block));
+  removeTrivialPhis(editor, phis, cfg);
 }
 
 function foldBranches(editor: Editor, cfg: Cfg): void {

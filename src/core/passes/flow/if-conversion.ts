@@ -1,5 +1,6 @@
 import { cfgOf, NO_NODE, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
+import { memoized } from '../../base/maps';
 import { moveWithLocation } from '../../ir/debug-locations';
 import { copyDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
@@ -15,7 +16,7 @@ import { Version } from '../../spirv/binary';
 import { Op, SelectionControl } from '../../spirv/generated/enums';
 import { removeBlocks } from '../utils/blocks';
 import { forgetAssignmentsIn } from '../utils/debug-values';
-import type { Pass } from '../utils/pass';
+import type { Pass, Refusal } from '../utils/pass';
 
 const SELECT: Rule = {
   name: 'phi-to-select',
@@ -86,7 +87,7 @@ function convert(editor: Editor, cfg: Cfg, diamond: Diamond): void {
   const phis = phisOf(ir, merge);
   const arms = armsOf(ir, diamond);
   const refusal = refusalToFlatten(ir, declaration, arms, phis);
-  const selector = new Selector(editor, diamond);
+  const replaceBySelect = selectorFor(editor, diamond);
   if (!refusal) {
     editor.step(FLATTEN, branch);
     for (const inst of arms.code) {
@@ -94,7 +95,7 @@ function convert(editor: Editor, cfg: Cfg, diamond: Diamond): void {
       moveWithLocation(editor, inst, declaration);
     }
     forgetAssignmentsIn(editor, arms.blocks, declaration);
-    for (const phi of phis) selector.replace(phi);
+    for (const phi of phis) replaceBySelect(phi);
     editor.remove(declaration);
     editor.rewrite(branch, Op.Branch, [merge]);
     return removeBlocks(editor, arms.blocks);
@@ -107,7 +108,7 @@ function convert(editor: Editor, cfg: Cfg, diamond: Diamond): void {
   for (const phi of phis) {
     if (!isSelectable(ir, ir.type(phi)) || !ends.every((end) => isKnownBefore(incomingValue(ir, phi, end)))) continue;
     editor.step(SELECT, phi, branch);
-    selector.replace(phi);
+    replaceBySelect(phi);
   }
 }
 
@@ -134,12 +135,7 @@ function armsOf(ir: Module, { header, merge }: Diamond): Arms {
   return { blocks, code, obstacle: NO_INST };
 }
 
-function refusalToFlatten(
-  ir: Module,
-  declaration: Inst,
-  arms: Arms,
-  phis: readonly Inst[],
-): { rule: Rule; cause: Inst } | undefined {
+function refusalToFlatten(ir: Module, declaration: Inst, arms: Arms, phis: readonly Inst[]): Refusal | undefined {
   if (arms.obstacle) return { rule: GUARDED, cause: arms.obstacle };
   const budget = ir.literal(declaration, 1) & SelectionControl.Flatten ? FLATTEN_BUDGET : SPECULATION_BUDGET;
   if (arms.code.length > budget) return { rule: COSTLY, cause: arms.code[budget] };
@@ -156,44 +152,23 @@ function isSelectable(ir: Module, type: Id): boolean {
   );
 }
 
-/** Replaces the phis of one diamond. */
-class Selector {
-  private readonly condition: Id;
-  /** By component count. */
-  private readonly splats = new Map<number, Id>();
-  private place = NO_INST;
-
-  constructor(
-    private readonly editor: Editor,
-    private readonly diamond: Diamond,
-  ) {
-    this.condition = editor.ir.arg(editor.ir.terminator(diamond.header), 0);
-  }
-
-  replace(phi: Inst): void {
-    const { editor, diamond } = this;
-    const { ir } = editor;
-    this.place ||= afterPhis(ir, diamond.merge);
+/** Gives what replaces the phis of one diamond. */
+function selectorFor(editor: Editor, { header, merge, ends }: Diamond): (phi: Inst) => void {
+  const { ir } = editor;
+  const condition = ir.arg(ir.terminator(header), 0);
+  let place = NO_INST;
+  const splatOf = memoized((count: number) => {
+    const type = editor.declare(Op.TypeVector, NO_ID, [ir.typeOf(condition), count]);
+    return editor.emit(place, Op.CompositeConstruct, type, new Array<Id>(count).fill(condition));
+  });
+  return (phi) => {
+    place ||= afterPhis(ir, merge);
     const type = ir.type(phi);
-    const values = diamond.ends.map((end) => incomingValue(ir, phi, end));
-    const select = editor.emit(this.place, Op.Select, type, [this.conditionFor(type), ...values], phi);
+    const values = ends.map((end) => incomingValue(ir, phi, end));
+    // Before SPIR-V 1.4, vectors need a condition for each component.
+    const count = ir.version < Version.V1_4 && elementCountOf(ir, type);
+    const select = editor.emit(place, Op.Select, type, [count ? splatOf(count) : condition, ...values], phi);
     copyDecorations(editor, ir.id(phi), select);
     editor.replace(phi, select);
-  }
-
-  /** Before SPIR-V 1.4, vectors need a condition for each component. */
-  private conditionFor(type: Id): Id {
-    const { editor, condition } = this;
-    const { ir } = editor;
-    const count = ir.version < Version.V1_4 ? elementCountOf(ir, type) : undefined;
-    if (!count) return condition;
-    let splat = this.splats.get(count);
-    if (splat) return splat;
-    const splatType = editor.declare(Op.TypeVector, NO_ID, [ir.typeOf(condition), count]);
-    this.splats.set(
-      count,
-      (splat = editor.emit(this.place, Op.CompositeConstruct, splatType, new Array<Id>(count).fill(condition))),
-    );
-    return splat;
-  }
+  };
 }

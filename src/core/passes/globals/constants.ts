@@ -1,5 +1,4 @@
 import { isPinned, type PreserveOptions } from '../../analysis/pinned-globals';
-import { mixHash } from '../../base/hash';
 import { isDecorated } from '../../ir/decorations';
 import type { Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
@@ -9,6 +8,7 @@ import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
 import { isContinuation, isFixedConstant, isSpecConstant } from '../../spirv/opcodes';
 import type { Pass } from '../utils/pass';
+import { ValueTable } from '../utils/value-table';
 
 const UNUSED_CONSTANT: Rule = { name: 'unused-constant', reason: 'Nothing uses {0}.' };
 const DUPLICATE_CONSTANT: Rule = { name: 'duplicate-constant', reason: '{0} has the same type and value as {1}.' };
@@ -34,16 +34,12 @@ export const unifyConst: Pass = {
   name: 'unify-const',
   description: 'Replaces each constant by the first one with the same type and value.',
   run({ ir, editor, options }) {
-    const firstByHash = new Map<number, Inst[]>();
-    for (const inst of removableConstantsOf(ir, options)) {
+    const constants = removableConstantsOf(ir, options);
+    const seen = new ValueTable(ir, constants.length);
+    for (const inst of constants) {
       if (isSpecializable(ir.op(inst)) || isDecorated(ir, ir.id(inst))) continue;
-      const hash = ir.args(inst).reduce<number>(mixHash, mixHash(mixHash(0, ir.op(inst)), ir.type(inst)));
-      const candidates = firstByHash.get(hash) ?? [];
-      const first = candidates.find((candidate) => haveSameWords(ir, candidate, inst));
-      if (!first) {
-        firstByHash.set(hash, [...candidates, inst]);
-        continue;
-      }
+      const first = seen.findOrEnter(inst, () => true);
+      if (!first) continue;
       const type = ir.users(ir.id(inst)).find((user) => isUniqueType(ir.op(user)));
       if (type) {
         editor.remark(DISTINGUISHES_TYPE, inst, first, type);
@@ -71,13 +67,4 @@ function isSpecializable(op: Op): boolean {
 /** Of the types that take constants, only arrays may be declared twice. */
 function isUniqueType(op: Op): boolean {
   return op !== Op.TypeArray && INSTRUCTIONS.get(op)?.name.startsWith('OpType') === true;
-}
-
-function haveSameWords(ir: Module, a: Inst, b: Inst): boolean {
-  return (
-    ir.op(a) === ir.op(b) &&
-    ir.type(a) === ir.type(b) &&
-    ir.argCount(a) === ir.argCount(b) &&
-    ir.args(a).every((word, i) => word === ir.arg(b, i))
-  );
 }

@@ -3,7 +3,7 @@ import { isDebugSet, isNonSemanticSet, SetKind } from '../../ir/extended-sets';
 import type { Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
-import { Section } from '../../ir/sections';
+import { Section, sectionOf } from '../../ir/sections';
 import { DebugOp, Decoration, Op } from '../../spirv/generated/enums';
 import { isDecoration, isExtInst, isMemberDecoration } from '../../spirv/opcodes';
 import type { Pass } from '../utils/pass';
@@ -44,20 +44,14 @@ function remove(editor: Editor, rule: Rule, inst: Inst): void {
   editor.remove(inst);
 }
 
+/** A string may have other uses. */
 function isSourceNote(op: Op): boolean {
-  switch (op) {
-    case Op.Source:
-    case Op.SourceContinued:
-    case Op.SourceExtension:
-    case Op.Name:
-    case Op.MemberName:
-    case Op.ModuleProcessed:
-    case Op.Line:
-    case Op.NoLine:
-      return true;
-    default:
-      return false;
-  }
+  const section = sectionOf(op);
+  return (
+    (section >= Section.Sources && section <= Section.Processes && op !== Op.String) ||
+    op === Op.Line ||
+    op === Op.NoLine
+  );
 }
 
 function isReflection(ir: Module, inst: Inst): boolean {

@@ -1,13 +1,13 @@
 import { CallGraph } from '../../analysis/call-graph';
-import type { Editor } from '../../ir/editor';
-import { NO_INST, type Func, type Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
 import { MAX_NESTING_DEPTH } from '../../base/limits';
+import type { Editor } from '../../ir/editor';
+import { NO_INST, type Func } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
+import type { Module } from '../../ir/module';
 import { lostByInlining } from '../../semantics/obligations';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
+import type { Pass, Refusal } from '../utils/pass';
 import { removeUnreachableCode } from '../utils/unreachable';
-import type { Pass } from '../utils/pass';
 import { prepareBody, type Body, type CallSite } from './body';
 import { oversizedCallees } from './growth';
 import { inlineCall } from './inline-call';
@@ -58,7 +58,7 @@ class Inliner {
   private readonly ir: Module;
   private readonly bodies = new Map<Func, Body>();
   /** At least one function of every cycle of calls. */
-  private readonly recursive = new Set<Func>();
+  private readonly recursive: ReadonlySet<Func>;
   /** The functions that will remain. */
   private readonly callers: Set<Func>;
   private readonly oversized: ReadonlySet<Func>;
@@ -67,11 +67,7 @@ class Inliner {
     this.ir = editor.ir;
     const graph = new CallGraph(this.ir);
     this.callers = new Set(graph.roots);
-    const finished = new Set<Func>();
-    for (const func of graph.bottomUp()) {
-      for (const callee of graph.callees(func)) if (!finished.has(callee)) this.recursive.add(callee);
-      finished.add(func);
-    }
+    this.recursive = new Set([...graph.recursions().values()].flat());
     this.oversized = oversizedCallees(this.ir, graph);
     for (const func of this.callers) if (graph.callees(func).size === 0) this.callers.delete(func);
   }
@@ -110,7 +106,7 @@ class Inliner {
     if (leavesUnreachableCode) removeUnreachableCode(editor, caller);
   }
 
-  private refusalOf(site: CallSite, callee: Func): { rule: Rule; cause: Inst } | undefined {
+  private refusalOf(site: CallSite, callee: Func): Refusal | undefined {
     const { ir } = this;
     const func = ir.def(callee);
     if (!ir.entryBlock(callee)) return { rule: IMPORTED, cause: func };

@@ -1,14 +1,15 @@
 import { CallGraph } from '../../analysis/call-graph';
 import { cfgOf } from '../../analysis/cfg';
 import { constructsOf } from '../../analysis/constructs';
+import { memoized } from '../../base/maps';
 import { undefinedValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Func, type Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
 import { endsInvocation } from '../../spirv/opcodes';
-import type { Rule } from '../../ir/journal';
 import { emitLabel } from '../utils/blocks';
 import type { Pass } from '../utils/pass';
 
@@ -22,7 +23,7 @@ export const wrapOpKill: Pass = {
   description:
     'Moves each OpKill that a continue construct can reach into a function of its own, so that the rest can be inlined.',
   run({ ir, editor }) {
-    const wrappers = new Map<Op, Func>();
+    const wrapperOf = memoized((op: Op) => declareWrapper(editor, op));
     for (const func of functionsCalledFromContinues(ir)) {
       const blocks = ir.blocks(func);
       for (const block of blocks) {
@@ -31,9 +32,7 @@ export const wrapOpKill: Pass = {
         const isWrapped = blocks.length === 1 && ir.previous(kill) === ir.def(block);
         if (!endsInvocation(op) || ir.argCount(kill) > 0 || isWrapped) continue;
         editor.step(WRAP, kill, ir.def(func));
-        const wrapper = wrappers.get(op) ?? declareWrapper(editor, op);
-        wrappers.set(op, wrapper);
-        replaceByCall(editor, kill, wrapper);
+        replaceByCall(editor, kill, wrapperOf(op));
       }
     }
   },

@@ -8,6 +8,7 @@ import { incomingValue } from '../../ir/phis';
 import type { ConstantFolder } from '../../semantics/constants/folder';
 import { Effect, effectOf } from '../../semantics/effects';
 import { Op } from '../../spirv/generated/enums';
+import type { Refusal } from '../utils/pass';
 
 const SEVERAL_EXITS: Rule = {
   name: 'several-exits',
@@ -53,11 +54,6 @@ export interface CountedLoop {
   readonly size: number;
   /** How often the test says to stay. */
   readonly trips: number;
-}
-
-export interface Refusal {
-  readonly rule: Rule;
-  readonly cause: Inst;
 }
 
 /** `nodes` are the blocks of a loop that holds no other, in file order. Its copies must fit in `room` instructions. */

@@ -1,14 +1,15 @@
 import type { Cfg, Node } from '../../analysis/cfg';
 import type { DominatorTree } from '../../analysis/dominators';
+import { memoized } from '../../base/maps';
 import { withdrawDescription } from '../../ir/debug-variables';
 import type { Editor } from '../../ir/editor';
-import { NO_ID, NO_INST, type Id, type Inst, type Use } from '../../ir/handles';
+import { NO_ID, NO_INST, type Block, type Id, type Inst, type Use } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { afterPhis } from '../../ir/phis';
 import { dropClaims, inherit, OF_VALUE } from '../../semantics/inheritance';
 import { mayPassThroughPhi, mayRepeat } from '../../semantics/obligations';
 import { Op } from '../../spirv/generated/enums';
-import type { Rule } from '../../ir/journal';
 import { Cloner } from '../utils/cloner';
 import type { SsaBuilder } from '../utils/ssa-builder';
 
@@ -83,21 +84,19 @@ export function restoreDominance(builder: SsaBuilder, isReturnEdge: (from: Node,
       onPhi: (phi) => inherit(editor, id, ir.id(phi), OF_VALUE),
     });
     const takesPhi = mayPassThroughPhi(ir, inst);
-    const copies = new Map<Node, Id>();
+    const copyAt = memoized((join: Node) => copyInto(editor, inst, cfg.blocks[join]));
     editor.step(takesPhi ? CARRY : RECOMPUTE, inst);
     for (const use of uses) {
       const node = nodeOfUse(ir, cfg, use);
-      editor.setUse(use, takesPhi ? reaching.atEntry(node) : copyIn(editor, cfg, inst, reaching.joinFor(node), copies));
+      editor.setUse(use, takesPhi ? reaching.atEntry(node) : copyAt(reaching.joinFor(node)));
     }
   }
 }
 
-function copyIn(editor: Editor, cfg: Cfg, inst: Inst, join: Node, copies: Map<Node, Id>): Id {
-  let copy = copies.get(join);
-  if (copy) return copy;
+function copyInto(editor: Editor, inst: Inst, block: Block): Id {
   const cloner = new Cloner(editor);
   cloner.reserve([inst]);
-  copies.set(join, (copy = editor.ir.id(cloner.copy(inst, afterPhis(editor.ir, cfg.blocks[join])))));
-  dropClaims(editor, editor.ir.def(copy));
-  return copy;
+  const copy = cloner.copy(inst, afterPhis(editor.ir, block));
+  dropClaims(editor, copy);
+  return editor.ir.id(copy);
 }

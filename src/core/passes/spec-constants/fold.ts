@@ -1,8 +1,7 @@
 import { isDecorated } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
-import type { Id, Inst } from '../../ir/handles';
+import type { Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
-import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { declareConstant } from '../../semantics/constants/declare';
 import { asInteger, ConstantFolder } from '../../semantics/constants/folder';
@@ -30,66 +29,45 @@ const FIXED_OPCODES: ReadonlyMap<Op, Op> = new Map([
   [Op.SpecConstantCompositeReplicateEXT, Op.ConstantCompositeReplicateEXT],
 ]);
 
-class SpecFolder {
-  private readonly ir: Module;
-  private readonly folder: ConstantFolder;
-  /** The globals that come before the one in hand. */
-  private readonly earlier = new Set<Inst>();
-
-  constructor(private readonly editor: Editor) {
-    this.ir = editor.ir;
-    this.folder = new ConstantFolder(editor.ir);
-  }
-
-  run(): void {
-    const { editor, ir } = this;
-    for (const inst of ir.section(Section.Globals)) {
-      const fixed = FIXED_OPCODES.get(ir.op(inst));
-      if (fixed && this.hasFixedOperands(inst)) {
-        editor.step(FIXED_COMPOSITE, inst);
-        editor.rewrite(inst, fixed, ir.args(inst));
-      } else if (ir.op(inst) === Op.SpecConstantOp && this.hasFixedOperands(inst) && !selectsVariant(ir, ir.id(inst))) {
-        this.foldOperation(inst);
-      }
-      this.earlier.add(inst);
-    }
-  }
-
-  private hasFixedOperands(inst: Inst): boolean {
-    const { ir } = this;
-    return ir.idArgs(inst).every((id) => isFixedConstant(ir.opOf(id)) || ir.opOf(id) === Op.Undef);
-  }
-
-  private foldOperation(inst: Inst): void {
-    const { editor, folder, ir } = this;
-    const id = ir.id(inst);
-    const result = folder.evaluateSpecOperation(inst);
-    editor.step(FIXED_OPERATION, inst);
-    const constant =
-      result && !wouldEmptyArray(ir, id, asInteger(result) ?? 1n) && declareConstant(editor, folder, result);
-    if (!constant) {
-      editor.remark(NO_CONSTANT, inst);
-      return;
-    }
-    this.hoist(constant, inst);
-    // A decoration such as BuiltIn WorkgroupSize belongs to this id, and not to every constant of its value.
-    if (isDecorated(ir, id)) editor.rewrite(inst, ir.opOf(constant), ir.args(ir.def(constant)));
-    else editor.replace(inst, constant);
-  }
-
-  /** The types and constants that use an operation follow it, and so must follow what replaces it. */
-  private hoist(constant: Id, before: Inst): void {
-    const { editor, ir } = this;
-    const def = ir.def(constant);
-    if (this.earlier.has(def)) return;
-    for (const part of ir.idArgs(def)) this.hoist(part, before);
-    editor.move(def, before);
-    this.earlier.add(def);
-  }
-}
-
 export const foldSpecConstOpComposite: Pass = {
   name: 'fold-spec-const-op-composite',
   description: 'Evaluates the specialization-constant operations and composites whose operands are all fixed.',
-  run: ({ editor }) => new SpecFolder(editor).run(),
+  run({ ir, editor }) {
+    const folder = new ConstantFolder(ir);
+    const earlier = new Set<Inst>();
+    const hasFixedOperands = (inst: Inst): boolean =>
+      ir.idArgs(inst).every((id) => isFixedConstant(ir.opOf(id)) || ir.opOf(id) === Op.Undef);
+    for (const inst of ir.section(Section.Globals)) {
+      const fixed = FIXED_OPCODES.get(ir.op(inst));
+      if (fixed && hasFixedOperands(inst)) {
+        editor.step(FIXED_COMPOSITE, inst);
+        editor.rewrite(inst, fixed, ir.args(inst));
+      } else if (ir.op(inst) === Op.SpecConstantOp && hasFixedOperands(inst) && !selectsVariant(ir, ir.id(inst))) {
+        foldOperation(editor, folder, inst, earlier);
+      }
+      earlier.add(inst);
+    }
+  },
 };
+
+/** `earlier` holds the globals that come before `inst`. */
+function foldOperation(editor: Editor, folder: ConstantFolder, inst: Inst, earlier: Set<Inst>): void {
+  const { ir } = editor;
+  const id = ir.id(inst);
+  const result = folder.evaluateSpecOperation(inst);
+  editor.step(FIXED_OPERATION, inst);
+  const constant =
+    result && !wouldEmptyArray(ir, id, asInteger(result) ?? 1n) && declareConstant(editor, folder, result);
+  if (!constant) return editor.remark(NO_CONSTANT, inst);
+  // The types and constants that use an operation follow it, and so must follow what replaces it.
+  const hoist = (def: Inst): void => {
+    if (earlier.has(def)) return;
+    for (const part of ir.idArgs(def)) hoist(ir.def(part));
+    editor.move(def, inst);
+    earlier.add(def);
+  };
+  hoist(ir.def(constant));
+  // A decoration such as BuiltIn WorkgroupSize belongs to this id, and not to every constant of its value.
+  if (isDecorated(ir, id)) editor.rewrite(inst, ir.opOf(constant), ir.args(ir.def(constant)));
+  else editor.replace(inst, constant);
+}

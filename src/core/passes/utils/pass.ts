@@ -1,5 +1,7 @@
 import type { PreserveOptions } from '../../analysis/pinned-globals';
 import type { Editor } from '../../ir/editor';
+import type { Inst } from '../../ir/handles';
+import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 
 export interface PassContext {
@@ -8,6 +10,12 @@ export interface PassContext {
   readonly options: PreserveOptions;
   /** What followed `=` in the flag. */
   readonly argument: string | undefined;
+}
+
+/** Why a rewrite is declined, and the instruction that the reason names. */
+export interface Refusal {
+  readonly rule: Rule;
+  readonly cause: Inst;
 }
 
 export interface PassParameter {

@@ -5,29 +5,10 @@ import type { Module } from '../../ir/module';
 import { Op } from '../../spirv/generated/enums';
 
 function isCommutative(op: Op): boolean {
-  switch (op) {
-    case Op.IAdd:
-    case Op.FAdd:
-    case Op.IMul:
-    case Op.FMul:
-    case Op.Dot:
-    case Op.BitwiseOr:
-    case Op.BitwiseXor:
-    case Op.BitwiseAnd:
-    case Op.LogicalEqual:
-    case Op.LogicalNotEqual:
-    case Op.LogicalOr:
-    case Op.LogicalAnd:
-    case Op.IEqual:
-    case Op.INotEqual:
-    case Op.FOrdEqual:
-    case Op.FUnordEqual:
-    case Op.FOrdNotEqual:
-    case Op.FUnordNotEqual:
-      return true;
-    default:
-      return false;
-  }
+  if (op < Op.LogicalEqual)
+    return op === Op.IAdd || op === Op.FAdd || op === Op.IMul || op === Op.FMul || op === Op.Dot;
+  const isEquality = op === Op.IEqual || op === Op.INotEqual || (op >= Op.FOrdEqual && op <= Op.FUnordNotEqual);
+  return isEquality || op <= Op.LogicalAnd || (op >= Op.BitwiseOr && op <= Op.BitwiseAnd);
 }
 
 /** Remembers one instruction for each distinct computation. */

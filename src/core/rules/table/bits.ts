@@ -90,12 +90,8 @@ export const BIT_RULES: readonly Simplification[] = [
       const inner =
         amount !== undefined && m.def(m.operand(inst, 0), isLeft ? Op.ShiftRightLogical : Op.ShiftLeftLogical);
       if (!inner || shiftAmount(m.folder, inner) !== amount) return undefined;
-      return m.build(
-        Op.BitwiseAnd,
-        inst,
-        m.operand(inner, 0),
-        m.filled(m.ir.type(inst), possibleBits(m.folder, m.ir.id(inst)))!,
-      );
+      const mask = m.filled(m.ir.type(inst), possibleBits(m.folder, m.ir.id(inst)))!;
+      return m.build(Op.BitwiseAnd, inst, m.operand(inner, 0), mask);
     },
   },
   {

@@ -1,3 +1,4 @@
+import { memoized } from '../../base/maps';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import type { Code } from '../../semantics/codes';
@@ -63,18 +64,12 @@ class Candidates {
 }
 
 /** Null for a code that has no rule. */
-const candidatesByCode = new Map<Code, Candidates | null>();
-
-function findCandidates(code: Code): Candidates | null {
+const candidatesOf = memoized((code: Code) => {
   const rules = RULES.filter(({ codes }) => codes.includes(code));
-  const candidates = rules.length > 0 ? new Candidates(rules) : null;
-  candidatesByCode.set(code, candidates);
-  return candidates;
-}
+  return rules.length > 0 ? new Candidates(rules) : null;
+});
 
 /** The rules that are worth trying on an instruction, in order of preference. A rule must still check all it needs. */
 export function rulesFor(m: Matcher, inst: Inst): readonly Simplification[] | undefined {
-  const code = m.code(inst);
-  const known = candidatesByCode.get(code);
-  return (known === undefined ? findCandidates(code) : known)?.for(m, inst);
+  return candidatesOf(m.code(inst))?.for(m, inst);
 }

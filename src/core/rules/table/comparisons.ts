@@ -48,12 +48,8 @@ function decideInteger(m: Matcher, inst: Inst, variable: Id, bits: bigint): Cons
   const isSigned = SIGNED_ORDERS.includes(op) && possible > greatest;
   const ends = isSigned ? [greatest + 1n, greatest] : [0n, possible];
   if (isSigned ? !ends.includes(bits) : bits > 0n && bits < possible) return undefined;
-  return decideByRange(
-    m,
-    inst,
-    variable,
-    ends.map((end) => m.filled(m.ir.typeOf(variable), end)),
-  );
+  const extremes = ends.map((end) => m.filled(m.ir.typeOf(variable), end));
+  return decideByRange(m, inst, variable, extremes);
 }
 
 export const COMPARISON_RULES: readonly Simplification[] = [
@@ -86,14 +82,9 @@ export const COMPARISON_RULES: readonly Simplification[] = [
     match(m, inst) {
       const [variable] = m.withConstant(inst) ?? [];
       const clamp = variable && m.def(variable, glsl(Glsl.FClamp));
-      return clamp
-        ? decideByRange(
-            m,
-            inst,
-            variable,
-            [1, 2].map((at) => m.constant(m.operand(clamp, at))),
-          )
-        : undefined;
+      if (!clamp) return undefined;
+      const bounds = [1, 2].map((at) => m.constant(m.operand(clamp, at)));
+      return decideByRange(m, inst, variable, bounds);
     },
   },
   {

@@ -4,7 +4,8 @@ import type { Matcher } from '../matcher';
 import { expression, type Simplification } from '../simplification';
 
 /** The one value that a phi takes, apart from itself and from those that `isIgnored` accepts; or NO_ID. */
-function onlyIncoming({ ir }: Matcher, phi: Inst, isIgnored: (value: Id) => boolean): Id {
+function onlyIncoming(m: Matcher, phi: Inst, isIgnored: (value: Id) => boolean): Id {
+  const { ir } = m;
   let only = NO_ID;
   for (let i = 0; i < ir.argCount(phi); i += 2) {
     const value = ir.arg(phi, i);
@@ -12,11 +13,8 @@ function onlyIncoming({ ir }: Matcher, phi: Inst, isIgnored: (value: Id) => bool
     if (only) return NO_ID;
     only = value;
   }
-  return only;
-}
-
-function replacePhi(m: Matcher, phi: Inst, value: Id): Id | undefined {
-  return value && m.isKnownOnEntry(value, m.ir.blockOf(phi)) ? value : undefined;
+  // A value that is not known before the phi cannot take its place.
+  return only && m.isKnownOnEntry(only, ir.blockOf(phi)) ? only : NO_ID;
 }
 
 export const FORWARDING_RULES: readonly Simplification[] = [
@@ -30,23 +28,13 @@ export const FORWARDING_RULES: readonly Simplification[] = [
     name: 'trivial-phi',
     reason: '{0} takes the same value on every path.',
     codes: [Op.Phi],
-    match: (m, inst) =>
-      replacePhi(
-        m,
-        inst,
-        onlyIncoming(m, inst, () => false),
-      ),
+    match: (m, inst) => onlyIncoming(m, inst, () => false),
   },
   {
     name: 'phi-with-undef',
     reason: '{0} takes one value or an undefined one, which may as well be that value.',
     codes: [Op.Phi],
-    match: (m, inst) =>
-      replacePhi(
-        m,
-        inst,
-        onlyIncoming(m, inst, (value) => m.ir.opOf(value) === Op.Undef),
-      ),
+    match: (m, inst) => onlyIncoming(m, inst, (value) => m.ir.opOf(value) === Op.Undef),
   },
   {
     name: 'select-known-condition',

@@ -147,11 +147,8 @@ export const INSERT_RULES: readonly Simplification[] = [
       if (!construct || ir.argCount(construct) > SMALL_COMPOSITE) return undefined;
       const parts: Term[] = ir.args(construct);
       const part = ir.arg(construct, index);
-      return m.build(
-        Op.CompositeConstruct,
-        inst,
-        ...parts.with(index, insertInto(ir.typeOf(part), object, part, rest)),
-      );
+      parts[index] = insertInto(ir.typeOf(part), object, part, rest);
+      return m.build(Op.CompositeConstruct, inst, ...parts);
     },
   },
 ];

@@ -1,15 +1,14 @@
-import { isList, sameValue } from '../../semantics/values/values';
 import type { Id, Inst } from '../../ir/handles';
+import { isList, sameValue } from '../../semantics/values/values';
+import { Version } from '../../spirv/binary';
 import { Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { expression, type Simplification } from '../simplification';
 import { splatOf } from './lanes';
 
-const VERSION_1_4 = 0x10400;
-
 /** Whether one boolean may choose between composites. */
 export function allowsScalarCondition({ ir }: Matcher): boolean {
-  return ir.version >= VERSION_1_4;
+  return ir.version >= (Version.V1_4 as number);
 }
 
 /** What one arm of a select comes to, given that the select has chosen it. */

@@ -1,56 +1,27 @@
 import { uintConstant } from '../../ir/constants';
+import type { Editor } from '../../ir/editor';
 import { NO_ID, type Inst } from '../../ir/handles';
+import { imageOperandsIndex, TEXEL_ACCESSES } from '../../ir/image-types';
 import type { Module } from '../../ir/module';
 import { isLogicalPointerType, storageClassOf } from '../../ir/types';
 import { mustHappen } from '../../semantics/accesses';
 import { ImageOperands, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
-import {
-  declaration,
-  expression,
-  type Declaration,
-  type Expression,
-  type Outcome,
-  type Simplification,
-} from '../simplification';
+import { declaration, expression, type Outcome, type Simplification } from '../simplification';
 
-const IMAGE_ACCESSES: readonly Op[] = [
-  Op.ImageSampleImplicitLod,
-  Op.ImageSampleExplicitLod,
-  Op.ImageSampleDrefImplicitLod,
-  Op.ImageSampleDrefExplicitLod,
-  Op.ImageSampleProjImplicitLod,
-  Op.ImageSampleProjExplicitLod,
-  Op.ImageSampleProjDrefImplicitLod,
-  Op.ImageSampleProjDrefExplicitLod,
-  Op.ImageFetch,
-  Op.ImageGather,
-  Op.ImageDrefGather,
-  Op.ImageRead,
-  Op.ImageWrite,
-  Op.ImageSparseSampleImplicitLod,
-  Op.ImageSparseSampleExplicitLod,
-  Op.ImageSparseSampleDrefImplicitLod,
-  Op.ImageSparseSampleDrefExplicitLod,
-  Op.ImageSparseFetch,
-  Op.ImageSparseGather,
-  Op.ImageSparseDrefGather,
-  Op.ImageSparseRead,
-];
+/** The sparse projective samples are only reserved. */
+const IMAGE_ACCESSES = TEXEL_ACCESSES.filter(
+  (op) => op < Op.ImageSparseSampleProjImplicitLod || op > Op.ImageSparseSampleProjDrefExplicitLod,
+);
 
 /** Where an image access has its mask and its offset, if it has an offset of that kind. */
 function findOffset(ir: Module, inst: Inst, kind: ImageOperands): { maskAt: number; offsetAt: number } | undefined {
-  let maskAt = 2;
-  while (maskAt < ir.argCount(inst) && ir.isIdArg(inst, maskAt)) maskAt++;
+  const maskAt = imageOperandsIndex(ir.op(inst));
   const mask = maskAt < ir.argCount(inst) ? ir.literal(inst, maskAt) : 0;
   if (!(mask & kind)) return undefined;
   const earlier =
     (mask & ImageOperands.Bias ? 1 : 0) + (mask & ImageOperands.Lod ? 1 : 0) + (mask & ImageOperands.Grad ? 2 : 0);
   return { maskAt, offsetAt: maskAt + 1 + earlier };
-}
-
-function withArgs({ ir }: Matcher, inst: Inst, args: Expression['args']): Expression {
-  return { op: ir.op(inst), type: ir.type(inst), args };
 }
 
 /** Only a plain load: its memory operands, such as an alignment, speak of the whole. */
@@ -63,11 +34,7 @@ function narrowLoad(m: Matcher, extract: Inst): Outcome {
   if (!m.typeOf(ir.id(load))) return undefined;
   const type = ir.type(extract);
   const pointerType = declaration(Op.TypePointer, NO_ID, storageClassOf(ir, ir.type(chain)), type);
-  const indices = ir.args(extract, 1).map(
-    (index): Declaration =>
-      (editor) =>
-        uintConstant(editor, index),
-  );
+  const indices = ir.args(extract, 1).map((index) => (editor: Editor) => uintConstant(editor, index));
   const pointer = expression(Op.AccessChain, pointerType, ...ir.args(chain), ...indices);
   return { op: Op.Load, type, args: [pointer], before: load };
 }
@@ -114,7 +81,7 @@ export const MEMORY_RULES: readonly Simplification[] = [
       if (!found || !m.constant(ir.arg(inst, found.offsetAt))) return undefined;
       const mask = ir.literal(inst, found.maskAt) ^ ImageOperands.Offset ^ ImageOperands.ConstOffset;
       const args: number[] = ir.args(inst);
-      return withArgs(m, inst, args.with(found.maskAt, mask));
+      return expression(ir.op(inst), ir.type(inst), ...args.with(found.maskAt, mask));
     },
   },
   {
@@ -128,7 +95,8 @@ export const MEMORY_RULES: readonly Simplification[] = [
       if (!found || m.bits(ir.arg(inst, found.offsetAt)) !== 0n) return undefined;
       const mask = ir.literal(inst, found.maskAt) ^ ImageOperands.ConstOffset;
       const args: number[] = ir.args(inst).toSpliced(found.offsetAt, 1);
-      return withArgs(m, inst, mask ? args.with(found.maskAt, mask) : args.slice(0, found.maskAt));
+      const kept = mask ? args.with(found.maskAt, mask) : args.slice(0, found.maskAt);
+      return expression(ir.op(inst), ir.type(inst), ...kept);
     },
   },
 ];

@@ -98,11 +98,8 @@ function combineScalings(m: Matcher, inst: Inst): Outcome {
     isList(constant.value) ? constant : m.filled(m.ir.type(inst), constant.value)!,
   );
   const operands = innerDivides ? [second, first] : [first, second];
-  const combined = m.folder.compute(
-    innerDivides === outer.dividesByConstant ? Op.FMul : Op.FDiv,
-    m.ir.type(inst),
-    operands,
-  );
+  const combining = innerDivides === outer.dividesByConstant ? Op.FMul : Op.FDiv;
+  const combined = m.folder.compute(combining, m.ir.type(inst), operands);
   if (!combined) return ILL_CONDITIONED;
   const [firsts, seconds] = [m.floats(first), m.floats(second)];
   const isSound = (x: number, i: number): boolean =>

@@ -1,3 +1,4 @@
+import { memoized } from '../../base/maps';
 import { literalBits } from '../../ir/constants';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -18,7 +19,7 @@ export interface Constant {
 export class ConstantPool {
   readonly types: ValueTypes;
   private readonly constants = new Map<Id, Constant>();
-  private readonly storageOnly = new Map<Id, boolean>();
+  readonly isStorageOnly = memoized((type: Id) => isStorageOnlyType(this.ir, type));
 
   constructor(readonly ir: Module) {
     this.types = new ValueTypes(ir);
@@ -39,12 +40,6 @@ export class ConstantPool {
   /** Whether the module may hold constants of a type. */
   canDeclare(type: Id): boolean {
     return this.types.of(type) !== undefined && !this.isStorageOnly(type);
-  }
-
-  isStorageOnly(type: Id): boolean {
-    let answer = this.storageOnly.get(type);
-    if (answer === undefined) this.storageOnly.set(type, (answer = isStorageOnlyType(this.ir, type)));
-    return answer;
   }
 
   private read(def: Inst, type: ValueType): Value | undefined {

@@ -115,10 +115,6 @@ export function onMatrices(ofMatrices: (operands: readonly Matrix[], round: Roun
 }
 
 export function onVectors(ofVectors: (operands: readonly Vector[], round: Round) => Numbers | undefined): Operation {
-  return onMatrices((operands, round) =>
-    ofVectors(
-      operands.map((columns) => columns[0]),
-      round,
-    ),
-  );
+  const firstColumn = (columns: Matrix): Vector => columns[0];
+  return onMatrices((operands, round) => ofVectors(operands.map(firstColumn), round));
 }

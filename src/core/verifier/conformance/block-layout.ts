@@ -1,4 +1,5 @@
-import { decorationValue, hasDecoration, isBlock } from '../../ir/decorations';
+import { memoized } from '../../base/maps';
+import { decorationValue, hasDecoration, hasStride, isBlock } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
 import { alignUp, elementCountOf, elementTypeOf, pointeeOf, storageClassOf } from '../../ir/types';
 import { isArrayType, withoutArrays } from '../../semantics/pointers';
@@ -10,13 +11,11 @@ import { Extents, type Member, type Packing } from './extents';
 /** In Vulkan, a buffer says where each of its members lies, and keeps to the alignments that the options choose. */
 export function checkBlockLayouts(check: Verification): void {
   const { ir } = check;
-  const layouts = new Map<Packing, BlockLayout>();
+  const layoutOf = memoized((packing: Packing) => new BlockLayout(check, packing));
   const checkType = (type: Id, storage: StorageClass): void => {
     const struct = withoutArrays(ir, type);
     const packing = ir.opOf(struct) === Op.TypeStruct && packingOf(check, storage, struct);
-    if (!packing) return;
-    if (!layouts.has(packing)) layouts.set(packing, new BlockLayout(check, packing));
-    layouts.get(packing)!.checkBlock(struct, storage);
+    if (packing) layoutOf(packing).checkBlock(struct, storage);
   };
   for (const inst of check.withOpcode(Op.Variable)) checkType(pointeeOf(ir, ir.type(inst)), ir.literal(inst, 0));
   for (const inst of check.withOpcode(Op.UntypedAccessChainKHR))
@@ -111,10 +110,7 @@ class BlockLayout {
     if (offset === undefined) return 'needs an Offset';
     let part = type;
     for (; isArrayType(ir, part); part = elementTypeOf(ir, part, 0)) {
-      const hasStride = [Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) =>
-        hasDecoration(ir, part, stride),
-      );
-      if (!hasStride) return `needs an ArrayStride on the array %${part}`;
+      if (!hasStride(ir, part)) return `needs an ArrayStride on the array %${part}`;
     }
     if (ir.opOf(part) !== Op.TypeMatrix) return undefined;
     if (matrixStride === undefined) return 'needs a MatrixStride';

@@ -1,17 +1,17 @@
-import { BuiltIn, Decoration, ExecutionModel as Model, Kind, Op, StorageClass } from '../../spirv/generated/enums';
-import { enumerantName } from '../../spirv/grammar';
+import { WORKGROUP_STAGES } from '../../analysis/workgroup';
 import { decorationValue } from '../../ir/decorations';
 import { pointeeOf } from '../../ir/types';
+import { BuiltIn, Decoration, ExecutionModel as Model, Kind, Op, StorageClass } from '../../spirv/generated/enums';
+import { enumerantName } from '../../spirv/grammar';
 import { describeType, storageName } from '../utils/describe';
 import type { Verification } from '../utils/verification';
 import type { Reach } from './reach';
-import { expectStages, onlyIn, RAY_STAGES, WORKGROUP_STAGES, type Limit } from './stages';
+import { expectStages, FRAGMENT, onlyIn, RAY_STAGES, TESSELLATION, type Limit } from './stages';
 
-const FRAGMENT = onlyIn(Model.Fragment);
 const WORKGROUP = onlyIn(...WORKGROUP_STAGES);
 const HIT = onlyIn(Model.IntersectionKHR, Model.AnyHitKHR, Model.ClosestHitKHR);
 const RAY = onlyIn(Model.IntersectionKHR, Model.AnyHitKHR, Model.ClosestHitKHR, Model.MissKHR);
-const TESSELLATION = [Model.TessellationControl, Model.TessellationEvaluation];
+const WRITES_DEPTH: Limit = (stage) => FRAGMENT(stage) || (!stage.replacesDepth && 'the mode DepthReplacing');
 const { Input, Output } = StorageClass;
 
 /** Their stages, their direction if they have but one, and their type with integers written as signed. */
@@ -21,12 +21,7 @@ const BUILT_INS: readonly (readonly [readonly BuiltIn[], Limit, StorageClass?, s
   [[BuiltIn.FrontFacing, BuiltIn.HelperInvocation], FRAGMENT, Input, 'bool'],
   [[BuiltIn.SampleId], FRAGMENT, Input, 'i32'],
   [[BuiltIn.SampleMask], FRAGMENT],
-  [
-    [BuiltIn.FragDepth],
-    (stage) => FRAGMENT(stage) || (!stage.replacesDepth && 'the mode DepthReplacing'),
-    Output,
-    'f32',
-  ],
+  [[BuiltIn.FragDepth], WRITES_DEPTH, Output, 'f32'],
   [
     [BuiltIn.VertexIndex, BuiltIn.InstanceIndex, BuiltIn.BaseVertex, BuiltIn.BaseInstance],
     onlyIn(Model.Vertex),

@@ -7,7 +7,7 @@ import { enumerantsIn, INSTRUCTIONS, OPERAND_KINDS, type GrammarEntry } from '..
 import { EXTENSION_VERSIONS } from '../../spirv/lowest-version';
 import { CONTINUATION, OperandDecoder } from '../../spirv/operands';
 import { anyOf, describeOp } from '../utils/describe';
-import { faultRule, type RuleTable } from '../utils/rules';
+import type { RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 import { hasAmdSmallTypes } from '../well-formed/storage-only';
 
@@ -135,8 +135,8 @@ function interpolationFault(check: Verification, inst: Inst): string | false {
 
 /** What the specification asks only in words. */
 export const CAPABILITY_RULES: RuleTable = [
-  [[Op.TypeInt, Op.TypeFloat], faultRule(widthFault)],
-  [[Op.Extension], faultRule(extensionFault)],
-  [[Op.ExtInstImport], faultRule(importFault)],
-  [[Op.ExtInst], faultRule(interpolationFault)],
+  [[Op.TypeInt, Op.TypeFloat], widthFault],
+  [[Op.Extension], extensionFault],
+  [[Op.ExtInstImport], importFault],
+  [[Op.ExtInst], interpolationFault],
 ];

@@ -1,21 +1,19 @@
 import { integerValue } from '../../ir/constants';
-import { hasDecoration, isBlock } from '../../ir/decorations';
+import { hasDecoration, hasStride, isBlock } from '../../ir/decorations';
 import { linkageOf } from '../../ir/entry-points';
 import type { Inst } from '../../ir/handles';
 import { pointeeOf, storageClassOf } from '../../ir/types';
 import { withoutArrays } from '../../semantics/pointers';
-import { AddressingModel, Capability, Decoration, LinkageType, Op, StorageClass } from '../../spirv/generated/enums';
-import { isPlainAccessChain } from '../../spirv/opcodes';
+import { Capability, Decoration, LinkageType, Op, StorageClass } from '../../spirv/generated/enums';
+import { firstIndexOf, isPlainAccessChain, TYPED_ACCESS_CHAINS } from '../../spirv/opcodes';
 import { storageName } from '../utils/describe';
-import { faultRule, type RuleTable } from '../utils/rules';
+import type { RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 
 function indexFault(check: Verification, inst: Inst): string | false {
   const { ir } = check;
-  const isPhysical = storageClassOf(ir, ir.type(inst)) === StorageClass.PhysicalStorageBuffer;
-  if (isPhysical || check.addressing === AddressingModel.Physical32 || check.addressing === AddressingModel.Physical64)
-    return false;
-  for (let i = isPlainAccessChain(ir.op(inst)) ? 1 : 2; i < ir.argCount(inst); i++) {
+  if (check.hasAddresses || storageClassOf(ir, ir.type(inst)) === StorageClass.PhysicalStorageBuffer) return false;
+  for (let i = firstIndexOf(ir.op(inst)); i < ir.argCount(inst); i++) {
     if ((integerValue(ir, ir.arg(inst, i)) ?? 0) < 0) return `the index %${ir.arg(inst, i)} is negative`;
   }
   return false;
@@ -81,7 +79,7 @@ function elementFault(check: Verification, inst: Inst): string | false {
   return (
     check.isShader &&
     STRIDED.includes(storageClassOf(ir, base)) &&
-    ![Decoration.ArrayStride, Decoration.ArrayStrideIdEXT].some((stride) => hasDecoration(ir, base, stride)) &&
+    !hasStride(ir, base) &&
     `the type of the base, %${base}, needs an ArrayStride`
   );
 }
@@ -106,12 +104,12 @@ function storeFault({ ir, isVulkan }: Verification, inst: Inst): string | false 
 
 /** What types and variables may be, and how they are reached. */
 export const DATA_RULES: RuleTable = [
-  [[Op.AccessChain, Op.InBoundsAccessChain, Op.PtrAccessChain, Op.InBoundsPtrAccessChain], faultRule(indexFault)],
-  [[Op.PtrAccessChain], faultRule(elementFault)],
-  [[Op.Variable], faultRule(variableFault)],
-  [[Op.TypeStruct], faultRule(structFault)],
-  [[Op.TypeArray, Op.TypeRuntimeArray], faultRule(arrayFault)],
-  [[Op.TypeInt], faultRule(integerFault)],
-  [[Op.Load], faultRule(loadFault)],
-  [[Op.Store], faultRule(storeFault)],
+  [TYPED_ACCESS_CHAINS, indexFault],
+  [[Op.PtrAccessChain], elementFault],
+  [[Op.Variable], variableFault],
+  [[Op.TypeStruct], structFault],
+  [[Op.TypeArray, Op.TypeRuntimeArray], arrayFault],
+  [[Op.TypeInt], integerFault],
+  [[Op.Load], loadFault],
+  [[Op.Store], storeFault],
 ];

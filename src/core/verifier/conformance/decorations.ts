@@ -9,7 +9,7 @@ import { BuiltIn, Capability, Decoration, FPFastMathMode, Kind, Op, StorageClass
 import { enumerantName, isIdKind, OPERAND_KINDS, opName } from '../../spirv/grammar';
 import { isVariable, range } from '../../spirv/opcodes';
 import { anyOf, storageName } from '../utils/describe';
-import { faultRule, isConstant, isCoreOp, type RuleTable } from '../utils/rules';
+import { isConstant, isCoreOp, type RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 import { isForMemoryObjects } from '../well-formed/annotations';
 
@@ -29,20 +29,14 @@ const EXCLUDES: ReadonlyMap<Decoration, Decoration> = new Map([
   [Decoration.FPFastMathMode, Decoration.NoContraction],
 ]);
 
+export const INTERPOLATIONS = [Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample];
 const STAGE_STORAGE = [StorageClass.Input, StorageClass.Output];
 const DESCRIPTOR_STORAGE = [StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer];
 const VULKAN_STORAGE: ReadonlyMap<Decoration, readonly StorageClass[]> = new Map([
   [Decoration.Index, [StorageClass.Output]],
   [Decoration.InputAttachmentIndex, [StorageClass.UniformConstant]],
   ...[Decoration.Binding, Decoration.DescriptorSet].map((key) => [key, DESCRIPTOR_STORAGE] as const),
-  ...[
-    Decoration.Location,
-    Decoration.Invariant,
-    Decoration.Flat,
-    Decoration.NoPerspective,
-    Decoration.Centroid,
-    Decoration.Sample,
-  ].map((key) => [key, STAGE_STORAGE] as const),
+  ...[Decoration.Location, Decoration.Invariant, ...INTERPOLATIONS].map((key) => [key, STAGE_STORAGE] as const),
 ]);
 const ROUNDED_STORAGE = [
   ...STAGE_STORAGE,
@@ -61,11 +55,11 @@ function modelFault(check: Verification, decoration: Decoration): string | false
   return isGlslLayout && check.isVulkan && 'is not allowed in Vulkan';
 }
 
-function checkDecoration(check: Verification, inst: Inst): void {
+function decorationFault(check: Verification, inst: Inst): string | false {
   const { ir } = check;
   const decoration: Decoration = ir.literal(inst, 1);
   const entry = OPERAND_KINDS[Kind.Decoration].enumerants.get(decoration);
-  if (!entry) return;
+  if (!entry) return false;
   const op = entry.operands.some(({ kind }) => isIdKind(kind)) ? Op.DecorateId : Op.Decorate;
   const target = ir.arg(inst, 0);
   const fault =
@@ -73,7 +67,7 @@ function checkDecoration(check: Verification, inst: Inst): void {
       (decoration <= Decoration.MaxByteOffsetId || decoration === Decoration.NonUniform) &&
       `must be applied by ${opName(op)}`) ||
     (ir.opOf(target) !== Op.DecorationGroup && targetFault(check, target, inst));
-  if (fault) check.report(inst, `${entry.name} ${fault}`);
+  return fault && `${entry.name} ${fault}`;
 }
 
 /** Follows the decoration's name. */
@@ -187,7 +181,7 @@ function structFault({ ir }: Verification, inst: Inst): string | false {
 
 /** Where a decoration may stand, and with which others. */
 export const DECORATION_RULES: RuleTable = [
-  [[Op.Decorate, Op.DecorateId], checkDecoration],
-  [[Op.MemberDecorate], faultRule(memberFault)],
-  [[Op.TypeStruct], faultRule(structFault)],
+  [[Op.Decorate, Op.DecorateId], decorationFault],
+  [[Op.MemberDecorate], memberFault],
+  [[Op.TypeStruct], structFault],
 ];

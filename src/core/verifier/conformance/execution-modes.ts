@@ -1,6 +1,6 @@
+import { WORKGROUP_STAGES } from '../../analysis/workgroup';
 import type { EntryPoint } from '../../ir/entry-points';
 import type { Inst } from '../../ir/handles';
-import { Section } from '../../ir/sections';
 import {
   BuiltIn,
   Capability,
@@ -15,16 +15,15 @@ import { range } from '../../spirv/opcodes';
 import { anyOf } from '../utils/describe';
 import { isConstant } from '../utils/rules';
 import type { Verification } from '../utils/verification';
-import type { Reach } from './reach';
-import { WORKGROUP_STAGES } from './stages';
+import { INTERLOCKS, type Reach } from './reach';
+import { TESSELLATION } from './stages';
 
-const TESSELLATION = [Model.TessellationControl, Model.TessellationEvaluation];
 const MESH = [Model.MeshEXT, Model.MeshNV];
 const SPACINGS = range(Mode.SpacingEqual, Mode.SpacingFractionalOdd);
 const WINDINGS = [Mode.VertexOrderCw, Mode.VertexOrderCcw];
 const ORIGINS = [Mode.OriginUpperLeft, Mode.OriginLowerLeft];
 const DEPTHS = range(Mode.DepthGreater, Mode.DepthUnchanged);
-const INTERLOCKS = range(Mode.PixelInterlockOrderedEXT, Mode.ShadingRateInterlockUnorderedEXT);
+
 const SIZES = [Mode.LocalSize, Mode.LocalSizeId];
 
 const STAGES_OF_MODES: readonly (readonly [readonly Mode[], readonly Model[]])[] = [
@@ -66,15 +65,10 @@ const CHOICES: readonly (readonly [readonly Model[], readonly Mode[], isRequired
 /** Each entry point has the modes that its stage needs, and none that it cannot have. */
 export function checkExecutionModes(check: Verification, reach: Reach): void {
   const { ir } = check;
-  const hasSizeConstant = ir
-    .section(Section.Decorations)
-    .some(
-      (inst) =>
-        ir.op(inst) === Op.Decorate &&
-        ir.literal(inst, 1) === (Decoration.BuiltIn as number) &&
-        ir.literal(inst, 2) === (BuiltIn.WorkgroupSize as number),
-    );
-  const needsSize = check.isVulkan && !hasSizeConstant && !check.has(Capability.TileShadingQCOM);
+  const isSize = (inst: Inst): boolean =>
+    ir.literal(inst, 1) === (Decoration.BuiltIn as number) && ir.literal(inst, 2) === (BuiltIn.WorkgroupSize as number);
+  const needsSize =
+    check.isVulkan && !check.withOpcode(Op.Decorate).some(isSize) && !check.has(Capability.TileShadingQCOM);
   const names = new Set<string>();
   for (const entry of reach.entryPoints) {
     const { inst, func, model, name } = entry;
@@ -83,21 +77,15 @@ export function checkExecutionModes(check: Verification, reach: Reach): void {
     if (names.has(`${model} ${name}`)) check.report(inst, `another ${stage} entry point has the same name`);
     names.add(`${model} ${name}`);
     const declared = new Set<Mode>();
-    for (const mode of reach.modesOf(func)) {
-      const fault = modeFault(check, entry, mode, declared);
-      if (fault) check.report(mode, fault);
-    }
+    for (const mode of reach.modesOf(func)) check.report(mode, modeFault(check, entry, mode, declared));
     for (const [models, modes, isRequired] of CHOICES) {
       const count = models.includes(model) ? reach.countModes(func, modes) : 1;
       if (count === 1 || (count === 0 && !isRequired)) continue;
       const demand = count === 0 ? 'needs the mode' : 'may have only one of the modes';
       check.report(inst, `a ${stage} entry point ${demand} ${anyOf(Kind.ExecutionMode, modes)}`);
     }
-    if (
-      needsSize &&
-      [Model.GLCompute, Model.TaskEXT, Model.MeshEXT].includes(model) &&
-      reach.countModes(func, SIZES) === 0
-    )
+    const isSized = [Model.GLCompute, Model.TaskEXT, Model.MeshEXT].includes(model);
+    if (needsSize && isSized && reach.countModes(func, SIZES) === 0)
       check.report(inst, `in Vulkan, a ${stage} entry point needs LocalSize, LocalSizeId or a WorkgroupSize constant`);
   }
 }

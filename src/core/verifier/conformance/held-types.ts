@@ -1,7 +1,9 @@
-import { isBlock } from '../../ir/decorations';
+import { hasDecoration, isBlock, memberDecorationsOf } from '../../ir/decorations';
 import type { Id, Inst } from '../../ir/handles';
 import { dataTypesOf, partTypesOf, pointeeOf, typesHolding } from '../../ir/types';
-import { Capability, Kind, Op, StorageClass } from '../../spirv/generated/enums';
+import { withoutArrays } from '../../semantics/pointers';
+import { Version } from '../../spirv/binary';
+import { Capability, Decoration, Kind, Op, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
 import { storageName } from '../utils/describe';
 import type { Verification } from '../utils/verification';
@@ -68,5 +70,25 @@ export function checkHeldTypes(check: Verification, variables: readonly Inst[]):
         );
       },
     );
+  }
+}
+
+/** In Vulkan, memory that the driver lays out has no type that is laid out explicitly. */
+export function checkImplicitLayouts(check: Verification, variables: readonly Inst[]): void {
+  const { ir } = check;
+  const implicit = ir.version > (Version.V1_4 as number) ? [StorageClass.Function, StorageClass.Private] : [];
+  const hasWorkgroupBlocks = check.has(Capability.WorkgroupMemoryExplicitLayoutKHR);
+  const isExplicit = (type: Id): boolean =>
+    hasDecoration(ir, type, Decoration.ArrayStride) ||
+    memberDecorationsOf(ir, type).some(({ decoration }) => decoration === Decoration.Offset);
+  const explicit = typesHolding(ir, dataTypesOf(ir), isExplicit);
+  for (const inst of variables) {
+    const storage: StorageClass = ir.literal(inst, 0);
+    const type = pointeeOf(ir, ir.type(inst));
+    if (!explicit.has(type)) continue;
+    const isBlockMemory = hasWorkgroupBlocks && isBlock(ir, withoutArrays(ir, type));
+    if (storage === StorageClass.Workgroup ? isBlockMemory : !implicit.includes(storage)) continue;
+    const fault = `cannot hold %${type}, which has an Offset or an ArrayStride`;
+    check.report(inst, `in Vulkan, ${storageName(storage)} storage ${fault}`);
   }
 }

@@ -1,6 +1,6 @@
 import { integerValue } from '../../ir/constants';
 import type { Id, Inst } from '../../ir/handles';
-import { imageTypeOf, type ImageType } from '../../ir/image-types';
+import { imageOf, imageTypeOf, TEXEL_ACCESSES, type ImageType } from '../../ir/image-types';
 import type { Module } from '../../ir/module';
 import { bitWidthOf, elementTypeOf, pointeeOf, scalarTypeOf } from '../../ir/types';
 import { Capability, Kind, Op } from '../../spirv/generated/enums';
@@ -18,8 +18,7 @@ import {
   signature,
   withCount,
 } from '../utils/expectations';
-import { imageOf, TEXEL_ACCESSES } from '../utils/image-types';
-import { faultRule, isConstant, type Rule, type RuleTable } from '../utils/rules';
+import { isConstant, type Rule, type RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 
 export const MIPMAPPED: readonly string[] = ['1D', '2D', '3D', 'Cube'];
@@ -31,15 +30,15 @@ const SAMPLES: readonly Op[] = [
   ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseSampleDrefExplicitLod),
 ];
 
-export type ImageFault = (check: Verification, inst: Inst, image: ImageType) => string | false | undefined;
+export type ImageFault = (image: ImageType, check: Verification, inst: Inst) => string | false | undefined;
 
 /** A rule from a fault that follows the opcode's name. */
 export function imageRule(faultOf: ImageFault): Rule {
-  return faultRule((check, inst) => {
+  return (check, inst) => {
     const image = imageOf(check.ir, inst);
-    const fault = image && faultOf(check, inst, image);
+    const fault = image && faultOf(image, check, inst);
     return fault && !involvesUnmodelledType(check.ir, inst) && `${opName(check.ir.op(inst))} ${fault}`;
-  });
+  };
 }
 
 function dimFault({ dim }: ImageType, allowed: readonly string[]): string | false {
@@ -55,7 +54,7 @@ export function texelTypeOf(ir: Module, inst: Inst): Id {
   return ir.op(inst) > Op.ImageWrite ? elementTypeOf(ir, ir.type(inst), 1) : ir.type(inst);
 }
 
-const texelFault: ImageFault = ({ ir }, inst, { component }) => {
+const texelFault: ImageFault = ({ component }, { ir }, inst) => {
   const texel = texelTypeOf(ir, inst);
   if (!texel) return 'must yield a struct of a residency code and a texel';
   const op = ir.op(inst);
@@ -69,7 +68,7 @@ const texelFault: ImageFault = ({ ir }, inst, { component }) => {
   );
 };
 
-const sampleFault: ImageFault = ({ ir, isVulkan }, inst, image) => {
+const sampleFault: ImageFault = (image, { ir, isVulkan }, inst) => {
   const name = opName(ir.op(inst));
   if (name.includes('Dref') && bitWidthOf(ir, ir.typeOf(ir.arg(inst, 2))) !== 32) return 'needs a Dref of 32 bits';
   if (name.includes('Dref') && isVulkan && image.dim === '3D') return 'cannot take a 3D image in Vulkan';
@@ -81,18 +80,15 @@ const sampleFault: ImageFault = ({ ir, isVulkan }, inst, image) => {
   );
 };
 
-const gatherFault: ImageFault = (check, inst, image) => {
-  const { ir } = check;
+const gatherFault: ImageFault = (image, { ir, isVulkan }, inst) => {
   const isComputed = !opName(ir.op(inst)).includes('Dref') && !isConstant(ir.opOf(ir.arg(inst, 2)));
-  return (
-    dimFault(image, ['2D', 'Cube', 'Rect']) || (check.isVulkan && isComputed && 'needs a constant component in Vulkan')
-  );
+  return dimFault(image, ['2D', 'Cube', 'Rect']) || (isVulkan && isComputed && 'needs a constant component in Vulkan');
 };
 
-const fetchFault: ImageFault = (_check, _inst, { dim, sampled }) =>
+const fetchFault: ImageFault = ({ dim, sampled }) =>
   dim === 'Cube' ? 'cannot take a Cube image' : sampled !== 1 && 'needs an image whose Sampled operand is 1';
 
-const storageFault: ImageFault = (check, inst, { dim, sampled, isArrayed, isMultisampled, hasFormat }) => {
+const storageFault: ImageFault = ({ dim, sampled, isArrayed, isMultisampled, hasFormat }, check, inst) => {
   const { ir } = check;
   const op = ir.op(inst);
   if (sampled === 1) return 'needs an image whose Sampled operand is 0 or 2';
@@ -115,20 +111,21 @@ const storageFault: ImageFault = (check, inst, { dim, sampled, isArrayed, isMult
   return lacking && `needs the capability ${lacking[0]} for this image`;
 };
 
-const sizeFault: ImageFault = ({ ir }, inst, { dim, axes, isArrayed }) => {
+const sizeFault: ImageFault = ({ dim, axes, isArrayed }, { ir }, inst) => {
   const needed = (dim === 'Cube' ? 2 : axes) + Number(isArrayed);
   return componentCountOf(ir, ir.type(inst)) !== needed && `must yield ${counted(needed, 'component')} for this image`;
 };
 
-const levelsFault: ImageFault = ({ isVulkan }, _inst, image) =>
+const levelsFault: ImageFault = (image, { isVulkan }) =>
   dimFault(image, MIPMAPPED) || (isVulkan && image.sampled !== 1 && 'needs a sampled image in Vulkan');
 
-const plainSizeFault: ImageFault = (_check, _inst, image) =>
-  dimFault(image, [...MIPMAPPED, 'Rect', 'Buffer']) ||
-  (MIPMAPPED.includes(image.dim) &&
-    !image.isMultisampled &&
-    image.sampled === 1 &&
-    'cannot take an image that has levels');
+const plainSizeFault: ImageFault = (image) => {
+  const hasLevels = MIPMAPPED.includes(image.dim) && !image.isMultisampled && image.sampled === 1;
+  return dimFault(image, [...MIPMAPPED, 'Rect', 'Buffer']) || (hasLevels && 'cannot take an image that has levels');
+};
+
+const samplesFault: ImageFault = (image) =>
+  dimFault(image, ['2D']) || (!image.isMultisampled && 'needs a multisampled image');
 
 function declarationFault(check: Verification, inst: Inst): string | false {
   const { ir } = check;
@@ -170,7 +167,7 @@ function texelPointerFault({ ir }: Verification, inst: Inst): string | false {
 
 /** Which images there are, and which instruction takes which. */
 export const IMAGE_ACCESS_RULES: RuleTable = [
-  [[Op.TypeImage, Op.TypeSampledImage], faultRule(declarationFault)],
+  [[Op.TypeImage, Op.TypeSampledImage], declarationFault],
   [TEXEL_ACCESSES, imageRule(texelFault)],
   [[...SAMPLES, ...GATHERS], imageRule(sampleFault)],
   [GATHERS, imageRule(gatherFault)],
@@ -179,14 +176,9 @@ export const IMAGE_ACCESS_RULES: RuleTable = [
   [[Op.ImageQuerySize, Op.ImageQuerySizeLod], imageRule(sizeFault)],
   [[Op.ImageQuerySize], imageRule(plainSizeFault)],
   [[Op.ImageQuerySizeLod, Op.ImageQueryLevels], imageRule(levelsFault)],
-  [[Op.ImageQuerySizeLod], imageRule((_check, _inst, image) => singleSampleFault(image))],
-  [[Op.ImageQueryLod], imageRule((_check, _inst, image) => dimFault(image, MIPMAPPED))],
-  [
-    [Op.ImageQuerySamples],
-    imageRule(
-      (_check, _inst, image) => dimFault(image, ['2D']) || (!image.isMultisampled && 'needs a multisampled image'),
-    ),
-  ],
+  [[Op.ImageQuerySizeLod], imageRule(singleSampleFault)],
+  [[Op.ImageQueryLod], imageRule((image) => dimFault(image, MIPMAPPED))],
+  [[Op.ImageQuerySamples], imageRule(samplesFault)],
   [[Op.ImageQueryLevels, Op.ImageQuerySamples], signature(INT, [])],
   [[Op.ImageQueryLod], signature(withCount(FLOATS, 2), [])],
   [[Op.ImageSparseFetch], signature(ANY, [ANY, INTS])],
@@ -203,5 +195,5 @@ export const IMAGE_ACCESS_RULES: RuleTable = [
       if (!check.has(Capability.Kernel)) expectOperand(check, inst, 1, FLOATS);
     },
   ],
-  [[Op.ImageTexelPointer], faultRule(texelPointerFault)],
+  [[Op.ImageTexelPointer], texelPointerFault],
 ];

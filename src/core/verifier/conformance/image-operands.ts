@@ -1,11 +1,10 @@
 import type { Id, Inst } from '../../ir/handles';
-import type { ImageType } from '../../ir/image-types';
+import { imageOperandsIndex, TEXEL_ACCESSES, type ImageType } from '../../ir/image-types';
 import { elementCountOf, elementTypeOf, scalarTypeOf } from '../../ir/types';
 import { Capability, ImageOperands as Operand, Kind, Op } from '../../spirv/generated/enums';
 import { enumerantsIn, opName } from '../../spirv/grammar';
 import { counted } from '../utils/describe';
 import { componentCountOf } from '../utils/expectations';
-import { imageOperandsIndex, TEXEL_ACCESSES } from '../utils/image-types';
 import type { RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 import { FETCHES, GATHERS, imageRule, MIPMAPPED, READS, texelTypeOf, type ImageFault } from './image-accesses';
@@ -21,7 +20,7 @@ interface Access {
   readonly mask: number;
 }
 
-const operandsFault: ImageFault = (check, inst: Inst, image) => {
+const operandsFault: ImageFault = (image, check, inst) => {
   const { ir } = check;
   const op = ir.op(inst);
   let index = imageOperandsIndex(op);
@@ -45,6 +44,10 @@ function takesSample(op: Op): boolean {
 
 function levelFault({ dim, isMultisampled }: ImageType): string | false {
   return (isMultisampled || !MIPMAPPED.includes(dim)) && 'the image has no levels';
+}
+
+function isOffsetForGathers({ isVulkan, options }: Verification): boolean {
+  return isVulkan && !options.beforeHlslLegalization && !options.allowOffsetTextureOperand;
 }
 
 function axesFault({ check: { ir }, image: { axes } }: Access, ids: readonly Id[]): string | false {
@@ -73,13 +76,7 @@ function operandFault(access: Access, operand: Operand, ids: readonly Id[]): str
       return isExplicit ? axesFault(access, ids) : 'it is for an explicit level of detail';
     case Operand.ConstOffset:
     case Operand.Offset:
-      if (
-        operand === Operand.Offset &&
-        check.isVulkan &&
-        !check.options.beforeHlslLegalization &&
-        !check.options.allowOffsetTextureOperand &&
-        !GATHERS.includes(op)
-      )
+      if (operand === Operand.Offset && isOffsetForGathers(check) && !GATHERS.includes(op))
         return 'in Vulkan it is for gathers';
       return image.dim === 'Cube' ? 'the image is a cube' : axesFault(access, ids);
     case Operand.ConstOffsets: {

@@ -1,17 +1,16 @@
 import { Op } from '../../spirv/generated/enums';
-import { indexRules } from '../utils/rules';
+import { applyRule, indexRules } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 import { checkBlockLayouts } from './block-layout';
 import { checkBuiltIns } from './built-ins';
-import { checkOperandAvailability, CAPABILITY_RULES } from './capabilities';
+import { CAPABILITY_RULES, checkOperandAvailability } from './capabilities';
 import { CONTROL_RULES } from './controls';
 import { DATA_RULES } from './data';
 import { DECORATION_RULES } from './decorations';
 import { checkExecutionModes } from './execution-modes';
-import { checkHeldTypes } from './held-types';
+import { checkHeldTypes, checkImplicitLayouts } from './held-types';
 import { IMAGE_ACCESS_RULES } from './image-accesses';
 import { IMAGE_OPERAND_RULES } from './image-operands';
-import { checkImplicitLayouts } from './implicit-layout';
 import { checkInterfaces } from './interfaces';
 import { checkVariableCounts, LIMIT_RULES } from './limits';
 import { MEMORY_MODEL_RULES } from './memory-model';
@@ -36,7 +35,7 @@ export function checkConformance(check: Verification): void {
   const { ir } = check;
   checkOperandAvailability(check);
   for (const [op, group] of check.byOpcode)
-    for (const rule of RULES.get(op) ?? []) for (const inst of group) rule(check, inst);
+    for (const rule of RULES.get(op) ?? []) for (const inst of group) applyRule(check, rule, inst);
   const reach = new Reach(ir);
   checkExecutionModes(check, reach);
   checkStages(check, reach);

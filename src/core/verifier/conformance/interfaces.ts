@@ -6,9 +6,8 @@ import { withoutArrays } from '../../semantics/pointers';
 import { Decoration, ExecutionModel as Model, Op, StorageClass } from '../../spirv/generated/enums';
 import { storageName } from '../utils/describe';
 import type { Verification } from '../utils/verification';
+import { INTERPOLATIONS } from './decorations';
 import type { Reach } from './reach';
-
-const INTERPOLATIONS = [Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample];
 
 /** Vulkan can tell where each resource, input and output goes. */
 export function checkInterfaces(check: Verification, reach: Reach): void {

@@ -1,6 +1,6 @@
-import { Op, StorageClass } from '../../spirv/generated/enums';
 import type { Func, Inst } from '../../ir/handles';
-import { faultRule, type Rule, type RuleTable } from '../utils/rules';
+import { Op, StorageClass } from '../../spirv/generated/enums';
+import type { Rule, RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 
 const MAX_GLOBAL_VARIABLES = 65_535;
@@ -8,7 +8,7 @@ const MAX_LOCAL_VARIABLES = 524_287;
 
 /** The operands from `first` on are limited in number. */
 function atMost(limit: number, what: string, first: number): Rule {
-  return faultRule(({ ir }, inst) => ir.argCount(inst) - first > limit && `there are more than ${limit} ${what}`);
+  return ({ ir }, inst) => ir.argCount(inst) - first > limit && `there are more than ${limit} ${what}`;
 }
 
 export function checkVariableCounts(check: Verification, variables: readonly Inst[]): void {
@@ -29,5 +29,5 @@ export const LIMIT_RULES: RuleTable = [
   [[Op.TypeFunction], atMost(255, 'parameters', 1)],
   [[Op.AccessChain, Op.InBoundsAccessChain, Op.CompositeExtract], atMost(255, 'indices', 1)],
   [[Op.PtrAccessChain, Op.InBoundsPtrAccessChain, Op.CompositeInsert], atMost(255, 'indices', 2)],
-  [[Op.Switch], faultRule(({ ir }, inst) => ir.idArgs(inst).length - 2 > 16_383 && 'there are more than 16383 cases')],
+  [[Op.Switch], ({ ir }, inst) => ir.idArgs(inst).length - 2 > 16_383 && 'there are more than 16383 cases'],
 ];

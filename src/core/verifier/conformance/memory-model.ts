@@ -11,11 +11,10 @@ import {
   StorageClass,
 } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS } from '../../spirv/grammar';
-import { range } from '../../spirv/opcodes';
 import { storageName } from '../utils/describe';
-import { faultRule, isConstant, type RuleTable } from '../utils/rules';
+import { isConstant, type RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
-import { ATOMICS } from '../well-formed/synchronization';
+import { ATOMICS, SCOPED_OPS } from '../well-formed/synchronization';
 
 const ACQUIRES = Semantics.Acquire | Semantics.AcquireRelease;
 const RELEASES = Semantics.Release | Semantics.AcquireRelease;
@@ -118,10 +117,7 @@ function modelFault(check: Verification, inst: Inst): string | false {
 }
 
 export const MEMORY_MODEL_RULES: RuleTable = [
-  [[Op.MemoryModel], faultRule(modelFault)],
-  [
-    [Op.ControlBarrier, Op.MemoryBarrier, ...ATOMICS, ...range(Op.GroupNonUniformElect, Op.GroupNonUniformQuadSwap)],
-    faultRule(scopesAndSemanticsFault),
-  ],
-  [ATOMICS, faultRule(atomicFault)],
+  [[Op.MemoryModel], modelFault],
+  [SCOPED_OPS, scopesAndSemanticsFault],
+  [ATOMICS, atomicFault],
 ];

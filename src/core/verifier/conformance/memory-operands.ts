@@ -1,9 +1,9 @@
 import type { Id, Inst } from '../../ir/handles';
 import { storageClassOf } from '../../ir/types';
 import { Kind, MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
-import { enumerantsIn } from '../../spirv/grammar';
+import { enumerantsIn, INSTRUCTIONS } from '../../spirv/grammar';
 import { storageName } from '../utils/describe';
-import { faultRule, type RuleTable } from '../utils/rules';
+import type { RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 import { memoryScopeFault } from './memory-model';
 
@@ -20,8 +20,7 @@ const UNSHARED: ReadonlySet<StorageClass> = new Set([
 function operandsFault(check: Verification, inst: Inst): string | false | undefined {
   const { ir } = check;
   const op = ir.op(inst);
-  let index = op === Op.Load ? 1 : op === Op.CopyMemorySized ? 3 : 2;
-  if (index >= ir.argCount(inst)) return undefined;
+  let index = INSTRUCTIONS.get(op)!.requiredIds;
   const isCopy = op !== Op.Load && op !== Op.Store;
   for (let isFirst = true; index < ir.argCount(inst); isFirst = false) {
     const mask = ir.literal(inst, index++);
@@ -35,13 +34,8 @@ function operandsFault(check: Verification, inst: Inst): string | false | undefi
     const writes = isFirst && op !== Op.Load;
     const reads = op === Op.Load || (isCopy && index >= ir.argCount(inst));
     for (const [operand, parameter] of parameters) {
-      const fault = operandFault(
-        check,
-        mask,
-        operand,
-        parameter,
-        operand === MemoryAccess.MakePointerVisible ? reads : writes,
-      );
+      const suitsDirection = operand === MemoryAccess.MakePointerVisible ? reads : writes;
+      const fault = operandFault(check, mask, operand, parameter, suitsDirection);
       if (fault) return fault;
     }
     const unshared = (isCopy ? [0, 1] : [0])
@@ -72,5 +66,5 @@ function operandFault(
 }
 
 export const MEMORY_OPERAND_RULES: RuleTable = [
-  [[Op.Load, Op.Store, Op.CopyMemory, Op.CopyMemorySized], faultRule(operandsFault)],
+  [[Op.Load, Op.Store, Op.CopyMemory, Op.CopyMemorySized], operandsFault],
 ];

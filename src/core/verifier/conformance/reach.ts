@@ -14,7 +14,7 @@ export interface Stage {
   readonly replacesDepth: boolean;
 }
 
-const INTERLOCKS = range(ExecutionMode.PixelInterlockOrderedEXT, ExecutionMode.ShadingRateInterlockUnorderedEXT);
+export const INTERLOCKS = range(ExecutionMode.PixelInterlockOrderedEXT, ExecutionMode.ShadingRateInterlockUnorderedEXT);
 
 /** Which stages run which function. There are few kinds of stage, so the cost does not grow with the entry points. */
 export class Reach {

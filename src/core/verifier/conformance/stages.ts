@@ -1,14 +1,16 @@
+import { WORKGROUP_STAGES } from '../../analysis/workgroup';
 import { integerValue } from '../../ir/constants';
 import type { Inst } from '../../ir/handles';
+import { imageOf } from '../../ir/image-types';
 import { storageClassOf } from '../../ir/types';
 import { Version } from '../../spirv/binary';
 import { Capability, ExecutionModel as Model, Kind, Op, Scope, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName, opName } from '../../spirv/grammar';
+import { BARRIER_STAGES } from '../../spirv/lowest-version';
 import { range } from '../../spirv/opcodes';
 import { anyOf, storageName } from '../utils/describe';
-import { imageOf } from '../utils/image-types';
 import type { Verification } from '../utils/verification';
-import { ATOMICS } from '../well-formed/synchronization';
+import { SYNCHRONIZING_OPS } from '../well-formed/synchronization';
 import type { Reach, Stage } from './reach';
 
 /** Says what a stage lacks, completing "needs". */
@@ -18,10 +20,10 @@ export function onlyIn(...models: Model[]): Limit {
   return ({ model }) => !models.includes(model) && `a ${anyOf(Kind.ExecutionModel, models)} stage`;
 }
 
-export const WORKGROUP_STAGES = [Model.GLCompute, Model.TaskEXT, Model.MeshEXT, Model.TaskNV, Model.MeshNV];
+export const TESSELLATION = [Model.TessellationControl, Model.TessellationEvaluation];
 export const RAY_STAGES = range<Model>(Model.RayGenerationKHR, Model.CallableKHR);
 const TRACING = [Model.RayGenerationKHR, Model.ClosestHitKHR, Model.MissKHR];
-const FRAGMENT = onlyIn(Model.Fragment);
+export const FRAGMENT = onlyIn(Model.Fragment);
 const COOPERATING = onlyIn(...WORKGROUP_STAGES, Model.TessellationControl);
 const QUAD_STAGES = onlyIn(Model.Fragment, Model.GLCompute, Model.TaskEXT, Model.MeshEXT);
 
@@ -90,14 +92,12 @@ export function expectStages(check: Verification, reach: Reach, inst: Inst, subj
   return true;
 }
 
-const SCOPED = [Op.ControlBarrier, Op.MemoryBarrier, ...ATOMICS];
-
 /** No entry point reaches an instruction, a scope or a storage class that its stage lacks. */
 export function checkStages(check: Verification, reach: Reach): void {
   const { ir } = check;
   for (const [ops, limit] of OPCODE_LIMITS)
     for (const op of ops) for (const inst of check.withOpcode(op)) expectStages(check, reach, inst, opName(op), limit);
-  for (const op of SCOPED) for (const inst of check.withOpcode(op)) checkScopes(check, reach, inst);
+  for (const op of SYNCHRONIZING_OPS) for (const inst of check.withOpcode(op)) checkScopes(check, reach, inst);
   for (const inst of check.withOpcode(Op.ImageRead)) {
     if (imageOf(ir, inst)?.dim === 'SubpassData') expectStages(check, reach, inst, 'a read of SubpassData', FRAGMENT);
   }
@@ -111,15 +111,15 @@ export function checkStages(check: Verification, reach: Reach): void {
     const subject = limit && `${storageName(storage)} storage`;
     if (subject) ir.users(ir.id(inst)).every((user) => expectStages(check, reach, user, subject, limit));
   }
-  if (check.isVulkan) checkRecursion(check, reach);
+  for (const func of check.isVulkan ? reach.calls.recursions(reach.entryPoints.map(({ func }) => func)).keys() : [])
+    check.report(ir.def(func), `function %${func} is recursive, which Vulkan does not allow`);
 }
 
 function checkScopes(check: Verification, reach: Reach, inst: Inst): void {
   const { ir } = check;
   const op = ir.op(inst);
   if (op === Op.ControlBarrier && ir.version < (Version.V1_3 as number)) {
-    const limit = onlyIn(Model.GLCompute, Model.TessellationControl, Model.Kernel, Model.TaskNV, Model.MeshNV);
-    if (!expectStages(check, reach, inst, 'before SPIR-V 1.3, OpControlBarrier', limit)) return;
+    if (!expectStages(check, reach, inst, 'before SPIR-V 1.3, OpControlBarrier', onlyIn(...BARRIER_STAGES))) return;
   }
   if (!check.isVulkan) return;
   const memory = integerValue(ir, ir.arg(inst, op === Op.MemoryBarrier ? 0 : 1));
@@ -127,13 +127,4 @@ function checkScopes(check: Verification, reach: Reach, inst: Inst): void {
     expectStages(check, reach, inst, 'a barrier of Workgroup scope', COOPERATING);
   else if (memory === Scope.Workgroup) expectStages(check, reach, inst, 'the Workgroup memory scope', COOPERATING);
   if (memory === Scope.ShaderCallKHR) expectStages(check, reach, inst, 'the ShaderCall scope', onlyIn(...RAY_STAGES));
-}
-
-function checkRecursion(check: Verification, { calls, entryPoints }: Reach): void {
-  const done = new Set<number>();
-  for (const func of calls.bottomUp(entryPoints.map((entry) => entry.func))) {
-    if ([...calls.callees(func)].some((callee) => !done.has(callee)))
-      check.report(check.ir.def(func), `function %${func} is recursive, which Vulkan does not allow`);
-    done.add(func);
-  }
 }

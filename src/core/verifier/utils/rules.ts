@@ -1,24 +1,25 @@
+import { append } from '../../base/maps';
+import type { Inst } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../spirv/grammar';
-import type { Inst } from '../../ir/handles';
-import type { Verification } from './verification';
+import type { Fault, Verification } from './verification';
 
-/** A check of one instruction. It may rely on a sound layout, defined ids and well-formed types. */
-export type Rule = (check: Verification, inst: Inst) => void;
+/**
+ * A check of one instruction, which returns its fault or reports for itself. It may rely on a sound layout, defined ids
+ * and well-formed types.
+ */
+export type Rule = ((check: Verification, inst: Inst) => Fault) | ((check: Verification, inst: Inst) => void);
 
-/** A rule from a function that says what is wrong, if anything is. */
-export function faultRule(faultOf: (check: Verification, inst: Inst) => string | false | undefined): Rule {
-  return (check, inst) => {
-    const fault = faultOf(check, inst);
-    if (fault) check.report(inst, fault);
-  };
+export function applyRule(check: Verification, rule: Rule, inst: Inst): void {
+  const fault = rule(check, inst);
+  if (typeof fault === 'string') check.report(inst, fault);
 }
 
 export type RuleTable<Code extends number = Op> = readonly (readonly [codes: readonly Code[], rule: Rule])[];
 
 export function indexRules<Code extends number>(table: RuleTable<Code>): ReadonlyMap<Code, readonly Rule[]> {
   const index = new Map<Code, Rule[]>();
-  for (const [codes, rule] of table) for (const code of codes) index.set(code, [...(index.get(code) ?? []), rule]);
+  for (const [codes, rule] of table) for (const code of codes) append(index, code, rule);
   return index;
 }
 

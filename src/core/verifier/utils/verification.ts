@@ -1,15 +1,19 @@
-import { AddressingModel, Capability, Op } from '../../spirv/generated/enums';
+import { append } from '../../base/maps';
 import { hasCapability } from '../../ir/capabilities';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { addressingModelOf } from '../../ir/types';
+import { AddressingModel, Capability, Op } from '../../spirv/generated/enums';
 
 export interface Diagnostic {
   readonly inst: Inst;
   /** Ids are written `%12`. */
   readonly message: string;
 }
+
+/** What is wrong, if anything is. */
+export type Fault = string | false | undefined;
 
 /** spirv-val's switches of the same names. */
 export interface VerifierOptions {
@@ -36,6 +40,7 @@ export class Verification {
   readonly instructions: readonly Inst[];
   readonly isShader: boolean;
   readonly addressing: AddressingModel;
+  readonly hasAddresses: boolean;
   /** Whether the rules for logical pointers apply. */
   readonly restrictsPointers: boolean;
   readonly hasUnknownInstructions: boolean;
@@ -50,8 +55,8 @@ export class Verification {
     this.instructions = ir.instructions();
     this.isShader = hasCapability(ir, Capability.Shader);
     this.addressing = addressingModelOf(ir);
-    const isPhysical = this.addressing === AddressingModel.Physical32 || this.addressing === AddressingModel.Physical64;
-    this.restrictsPointers = !isPhysical && !options.relaxLogicalPointer && !options.beforeHlslLegalization;
+    this.hasAddresses = [AddressingModel.Physical32, AddressingModel.Physical64].includes(this.addressing);
+    this.restrictsPointers = !this.hasAddresses && !options.relaxLogicalPointer && !options.beforeHlslLegalization;
     this.isVulkan = options.targetEnv?.startsWith('vulkan') ?? false;
     this.extensions = new Set(
       ir.section(Section.Extensions).map((inst) => ir.string(inst, ir.op(inst) === Op.Extension ? 0 : 1)),
@@ -63,11 +68,7 @@ export class Verification {
   get byOpcode(): ReadonlyMap<Op, readonly Inst[]> {
     if (this.groups) return this.groups;
     const groups = new Map<Op, Inst[]>();
-    for (const inst of this.instructions) {
-      const group = groups.get(this.ir.op(inst));
-      if (group) group.push(inst);
-      else groups.set(this.ir.op(inst), [inst]);
-    }
+    for (const inst of this.instructions) append(groups, this.ir.op(inst), inst);
     return (this.groups = groups);
   }
 
@@ -80,7 +81,7 @@ export class Verification {
     return capabilities.some((capability) => hasCapability(this.ir, capability));
   }
 
-  report(inst: Inst, message: string): void {
-    this.diagnostics.push({ inst, message });
+  report(inst: Inst, fault: Fault): void {
+    if (fault) this.diagnostics.push({ inst, message: fault });
   }
 }

@@ -1,11 +1,11 @@
+import type { Inst } from '../../ir/handles';
+import { Section } from '../../ir/sections';
 import { Decoration, Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, opName } from '../../spirv/grammar';
 import { isVariable } from '../../spirv/opcodes';
-import type { Inst } from '../../ir/handles';
-import { Section } from '../../ir/sections';
 import { counted } from '../utils/describe';
 import { isConstant, isCoreOp, isTypeDeclaration, type RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
 
 interface Target {
   readonly text: string;
@@ -77,29 +77,22 @@ export function isForMemoryObjects(decoration: Decoration): boolean {
   return TARGETS.get(decoration) === MEMORY_OBJECT;
 }
 
-function checkDecoration(check: Verification, inst: Inst): void {
+function checkDecoration(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   const [id, decoration] = [ir.arg(inst, 0), ir.literal(inst, 1)];
   const op = ir.opOf(id);
   const target = TARGETS.get(decoration);
   if (!target || target.accepts(op) || op === Op.DecorationGroup || !isCoreOp(op)) return;
-  check.report(
-    inst,
-    `${enumerantName(Kind.Decoration, decoration)} is for ${target.text}, but %${id} is an ${opName(op)}`,
-  );
+  return `${enumerantName(Kind.Decoration, decoration)} is for ${target.text}, but %${id} is an ${opName(op)}`;
 }
 
 /** Operand `index` is a struct, and the next one is the number of one of its members. */
-function checkMember(check: Verification, inst: Inst, index = 0): void {
+function checkMember(check: Verification, inst: Inst, index = 0): Fault {
   const { ir } = check;
   const [struct, member] = [ir.arg(inst, index), ir.literal(inst, index + 1)];
-  if (ir.opOf(struct) !== Op.TypeStruct) {
-    check.report(inst, `%${struct} is not a struct type`);
-    return;
-  }
+  if (ir.opOf(struct) !== Op.TypeStruct) return `%${struct} is not a struct type`;
   const count = ir.argCount(ir.def(struct));
-  if (member >= count)
-    check.report(inst, `struct %${struct} has no member ${member}: it has ${counted(count, 'member')}`);
+  return member >= count && `struct %${struct} has no member ${member}: it has ${counted(count, 'member')}`;
 }
 
 function checkGroup(check: Verification, inst: Inst): void {
@@ -107,7 +100,7 @@ function checkGroup(check: Verification, inst: Inst): void {
   if (ir.opOf(ir.arg(inst, 0)) !== Op.DecorationGroup)
     check.report(inst, `%${ir.arg(inst, 0)} is not a decoration group`);
   if (ir.op(inst) === Op.GroupMemberDecorate)
-    for (let i = 1; i < ir.argCount(inst); i += 2) checkMember(check, inst, i);
+    for (let i = 1; i < ir.argCount(inst); i += 2) check.report(inst, checkMember(check, inst, i));
 }
 
 /** No id or member has the same decoration twice. */

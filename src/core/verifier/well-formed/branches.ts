@@ -30,11 +30,9 @@ function checkMergeIsUnique(check: Verification, label: Inst): void {
   if (ir.hasOneUse(block)) return;
   const merges = ir.users(block).filter((user) => isMerge(ir.op(user)) && ir.arg(user, 0) === block);
   const other = merges.find((merge) => merge !== merges[0]);
-  if (other)
-    check.report(
-      merges[0],
-      `block %${block} is the merge block of both %${ir.blockOf(other)} and %${ir.blockOf(merges[0])}`,
-    );
+  if (!other) return;
+  const [first] = merges;
+  check.report(first, `block %${block} is the merge block of both %${ir.blockOf(other)} and %${ir.blockOf(first)}`);
 }
 
 function checkEntryIsNoTarget(check: Verification, func: Inst): void {

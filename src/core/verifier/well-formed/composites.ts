@@ -1,9 +1,9 @@
-import { Capability, Op } from '../../spirv/generated/enums';
 import { mayHaveCapability } from '../../ir/capabilities';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { UNDEFINED_COMPONENT } from '../../ir/shuffles';
 import { elementCountOf, elementTypeOf, scalarTypeOf } from '../../ir/types';
+import { Capability, Op } from '../../spirv/generated/enums';
 import { counted, describeType } from '../utils/describe';
 import {
   ANY,
@@ -20,7 +20,7 @@ import {
   type Expectation,
 } from '../utils/expectations';
 import { isCoreOp, type RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
 
 const RESULT_PIECE: Expectation = {
   text: "the result's component type, or a vector of it",
@@ -37,25 +37,22 @@ const VECTOR_OF_RESULTS = such(
 const NOT_VOID: Expectation = { text: 'the type of a value', holds: (ir, type) => ir.opOf(type) !== Op.TypeVoid };
 
 /** One operand for each member, element, column or component of the result. */
-export function checkConstituents(check: Verification, inst: Inst): void {
+export function checkConstituents(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   const type = ir.type(inst);
   const op = ir.opOf(type);
   if (!isCoreOp(op) || isContinued(ir, inst) || isContinued(ir, ir.def(type))) return;
-  if (op !== Op.TypeStruct && op !== Op.TypeArray && op !== Op.TypeMatrix && op !== Op.TypeVector) {
-    check.report(inst, `the result type must be a struct, array, matrix or vector, not ${describeType(ir, type)}`);
-    return;
-  }
+  if (op !== Op.TypeStruct && op !== Op.TypeArray && op !== Op.TypeMatrix && op !== Op.TypeVector)
+    return `the result type must be a struct, array, matrix or vector, not ${describeType(ir, type)}`;
   const count = elementCountOf(ir, type);
   // The length of an array may be a specialization constant.
   if (count === undefined) return;
-  if (count !== ir.argCount(inst)) {
-    check.report(inst, `${describeType(ir, type)} takes ${counted(count, 'constituent')}, not ${ir.argCount(inst)}`);
-    return;
-  }
+  if (count !== ir.argCount(inst))
+    return `${describeType(ir, type)} takes ${counted(count, 'constituent')}, not ${ir.argCount(inst)}`;
   for (let i = 0; i < count; i++) {
-    if (!expectValueType(check, inst, ir.arg(inst, i), elementTypeOf(ir, type, i), 'its place in the result')) return;
+    if (!expectValueType(check, inst, ir.arg(inst, i), elementTypeOf(ir, type, i), 'its place in the result')) break;
   }
+  return undefined;
 }
 
 /** Whether more operands follow in an instruction of SPV_INTEL_long_composites. */
@@ -64,26 +61,19 @@ function isContinued(ir: Module, inst: Inst): boolean {
   return next >= Op.TypeStructContinuedINTEL && next <= Op.CompositeConstructContinuedINTEL;
 }
 
-function checkConstruct(check: Verification, inst: Inst): void {
+function checkConstruct(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   const type = ir.type(inst);
-  if (ir.opOf(type) !== Op.TypeVector) {
-    checkConstituents(check, inst);
-    return;
-  }
+  if (ir.opOf(type) !== Op.TypeVector) return checkConstituents(check, inst);
   let components = 0;
   for (let i = 0; i < ir.argCount(inst); i++) {
     if (!expectOperand(check, inst, i, RESULT_PIECE)) return;
     components += componentCountOf(ir, ir.typeOf(ir.arg(inst, i)));
   }
-  if (components !== componentCountOf(ir, type)) {
-    check.report(
-      inst,
-      `the operands make ${counted(components, 'component')}, but the result is ${describeType(ir, type)}`,
-    );
-  } else if (ir.argCount(inst) < 2 && !mayHaveCapability(ir, Capability.LongVectorEXT)) {
-    check.report(inst, 'a vector must be constructed from at least two operands');
-  }
+  if (components !== componentCountOf(ir, type))
+    return `the operands make ${counted(components, 'component')}, but the result is ${describeType(ir, type)}`;
+  const isTooShort = ir.argCount(inst) < 2 && !mayHaveCapability(ir, Capability.LongVectorEXT);
+  return isTooShort && 'a vector must be constructed from at least two operands';
 }
 
 /** The type that the literal indices after operand `composite` lead to; NO_ID where they lead nowhere. */
@@ -119,7 +109,7 @@ function checkInsert(check: Verification, inst: Inst, first = 0): void {
   if (element) expectValueType(check, inst, check.ir.arg(inst, first), element, 'the element that it replaces');
 }
 
-function checkShuffle(check: Verification, inst: Inst, first = 0): void {
+function checkShuffle(check: Verification, inst: Inst, first = 0): Fault {
   const { ir } = check;
   if (!expectResult(check, inst, VECTOR)) return;
   let available = 0;
@@ -129,21 +119,16 @@ function checkShuffle(check: Verification, inst: Inst, first = 0): void {
   }
   const picked: number[] = ir.args(inst, first + 2);
   const stray = picked.find((component) => component >= available && component !== UNDEFINED_COMPONENT);
-  if (picked.length !== componentCountOf(ir, ir.type(inst))) {
-    check.report(
-      inst,
-      `the shuffle picks ${counted(picked.length, 'component')}, but the result is ${describeType(ir, ir.type(inst))}`,
-    );
-  } else if (stray !== undefined) {
-    check.report(inst, `component ${stray} is out of range: the two vectors have ${available}`);
-  }
+  if (picked.length !== componentCountOf(ir, ir.type(inst)))
+    return `the shuffle picks ${counted(picked.length, 'component')}, but the result is ${describeType(ir, ir.type(inst))}`;
+  return stray !== undefined && `component ${stray} is out of range: the two vectors have ${available}`;
 }
 
-function checkSpecConstantOp(check: Verification, inst: Inst): void {
+function checkSpecConstantOp(check: Verification, inst: Inst): Fault {
   const op: Op = check.ir.literal(inst, 0);
   if (op === Op.CompositeExtract) checkExtract(check, inst, 1);
   else if (op === Op.CompositeInsert) checkInsert(check, inst, 1);
-  else if (op === Op.VectorShuffle) checkShuffle(check, inst, 1);
+  return op === Op.VectorShuffle && checkShuffle(check, inst, 1);
 }
 
 /** Whether two types differ only in the identity and the decorations of their structs and arrays. */

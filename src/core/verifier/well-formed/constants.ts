@@ -1,12 +1,12 @@
-import { Op } from '../../spirv/generated/enums';
-import { isSpecConstant } from '../../spirv/opcodes';
 import type { Inst } from '../../ir/handles';
 import { bitWidthOf, containsType } from '../../ir/types';
-import { checkConstituents } from './composites';
+import { Op } from '../../spirv/generated/enums';
+import { isSpecConstant } from '../../spirv/opcodes';
 import { counted, describeType } from '../utils/describe';
 import { BOOL, either, expectResult, FLOAT, INT, signature, type Expectation } from '../utils/expectations';
 import { isConstant, type RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
+import { checkConstituents } from './composites';
 
 const NUMBER = either(INT, FLOAT);
 
@@ -23,48 +23,33 @@ const NULLABLE: Expectation = {
   holds: (ir, type) => !containsType(ir, type, (part) => NEVER_NULL.has(ir.opOf(part))),
 };
 
-function checkNumber(check: Verification, inst: Inst): void {
+function checkNumber(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   if (!expectResult(check, inst, NUMBER)) return;
   const type = ir.type(inst);
   const width = bitWidthOf(ir, type);
   const words = Math.ceil(width / 32);
-  if (ir.argCount(inst) !== words) {
-    check.report(
-      inst,
-      `a constant of type ${describeType(ir, type)} takes ${counted(words, 'word')}, not ${ir.argCount(inst)}`,
-    );
-    return;
-  }
+  if (ir.argCount(inst) !== words)
+    return `a constant of type ${describeType(ir, type)} takes ${counted(words, 'word')}, not ${ir.argCount(inst)}`;
   if (width >= 32) return;
   const word = ir.literal(inst, 0);
   const isSigned = ir.opOf(type) === Op.TypeInt && ir.literal(ir.def(type), 1) !== 0;
   const shifted = word << (32 - width);
   if (word === (isSigned ? shifted >> (32 - width) : shifted >>> (32 - width)) >>> 0) return;
-  check.report(
-    inst,
-    `the unused high bits of a constant of type ${describeType(ir, type)} must ${isSigned ? 'repeat its sign' : 'be 0'}`,
-  );
+  return `the unused high bits of a constant of type ${describeType(ir, type)} must ${isSigned ? 'repeat its sign' : 'be 0'}`;
 }
 
-function checkComposite(check: Verification, inst: Inst): void {
+function checkComposite(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   for (let i = 0; i < ir.argCount(inst); i++) {
     const op = ir.opOf(ir.arg(inst, i));
-    if (!isConstant(op) && op !== Op.Undef && op !== Op.PoisonKHR) {
-      check.report(inst, `the constituent %${ir.arg(inst, i)} is not a constant`);
-      return;
-    }
-    if (ir.op(inst) === Op.ConstantComposite && isSpecConstant(op)) {
-      check.report(
-        inst,
-        `the constituent %${ir.arg(inst, i)} is a specialization constant, so this must be an OpSpecConstantComposite`,
-      );
-      return;
-    }
+    if (!isConstant(op) && op !== Op.Undef && op !== Op.PoisonKHR)
+      return `the constituent %${ir.arg(inst, i)} is not a constant`;
+    if (ir.op(inst) === Op.ConstantComposite && isSpecConstant(op))
+      return `the constituent %${ir.arg(inst, i)} is a specialization constant, so this must be an OpSpecConstantComposite`;
   }
   // spirv-val lets a constant runtime array pass.
-  if (ir.opOf(ir.type(inst)) !== Op.TypeRuntimeArray) checkConstituents(check, inst);
+  return ir.opOf(ir.type(inst)) !== Op.TypeRuntimeArray && checkConstituents(check, inst);
 }
 
 export const CONSTANT_RULES: RuleTable = [

@@ -1,7 +1,8 @@
-import { DebugOp, Op } from '../../spirv/generated/enums';
 import { SetKind } from '../../ir/extended-sets';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { DebugOp, Op } from '../../spirv/generated/enums';
+import { isVariable } from '../../spirv/opcodes';
 import { describeOp } from '../utils/describe';
 import type { RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
@@ -28,8 +29,7 @@ const LOCAL_VARIABLE = debugInstruction('a DebugLocalVariable', DebugOp.LocalVar
 const EXPRESSION = debugInstruction('a DebugExpression', DebugOp.Expression);
 const STORAGE: Reference = {
   text: 'a variable or a parameter',
-  accepts: (ir, def) =>
-    ir.op(def) === Op.Variable || ir.op(def) === Op.FunctionParameter || ir.op(def) === Op.UntypedVariableKHR,
+  accepts: (ir, def) => isVariable(ir.op(def)) || ir.op(def) === Op.FunctionParameter,
 };
 
 /** The first operands of the debug instructions that passes write. */

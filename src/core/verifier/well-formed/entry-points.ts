@@ -19,13 +19,9 @@ export function checkEntryPoints(check: Verification): void {
   const entryPoints = entryPointsOf(ir);
   // An extension's own kind of entry point.
   if (entryPoints.length < ir.section(Section.EntryPoints).length) return;
-  if (
-    entryPoints.length === 0 &&
-    !mayHaveCapability(ir, Capability.Linkage) &&
-    !mayHaveCapability(ir, Capability.GraphARM)
-  ) {
+  const mayLackOne = mayHaveCapability(ir, Capability.Linkage) || mayHaveCapability(ir, Capability.GraphARM);
+  if (entryPoints.length === 0 && !mayLackOne)
     check.report(ir.next(NO_INST), 'the module has no entry point, which needs the Linkage capability');
-  }
   const functions = new Set(entryPoints.map(({ func }) => func));
   for (const mode of ir.section(Section.ExecutionModes)) {
     if (!functions.has(ir.arg(mode, 0)))

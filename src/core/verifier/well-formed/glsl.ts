@@ -23,7 +23,7 @@ import {
   withWidth,
   type Expectation,
 } from '../utils/expectations';
-import { indexRules, type Rule, type RuleTable } from '../utils/rules';
+import { applyRule, indexRules, type Rule, type RuleTable } from '../utils/rules';
 import type { Verification } from '../utils/verification';
 
 /** After the set and the instruction's number. */
@@ -107,20 +107,19 @@ const SIGNATURES = indexRules<Glsl>([
   [[Glsl.Length, Glsl.Distance], takes(FLOAT, FLOATS_OF_RESULT, DISTANCE_PARTNER)],
   [[Glsl.Cross], takes(withCount(FLOAT_VECTOR, 3), RESULT_TYPE, RESULT_TYPE)],
   [[Glsl.Refract], takes(FLOATS, RESULT_TYPE, RESULT_TYPE, FLOAT)],
-  [range(Glsl.InterpolateAtCentroid, Glsl.InterpolateAtOffset), interpolation()],
+  [range(Glsl.InterpolateAtCentroid, Glsl.InterpolateAtOffset), checkInterpolation],
 ]);
 
+const INTERPOLATION = takes(FLOATS, POINTER_TO_RESULT);
+
 /** Before legalization, HLSL compilers pass the loaded value instead of the pointer. */
-function interpolation(): Rule {
-  const rule = takes(FLOATS, POINTER_TO_RESULT);
-  return (check, inst) => {
-    if (!check.options.beforeHlslLegalization) rule(check, inst);
-  };
+function checkInterpolation(check: Verification, inst: Inst): void {
+  if (!check.options.beforeHlslLegalization) applyRule(check, INTERPOLATION, inst);
 }
 
 function checkGlsl(check: Verification, inst: Inst): void {
   if (check.ir.setKind(inst) !== SetKind.Glsl) return;
-  for (const rule of SIGNATURES.get(check.ir.literal(inst, 1)) ?? []) rule(check, inst);
+  for (const rule of SIGNATURES.get(check.ir.literal(inst, 1)) ?? []) applyRule(check, rule, inst);
 }
 
 export const GLSL_RULES: RuleTable = [[[Op.ExtInst], checkGlsl]];

@@ -14,10 +14,7 @@ import type { Verification } from '../utils/verification';
 export function checkIds(check: Verification): void {
   const { ir, instructions } = check;
   const limit = check.options.maxIdBound ?? DEFAULT_MAX_ID_BOUND;
-  if (ir.bound > limit) {
-    check.report(ir.next(NO_INST), `the id bound ${ir.bound} is over the limit of ${limit}`);
-    return;
-  }
+  if (ir.bound > limit) return check.report(ir.next(NO_INST), `the id bound ${ir.bound} is over the limit of ${limit}`);
 
   /** By id, the place of its definition in the file, from 1. */
   const place = new Int32Array(ir.bound);
@@ -37,12 +34,10 @@ export function checkIds(check: Verification): void {
     for (let index = -1, count = ir.argCount(inst); index < count; index++) {
       if (!ir.isIdArg(inst, index)) continue;
       const id = ir.arg(inst, index);
-      let fault: string | undefined;
-      if (!place[id]) fault = `%${id} is not defined`;
+      if (!place[id]) check.report(inst, `%${id} is not defined`);
       else if (place[id] > at && !forwardPointers.has(id) && !mayReferAhead(ir, inst, index))
-        fault = `%${id} is used before its definition`;
-      else fault = kindFault(ir, inst, index);
-      if (fault) check.report(inst, fault);
+        check.report(inst, `%${id} is used before its definition`);
+      else check.report(inst, kindFault(ir, inst, index));
     }
   }
 }

@@ -1,6 +1,7 @@
+import type { Inst } from '../../ir/handles';
+import { imageOf, imageOperandsIndex, TEXEL_ACCESSES } from '../../ir/image-types';
 import { ImageOperands, Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, opName } from '../../spirv/grammar';
-import type { Inst } from '../../ir/handles';
 import { counted } from '../utils/describe';
 import {
   ANY,
@@ -9,7 +10,6 @@ import {
   either,
   expectConstant,
   expectOperand,
-  type Expectation,
   FLOAT,
   FLOATS,
   INT,
@@ -19,10 +19,10 @@ import {
   signature,
   VECTOR,
   withCount,
+  type Expectation,
 } from '../utils/expectations';
-import { imageOf, imageOperandsIndex, TEXEL_ACCESSES } from '../utils/image-types';
 import type { RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
 
 const IMAGE = declaredBy(Op.TypeImage, 'an image');
 const SAMPLER = declaredBy(Op.TypeSampler, 'a sampler');
@@ -68,7 +68,7 @@ function checkImageOperands(check: Verification, inst: Inst): void {
   }
 }
 
-function checkCoordinate(check: Verification, inst: Inst): void {
+function checkCoordinate(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   const image = imageOf(ir, inst);
   if (!image) return;
@@ -78,8 +78,8 @@ function checkCoordinate(check: Verification, inst: Inst): void {
   // The third coordinate of a cube's texel is its face and its layer in one.
   const needed = isTexelAddress && image.dim === 'Cube' ? 3 : image.axes + layer + Number(opName(op).includes('Proj'));
   const given = componentCountOf(ir, ir.typeOf(ir.arg(inst, 1)));
-  if (given < needed && !involvesUnmodelledType(ir, inst))
-    check.report(inst, `the coordinate %${ir.arg(inst, 1)} has ${counted(given, 'component')}, but needs ${needed}`);
+  if (given >= needed || involvesUnmodelledType(ir, inst)) return;
+  return `the coordinate %${ir.arg(inst, 1)} has ${counted(given, 'component')}, but needs ${needed}`;
 }
 
 export const IMAGE_RULES: RuleTable = [

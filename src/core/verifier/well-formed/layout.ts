@@ -49,15 +49,9 @@ export function checkLayout(check: Verification): void {
     // Graphs come last, and have a layout of their own.
     if (ir.op(inst) === Op.GraphARM || ir.op(inst) === Op.GraphEntryPointARM) break;
     const fault = walk.faultAt(inst);
-    if (fault) {
-      check.report(inst, fault);
-      return;
-    }
+    if (fault) return check.report(inst, fault);
   }
-  if (walk.func) {
-    check.report(walk.func, `function %${ir.id(walk.func)} has no OpFunctionEnd`);
-    return;
-  }
+  if (walk.func) return check.report(walk.func, `function %${ir.id(walk.func)} has no OpFunctionEnd`);
   const models = ir.section(Section.MemoryModel).filter((inst) => ir.op(inst) === Op.MemoryModel);
   if (models.length === 0) check.report(ir.next(NO_INST), 'the module has no OpMemoryModel');
   if (models.length > 1) check.report(models[1], 'the module has a second OpMemoryModel');

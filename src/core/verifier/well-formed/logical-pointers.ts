@@ -45,10 +45,7 @@ export function checkLogicalPointers(check: Verification): void {
     const fault = sourceFault(ir, inst);
     if (fault) check.report(inst, fault);
     if (fault || ir.op(inst) === Op.Function) continue;
-    for (const user of ir.users(ir.id(inst))) {
-      const misuse = useFault(check, user, ir.id(inst));
-      if (misuse) check.report(user, misuse);
-    }
+    for (const user of ir.users(ir.id(inst))) check.report(user, useFault(check, user, ir.id(inst)));
   }
   checkPointersInMemory(check, pointers);
 }

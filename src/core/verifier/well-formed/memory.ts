@@ -1,15 +1,15 @@
-import { MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
-import { isPlainAccessChain, isVariable } from '../../spirv/opcodes';
-import { Version } from '../../spirv/binary';
 import { integerValue } from '../../ir/constants';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { elementTypeOf, pointeeOf, storageClassOf } from '../../ir/types';
-import { matchLogically } from './composites';
+import { Version } from '../../spirv/binary';
+import { MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
+import { firstIndexOf, isVariable, TYPED_ACCESS_CHAINS, UNTYPED_ACCESS_CHAINS } from '../../spirv/opcodes';
 import { describeBoth, describeType, storageName } from '../utils/describe';
 import { declaredBy, expectOperand, expectResult, expectValueType, INT, POINTER } from '../utils/expectations';
 import { isConstant, isCoreOp, type RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
+import { matchLogically } from './composites';
 
 const TYPED_POINTER = declaredBy(Op.TypePointer, 'a typed pointer');
 const READ_ONLY: ReadonlySet<StorageClass> = new Set([
@@ -23,30 +23,23 @@ function targetOf(ir: Module, pointer: Id): Id {
   return pointeeOf(ir, ir.typeOf(pointer));
 }
 
-function checkVariable(check: Verification, inst: Inst): void {
+function checkVariable(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   if (!expectResult(check, inst, TYPED_POINTER)) return;
   const storage: StorageClass = ir.literal(inst, 0);
-  if (storage !== storageClassOf(ir, ir.type(inst))) {
-    check.report(
-      inst,
-      `the variable is in ${storageName(storage)} storage, but its type is ${describeType(ir, ir.type(inst))}`,
-    );
-    return;
-  }
+  if (storage !== storageClassOf(ir, ir.type(inst)))
+    return `the variable is in ${storageName(storage)} storage, but its type is ${describeType(ir, ir.type(inst))}`;
   if ((storage === StorageClass.Function) !== Boolean(ir.functionOf(inst))) {
     const place = storage === StorageClass.Function ? 'inside a function' : 'outside functions';
-    check.report(inst, `a ${storageName(storage)} variable must be declared ${place}`);
-    return;
+    return `a ${storageName(storage)} variable must be declared ${place}`;
   }
   if (ir.argCount(inst) < 2) return;
   const initializer = ir.arg(inst, 1);
   const op = ir.opOf(initializer);
-  if (!isConstant(op) && !(isVariable(op) && !ir.functionOf(ir.def(initializer)))) {
-    check.report(inst, `the initializer %${initializer} is neither a constant nor a global variable`);
-    return;
-  }
+  if (!isConstant(op) && !(isVariable(op) && !ir.functionOf(ir.def(initializer))))
+    return `the initializer %${initializer} is neither a constant nor a global variable`;
   expectValueType(check, inst, initializer, pointeeOf(ir, ir.type(inst)), 'the variable that it initializes');
+  return undefined;
 }
 
 /** An access through a physical pointer must say how it is aligned. */
@@ -70,10 +63,8 @@ function checkStore(check: Verification, inst: Inst): void {
   if (!expectOperand(check, inst, 0, POINTER)) return;
   const [pointer, value] = [ir.arg(inst, 0), ir.arg(inst, 1)];
   const storage = storageClassOf(ir, ir.typeOf(pointer));
-  if (READ_ONLY.has(storage)) {
-    check.report(inst, `%${pointer} points to ${storageName(storage)} storage, which is read-only`);
-    return;
-  }
+  if (READ_ONLY.has(storage))
+    return check.report(inst, `%${pointer} points to ${storageName(storage)} storage, which is read-only`);
   const target = targetOf(ir, pointer);
   const isExcused = check.options.relaxStructStore && matchLogically(ir, target, ir.typeOf(value));
   if (target && !isExcused) expectValueType(check, inst, value, target, "the pointer's target");
@@ -103,11 +94,11 @@ function hasSecondMask(ir: Module, inst: Inst, first: number): boolean {
   return next < ir.argCount(inst);
 }
 
-/** The type that the index operands from `first` on lead to; NO_ID where they lead nowhere. */
-function followIndices(check: Verification, inst: Inst, base: Id, first: number): Id {
+/** The type that the index operands lead to; NO_ID where they lead nowhere. */
+function followIndices(check: Verification, inst: Inst, base: Id): Id {
   const { ir } = check;
   let type = base;
-  for (let i = first; i < ir.argCount(inst); i++) {
+  for (let i = firstIndexOf(ir.op(inst)); i < ir.argCount(inst); i++) {
     if (!expectOperand(check, inst, i, INT)) return NO_ID;
     const index = ir.arg(inst, i);
     const member = ir.opOf(type) === Op.TypeStruct ? integerValue(ir, index) : 0;
@@ -137,29 +128,22 @@ function keepsStorageClass(check: Verification, inst: Inst, baseIndex: number): 
   return from === to;
 }
 
-function checkAccessChain(check: Verification, inst: Inst): void {
+function checkAccessChain(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   if (!expectResult(check, inst, TYPED_POINTER) || !expectOperand(check, inst, 0, TYPED_POINTER)) return;
   if (!keepsStorageClass(check, inst, 0)) return;
-  const reached = followIndices(check, inst, targetOf(ir, ir.arg(inst, 0)), isPlainAccessChain(ir.op(inst)) ? 1 : 2);
+  const reached = followIndices(check, inst, targetOf(ir, ir.arg(inst, 0)));
   if (!reached || reached === pointeeOf(ir, ir.type(inst))) return;
   const [actual, declared] = describeBoth(ir, reached, pointeeOf(ir, ir.type(inst)));
-  check.report(inst, `the indices lead to ${actual}, but the result points to ${declared}`);
+  return `the indices lead to ${actual}, but the result points to ${declared}`;
 }
 
 function checkUntypedAccessChain(check: Verification, inst: Inst): void {
-  const { ir } = check;
-  if (
-    !expectResult(check, inst, POINTER) ||
-    !expectOperand(check, inst, 1, POINTER) ||
-    !keepsStorageClass(check, inst, 1)
-  )
-    return;
-  const hasElement = ir.op(inst) === Op.UntypedPtrAccessChainKHR || ir.op(inst) === Op.UntypedInBoundsPtrAccessChainKHR;
-  followIndices(check, inst, ir.arg(inst, 0), hasElement ? 3 : 2);
+  if (!expectResult(check, inst, POINTER) || !expectOperand(check, inst, 1, POINTER)) return;
+  if (keepsStorageClass(check, inst, 1)) followIndices(check, inst, check.ir.arg(inst, 0));
 }
 
-function checkArrayLength(check: Verification, inst: Inst): void {
+function checkArrayLength(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   if (!expectResult(check, inst, INT)) return;
   const isTyped = ir.op(inst) === Op.ArrayLength;
@@ -167,7 +151,7 @@ function checkArrayLength(check: Verification, inst: Inst): void {
   const member = ir.literal(inst, isTyped ? 1 : 2);
   const isLastMember = ir.opOf(struct) === Op.TypeStruct && member === ir.argCount(ir.def(struct)) - 1;
   if (isLastMember && ir.opOf(elementTypeOf(ir, struct, member)) === Op.TypeRuntimeArray) return;
-  check.report(inst, `member ${member} is not a runtime array at the end of a struct`);
+  return `member ${member} is not a runtime array at the end of a struct`;
 }
 
 export const MEMORY_RULES: RuleTable = [
@@ -175,15 +159,7 @@ export const MEMORY_RULES: RuleTable = [
   [[Op.Load], checkLoad],
   [[Op.Store], checkStore],
   [[Op.CopyMemory, Op.CopyMemorySized], checkCopy],
-  [[Op.AccessChain, Op.InBoundsAccessChain, Op.PtrAccessChain, Op.InBoundsPtrAccessChain], checkAccessChain],
-  [
-    [
-      Op.UntypedAccessChainKHR,
-      Op.UntypedInBoundsAccessChainKHR,
-      Op.UntypedPtrAccessChainKHR,
-      Op.UntypedInBoundsPtrAccessChainKHR,
-    ],
-    checkUntypedAccessChain,
-  ],
+  [TYPED_ACCESS_CHAINS, checkAccessChain],
+  [UNTYPED_ACCESS_CHAINS, checkUntypedAccessChain],
   [[Op.ArrayLength, Op.UntypedArrayLengthKHR], checkArrayLength],
 ];

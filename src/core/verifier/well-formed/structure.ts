@@ -1,10 +1,10 @@
-import { NO_NODE, type Cfg, type Node } from '../../analysis/cfg';
+import { NO_NODE, reversePostorder, type Cfg, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct, type Constructs } from '../../analysis/constructs';
 import { MAX_NESTING_DEPTH } from '../../base/limits';
 import { Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
-import { checkCases } from './cases';
 import type { Verification } from '../utils/verification';
+import { checkCases } from './cases';
 
 /**
  * The rules of structured control flow, for the blocks that are structurally reachable. Once headers dominate what
@@ -190,19 +190,8 @@ function selectionFault(check: Verification, cfg: Cfg, node: Node, isNamed: Uint
 
 /** The reverse postorder of a search that takes true before false. Where two arms share a block, it says which is first. */
 function depthFirstOrder(cfg: Cfg): Node[] {
-  const postorder: Node[] = [];
-  const isSeen = new Uint8Array(cfg.size);
-  // A node is pushed as itself to be entered, and as its complement to be left.
-  for (const stack = [0]; stack.length > 0;) {
-    const node = stack.pop()!;
-    if (node < 0) postorder.push(~node);
-    if (node < 0 || isSeen[node]) continue;
-    isSeen[node] = 1;
-    stack.push(~node);
-    const targets = cfg.successors[node];
-    for (let i = targets.length - 1; i >= 0; i--) stack.push(targets[i]);
-    if (cfg.continueTarget[node] !== NO_NODE) stack.push(cfg.continueTarget[node]);
-    if (cfg.merge[node] !== NO_NODE) stack.push(cfg.merge[node]);
-  }
-  return postorder.reverse();
+  return reversePostorder(cfg.size, (node) => {
+    const [branches, all] = [cfg.successors[node], cfg.structuralSuccessors(node)];
+    return branches.length < 2 ? all : branches.toReversed().concat(all.slice(branches.length));
+  });
 }

@@ -21,6 +21,8 @@ import type { Verification } from '../utils/verification';
 
 const INT32 = withWidth(INT, 32);
 export const ATOMICS = [...range(Op.AtomicLoad, Op.AtomicXor), Op.AtomicFMinEXT, Op.AtomicFMaxEXT, Op.AtomicFAddEXT];
+export const SYNCHRONIZING_OPS = [Op.ControlBarrier, Op.MemoryBarrier, ...ATOMICS];
+export const SCOPED_OPS = [...SYNCHRONIZING_OPS, ...range(Op.GroupNonUniformElect, Op.GroupNonUniformQuadSwap)];
 const REDUCTIONS = range(Op.GroupNonUniformIAdd, Op.GroupNonUniformLogicalXor);
 
 function checkScopesAndSemantics(check: Verification, inst: Inst): void {
@@ -56,10 +58,7 @@ function checkClusterSize(check: Verification, inst: Inst): void {
 
 /** Barriers, atomics and subgroup operations. */
 export const SYNCHRONIZATION_RULES: RuleTable = [
-  [
-    [Op.ControlBarrier, Op.MemoryBarrier, ...ATOMICS, ...range(Op.GroupNonUniformElect, Op.GroupNonUniformQuadSwap)],
-    checkScopesAndSemantics,
-  ],
+  [SCOPED_OPS, checkScopesAndSemantics],
   [ATOMICS, checkAtomic],
   [[Op.GroupNonUniformElect, Op.GroupNonUniformAll, Op.GroupNonUniformAny], signature(BOOL, [BOOL], 1)],
   [

@@ -1,13 +1,13 @@
-import { Capability, Op } from '../../spirv/generated/enums';
-import { opName } from '../../spirv/grammar';
 import { mayHaveCapability } from '../../ir/capabilities';
 import { integerValue } from '../../ir/constants';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
-import { isPointerType, storageClassOf } from '../../ir/types';
+import { isPointerType } from '../../ir/types';
+import { Capability, Op } from '../../spirv/generated/enums';
+import { opName } from '../../spirv/grammar';
 import { isConstant, isCoreOp, isTypeDeclaration } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
 
 const REPEATABLE: ReadonlySet<Op> = new Set([Op.TypeArray, Op.TypeRuntimeArray, Op.TypeStruct, Op.TypePointer]);
 
@@ -15,13 +15,10 @@ const REPEATABLE: ReadonlySet<Op> = new Set([Op.TypeArray, Op.TypeRuntimeArray, 
 export function checkTypeDeclarations(check: Verification): void {
   const { ir } = check;
   const declared = new Map<string, Id>();
-  const allowsRepeats = ir
-    .section(Section.Extensions)
-    .some((inst) => ir.string(inst, 0) === 'SPV_VALIDATOR_ignore_type_decl_unique');
+  const allowsRepeats = check.extensions.has('SPV_VALIDATOR_ignore_type_decl_unique');
   for (const inst of ir.section(Section.Globals)) {
     const op = ir.op(inst);
-    const fault = faultOf(ir, inst);
-    if (fault) check.report(inst, fault);
+    check.report(inst, faultOf(ir, inst));
     if (allowsRepeats || !isCoreOp(op) || !isTypeDeclaration(op) || REPEATABLE.has(op)) continue;
     const key = `${op} ${ir.args(inst).join()}`;
     const first = declared.get(key);
@@ -34,25 +31,24 @@ export function checkTypeDeclarations(check: Verification): void {
   }
 }
 
-function faultOf(ir: Module, inst: Inst): string | undefined {
+function faultOf(ir: Module, inst: Inst): Fault {
   const first = ir.arg(inst, 0);
   switch (ir.op(inst)) {
     case Op.TypeInt:
-      return ir.literal(inst, 0) === 64 && !mayHaveCapability(ir, Capability.Int64)
-        ? 'a 64-bit integer needs the capability Int64'
-        : undefined;
-    case Op.TypeFloat:
-      return ir.literal(inst, 0) === 64 && !mayHaveCapability(ir, Capability.Float64)
-        ? 'a 64-bit float needs the capability Float64'
-        : undefined;
+    case Op.TypeFloat: {
+      const [kind, needed] =
+        ir.op(inst) === Op.TypeInt ? (['integer', 'Int64'] as const) : (['float', 'Float64'] as const);
+      const isLacking = ir.literal(inst, 0) === 64 && !mayHaveCapability(ir, Capability[needed]);
+      return isLacking && `a 64-bit ${kind} needs the capability ${needed}`;
+    }
     case Op.TypeVector: {
       const op = ir.opOf(first);
       if (!(op >= Op.TypeBool && op <= Op.TypeFloat) && !isPointerType(ir, first))
         return `the component type %${first} is not a scalar`;
       const mayBeLong = mayHaveCapability(ir, Capability.Vector16) || mayHaveCapability(ir, Capability.LongVectorEXT);
-      return !mayBeLong && (ir.literal(inst, 1) < 2 || ir.literal(inst, 1) > 4)
-        ? 'a vector needs 2, 3 or 4 components'
-        : undefined;
+      return (
+        !mayBeLong && (ir.literal(inst, 1) < 2 || ir.literal(inst, 1) > 4) && 'a vector needs 2, 3 or 4 components'
+      );
     }
     case Op.TypeMatrix:
       if (ir.opOf(first) !== Op.TypeVector || ir.opOf(ir.arg(ir.def(first), 0)) !== Op.TypeFloat) {
@@ -75,9 +71,7 @@ function faultOf(ir: Module, inst: Inst): string | undefined {
       return notTypeFault(ir, first, 'return') ?? partsFault(ir, ir.args(inst, 1), 'parameter');
     case Op.TypeForwardPointer:
       if (!isPointerType(ir, first)) return `%${first} is not a pointer type`;
-      return (storageClassOf(ir, first) as number) === ir.literal(inst, 1)
-        ? undefined
-        : `%${first} is defined with another storage class`;
+      return ir.literal(ir.def(first), 0) !== ir.literal(inst, 1) && `%${first} is defined with another storage class`;
     default:
       return undefined;
   }

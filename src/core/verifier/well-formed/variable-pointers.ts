@@ -1,13 +1,14 @@
-import { Capability, Decoration, Op } from '../../spirv/generated/enums';
-import { isPlainAccessChain } from '../../spirv/opcodes';
 import { hasCapability } from '../../ir/capabilities';
 import { integerValue } from '../../ir/constants';
 import { hasDecoration } from '../../ir/decorations';
-import type { Id, Inst } from '../../ir/handles';
+import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { containsType, elementTypeOf, isVariablePointerType, pointeeOf } from '../../ir/types';
-import { logicalPointerTypes } from './logical-pointers';
+import { isArrayType } from '../../semantics/pointers';
+import { Capability, Decoration, Op } from '../../spirv/generated/enums';
+import { isPlainAccessChain } from '../../spirv/opcodes';
 import type { Verification } from '../utils/verification';
+import { logicalPointerTypes } from './logical-pointers';
 
 /** What a pointer that a phi or a select chooses may point to. Pointers are not followed through memory or calls. */
 export function checkVariablePointers(check: Verification): void {
@@ -18,15 +19,13 @@ export function checkVariablePointers(check: Verification): void {
   );
   const pointers = check.instructions.filter((inst) => types.has(ir.type(inst)));
   const choices = pointers.filter((inst) => isChoice(ir.op(inst)));
-  const inMatrix = derivedFrom(
-    ir,
-    pointers.filter((inst) => entersMatrix(ir, inst)),
-  );
+  const intoMatrices = pointers.filter((inst) => entersMatrix(ir, inst));
+  const inMatrix = derivedFrom(ir, intoMatrices);
   for (const choice of choices) {
     const target = pointeeOf(ir, ir.type(choice));
     if (inMatrix.has(choice) || containsType(ir, target, (part) => ir.opOf(part) === Op.TypeMatrix)) {
       check.report(choice, 'a variable pointer cannot point into a matrix, or to what holds one');
-    } else if (isArrayOfBlocks(ir, target)) {
+    } else if (isArrayType(ir, target) && hasDecoration(ir, elementTypeOf(ir, target, 0), Decoration.Block)) {
       check.report(choice, 'a variable pointer cannot point to an array of blocks');
     }
   }
@@ -34,11 +33,7 @@ export function checkVariablePointers(check: Verification): void {
     const length = ir.users(ir.id(pointer)).find((user) => ir.op(user) === Op.ArrayLength);
     if (length) check.report(length, `OpArrayLength cannot take the variable pointer %${ir.id(pointer)}`);
   }
-  if (!hasCapability(ir, Capability.VariablePointers))
-    checkOneBuffer(
-      check,
-      pointers.filter((inst) => ir.op(inst) === Op.Variable),
-    );
+  if (!hasCapability(ir, Capability.VariablePointers)) checkOneBuffer(check, pointers);
 }
 
 function isChoice(op: Op): boolean {
@@ -69,13 +64,9 @@ function entersMatrix(ir: Module, inst: Inst): boolean {
   return false;
 }
 
-function isArrayOfBlocks(ir: Module, type: Id): boolean {
-  const isArray = ir.opOf(type) === Op.TypeArray || ir.opOf(type) === Op.TypeRuntimeArray;
-  return isArray && hasDecoration(ir, elementTypeOf(ir, type, 0), Decoration.Block);
-}
-
-function checkOneBuffer(check: Verification, variables: readonly Inst[]): void {
+function checkOneBuffer(check: Verification, pointers: readonly Inst[]): void {
   const { ir } = check;
+  const variables = pointers.filter((inst) => ir.op(inst) === Op.Variable);
   const buffers = new Map(variables.map((variable) => [variable, ir.id(variable)]));
   for (const [pointer, buffer] of buffers) {
     for (const derived of derivedPointers(ir, pointer)) {
