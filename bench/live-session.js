@@ -2,7 +2,7 @@
 // Arguments name modules of the corpus, in place of the three usual ones; the memory is then left out.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -25,7 +25,7 @@ const run = (history, ...args) => execFileSync(node, [...program, '--db', histor
 /** `work` gets a way to ask the host, which adds the time from each request to its last byte to `clock.spent`. */
 async function withHost(history, work) {
   const host = spawn(node, [...program, '--db', history, 'serve', '--port', '0'], {
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'ignore'],
   });
   const exit = once(host, 'exit');
   const agent = new Agent({ keepAlive: true });
@@ -44,7 +44,7 @@ async function withHost(history, work) {
       if (response.statusCode !== 200) throw new Error(`${path}: ${answer}`);
       return JSON.parse(answer);
     };
-    return await work(ask, clock, host.pid);
+    return await work(ask, { clock, pid: host.pid, origin, cookie });
   } finally {
     agent.destroy();
     host.kill();
@@ -88,7 +88,7 @@ function pageOf(ask, id) {
 function times(name, index) {
   const history = join(scratch, `history-${index}.db`);
   const { id, passes } = JSON.parse(run(history, 'record', '-O', corpusPath(name), '--json'));
-  return withHost(history, async (ask, clock) => {
+  return withHost(history, async (ask, { clock }) => {
     const page = pageOf(ask, id);
     const timed = async (move) => {
       clock.spent = 0;
@@ -125,19 +125,27 @@ function times(name, index) {
 }
 
 /** A small shader with megabytes of source in it, recorded many times and seen in every view. */
-function memory() {
+async function memory() {
   const [source, module, history] = ['heavy.frag', 'heavy.spv', 'heavy.db'].map((name) => join(scratch, name));
   const comments = Array.from({ length: SOURCE_BYTES / 80 }, (_, line) => `// ${String(line).padEnd(76, '.')}\n`);
   const sums = Array.from({ length: 20 }, (_, i) => `if (sum < ${i}.5) sum += wave(sum * ${i + 2}.0);\n`);
   const code = `layout(location = 0) in float x; layout(location = 0) out float y;
     float wave(float t) { return sin(t) * x; }\nvoid main() { float sum = x;\n${sums.join('')} y = sum; }`;
   writeFileSync(source, `#version 450\n${comments.join('')}${code}\n`);
-  execFileSync(tool('glslangValidator'), ['-V', '-g', source, '-o', module]);
-  const record = () => JSON.parse(run(history, 'record', '-O', module, '--json'));
-  const sessions = Array.from({ length: HEAVY_SESSIONS }, record);
-  return withHost(history, async (ask, _, pid) => {
+  execFileSync(tool('glslangValidator'), ['-V', '-g', source, '-o', module], { stdio: 'ignore' });
+  // By a host of its own, so that the one that is measured only shows them.
+  await withHost(history, async (_, { origin, cookie }) => {
+    const body = new FormData();
+    body.set('kind', 'upload');
+    body.set('file', new File([readFileSync(module)], 'heavy.spv'));
+    body.set('flags[]', '-O');
+    for (let count = 0; count < HEAVY_SESSIONS; count++)
+      await (await fetch(`${origin}/api/runs`, { method: 'POST', headers: { cookie }, body })).text();
+  });
+  return withHost(history, async (ask, { pid }) => {
     const sizes = [];
-    for (const { id, passes } of sessions) {
+    for (const { id } of await ask('sessions')) {
+      const { passes } = await ask(`sessions/${id}`);
       const page = pageOf(ask, id);
       const busiest = passes.map((_, at) => at + 1).sort((a, b) => passes[b - 1].steps - passes[a - 1].steps);
       await ask(`sessions/${id}/source/text?file=0`);
@@ -156,7 +164,7 @@ function memory() {
     }
     const megabytes = (size) => `${size.toFixed(0)} MB`;
     return {
-      Sessions: `${HEAVY_SESSIONS}, each with ${SOURCE_BYTES / 1e6} MB of source`,
+      Sessions: `${sizes.length}, each with ${SOURCE_BYTES / 1e6} MB of source`,
       'Host after the first': megabytes(sizes[0]),
       'After the last': megabytes(sizes.at(-1)),
       'At most': megabytes(Math.max(...sizes)),
