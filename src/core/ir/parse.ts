@@ -1,6 +1,6 @@
 import { DEFAULT_MAX_ID_BOUND, LARGEST_ID_BOUND } from '../base/limits';
 import { binaryError, HEADER_WORDS, HeaderWord } from '../spirv/binary';
-import type { Op } from '../spirv/generated/enums';
+import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../spirv/grammar';
 import { declaresNovelty } from '../spirv/novelty';
 import { Layout, LAYOUT_FAULTS } from '../spirv/operands';
@@ -10,10 +10,14 @@ import { Section, SECTION_COUNT, sectionOf } from './sections';
 import { largestOf } from './snapshot';
 import { Flag, Role, Store } from './store';
 
+const TEXTS = [Op.Source, Op.SourceContinued, Op.String];
+
 export interface ParseOptions {
   readonly maxIdBound?: number;
   /** The handles for the instructions, in file order. By default they count from 1. */
   readonly uids?: Uint32Array;
+  /** Cuts longer strings off. Embedded source can be most of a module, and each word takes a slot. */
+  readonly maxTextWords?: number;
 }
 
 /**
@@ -22,7 +26,7 @@ export interface ParseOptions {
  */
 export function parseModule(
   words: Uint32Array,
-  { maxIdBound = DEFAULT_MAX_ID_BOUND, uids }: ParseOptions = {},
+  { maxIdBound = DEFAULT_MAX_ID_BOUND, uids, maxTextWords = Infinity }: ParseOptions = {},
 ): Module {
   const bound = words[HeaderWord.Bound];
   if (bound > maxIdBound) {
@@ -36,7 +40,7 @@ export function parseModule(
   }
   const store = new Store(
     withRoom(uids ? largestOf(uids) : words.length >> 2),
-    withRoom(words.length),
+    withRoom(Math.min(words.length, (uids?.length ?? Infinity) * 8)),
     withRoom(bound),
   );
   const unknown: Inst[] = [];
@@ -45,7 +49,7 @@ export function parseModule(
   let isNovel: boolean | undefined;
   for (let at = HEADER_WORDS, index = 0; at < words.length; at += words[at] >>> 16) {
     const inst = (uids ? uids[index++] : store.instCount) as Inst;
-    const layout = readInstruction(store, inst, words, at, bound);
+    const layout = readInstruction(store, inst, words, at, bound, maxTextWords);
     const op: Op = store.op[inst];
     if (layout === Layout.ExtraOperand && !(isNovel ??= declaresNovelty(words))) {
       throw binaryError(at, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
@@ -69,9 +73,17 @@ export function parseModule(
 }
 
 /** Reads the instruction at `start` into one that is not attached. */
-export function readInstruction(store: Store, inst: Inst, words: Uint32Array, start: number, bound: number): Layout {
+export function readInstruction(
+  store: Store,
+  inst: Inst,
+  words: Uint32Array,
+  start: number,
+  bound: number,
+  maxTextWords = Infinity,
+): Layout {
   const op: Op = words[start] & 0xffff;
-  const end = start + (words[start] >>> 16);
+  const isCut = words[start] >>> 16 > maxTextWords && TEXTS.includes(op);
+  const end = start + (isCut ? maxTextWords : words[start] >>> 16);
   const entry = INSTRUCTIONS.get(op);
   let at = start + 1;
   const type = entry?.hasType ? words[at++] : 0;
@@ -81,6 +93,7 @@ export function readInstruction(store: Store, inst: Inst, words: Uint32Array, st
 
   store.allocate(result, inst);
   for (let slot = store.reserveArgs(inst, end - at); at < end; at++) store.word[slot++] = words[at];
+  if (isCut) store.word[store.firstSlot[inst] + store.argCount[inst] - 1] = 0;
   const layout = store.define(inst, op, type);
   if (layout > Layout.Unknown) throw binaryError(start, `${opName(op)} ${LAYOUT_FAULTS[layout]}`);
   for (let slot = store.firstSlot[inst] - 1, last = slot + store.argCount[inst]; slot <= last; slot++) {

@@ -17,6 +17,8 @@ import type { Edits, Replay } from './replay';
 const UNSETTLED = 255;
 /** An instruction that grows leaves its old slots behind. Past this many, the module is better read afresh. */
 const MAX_NEW_SLOTS = 2 ** 20;
+/** Room for any name or path. Source text is read from the words. */
+const MAX_TEXT_WORDS = 2048;
 
 /**
  * The IR of a replay, with uids for handles. Unlike the editor it may assume nothing about the edits that it follows:
@@ -35,17 +37,15 @@ export class LiveModule {
 
   constructor({ words, uids }: Snapshot) {
     // The bound was checked against the user's limit when the session was recorded.
-    const options = { maxIdBound: Infinity, uids };
+    const options = { maxIdBound: Infinity, uids, maxTextWords: MAX_TEXT_WORDS };
     const ir = parseModule(words, options);
     // An invalid module can define an id twice, and the blocks of a function with a repeated label form no list.
     let distinct: Uint32Array | undefined;
-    let end = HEADER_WORDS;
-    for (let index = 0; index < uids.length; index++) {
+    for (let index = 0, at = HEADER_WORDS; index < uids.length; index++, at += words[at] >>> 16) {
       const inst = uids[index] as Inst;
-      end += words[end] >>> 16;
       if (!ir.id(inst) || ir.def(ir.id(inst)) === inst) continue;
       distinct ??= words.slice();
-      const fresh = (distinct[end - ir.argCount(inst) - 1] = distinct[HeaderWord.Bound]++);
+      const fresh = (distinct[at + (ir.type(inst) ? 2 : 1)] = distinct[HeaderWord.Bound]++);
       this.repeatedIds.set(fresh as Id, ir.id(inst));
     }
     this.ir = distinct ? parseModule(distinct, options) : ir;
@@ -133,7 +133,7 @@ export class LiveModule {
   private read(inst: Inst, words: Uint32Array): boolean {
     const { store, bound } = this.ir;
     try {
-      if (readInstruction(store, inst, words, 0, bound) !== Layout.Understood) return false;
+      if (readInstruction(store, inst, words, 0, bound, MAX_TEXT_WORDS) !== Layout.Understood) return false;
     } catch (error) {
       if (error instanceof InputError) return false;
       throw error;

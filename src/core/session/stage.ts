@@ -2,6 +2,7 @@ import { SourceMap } from '../analysis/source/source-map';
 import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { forgetCached } from '../ir/module-cache';
+import { parseModule } from '../ir/parse';
 import { Section } from '../ir/sections';
 import type { Snapshot } from '../ir/snapshot';
 import { Op } from '../spirv/generated/enums';
@@ -14,8 +15,8 @@ import { Replay, type Edits } from './replay';
 /** Over more words of a journal than this, reading the module afresh is quicker than following the edits. */
 export const NEAR_WORDS = 50_000;
 
-/** For the columns of the store and the replay, and for the names and graphs that views derive. */
-const BYTES = { perUid: 64, perWord: 30, perInstruction: 100 };
+/** For the columns of the store, and for the names and graphs that views derive. */
+const BYTES = { perUid: 48, perSlot: 22, perInstruction: 100 };
 
 /** By uid, the names in a session's input. With them, `%param_3` stays so when a pass removes an earlier `param`. */
 export type Names = ReadonlyMap<number, string>;
@@ -48,7 +49,9 @@ export class Stage {
 
   get byteSize(): number {
     const { instLimit, store } = this.ir;
-    return instLimit * BYTES.perUid + store.slotCount * BYTES.perWord + this.order.size * BYTES.perInstruction;
+    const ir = instLimit * BYTES.perUid + store.slotCount * BYTES.perSlot + this.order.size * BYTES.perInstruction;
+    // The words are in the replay and the snapshot, and the source's text in a few forms.
+    return ir + this.replay.byteSize * (this.knownSourceMap ? 5 : 2);
   }
 
   /** What it would give later stages as their input. */
@@ -88,7 +91,12 @@ export class Stage {
 
   /** `input` is the session's first stage. */
   sourceMap(input: Stage): SourceMap {
-    return (this.knownSourceMap ??= new SourceMap(this.ir, this === input ? undefined : input.sourceMap(input)));
+    const withText = (): Module => parseModule(this.snapshot().words, { maxIdBound: Infinity });
+    return (this.knownSourceMap ??= new SourceMap(
+      this.ir,
+      this === input ? undefined : input.sourceMap(input),
+      withText,
+    ));
   }
 
   /** NO_INST if the module does not hold it at this moment. */

@@ -36,10 +36,12 @@ export class SourceMap {
   constructor(
     private readonly ir: Module,
     input?: SourceMap,
+    withText = (): Module => ir,
   ) {
     // Decoding the text again is needed only where a name does not tell which file is meant.
     const names = input?.files.all.map(({ name }) => name);
-    this.embedded = names && new Set(names).size === names.length ? new Map<Id, EmbeddedFile>() : embeddedFiles(ir);
+    this.embedded =
+      names && new Set(names).size === names.length ? new Map<Id, EmbeddedFile>() : embeddedFiles(withText());
     this.files = input?.files ?? new SourceFiles([...this.embedded.values()]);
     this.places = new Array<SourcePlace | undefined>(ir.instLimit);
     this.followMarkers();

@@ -35,6 +35,19 @@ it.each(SAMPLES)('$fileName holds the source that lies beside it', async ({ file
   expect((await costs(0)).lines.length).toBeGreaterThan(5);
 });
 
+it('gives all of a long source, of which the views keep only the start', async () => {
+  const [first, rest] = ['a', 'b'].map((letter) => `// ${letter}\n`.repeat(5000));
+  const { text, costs } = await open(
+    upload(`OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      %file = OpString "long.comp"  OpSource GLSL 450 %file "${first}"  OpSourceContinued "${rest}void main() {}"
+      %void = OpTypeVoid  %fn = OpTypeFunction %void
+      %main = OpFunction %void None %fn  %entry = OpLabel  OpLine %file 10001 0  OpReturn  OpFunctionEnd`),
+  );
+  expect(await text(0)).toBe(`${first}${rest}void main() {}`);
+  expect((await costs(0)).lines).toMatchObject([{ line: 10001, now: 1 }]);
+});
+
 it('does not take stripped lines for code that was optimized away', async () => {
   const { costs, text } = await open(sample('skinning.vert.spv'), ['--strip-debug']);
   expect([(await costs(0, 0)).hasLines, (await costs(0, 1)).hasLines]).toEqual([true, false]);
