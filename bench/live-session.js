@@ -11,7 +11,7 @@ import { corpusPath, median, percentile, printTable, scratch, SHOWCASE_MODULES, 
 
 /** Every pass with at least this many steps is stepped through, from its middle. */
 const LEAST_STEPS = 500;
-const STEPS = 60;
+const STEPS = 20;
 /** Visits the passes in no order, so that few jumps find their neighbour at hand. */
 const PASS_STRIDE = 17;
 /** The rows that a window 1000 pixels high asks for on each side of a step. */
