@@ -14,3 +14,10 @@ export function memoized<Key, Value extends object | number | string | boolean |
     return value;
   };
 }
+
+/** The value of a key, which is made when it is first asked for. */
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
+}

@@ -24,21 +24,11 @@ export { Explorer } from './search/explorer';
 export { InputSearch } from './search/search';
 export { InputSource } from './resources/source';
 export { Machine } from './interpreter/machine';
-export type { Region } from './interpreter/state/regions';
 export { describeInstruction, reportOf, type RunReport } from './interpreter/report';
-export type { Cell, Coverage, Executed, Finding, MemoryAccess, Output, Status } from './interpreter/state/results';
+export type { Coverage, Executed, Finding, MemoryAccess, Output, Status } from './interpreter/state/results';
 export { Shader } from './shader/shader';
 export { SCALAR_TYPES, type DataType, type ScalarType } from './shader/types';
-export {
-  Cause,
-  Handle,
-  isComposite,
-  leavesOf,
-  typedLeavesOf,
-  Undefined,
-  type Datum,
-  type Scalar,
-} from './interpreter/state/values';
+export { Cause, isComposite, leavesOf, typedLeavesOf, Undefined, type Datum } from './interpreter/state/values';
 
 /** Why a module cannot run, on one line. Nothing else here may be given a module for which there is a reason. */
 export function whyNotRunnable(module: LocatedModule): string | undefined {

@@ -71,6 +71,14 @@ export function memberDecorationsOf(ir: Module, struct: Id): MemberDecoration[] 
   return found;
 }
 
+/** For each member of a struct, its decorations with their first parameters. */
+export function decorationsByMember(ir: Module, struct: Id): ReadonlyMap<Decoration, number>[] {
+  const members = ir.args(ir.def(struct)).map(() => new Map<Decoration, number>());
+  for (const { member, decoration, parameters } of memberDecorationsOf(ir, struct))
+    members[member].set(decoration, parameters[0]);
+  return members;
+}
+
 /** Whether two ids have the same decorations with the same parameters, in any order. */
 export function haveSameDecorations(ir: Module, a: Id, b: Id): boolean {
   if (!ir.isAnnotated(a) && !ir.isAnnotated(b)) return true;

@@ -88,24 +88,19 @@ export class Machine extends MachineState {
   }
 
   /** Runs to the end. */
-  finish(): RunResult {
+  run(): this {
     this.advance();
-    const { steps, stop, effects, findings, covered } = this;
-    const [outputs, input] = [this.memory.outputs(), this.inputRead({ withDefaults: true })];
-    return {
-      status: this.status!,
-      stop,
-      outputs,
-      effects,
-      findings,
-      input,
-      invocations: this.launch.count,
-      steps,
-      covered,
-    };
+    return this;
   }
 
-  inputRead(options: { withDefaults: boolean }): Input {
+  finish(): RunResult {
+    const { status, steps, stop, effects, findings, covered, launch } = this.run();
+    const [outputs, input] = [this.memory.outputs(), this.inputRead({ withDefaults: true })];
+    return { status: status!, stop, outputs, effects, findings, input, invocations: launch.count, steps, covered };
+  }
+
+  /** A module's defaults for its specialization constants are left out unless asked for, since another has its own. */
+  inputRead(options = { withDefaults: false }): Required<Input> {
     const { inputs } = this;
     const invocations = inputs.input.invocations ?? this.launch.count;
     return { seed: inputs.seed, entry: this.shader.name, invocations, values: inputs.valuesRead(options) };

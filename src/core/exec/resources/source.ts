@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors';
 import { mixHash } from '../../base/hash';
+import { memoized } from '../../base/maps';
 import { bytesOf, SCALAR_TYPES, widthOf, type ScalarType } from '../shader/types';
 import { ByteMap } from './byte-map';
 import { anyValue, Dice, hashText, styleOf, type Generate, type Style } from './generate';
@@ -32,7 +33,7 @@ export class InputSource {
   private readonly given: number;
   private readonly scalars = new Map<string, Entry>();
   /** For each buffer, the entry that each byte belongs to. */
-  private readonly buffers = new Map<string, ByteMap<Entry>>();
+  private readonly bufferAt = memoized<string, ByteMap<Entry>>(() => new ByteMap());
   /** A module's own values for its specialization constants. Another module does not inherit them. */
   private readonly defaults = new Map<string, Entry>();
 
@@ -72,9 +73,7 @@ export class InputSource {
   bytes(at: string, offset: number, type: ScalarType, name: () => string, generate: Generate = anyValue): bigint {
     const [buffer, size] = [this.bufferAt(at), bytesOf(type)];
     const first = buffer.at(offset);
-    if (first?.offset === offset && bytesOf(first.type) === size) {
-      return this.read(first);
-    }
+    if (first?.offset === offset && bytesOf(first.type) === size) return this.read(first);
     const fresh = generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
     if (buffer.isAll(offset, size, undefined)) {
       const entry = { at, offset, name, type, bits: fresh, isRead: true };
@@ -147,12 +146,6 @@ export class InputSource {
     const isFree = buffer.isAll(offset, bytesOf(type), undefined);
     buffer.set(offset, bytesOf(type), entry);
     return isFree;
-  }
-
-  private bufferAt(at: string): ByteMap<Entry> {
-    let buffer = this.buffers.get(at);
-    if (!buffer) this.buffers.set(at, (buffer = new ByteMap<Entry>()));
-    return buffer;
   }
 }
 

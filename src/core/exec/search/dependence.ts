@@ -1,11 +1,12 @@
 // Watches a run, and finds out which inputs the condition of each branch was computed from.
+import { append, memoized } from '../../base/maps';
 import { decorationValue } from '../../ir/decorations';
-import { SetKind } from '../../ir/extended-sets';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
-import { entriesOf, phisOf } from '../../ir/phis';
-import { coreOperation, glslOperation } from '../../semantics/constants/evaluator';
+import { phisOf } from '../../ir/phis';
 import { BuiltIn, Decoration, Op } from '../../spirv/generated/enums';
 import { opName } from '../../spirv/grammar';
+import { phiSourcesOf } from '../interpreter/instructions/control';
+import { worksByLane } from '../interpreter/instructions/evaluate';
 import { compilePure } from '../interpreter/instructions/pure';
 import { Machine } from '../interpreter/machine';
 import { BufferRegion } from '../interpreter/state/buffers';
@@ -16,7 +17,6 @@ import { Site } from '../interpreter/state/site';
 import { isComposite, leavesOf, mapLeaves, Pointer, type Datum, type Scalar } from '../interpreter/state/values';
 import type { Input } from '../resources/input';
 import type { Reading } from '../resources/source';
-import { append } from '../shader/catalog';
 import type { Shader } from '../shader/shader';
 
 /** One execution of an instruction. It can be found again in a run that goes the same way up to there. */
@@ -93,7 +93,7 @@ export class DependenceTracer {
   private readonly constants: Datum[];
   private readonly shadows: (Datum[] | undefined)[] = [];
   private readonly cells: (Map<number, Term | undefined> | undefined)[] = [];
-  private readonly rules = new Map<Inst, Rule>();
+  private readonly ruleOf = memoized((inst: Inst) => this.makeRule(inst));
   private readonly occurrences = new Map<number, number>();
   private readonly readings: Reading[] = [];
 
@@ -124,15 +124,13 @@ export class DependenceTracer {
   private observe(executed: Executed): void {
     const { inst, invocation, result } = executed;
     const shadows = (this.shadows[invocation] ??= this.constants.slice());
-    let rule = this.rules.get(inst);
-    if (!rule) this.rules.set(inst, (rule = this.ruleOf(inst)));
-    const shadow = rule(executed, shadows, this.machine.invocations[invocation]);
+    const shadow = this.ruleOf(inst)(executed, shadows, this.machine.invocations[invocation]);
     if (result && shadow !== undefined) shadows[this.shader.slots[result]] = shadow;
     if (this.watched?.has(result) && termsIn(shadows[this.shader.slots[result]]).length > 0) this.dependent.add(result);
     if (this.readings.length > 0) this.readings.length = 0;
   }
 
-  private ruleOf(inst: Inst): Rule {
+  private makeRule(inst: Inst): Rule {
     const { ir, slots } = this.shader;
     const op = ir.op(inst);
     const slotsOf = (ids: readonly Id[]): number[] => ids.map((id) => slots[id]);
@@ -144,9 +142,7 @@ export class DependenceTracer {
     switch (op) {
       case Op.Label: {
         const phis = phisOf(ir, ir.id(inst));
-        const [targets, entries] = [slotsOf(phis.map((phi) => ir.id(phi))), phis.map((phi) => entriesOf(ir, phi))];
-        const sources = new Map<Id, number[]>();
-        for (const { value, from } of entries.flat()) append(sources, from, slots[value]);
+        const [targets, sources] = [slotsOf(phis.map((phi) => ir.id(phi))), phiSourcesOf(this.shader, phis)];
         return (_, shadows, at) => assign(shadows, targets, sources.get(at.previousBlock) ?? []);
       }
       case Op.Phi:
@@ -163,7 +159,6 @@ export class DependenceTracer {
       case Op.Switch:
         return (executed, shadows) => {
           this.decide(this.momentOf(executed), termsIn(shadows[operands[0]]).at(0));
-          return undefined;
         };
       case Op.Load:
         return (executed, shadows) => this.load(executed, termsIn(shadows[operands[0]]));
@@ -171,7 +166,6 @@ export class DependenceTracer {
         return ({ accesses }, shadows) => {
           const leaves: unknown[] = leavesOf(shadows[operands[1]]);
           accesses.forEach((cell, i) => this.write(cell, leaves[i] instanceof Term ? leaves[i] : undefined));
-          return undefined;
         };
       case Op.ArrayLength:
         return ({ value }, _, { registers }) => {
@@ -186,9 +180,7 @@ export class DependenceTracer {
     const move = MOVES.has(op) && site.type.isSupported && compilePure(site);
     if (move)
       return ({ value }, registers) => (value === undefined ? value : move({ registers, estimator: undefined }));
-    const isGlsl = op === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl;
-    const operation = isGlsl ? glslOperation(ir.literal(inst, 1)) : coreOperation(op);
-    const isByLane = operation?.ofScalars !== undefined || op === Op.Select;
+    const isByLane = worksByLane(ir, inst) || op === Op.Select;
     return isByLane ? this.byLane(inst, operands) : this.asWhole(inst, operands);
   }
 

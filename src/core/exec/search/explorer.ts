@@ -1,9 +1,10 @@
 import { branchTargets } from '../../analysis/cfg';
+import { memoized } from '../../base/maps';
 import type { Block, Inst } from '../../ir/handles';
 import type { Machine } from '../interpreter/machine';
-import type { Shader } from '../shader/shader';
 import { Dice } from '../resources/generate';
 import type { Input } from '../resources/input';
+import type { Shader } from '../shader/shader';
 import { Solver, type Wish } from './solver';
 
 /** For one way out of a branch, each from another run. */
@@ -28,7 +29,7 @@ export class Explorer {
   private readonly covered = new Set<Block>();
   /** Also by runs that are no evidence. */
   private readonly reached = new Set<Block>();
-  private readonly goals = new Map<Block, Goal[]>();
+  private readonly goalsOf = memoized((block: Block) => this.branchGoalsOf(block));
   private readonly leads: Lead[] = [];
   private readonly dice: Dice;
   private readonly solver: Solver;
@@ -103,14 +104,11 @@ export class Explorer {
     return attempts < MAX_ATTEMPTS && (typeof wish === 'string' || !this.covered.has(wish.target));
   }
 
-  private goalsOf(block: Block): Goal[] {
+  private branchGoalsOf(block: Block): Goal[] {
     const { ir } = this.shader;
-    let goals = this.goals.get(block);
-    if (goals) return goals;
     const inst = ir.terminator(block);
     const targets = [...new Set(branchTargets(ir, inst))];
     const choices = targets.length > 1 ? targets.filter((target) => this.wanted.has(target)) : [];
-    this.goals.set(block, (goals = choices.map((target) => ({ inst, wish: { target }, attempts: 0 }))));
-    return goals;
+    return choices.map((target) => ({ inst, wish: { target }, attempts: 0 }));
   }
 }

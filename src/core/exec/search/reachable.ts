@@ -1,7 +1,10 @@
 // Which blocks coverage is counted against. This trusts none of the optimizer's passes, which it helps to judge.
 import { branchTargets } from '../../analysis/cfg';
+import { memoized } from '../../base/maps';
+import { literalBits } from '../../ir/constants';
 import type { Block, Id, Inst } from '../../ir/handles';
 import { entriesOf } from '../../ir/phis';
+import { bitWidthOf } from '../../ir/types';
 import { Effect, effectOf } from '../../semantics/effects';
 import { Domain } from '../../semantics/values/values';
 import { Op, StorageClass } from '../../spirv/generated/enums';
@@ -24,15 +27,14 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
     return ids.every((id) => registers[slots[id]] === value) ? value : undefined;
   };
   /** All that a variable is ever given, if only whole loads and stores touch it. */
-  const contents = new Map<Id, Id[]>();
-  const contentsOf = (variable: Id): Id[] => {
+  const contentsOf = memoized((variable: Id): Id[] => {
     const def = ir.def(variable);
     if (ir.op(def) !== Op.Variable || ![StorageClass.Function, StorageClass.Private].includes(ir.literal(def, 0)))
       return [];
     const users = ir.users(variable).filter((user) => ir.op(user) !== Op.Load && ir.op(user) !== Op.EntryPoint);
     if (!users.every((user) => ir.op(user) === Op.Store && ir.arg(user, 0) === variable)) return [];
     return [...new Set([initializerOf(ir, def) ?? [], users.map((store) => ir.arg(store, 1))].flat())];
-  };
+  });
   /** As in the bounds check of an index that was just masked or taken modulo the length. */
   const isBelow = (id: Id, limit: Datum | undefined): boolean => {
     const op = ir.opOf(id);
@@ -43,11 +45,7 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
   const valueOf = (inst: Inst): Datum | undefined => {
     const op = ir.op(inst);
     if (op === Op.Phi) return common(entriesOf(ir, inst).map(({ value }) => value));
-    if (op === Op.Load) {
-      const variable = ir.arg(inst, 0);
-      if (!contents.has(variable)) contents.set(variable, contentsOf(variable));
-      return common(contents.get(variable)!);
-    }
+    if (op === Op.Load) return common(contentsOf(ir.arg(inst, 0)));
     const operands = ir.idArgs(inst).filter((id) => slots[id]);
     const decisive = op === Op.LogicalOr ? true : op === Op.LogicalAnd ? false : undefined;
     if (decisive !== undefined && operands.some((id) => registers[slots[id]] === decisive)) return decisive;
@@ -57,14 +55,8 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
     const site = new Site(program, inst);
     // A device may round another way.
     const isRounded = componentOf(site.type).domain === Domain.Float && !MOVES.has(op);
-    if (
-      isRounded ||
-      op === Op.ExtInst ||
-      operands.length === 0 ||
-      !site.type.isSupported ||
-      site.type.scalars > MAX_VALUE_SCALARS
-    )
-      return undefined;
+    if (isRounded || op === Op.ExtInst || operands.length === 0) return undefined;
+    if (!site.type.isSupported || site.type.scalars > MAX_VALUE_SCALARS) return undefined;
     return compilePure(site)?.({ registers: registers as Datum[], estimator: undefined });
   };
   const keep = (inst: Inst, value: Datum | undefined): void => {
@@ -87,9 +79,8 @@ export function reachableBlocksOf(shader: Shader): Set<Block> {
     const value = targets.length > 1 ? fixed[slots[ir.arg(branch, 0)]] : undefined;
     if (typeof value === 'boolean') return [targets[value ? 0 : 1]];
     if (typeof value !== 'bigint' || ir.argCount(branch) !== 2 * targets.length) return targets;
-    const width = ir.literal(ir.def(ir.typeOf(ir.arg(branch, 0))), 0);
-    const isTaken = (_: Block, i: number): boolean =>
-      i > 0 && BigInt.asUintN(width, BigInt(ir.literal(branch, 2 * i))) === value;
+    const width = bitWidthOf(ir, ir.typeOf(ir.arg(branch, 0)));
+    const isTaken = (_: Block, i: number): boolean => i > 0 && literalBits(ir, branch, 2 * i, width) === value;
     return [targets.find(isTaken) ?? targets[0]];
   };
   const blocks = new Set<Block>();

@@ -1,4 +1,5 @@
 import { branchTargets } from '../../analysis/cfg';
+import { memoized } from '../../base/maps';
 import type { Block, Id } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
 import type { Machine } from '../interpreter/machine';
@@ -16,7 +17,7 @@ const MAX_KEPT_VALUES = 5000;
 const FIXED_PLACES = /^(first |spec id |WorkgroupId|NumWorkgroups|Launch)| (length|levels|samples|size)(\[\d\])?$/;
 
 interface Candidate {
-  readonly input: Input;
+  readonly input: Required<Input>;
   readonly covered: ReadonlySet<Block>;
 }
 
@@ -44,7 +45,7 @@ export class InputSearch {
   private readonly reached = new Set<Block>();
   private readonly candidates: Candidate[] = [];
   private readonly dice: Dice;
-  private readonly hints = new Map<Block, number[]>();
+  private readonly hintsOf = memoized((block: Block) => this.findHints(block));
   private offered = 0;
   private seeds = 0;
 
@@ -73,8 +74,8 @@ export class InputSearch {
 
   /** Makes a run's input one of those that are varied. */
   keep(run: Machine): void {
-    const [input, { covered }] = [run.inputRead({ withDefaults: false }), run];
-    if (input.values!.length > 0 && input.values!.length <= MAX_KEPT_VALUES) this.candidates.push({ input, covered });
+    const [input, { covered }] = [run.inputRead(), run];
+    if (input.values.length > 0 && input.values.length <= MAX_KEPT_VALUES) this.candidates.push({ input, covered });
   }
 
   private varied(): Input {
@@ -84,7 +85,7 @@ export class InputSearch {
     // Once every branch has gone both ways, the boundaries of the conditions are still worth a try.
     const targets = open.length > 0 && dice.fraction() < 0.8 ? open : [...covered];
     const hints = [0, 1, 2].flatMap(() => this.hintsOf(dice.pick(targets)));
-    const values = [...input.values!];
+    const values = [...input.values];
     const free = values.flatMap((value, i) => (FIXED_PLACES.test(value.at) || value.type === 'address' ? [] : [i]));
     const integers = free.filter((i) => !values[i].type.startsWith('f'));
     const changes = free.length > 0 ? dice.between(1, 2 + (free.length >> dice.between(1, 4))) : 0;
@@ -93,7 +94,7 @@ export class InputSearch {
       values[index] = this.changed(values[index], hints);
     }
     // A new seed gives new answers from outside, and new values wherever the run goes further.
-    return { ...input, seed: input.seed! + STYLE_COUNT * dice.between(0, 3), values };
+    return { ...input, seed: input.seed + STYLE_COUNT * dice.between(0, 3), values };
   }
 
   private changed(value: InputValue, hints: readonly number[]): InputValue {
@@ -115,19 +116,15 @@ export class InputSearch {
   }
 
   /** Numbers at which the comparisons and the branch of a block may turn. */
-  private hintsOf(block: Block): readonly number[] {
+  private findHints(block: Block): readonly number[] {
     const { ir } = this.shader;
     const branch = ir.terminator(block);
-    let hints = this.hints.get(block);
-    if (hints) return hints;
     const cases = ir.op(branch) === Op.Switch ? ir.args(branch).filter((_, i) => !ir.isIdArg(branch, i)) : [];
     const comparisons = ir.body(block).filter((inst) => isComparison(ir.op(inst)));
     const conditions = [
       ...comparisons.map((inst) => ir.id(inst)),
       ...(ir.argCount(branch) > 1 ? [ir.arg(branch, 0)] : []),
     ];
-    hints = [...cases, ...conditions.slice(-32).flatMap((id) => constantsBehind(this.shader, id))];
-    this.hints.set(block, hints);
-    return hints;
+    return [...cases, ...conditions.slice(-32).flatMap((id) => constantsBehind(this.shader, id))];
   }
 }

@@ -142,9 +142,9 @@ export class Solver {
       .slice(0, MAX_READINGS);
     for (const { reading } of chosen) if (!best.sight.isMet) best = this.vary(best, reading, probe, constants);
     if (best.sight.isMet) return best.input;
-    const pinned = isSeeded ? run.inputRead({ withDefaults: false }) : undefined;
+    const pinned = isSeeded ? run.inputRead() : undefined;
     for (let i = 0; pinned && i < MAX_SEEDS; i++) {
-      const reseeded = { ...pinned, seed: pinned.seed! + STYLE_COUNT * dice.between(1, 1000) };
+      const reseeded = { ...pinned, seed: pinned.seed + STYLE_COUNT * dice.between(1, 1000) };
       if (probe(reseeded)?.isMet) return reseeded;
     }
     return undefined;

@@ -1,5 +1,6 @@
 import { CallGraph } from '../../analysis/call-graph';
 import { InputError } from '../../base/errors';
+import { append } from '../../base/maps';
 import { decorationValue } from '../../ir/decorations';
 import { entryPointsOf, type EntryPoint } from '../../ir/entry-points';
 import type { Func, Id, Inst } from '../../ir/handles';
@@ -94,10 +95,4 @@ export class Catalog {
     }
     return [...needed].filter((inst) => ranks.has(inst)).sort((a, b) => ranks.get(a)! - ranks.get(b)!);
   }
-}
-
-export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

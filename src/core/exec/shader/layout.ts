@@ -1,7 +1,9 @@
-import { Shape } from '../../semantics/values/values';
-import { decorationValue, findDecoration, memberDecorationsOf } from '../../ir/decorations';
+import { memoized } from '../../base/maps';
+import { decorationsByMember, decorationValue, findDecoration } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { alignUp } from '../../ir/types';
+import { Shape } from '../../semantics/values/values';
 import { Decoration, Op } from '../../spirv/generated/enums';
 import { bytesOf, vectorOf, type DataType, type DataTypes } from './types';
 
@@ -41,8 +43,6 @@ export function partLayoutOf({ offsets, parts }: Layout, index: number): Layout 
   return parts[offsets ? index : 0];
 }
 
-const alignUp = (offset: number, alignment: number): number => Math.ceil(offset / alignment) * alignment;
-
 function leaf(type: DataType, size: number): Layout {
   return { type, size, alignment: size, parts: [], offsets: undefined, stride: 0 };
 }
@@ -55,7 +55,8 @@ function repeated(type: DataType, part: Layout, stride = alignUp(part.size, part
 /** Lays types out as their decorations say, and as C would where they say nothing. */
 export class Layouts {
   private readonly known = [Packing.Slots, Packing.Bytes, Packing.Descriptors].map(() => new Map<DataType, Layout>());
-  private readonly texels = new Map<DataType, Layout>();
+  /** Four components. */
+  readonly texelOf = memoized((component: DataType) => this.of(vectorOf(component, 4), Packing.Slots));
 
   constructor(
     private readonly ir: Module,
@@ -71,13 +72,6 @@ export class Layouts {
   /** Any number of elements, one after the other. */
   arrayOf(element: Layout): Layout {
     return repeated({ ...element.type, shape: Shape.Array, parts: [element.type], count: undefined }, element);
-  }
-
-  /** Four components. */
-  texelOf(component: DataType): Layout {
-    let layout = this.texels.get(component);
-    if (!layout) this.texels.set(component, (layout = this.of(vectorOf(component, 4), Packing.Slots)));
-    return layout;
   }
 
   /** The ArrayStride of an array or pointer type. */
@@ -98,20 +92,15 @@ export class Layouts {
   }
 
   private struct(type: DataType, packing: Packing): Layout {
-    const said = new Map<Decoration, number[]>();
-    for (const { member, decoration, parameters } of packing === Packing.Bytes
-      ? memberDecorationsOf(this.ir, type.id)
-      : []) {
-      if (!said.has(decoration)) said.set(decoration, []);
-      said.get(decoration)![member] = parameters.at(0) ?? 1;
-    }
+    const declared = packing === Packing.Bytes ? decorationsByMember(this.ir, type.id) : [];
     const offsets: number[] = [];
     let [size, alignment] = [0, 1];
     const parts = type.parts.map((member, i) => {
-      const [stride, offsetId] = [said.get(Decoration.MatrixStride)?.[i], said.get(Decoration.OffsetIdEXT)?.[i]];
-      const isRowMajor = said.get(Decoration.RowMajor)?.[i] !== undefined;
+      const own = declared.at(i);
+      const [stride, offsetId] = [own?.get(Decoration.MatrixStride), own?.get(Decoration.OffsetIdEXT)];
+      const isRowMajor = own?.has(Decoration.RowMajor) === true;
       const part = stride ? this.withMatrices(member, { stride, isRowMajor }) : this.of(member, packing);
-      const given = offsetId ? this.types.numberOf(offsetId as Id) : said.get(Decoration.Offset)?.[i];
+      const given = offsetId ? this.types.numberOf(offsetId as Id) : own?.get(Decoration.Offset);
       offsets.push(given ?? alignUp(size, part.alignment));
       size = Math.max(size, offsets[i] + part.size);
       alignment = Math.max(alignment, part.alignment);

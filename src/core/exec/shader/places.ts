@@ -1,12 +1,13 @@
 // Names each scalar of the interface by what the pipeline knows of it, never by an id or a type.
-import { Shape } from '../../semantics/values/values';
-import { decorationValue, hasDecoration, memberDecorationsOf, nameOf } from '../../ir/decorations';
+import { memoized } from '../../base/maps';
+import { decorationsByMember, decorationValue, hasDecoration, memberDecorationsOf, nameOf } from '../../ir/decorations';
 import type { Id } from '../../ir/handles';
 import type { Module } from '../../ir/module';
+import { Shape } from '../../semantics/values/values';
 import { BuiltIn, Decoration, ExecutionModel, Kind, StorageClass } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
-import { partOf, type DataType } from './types';
 import { pathTo, type Layout, type PathStep } from './layout';
+import { partOf, type DataType } from './types';
 
 export interface Place {
   readonly at: string;
@@ -15,6 +16,13 @@ export interface Place {
   readonly index: number;
   readonly isFlat: boolean;
 }
+
+export const DESCRIPTOR_STORAGE: readonly StorageClass[] = [
+  StorageClass.UniformConstant,
+  StorageClass.Uniform,
+  StorageClass.StorageBuffer,
+  StorageClass.AtomicCounter,
+];
 
 /** Starts the place of a variable that only its name or id identifies. */
 export const UNPLACED = 'variable ';
@@ -67,18 +75,15 @@ export function isArrayed(
   model: ExecutionModel,
 ): boolean {
   if (type.shape !== Shape.Array || isQualified(ir, variable, type, Decoration.Patch)) return false;
-  switch (model) {
-    case ExecutionModel.TessellationControl:
-      return true;
-    case ExecutionModel.TessellationEvaluation:
-    case ExecutionModel.Geometry:
-      return storage === StorageClass.Input;
-    case ExecutionModel.MeshEXT:
-    case ExecutionModel.MeshNV:
-      return storage === StorageClass.Output;
-    default:
-      return model === ExecutionModel.Fragment && isQualified(ir, variable, type, Decoration.PerVertexKHR);
-  }
+  if (model === ExecutionModel.Fragment) return isQualified(ir, variable, type, Decoration.PerVertexKHR);
+  return hasVertexArrays(model, storage);
+}
+
+/** Whether a stage takes its inputs, or gives its outputs, for several vertices at once. */
+export function hasVertexArrays(model: ExecutionModel | undefined, storage: StorageClass): boolean {
+  if (model === ExecutionModel.TessellationControl) return true;
+  if (storage === StorageClass.Output) return model === ExecutionModel.MeshEXT || model === ExecutionModel.MeshNV;
+  return model === ExecutionModel.TessellationEvaluation || model === ExecutionModel.Geometry;
 }
 
 function builtInPlace(prefix: string, builtIn: BuiltIn, path: readonly PathStep[]): Place {
@@ -99,7 +104,7 @@ export function stagePlaces(
   const hasVertices = isArrayed(ir, variable, layout.type, storage, model);
   const suffix = own(Decoration.Index) ? ` index ${own(Decoration.Index)}` : '';
 
-  const find = (offset: number): Place => {
+  return memoized((offset: number): Place => {
     let path = pathTo(layout, offset);
     const builtIn = own(Decoration.BuiltIn);
     if (builtIn !== undefined) return builtInPlace('', builtIn, path);
@@ -115,30 +120,21 @@ export function stagePlaces(
       else if (type.shape !== Shape.Struct)
         location = location === undefined ? undefined : location + index * locationsOf(type.parts[0]);
       if (type.shape !== Shape.Struct) continue;
-      const decorations = memberDecorationsOf(ir, type.id);
-      const of = (member: number, wanted: Decoration): readonly number[] | undefined =>
-        decorations.find((found) => found.member === member && found.decoration === wanted)?.parameters;
-      const member = of(index, Decoration.BuiltIn);
-      if (member) return builtInPlace(prefix, member[0], path.slice(depth + 1));
+      const members = decorationsByMember(ir, type.id);
+      const ofMember = members[index].get(Decoration.BuiltIn);
+      if (ofMember !== undefined) return builtInPlace(prefix, ofMember, path.slice(depth + 1));
       for (const [i, part] of type.parts.slice(0, index + 1).entries()) {
-        location = of(i, Decoration.Location)?.[0] ?? location;
-        hasViews = part.shape === Shape.Array && of(i, Decoration.PerViewNV) !== undefined;
+        location = members[i].get(Decoration.Location) ?? location;
+        hasViews = part.shape === Shape.Array && members[i].has(Decoration.PerViewNV);
         if (i < index && location !== undefined) location += locationsOf(hasViews ? part.parts[0] : part);
       }
-      component = of(index, Decoration.Component)?.[0] ?? 0;
-      isFlat ||= of(index, Decoration.Flat) !== undefined;
+      component = members[index].get(Decoration.Component) ?? 0;
+      isFlat ||= members[index].has(Decoration.Flat);
     }
     if (location === undefined) return { at: slotPlace(unplaced(ir, variable), layout, offset), index: 0, isFlat };
     const at = `${prefix}location ${location + (component >> 2)} component ${component & 3}${suffix}`;
     return { at, index: 0, isFlat };
-  };
-
-  const known = new Map<number, Place>();
-  return (offset) => {
-    let place = known.get(offset);
-    if (!place) known.set(offset, (place = find(offset)));
-    return place;
-  };
+  });
 }
 
 /** The place of a scalar within something that has a place as a whole. */

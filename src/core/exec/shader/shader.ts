@@ -1,26 +1,19 @@
 import { cfgOf } from '../../analysis/cfg';
+import { WORKGROUP_STAGES } from '../../analysis/workgroup';
+import { literalBits } from '../../ir/constants';
 import { decorationValue } from '../../ir/decorations';
 import type { EntryPoint } from '../../ir/entry-points';
 import { SetKind } from '../../ir/extended-sets';
 import type { Block, Func, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { phisOf } from '../../ir/phis';
-import { isPointerType } from '../../ir/types';
+import { bitWidthOf, isPointerType } from '../../ir/types';
 import { Effect, effectOf } from '../../semantics/effects';
 import { storageOf, writeTargetOf } from '../../semantics/pointers';
 import { Decoration, ExecutionModel, Op, StorageClass, type ExecutionMode } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 import { Catalog } from './catalog';
 import { DataTypes, type ScalarType } from './types';
-
-const WITH_WORKGROUP: readonly ExecutionModel[] = [
-  ExecutionModel.GLCompute,
-  ExecutionModel.Kernel,
-  ExecutionModel.TaskEXT,
-  ExecutionModel.MeshEXT,
-  ExecutionModel.TaskNV,
-  ExecutionModel.MeshNV,
-];
 
 export const UNSEEN_STORAGE = [StorageClass.Function, StorageClass.Private, StorageClass.Workgroup];
 
@@ -113,7 +106,7 @@ export class Shader {
   }
 
   get hasWorkgroup(): boolean {
-    return WITH_WORKGROUP.includes(this.entry.model);
+    return this.entry.model === ExecutionModel.Kernel || WORKGROUP_STAGES.includes(this.entry.model);
   }
 }
 
@@ -121,8 +114,7 @@ export class Shader {
 export function declaredBitsOf(ir: Module, constant: Inst): bigint {
   const op = ir.op(constant);
   if (ir.argCount(constant) === 0) return BigInt(op === Op.ConstantTrue || op === Op.SpecConstantTrue);
-  const bits = ir.args(constant).reduceRight((high, word) => (high << 32n) | BigInt(word), 0n);
-  return BigInt.asUintN(ir.literal(ir.def(ir.type(constant)), 0), bits);
+  return literalBits(ir, constant, 0, bitWidthOf(ir, ir.type(constant)));
 }
 
 export function initializerOf(ir: Module, variable: Inst): Id | undefined {

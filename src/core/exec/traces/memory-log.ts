@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../base/maps';
 import { Shape } from '../../semantics/values/values';
 import { SlotRegion, type Region } from '../interpreter/state/regions';
 import type { Cell, MemoryAccess } from '../interpreter/state/results';
@@ -111,10 +112,7 @@ export class AccessLog {
     const path = isTyped ? pathName(ir, '_', vector ? steps.slice(0, -1) : steps).slice(1) : ` + ${offset - start}`;
     const root = name ?? variableNameOf(ir, variable);
     const key = `${variable} ${root} ${path} ${vector?.type.count}`;
-    if (!this.placeNumbers.has(key)) {
-      this.placeNumbers.set(key, this.places.length);
-      this.places.push({ variable, root, path, offset, lanes: vector?.type.count ?? 1 });
-    }
-    return [this.placeNumbers.get(key)!, vector?.index ?? 0];
+    const place = { variable, root, path, offset, lanes: vector?.type.count ?? 1 };
+    return [getOrAdd(this.placeNumbers, key, () => this.places.push(place) - 1), vector?.index ?? 0];
   }
 }

@@ -32,17 +32,16 @@ export function searchCoverage(
 ): CoverageSearch {
   const search = new InputSearch(shader, (given.seed ?? 0) + 1);
   const explorer = new Explorer(shader, new Set(shader.blocks), new Set(), given.seed ?? 0);
+  const { entry, invocations } = given;
   const specialization = given.values?.filter(({ at }) => at.startsWith('spec id '));
   const reached = new Set<Block>();
   const found: FoundInput[] = [];
   const blocks = shader.blocks.length;
   let [tried, steps] = [0, 0];
   while (tried < MAX_SEARCHED_INPUTS && steps + explorer.work < STEPS_PER_SEARCH && reached.size < blocks) {
-    const { entry, invocations } = given;
     const solved = tried % 2 === 0 ? explorer.next(STEPS_PER_INPUT) : undefined;
     const input = tried++ === 0 ? given : { values: specialization, ...(solved ?? search.next()), entry, invocations };
-    const machine = new Machine(shader, input, { maxSteps: STEPS_PER_INPUT });
-    machine.advance();
+    const machine = new Machine(shader, input, { maxSteps: STEPS_PER_INPUT }).run();
     const { covered, status } = machine;
     search.learn(machine);
     explorer.learn(machine, true);

@@ -1,14 +1,13 @@
 // Follows one scalar back through a trace. Any scalar is followed through whatever only moves it. One that is NaN,
 // infinite or undefined is also followed through arithmetic, for as long as an operand was so too.
-import { coreOperation, glslOperation } from '../../semantics/constants/evaluator';
-import { SetKind } from '../../ir/extended-sets';
-import type { Id } from '../../ir/handles';
 import type { DataType, Undefined } from '../../exec';
+import { worksByLane } from '../../exec/interpreter/instructions/evaluate';
 import { partOf } from '../../exec/shader/types';
-import { Op } from '../../spirv/generated/enums';
 import { NO_POSITION, type TraceReader, type Value } from '../../exec/traces/reader';
 import { flawAt, leafCountOf, scalarAt, type Flaw, type Scalars, type ShownScalar } from '../../exec/traces/scalars';
 import { IS_WRITE, UNWRITTEN, type FollowedScalar, type ScalarRef } from '../../exec/traces/trace';
+import type { Id } from '../../ir/handles';
+import { Op } from '../../spirv/generated/enums';
 
 export type Ending =
   /** The last link's instruction made it. */
@@ -228,7 +227,7 @@ function flawedSource(reader: TraceReader, ref: ScalarRef): ScalarRef | Ending {
   const isAlike = (source: ScalarRef): boolean =>
     flawOf(reader, source) === flaw && (undefinedAt(reader, source)?.inst ?? missing?.inst) === missing?.inst;
   const count = reader.resultAt(position)?.count;
-  const isByLane = ref.part === 'result' && !mixesLanes(reader, position);
+  const isByLane = ref.part === 'result' && worksByLane(reader.ir, reader.instAt(position));
   const operands = reader.operandsAt(position).flatMap(({ operand, value }) => {
     const lanes = isByLane && value.count === count ? [index] : Array.from({ length: value.count }, (_, lane) => lane);
     return lanes.map((lane) => operandRef(ref, operand, lane));
@@ -239,12 +238,4 @@ function flawedSource(reader: TraceReader, ref: ScalarRef): ScalarRef | Ending {
   );
   const sources = [...reads, ...operands];
   return sources.find((source) => source.index === index && isAlike(source)) ?? sources.find(isAlike) ?? COMPUTED;
-}
-
-function mixesLanes(reader: TraceReader, position: number): boolean {
-  const { ir } = reader;
-  const inst = reader.instAt(position);
-  const isGlsl = ir.op(inst) === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl;
-  const operation = isGlsl ? glslOperation(ir.literal(inst, 1)) : coreOperation(ir.op(inst));
-  return !operation?.ofScalars;
 }

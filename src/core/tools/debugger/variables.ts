@@ -1,4 +1,5 @@
 // The values at a position, by the names that the source gave them.
+import { append, memoized } from '../../base/maps';
 import { nameWith, type TraceReader, type Value } from '../../exec/traces/reader';
 import type { FollowedScalar, Place } from '../../exec/traces/trace';
 import { debugOpOf } from '../../ir/debug-locations';
@@ -37,12 +38,7 @@ export function memoryBetween(
 ): Held[] {
   const { ir } = reader;
   const { accesses, accessStarts, places } = reader.trace;
-  const births = new Map<Id, number>();
-  const birthOf = (variable: Id): number => {
-    if (!births.has(variable))
-      births.set(variable, wanted(variable) ? reader.latestOf(ir.def(variable), last) : Infinity);
-    return births.get(variable)!;
-  };
+  const birthOf = memoized((variable: Id) => (wanted(variable) ? reader.latestOf(ir.def(variable), last) : Infinity));
   const starts = places.map(({ variable }) => birthOf(variable));
   const held = new Map<number, Held>();
   const seenLanes = new Uint8Array(places.length);
@@ -73,7 +69,7 @@ export function variablesAt(reader: TraceReader, position: number, frame: number
   const values: ValueRow[] = [];
   const addVariable = (pointer: Id, label: Pick<ValueRow, 'name' | 'note'>): void => {
     const variable = variableBehind(reader, pointer, frame);
-    if (variable) locals.set(variable, [...(locals.get(variable) ?? []), label]);
+    if (variable) append(locals, variable, label);
   };
 
   const described = new Set<Id>();

@@ -113,7 +113,7 @@ export class Campaign {
         };
       return {
         verdict: 'differs',
-        input: a.inputRead({ withDefaults: false }),
+        input: a.inputRead(),
         difference: differenceOf(judgement.mismatch, a.launch.count),
       };
     }
@@ -173,7 +173,7 @@ export class Campaign {
   /** A difference among a few invocations may only show that the work is shared out another way. */
   private confirmed(trial: Trial): Trial {
     if (trial.judgement.kind !== 'differs' || trial.a.launch.count >= this.allInvocations) return trial;
-    const full = this.attempt({ ...trial.a.inputRead({ withDefaults: false }), invocations: this.allInvocations });
+    const full = this.attempt({ ...trial.a.inputRead(), invocations: this.allInvocations });
     return full.judgement.kind === 'agrees' ? full : trial;
   }
 

@@ -3,23 +3,18 @@ import { groupSizeOf } from '../../exec/interpreter/state/launch';
 import { Catalog, fullNameOf, stageOf } from '../../exec/shader/catalog';
 import { Shader } from '../../exec/shader/shader';
 import type { EntryPoint } from '../../ir/entry-points';
-import { NO_INST } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Campaign, type CampaignOptions } from './campaign';
 import { lostConformanceOf } from './declared/conformance';
 import { declaredDifferenceOf, extraEntryOf } from './declared/declarations';
+import type { InvariantOutputs } from './declared/invariance';
 import { changesBetween } from './evidence/changes';
 import { Reach, shortfallOf, type Doubt } from './evidence/gate';
-import type { Outcome, Verdict } from './verdict/verdict';
+import { interfaceDifference, side, type Difference, type Outcome, type Verdict } from './verdict/verdict';
 
 export interface CompareOptions extends CampaignOptions {
   /** Only this entry point of the first module. By default all are compared. */
   readonly entry?: string;
-}
-
-function interfaceDifference(entry: string, output: string, ...[a, b]: string[]): Outcome {
-  const sides = { a: { value: a, inst: NO_INST }, b: { value: b, inst: NO_INST } };
-  return { verdict: 'differs', input: { entry }, difference: { kind: 'interface', output, ...sides } };
 }
 
 /** A module's only entry point may have been renamed. */
@@ -44,16 +39,19 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
   const reaches = [new Reach(a), new Reach(b)];
   const changes = needsEvidence ? changesBetween(a, b) : undefined;
   const doubts: Doubt[] = [];
+  const invariants: InvariantOutputs = new Map();
   const counts = { inputs: 0, tried: 0 };
 
   /** Undefined if it does nothing in either module. */
   const compareEntry = (entry: EntryPoint, index: number): Outcome | undefined => {
     const [name, twin] = [ofA.nameOf(entry), twinOf(entry, ofA, ofB)];
-    if (!twin) return interfaceDifference(name, `the entry point ${entry.name}`, stageOf(entry), 'missing');
+    const differs = (difference: Difference): Outcome => ({ verdict: 'differs', input: { entry: name }, difference });
+    if (!twin)
+      return differs(interfaceDifference(`the entry point ${entry.name}`, side(stageOf(entry)), side('missing')));
     const [first, second] = [new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twin), ofB)];
     const extra = index === 0 && options.entry === undefined ? extraEntryOf(ofA, ofB) : undefined;
-    const difference = extra ?? declaredDifferenceOf(first, second);
-    if (difference) return { verdict: 'differs', input: { entry: name }, difference };
+    const difference = extra ?? declaredDifferenceOf(first, second, invariants);
+    if (difference) return differs(difference);
     if (!first.hasEffects && !second.hasEffects) return undefined;
     const size = groupSizeOf(programOf(first));
     const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
@@ -62,7 +60,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     const outcome = campaign.run();
     counts.inputs += campaign.agreed;
     counts.tried += campaign.tried;
-    reaches.forEach((reach, side) => reach.add(campaign.reaches[side]));
+    reaches.forEach((reach, i) => reach.add(campaign.reaches[i]));
     doubts.push(...campaign.doubts);
     return outcome.verdict === 'inconclusive' && entries.length > 1
       ? { ...outcome, reason: `${name}: ${outcome.reason}` }

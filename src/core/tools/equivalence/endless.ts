@@ -74,9 +74,7 @@ export function endlessLoopOf({ shader, inputs, steps, stop }: Machine): Inst | 
   const observer = (executed: Executed): void => {
     if (trace.push(executed) === 2 * WINDOW) trace = trace.slice(WINDOW);
   };
-  const machine = new Machine(shader, inputs, { maxSteps: steps - 1, observer });
-  machine.advance();
-  const at = machine.invocations[stop!.invocation];
+  const at = new Machine(shader, inputs, { maxSteps: steps - 1, observer }).run().invocations[stop!.invocation];
   const own = trace.slice(trace.findLastIndex(({ invocation }) => invocation !== at.index) + 1);
   return [...at.frames, at]
     .flatMap(({ loops }) => loops.map(({ header }) => shader.ir.def(header)))

@@ -1,5 +1,5 @@
 // Runs two modules on one input. Most inputs give the same bits, and only the others pay for error bounds.
-import { InputSource, Machine, type Finding, type Input, type Shader } from '../../exec';
+import { InputSource, Machine, type Input, type Shader } from '../../exec';
 import { Conduct } from '../../exec/interpreter/state/conduct';
 import { fromLiteral } from '../../exec/resources/literals';
 import { widthOf } from '../../exec/shader/types';
@@ -41,13 +41,7 @@ const FRAGILE = 'the outputs differ after a branch or an index that rounding cou
 
 function ran(shader: Shader, inputs: InputSource, maxSteps: number, estimator?: ErrorEstimator): Machine {
   const extras = estimator ? { estimator } : { conduct: new Conduct(shader.ir) };
-  const machine = new Machine(shader, inputs, { maxSteps, ...extras });
-  machine.advance();
-  return machine;
-}
-
-function has(machine: Machine, kind: Finding['kind']): boolean {
-  return machine.findings.some((finding) => finding.kind === kind);
+  return new Machine(shader, inputs, { maxSteps, ...extras }).run();
 }
 
 function judge(a: Machine, b: Machine): Judgement {
@@ -64,11 +58,9 @@ function judge(a: Machine, b: Machine): Judgement {
     return { kind: 'differs', mismatch: { output: pairs[matches.indexOf(Match.Different)] } };
   if (parting) return { kind: 'differs', mismatch: { effects: parting } };
   if (matches.includes(Match.Unsupported)) {
-    const finding = [...a.findings, ...b.findings].find(({ kind }) => kind === 'unsupported');
-    return {
-      kind: 'blocking',
-      reason: finding?.message ?? 'an output depends on a constant or a type that is not supported',
-    };
+    const finding = a.findingOf('unsupported') ?? b.findingOf('unsupported');
+    const reason = finding?.message ?? 'an output depends on a constant or a type that is not supported';
+    return { kind: 'blocking', reason };
   }
   if (matches.includes(Match.Excused))
     return { kind: 'excused', reason: 'the outputs differ, but by no more than rounding can explain' };
@@ -82,11 +74,11 @@ function judge(a: Machine, b: Machine): Judgement {
 
 /** Why the first module does not promise any one result for this input. */
 function excuseOf(a: Machine, b: Machine): string | undefined {
-  if (has(a, 'out-of-range-write')) return 'the first module writes out of range';
-  if (has(a, 'divergent-barrier')) return 'the invocations of the first module wait at different barriers';
+  if (a.findingOf('out-of-range-write')) return 'the first module writes out of range';
+  if (a.findingOf('divergent-barrier')) return 'the invocations of the first module wait at different barriers';
   if (a.hasAliasing || b.hasAliasing) return 'memory that may be taken not to alias does alias';
   // Between barriers each invocation runs alone and in the same order, unless a subgroup operation interleaves them.
-  if (has(a, 'race') && (a.exchanges + b.exchanges > 0 || a.epoch !== b.epoch))
+  if (a.findingOf('race') && (a.exchanges + b.exchanges > 0 || a.epoch !== b.epoch))
     return 'the invocations of the first module race';
   if (a.dependsOnOrder && a.exchanges !== b.exchanges) return 'the outputs depend on the order of atomic operations';
   return undefined;
@@ -152,7 +144,7 @@ function respecialized({ a, b }: Trial, { inquiry }: Audit, maxSteps: number): T
   const lost = specConstantsOnlyIn(a.shader, b!.shader);
   const unshared = new Map(lost.length > 0 && a.inputs.seed % 4 > 0 ? lost : specConstantsOnlyIn(b!.shader, a.shader));
   if (unshared.size === 0) return undefined;
-  const { values = [], ...settings } = a.inputRead({ withDefaults: false });
+  const { values, ...settings } = a.inputRead();
   const others = [...unshared].map(([at, constant]) => otherValueOf(at, constant, 1 + (a.inputs.seed % 3)));
   const input = { ...settings, values: [...values.filter(({ at }) => !unshared.has(at)), ...others] };
   const trial = compareOutputs(a.shader, b!.shader, input, maxSteps);
@@ -176,7 +168,7 @@ export function runTrial(audit: Audit, input: Input, maxSteps: number): Trial {
     return { ...trial, judgement: { kind: 'blocking', reason: 'the checks besides the outputs ran out of steps' } };
   }
   // Runs that may have parted for a reason that SPIR-V allows need not do the same.
-  const excuse = judgement.kind === 'agrees' && !has(a, 'divergent-barrier') ? undefined : excuseOf(a, b);
+  const excuse = judgement.kind === 'agrees' && !a.findingOf('divergent-barrier') ? undefined : excuseOf(a, b);
   if (excuse) return unproven('excused', excuse);
   const { runs } = estimated(a, b, [2 * a.steps, 2 * b.steps]);
   if (isFragile(runs)) return unproven('excused', FRAGILE);

@@ -9,8 +9,12 @@ import { enumerantName } from '../../spirv/grammar';
 import { LENIENT } from '../../verifier/problems';
 import { readModule, requireValid, type ReadOptions } from '../../verifier/read-module';
 import { CostBreakdown } from './cost-report';
-import { moduleFindings } from './findings/declarations';
-import { findingsOf } from './findings/entry-findings';
+import { arithmeticFindings } from './findings/arithmetic';
+import { convergenceFindings } from './findings/convergence';
+import { moduleFindings, stageVariableFindings } from './findings/declarations';
+import { indexFindings } from './findings/indices';
+import { invariantFindings } from './findings/invariants';
+import { unwrittenFindings } from './findings/unwritten';
 import { requirementsOf } from './interface/capabilities';
 import { interfaceOf } from './interface/shader-interface';
 import { metricsOf } from './measures/entry-metrics';
@@ -34,6 +38,7 @@ const SHARED_CONTEXTS =
 /** There can be thousands of divergent branches, so their chains give only the condition and the cause. */
 const BRANCH_CHAIN = 2;
 const LONG_CHAIN = 200;
+const CHECKS = [convergenceFindings, indexFindings, arithmeticFindings, invariantFindings, unwrittenFindings];
 
 /** Reads, verifies and analyses a binary or assembly text. */
 export function analyzeBytes(
@@ -93,7 +98,7 @@ function reportOn(analysis: EntryAnalysis, places: Places, { detail }: AnalyzeOp
       live: pressure.liveAtPeak().map(({ value, components }) => ({ place: places.ofValue(value), components })),
     },
     uniformity: uniformityOf(analysis, places),
-    findings: findingsOf(analysis, places, shaderInterface),
+    findings: [...CHECKS.flatMap((check) => check(analysis, places)), ...stageVariableFindings(shaderInterface)],
     notes: analysis.contexts.areShared ? [SHARED_CONTEXTS] : [],
     detail: detail ? breakdown.detail() : undefined,
   };

@@ -3,6 +3,7 @@ import type { FunctionFlow } from '../../analysis/flow/function-flow';
 import { tripCountsOf } from '../../analysis/flow/trip-counts';
 import type { EntryAnalysis } from '../../analysis/uniformity/entry-analysis';
 import { Level } from '../../analysis/uniformity/sources';
+import { getOrAdd } from '../../base/maps';
 import { Op } from '../../spirv/generated/enums';
 import { entryPressureOf } from './measures/entry-pressure';
 import { callCostOf, instructionsOf } from './measures/function-cost';
@@ -118,7 +119,7 @@ export class CostBreakdown {
 
   private figuresOf(flow: FunctionFlow, block: number): InstructionFigures[] {
     const { analysis } = this;
-    const module = analysis.module;
+    const { module } = analysis;
     const { ir } = module;
     const { after } = pressureOf(flow);
     const held = entryPressureOf(analysis.entry).heldFor(flow);
@@ -181,9 +182,8 @@ export class CostBreakdown {
       const place = sourceMap.placeOf(inst);
       const cost = place && costOf(ir, this.analysis.module.shapes, inst);
       if (!cost) return;
-      const lines = byFile[place.file];
-      if (!lines.has(place.line)) lines.set(place.line, { uid: inst, share: new Share() });
-      lines.get(place.line)!.share.add(cost, this.runsOf(flow, block));
+      const { share } = getOrAdd(byFile[place.file], place.line, () => ({ uid: inst, share: new Share() }));
+      share.add(cost, this.runsOf(flow, block));
     });
     return byFile
       .flatMap((lines, file) =>

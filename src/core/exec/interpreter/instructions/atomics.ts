@@ -1,4 +1,3 @@
-import { glslOperation } from '../../../semantics/constants/evaluator';
 import { Glsl, MemorySemantics, Op } from '../../../spirv/generated/enums';
 import { BOOL, type DataType } from '../../shader/types';
 import { load, store } from '../state/access';
@@ -7,7 +6,7 @@ import type { Estimator } from '../state/rounding';
 import type { Compile, CompileTable, Execute, Site } from '../state/site';
 import { Undefined, type Datum } from '../state/values';
 import { ACQUIRING, RELEASING } from './barriers';
-import { binaryOf, computationOf, evaluate } from './evaluate';
+import { coreComputationOf, evaluate, glslComputationOf } from './evaluate';
 
 /** Combines two values of one type. */
 export type Combine = (a: Datum, b: Datum, estimator: Estimator | undefined) => Datum;
@@ -15,17 +14,14 @@ export type Combiner = (site: Site, type: DataType) => Combine;
 
 export function byOp(op: Op): Combiner {
   return (site, type) => {
-    const computation = binaryOf(site, op, type);
+    const computation = coreComputationOf(site, op, type, [type, type]);
     return (a, b, estimator) => evaluate(computation, [a, b], estimator);
   };
 }
 
 export function byGlsl(glsl: Glsl): Combiner {
   return (site, type) => {
-    const computation = computationOf(site, { op: Op.ExtInst, glsl, operation: glslOperation(glsl)! }, type, [
-      type,
-      type,
-    ]);
+    const computation = glslComputationOf(site, glsl, type, [type, type]);
     return (a, b, estimator) => evaluate(computation, [a, b], estimator);
   };
 }
@@ -67,7 +63,7 @@ function update(combiner: Combiner): Compile {
 const compareExchange = atomic(Atomicity.Update, (site, manner) => {
   const { type } = site;
   const [pointer, value, comparator] = [0, 4, 5].map((position) => site.slot(position));
-  const equality = binaryOf(site, Op.IEqual, type, BOOL);
+  const equality = coreComputationOf(site, Op.IEqual, BOOL, [type, type]);
   return (at) => {
     const { registers } = at;
     const old = load(registers[pointer], type, at, manner);
@@ -84,10 +80,7 @@ const atomicLoad = atomic(Atomicity.LoadOrStore, (site, manner) => {
 
 const atomicStore = atomic(Atomicity.LoadOrStore, (site, manner) => {
   const [pointer, value, type] = [site.slot(0), site.slot(VALUE), site.typeAt(VALUE)];
-  return (at) => {
-    store(at.registers[pointer], type, at.registers[value], at, manner);
-    return undefined;
-  };
+  return (at) => store(at.registers[pointer], type, at.registers[value], at, manner);
 });
 
 export const ATOMICS: CompileTable = [

@@ -7,10 +7,7 @@ export const ACQUIRING = Acquire | MakeVisible;
 export const RELEASING = Release | MakeAvailable;
 
 function passing(fence: Fence): Execute {
-  return (at) => {
-    at.pass(fence);
-    return undefined;
-  };
+  return (at) => at.pass(fence);
 }
 
 const controlBarrier: Compile = (site) => {

@@ -2,7 +2,6 @@ import { SetKind } from '../../../ir/extended-sets';
 import { NO_ID, type Block } from '../../../ir/handles';
 import { phisOf } from '../../../ir/phis';
 import { Effect, effectOf } from '../../../semantics/effects';
-import { mayRemoveIfUnused } from '../../../semantics/obligations';
 import { Op } from '../../../spirv/generated/enums';
 import { isMerge } from '../../../spirv/opcodes';
 import { MAX_VALUE_SCALARS, type DataType } from '../../shader/types';
@@ -83,7 +82,7 @@ function roundedToNearest(site: Site): Execute | undefined {
 /** A run goes on past what only computes a value, since that value may not matter. */
 function unsupported(site: Site, types: readonly DataType[]): Execute {
   const what = types.every((type) => type.isSupported) ? site.name : `${site.name} on this type`;
-  if (!mayRemoveIfUnused(site.ir, site.inst)) return (at) => at.unsupported(what);
+  if (effectOf(site.ir, site.inst) >= Effect.Observable) return (at) => at.unsupported(what);
   const value = filled(site.type, () => new Undefined(Cause.Unsupported, site.inst));
   return (at) => {
     at.report('unsupported', () => `${what} is not supported`);

@@ -1,7 +1,10 @@
 import { branchTargets } from '../../../analysis/cfg';
+import { getOrAdd } from '../../../base/maps';
+import { literalBits } from '../../../ir/constants';
 import { NO_ID, type Block, type Inst } from '../../../ir/handles';
 import { entriesOf } from '../../../ir/phis';
 import { Op } from '../../../spirv/generated/enums';
+import type { Shader } from '../../shader/shader';
 import { State, type Invocation } from '../state/invocation';
 import type { Program } from '../state/program';
 import { Halt } from '../state/results';
@@ -14,17 +17,19 @@ export function takeArgument(index: number): Execute {
   return (at) => at.arguments[index];
 }
 
+/** By the block that control comes from, the register that each phi takes. */
+export function phiSourcesOf({ ir, slots }: Shader, phis: readonly Inst[]): Map<Block, number[]> {
+  const sources = new Map<Block, number[]>();
+  for (const [i, phi] of phis.entries())
+    for (const { value, from } of entriesOf(ir, phi)) getOrAdd(sources, from, () => [])[i] = slots[value];
+  return sources;
+}
+
 /** Keeps track of loops, and gathers the values of all phis before any of them changes. */
 export function compileLabel({ ir, shader }: Program, block: Block, phis: readonly Inst[]): Execute {
   const merge = ir.mergeInst(block);
   const loopMerge = ir.op(merge) === Op.LoopMerge ? ir.arg(merge, 0) : NO_ID;
-  const sources = new Map<Block, number[]>();
-  phis.forEach((phi, i) => {
-    for (const { value, from } of entriesOf(ir, phi)) {
-      if (!sources.has(from)) sources.set(from, []);
-      sources.get(from)![i] = shader.slots[value];
-    }
-  });
+  const sources = phiSourcesOf(shader, phis);
   return (at) => {
     const { loops, registers } = at;
     at.machine.covered.add(block);
@@ -35,16 +40,12 @@ export function compileLabel({ ir, shader }: Program, block: Block, phis: readon
       else loops[(loops.length = index + 1) - 1].iteration++;
     }
     if (phis.length > 0) at.arguments = sources.get(at.previousBlock)!.map((slot) => registers[slot]);
-    return undefined;
   };
 }
 
 function jumpTo(program: Program, block: Block): Execute {
   let steps: readonly Step[] | undefined;
-  return (at) => {
-    at.jump(block, (steps ??= program.stepsOf(block)));
-    return undefined;
-  };
+  return (at) => at.jump(block, (steps ??= program.stepsOf(block)));
 }
 
 function branchConditional(site: Site): Execute {
@@ -61,11 +62,7 @@ function branchBySwitch(site: Site): Execute {
   if (new Set(branchTargets(ir, inst)).size === 1) return byDefault;
   const cases = new Map<unknown, Execute>();
   for (const target of site.operands(2)) {
-    const bits =
-      width > 32
-        ? (BigInt(site.literal(target - 1)) << 32n) | BigInt(site.literal(target - 2))
-        : BigInt(site.literal(target - 1));
-    cases.set(BigInt.asUintN(width, bits), jumpTo(program, site.id(target)));
+    cases.set(literalBits(ir, inst, target - Math.ceil(width / 32), width), jumpTo(program, site.id(target)));
   }
   return (at) => (cases.get(at.require(at.registers[slot], 'a switch')) ?? byDefault)(at);
 }

@@ -1,10 +1,9 @@
-import { glslOperation } from '../../../semantics/constants/evaluator';
 import { ExecutionMode, Glsl, Op } from '../../../spirv/generated/enums';
 import type { Invocation } from '../state/invocation';
 import { filled } from '../state/program';
 import type { Compile, CompileTable } from '../state/site';
 import { Cause, type Datum } from '../state/values';
-import { binaryOf, computationOf, evaluate } from './evaluate';
+import { coreComputationOf, evaluate, glslComputationOf } from './evaluate';
 
 /** Where an invocation stands in its quad, and how far its neighbours to the right and below are. */
 function quadOf({ machine: { shader, launch }, index }: Invocation): { corner: number[]; strides: number[] } {
@@ -24,13 +23,8 @@ function derivative(axes: readonly number[], isCoarse: boolean): Compile {
   return (site) => {
     const { type } = site;
     const slot = site.slot(0);
-    const [subtract, add] = [Op.FSub, Op.FAdd].map((op) => binaryOf(site, op, type));
-    const magnitude = computationOf(
-      site,
-      { op: Op.ExtInst, glsl: Glsl.FAbs, operation: glslOperation(Glsl.FAbs)! },
-      type,
-      [type],
-    );
+    const [subtract, add] = [Op.FSub, Op.FAdd].map((op) => coreComputationOf(site, op, type, [type, type]));
+    const magnitude = glslComputationOf(site, Glsl.FAbs, type, [type]);
     return {
       scope: site.program.shader.modes.has(ExecutionMode.DerivativeGroupQuadsKHR) ? 'workgroup' : 'subgroup',
       resolve(group) {
@@ -45,11 +39,8 @@ function derivative(axes: readonly number[], isCoarse: boolean): Compile {
             return evaluate(subtract, [valueAt(start + strides[axis]), valueAt(start)], at.estimator);
           });
           if (slopes.length === 1) return slopes[0];
-          return evaluate(
-            add,
-            slopes.map((slope) => evaluate(magnitude, [slope], at.estimator)),
-            at.estimator,
-          );
+          const sizes = slopes.map((slope) => evaluate(magnitude, [slope], at.estimator));
+          return evaluate(add, sizes, at.estimator);
         });
       },
     };

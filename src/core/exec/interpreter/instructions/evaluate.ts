@@ -1,13 +1,18 @@
 // Runs the optimizer's constant evaluator on values that may be undefined in part, or known only within a radius.
 import { hasDecoration } from '../../../ir/decorations';
-import { coreOperation } from '../../../semantics/constants/evaluator';
+import { SetKind } from '../../../ir/extended-sets';
+import type { Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { coreOperation, glslOperation } from '../../../semantics/constants/evaluator';
 import { allOnes, Shape, type Value } from '../../../semantics/values/values';
-import { Decoration, FPFastMathMode, Op } from '../../../spirv/generated/enums';
+import { Decoration, FPFastMathMode, Op, type Glsl } from '../../../spirv/generated/enums';
 import { componentOf, type DataType } from '../../shader/types';
 import { filled } from '../state/program';
 import type { Computation, Estimator } from '../state/rounding';
 import type { Site } from '../state/site';
 import { Cause, firstUndefined, isComposite, isPlain, Undefined, type Datum } from '../state/values';
+
+const { NotNaN, NotInf, NSZ, AllowContract, AllowReassoc } = FPFastMathMode;
 
 type Description = Omit<Computation, 'lane' | 'operands'>;
 
@@ -33,24 +38,26 @@ export function computationOf(
   const { ir, inst } = site;
   const controls = site.program.floatControls;
   const [id, width] = [ir.id(inst), componentOf(operandTypes[0]).width];
-  const isFixed =
-    hasDecoration(ir, id, Decoration.NoContraction) ||
-    !(
-      controls.grants(id, width, FPFastMathMode.AllowContract) ||
-      controls.grants(id, width, FPFastMathMode.AllowReassoc)
-    );
+  const grants = (flag: FPFastMathMode): boolean => controls.grants(id, width, flag);
+  const isFixed = hasDecoration(ir, id, Decoration.NoContraction) || ![AllowContract, AllowReassoc].some(grants);
   const isPrecise = isFixed && !controls.hasDirectedRounding(width) && !controls.flushesDenormals(width);
-  const keepsSpecialValues =
-    controls.preservesSpecialValues(width) ||
-    ![FPFastMathMode.NotNaN, FPFastMathMode.NotInf, FPFastMathMode.NSZ].some((flag) =>
-      controls.grants(id, width, flag),
-    );
+  const keepsSpecialValues = controls.preservesSpecialValues(width) || ![NotNaN, NotInf, NSZ].some(grants);
   return withLanes({ inst, op, glsl, operation, type, operandTypes, isPrecise, keepsSpecialValues });
 }
 
-/** A core operation on two values of one type, as a part of a larger instruction. */
-export function binaryOf(site: Site, op: Op, operand: DataType, type = operand): Computation {
-  return computationOf(site, { op, glsl: undefined, operation: coreOperation(op)! }, type, [operand, operand]);
+/** A core operation as a part of a larger instruction. */
+export function coreComputationOf(site: Site, op: Op, type: DataType, operands: readonly DataType[]): Computation {
+  return computationOf(site, { op, glsl: undefined, operation: coreOperation(op)! }, type, operands);
+}
+
+export function glslComputationOf(site: Site, glsl: Glsl, type: DataType, operands: readonly DataType[]): Computation {
+  return computationOf(site, { op: Op.ExtInst, glsl, operation: glslOperation(glsl)! }, type, operands);
+}
+
+/** Whether each component of the result is computed from the same one of each operand. */
+export function worksByLane(ir: Module, inst: Inst): boolean {
+  const isGlsl = ir.op(inst) === Op.ExtInst && ir.setKind(inst) === SetKind.Glsl;
+  return (isGlsl ? glslOperation(ir.literal(inst, 1)) : coreOperation(ir.op(inst)))?.ofScalars !== undefined;
 }
 
 /** On plain operands. Undefined where any part of the result is. */

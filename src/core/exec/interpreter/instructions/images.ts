@@ -1,14 +1,15 @@
 import { Shape } from '../../../semantics/values/values';
 import { ImageOperands, Kind, Op } from '../../../spirv/generated/enums';
 import { enumerantName } from '../../../spirv/grammar';
+import { range } from '../../../spirv/opcodes';
 import { numberBits, oneOf, type Generate } from '../../resources/generate';
-import type { Invocation } from '../state/invocation';
+import { componentOf, type DataType } from '../../shader/types';
 import { load, store } from '../state/access';
+import type { Invocation } from '../state/invocation';
 import { Atomicity, qualifiersOf, Reach, reachAt, type Manner } from '../state/manner';
 import { Question } from '../state/outside';
 import { filled } from '../state/program';
 import type { Compile, CompileTable, Execute, Site } from '../state/site';
-import { componentOf, type DataType } from '../../shader/types';
 import { build, firstUndefined, Handle, leavesOf, Pointer, Undefined, type Datum } from '../state/values';
 
 interface ImageShape {
@@ -180,7 +181,6 @@ function write(site: Site): Execute {
     const texel = find(at.registers[image], at);
     const leaves = leavesOf(at.registers[value]).slice(0, components);
     leaves.forEach((leaf, i) => store(componentPointer(texel, i), component, leaf, at, manner));
-    return undefined;
   };
 }
 
@@ -233,10 +233,6 @@ function isResident(site: Site): Execute {
 }
 
 const size = property('size', oneOf(2, 3, 4, 8, 16, 40, 64));
-
-function range(first: Op, last: Op): Op[] {
-  return Array.from({ length: last - first + 1 }, (_, i) => first + i);
-}
 
 export const IMAGES: CompileTable = [
   ...[

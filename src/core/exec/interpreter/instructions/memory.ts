@@ -1,16 +1,15 @@
-import { glslOperation } from '../../../semantics/constants/evaluator';
 import { Shape } from '../../../semantics/values/values';
 import { Glsl, MemoryAccess, Op } from '../../../spirv/generated/enums';
-import { load, store } from '../state/access';
 import { Packing } from '../../shader/layout';
+import type { DataType } from '../../shader/types';
+import { load, store } from '../state/access';
 import { Atomicity, PLAIN, Reach, reachAt, type Manner } from '../state/manner';
 import { SlotRegion } from '../state/regions';
-import { createVariable, viewOf } from '../state/variables';
 import type { Compile, CompileTable, Execute, Site } from '../state/site';
-import type { DataType } from '../../shader/types';
 import { Pointer, type Datum } from '../state/values';
+import { createVariable, viewOf } from '../state/variables';
 import { doNothing } from './control';
-import { computationOf, evaluate } from './evaluate';
+import { evaluate, glslComputationOf } from './evaluate';
 
 function variable({ program, inst, op, count }: Site): Execute {
   if (op !== Op.Variable || count > 1) return (at) => createVariable(inst, at);
@@ -36,10 +35,7 @@ function compileLoad(site: Site): Execute {
 
 function compileStore(site: Site): Execute {
   const [pointer, value, type, manner] = [site.slot(0), site.slot(1), site.typeAt(1), mannerAt(site, 2, true)];
-  return (at) => {
-    store(at.registers[pointer], type, at.registers[value], at, manner);
-    return undefined;
-  };
+  return (at) => store(at.registers[pointer], type, at.registers[value], at, manner);
 }
 
 function copyMemory(site: Site): Execute {
@@ -50,10 +46,8 @@ function copyMemory(site: Site): Execute {
   let second = 3 + Number(isAligned);
   while (site.operands().includes(second)) second++;
   const [writing, reading] = [mannerAt(site, 2, true), mannerAt(site, second < site.count ? second : 2, false)];
-  return (at) => {
+  return (at) =>
     store(at.registers[target], types[0], load(at.registers[source], types.at(-1)!, at, reading), at, writing);
-    return undefined;
-  };
 }
 
 /** Modf and Frexp are their struct forms, with the second member stored. */
@@ -61,7 +55,7 @@ function withStoredPart(glsl: Glsl): Compile {
   return (site) => {
     const [operand, pointer, stored] = [site.slot(0), site.slot(1), site.pointeeAt(1)];
     const pair: DataType = { ...site.type, shape: Shape.Struct, parts: [site.type, stored], count: 2 };
-    const computation = computationOf(site, { op: site.op, glsl, operation: glslOperation(glsl)! }, pair, [site.type]);
+    const computation = glslComputationOf(site, glsl, pair, [site.type]);
     return (at) => {
       const [result, part] = evaluate(computation, [at.registers[operand]], at.estimator) as readonly Datum[];
       store(at.registers[pointer], stored, part, at);

@@ -1,16 +1,16 @@
-import { coreOperation } from '../../../semantics/constants/evaluator';
+import { alignUp } from '../../../ir/types';
 import { Shape } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
 import { describePlace } from '../../resources/input';
-import type { Invocation } from '../state/invocation';
-import { addressOf, BufferRegion } from '../state/buffers';
 import { offsetOf, Packing, partLayoutOf, type Layout } from '../../shader/layout';
-import { DescriptorArray } from '../state/regions';
-import { filled } from '../state/program';
-import type { Compile, CompileTable, Execute, Site } from '../state/site';
 import { isPointer, U64, type DataType } from '../../shader/types';
+import { addressOf, BufferRegion } from '../state/buffers';
+import type { Invocation } from '../state/invocation';
+import { filled } from '../state/program';
+import { DescriptorArray } from '../state/regions';
+import type { Compile, CompileTable, Execute, Site } from '../state/site';
 import { Cause, firstUndefined, Pointer, Undefined, type Datum } from '../state/values';
-import { computationOf, evaluate } from './evaluate';
+import { coreComputationOf, evaluate } from './evaluate';
 
 /** Indices count as signed. */
 function indexReader(site: Site, position: number): (at: Invocation) => number | Undefined {
@@ -29,7 +29,7 @@ function indexReader(site: Site, position: number): (at: Invocation) => number |
 /** From one element to the next, for a pointer into an array. */
 function elementStride(site: Site, pointerType: DataType, { region, layout }: Pointer): number {
   const declared = region.packing === Packing.Bytes ? site.program.layouts.strideOf(pointerType.id) : undefined;
-  return declared ?? Math.ceil(layout.size / layout.alignment) * layout.alignment;
+  return declared ?? alignUp(layout.size, layout.alignment);
 }
 
 function accessChain({ isUntyped, hasElement }: { isUntyped: boolean; hasElement: boolean }): Compile {
@@ -101,13 +101,12 @@ function castPointer(site: Site): Execute | undefined {
     };
   }
   const how = op === Op.Bitcast ? op : Op.UConvert;
-  const which = { op: how, glsl: undefined, operation: coreOperation(how)! };
   if (isPointer(type)) {
     if (type.name !== 'address') return undefined;
-    const toAddress = computationOf(site, which, U64, [from]);
+    const toAddress = coreComputationOf(site, how, U64, [from]);
     return (at) => at.machine.memory.pointerTo(evaluate(toAddress, [at.registers[slot]], at.estimator), type, at);
   }
-  const fromAddress = computationOf(site, which, type, [U64]);
+  const fromAddress = coreComputationOf(site, how, type, [U64]);
   return (at) => {
     const pointer = at.registers[slot];
     return pointer instanceof Pointer
@@ -147,11 +146,8 @@ function bufferPointer(site: Site): Execute {
     if (!(descriptor instanceof Pointer)) return descriptor;
     if (!(descriptor.region instanceof BufferRegion)) return at.unsupported('a buffer descriptor outside a heap');
     const name = `buffer at ${describePlace({ at: descriptor.region.buffer.at, offset: descriptor.offset })}`;
-    return new Pointer(
-      at.machine.memory.bufferRegion(name, { ir, variable: descriptor.region.variable, layout, name }),
-      0,
-      layout,
-    );
+    const view = { ir, variable: descriptor.region.variable, layout, name };
+    return new Pointer(at.machine.memory.bufferRegion(name, view), 0, layout);
   };
 }
 

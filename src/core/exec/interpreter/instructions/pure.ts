@@ -22,6 +22,7 @@ export function compilePure(site: Site): Compute | undefined {
   const slots = positions.map((i) => site.slot(i));
   const operandTypes = positions.map((i) => site.typeAt(i));
   const literals = site.literals(positions.length);
+  const operandsIn = ({ registers }: Scope): Datum[] => slots.map((slot) => registers[slot]);
   const undefinedBy = (cause: Cause, of = type): Datum => filled(of, () => new Undefined(cause, inst));
   if (MOVES.includes(op)) {
     const { compute } = coreOperation(op)!;
@@ -46,8 +47,8 @@ export function compilePure(site: Site): Compute | undefined {
         return part ?? undefinedBy(Cause.OutOfRange);
       };
     case Op.CompositeConstruct:
-      return ({ registers }) => {
-        const parts = slots.map((slot) => registers[slot]);
+      return (scope) => {
+        const parts = operandsIn(scope);
         const whole = parts.length === type.count ? parts : leavesOf(parts);
         return whole.length === type.count ? whole : undefinedBy(Cause.Unsupported);
       };
@@ -70,23 +71,13 @@ export function compilePure(site: Site): Compute | undefined {
         return op === Op.VectorExtractDynamic ? vector[Number(index)] : vector.with(Number(index), registers[slots[1]]);
       };
     case Op.Select:
-      return (scope) =>
-        select(
-          type,
-          slots.map((slot) => scope.registers[slot]),
-          scope,
-        );
+      return (scope) => select(type, operandsIn(scope), scope);
     default:
   }
   const which = operationOf(site);
   if (!which || [type, ...operandTypes].some(isPointer)) return undefined;
   const computation = computationOf(site, which, type, operandTypes);
-  return ({ registers, estimator }) =>
-    evaluate(
-      computation,
-      slots.map((slot) => registers[slot]),
-      estimator,
-    );
+  return (scope) => evaluate(computation, operandsIn(scope), scope.estimator);
 }
 
 function operationOf(site: Site): Parameters<typeof computationOf>[1] | undefined {

@@ -53,7 +53,6 @@ function callOut(name: string, storage: StorageClass): Compile {
       at.logEffect(name, [...operands(at), ...given]);
       // The number of the call stands for the payload, whose unused parts are often undefined.
       if (payload) store(at.registers[slot], type, ask(site, `${name} ${at.effectCount}`, at).answer(type), at);
-      return undefined;
     };
   };
 }

@@ -1,14 +1,14 @@
 import { Glsl, Op } from '../../../spirv/generated/enums';
-import { State, type Invocation } from '../state/invocation';
+import { isPointer, type DataType } from '../../shader/types';
 import { load } from '../state/access';
 import { addressOf } from '../state/buffers';
+import { State, type Invocation } from '../state/invocation';
 import { Question } from '../state/outside';
 import { PRINT, type Output } from '../state/results';
 import type { Compile, CompileTable, Execute, Site } from '../state/site';
-import { isPointer, type DataType } from '../../shader/types';
 import { Pointer, typedLeavesOf, type Datum } from '../state/values';
 import { doNothing } from './control';
-import { binaryOf, evaluate } from './evaluate';
+import { coreComputationOf, evaluate } from './evaluate';
 
 /** The scalars of a value as operands of an effect. */
 export function asOperands(name: string, type: DataType, value: Datum, at: Invocation): Output[] {
@@ -36,7 +36,6 @@ export function effect(name: string, after?: (at: Invocation) => void): Compile 
     return (at) => {
       at.logEffect(name, operands(at));
       after?.(at);
-      return undefined;
     };
   };
 }
@@ -51,7 +50,6 @@ function discard(goesOn: boolean): Compile {
     if (!at.isDiscarded) at.logEffect('Discard');
     at.isDiscarded = at.isHelper = true;
     if (!goesOn) end(at);
-    return undefined;
   };
 }
 
@@ -60,7 +58,6 @@ function emitVertex(site: Site): Execute {
   return (at) => {
     at.logEffect(stream ? `EmitVertex to stream ${stream}` : 'EmitVertex', ownOutputsOf(at));
     for (const region of at.machine.memory.outputRegions) if (region.owner === at.index) region.clear();
-    return undefined;
   };
 }
 
@@ -79,7 +76,7 @@ export function compileNonSemantic(site: Site): Execute {
 /** The input's value, moved by an amount that depends on where it is taken. */
 function interpolate(site: Site): Execute {
   const { type, name } = site;
-  const add = binaryOf(site, Op.FAdd, type);
+  const add = coreComputationOf(site, Op.FAdd, type, [type, type]);
   return (at) => {
     const question = new Question(name, at);
     if (site.count > 1) question.add(1, site.typeAt(1), at.registers[site.slot(1)]);

@@ -1,14 +1,14 @@
 import { encodeFloat } from '../../../semantics/values/floats';
 import { allOnes, Domain } from '../../../semantics/values/values';
 import { Glsl, GroupOperation, Op, Scope } from '../../../spirv/generated/enums';
+import { BOOL, componentOf, type DataType } from '../../shader/types';
 import type { Invocation } from '../state/invocation';
 import { QUAD_SIZE, SUBGROUP_SIZE } from '../state/launch';
 import { filled } from '../state/program';
 import type { Collective, Compile, CompileTable, Site } from '../state/site';
-import { BOOL, componentOf, type DataType } from '../../shader/types';
 import { Cause, firstUndefined, leavesOf, Undefined, type Datum, type Plain } from '../state/values';
 import { byGlsl, byOp, type Combiner } from './atomics';
-import { binaryOf, evaluate } from './evaluate';
+import { coreComputationOf, evaluate } from './evaluate';
 
 function laneOf({ machine, index }: Invocation): number {
   return (machine.launch.first + index) % SUBGROUP_SIZE;
@@ -69,7 +69,7 @@ function vote(op: Op, clusterSize = SUBGROUP_SIZE): Compile {
 const allEqual: Compile = (site) => {
   const [slot, type] = [site.slot(firstOperandOf(site)), componentOf(site.typeAt(firstOperandOf(site)))];
   const op = type.domain === Domain.Float ? Op.FOrdEqual : type.domain === Domain.Boolean ? Op.LogicalEqual : Op.IEqual;
-  const [equality, both] = [binaryOf(site, op, type, BOOL), byOp(Op.LogicalAnd)(site, BOOL)];
+  const [equality, both] = [coreComputationOf(site, op, BOOL, [type, type]), byOp(Op.LogicalAnd)(site, BOOL)];
   return collective(site, (group) => {
     const [{ estimator, registers }] = group;
     const first = leavesOf(registers[slot]);

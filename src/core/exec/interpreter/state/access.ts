@@ -63,7 +63,7 @@ export function load(pointer: Datum, type: DataType, at: Invocation, manner = PL
   return filled(type, () => target);
 }
 
-export function store(pointer: Datum, type: DataType, value: Datum, at: Invocation, manner = PLAIN): void {
+export function store(pointer: Datum, type: DataType, value: Datum, at: Invocation, manner = PLAIN): undefined {
   const target = at.machine.memory.resolve(pointer, at);
   if (target instanceof Undefined) {
     if (target.cause !== Cause.OutOfRange) at.stumble(target, 'the address of a store');

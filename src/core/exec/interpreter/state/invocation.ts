@@ -63,14 +63,14 @@ export class Invocation implements Scope {
     this.estimator = machine.estimator;
   }
 
-  jump(block: Block, steps: readonly Step[]): void {
+  jump(block: Block, steps: readonly Step[]): undefined {
     this.previousBlock = this.block;
     this.block = block;
     this.steps = steps;
     this.next = 0;
   }
 
-  pass(fence: Fence): void {
+  pass(fence: Fence): undefined {
     const { machine } = this;
     (this.publications ??= new Publications()).pass(fence, ++machine.clock);
     machine.conduct?.noteFence(fence, this);

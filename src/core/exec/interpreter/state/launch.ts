@@ -21,16 +21,15 @@ export interface Launch {
 /** Undefined for a stage that declares none. */
 export function groupSizeOf(program: Program): number[] | undefined {
   const { shader, ir } = program;
-  const { model } = shader.entry;
-  const literals = (mode: ExecutionMode): number[] | undefined => shader.modes.get(mode)?.slice();
-  if (model === ExecutionModel.TessellationControl) return [literals(ExecutionMode.OutputVertices)?.[0] ?? 4, 1, 1];
-  if (model === ExecutionModel.Geometry) return [literals(ExecutionMode.Invocations)?.[0] ?? 1, 1, 1];
+  const [{ model }, { modes }] = [shader.entry, shader];
+  if (model === ExecutionModel.TessellationControl) return [modes.get(ExecutionMode.OutputVertices)?.[0] ?? 4, 1, 1];
+  if (model === ExecutionModel.Geometry) return [modes.get(ExecutionMode.Invocations)?.[0] ?? 1, 1, 1];
   if (!shader.hasWorkgroup) return undefined;
   const constant = shader.catalog.groupSizes.at(0);
   const size = constant
     ? leavesOf(program.constantOf(ir.id(constant))).map(Number)
-    : (shader.modes.get(ExecutionMode.LocalSizeId)?.map((id) => program.types.numberOf(id)) ??
-      literals(ExecutionMode.LocalSize));
+    : (modes.get(ExecutionMode.LocalSizeId)?.map((id) => program.types.numberOf(id)) ??
+      modes.get(ExecutionMode.LocalSize));
   return [0, 1, 2].map((axis) => size?.[axis] || 1);
 }
 

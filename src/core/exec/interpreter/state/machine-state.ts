@@ -1,6 +1,6 @@
+import { append } from '../../../base/maps';
 import type { Block, Inst } from '../../../ir/handles';
 import type { InputSource } from '../../resources/source';
-import { append } from '../../shader/catalog';
 import type { Shader } from '../../shader/shader';
 import type { Conduct } from './conduct';
 import { Invocation } from './invocation';
@@ -60,6 +60,10 @@ export class MachineState {
       append(this.found, inst, finding);
     }
     finding.count++;
+  }
+
+  findingOf(kind: Finding['kind']): Finding | undefined {
+    return this.findings.find((finding) => finding.kind === kind);
   }
 
   /** Counts work that is not in proportion to instructions. */

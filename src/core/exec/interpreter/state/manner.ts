@@ -1,4 +1,5 @@
 // What an access or a barrier promises to other invocations, in terms that both memory models share.
+import { getOrAdd } from '../../../base/maps';
 import { decorationsOf, memberDecorationsOf } from '../../../ir/decorations';
 import type { Id } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
@@ -58,13 +59,13 @@ export interface Fence {
   readonly semantics: number;
 }
 
-const memoryModels = perModule((ir) => {
+const memoryModelOf = perModule((ir): MemoryModel => {
   const inst = ir.section(Section.MemoryModel).find((candidate) => ir.op(candidate) === Op.MemoryModel);
-  return { model: inst ? ir.literal(inst, 1) : MemoryModel.Simple };
+  return inst ? ir.literal(inst, 1) : MemoryModel.Simple;
 });
 
 export function hasVulkanModel(ir: Module): boolean {
-  return memoryModels(ir).model === MemoryModel.Vulkan;
+  return memoryModelOf(ir) === MemoryModel.Vulkan;
 }
 
 export function reachAt(site: Site, position: number): Reach {
@@ -88,7 +89,7 @@ export function reachAt(site: Site, position: number): Reach {
 
 export function semanticsAt(site: Site, position: number): number {
   const { Acquire, Release, AcquireRelease, SequentiallyConsistent, MakeAvailable, MakeVisible } = MemorySemantics;
-  const { model } = memoryModels(site.ir);
+  const model = memoryModelOf(site.ir);
   let semantics = site.program.types.numberOf(site.id(position)) ?? 0;
   if (semantics & (AcquireRelease | SequentiallyConsistent)) semantics |= Acquire | Release;
   if (model !== MemoryModel.OpenCL) semantics &= ~SequentiallyConsistent;
@@ -137,9 +138,7 @@ export const qualifiersOf = perModule((ir): Qualifiers => {
     const id = ir.id(inst);
     read(id);
     for (const { member, decoration } of ir.op(inst) === Op.TypeStruct ? memberDecorationsOf(ir, id) : []) {
-      if (!QUALIFIERS.has(decoration)) continue;
-      if (!ofMembers.has(id)) ofMembers.set(id, []);
-      ofMembers.get(id)![member] |= QUALIFIERS.get(decoration)!;
+      if (QUALIFIERS.has(decoration)) getOrAdd(ofMembers, id, () => [])[member] |= QUALIFIERS.get(decoration)!;
     }
   }
   for (const func of ir.functions()) {

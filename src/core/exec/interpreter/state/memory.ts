@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../../base/maps';
 import { NO_ID, type Id } from '../../../ir/handles';
 import { addressingModelOf } from '../../../ir/types';
 import { AddressingModel, ExecutionModel } from '../../../spirv/generated/enums';
@@ -12,7 +13,7 @@ import { MemoryKind, qualifiersOf } from './manner';
 import { resourceHandle } from './outside';
 import type { Program } from './program';
 import { SharedMemory } from './races';
-import { OutputRegion, SlotRegion, type Region, type View } from './regions';
+import { OutputRegion, SlotRegion, type Fill, type Region, type View } from './regions';
 import type { Output } from './results';
 import { Cause, Pointer, Undefined, type Datum, type Handle, type Scalar } from './values';
 
@@ -54,8 +55,8 @@ export class Memory {
   }
 
   /** Makes a region one in which invocations can race. */
-  share<Shared extends Region>(region: Shared, memory: SharedMemory | MemoryKind): Shared {
-    region.shared = memory instanceof SharedMemory ? memory : new SharedMemory(memory);
+  share<Shared extends Region>(region: Shared, memory: SharedMemory): Shared {
+    region.shared = memory;
     return region;
   }
 
@@ -82,6 +83,13 @@ export class Memory {
     return isReadOnly && !qualifiersOf(view.ir).ofIds.has(view.variable) ? region : this.share(region, buffer.shared);
   }
 
+  /** Without an owner, the invocations share it. */
+  outputRegion(view: View, placeAt: (offset: number) => string, owner: number | undefined, fill?: Fill): OutputRegion {
+    const region = new OutputRegion(view, this.newSpace(), placeAt, owner, fill);
+    this.outputRegions.push(region);
+    return owner === undefined ? this.share(region, new SharedMemory(MemoryKind.Output)) : region;
+  }
+
   /** Laid-out memory that only the shader sees. Regions with the same `key` overlap. */
   scratchRegion(view: View, isZeroed: boolean, key?: string): BufferRegion {
     const buffer = (key ? this.scratchBuffers.get(key) : undefined) ?? new Buffer('', this.newSpace());
@@ -92,6 +100,11 @@ export class Memory {
     return key ? this.share(region, buffer.shared) : region;
   }
 
+  heapHandle(heap: string, offset: number, by: Invocation): Handle {
+    const place = describePlace({ at: heap, offset });
+    return resourceHandle(place, place, by);
+  }
+
   pointerTo(address: Datum, type: DataType, by: Invocation): Scalar {
     const bits = by.settle(address);
     if (bits instanceof Undefined) return bits;
@@ -99,11 +112,8 @@ export class Memory {
     const page = (BigInt(bits) >> PAGE_BITS) << PAGE_BITS;
     const layout = program.layouts.of(program.pointeeOf(type), Packing.Bytes);
     const view = physicalView(program, layout, BigInt(bits));
-    return new Pointer(
-      this.bufferRegion(`address 0x${page.toString(16)}`, view, { address: page }),
-      view.start!,
-      layout,
-    );
+    const region = this.bufferRegion(`address 0x${page.toString(16)}`, view, { address: page });
+    return new Pointer(region, view.start!, layout);
   }
 
   /** What a pointer leads to, unless that is nothing. */
@@ -127,32 +137,21 @@ export class Memory {
     ));
   }
 
-  heapHandle(heap: string, offset: number, by: Invocation): Handle {
-    const place = describePlace({ at: heap, offset });
-    return resourceHandle(place, place, by);
-  }
-
   /** One texel of an image that is addressed by whole coordinates, as four components. */
   texel(image: Handle, coordinates: readonly bigint[], component: DataType): Pointer {
     const { program, inputs } = this.machine;
     const where = `(${coordinates.join(', ')})`;
     const at = `${image.place} texel ${where}`;
-    let region = this.texels.get(at);
-    if (!region) {
+    const region = getOrAdd(this.texels, at, () => {
       this.machine.allocate(8);
       const layout = program.layouts.texelOf(component);
       const view = { ir: program.ir, variable: NO_ID, layout, name: image.name + where };
       const placeAt = (offset: number): string => `${at}[${offset}]`;
-      const made: OutputRegion = new OutputRegion(
-        view,
-        this.newSpace(),
-        placeAt,
-        undefined,
-        (offset, { name = 'u32' }) => inputs.scalar(placeAt(offset), name, () => made.nameAt(offset)),
-      );
-      this.texels.set(at, (region = this.share(made, new SharedMemory(MemoryKind.Image, at))));
-      this.outputRegions.push(region);
-    }
+      const fill: Fill = (offset, { name = 'u32' }) => inputs.scalar(placeAt(offset), name, () => made.nameAt(offset));
+      const made = new OutputRegion(view, this.newSpace(), placeAt, undefined, fill);
+      this.outputRegions.push(made);
+      return this.share(made, new SharedMemory(MemoryKind.Image, at));
+    });
     region.imageVariable = image.variable;
     return new Pointer(region, 0, region.view.layout);
   }
@@ -160,15 +159,12 @@ export class Memory {
   /** Stands for what a fetch reads, where the module says that this may change. */
   fetched(image: Handle, question: number, component: DataType): Region {
     const at = `${image.place} fetch ${question}`;
-    let region = this.fetches.get(at);
-    if (!region) {
+    return getOrAdd(this.fetches, at, () => {
       const { ir, layouts } = this.machine.program;
       const view = { ir, variable: image.variable, layout: layouts.texelOf(component), name: image.name };
       this.machine.allocate(8);
-      region = this.share(new SlotRegion(view, this.newSpace()), new SharedMemory(MemoryKind.Image, at));
-      this.fetches.set(at, region);
-    }
-    return region;
+      return this.share(new SlotRegion(view, this.newSpace()), new SharedMemory(MemoryKind.Image, at));
+    });
   }
 
   outputs(): Output[] {

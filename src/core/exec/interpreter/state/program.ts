@@ -1,4 +1,5 @@
 import { cfgOf } from '../../../analysis/cfg';
+import { memoized } from '../../../base/maps';
 import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { pointeeOf } from '../../../ir/types';
@@ -7,7 +8,8 @@ import { dataTypeOf } from '../../../semantics/pointers';
 import { Domain, Shape } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
-import { DESCRIPTOR_SIZE, Layouts } from '../../shader/layout';
+import { DESCRIPTOR_SIZE, Layouts, Packing } from '../../shader/layout';
+import { stagePlaces } from '../../shader/places';
 import { declaredBitsOf, type Shader } from '../../shader/shader';
 import { DataTypes, MAX_VALUE_SCALARS, partOf, type DataType } from '../../shader/types';
 import { nullPointer } from './memory';
@@ -35,7 +37,12 @@ export class Program {
   readonly floatControls: FloatControls;
   /** What an invocation starts with: the constants. */
   readonly registers: Datum[];
-  private readonly code = new Map<Block, readonly Step[]>();
+  readonly stepsOf = memoized((block: Block): readonly Step[] => this.compiler.compileBlock(this, block));
+  /** The place of each scalar of an Input or Output variable. */
+  readonly stagePlacesOf = memoized((variable: Inst) => {
+    const layout = this.layouts.of(this.dataTypeOf(variable), Packing.Slots);
+    return stagePlaces(this.ir, this.ir.id(variable), layout, this.ir.literal(variable, 0), this.shader.entry.model);
+  });
   private readonly ranks = new Map<Block, number>();
 
   constructor(
@@ -68,12 +75,6 @@ export class Program {
 
   dataTypeOf(variable: Inst): DataType {
     return this.types.of(dataTypeOf(this.ir, this.ir.id(variable)));
-  }
-
-  stepsOf(block: Block): readonly Step[] {
-    let steps = this.code.get(block);
-    if (!steps) this.code.set(block, (steps = this.compiler.compileBlock(this, block)));
-    return steps;
   }
 
   /** A block's place in an order of its function in which each construct comes before its merge block. */

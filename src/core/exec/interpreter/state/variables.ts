@@ -4,7 +4,7 @@ import { Domain, Shape } from '../../../semantics/values/values';
 import { Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/generated/enums';
 import { Packing } from '../../shader/layout';
 import { variableNameOf } from '../../shader/names';
-import { resourcePlaceOf, slotPlace, stagePlaces, type Place } from '../../shader/places';
+import { resourcePlaceOf, slotPlace } from '../../shader/places';
 import { initializerOf } from '../../shader/shader';
 import { isPointer, MAX_VALUE_SCALARS, type DataType, type ScalarType } from '../../shader/types';
 import { store } from './access';
@@ -13,7 +13,8 @@ import type { Invocation } from './invocation';
 import { MemoryKind } from './manner';
 import { resourceHandle } from './outside';
 import type { Program } from './program';
-import { DescriptorArray, OutputRegion, SlotRegion, UNWRITTEN, type Fill, type Region, type View } from './regions';
+import { SharedMemory } from './races';
+import { DescriptorArray, SlotRegion, UNWRITTEN, type Fill, type Region, type View } from './regions';
 import { build, Cause, Pointer, type Scalar } from './values';
 
 /** What a stage shares with the shader that called it, or with the next. */
@@ -24,12 +25,10 @@ const PAYLOADS: ReadonlyMap<StorageClass, string> = new Map([
   [StorageClass.TaskPayloadWorkgroupEXT, 'task payload'],
 ]);
 
-const BLOCKS: ReadonlyMap<StorageClass, string> = new Map([
+export const BLOCKS: ReadonlyMap<StorageClass, string> = new Map([
   [StorageClass.PushConstant, 'push constants'],
   [StorageClass.ShaderRecordBufferKHR, 'shader record'],
 ]);
-
-const placesByProgram = new WeakMap<Program, Map<Id, (offset: number) => Place>>();
 
 export function viewOf(program: Program, variable: Inst, packing: Packing): View {
   const { ir, layouts } = program;
@@ -97,16 +96,13 @@ function regionOf(variable: Inst, isZeroed: boolean, at: Invocation): Region {
   }
   const fill: Fill = isZeroed ? (_, type) => program.zeroOf(type, variable) : UNWRITTEN;
   const region = new SlotRegion(viewOf(program, variable, Packing.Slots), memory.newSpace(), fill);
-  return isWorkgroup ? memory.share(region, MemoryKind.Workgroup) : region;
+  return isWorkgroup ? memory.share(region, new SharedMemory(MemoryKind.Workgroup)) : region;
 }
 
 function stageRegion(variable: Inst, storage: StorageClass, at: Invocation): Region {
-  const { program, memory, shader } = at.machine;
+  const { program, memory } = at.machine;
   const view = viewOf(program, variable, Packing.Slots);
-  const known = placesByProgram.get(program) ?? new Map<Id, (offset: number) => Place>();
-  const placeAt =
-    known.get(view.variable) ?? stagePlaces(view.ir, view.variable, view.layout, storage, shader.entry.model);
-  placesByProgram.set(program, known.set(view.variable, placeAt));
+  const placeAt = program.stagePlacesOf(variable);
   if (storage === StorageClass.Input) {
     const region: Region = new SlotRegion(view, memory.newSpace(), (offset, type) =>
       scalarFrom(type, at, (name) => stageInput(placeAt(offset), name, () => region.nameAt(offset), at)),
@@ -114,9 +110,7 @@ function stageRegion(variable: Inst, storage: StorageClass, at: Invocation): Reg
     return region;
   }
   const owner = isSharedStorage(storage, at) ? undefined : at.index;
-  const region = new OutputRegion(view, memory.newSpace(), (offset) => placeAt(offset).at, owner);
-  memory.outputRegions.push(region);
-  return owner === undefined ? memory.share(region, MemoryKind.Output) : region;
+  return memory.outputRegion(view, (offset) => placeAt(offset).at, owner);
 }
 
 /** Images, samplers, and OpenGL's plain uniforms. */
@@ -143,12 +137,8 @@ function bufferRegion(variable: Inst, at: Invocation): Region {
   if (type.shape !== Shape.Array || (storage !== StorageClass.Uniform && storage !== StorageClass.StorageBuffer))
     return memory.bufferRegion(place, viewOf(program, variable, Packing.Bytes), { isReadOnly: isReadOnly(type) });
   return new DescriptorArray(viewOf(program, variable, Packing.Descriptors), (index, block) => {
-    const view = {
-      ir,
-      variable: id,
-      layout: layouts.of(block, Packing.Bytes),
-      name: `${variableNameOf(ir, id)}[${index}]`,
-    };
+    const name = `${variableNameOf(ir, id)}[${index}]`;
+    const view = { ir, variable: id, layout: layouts.of(block, Packing.Bytes), name };
     return memory.bufferRegion(`${place}[${index}]`, view, { isReadOnly: isReadOnly(block) });
   });
 }
@@ -164,15 +154,8 @@ function payloadRegion(variable: Inst, storage: StorageClass, at: Invocation): R
       inputs.scalar(placeAt(offset), name, () => region.nameAt(offset), launch.count > 1 ? owner : undefined),
     );
   const isMadeHere = model === ExecutionModel.TaskEXT || model === ExecutionModel.IntersectionKHR;
-  const region: OutputRegion = new OutputRegion(
-    view,
-    memory.newSpace(),
-    placeAt,
-    owner,
-    isMadeHere ? UNWRITTEN : given,
-  );
-  memory.outputRegions.push(region);
-  return owner === undefined ? memory.share(region, MemoryKind.Output) : region;
+  const region: Region = memory.outputRegion(view, placeAt, owner, isMadeHere ? UNWRITTEN : given);
+  return region;
 }
 
 function isSharedStorage(storage: StorageClass, { machine: { shader } }: Invocation): boolean {
@@ -206,11 +189,8 @@ export function bindArguments(at: Invocation): void {
   const { shader, program, memory, inputs } = at.machine;
   const { ir } = shader;
   at.arguments = ir.parameters(shader.entry.func).map((parameter, index) => {
-    const [type, place, name] = [
-      program.types.of(ir.typeOf(parameter)),
-      `argument ${index}`,
-      variableNameOf(ir, parameter),
-    ];
+    const type = program.types.of(ir.typeOf(parameter));
+    const [place, name] = [`argument ${index}`, variableNameOf(ir, parameter)];
     if (type.scalars > MAX_VALUE_SCALARS) at.unsupported('an argument this large');
     if (!isPointer(type)) {
       const read = (scalar: ScalarType, i: number): bigint =>
@@ -220,10 +200,7 @@ export function bindArguments(at: Invocation): void {
     const layout = program.layouts.of(program.pointeeOf(type), Packing.Bytes);
     const view = { ir, variable: parameter, layout: program.layouts.arrayOf(layout) };
     const isLocal = ir.literal(ir.def(type.id), 0) === StorageClass.Workgroup;
-    return new Pointer(
-      isLocal ? memory.scratchRegion(view, false, place) : memory.bufferRegion(place, view),
-      0,
-      layout,
-    );
+    const region = isLocal ? memory.scratchRegion(view, false, place) : memory.bufferRegion(place, view);
+    return new Pointer(region, 0, layout);
   });
 }

@@ -1,6 +1,6 @@
 // What the second module may not do even where it gives the same outputs here, because a device could then give others.
+import type { Machine, Shader } from '../../../exec';
 import type { Block } from '../../../ir/handles';
-import type { Finding, Machine, Shader } from '../../../exec';
 import { falseClaimOf, hasClaims } from './claims';
 import { breach, Inquiry, sideAt, type Breach } from './inquiry';
 import { hasFloatRules, lostPrecisionOf } from './precision';
@@ -11,11 +11,9 @@ import { sharingBreachOf } from './sharing';
 const [CLOSE_LOOKS, QUADS] = [9, 4];
 
 function newHazardOf(a: Machine, b: Machine): Breach | undefined {
-  const findingOf = ({ findings }: Machine, wanted: Finding['kind']): Finding | undefined =>
-    findings.find(({ kind }) => kind === wanted);
   const finding =
-    (b.droppedWrites > a.droppedWrites ? findingOf(b, 'out-of-range-write') : undefined) ??
-    (findingOf(a, 'divergent-barrier') ? undefined : findingOf(b, 'divergent-barrier'));
+    (b.droppedWrites > a.droppedWrites ? b.findingOf('out-of-range-write') : undefined) ??
+    (a.findingOf('divergent-barrier') ? undefined : b.findingOf('divergent-barrier'));
   if (!finding) return undefined;
   const sides = [
     sideAt(a, a.droppedWrites > 0 ? 'does less of it' : 'does nothing of the kind'),

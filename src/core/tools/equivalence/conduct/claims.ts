@@ -1,16 +1,17 @@
 // Decorations that claim something of a value make the behaviour undefined where the claim is false.
+import { getOrAdd } from '../../../base/maps';
+import { InputSource, type Shader } from '../../../exec';
 import type { Intercept, Machine } from '../../../exec/interpreter/machine';
 import { positionOf } from '../../../exec/interpreter/scheduler';
 import type { Invocation } from '../../../exec/interpreter/state/invocation';
 import { SUBGROUP_SIZE } from '../../../exec/interpreter/state/launch';
+import type { Step } from '../../../exec/interpreter/state/site';
 import { isPlain, leavesOf, type Datum } from '../../../exec/interpreter/state/values';
 import { fromLiteral, toLiteral } from '../../../exec/resources/literals';
-import { InputSource, type Shader } from '../../../exec';
 import { componentOf, widthOf } from '../../../exec/shader/types';
 import { decorationsOf } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import { Decoration, Op, Scope } from '../../../spirv/generated/enums';
-import type { Step } from '../../../exec/interpreter/state/site';
 import { decorationsUsedBy } from '../declared/decorations';
 import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
 import { crowdedInputOf } from './sharing';
@@ -74,8 +75,7 @@ class Claims {
     const group =
       scope === false || scope === Scope.Subgroup ? Math.floor((launch.first + at.index) / SUBGROUP_SIZE) : 0;
     const [key, text] = [`${group} ${positionOf(at).join()}`, (leavesOf(value) as bigint[]).join()];
-    if (!this.uniformValues.has(key)) this.uniformValues.set(key, text);
-    return this.uniformValues.get(key) !== text;
+    return getOrAdd(this.uniformValues, key, () => text) !== text;
   }
 }
 
@@ -94,7 +94,7 @@ export function falseClaimOf(first: Machine, second: Machine, inquiry: Inquiry):
   if (!Array.isArray(found)) return found;
   if (found.length === 0) return undefined;
 
-  const { values = [], ...settings } = first.inputRead({ withDefaults: false });
+  const { values, ...settings } = first.inputRead();
   const operands = new Set(found);
   const integers = values.filter(
     ({ type, offset, at }) => /^[iu]/.test(type) && (offset ?? at.match(/^location/)) !== null,

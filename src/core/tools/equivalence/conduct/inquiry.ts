@@ -16,7 +16,7 @@ export interface Breach {
   readonly shownBy: Machine;
 }
 
-export function sideAt({ shader }: Machine, value: string, inst: Inst = NO_INST): Side {
+export function sideAt({ shader }: Pick<Machine, 'shader'>, value: string, inst: Inst = NO_INST): Side {
   return { value: inst ? `${value}, at ${describeInstruction(shader.ir, inst)}` : value, inst };
 }
 
@@ -59,8 +59,7 @@ export class Inquiry {
   rerun(like: Machine, options: MachineOptions = {}, input: Input | InputSource = like.inputs): Machine {
     const { invocations = 1 } = 'input' in input ? input.input : input;
     const maxSteps = SPARE_STEPS + SLOWDOWN * like.steps * Math.ceil(invocations / like.launch.count);
-    const machine = new Machine(like.shader, input, { maxSteps, ...options });
-    machine.advance();
+    const machine = new Machine(like.shader, input, { maxSteps, ...options }).run();
     this.charge(machine.steps);
     return machine;
   }

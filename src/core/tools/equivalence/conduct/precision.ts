@@ -1,11 +1,12 @@
 // The interpreter rounds every operation in one way, so outputs cannot show that a driver has been given more freedom.
 // Operations are matched between two runs by their values, which inlining and unrolling keep.
+import { append } from '../../../base/maps';
+import { InputSource, type Input, type Shader } from '../../../exec';
 import type { Intercept, Machine } from '../../../exec/interpreter/machine';
 import type { Program } from '../../../exec/interpreter/state/program';
+import type { Step } from '../../../exec/interpreter/state/site';
 import { floatOf, leavesOf, mapLeaves, type Datum } from '../../../exec/interpreter/state/values';
 import { STYLE_COUNT } from '../../../exec/resources/generate';
-import { InputSource, type Input, type Shader } from '../../../exec';
-import { append } from '../../../exec/shader/catalog';
 import { componentOf } from '../../../exec/shader/types';
 import { hasCapability } from '../../../ir/capabilities';
 import { decorationValue, hasDecoration } from '../../../ir/decorations';
@@ -15,7 +16,6 @@ import { encodeFloat } from '../../../semantics/values/floats';
 import { Domain } from '../../../semantics/values/values';
 import { Capability, Decoration, ExecutionMode, FPFastMathMode, Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
-import type { Step } from '../../../exec/interpreter/state/site';
 import { decorationsUsedBy } from '../declared/decorations';
 import { breach, showsOtherwise, sideAt, type Breach, type Inquiry } from './inquiry';
 
@@ -127,7 +127,7 @@ function missingOf(ir: Module, ofA: readonly Operation[], ofB: readonly Operatio
 
 /** Inputs that probably take the same path with other numbers. */
 function otherInputsOf(run: Machine): Input[] {
-  const { values = [], seed = 0, ...settings } = run.inputRead({ withDefaults: false });
+  const { values, seed, ...settings } = run.inputRead();
   const scaled = values.map((given) =>
     given.type.startsWith('f') && typeof given.value === 'number' ? { ...given, value: given.value * 1.0625 } : given,
   );

@@ -1,4 +1,5 @@
 // Sampling with an implicit level, like a derivative, is undefined unless the whole quad does it together.
+import { append, getOrAdd } from '../../../base/maps';
 import { firstOfQuad } from '../../../exec/interpreter/instructions/derivatives';
 import type { Intercept, Machine } from '../../../exec/interpreter/machine';
 import { positionOf } from '../../../exec/interpreter/scheduler';
@@ -8,7 +9,6 @@ import { floatOf, Handle, mapLeaves, Pointer, type Datum } from '../../../exec/i
 import { anyValue, Dice, hashText, styleOf } from '../../../exec/resources/generate';
 import { toLiteral } from '../../../exec/resources/literals';
 import { InputSource } from '../../../exec/resources/source';
-import { append } from '../../../exec/shader/catalog';
 import { decorationValue } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
@@ -68,24 +68,21 @@ function partialExecutionsOf(
     if (!needsQuad(ir, inst)) return value;
     const [key, image] = [`${firstOfQuad(at)} ${positionOf(at).join()}`, at.registers[slots[ir.arg(inst, 0)]]];
     const [subject, name] = image instanceof Handle ? [image.place, `sampling ${image.name}`] : ['', 'a derivative'];
-    if (!executions.get(key)?.invocations.push(at.index))
-      executions.set(key, { inst, subject, name, invocations: [at.index] });
+    getOrAdd(executions, key, () => ({ inst, subject, name, invocations: [] })).invocations.push(at.index);
     return value;
   };
   const run = inquiry.rerun(like, { intercept }, inputs);
   const partial = new Map<string, Execution[]>();
   for (const execution of executions.values()) {
     if (execution.invocations.length === QUAD_SIZE) continue;
-    for (const invocation of execution.invocations) {
-      append(partial, `${invocation} ${execution.subject}`, execution);
-    }
+    for (const invocation of execution.invocations) append(partial, `${invocation} ${execution.subject}`, execution);
   }
   return [run, partial];
 }
 
 /** The first invocation keeps its input, so it goes where it went. The others get values that may lead elsewhere. */
 function scatteredInputOf(run: Machine): InputSource {
-  const { values = [], seed = 0, ...settings } = run.inputRead({ withDefaults: false });
+  const { values, seed, ...settings } = run.inputRead();
   const scattered = values
     .filter(({ at, type, invocation }) => invocation === undefined && type.startsWith('f') && INTERPOLATED.test(at))
     .flatMap(({ at, type, name }) =>

@@ -42,7 +42,7 @@ function raceAt(access: Access, rival: string, a: Machine, b: Machine): Breach {
 
 /** Workgroup memory cannot be matched by place, so there the scalars with a race are counted. */
 function newRaceOf(a: Machine, b: Machine): Breach | undefined {
-  if (!b.findings.some(({ kind }) => kind === 'race')) return undefined;
+  if (!b.findingOf('race')) return undefined;
   const [ofA, ofB] = [a, b].map((run) => accessesOf(run).filter(({ isRace }) => isRace));
   const known = new Set(ofA.map(cellOf));
   const unplaced = (races: readonly Access[]): Access[] => races.filter(({ memory }) => !memory.place);
@@ -76,14 +76,14 @@ function conflictsOf(run: Machine, neighbour: Machine): Access[] {
 export function crowdedInputOf(run: Machine): InputSource {
   const whole = run.shader.hasWorkgroup ? run.launch.size.reduce((product, side) => product * side) : QUAD_SIZE;
   const invocations = Math.min(Math.max(whole, run.launch.count), MAX_INVOCATIONS);
-  return new InputSource({ ...run.inputRead({ withDefaults: false }), invocations });
+  return new InputSource({ ...run.inputRead(), invocations });
 }
 
 function raceInCrowdOf(first: Machine, second: Machine, inquiry: Inquiry): Breach | undefined {
   const inputs = crowdedInputOf(first);
   const [a, b] = [first, second].map((run) => inquiry.recorded(run, inputs));
   if (a.status !== 'finished' || b.status !== 'finished') return undefined;
-  const { values = [], ...settings } = a.inputRead({ withDefaults: false });
+  const { values, ...settings } = a.inputRead();
   const race = newRaceOf(a, b);
   // A shader that never asks which workgroup it is in may be meant for only one.
   if (race || !values.some(({ at }) => at === WORKGROUP_ID)) return race;

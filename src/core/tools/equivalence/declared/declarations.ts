@@ -1,16 +1,17 @@
+import { append } from '../../../base/maps';
+import { InputSource, type InputValue, type Shader } from '../../../exec';
 import { programOf } from '../../../exec/interpreter/specialize';
 import { groupSizeOf } from '../../../exec/interpreter/state/launch';
 import { hasVulkanModel } from '../../../exec/interpreter/state/manner';
 import type { Program } from '../../../exec/interpreter/state/program';
-import { InputSource, type InputValue, type Shader } from '../../../exec';
 import { toLiteral } from '../../../exec/resources/literals';
-import { append, fullNameOf, stageOf, type Catalog } from '../../../exec/shader/catalog';
-import { NO_INST, type Inst } from '../../../ir/handles';
+import { fullNameOf, stageOf, type Catalog } from '../../../exec/shader/catalog';
+import type { Inst } from '../../../ir/handles';
 import { BuiltIn, ExecutionModel, StorageClass } from '../../../spirv/generated/enums';
 import { isVariable } from '../../../spirv/opcodes';
-import type { Difference, Side } from '../verdict/verdict';
-import { changeOf, looseTraitsOf, modeTrait, type Trait } from './decorations';
-import { lostInvarianceOf } from './invariance';
+import { interfaceDifference, side, type Difference } from '../verdict/verdict';
+import { changeOf, looseTraitsOf, traitStatedBy, type Trait } from './decorations';
+import { lostInvarianceOf, type InvariantOutputs } from './invariance';
 import { lostNonUniformOf } from './non-uniform';
 import { otherValueOf, specConstantsOf } from './spec-constants';
 import { partsOf, type Part } from './variables';
@@ -21,21 +22,13 @@ const PER_SAMPLE = ['Sample', `BuiltIn ${BuiltIn.SampleId}`, `BuiltIn ${BuiltIn.
 /** The Vulkan memory model states these on each access, where runs compare them. */
 const STATED_ON_ACCESSES = ['Coherent', 'Volatile'];
 
-function side(value: string, inst: Inst = NO_INST): Side {
-  return { value, inst };
-}
-
-function difference(output: string, a: Side, b: Side): Difference {
-  return { kind: 'interface', output, a, b };
-}
-
 function traitDifference(output: string, a: readonly Trait[], b: readonly Trait[]): Difference | undefined {
   const change = changeOf(a, b);
   if (!change) return undefined;
   const [before, after] = change.map((trait, i) =>
     trait ? side(trait.text, trait.inst) : side(`no ${change[1 - i]!.text}`),
   );
-  return difference(output, before, after);
+  return interfaceDifference(output, before, after);
 }
 
 /** The interface of one entry point. */
@@ -71,7 +64,7 @@ function variableDifferenceOf(a: Shader, b: Shader, ofA: Interface, ofB: Interfa
   const passed = ofA.listed.find(
     ({ place, traits }) => !ofB.places.has(place) && traits.some(({ name }) => name === 'PassthroughNV'),
   );
-  return passed && difference(passed.place, side('passed through', passed.variable), side('missing'));
+  return passed && interfaceDifference(passed.place, side('passed through', passed.variable), side('missing'));
 }
 
 function sampleRateDifferenceOf(a: Shader, ofA: Interface, ofB: Interface): Difference | undefined {
@@ -87,7 +80,7 @@ function sampleRateDifferenceOf(a: Shader, ofA: Interface, ofB: Interface): Diff
   const [before, after] = causes.map((part) =>
     part ? side(`for each sample, because of ${part.name || part.place}`, part.variable) : side('for each fragment'),
   );
-  return causes.some(Boolean) ? difference('how often the shader runs', before, after) : undefined;
+  return causes.some(Boolean) ? interfaceDifference('how often the shader runs', before, after) : undefined;
 }
 
 function specDifferenceOf(a: Shader, b: Shader): Difference | undefined {
@@ -96,7 +89,7 @@ function specDifferenceOf(a: Shader, b: Shader): Difference | undefined {
     const other = ofB.get(at) ?? own;
     if (other.bits === own.bits && other.type.replace('i', 'u') === own.type.replace('i', 'u')) continue;
     const [before, after] = [own, other].map(({ type, bits, inst }) => side(`${type} ${toLiteral(bits, type)}`, inst));
-    return difference(`the default of ${at}`, before, after);
+    return interfaceDifference(`the default of ${at}`, before, after);
   }
   return undefined;
 }
@@ -107,7 +100,7 @@ function sizeDifferenceOf(a: Shader, b: Shader): Difference | undefined {
     const [size, other] = [a, b].map((shader) =>
       groupSizeOf(programOf(shader, new InputSource({ values })))?.join(' x '),
     );
-    return size === other ? undefined : difference(output, side(size!), side(other!));
+    return size === other ? undefined : interfaceDifference(output, side(size!), side(other!));
   };
   const constants = a.hasWorkgroup ? [...new Map([...specConstantsOf(b), ...specConstantsOf(a)])] : [];
   const values = constants.map(([at, constant], i) => otherValueOf(at, constant, i + 1));
@@ -117,18 +110,18 @@ function sizeDifferenceOf(a: Shader, b: Shader): Difference | undefined {
   );
 }
 
-function invarianceDifferenceOf(a: Shader, b: Shader, ofA: Interface): Difference | undefined {
+function invarianceDifferenceOf(a: Shader, b: Shader, ofA: Interface, seen: InvariantOutputs): Difference | undefined {
   if (a.catalog.entries.length === 1) return undefined;
   const invariant = ofA.used.filter(({ traits }) => traits.some(({ name }) => name === 'Invariant'));
   const places = new Set(invariant.map(({ place }) => place));
-  return places.size > 0 ? lostInvarianceOf(a, b, (at) => places.has(`the output ${at}`)) : undefined;
+  return places.size > 0 ? lostInvarianceOf(a, b, seen, (at) => places.has(`the output ${at}`)) : undefined;
 }
 
 /** What the second entry point declares otherwise than the first, which shows without comparing runs. */
-export function declaredDifferenceOf(a: Shader, b: Shader): Difference | undefined {
+export function declaredDifferenceOf(a: Shader, b: Shader, seen: InvariantOutputs): Difference | undefined {
   const [ofA, ofB] = [a, b].map((shader) => new Interface(programOf(shader)));
   const [modesOfA, modesOfB] = [a, b].map(({ ir, catalog, entry }) =>
-    catalog.modesOf(entry).map((inst) => modeTrait(ir, inst)),
+    catalog.modesOf(entry).map((inst) => traitStatedBy(ir, inst)),
   );
   return (
     sizeDifferenceOf(a, b) ??
@@ -138,7 +131,7 @@ export function declaredDifferenceOf(a: Shader, b: Shader): Difference | undefin
     sampleRateDifferenceOf(a, ofA, ofB) ??
     traitDifference('a decoration', looseTraitsOf(a.ir), looseTraitsOf(b.ir)) ??
     lostNonUniformOf(a, b) ??
-    invarianceDifferenceOf(a, b, ofA)
+    invarianceDifferenceOf(a, b, ofA, seen)
   );
 }
 
@@ -146,6 +139,6 @@ export function declaredDifferenceOf(a: Shader, b: Shader): Difference | undefin
 export function extraEntryOf(a: Catalog, b: Catalog): Difference | undefined {
   const extra = b.entries.length > a.entries.length && b.entries.find((entry) => !a.named(fullNameOf(entry)));
   return extra
-    ? difference(`the entry point ${extra.name}`, side('missing'), side(stageOf(extra), extra.inst))
+    ? interfaceDifference(`the entry point ${extra.name}`, side('missing'), side(stageOf(extra), extra.inst))
     : undefined;
 }

@@ -1,15 +1,15 @@
 // What may become of each decoration and execution mode. One that is not listed, or is newer, must stay as it is.
+import { append } from '../../../base/maps';
 import { integerValue } from '../../../ir/constants';
 import { decorationValue } from '../../../ir/decorations';
 import { NO_INST, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { perModule } from '../../../ir/module-cache';
 import { Section } from '../../../ir/sections';
-import { typeName } from '../../report/interface/type-names';
 import { Decoration, ExecutionMode, Kind } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
 import { isDecoration, isMemberDecoration } from '../../../spirv/opcodes';
-import { append } from '../../../exec/shader/catalog';
+import { typeName } from '../../report/interface/type-names';
 
 export enum Rule {
   /** It must be the same, wherever it stands. */
@@ -79,31 +79,19 @@ export function describeId(ir: Module, id: Id): string {
   return name.startsWith('OpType') ? typeName(ir, id) : String(integerValue(ir, id) ?? name);
 }
 
-function traitOf(ir: Module, inst: Inst, position: number, kind: Kind, rule: Rule): Trait {
-  const name = enumerantName(kind, ir.literal(inst, position));
-  const parameters = ir
-    .args(inst, position + 1)
-    .map((word, i) => (ir.isIdArg(inst, position + 1 + i) ? describeId(ir, word) : word));
+export function traitOf(kind: Kind, word: number, parameters: readonly (number | string)[], inst = NO_INST): Trait {
+  const name = enumerantName(kind, word);
+  const rule = (kind === Kind.Decoration ? DECORATIONS.get(word) : MODES.get(word)) ?? Rule.Fixed;
   return { text: [name, ...parameters].join(' '), name, rule, inst };
 }
 
-export function decorationTrait(ir: Module, inst: Inst): Trait {
-  const position = isMemberDecoration(ir.op(inst)) ? 2 : 1;
-  return traitOf(ir, inst, position, Kind.Decoration, DECORATIONS.get(ir.literal(inst, position)) ?? Rule.Fixed);
-}
-
-export function memberTrait(decoration: Decoration, parameters: readonly number[]): Trait {
-  const name = enumerantName(Kind.Decoration, decoration);
-  return {
-    text: [name, ...parameters].join(' '),
-    name,
-    rule: DECORATIONS.get(decoration) ?? Rule.Fixed,
-    inst: NO_INST,
-  };
-}
-
-export function modeTrait(ir: Module, inst: Inst): Trait {
-  return traitOf(ir, inst, 1, Kind.ExecutionMode, MODES.get(ir.literal(inst, 1)) ?? Rule.Fixed);
+/** Of an instruction that gives a decoration or an execution mode. */
+export function traitStatedBy(ir: Module, inst: Inst): Trait {
+  const op = ir.op(inst);
+  const kind = isDecoration(op) || isMemberDecoration(op) ? Kind.Decoration : Kind.ExecutionMode;
+  const first = isMemberDecoration(op) ? 3 : 2;
+  const parameters = ir.args(inst, first).map((word, i) => (ir.isIdArg(inst, first + i) ? describeId(ir, word) : word));
+  return traitOf(kind, ir.literal(inst, first - 1), parameters, inst);
 }
 
 /** The instructions that give each decoration in a module. */
@@ -120,10 +108,10 @@ export const decorationsUsedBy = perModule((ir) => {
 /** What counts wherever in the module it stands: each fixed decoration, and each kind of permission. */
 export const looseTraitsOf = perModule((ir): Trait[] =>
   [...decorationsUsedBy(ir)].flatMap(([decoration, instructions]) => {
-    const [rule, first] = [DECORATIONS.get(decoration), decorationTrait(ir, instructions[0])];
+    const [rule, first] = [DECORATIONS.get(decoration), traitStatedBy(ir, instructions[0])];
     if (rule === Rule.Permission) return [{ ...first, text: first.name }];
     if (rule !== undefined) return [];
-    const traits = instructions.map((inst) => decorationTrait(ir, inst));
+    const traits = instructions.map((inst) => traitStatedBy(ir, inst));
     return [...new Map(traits.map((trait) => [trait.text, trait])).values()];
   }),
 );

@@ -1,29 +1,20 @@
 import { programOf } from '../../../exec/interpreter/specialize';
-import { Packing } from '../../../exec/shader/layout';
-import { resourcePlaceOf, stagePlaces, UNPLACED, unplaced } from '../../../exec/shader/places';
+import { DESCRIPTOR_STORAGE, resourcePlaceOf, UNPLACED, unplaced } from '../../../exec/shader/places';
 import type { Shader } from '../../../exec/shader/shader';
 import { StorageClass } from '../../../spirv/generated/enums';
 
-const RESOURCES: readonly StorageClass[] = [
-  StorageClass.UniformConstant,
-  StorageClass.Uniform,
-  StorageClass.StorageBuffer,
-  StorageClass.AtomicCounter,
-  StorageClass.CrossWorkgroup,
-];
+const RESOURCES = [...DESCRIPTOR_STORAGE, StorageClass.CrossWorkgroup];
 
 /** The variables of the interface that only a name or an id identifies, each with what else is known of it. */
 function unplacedVariablesOf(shader: Shader): Map<string, string> {
-  const { ir, entry } = shader;
+  const { ir } = shader;
   const program = programOf(shader);
   const found = new Map<string, string>();
   for (const variable of shader.variables) {
     const [id, storage, type] = [ir.id(variable), ir.literal(variable, 0), program.dataTypeOf(variable)];
     const isOfStage = storage === StorageClass.Input || storage === StorageClass.Output;
     if (!isOfStage && !RESOURCES.includes(storage)) continue;
-    const place = isOfStage
-      ? stagePlaces(ir, id, program.layouts.of(type, Packing.Slots), storage, entry.model)(0).at
-      : resourcePlaceOf(ir, id);
+    const place = isOfStage ? program.stagePlacesOf(variable)(0).at : resourcePlaceOf(ir, id);
     if (place.startsWith(UNPLACED))
       found.set(unplaced(ir, id), `${storage} ${type.op} ${type.domain} ${isOfStage ? type.scalars : ''}`);
   }

@@ -2,6 +2,7 @@
 import { moduleFlowOf } from '../../../analysis/flow/module-flow';
 import { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { Level } from '../../../analysis/uniformity/sources';
+import type { Shader } from '../../../exec';
 import { resourcePlaceOf } from '../../../exec/shader/places';
 import { hasDecoration } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
@@ -11,9 +12,9 @@ import { isPointerType } from '../../../ir/types';
 import { dataTypeOf, isArrayType } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
-import type { Difference } from '../verdict/verdict';
+import { sideAt } from '../conduct/inquiry';
+import { interfaceDifference, type Difference } from '../verdict/verdict';
 import { decorationsUsedBy } from './decorations';
-import { describeInstruction, type Shader } from '../../../exec';
 
 /** Vulkan asks for the mark on the operand of the access. Many drivers also find it on the way there. */
 enum Mark {
@@ -96,11 +97,9 @@ export function lostNonUniformOf(a: Shader, b: Shader): Difference | undefined {
       const strong = uses.find((use) => !isWeak(use));
       const weak = strong && others.find((use) => isWeak(use) && variesInB(use));
       if (!weak || uses.some((use) => isWeak(use) && variesInA(use))) continue;
-      const [before, after] = [strong, weak].map(({ inst, mark }, side) => ({
-        value: `${MARKS[mark]}, at ${describeInstruction([a, b][side].ir, inst)}`,
-        inst,
-      }));
-      return { kind: 'interface', output: `an access to ${place} with an index that may vary`, a: before, b: after };
+      const before = sideAt({ shader: a }, MARKS[strong.mark], strong.inst);
+      const after = sideAt({ shader: b }, MARKS[weak.mark], weak.inst);
+      return interfaceDifference(`an access to ${place} with an index that may vary`, before, after);
     }
   }
   return undefined;

@@ -1,8 +1,10 @@
 // The parts of the interface, by the places that the pipeline knows, each with what it declares.
+import { memoized } from '../../../base/maps';
 import type { Program } from '../../../exec/interpreter/state/program';
+import { BLOCKS } from '../../../exec/interpreter/state/variables';
 import { offsetOf, Packing, partLayoutOf, type Layout } from '../../../exec/shader/layout';
 import { variableNameOf } from '../../../exec/shader/names';
-import { isArrayed, resourcePlaceOf, stagePlaces, UNPLACED } from '../../../exec/shader/places';
+import { DESCRIPTOR_STORAGE, isArrayed, resourcePlaceOf, UNPLACED } from '../../../exec/shader/places';
 import type { DataType } from '../../../exec/shader/types';
 import { decorationsOf, hasDecoration, memberDecorationsOf } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
@@ -11,20 +13,12 @@ import { perModule } from '../../../ir/module-cache';
 import { Shape } from '../../../semantics/values/values';
 import { Decoration, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
-import { decorationTrait, memberTrait, Rule, type Trait } from './decorations';
+import { Rule, traitOf, traitStatedBy, type Trait } from './decorations';
 
 /** Of one variable. A device has far fewer locations, and few blocks have as many members. */
 const MAX_PARTS = 4096;
 
-const BLOCKS: readonly StorageClass[] = [StorageClass.PushConstant, StorageClass.ShaderRecordBufferKHR];
-const RESOURCES: readonly StorageClass[] = [
-  StorageClass.UniformConstant,
-  StorageClass.Uniform,
-  StorageClass.StorageBuffer,
-  StorageClass.AtomicCounter,
-  StorageClass.TileImageEXT,
-  StorageClass.TileAttachmentQCOM,
-];
+const RESOURCES = [...DESCRIPTOR_STORAGE, StorageClass.TileImageEXT, StorageClass.TileAttachmentQCOM];
 
 export interface Part {
   readonly place: string;
@@ -33,17 +27,15 @@ export interface Part {
   readonly traits: readonly Trait[];
 }
 
-const traitsByStruct = perModule(() => new Map<Id, Trait[][]>());
-
-function traitsOfMember(ir: Module, struct: Id, index: number): readonly Trait[] {
-  let traits = traitsByStruct(ir).get(struct);
-  if (!traits) {
-    traitsByStruct(ir).set(struct, (traits = []));
+/** By struct, and then by member. */
+const memberTraitsIn = perModule((ir) =>
+  memoized((struct: Id) => {
+    const traits: (Trait[] | undefined)[] = [];
     for (const { member, decoration, parameters } of memberDecorationsOf(ir, struct))
-      (traits[member] ??= []).push(memberTrait(decoration, parameters));
-  }
-  return traits[index] ?? [];
-}
+      (traits[member] ??= []).push(traitOf(Kind.Decoration, decoration, parameters));
+    return traits;
+  }),
+);
 
 /** Visits what has no parts, with the traits of the members that lead there. `isWhole` stands for its first element. */
 function visitLeaves(
@@ -58,7 +50,7 @@ function visitLeaves(
     if (--left > 0 && layout.parts.length === 0) visit(offset, type, traits);
     const count = layout.parts.length === 0 ? 0 : isWhole(layout) ? 1 : (type.count ?? 1);
     for (let i = 0; i < count && left > 0; i++) {
-      const own = type.shape === Shape.Struct ? [...traits, ...traitsOfMember(ir, type.id, i)] : traits;
+      const own = type.shape === Shape.Struct ? [...traits, ...(memberTraitsIn(ir)(type.id)[i] ?? [])] : traits;
       walk(partLayoutOf(layout, i), offset + offsetOf(layout, i), own);
     }
   };
@@ -80,9 +72,7 @@ function descriptorTypeOf({ ir, types }: Program, type: DataType, storage: Stora
   const isCombined = type.op === Op.TypeSampledImage;
   if (!isCombined && type.op !== Op.TypeImage) return prefix + (type.name ?? opName(type.op));
   const image = ir.def(isCombined ? ir.arg(ir.def(type.id), 0) : type.id);
-  const [dim, , arrayed, multisampled, sampled, format, access] = [1, 2, 3, 4, 5, 6, 7].map((i) =>
-    ir.args(image).at(i),
-  );
+  const [, dim, , arrayed, multisampled, sampled, format, access]: (number | undefined)[] = ir.args(image);
   const words = [
     isCombined ? 'combined' : ['', 'sampled', 'storage'].at(sampled!),
     multisampled && 'multisampled',
@@ -96,19 +86,13 @@ function descriptorTypeOf({ ir, types }: Program, type: DataType, storage: Stora
 
 export function partsOf(program: Program, variable: Inst): Part[] {
   const { ir, layouts, shader } = program;
-  const [id, storage, type]: [Id, StorageClass, DataType] = [
-    ir.id(variable),
-    ir.literal(variable, 0),
-    program.dataTypeOf(variable),
-  ];
+  const [id, type] = [ir.id(variable), program.dataTypeOf(variable)];
+  const storage: StorageClass = ir.literal(variable, 0);
   const [parts, name] = [[] as Part[], variableNameOf(ir, id)];
-  const own = decorationsOf(ir, id).map((inst) => decorationTrait(ir, inst));
+  const own = decorationsOf(ir, id).map((inst) => traitStatedBy(ir, inst));
   if (storage === StorageClass.Input || storage === StorageClass.Output) {
-    const [layout, { model }] = [layouts.of(type, Packing.Slots), shader.entry];
-    const [placeAt, hasVertices] = [
-      stagePlaces(ir, id, layout, storage, model),
-      isArrayed(ir, id, type, storage, model),
-    ];
+    const [layout, placeAt] = [layouts.of(type, Packing.Slots), program.stagePlacesOf(variable)];
+    const hasVertices = isArrayed(ir, id, type, storage, shader.entry.model);
     const isWhole = (part: Layout): boolean => hasVertices && part === layout;
     visitLeaves(ir, layout, isWhole, (offset, scalar, ofMembers) => {
       const { at, builtIn } = placeAt(offset);
@@ -118,8 +102,8 @@ export function partsOf(program: Program, variable: Inst): Part[] {
     });
     return parts;
   }
-  if (!RESOURCES.includes(storage) && !BLOCKS.includes(storage)) return parts;
-  const place = BLOCKS.includes(storage) ? enumerantName(Kind.StorageClass, storage) : resourcePlaceOf(ir, id);
+  if (!RESOURCES.includes(storage) && !BLOCKS.has(storage)) return parts;
+  const place = BLOCKS.has(storage) ? enumerantName(Kind.StorageClass, storage) : resourcePlaceOf(ir, id);
   if (place.startsWith(`${UNPLACED}%`)) return parts;
   let block = type;
   while (block.shape === Shape.Array) [block] = block.parts;

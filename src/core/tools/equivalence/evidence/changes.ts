@@ -1,14 +1,13 @@
 import { branchTargets } from '../../../analysis/cfg';
+import { append } from '../../../base/maps';
 import { diffModules, type Change } from '../../../diff/diff';
+import { isComparison } from '../../../exec/search/dependence';
 import { NO_INST, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { Effect, effectOf } from '../../../semantics/effects';
-import { mayRemoveIfUnused } from '../../../semantics/obligations';
 import { rootOf, storageOf } from '../../../semantics/pointers';
 import { Op, StorageClass } from '../../../spirv/generated/enums';
 import { isDecoration, isMemberDecoration, isTerminator } from '../../../spirv/opcodes';
-import { append } from '../../../exec/shader/catalog';
-import { isComparison } from '../../../exec/search/dependence';
 
 /** With more changes than this, coverage alone speaks for them. */
 const FEW_CHANGES = 32;
@@ -41,7 +40,7 @@ function liveCodeOf(ir: Module, code: readonly Inst[]): Set<Inst> {
     const root = ir.op(inst) === Op.Store ? rootOf(ir, ir.arg(inst, 0)) : undefined;
     const isOwn = root && [StorageClass.Function, StorageClass.Private].includes(storageOf(ir, root));
     if (isOwn && ir.opOf(root) === Op.Variable) append(stores, root, inst);
-    else if (ir.op(inst) === Op.Label || !mayRemoveIfUnused(ir, inst)) live.add(inst);
+    else if (ir.op(inst) === Op.Label || effectOf(ir, inst) >= Effect.Observable) live.add(inst);
   }
   for (const inst of live) {
     if (ir.op(inst) === Op.Function) continue;

@@ -1,9 +1,9 @@
 // Two modules that differ in a few instructions may agree only because the inputs hid what those do. This runs both
 // again, and compares what corresponding instructions were given.
+import { append, getOrAdd, memoized } from '../../../base/maps';
 import { isComposite, leavesOf, Machine, type Shader } from '../../../exec';
 import { MAX_INVOCATIONS } from '../../../exec/interpreter/state/launch';
 import { DependenceTracer, isComparison, MOVES } from '../../../exec/search/dependence';
-import { append } from '../../../exec/shader/catalog';
 import { NO_ID, NO_INST, type Id, type Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { isPointerType } from '../../../ir/types';
@@ -161,8 +161,7 @@ export class Contrast {
   /** Of the first module. What the second lacks does not read it. */
   private isOverwritten(store: Inst): boolean {
     const isKept = (inst: Inst): boolean => this.changes.counterparts.get(inst) !== NO_INST;
-    if (!this.overwritten.has(store)) this.overwritten.set(store, isOverwritten(this.shaders[0].ir, store, isKept));
-    return this.overwritten.get(store)!;
+    return getOrAdd(this.overwritten, store, () => isOverwritten(this.shaders[0].ir, store, isKept));
   }
 
   private likenessOf({ program, shader: { ir } }: Machine, a: Execution, b: Execution): Likeness {
@@ -191,22 +190,16 @@ export class Contrast {
 
   private executionsOf({ shader, inputs, steps }: Machine, side: number): Execution[] {
     const executions: Execution[] = [];
-    const operandLists = new Map<Inst, Id[]>();
+    const operandsOf = memoized((inst: Inst) => this.operandsOf(side, inst));
     const machine: Machine = new Machine(shader, inputs, {
       maxSteps: steps,
       observer: ({ inst, invocation, value }) => {
         const inA = this.watched[side].get(inst);
         if (!inA || (executions.length >= MAX_EXECUTIONS && !this.substitutions.has(inA))) return;
-        let ids = operandLists.get(inst);
-        if (!ids) operandLists.set(inst, (ids = this.operandsOf(side, inst)));
         const { registers } = machine.invocations[invocation];
-        const operands = ids.map((id) => registers[shader.slots[id]]);
-        executions.push({
-          inst,
-          key: inA * MAX_INVOCATIONS + invocation,
-          operands,
-          result: shader.ir.id(inst) ? value : undefined,
-        });
+        const operands = operandsOf(inst).map((id) => registers[shader.slots[id]]);
+        const result = shader.ir.id(inst) ? value : undefined;
+        executions.push({ inst, key: inA * MAX_INVOCATIONS + invocation, operands, result });
       },
     });
     machine.advance();

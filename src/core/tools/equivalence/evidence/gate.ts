@@ -103,11 +103,8 @@ export function shortfallOf(
     if (side > 0) continue;
     for (const kind of ['masked', 'tie', 'unproven'] as const) {
       const insts = new Set(doubts.flatMap(([inst, own]) => (own === kind ? inst : [])));
-      find(
-        kind,
-        [...insts].filter((inst) => kind === 'masked' || !reach.lacks(inst)),
-        DOUBTS[kind],
-      );
+      const reached = [...insts].filter((inst) => kind === 'masked' || !reach.lacks(inst));
+      find(kind, reached, DOUBTS[kind]);
     }
   }
   if (findings.length === 0) return undefined;

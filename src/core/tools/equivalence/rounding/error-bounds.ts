@@ -56,16 +56,14 @@ const WITH_POLES: readonly unknown[] = [
 ];
 /** These round several times inside, and may cancel there. */
 const FORMULAS: readonly unknown[] = [
-  ...[
-    Glsl.FMix,
-    Glsl.SmoothStep,
-    Glsl.Distance,
-    Glsl.Cross,
-    Glsl.Reflect,
-    Glsl.Refract,
-    Glsl.Determinant,
-    Glsl.MatrixInverse,
-  ],
+  Glsl.FMix,
+  Glsl.SmoothStep,
+  Glsl.Distance,
+  Glsl.Cross,
+  Glsl.Reflect,
+  Glsl.Refract,
+  Glsl.Determinant,
+  Glsl.MatrixInverse,
 ];
 
 /** In units of `epsilonOf`, for a function that a device or a constant folder only approximates. */

@@ -48,15 +48,12 @@ function termOf(operand: number, type: DataType, scalar: Plain | Estimate): Term
   const width = isFloat(type) ? type.width : 0;
   const value = width ? floatOf(scalar, width) : 0;
   const { radius = 0, error = 0 } = scalar instanceof Estimate ? scalar : {};
-  return {
-    operand,
-    bits: bitsOf(scalar),
-    width,
-    value,
-    radius,
-    error,
-    isLooseZero: scalar instanceof Estimate && value === 0,
-  };
+  const isLooseZero = scalar instanceof Estimate && value === 0;
+  return { operand, bits: bitsOf(scalar), width, value, radius, error, isLooseZero };
+}
+
+function evidenceOf(terms: readonly Term[]): Plain[] {
+  return terms.map(({ bits }) => bits);
 }
 
 /**
@@ -97,12 +94,7 @@ export class ErrorEstimator implements Estimator {
     const outcome = result ?? filled(type, () => new Undefined(Cause.Operands, computation.inst));
     if (terms.some(({ error }) => error === Infinity)) return this.blurAll(outcome, type);
 
-    const doubt = (): Datum =>
-      this.doubt(
-        outcome,
-        type,
-        terms.map(({ bits }) => bits),
-      );
+    const doubt = (): Datum => this.doubt(outcome, type, evidenceOf(terms));
     if (readsLooseBits) return doubt();
     if (!this.bearsOn(computation)) return result;
     if (result === undefined) {
@@ -183,10 +175,7 @@ export class ErrorEstimator implements Estimator {
     // Another order of the same operations might not overflow.
     const overflows = given.length === 0 && !(op === Op.FDiv && terms[1].value === 0 && terms[1].error === 0);
     if (overflows || (this.options.assumesFinite && !keepsSpecialValues)) return true;
-    this.note(
-      terms.map(({ bits }) => bits),
-      result,
-    );
+    this.note(evidenceOf(terms), result);
     return false;
   }
 }

@@ -1,10 +1,7 @@
-import { decodeFloat } from '../../../semantics/values/floats';
-import { NO_INST } from '../../../ir/handles';
-import { append } from '../../../exec/shader/catalog';
+import { append } from '../../../base/maps';
 import { describePlace, type Machine } from '../../../exec';
 import { physicalAddressOf } from '../../../exec/interpreter/state/buffers';
 import { PRINT, type Output, type SideEffect } from '../../../exec/interpreter/state/results';
-import { widthOf, type ScalarType } from '../../../exec/shader/types';
 import {
   bitsOf,
   Cause,
@@ -15,6 +12,9 @@ import {
   Undefined,
   type Scalar,
 } from '../../../exec/interpreter/state/values';
+import { widthOf, type ScalarType } from '../../../exec/shader/types';
+import { NO_INST } from '../../../ir/handles';
+import { decodeFloat } from '../../../semantics/values/floats';
 
 /** The same place as each of two runs left it. Where a run did not write it, its `inst` is NO_INST. */
 export interface OutputPair {

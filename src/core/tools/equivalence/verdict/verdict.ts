@@ -1,5 +1,5 @@
 import { describePlace, formatScalar, Undefined, type Input } from '../../../exec';
-import type { Coverage, Output, RunResult, SideEffect } from '../../../exec/interpreter/state/results';
+import type { Coverage, Output, RunResult } from '../../../exec/interpreter/state/results';
 import { NO_INST, type Inst } from '../../../ir/handles';
 import type { Gap } from './gap';
 import type { EffectPair, OutputPair } from './outputs';
@@ -68,13 +68,17 @@ export type Mismatch =
   | { readonly stop: NonNullable<RunResult['stop']> }
   | { readonly breach: Difference };
 
+export function side(value: string, inst: Inst = NO_INST): Side {
+  return { value, inst };
+}
+
+export function interfaceDifference(output: string, a: Side, b: Side): Difference {
+  return { kind: 'interface', output, a, b };
+}
+
 function sideOf({ value, type, inst }: Output): Side {
   if (value instanceof Undefined) return { value: inst ? `undefined (${value.cause})` : 'not written', inst };
   return { value: formatScalar(value, type) + (inst ? '' : ' (not written)'), inst };
-}
-
-function effectSideOf(effect: SideEffect | undefined): Side {
-  return { value: effect?.name ?? 'none', inst: effect?.inst ?? NO_INST };
 }
 
 export function differenceOf(mismatch: Mismatch, invocations: number): Difference {
@@ -87,14 +91,15 @@ export function differenceOf(mismatch: Mismatch, invocations: number): Differenc
     };
   if ('stop' in mismatch) {
     const { message, inst, invocation } = mismatch.stop;
-    const a = { value: 'ends normally', inst: NO_INST };
-    return { kind: 'stop', output: `the run${ofInvocation(invocation)}`, invocation, a, b: { value: message, inst } };
+    const output = `the run${ofInvocation(invocation)}`;
+    return { kind: 'stop', output, invocation, a: side('ends normally'), b: side(message, inst) };
   }
   if ('effects' in mismatch) {
     const { a, b, index } = mismatch.effects;
     const { invocation } = (a ?? b)!;
     const output = `effect ${index + 1}${ofInvocation(invocation)}`;
-    return { kind: 'effect', output, invocation, effect: index, a: effectSideOf(a), b: effectSideOf(b) };
+    const [ofA, ofB] = [a, b].map((effect) => side(effect?.name ?? 'none', effect?.inst));
+    return { kind: 'effect', output, invocation, effect: index, a: ofA, b: ofB };
   }
   const { a, b, effect } = mismatch.output;
   const { at, offset, name } = a;

@@ -1,17 +1,18 @@
-import { floatsIn } from '../../../semantics/constants/folder';
-import { scalarsOf } from '../../../semantics/values/values';
+import type { FunctionFlow } from '../../../analysis/flow/function-flow';
+import { canRun } from '../../../analysis/flow/live-blocks';
+import type { ModuleFlow } from '../../../analysis/flow/module-flow';
+import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
+import { append } from '../../../base/maps';
 import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { bitWidthOf, elementTypeOf, scalarTypeOf } from '../../../ir/types';
+import { floatsIn } from '../../../semantics/constants/folder';
+import { scalarsOf } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS, opName } from '../../../spirv/grammar';
-import type { FunctionFlow } from '../../../analysis/flow/function-flow';
-import type { ModuleFlow } from '../../../analysis/flow/module-flow';
-import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { finding } from '../model/finding-kinds';
-import type { Places } from '../places/places';
 import type { Finding } from '../model/types';
-import { canRun } from '../../../analysis/flow/live-blocks';
+import type { Places } from '../places/places';
 
 export function arithmeticFindings(analysis: EntryAnalysis, places: Places): Finding[] {
   const module = analysis.module;
@@ -27,7 +28,7 @@ export function arithmeticFindings(analysis: EntryAnalysis, places: Places): Fin
     if (constant || !isWide(ir, ir.type(inst))) return;
     const { category } = INSTRUCTIONS.get(op)!;
     if (op !== Op.ExtInst && category !== 'Arithmetic' && category !== 'Bit') return;
-    if (!wide.get(flow)?.push(inst)) wide.set(flow, [inst]);
+    append(wide, flow, inst);
   });
   for (const [{ func }, [first, ...others]] of wide) {
     const count = others.length > 0 ? `${others.length + 1} instructions that compute` : 'an instruction that computes';

@@ -3,6 +3,7 @@ import type { FunctionFlow } from '../../../analysis/flow/function-flow';
 import { tripCountsOf } from '../../../analysis/flow/trip-counts';
 import { Role, type Value } from '../../../analysis/flow/values';
 import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
+import { append } from '../../../base/maps';
 import { isVolatileAccess } from '../../../semantics/accesses';
 import { Effect, effectOf } from '../../../semantics/effects';
 import { storageOf } from '../../../semantics/pointers';
@@ -54,7 +55,7 @@ function invariantsOf(analysis: EntryAnalysis, flow: FunctionFlow): Map<Loop, Va
     const isQuery = op >= Op.ImageQueryFormat && op <= Op.ImageQuerySamples;
     // A load that few trips run is often cheaper where it is.
     const found = texture && !isQuery ? samples : memory && graph.runsEachTrip(loop, value.block) ? loads : undefined;
-    if (found && !found.get(loop)?.push(value)) found.set(loop, [value]);
+    if (found) append(found, loop, value);
   }
   return [loads, samples];
 }

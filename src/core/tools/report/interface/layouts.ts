@@ -1,6 +1,6 @@
 import { defaultLengthOf } from '../../../analysis/flow/shapes';
 import type { MemberUse } from '../../../analysis/flow/usage';
-import { decorationValue, memberDecorationsOf } from '../../../ir/decorations';
+import { decorationsByMember, decorationValue } from '../../../ir/decorations';
 import { NO_ID, type Id } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { perRevision } from '../../../ir/module-cache';
@@ -112,9 +112,7 @@ export class Layouts {
   private measureStruct(struct: Id): Measure {
     const { ir } = this;
     const types = ir.args(ir.def(struct));
-    const declared = types.map(() => new Map<Decoration, number>());
-    for (const { member, decoration, parameters } of memberDecorationsOf(ir, struct))
-      declared[member].set(decoration, parameters[0]);
+    const declared = decorationsByMember(ir, struct);
     let [size, alignment, data, last] = [0, 1, 0, 0];
     const fields = types.map((type, index): Field => {
       const own = this.of(type);

@@ -2,6 +2,7 @@ import type { ModuleFlow } from '../../../analysis/flow/module-flow';
 import type { Usages } from '../../../analysis/flow/usage';
 import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { workgroupOf } from '../../../analysis/workgroup';
+import { DESCRIPTOR_STORAGE } from '../../../exec/shader/places';
 import { decorationValue, hasDecoration, memberDecorationsOf } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
 import { imageTypeOf, isStorageImage } from '../../../ir/image-types';
@@ -24,13 +25,6 @@ import type { Places } from '../places/places';
 import { layoutsOf } from './layouts';
 import { describeStageVariable } from './stage-variables';
 import { typeName, unwrapArrays } from './type-names';
-
-const DESCRIPTOR_STORAGE: readonly StorageClass[] = [
-  StorageClass.UniformConstant,
-  StorageClass.Uniform,
-  StorageClass.StorageBuffer,
-  StorageClass.AtomicCounter,
-];
 
 export function isDescriptor(ir: Module, variable: Id): boolean {
   if (!DESCRIPTOR_STORAGE.includes(storageOf(ir, variable))) return false;

@@ -1,15 +1,16 @@
 import { defaultLengthOf } from '../../../analysis/flow/shapes';
 import type { MemberUse, Usage } from '../../../analysis/flow/usage';
-import { decorationsOf, memberDecorationsOf } from '../../../ir/decorations';
+import { hasVertexArrays } from '../../../exec/shader/places';
+import { decorationsByMember, decorationsOf } from '../../../ir/decorations';
 import type { Id } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { bitWidthOf, elementCountOf, elementTypeOf, scalarTypeOf } from '../../../ir/types';
-import { dataTypeOf, isArrayType, storageOf } from '../../../semantics/pointers';
+import { dataTypeOf, isArrayType, storageOf, withoutArrays } from '../../../semantics/pointers';
 import { Decoration, ExecutionModel, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName } from '../../../spirv/grammar';
 import type { Slot, StageVariable } from '../model/interface-types';
 import type { Places } from '../places/places';
-import { memberNamesOf, typeName, unwrapArrays } from './type-names';
+import { memberNamesOf, typeName } from './type-names';
 
 /** Each with its first parameter. */
 type Decorations = ReadonlyMap<Decoration, number>;
@@ -27,13 +28,6 @@ const QUALIFIERS: readonly Decoration[] = [
 ];
 /** Far more than any device has locations. */
 const MAX_SLOTS = 1024;
-
-function decorationsByMember(ir: Module, struct: Id): Decorations[] {
-  const members = ir.args(ir.def(struct)).map(() => new Map<Decoration, number>());
-  for (const { member, decoration, parameters } of memberDecorationsOf(ir, struct))
-    members[member].set(decoration, parameters[0]);
-  return members;
-}
 
 export function describeStageVariable(
   places: Places,
@@ -57,7 +51,7 @@ export function describeStageVariable(
       enumerantName(Kind.Decoration, qualifier),
     ),
   });
-  const { element } = unwrapArrays(ir, type);
+  const element = withoutArrays(ir, type);
   const members = ir.opOf(element) === Op.TypeStruct ? decorationsByMember(ir, element) : [];
   if (members.some((member) => member.has(Decoration.BuiltIn))) {
     return memberNamesOf(ir, element).map((name, index) => ({
@@ -72,7 +66,7 @@ export function describeStageVariable(
   const isPerVertex =
     isArrayType(ir, type) &&
     !isPatch &&
-    (own.has(Decoration.PerVertexKHR) || isArrayed(model, storageOf(ir, variable)));
+    (own.has(Decoration.PerVertexKHR) || hasVertexArrays(model, storageOf(ir, variable)));
   const hasLocation = [own, ...members].some((decorations) => decorations.has(Decoration.Location));
   const slots = hasLocation
     ? slotsOf(ir, isPerVertex ? elementTypeOf(ir, type, 0) : type, own, isUsed ? usage.parts : undefined)
@@ -90,14 +84,6 @@ export function describeStageVariable(
       isUsed,
     },
   ];
-}
-
-function isArrayed(model: ExecutionModel | undefined, storage: StorageClass): boolean {
-  if (model === ExecutionModel.TessellationControl) return true;
-  const isMesh = model === ExecutionModel.MeshEXT || model === ExecutionModel.MeshNV;
-  return storage === StorageClass.Output
-    ? isMesh
-    : model === ExecutionModel.TessellationEvaluation || model === ExecutionModel.Geometry;
 }
 
 function slotsOf(ir: Module, root: Id, own: Decorations, rootUse: MemberUse | undefined): Slot[] {

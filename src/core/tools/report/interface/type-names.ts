@@ -1,4 +1,5 @@
 import { defaultLengthOf } from '../../../analysis/flow/shapes';
+import { givenMemberNamesOf } from '../../../exec/shader/names';
 import { nameOf } from '../../../ir/decorations';
 import type { Id } from '../../../ir/handles';
 import { imageTypeOf, isStorageImage, type ImageType } from '../../../ir/image-types';
@@ -71,9 +72,6 @@ function imageName(ir: Module, image: ImageType, hasSampler: boolean): string {
 
 /** By member; those without a name have their number. */
 export function memberNamesOf(ir: Module, struct: Id): string[] {
-  const names = ir.args(ir.def(struct)).map((_, index) => `_m${index}`);
-  for (const inst of ir.annotations(struct)) {
-    if (ir.op(inst) === Op.MemberName) names[ir.literal(inst, 1)] = ir.string(inst, 2) || names[ir.literal(inst, 1)];
-  }
-  return names;
+  const given = givenMemberNamesOf(ir, struct);
+  return ir.args(ir.def(struct)).map((_, index) => given[index] || `_m${index}`);
 }

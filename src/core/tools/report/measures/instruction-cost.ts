@@ -1,3 +1,5 @@
+import type { Shapes } from '../../../analysis/flow/shapes';
+import { memoized } from '../../../base/maps';
 import { SetKind } from '../../../ir/extended-sets';
 import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
@@ -5,7 +7,6 @@ import { elementCountOf, elementTypeOf, isPointerType, pointeeOf } from '../../.
 import { storageOf } from '../../../semantics/pointers';
 import { Glsl, Op, StorageClass } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
-import type { Shapes } from '../../../analysis/flow/shapes';
 import { COST_CLASSES, type CostClass, type Counts } from '../model/types';
 
 /** Counts by `COST_CLASSES`, to add up. */
@@ -63,16 +64,11 @@ const CLASS_BY_CATEGORY: Readonly<Partial<Record<string, CostClass>>> = {
   Atomic: 'atomic',
   Barrier: 'barrier',
 };
-const classes = new Map<Op, CostClass | null>();
-
-function classOf(op: Op): CostClass | null {
-  let known = classes.get(op);
-  if (known !== undefined) return known;
+const classOf = memoized((op: Op): CostClass | null => {
   const { name = '', category = '' } = INSTRUCTIONS.get(op) ?? {};
   const named = CLASS_BY_NAME.find(([pattern]) => pattern.test(name));
-  classes.set(op, (known = named ? named[1] : (CLASS_BY_CATEGORY[category] ?? null)));
-  return known;
-}
+  return named ? named[1] : (CLASS_BY_CATEGORY[category] ?? null);
+});
 
 const OFF_CHIP: ReadonlySet<StorageClass> = new Set([
   StorageClass.Uniform,

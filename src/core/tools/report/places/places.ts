@@ -2,6 +2,7 @@ import type { FunctionFlow } from '../../../analysis/flow/function-flow';
 import type { ModuleFlow } from '../../../analysis/flow/module-flow';
 import { Role, type Value } from '../../../analysis/flow/values';
 import { SourceMap } from '../../../analysis/source/source-map';
+import { getOrAdd } from '../../../base/maps';
 import { declarationsOf, DeclareOperand } from '../../../ir/debug-variables';
 import { nameOf } from '../../../ir/decorations';
 import { NO_ID, type Func, type Id, type Inst } from '../../../ir/handles';
@@ -69,12 +70,10 @@ export class Places {
 
   /** Without the parameter types that glslang appends. */
   functionName(func: Func): string {
-    let name = this.functionNames.get(func);
-    if (name !== undefined) return name;
-    name =
-      this.idName(func)?.replace(/(?<=.)\(.*/s, '') ?? this.module.entries.find((entry) => entry.func === func)?.name;
-    this.functionNames.set(func, (name ||= `%${func}`));
-    return name;
+    return getOrAdd(this.functionNames, func, () => {
+      const given = this.idName(func)?.replace(/(?<=.)\(.*/s, '');
+      return (given ?? this.module.entries.find((entry) => entry.func === func)?.name) || `%${func}`;
+    });
   }
 
   /** A block without an instance name goes by its type. */
