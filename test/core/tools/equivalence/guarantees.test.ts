@@ -176,6 +176,22 @@ describe('what a driver may do to arithmetic', () => {
     expect(outcome(sum(FUSABLE, ...relaxed), sum(FUSABLE, relaxed[0]))).toBe('same');
   });
 
+  it('a run with too many operations to compare them clears nothing', () => {
+    const afterLoop = (rounds: number, ...decorations: string[]) =>
+      kernel({
+        globals: `%rounds = OpConstant %uint ${rounds}`,
+        decorations: decorations.map((text) => `OpDecorate ${text}`).join('\n'),
+        main: `%xs = OpCompositeConstruct %v4 %x %y %x %y  OpBranch %loop
+%loop = OpLabel  %i = OpPhi %uint %u0 %entry %next %loop  %next = OpIAdd %uint %i %u1
+${[1, 2, 3, 4, 5].map((n) => `%filler${n} = OpFAdd %v4 %xs %xs`).join('  ')}
+%more = OpULessThan %bool %next %rounds  OpLoopMerge %end %loop None  OpBranchConditional %more %loop %end
+%end = OpLabel  ${FUSABLE}  OpStore %fout %r  OpReturn`,
+      });
+    const losing = (rounds: number) =>
+      outcome(afterLoop(rounds, ...PRECISE), afterLoop(rounds, PRECISE[1]), { inputs: 2, maxSteps: 100_000 });
+    expect([losing(10), losing(2600)]).toEqual(['precision', 'inconclusive']);
+  });
+
   it('a precise sum is not regrouped, even where the bits happen to agree', () => {
     const [left, right] = ['%x %y  %r = OpFAdd %float %t %f1', '%y %f1  %r = OpFAdd %float %x %t'].map((rest) =>
       sum(`%t = OpFAdd %float ${rest}`, ...PRECISE),
@@ -258,4 +274,21 @@ it('an array of views takes no locations, as a variable or as a member', () => {
     'vertex 0 view 1 location 1',
     'vertex 0 location 2',
   ]);
+});
+
+it('a ray goes into the same acceleration structure, even if nothing reads its payload', () => {
+  const tracing = (first: number, second: number) => `OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"
+OpMemoryModel Logical GLSL450
+OpEntryPoint RayGenerationKHR %main "main" %near %far %payload
+OpDecorate %near DescriptorSet 0  OpDecorate %near Binding ${first}
+OpDecorate %far DescriptorSet 0  OpDecorate %far Binding ${second}
+%void = OpTypeVoid  %fn = OpTypeFunction %void  %uint = OpTypeInt 32 0  %float = OpTypeFloat 32  %v3 = OpTypeVector %float 3
+%u0 = OpConstant %uint 0  %f1 = OpConstant %float 1  %ones = OpConstantComposite %v3 %f1 %f1 %f1
+%Scene = OpTypeAccelerationStructureKHR  %p_Scene = OpTypePointer UniformConstant %Scene
+%near = OpVariable %p_Scene UniformConstant  %far = OpVariable %p_Scene UniformConstant
+%p_payload = OpTypePointer RayPayloadKHR %float  %payload = OpVariable %p_payload RayPayloadKHR
+%main = OpFunction %void None %fn  %entry = OpLabel  %scene = OpLoad %Scene %near
+OpTraceRayKHR %scene %u0 %u0 %u0 %u0 %u0 %ones %f1 %ones %f1 %payload
+OpReturn  OpFunctionEnd`;
+  expect([outcome(tracing(0, 1), tracing(1, 0)), outcome(tracing(0, 1), tracing(0, 2))]).toEqual(['output', 'same']);
 });

@@ -105,7 +105,9 @@ function operationsOf(like: Machine, inputs: InputSource, inquiry: Inquiry): Ope
     });
     return value;
   };
-  return inquiry.rerun(like, { intercept }, inputs).status === 'finished' ? operations : undefined;
+  const { status } = inquiry.rerun(like, { intercept }, inputs);
+  if (operations.length > MAX_OPERATIONS) inquiry.omissions++;
+  return status === 'finished' ? operations : undefined;
 }
 
 /** Whether no optimizer may do without its result: it may not be fused, nor regrouped with those that use it. */

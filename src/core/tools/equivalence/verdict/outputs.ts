@@ -7,6 +7,7 @@ import {
   Cause,
   Certainty,
   Estimate,
+  Handle,
   isNumeric,
   Pointer,
   Undefined,
@@ -118,6 +119,7 @@ export function matchOf(pair: OutputPair): Match {
   if (a instanceof Undefined) return Match.Open;
   const error = [a, b].reduce((sum: number, value) => sum + (value instanceof Estimate ? value.error : 0), 0);
   if (b instanceof Undefined) return b.cause === Cause.Rounding || error === Infinity ? Match.Excused : Match.Different;
+  if (a instanceof Handle && b instanceof Handle && a.place !== b.place) return Match.Different;
   if (!isNumeric(a) || !isNumeric(b)) return Match.Open;
   const [bitsA, bitsB] = [BigInt(bitsOf(a)), BigInt(bitsOf(b))];
   if (bitsA === bitsB) return Match.Same;
