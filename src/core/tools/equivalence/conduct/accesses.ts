@@ -1,9 +1,10 @@
 // An access stays as atomic, coherent and volatile as it was, and a read that may see another's write stays a read.
-import { Op } from '../../../spirv/generated/enums';
-import type { Access } from '../../../exec/interpreter/state/conduct';
 import type { Machine } from '../../../exec/interpreter/machine';
+import type { Access } from '../../../exec/interpreter/state/conduct';
 import { Atomicity, Reach } from '../../../exec/interpreter/state/manner';
-import { breach, showsOtherwise, sideAt, type Breach, type Inquiry } from './inquiry';
+import { Op } from '../../../spirv/generated/enums';
+import { sideAt } from '../verdict/verdict';
+import { breach, showsOtherwise, type Breach, type Inquiry } from './inquiry';
 import { nameOf, type Account, type Ledger } from './ledger';
 import { REACHES, type Setting } from './ordering';
 

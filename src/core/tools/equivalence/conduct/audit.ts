@@ -1,8 +1,9 @@
 // What the second module may not do even where it gives the same outputs here, because a device could then give others.
 import type { Machine, Shader } from '../../../exec';
 import type { Block } from '../../../ir/handles';
+import { sideAt } from '../verdict/verdict';
 import { falseClaimOf, hasClaims } from './claims';
-import { breach, Inquiry, sideAt, type Breach } from './inquiry';
+import { breach, Inquiry, type Breach } from './inquiry';
 import { hasFloatRules, lostPrecisionOf } from './precision';
 import { needsQuad, newDivergenceOf } from './quads';
 import { sharingBreachOf } from './sharing';

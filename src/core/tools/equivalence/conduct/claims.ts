@@ -13,7 +13,8 @@ import { decorationsOf } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
 import { Decoration, Op, Scope } from '../../../spirv/generated/enums';
 import { decorationsUsedBy } from '../declared/decorations';
-import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
+import { sideAt } from '../verdict/verdict';
+import { breach, type Breach, type Inquiry } from './inquiry';
 import { crowdedInputOf } from './sharing';
 
 const UNIFORMITY = [Decoration.Uniform, Decoration.UniformId];

@@ -1,7 +1,6 @@
-import { NO_INST, type Inst } from '../../../ir/handles';
-import { Conduct, type Disturbance } from '../../../exec/interpreter/state/conduct';
-import { describeInstruction, type Input, type InputSource } from '../../../exec';
+import type { Input, InputSource } from '../../../exec';
 import { Machine, type MachineOptions } from '../../../exec/interpreter/machine';
+import { Conduct, type Disturbance } from '../../../exec/interpreter/state/conduct';
 import { Match, matchOf, observablesOf } from '../verdict/outputs';
 import type { Difference, Side } from '../verdict/verdict';
 
@@ -14,10 +13,6 @@ const [SLOWDOWN, SPARE_STEPS] = [8, 5_000];
 export interface Breach {
   readonly difference: Difference;
   readonly shownBy: Machine;
-}
-
-export function sideAt({ shader }: Pick<Machine, 'shader'>, value: string, inst: Inst = NO_INST): Side {
-  return { value: inst ? `${value}, at ${describeInstruction(shader.ir, inst)}` : value, inst };
 }
 
 export function breach(

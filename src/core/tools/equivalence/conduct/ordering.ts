@@ -1,9 +1,10 @@
 // What a barrier of the first module puts in order, some barrier of the second must. It need not be the same one.
-import { MemorySemantics, Op } from '../../../spirv/generated/enums';
-import { isAccess, type Access, type PassedFence } from '../../../exec/interpreter/state/conduct';
 import type { Machine } from '../../../exec/interpreter/machine';
+import { isAccess, type Access, type PassedFence } from '../../../exec/interpreter/state/conduct';
 import { covers, MemoryKind, Reach, reachIn } from '../../../exec/interpreter/state/manner';
-import { breach, sideAt, type Breach } from './inquiry';
+import { MemorySemantics, Op } from '../../../spirv/generated/enums';
+import { sideAt } from '../verdict/verdict';
+import { breach, type Breach } from './inquiry';
 import { cellOf, mayChange, nameOf, type Ledger } from './ledger';
 
 export const REACHES = [

@@ -17,7 +17,8 @@ import { Domain } from '../../../semantics/values/values';
 import { Capability, Decoration, ExecutionMode, FPFastMathMode, Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
 import { decorationsUsedBy } from '../declared/decorations';
-import { breach, showsOtherwise, sideAt, type Breach, type Inquiry } from './inquiry';
+import { sideAt } from '../verdict/verdict';
+import { breach, showsOtherwise, type Breach, type Inquiry } from './inquiry';
 
 const { NotNaN, NotInf, NSZ, AllowRecip, AllowContract, AllowReassoc, AllowTransform } = FPFastMathMode;
 const REARRANGING = AllowContract | AllowReassoc | AllowTransform;

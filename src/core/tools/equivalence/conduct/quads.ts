@@ -15,7 +15,8 @@ import type { Module } from '../../../ir/module';
 import { encodeFloat } from '../../../semantics/values/floats';
 import { BuiltIn, Decoration, Op } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
-import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
+import { sideAt } from '../verdict/verdict';
+import { breach, type Breach, type Inquiry } from './inquiry';
 
 /** The inputs that differ within a quad. */
 const INTERPOLATED = /^(location |FragCoord\[[23]|PointCoord|BaryCoord|ClipDistance|CullDistance)/;

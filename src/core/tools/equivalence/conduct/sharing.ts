@@ -1,9 +1,10 @@
 // Holds two runs against each other in all that other invocations could notice.
-import { isAccess, type Access, type Deed } from '../../../exec/interpreter/state/conduct';
 import { InputSource, type Machine } from '../../../exec';
+import { isAccess, type Access, type Deed } from '../../../exec/interpreter/state/conduct';
 import { MAX_INVOCATIONS, QUAD_SIZE } from '../../../exec/interpreter/state/launch';
+import { sideAt } from '../verdict/verdict';
 import { AccessCheck } from './accesses';
-import { breach, sideAt, type Breach, type Inquiry } from './inquiry';
+import { breach, type Breach, type Inquiry } from './inquiry';
 import { cellOf, Ledger, nameOf } from './ledger';
 import { lostOrderOf, type Setting } from './ordering';
 

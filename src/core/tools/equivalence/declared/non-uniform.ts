@@ -12,8 +12,7 @@ import { isPointerType } from '../../../ir/types';
 import { dataTypeOf, isArrayType } from '../../../semantics/pointers';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../spirv/opcodes';
-import { sideAt } from '../conduct/inquiry';
-import { interfaceDifference, type Difference } from '../verdict/verdict';
+import { interfaceDifference, sideAt, type Difference } from '../verdict/verdict';
 import { decorationsUsedBy } from './decorations';
 
 /** Vulkan asks for the mark on the operand of the access. Many drivers also find it on the way there. */

@@ -72,13 +72,14 @@ function descriptorTypeOf({ ir, types }: Program, type: DataType, storage: Stora
   const isCombined = type.op === Op.TypeSampledImage;
   if (!isCombined && type.op !== Op.TypeImage) return prefix + (type.name ?? opName(type.op));
   const image = ir.def(isCombined ? ir.arg(ir.def(type.id), 0) : type.id);
-  const [, dim, , arrayed, multisampled, sampled, format, access]: (number | undefined)[] = ir.args(image);
+  const [, dim, , arrayed, multisampled, sampled, format] = ir.args(image);
+  const access = ir.args(image).at(7);
   const words = [
-    isCombined ? 'combined' : ['', 'sampled', 'storage'].at(sampled!),
+    isCombined ? 'combined' : ['', 'sampled', 'storage'].at(sampled),
     multisampled && 'multisampled',
     arrayed && 'arrayed',
-    `${enumerantName(Kind.Dim, dim!)} image of ${types.of(ir.arg(image, 0)).name ?? 'anything'}`,
-    `with format ${enumerantName(Kind.ImageFormat, format!)}`,
+    `${enumerantName(Kind.Dim, dim)} image of ${types.of(ir.arg(image, 0)).name ?? 'anything'}`,
+    `with format ${enumerantName(Kind.ImageFormat, format)}`,
     access !== undefined && enumerantName(Kind.AccessQualifier, access),
   ];
   return prefix + words.filter(Boolean).join(' ');

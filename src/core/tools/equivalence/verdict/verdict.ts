@@ -1,4 +1,4 @@
-import { describePlace, formatScalar, Undefined, type Input } from '../../../exec';
+import { describeInstruction, describePlace, formatScalar, Undefined, type Input, type Shader } from '../../../exec';
 import type { Coverage, Output, RunResult } from '../../../exec/interpreter/state/results';
 import { NO_INST, type Inst } from '../../../ir/handles';
 import type { Gap } from './gap';
@@ -70,6 +70,11 @@ export type Mismatch =
 
 export function side(value: string, inst: Inst = NO_INST): Side {
   return { value, inst };
+}
+
+/** Also names the instruction. */
+export function sideAt({ shader }: { shader: Shader }, value: string, inst: Inst = NO_INST): Side {
+  return side(inst ? `${value}, at ${describeInstruction(shader.ir, inst)}` : value, inst);
 }
 
 export function interfaceDifference(output: string, a: Side, b: Side): Difference {
