@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { disassemble, InputError } from '../../src/core';
 import { Entry } from '../../src/core/ir/journal';
 import { nextRecord } from '../../src/core/ir/records';
-import { Replay } from '../../src/core/session/replay';
+import { Replay } from '../../src/core/ir/replay';
 import { lifeViewOf } from '../../src/main/features/replay/life';
 import { remarkedUids, remarksOfPass } from '../../src/main/features/replay/remarks';
 import { stepViewOf } from '../../src/main/features/replay/step-view';

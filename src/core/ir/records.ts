@@ -1,8 +1,21 @@
+import { resultId } from '../spirv/definitions';
+import type { Op } from '../spirv/generated/enums';
+import { INSTRUCTIONS } from '../spirv/grammar';
 import { Entry } from './journal';
 
 /** The length of the SPIR-V instruction that starts at `at`. */
 export function wordCountAt(words: Uint32Array, at: number): number {
   return words[at] >>> 16;
+}
+
+export function opcodeOf(words: Uint32Array): Op {
+  return words[0] & 0xffff;
+}
+
+/** The result id of the instruction that starts at `at`, or 0. */
+export function resultIdAt(words: Uint32Array, at = 0): number {
+  const entry = INSTRUCTIONS.get(words[at] & 0xffff);
+  return entry ? resultId(entry, words, at) : 0;
 }
 
 /** Where the journal record after the one at `at` starts. */

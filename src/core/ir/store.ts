@@ -33,7 +33,7 @@ export enum Flag {
 /**
  * The columns behind a module, and the links between them. Instructions form one list in file order; operands are
  * slots in a pool, and the slots that name one id are linked to each other. Only `Module` reads this, and only the
- * parser, the editor and a session's live module write it.
+ * parser, the editor and `LiveModule` write it.
  */
 export class Store implements OperandContext {
   // By instruction. Instruction 0 closes the list into a ring.

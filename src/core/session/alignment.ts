@@ -1,7 +1,7 @@
 import { longestIncreasingRun } from '../diff/increasing-run';
 import type { Inst } from '../ir/handles';
 import type { Change } from './models';
-import type { Edits } from './replay';
+import type { Edits } from '../ir/replay';
 import type { Stage } from './stage';
 
 /** The rows that are not the same in two stages, in order. Between them stands the rest of the later stage. */

@@ -4,7 +4,7 @@ import { Entry, type PassJournal } from '../ir/journal';
 import { nextRecord, wordCountAt } from '../ir/records';
 import type { Snapshot } from '../ir/snapshot';
 import { HEADER_WORDS, HeaderWord, instructionLength, MAGIC } from '../spirv/binary';
-import { Replay } from './replay';
+import { Replay } from '../ir/replay';
 
 /** Tables are indexed by uid. */
 const MAX_UID = 0x3fffff;

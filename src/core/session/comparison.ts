@@ -2,7 +2,7 @@ import type { Block, Inst } from '../ir/handles';
 import { Op } from '../spirv/generated/enums';
 import { alignByUid, type Alignment } from './alignment';
 import type { Change } from './models';
-import { countBelow } from './order';
+import { countBelow } from '../ir/order';
 import type { Stage } from './stage';
 
 export const NO_ROW = -1;
@@ -25,6 +25,8 @@ export class Comparison {
     readonly before: Stage,
     readonly after: Stage,
     readonly alignment: Alignment = alignByUid(before, after),
+    /** By row, the place in `before` of what stands in it, where the two are shown side by side. */
+    readonly origins?: Uint32Array,
   ) {
     const { rows, uids } = alignment;
     for (const [index, uid] of uids.entries()) {
@@ -58,11 +60,6 @@ export class Comparison {
   /** The latest stage that holds a row's instruction. */
   stageAt(row: number): Stage {
     return this.after.inst(this.uidAt(row)) ? this.after : this.before;
-  }
-
-  /** The place in `before` of what stands in a row, where the two are shown side by side; otherwise 0. */
-  originAt(_row: number): number {
-    return 0;
   }
 
   /** Whether a row from `first` to `last` is touched. */

@@ -26,7 +26,7 @@ export function lineAt(
   if (change === 'changed' && stage !== before) tokens = diffTokens(before.tokens(before.inst(uid)), tokens);
   if (form === 'brief') tokens = abbreviated(tokens, INSTRUCTIONS.get(op)?.hasType ?? false);
   const isGone = !comparison.after.inst(uid);
-  const origin = form === 'full' ? comparison.originAt(row) : 0;
+  const origin = form === 'full' ? (comparison.origins?.[row] ?? 0) : 0;
   const tokensInA = (): CodeToken[] =>
     change === 'changed' ? tokens.filter(({ edit }) => edit !== 'new') : before.tokens(before.order.at(origin));
   return {

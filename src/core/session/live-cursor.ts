@@ -2,7 +2,7 @@ import type { Printer } from '../spirv/text/printer';
 import { alignByUid } from './alignment';
 import { Comparison } from './comparison';
 import type { PassSteps } from './pass-steps';
-import type { Edits } from './replay';
+import type { Edits } from '../ir/replay';
 import { NEAR_WORDS, Stage, type Names } from './stage';
 
 /**

@@ -1,14 +1,14 @@
 import { grown } from '../base/columns';
 import { LARGEST_ID_BOUND } from '../base/limits';
 import { Entry, type Rule, type RuleArguments } from '../ir/journal';
-import { nextRecord, wordCountAt } from '../ir/records';
+import { nextRecord, opcodeOf, resultIdAt, wordCountAt } from '../ir/records';
+import { Replay } from '../ir/replay';
 import { HEADER_WORDS } from '../spirv/binary';
 import { opName } from '../spirv/grammar';
 import type { Printer } from '../spirv/text/printer';
 import { fitToOneLine } from './listing';
 import type { CodeToken, Sentence } from './models';
-import { opcodeOf, resultIdAt, type PassSteps } from './pass-steps';
-import { Replay } from './replay';
+import type { PassSteps } from './pass-steps';
 import type { Stage } from './stage';
 
 /** For its uid, and for what the printer knows of it. */

@@ -26,22 +26,16 @@ class StageOfA extends Stage {
 /** The modules of two sessions as one comparison, from A before to B after, so that the views of a session serve. */
 export class Pair extends Comparison {
   private readonly uidsOfA: Uint32Array;
-  private readonly origins: Uint32Array;
   private unchangedA: Comparison | undefined;
 
   constructor({ a, b, alignment, origins }: MatchedModules, originalA: Snapshot) {
     const before = new StageOfA(a, originalA.uids);
-    super(before, new Stage(b, before.names), alignment);
+    super(before, new Stage(b, before.names), alignment, origins);
     this.uidsOfA = originalA.uids;
-    this.origins = origins;
   }
 
   get byteSize(): number {
     return this.before.byteSize + this.after.byteSize;
-  }
-
-  override originAt(row: number): number {
-    return this.origins[row];
   }
 
   /** For drawing the blocks and listing the functions that B lacks. */

@@ -1,19 +1,6 @@
 import { Entry, type PassJournal, type Rule, type RuleArguments } from '../ir/journal';
-import { nextRecord, stepBoundaries, wordCountAt } from '../ir/records';
-import { resultId } from '../spirv/definitions';
-import type { Op } from '../spirv/generated/enums';
-import { INSTRUCTIONS } from '../spirv/grammar';
-import { countBelow } from './order';
-
-export function opcodeOf(words: Uint32Array): Op {
-  return words[0] & 0xffff;
-}
-
-/** The result id of the instruction that starts at `at`, or 0. */
-export function resultIdAt(words: Uint32Array, at = 0): number {
-  const entry = INSTRUCTIONS.get(words[at] & 0xffff);
-  return entry ? resultId(entry, words, at) : 0;
-}
+import { countBelow } from '../ir/order';
+import { nextRecord, resultIdAt, stepBoundaries, wordCountAt } from '../ir/records';
 
 /** Which of a rule's arguments its reason names as instructions. */
 export function instructionArguments({ reason }: Rule, args: RuleArguments): number[] {

@@ -1,6 +1,6 @@
 import { Entry } from '../ir/journal';
 import type { PassSteps } from './pass-steps';
-import type { Replay } from './replay';
+import type { Replay } from '../ir/replay';
 
 /** `replaced` means that its uses went elsewhere while it stayed; `copied`, that others were made from it. */
 export type EventKind = 'created' | 'changed' | 'renumbered' | 'moved' | 'copied' | 'replaced' | 'removed';

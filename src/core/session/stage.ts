@@ -7,16 +7,13 @@ import { Section } from '../ir/sections';
 import type { Snapshot } from '../ir/snapshot';
 import { Op } from '../spirv/generated/enums';
 import { Printer } from '../spirv/text/printer';
-import { LiveModule } from './live-module';
+import { LiveModule } from '../ir/live-module';
 import type { CodeToken } from './models';
-import type { Order } from './order';
-import { Replay, type Edits } from './replay';
+import type { Order } from '../ir/order';
+import { Replay, type Edits } from '../ir/replay';
 
 /** Over more words of a journal than this, reading the module afresh is quicker than following the edits. */
 export const NEAR_WORDS = 50_000;
-
-/** For the columns of the store, and for the names and graphs that views derive. */
-const BYTES = { perUid: 48, perSlot: 22, perInstruction: 100 };
 
 /** By uid, the names in a session's input. With them, `%param_3` stays so when a pass removes an earlier `param`. */
 export type Names = ReadonlyMap<number, string>;
@@ -48,10 +45,8 @@ export class Stage {
   }
 
   get byteSize(): number {
-    const { instLimit, store } = this.ir;
-    const ir = instLimit * BYTES.perUid + store.slotCount * BYTES.perSlot + this.order.size * BYTES.perInstruction;
     // The words are in the replay and the snapshot, and the source's text in a few forms.
-    return ir + this.replay.byteSize * (this.knownSourceMap ? 5 : 2);
+    return this.live.byteSize + this.replay.byteSize * (this.knownSourceMap ? 5 : 2);
   }
 
   /** What it would give later stages as their input. */

@@ -1,7 +1,8 @@
 import type { Id } from '../ir/handles';
+import { resultIdAt } from '../ir/records';
 import type { CodeToken, StepFacets, StepSummary } from './models';
 import { sentenceOf, type Naming } from './naming';
-import { resultIdAt, type PassSteps } from './pass-steps';
+import type { PassSteps } from './pass-steps';
 
 export interface StepFilter {
   readonly rule?: string;

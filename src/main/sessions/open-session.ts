@@ -5,7 +5,7 @@ import { LiveCursor } from '../../core/session/live-cursor';
 import { Naming } from '../../core/session/naming';
 import { PassSteps } from '../../core/session/pass-steps';
 import { Provenance } from '../../core/session/provenance';
-import { Replay } from '../../core/session/replay';
+import { Replay } from '../../core/ir/replay';
 import { Stage, type Names } from '../../core/session/stage';
 import type { Printer } from '../../core/spirv/text/printer';
 import { cached } from '../platform/cached';

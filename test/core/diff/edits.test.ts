@@ -6,7 +6,7 @@ import { parseModule } from '../../../src/core/ir/parse';
 import { optimizeBytes } from '../../../src/core/pipeline/optimize';
 import { readBinary } from '../../../src/core/spirv/binary';
 import { stepBoundaries } from '../../../src/core/ir/records';
-import { Replay } from '../../../src/core/session/replay';
+import { Replay } from '../../../src/core/ir/replay';
 import { SAMPLE_PATHS } from '../../main/store/fixtures';
 import { expectSame } from '../session/expect-replay';
 import { scrambled, seeded } from './variants';

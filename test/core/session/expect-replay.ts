@@ -3,7 +3,7 @@ import { parseModule } from '../../../src/core/ir/parse';
 import { runPasses } from '../../../src/core/pipeline/driver';
 import { parsePipeline } from '../../../src/core/pipeline/pipelines';
 import { stepBoundaries } from '../../../src/core/ir/records';
-import { Replay } from '../../../src/core/session/replay';
+import { Replay } from '../../../src/core/ir/replay';
 import { snapshotOf, type Snapshot } from '../../../src/core/ir/snapshot';
 
 const bytesOf = (words: Uint32Array) => Buffer.from(words.buffer, words.byteOffset, words.byteLength);

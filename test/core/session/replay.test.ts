@@ -11,7 +11,7 @@ import { Op } from '../../../src/core/spirv/generated/enums';
 import { isMerge, isTerminator } from '../../../src/core/spirv/opcodes';
 import { Recorder } from '../../../src/core/ir/recorder';
 import { stepBoundaries } from '../../../src/core/ir/records';
-import { Replay } from '../../../src/core/session/replay';
+import { Replay } from '../../../src/core/ir/replay';
 import { countsOf, snapshotOf } from '../../../src/core/ir/snapshot';
 import { SAMPLE, SAMPLE_PATHS } from '../../main/store/fixtures';
 import { expectReplayToFollow, expectSame } from './expect-replay';

@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { stepBoundaries } from '../../../src/core/ir/records';
-import { Replay } from '../../../src/core/session/replay';
+import { Replay } from '../../../src/core/ir/replay';
 import type { History } from '../../../src/main/store/history/history';
 import { readSessionFile } from '../../../src/main/store/session-file/read';
 import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';

@@ -64,7 +64,7 @@ export function explainDifference(
   // The comparison knew the instructions by their places.
   const [a, b] = [difference.a, difference.b].map((side, index) => ({
     ...side,
-    inst: stages[index].order.at(side.inst ?? 0),
+    inst: stages[index].order.at(side.inst),
   }));
   const found = findFirstDifference([stages[0].ir, stages[1].ir], input, { ...difference, a, b });
   if (!found) return undefined;

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
 import { stepBoundaries } from '../../../core/ir/records';
-import { Replay } from '../../../core/session/replay';
+import { Replay } from '../../../core/ir/replay';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import { cached } from '../../platform/cached';
 import { unpackWords } from '../../store/history/chunks';

@@ -1,4 +1,4 @@
-import { Replay } from '../../../core/session/replay';
+import { Replay } from '../../../core/ir/replay';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import type { History } from '../../store/history/history';
 import type { Session } from '../../store/history/session';

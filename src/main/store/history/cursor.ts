@@ -1,5 +1,5 @@
 import { stepBoundaries } from '../../../core/ir/records';
-import { Replay } from '../../../core/session/replay';
+import { Replay } from '../../../core/ir/replay';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import type { ChunkStore } from './chunk-store';
 import { unpackWords } from './chunks';

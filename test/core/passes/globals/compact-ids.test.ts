@@ -11,7 +11,7 @@ import { compactIds } from '../../../../src/core/passes/globals/compact-ids';
 import { parsePipeline } from '../../../../src/core/pipeline/pipelines';
 import { Op } from '../../../../src/core/spirv/generated/enums';
 import { assemble } from '../../../../src/core/spirv/text/assembler';
-import { Replay } from '../../../../src/core/session/replay';
+import { Replay } from '../../../../src/core/ir/replay';
 import { snapshotOf } from '../../../../src/core/ir/snapshot';
 
 /** Its literals equal some of its ids, and its ids come in the order of `names`. */

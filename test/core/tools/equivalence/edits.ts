@@ -16,7 +16,7 @@ import { HEADER_WORDS } from '../../../../src/core/spirv/binary';
 import { Glsl, Op } from '../../../../src/core/spirv/generated/enums';
 import { opName } from '../../../../src/core/spirv/grammar';
 import { stepBoundaries } from '../../../../src/core/ir/records';
-import { Replay } from '../../../../src/core/session/replay';
+import { Replay } from '../../../../src/core/ir/replay';
 import { snapshotOf } from '../../../../src/core/ir/snapshot';
 
 export const EDIT_KINDS = ['opcode', 'operand', 'dropped store'] as const;

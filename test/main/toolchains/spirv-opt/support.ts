@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { findOlderOptimizer, OLDER_SPIRV_TOOLS_VERSION } from '../../../../scripts/find-tool.js';
 import { areIdentical } from '../../../../src/core/diff/diff';
 import { readBinary } from '../../../../src/core/spirv/binary';
-import { Replay } from '../../../../src/core/session/replay';
+import { Replay } from '../../../../src/core/ir/replay';
 import { unpackWords } from '../../../../src/main/store/history/chunks';
 import type { Recording } from '../../../../src/main/store/history/session';
 import { recordExternally } from '../../../../src/main/toolchains/spirv-opt/external';

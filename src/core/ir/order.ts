@@ -1,4 +1,4 @@
-import { NO_INST, type Inst } from '../ir/handles';
+import { NO_INST, type Inst } from './handles';
 
 /** A leaf starts out with this many instructions, and is split at twice as many. */
 const LEAF_SIZE = 128;

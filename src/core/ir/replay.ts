@@ -1,7 +1,7 @@
 import { grown } from '../base/columns';
-import { Entry } from '../ir/journal';
-import { nextRecord, wordCountAt } from '../ir/records';
-import { largestOf, type Snapshot } from '../ir/snapshot';
+import { Entry } from './journal';
+import { nextRecord, wordCountAt } from './records';
+import { largestOf, type Snapshot } from './snapshot';
 import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
 
 /** By uid, what some records edited, and whether they also inserted, removed or moved it. Uid 0 is the header. */

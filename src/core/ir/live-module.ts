@@ -1,17 +1,17 @@
 import { InputError } from '../base/errors';
-import { NO_ID, NO_INST, type Id, type Inst } from '../ir/handles';
-import type { Module } from '../ir/module';
-import { markSectionEnds, parseModule, readInstruction } from '../ir/parse';
-import { Section, SECTION_COUNT, sectionOf } from '../ir/sections';
-import type { Snapshot } from '../ir/snapshot';
 import { HEADER_WORDS, HeaderWord } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
 import { isExtInst, isMerge, isTerminator } from '../spirv/opcodes';
 import { Layout } from '../spirv/operands';
+import { NO_ID, NO_INST, type Id, type Inst } from './handles';
+import type { Module } from './module';
 import { Order } from './order';
-import { opcodeOf, resultIdAt } from './pass-steps';
+import { markSectionEnds, parseModule, readInstruction } from './parse';
+import { opcodeOf, resultIdAt } from './records';
 import type { Edits, Replay } from './replay';
+import { Section, SECTION_COUNT, sectionOf } from './sections';
+import type { Snapshot } from './snapshot';
 
 /** In place of a section, for an instruction that has just been given its place. */
 const UNSETTLED = 255;
@@ -19,6 +19,8 @@ const UNSETTLED = 255;
 const MAX_NEW_SLOTS = 2 ** 20;
 /** Room for any name or path. Source text is read from the words. */
 const MAX_TEXT_WORDS = 2048;
+/** For the columns of the store, and for the names and graphs that views derive. */
+const BYTES = { perUid: 48, perSlot: 22, perInstruction: 100 };
 
 /**
  * The IR of a replay, with uids for handles. Unlike the editor it may assume nothing about the edits that it follows:
@@ -51,6 +53,11 @@ export class LiveModule {
     this.ir = distinct ? parseModule(distinct, options) : ir;
     this.order = new Order(uids, ir.instLimit);
     this.slotLimit = ir.store.slotCount + MAX_NEW_SLOTS;
+  }
+
+  get byteSize(): number {
+    const { instCount, slotCount } = this.ir.store;
+    return instCount * BYTES.perUid + slotCount * BYTES.perSlot + this.order.size * BYTES.perInstruction;
   }
 
   /** Takes on the edits that a replay has made. If it cannot, it returns false and is spoilt. */
