@@ -118,6 +118,8 @@ export class Campaign {
       };
     }
     const { blocking, excused, silent } = this.reasons;
+    const { blindCheck } = this.audit.inquiry;
+    if (blindCheck) blocking.push(`no run of ${blindCheck} ended, so what its invocations do together is not known`);
     if (blocking.length === 0 && this.agreed > 0 && this.agreed >= excused.length) return { verdict: 'same' };
     return { verdict: 'inconclusive', reason: [...blocking, ...excused, ...silent][0] };
   }

@@ -40,6 +40,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
   const changes = needsEvidence ? changesBetween(a, b) : undefined;
   const doubts: Doubt[] = [];
   const invariants: InvariantOutputs = new Map();
+  const cutShort: string[] = [];
   const counts = { inputs: 0, tried: 0 };
 
   /** Undefined if it does nothing in either module. */
@@ -50,7 +51,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
       return differs(interfaceDifference(`the entry point ${entry.name}`, side(stageOf(entry)), side('missing')));
     const [first, second] = [new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twin), ofB)];
     const extra = index === 0 && options.entry === undefined ? extraEntryOf(ofA, ofB) : undefined;
-    const difference = extra ?? declaredDifferenceOf(first, second, invariants);
+    const difference = extra ?? declaredDifferenceOf(first, second, invariants, cutShort);
     if (difference) return differs(difference);
     if (!first.hasEffects && !second.hasEffects) return undefined;
     const size = groupSizeOf(programOf(first));
@@ -73,6 +74,11 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     if (outcome && (overall?.verdict !== 'inconclusive' || outcome.verdict === 'differs')) overall = outcome;
     if (overall?.verdict === 'differs') break;
   }
+  if (overall?.verdict === 'same' && needsEvidence && cutShort.length > 0)
+    overall = {
+      verdict: 'inconclusive',
+      reason: `the variable '${cutShort[0]}' has too many parts to compare their decorations`,
+    };
   if (overall?.verdict === 'same' && needsEvidence)
     overall = lostConformanceOf(a, b) ?? shortfallOf(reaches, changes, doubts) ?? overall;
   const reason = entries.length > 0 ? 'the shader has no output and no effect' : 'the first module has no entry point';

@@ -50,6 +50,18 @@ describe('declarations', () => {
     outcome(other, fragment(), { inputs: 2 }),
   ];
 
+  it.each([
+    [4000, 'same'],
+    [5000, 'inconclusive'],
+  ])('of a block with %i members give %s', (count, verdict) => {
+    const offsets = Array.from({ length: count }, (_, i) => `OpMemberDecorate %Push ${i + 1} Offset ${4 * i + 4}`);
+    const wide = fragment({ decorations: offsets.join('\n') }).replace(
+      'OpTypeStruct %uint',
+      `$&${' %uint'.repeat(count)}`,
+    );
+    expect(outcome(wide, wide, { inputs: 1 })).toBe(verdict);
+  });
+
   it.each(['%in_uv Flat', '%in_uv NoPerspective', '%in_uv Centroid', '%in_uv Sample'])('%s stays as it is', (text) => {
     expect(bothWays(decorated(text))).toEqual(['interface', 'interface']);
   });
@@ -126,6 +138,32 @@ describe('implicit levels', () => {
 
   it('may not be sunk into a branch that parts the quad', () => {
     expect(outcome(branch(VARYING, SAMPLE, ''), branch(VARYING, '', SAMPLE))).toBe('divergence');
+  });
+
+  it('are not cleared if no whole quad ever ends', () => {
+    const stuck = (test: string) =>
+      branch(
+        VARYING,
+        '',
+        `${SAMPLE}  OpBranch %spin  %spin = OpLabel  %on = ${test}  OpLoopMerge %past %spin None
+        OpBranchConditional %on %spin %past  %past = OpLabel`,
+      )
+        .replace('%in_uv Location 0', '%in_uv Location 0  OpDecorate %pixel BuiltIn FragCoord')
+        .replace('"main"', '"main" %pixel')
+        .replace(
+          '%main = ',
+          '%u1 = OpConstant %uint 1  %p_pixel = OpTypePointer Input %v4  %pixel = OpVariable %p_pixel Input  $&',
+        )
+        .replace(
+          '%if = ',
+          '%xy = OpLoad %v4 %pixel  %x = OpCompositeExtract %float %xy 0  %column = OpConvertFToU %uint %x  %odd = OpBitwiseAnd %uint %column %u1  $&',
+        )
+        .replace(VARYING, 'OpULessThan %bool %odd %u8');
+    const [endless, ending] = ['OpIEqual %bool %odd %u1', 'OpIEqual %bool %odd %u8'].map(stuck);
+    expect(verifyBehaviour(endless, endless, { inputs: 9 })).toMatchObject({
+      reason: expect.stringContaining('whole quad') as string,
+    });
+    expect(verifyBehaviour(ending, ending, { inputs: 9 }).verdict).not.toBe('differs');
   });
 
   it('nor into one on the pixel, whose edge may cross any quad', () => {

@@ -37,6 +37,7 @@ export class Inquiry {
   omissions = 0;
   private steps = 0;
   private readonly attempts = new Map<unknown, number>();
+  private readonly hasLooked = new Map<string, boolean>();
 
   /** Counts an attempt at something, unless there have been enough. */
   mayTry(subject: unknown, times: number): boolean {
@@ -45,6 +46,18 @@ export class Inquiry {
     if (isAllowed) this.attempts.set(subject, attempts + 1);
     else if (attempts === 0) this.omissions++;
     return isAllowed;
+  }
+
+  /** Whether the runs that a check needs have ended. */
+  haveEnded(check: string, ...runs: Machine[]): boolean {
+    const haveEnded = runs.every(({ status }) => status === 'finished');
+    if (!this.hasLooked.get(check)) this.hasLooked.set(check, haveEnded);
+    return haveEnded;
+  }
+
+  /** A check that was due, and whose runs ended on no input. */
+  get blindCheck(): string | undefined {
+    return [...this.hasLooked].find(([, hasLooked]) => !hasLooked)?.[0];
   }
 
   charge(steps: number): void {

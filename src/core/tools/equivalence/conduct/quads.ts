@@ -101,9 +101,9 @@ export function newDivergenceOf(first: Machine, second: Machine, inquiry: Inquir
   const isScattered = first.inputs.input.values?.some(({ invocation }) => invocation !== undefined);
   const inputs = isScattered && first.launch.count >= QUAD_SIZE ? first.inputs : scatteredInputOf(first);
   const [b, ofB] = partialExecutionsOf(second, inputs, inquiry);
-  if (b.status !== 'finished' || ofB.size === 0) return undefined;
+  if (!inquiry.haveEnded('a whole quad of the second module', b) || ofB.size === 0) return undefined;
   const [a, ofA] = partialExecutionsOf(first, inputs, inquiry);
-  if (a.status !== 'finished') return undefined;
+  if (!inquiry.haveEnded('a whole quad of the first module', a)) return undefined;
   for (const [key, executions] of ofB) {
     if (executions.length <= (ofA.get(key)?.length ?? 0)) continue;
     const { inst, name, invocations } = executions.at(-1)!;

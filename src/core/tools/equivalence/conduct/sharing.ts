@@ -83,7 +83,7 @@ export function crowdedInputOf(run: Machine): InputSource {
 function raceInCrowdOf(first: Machine, second: Machine, inquiry: Inquiry): Breach | undefined {
   const inputs = crowdedInputOf(first);
   const [a, b] = [first, second].map((run) => inquiry.recorded(run, inputs));
-  if (a.status !== 'finished' || b.status !== 'finished') return undefined;
+  if (!inquiry.haveEnded('the whole workgroup', a, b)) return undefined;
   const { values, ...settings } = a.inputRead();
   const race = newRaceOf(a, b);
   // A shader that never asks which workgroup it is in may be meant for only one.
@@ -93,7 +93,7 @@ function raceInCrowdOf(first: Machine, second: Machine, inquiry: Inquiry): Breac
   );
   const beside = new InputSource({ ...settings, values: moved });
   const neighbours = [a, b].map((run) => inquiry.recorded(run, beside));
-  if (neighbours.some(({ status }) => status !== 'finished')) return undefined;
+  if (!inquiry.haveEnded('a neighbouring workgroup', ...neighbours)) return undefined;
   const known = new Set(conflictsOf(a, neighbours[0]).map(cellOf));
   const conflict = conflictsOf(b, neighbours[1]).find((access) => !known.has(cellOf(access)));
   return conflict && raceAt(conflict, 'another workgroup', a, b);

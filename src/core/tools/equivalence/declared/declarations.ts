@@ -38,14 +38,14 @@ class Interface {
   readonly listed: readonly Part[];
   readonly used: readonly Part[];
 
-  constructor(program: Program) {
+  constructor(program: Program, cutShort: string[]) {
     const { ir, shader } = program;
     const isOfStage = (inst: Inst): boolean =>
       isVariable(ir.op(inst)) && [StorageClass.Input, StorageClass.Output].includes(ir.literal(inst, 0));
     const used = new Set(shader.variables);
     const unused = shader.entry.interface.map((id) => ir.def(id)).filter((inst) => isOfStage(inst) && !used.has(inst));
-    this.used = shader.variables.flatMap((variable) => partsOf(program, variable));
-    this.listed = [...this.used, ...unused.flatMap((variable) => partsOf(program, variable))];
+    this.used = shader.variables.flatMap((variable) => partsOf(program, variable, cutShort));
+    this.listed = [...this.used, ...unused.flatMap((variable) => partsOf(program, variable, cutShort))];
     for (const part of this.listed) append(this.places, part.place, part);
   }
 }
@@ -118,8 +118,13 @@ function invarianceDifferenceOf(a: Shader, b: Shader, ofA: Interface, seen: Inva
 }
 
 /** What the second entry point declares otherwise than the first, which shows without comparing runs. */
-export function declaredDifferenceOf(a: Shader, b: Shader, seen: InvariantOutputs): Difference | undefined {
-  const [ofA, ofB] = [a, b].map((shader) => new Interface(programOf(shader)));
+export function declaredDifferenceOf(
+  a: Shader,
+  b: Shader,
+  seen: InvariantOutputs,
+  cutShort: string[],
+): Difference | undefined {
+  const [ofA, ofB] = [a, b].map((shader) => new Interface(programOf(shader), cutShort));
   const [modesOfA, modesOfB] = [a, b].map(({ ir, catalog, entry }) =>
     catalog.modesOf(entry).map((inst) => traitStatedBy(ir, inst)),
   );

@@ -37,13 +37,16 @@ const memberTraitsIn = perModule((ir) =>
   }),
 );
 
-/** Visits what has no parts, with the traits of the members that lead there. `isWhole` stands for its first element. */
+/**
+ * Visits what has no parts, with the traits of the members that lead there, and says whether it reached all. What
+ * `isWhole` stands for its first element.
+ */
 function visitLeaves(
   ir: Module,
   root: Layout,
   isWhole: (layout: Layout) => boolean,
   visit: (offset: number, type: DataType, traits: readonly Trait[]) => void,
-): void {
+): boolean {
   let left = MAX_PARTS;
   const walk = (layout: Layout, offset: number, traits: readonly Trait[]): void => {
     const { type } = layout;
@@ -55,6 +58,7 @@ function visitLeaves(
     }
   };
   walk(root, 0, []);
+  return left > 0;
 }
 
 function fixed(text: string, inst: Inst): Trait {
@@ -85,7 +89,8 @@ function descriptorTypeOf({ ir, types }: Program, type: DataType, storage: Stora
   return prefix + words.filter(Boolean).join(' ');
 }
 
-export function partsOf(program: Program, variable: Inst): Part[] {
+/** `cutShort` gets the name of a variable that has too many parts to list. */
+export function partsOf(program: Program, variable: Inst, cutShort: string[]): Part[] {
   const { ir, layouts, shader } = program;
   const [id, type] = [ir.id(variable), program.dataTypeOf(variable)];
   const storage: StorageClass = ir.literal(variable, 0);
@@ -95,12 +100,13 @@ export function partsOf(program: Program, variable: Inst): Part[] {
     const [layout, placeAt] = [layouts.of(type, Packing.Slots), program.stagePlacesOf(variable)];
     const hasVertices = isArrayed(ir, id, type, storage, shader.entry.model);
     const isWhole = (part: Layout): boolean => hasVertices && part === layout;
-    visitLeaves(ir, layout, isWhole, (offset, scalar, ofMembers) => {
+    const isComplete = visitLeaves(ir, layout, isWhole, (offset, scalar, ofMembers) => {
       const { at, builtIn } = placeAt(offset);
       const place = `the ${storage === StorageClass.Input ? 'input' : 'output'} ${at.replace('vertex 0 ', '')}`;
       const typed = builtIn === undefined ? [fixed(scalar.name ?? opName(scalar.op), variable)] : [];
       if (!at.startsWith(UNPLACED)) parts.push({ place, variable, name, traits: [...own, ...ofMembers, ...typed] });
     });
+    if (!isComplete) cutShort.push(name);
     return parts;
   }
   if (!RESOURCES.includes(storage) && !BLOCKS.has(storage)) return parts;
@@ -114,9 +120,10 @@ export function partsOf(program: Program, variable: Inst): Part[] {
   if (!isBlock) return parts;
   // A variable's decoration means what the same one on each member does, and dead members may go.
   const isWhole = (layout: Layout): boolean => layout.type.shape !== Shape.Struct;
-  visitLeaves(ir, layouts.of(block, Packing.Bytes), isWhole, (offset, _, ofMembers) => {
+  const isComplete = visitLeaves(ir, layouts.of(block, Packing.Bytes), isWhole, (offset, _, ofMembers) => {
     const traits = [...own, ...ofMembers.filter((trait) => trait.name !== 'Offset')];
     parts.push({ place: `${place} byte ${offset}`, variable, name, traits });
   });
+  if (!isComplete) cutShort.push(name);
   return parts;
 }
