@@ -81,8 +81,8 @@ function wordsToRead(module: IndexedModule, namingEnd: number): Uint32Array {
 
 /** Prints both modules of a diff in one vocabulary: an id of B goes by the name of its counterpart in A. */
 export class DiffPrinter {
-  private readonly a: SidePrinter;
-  private readonly b: SidePrinter;
+  readonly a: SidePrinter;
+  readonly b: SidePrinter;
   /** Without the numbers of A's values that have no other name. */
   private taken: Set<string> | undefined;
 
@@ -90,22 +90,6 @@ export class DiffPrinter {
     const { a, b, toA } = diff;
     this.a = new SidePrinter(a, (node) => `%${this.a.printer.name(a.id(node))}`);
     this.b = new SidePrinter(b, (node) => (a.id(toA[node]) ? this.a.name(toA[node]) : this.newName(node)));
-  }
-
-  nameInA(node: number): string {
-    return this.a.name(node);
-  }
-
-  nameInB(node: number): string {
-    return this.b.name(node);
-  }
-
-  lineOfA(mark: string, inst: number): string {
-    return this.a.line(mark, inst);
-  }
-
-  lineOfB(mark: string, inst: number): string {
-    return this.b.line(mark, inst);
   }
 
   private newName(inB: number): string {

@@ -14,12 +14,12 @@ export function unifiedListing(diff: ModuleDiff, context = 3): string[] {
     // In each run of changes, all of A's lines come before B's.
     for (let from = 0, to = 1; from < hunk.length; from = to++) {
       if (hunk[from].change === 'same') {
-        lines.push(printer.lineOfA(' ', hunk[from].a));
+        lines.push(printer.a.line(' ', hunk[from].a));
         continue;
       }
       while (to < hunk.length && hunk[to].change !== 'same') to++;
-      for (let row = from; row < to; row++) if (hunk[row].a) lines.push(printer.lineOfA('-', hunk[row].a));
-      for (let row = from; row < to; row++) if (hunk[row].b) lines.push(printer.lineOfB('+', hunk[row].b));
+      for (let row = from; row < to; row++) if (hunk[row].a) lines.push(printer.a.line('-', hunk[row].a));
+      for (let row = from; row < to; row++) if (hunk[row].b) lines.push(printer.b.line('+', hunk[row].b));
     }
   }
   return lines;
@@ -53,6 +53,6 @@ function hunkHeading(diff: ModuleDiff, printer: DiffPrinter, hunk: readonly Diff
   };
   const { a, b } = hunk.find(({ change }) => change !== 'same')!;
   const func = a ? diff.a.functionOf(a) : diff.b.functionOf(b);
-  const name = func ? ` ${a ? printer.nameInA(func) : printer.nameInB(func)}` : '';
+  const name = func ? ` ${(a ? printer.a : printer.b).name(func)}` : '';
   return `@@ -${range('a')} +${range('b')} @@${name}`;
 }

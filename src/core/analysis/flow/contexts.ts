@@ -1,4 +1,5 @@
 import { lastAtMost } from '../../base/columns';
+import { append } from '../../base/maps';
 import type { Call, FunctionFlow } from './function-flow';
 import type { Entry } from './module-flow';
 import type { Value } from './values';
@@ -63,7 +64,7 @@ export class Contexts {
     this.valueCount += flow.values.length;
     this.blockCount += flow.graph.size;
     this.all.push(context);
-    if (!this.byFunction.get(flow)?.push(context)) this.byFunction.set(flow, [context]);
+    append(this.byFunction, flow, context);
     return context;
   }
 }

@@ -137,10 +137,8 @@ function loadPart(editor: Editor, whole: Inst, { path, extracts }: Part, isNonUn
   const start =
     isPlainAccessChain(ir.op(base)) && ir.argCount(base) + path.length <= MAX_INDEXES ? ir.args(base) : [ir.id(base)];
   const indices = path.map((index) => uintConstant(editor, index));
-  const pointer = editor.emit(whole, Op.AccessChain, pointerType(editor, storageOf(ir, ir.id(base)), type), [
-    ...start,
-    ...indices,
-  ]);
+  const partPointer = pointerType(editor, storageOf(ir, ir.id(base)), type);
+  const pointer = editor.emit(whole, Op.AccessChain, partPointer, [...start, ...indices]);
   const part = editor.emit(whole, Op.Load, type, [pointer, ...portableHintsOf(ir, whole)]);
   if (isNonUniform) for (const id of [pointer, part]) decorate(editor, id, Decoration.NonUniform);
   if (extracts.length === 1 && ir.type(extracts[0]) === type) inheritAllBut(editor, ir.id(extracts[0]), part, CLAIMS);

@@ -42,12 +42,9 @@ export function inlineCall(editor: Editor, site: CallSite, callee: Body): CallSi
       } else {
         const copy = cloner.copy(inst, before);
         const inner = ir.op(inst) === Op.FunctionCall ? callee.calls.get(inst) : undefined;
-        if (inner)
-          nested.push({
-            call: copy,
-            isInContinue: site.isInContinue || inner.isInContinue,
-            depth: site.depth + inner.depth,
-          });
+        if (!inner) continue;
+        const isInContinue = site.isInContinue || inner.isInContinue;
+        nested.push({ call: copy, isInContinue, depth: site.depth + inner.depth });
       }
     }
   };

@@ -8,7 +8,8 @@ import { EXTENSION_VERSIONS } from '../../spirv/lowest-version';
 import { CONTINUATION, OperandDecoder } from '../../spirv/operands';
 import { anyOf, describeOp } from '../utils/describe';
 import type { RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
+import { versionNeed } from '../well-formed/availability';
 import { hasAmdSmallTypes } from '../well-formed/storage-only';
 
 const STORAGE_8 = [Capability.StorageBuffer8BitAccess, Capability.StoragePushConstant8];
@@ -73,18 +74,16 @@ function capabilityNeed(check: Verification, capabilities: readonly Capability[]
     : `the capability ${anyOf(Kind.Capability, capabilities)}`;
 }
 
-function unmetNeed(check: Verification, kind: Kind, entry: GrammarEntry): string | undefined {
+function unmetNeed(check: Verification, kind: Kind, entry: GrammarEntry): Fault {
   const { version } = check.ir;
-  const { minVersion, lastVersion, extensions } = entry;
+  const { lastVersion, extensions } = entry;
   const isRounding = kind === Kind.Decoration && entry.value === (Decoration.FPRoundingMode as number);
   // A capability lists those that it implies, not those that it needs.
   const capabilities = kind === Kind.Capability ? [] : isRounding && check.isVulkan ? STORAGE_16 : entry.capabilities;
   const need = capabilityNeed(check, capabilities);
   if (need) return need;
   if (version > lastVersion) return `SPIR-V ${versionText(lastVersion)} or older`;
-  const isInCore = minVersion > 0 ? version >= minVersion : extensions.length === 0;
-  if (isInCore || extensions.some((name) => check.extensions.has(name))) return undefined;
-  return [...(minVersion > 0 ? [`SPIR-V ${versionText(minVersion)}`] : []), ...extensions].join(' or ');
+  return !extensions.some((name) => check.extensions.has(name)) && versionNeed(check.ir, entry);
 }
 
 function widthFault(check: Verification, inst: Inst): string | undefined {

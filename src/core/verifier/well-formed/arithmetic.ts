@@ -2,6 +2,8 @@ import { mayHaveCapability } from '../../ir/capabilities';
 import type { Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { bitWidthOf, elementCountOf, elementTypeOf, isPointerType, scalarTypeOf } from '../../ir/types';
+import { FLOAT_COMPARISONS, INTEGER_COMPARISONS, SHIFTS } from '../../semantics/codes';
+import { isHandleType } from '../../semantics/pointers';
 import { Version } from '../../spirv/binary';
 import { Capability, Op } from '../../spirv/generated/enums';
 import { range } from '../../spirv/opcodes';
@@ -33,7 +35,7 @@ import {
   type Expectation,
 } from '../utils/expectations';
 import type { RuleTable } from '../utils/rules';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
 
 function firstType(ir: Module, inst: Inst): Id {
   return ir.typeOf(ir.arg(inst, 0));
@@ -150,27 +152,20 @@ const CAST_SOURCE = such(CASTABLE, 'with as many bits as the result', (ir, type,
 
 const SELECT_CONDITION = either(BOOL, withResultCount(BOOL_VECTOR));
 
-function checkSelect(check: Verification, inst: Inst): void {
+function checkSelect(check: Verification, inst: Inst): Fault {
   const { ir } = check;
   const op = ir.opOf(ir.type(inst));
   const isOld = ir.version < (Version.V1_4 as number);
   const isAggregate = op === Op.TypeStruct || op === Op.TypeArray || op === Op.TypeMatrix;
-  const isImage = op >= Op.TypeImage && op <= Op.TypeSampledImage;
-  if (isAggregate && isOld) {
-    check.report(inst, `OpSelect on ${describeType(ir, ir.type(inst))} needs SPIR-V 1.4`);
-  } else if (op === Op.TypeVoid || (isImage && !mayHaveCapability(ir, Capability.BindlessTextureNV))) {
-    check.report(inst, `OpSelect cannot choose between values of type ${describeType(ir, ir.type(inst))}`);
-  } else if (expectOperand(check, inst, 0, SELECT_CONDITION)) {
-    if (
-      isOld &&
-      op === Op.TypeVector &&
-      ir.opOf(firstType(ir, inst)) === Op.TypeBool &&
-      !involvesUnmodelledType(ir, inst)
-    ) {
-      check.report(inst, 'OpSelect on vectors with a scalar condition needs SPIR-V 1.4');
-    }
-    if (expectOperand(check, inst, 1, RESULT_TYPE)) expectOperand(check, inst, 2, RESULT_TYPE);
-  }
+  if (isAggregate && isOld) return `OpSelect on ${describeType(ir, ir.type(inst))} needs SPIR-V 1.4`;
+  if (op === Op.TypeVoid || (isHandleType(ir, ir.type(inst)) && !mayHaveCapability(ir, Capability.BindlessTextureNV)))
+    return `OpSelect cannot choose between values of type ${describeType(ir, ir.type(inst))}`;
+  if (!expectOperand(check, inst, 0, SELECT_CONDITION)) return;
+  const choosesWholeVector = op === Op.TypeVector && ir.opOf(firstType(ir, inst)) === Op.TypeBool;
+  if (isOld && choosesWholeVector && !involvesUnmodelledType(ir, inst))
+    check.report(inst, 'OpSelect on vectors with a scalar condition needs SPIR-V 1.4');
+  if (expectOperand(check, inst, 1, RESULT_TYPE)) expectOperand(check, inst, 2, RESULT_TYPE);
+  return undefined;
 }
 
 /** Arithmetic, bit, logical, comparison, conversion and derivative instructions. */
@@ -196,18 +191,15 @@ export const ARITHMETIC_RULES: RuleTable = [
   [[Op.OuterProduct], signature(MATRIX, [RESULT_COLUMN, RESULT_ROW])],
   [[Op.Transpose], signature(MATRIX, [TRANSPOSED])],
 
-  [range(Op.ShiftRightLogical, Op.ShiftLeftLogical), signature(INTS, [INTS_LIKE_RESULT, INTS_BY_COUNT])],
+  [SHIFTS, signature(INTS, [INTS_LIKE_RESULT, INTS_BY_COUNT])],
   [[Op.BitFieldInsert], signature(INTS, [RESULT_TYPE, RESULT_TYPE, INT, INT])],
   [[Op.BitFieldSExtract, Op.BitFieldUExtract, Op.BitReverse], signature(INTS, [RESULT_TYPE, INT, INT])],
   [[Op.BitCount], signature(INTS, [INTS_BY_COUNT])],
 
   [[Op.Any, Op.All], signature(BOOL, [BOOL_VECTOR])],
   [range(Op.LogicalEqual, Op.LogicalNot), signature(BOOLS, [RESULT_TYPE, RESULT_TYPE])],
-  [range(Op.IEqual, Op.SLessThanEqual), signature(BOOLS, [INTS_BY_COUNT, INTS_LIKE_FIRST])],
-  [
-    [...range(Op.IsNan, Op.Unordered), ...range(Op.FOrdEqual, Op.FUnordGreaterThanEqual)],
-    signature(BOOLS, [FLOATS_BY_COUNT, FIRST_TYPE]),
-  ],
+  [INTEGER_COMPARISONS, signature(BOOLS, [INTS_BY_COUNT, INTS_LIKE_FIRST])],
+  [[...range(Op.IsNan, Op.Unordered), ...FLOAT_COMPARISONS], signature(BOOLS, [FLOATS_BY_COUNT, FIRST_TYPE])],
   [[Op.Select], checkSelect],
 
   [[Op.ConvertFToU], signature(UINTS, [FLOATS_BY_COUNT])],

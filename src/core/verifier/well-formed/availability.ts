@@ -1,9 +1,9 @@
+import { hasCapability, hasUnknownCapability } from '../../ir/capabilities';
+import type { Module } from '../../ir/module';
 import { versionText } from '../../spirv/binary';
 import { Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS, type GrammarEntry } from '../../spirv/grammar';
-import { hasCapability, hasUnknownCapability } from '../../ir/capabilities';
-import type { Module } from '../../ir/module';
-import type { Verification } from '../utils/verification';
+import type { Fault, Verification } from '../utils/verification';
 
 /** The module's version, capabilities and extensions provide each opcode that it uses. Each is reported once. */
 export function checkAvailability(check: Verification): void {
@@ -20,7 +20,7 @@ export function checkAvailability(check: Verification): void {
   }
 }
 
-function unmetNeed(ir: Module, entry: GrammarEntry, extensions: ReadonlySet<string>): string | undefined {
+function unmetNeed(ir: Module, entry: GrammarEntry, extensions: ReadonlySet<string>): Fault {
   if (ir.version > entry.lastVersion) return `SPIR-V ${versionText(entry.lastVersion)} or older`;
   const hasExtension = entry.extensions.some((name) => extensions.has(name));
   if (entry.capabilities.length > 0) {
@@ -30,7 +30,11 @@ function unmetNeed(ir: Module, entry: GrammarEntry, extensions: ReadonlySet<stri
     // Every other opcode that has a capability of its own comes with it, in any version.
     if (entry.value !== (Op.TerminateInvocation as number)) return undefined;
   }
-  if (hasExtension || (entry.minVersion > 0 && ir.version >= entry.minVersion)) return undefined;
-  const version = entry.minVersion > 0 ? [`SPIR-V ${versionText(entry.minVersion)}`] : [];
-  return [...version, ...entry.extensions].join(' or ');
+  return !hasExtension && versionNeed(ir, entry);
+}
+
+/** For what no declared extension provides. */
+export function versionNeed(ir: Module, { minVersion, extensions }: GrammarEntry): Fault {
+  if (minVersion === 0) return extensions.join(' or ');
+  return ir.version < minVersion && [`SPIR-V ${versionText(minVersion)}`, ...extensions].join(' or ');
 }

@@ -41,16 +41,13 @@ function findFallThroughs(
     for (const target of cfg.successors[node]) {
       if (parent[target] !== around.header || target === around.merge || target === from) continue;
       const edge = `case %${cfg.blocks[from]} branches to %${cfg.blocks[target]}`;
-      const branch = ir.terminator(cfg.blocks[node]);
+      const report = (fault: string): void => check.report(ir.terminator(cfg.blocks[node]), `${edge}, ${fault}`);
       if (caseOf[target] !== target) {
-        check.report(
-          branch,
-          `${edge}, which another case also reaches, and which is neither a case nor the merge block`,
-        );
+        report('which another case also reaches, and which is neither a case nor the merge block');
       } else if (fallsInto[from] !== NO_NODE && fallsInto[from] !== target) {
-        check.report(branch, `${edge}, but also falls through to %${cfg.blocks[fallsInto[from]]}`);
+        report(`but also falls through to %${cfg.blocks[fallsInto[from]]}`);
       } else if (enteredFrom[target] !== NO_NODE && enteredFrom[target] !== from) {
-        check.report(branch, `${edge}, but case %${cfg.blocks[enteredFrom[target]]} falls through to it too`);
+        report(`but case %${cfg.blocks[enteredFrom[target]]} falls through to it too`);
       } else {
         fallsInto[from] = target;
         enteredFrom[target] = from;

@@ -31,11 +31,8 @@ export function checkStructure(check: Verification, cfg: Cfg): void {
   const tooDeep = cfg.structuredOrder.find(
     (node) => (constructs.enclosing(node)?.depth ?? 0) > MAX_NESTING_DEPTH && cfg.isReachable(node),
   );
-  if (tooDeep)
-    check.report(
-      check.ir.def(cfg.blocks[tooDeep]),
-      `control flow is nested deeper than the limit of ${MAX_NESTING_DEPTH}`,
-    );
+  const fault = `control flow is nested deeper than the limit of ${MAX_NESTING_DEPTH}`;
+  if (tooDeep) check.report(check.ir.def(cfg.blocks[tooDeep]), fault);
 }
 
 /**
@@ -66,11 +63,12 @@ function checkUnreachableCycles(check: Verification, cfg: Cfg): void {
       if (suspects.has(before) && --waysOn[before] === 0) cleared.push(before);
   }
   const stuck = [...suspects].findLast((node) => waysOn[node] > 0);
-  if (stuck)
-    check.report(
-      check.ir.terminator(cfg.blocks[stuck]),
-      `the unreachable block %${cfg.blocks[stuck]} leads into a cycle that has no loop header`,
-    );
+  if (!stuck) return;
+  const block = cfg.blocks[stuck];
+  check.report(
+    check.ir.terminator(block),
+    `the unreachable block %${block} leads into a cycle that has no loop header`,
+  );
 }
 
 function checkHeaders(check: Verification, cfg: Cfg): void {
