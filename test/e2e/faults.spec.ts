@@ -33,6 +33,7 @@ test('markup in names, strings and source is text in every view', async ({ app, 
   const debug = `%file = OpString "${markup}.frag"\nOpSource GLSL 450 %file "${markup}"\nOpName %sum "${markup}"\nOpName %void`;
   await app.drop('a.spvasm', ADDS_ZERO.replace('OpName %void', debug).replace('%sum =', 'OpLine %file 1 0\n%sum ='));
   await app.run();
+  await app.view('Code').getByRole('group').press('Home');
   await expect(app.line('OpString')).toContainText(markup);
   await expect(await app.show('Source')).toContainText(markup);
   await expect(page.locator('img[src=x]')).toHaveCount(0);
