@@ -79,12 +79,12 @@ export async function follow<Event extends { readonly type: string }>(
 ): Promise<Exclude<Event, ActivityEvent<{ type: 'progress' }>>> {
   const listening = new AbortController();
   try {
-    for await (const event of eventsOf<ActivityEvent<{ type: 'progress' }>>(request)) {
+    for await (const event of eventsOf<ActivityEvent<{ type: 'progress' } | { type: 'any other' }>>(request)) {
       if (event.type === 'started') cancelOnAbort(event.runId, signal, listening);
       else if (event.type === 'progress') report(event as ProgressIn<Event>);
       else if (event.type === 'failed') throw new Error(event.message, { cause: event });
       else if (event.type === 'cancelled') throw new Error('The work was cancelled.', { cause: event });
-      else return event;
+      else return event as never;
     }
   } finally {
     listening.abort();

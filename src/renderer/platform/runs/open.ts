@@ -22,14 +22,17 @@ async function open(importers: NonNullable<Feature['importers']>, given?: readon
   if (sources.length === 0) return;
   for (const take of importers) if (await take(sources)) return;
   const [first, ...others] = sources;
-  if ('path' in first) return openShaderAt(first.path);
-  const { file } = first;
+
   const note =
     others.length > 0 ? `A session holds one shader: ${plural(others.length, 'other file')} left out.` : undefined;
-  // Only the desktop can tell its path.
-  const path = window.spirscope?.pathForFile(file);
+  // Only the desktop can tell the path of a dropped file.
+  const path = 'path' in first ? first.path : window.spirscope?.pathForFile(first.file);
   if (path) openShaderAt(path, note);
-  else openShader({ source: { kind: 'upload', file }, name: file.name, origin: 'Uploaded from this browser' }, note);
+  else if ('file' in first)
+    openShader(
+      { source: { kind: 'upload', file: first.file }, name: first.file.name, origin: 'Uploaded from this browser' },
+      note,
+    );
 }
 
 async function pickFile(): Promise<FileSource[]> {
