@@ -9,7 +9,7 @@ const MAX_CORPUS_FILE_BYTES = 4096;
 
 /** Small binaries. With SPIRSCOPE_FUZZ_CORPUS set, those of the corpus join them. */
 export function seedModules() {
-  const folder = join(packageRoot, 'test', 'regressions');
+  const folder = join(packageRoot, 'test/core/pipeline/regressions');
   const names = readdirSync(folder).filter((name) => name.endsWith('.spvasm'));
   const corpus = process.env.SPIRSCOPE_FUZZ_CORPUS ? corpusModules() : [];
   const texts = [
