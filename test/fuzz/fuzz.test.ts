@@ -25,7 +25,7 @@ describe('the harness', () => {
       throw error;
     });
 
-  test.each([new TypeError('oops'), new InputError('two\nlines')])('counts %j as a fault', async (error) => {
+  test.each<Error>([new TypeError('oops'), new InputError('two\nlines')])('counts %j as a fault', async (error) => {
     expect(await fuzz(throwing(error), { count: 5 })).toMatchObject({ refused: 0, faults: [{ count: 5 }] });
   });
 

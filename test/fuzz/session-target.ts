@@ -118,7 +118,7 @@ function viewPass(comparison: Comparison) {
   const { after } = comparison;
   overviewOf(comparison);
   linesOf(comparison, 0, comparison.rowCount);
-  for (const uid of after.snapshot.uids) {
+  for (const uid of after.snapshot().uids) {
     const func = after.definedFunction(uid);
     if (!func) continue;
     new FlowGraphs().of(comparison, func, { choices: [] }, undefined);
@@ -186,7 +186,7 @@ export const session: FuzzTarget = {
       // The import took it, so this is no refusal.
       throw new Error(`a view failed: ${(error as Error).message}`, { cause: error });
     } finally {
-      history.remove(id);
+      history.delete([id]);
     }
   },
 };

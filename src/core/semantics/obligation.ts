@@ -2,52 +2,52 @@
 export enum Obligation {
   None = 0,
   /** Its meaning is not modelled. What bears it is kept, and is neither moved, copied into a caller nor looked into. */
-  Opaque = 1 << 0,
+  Opaque = 0x1,
   /** It describes a type or a declaration, and stays as long as that does. */
-  Declares = 1 << 1,
+  Declares = 0x2,
   /** A variable that bears it changes what the pipeline does, even if no code uses it. */
-  ActsUnused = 1 << 2,
+  ActsUnused = 0x4,
 
   /** Each access happens as it is written. */
-  Volatile = 1 << 3,
+  Volatile = 0x8,
   /** The access also makes writes available or visible, and other accesses rely on that. */
-  Publishes = 1 << 4,
+  Publishes = 0x10,
   /** The access may see what another invocation has just written. */
-  Coherent = 1 << 5,
+  Coherent = 0x20,
   /** Writes through other declarations may reach this memory. */
-  Aliased = 1 << 6,
+  Aliased = 0x40,
   /** No other declaration reaches this memory. */
-  Restrict = 1 << 7,
+  Restrict = 0x80,
   /** Nothing is written through this declaration. */
-  NonWritable = 1 << 8,
+  NonWritable = 0x100,
 
   /** A promise about these operands, in this place. */
-  OperandClaim = 1 << 9,
+  OperandClaim = 0x200,
   /** A promise about the result, in this place. */
-  ValueClaim = 1 << 10,
+  ValueClaim = 0x400,
   /** A promise about the address of an access. */
-  AddressClaim = 1 << 11,
+  AddressClaim = 0x800,
   /** It depends on which invocations run the instruction together. */
-  Convergent = 1 << 12,
+  Convergent = 0x1000,
   /** The value may differ between invocations, and what stands in for it must say so too. */
-  NonUniform = 1 << 13,
+  NonUniform = 0x2000,
 
   /** A device may compute the result with fewer bits. */
-  Relaxed = 1 << 14,
+  Relaxed = 0x4000,
   /** The operation is not rearranged. */
-  Precise = 1 << 15,
+  Precise = 0x8000,
   /** It says which rearrangements are allowed. */
-  FastMath = 1 << 16,
+  FastMath = 0x10000,
   /** The result is not what the opcode alone would give. */
-  AltersResult = 1 << 17,
+  AltersResult = 0x20000,
   /** The result may be stored, and has no other use. */
-  FeedsOnlyStores = 1 << 18,
+  FeedsOnlyStores = 0x40000,
   /** Another shader that computes the same must get the same bits. */
-  Invariant = 1 << 19,
+  Invariant = 0x80000,
 
   /** The mode fixes how floats of one width behave, so no float rule applies to them. */
-  FixesFloats = 1 << 20,
-  FlushesDenormals = 1 << 21,
-  DirectsRounding = 1 << 22,
-  KeepsSpecialValues = 1 << 23,
+  FixesFloats = 0x100000,
+  FlushesDenormals = 0x200000,
+  DirectsRounding = 0x400000,
+  KeepsSpecialValues = 0x800000,
 }

@@ -3,7 +3,6 @@ import { useSyncExternalStore } from 'react';
 export const START_ADDRESS = '#/';
 export const HISTORY_ADDRESS = '#/history';
 export const SURVEY_ADDRESS = '#/survey';
-export const FOLDER_ANALYSIS_ADDRESS = '#/analysis';
 
 /** It may name the pass to open on, the instruction to select there or 0, and a step of the pass. */
 export function sessionAddress(id: number, ...place: [pass?: number, uid?: number, step?: number]): string {

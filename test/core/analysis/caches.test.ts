@@ -15,7 +15,7 @@ const read = (text: string) => readModule(Buffer.from(text), {}).ir;
 /** Without uids, which a fresh parse gives anew. */
 function factsOf(ir: Module) {
   const { metrics, entryPoints } = analyzeModule(ir);
-  const trips = [...moduleFlowOf(ir).flows.values()].map(tripCountsOf);
+  const trips = [...moduleFlowOf(ir).flows.values()].map((flow) => tripCountsOf(flow));
   return { metrics, trips, values: entryPoints.map(({ uniformity }) => uniformity.divergentValues) };
 }
 

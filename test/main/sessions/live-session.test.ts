@@ -141,18 +141,21 @@ function scrambled(input: Snapshot, seed: number, stepCount: number): PassSteps 
     const run = [...uids.subarray(at, at + 1 + below(6))];
     const kind = below(6);
     const isBranch = [Op.Branch, Op.BranchConditional].includes(words[0] & 0xffff);
-    if (kind === 0) return writer.remove(uid, words);
-    if (kind === 1) return run.includes(other) || writer.move(uid, run.at(-1)!, below(30) ? other : 0);
-    if (isBranch) {
+    if (kind === 0) writer.remove(uid, words);
+    else if (kind === 1) {
+      if (!run.includes(other)) writer.move(uid, run.at(-1)!, below(30) ? other : 0);
+    } else if (isBranch) {
       const index = 1 + below(words.length - 1);
-      return writer.record(Entry.SetWord, uid, index, words[index], 1 + below(bound - 1));
+      writer.record(Entry.SetWord, uid, index, words[index], 1 + below(bound - 1));
+    } else {
+      // Now and then the copy defines its id a second time.
+      if (resultIdAt(copy) && below(30)) {
+        copy[copy.indexOf(resultIdAt(copy), 1)] = bound;
+        writer.record(Entry.Bound, bound, ++bound);
+      }
+      if (kind === 2) writer.rewrite(uid, words, copy);
+      else writer.insert(nextUid++, uid, 0, copy);
     }
-    // Now and then the copy defines its id a second time.
-    if (resultIdAt(copy) && below(30)) {
-      copy[copy.indexOf(resultIdAt(copy), 1)] = bound;
-      writer.record(Entry.Bound, bound, ++bound);
-    }
-    return kind === 2 ? writer.rewrite(uid, words, copy) : writer.insert(nextUid++, uid, 0, copy);
   };
   for (let step = 0; step < stepCount; step++) {
     writer.step({ name: 'scramble', reason: '' }, 0, 0);

@@ -15,7 +15,7 @@ import { neighbourhoodOf } from '../../../src/main/features/graphs/neighbourhood
 export function portraitOfModule(ir: Module) {
   const insts = ir.instructions();
   const places = new Map(insts.map((inst, index) => [inst, index + 1]));
-  const place = (inst: Inst) => places.get(inst) ?? -inst;
+  const place = (inst: Inst) => places.get(inst) ?? -1 * inst;
   const sorted = (some: Inst[]) => some.map(place).sort((a, b) => a - b);
   const ids = Array.from({ length: ir.bound - 1 }, (_, index) => (index + 1) as Id);
   const holders = ids.filter((id) => ir.opOf(id) === Op.Label || ir.opOf(id) === Op.Function);

@@ -40,7 +40,7 @@ it('fails what is under way when its thread dies, and starts another', async () 
   const answer = request(`/sessions/${id}/passes/3/problems`);
   await new Promise(setImmediate);
   await Promise.all(threads.splice(0).map((thread) => thread.terminate()));
-  const message = expect.stringMatching(/^the view could not be computed: .*thread died$/);
+  const message: unknown = expect.stringMatching(/^the view could not be computed: .*thread died$/);
   expect(await search.last()).toEqual({ type: 'failed', message });
   expect([(await answer).status, await (await answer).json()]).toEqual([500, { message }]);
   expect(await json(`/sessions/${id}/passes/3/overview`)).toEqual(before);

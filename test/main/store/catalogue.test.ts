@@ -6,7 +6,7 @@ import type { Recording, SessionSummary } from '../../../src/main/store/history/
 import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';
 import { seriesOf } from '../../../src/renderer/features/history/versions';
 import { openWorkbench, sample } from '../../support/api';
-import { openHistory, SAMPLE_PATHS } from './fixtures';
+import { openHistory, removeForGood, SAMPLE_PATHS } from './fixtures';
 
 const [first, second, third] = SAMPLE_PATHS.map((path) =>
   builtInOptimizer.record({ fileName: 'a.spv', bytes: readFileSync(path), flags: ['--ssa-rewrite'] }),
@@ -114,7 +114,7 @@ it('the file shrinks when sessions go', () => {
   history.close();
   const full = statSync(history.path).size;
   const reopened = openHistory(history.path).history;
-  for (const id of reopened.ids({})) reopened.remove(id);
+  removeForGood(reopened, ...reopened.ids({}));
   reopened.close();
   expect(statSync(history.path).size).toBeLessThan(full);
 });

@@ -61,3 +61,11 @@ export function modulesAtEachStep(words: Uint32Array, flags: string[]) {
   spy.mockRestore();
   return held;
 }
+
+/** Deletes sessions, and lets the day pass in which they could be restored. */
+export function removeForGood(history: History, ...ids: number[]): void {
+  history.delete(ids);
+  vi.setSystemTime(Date.now() + 25 * 3600 * 1000);
+  history.delete([]);
+  vi.useRealTimers();
+}

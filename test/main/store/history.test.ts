@@ -13,7 +13,7 @@ import { packRemarks, packSnapshot } from '../../../src/main/store/history/chunk
 import { History, NotFoundError } from '../../../src/main/store/history/history';
 import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';
 import { expectSame } from '../../core/session/expect-replay';
-import { modulesAtEachStep, openHistory, SAMPLE, scratchFolder, withSql } from './fixtures';
+import { modulesAtEachStep, openHistory, SAMPLE, scratchFolder, withSql, removeForGood } from './fixtures';
 
 const record = (flags = ['-O'], fileName = 'a.spv') => builtInOptimizer.record({ fileName, bytes: SAMPLE, flags });
 
@@ -168,9 +168,9 @@ describe('the history', () => {
     expect(rowCount(path, 'chunks')).toBe(chunks);
     expect(history.sessions().map(({ id }) => id)).toEqual([second, first]);
 
-    history.remove(first);
+    removeForGood(history, first);
     expect(history.snapshot(second, 0).words).toEqual(readBinary(SAMPLE));
-    history.remove(second);
+    removeForGood(history, second);
     for (const table of ['sessions', 'passes', 'counts', 'chunks', 'chunk_uses']) expect(rowCount(path, table)).toBe(0);
     expect(history.save(record())).toBeGreaterThan(second);
   });
@@ -180,7 +180,7 @@ describe('the history', () => {
     const other = openHistory(path).history;
     const id = other.save(record());
     expect(history.snapshot(id, 0).words).toEqual(readBinary(SAMPLE));
-    other.remove(id);
+    removeForGood(other, id);
     expect(() => history.snapshot(id, 0)).toThrow(NotFoundError);
   });
 

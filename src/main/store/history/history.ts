@@ -158,11 +158,6 @@ export class History {
     });
   }
 
-  /** For good. Does nothing if the session is already gone. */
-  remove(id: number): void {
-    this.write(() => this.erase(id));
-  }
-
   /** The input file as it was given, binary or text. */
   inputFile(id: number): Uint8Array {
     return this.readAt(id, 0, undefined, () => unpack(this.chunks.get(id, 0, 'file')));

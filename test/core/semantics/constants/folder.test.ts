@@ -259,7 +259,7 @@ describe('evaluate', () => {
   });
 
   it('reads operands through the lookup that it is given', () => {
-    const { ir, editor, folder, id } = evaluate('OpULessThan %bool %a %billion', '', { globals: '%a = OpUndef %u32' });
+    const { ir, folder, id } = evaluate('OpULessThan %bool %a %billion', '', { globals: '%a = OpUndef %u32' });
     const lookup = (operand: Id) => folder.constantOf(operand) ?? { type: id('%u32'), value: 5n };
     expect(asBoolean(folder.evaluate(ir.def(id('%result')), lookup)!)).toBe(true);
   });

@@ -8,7 +8,6 @@ import { main } from '../../../../package.json';
 import { packageRoot } from '../../../../src/main/platform/paths';
 import {
   compareAddress,
-  FOLDER_ANALYSIS_ADDRESS,
   HISTORY_ADDRESS,
   START_ADDRESS,
   SURVEY_ADDRESS,
@@ -168,7 +167,7 @@ describe('the menu', () => {
     const { Menu, fileMenu, commands } = await start(await load());
     const go = Menu.setApplicationMenu.mock.lastCall![0].find((menu) => menu.label === '&Go')!;
     [fileMenu('&Settings…'), ...(go.submenu as MenuItemConstructorOptions[])].forEach(click);
-    const addresses = [START_ADDRESS, HISTORY_ADDRESS, compareAddress(), SURVEY_ADDRESS, FOLDER_ANALYSIS_ADDRESS];
+    const addresses = [START_ADDRESS, HISTORY_ADDRESS, compareAddress(), SURVEY_ADDRESS, '#/analysis'];
     expect(await commands(6)).toEqual([
       { type: 'show-settings' },
       ...addresses.map((address) => ({ type: 'show-screen', screen: address.slice(START_ADDRESS.length) })),
