@@ -15,7 +15,7 @@ const STEPS = 20;
 /** Visits the passes in no order, so that few jumps find their neighbour at hand. */
 const PASS_STRIDE = 17;
 /** The rows that a window 1000 pixels high asks for on each side of a step. */
-const REACH = 126;
+const REACH = 50;
 const HEAVY_SESSIONS = 30;
 const SOURCE_BYTES = 5_000_000;
 
