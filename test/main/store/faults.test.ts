@@ -103,7 +103,7 @@ describe('a full disk', () => {
     const { path, read, shell } = workspace();
     filledHistory(path('h.db'));
     const before = read('h.db');
-    // In blocks of 512 bytes: room for SQLite's index of its log, but not for a session.
+    // In blocks of 512 bytes: too little for a session.
     const { status, stderr } = shell('ulimit -f 64; spirscope --db h.db record -O in.spv');
     expect([status, stderr]).toEqual([
       1,

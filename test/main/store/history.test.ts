@@ -184,10 +184,10 @@ describe('the history', () => {
     expect(() => history.snapshot(id, 0)).toThrow(NotFoundError);
   });
 
-  it('is in WAL mode', () => {
+  it('has a rollback journal, which also works on a network folder', () => {
     const { history, path } = openHistory();
     history.close();
-    expect([...readFileSync(path).subarray(18, 20)]).toEqual([2, 2]);
+    expect([...readFileSync(path).subarray(18, 20)]).toEqual([1, 1]);
   });
 
   const sql = (statements: string) => (path: string) => withSql(path, (database) => database.exec(statements));

@@ -9,7 +9,7 @@ import { History } from '../../../src/main/store/history/history';
 import { packageRoot } from '../../../src/main/platform/paths';
 import { randomSource } from '../../support/random-program';
 
-/** Saving and the checkpoint after it take about this long. */
+/** Saving takes about this long. */
 const WRITE_MILLISECONDS = 30;
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -45,8 +45,8 @@ export async function killWhileRecording(input: string, folder: string, count: n
     const db = run % 4 === 1 ? join(folder, `new-${run}.db`) : main;
     const before = db === main ? sessionsInMain : 0;
     const { child, exit } = start(db);
-    // The log appears when an existing history is opened.
-    const isOpen = () => (db === main ? statSync(`${db}-wal`, { throwIfNoEntry: false }) : sizeOf(db));
+    // The journal appears with the first write to an existing history.
+    const isOpen = () => (db === main ? statSync(`${db}-journal`, { throwIfNoEntry: false }) : sizeOf(db));
     if (run % 2 === 1) while (!isOpen() && child.exitCode === null) await setTimeout(1);
     await setTimeout(random(run % 2 === 1 ? WRITE_MILLISECONDS : duration));
     child.kill('SIGKILL');

@@ -56,7 +56,7 @@ describe('import refuses', () => {
   it.each([
     ['a shader', SAMPLE, 'not a session file'],
     ['half a file', file.subarray(0, file.length >> 1), 'it is cut off'],
-    ['a newer format', withWord(20, 2), /newer SpirScope.*format 2/],
+    ['a newer format', withWord(20, 3), /newer SpirScope.*format 3/],
     ['a size over the limit', withWord(24, MAX_CONTENT_BYTES + 1), 'over the limit of 128 MB'],
     ['a wrong checksum', withWord(28, 0), 'does not match its checksum'],
     ['a missing section', withSections(file, (sections) => sections.pop()), 'lacks a section'],

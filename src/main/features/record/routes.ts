@@ -16,6 +16,7 @@ const flags = {
   'flags[]': texts,
   optimizer: z.string().default(BUILT_IN),
   timeLimit: z.string().default(''),
+  rerunOf: natural.optional(),
   // The rest are for the compiler, if the file is source.
   'defines[]': texts,
   'includeFolders[]': texts,
@@ -42,6 +43,7 @@ export function runRoutes(services: Services) {
         source: given,
         flags: given['flags[]'],
         optimizer,
+        rerunOf: given.kind === 'session' ? given.id : given.rerunOf,
         compile: parseCompileOptions(options),
       });
     })

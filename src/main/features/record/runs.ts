@@ -30,16 +30,20 @@ export interface RunRequest {
   /** By default the built-in one. */
   readonly optimizer?: ExternalChoice;
   readonly compile: CompileOptions;
+  /** The session whose shader this runs again. */
+  readonly rerunOf?: number;
 }
 
 /** Records a session for the page. */
 export function startRun(
   { activities, history, jobs, host, settings }: Services,
-  { source, flags, optimizer, compile }: RunRequest,
+  { source, flags, optimizer, compile, rerunOf }: RunRequest,
 ): Response {
   return activities.start<RunEvent>(async (options) => {
     const { signal } = options;
     const read = await inputOf(history, source);
+    const parent = parentOf(history, source);
+    const attachments = rerunOf === undefined ? undefined : history.attachments.carriedFrom(rerunOf);
     // A session's input is a module, whatever its name: an imported one must not reach a compiler.
     const input = source.kind === 'session' ? read : await compileIfSource(read, compile, { settings, signal });
     const request = { ...input, flags: [...flags, ...inheritedOptions(history, source)] };
@@ -47,7 +51,7 @@ export function startRun(
       jobs.run(tasks.record, { request, optimizer, showsInvalid: true }, options),
     );
     signal.throwIfAborted();
-    const sessionId = history.save({ ...recording, compilation: input.compilation }, parentOf(history, source));
+    const sessionId = history.save({ ...recording, compilation: input.compilation, attachments }, parent);
     if (source.kind === 'path') host.onFileOpened?.(resolve(source.path));
     return { type: 'saved', sessionId };
   });

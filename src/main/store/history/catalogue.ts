@@ -1,4 +1,4 @@
-import type { Database } from './database';
+import type { Statements } from './database';
 import { conditionsOf, type Condition } from './search';
 
 const instructionsAfter = (pass: string): string =>
@@ -60,7 +60,7 @@ function whereOf({ search = '', shader, ids }: SessionQuery): Condition {
 
 /** Searches, sorts and groups the sessions inside SQLite, so that only one page of them is ever read out. */
 export class Catalogue {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly statements: Statements) {}
 
   count(query: SessionQuery): number {
     const { sql, values } = whereOf(query);
@@ -80,7 +80,7 @@ export class Catalogue {
     const query = `SELECT shader_id AS id, file_name AS fileName, file_path AS filePath, sessionCount
       FROM (SELECT max(id) AS latest, count(*) AS sessionCount FROM sessions ${sql} GROUP BY +shader_id)
       JOIN sessions ON sessions.id = latest ORDER BY latest DESC`;
-    return this.database.prepare<unknown[], ShaderSummary>(query).all(...values);
+    return this.statements.prepare<unknown[], ShaderSummary>(query).all(...values);
   }
 
   /** A run that stopped early has no output to set beside the others, and an invalid one none worth it. */
@@ -105,7 +105,7 @@ export class Catalogue {
   }
 
   private column<Value>(sql: string, ...values: readonly unknown[]): Value[] {
-    return this.database
+    return this.statements
       .prepare<unknown[], Value>(sql)
       .pluck()
       .all(...values);

@@ -15,7 +15,7 @@ export interface OpenOptions {
   readonly migrations?: readonly string[];
 }
 
-const BUSY_MILLISECONDS = 15_000;
+export const BUSY_MILLISECONDS = 15_000;
 /** Checking takes a few milliseconds per megabyte, and every command that writes would pay them. */
 const WHOLLY_CHECKED_BYTES = 32 * 1024 * 1024;
 
@@ -24,19 +24,40 @@ const DRIVER = Number(process.versions.napi) >= 10 ? 'better-sqlite3' : 'better-
 const Sqlite = createRequire(import.meta.url)(DRIVER) as typeof BetterSqlite3;
 
 /** Opens a history, and creates or migrates it as needed. Any other file is refused before anything is written. */
-export function openDatabase(
-  path: string,
-  { busyMilliseconds = BUSY_MILLISECONDS, migrations = MIGRATIONS }: OpenOptions = {},
-): Database {
+export function openDatabase(path: string, options: OpenOptions = {}): Database {
   mkdirSync(dirname(path), { recursive: true });
   // Resolved, because SQLite takes "" and ":memory:" for databases that vanish on closing.
-  const database = new Sqlite(resolve(path), { timeout: busyMilliseconds });
+  const connect = (): Database => new Sqlite(resolve(path), { timeout: options.busyMilliseconds ?? BUSY_MILLISECONDS });
+  try {
+    return prepared(connect(), options);
+  } catch (error) {
+    if (!lacksSharedMemory(error)) throw error;
+    // With an exclusive lock, SQLite can read a write-ahead log without shared memory, and then end that mode.
+    const alone = connect();
+    alone.pragma('locking_mode = EXCLUSIVE');
+    prepared(alone, options).close();
+    return prepared(connect(), options);
+  }
+}
+
+/** An empty history, or one with the given content. It cannot be written to, since nothing would keep the change. */
+export function openInMemory(content: Buffer | undefined, options: OpenOptions = {}): Database {
+  const database = prepared(new Sqlite(content), options);
+  database.pragma('query_only = ON');
+  return database;
+}
+
+export function hasWriteAheadLog(database: Database): boolean {
+  return database.pragma('journal_mode', { simple: true }) === 'wal';
+}
+
+function prepared(database: Database, { migrations = MIGRATIONS }: OpenOptions): Database {
   try {
     const format = database.transaction(formatOf)(database, migrations.length);
     // The file shrinks when sessions go. This can be chosen only before the first table.
     if (format === 0) database.pragma('auto_vacuum = FULL');
     if (format < migrations.length) database.transaction(migrate).immediate(database, migrations);
-    enableWriteAheadLog(database, busyMilliseconds);
+    if (hasWriteAheadLog(database)) endWriteAheadLog(database);
     database.pragma('foreign_keys = ON');
     return database;
   } catch (error) {
@@ -45,11 +66,9 @@ export function openDatabase(
   }
 }
 
-/** Compiles each text once. For a fixed set of queries, which cost less to run than to compile. */
-export function statementsOf(database: Database): Statements {
-  const compiled = new Map<string, unknown>();
-  const prepare = (sql: string): unknown => compiled.get(sql) ?? compiled.set(sql, database.prepare(sql)).get(sql);
-  return { prepare } as Statements;
+/** As on a network folder, or where the file that holds it may not be written. */
+function lacksSharedMemory(error: unknown): boolean {
+  return /^SQLITE_(IOERR_SHM|CANTOPEN|READONLY)/.test(String((error as { code?: unknown }).code));
 }
 
 /** Writing to a damaged file could spoil what is left. Of a large one, only the list of sessions is checked. */
@@ -87,15 +106,14 @@ function migrate(database: Database, migrations: readonly string[]): void {
   database.pragma(`user_version = ${migrations.length}`);
 }
 
-/** When two processes switch a new file at once, SQLite fails one of them without waiting, to avoid a deadlock. */
-function enableWriteAheadLog(database: Database, busyMilliseconds: number): void {
-  const deadline = Date.now() + busyMilliseconds;
-  for (;;) {
-    try {
-      database.pragma('journal_mode = WAL');
-      return;
-    } catch (error) {
-      if (sqliteCodeOf(error) !== 'BUSY' || Date.now() > deadline) throw error;
-    }
+/**
+ * Format 1 had a write-ahead log. That needs memory which all users of the file share, and a network folder has none.
+ * SQLite moves the log into the file first, and declines while another connection has it open.
+ */
+function endWriteAheadLog(database: Database): void {
+  try {
+    database.pragma('journal_mode = DELETE');
+  } catch (error) {
+    if (sqliteCodeOf(error) !== 'BUSY') throw error;
   }
 }

@@ -1,16 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import { InputError } from '../../../core/base/errors';
 import type { PassJournal } from '../../../core/ir/journal';
 import type { Snapshot } from '../../../core/ir/snapshot';
-import { aboutFile } from '../../platform/file-errors';
+import { Attachments } from './attachments';
 import { Catalogue, type Page, type SessionQuery, type ShaderSummary } from './catalogue';
 import { ChunkStore, type ChunkRole } from './chunk-store';
 import { remarksIn, unpack, unpackWords } from './chunks';
+import { Connection } from './connection';
 import { Cursor } from './cursor';
-import { checkStructure, openDatabase, statementsOf, type Database, type OpenOptions } from './database';
-import { explained } from './faults';
+import type { OpenOptions } from './database';
+import { NotFoundError } from './faults';
 import type { Checkpoint, Chunk, Labels, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
@@ -21,8 +21,7 @@ const UNDO_MILLISECONDS = 24 * 60 * 60 * 1000;
 /** So that no write holds the lock for long. */
 const MAX_PURGED_AT_ONCE = 200;
 
-/** The session, pass or step that was asked for does not exist. */
-export class NotFoundError extends InputError {}
+export { NotFoundError };
 
 /** The per-user history that the desktop app and the command line share. */
 export function defaultHistoryPath(): string {
@@ -31,22 +30,25 @@ export function defaultHistoryPath(): string {
 
 /** The saved sessions, in one SQLite file that several processes may use at once. Pass 0 is a session's input. */
 export class History {
-  private readonly database: Database;
+  /** For other stores in the same file. */
+  readonly connection: Connection;
+  readonly attachments: Attachments;
   private readonly rows: SessionRows;
   private readonly catalogue: Catalogue;
   private readonly chunks: ChunkStore;
   /** By session, the one last used at the end. */
   private readonly cursors = new Map<number, Cursor>();
-  private isChecked = false;
+  private cursorGeneration = 0;
 
   constructor(
     readonly path: string,
     options?: OpenOptions,
   ) {
-    this.database = this.guarded(() => openDatabase(path, options));
-    const statements = statementsOf(this.database);
+    this.connection = new Connection(path, options);
+    const { statements } = this.connection;
+    this.attachments = new Attachments(this.connection, (id) => this.require(id));
     this.rows = new SessionRows(statements);
-    this.catalogue = new Catalogue(this.database);
+    this.catalogue = new Catalogue(statements);
     this.chunks = new ChunkStore(statements);
   }
 
@@ -91,7 +93,7 @@ export class History {
 
   /** Throws unless the history holds the session. It is quick enough for every request. */
   require(id: number): void {
-    if (!this.guarded(() => this.rows.has(id))) throw new NotFoundError(`there is no session ${id}`);
+    if (!this.read(() => this.rows.has(id))) throw new NotFoundError(`there is no session ${id}`);
   }
 
   session(id: number): Session {
@@ -109,6 +111,7 @@ export class History {
         this.chunks.add(id, index + 1, 'remarks', remarks);
         if (checkpoint) this.addCheckpoint(id, index + 1, checkpoint);
       });
+      this.attachments.addTexts(id, recording.attachments ?? {});
       return id;
     });
   }
@@ -121,6 +124,7 @@ export class History {
       return {
         ...run,
         labels: { name, tags, note },
+        attachments: this.attachments.texts(id),
         file: chunk(0, 'file'),
         input: { words: chunk(0, 'words'), uids: chunk(0, 'uids') },
         passes: passes.map((pass, index) => ({
@@ -192,7 +196,7 @@ export class History {
 
   close(): void {
     this.cursors.clear();
-    this.database.close();
+    this.connection.close();
   }
 
   private summary(id: number): SessionSummary {
@@ -213,6 +217,8 @@ export class History {
   }
 
   private cursorOf(id: number): Cursor {
+    if (this.cursorGeneration !== this.connection.generation) this.cursors.clear();
+    this.cursorGeneration = this.connection.generation;
     const cursor = this.cursors.get(id) ?? new Cursor(this.chunks, id);
     this.cursors.delete(id);
     this.cursors.set(id, cursor);
@@ -234,31 +240,18 @@ export class History {
     });
   }
 
-  /** In one transaction, so that another process cannot remove a session halfway through. */
   private read<Result>(action: () => Result): Result {
-    return this.database.inTransaction ? action() : this.guarded(this.database.transaction(action));
+    return this.connection.read(action);
   }
 
   /** Also erases what was deleted long enough ago, since reading never writes. */
   private write<Result>(action: () => Result): Result {
-    if (!this.isChecked) this.read(() => checkStructure(this.database));
-    this.isChecked = true;
-    const transaction = this.database.transaction(() => {
+    return this.connection.write(() => {
       const result = action();
       const expiry = new Date(Date.now() - UNDO_MILLISECONDS);
       for (const id of this.rows.deletedBefore(expiry, MAX_PURGED_AT_ONCE)) this.erase(id);
       return result;
     });
-    return this.guarded(() => transaction.immediate());
-  }
-
-  private guarded<Result>(action: () => Result): Result {
-    try {
-      return action();
-    } catch (error) {
-      if (error instanceof NotFoundError) throw error;
-      throw aboutFile(this.path, explained(error));
-    }
   }
 }
 

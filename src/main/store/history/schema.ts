@@ -79,4 +79,12 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE INDEX chunk_uses_by_chunk ON chunk_uses (chunk_id);
   `,
+  `
+  CREATE TABLE attachments (
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (session_id, name)
+  ) STRICT;
+  `,
 ];

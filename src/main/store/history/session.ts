@@ -115,9 +115,13 @@ export interface RecordedPass extends PassSummary {
   readonly checkpoint: Checkpoint | undefined;
 }
 
+/** JSON, by name. */
+export type AttachmentTexts = Readonly<Record<string, string>>;
+
 /** A run, ready to be saved. The thread that ran it has also compressed it, so saving holds nobody up. */
 export interface Recording extends RunDescription {
   readonly labels?: Labels;
+  readonly attachments?: AttachmentTexts;
   readonly importedAt?: string;
   /** The input file as it was given, binary or text. */
   readonly file: Chunk;

@@ -3,7 +3,7 @@ import { InputError } from '../../../core/base/errors';
 import { SESSION_FILE_MAGIC } from '../../../core/base/session-file';
 import { sha256 } from '../../platform/hash';
 
-const SESSION_FORMAT = 1;
+const SESSION_FORMAT = 2;
 /** The most that a session file may inflate to. */
 export const MAX_CONTENT_BYTES = 128 * 1024 * 1024;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../../core/base/errors';
+import { ATTACHMENT_NAME, MAX_ATTACHMENTS } from '../history/attachments';
 import { compileOptionsSchema } from '../history/compilation';
 import { labelsSchema } from '../history/labels-schema';
 import { FAILURE_KINDS } from '../history/session';
@@ -36,6 +37,8 @@ export const manifestSchema = z.object({
   warnings: z.array(long),
   failure: z.object({ kind: z.enum(FAILURE_KINDS), pass: z.int().min(1).optional(), message: z.string() }).optional(),
   passes: z.array(pass).max(MAX_PASSES),
+  /** Since format 2. */
+  attachments: z.array(z.string().regex(ATTACHMENT_NAME)).max(MAX_ATTACHMENTS).default([]),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;

@@ -6,9 +6,10 @@ import { HeaderWord, isBinary, writeBinary } from '../../../core/spirv/binary';
 import { CheckedReplay, type ReplayLimits } from '../../../core/session/checked-replay';
 import type { PassJournal, Rule } from '../../../core/ir/journal';
 import { countsOf } from '../../../core/ir/snapshot';
+import { checkAttachmentSizes } from '../history/attachments';
 import { PassPacker, type ModuleState } from '../history/pass-packer';
 import { pack, remarksIn, WORDS_PER_REMARK } from '../history/chunks';
-import type { Recording } from '../history/session';
+import type { AttachmentTexts, Recording } from '../history/session';
 import { damaged, sectionsOf, unseal } from './container';
 import { readManifest } from './manifest';
 
@@ -31,7 +32,7 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
     if (!section) throw damaged('it lacks a section');
     return section;
   };
-  const { passes, compilation, ...run } = readManifest(next());
+  const { passes, compilation, attachments: names, ...run } = readManifest(next());
   const file = next();
   const input = wordsIn(next());
   const limits = { maxIdBound: Math.min(maxIdBound, LARGEST_ID_BOUND), spend: budget(MAX_WORK, 'words to check') };
@@ -50,10 +51,12 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
       packer.add({ name, argument, milliseconds, steps }, journal, state);
     });
   }
+  const attachments = checkedAttachments(names.map((name) => [name, next()]));
   if (!sections.next().done) throw damaged('it has more sections than its passes need');
 
   return {
     ...run,
+    attachments,
     importedAt: new Date().toISOString(),
     filePath: undefined,
     targetEnv: run.targetEnv,
@@ -103,6 +106,20 @@ function checkedRemarks(words: Uint32Array, rules: readonly Rule[]): PassJournal
   const remarks = remarksIn(words);
   if (remarks.some(({ rule }) => rule >= rules.length)) throw new InputError('a remark names a rule that it lacks');
   return remarks;
+}
+
+/** What each must hold is known only to the feature that reads it. */
+function checkedAttachments(sections: readonly [name: string, json: Buffer][]): AttachmentTexts | undefined {
+  checkAttachmentSizes(sections.map(([, json]) => json.length));
+  const texts = sections.map(([name, json]): [string, string] => {
+    try {
+      // Written anew, which also refuses a value that is nested too deeply to be sent to the page.
+      return [name, JSON.stringify(JSON.parse(json.toString()))];
+    } catch (cause) {
+      throw damaged(`its attachment ${name} cannot be read as JSON`, cause);
+    }
+  });
+  return texts.length > 0 ? Object.fromEntries(texts) : undefined;
 }
 
 /** The input as it was given. Text that this version assembles to other words gives way to the module itself. */

@@ -6,13 +6,18 @@ import { checkManifestSize, manifestSchema } from './manifest';
 
 /** Counts and checkpoints are left out, since the reader could not trust them and works them out anew. */
 export function writeSessionFile(recording: Recording): Uint8Array {
-  const { file, input, passes, labels = NO_LABELS } = recording;
+  const { file, input, passes, labels = NO_LABELS, attachments = {} } = recording;
   const chunks = [file, input.words, ...passes.flatMap(({ journal, remarks }) => [journal, remarks])];
   checkContentSize(chunks.reduce((sum, { size }) => sum + size, 0));
   // The schema keeps only the fields that it knows.
-  const { data: manifest, error } = manifestSchema.safeParse({ ...recording, labels });
+  const { data: manifest, error } = manifestSchema.safeParse({
+    ...recording,
+    labels,
+    attachments: Object.keys(attachments),
+  });
   if (error) throw new InputError(`the session's ${error.issues[0].path.join('.')} does not fit a session file`);
   const description = Buffer.from(JSON.stringify(manifest));
   checkManifestSize(description);
-  return seal(joinSections([description, ...chunks.map(unpack)]));
+  const attached = Object.values(attachments).map((text) => Buffer.from(text));
+  return seal(joinSections([description, ...chunks.map(unpack), ...attached]));
 }

@@ -19,6 +19,8 @@ export interface Shader {
   readonly compile?: CompileOptions;
   /** In place of the picker's, when a session is run again. */
   readonly flags?: readonly string[];
+  /** That session. The new one takes over what the user set up in it. */
+  readonly rerunOf?: number;
 }
 
 interface Launcher {
@@ -53,6 +55,7 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
       ...fieldsOf(source),
       ...compileFields(shader.compile),
       'flags[]': flags,
+      rerunOf: shader.rerunOf?.toString(),
       optimizer,
       timeLimit: optimizer === BUILT_IN ? '' : timeLimit,
     };

@@ -54,6 +54,7 @@ export async function runAgain(session: Session, path: string, maxInputBytes: nu
     origin: path,
     compile: compilation?.options,
     flags,
+    rerunOf: session.id,
   };
   const rerun = await adoptOptimizer(session, shader);
   if (rerun?.note) openShader(shader, rerun.note);
