@@ -86,5 +86,34 @@ export const MIGRATIONS: readonly string[] = [
     value TEXT NOT NULL,
     PRIMARY KEY (session_id, name)
   ) STRICT;
+
+  CREATE TABLE folder_runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    version TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    process_id INTEGER NOT NULL,
+    title TEXT NOT NULL DEFAULT '',
+    outcome TEXT NOT NULL DEFAULT '',
+    status TEXT NOT NULL DEFAULT 'running',
+    failure TEXT,
+    module_count INTEGER NOT NULL DEFAULT 0,
+    done_count INTEGER NOT NULL DEFAULT 0,
+    saved_at TEXT NOT NULL DEFAULT '',
+    deleted_at TEXT,
+    search_text TEXT NOT NULL DEFAULT '',
+    details TEXT NOT NULL DEFAULT '{}'
+  ) STRICT;
+
+  CREATE TABLE folder_rows (
+    run_id INTEGER NOT NULL REFERENCES folder_runs ON DELETE CASCADE,
+    first_row INTEGER NOT NULL,
+    hash TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (run_id, first_row)
+  ) STRICT;
   `,
 ];
