@@ -96,6 +96,7 @@ class App {
 
   /** Waits until the dock, the listing and the graph show the step that is chosen in the list. Returns its number. */
   async expectStep(rule = '') {
+    await expect(this.page.getByRole('slider', { name: 'Scrub' })).toHaveAttribute('aria-busy', 'false');
     const chosen = this.page.getByRole('listbox', { name: 'Steps' }).getByRole('option', { selected: true });
     await expect(chosen.locator('.rule-name')).toContainText(rule);
     const step = Number((await chosen.locator('.figure').innerText()).replaceAll(',', ''));

@@ -6,12 +6,13 @@ import { useSession } from '../../session/store';
 import { VirtualList, type ListRow } from '../../ui/VirtualList';
 import { formatCount } from '../../ui/format';
 import { Reason, RuleName } from '../../widgets/code/Reason';
-import type { Player } from './player';
+import { indexOf, markedStep, type Player } from './player';
 
 const PAGE_STEPS = 50;
 
 export function StepList({ player }: { player: Player }): ReactNode {
-  const { numbers, index, goToIndex, move } = player;
+  const { numbers, goToIndex, move } = player;
+  const index = indexOf(useSession(markedStep), player);
   return (
     <VirtualList label="Steps" count={numbers.length} current={index} onChoose={goToIndex} onMove={move}>
       {(rows) => <StepRows rows={rows} numbers={numbers} />}

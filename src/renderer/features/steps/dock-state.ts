@@ -28,5 +28,5 @@ export function useDock(): Dock {
 
 /** So that the list stays when the user goes on to another pass. */
 export function keepStepsOpen(): void {
-  useChosenTab.setState({ tab: 'steps' });
+  if (useChosenTab.getState().tab !== 'steps') useChosenTab.setState({ tab: 'steps' });
 }

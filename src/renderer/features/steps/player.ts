@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { bisectLeft, bisectRight, range } from 'd3';
-import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { bodyOf } from '../../platform/client';
 import { paramOf, views } from '../../platform/queries';
-import { meets, useSession } from '../../session/store';
+import { meets, useSession, useSessionStore, type SessionState } from '../../session/store';
 import { keepStepsOpen } from './dock-state';
 
 const PLAY_MILLISECONDS = 450;
@@ -22,8 +22,6 @@ export interface Player {
   readonly setFilter: (filter: StepFilter) => void;
   /** The steps that pass the filter. */
   readonly numbers: readonly number[];
-  /** Of the wanted step in `numbers`; -1 if it is not there. */
-  readonly index: number;
   readonly isPlaying: boolean;
   readonly togglePlaying: () => void;
   readonly goToIndex: (index: number) => void;
@@ -33,19 +31,18 @@ export interface Player {
   readonly message: string | undefined;
 }
 
+/** It reads the step when it acts, so that a key does not render the panes which the dock holds. */
 export function usePlayer(): Player {
-  const { id: sessionId, passes } = useSession((state) => state.session);
-  const wanted = useSession((state) => state.wanted);
-  const goToStep = useSession((state) => state.goToStep);
-  const lookAhead = useSession((state) => state.lookAhead);
-  const isShown = useSession((state) => meets(state, wanted));
-  const { pass, step } = wanted;
+  const store = useSessionStore();
+  const { session, goToStep, lookAhead } = store.getState();
+  const { id: sessionId, passes } = session;
+  const pass = useSession((state) => state.wanted.pass);
   const { filter, setFilter, numbers } = useFilteredSteps(sessionId, pass, passes[pass - 1]?.steps ?? 0);
-  const [playedPass, setPlayedPass] = useState<number>();
-  const [heading, setHeading] = useState<Direction>(1);
-  const [refusal, setRefusal] = useState<{ wanted: object; message: string }>();
-  const isPlaying = playedPass === pass && step !== undefined;
+  const [isPlaying, setIsPlaying] = useState(false);
+  const heading = useRef<Direction>(1);
+  const [message, setMessage] = useState<string>();
 
+  const wantedStep = (): number | undefined => store.getState().wanted.step;
   const neighbourOf = (from: number | undefined, direction: Direction): number | undefined =>
     numbers[direction > 0 ? bisectRight(numbers, from ?? 0) : bisectLeft(numbers, from ?? Infinity) - 1];
   const lookAheadFrom = (from: number | undefined, direction: Direction): void => {
@@ -54,7 +51,8 @@ export function usePlayer(): Player {
     lookAhead(ahead, neighbourOf(from, -direction as Direction));
   };
   const move = (direction: Direction): void => {
-    setHeading(direction);
+    heading.current = direction;
+    const step = wantedStep();
     const neighbour = neighbourOf(step, direction);
     if (neighbour) goToStep(pass, neighbour);
     // Not only once the step is shown, or a held key that has got ahead of the page would stay there.
@@ -65,38 +63,50 @@ export function usePlayer(): Player {
     if (other) goToStep(other, direction > 0 ? 1 : passes[other - 1].steps);
   };
   const goToTouch = async (direction: Direction): Promise<void> => {
-    if (!wanted.selection) throw new Error('Select an instruction first.');
-    const query = { uid: String(wanted.selection.uid), direction: direction > 0 ? 'next' : 'previous' } as const;
+    const { step, selection } = store.getState().wanted;
+    if (!selection) throw new Error('Select an instruction first.');
+    const query = { uid: String(selection.uid), direction: direction > 0 ? 'next' : 'previous' } as const;
     const place = await bodyOf(views.touch.$get({ param: paramOf({ sessionId, pass, step }), query }));
     if (!place) throw new Error(`No ${direction > 0 ? 'later' : 'earlier'} step touches the selection.`);
     goToStep(place.pass, place.step);
   };
 
   const playOn = useEffectEvent(() => {
-    const next = neighbourOf(step, 1);
+    const next = neighbourOf(wantedStep(), 1);
     if (next) goToStep(pass, next);
-    else setPlayedPass(undefined);
+    else setIsPlaying(false);
   });
-  const prefetch = useEffectEvent(() => lookAheadFrom(step, heading));
+  const prefetch = useEffectEvent(() => lookAheadFrom(wantedStep(), heading.current));
   useEffect(() => {
-    if (!isShown || step === undefined) return undefined;
-    keepStepsOpen();
-    prefetch();
-    const timer = isPlaying ? setTimeout(playOn, PLAY_MILLISECONDS) : undefined;
-    return () => clearTimeout(timer);
-  }, [isShown, isPlaying, wanted, step]);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const goOn = (state: SessionState): void => {
+      clearTimeout(timer);
+      if (!meets(state, state.wanted) || state.wanted.step === undefined) return;
+      keepStepsOpen();
+      if (state.wanted.pass === pass) prefetch();
+      if (isPlaying) timer = setTimeout(playOn, PLAY_MILLISECONDS);
+    };
+    goOn(store.getState());
+    const unsubscribe = store.subscribe((state, { wanted }) => {
+      if (state.wanted !== wanted) setMessage(undefined);
+      if (state.wanted.pass !== wanted.pass || state.wanted.step === undefined) setIsPlaying(false);
+      goOn(state);
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, [store, pass, isPlaying]);
 
-  const index = bisectLeft(numbers, step ?? 0);
   return {
     filter,
     setFilter,
     numbers,
-    index: numbers[index] === step ? index : -1,
     isPlaying,
     togglePlaying: () => {
-      setPlayedPass(isPlaying || numbers.length === 0 ? undefined : pass);
-      setHeading(1);
-      if (!isPlaying && numbers.length > 0) goToStep(pass, neighbourOf(step, 1) ?? numbers[0]);
+      heading.current = 1;
+      setIsPlaying(!isPlaying && numbers.length > 0);
+      if (!isPlaying && numbers.length > 0) goToStep(pass, neighbourOf(wantedStep(), 1) ?? numbers[0]);
     },
     goToIndex: (target) => {
       if (numbers.length > 0) goToStep(pass, numbers[Math.max(0, Math.min(numbers.length - 1, target))]);
@@ -105,10 +115,21 @@ export function usePlayer(): Player {
     goToTouch: (direction) =>
       void goToTouch(direction).catch((error: unknown) => {
         keepStepsOpen();
-        setRefusal({ wanted, message: (error as Error).message });
+        setMessage((error as Error).message);
       }),
-    message: refusal?.wanted === wanted ? refusal.message : undefined,
+    message,
   };
+}
+
+/** From one step to another, the controls move along with the views. Moving first would cost each key a second frame. */
+export function markedStep({ wanted, moment }: SessionState): number | undefined {
+  return wanted.step && moment.step && wanted.pass === moment.pass ? moment.step : wanted.step;
+}
+
+/** Of a step in the player's `numbers`; -1 if it is not there. */
+export function indexOf(step: number | undefined, { numbers }: Player): number {
+  const index = bisectLeft(numbers, step ?? 0);
+  return numbers[index] === step ? index : -1;
 }
 
 const NO_FILTER: StepFilter = {};
