@@ -10,7 +10,9 @@ import { App } from './app/App';
 import { FEATURES } from './app/features';
 import { queryClient } from './platform/client';
 import { FeaturesContext } from './platform/features';
+import { followAddress } from './platform/route';
 
+followAddress();
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

@@ -127,6 +127,6 @@ test('an exported session is imported by the button and by a drop, and a damaged
   await page.getByRole('link', { name: 'SpirScope' }).click();
   await expect(page.getByRole('link', { name: 'For the report bug' })).toHaveCount(2);
   await app.drop('attachment.bin', [...whole]);
-  await expect(page).toHaveURL(/#\/session\/3$/);
+  await expect(page).toHaveURL(/#\/session\/3\b/);
   await app.goToPass('merge-return');
 });

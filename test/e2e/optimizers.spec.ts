@@ -102,7 +102,7 @@ test('a survey is cancelled, run, saved, and opens a row in the compare view', a
   await table.focus();
   await page.keyboard.press('End');
   await page.keyboard.press('Enter');
-  await expect(page).toHaveURL(/#\/compare\/1\/2$/);
+  await expect(page).toHaveURL(/#\/compare\/1\/2\b/);
   await page.goBack();
   await expect(table.getByRole('row', { selected: true })).toContainText('skinning.vert.spv');
 });

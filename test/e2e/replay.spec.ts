@@ -29,6 +29,11 @@ test('a pass is stepped through, filtered, scrubbed and played, and the views fo
   await steps.press('Space');
   await expect(steps.getByRole('option', { selected: true })).toHaveText(/^[3-9]/);
   await page.getByRole('button', { name: 'Pause' }).click();
+  await page.getByRole('button', { name: 'Play' }).click();
+  await page.getByRole('button', { name: 'Show the whole pass' }).click();
+  await page.keyboard.press('.');
+  await expect(page.getByRole('button', { name: 'Play' })).toBeVisible();
+  expect(await app.expectStep()).toBe(1);
 
   await app.goToPass('eliminate-dead-code-aggressive');
   await page.getByRole('combobox', { name: 'Rule' }).selectOption('dead-declaration');
@@ -37,6 +42,35 @@ test('a pass is stepped through, filtered, scrubbed and played, and the views fo
   await expect(step).toContainText('Nothing that stays uses');
   await page.getByRole('button', { name: 'Show the whole pass' }).click();
   await expect(step).toBeHidden();
+});
+
+test('the address holds the pass, the step, the views and the selection', async ({ app, page }) => {
+  await app.goToPass('ssa-rewrite');
+  for (const key of '...') await page.keyboard.press(key);
+  expect(await app.expectStep()).toBe(3);
+  await page.getByRole('region', { name: 'Step', exact: true }).locator('header').getByRole('link').first().click();
+  await expect(app.selection).toContainText('Op');
+  const selection = await app.selection.innerText();
+  await app.show('Code', 'Dominators');
+  await expect(page).toHaveURL(/#\/session\/1\/\d+\/[1-9]\d*\/3\?view=code&side=dominators$/);
+
+  const expectPlace = async () => {
+    expect(await app.expectStep()).toBe(3);
+    await app.expectPass('ssa-rewrite');
+    await expect(app.selection).toHaveText(selection, { useInnerText: true });
+    await expect(app.view('Dominators')).toBeVisible();
+  };
+  // As in another window, which remembers no panes.
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await expectPlace();
+
+  // A link to where the visit began opens that place anew, and Back returns.
+  await page.evaluate(() => (location.hash = '#/session/1'));
+  await app.expectPass('Input');
+  await page.goBack();
+  await expect(app.passes.getByRole('option', { selected: true })).toContainText('ssa-rewrite');
+  await expectPlace();
 });
 
 test('the inspector answers the three questions', async ({ app, page }) => {

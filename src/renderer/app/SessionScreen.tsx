@@ -3,7 +3,9 @@ import { Fragment, use, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { FeaturesContext, Slot, useContributions, type SessionCommand } from '../platform/features';
 import { loadSession } from '../platform/queries';
-import { useArrangement } from '../session/arrangement';
+import { sessionAddress, useRoute } from '../platform/route';
+import { useAddress } from '../session/address';
+import { arrangeAs, useArrangement } from '../session/arrangement';
 import { createSessionStore, loadOverview, SessionContext, useSession } from '../session/store';
 import { FaultBoundary } from '../ui/FaultBoundary';
 import { ErrorNotice } from '../ui/Notice';
@@ -16,15 +18,17 @@ import { PassHeading } from './PassHeading';
 import { Timeline } from './Timeline';
 
 /** The ids are those of `sessionAddress`. */
-export function SessionScreen({ ids: [id, pass = 0, uid, step] }: { ids: readonly number[] }): ReactNode {
+export function SessionScreen({ ids: [id, pass = 0, uid = 0, step] }: { ids: readonly number[] }): ReactNode {
+  const { options, visit } = useRoute();
+  const views = useContributions('views').map(({ name }) => name);
   const { data: store, error } = useQuery({
-    queryKey: ['session', id, pass, uid, step],
+    queryKey: ['session', id, visit],
     queryFn: async () => {
       const session = await loadSession(id);
       const moment = { sessionId: id, pass };
       const created = createSessionStore(session, await loadOverview(moment), moment);
-      if (uid) created.getState().select(uid);
-      if (step) created.getState().goToStep(pass, step);
+      await created.getState().goToPlace({ pass, step: step || undefined, uid });
+      if (visit === useRoute.getState().visit) arrangeAs(options, views);
       return created;
     },
     gcTime: 0,
@@ -38,7 +42,7 @@ export function SessionScreen({ ids: [id, pass = 0, uid, step] }: { ids: readonl
     );
   }
   return (
-    <SessionContext key={[id, pass, uid, step].join()} value={store}>
+    <SessionContext key={visit} value={store}>
       <Workspace />
     </SessionContext>
   );
@@ -96,8 +100,18 @@ function Workspace(): ReactNode {
       </main>
       <StatusBar />
       <Slot name="overlays" />
+      <Address />
     </>
   );
+}
+
+function Address(): ReactNode {
+  const { main, side, sidePanel } = useArrangement();
+  useAddress(
+    ({ moment: { sessionId, pass, step }, selection }) => sessionAddress(sessionId, pass, selection?.uid ?? 0, step),
+    { view: main, side, panel: sidePanel },
+  );
+  return null;
 }
 
 /** The buttons of each feature stand together: its own components, then its commands. */

@@ -23,3 +23,10 @@ export function showAtSide(view: string): void {
 export function toggleSidePanel(name: string): void {
   useArrangement.setState(({ sidePanel }) => ({ sidePanel: sidePanel === name ? null : name }));
 }
+
+/** Takes the panes from an address that names them. Names that this version does not know are left out. */
+export function arrangeAs(options: URLSearchParams, views: readonly string[]): void {
+  const known = (name: string | null): string | null => (name !== null && views.includes(name) ? name : null);
+  const [main, side] = [known(options.get('view')), known(options.get('side'))];
+  if (main) useArrangement.setState({ main, side: side === main ? null : side, sidePanel: options.get('panel') });
+}

@@ -49,7 +49,7 @@ export interface SessionState extends Shown {
   readonly goToPass: (pass: number) => void;
   readonly goToStep: (pass: number, step: number) => void;
   /** Sets the moment and the selection in one move. */
-  readonly goToPlace: (place: Omit<Moment, 'sessionId'> & Selection) => void;
+  readonly goToPlace: (place: Omit<Moment, 'sessionId'> & Selection) => Promise<void>;
   /** Moves by whole passes. */
   readonly step: (distance: number) => void;
   /** 0 selects nothing. */
@@ -180,7 +180,7 @@ export function createSessionStore(
       },
       goToPass: (pass) => void want({ pass: Math.max(0, Math.min(lastPass, pass)), step: undefined }),
       goToStep: (pass, step) => void want({ pass, step }),
-      goToPlace: ({ pass, step, uid }) => void want({ pass, step, selection: uid ? { uid } : undefined }),
+      goToPlace: ({ pass, step, uid }) => want({ pass, step, selection: uid ? { uid } : undefined }),
       step: (distance) => get().goToPass(get().wanted.pass + distance),
       select: (uid) => void want({ selection: uid ? { uid } : undefined }),
     };

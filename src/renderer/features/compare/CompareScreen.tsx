@@ -1,26 +1,26 @@
 import './compare.css';
-import { useState, type ReactNode } from 'react';
-import { compareAddress } from '../../platform/route';
+import { useEffect, useState, type ReactNode } from 'react';
+import { compareAddress, useRoute } from '../../platform/route';
 import { useWork } from '../../platform/work';
 import { SessionContext } from '../../session/store';
 import { ErrorNotice } from '../../ui/Notice';
 import { TopBar } from '../../widgets/TopBar';
-import { CompareWorkspace } from './CompareWorkspace';
+import { CompareWorkspace, showView } from './CompareWorkspace';
 import { PickScreen } from './SessionPicker';
 import { comparing } from './store';
 
 export function CompareScreen({ ids }: { ids: readonly number[] }): ReactNode {
-  const key = ids.slice(0, 2).join();
-  return ids.length < 2 ? (
-    <PickScreen key={key} first={ids.at(0)} />
-  ) : (
-    <Compared key={key} a={ids[0]} b={ids[1]} row={ids.at(2)} />
-  );
+  const key = useRoute((route) => route.visit);
+  return ids.length < 2 ? <PickScreen key={key} first={ids.at(0)} /> : <Compared key={key} ids={ids} />;
 }
 
-function Compared({ a, b, row }: { a: number; b: number; row: number | undefined }): ReactNode {
-  // The address follows the pass that is shown, and only the first one counts.
-  const [job] = useState(() => comparing(a, b, row));
+function Compared({ ids }: { ids: readonly number[] }): ReactNode {
+  const [a, b] = ids;
+  const [job] = useState(() => comparing(a, b, ids.at(2), ids.at(3)));
+  const view = useRoute((route) => route.options.get('view'));
+  useEffect(() => {
+    if (view) showView(view);
+  }, [view]);
   const { result: data, progress, error } = useWork(job);
   if (data) {
     return (

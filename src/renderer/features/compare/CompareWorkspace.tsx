@@ -1,6 +1,6 @@
 import { ArrowLeftRight, ChartLine, Table2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
@@ -8,6 +8,7 @@ import type { SessionComparison } from '../../../main/features/compare/sessions'
 import { Slot, useContributions } from '../../platform/features';
 import { sessionTitle } from '../../platform/queries';
 import { compareAddress, navigate } from '../../platform/route';
+import { useAddress } from '../../session/address';
 import { useSession } from '../../session/store';
 import { ErrorNotice, Note } from '../../ui/Notice';
 import { CommandButton } from '../../ui/command-controls';
@@ -22,9 +23,10 @@ import { MetricsView, RowContext } from './MetricsView';
 import { Pipelines } from './Pipelines';
 import { SideHeading } from './SideHeading';
 import { SIDES, TURN_NAMES, type Row } from './rows';
+import { isUsers } from './store';
 
 const useView = create<string>(() => 'code');
-const showView = (view: string): void => useView.setState(view, true);
+export const showView = (view: string): void => useView.setState(view, true);
 
 const METRICS_VIEW = {
   name: 'metrics',
@@ -44,15 +46,12 @@ interface Props {
 
 export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
   const { a, b, inputsDiffer } = comparison;
-  const shown = useSession((state) => state.moment.pass);
   const error = useSession((state) => state.error);
 
   const hasCharts = useCharts((state) => state.isOpen);
   const layout = useDefaultLayout({ id: 'comparison', panelIds: ['pipelines', 'views'] });
   const swap = { title: 'Swap A and B', run: () => navigate(compareAddress(b.id, a.id)) };
   useCommands('General', [swap]);
-  // So that Back from a session, or a reload, comes to the same pass.
-  useEffect(() => history.replaceState(null, '', compareAddress(a.id, b.id, shown)), [a.id, b.id, shown]);
   const names = [...new Set([a, b].map(sessionTitle))].join(' and ');
   return (
     <>
@@ -94,13 +93,19 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
 }
 
 function Views({ comparison, rows }: Props): ReactNode {
-  const view = useView();
   const shown = useSession((state) => state.moment.pass);
   const wanted = useSession((state) => state.wanted.pass);
 
   const hasCharts = useCharts((state) => state.isOpen);
   const row = rows[shown];
   const views = [...useContributions('views').filter(({ isComparable }) => isComparable), METRICS_VIEW];
+  const asked = useView();
+  const view = views.some(({ name }) => name === asked) ? asked : 'code';
+  const { a, b } = comparison;
+  useAddress(
+    ({ moment, selection }) => compareAddress(a.id, b.id, moment.pass, isUsers(selection) ? selection.uid : 0),
+    { view },
+  );
   const following = views[(views.findIndex(({ name }) => name === view) + 1) % views.length];
 
   const toggleCharts = {

@@ -4,7 +4,7 @@ import type { CompareProgress, SessionComparison } from '../../../main/features/
 import { api, bodyOf } from '../../platform/client';
 import { paramOf, views } from '../../platform/queries';
 import { follow, type Job } from '../../platform/work';
-import { createSessionStore, loadOverview, type SessionState } from '../../session/store';
+import { createSessionStore, loadOverview, type Selection, type SessionState } from '../../session/store';
 import { openingRow, rowsOf, type Row } from './rows';
 
 export interface OpenComparison {
@@ -14,25 +14,35 @@ export interface OpenComparison {
   readonly store: StoreApi<SessionState>;
 }
 
-export function comparing(a: number, b: number, row: number | undefined): Job<CompareProgress, OpenComparison> {
+export function comparing(
+  a: number,
+  b: number,
+  row: number | undefined,
+  uid = 0,
+): Job<CompareProgress, OpenComparison> {
   return async (task) => {
     const request = api.compare[':a'][':b'].$post({ param: { a: String(a), b: String(b) } });
     const { comparison } = await follow<CompareEvent>(request, task);
     const rows = rowsOf(comparison);
     const moment = { sessionId: b, against: a, pass: row ?? openingRow(rows) };
     const store = createSessionStore(comparison.b, await loadOverview(moment), moment, rows.length - 1);
+    await store.getState().goToPlace({ pass: moment.pass, uid });
     await leadToDifferences(store);
     return { comparison, rows, store };
   };
 }
 
+const ledTo = new WeakSet<Selection>();
+
+export function isUsers(selection: Selection | undefined): selection is Selection {
+  return selection !== undefined && !ledTo.has(selection);
+}
+
 /** Selects a difference at each row, unless the user has selected something to follow. */
 async function leadToDifferences(store: StoreApi<SessionState>): Promise<void> {
-  let ownSelection: SessionState['selection'];
   const lead = async (): Promise<void> => {
     const { moment, overview, selection, details } = store.getState();
-    const isUsers = selection !== undefined && selection !== ownSelection;
-    if (isUsers || (details && details.line.change !== 'same')) return;
+    if (isUsers(selection) || (details && details.line.change !== 'same')) return;
     // Code says more than the names and constants above it.
     const { row = -1 } = overview.functions.find(({ isChanged }) => isChanged) ?? {};
     const query = { row: String(row > 0 ? row - 1 : overview.rowCount), direction: 'next' as const };
@@ -40,7 +50,7 @@ async function leadToDifferences(store: StoreApi<SessionState>): Promise<void> {
     const { wanted, select } = store.getState();
     if (wanted.pass !== moment.pass || wanted.selection !== selection) return;
     select(uid ?? 0);
-    ownSelection = store.getState().wanted.selection;
+    if (uid) ledTo.add(store.getState().wanted.selection!);
   };
   store.subscribe(({ moment }, previous) => {
     if (moment !== previous.moment)

@@ -31,7 +31,7 @@ export function BackAndForward(): ReactNode {
     const at = trail.at + distance;
     if (at < 0 || at >= trail.places.length) return;
     setTrail({ ...trail, at, isWalking: false });
-    store.getState().goToPlace(trail.places[at]);
+    void store.getState().goToPlace(trail.places[at]);
   };
   const back = { title: 'Back', keys: ['Alt+ArrowLeft'], isDisabled: trail.at === 0, run: () => go(-1) };
   const isAtEnd = trail.at === trail.places.length - 1;
