@@ -115,6 +115,7 @@ test('the rest of the pipeline runs again as a session that links to its parent'
   await expect(app.passes.getByRole('option', { name: 'merge-return' })).toHaveCount(0);
   await page.getByRole('link', { name: 'from session 1' }).click();
   await expect(app.passes.getByRole('option', { name: 'merge-return' })).toHaveCount(1);
+  await app.expectPass('ssa-rewrite');
 });
 
 test('a verification that fails is not asked for again and again', async ({ app, page }) => {

@@ -19,7 +19,7 @@ export function ParentLink(): ReactNode {
   const parent = useSession((state) => state.session.parent);
   return (
     parent && (
-      <a className="chip parent-link row" href={sessionAddress(parent.id)}>
+      <a className="chip parent-link row" href={sessionAddress(parent.id, parent.pass)}>
         <GitBranch size={11} />
         from session {parent.id} after pass {parent.pass}
       </a>

@@ -4,7 +4,7 @@ import { useRef, useState, type ReactNode, type SubmitEvent } from 'react';
 import type { OptimizerStatus } from '../../../main/toolchains/optimizers/status';
 import { api, bodyOf, queryClient } from '../../platform/client';
 import { useSetup } from '../../platform/queries';
-import { BUILT_IN, chooseOptimizer, useDraft } from '../../platform/runs/draft';
+import { forgetOptimizer } from '../../platform/runs/draft';
 import { optimizersQuery, shortHash } from '../../platform/runs/optimizers';
 import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
@@ -50,7 +50,7 @@ function OptimizerRow({
   };
   const remove = async (): Promise<void> => {
     await bodyOf(api.optimizers.$delete({ query: { path } }));
-    if (useDraft.getState().optimizer === path) chooseOptimizer(BUILT_IN);
+    forgetOptimizer(path);
   };
   return (
     <li className="setting">

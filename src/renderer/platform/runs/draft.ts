@@ -14,7 +14,7 @@ export interface DraftPass {
   readonly argument: string;
 }
 
-/** The pipeline as the picker holds it. It is remembered from one run to the next. */
+/** The pipeline as the picker holds it. */
 export interface Draft {
   /** BUILT_IN, or the path of one of the user's. */
   readonly optimizer: string;
@@ -30,7 +30,8 @@ export interface Draft {
   readonly otherFlags: string;
 }
 
-export const useDraft = create<Draft>()(
+/** What the user last chose and ran. */
+const remembered = create<Draft>()(
   persist(
     (): Draft => ({
       optimizer: BUILT_IN,
@@ -49,11 +50,32 @@ export const useDraft = create<Draft>()(
   ),
 );
 
+/** What the run dialog edits. It is a copy, so a dialog that is dismissed leaves nothing behind. */
+export const useDraft = create<Draft>(() => remembered.getState());
+
+/** Starts again from the remembered pipeline. */
+export function resetDraft({ optimizer, ...changes }: Partial<Draft> = {}): void {
+  const draft = { ...remembered.getState(), ...changes };
+  useDraft.setState(withOptimizer(draft, optimizer ?? draft.optimizer));
+}
+
+export function rememberDraft(): void {
+  remembered.setState(useDraft.getState());
+}
+
 export function chooseOptimizer(optimizer: string): void {
-  useDraft.setState(({ preset }) => ({
-    optimizer,
-    preset: optimizer === BUILT_IN && preset === '--legalize-hlsl' ? '-O' : preset,
-  }));
+  useDraft.setState((draft) => withOptimizer(draft, optimizer));
+}
+
+/** For one that was removed from the settings. */
+export function forgetOptimizer(path: string): void {
+  for (const store of [remembered, useDraft])
+    if (store.getState().optimizer === path) store.setState(withOptimizer(store.getState(), BUILT_IN));
+}
+
+function withOptimizer(draft: Draft, optimizer: string): Draft {
+  const preset = optimizer === BUILT_IN && draft.preset === '--legalize-hlsl' ? '-O' : draft.preset;
+  return { ...draft, optimizer, preset };
 }
 
 export function flagsOf({ preset, passes, targetEnv, skipsValidation, otherFlags }: Draft): string[] {

@@ -8,7 +8,7 @@ import { api } from '../client';
 import { navigate, sessionAddress } from '../route';
 import { follow, Work } from '../work';
 import { compileFields, initialCompileOptions } from './compile-request';
-import { BUILT_IN, useDraft } from './draft';
+import { BUILT_IN, rememberDraft, resetDraft, useDraft, type Draft } from './draft';
 
 export interface Shader {
   readonly source: Source;
@@ -35,9 +35,18 @@ interface Launcher {
 export const useLauncher = create<Launcher>(() => ({}));
 export const recording = new Work<Progress>();
 
-export function openShader(shader: Shader | undefined, note?: string): void {
+/** Whether the pipeline for it is the user's choice, and not what is left of a session's. */
+function hasOwnPipeline(shader: Shader | undefined): boolean {
+  return shader !== undefined && shader.source.kind !== 'branch' && !shader.flags;
+}
+
+/** `offered` is where the dialog departs from the remembered pipeline. */
+export function openShader(shader: Shader | undefined, note?: string, offered?: Partial<Draft>): void {
+  if (recording.isRunning) return;
+  // A file that is dropped on the open dialog keeps the choices made there.
+  if (offered || !hasOwnPipeline(useLauncher.getState().shader)) resetDraft(offered);
   const opened = shader && { compile: initialCompileOptions(shader.source, shader.name), ...shader };
-  if (!recording.isRunning) useLauncher.setState({ shader: opened, note }, true);
+  useLauncher.setState({ shader: opened, note }, true);
 }
 
 export function openShaderAt(path: string, note?: string): void {
@@ -48,6 +57,7 @@ export function openShaderAt(path: string, note?: string): void {
 export async function startRun(shader: Shader, flags: string[], maxInputBytes: number): Promise<void> {
   const { source } = shader;
   useLauncher.setState({ shader }, true);
+  if (hasOwnPipeline(shader)) rememberDraft();
   await recording.start(async (task) => {
     if (source.kind === 'upload') await checkUpload(source.file, maxInputBytes);
     const { optimizer, timeLimit } = useDraft.getState();
