@@ -85,3 +85,14 @@ export function textOf(comparison: Comparison, block: Block): BlockText {
         : [gap(0, count - shown + 1), ...rows(count - shown + 1, shown - 1)];
   return { uid: comparison.after.uidOf(block), lines };
 }
+
+/** Of a block that only `before` has. Its instructions may live on in other blocks. */
+export function lostTextOf(comparison: Comparison, uid: number): BlockText | undefined {
+  const { ir } = comparison.before;
+  const label = comparison.before.inst(uid);
+  if (ir.op(label) !== Op.Label) return undefined;
+  const lines = textOf(comparison.beforeAlone, ir.id(label)).lines.map((line) =>
+    'tokens' in line ? { ...line, change: comparison.changeAt(comparison.rowOf(line.uid)) } : line,
+  );
+  return { uid, lines };
+}

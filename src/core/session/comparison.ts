@@ -20,6 +20,8 @@ export class Comparison {
   private readonly lostRows: number[] = [];
   private readonly lostRowByUid = new Map<number, number>();
   private blockChanges: Map<Block, Change> | undefined;
+  private labelsLost: Map<number, Inst[]> | undefined;
+  private unchanged: Comparison | undefined;
 
   constructor(
     readonly before: Stage,
@@ -74,6 +76,36 @@ export class Comparison {
 
   changeOf(block: Block): Change {
     return this.changedBlocks.get(block) ?? 'same';
+  }
+
+  /** The block of `after` that holds a row. For what is gone, that is the block that is left where it stood. */
+  blockAt(row: number): Block {
+    const { lostRows, after } = this;
+    const place = row + 1 - countBelow(lostRows.length, (index) => lostRows[index], row + 1);
+    return after.ir.blockOf(after.order.at(place));
+  }
+
+  /** By the uid of a function, the labels that only `before` has, in order. */
+  get lostLabels(): ReadonlyMap<number, readonly Inst[]> {
+    return (this.labelsLost ??= this.findLostLabels());
+  }
+
+  /** `before` by itself, for drawing the blocks and listing the functions that `after` lacks. */
+  get beforeAlone(): Comparison {
+    return (this.unchanged ??= new Comparison(this.before, this.before));
+  }
+
+  private findLostLabels(): Map<number, Inst[]> {
+    const { before } = this;
+    const labels = new Map<number, Inst[]>();
+    for (const uid of this.lostRowByUid.keys()) {
+      const inst = before.inst(uid);
+      if (before.ir.op(inst) !== Op.Label) continue;
+      const functionUid = before.uidOf(before.ir.functionOf(inst));
+      if (!labels.has(functionUid)) labels.set(functionUid, []);
+      labels.get(functionUid)!.push(inst);
+    }
+    return labels;
   }
 
   private touchedBefore(row: number): number {

@@ -75,12 +75,16 @@ export function detailsOf(comparison: Comparison, uid: number): InstructionDetai
   const { ir } = stage;
   const inst = stage.inst(uid);
   const block = ir.blockOf(inst);
+  const { after } = comparison;
+  const kept = block && comparison.blockAt(row);
   return {
     line: lineAt(comparison, row),
     row,
     functionUid: stage.uidOf(ir.functionOf(inst)),
     blockUid: stage.uidOf(block),
     blockName: block ? stage.name(block) : '',
+    keptBlockUid: after.uidOf(kept),
+    keptBlockEnd: kept && after.ir.terminator(kept),
     userCount: ir.id(inst) ? new Set(ir.users(ir.id(inst))).size : undefined,
   };
 }

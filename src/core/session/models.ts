@@ -31,6 +31,8 @@ export interface FunctionSummary {
   readonly row: number;
   readonly isEntryPoint: boolean;
   readonly blockCount: number;
+  /** Also those that were merged into others. */
+  readonly removedBlockCount: number;
   readonly instructionCount: number;
   readonly isChanged: boolean;
   /** In a comparison of two sessions. */
@@ -54,6 +56,10 @@ export interface InstructionDetails {
   readonly functionUid: number;
   readonly blockUid: number;
   readonly blockName: string;
+  /** The block that is left where a removed instruction stood; for any other, its own. */
+  readonly keptBlockUid: number;
+  /** The terminator of that block: unlike the instruction, it is sure to be in the module. */
+  readonly keptBlockEnd: number;
   /** Undefined for an instruction without a result. */
   readonly userCount: number | undefined;
 }
@@ -81,7 +87,7 @@ export interface Fold {
   readonly instructionCount: number;
   readonly loopCount: number;
   readonly added: number;
-  /** In a comparison of two sessions. */
+  /** At a step, and in a comparison of two sessions. */
   readonly removed?: number;
   readonly changed: number;
 }
@@ -105,8 +111,8 @@ export interface FlowEdge {
   readonly from: number;
   readonly to: number;
   /**
-   * `added` and `removed` are the branches that only one of two compared sessions has. The last two are no branches:
-   * they lead from a header to what its merge instruction names.
+   * `added` and `removed` are the branches that only one of two compared sessions has, or that went with a block. The
+   * last two are no branches: they lead from a header to what its merge instruction names.
    */
   readonly kind: 'branch' | 'true' | 'false' | 'back' | 'added' | 'removed' | 'merge' | 'continue';
   /** `T`, `F` or the cases of a switch. */
@@ -158,7 +164,10 @@ export interface DominatorView {
   readonly revision: string;
   readonly functionUid: number;
   readonly isPost: boolean;
-  /** Parents come before their children. The root of a post-dominator tree is a virtual exit, with uid 0. */
+  /**
+   * Parents come before their children. The root of a post-dominator tree is a virtual exit, with uid 0. A block that the
+   * step removed is in no tree; its parent only says where it stood.
+   */
   readonly nodes: readonly DominatorNode[];
   /** Blocks that the tree does not reach. */
   readonly omittedCount: number;

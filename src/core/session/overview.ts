@@ -52,6 +52,7 @@ export function functionsOf(comparison: Comparison): FunctionSummary[] {
     row: comparison.rowOf(ir.def(func)),
     isEntryPoint: entryNames.has(func),
     blockCount: blockCountOf(ir, func),
+    removedBlockCount: comparison.lostLabels.get(after.uidOf(func))?.length ?? 0,
     instructionCount: after.distance(ir.def(func), ir.functionEnd(func)) + 1,
     isChanged: comparison.isTouched(ir.def(func), ir.functionEnd(func)),
   }));

@@ -1,10 +1,8 @@
 import type { Inst } from '../ir/handles';
 import type { Snapshot } from '../ir/snapshot';
-import { Op } from '../spirv/generated/enums';
-import { textOf } from './blocks';
 import { Comparison } from './comparison';
 import { ownUid, sessionUid, type MatchedModules, type Sides } from './matched-modules';
-import type { BlockText, Overview } from './models';
+import type { Overview } from './models';
 import { functionsOf, overviewOf } from './overview';
 import { Stage } from './stage';
 
@@ -26,7 +24,6 @@ class StageOfA extends Stage {
 /** The modules of two sessions as one comparison, from A before to B after, so that the views of a session serve. */
 export class Pair extends Comparison {
   private readonly uidsOfA: Uint32Array;
-  private unchangedA: Comparison | undefined;
 
   constructor({ a, b, alignment, origins }: MatchedModules, originalA: Snapshot) {
     const before = new StageOfA(a, originalA.uids);
@@ -38,31 +35,15 @@ export class Pair extends Comparison {
     return this.before.byteSize + this.after.byteSize;
   }
 
-  /** For drawing the blocks and listing the functions that B lacks. */
-  get aloneA(): Comparison {
-    return (this.unchangedA ??= new Comparison(this.before, this.before));
-  }
-
   overview(): Overview {
     const overview = overviewOf(this);
-    const onlyA = functionsOf(this.aloneA)
+    const onlyA = functionsOf(this.beforeAlone)
       .filter(({ uid }) => !this.after.definedFunction(uid))
       .map((func) => ({ ...func, row: this.rowOf(func.uid), isChanged: true, onlyIn: 'A' as const }));
     const ofB = overview.functions.map((func) =>
       this.before.definedFunction(func.uid) ? func : { ...func, onlyIn: 'B' as const },
     );
     return { ...overview, functions: [...ofB, ...onlyA] };
-  }
-
-  /** Of a block that only A has. Its instructions may live on in other blocks. */
-  lostBlockText(uid: number): BlockText | undefined {
-    const { ir } = this.before;
-    const label = this.before.inst(uid);
-    if (ir.op(label) !== Op.Label) return undefined;
-    const lines = textOf(this.aloneA, ir.id(label)).lines.map((line) =>
-      'tokens' in line ? { ...line, change: this.changeAt(this.rowOf(line.uid)) } : line,
-    );
-    return { uid, lines };
   }
 
   /** What each session calls an instruction; 0 where the module does not hold it. */

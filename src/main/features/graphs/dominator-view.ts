@@ -3,6 +3,7 @@ import type { Func } from '../../../core/ir/handles';
 import { blockSummarizer, isSameSummary } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
 import type { BlockSummary, DominatorNode, DominatorView, Patch } from '../../../core/session/models';
+import type { RemovedBlock } from './removed-blocks';
 import { differences, Revisions } from './revisions';
 
 const VIRTUAL_EXIT: BlockSummary = { uid: 0, name: 'exit', roles: ['virtual'], change: 'same', instructionCount: 0 };
@@ -11,7 +12,7 @@ export class DominatorViews {
   private readonly revisions = new Revisions<Pick<DominatorView, 'nodes' | 'omittedCount'>>();
 
   /** A patch, if the tree has the shape of the revision `base`. */
-  of(comparison: Comparison, func: Func, isPost: boolean, base?: string): DominatorView | Patch<DominatorNode> {
+  of(comparison: Comparison, func: Func, isPost: boolean, base?: string, removed: readonly RemovedBlock[] = []): DominatorView | Patch<DominatorNode> {
     const cfg = cfgOf(comparison.after.ir, func);
     const tree = isPost ? cfg.postDominators : cfg.dominators;
     const summarize = blockSummarizer(cfg);
@@ -25,6 +26,7 @@ export class DominatorViews {
       return { uid, name, roles, change, instructionCount, parent };
     });
     const omittedCount = summaries.length - nodes.length;
+    for (const { kept, summary } of removed) nodes.push({ ...summary, parent: position[Math.max(0, cfg.node(kept))] });
 
     const old = this.revisions.get(base);
     const revision = this.revisions.add({ nodes, omittedCount });

@@ -7,6 +7,7 @@ import type { Comparison } from '../../../core/session/comparison';
 import type { Box, FlowBlock, FlowEdge, FlowGraph, Patch } from '../../../core/session/models';
 import { METRICS } from './block-measures';
 import { foldingOf, type Folds } from './folding';
+import { inWhatIsLeft, withRemoved, type RemovedBlock } from './removed-blocks';
 import { differences, Revisions } from './revisions';
 import { isMeasurable, shapesOf, type EdgeChange, type Shape } from './shapes';
 
@@ -22,16 +23,17 @@ export class FlowGraphs {
   private readonly revisions = new Revisions<Sent>();
 
   /** A patch, if the layout of the revision `base` still serves. */
-  of(comparison: Comparison, func: Func, folds: Folds, base?: string): FlowGraph | Patch<FlowBlock> {
+  of(comparison: Comparison, func: Func, folds: Folds, base?: string, removed: readonly RemovedBlock[] = []): FlowGraph | Patch<FlowBlock> {
     const { after } = comparison;
     const { ir } = after;
     const functionUid = after.uidOf(func);
     const known = this.revisions.get(base);
     const old = known?.functionUid === functionUid ? known : undefined;
     const cfg = cfgOf(ir, func);
-    const { depth, maxDepth, holders } = foldingOf(after, cfg, folds, old?.isDepthChosen ? undefined : old);
+    const choices = folds.choices.map((choice) => inWhatIsLeft(comparison, choice));
+    const { depth, maxDepth, holders } = foldingOf(after, cfg, { ...folds, choices }, old?.isDepthChosen ? undefined : old);
     const slack = isMeasurable(after, func) ? 0 : MAX_SLACK;
-    const shapes = shapesOf(comparison, cfg, holders);
+    const shapes = withRemoved(comparison, shapesOf(comparison, cfg, holders), removed);
     const remember = (blocks: readonly FlowBlock[]): string =>
       this.revisions.add({ functionUid, depth, maxDepth, blocks, shapes, isDepthChosen: folds.depth !== undefined });
 
@@ -81,13 +83,14 @@ function fitsInto(old: Sent, shapes: readonly Shape[], maxSlack: number): boolea
   const fits = (shape: Shape, index: number): boolean => {
     if (shape === old.shapes[index]) return true;
     const { uid, fold, width, height } = old.blocks[index];
-    const { merge, continueTarget, successors, labels } = old.shapes[index];
+    const { merge, continueTarget, successors, labels, changes } = old.shapes[index];
     return (
       uid === shape.block.uid &&
       Boolean(fold) === Boolean(shape.block.fold) &&
       width === shape.width &&
       height >= shape.height &&
       height <= shape.height + maxSlack &&
+      !changes === !shape.changes &&
       merge === shape.merge &&
       continueTarget === shape.continueTarget &&
       successors.length === shape.successors.length &&

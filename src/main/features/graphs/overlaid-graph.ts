@@ -75,7 +75,7 @@ class OverlaidGraph {
       places.has(uid) ? [{ uid, action: drafts[places.get(uid)!].block.fold ? 'fold' : 'unfold' }] : [],
     );
     const folding = foldingOf(before, cfg, { ...folds, choices: [...folds.choices, ...followed] });
-    for (const shape of shapesOf(pair.aloneA, cfg, folding.holders)) {
+    for (const shape of shapesOf(pair.beforeAlone, cfg, folding.holders)) {
       if (places.has(shape.block.uid)) continue;
       const { instructionCount, heads } = shape.block;
       const loopCount = Number(heads === 'loop');

@@ -3,18 +3,19 @@ import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { NO_ID, type Func } from '../../../core/ir/handles';
-import { textOf } from '../../../core/session/blocks';
+import { lostTextOf, textOf } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
 import { Pair } from '../../../core/session/pair';
 import { Op } from '../../../core/spirv/generated/enums';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
-import type { Viewpoints } from '../../sessions/pairs';
+import type { Viewpoint, Viewpoints } from '../../sessions/pairs';
 import { viewpoint } from '../../sessions/route-params';
 import { NotFoundError } from '../../store/history/history';
 import { DominatorViews } from './dominator-view';
 import { FlowGraphs } from './flow-graph';
 import { neighbourhoodOf } from './neighbourhood';
 import { overlaidGraph } from './overlaid-graph';
+import { removedBlocksOf, type RemovedBlock } from './removed-blocks';
 
 const MAX_BLOCK_TEXTS = 5000;
 
@@ -37,22 +38,23 @@ export function graphRoutes(at: Viewpoints) {
       const comparison = at(c.req.valid('param'));
       const { function: functionUid, base, ...folds } = c.req.valid('json');
       if (comparison instanceof Pair) return c.json(overlaidGraph(comparison, functionUid, folds));
-      return c.json(flowGraphs.of(comparison, functionWithBody(comparison, functionUid), folds, base));
+      const removed = removedAt(c.req.valid('param'), comparison, functionUid);
+      return c.json(flowGraphs.of(comparison, functionWithBody(comparison, functionUid), folds, base, removed));
     })
     .post('/block-texts', viewpoint, body({ blocks: z.array(uid).max(MAX_BLOCK_TEXTS) }), (c) => {
       const comparison = at(c.req.valid('param'));
       const { after } = comparison;
       const texts = c.req.valid('json').blocks.map((block) => {
         const label = after.inst(block);
-        if (after.ir.op(label) === Op.Label) return textOf(comparison, after.ir.id(label));
-        return comparison instanceof Pair ? comparison.lostBlockText(block) : undefined;
+        return after.ir.op(label) === Op.Label ? textOf(comparison, after.ir.id(label)) : lostTextOf(comparison, block);
       });
       return c.json(texts.filter((text) => text !== undefined));
     })
     .get('/dominators', viewpoint, query({ function: natural, post: z.stringbool(), base }), (c) => {
       const comparison = at(c.req.valid('param'));
       const { function: functionUid, post, base } = c.req.valid('query');
-      return c.json(dominatorViews.of(comparison, functionWithBody(comparison, functionUid), post, base));
+      const removed = removedAt(c.req.valid('param'), comparison, functionUid);
+      return c.json(dominatorViews.of(comparison, functionWithBody(comparison, functionUid), post, base, removed));
     })
     .post('/def-use', viewpoint, body({ centre: uid, function: uid, expansions, grouping }), (c) => {
       const comparison = at(c.req.valid('param'));
@@ -60,6 +62,11 @@ export function graphRoutes(at: Viewpoints) {
       const func = functionUid ? functionWithBody(comparison, functionUid) : NO_ID;
       return c.json(neighbourhoodOf(comparison, { ...request, func }));
     });
+}
+
+/** After a whole pass a graph is that of its result, and the removed blocks are only counted. */
+function removedAt({ step }: Viewpoint, comparison: Comparison, functionUid: number): RemovedBlock[] {
+  return step === undefined ? [] : removedBlocksOf(comparison, functionUid);
 }
 
 function functionWithBody({ after }: Comparison, functionUid: number): Func {

@@ -21,8 +21,8 @@ export interface Shape extends FlowNode {
   readonly block: Omit<FlowBlock, keyof Box>;
   /** By successor. */
   readonly labels: readonly (string | undefined)[];
-  /** By successor, where two graphs are overlaid. */
-  readonly changes?: readonly EdgeChange[];
+  /** By successor, where two graphs are overlaid or a step removed a block. */
+  readonly changes?: readonly (EdgeChange | undefined)[];
 }
 
 export function isMeasurable(stage: Stage, func: Func): boolean {

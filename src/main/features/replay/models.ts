@@ -21,10 +21,8 @@ export interface StepView extends StepSummary {
   readonly overview: Overview;
   /** The first of the rows that it touched. */
   readonly changes: readonly Line[];
-  /** The touched row that is nearest to the step's subject. Its block is one that the step left. */
+  /** The touched row that is nearest to the step's subject. */
   readonly focus: InstructionDetails | null;
-  /** The terminator of that block: unlike the focus, it is sure to be in the module. */
-  readonly blockEnd: number;
   /** The rows around the focus. */
   readonly nearby: { readonly from: number; readonly lines: readonly Line[] };
 }

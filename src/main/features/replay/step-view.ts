@@ -19,7 +19,7 @@ export function stepViewOf(replay: OpenSession, { pass, step }: StepPlace, reach
   const steps = replay.steps(pass);
   const rows = comparison.touchedRows;
   const focus = focusOf(comparison, rows, steps.args(step)[0]);
-  const block = after.ir.id(after.inst(focus?.blockUid ?? 0));
+  const block = after.ir.id(after.inst(focus?.keptBlockUid ?? 0));
   if (block) prepareGraphs(after.ir, after.ir.functionOf(after.ir.def(block)));
   const from = Math.max(0, (focus?.row ?? 0) - reach);
   return {
@@ -27,7 +27,6 @@ export function stepViewOf(replay: OpenSession, { pass, step }: StepPlace, reach
     overview: overviewOf(comparison),
     changes: rows.slice(0, MAX_CHANGES).map((row) => lineAt(comparison, row)),
     focus,
-    blockEnd: block && after.ir.terminator(block),
     nearby: { from, lines: linesOf(comparison, from, 2 * reach) },
   };
 }
@@ -42,10 +41,5 @@ function focusOf(comparison: Comparison, rows: readonly number[], subject: numbe
   const subjectRow = comparison.rowOf(subject);
   let row = rows.at(0) ?? subjectRow;
   for (const other of rows) if (Math.abs(other - subjectRow) < Math.abs(row - subjectRow)) row = other;
-  if (row === NO_ROW) return null;
-  const details = detailsOf(comparison, comparison.uidAt(row))!;
-  const { after } = comparison;
-  if (!details.blockUid || after.inst(details.blockUid)) return details;
-  while (row > 0 && comparison.changeAt(row) === 'removed') row--;
-  return { ...details, blockUid: after.uidOf(after.ir.blockOf(after.inst(comparison.uidAt(row)))) };
+  return row === NO_ROW ? null : detailsOf(comparison, comparison.uidAt(row));
 }

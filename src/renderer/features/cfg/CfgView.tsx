@@ -4,11 +4,11 @@ import { sum } from 'd3';
 import { ChevronsDownUp } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
 import type { Folds } from '../../../main/features/graphs/folding';
-import type { FlowGraph } from '../../../core/session/models';
+import type { FlowGraph, FunctionSummary, InstructionDetails } from '../../../core/session/models';
 import { queryClient } from '../../platform/client';
 import type { Moment } from '../../platform/queries';
 import { useLookAhead } from '../../session/look-ahead';
-import { shownFunction, useSession, useSessionStore } from '../../session/store';
+import { shownFunction, useIsPair, useSession, useSessionStore } from '../../session/store';
 import { CommandMenu } from '../../ui/command-controls';
 import { formatCount, plural } from '../../ui/format';
 import { ChangeCount } from '../../widgets/code/Tokens';
@@ -28,20 +28,22 @@ export function CfgView(): ReactNode {
   const moment = useSession((state) => state.moment);
   const func = useSession(shownFunction);
   const attention = useSession((state) => state.attention);
-  const blockUid = useSession((state) => state.focus?.blockUid);
+  const focus = useSession((state) => state.focus);
   const [foldsOf, setFoldsOf] = useFolds();
   const folds = foldsOf(func?.uid);
   const setFolds = (next: Folds): void => setFoldsOf(func!.uid, next);
   const [load] = useState(graphLoader);
-  const { data, error } = useQuery({
+  const { data, error, isPlaceholderData } = useQuery({
     ...graphQuery(load, moment, func?.uid ?? 0, folds),
     enabled: Boolean(func),
     placeholderData: keepPreviousData,
   });
 
-  const [seen, setSeen] = useState<object>();
-  if (attention !== seen) {
-    setSeen(attention);
+  // The graph at hand may be of an earlier moment. If so, this moment's is looked at too: a fold can have closed.
+  const [seen, setSeen] = useState({ attention: undefined as typeof attention, isFinal: true });
+  const isFinal = data !== undefined && !isPlaceholderData;
+  if (attention !== seen.attention || (isFinal && !seen.isFinal)) {
+    setSeen({ attention, isFinal });
     const opened = openedFor(store.getState(), folds, data?.graph);
     if (func && opened !== folds) setFolds(opened);
   }
@@ -63,31 +65,30 @@ export function CfgView(): ReactNode {
     })();
     foreseen.set(next.moment, loading);
     const { graph } = await loading;
-    if (reach.current) await prefetchTexts(next.moment, graph, next.focus?.blockUid, reach.current);
+    if (reach.current) await prefetchTexts(next.moment, graph, next.focus, reach.current);
   });
 
   if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
-  const title = `Control flow of ${func.name}`;
-  return <Cfg {...data} title={title} blockUid={blockUid} folds={folds} setFolds={setFolds} reachRef={reach} />;
+  return <Cfg {...data} func={func} focus={focus} folds={folds} setFolds={setFolds} reachRef={reach} />;
 }
 
 interface Props {
   readonly moment: Moment;
   readonly graph: FlowGraph;
-  readonly title: string;
-  readonly blockUid: number | undefined;
+  readonly func: FunctionSummary;
+  readonly focus: InstructionDetails | null;
   readonly folds: Folds;
   readonly setFolds: (folds: Folds) => void;
   readonly reachRef: RefObject<Reach | undefined>;
 }
 
-function Cfg({ moment, graph, title, blockUid, folds, setFolds, reachRef }: Props): ReactNode {
+function Cfg({ moment, graph, func, focus, folds, setFolds, reachRef }: Props): ReactNode {
   const { functionUid, width, height, blocks } = graph;
   const scene = useMemo(
     () => ({ subject: String(functionUid), bounds: { x: 0, y: 0, width, height }, nodes: blocks }),
     [functionUid, width, height, blocks],
   );
-  const holder = holderOf(blocks, blockUid);
+  const holder = holderOf(blocks, focus);
   const commands = foldCommands(graph, holder, folds, setFolds);
   return (
     <GraphCanvas
@@ -98,9 +99,9 @@ function Cfg({ moment, graph, title, blockUid, folds, setFolds, reachRef }: Prop
       focusUid={holder?.uid}
       ways={waysOf(graph)}
       commands={commands}
-      draw={(format) => drawCfg(moment, graph, title, format)}
+      draw={(format) => drawCfg(moment, graph, `Control flow of ${func.name}`, format)}
       hasMinimap
-      toolbar={<Totals graph={graph} />}
+      toolbar={<Totals graph={graph} removedCount={func.removedBlockCount} />}
       tools={<CommandMenu icon={ChevronsDownUp} label="Folding" commands={commands} />}
       legend={<Legend />}
     >
@@ -128,8 +129,16 @@ function waysOf({ blocks, edges }: FlowGraph): Ways {
   };
 }
 
-function Totals({ graph: { blocks, loops } }: { graph: FlowGraph }): ReactNode {
+function Totals({ graph, removedCount }: { graph: FlowGraph; removedCount: number }): ReactNode {
+  const { loops } = graph;
+  // Two sessions make one graph of all their blocks. In one session, what was removed is no part of it.
+  const isPair = useIsPair();
+  const blocks = isPair ? graph.blocks : graph.blocks.filter(({ change }) => change !== 'removed');
   const hiddenCount = sum(blocks, ({ fold }) => fold?.hidden.length);
+  const countOf = (change: (typeof BLOCK_CHANGES)[number]): number =>
+    change === 'removed' && !isPair
+      ? removedCount
+      : sum(blocks, (block) => block.fold?.[change] ?? Number(block.change === change));
   return (
     <>
       <span className="figure">
@@ -142,7 +151,7 @@ function Totals({ graph: { blocks, loops } }: { graph: FlowGraph }): ReactNode {
         <ChangeCount
           key={change}
           change={change}
-          count={sum(blocks, (block) => block.fold?.[change] ?? Number(block.change === change))}
+          count={countOf(change)}
         />
       ))}
     </>

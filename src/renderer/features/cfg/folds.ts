@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { FoldChoice, Folds } from '../../../main/features/graphs/folding';
-import type { FlowBlock, FlowGraph } from '../../../core/session/models';
+import type { FlowBlock, FlowGraph, InstructionDetails } from '../../../core/session/models';
 import type { Command } from '../../ui/commands';
 import type { Shown } from '../../session/store';
 
@@ -27,16 +27,19 @@ export function useFolds(): [(functionUid?: number) => Folds, (functionUid: numb
 }
 
 /** A new selection or step opens whatever hides it. A click on a fold selects its header, which is not hidden. */
-export function openedFor({ focus, stepView }: Shown, folds: Folds, graph: FlowGraph | undefined): Folds {
-  const sought = focus === stepView?.focus ? stepView.blockEnd : focus?.line.uid;
+export function openedFor({ focus, stepView, attention }: Shown, folds: Folds, graph: FlowGraph | undefined): Folds {
+  // What a step opens must stay open at the next, whose listing no longer has what this one removed.
+  const sought = stepView && attention === stepView ? focus?.keptBlockEnd : focus?.line.uid;
   if (!sought || !focus?.blockUid) return folds;
   const isInSight = graph?.blocks.some(({ uid, fold }) => uid === (fold ? sought : focus.blockUid));
   return isInSight ? folds : withChoice(folds, { uid: sought, action: 'reveal' });
 }
 
-/** The block itself, or the folded construct that hides it. */
-export function holderOf(blocks: readonly FlowBlock[], uid: number | undefined): FlowBlock | undefined {
-  return uid ? blocks.find((block) => block.uid === uid || block.fold?.hidden.includes(uid)) : undefined;
+/** The focus's block, or the folded construct that hides it. If that block is not drawn, the one left in its place. */
+export function holderOf(blocks: readonly FlowBlock[], focus: InstructionDetails | null): FlowBlock | undefined {
+  const find = (uid: number): FlowBlock | undefined =>
+    blocks.find((block) => block.uid === uid || block.fold?.hidden.includes(uid));
+  return focus?.blockUid ? (find(focus.blockUid) ?? find(focus.keptBlockUid)) : undefined;
 }
 
 export function toggled({ uid, fold }: FlowBlock): FoldChoice {

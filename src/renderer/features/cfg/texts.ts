@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { BlockText, Box, FlowBlock, FlowGraph } from '../../../core/session/models';
+import type { BlockText, Box, FlowBlock, FlowGraph, InstructionDetails } from '../../../core/session/models';
 import type { Moment } from '../../platform/queries';
 import { useSession } from '../../session/store';
 import { overlaps } from '../../widgets/graph/geometry';
@@ -47,10 +47,10 @@ export function useBlockTexts(uids: readonly number[]): { texts: Texts | undefin
 export async function prefetchTexts(
   moment: Moment,
   { blocks }: FlowGraph,
-  blockUid: number | undefined,
+  focus: InstructionDetails | null,
   { region: { width, height }, uids }: Reach,
 ): Promise<void> {
-  const holder = holderOf(blocks, blockUid) ?? blocks[0];
+  const holder = holderOf(blocks, focus) ?? blocks[0];
   const around = {
     x: holder.x - width,
     y: holder.y - height,

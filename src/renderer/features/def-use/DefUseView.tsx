@@ -61,7 +61,7 @@ async function load(
 
 export function DefUseView(): ReactNode {
   const moment = useSession((state) => state.moment);
-  const centre = useSession((state) => state.selection?.uid ?? state.focus?.line.uid ?? 0);
+  const centre = useSession((state) => state.focus?.line.uid ?? state.selection?.uid ?? 0);
   const functionUid = useSession((state) => shownFunction(state)?.uid ?? 0);
   const [opened, setOpened] = useState({ centre, expansions: NONE });
   const expansions = opened.centre === centre ? opened.expansions : NONE;

@@ -1,12 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { max } from 'd3';
 import { useMemo, useState, type ReactNode } from 'react';
-import type { DominatorNode, DominatorView } from '../../../core/session/models';
+import type { DominatorNode, DominatorView, FunctionSummary } from '../../../core/session/models';
 import { bodyOf } from '../../platform/client';
 import { paramOf, views, type Moment } from '../../platform/queries';
 import { shownFunction, useSession } from '../../session/store';
 import { Segments } from '../../ui/Segments';
 import { formatCount, plural } from '../../ui/format';
+import { ChangeCount } from '../../widgets/code/Tokens';
 import { GraphCanvas } from '../../widgets/GraphCanvas';
 import { boundsOf } from '../../widgets/graph/geometry';
 import { NoGraph } from '../../widgets/graph/parts';
@@ -14,7 +15,7 @@ import { Revised } from '../../widgets/graph/revised';
 import type { Ways } from '../../widgets/graph/walk';
 import { TreePicture } from './TreePicture';
 import { drawTree } from './drawing';
-import { ancestorsOf, layoutTree, type TreeBox, type TreePlace } from './tree-layout';
+import { ancestorsOf, depthOf, layoutTree, type TreeBox, type TreePlace } from './tree-layout';
 
 const KINDS = { dominators: 'Dominators', post: 'Post-dominators' };
 type Kind = keyof typeof KINDS;
@@ -50,13 +51,13 @@ export function DominatorsView(): ReactNode {
     gcTime: 0,
   });
   if (!func || !data) return <NoGraph error={error} hasFunction={Boolean(func)} />;
-  return <Tree {...data} functionName={func.name} kind={kind} setKind={setKind} />;
+  return <Tree {...data} func={func} kind={kind} setKind={setKind} />;
 }
 
 interface Props {
   readonly moment: Moment;
   readonly view: Loaded;
-  readonly functionName: string;
+  readonly func: FunctionSummary;
   readonly kind: Kind;
   readonly setKind: (kind: Kind) => void;
 }
@@ -70,12 +71,16 @@ function boxesOf(places: readonly TreePlace[], nodes: readonly DominatorNode[]):
   });
 }
 
-function Tree({ moment, view, functionName, kind, setKind }: Props): ReactNode {
+function Tree({ moment, view, func, kind, setKind }: Props): ReactNode {
   const { nodes, shape = nodes, functionUid, isPost, omittedCount } = view;
   const subject = `${functionUid}/${String(isPost)}`;
   const attention = useSession((state) => state.attention);
   const select = useSession((state) => state.select);
-  const blockUid = useSession((state) => state.focus?.blockUid || undefined);
+  const blockUid = useSession(({ focus }) => {
+    if (!focus?.blockUid) return undefined;
+    const isDrawn = focus.blockUid === focus.keptBlockUid || shape.some(({ uid }) => uid === focus.blockUid);
+    return isDrawn ? focus.blockUid : focus.keptBlockUid || undefined;
+  });
   const ancestors = useMemo(() => ancestorsOf(shape, blockUid), [shape, blockUid]);
 
   const [folds, setFolds] = useState({ subject, attention, collapsed: new Set<number>() });
@@ -113,13 +118,14 @@ function Tree({ moment, view, functionName, kind, setKind }: Props): ReactNode {
       ]}
       draw={(format) => {
         const boxes = format === 'dot' ? boxesOf(layoutTree(shape, new Set()), nodes) : scene.nodes;
-        return drawTree(`${label} of ${functionName}`, boxes, bounds);
+        return drawTree(`${label} of ${func.name}`, boxes, bounds);
       }}
       hasMinimap
       toolbar={
         <>
           <Segments label="Tree" choices={KINDS} value={kind} onChange={setKind} />
-          <span className="figure">{formatCount(max(places, ({ depth }) => depth) ?? 0)} deep</span>
+          <ChangeCount change="removed" count={func.removedBlockCount} />
+          <span className="figure">{formatCount(max(scene.nodes, depthOf) ?? 0)} deep</span>
           {omittedCount > 0 && (
             <span
               className="figure"

@@ -4,7 +4,7 @@ import { overlaps, polylinePath } from '../../widgets/graph/geometry';
 import { CHARACTER_WIDTH, clipped, SelectionRing, signedName, Silhouettes, Toggle } from '../../widgets/graph/parts';
 import { formatCount, plural } from '../../ui/format';
 import { LineMark } from '../../widgets/graph/LineMark';
-import { linkTo, type TreeBox } from './tree-layout';
+import { depthOf, linkTo, type TreeBox } from './tree-layout';
 
 /** The least scale at which nodes show their names. */
 const NAME_SCALE = 0.35;
@@ -69,18 +69,19 @@ export function noteOf({ roles, instructionCount }: TreeBox): string {
 }
 
 function TreeNode({ box }: { box: TreeBox }): ReactNode {
-  const { uid, name, x, y, width, height, change, roles, instructionCount, depth } = box;
+  const { uid, name, x, y, width, height, change, roles, instructionCount } = box;
+  const depth = depthOf(box);
   const columns = (width - 2 * PADDING) / CHARACTER_WIDTH;
   return (
     <g className="node" data-uid={uid} data-change={change} transform={`translate(${x} ${y})`}>
       <title>
-        {[name, ...roles, plural(instructionCount, 'instruction'), `depth ${formatCount(depth)}`].join(', ')}
+        {[name, ...roles, plural(instructionCount, 'instruction')].join(', ') + (depth ? `, depth ${formatCount(depth)}` : '')}
       </title>
       <rect className="node-frame" width={width} height={height} rx={6} />
       <rect className="node-wash" width={width} height={height} rx={6} />
       <LineMark uid={uid} y={10} size={6} />
       <text className="node-name" x={PADDING} y={14}>
-        {clipped(signedName(box), columns - String(depth).length)}
+        {clipped(signedName(box), columns - String(depth ?? '').length)}
       </text>
       <text className="node-note" x={width - PADDING} y={14} textAnchor="end">
         {depth}

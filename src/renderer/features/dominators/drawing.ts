@@ -2,7 +2,7 @@ import type { Box } from '../../../core/session/models';
 import { plainLine, type Drawing } from '../../widgets/export/drawing';
 import { polylinePath } from '../../widgets/graph/geometry';
 import { formatCount } from '../../ui/format';
-import { linkTo, type TreeBox } from './tree-layout';
+import { depthOf, linkTo, type TreeBox } from './tree-layout';
 import { CORNER_RADIUS, noteOf } from './TreePicture';
 
 export function drawTree(title: string, boxes: readonly TreeBox[], bounds: Box): Drawing {
@@ -18,9 +18,9 @@ export function drawTree(title: string, boxes: readonly TreeBox[], bounds: Box):
       note: box.isCollapsed ? `+${formatCount(box.descendantCount)}` : '',
       lines: [plainLine(noteOf(box))],
     })),
-    edges: boxes.slice(1).map((box, at) => ({
+    edges: boxes.filter(depthOf).map((box) => ({
       from: positions.get(box.parent)!,
-      to: at + 1,
+      to: positions.get(box.index)!,
       kind: 'branch',
       line: polylinePath(linkTo(box), bounds, CORNER_RADIUS),
     })),

@@ -75,9 +75,15 @@ export function layoutTree(
   return [...places.values()];
 }
 
+/** A removed block stands near its old place, and is no part of the tree. */
+export function depthOf({ change, depth }: TreeBox): number | undefined {
+  return change === 'removed' ? undefined : depth;
+}
+
 /** From the node above; nothing for the root. */
-export function linkTo({ x, y, width, above }: TreePlace): Point[] {
-  if (!above) return [];
+export function linkTo(box: TreeBox): Point[] {
+  const { x, y, width, above } = box;
+  if (!above || !depthOf(box)) return [];
   const [from, to, start] = [above.x + above.width / 2, x + width / 2, above.y + above.height];
   const turn = start + ROW_GAP * 0.6;
   // prettier-ignore

@@ -19,7 +19,8 @@ interface Props {
 
 /** Picks the file, and describes it or the selected line. */
 export function SourceBar({ outline: { files }, file, costs, link, onPickFile, children }: Props): ReactNode {
-  const selected = useSession((state) => state.selection?.uid);
+  const sought = useSession((state) => state.focus?.line.uid ?? state.selection?.uid);
+  const isSelected = useSession((state) => state.selection?.uid === sought);
   const compilation = useSession((state) => state.session.compilation);
   const names = shortNames(files.map(({ name }) => name));
 
@@ -45,7 +46,7 @@ export function SourceBar({ outline: { files }, file, costs, link, onPickFile, c
           </span>
         )}
         <span className="figure grow truncate" role="status" aria-label="Source line">
-          {selected ? describeLink(link, selected) : costs && describeFile(costs, file)}
+          {sought ? describeLink(link, sought, isSelected) : costs && describeFile(costs, file)}
         </span>
         {compilation && <CompiledChip compilation={compilation} />}
       </div>
@@ -68,10 +69,10 @@ function describeFile({ hasLines, totals, lines }: SourceCosts, file: number): s
   return plural(totals[file].now, 'instruction') + (gone > 0 ? ` · ${plural(gone, 'line')} optimized away` : '');
 }
 
-function describeLink(link: SourceLink | undefined, selected: number): string {
-  if (!link) return 'The selection has no source line';
+function describeLink(link: SourceLink | undefined, sought: number, isSelected: boolean): string {
+  if (!link) return `The ${isSelected ? 'selection' : 'step'} has no source line`;
   const { line, isExact, instructions, blocks } = link;
-  const index = instructions.indexOf(selected);
+  const index = instructions.indexOf(sought);
   const count = instructions.length === 0 ? 'no instructions' : plural(instructions.length, 'instruction');
   const where = blocks.length > 1 ? ` in ${plural(blocks.length, 'block')}` : '';
   return `${isExact ? 'Line' : 'Near line'} ${line}: ${index < 0 ? '' : `${index + 1} of `}${count}${where}`;
