@@ -1,7 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-/** These replace modules, so each needs a process of its own. */
-const ISOLATED = ['test/main/hosts/desktop/main.test.ts', 'test/main/hosts/cli/limits.test.ts'];
+/** These replace modules or what those load with, so each needs a process of its own. */
+const ISOLATED = [
+  'test/main/hosts/desktop/main.test.ts',
+  'test/main/hosts/cli/limits.test.ts',
+  'test/renderer/launcher.test.ts',
+];
 
 export default defineConfig({
   test: {

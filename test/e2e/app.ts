@@ -78,7 +78,16 @@ class App {
   }
 
   async show(main: ViewName, side?: ViewName) {
-    await this.page.getByRole('tab', { name: main }).click();
+    const tab = this.page.getByRole('tab', { name: main });
+    const more = this.page.getByRole('button', { name: 'More views' });
+    await expect(tab.or(more).first()).toBeVisible();
+    if (await tab.isVisible()) {
+      await tab.click();
+    } else {
+      await more.click();
+      await this.page.getByRole('menuitemradio', { name: main }).click();
+      await expect(this.page.getByRole('menu')).toBeHidden();
+    }
     if (side) {
       await this.page.getByRole('button', { name: 'Side view:' }).click();
       await this.page.getByRole('menuitemradio', { name: side }).click();

@@ -105,9 +105,11 @@ test('the palette, the sheet of shortcuts, and back and forward', async ({ app, 
   await expect(app.selection).toContainText('%uv');
 });
 
-test('each graph and the listing are exported whole', async ({ app, page }) => {
+test('each graph and the listing are exported as on screen, or whole', async ({ app, page }) => {
+  let fileName = '';
   const exported = async (title: string) => {
     const [download] = await Promise.all([page.waitForEvent('download'), command(page, title)]);
+    fileName = download.suggestedFilename();
     return readFileSync(await download.path());
   };
   const textOfSvg = async (title: string) =>
@@ -121,10 +123,16 @@ test('each graph and the listing are exported whole', async ({ app, page }) => {
   const countNodes = async (title: string) => String(await exported(title)).match(/^ {2}n\d+ \[/gm)?.length;
 
   expect(String(await exported('export as text'))).toMatch(/OpCapability Shader[^]*OpFunctionEnd\n$/);
-  expect(await textOfSvg('cfg export svg')).toMatch(/entry[^]*Store %color/);
-  const png = await exported('cfg export png');
-  expect(png.toString('latin1', 1, 4)).toBe('PNG');
-  expect(png.readUInt32BE(20)).toBeGreaterThan(2000);
+  expect(await textOfSvg('cfg export whole svg')).toMatch(/entry[^]*Store %color/);
+  expect((await exported('cfg export whole png')).readUInt32BE(20)).toBeGreaterThan(2400);
+  await search(page, 'OpSLessThan');
+  await expect(app.view('CFG').locator('[aria-current]')).toBeInViewport();
+  const onScreen = String(await exported('cfg export as svg'));
+  expect(onScreen).toMatch(/SLessThan[^]*stroke="#2f5fe0"/);
+  expect(onScreen).not.toContain('Return');
+  const png = await exported('cfg export as png');
+  expect([png.toString('latin1', 1, 4), fileName]).toEqual(['PNG', 'lighting.frag-pass-0-main-cfg.png']);
+  expect(png.readUInt32BE(20)).toBeLessThan(2400);
   await command(page, 'cfg fold all');
   await expect(app.view('CFG').locator('.view-toolbar')).toContainText('folded');
   expect(await countNodes('cfg export dot')).toBe(10);
@@ -132,5 +140,5 @@ test('each graph and the listing are exported whole', async ({ app, page }) => {
   await app.show('Dominators', 'Def-use');
   await app.expectPass('Input');
   expect(await countNodes('dominators export dot')).toBe(10);
-  expect(await textOfSvg('def-use export svg')).toContain('%color');
+  expect(await textOfSvg('def-use export as svg')).toContain('SLessThan');
 });

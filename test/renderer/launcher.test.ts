@@ -29,6 +29,12 @@ const offered = () => {
   return [useDraft.getState().optimizer, ...flagsOf(useDraft.getState())];
 };
 
+function chooseAndDismiss() {
+  offered();
+  useDraft.setState({ preset: '-Os', skipsValidation: true });
+  dismiss();
+}
+
 beforeEach(async () => {
   openShaderAt('a.spv');
   useDraft.setState({ optimizer: '/mine', preset: CUSTOM, passes: passesOf(['--ccp']) });
@@ -41,7 +47,7 @@ it.each<[string, () => unknown]>([
   ['a branch on which a file is dropped', () => openBranch(session, 1)],
   ['a dismissed "Another pipeline"', () => openInput(session).then(dismiss)],
   ['"Run again"', () => runAgain(session, 'a.spv', Infinity)],
-  ['a dismissed choice', () => [offered(), useDraft.setState({ preset: '-Os', skipsValidation: true }), dismiss()]],
+  ['a dismissed choice', chooseAndDismiss],
 ])('%s leaves the remembered pipeline alone', async (_, act) => {
   const before = stored.get('pipeline');
   expect(before).toContain('ccp');

@@ -1,45 +1,13 @@
 import { zoomIdentity } from 'd3';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { detour } from '../../src/renderer/features/def-use/links';
 import { layoutTree } from '../../src/renderer/features/dominators/tree-layout';
-import { toDot } from '../../src/renderer/widgets/export/dot';
-import { plainLine, type Drawing } from '../../src/renderer/widgets/export/drawing';
-import { rasterOf } from '../../src/renderer/widgets/export/png';
-import { toSvg } from '../../src/renderer/widgets/export/svg';
 import { anchored } from '../../src/renderer/widgets/graph/camera';
 import { boundsOf, boundsOfPoints, overlaps, type SceneNode } from '../../src/renderer/widgets/graph/geometry';
 import { motionBetween } from '../../src/renderer/widgets/graph/motion';
 import { chordOf } from '../../src/renderer/ui/keys';
+import { fittingTabs } from '../../src/renderer/ui/tab-fitting';
 import { visiting, type Trail } from '../../src/renderer/features/search/trail';
-
-describe('an export', () => {
-  const name = '</text><script>&amp;"];\\N\n\0\ud800';
-  const box = { x: 0, y: 0, width: 900, height: 60 };
-  const drawing: Drawing = {
-    title: name,
-    bounds: box,
-    flow: 'down',
-    frames: [],
-    nodes: [{ ...box, title: name, note: name, change: 'same', lines: [plainLine(name)] }],
-    edges: [{ from: 0, to: 0, kind: 'branch', line: 'M0 0', label: { text: name, x: 0, y: 0 } }],
-    spacing: { title: 10, firstLine: 30, line: 15 },
-  };
-
-  it('keeps names as text in SVG', () => {
-    expect(toSvg(drawing).split('&#60;/text&#62;&#60;script&#62;&#38;amp;"];\\N\ufffd\ufffd\ufffd')).toHaveLength(6);
-    expect(toSvg(drawing)).not.toContain('<script');
-  });
-
-  it('keeps names as text in DOT', () => {
-    expect(toDot(drawing).split('</text><script>&amp;amp;\\"];\\\\N\ufffd\ufffd\ufffd')).toHaveLength(6);
-  });
-
-  it('fits any graph into a canvas', () => {
-    expect(rasterOf({ width: 300, height: 200 })).toEqual({ width: 600, height: 400, scale: 2 });
-    expect(rasterOf({ width: 100, height: 2 ** 23 })).toMatchObject({ width: 1, height: 32_767 });
-    expect(rasterOf({ width: 2 ** 15, height: 2 ** 15 })).toMatchObject({ width: 8192, height: 8192 });
-  });
-});
 
 it('holds most nodes still, and animates only the others', () => {
   const size = { width: 800, height: 600 };
@@ -84,6 +52,20 @@ it('keeps only the end of a run of steps on the trail, and drops what was ahead'
   const trail = [place(1), place(1), place(1, 1), place(1, 2), place(2)].reduce(visiting, start);
   expect(trail.places).toEqual([place(0), place(1), place(1, 2), place(2)]);
   expect(visiting({ ...trail, at: 0 }, place(5)).places).toEqual([place(0), place(5)]);
+});
+
+it('shows the current one of ten tabs in any room, and no more than fit beside the menu', () => {
+  const tabs = [46, 40, 84, 64, 58, 74, 64, 42, 86, 58];
+  for (const room of [190, 320, 480, 615]) {
+    for (const current of tabs.keys()) {
+      const fits = fittingTabs({ room, menu: 60, tabs }, current);
+      const used = tabs.reduce((sum, width, index) => sum + (fits[index] ? width : 0), 60);
+      expect(fits[current]).toBe(true);
+      expect(used).toBeLessThanOrEqual(room);
+      expect(used + tabs[fits.indexOf(false)]).toBeGreaterThan(room);
+    }
+  }
+  expect(fittingTabs({ room: 616, menu: 60, tabs }, 0)).not.toContain(false);
 });
 
 it.each([

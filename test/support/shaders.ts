@@ -37,6 +37,29 @@ export const ADDS_ZERO = shader(`
   OpStore %out %sum
   OpReturn`);
 
+/** Inside a selection is another, whose second arm never runs. */
+export const DEAD_ARM = shader(
+  `
+  %low = OpSLessThan %bool %x %one
+  OpSelectionMerge %done None
+  OpBranchConditional %low %inner %done
+  %inner = OpLabel
+  OpSelectionMerge %join None
+  OpBranchConditional %yes %live %dead
+  %live = OpLabel
+  OpStore %out %x
+  OpBranch %join
+  %dead = OpLabel
+  %lost = OpIAdd %int %x %one
+  OpStore %out %lost
+  OpBranch %join
+  %join = OpLabel
+  OpBranch %done
+  %done = OpLabel
+  OpReturn`,
+  { globals: '%yes = OpConstantTrue %bool' },
+);
+
 export const NO_FUNCTIONS = `
   OpCapability Shader
   OpCapability Linkage

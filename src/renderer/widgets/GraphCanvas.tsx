@@ -3,7 +3,8 @@ import { least, pointer } from 'd3';
 import { Crosshair, Download, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useRef, useState, type FocusEvent, type MouseEvent, type ReactNode } from 'react';
 import { isSameMoment, type Moment } from '../platform/queries';
-import { useGraphExport, type Draw } from './export/commands';
+import { useGraphExport } from './export/commands';
+import type { Draw } from './export/drawing';
 import { CommandButton, CommandMenu } from '../ui/command-controls';
 import { useCommands, type Command } from '../ui/commands';
 import { useSession } from '../session/store';
@@ -20,8 +21,10 @@ const PAN_PIXELS = 120;
 const PICK_PIXELS = 4;
 
 interface Props {
-  /** Of the view, for its commands and its files. */
+  /** Of the view, for its commands. */
   readonly name: string;
+  /** What an exported file is named after: the function, and the kind of graph. */
+  readonly fileNames: readonly (string | undefined)[];
   readonly label: string;
   readonly scene: Scene;
   readonly moment: Moment;
@@ -46,7 +49,8 @@ function anchorOf(target: EventTarget): number | undefined {
 
 /** A graph that zooms, pans and fits, brings the selection into view, and holds still when its scene changes. */
 export function GraphCanvas(props: Props): ReactNode {
-  const { name, label, scene, moment, focusUid, ways, commands, draw, hasMinimap, toolbar, tools, legend } = props;
+  const { name, fileNames, label, scene, moment, focusUid, ways, commands, draw, hasMinimap, toolbar, tools, legend } =
+    props;
   const [viewport, setViewport] = useState<Viewport>();
   const [zoom] = useState(() => new Zoom(setViewport));
   const { attach } = zoom;
@@ -75,7 +79,7 @@ export function GraphCanvas(props: Props): ReactNode {
     return scene.nodes.find((node) => node.uid > 0 && isInSight(node, transform, size))?.uid;
   };
   const walks = useWalk(ways, focus?.uid, firstInSight);
-  const exports = useGraphExport(name, moment, draw);
+  const exports = useGraphExport({ moment, bounds: scene.bounds, focusUid, fileNames, draw }, zoom);
   const area = useRef<HTMLDivElement>(null);
   useCommands(name, [...walks, ...commands, goToSelection, fit, zoomIn, zoomOut, ...pans, ...exports.commands], area);
 

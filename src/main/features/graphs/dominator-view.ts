@@ -12,7 +12,13 @@ export class DominatorViews {
   private readonly revisions = new Revisions<Pick<DominatorView, 'nodes' | 'omittedCount'>>();
 
   /** A patch, if the tree has the shape of the revision `base`. */
-  of(comparison: Comparison, func: Func, isPost: boolean, base?: string, removed: readonly RemovedBlock[] = []): DominatorView | Patch<DominatorNode> {
+  of(
+    comparison: Comparison,
+    func: Func,
+    isPost: boolean,
+    base?: string,
+    removed: readonly RemovedBlock[] = [],
+  ): DominatorView | Patch<DominatorNode> {
     const cfg = cfgOf(comparison.after.ir, func);
     const tree = isPost ? cfg.postDominators : cfg.dominators;
     const summarize = blockSummarizer(cfg);

@@ -23,7 +23,13 @@ export class FlowGraphs {
   private readonly revisions = new Revisions<Sent>();
 
   /** A patch, if the layout of the revision `base` still serves. */
-  of(comparison: Comparison, func: Func, folds: Folds, base?: string, removed: readonly RemovedBlock[] = []): FlowGraph | Patch<FlowBlock> {
+  of(
+    comparison: Comparison,
+    func: Func,
+    folds: Folds,
+    base?: string,
+    removed: readonly RemovedBlock[] = [],
+  ): FlowGraph | Patch<FlowBlock> {
     const { after } = comparison;
     const { ir } = after;
     const functionUid = after.uidOf(func);
@@ -31,7 +37,12 @@ export class FlowGraphs {
     const old = known?.functionUid === functionUid ? known : undefined;
     const cfg = cfgOf(ir, func);
     const choices = folds.choices.map((choice) => inWhatIsLeft(comparison, choice));
-    const { depth, maxDepth, holders } = foldingOf(after, cfg, { ...folds, choices }, old?.isDepthChosen ? undefined : old);
+    const { depth, maxDepth, holders } = foldingOf(
+      after,
+      cfg,
+      { ...folds, choices },
+      old?.isDepthChosen ? undefined : old,
+    );
     const slack = isMeasurable(after, func) ? 0 : MAX_SLACK;
     const shapes = withRemoved(comparison, shapesOf(comparison, cfg, holders), removed);
     const remember = (blocks: readonly FlowBlock[]): string =>

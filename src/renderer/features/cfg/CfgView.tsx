@@ -93,13 +93,14 @@ function Cfg({ moment, graph, func, focus, folds, setFolds, reachRef }: Props): 
   return (
     <GraphCanvas
       name="CFG"
+      fileNames={[func.name, 'cfg']}
       label="Control-flow graph"
       scene={scene}
       moment={moment}
       focusUid={holder?.uid}
       ways={waysOf(graph)}
       commands={commands}
-      draw={(format) => drawCfg(moment, graph, `Control flow of ${func.name}`, format)}
+      draw={(sheet) => drawCfg(moment, graph, `Control flow of ${func.name}`, sheet)}
       hasMinimap
       toolbar={<Totals graph={graph} removedCount={func.removedBlockCount} />}
       tools={<CommandMenu icon={ChevronsDownUp} label="Folding" commands={commands} />}
@@ -148,11 +149,7 @@ function Totals({ graph, removedCount }: { graph: FlowGraph; removedCount: numbe
         {plural(loops.length + sum(blocks, ({ fold }) => fold?.loopCount), 'loop')}
       </span>
       {BLOCK_CHANGES.map((change) => (
-        <ChangeCount
-          key={change}
-          change={change}
-          count={countOf(change)}
-        />
+        <ChangeCount key={change} change={change} count={countOf(change)} />
       ))}
     </>
   );

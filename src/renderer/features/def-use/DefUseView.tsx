@@ -63,6 +63,7 @@ export function DefUseView(): ReactNode {
   const moment = useSession((state) => state.moment);
   const centre = useSession((state) => state.focus?.line.uid ?? state.selection?.uid ?? 0);
   const functionUid = useSession((state) => shownFunction(state)?.uid ?? 0);
+  const functionName = useSession((state) => (state.focus?.functionUid === 0 ? undefined : shownFunction(state)?.name));
   const [opened, setOpened] = useState({ centre, expansions: NONE });
   const expansions = opened.centre === centre ? opened.expansions : NONE;
   const [grouping, setGrouping] = useState<Grouping>('opcode');
@@ -87,13 +88,14 @@ export function DefUseView(): ReactNode {
   return (
     <GraphCanvas
       name="Def-use"
+      fileNames={[functionName, line.tokens[0].text, 'def', 'use']}
       label="Def-use graph"
       scene={data.scene}
       moment={data.moment}
       focusUid={centre}
       ways={waysOf(data.links)}
       commands={[{ title: `Group users by ${other}`, keys: ['G'], run: () => setGrouping(other) }]}
-      draw={() => drawValues(data.layout.values, data.links, data.scene.bounds)}
+      draw={() => drawValues(data.layout.values, data.links)}
       toolbar={
         <>
           {(hasGroups || grouping !== 'opcode') && (

@@ -1,14 +1,12 @@
-import type { Box } from '../../../core/session/models';
 import { plainLine, type Drawing } from '../../widgets/export/drawing';
 import { plural } from '../../ui/format';
 import type { ValueBox } from './value-layout';
 import { nameOf, type ValueLink } from './ValuePicture';
 
-export function drawValues(values: readonly ValueBox[], links: readonly ValueLink[], bounds: Box): Drawing {
+export function drawValues(values: readonly ValueBox[], links: readonly ValueLink[]): Drawing {
   const indices = new Map(values.map((box, index) => [box, index]));
   return {
     title: `Definitions and uses around ${nameOf(values[0])}`,
-    bounds,
     flow: 'right',
     frames: [],
     nodes: values.map((box) => {

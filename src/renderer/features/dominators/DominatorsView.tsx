@@ -105,6 +105,7 @@ function Tree({ moment, view, func, kind, setKind }: Props): ReactNode {
   return (
     <GraphCanvas
       name="Dominators"
+      fileNames={[func.name, isPost ? 'postdominators' : 'dominators']}
       label={label}
       scene={scene}
       moment={moment}
@@ -116,9 +117,9 @@ function Tree({ moment, view, func, kind, setKind }: Props): ReactNode {
         { title: 'Expand all', keys: ['E'], run: () => setFolds({ ...folds, collapsed: new Set() }) },
         { title: 'Show the other tree', keys: ['D'], run: () => setKind(kind === 'post' ? 'dominators' : 'post') },
       ]}
-      draw={(format) => {
-        const boxes = format === 'dot' ? boxesOf(layoutTree(shape, new Set()), nodes) : scene.nodes;
-        return drawTree(`${label} of ${func.name}`, boxes, bounds);
+      draw={(sheet) => {
+        const boxes = sheet ? scene.nodes : boxesOf(layoutTree(shape, new Set()), nodes);
+        return drawTree(`${label} of ${func.name}`, boxes);
       }}
       hasMinimap
       toolbar={

@@ -75,7 +75,8 @@ function TreeNode({ box }: { box: TreeBox }): ReactNode {
   return (
     <g className="node" data-uid={uid} data-change={change} transform={`translate(${x} ${y})`}>
       <title>
-        {[name, ...roles, plural(instructionCount, 'instruction')].join(', ') + (depth ? `, depth ${formatCount(depth)}` : '')}
+        {[name, ...roles, plural(instructionCount, 'instruction')].join(', ') +
+          (depth ? `, depth ${formatCount(depth)}` : '')}
       </title>
       <rect className="node-frame" width={width} height={height} rx={6} />
       <rect className="node-wash" width={width} height={height} rx={6} />

@@ -1,15 +1,19 @@
-import type { Box } from '../../../core/session/models';
-import { plainLine, type Drawing } from '../../widgets/export/drawing';
-import { polylinePath } from '../../widgets/graph/geometry';
+import { plainLine, type Drawing, type DrawnEdge } from '../../widgets/export/drawing';
+import { boundsOfPoints, polylinePath } from '../../widgets/graph/geometry';
 import { formatCount } from '../../ui/format';
 import { depthOf, linkTo, type TreeBox } from './tree-layout';
 import { CORNER_RADIUS, noteOf } from './TreePicture';
 
-export function drawTree(title: string, boxes: readonly TreeBox[], bounds: Box): Drawing {
+function courseOf(box: TreeBox): Pick<DrawnEdge, 'bounds' | 'line'> {
+  const points = linkTo(box);
+  const bounds = boundsOfPoints(points);
+  return { bounds, line: polylinePath(points, bounds, CORNER_RADIUS) };
+}
+
+export function drawTree(title: string, boxes: readonly TreeBox[]): Drawing {
   const positions = new Map(boxes.map(({ index }, position) => [index, position]));
   return {
     title,
-    bounds,
     flow: 'down',
     frames: [],
     nodes: boxes.map((box) => ({
@@ -22,7 +26,7 @@ export function drawTree(title: string, boxes: readonly TreeBox[], bounds: Box):
       from: positions.get(box.parent)!,
       to: positions.get(box.index)!,
       kind: 'branch',
-      line: polylinePath(linkTo(box), bounds, CORNER_RADIUS),
+      ...courseOf(box),
     })),
     spacing: { title: 14, firstLine: 29, line: 15 },
   };

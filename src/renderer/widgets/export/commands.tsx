@@ -1,21 +1,22 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Box } from '../../../core/session/models';
 import { bodyOf } from '../../platform/client';
 import { pairViews, paramOf, views, type Moment } from '../../platform/queries';
 import type { Command } from '../../ui/commands';
-import { useSession } from '../../session/store';
+import { useSession, useSessionStore } from '../../session/store';
 import { ErrorNotice, Note } from '../../ui/Notice';
-import { toDot } from './dot';
-import type { Drawing } from './drawing';
-import { LEGIBLE_SCALE, toPng } from './png';
 import { save } from '../../platform/save';
+import { screenOf } from '../graph/camera';
+import type { Zoom } from '../graph/zoom';
+import { toDot } from './dot';
+import type { Draw, Drawing, Sheet } from './drawing';
+import { fileNamePart } from './file-names';
+import { toPng } from './png';
+import { screenRaster, screenSheet, wholeRaster, wholeSheet, type Raster } from './sheets';
 import { toSvg } from './svg';
 
-const FORMATS = ['svg', 'png', 'dot'] as const;
 const NOTE_MILLISECONDS = 12_000;
-
-export type Format = (typeof FORMATS)[number];
-export type Draw = (format: Format) => Drawing | Promise<Drawing>;
 
 interface Exports {
   readonly commands: readonly Command[];
@@ -39,23 +40,37 @@ function useExports(moment: Moment, jobs: Record<string, (stem: string) => Promi
   };
 }
 
-export function useGraphExport(view: string, moment: Moment, draw: Draw): Exports {
-  const exportAs = async (format: Format, stem: string): Promise<string | undefined> => {
-    const drawing = await draw(format);
-    const name = `${stem}-${view.toLowerCase()}.${format}`;
-    if (format !== 'png') {
-      save(format === 'svg' ? toSvg(drawing) : toDot(drawing), name);
-      return undefined;
-    }
-    const { blob, scale } = await toPng(drawing);
-    save(blob, name);
-    if (scale >= LEGIBLE_SCALE) return undefined;
-    return `To fit a PNG, the graph was scaled to ${(100 * scale).toPrecision(2)}% and has no text. SVG keeps it.`;
+interface Graph {
+  readonly moment: Moment;
+  readonly bounds: Box;
+  readonly focusUid: number | undefined;
+  readonly fileNames: readonly (string | undefined)[];
+  readonly draw: Draw;
+}
+
+export function useGraphExport({ moment, bounds, focusUid, fileNames, draw }: Graph, zoom: Zoom): Exports {
+  const store = useSessionStore();
+  const drawn = async (sheet?: Sheet): Promise<Drawing> => {
+    const selection = { node: focusUid, line: store.getState().selection?.uid };
+    return { ...(await draw(sheet)), selection };
   };
-  const jobs = FORMATS.map(
-    (format) => [`Export as ${format.toUpperCase()}`, (stem: string) => exportAs(format, stem)] as const,
-  );
-  return useExports(moment, Object.fromEntries(jobs));
+  const saveAs = (content: Blob | string, stem: string, ending: string): undefined => {
+    save(content, `${stem}-${fileNamePart(fileNames)}${ending}`);
+  };
+  const svg = async (sheet: Sheet): Promise<string> => toSvg(await drawn(sheet), sheet);
+  const png = async (raster: Raster): Promise<Blob> => toPng(await drawn(raster), raster, raster.scale);
+  const screen = (): Box => screenOf(zoom.transform, zoom.size);
+  return useExports(moment, {
+    'Export as PNG': async (stem) => {
+      const raster = screenRaster(bounds, screen(), zoom.transform.k);
+      saveAs(await png(raster), stem, '.png');
+      return raster.hasText ? undefined : 'From this far out, the PNG has no text. Zoom in, or export as SVG.';
+    },
+    'Export as SVG': async (stem) => saveAs(await svg(screenSheet(bounds, screen())), stem, '.svg'),
+    'Export the whole graph as PNG': async (stem) => saveAs(await png(wholeRaster(bounds)), stem, '-whole.png'),
+    'Export the whole graph as SVG': async (stem) => saveAs(await svg(wholeSheet(bounds)), stem, '-whole.svg'),
+    'Export the whole graph as DOT': async (stem) => saveAs(toDot(await drawn()), stem, '.dot'),
+  });
 }
 
 export function useListingExport(moment: Moment): Exports {

@@ -1,7 +1,7 @@
 import { CHANGE_SIGNS, separatorAfter, truncated } from '../code/Tokens';
 import { clipped, signedName } from '../graph/parts';
 import { printable, type Drawing, type DrawnEdge, type DrawnLine, type DrawnNode } from './drawing';
-import { EDGE_STYLES, TONES } from './shapes';
+import { EDGE_STYLES, SELECTION, TONES } from './shapes';
 
 /** Graphviz refuses a string of more than 16 KB. */
 const MAX_COLUMNS = 96;
@@ -17,10 +17,11 @@ function lineText({ change, tokens }: DrawnLine): string {
   return sign + shown.map(({ text }, index) => text + separatorAfter(shown, index)).join('');
 }
 
-function nodeStatement({ title, note, change, lines }: DrawnNode, index: number): string {
+function nodeStatement({ title, note, change, lines }: DrawnNode, index: number, isSelected: boolean): string {
   const heading = clipped(`${signedName({ name: title, change })}  ${note}`.trimEnd(), MAX_COLUMNS);
   const label = [heading, ...lines.map(lineText)].map((line) => `${escaped(line)}\\l`).join('');
-  return `  n${index} [label="${label}", color="${TONES[change]}"];`;
+  const outline = isSelected ? `color="${SELECTION}", penwidth=3` : `color="${TONES[change]}"`;
+  return `  n${index} [label="${label}", ${outline}];`;
 }
 
 function edgeStatement({ from, to, kind, label }: DrawnEdge): string {
@@ -37,12 +38,12 @@ function edgeStatement({ from, to, kind, label }: DrawnEdge): string {
   return `  n${from} -> n${to} [${attributes.filter(Boolean).join(', ')}];`;
 }
 
-export function toDot({ title, flow, nodes, edges }: Drawing): string {
+export function toDot({ title, flow, nodes, edges, selection }: Drawing): string {
   return [
     'digraph {',
     `  graph [label="${escaped(title)}", labelloc=t, rankdir=${flow === 'down' ? 'TB' : 'LR'}];`,
     '  node [shape=box, fontname=monospace, fontsize=10];',
-    ...nodes.map(nodeStatement),
+    ...nodes.map((node, index) => nodeStatement(node, index, node.uid === selection?.node)),
     ...edges.map(edgeStatement),
     '}\n',
   ].join('\n');

@@ -1,18 +1,20 @@
 import type { Change, CodeToken, FlowEdge } from '../../../core/session/models';
 import { CHANGE_SIGNS, separatorAfter, truncated } from '../code/Tokens';
-import { boxesPath } from '../graph/geometry';
+import { boxesPath, grown, overlaps } from '../graph/geometry';
 import { CHARACTER_WIDTH, clipped, signedName } from '../graph/parts';
-import type { Drawing, DrawnEdge, DrawnNode } from './drawing';
+import type { Drawing, DrawnEdge, DrawnNode, Sheet } from './drawing';
 
 /** A file is for paper and for other people's screens, so it is light whatever the theme is. */
 export const PAPER = '#ffffff';
 export const FONT_FAMILY =
   "'JetBrains Mono Variable', 'JetBrains Mono', 'DejaVu Sans Mono', Menlo, Consolas, monospace";
 export const FONT_SIZE = 12;
-export const MARGIN = 16;
 const PADDING = 8;
 const INK = '#1d2330';
 const FAINT = '#586174';
+export const SELECTION = '#2f5fe0';
+const SELECTED_LINE = '#d5e0fc';
+const RING_GAP = 3;
 
 export const TONES: Readonly<Record<Change, string>> = {
   same: '#7d8698',
@@ -56,13 +58,31 @@ export interface Text {
   readonly runs: readonly { readonly text: string; readonly colour: string }[];
 }
 
-/** A drawing as what SVG and a canvas both can paint, from the back to the front. */
-export function shapesOf({ frames, edges, nodes, spacing }: Drawing): (Path | Text)[] {
+/** What a sheet holds of a drawing, as SVG and a canvas both can paint it, from the back to the front. */
+export function shapesOf(drawing: Drawing, { region, hasText }: Sheet, scale = 1): (Path | Text)[] {
+  const { frames, edges, nodes, selection } = drawing;
+  const shown = nodes.filter((node) => overlaps(node, region));
+  // The ring keeps a size that can be seen at any scale.
+  const unit = Math.max(1, 2 / scale - 1);
   return [
-    ...frames.map((frame) => ({ data: boxesPath([frame]), stroke: { colour: '#d2bbf0', width: 1 } })),
-    ...edges.flatMap(edgeShapes),
-    ...nodes.flatMap((node) => nodeShapes(node, spacing)),
-  ];
+    ...frames
+      .filter((frame) => overlaps(frame, region))
+      .map((frame) => ({ data: boxesPath([frame]), stroke: { colour: '#d2bbf0', width: 1 } })),
+    ...edges.filter(({ bounds }) => overlaps(bounds, region)).flatMap(edgeShapes),
+    ...shown.flatMap((node) => (hasText ? nodeShapes(node, drawing) : silhouetteOf(node))),
+    ...shown
+      .filter(({ uid }) => uid === selection?.node)
+      .map((node) => ({
+        data: boxesPath([grown(node, RING_GAP * unit)]),
+        stroke: { colour: SELECTION, width: 2 * unit },
+      })),
+  ].filter((shape) => hasText || !('runs' in shape));
+}
+
+/** Too small for its text. One that did not change is hollow. */
+function silhouetteOf(node: DrawnNode): Path {
+  const colour = TONES[node.change];
+  return { data: boxesPath([node]), fill: node.change === 'same' ? PAPER : colour, stroke: { colour, width: 1 } };
 }
 
 function edgeShapes({ kind, line, head, label }: DrawnEdge): (Path | Text)[] {
@@ -75,7 +95,7 @@ function edgeShapes({ kind, line, head, label }: DrawnEdge): (Path | Text)[] {
   ];
 }
 
-function nodeShapes(node: DrawnNode, spacing: Drawing['spacing']): (Path | Text)[] {
+function nodeShapes(node: DrawnNode, { spacing, selection }: Drawing): (Path | Text)[] {
   const { title, note, change, lines } = node;
   const x = node.x + PADDING;
   const columns = Math.floor((node.width - 2 * PADDING) / CHARACTER_WIDTH);
@@ -94,8 +114,12 @@ function nodeShapes(node: DrawnNode, spacing: Drawing['spacing']): (Path | Text)
     }));
     return { x, y: node.y + spacing.firstLine + index * spacing.line, runs: [...sign, ...runs] };
   });
+  const band = code
+    .filter((_, index) => selection?.line && lines[index].uid === selection.line)
+    .map(({ y }) => ({ x: node.x + 1, y: y - spacing.line / 2, width: node.width - 2, height: spacing.line }));
   return [
     { data: boxesPath([node]), fill: PAPER, stroke: { colour: TONES[change], width: 1 } },
+    ...band.map((box) => ({ data: boxesPath([box]), fill: SELECTED_LINE })),
     { x, y: node.y + spacing.title, isBold: true, runs: heading },
     ...code,
   ];

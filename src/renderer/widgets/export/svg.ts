@@ -1,6 +1,6 @@
-import { boxesPath, grown } from '../graph/geometry';
-import { printable, type Drawing } from './drawing';
-import { FONT_FAMILY, FONT_SIZE, MARGIN, PAPER, shapesOf, type Path, type Text } from './shapes';
+import { boxesPath } from '../graph/geometry';
+import { printable, type Drawing, type Sheet } from './drawing';
+import { FONT_FAMILY, FONT_SIZE, PAPER, shapesOf, type Path, type Text } from './shapes';
 
 /** Text from a shader goes between tags, and never into an attribute. */
 function escaped(text: string): string {
@@ -21,15 +21,14 @@ function textElement({ x, y, isBold, runs }: Text): string {
 }
 
 /** It needs no style sheet, script or other file. */
-export function toSvg(drawing: Drawing): string {
-  const page = grown(drawing.bounds, MARGIN);
-  const { x, y, width, height } = page;
+export function toSvg(drawing: Drawing, sheet: Sheet): string {
+  const { x, y, width, height } = sheet.region;
   const size = `width="${width}" height="${height}" viewBox="${x} ${y} ${width} ${height}"`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONT_FAMILY}" font-size="${FONT_SIZE}">`,
     `<title>${escaped(drawing.title)}</title>`,
-    pathElement({ data: boxesPath([page]), fill: PAPER }),
-    ...shapesOf(drawing).map((shape) => ('runs' in shape ? textElement(shape) : pathElement(shape))),
+    pathElement({ data: boxesPath([sheet.region]), fill: PAPER }),
+    ...shapesOf(drawing, sheet).map((shape) => ('runs' in shape ? textElement(shape) : pathElement(shape))),
     '</svg>\n',
   ].join('\n');
 }
