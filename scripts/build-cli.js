@@ -39,8 +39,8 @@ function bundleProgram() {
   return bundle('src/main/hosts/launch/program.ts', {
     format: 'iife',
     globalName: 'program',
-    // Piscina starts its threads from files of its own. The others are large, and `opt` would read them for nothing.
-    external: ['piscina', 'fflate', 'zod', 'hono', '@hono/*'],
+    // Piscina and koffi load files of their own. The others are large, and `opt` would read them for nothing.
+    external: ['piscina', 'koffi', 'fflate', 'zod', 'hono', '@hono/*'],
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,
@@ -81,6 +81,7 @@ const files = {
     define: { 'process.env.SPIRSCOPE_BUNDLE': JSON.stringify(programName) },
   }),
   'worker.cjs': "module.exports = require('./launcher.cjs').loadProgram().work;\n",
+  'driver.cjs': "void require('./launcher.cjs').loadProgram().serveDriver();\n",
   'library.js': await bundle('src/core/index.ts', { format: 'esm', packages: 'external' }),
 };
 

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 const ORDER = {
   core: [
     ...['base', 'spirv', 'ir', 'semantics', 'analysis', 'verifier', 'rules', 'passes', 'pipeline', 'exec', 'diff'],
-    ...['session', 'layout', 'tools/report', 'tools/equivalence', 'tools/debugger', 'tools/bisect'],
+    ...['session', 'layout', 'tools/report', 'tools/gpu', 'tools/equivalence', 'tools/debugger', 'tools/bisect'],
   ],
   main: ['platform', 'store', 'toolchains', 'sessions', 'features', 'features/*', 'hosts'],
   renderer: ['ui', 'platform', 'session', 'widgets', 'features/*', 'app'],

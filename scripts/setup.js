@@ -132,7 +132,7 @@ function installTools() {
 
 function installCpuDriver() {
   if (findCpuDrivers().length > 0 || aptInstall('mesa-vulkan-drivers', 'libvulkan1')) return;
-  console.error("warning: the constant evaluator's tests need Mesa's lavapipe, which apt has as mesa-vulkan-drivers.");
+  console.error("warning: the tests need Mesa's lavapipe and RADV, which apt has as mesa-vulkan-drivers.");
 }
 
 async function installChromium() {

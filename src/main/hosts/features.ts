@@ -13,6 +13,7 @@ export const FEATURES = [
   () => import('../features/running'),
   () => import('../features/bisect'),
   () => import('../features/analysis'),
+  () => import('../features/gpu'),
   () => import('../features/code'),
   () => import('../features/graphs'),
   () => import('../features/source'),

@@ -9,5 +9,7 @@ export const pageDirectory = join(packageRoot, 'out', 'renderer');
 export const resourcesDirectory = join(packageRoot, 'resources');
 /** src/main/hosts/worker/worker.ts, bundled. */
 export const workerBundle = join(packageRoot, 'out', 'node', 'worker.cjs');
+/** src/main/toolchains/drivers/child.ts, bundled. */
+export const driverBundle = join(packageRoot, 'out', 'node', 'driver.cjs');
 /** src/main/hosts/desktop/preload.ts, bundled. */
 export const preloadBundle = join(packageRoot, 'out', 'preload', 'index.cjs');

@@ -25,6 +25,8 @@ const addedOptimizer = z.object({
 export const settingsSchema = z.object({
   compilers: z.object({ glslang: programPath, dxc: programPath, slangc: programPath }).prefault({}),
   optimizers: z.array(addedOptimizer).default([]),
+  /** The name of the target for real GPU figures, or empty for none. */
+  gpu: z.string().trim().default(''),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -28,7 +28,7 @@ import { typeName, unwrapArrays } from './type-names';
 
 export function isDescriptor(ir: Module, variable: Id): boolean {
   if (!DESCRIPTOR_STORAGE.includes(storageOf(ir, variable))) return false;
-  return hasDecoration(ir, variable, Decoration.Binding) || kindOf(ir, variable) !== 'other';
+  return hasDecoration(ir, variable, Decoration.Binding) || descriptorKindOf(ir, variable) !== 'other';
 }
 
 export function sharedVariablesOf({ ir, variables }: ModuleFlow, usages: Usages): Id[] {
@@ -68,7 +68,7 @@ export function interfaceOf({ module, entry, usages }: EntryAnalysis, places: Pl
       set: decorationValue(ir, variable, Decoration.DescriptorSet),
       binding: decorationValue(ir, variable, Decoration.Binding),
       inputAttachmentIndex: decorationValue(ir, variable, Decoration.InputAttachmentIndex),
-      kind: kindOf(ir, variable),
+      kind: descriptorKindOf(ir, variable),
       type: typeName(ir, type),
       count: lengths.reduce((product, length) => product * length, 1),
       declaredAccess: accessOf(canRead, canWrite),
@@ -112,7 +112,7 @@ function accessOf(reads: boolean, writes: boolean): Access {
   return reads ? (writes ? 'read-write' : 'read') : writes ? 'write' : 'none';
 }
 
-function kindOf(ir: Module, variable: Id): DescriptorKind {
+export function descriptorKindOf(ir: Module, variable: Id): DescriptorKind {
   const element = withoutArrays(ir, dataTypeOf(ir, variable));
   const storage = storageOf(ir, variable);
   if (storage === StorageClass.AtomicCounter) return 'atomic-counter';
@@ -132,7 +132,7 @@ function kindOf(ir: Module, variable: Id): DescriptorKind {
 }
 
 function permissionsOf(ir: Module, variable: Id): [canRead: boolean, canWrite: boolean] {
-  if (!/^(storage|tensor|atomic)/.test(kindOf(ir, variable))) return [true, false];
+  if (!/^(storage|tensor|atomic)/.test(descriptorKindOf(ir, variable))) return [true, false];
   const element = withoutArrays(ir, dataTypeOf(ir, variable));
   const members = memberDecorationsOf(ir, element);
   const has = (wanted: Decoration): boolean => {

@@ -38,9 +38,7 @@ export function describeStageVariable(
   const { ir } = places;
   const place = places.of(ir.def(variable));
   const type = dataTypeOf(ir, variable);
-  const own: Decorations = new Map(
-    decorationsOf(ir, variable).map((inst) => [ir.literal(inst, 1), ir.literal(inst, 2)]),
-  );
+  const own = ownDecorationsOf(ir, variable);
   const isUsed = storageOf(ir, variable) === StorageClass.Input ? usage.isUsed : usage.isWritten;
   const common = (decorations: Decorations): Pick<StageVariable, 'place' | 'builtIn' | 'qualifiers'> => ({
     place,
@@ -62,15 +60,7 @@ export function describeStageVariable(
       isUsed: isUsed && usage.parts.member(index) !== undefined,
     }));
   }
-  const isPatch = [own, ...members].some((decorations) => decorations.has(Decoration.Patch));
-  const isPerVertex =
-    isArrayType(ir, type) &&
-    !isPatch &&
-    (own.has(Decoration.PerVertexKHR) || hasVertexArrays(model, storageOf(ir, variable)));
-  const hasLocation = [own, ...members].some((decorations) => decorations.has(Decoration.Location));
-  const slots = hasLocation
-    ? slotsOf(ir, isPerVertex ? elementTypeOf(ir, type, 0) : type, own, isUsed ? usage.parts : undefined)
-    : [];
+  const slots = declaredSlotsOf(ir, model, variable, isUsed ? usage.parts : undefined);
   const name = places.variableName(variable);
   return [
     {
@@ -84,6 +74,25 @@ export function describeStageVariable(
       isUsed,
     },
   ];
+}
+
+function ownDecorationsOf(ir: Module, variable: Id): Decorations {
+  return new Map(decorationsOf(ir, variable).map((inst) => [ir.literal(inst, 1), ir.literal(inst, 2)]));
+}
+
+/** The locations that a variable takes, for one vertex. */
+export function declaredSlotsOf(ir: Module, model: ExecutionModel | undefined, variable: Id, use?: MemberUse): Slot[] {
+  const type = dataTypeOf(ir, variable);
+  const own = ownDecorationsOf(ir, variable);
+  const element = withoutArrays(ir, type);
+  const members = ir.opOf(element) === Op.TypeStruct ? decorationsByMember(ir, element) : [];
+  const isPatch = [own, ...members].some((decorations) => decorations.has(Decoration.Patch));
+  const isPerVertex =
+    isArrayType(ir, type) &&
+    !isPatch &&
+    (own.has(Decoration.PerVertexKHR) || hasVertexArrays(model, storageOf(ir, variable)));
+  const hasLocation = [own, ...members].some((decorations) => decorations.has(Decoration.Location));
+  return hasLocation ? slotsOf(ir, isPerVertex ? elementTypeOf(ir, type, 0) : type, own, use) : [];
 }
 
 function slotsOf(ir: Module, root: Id, own: Decorations, rootUse: MemberUse | undefined): Slot[] {

@@ -1,0 +1,17 @@
+import { Option, type Command } from 'commander';
+import { action, JSON_HELP, positiveNumber, TARGET_ENV } from '../../platform/cli/common';
+
+export function addCommands(program: Command): void {
+  program
+    .command('isa')
+    .description("Show a GPU driver's statistics and machine code, with or without the GPU")
+    .argument('[IN]', 'A binary, assembly text, a folder of them, or - for stdin')
+    .option('--gpu <NAME>', 'The target; by default that of the settings, or else the first')
+    .addOption(new Option('--list', 'List the targets').conflicts('gpu'))
+    .option('--code', 'Show the machine code; the default for one module')
+    .option('--no-code', 'Leave it out; the default for a folder')
+    .option('--time-limit <SECONDS>', 'How long the driver may take for an entry point (default: 120)', positiveNumber)
+    .option(...TARGET_ENV)
+    .option('--json', JSON_HELP)
+    .action(action('isa', () => import('./isa-command')));
+}
