@@ -143,7 +143,7 @@ export function run(
   { maxSteps }: { readonly maxSteps?: number } = {},
 ): RunReport {
   const shader = new Shader(readRunnable(bytesOf(input)).ir, values.entry);
-  return reportOf(shader, runShader(shader, values, { maxSteps }));
+  return reportOf(shader, runShader(shader, values, { maxSteps, standsIn: true }));
 }
 
 /** Tests whether `b` behaves as `a` does, by running both on generated inputs. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { AVERAGE, averageInput, compile } from '../core/tools/debugger/support';
@@ -47,14 +47,14 @@ test('a NaN is debugged: inputs, breakpoints, steps, its origin, and the same ru
   await button('Step through the source').click();
   await button('Breakpoint on line 11').click();
   await button('Run').click();
-  await expect(stack).toHaveText([/main line 11/]);
+  await expect(stack).toHaveText([/main average.frag:11/]);
   await page.keyboard.press('F8');
   await expect(valueOf('Variables', 'i')).toHaveText('1');
   await page.keyboard.press('F11');
-  await expect(stack).toHaveText([/ratio.* line 6/, /main line 11/]);
+  await expect(stack).toHaveText([/ratio.* average.frag:6/, /main average.frag:11/]);
   await expect(valueOf('Variables', 'b')).toHaveText('0');
   await page.keyboard.press('[');
-  await expect(stack).toHaveText([/main line 11/]);
+  await expect(stack).toHaveText([/main average.frag:11/]);
   await page.keyboard.press('F10');
   await expect(valueOf('Variables', 'part')).toHaveText('NaN');
   await expect(app.view('CFG').locator('.block-annotations text', { hasText: '×2' }).first()).toBeVisible();
@@ -65,7 +65,9 @@ test('a NaN is debugged: inputs, breakpoints, steps, its origin, and the same ru
   await open('Results');
   await expect(valueOf('Outputs', 'color')).toHaveText('(1, NaN, 7, 1)');
   await button('NaN').click();
-  await expect(view.getByRole('status', { name: 'Origin' })).toHaveText(/NaN was first made by .*FDiv.* on line 6/);
+  await expect(view.getByRole('status', { name: 'Origin' })).toHaveText(
+    /NaN was first made by .*FDiv.* at average.frag:6/,
+  );
   await expect(view.locator('.run-row[aria-current]')).toHaveText(/FDiv.*NaN/);
   await expect(app.selection).toContainText('OpFDiv');
   await app.expectAccessible('#main-debugger');
@@ -80,4 +82,48 @@ test('a NaN is debugged: inputs, breakpoints, steps, its origin, and the same ru
   await expect(division.locator('.code-annotation')).toHaveText('1');
   await page.getByRole('button', { name: 'Hide the overlay' }).click();
   await expect(page.locator('.code-annotation')).toHaveCount(0);
+});
+
+test('inputs and breakpoints outlast a failed save, a reload and an edit', async ({ app, page }) => {
+  test.skip(!hasTool('glslangValidator'), 'glslang is not installed');
+  const path = join(app.folder, 'average.frag');
+  writeFileSync(path, AVERAGE);
+  await app.openPath(path);
+  await app.run();
+  const view = await app.show('Debugger');
+  const mark = (line: number) => view.getByRole('button', { name: `Breakpoint on line ${line}` });
+  const weight = view.getByRole('textbox', { name: 'weights.x' });
+  const inputs = view.getByRole('tab', { name: 'Inputs' });
+
+  await view.getByRole('button', { name: 'Step through the source' }).click();
+  await mark(12).click();
+  await view.getByRole('button', { name: 'Continue', exact: true }).click();
+  await expect(view.locator('[data-line="12"]')).toHaveAttribute('aria-current');
+  await page.keyboard.press('F7');
+  await expect(view.locator('[data-line="6"]')).toHaveAttribute('aria-current');
+  await page.keyboard.press('F9');
+  await expect(mark(6)).toHaveAttribute('aria-pressed', 'true');
+  await expect(view.getByRole('tab', { name: 'Breakpoints 2' })).toBeVisible();
+
+  const saves = /debugger\/setups\/\d+$/;
+  await page.route(saves, (route) => route.fulfill({ status: 500, body: 'the disk is full' }));
+  await inputs.click();
+  await weight.fill('42');
+  await weight.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('the disk is full');
+  await page.unroute(saves);
+  await page.reload();
+  await app.show('Debugger');
+  await inputs.click();
+  await expect(weight).toHaveValue('42');
+
+  const edited = AVERAGE.replace('location = 0) in', 'location = 3) in').replace('    sum += part;\n', '');
+  writeFileSync(path, edited.replace('float ratio', '// Divides.\nfloat ratio'));
+  await page.getByRole('button', { name: 'Run again' }).click();
+  await expect(page).toHaveURL(/session\/2/);
+  await app.show('Debugger');
+  await expect(view.getByRole('note')).toContainText('average.frag:12 was cleared');
+  await expect(mark(7)).toHaveAttribute('aria-pressed', 'true');
+  await inputs.click();
+  await expect(weight).toHaveValue('42');
 });

@@ -9,7 +9,7 @@ import { embeddedFiles, nameOf, operand, type EmbeddedFile } from './embedded';
 import { SourceFiles, type SourcePlace } from './source-files';
 
 /** For the debug instructions that name a place, which operand is the DebugSource. The line follows it. */
-const SOURCE_OPERANDS: Readonly<Partial<Record<DebugOp, number>>> = {
+export const SOURCE_OPERANDS: Readonly<Partial<Record<DebugOp, number>>> = {
   [DebugOp.Line]: 2,
   [DebugOp.LexicalBlock]: 2,
   [DebugOp.Function]: 4,

@@ -27,6 +27,8 @@ export interface RunOptions {
   /** For all invocations together. An instruction is one step, or more if it moves a large value. */
   readonly maxSteps?: number;
   readonly observer?: Observer;
+  /** Whether a NaN or its kin stands in for a float function outside its domain, with a finding. Never for a verdict. */
+  readonly standsIn?: boolean;
 }
 
 /** Sees each result before its register takes it, and gives what the register takes. */
@@ -57,10 +59,10 @@ export class Machine extends MachineState {
   constructor(
     shader: Shader,
     input: Input | InputSource = {},
-    { maxSteps = DEFAULT_MAX_STEPS, observer, estimator, conduct, intercept }: MachineOptions = {},
+    { maxSteps = DEFAULT_MAX_STEPS, observer, estimator, conduct, intercept, standsIn = false }: MachineOptions = {},
   ) {
     const inputs = input instanceof InputSource ? input : new InputSource(input);
-    super(programOf(shader, inputs), inputs, estimator, conduct);
+    super(programOf(shader, inputs), inputs, estimator, conduct, standsIn);
     this.maxSteps = maxSteps;
     this.observer = observer;
     this.intercept = intercept;

@@ -1,3 +1,5 @@
+import { namedPlaceOf, withPlace, type NamedPlace } from '../../analysis/source/named-places';
+import { SourceMap } from '../../analysis/source/source-map';
 import type { Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { opName } from '../../spirv/grammar';
@@ -30,7 +32,10 @@ export interface RunReport {
   readonly coverage: Coverage;
   readonly outputs: readonly ReportedOutput[];
   readonly effects: readonly { name: string; invocation: number; operands: readonly ReportedOutput[] }[];
-  readonly findings: readonly (Pick<Finding, 'kind' | 'message' | 'invocation' | 'count'> & { instruction: string })[];
+  readonly findings: readonly (Pick<Finding, 'kind' | 'message' | 'invocation' | 'count'> & {
+    instruction: string;
+    source?: NamedPlace;
+  })[];
   readonly input: Input;
 }
 
@@ -44,10 +49,13 @@ export function describeInstruction(ir: Module, inst: Inst): string {
 export function reportOf(shader: Shader, result: RunResult): RunReport {
   const { ir } = shader;
   const { status, stop, invocations, steps, input } = result;
+  let map: SourceMap | undefined;
+  const sourceOf = (inst: Inst): NamedPlace | undefined => namedPlaceOf((map ??= new SourceMap(ir)), inst);
+  const located = (inst: Inst): string => withPlace(describeInstruction(ir, inst), sourceOf(inst));
   const reported = ({ at, offset, invocation, name, type, value }: Output): ReportedOutput => {
     const place = { at, offset, invocation, name, type };
     if (value instanceof Undefined)
-      return { ...place, value: null, because: `${value.cause}, at ${describeInstruction(ir, value.inst)}` };
+      return { ...place, value: null, because: `${value.cause}, at ${located(value.inst)}` };
     return {
       ...place,
       value: type && isNumeric(value) ? toLiteral(BigInt(bitsOf(value)), type) : formatScalar(value, type),
@@ -56,8 +64,7 @@ export function reportOf(shader: Shader, result: RunResult): RunReport {
   return {
     status,
     reason:
-      stop &&
-      `${stop.message}, at ${describeInstruction(ir, stop.inst)}${invocations > 1 ? ` of invocation ${stop.invocation}` : ''}`,
+      stop && `${stop.message}, at ${located(stop.inst)}${invocations > 1 ? ` of invocation ${stop.invocation}` : ''}`,
     entry: shader.name,
     stage: stageOf(shader.entry),
     invocations,
@@ -72,6 +79,7 @@ export function reportOf(shader: Shader, result: RunResult): RunReport {
     findings: result.findings.map(({ inst, ...finding }) => ({
       ...finding,
       instruction: describeInstruction(ir, inst),
+      source: sourceOf(inst),
     })),
     input,
   };

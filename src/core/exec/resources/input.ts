@@ -1,4 +1,4 @@
-import type { ScalarType } from '../shader/types';
+import { bytesOf, type ScalarType } from '../shader/types';
 import type { Literal } from './literals';
 
 /** One scalar that a shader reads, or a run of them in a buffer. */
@@ -30,6 +30,16 @@ export const DEFAULT_SEED = 1;
 export function describePlace({ at, offset, invocation }: Pick<InputValue, 'at' | 'offset' | 'invocation'>): string {
   const place = offset === undefined ? at : `${at} byte ${offset}`;
   return invocation === undefined ? place : `${place} of invocation ${invocation}`;
+}
+
+/** The values that an input gives, one scalar each, by place. */
+export function givenValues({ values = [] }: Input): Map<string, InputValue> {
+  const scalars = values.flatMap((given) => {
+    const { value, offset = 0, type } = given;
+    if (typeof value !== 'object') return given;
+    return value.map((literal, i) => ({ ...given, offset: offset + i * bytesOf(type), value: literal }));
+  });
+  return new Map(scalars.map((given) => [describePlace(given), given]));
 }
 
 /** JSON with a line for each value. */

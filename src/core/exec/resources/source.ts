@@ -8,7 +8,7 @@ import { DEFAULT_SEED, describePlace, type Input, type InputValue } from './inpu
 import { fromLiteral, toLiteral } from './literals';
 
 /** Most names are never asked for, so they are made late. */
-type Name = string | (() => string);
+export type Name = string | (() => string);
 
 /** One scalar of the input. */
 export interface Reading extends Omit<InputValue, 'value' | 'name'> {
@@ -73,7 +73,10 @@ export class InputSource {
   bytes(at: string, offset: number, type: ScalarType, name: () => string, generate: Generate = anyValue): bigint {
     const [buffer, size] = [this.bufferAt(at), bytesOf(type)];
     const first = buffer.at(offset);
-    if (first?.offset === offset && bytesOf(first.type) === size) return this.read(first);
+    if (first?.offset === offset && bytesOf(first.type) === size) {
+      first.name ??= name;
+      return this.read(first);
+    }
     const fresh = generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
     if (buffer.isAll(offset, size, undefined)) {
       const entry = { at, offset, name, type, bits: fresh, isRead: true };

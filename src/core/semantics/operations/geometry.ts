@@ -50,10 +50,14 @@ function determinant(matrix: Matrix, round: Round): number {
   return dot(matrix[0], cofactors, round);
 }
 
+export function adjugate(matrix: Matrix, round: Round): Matrix {
+  return matrix.map((entries, column) => entries.map((_, row) => cofactor(matrix, row, column, round)));
+}
+
 function inverse([matrix]: readonly Matrix[], round: Round): Matrix | undefined {
   const divisor = determinant(matrix, round);
   if (divisor === 0) return undefined;
-  return matrix.map((entries, column) => entries.map((_, row) => cofactor(matrix, row, column, round) / divisor));
+  return adjugate(matrix, round).map((column) => column.map((x) => x / divisor));
 }
 
 // prettier-ignore

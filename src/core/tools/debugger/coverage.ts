@@ -41,7 +41,7 @@ export function searchCoverage(
   while (tried < MAX_SEARCHED_INPUTS && steps + explorer.work < STEPS_PER_SEARCH && reached.size < blocks) {
     const solved = tried % 2 === 0 ? explorer.next(STEPS_PER_INPUT) : undefined;
     const input = tried++ === 0 ? given : { values: specialization, ...(solved ?? search.next()), entry, invocations };
-    const machine = new Machine(shader, input, { maxSteps: STEPS_PER_INPUT }).run();
+    const machine = new Machine(shader, input, { maxSteps: STEPS_PER_INPUT, standsIn: true }).run();
     const { covered, status } = machine;
     search.learn(machine);
     explorer.learn(machine, true);

@@ -1,7 +1,9 @@
 import type { Inst } from '../../ir/handles';
+import type { Module } from '../../ir/module';
 import type { SourcePlace } from '../../analysis/source/source-files';
 import type { SourceMap } from '../../analysis/source/source-map';
 import { Op } from '../../spirv/generated/enums';
+import { isExecutable } from '../../exec/traces/executable';
 import type { TraceReader } from '../../exec/traces/reader';
 
 export const MOVES = ['into', 'over', 'out', 'back', 'back-over'] as const;
@@ -9,6 +11,16 @@ export type Move = (typeof MOVES)[number];
 
 function isSameLine(a: SourcePlace | undefined, b: SourcePlace | undefined): boolean {
   return a?.line === b?.line && a?.file === b?.file;
+}
+
+/** Variables all stand at the top of their function, with the lines of their declarations. */
+function mayBeginLine(op: Op): boolean {
+  return op !== Op.Variable && op !== Op.FunctionParameter;
+}
+
+/** Whether a breakpoint on a line could be hit. */
+export function canStopOn(ir: Module, source: SourceMap, line: SourcePlace): boolean {
+  return source.instructionsAt(line).some((inst) => mayBeginLine(ir.op(inst)) && isExecutable(ir, inst));
 }
 
 /** Marks the positions at which a source line begins to run. To come back from a call is not to begin again. */
@@ -29,8 +41,7 @@ export function lineStartsOf(reader: TraceReader, source: SourceMap): Uint8Array
       if (isNextRound && begun[depth] - begunAtHeader.get(inst)! <= 1) lines[depth] = undefined;
       begunAtHeader.set(inst, begun[depth]);
     }
-    // Variables all stand at the top of their function, with the lines of their declarations.
-    const line = op === Op.Variable || op === Op.FunctionParameter ? undefined : source.placeOf(inst);
+    const line = mayBeginLine(op) ? source.placeOf(inst) : undefined;
     if (!line) continue;
     starts[position] = Number(!isSameLine(line, lines[depth]));
     begun[depth] += starts[position];

@@ -1,6 +1,7 @@
 // Follows one scalar back through a trace. Any scalar is followed through whatever only moves it. One that is NaN,
 // infinite or undefined is also followed through arithmetic, for as long as an operand was so too.
-import type { DataType, Undefined } from '../../exec';
+// What is undefined because an operand was NaN or infinite leads on to that operand.
+import { Cause, type DataType, type Undefined } from '../../exec';
 import { worksByLane } from '../../exec/interpreter/instructions/evaluate';
 import { partOf } from '../../exec/shader/types';
 import { NO_POSITION, type TraceReader, type Value } from '../../exec/traces/reader';
@@ -220,12 +221,15 @@ function flawedSource(reader: TraceReader, ref: ScalarRef): ScalarRef | Ending {
   const { position, index } = ref;
   const flaw = flawOf(reader, ref);
   const missing = undefinedAt(reader, ref);
-  if (!flaw || missing?.inst === reader.instAt(position)) return COMPUTED;
+  const beganHere = missing?.inst === reader.instAt(position);
+  if (!flaw || (beganHere && missing.cause !== Cause.Operands)) return COMPUTED;
   const peers = reader.trace.flawedPeers.get(position)?.filter((peer) => peer.flaw === flaw);
-  if (peers?.length) return { kind: 'peers', next: peers };
+  if (peers?.length && !beganHere) return { kind: 'peers', next: peers };
 
   const isAlike = (source: ScalarRef): boolean =>
-    flawOf(reader, source) === flaw && (undefinedAt(reader, source)?.inst ?? missing?.inst) === missing?.inst;
+    beganHere
+      ? flawOf(reader, source) !== undefined
+      : flawOf(reader, source) === flaw && (undefinedAt(reader, source)?.inst ?? missing?.inst) === missing?.inst;
   const count = reader.resultAt(position)?.count;
   const isByLane = ref.part === 'result' && worksByLane(reader.ir, reader.instAt(position));
   const operands = reader.operandsAt(position).flatMap(({ operand, value }) => {

@@ -14,18 +14,21 @@ export interface TraceOptions {
   readonly maxSteps?: number;
   /** How many instructions the trace may hold. */
   readonly limit?: number;
+  /** Whether all that SPIR-V leaves undefined stays so, as it does for a verdict. */
+  readonly isStrict?: boolean;
   readonly onProgress?: (steps: number) => void;
 }
 
 /** Runs all invocations, and traces one. */
 export function traceRun(shader: Shader, input: Input, invocation: number, options: TraceOptions = {}): TracedRun {
-  const { maxSteps, limit = MAX_TRACED_INSTRUCTIONS, onProgress } = options;
+  const { maxSteps, limit = MAX_TRACED_INSTRUCTIONS, isStrict, onProgress } = options;
   const effects: TracedEffect[] = [];
   /** Of the findings, each in its own invocation. */
   const positions: number[] = [];
   let effectScalars = 0;
   const machine: Machine = new Machine(shader, input, {
     maxSteps,
+    standsIn: !isStrict,
     observer(executed) {
       while (positions.length < machine.findings.length)
         positions.push(recorder.counts[machine.findings[positions.length].invocation]);

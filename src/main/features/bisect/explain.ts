@@ -1,4 +1,5 @@
 // Puts what a search found into the names that the views show.
+import { namedPlaceOf } from '../../../core/analysis/source/named-places';
 import type { Input } from '../../../core/exec';
 import type { Inst } from '../../../core/ir/handles';
 import { Entry } from '../../../core/ir/journal';
@@ -60,7 +61,7 @@ export function explainDifference(
   places: readonly [Place, Place],
   { input, difference }: { input: Input; difference: Difference },
 ): FirstValue | undefined {
-  const stages = stagesAt(run, places);
+  const [first, ...stages] = stagesAt(run, [{ pass: 0 }, ...places]);
   // The comparison knew the instructions by their places.
   const [a, b] = [difference.a, difference.b].map((side, index) => ({
     ...side,
@@ -74,6 +75,7 @@ export function explainDifference(
     invocation,
     uid: inst,
     instruction: fitToOneLine(stages[side].tokens(inst)),
+    source: namedPlaceOf(stages[side].sourceMap(first), inst),
     value: target ? `goes to ${stages[side].name(target)}` : value,
   });
   return { before: sightingOf(0, found[0]), after: sightingOf(1, found[1]) };

@@ -1,4 +1,5 @@
 // What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
+import type { NamedPlace } from '../../../core/analysis/source/named-places';
 import type { Input } from '../../../core/exec';
 import type { Difference, Gap } from '../../../core/tools/equivalence';
 import type { CodeToken } from '../../../core/session/models';
@@ -50,6 +51,7 @@ export interface Sighting extends Place {
   readonly invocation: number;
   readonly uid: number;
   readonly instruction: readonly CodeToken[];
+  readonly source?: NamedPlace;
   readonly value: string;
 }
 

@@ -1,3 +1,4 @@
+import { withPlace } from '../../../core/analysis/source/named-places';
 import { joinTokens } from '../../../core/spirv/text/printer';
 import { gapsText, inputText } from '../../platform/cli/run-text';
 import { counted, printable, table } from '../../platform/terminal';
@@ -31,8 +32,8 @@ function rewriteText({ step, firstStep, stepCount, rule, reason, edits, omittedE
 }
 
 function firstValueText({ before, after }: FirstValue): string {
-  const row = (side: string, { instruction, value }: Sighting): string[] =>
-    ['', side, joinTokens(instruction), value].map(printable);
+  const row = (side: string, { instruction, source, value }: Sighting): string[] =>
+    ['', side, withPlace(joinTokens(instruction), source), value].map(printable);
   return `first value that differs:\n${table([row('before', before), row('after', after)])}`;
 }
 

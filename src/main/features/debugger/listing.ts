@@ -1,12 +1,13 @@
-import { isExecutable } from '../../../core/exec/traces/executable';
+import { isExecutable, nextExecutable } from '../../../core/exec/traces/executable';
 import type { TraceReader, Value } from '../../../core/exec/traces/reader';
 import { NO_ID, type Inst } from '../../../core/ir/handles';
 import { abbreviated, fitToOneLine } from '../../../core/session/listing';
 import type { CodeToken } from '../../../core/session/models';
 import type { Stage } from '../../../core/session/stage';
 import { Op } from '../../../core/spirv/generated/enums';
+import { canStopOn } from '../../../core/tools/debugger/moves';
 import { cached } from '../../platform/cached';
-import type { ListingRow, Progress } from './models';
+import type { ListingRow, Progress, SourceMargin } from './models';
 import type { OpenTrace } from './traces';
 
 const BRIEF_LENGTH = 26;
@@ -50,7 +51,7 @@ export function listingOf(open: OpenTrace, from: number, count: number): Listing
         number: stage.order.placeOf(inst),
         opens,
         tokens: briefTokens(open, inst),
-        line: source.placeOf(inst)?.line,
+        source: source.placeOf(inst),
       };
     });
 }
@@ -102,6 +103,16 @@ export function lineCountsOf(
     if (place.file === file) counts.set(place.line, (counts.get(place.line) ?? 0) + 1);
   }
   return [...counts];
+}
+
+export function marginOf({ stage, source }: OpenTrace, file: number, uids: readonly number[]): SourceMargin {
+  const stoppable = [...source.linesOf(file).keys()].filter((line) => canStopOn(stage.ir, source, { file, line }));
+  const marked = uids.flatMap((uid) => {
+    const inst = nextExecutable(stage.ir, stage.inst(uid));
+    const place = source.placeOf(inst) ?? source.placeNear(inst);
+    return place?.file === file ? { line: place.line, uid } : [];
+  });
+  return { stoppable: stoppable.sort((a, b) => a - b), marked };
 }
 
 function tellingValue(reader: TraceReader, latest: number, position: number): Value | undefined {

@@ -7,7 +7,8 @@ import type { ScalarRef, Spot } from '../../../core/exec/traces/trace';
 import type { CoverageSearch, FoundInput, SearchProgress } from '../../../core/tools/debugger/coverage';
 import type { Move } from '../../../core/tools/debugger/moves';
 import type { Ending, Link } from '../../../core/tools/debugger/origin';
-import type { Outcome, ValueRow } from '../../../core/tools/debugger/outcome';
+import type { Outcome, TracedFinding, ValueRow } from '../../../core/tools/debugger/outcome';
+import type { Breakpoints, Setup } from '../../../core/tools/debugger/setup';
 import type { ActivityEvent } from '../../platform/api/activities';
 import type { CodeToken, Line } from '../../../core/session/models';
 
@@ -18,11 +19,17 @@ export interface TraceTarget {
   readonly step?: number;
   readonly input: Input;
   readonly invocation: number;
+  /** Whether all that SPIR-V leaves undefined stays so, as it does for a verdict. */
+  readonly isStrict?: boolean;
+}
+
+interface Placed {
+  readonly source?: SourcePlace;
 }
 
 export interface TraceSummary extends Pick<
   Outcome,
-  'status' | 'stage' | 'invocations' | 'coverage' | 'omitted' | 'findings' | 'unreadPlaces'
+  'status' | 'stage' | 'invocations' | 'coverage' | 'omitted' | 'unreadPlaces'
 > {
   readonly traceId: string;
   readonly invocation: number;
@@ -30,7 +37,8 @@ export interface TraceSummary extends Pick<
   readonly length: number;
   /** More than `length` if the trace was cut short. */
   readonly executed: number;
-  readonly stop?: Spot & { readonly message: string };
+  readonly stop?: Spot & Placed & { readonly message: string };
+  readonly findings: readonly (TracedFinding & Placed)[];
   /** Of the listing. */
   readonly rowCount: number;
   readonly hasLines: boolean;
@@ -45,9 +53,18 @@ export type TraceEvent = ActivityEvent<
   { readonly type: 'progress'; readonly steps: number } | { readonly type: 'traced'; readonly summary: TraceSummary }
 >;
 
-export interface Breakpoints {
-  readonly uids: readonly number[];
-  readonly lines: readonly SourcePlace[];
+export interface RestoredSetup {
+  readonly setup: Setup;
+  /** False if the history does not hold it in this form yet. */
+  readonly isSaved: boolean;
+}
+
+/** For the margin of one source file. */
+export interface SourceMargin {
+  /** The lines on which a breakpoint can be hit, in order. */
+  readonly stoppable: readonly number[];
+  /** The breakpoints on instructions that came from this file. */
+  readonly marked: readonly { readonly line: number; readonly uid: number }[];
 }
 
 /** A point of a run, in terms that carry over to a run on another input or at another pass. Both counts start at 1. */
@@ -86,7 +103,7 @@ export interface StopView extends Execution {
 }
 
 export interface ListingRow extends Pick<Line, 'uid' | 'number' | 'opens' | 'tokens'> {
-  readonly line?: number;
+  readonly source?: SourcePlace;
 }
 
 /** An instruction, as far as the run has come. */

@@ -1,24 +1,21 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
-import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { Catalog, describePlace, inputToJson, stageOf } from '../../../core/exec';
 import { MOVES } from '../../../core/tools/debugger/moves';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import { variablesAt } from '../../../core/tools/debugger/variables';
-import { natural, query, refuseInvalid } from '../../platform/api/validation';
+import { json, natural, query, sessionId } from '../../platform/api/validation';
 import type { ViewServices } from '../../sessions/view-server';
 import { moment } from '../../sessions/route-params';
 import { inputSchema, parseInput } from '../../store/input-file';
-import { lineCountsOf, listingOf, progressOf } from './listing';
+import { lineCountsOf, listingOf, marginOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';
+import { breakpoints, count, line, setup } from './schemas';
+import { Setups } from './setups';
 import { originViewOf, requirePosition, stopAt } from './stops';
 import { Traces } from './traces';
 
-const json = <Schema extends z.ZodType>(schema: Schema) => zValidator('json', schema, refuseInvalid);
-
-const count = z.int().nonnegative();
-const line = z.object({ file: count, line: count });
 const run = z.object({ sessionId: count, pass: count, step: count.optional(), input: inputSchema });
 const destination = z.discriminatedUnion('to', [
   z.object({ to: z.literal('position'), position: count }),
@@ -34,7 +31,7 @@ const destination = z.discriminatedUnion('to', [
     to: z.literal('breakpoint'),
     from: z.int().min(-1),
     direction: z.literal([1, -1]),
-    breakpoints: z.object({ uids: z.array(count).readonly(), lines: z.array(line).readonly() }),
+    breakpoints,
   }),
 ]);
 const scalar = z.object({
@@ -65,7 +62,15 @@ function textOfRow({ name, note = '', scalars }: ValueRow): string {
 
 export function debuggerRoutes(services: ViewServices) {
   const traces = new Traces(services);
+  const setups = new Setups(services);
   return new Hono()
+    .post('/setups/:id/restore', sessionId, json(z.object({ unsaved: z.unknown().optional() })), async (c) =>
+      c.json(await setups.restore(c.req.valid('param').id, c.req.valid('json').unsaved)),
+    )
+    .put('/setups/:id', sessionId, json(setup), (c) => {
+      setups.save(c.req.valid('param').id, c.req.valid('json'));
+      return c.json({});
+    })
     .get('/entries/:id/:pass', moment, (c) => {
       const { id, pass, step } = c.req.valid('param');
       const catalog = new Catalog(services.sessions.open(id).lastingStage(pass, step).ir);
@@ -77,7 +82,9 @@ export function debuggerRoutes(services: ViewServices) {
       c.json(parseInput(new TextEncoder().encode(c.req.valid('json').text))),
     )
     .post('/searches', json(run), (c) => traces.search(c.req.valid('json')))
-    .post('/traces', json(run.extend({ invocation: count })), (c) => traces.start(c.req.valid('json')))
+    .post('/traces', json(run.extend({ invocation: count, isStrict: z.boolean().optional() })), (c) =>
+      traces.start(c.req.valid('json')),
+    )
     .post('/traces/:traceId/stop', json(destination), (c) =>
       c.json(stopAt(traces.open(c.req.param('traceId')), c.req.valid('json'))),
     )
@@ -95,6 +102,10 @@ export function debuggerRoutes(services: ViewServices) {
     .get('/traces/:traceId/lines', query({ position: natural, file: natural }), (c) => {
       const { position, file } = c.req.valid('query');
       return c.json(lineCountsOf(traces.open(c.req.param('traceId')), position, file));
+    })
+    .post('/traces/:traceId/margin', json(z.object({ file: count, uids: z.array(count).readonly() })), (c) => {
+      const { file, uids } = c.req.valid('json');
+      return c.json(marginOf(traces.open(c.req.param('traceId')), file, uids));
     })
     .get('/traces/:traceId/variables', query({ ...paging, position: natural, frame: natural }), (c) => {
       const [open, asked] = [traces.open(c.req.param('traceId')), c.req.valid('query')];

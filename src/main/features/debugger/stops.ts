@@ -1,4 +1,5 @@
 import type { SourcePlace } from '../../../core/analysis/source/source-files';
+import { Cause } from '../../../core/exec';
 import { nextExecutable } from '../../../core/exec/traces/executable';
 import { nameWith } from '../../../core/exec/traces/reader';
 import type { ScalarRef } from '../../../core/exec/traces/trace';
@@ -7,10 +8,11 @@ import { Op } from '../../../core/spirv/generated/enums';
 import { moved, seek } from '../../../core/tools/debugger/moves';
 import { KEPT_LINKS, originOf, scalarOf } from '../../../core/tools/debugger/origin';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
+import type { Breakpoints } from '../../../core/tools/debugger/setup';
 import { memoryBetween, rowOf } from '../../../core/tools/debugger/variables';
 import { NotFoundError } from '../../store/history/history';
 import { briefTokens, listedInstructions } from './listing';
-import type { Breakpoints, Destination, Execution, Landmark, OriginView, StopView } from './models';
+import type { Destination, Execution, Landmark, OriginView, StopView } from './models';
 import type { OpenTrace } from './traces';
 
 const MAX_VALUE_ROWS = 32;
@@ -104,7 +106,7 @@ function positionOfLandmark(open: OpenTrace, { uid, occurrence, line }: Landmark
   );
 }
 
-function placeOf({ source }: OpenTrace, inst: Inst): SourcePlace | undefined {
+export function placeOf({ source }: OpenTrace, inst: Inst): SourcePlace | undefined {
   const place = source.placeOf(inst) ?? source.placeNear(inst);
   return place && { file: place.file, line: place.line };
 }
@@ -143,12 +145,18 @@ export function originViewOf(open: OpenTrace, start: ScalarRef): OriginView {
   if (start.invocation !== reader.trace.invocation || !scalarOf(reader, start))
     throw new NotFoundError(`the trace has no such value at position ${start.position}`);
   const { links, ending, omitted, cause } = originOf(reader, start);
+  const { position, flaw } = links.at(-1)!;
+  const isStandIn =
+    flaw === 'NaN' &&
+    open.outcome.findings.some(
+      ({ kind, inst }) => kind === 'undefined-result' && stage.order.at(inst) === reader.instAt(position),
+    );
   return {
     links: links.map((link) => ({ ...link, ...executionAt(open, link.position) })),
     omitted,
     gap: KEPT_LINKS,
-    cause,
+    cause: isStandIn ? Cause.Operands : cause,
     ending: ending.kind === 'constant' ? { kind: 'constant', name: stage.name(ending.id) } : ending,
-    operands: ending.kind === 'computed' ? operandRowsAt(open, links.at(-1)!.position) : [],
+    operands: ending.kind === 'computed' ? operandRowsAt(open, position) : [],
   };
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { SourcePlace } from '../../../core/analysis/source/source-files';
 import type { SourceMap } from '../../../core/analysis/source/source-map';
 import { IndexedTrace, TraceReader } from '../../../core/exec/traces/reader';
 import { flawAt } from '../../../core/exec/traces/scalars';
@@ -11,6 +12,7 @@ import type { ViewServices } from '../../sessions/view-server';
 import { NotFoundError } from '../../store/history/history';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
+import { placeOf } from './stops';
 import * as tasks from './tasks';
 
 /** Two runs beside each other, each with the one before it. */
@@ -83,11 +85,15 @@ export class Traces {
   }
 }
 
-function summaryOf(traceId: string, { stage, reader, outcome, lineStarts }: OpenTrace): TraceSummary {
+function summaryOf(traceId: string, open: OpenTrace): TraceSummary {
+  const { stage, reader, outcome, lineStarts } = open;
+  const sourceOf = (place: number): SourcePlace | undefined => placeOf(open, stage.order.at(place));
   const { status, stop, invocations, coverage, omitted, findings, unreadPlaces, outputs, effects } = outcome;
   const { invocation, executed } = reader.trace;
   return {
-    ...{ traceId, status, stop, invocation, invocations, executed, coverage, omitted, findings, unreadPlaces },
+    ...{ traceId, status, invocation, invocations, executed, coverage, omitted, unreadPlaces },
+    stop: stop && { ...stop, source: sourceOf(stop.inst) },
+    findings: findings.map((finding) => ({ ...finding, source: sourceOf(finding.inst) })),
     stage: outcome.stage,
     length: reader.length,
     rowCount: listedInstructions(stage).length,

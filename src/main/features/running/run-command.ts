@@ -1,3 +1,4 @@
+import { withPlace } from '../../../core/analysis/source/named-places';
 import { inputToJson, InputSource, Machine, readRunnable, reportOf, Shader, type Input } from '../../../core/exec';
 import { UsageError } from '../../../core/base/errors';
 import { runText } from '../../platform/cli/run-text';
@@ -31,7 +32,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   const given = options.input === undefined ? {} : await readInput(options.input);
   const { entry = given.entry, seed = given.seed, invocations = given.invocations, maxSteps, targetEnv } = options;
   const shader = await withInput(path, (bytes) => new Shader(readRunnable(bytes, { targetEnv }).ir, entry));
-  const machine = new Machine(shader, { ...given, seed, invocations }, { maxSteps });
+  const machine = new Machine(shader, { ...given, seed, invocations }, { maxSteps, standsIn: true });
   const report = reportOf(shader, machine.finish());
   if (options.saveInput !== undefined) writeOutput(options.saveInput, inputToJson(report.input));
   if (options.json) printJson(report);
@@ -45,7 +46,8 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   warnAbout(
     inputName(path),
     report.findings.map(
-      ({ instruction, message, count }) => `${instruction}: ${message}${count > 1 ? ` (${count} times)` : ''}`,
+      ({ instruction, source, message, count }) =>
+        `${withPlace(instruction, source)}: ${message}${count > 1 ? ` (${count} times)` : ''}`,
     ),
   );
   if (report.status === 'finished') return;

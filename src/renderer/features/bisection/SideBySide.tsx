@@ -65,7 +65,7 @@ export function SideBySide({ sessionId, culprit: { passNumber, firstValue, diffe
               <TracedRun
                 key={visit}
                 label={label}
-                target={{ sessionId, pass, step, input, invocation }}
+                target={{ sessionId, pass, step, input, invocation, isStrict: true }}
                 start={start}
               />
             </div>

@@ -1,6 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { isSameMoment } from '../../platform/queries';
+import { useWork } from '../../platform/work';
 import { useCommands } from '../../ui/commands';
 import { setOverlay, type Overlay } from '../../session/overlay';
 import { useSession } from '../../session/store';
@@ -14,8 +15,14 @@ const REST_MILLISECONDS = 150;
 
 /** Ties the debugger to its session from the first time that it is shown, and until it and its overlay are hidden. */
 export function DebuggerLink(): ReactNode {
-  const isActive = useStore(useDebugging().presence, ({ isShown, isOverlaid }) => isShown || isOverlaid);
-  return isActive && <ActiveLink />;
+  const { presence, restoring, restore } = useDebugging();
+  const isActive = useStore(presence, ({ isShown, isOverlaid }) => isShown || isOverlaid);
+  const { status } = useWork(restoring);
+  // At once, even if the debugger is never shown: what was carried here is matched while the earlier session exists.
+  useEffect(() => {
+    if (status === 'idle') restore();
+  }, [status, restore]);
+  return status === 'done' && isActive && <ActiveLink />;
 }
 
 function figuresOf(progressOf: ProgressOf): Pick<Overlay, 'ofInstruction' | 'ofBlock' | 'ofEdge'> {
@@ -43,14 +50,16 @@ function ActiveLink(): ReactNode {
   const selected = useSession((state) => state.selection?.uid);
   const select = useSession((state) => state.select);
   const isOverlaid = useStore(presence, (state) => state.isOverlaid);
-  const { target, stop, progressOf, breakpoints, toggleBreakpoint, restart, resume } = useStore(run);
+  const { target, stop, summary, isBySource, progressOf, breakpoints, toggleBreakpoint, restart, resume } =
+    useStore(run);
+  const isInSource = useStore(presence, (state) => state.isShown) && isBySource && summary?.hasLines;
   const isCurrent = target !== undefined && stop !== undefined && isSameMoment(target, moment);
 
   useEffect(() => {
-    const { wanted, summary, retarget } = run.getState();
+    const { wanted, summary: traced, retarget } = run.getState();
     const follow = (): void => retarget({ pass: moment.pass, step: moment.step });
     if (isSameMoment(wanted, moment)) {
-      if (!summary) follow();
+      if (!traced) follow();
       return;
     }
     const timer = setTimeout(follow, REST_MILLISECONDS);
@@ -83,7 +92,8 @@ function ActiveLink(): ReactNode {
     ...steppingCommands(run, !isCurrent),
     {
       title: 'Set or clear a breakpoint at the selection',
-      keys: ['F9', '*'],
+      // While the source is shown, the keys are its own.
+      keys: isInSource ? undefined : ['F9', '*'],
       isDisabled: !selected,
       run: () => toggleBreakpoint(selected!),
     },

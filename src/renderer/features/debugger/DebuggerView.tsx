@@ -9,23 +9,38 @@ import { useWork } from '../../platform/work';
 import { useSession } from '../../session/store';
 import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
+import { EmptyState, ErrorNotice } from '../../ui/Notice';
 import { Select } from '../../ui/Select';
 import { RunPanel } from '../../widgets/run/RunPanel';
 import { RunContext, START, useRun } from '../../widgets/run/run';
 import { Inputs } from './Inputs';
 import { NumberField } from './NumberField';
+import { CarryNotes } from './SetupNotices';
 import { useDebugging } from './debugging';
 
 export function DebuggerView(): ReactNode {
-  const { run, presence } = useDebugging();
+  const { run, presence, restoring, restore } = useDebugging();
+  const { status, error } = useWork(restoring);
   const select = useSession((state) => state.select);
   useEffect(() => {
     presence.setState(({ isOverlaid = true }) => ({ isShown: true, isOverlaid }));
     return () => presence.setState({ isShown: false });
   }, [presence]);
+  if (error) {
+    return (
+      <>
+        <ErrorNotice title="The saved inputs and breakpoints could not be loaded" message={error.message} />
+        <EmptyState>
+          <Button text="Try again" onClick={restore} />
+        </EmptyState>
+      </>
+    );
+  }
+  if (status !== 'done') return <EmptyState>Loading the inputs and breakpoints</EmptyState>;
   return (
     <RunContext value={run}>
       <RunBar />
+      <CarryNotes />
       <RunPanel onSelect={select} inputs={<Inputs />} />
     </RunContext>
   );
@@ -43,7 +58,7 @@ function RunBar(): ReactNode {
     queryFn: () => bodyOf(api.debugger.entries[':id'][':pass'].$get({ param: paramOf({ sessionId, pass: 0 }) })),
   });
   const count = summary?.invocations;
-  const isCustom = invocation > 0 || Object.keys(input).length > 0;
+  const isCustom = invocation > 0 || Object.values(input).some((setting) => setting !== undefined);
   return (
     <div className="view-toolbar run-bar">
       <Button

@@ -1,7 +1,7 @@
 import { FolderOpen, Save, Undo2 } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { MAX_INVOCATIONS } from '../../../core/exec/interpreter/state/launch';
-import { describePlace, type InputValue } from '../../../core/exec/resources/input';
+import { describePlace, givenValues, type InputValue } from '../../../core/exec/resources/input';
 import { fromLiteral, toLiteral } from '../../../core/exec/resources/literals';
 import { api, bodyOf } from '../../platform/client';
 import { save } from '../../platform/save';
@@ -15,7 +15,7 @@ import { traces } from '../../widgets/run/requests';
 import { useRun, useRunStore } from '../../widgets/run/run';
 import { CoverageSearch } from './CoverageSearch';
 import { NumberField } from './NumberField';
-import { givenValues, withValue } from './edited-input';
+import { withValue } from './edited-input';
 
 /** What the run read, to edit, save and load. */
 export function Inputs(): ReactNode {

@@ -6,6 +6,7 @@ import { viewQuery, views, type Moment } from '../../platform/queries';
 import { IconButton } from '../../ui/IconButton';
 import { costsQuery, textQuery } from '../source/queries';
 import { Code } from './parts';
+import { usePlaceName } from './place-names';
 import { useRun } from './run';
 
 export function Breakpoints(): ReactNode {
@@ -32,16 +33,17 @@ export function Breakpoints(): ReactNode {
 
 function OnLine({ moment, place }: { moment: Moment; place: SourcePlace }): ReactNode {
   const toggleLine = useRun((state) => state.toggleLine);
+  const name = usePlaceName()(place);
   const { data: file } = useQuery(textQuery(moment.sessionId, place.file));
   const { data: costs } = useQuery(costsQuery(moment, place.file));
   return (
     <li className="row">
-      <span title={file?.name}>Line {place.line}</span>
+      <span title={file?.name}>{name}</span>
       <code className="grow truncate">{file?.lines?.at(place.line - 1)?.trim()}</code>
       {costs && !costs.lines.some(({ line, now }) => line === place.line && now > 0) && (
         <span className="chip">no code at this pass</span>
       )}
-      <IconButton icon={X} label={`Clear the breakpoint on line ${place.line}`} onClick={() => toggleLine(place)} />
+      <IconButton icon={X} label={`Clear the breakpoint at ${name}`} onClick={() => toggleLine(place)} />
     </li>
   );
 }

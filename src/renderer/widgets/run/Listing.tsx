@@ -6,6 +6,7 @@ import { PAGE_ROWS, pagesOf, ROW_HEIGHT } from '../../session/lines';
 import { useCommands } from '../../ui/commands';
 import { VirtualList, type ListRow } from '../../ui/VirtualList';
 import { Code } from './parts';
+import { usePlaceName } from './place-names';
 import { formatTimes } from './progress';
 import { traces } from './requests';
 import { useRun, useRunStore } from './run';
@@ -73,6 +74,7 @@ function Rows({ rows, summary: { traceId, rowCount }, stop }: Props & { rows: re
   const progressOf = useRun((state) => state.progressOf);
   const breakpoints = useRun((state) => state.breakpoints.uids);
   const toggleBreakpoint = useRun((state) => state.toggleBreakpoint);
+  const placeName = usePlaceName();
   const pages = rows.length > 0 ? pagesOf(rows[0].index, rows[rows.length - 1].index, rowCount) : [];
   const loaded = useQueries({ queries: pages.map((page) => pageQuery(traceId, page)) });
   const rowAt = (index: number): ListingRow | undefined =>
@@ -80,7 +82,7 @@ function Rows({ rows, summary: { traceId, rowCount }, stop }: Props & { rows: re
   return rows.map(({ index, props }) => {
     const row = rowAt(index);
     if (!row) return <div key={index} aria-label="Loading" {...props} />;
-    const { uid, number, opens, tokens, line } = row;
+    const { uid, number, opens, tokens, source } = row;
     const progress = progressOf(uid);
     const hasBreakpoint = breakpoints.includes(uid);
     const isCurrent = uid === stop.uid;
@@ -106,7 +108,7 @@ function Rows({ rows, summary: { traceId, rowCount }, stop }: Props & { rows: re
         <span className="run-pointer" aria-hidden>
           {isCurrent && '▶'}
         </span>
-        <span className="run-code truncate" title={line === undefined ? undefined : `Line ${line}`}>
+        <span className="run-code truncate" title={source && placeName(source)}>
           <Code tokens={tokens} />
         </span>
         {progress?.text && (

@@ -2,17 +2,19 @@ import { Fragment, type ReactNode } from 'react';
 import type { OriginView } from '../../../main/features/debugger/models';
 import { plural } from '../../ui/format';
 import { Code, ScalarLink, Section, ValueTable } from './parts';
+import { usePlaceName } from './place-names';
 import { useRun } from './run';
 
 function Conclusion({ origin: { links, ending, cause } }: { origin: OriginView }): ReactNode {
   const { text, flaw, tokens, source } = links[links.length - 1];
+  const placeName = usePlaceName();
   const value = <code data-flaw={flaw}>{text}</code>;
   const place = (
     <>
       <code>
         <Code tokens={tokens} />
       </code>
-      {source && ` on line ${source.line}`}
+      {source && ` at ${placeName(source)}`}
     </>
   );
   switch (ending.kind) {
@@ -69,6 +71,7 @@ function Conclusion({ origin: { links, ending, cause } }: { origin: OriginView }
 /** The trail from a value back to where it began. */
 export function Origin({ origin }: { origin: OriginView }): ReactNode {
   const go = useRun((state) => state.go);
+  const placeName = usePlaceName();
   const current = useRun(({ stop }) => stop?.position);
   const { links, omitted, gap, operands } = origin;
   return (
@@ -93,7 +96,7 @@ export function Origin({ origin }: { origin: OriginView }): ReactNode {
                     <Code tokens={tokens} />
                   </code>
                   <code data-flaw={flaw}>{text}</code>
-                  {source && <span className="value-note">line {source.line}</span>}
+                  {source && <span className="value-note">{placeName(source)}</span>}
                 </button>
               </li>
             </Fragment>

@@ -1,5 +1,6 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { SourcePlace } from '../../../core/analysis/source/source-files';
 import type { Spot } from '../../../core/exec/traces/trace';
 import type { Finding, Status } from '../../../core/exec';
 import type { TraceSummary } from '../../../main/features/debugger/models';
@@ -7,6 +8,7 @@ import { bodyOf } from '../../platform/client';
 import { formatCount, plural } from '../../ui/format';
 import { Paged } from './Paged';
 import { ValueTable } from './parts';
+import { usePlaceName } from './place-names';
 import { traces } from './requests';
 import { useRun } from './run';
 
@@ -21,6 +23,7 @@ const FINDING_NAMES: Readonly<Record<Finding['kind'], string>> = {
   'out-of-range-read': 'Bad read',
   'out-of-range-write': 'Bad write',
   race: 'Race',
+  'undefined-result': 'Undefined result',
   approximate: 'Approximate',
   'divergent-barrier': 'Divergent barrier',
   unsupported: 'Not supported',
@@ -30,12 +33,14 @@ export function problemCount({ stop, findings, flawedOutputCount, firstNaN }: Tr
   return findings.length + [stop, flawedOutputCount, firstNaN].filter(Boolean).length;
 }
 
-function SpotLink({ spot, children }: { spot: Spot; children: ReactNode }): ReactNode {
+function SpotLink({ spot, children }: { spot: Spot & { source?: SourcePlace }; children: ReactNode }): ReactNode {
   const goToSpot = useRun((state) => state.goToSpot);
+  const placeName = usePlaceName();
   const isOneOfMany = useRun(({ summary }) => summary?.invocations !== 1);
   return (
     <button type="button" className="run-link" onClick={() => goToSpot(spot)}>
       {children}
+      {spot.source && `, at ${placeName(spot.source)}`}
       {isOneOfMany && `, in invocation ${spot.invocation}`}
     </button>
   );

@@ -97,7 +97,7 @@ function TracedPanel({
           {!stop && <EmptyState>The run ended before invocation {invocation} began.</EmptyState>}
           {stop &&
             (showsSource ? (
-              <SourceListing target={target!} stop={stop} />
+              <SourceListing target={target!} stop={stop} isOnlyRun={onSelect !== undefined} />
             ) : (
               <Listing summary={summary} stop={stop} onSelect={onSelect} />
             ))}

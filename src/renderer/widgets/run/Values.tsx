@@ -3,6 +3,7 @@ import type { StopView } from '../../../main/features/debugger/models';
 import { bodyOf } from '../../platform/client';
 import { Paged } from './Paged';
 import { Code, Section, ValueTable } from './parts';
+import { usePlaceName } from './place-names';
 import { traces } from './requests';
 import { useRun } from './run';
 
@@ -15,6 +16,7 @@ interface Props {
 /** The current instruction, the calls that led to it, and the variables of one of them. */
 export function Values({ traceId, stop, onSelect }: Props): ReactNode {
   const isBySource = useRun(({ isBySource, summary }) => isBySource && summary?.hasLines);
+  const placeName = usePlaceName();
   const [chosen, setChosen] = useState<{ stop: StopView; frame: number }>();
   const frame = chosen?.stop === stop ? chosen.frame : 0;
   const { position, stack, values, tokens } = stop;
@@ -34,7 +36,7 @@ export function Values({ traceId, stop, onSelect }: Props): ReactNode {
               }}
             >
               <code>{name}</code>
-              {source && <span className="muted"> line {source.line}</span>}
+              {source && <span className="muted"> {placeName(source)}</span>}
             </button>
           </li>
         ))}

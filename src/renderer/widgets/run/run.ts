@@ -3,8 +3,8 @@ import { createStore, useStore, type StoreApi } from 'zustand';
 import type { SourcePlace } from '../../../core/analysis/source/source-files';
 import type { ScalarRef, Spot } from '../../../core/exec/traces/trace';
 import type { Move } from '../../../core/tools/debugger/moves';
+import type { Breakpoints } from '../../../core/tools/debugger/setup';
 import type {
-  Breakpoints,
   Destination,
   OriginView,
   StopView,

@@ -9,8 +9,9 @@ import { Decoration, FPFastMathMode, Op, type Glsl } from '../../../spirv/genera
 import { componentOf, type DataType } from '../../shader/types';
 import { filled } from '../state/program';
 import type { Computation, Estimator } from '../state/rounding';
-import type { Site } from '../state/site';
+import type { NoteStandIn, Site } from '../state/site';
 import { Cause, firstUndefined, isComposite, isPlain, Undefined, type Datum } from '../state/values';
+import { standIn } from './stand-ins';
 
 const { NotNaN, NotInf, NSZ, AllowContract, AllowReassoc } = FPFastMathMode;
 
@@ -69,19 +70,24 @@ export function computePlain(computation: Computation, values: readonly Datum[])
   return operation.compute(type, operands, []) as Datum | undefined;
 }
 
-export function evaluate(computation: Computation, values: readonly Datum[], estimator: Estimator | undefined): Datum {
+export function evaluate(
+  computation: Computation,
+  values: readonly Datum[],
+  estimator: Estimator | undefined,
+  note?: NoteStandIn,
+): Datum {
   const { lane, type, inst } = computation;
   if (lane) {
     const parts: Datum[] = [];
     for (let i = 0; i < type.count!; i++) {
       const scalars: Datum[] = [];
       for (const value of values) scalars.push(isComposite(value) ? value[i] : value);
-      parts.push(evaluate(lane, scalars, estimator));
+      parts.push(evaluate(lane, scalars, estimator, note));
     }
     return parts;
   }
   if (values.every(isPlain) && !estimator?.bearsOn(computation)) {
-    const result = computePlain(computation, values);
+    const result = computePlain(computation, values) ?? (note && standIn(computation, values, note));
     if (result !== undefined) return result;
   }
   const decided = absorbed(computation, values);

@@ -77,7 +77,7 @@ export function compilePure(site: Site): Compute | undefined {
   const which = operationOf(site);
   if (!which || [type, ...operandTypes].some(isPointer)) return undefined;
   const computation = computationOf(site, which, type, operandTypes);
-  return (scope) => evaluate(computation, operandsIn(scope), scope.estimator);
+  return (scope) => evaluate(computation, operandsIn(scope), scope.estimator, scope.noteStandIn);
 }
 
 function operationOf(site: Site): Parameters<typeof computationOf>[1] | undefined {

@@ -4,7 +4,7 @@ import type { Fence } from './manner';
 import { Publications } from './races';
 import { Halt, PRINT, type Finding, type Output } from './results';
 import type { Estimator } from './rounding';
-import type { Scope, Step } from './site';
+import type { NoteStandIn, Scope, Step } from './site';
 import { Cause, Estimate, Undefined, type Datum, type Plain, type Scalar } from './values';
 
 export enum State {
@@ -34,6 +34,7 @@ export class Invocation implements Scope {
   state = State.Ready;
   registers: Datum[] = [];
   readonly estimator: Estimator | undefined;
+  readonly noteStandIn: NoteStandIn | undefined;
   readonly frames: Frame[] = [];
   block: Block = NO_ID;
   previousBlock: Block = NO_ID;
@@ -61,6 +62,7 @@ export class Invocation implements Scope {
     readonly index: number,
   ) {
     this.estimator = machine.estimator;
+    this.noteStandIn = machine.standsIn ? (message) => this.report('undefined-result', message) : undefined;
   }
 
   jump(block: Block, steps: readonly Step[]): undefined {

@@ -46,6 +46,7 @@ export class MachineState {
     readonly inputs: InputSource,
     readonly estimator: Estimator | undefined,
     readonly conduct: Conduct | undefined,
+    readonly standsIn: boolean,
   ) {
     this.shader = program.shader;
     this.launch = launchOf(program, inputs);

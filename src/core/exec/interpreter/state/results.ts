@@ -20,7 +20,13 @@ export class Halt extends Error {
 /** Something wrong or doubtful that a run met, once for each instruction. */
 export interface Finding {
   readonly kind:
-    'out-of-range-read' | 'out-of-range-write' | 'race' | 'divergent-barrier' | 'unsupported' | 'approximate';
+    | 'out-of-range-read'
+    | 'out-of-range-write'
+    | 'race'
+    | 'divergent-barrier'
+    | 'undefined-result'
+    | 'unsupported'
+    | 'approximate';
   readonly inst: Inst;
   /** The first that met it. */
   readonly invocation: number;

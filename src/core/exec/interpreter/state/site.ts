@@ -8,10 +8,15 @@ import type { Program } from './program';
 import type { Estimator } from './rounding';
 import type { Datum } from './values';
 
+/** Hears that a result stands in for an undefined one. */
+export type NoteStandIn = (message: () => string) => void;
+
 /** All that an instruction without effects needs. Specialization constants are computed in one too. */
 export interface Scope {
   readonly registers: readonly Datum[];
   readonly estimator: Estimator | undefined;
+  /** Without it, nothing stands in. */
+  readonly noteStandIn?: NoteStandIn;
 }
 
 /** Runs an instruction and gives its result. */

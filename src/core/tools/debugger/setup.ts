@@ -1,0 +1,26 @@
+import type { SourcePlace } from '../../analysis/source/source-files';
+import type { Input } from '../../exec';
+
+export interface Breakpoints {
+  readonly uids: readonly number[];
+  readonly lines: readonly SourcePlace[];
+}
+
+/** What the user has set in the debugger of one session. */
+export interface Setup {
+  readonly input: Input;
+  readonly invocation: number;
+  readonly breakpoints: Breakpoints;
+  /** Whether it shows source and steps by lines, where the module has them. */
+  readonly isBySource: boolean;
+  /** What did not come over from an earlier session as it was. They stay until the user dismisses them. */
+  readonly notes: readonly string[];
+}
+
+export const NO_SETUP: Setup = {
+  input: {},
+  invocation: 0,
+  breakpoints: { uids: [], lines: [] },
+  isBySource: false,
+  notes: [],
+};

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { inputSchema } from '../../store/input-file';
+
+export const count = z.int().nonnegative();
+export const line = z.object({ file: count, line: count });
+export const breakpoints = z.object({ uids: z.array(count).readonly(), lines: z.array(line).readonly() });
+
+export const setup = z.object({
+  input: inputSchema,
+  invocation: count,
+  breakpoints,
+  isBySource: z.boolean(),
+  notes: z.array(z.string()).readonly(),
+});
