@@ -11,6 +11,7 @@ import { Connection } from './connection';
 import { Cursor } from './cursor';
 import type { OpenOptions } from './database';
 import { NotFoundError } from './faults';
+import { GpuResults } from './gpu-results';
 import type { Checkpoint, Chunk, Labels, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
@@ -33,6 +34,7 @@ export class History {
   /** For other stores in the same file. */
   readonly connection: Connection;
   readonly attachments: Attachments;
+  readonly gpu: GpuResults;
   private readonly rows: SessionRows;
   private readonly catalogue: Catalogue;
   private readonly chunks: ChunkStore;
@@ -47,6 +49,7 @@ export class History {
     this.connection = new Connection(path, options);
     const { statements } = this.connection;
     this.attachments = new Attachments(this.connection, (id) => this.require(id));
+    this.gpu = new GpuResults(this.connection, (id) => this.require(id));
     this.rows = new SessionRows(statements);
     this.catalogue = new Catalogue(statements);
     this.chunks = new ChunkStore(statements);
@@ -112,6 +115,7 @@ export class History {
         if (checkpoint) this.addCheckpoint(id, index + 1, checkpoint);
       });
       this.attachments.addTexts(id, recording.attachments ?? {});
+      this.gpu.addRecorded(id, recording.gpuResults ?? []);
       return id;
     });
   }
@@ -125,6 +129,7 @@ export class History {
         ...run,
         labels: { name, tags, note },
         attachments: this.attachments.texts(id),
+        gpuResults: this.gpu.recorded(id),
         file: chunk(0, 'file'),
         input: { words: chunk(0, 'words'), uids: chunk(0, 'uids') },
         passes: passes.map((pass, index) => ({

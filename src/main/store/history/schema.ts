@@ -115,5 +115,32 @@ export const MIGRATIONS: readonly string[] = [
     data BLOB NOT NULL,
     PRIMARY KEY (run_id, first_row)
   ) STRICT;
+
+  CREATE TABLE gpu_results (
+    id INTEGER PRIMARY KEY,
+    module_hash TEXT NOT NULL,
+    target TEXT NOT NULL,
+    driver TEXT NOT NULL,
+    is_imported INTEGER NOT NULL,
+    figures TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    data BLOB NOT NULL
+  ) STRICT;
+
+  CREATE UNIQUE INDEX gpu_results_by_module ON gpu_results (module_hash, target, driver) WHERE NOT is_imported;
+
+  CREATE TABLE gpu_uses (
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    pass INTEGER NOT NULL,
+    result_id INTEGER NOT NULL REFERENCES gpu_results,
+    PRIMARY KEY (session_id, pass, result_id)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE INDEX gpu_uses_by_result ON gpu_uses (result_id);
+
+  CREATE TRIGGER gpu_result_goes_with_its_last_use AFTER DELETE ON gpu_uses BEGIN
+    DELETE FROM gpu_results WHERE id = old.result_id AND NOT EXISTS (SELECT 1 FROM gpu_uses WHERE result_id = old.result_id);
+  END;
   `,
 ];

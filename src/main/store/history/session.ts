@@ -1,5 +1,6 @@
 import type { Rule } from '../../../core/ir/journal';
 import type { ModuleCounts } from '../../../core/ir/snapshot';
+import type { Measurement } from '../../../core/tools/gpu/measurement';
 import type { Compilation } from './compilation';
 
 /** What the command line, the API and sessions call the built-in optimizer. */
@@ -118,10 +119,22 @@ export interface RecordedPass extends PassSummary {
 /** JSON, by name. */
 export type AttachmentTexts = Readonly<Record<string, string>>;
 
+/** What a plot needs of a driver's result. */
+export type GpuFigures = Pick<Measurement, 'moduleHash' | 'target' | 'metrics' | 'failure'>;
+
+export interface RecordedGpuResult {
+  /** Those that have its module. */
+  readonly passes: readonly number[];
+  readonly figures: GpuFigures;
+  /** The whole `Measurement`, as JSON. */
+  readonly chunk: Chunk;
+}
+
 /** A run, ready to be saved. The thread that ran it has also compressed it, so saving holds nobody up. */
 export interface Recording extends RunDescription {
   readonly labels?: Labels;
   readonly attachments?: AttachmentTexts;
+  readonly gpuResults?: readonly RecordedGpuResult[];
   readonly importedAt?: string;
   /** The input file as it was given, binary or text. */
   readonly file: Chunk;

@@ -7,6 +7,7 @@ import { FAILURE_KINDS } from '../history/session';
 import { damaged } from './container';
 
 const MAX_PASSES = 10_000;
+const MAX_GPU_RESULTS = 100_000;
 const MAX_MANIFEST_BYTES = 2 * 1024 * 1024;
 /** zod keeps an issue for each value that is wrong. Values are counted by the commas between them. */
 const MAX_MANIFEST_VALUES = 100_000;
@@ -39,6 +40,8 @@ export const manifestSchema = z.object({
   passes: z.array(pass).max(MAX_PASSES),
   /** Since format 2. */
   attachments: z.array(z.string().regex(ATTACHMENT_NAME)).max(MAX_ATTACHMENTS).default([]),
+  /** Since format 2: how many sections hold drivers' results. */
+  gpuResults: z.int().min(0).max(MAX_GPU_RESULTS).default(0),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;

@@ -6,11 +6,13 @@ import { HeaderWord, isBinary, writeBinary } from '../../../core/spirv/binary';
 import { CheckedReplay, type ReplayLimits } from '../../../core/session/checked-replay';
 import type { PassJournal, Rule } from '../../../core/ir/journal';
 import { countsOf } from '../../../core/ir/snapshot';
+import { sha256 } from '../../platform/hash';
 import { checkAttachmentSizes } from '../history/attachments';
 import { PassPacker, type ModuleState } from '../history/pass-packer';
 import { pack, remarksIn, WORDS_PER_REMARK } from '../history/chunks';
 import type { AttachmentTexts, Recording } from '../history/session';
 import { damaged, sectionsOf, unseal } from './container';
+import { readGpuSection } from './gpu-sections';
 import { readManifest } from './manifest';
 
 /** Words of modules read, and instructions moved. A small file could otherwise ask for hours of checking. */
@@ -32,7 +34,7 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
     if (!section) throw damaged('it lacks a section');
     return section;
   };
-  const { passes, compilation, attachments: names, ...run } = readManifest(next());
+  const { passes, compilation, attachments: names, gpuResults: resultCount, ...run } = readManifest(next());
   const file = next();
   const input = wordsIn(next());
   const limits = { maxIdBound: Math.min(maxIdBound, LARGEST_ID_BOUND), spend: budget(MAX_WORK, 'words to check') };
@@ -41,6 +43,8 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
   const replay = checking('the input', () => new CheckedReplay(input, limits));
   let state = checking('the input', () => stateOf(replay, limits));
   const packer = new PassPacker(state, passes.length);
+  const hashOfState = (): string => (resultCount > 0 ? sha256(writeBinary(state.snapshot().words)) : '');
+  const moduleHashes = [hashOfState()];
   for (const [index, { name, argument, milliseconds, rules }] of passes.entries()) {
     const [entries, remarkWords] = [wordsIn(next()), wordsIn(next())];
     checking(`pass ${index + 1}`, () => {
@@ -48,15 +52,18 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
       const journal = { rules, entries, remarks: checkedRemarks(remarkWords, rules) };
       const steps = replay.apply(journal);
       if (steps > 0) state = stateOf(replay, limits);
+      moduleHashes.push(steps > 0 ? hashOfState() : moduleHashes[index]);
       packer.add({ name, argument, milliseconds, steps }, journal, state);
     });
   }
   const attachments = checkedAttachments(names.map((name) => [name, next()]));
+  const gpuResults = Array.from({ length: resultCount }, () => readGpuSection(next(), moduleHashes));
   if (!sections.next().done) throw damaged('it has more sections than its passes need');
 
   return {
     ...run,
     attachments,
+    gpuResults: resultCount > 0 ? gpuResults : undefined,
     importedAt: new Date().toISOString(),
     filePath: undefined,
     targetEnv: run.targetEnv,

@@ -2,11 +2,12 @@ import { InputError } from '../../../core/base/errors';
 import { unpack } from '../history/chunks';
 import { NO_LABELS, type Recording } from '../history/session';
 import { checkContentSize, joinSections, seal } from './container';
+import { gpuSectionsOf } from './gpu-sections';
 import { checkManifestSize, manifestSchema } from './manifest';
 
 /** Counts and checkpoints are left out, since the reader could not trust them and works them out anew. */
 export function writeSessionFile(recording: Recording): Uint8Array {
-  const { file, input, passes, labels = NO_LABELS, attachments = {} } = recording;
+  const { file, input, passes, labels = NO_LABELS, attachments = {}, gpuResults = [] } = recording;
   const chunks = [file, input.words, ...passes.flatMap(({ journal, remarks }) => [journal, remarks])];
   checkContentSize(chunks.reduce((sum, { size }) => sum + size, 0));
   // The schema keeps only the fields that it knows.
@@ -14,10 +15,11 @@ export function writeSessionFile(recording: Recording): Uint8Array {
     ...recording,
     labels,
     attachments: Object.keys(attachments),
+    gpuResults: gpuResults.length,
   });
   if (error) throw new InputError(`the session's ${error.issues[0].path.join('.')} does not fit a session file`);
   const description = Buffer.from(JSON.stringify(manifest));
   checkManifestSize(description);
   const attached = Object.values(attachments).map((text) => Buffer.from(text));
-  return seal(joinSections([description, ...chunks.map(unpack), ...attached]));
+  return seal(joinSections([description, ...chunks.map(unpack), ...attached, ...gpuSectionsOf(gpuResults)]));
 }
