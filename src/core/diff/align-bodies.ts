@@ -2,6 +2,7 @@ import { mixHash } from '../base/hash';
 import { longestIncreasingRun } from './increasing-run';
 import type { Unit } from './indexed-module';
 import type { Key, Matcher, Ties } from './matcher';
+import { findReorderedBlocks, type BlockPair } from './moved-blocks';
 import { pairBySimilarity } from './similarity';
 
 /** The free instructions of each side that lie between the same two pairs. Neither list is empty. */
@@ -9,6 +10,8 @@ interface Gap {
   readonly inA: readonly number[];
   readonly inB: readonly number[];
 }
+
+type Range = Pick<Unit, 'first' | 'end'>;
 
 /** Equal keys go with equal shapes. */
 interface Round {
@@ -37,15 +40,25 @@ const LAST_ROUNDS: readonly Round[] = [
 /** A gap up to this many pairs of instructions is aligned by trying all, which keeps the whole linear. */
 const MAX_TABLE = 4096;
 
-/** Pairs the instructions of two units that are counterparts, in order first and then those that moved. */
+/** Pairs the instructions of two units that are counterparts: in blocks that moved, in order, and then those that moved. */
 export function alignBodies(matcher: Matcher, unitA: Unit, unitB: Unit): void {
   const narrowed = (wide: readonly Gap[], round: Round): Gap[] => {
     const narrow: Gap[] = [];
     for (const gap of wide) pairByKey(matcher, gap, round, narrow);
     return narrow;
   };
+  const blocks = findReorderedBlocks(matcher, unitA, unitB);
+  for (const pair of blocks) pairBlocks(matcher, pair);
+  const gapsInBlocks = (): Gap[] =>
+    blocks.flatMap(({ inA, inB }) =>
+      gapsBetweenPairs(matcher, { first: inA.label, end: inA.end }, { first: inB.label, end: inB.end }),
+    );
+  ROUNDS.reduce(narrowed, gapsInBlocks());
   let gaps = ROUNDS.reduce(narrowed, gapsBetweenPairs(matcher, unitA, unitB));
-  if (pairMoved(matcher, unitA, unitB)) gaps = gapsBetweenPairs(matcher, unitA, unitB);
+  if (pairMoved(matcher, unitA, unitB) || blocks.length > 0) {
+    for (const gap of gapsInBlocks()) if (fitsTable(gap)) pairBySimilarity(matcher, gap.inA, gap.inB);
+    gaps = gapsBetweenPairs(matcher, unitA, unitB);
+  }
   for (const round of LAST_ROUNDS) {
     const large = gaps.filter((gap) => !fitsTable(gap));
     if (large.length > 0)
@@ -55,6 +68,12 @@ export function alignBodies(matcher: Matcher, unitA: Unit, unitB: Unit): void {
         .sort((x, y) => x.inB[0] - y.inB[0]);
   }
   for (const gap of gaps) if (fitsTable(gap)) pairBySimilarity(matcher, gap.inA, gap.inB);
+}
+
+function pairBlocks(matcher: Matcher, { inA, inB, isAlike }: BlockPair): void {
+  for (let index = 0; index < (isAlike ? inA.end - inA.label : 1); index++) {
+    if (matcher.mayPair(inA.label + index, inB.label + index)) matcher.pair(inA.label + index, inB.label + index);
+  }
 }
 
 function fitsTable({ inA, inB }: Gap): boolean {
@@ -68,7 +87,7 @@ function freeNodes(counterparts: Int32Array, first: number, end: number): number
 }
 
 /** Between the pairs that keep their order. */
-function gapsBetweenPairs({ toA, toB }: Matcher, unitA: Unit, unitB: Unit): Gap[] {
+function gapsBetweenPairs({ toA, toB }: Matcher, unitA: Range, unitB: Range): Gap[] {
   const anchors = longestIncreasingRun(toA.subarray(unitB.first, unitB.end), unitA.first, unitA.end);
   const gaps: Gap[] = [];
   for (let index = 0, atA = unitA.first, atB = unitB.first; index <= anchors.length; index++) {

@@ -110,8 +110,8 @@ export class Features {
         const ref = refs[at];
         if (ref <= 0 || ref === inst) continue;
         const ofRef = shape[ref];
-        // Whether a callee comes before or after its caller must not matter.
-        const isKnown = ref < inst && ops[ref] !== Op.Function;
+        // The order of functions and of blocks must not matter, and a phi's values can stand anywhere.
+        const isKnown = ref < inst && ops[ref] !== Op.Function && ops[ref] !== Op.Label && ops[inst] !== Op.Phi;
         nearHash = ((nearHash << 7) | (nearHash >>> 25)) ^ ofRef;
         bareHash = ((bareHash << 7) | (bareHash >>> 25)) ^ (isKnown ? bare[ref] : ofRef);
         deepHash = ((deepHash << 7) | (deepHash >>> 25)) ^ (isKnown ? deep[ref] : ofRef ^ notes[ref]);
