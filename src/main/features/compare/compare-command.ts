@@ -1,6 +1,7 @@
 import { diffModules } from '../../../core/diff/diff';
+import { outcomeText } from '../../../core/session/outcome';
 import { compareFunctions } from './functions';
-import { measure } from './measurement';
+import { measure, type Measurement } from './measurement';
 import { compareSessions, type ComparedPass, type PassMark, type SessionComparison } from './sessions';
 import type { Session } from '../../store/history/session';
 import { ExitCode, printable, printJson, stdout, table } from '../../platform/terminal';
@@ -16,8 +17,11 @@ export async function compare(idA: number, idB: number, options: CompareOptions)
     const outputOf = ({ id, passCount }: Session): Uint32Array => history.snapshot(id, passCount).words;
     if (options.json) {
       const [a, b] = [comparison.a, comparison.b].map(outputOf);
-      const functions = compareFunctions(diffModules(a, b));
-      printJson({ ...comparison, functions, analysis: { a: measure(a), b: measure(b) } });
+      const { failed } = comparison;
+      const functions = failed.length > 0 ? [] : compareFunctions(diffModules(a, b));
+      const analysisOf = (side: 'a' | 'b'): Measurement =>
+        failed.includes(side) ? { metrics: null, reason: 'the run failed' } : measure({ a, b }[side]);
+      printJson({ ...comparison, functions, analysis: { a: analysisOf('a'), b: analysisOf('b') } });
     } else {
       stdout().write(report(comparison));
     }
@@ -49,11 +53,12 @@ function cellsOf(pass: ComparedPass, sessions: SessionComparison): string[] {
     String(pass.a ?? '-'),
     String(pass.b ?? '-'),
     ...sides.map((side) => String(side?.counts.instructions ?? '-')),
-    pass.identical ? 'same' : 'different',
+    pass.failed.length > 0 ? `${pass.failed[0].toUpperCase()} had failed` : pass.identical ? 'same' : 'different',
   ];
 }
 
-function findings({ inputsDiffer, divergences, identical }: SessionComparison): string[] {
+function findings(comparison: SessionComparison): string[] {
+  const { inputsDiffer, divergences } = comparison;
   const place = ({ pass, a, b }: PassMark): string =>
     `${pass} (${[a && `pass ${a} of A`, b && `pass ${b} of B`].filter(Boolean).join(', ')})`;
   return [
@@ -62,6 +67,6 @@ function findings({ inputsDiffer, divergences, identical }: SessionComparison): 
       `They ${index === 0 ? 'first differ' : 'differ again'} after ${place(from)}.`,
       ...(agreeAgain ? [`They agree again after ${place(agreeAgain)}.`] : []),
     ]),
-    identical ? 'The results are identical.' : 'The results differ.',
+    outcomeText(comparison),
   ];
 }

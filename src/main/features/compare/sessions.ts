@@ -3,9 +3,15 @@ import type { History } from '../../store/history/history';
 import type { Session } from '../../store/history/session';
 import { pipelineRows, type PipelineRow } from '../../sessions/pipelines';
 
+type Side = 'a' | 'b';
+
+const SIDES = ['a', 'b'] as const;
+
 export interface ComparedPass extends PipelineRow {
   /** Whether the two modules after it are identical. */
   readonly identical: boolean;
+  /** The sides whose run had failed by then. With one, there is nothing to compare. */
+  readonly failed: readonly Side[];
 }
 
 /** A row of the aligned pipelines. */
@@ -21,8 +27,10 @@ export interface PassMark {
 export interface SessionComparison {
   readonly a: Session;
   readonly b: Session;
-  /** Whether the last modules are identical. They can be, although the runs parted on the way. */
+  /** Whether both have a result, and these are identical. They can be, although the runs parted on the way. */
   readonly identical: boolean;
+  /** The sides whose run failed, and so has no result. */
+  readonly failed: readonly Side[];
   readonly inputsDiffer: boolean;
   readonly passes: readonly ComparedPass[];
   /** The first pass after which the modules differ. */
@@ -55,14 +63,32 @@ export function compareSessions(
   };
   let identical = areSameAfter({ a: 0, b: 0 });
   const inputsDiffer = !identical;
+  const failed = SIDES.filter((side) => !hasResult({ a, b }[side]));
   const passes = pipelineRows(a.passes, b.passes).map((pass, done, { length: total }): ComparedPass => {
     report?.({ done, total });
+    const ended = failed.filter((side) => !pass[side] && pass.after[side] === { a, b }[side].passes.length);
+    if (ended.length > 0) return { ...pass, identical: false, failed: ended };
     const steps = (pass.a ? a.passes[pass.a - 1].steps : 0) + (pass.b ? b.passes[pass.b - 1].steps : 0);
     if (steps > 0) identical = areSameAfter(pass.after);
-    return { ...pass, identical };
+    return { ...pass, identical, failed: [] };
   });
-  const divergences = divergencesOf(passes);
-  return { a, b, identical, inputsDiffer, passes, firstDivergence: divergences.at(0)?.from ?? null, divergences };
+  const divergences = divergencesOf(passes.filter((pass) => pass.failed.length === 0));
+  const firstDivergence = divergences.at(0)?.from ?? null;
+  return {
+    a,
+    b,
+    identical: identical && failed.length === 0,
+    failed,
+    inputsDiffer,
+    passes,
+    firstDivergence,
+    divergences,
+  };
+}
+
+/** An optimizer that noticed nothing wrote its output, valid or not. */
+function hasResult({ failure }: Session): boolean {
+  return !failure || failure.kind === 'invalid-module';
 }
 
 function divergencesOf(passes: readonly ComparedPass[]): SessionComparison['divergences'] {

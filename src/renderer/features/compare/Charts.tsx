@@ -34,7 +34,7 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
   const [choice, setChoice] = useState(SIZES[0].label);
   const seriesOf = ({ valueOf, ...figure }: Figure): Series => ({
     ...figure,
-    values: bothSides((side) => rows.map((row) => valueOf(row[side]))),
+    values: bothSides((side) => rows.map((row) => (row[side].hasFailed ? undefined : valueOf(row[side])))),
   });
   const plots = useContributions('plots');
   const plot = plots.find(({ name }) => name === choice);

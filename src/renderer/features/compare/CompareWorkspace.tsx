@@ -22,7 +22,7 @@ import { Charts } from './Charts';
 import { MetricsView, RowContext } from './MetricsView';
 import { Pipelines } from './Pipelines';
 import { SideHeading } from './SideHeading';
-import { SIDES, TURN_NAMES, type Row } from './rows';
+import { differs, failedSideOf, SIDES, TURN_NAMES, type Row } from './rows';
 import { isUsers } from './store';
 
 const useView = create<string>(() => 'code');
@@ -66,7 +66,7 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
       <main className="comparison fill">
         <Group className="workspace" {...layout}>
           <Panel id="pipelines" defaultSize={372} minSize={220} maxSize={520} groupResizeBehavior="preserve-pixel-size">
-            <Pipelines rows={rows} />
+            <Pipelines comparison={comparison} rows={rows} />
           </Panel>
           <Separator className="separator" aria-label="Resize the pipelines" />
           <Panel id="views" minSize={420}>
@@ -98,6 +98,7 @@ function Views({ comparison, rows }: Props): ReactNode {
 
   const hasCharts = useCharts((state) => state.isOpen);
   const row = rows[shown];
+  const failed = failedSideOf(row);
   const views = [...useContributions('views').filter(({ isComparable }) => isComparable), METRICS_VIEW];
   const asked = useView();
   const view = views.some(({ name }) => name === asked) ? asked : 'code';
@@ -125,9 +126,7 @@ function Views({ comparison, rows }: Props): ReactNode {
         <h2 className="truncate" data-pass={shown}>
           {row.title}
         </h2>
-        <span className="chip" data-change={row.identical ? 'added' : 'changed'} role="status">
-          {row.turn ? TURN_NAMES[row.turn] : row.identical ? 'Identical' : 'Different'}
-        </span>
+        <RowStatus row={row} />
         <span className="grow" />
         <Tabs.List className="tabs compare-tabs" aria-label="Views">
           {views.map(({ name, label, icon: Icon }) => (
@@ -146,6 +145,7 @@ function Views({ comparison, rows }: Props): ReactNode {
         ))}
       </div>
       <HeaderDifference row={row} />
+      {failed && <Note>{`${failed.toUpperCase()} has no module here, and shows the last one that it left.`}</Note>}
       <RowContext value={row}>
         <ViewStack pane="view" views={views} shown={view} />
       </RowContext>
@@ -153,11 +153,21 @@ function Views({ comparison, rows }: Props): ReactNode {
   );
 }
 
+function RowStatus({ row }: { row: Row }): ReactNode {
+  const failed = failedSideOf(row);
+  const verdict = row.turn ? TURN_NAMES[row.turn] : row.identical ? 'Identical' : 'Different';
+  return (
+    <span className="chip" data-change={failed ? 'removed' : row.identical ? 'added' : 'changed'} role="status">
+      {failed ? `${failed.toUpperCase()} had failed` : verdict}
+    </span>
+  );
+}
+
 /** The listing has no row for the header. */
 function HeaderDifference({ row }: { row: Row }): ReactNode {
   const hunkCount = useSession((state) => state.overview.hunkCount);
   return (
-    !row.identical &&
+    differs(row) &&
     hunkCount === 0 && <Note>The headers differ, as in the SPIR-V version. “Export as a diff” shows how.</Note>
   );
 }

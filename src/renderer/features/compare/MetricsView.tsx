@@ -61,7 +61,7 @@ const COLUMNS: readonly Column<MetricRow>[] = [
 
 function ShaderTable({ tools, row }: { tools: ReactNode; row: Row }): ReactNode {
   const answers = useQueries({ queries: SIDES.map((side) => measurementQuery(row[side])) });
-  const [a, b] = answers.map(({ data }) => data?.metrics);
+  const [a, b] = answers.map(({ data }, index) => (row[SIDES[index]].hasFailed ? undefined : data?.metrics));
   const isBusy = answers.some(({ isPending }) => isPending);
   return (
     <div className="metrics fill column" aria-busy={isBusy}>

@@ -2,7 +2,7 @@ import { curveStepAfter, line, max, pointer, scaleLinear } from 'd3';
 import type { MouseEvent, ReactNode } from 'react';
 import type { Sides } from '../../../core/session/matched-modules';
 import { useSize } from '../../ui/size';
-import { SIDES, type Row } from './rows';
+import { differs, SIDES, type Row } from './rows';
 
 const HEIGHT = 104;
 const MARGIN = { top: 8, right: 14, bottom: 18, left: 58 };
@@ -54,7 +54,7 @@ export function PipelineChart({ rows, series, current, marked, onHover, onChoose
       onPointerLeave={() => onHover(undefined)}
       onClick={(event) => onChoose(rowAt(event))}
     >
-      <path className="chart-differs" d={rows.map(({ identical }, row) => (identical ? '' : band(row))).join('')} />
+      <path className="chart-differs" d={rows.map((row, index) => (differs(row) ? band(index) : '')).join('')} />
       <path className="chart-current" d={band(current)} />
       {y
         .ticks(3)

@@ -1,26 +1,28 @@
 import type { ReactNode } from 'react';
+import { outcomeText } from '../../../core/session/outcome';
+import type { SessionComparison } from '../../../main/features/compare/sessions';
 import { useSession } from '../../session/store';
 import { keepInView } from '../../ui/Combobox';
 import { useCommands } from '../../ui/commands';
 import { formatBytes, formatCount, formatDuration, formatGrowth, trendOf } from '../../ui/format';
 import { usePassList } from '../../widgets/passes';
 import { SideBadge } from './SessionPicker';
-import { openingRow, SIDES, TURN_NAMES, type Row, type RowSide } from './rows';
+import { differs, failedSideOf, openingRow, SIDES, TURN_NAMES, type Row, type RowSide, type Side } from './rows';
 
 /** Both pipelines as one list, with the instructions that each has after every pass. */
-export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
+export function Pipelines({ comparison, rows }: { comparison: SessionComparison; rows: readonly Row[] }): ReactNode {
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
-  const last = rows[rows.length - 1];
+  const ends = { row: rows[rows.length - 1], failed: comparison.failed };
   const notable = rows.flatMap((row, index) =>
-    (row.turn ?? row.arguments ?? !(row.a.pass && row.b.pass)) ? [index] : [],
+    (row.turn ?? row.arguments ?? !((row.a.pass && row.b.pass) ?? failedSideOf(row))) ? [index] : [],
   );
   const list = usePassList('Pipelines', 'marked pass', notable);
   useCommands('Passes', [
     {
       title: 'Go to the first divergence',
       keys: ['D'],
-      isDisabled: rows.every(({ identical }) => identical),
+      isDisabled: !rows.some(differs),
       run: () => goToPass(openingRow(rows)),
     },
   ]);
@@ -49,12 +51,10 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
             ref={index === current ? keepInView : undefined}
             role="option"
             aria-selected={index === current}
-            data-differs={!identical || undefined}
+            data-differs={differs(rows[index]) || undefined}
             onClick={() => goToPass(index)}
           >
-            <span className="verdict" role="img" aria-label={identical ? 'identical' : 'different'}>
-              {identical ? '=' : '≠'}
-            </span>
+            <Verdict row={rows[index]} />
             <span className="pass-name truncate" title={title}>
               {title}
             </span>
@@ -77,13 +77,22 @@ export function Pipelines({ rows }: { rows: readonly Row[] }): ReactNode {
           </li>
         ))}
       </ul>
-      <p className="outcome">{last.identical ? 'The results are identical.' : 'The results differ.'}</p>
+      <p className="outcome">{outcomeText(comparison)}</p>
       <dl className="totals">
-        <Total label="Instructions" row={last} valueOf={({ counts }) => counts.instructions} format={formatCount} />
-        <Total label="Size" row={last} valueOf={({ counts }) => counts.words * 4} format={formatBytes} />
-        <Total label="Time" row={last} valueOf={({ milliseconds }) => milliseconds} format={formatDuration} />
+        <Total label="Instructions" {...ends} valueOf={({ counts }) => counts.instructions} format={formatCount} />
+        <Total label="Size" {...ends} valueOf={({ counts }) => counts.words * 4} format={formatBytes} />
+        <Total label="Time" {...ends} valueOf={({ milliseconds }) => milliseconds} format={formatDuration} />
       </dl>
     </nav>
+  );
+}
+
+function Verdict({ row }: { row: Row }): ReactNode {
+  const [sign, label] = row.identical ? ['=', 'identical'] : differs(row) ? ['≠', 'different'] : ['·', 'not compared'];
+  return (
+    <span className="verdict" role="img" aria-label={label}>
+      {sign}
+    </span>
   );
 }
 
@@ -93,7 +102,13 @@ interface SizeProps {
   readonly isInput: boolean;
 }
 
-function Size({ letter, side: { pass, after, counts }, isInput }: SizeProps): ReactNode {
+function Size({ letter, side: { pass, after, counts, hasFailed }, isInput }: SizeProps): ReactNode {
+  if (hasFailed)
+    return (
+      <span className="figure" title={`The run of ${letter} had failed by then`}>
+        not run
+      </span>
+    );
   if (!pass && !isInput)
     return (
       <span className="chip not-run" data-change="moved" title={`The pipeline of ${letter} lacks this pass`}>
@@ -114,20 +129,21 @@ function Size({ letter, side: { pass, after, counts }, isInput }: SizeProps): Re
 interface TotalProps {
   readonly label: string;
   readonly row: Row;
+  readonly failed: readonly Side[];
   readonly valueOf: (side: RowSide) => number;
   readonly format: (value: number) => string;
 }
 
-function Total({ label, row, valueOf, format }: TotalProps): ReactNode {
+function Total({ label, row, failed, valueOf, format }: TotalProps): ReactNode {
   const [a, b] = SIDES.map((side) => valueOf(row[side]));
   return (
     <>
       <dt>{label}</dt>
       <dd className="figure" data-trend={trendOf(b - a)}>
-        {a > 0 && a !== b && formatGrowth(a, b)}
+        {failed.length === 0 && a > 0 && a !== b && formatGrowth(a, b)}
       </dd>
-      <dd className="figure">{format(a)}</dd>
-      <dd className="figure">{format(b)}</dd>
+      <dd className="figure">{failed.includes('a') ? 'failed' : format(a)}</dd>
+      <dd className="figure">{failed.includes('b') ? 'failed' : format(b)}</dd>
     </>
   );
 }

@@ -35,7 +35,12 @@ export function SideHeading({ side, comparison, pass }: Props): ReactNode {
   useCommands('General', [{ title: opening, keys: [`Shift+${letter}`], run: () => navigate(address) }]);
   const exchange = (id: number): void =>
     navigate(side === 'a' ? compareAddress(id, other.id) : compareAddress(other.id, id));
-  const { hash } = session.optimizer;
+  const { name, version, hash } = session.optimizer;
+  const isOtherBuild =
+    hash !== undefined &&
+    hash !== other.optimizer.hash &&
+    name === other.optimizer.name &&
+    version === other.optimizer.version;
   return (
     <section className="row" aria-label={`Session ${letter}`}>
       <Popover.Root>
@@ -44,10 +49,17 @@ export function SideHeading({ side, comparison, pass }: Props): ReactNode {
           title={[sessionTitle(session), runTitle(session), hash && `Build ${shortHash(hash)}`].join('\n').trim()}
         >
           <SideBadge side={side} />
-          <span className="muted">#{session.id}</span>
-          <span className="truncate">
-            {sessionTitle(session) !== sessionTitle(other) && `${sessionTitle(session)} · `}
-            {runTitle(session)}
+          <span className="side-name">
+            <span className="row">
+              <strong className="truncate">{session.optimizer.name}</strong>
+              <strong>{session.optimizer.version}</strong>
+              {isOtherBuild && <span className="muted">{shortHash(hash)}</span>}
+            </span>
+            <span className="muted truncate">
+              {[`#${session.id}`, ...(sessionTitle(session) === sessionTitle(other) ? [] : [sessionTitle(session)])]
+                .concat(session.flags.join(' ') || [])
+                .join(' · ')}
+            </span>
           </span>
           <ChevronsUpDown size={13} className="muted" />
         </Popover.Trigger>

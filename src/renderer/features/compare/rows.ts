@@ -17,6 +17,8 @@ export interface RowSide {
   readonly changedAt: number;
   /** The row's own pass, if this session has it. */
   readonly pass: PassSummary | undefined;
+  /** Its run had failed by then, so all else is of the last module that it left. */
+  readonly hasFailed: boolean;
   readonly counts: ModuleCounts;
   /** Of all its passes so far. */
   readonly milliseconds: number;
@@ -50,6 +52,7 @@ export function rowsOf(comparison: SessionComparison): Row[] {
         after: 0,
         changedAt: 0,
         pass: undefined,
+        hasFailed: false,
         counts: comparison[side].inputCounts,
         milliseconds: 0,
       })),
@@ -57,7 +60,7 @@ export function rowsOf(comparison: SessionComparison): Row[] {
   ];
   let hasDiffered = inputsDiffer;
   for (const aligned of comparison.passes) {
-    const { name, identical, argumentsDiffer } = aligned;
+    const { name, identical, argumentsDiffer, failed } = aligned;
     const previous = rows[rows.length - 1];
     const { a, b } = bothSides((side): RowSide => {
       const after = aligned.after[side];
@@ -68,16 +71,18 @@ export function rowsOf(comparison: SessionComparison): Row[] {
         after,
         changedAt: pass?.steps ? after : changedAt,
         pass,
+        hasFailed: failed.includes(side),
         counts: pass?.counts ?? counts,
         milliseconds: milliseconds + (pass?.milliseconds ?? 0),
       };
     });
     const argument = (a.pass ?? b.pass)!.argument;
+    const isTurn = failed.length === 0 && identical !== previous.identical;
     rows.push({
       title: argumentsDiffer || argument === undefined ? name : `${name}=${argument}`,
       identical,
       arguments: argumentsDiffer ? `A: ${argumentOf(a)}, B: ${argumentOf(b)}` : undefined,
-      turn: identical === previous.identical ? undefined : identical ? 'agree' : hasDiffered ? 'again' : 'first',
+      turn: isTurn ? (identical ? 'agree' : hasDiffered ? 'again' : 'first') : undefined,
       a,
       b,
     });
@@ -90,10 +95,19 @@ function argumentOf({ pass }: RowSide): string {
   return pass?.argument ?? 'default';
 }
 
-/** The first divergence, or the last pass if there is none. */
+/** The side that has no module at a row, if there is one. */
+export function failedSideOf(row: Row): Side | undefined {
+  return SIDES.find((side) => row[side].hasFailed);
+}
+
+export function differs(row: Row): boolean {
+  return !row.identical && !failedSideOf(row);
+}
+
+/** The first divergence, or else the last pass that both runs came to. */
 export function openingRow(rows: readonly Row[]): number {
-  const first = rows.findIndex(({ identical }) => !identical);
-  return first < 0 ? rows.length - 1 : first;
+  const first = rows.findIndex(differs);
+  return first < 0 ? rows.findLastIndex((row) => !failedSideOf(row)) : first;
 }
 
 export function runTitle({ optimizer, flags }: SessionSummary): string {

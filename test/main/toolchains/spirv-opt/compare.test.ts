@@ -73,6 +73,30 @@ describe('two sessions', () => {
   });
 });
 
+it('a failed run has no result, and the passes that it never ran are not compared', () => {
+  const { run, path } = workspace();
+  const history = new History(path('history.db'));
+  const recording = (...flags: string[]) => builtInOptimizer.record({ fileName: 'a.spv', bytes: SAMPLE, flags });
+  const failure = { kind: 'crash', pass: 2, message: 'spirv-opt crashed' } as const;
+  const crashed = history.save({ ...recording('--merge-return'), failure });
+  const whole = history.save(recording('--merge-return', '--merge-return', '--ssa-rewrite'));
+  const invalid = history.save({ ...recording('--ccp'), failure: { ...failure, kind: 'invalid-module' } });
+  expect(compareSessions(history, invalid, invalid)).toMatchObject({ identical: true, failed: [] });
+  history.close();
+
+  const both = run(`compare ${crashed} ${crashed} --db history.db`);
+  expect(both.status).toBe(1);
+  expect(both.text).toMatch(/\nBoth runs failed, so there are no results to compare\.\n$/);
+  expect(JSON.parse(run(`compare ${whole} ${crashed} --db history.db --json`).text)).toMatchObject({
+    identical: false,
+    failed: ['b'],
+    firstDivergence: null,
+    passes: [{ identical: true, failed: [] }, ...Array<object>(2).fill({ identical: false, failed: ['b'] })],
+    functions: [],
+    analysis: { a: { metrics: {} }, b: { metrics: null, reason: 'the run failed' } },
+  });
+});
+
 it('a built-in session tells the build that made it', () => {
   const { optimizer } = JSON.parse(workspace().succeed('record --ccp in.spv --json').text) as SessionComparison['a'];
   expect(optimizer.hash).toMatch(/^[\da-f]{64}$/);
