@@ -1,20 +1,11 @@
-import {
-  chmodSync,
-  createReadStream,
-  lstatSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { createReadStream, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { InputError } from '../../core/base/errors';
 import { MAX_INPUT_BYTES } from '../../core/base/limits';
 import { checkFileSize } from '../../core/spirv/binary';
 import { aboutFile, namingFile } from './file-errors';
+import { outputGuard, type OutputTraits } from './outputs/guard';
+import { placeOf, windowsDeviceOf } from './outputs/places';
+import { replaceFile } from './outputs/replace-file';
 
 /** All of a stream. It is refused as soon as it passes the limit on input. */
 export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
@@ -44,34 +35,15 @@ export function readRegularFile(path: string): Promise<Uint8Array> {
   });
 }
 
-/** Writes all or nothing: on a failure, an older file stays whole. Links are followed, and devices written to. */
-export function writeOutputFile(path: string, data: Uint8Array | string): void {
+/** Writes all or nothing, and only what the guard allows. Links are followed, and devices written to. */
+export function writeOutputFile(path: string, data: Uint8Array | string, traits?: OutputTraits): void {
+  outputGuard().check(path, traits);
+  if (windowsDeviceOf(path) === 'NUL') return;
   try {
     const older = statSync(path, { throwIfNoEntry: false });
     if (older && !older.isFile()) writeFileSync(path, data);
-    else replaceFile(followLinks(path), data, older?.mode);
+    else replaceFile(placeOf(path), data, older?.mode);
   } catch (error) {
     throw aboutFile(path, error);
   }
-}
-
-function replaceFile(path: string, data: Uint8Array | string, mode: number | undefined): void {
-  const temporary = join(dirname(path), `.spirscope-${Math.random().toString(36).slice(2)}.tmp`);
-  try {
-    writeFileSync(temporary, data, { flag: 'wx' });
-    if (mode !== undefined) chmodSync(temporary, mode);
-    renameSync(temporary, path);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-
-/** Unlike `realpath`, also to a file that does not exist yet. */
-function followLinks(path: string): string {
-  let target = path;
-  while (lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) {
-    target = resolve(realpathSync(dirname(target)), readlinkSync(target));
-  }
-  return target;
 }

@@ -1,8 +1,11 @@
-import { fstatSync, writeFileSync } from 'node:fs';
+import { fstatSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { UsageError } from '../../core/base/errors';
 import { checkFileSize } from '../../core/spirv/binary';
 import { aboutFile, namingFile } from './file-errors';
 import { readInputFile, readWhole, writeOutputFile } from './files';
+import { outputGuard, type OutputTraits } from './outputs/guard';
+import { statsOf, windowsDeviceOf } from './outputs/places';
 import { printableLines, stdout } from './terminal';
 
 // The system's names are not opened anew: that fails on a socket, and would replace a file that the shell appends to.
@@ -24,10 +27,11 @@ export function inputName(path: string): string {
 }
 
 /** Reads a file or stdin and works on its bytes. Any error names the input. */
-export function withInput<Result>(
+export async function withInput<Result>(
   path: string,
   work: (bytes: Uint8Array) => Result | Promise<Result>,
 ): Promise<Result> {
+  outputGuard().noteInput(isStdin(path) ? fstatSync(0, { bigint: true }) : statsOf(path));
   return namingFile(inputName(path), async () => work(await (isStdin(path) ? readStdin() : readInputFile(path))));
 }
 
@@ -36,6 +40,14 @@ function readStdin(): Promise<Uint8Array> {
   const { size } = fstatSync(0);
   if (size > 0) checkFileSize(size);
   return readWhole(process.stdin);
+}
+
+/** Refuses an output before the work that it would waste. */
+export async function claimOutput(path: string, traits: OutputTraits): Promise<void> {
+  if (isStdout(path)) return;
+  if (path === '') throw new UsageError('an output needs a name: a file, or - for stdout');
+  outputGuard().claim(path, traits);
+  if (!statsOf(path) && !windowsDeviceOf(path)) await namingFile(path, () => statSync(dirname(path)));
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
 import { aboutFile } from '../platform/file-errors';
 import { writeOutputFile } from '../platform/files';
+import { settingsPathOf } from '../platform/user-files';
 import { BUILT_IN } from './history/session';
 
 /** Empty to have the program looked for. */
@@ -36,7 +37,7 @@ export class SettingsStore {
   readonly path: string;
 
   constructor(historyPath: string) {
-    this.path = resolve(dirname(historyPath), 'settings.json');
+    this.path = settingsPathOf(historyPath);
   }
 
   read(): Settings {
@@ -47,7 +48,7 @@ export class SettingsStore {
   write(settings: Settings): void {
     const text = JSON.stringify({ ...this.readFile(), ...settings }, undefined, 2);
     mkdirSync(dirname(this.path), { recursive: true });
-    writeOutputFile(this.path, `${text}\n`);
+    writeOutputFile(this.path, `${text}\n`, { form: 'settings' });
   }
 
   private readFile(): object {
@@ -55,7 +56,7 @@ export class SettingsStore {
     try {
       const content: unknown = JSON.parse(legacyHookDecode(readFileSync(this.path)));
       const { error } = settingsSchema.safeParse(content);
-      if (error) throw new InputError(z.prettifyError(error));
+      if (error) throw new InputError(z.prettifyError(error).replace(/\n\s*/g, ' '));
       return content as object;
     } catch (error) {
       throw aboutFile(this.path, error instanceof SyntaxError ? new InputError(error.message) : error);

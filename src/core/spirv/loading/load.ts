@@ -54,6 +54,14 @@ export function inFormOf(file: Uint8Array, binary: Uint8Array): Uint8Array | str
   return rewriteNumberList(text, findNumberLists(text)[0], binary);
 }
 
+/** The form in which `loadWords` would read a file, if in any. */
+export function moduleFormOf(file: Uint8Array): 'binary' | 'assembly' | 'array' | undefined {
+  if (isBinary(file)) return 'binary';
+  const text = legacyHookDecode(file);
+  if (startsAssembly(new Lexer(text))) return 'assembly';
+  return findNumberLists(text).length > 0 ? 'array' : undefined;
+}
+
 function startsAssembly(lexer: Lexer): boolean {
   return lexer.atOpcode() || lexer.atResult() || /^!\d/.test(lexer.token);
 }

@@ -15,7 +15,7 @@ export function addCommands(program: Command): void {
     .argument('<ID>', 'The session', wholeNumber)
     .requiredOption(OUTPUT_FLAGS, OUTPUT)
     .option('--json', JSON_HELP)
-    .action(action('exportSession', () => import('./export-command')));
+    .action(action('exportSession', () => import('./export-command'), { output: { form: 'session' } }));
 
   program
     .command('import')
@@ -32,5 +32,5 @@ export function addCommands(program: Command): void {
     .requiredOption(OUTPUT_FLAGS, OUTPUT)
     .option('--pass <N>', 'The pass, from 1; 0 is the input (default: the last)', wholeNumber)
     .option('--step <K>', 'The step of that pass, from 1', wholeNumber)
-    .action(action('show', () => import('./show-command')));
+    .action(action('show', () => import('./show-command'), { output: { form: 'binary' } }));
 }

@@ -11,9 +11,6 @@ export interface ExportOptions extends HistoryOptions {
 
 export async function exportSession(id: number, options: ExportOptions): Promise<void> {
   if (options.json && isStdout(options.output)) throw new UsageError('--json and the session cannot both go to stdout');
-  await withHistory(options, (history) => {
-    if (history.isKeptIn(options.output)) throw new UsageError(`${options.output} is the history itself`);
-    writeOutput(options.output, writeSessionFile(history.recording(id)));
-  });
+  await withHistory(options, (history) => writeOutput(options.output, writeSessionFile(history.recording(id))));
   if (options.json) printJson({ id });
 }

@@ -15,7 +15,7 @@ export function addCommands(program: Command): void {
     )
     .option('--preserve-numeric-ids', 'Give ids such as %12 that very number')
     .option('--skip-validation', 'Let undefined ids and an unfinished function through, as spirv-as does')
-    .action(action('assembleFile', () => import('./as-command')));
+    .action(action('assembleFile', () => import('./as-command'), { output: { form: 'binary' } }));
 
   program
     .command('dis')
@@ -26,7 +26,7 @@ export function addCommands(program: Command): void {
     .option('--no-header', 'Leave out the header comment')
     .option('--no-indent', 'Do not align the opcodes')
     .option('--no-color', 'Accepted: the text is never coloured')
-    .action(action('disassembleFile', () => import('./dis-command')));
+    .action(action('disassembleFile', () => import('./dis-command'), { output: { form: 'assembly' } }));
 
   takeVerifierOptions(program.command('val'))
     .description('Check a module with the built-in verifier, and with spirv-val if it is installed')

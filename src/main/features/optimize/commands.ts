@@ -8,5 +8,5 @@ export function addCommands(program: Command): void {
     .usage('FLAGS IN -o FILE\n       spirscope opt FLAGS DIR --out-dir DIR')
     .option(OUTPUT_FLAGS, OUTPUT)
     .addOption(new Option('--out-dir <DIR>', "Where a folder's modules go").conflicts('output'))
-    .action(action('opt', () => import('./opt-command')));
+    .action(action('opt', () => import('./opt-command'), { output: { form: 'binary', isInPlace: true } }));
 }

@@ -11,6 +11,9 @@ function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) =>
 
 const seed = inRange(0, 2 ** 31 - 1);
 
+/** An input file can be edited, run and saved again under one name. */
+const OUTPUTS = { saveInput: { isInPlace: true } };
+
 export function addCommands(program: Command): void {
   program
     .command('run')
@@ -28,7 +31,7 @@ export function addCommands(program: Command): void {
     .option('--max-steps <N>', 'End the run after so many instructions (default: 5000000)', inRange(1))
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
-    .action(action('run', () => import('./run-command')));
+    .action(action('run', () => import('./run-command'), OUTPUTS));
 
   program
     .command('verify')
@@ -43,5 +46,5 @@ export function addCommands(program: Command): void {
     .option('--max-steps <N>', 'End each run after so many instructions', inRange(1))
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
-    .action(action('verify', () => import('./verify-command')));
+    .action(action('verify', () => import('./verify-command'), OUTPUTS));
 }

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { parseTargetEnv } from '../../../core/spirv/target-env';
+import type { OutputTraits } from '../outputs/guard';
 
 export const INPUT = 'A binary, assembly text, or - for stdin';
 export const OUTPUT_FLAGS = '-o, --output <FILE>';
@@ -15,13 +16,26 @@ export const OPTIMIZER = [
   'A spirv-opt binary, or its name in the settings, to run in place of the built-in optimizer',
 ] as const;
 
-/** A command's work: the function that a module exports as `name`. It gets the arguments, and then all options. */
+/** What a command writes, by the option that names the file. */
+export type Outputs = Readonly<Record<string, OutputTraits>>;
+
+/**
+ * A command's work: the function that a module exports as `name`. It gets the arguments, and then all options. Its
+ * outputs are checked first. An `-o` that is not listed replaces no input, shader or session.
+ */
 export function action<Name extends string>(
   name: Name,
   load: () => Promise<Record<NoInfer<Name>, (...args: never) => Promise<void>>>,
+  outputs: Outputs = {},
 ): (this: Command) => Promise<void> {
   return async function () {
-    await (await load())[name](...([...(this.processedArgs as unknown[]), this.optsWithGlobals()] as never));
+    const options = this.optsWithGlobals<Partial<Record<string, string>>>();
+    const [{ startGuarding }, { claimOutput }] = [await import('../outputs/guard'), await import('../io')];
+    startGuarding(options.db);
+    for (const [option, traits] of Object.entries({ output: {}, ...outputs })) {
+      if (options[option] !== undefined) await claimOutput(options[option], traits);
+    }
+    await (await load())[name](...([...(this.processedArgs as unknown[]), options] as never));
   };
 }
 

@@ -1,6 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
-import envPaths from 'env-paths';
 import type { PassJournal } from '../../../core/ir/journal';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import { Attachments } from './attachments';
@@ -24,10 +21,7 @@ const MAX_PURGED_AT_ONCE = 200;
 
 export { NotFoundError };
 
-/** The per-user history that the desktop app and the command line share. */
-export function defaultHistoryPath(): string {
-  return join(envPaths('spirscope', { suffix: '' }).data, 'history.db');
-}
+export { defaultHistoryPath } from '../../platform/user-files';
 
 /** The saved sessions, in one SQLite file that several processes may use at once. Pass 0 is a session's input. */
 export class History {
@@ -192,11 +186,6 @@ export class History {
   /** The module after a pass, or after that many of its steps. */
   snapshot(id: number, pass: number, step?: number): Snapshot {
     return this.readAt(id, pass, step, () => this.cursorOf(id).snapshot(pass, step));
-  }
-
-  /** Whether a path leads to the history's own file. */
-  isKeptIn(path: string): boolean {
-    return existsSync(path) && realpathSync(path) === realpathSync(this.path);
   }
 
   close(): void {
