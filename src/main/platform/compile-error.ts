@@ -13,11 +13,23 @@ export interface CompileReport {
   readonly files: readonly SourceFile[];
 }
 
-export class CompileError extends InputError {
+/** A program failed, and had something to say about it. */
+export class ProgramError extends InputError {
   constructor(
-    message: string,
+    readonly headline: string,
+    /** Its own words, on as many lines as they take. */
+    readonly said: string,
+  ) {
+    super(`${headline}\n${said}`.trim());
+  }
+}
+
+export class CompileError extends ProgramError {
+  constructor(
+    headline: string,
+    said: string,
     readonly report: CompileReport,
   ) {
-    super(message);
+    super(headline, said);
   }
 }

@@ -1,9 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { inTemporarySpace } from './temporary-space';
 
 /** Lends an empty folder for a program's files. */
 export async function withScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'spirscope-'));
+  const folder = await inTemporarySpace(() => mkdtemp(join(tmpdir(), 'spirscope-')));
   return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }

@@ -1,4 +1,5 @@
 import { InputError, UsageError } from '../../core/base/errors';
+import { ProgramError } from './compile-error';
 import { aboutFile } from './file-errors';
 
 export enum ExitCode {
@@ -57,7 +58,9 @@ export function warnAbout(file: string, warnings: readonly string[]): void {
 /** Prints an error and sets the exit status. Only a fault of our own gets a stack trace, for the bug report. */
 export function fail(error: unknown): void {
   process.exitCode = error instanceof UsageError ? ExitCode.Usage : ExitCode.Failed;
-  say(`error: ${error instanceof Error ? error.message : String(error)}`);
+  const message = error instanceof ProgramError ? error.headline : error instanceof Error ? error.message : error;
+  say(`error: ${String(message)}`);
+  if (error instanceof ProgramError && error.said) stderr().write(printableLines(`${error.said}\n`));
   if (error instanceof InputError || error instanceof UsageError) return;
   let origin = error;
   while (origin instanceof Error && origin.cause instanceof Error) origin = origin.cause;

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
 import type { Input } from '../../core/exec/resources/input';
@@ -29,7 +30,7 @@ export const inputSchema = z.strictObject({
 export function parseInput(bytes: Uint8Array): Input {
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
+    json = JSON.parse(legacyHookDecode(bytes));
   } catch (error) {
     throw new InputError(`not JSON: ${(error as Error).message}`);
   }

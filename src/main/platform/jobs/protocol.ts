@@ -1,5 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import { InputError, UsageError } from '../../../core/base/errors';
+import { TemporaryFolderError } from '../file-errors';
 
 export interface Order {
   readonly name: string;
@@ -8,7 +9,7 @@ export interface Order {
   readonly port?: MessagePort;
 }
 
-const ERROR_CLASSES = { InputError, UsageError };
+const ERROR_CLASSES = { InputError, UsageError, TemporaryFolderError };
 
 /** An error loses its class on the way between threads, so ours travel by name. */
 export type Outcome<Value> =
@@ -18,6 +19,7 @@ export async function toOutcome<Value>(work: () => Value | Promise<Value>): Prom
   try {
     return { value: await work() };
   } catch (error) {
+    if (error instanceof TemporaryFolderError) return { error: 'TemporaryFolderError', message: error.message };
     if (error instanceof InputError) return { error: 'InputError', message: error.message };
     if (error instanceof UsageError) return { error: 'UsageError', message: error.message };
     throw error;

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { embeddedFiles } from '../../../core/analysis/source/embedded';
 import { guessStage, languageOfFile } from '../../../core/analysis/source/languages';
 import { SourceFiles } from '../../../core/analysis/source/source-files';
-import { InputError, UsageError } from '../../../core/base/errors';
+import { UsageError } from '../../../core/base/errors';
 import { parseModule } from '../../../core/ir/parse';
 import { readBinary } from '../../../core/spirv/binary';
 import { looksLikeModule } from '../../../core/spirv/loading/load';
-import { CompileError } from '../../platform/compile-error';
+import { CompileError, ProgramError } from '../../platform/compile-error';
 import { namingFile } from '../../platform/file-errors';
 import { readInputFile, readRegularFile } from '../../platform/files';
 import { runProgram } from '../../platform/processes';
@@ -27,6 +27,7 @@ import { formatMessage, parseMessages } from './messages';
 import { reportOf } from './report';
 import { sha256 } from '../../platform/hash';
 import { withScratchFolder } from '../../platform/scratch';
+import { checkTemporarySpace, inTemporarySpace, writeTemporaryFile } from '../../platform/temporary-space';
 
 const TIME_LIMIT_SECONDS = 120;
 const MAX_MESSAGES = 100;
@@ -68,8 +69,8 @@ export async function compileIfSource(
 
 async function saveUpload({ fileName, bytes }: Shader, folder: string): Promise<string> {
   const path = join(folder, basename(fileName));
-  await mkdir(folder);
-  await namingFile(fileName, () => writeFile(path, bytes));
+  await inTemporarySpace(() => mkdir(folder));
+  await namingFile(fileName, () => writeTemporaryFile(path, bytes));
   return path;
 }
 
@@ -92,16 +93,17 @@ async function compileFile(
   const includeFolders = options.includeFolders.map((included) => resolve(folder, included));
   const args = compiler.arguments({ ...options, includeFolders, input, text, output });
   const exit = await runProgram(program, args, { folder, signal, timeLimitSeconds });
+  await checkTemporarySpace(dirname(output), output);
   const printed = `${exit.stdout}\n${exit.stderr}`.trim();
 
   const messages = parseMessages(printed).slice(0, MAX_MESSAGES);
   if (exit.kind !== 'done' || !existsSync(output)) {
     const headline = `${fileName}: ${compiler.name} ${exit.kind === 'done' ? 'wrote no module' : exit.description}`;
     if (exit.kind === 'time-limit' || !messages.some(({ severity }) => severity === 'error')) {
-      throw new InputError(`${headline}\n${printed.slice(0, MAX_RAW_OUTPUT)}`.trim());
+      throw new ProgramError(headline, printed.slice(0, MAX_RAW_OUTPUT));
     }
     const report = await reportOf(messages, { name: input, text }, folder);
-    throw new CompileError([headline, ...messages.map(formatMessage)].join('\n'), report);
+    throw new CompileError(headline, messages.map(formatMessage).join('\n'), report);
   }
 
   const bytes = await readInputFile(output);

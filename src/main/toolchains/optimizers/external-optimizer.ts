@@ -3,14 +3,26 @@ import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
 import { findTools } from '../../platform/find-tools';
+import { say } from '../../platform/terminal';
 import { defaultHistoryPath } from '../../store/history/history';
 import { BUILT_IN } from '../../store/history/session';
 import type { HistoryOptions } from '../../store/history/with-history';
 import type { ExternalChoice } from '../optimizer';
+import { listsLeftUnpreserved, withInterfaceScopes, type FlagList } from '../spirv-opt/interface-scopes';
 import { externalFlags, splitExternalArguments } from '../spirv-opt/plan';
 import type { FlagSyntax } from './optimizer-arguments';
 
-export const EXTERNAL_SYNTAX: FlagSyntax = { split: splitExternalArguments, check: externalFlags };
+export const EXTERNAL_SYNTAX: FlagSyntax = {
+  split: splitExternalArguments,
+  check: externalFlags,
+  scope: scopedWithWarning,
+};
+
+function scopedWithWarning(lists: readonly FlagList[]): readonly FlagList[] {
+  for (const { name } of listsLeftUnpreserved(lists))
+    say(`warning: spirv-opt does not apply --preserve-interface to the passes of ${name}, since it stands elsewhere`);
+  return withInterfaceScopes(lists);
+}
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

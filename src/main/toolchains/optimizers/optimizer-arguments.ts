@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Command } from 'commander';
 import { UsageError } from '../../../core/base/errors';
 import { splitFlagText } from '../../../core/base/flag-text';
@@ -6,6 +7,8 @@ import type { Pass } from '../../../core/passes/utils/pass';
 import { PASSES } from '../../../core/pipeline/table';
 import { withInput } from '../../platform/io';
 import { stdout } from '../../platform/terminal';
+import type { FlagList } from '../spirv-opt/interface-scopes';
+import { isSharedOption } from '../spirv-opt/plan';
 
 const CONFIG_FLAG = '-Oconfig=';
 
@@ -13,6 +16,8 @@ export interface OptimizerArguments {
   readonly input: string;
   /** Checked, and with every `-Oconfig` expanded. */
   readonly flags: readonly string[];
+  /** The same for the built-in optimizer, whose options hold for the whole run. */
+  readonly builtInFlags: readonly string[];
 }
 
 /** How one kind of optimizer reads its flags. */
@@ -20,6 +25,8 @@ export interface FlagSyntax {
   readonly split: typeof splitArguments;
   /** Throws a UsageError for a wrong flag. */
   readonly check: (args: readonly string[]) => unknown;
+  /** Rewrites the files and the command line, so that they mean the same as one list. */
+  readonly scope?: (lists: readonly FlagList[]) => readonly FlagList[];
 }
 
 const BUILT_IN_SYNTAX: FlagSyntax = { split: splitArguments, check: parseFlags };
@@ -38,20 +45,36 @@ export async function readOptimizerArguments(
 ): Promise<OptimizerArguments> {
   const { flags: given, operands } = syntax.split(args);
   const isConfig = (flag: string): boolean => flag.startsWith(CONFIG_FLAG) || flag === '-Oconfig';
-  const direct = given.filter((flag) => !isConfig(flag));
-  syntax.check(direct);
+  syntax.check(given.filter((flag) => !isConfig(flag)));
   if (operands.length === 0) throw new UsageError('no input is given: name a file, or - for stdin');
-  // As in spirv-opt, a file's passes come before those of the command line, wherever its flag stands.
-  const configured = await Promise.all(
-    given.filter(isConfig).map((flag) => readConfig(flag.slice(CONFIG_FLAG.length), syntax)),
-  );
+  const files: FlagList[] = [];
+  for (const path of given.filter(isConfig).map((flag) => flag.slice(CONFIG_FLAG.length))) {
+    files.push({ name: path, flags: await readConfig(path, syntax) });
+  }
   if (operands.length > 1) throw new UsageError(`more than one input is given: ${operands.join(', ')}`);
-  return { input: operands[0], flags: [...configured.flat(), ...direct] };
+  const lists = [...files, { name: 'the command line', flags: given.filter((flag) => !isConfig(flag)) }];
+  // As in spirv-opt, a file's passes come before those of the command line, but its options are read where it stands.
+  const unread = [...files];
+  const asRead = given.flatMap((flag) => (isConfig(flag) ? unread.shift()!.flags : flag));
+  const merge = (merged: readonly FlagList[]): string[] =>
+    withLastValues(
+      merged.flatMap(({ flags }) => flags),
+      asRead,
+    );
+  return { input: operands[0], flags: merge(syntax.scope?.(lists) ?? lists), builtInFlags: merge(lists) };
+}
+
+/** Of an option that is given several values, the one that was read last holds. */
+function withLastValues(flags: readonly string[], asRead: readonly string[]): string[] {
+  const nameOf = (flag: string): string => flag.split('=')[0];
+  return flags.filter(
+    (flag) => !isSharedOption(flag) || flag === asRead.findLast((each) => nameOf(each) === nameOf(flag)),
+  );
 }
 
 async function readConfig(path: string, syntax: FlagSyntax): Promise<string[]> {
   if (!path) throw new UsageError('-Oconfig needs a file: -Oconfig=FILE');
-  const text = await withInput(path, (bytes) => new TextDecoder().decode(bytes));
+  const text = await withInput(path, (bytes) => legacyHookDecode(bytes));
   const args = splitFlagText(text);
   try {
     syntax.check(args);

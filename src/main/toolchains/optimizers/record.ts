@@ -5,6 +5,7 @@ import { readModule, truncationHint } from '../../../core/verifier/read-module';
 import type { Recording } from '../../store/history/session';
 import { builtInOptimizer } from './built-in';
 import type { ExternalChoice, Progress, RecordListener, RecordRequest } from '../optimizer';
+import { TemporaryFolderError } from '../../platform/file-errors';
 import type { TaskContext } from '../../platform/jobs/task';
 import { recordExternally } from '../spirv-opt/external';
 
@@ -31,7 +32,7 @@ export async function record(
   try {
     return await recordWith(optimizer, request, { signal: context?.signal, onProgress: context?.report });
   } catch (error) {
-    if (!showsInvalid || !(error instanceof InputError)) throw error;
+    if (!showsInvalid || !(error instanceof InputError) || error instanceof TemporaryFolderError) throw error;
     const flags = [...optionsAmong(request.flags), '--skip-validation'];
     const settings = parseFlags(flags);
     const source = readModule(request.bytes, settings);

@@ -30,11 +30,12 @@ export async function rerunOf({ optimizer, flags, passes, failure }: Session, se
     const successor = atPath.at(0);
     return { ...ran, optimizer: successor?.path ?? BUILT_IN, note: noteOn(optimizer, successor) };
   }
-  const plan = new Plan(failure ? flags : [], same.probe);
-  const unreached = Array.from({ length: plan.length - passes.length }, (_, index) =>
+  const plan = new Plan(flags, same.probe);
+  const unreached = Array.from({ length: failure ? plan.length - passes.length : 0 }, (_, index) =>
     flagOf(plan.nameOf(passes.length + index + 1, undefined)),
   );
-  return { optimizer: same.path, passFlags: [...ran.passFlags, ...unreached], options };
+  const passFlags = [...ran.passFlags, ...unreached].map((flag, index) => flag && flag + plan.endingOf(index + 1));
+  return { optimizer: same.path, passFlags, options };
 }
 
 function flagOf({ name, argument }: PassName): string | null {

@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { editsBetween, type IdentifiedModule } from '../../../core/diff/edits';
@@ -19,6 +18,7 @@ import { probeOptimizer } from './probe';
 import { IndexedModule } from '../../../core/diff/indexed-module';
 import { LongStrings } from './long-strings';
 import { withScratchFolder } from '../../platform/scratch';
+import { writeTemporaryFile } from '../../platform/temporary-space';
 
 const NO_CHANGE: PassJournal = { rules: [], entries: new Uint32Array(), remarks: [] };
 
@@ -38,7 +38,7 @@ export async function recordExternally(
   const strings = new LongStrings(input);
 
   const run = await withScratchFolder(async (folder) => {
-    await writeFile(join(folder, INPUT_FILE), isBinary(bytes) ? bytes : writeBinary(input));
+    await writeTemporaryFile(join(folder, INPUT_FILE), isBinary(bytes) ? bytes : writeBinary(input));
     return observeRun({ program: probe.path, flags, plan, input, strings, folder, timeLimitSeconds }, listener);
   });
 

@@ -8,8 +8,10 @@ import { HeaderWord, readBinary } from '../../../core/spirv/binary';
 import { assemble } from '../../../core/spirv/text/assembler';
 import { readInputFile } from '../../platform/files';
 import { runProgram, type Exit, type ProgramOptions } from '../../platform/processes';
+import { checkTemporarySpace } from '../../platform/temporary-space';
 import type { RunFailure } from '../../store/history/session';
 import type { RecordListener } from '../optimizer';
+import { spirvOptArguments } from './interface-scopes';
 import { isAboutFlags, oneLine } from './plain-run';
 import { NO_PASS, type PassName, type Plan } from './plan';
 import { TraceReader, type Dump } from './trace-reader';
@@ -116,8 +118,9 @@ class Observer {
     const { program, folder, timeLimitSeconds, plan } = this.setup;
     const path = join(folder, `output-${++this.runCount}.spv`);
     const signal = AbortSignal.any([this.stopper.signal, this.listener.signal ?? this.stopper.signal]);
-    const args = [...flags, join(folder, INPUT_FILE), '-o', path];
+    const args = [...(await spirvOptArguments(flags, path)), join(folder, INPUT_FILE), '-o', path];
     const exit = await runProgram(program, args, { signal, timeLimitSeconds, onStderr });
+    await checkTemporarySpace(folder, path);
     const result = { ...exit, hasWritten: existsSync(path) };
     // After a failure the file is a copy of the input.
     if (exit.kind !== 'done') return { ...result, output: undefined };

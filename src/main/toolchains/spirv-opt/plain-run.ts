@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { readInputFile } from '../../platform/files';
 import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../optimizer';
 import { runProgram, type Exit } from '../../platform/processes';
 import { withScratchFolder } from '../../platform/scratch';
+import { checkTemporarySpace, writeTemporaryFile } from '../../platform/temporary-space';
+import { spirvOptArguments } from './interface-scopes';
 
 export interface PlainRun extends Exit {
   /** What it wrote. After a failure that can be a copy of the input. */
@@ -20,8 +21,10 @@ export async function runPlainly(
 ): Promise<PlainRun> {
   return withScratchFolder(async (folder) => {
     const [input, output] = [join(folder, 'input.spv'), join(folder, 'output.spv')];
-    await writeFile(input, binary);
-    const exit = await runProgram(resolve(path), [...flags, input, '-o', output], { signal, timeLimitSeconds });
+    await writeTemporaryFile(input, binary);
+    const args = [...(await spirvOptArguments(flags, output)), input, '-o', output];
+    const exit = await runProgram(resolve(path), args, { signal, timeLimitSeconds });
+    await checkTemporarySpace(folder, output);
     return { ...exit, output: existsSync(output) ? await readInputFile(output) : undefined };
   });
 }

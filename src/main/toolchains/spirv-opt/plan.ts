@@ -22,6 +22,8 @@ export const VALUE_FLAGS = [
   '--loop-unroll-partial',
   PEELING_THRESHOLD,
 ];
+/** Ends a pass flag for which `--preserve-interface` holds, in a run where it does not hold for all. */
+export const PRESERVING = '+preserve-interface';
 /** A run that is only made to see a module needs none of these. */
 const WATCHING_FLAGS = ['--print-all', '--time-report', '--validate-after-all'];
 
@@ -35,6 +37,8 @@ interface PlannedPass {
   readonly text: string;
   /** The pass flags of a run that ends with it, if there are such. */
   readonly prefix: readonly string[] | undefined;
+  /** PRESERVING or nothing. */
+  readonly ending: string;
 }
 
 /** Like `splitArguments`, for the flags of any spirv-opt. */
@@ -70,12 +74,16 @@ export function passFlagOf(text: string): string {
   return argument === undefined ? `--${name}` : `--${name}=${argument}`;
 }
 
-function isSharedOption(flag: string): boolean {
+export function isSharedOption(flag: string): boolean {
   return OPTIMIZER_OPTIONS.some(({ name }) => `--${name}` === flag.split('=')[0]);
 }
 
 export function isOption(flag: string): boolean {
   return isSharedOption(flag) || flag.startsWith(PEELING_THRESHOLD);
+}
+
+export function withoutEnding(flag: string): string {
+  return flag.endsWith(PRESERVING) ? flag.slice(0, -PRESERVING.length) : flag;
 }
 
 export function hasFlag(pass: string): boolean {
@@ -84,7 +92,7 @@ export function hasFlag(pass: string): boolean {
 
 /** The options that presets among the flags turn on. */
 export function impliedOptions(flags: readonly string[]): string[] {
-  return flags.includes('--legalize-hlsl') ? ['--before-hlsl-legalization'] : [];
+  return flags.map(withoutEnding).includes('--legalize-hlsl') ? ['--before-hlsl-legalization'] : [];
 }
 
 /** For reading and verifying modules as a run with these flags would. */
@@ -108,19 +116,28 @@ export class Plan {
     this.options.push(...impliedOptions(flags));
     this.settings = settingsOf(flags);
     const passFlags = flags.filter((flag) => !isOption(flag));
-    passFlags.forEach((flag, index) => {
+    passFlags.forEach((given, index) => {
+      const flag = withoutEnding(given);
+      const ending = given.slice(flag.length);
       const preset = probe.flags.find((known) => known.flag === flag)?.passes ?? [];
       for (let count = 1; count < preset.length; count++) {
         const part = preset.slice(0, count);
-        const prefix = [...passFlags.slice(0, index), ...part.map(passFlagOf)];
-        this.passes.push({ text: part[count - 1], prefix: part.includes(PASS_WITHOUT_FLAG) ? undefined : prefix });
+        const flagged = [...passFlags.slice(0, index), ...part.map((text) => passFlagOf(text) + ending)];
+        const prefix = part.includes(PASS_WITHOUT_FLAG) ? undefined : flagged;
+        this.passes.push({ text: part[count - 1], prefix, ending });
       }
-      this.passes.push({ text: preset.at(-1) ?? flag.replace(/^-+/, ''), prefix: passFlags.slice(0, index + 1) });
+      const text = preset.at(-1) ?? flag.replace(/^-+/, '');
+      this.passes.push({ text, prefix: passFlags.slice(0, index + 1), ending });
     });
   }
 
   get length(): number {
     return this.passes.length;
+  }
+
+  /** What a flag for a pass must end with, to act as it did in this run. */
+  endingOf(pass: number): string {
+    return this.passes.at(pass - 1)?.ending ?? '';
   }
 
   /** The flags of a run that stops after a pass, which counts from 1. */

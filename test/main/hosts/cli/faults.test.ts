@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { optimize } from '../../../../src/core';
 import { PASSES } from '../../../../src/core/pipeline/table';
@@ -10,6 +10,7 @@ import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/bui
 import { openWorkbench, upload } from '../../../support/api';
 import { launch, sessionsAt } from '../browser/launch';
 import { INVALID_TEXT, VALID_TEXT, workspace } from '../../../support/spirscope';
+import { hasTool, toolPath } from '../../../support/tools';
 import { SAMPLE, scratchFolder } from '../../store/fixtures';
 
 describe('an invalid module', () => {
@@ -47,6 +48,18 @@ describe('an invalid module', () => {
     expect(await sessionsAt(await server.url())).toMatchObject([{ id: 1, passCount: 0 }]);
     expect((await server.stop()).stderr).toMatch(/^warning: .*bad\.spvasm: no pass ran/);
   });
+});
+
+test.runIf(hasTool('glslangValidator'))("each of a compiler's errors has a line", () => {
+  vi.stubEnv('PATH', dirname(toolPath('glslangValidator')));
+  const { run } = workspace({ 'a.frag': '#version 450\n#error first\x1b[2J\nvoid main() {}\n' });
+  const { status, stderr } = run('serve a.frag');
+  expect([status, ...stderr.split('\n').slice(0, 2)]).toEqual([
+    1,
+    expect.stringMatching(/^error: a\.frag: glslang failed with status \d$/),
+    expect.stringMatching(/a\.frag:2: error: /),
+  ]);
+  expect(stderr).not.toContain('\x1b');
 });
 
 test('an internal error names its pass, and the session holds the passes before it', () => {
