@@ -1,14 +1,13 @@
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
 import { bisect, type BisectOptions } from './bisect';
 import type { Bisection, BisectProgress } from './models';
-import { BEFORE_FILE, flagsOfPass, REPRODUCER_FILES, reproducerOf, type Broken } from './reproducer';
+import { BEFORE_FILE, flagsOfPass, reproducerOf, type Broken } from './reproducer';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { bisectionText } from './text';
-import { runUserTest } from './user-test';
-import { namingFile } from '../../platform/file-errors';
-import { writeOutputFile } from '../../platform/files';
+import { checkTestCommand, runUserTest } from './user-test';
+import { claimFolder, saveFiles } from './reproducer-folder';
+import { TemporaryFolderError } from '../../platform/file-errors';
 import type { Recording } from '../../store/history/session';
 import { recordWith } from '../../toolchains/optimizers/record';
 import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizer';
@@ -31,12 +30,12 @@ export interface BisectCommandOptions extends ChoiceOptions {
 const EXIT_CODES = { cleared: ExitCode.Done, broken: ExitCode.Failed, inconclusive: ExitCode.Inconclusive };
 
 export async function bisectCommand(args: readonly string[], options: BisectCommandOptions): Promise<void> {
-  const { test, reproducer: folder } = options;
-  if (test?.trim() === '') throw new UsageError('--test needs a command');
+  const { test, timeLimit, reproducer: folder } = options;
+  if (test !== undefined) checkTestCommand(test);
   const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
-  if (folder !== undefined) await checkFolder(folder);
+  if (folder !== undefined) await claimFolder(folder);
 
   const recording = await withInput(input, (bytes) => record(choice, basename(inputName(input)), bytes, flags));
   warnAbout(inputName(input), recording.warnings);
@@ -51,7 +50,7 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
     say('no pass is blamed, so no reproducer was saved');
     return;
   }
-  const files = reproducerOf(recording, bisection, test);
+  const files = reproducerOf(recording, bisection, { test, timeLimit });
   await saveFiles(folder, files);
   const isAlone = await showsAlone(choice, recording, bisection, files[BEFORE_FILE], judges);
   const tried = isAlone
@@ -93,25 +92,6 @@ async function bisectWithProgress(recording: Recording, judges: BisectOptions): 
   }
 }
 
-/** Before the work, which may be long. An earlier reproducer is replaced, but no other file. */
-async function checkFolder(folder: string): Promise<void> {
-  if (folder === '') throw new UsageError('--reproducer needs a folder');
-  await namingFile(folder, () => {
-    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) throw new InputError('not a folder');
-    const taken = REPRODUCER_FILES.filter((name) => existsSync(join(folder, name)));
-    if (taken.length > 0 && !taken.includes('reproducer.json'))
-      throw new InputError(`a reproducer would replace ${taken[0]}; name another folder`);
-  });
-}
-
-async function saveFiles(folder: string, files: Record<string, Uint8Array>): Promise<void> {
-  await namingFile(folder, () => {
-    mkdirSync(folder, { recursive: true });
-    for (const name of REPRODUCER_FILES) if (!(name in files)) rmSync(join(folder, name), { force: true });
-  });
-  for (const [name, bytes] of Object.entries(files)) writeOutputFile(join(folder, name), bytes);
-}
-
 /** Tries the reproducer. */
 async function showsAlone(
   choice: ExternalChoice | undefined,
@@ -125,6 +105,7 @@ async function showsAlone(
     const again = await bisectWithProgress(alone, { ...judges, input: culprit.input, stopsAtPass: true });
     return again.culprit?.kind === culprit.kind;
   } catch (error) {
+    if (error instanceof TemporaryFolderError) throw error;
     // Some passes have no flag.
     if (error instanceof InputError || error instanceof UsageError) return false;
     throw error;

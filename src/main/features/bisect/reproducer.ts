@@ -1,6 +1,6 @@
 import { inputToJson } from '../../../core/exec';
 import { writeBinary } from '../../../core/spirv/binary';
-import { printable } from '../../platform/terminal';
+import { sha256 } from '../../platform/hash';
 import { BUILT_IN, type Recording } from '../../store/history/session';
 import { impliedOptions, isOption } from '../../toolchains/spirv-opt/plan';
 import { validatorOptions } from '../../toolchains/spirv-val/spirv-val';
@@ -12,19 +12,23 @@ export type Broken = Extract<Bisection, { verdict: 'broken' }>;
 
 export const BEFORE_FILE = 'before.spv';
 
-/** Every name that a reproducer may have. */
-export const REPRODUCER_FILES = [
-  BEFORE_FILE,
-  'after.spv',
-  'original.spv',
-  'input.json',
-  'README.txt',
-  'reproducer.json',
-];
+export const FACTS_FILE = 'reproducer.json';
 
-/** For a POSIX shell. An imported session may hold any text as a flag. */
+/** The options of `bisect` on which a verdict depends. */
+interface Judging {
+  readonly test?: string;
+  readonly timeLimit?: number;
+}
+
+/** For a POSIX shell, and on one line. A test may have several, and an imported session any text as a flag. */
 function quoted(word: string): string {
-  return /^[\w=.:,/-]+$/.test(word) ? word : `'${printable(word).replaceAll("'", `'\\''`)}'`;
+  if (/^[\w=.:,/+-]+$/.test(word)) return word;
+  const literal = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+  if (!/\p{Cc}/u.test(word)) return literal(word);
+  const octal = (byte: number): string => `\\0${byte.toString(8).padStart(3, '0')}`;
+  const escape = (character: string): string =>
+    ({ '\\': '\\\\', '\n': '\\n', '\t': '\\t' })[character] ?? [...Buffer.from(character)].map(octal).join('');
+  return `"$(printf %b ${literal(word.replace(/[\\\p{Cc}]/gu, escape))})"`;
 }
 
 function commandOf(...words: readonly string[]): string {
@@ -39,11 +43,15 @@ export function flagsOfPass({ flags }: Pick<Recording, 'flags'>, { flag }: Culpr
 function commandsOf(
   recording: Recording,
   culprit: Culprit,
-  test: string | undefined,
+  { test, timeLimit }: Judging,
 ): Record<'alone' | 'whole', string[]> {
   const isBuiltIn = recording.optimizer.name === BUILT_IN;
   const optimize = isBuiltIn ? ['spirscope', 'opt'] : ['spirv-opt'];
-  const judges = [...(isBuiltIn ? [] : ['--optimizer', 'spirv-opt']), ...(test === undefined ? [] : ['--test', test])];
+  const judges = [
+    ...(isBuiltIn ? [] : ['--optimizer', 'spirv-opt']),
+    ...(test === undefined ? [] : ['--test', test]),
+    ...(timeLimit === undefined ? [] : ['--time-limit', String(timeLimit)]),
+  ];
   const bisect = (flags: readonly string[], file: string): string =>
     commandOf('spirscope', 'bisect', ...flags, file, ...judges);
   const flags = flagsOfPass(recording, culprit);
@@ -58,13 +66,17 @@ function commandsOf(
   return { alone: alone[culprit.kind], whole: [bisect(recording.flags, 'original.spv')] };
 }
 
-/** What someone else needs to see a fault, by file name. It holds no path of this machine but those in `test`. */
-export function reproducerOf(recording: Recording, bisection: Broken, test?: string): Record<string, Uint8Array> {
+/** What someone else needs to see a fault, by file name. It holds no path of this machine but those in the test. */
+export function reproducerOf(
+  recording: Recording,
+  bisection: Broken,
+  judging: Judging = {},
+): Record<string, Uint8Array> {
   const { culprit } = bisection;
   const { passNumber, input } = culprit;
   const run = new RecordedRun(recording);
   const moduleAfter = (pass: number): Uint8Array => writeBinary(run.snapshot({ pass }).words);
-  const { alone, whole } = commandsOf(recording, culprit, test);
+  const { alone, whole } = commandsOf(recording, culprit, judging);
   const optimizer = { ...recording.optimizer, path: undefined };
   const hasAfter = passNumber <= recording.passes.length;
   const block = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
@@ -82,14 +94,15 @@ export function reproducerOf(recording: Recording, bisection: Broken, test?: str
     'A fault may depend on what earlier passes left in memory. Then only the whole pipeline shows it:\n',
     block(whole),
   ].join('\n');
-  const facts = { optimizer, flag: culprit.flag, pipeline: recording.flags, commands: alone, culprit };
   const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
-  return {
+  const files = {
     'original.spv': moduleAfter(0),
     [BEFORE_FILE]: moduleAfter(passNumber - 1),
     ...(hasAfter && { 'after.spv': moduleAfter(passNumber) }),
     ...(input && { 'input.json': encode(inputToJson(input)) }),
     'README.txt': encode(readme),
-    'reproducer.json': encode(`${JSON.stringify(facts, undefined, 2)}\n`),
   };
+  const hashes = Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
+  const facts = { optimizer, flag: culprit.flag, pipeline: recording.flags, commands: alone, culprit, hashes };
+  return { ...files, [FACTS_FILE]: encode(`${JSON.stringify(facts, undefined, 2)}\n`) };
 }

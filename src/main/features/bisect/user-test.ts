@@ -1,9 +1,10 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { UsageError } from '../../../core/base/errors';
 import { writeBinary } from '../../../core/spirv/binary';
 import { runProgram } from '../../platform/processes';
 import type { TestResult } from './bisect';
 import { withScratchFolder } from '../../platform/scratch';
+import { checkTemporarySpace, writeTemporaryFile } from '../../platform/temporary-space';
 
 /** The module's path reaches the command in the environment, so the shell never reads it as code. */
 const MODULE_VARIABLE = 'SPIRSCOPE_MODULE';
@@ -19,6 +20,12 @@ export interface UserTest {
   readonly timeLimitSeconds: number;
 }
 
+export function checkTestCommand(command: string): void {
+  if (command.trim() === '') throw new UsageError('--test needs a command');
+  if (process.platform === 'win32' && command.trim().includes('\n'))
+    throw new UsageError('cmd.exe would run only the first line of --test: join the lines with &&, or use a script');
+}
+
 function withModule(command: string): string {
   if (command.includes(MODULE_VARIABLE)) return command;
   return `${command.trimEnd()} "${process.platform === 'win32' ? `%${MODULE_VARIABLE}%` : `$${MODULE_VARIABLE}`}"`;
@@ -32,9 +39,10 @@ export async function runUserTest(
 ): Promise<TestResult> {
   return withScratchFolder(async (folder) => {
     const path = join(folder, 'module.spv');
-    await writeFile(path, writeBinary(words));
+    await writeTemporaryFile(path, writeBinary(words));
     const env = { ...process.env, [MODULE_VARIABLE]: path };
     const exit = await runProgram(withModule(command), [], { signal, timeLimitSeconds, env, isShellCommand: true });
+    if (exit.kind !== 'done') await checkTemporarySpace(folder);
     const said = `${exit.stdout}${exit.stderr}`.trim().slice(-QUOTED_CHARACTERS).split(/\r?\n/).slice(-QUOTED_LINES);
     return {
       mark: exit.kind === 'done' ? 'good' : exit.status === SKIP_STATUS ? 'skip' : 'bad',

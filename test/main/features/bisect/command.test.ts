@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import type { Bisection } from '../../../../src/main/features/bisect/models';
@@ -111,6 +111,20 @@ describe.runIf(isPosix)('--test', () => {
     expect(JSON.stringify(culprit!.rewrite!.edits)).toContain('twice');
     expect(['one', 'two', 'three'].filter(space.has)).toEqual([]);
     expect(readdirSync(temporary)).toEqual([]);
+  });
+
+  it('of several lines shows the fault again from the reproducer, which keeps what was edited in it', () => {
+    const space = workspace(FILES);
+    const test = `echo 'it'\\''s \\n\t\x1b' > seen\ngrep -q twice "$SPIRSCOPE_MODULE"`;
+    const args = ['--strip-debug', 'sums.spvasm', '--test', test, '--reproducer', 'bug'];
+    expect(bisectIn(space, ...args).status).toBe(1);
+    const { commands } = JSON.parse(space.read('bug/reproducer.json').toString()) as { commands: string[] };
+    expect(commands).toEqual([expect.not.stringMatching(/\p{Cc}/u)]);
+    expect(space.shell(`cd bug; ${commands[0]}`).text).toMatch(/^broken: pass 1, --strip-debug/);
+    expect(space.read('bug/seen')).toEqual(space.read('seen'));
+    expect(space.refuse(2, 'bisect -O bug/before.spv --reproducer bug')).toContain('bug/before.spv is an input');
+    writeFileSync(space.path('bug/input.json'), '{}');
+    expect(space.refuse(1, ['bisect', ...args])).toContain('a reproducer would replace input.json');
   });
 
   it('clears a run that it passes, and must pass on the input', () => {
