@@ -4,12 +4,9 @@ import { follow, Work } from '../../src/renderer/platform/work';
 type Event = { type: 'progress'; done: number } | { type: 'found'; answer: number };
 
 const cancelled: string[] = [];
-let page: EventTarget;
 
 beforeEach(() => {
   cancelled.length = 0;
-  page = new EventTarget();
-  vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
   vi.stubGlobal('fetch', (url: string) => Promise.resolve(cancelled.push(url)));
 });
 afterEach(() => vi.unstubAllGlobals());
@@ -27,7 +24,7 @@ function start(work = new Work<{ done: number }, number>()) {
     await ended;
     return work.store.getState();
   };
-  return { work, send, end };
+  return { work, end };
 }
 
 const STARTED = { type: 'started', runId: 'a' };
@@ -41,7 +38,6 @@ it('reports progress and the result, and then has nothing to cancel', async () =
     result: 42,
   });
   work.cancel();
-  page.dispatchEvent(new Event('pagehide'));
   expect(cancelled).toEqual([]);
 });
 
@@ -59,14 +55,6 @@ it.each([
   const { work, end } = start();
   work.cancel();
   expect(await end(STARTED, last)).toMatchObject({ status });
-  expect(cancelled).toEqual(['/api/runs/a/cancel']);
-});
-
-it('cancels when the page is left', async () => {
-  const { work, send } = start();
-  send(STARTED, { type: 'progress', done: 1 });
-  await expect.poll(() => work.store.getState().progress).toBeDefined();
-  page.dispatchEvent(new Event('pagehide'));
   expect(cancelled).toEqual(['/api/runs/a/cancel']);
 });
 

@@ -31,14 +31,13 @@ export class SessionWorker {
       body,
     }).catch((error: unknown): Answer => ({ status: 500, text: JSON.stringify(failureOf(error as Error)) }));
     if (!streamId) return new Response(text, { status, headers: { 'Content-Type': 'application/json' } });
-    const events = new EventStream<unknown>();
+    const events = new EventStream<unknown>(() => this.tell({ streamId, isClosed: true }));
     void this.relay(streamId, events);
     return events.response;
   }
 
   cancel(runId: string): void {
-    // A thread that has died has no activities left.
-    this.ask({ cancel: runId }).catch(() => undefined);
+    this.tell({ cancel: runId });
   }
 
   close(): Promise<void> {
@@ -52,6 +51,11 @@ export class SessionWorker {
       events.send({ type: 'failed', ...failureOf(error as Error) } satisfies ActivityEvent<never>);
     }
     events.end();
+  }
+
+  private tell(question: Question): void {
+    // A thread that has died has no activities left.
+    this.ask(question).catch(() => undefined);
   }
 
   private async ask(question: Question): Promise<Answer> {

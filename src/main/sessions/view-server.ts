@@ -18,7 +18,7 @@ export interface ViewServices {
 
 export type Question =
   | { readonly url: string; readonly method: string; readonly type: string; readonly body?: string }
-  | { readonly streamId: string }
+  | { readonly streamId: string; readonly isClosed?: true }
   | { readonly cancel: string };
 
 /** An activity is answered with a stream. Each question about that gives its next event, and at its end no text. */
@@ -43,7 +43,11 @@ export class ViewServer {
   }
 
   async answer(question: Question): Promise<Answer> {
-    if ('streamId' in question) return this.nextEvent(question.streamId);
+    if ('streamId' in question) {
+      if (!question.isClosed) return this.nextEvent(question.streamId);
+      await this.streams.get(question.streamId)?.cancel();
+      return {};
+    }
     if ('cancel' in question) {
       this.activities.cancel(question.cancel);
       return {};

@@ -72,7 +72,10 @@ export function useWork<Progress, Result>(
 
 export type ProgressIn<Event> = Extract<Event, { type: 'progress' }>;
 
-/** Follows an activity of the host to its own last event. Any other end is thrown, with the host's event as its cause. */
+/**
+ * Follows an activity of the host to its own last event. Any other end is thrown, with the host's event as its cause.
+ * A page that is left sends nothing: the host sees the stream close.
+ */
 export async function follow<Event extends { readonly type: string }>(
   request: Parameters<typeof eventsOf>[0],
   { signal, report }: Task<ProgressIn<Event>>,
@@ -93,12 +96,9 @@ export async function follow<Event extends { readonly type: string }>(
 }
 
 function cancelOnAbort(runId: string, signal: AbortSignal, listening: AddEventListenerOptions): void {
-  // It is sent even while the page is being left. A host that is gone has nothing left to cancel.
-  const cancel = (): void =>
-    void api.runs[':runId'].cancel.$post({ param: { runId } }, { init: { keepalive: true } }).catch(() => undefined);
+  // A host that is gone has nothing left to cancel.
+  const cancel = (): void => void api.runs[':runId'].cancel.$post({ param: { runId } }).catch(() => undefined);
   // The user may have cancelled before the host had named the activity.
   if (signal.aborted) cancel();
   signal.addEventListener('abort', cancel, listening);
-  // After a reload, nothing could cancel it or find its result.
-  addEventListener('pagehide', cancel, listening);
 }

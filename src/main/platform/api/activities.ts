@@ -12,6 +12,11 @@ export type ActivityEvent<Own> =
 
 type ProgressOf<Event> = Event extends { readonly type: 'progress' } ? Omit<Event, 'type'> : never;
 
+export interface ActivityOptions {
+  /** It goes on when its reader goes away. For work that a page can find again after a reload. */
+  readonly isDetached?: boolean;
+}
+
 /** Long work that reports to the page as a stream, and that another request can cancel. */
 export class Activities {
   private readonly active = new Map<string, AbortController>();
@@ -19,12 +24,17 @@ export class Activities {
   /** `cancelElsewhere` is for the activities of another thread. */
   constructor(private readonly cancelElsewhere?: (runId: string) => void) {}
 
-  /** `work` hands its options to its jobs, and resolves to the last event. It goes on if the response's reader goes away. */
-  start<Own>(work: (options: Required<JobOptions<ProgressOf<Own>>>) => Promise<Own>): Response {
+  /** `work` hands its options to its jobs, and resolves to the last event. Closing the response cancels it. */
+  start<Own>(
+    work: (options: Required<JobOptions<ProgressOf<Own>>>) => Promise<Own>,
+    { isDetached }: ActivityOptions = {},
+  ): Response {
     const runId = randomUUID();
     const controller = new AbortController();
     const { signal } = controller;
-    const events = new EventStream<ActivityEvent<Own | { readonly type: 'progress' }>>();
+    const events = new EventStream<ActivityEvent<Own | { readonly type: 'progress' }>>(() => {
+      if (!isDetached) controller.abort();
+    });
     this.active.set(runId, controller);
     events.send({ type: 'started', runId });
     void work({ signal, onProgress: (progress) => events.send({ type: 'progress', ...progress }) })

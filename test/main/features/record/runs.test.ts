@@ -64,12 +64,6 @@ describe('a run', () => {
     expect((await run(sample(LIGHTING), [])).at(-1)?.type).toBe('saved');
   });
 
-  it('goes on when its reader goes away', async () => {
-    const response = await start(upload(ADDS_ZERO, 'unwatched.spvasm'), ['-O']);
-    await response.body!.cancel();
-    await expect.poll(async () => (await latest()).fileName, { timeout: 60_000 }).toBe('unwatched.spvasm');
-  });
-
   const truncated = new Uint8Array(readFileSync(samplePath(LIGHTING)).subarray(0, 1002));
   it.each([
     ['an empty file', upload('', 'empty.spv'), [], /^empty\.spv: .*empty/],
