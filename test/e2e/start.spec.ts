@@ -69,8 +69,16 @@ test('a bad file is explained, and the choices made for it are kept', async ({ a
 test('a run shows its progress and can be cancelled', async ({ app, page }) => {
   writeFileSync(join(app.folder, 'long.spvasm'), fanOut(3_000_000));
   await app.openPath('long.spvasm');
-  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  const cancels: string[] = [];
+  page.on('request', (request) => request.url().endsWith('/cancel') && cancels.push(request.url()));
+  await expect(app.dialog.getByRole('button', { name: 'Run' })).toBeFocused();
+  // Two quick Enters, of which the second is held.
+  await Promise.all([page.keyboard.down('Enter'), page.keyboard.up('Enter'), page.keyboard.down('Enter')]);
+  await expect(app.dialog.getByText(/^Pass \d+ of/)).toBeVisible();
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
   await expect(app.dialog.getByRole('progressbar')).toBeVisible();
+  expect(cancels).toEqual([]);
   await app.dialog.getByRole('button', { name: 'Cancel' }).click();
   await expect(app.dialog.getByRole('note')).toContainText('Cancelled');
   await page.reload();

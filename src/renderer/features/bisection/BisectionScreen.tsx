@@ -1,6 +1,6 @@
 import './bisection.css';
 import { useQuery } from '@tanstack/react-query';
-import { CircleCheck, CircleQuestionMark, RotateCw, X } from 'lucide-react';
+import { CircleCheck, CircleQuestionMark, RotateCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { Bisection, BisectProgress } from '../../../main/features/bisect/models';
 import type { Session } from '../../../main/store/history/session';
@@ -9,6 +9,7 @@ import { sessionAddress } from '../../platform/route';
 import { optimizerTitle } from '../../platform/runs/optimizers';
 import { useWork } from '../../platform/work';
 import { ErrorNotice } from '../../ui/Notice';
+import { StartButton } from '../../ui/StartButton';
 import { useCommands } from '../../ui/commands';
 import { TopBar } from '../../widgets/TopBar';
 import { CulpritView } from './CulpritView';
@@ -58,7 +59,7 @@ function Outcome({ session }: { session: Session }): ReactNode {
     { title: 'Cancel the search', keys: ['Escape'], isDisabled: !progress, run: cancel },
     { title: 'Search again', isDisabled: Boolean(progress), run: restart },
   ]);
-  if (!bisection) return <Waiting progress={progress} error={error} onPress={progress ? cancel : restart} />;
+  if (!bisection) return <Waiting progress={progress} error={error} onStart={restart} onCancel={cancel} />;
   if (bisection.verdict === 'broken')
     return <CulpritView session={session} culprit={bisection.culprit} notes={bisection.notes} />;
   return <NoCulprit session={session} bisection={bisection} />;
@@ -67,11 +68,11 @@ function Outcome({ session }: { session: Session }): ReactNode {
 interface WaitingProps {
   readonly progress: BisectProgress | undefined;
   readonly error: Error | undefined;
-  readonly onPress: () => void;
+  readonly onStart: () => void;
+  readonly onCancel: () => void;
 }
 
-/** It has one button, which keeps the focus from Cancel to the next search. */
-function Waiting({ progress, error, onPress }: WaitingProps): ReactNode {
+function Waiting({ progress, error, ...actions }: WaitingProps): ReactNode {
   return (
     <>
       {error && <ErrorNotice title="The search failed" message={error.message} />}
@@ -79,10 +80,7 @@ function Waiting({ progress, error, onPress }: WaitingProps): ReactNode {
         <h2 role="status">{progress ? 'Looking for the breaking pass' : error ? 'No answer' : 'Cancelled'}</h2>
         {progress && <progress aria-label="Progress" value={progress.share} />}
         {progress && <p className="muted truncate">{progress.text}</p>}
-        <button type="button" className="button" onClick={onPress}>
-          {progress ? <X size={14} /> : <RotateCw size={13} />}
-          {progress ? 'Cancel' : 'Search again'}
-        </button>
+        <StartButton icon={RotateCw} text="Search again" isRunning={Boolean(progress)} {...actions} />
       </div>
     </>
   );

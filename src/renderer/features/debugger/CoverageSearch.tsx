@@ -7,6 +7,7 @@ import { api } from '../../platform/client';
 import { follow, useWork } from '../../platform/work';
 import { useSession } from '../../session/store';
 import { ErrorNotice } from '../../ui/Notice';
+import { StartButton } from '../../ui/StartButton';
 import { formatCount, plural } from '../../ui/format';
 import { STATUS_NAMES } from '../../widgets/run/Results';
 import { asBody } from '../../widgets/run/requests';
@@ -35,10 +36,14 @@ export function CoverageSearch(): ReactNode {
   return (
     <div className="run-section column">
       <div className="input-actions row">
-        <button type="button" className="button" onClick={isSearching ? cancel : () => void search()}>
-          <Radar size={13} />
-          {isSearching ? 'Cancel the search' : 'Search for more coverage'}
-        </button>
+        <StartButton
+          icon={Radar}
+          text="Search for more coverage"
+          cancelText="Cancel the search"
+          isRunning={isSearching}
+          onStart={() => void search()}
+          onCancel={cancel}
+        />
         <span className="muted" role={isSearching ? undefined : 'status'}>
           {figures && describe(figures)}
         </span>

@@ -8,6 +8,7 @@ import { openShader, recording, startRun, useLauncher } from '../../platform/run
 import { useWork } from '../../platform/work';
 import { IconButton } from '../../ui/IconButton';
 import { ErrorNotice, Note } from '../../ui/Notice';
+import { StartButton } from '../../ui/StartButton';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
 import { CompileStep } from './CompileStep';
 import { PipelinePicker } from './PipelinePicker';
@@ -65,19 +66,14 @@ export function RunDialog(): ReactNode {
             {flags.join(' ')}
           </span>
         )}
-        {/* One button for both, so that it keeps the focus. The second click of a double click must not cancel. */}
-        <button
-          type="button"
-          className={isRunning ? 'button' : 'button primary'}
-          onClick={({ detail }) => {
-            if (detail > 1) return;
-            if (isRunning) cancel();
-            else void startRun(shader, flags, maxInputBytes);
-          }}
-        >
-          {isRunning ? <X size={14} /> : <Play size={13} />}
-          {isRunning ? 'Cancel' : 'Run'}
-        </button>
+        <StartButton
+          icon={Play}
+          text="Run"
+          kind="primary"
+          isRunning={isRunning}
+          onStart={() => void startRun(shader, flags, maxInputBytes)}
+          onCancel={cancel}
+        />
       </footer>
     </dialog>
   );
