@@ -7,11 +7,13 @@ export interface Installation {
   readonly origin: 'the settings' | 'PATH' | 'the Vulkan SDK';
 }
 
+const WINDOWS_EXTENSIONS = '.exe;.com;.cmd;.bat';
+
 /** Each file of one of these names, once: first those on PATH, as a shell would choose, then the Vulkan SDK's. Starts none. */
 export function findTools(...names: readonly string[]): Installation[] {
-  const { PATH = '', VULKAN_SDK = '' } = process.env;
+  const { VULKAN_SDK = '' } = process.env;
   const places = [
-    ['PATH', PATH.split(delimiter)],
+    ['PATH', foldersOnPath(process.env.PATH)],
     ['the Vulkan SDK', [join(VULKAN_SDK, 'bin')]],
   ] as const;
   const byRealPath = new Map<string, Installation>();
@@ -25,5 +27,20 @@ export function findTools(...names: readonly string[]): Installation[] {
 
 /** Only a full path counts: a relative one would offer whatever lies beside a downloaded shader. */
 export function programAt(path: string): string | null {
-  return isAbsolute(path) ? which.sync(path, { nothrow: true, pathExt: '.exe' }) : null;
+  return isAbsolute(path) ? which.sync(path, { nothrow: true, pathExt: WINDOWS_EXTENSIONS }) : null;
+}
+
+/** In which a tool that is a script also takes no program from the current folder, where Windows would look first. */
+export function toolEnvironment(env = process.env): NodeJS.ProcessEnv {
+  // To a shell, an empty PATH is the current folder.
+  const PATH = foldersOnPath(env.PATH ?? env.Path).join(delimiter) || undefined;
+  return { ...env, PATH, NoDefaultCurrentDirectoryInExePath: '1' };
+}
+
+/** Windows allows quotes around an entry. */
+function foldersOnPath(path = ''): string[] {
+  return path
+    .split(delimiter)
+    .map((folder) => folder.replace(/^"(.*)"$/, '$1'))
+    .filter((folder) => isAbsolute(folder));
 }

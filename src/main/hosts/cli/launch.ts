@@ -57,7 +57,7 @@ function prepareHistory(input: string | undefined, options: LaunchOptions): Prom
 
 async function serveSession(session: number | undefined, { db, port }: ServeOptions): Promise<void> {
   const host = await startBrowserHost(db ?? defaultHistoryPath(), port);
-  const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
+  const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop).once('SIGHUP', stop));
   stdout().write(`${host.url}${pageFragment(session)}\n`);
   say('Open this address in a browser. Ctrl+C stops the server.');
   await stopped;

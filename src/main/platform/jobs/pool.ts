@@ -1,4 +1,4 @@
-import type { MessagePort } from 'node:worker_threads';
+import { SHARE_ENV, type MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { InputError } from '../../../core/base/errors';
 import { workerBundle } from '../paths';
@@ -21,6 +21,8 @@ export class Pool {
       concurrentTasksPerWorker: jobsPerThread,
       idleTimeout: idleMilliseconds,
       stricterFIFO: true,
+      // In a copy the names are case-sensitive, and Windows spells PATH as Path.
+      env: SHARE_ENV,
       // A thread that waits in `Atomics.wait` never collects what its last job left.
       atomics: 'disabled',
     });

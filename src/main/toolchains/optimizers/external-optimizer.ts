@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
 import { findTools } from '../../platform/find-tools';
 import { say } from '../../platform/terminal';
@@ -44,9 +44,12 @@ export async function choiceOf(
   const { optimizers } = new SettingsStore(db ?? defaultHistoryPath()).read();
   const named = optimizers.find(({ name }) => name === optimizer);
   if (named) return { ...named, timeLimitSeconds };
+  if (optimizer === 'spirv-opt') {
+    const installed = findTools(optimizer).at(0);
+    if (installed) return { path: installed.path, timeLimitSeconds };
+    throw new InputError(`spirv-opt is neither on PATH nor in $VULKAN_SDK; give its path, such as .${sep}spirv-opt`);
+  }
   if (existsSync(optimizer)) return { path: optimizer, timeLimitSeconds };
-  const installed = optimizer === 'spirv-opt' ? findTools(optimizer).at(0) : undefined;
-  if (installed) return { path: installed.path, timeLimitSeconds };
   const names = [BUILT_IN, ...optimizers.flatMap(({ name }) => name ?? [])].join(', ');
   throw new InputError(`${optimizer}: no such file or optimizer; the names are: ${names}`);
 }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/base/errors';
 import { namingFile } from '../../platform/file-errors';
+import { programAt } from '../../platform/find-tools';
 import { runProgram } from '../../platform/processes';
 import { sha256 } from '../../platform/hash';
 
@@ -31,7 +32,8 @@ const TIME_LIMIT_SECONDS = 30;
 
 /** Runs a binary with `--version` and `--help`. An InputError if it cannot start or is not spirv-opt. */
 export async function probeOptimizer(file: string, signal?: AbortSignal): Promise<OptimizerProbe> {
-  const path = resolve(file);
+  // On Windows, the extension may be left out.
+  const path = programAt(resolve(file)) ?? resolve(file);
   const options = { signal, timeLimitSeconds: TIME_LIMIT_SECONDS };
   const { kind, description, stdout, stderr } = await runProgram(path, ['--version'], options);
   const version = /SPIRV-Tools v?(\d+\.\d+)/.exec(stderr + stdout)?.[1];

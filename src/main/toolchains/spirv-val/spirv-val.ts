@@ -1,12 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
 import { writeBinary } from '../../../core/spirv/binary';
 import { findTools, programAt } from '../../platform/find-tools';
+import { runProgramSync } from '../../platform/processes';
 import { impliedOptions } from '../spirv-opt/plan';
 import { oneLine } from '../spirv-opt/plain-run';
 
-const TIME_LIMIT_MILLISECONDS = 120_000;
+const TIME_LIMIT_SECONDS = 120;
 
 export interface SpirvVal {
   readonly path: string;
@@ -29,7 +29,7 @@ export function findSpirvVal(optimizers: readonly string[]): SpirvVal | undefine
   const beside = optimizers.flatMap((path) => programAt(join(dirname(path), 'spirv-val')) ?? []);
   return [...new Set([...beside, ...findTools('spirv-val').map(({ path }) => path)])]
     .flatMap((path) => {
-      const { stdout, stderr } = spawnSync(path, ['--version'], { encoding: 'utf8', timeout: TIME_LIMIT_MILLISECONDS });
+      const { stdout, stderr } = runProgramSync(path, ['--version'], { timeLimitSeconds: TIME_LIMIT_SECONDS });
       const version = /SPIRV-Tools v?(\d+\.\d+)/.exec(stdout + stderr)?.[1];
       return version ? [{ path, version }] : [];
     })
@@ -49,11 +49,9 @@ export function validatorOptions(flags: readonly string[]): string[] {
 
 /** It waits, so that a bisection stays one piece of work that Ctrl+C or the end of its thread can stop. */
 export function askSpirvVal({ path }: SpirvVal, options: readonly string[], words: Uint32Array): Opinion {
-  const { status, stdout, stderr } = spawnSync(path, [...options, '-'], {
+  const { status, stdout, stderr } = runProgramSync(path, [...options, '-'], {
     input: writeBinary(words),
-    encoding: 'utf8',
-    timeout: TIME_LIMIT_MILLISECONDS,
-    windowsHide: true,
+    timeLimitSeconds: TIME_LIMIT_SECONDS,
   });
   if (status !== 1) return { kind: status === 0 ? 'valid' : 'silent' };
   const [, position = 0, message] = /^(?:line (\d+): )?(.*)/s.exec(oneLine((stderr || stdout).trim()))!;
