@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { samplePath } from '../../src/main/features/record/samples';
@@ -28,6 +28,12 @@ test('an optimizer is added, crashes, and runs again without that pass', async (
   await form.getByLabel('Path').fill(`${path}-gone`);
   await page.keyboard.press('Enter');
   await expect(settings.getByRole('alert')).toContainText('no such file');
+  const hung = join(app.folder, 'hung');
+  writeFileSync(hung, '#!/bin/sh\nexec sleep 600', { mode: 0o755 });
+  await form.getByLabel('Path').fill(hung);
+  await page.keyboard.press('Enter');
+  await expect(form).toContainText(`Waiting for ${hung} to answer`);
+  await form.getByRole('button', { name: 'Cancel' }).click();
   await form.getByLabel('Path').fill(path);
   await page.keyboard.press('Enter');
   await expect(settings.getByRole('listitem').last()).toContainText(/From the settings · \d+\.\d+ · SHA-256 \w{8}/);
@@ -54,7 +60,13 @@ test('an optimizer is added, crashes, and runs again without that pass', async (
   await expect(app.passes.getByRole('option')).toHaveText([/Input/, /loop-unroll-partial=2/]);
   await expect(page.getByRole('banner')).toContainText('nightly');
 
+  copyFileSync(hung, path);
   await page.getByRole('button', { name: 'Settings' }).click();
+  const row = settings.getByRole('listitem').last();
+  await expect(row).toContainText(`Waiting for ${path} to answer`);
+  await row.getByRole('button', { name: 'Cancel' }).click();
+  await row.getByRole('button', { name: 'Ask again' }).click();
+  await expect(row).toContainText('Waiting');
   await settings.getByRole('button', { name: 'Remove nightly' }).click();
   await expect(settings).not.toContainText(path);
   await page.keyboard.press('Escape');

@@ -1,6 +1,8 @@
 import { queryOptions } from '@tanstack/react-query';
 import { create } from 'zustand';
+import type { Checked } from '../../main/features/settings/checks';
 import type { CompilerStatus } from '../../main/toolchains/compilers/locate';
+import { followChecks } from './checks';
 import { api, bodyOf } from './client';
 
 export const useSettingsDialog = create(() => ({ isOpen: false }));
@@ -17,8 +19,9 @@ export const settingsQuery = queryOptions({
   gcTime: 0,
 });
 
-export const compilersQuery = queryOptions<CompilerStatus[]>({
+export const compilersQuery = queryOptions<Checked<CompilerStatus>[]>({
   queryKey: ['settings', 'compilers'],
-  queryFn: () => bodyOf(api.settings.compilers.$get()),
+  queryFn: (query) =>
+    followChecks<CompilerStatus>(api.settings.compilers.$get(), query, ({ found }) => found?.path ?? ''),
   staleTime: 0,
 });

@@ -23,9 +23,10 @@ export function OptimizerSelect({ label, value, onChange }: Props): ReactNode {
       {label}
       <select className="truncate" value={value} onChange={({ target }) => onChange(target.value)}>
         <option value={BUILT_IN}>{optimizerTitle({ name: BUILT_IN, version })}</option>
-        {optimizers.map(({ path, name, build }) => (
+        {optimizers.map(({ path, name, build, isWaiting }) => (
           <option key={path} value={path} disabled={!build}>
-            {build ? optimizerTitle({ name, version: build.version }) : 'Not usable'} · {path}
+            {build ? optimizerTitle({ name, version: build.version }) : isWaiting ? 'No answer yet' : 'Not usable'} ·{' '}
+            {path}
           </option>
         ))}
         {!isListed && (

@@ -2,7 +2,7 @@ import type { Feature } from '../feature';
 
 export default {
   routes: {
-    '/settings': async ({ settings }) => (await import('./routes')).settingsRoutes(settings),
+    '/settings': async (services) => (await import('./routes')).settingsRoutes(services),
     '/optimizers': async (services) => (await import('./optimizer-routes')).optimizerRoutes(services),
   },
 } satisfies Feature;

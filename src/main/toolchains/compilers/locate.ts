@@ -9,24 +9,34 @@ const VERSION_SECONDS = 10;
 export interface CompilerStatus {
   readonly name: CompilerName;
   readonly language: string;
-  readonly found?: Installation & { readonly version: string };
+  readonly found?: Installation & { readonly version?: string };
   /** Why it was not found, and what to do. */
   readonly problem?: string;
 }
 
-export function compilerStatuses(settings: Settings): Promise<CompilerStatus[]> {
-  return Promise.all(
-    Object.values(COMPILERS).map(async (compiler) => {
-      const { name, language } = compiler;
-      try {
-        const installation = locateCompiler(compiler, settings);
-        return { name, language, found: { ...installation, version: await versionOf(compiler, installation.path) } };
-      } catch (error) {
-        if (error instanceof InputError) return { name, language, problem: error.message };
-        throw error;
-      }
-    }),
-  );
+/** Starts none of them, so none has its version yet. */
+export function locateCompilers(settings: Settings): CompilerStatus[] {
+  return Object.values(COMPILERS).map((compiler) => {
+    const { name, language } = compiler;
+    try {
+      return { name, language, found: locateCompiler(compiler, settings) };
+    } catch (error) {
+      if (error instanceof InputError) return { name, language, problem: error.message };
+      throw error;
+    }
+  });
+}
+
+export async function withVersion(status: CompilerStatus, signal?: AbortSignal): Promise<CompilerStatus> {
+  const { name, language, found } = status;
+  if (!found) return status;
+  const compiler = Object.values(COMPILERS).find((other) => other.name === name)!;
+  try {
+    return { name, language, found: { ...found, version: await versionOf(compiler, found.path, signal) } };
+  } catch (error) {
+    if (error instanceof InputError) return { name, language, problem: error.message };
+    throw error;
+  }
 }
 
 /** A program that the settings name is never passed over for another. */

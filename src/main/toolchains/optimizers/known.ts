@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { UsageError } from '../../../core/base/errors';
-import { findTools, type Installation } from '../../platform/find-tools';
+import { findTools, programAt, type Installation } from '../../platform/find-tools';
 import { BUILT_IN } from '../../store/history/session';
 import type { Settings, SettingsStore } from '../../store/settings';
 import type { ExternalChoice } from '../optimizer';
@@ -27,10 +27,16 @@ export function knownChoice(store: SettingsStore, id: string, timeLimitSeconds?:
   return { path: known.path, name: known.name, timeLimitSeconds };
 }
 
-/** Adds a binary once it has shown itself to be spirv-opt, or renames one that was added. */
-export async function addOptimizer(store: SettingsStore, path: string, name: string | undefined): Promise<void> {
+/** Adds a binary once it has shown itself to be spirv-opt, or names one that is known. */
+export async function addOptimizer(
+  store: SettingsStore,
+  given: string,
+  name: string | undefined,
+  signal?: AbortSignal,
+): Promise<void> {
+  const path = programAt(given) ?? given;
   const isThis = (other: { path: string }): boolean => isSameFile(other.path, path);
-  if (!store.read().optimizers.some(isThis)) await probeOptimizer(path);
+  if (!knownOptimizers(store.read()).some(isThis)) await probeOptimizer(path, signal);
   const settings = store.read();
   const { optimizers } = settings;
   const namesake = optimizers.find((other) => name !== undefined && other.name === name && !isThis(other));

@@ -1,7 +1,10 @@
+import { readFile } from 'node:fs/promises';
+import { sha256 } from '../../platform/hash';
 import { BUILT_IN, type OptimizerIdentity, type Session } from '../../store/history/session';
 import type { Settings } from '../../store/settings';
 import { hasFlag, impliedOptions, NO_PASS, PEELING_THRESHOLD, Plan, type PassName } from '../spirv-opt/plan';
-import { probeKnownOptimizers, type ProbedOptimizer } from './status';
+import { knownOptimizers } from './known';
+import { probeKnown, type ProbedOptimizer } from './status';
 
 /** How to run a session's pipeline again on this machine. */
 export interface Rerun {
@@ -21,7 +24,7 @@ export async function rerunOf({ optimizer, flags, passes, failure }: Session, se
   const ran = { passFlags: passes.map(flagOf), options };
   if (optimizer.name === BUILT_IN) return { ...ran, optimizer: BUILT_IN };
 
-  const known = await probeKnownOptimizers(settings);
+  const known = await probeCandidates(optimizer, settings);
   const atPath = known.filter(({ path, probe }) => probe && path === optimizer.path);
   const same = [...atPath, ...known].find(
     ({ probe }) => probe?.hash === optimizer.hash && probe?.version === optimizer.version,
@@ -36,6 +39,15 @@ export async function rerunOf({ optimizer, flags, passes, failure }: Session, se
   );
   const passFlags = [...ran.passFlags, ...unreached].map((flag, index) => flag && flag + plan.endingOf(index + 1));
   return { optimizer: same.path, passFlags, options };
+}
+
+/** Starts only those that may be the session's build, since another could hang. */
+async function probeCandidates({ path, hash }: OptimizerIdentity, settings: Settings): Promise<ProbedOptimizer[]> {
+  const probes = knownOptimizers(settings).map(async (known) => {
+    const isCandidate = known.path === path || (await readFile(known.path).then(sha256, () => '')) === hash;
+    return isCandidate ? [await probeKnown(known)] : [];
+  });
+  return (await Promise.all(probes)).flat();
 }
 
 function flagOf({ name, argument }: PassName): string | null {

@@ -1,8 +1,7 @@
 import { InputError } from '../../../core/base/errors';
-import type { Settings } from '../../store/settings';
 import { externalCatalog, type Catalog } from './catalog';
 import { probeOptimizer, type OptimizerProbe } from '../spirv-opt/probe';
-import { knownOptimizers, type KnownOptimizer } from './known';
+import type { KnownOptimizer } from './known';
 
 export interface ProbedOptimizer extends KnownOptimizer {
   readonly probe?: OptimizerProbe;
@@ -14,20 +13,17 @@ export interface OptimizerStatus extends Omit<ProbedOptimizer, 'probe'> {
   readonly build?: { readonly version: string; readonly hash: string; readonly catalog: Catalog };
 }
 
-/** Asks each anew, since an SDK can be upgraded while the app runs. */
-export function probeKnownOptimizers(settings: Settings): Promise<ProbedOptimizer[]> {
-  return Promise.all(
-    knownOptimizers(settings).map(async (known) => {
-      try {
-        return { ...known, probe: await probeOptimizer(known.path) };
-      } catch (error) {
-        if (error instanceof InputError) return { ...known, problem: error.message };
-        throw error;
-      }
-    }),
-  );
+/** Asks it anew, since an SDK can be upgraded while the app runs. */
+export async function probeKnown(known: KnownOptimizer, signal?: AbortSignal): Promise<ProbedOptimizer> {
+  try {
+    return { ...known, probe: await probeOptimizer(known.path, signal) };
+  } catch (error) {
+    if (error instanceof InputError) return { ...known, problem: error.message };
+    throw error;
+  }
 }
 
-export function statusOf({ probe, ...known }: ProbedOptimizer): OptimizerStatus {
+export async function statusOf(optimizer: KnownOptimizer, signal: AbortSignal): Promise<OptimizerStatus> {
+  const { probe, ...known } = await probeKnown(optimizer, signal);
   return { ...known, build: probe && { version: probe.version, hash: probe.hash, catalog: externalCatalog(probe) } };
 }

@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
-import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Settings } from '../../../main/store/settings';
 import { compilersQuery } from '../../platform/settings';
+import { ToolStatus, WaitingStatus } from './ToolStatus';
+import { waitingOf } from './waiting';
 
 interface Props {
   readonly settings: Settings;
@@ -10,12 +11,13 @@ interface Props {
 }
 
 export function CompilerSettings({ settings, onChange }: Props): ReactNode {
-  const { data: compilers } = useQuery(compilersQuery);
+  const compilers = useQuery(compilersQuery);
+  const waiting = waitingOf(compilersQuery.queryKey, compilers);
   return (
     <section aria-label="Compilers">
       <h3 className="section-title">Compilers</h3>
       <p className="muted">Without a path, a compiler is looked for on PATH and then in the Vulkan SDK.</p>
-      {compilers?.map(({ name, language, found, problem }) => {
+      {compilers.data?.map(({ name, language, found, problem, isWaiting }) => {
         const save = (path: string): void => {
           if (path !== settings.compilers[name])
             onChange((old) => ({ ...old, compilers: { ...old.compilers, [name]: path } }));
@@ -35,10 +37,13 @@ export function CompilerSettings({ settings, onChange }: Props): ReactNode {
               onBlur={({ target }) => save(target.value)}
               onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget.value)}
             />
-            <p id={`compiler-${name}-status`} className="setting-status" data-found={Boolean(found)} aria-live="polite">
-              {found ? <CircleCheck size={13} /> : <CircleAlert size={13} />}
-              {found ? [`From ${found.origin}`, found.version].filter(Boolean).join(' · ') : problem}
-            </p>
+            {isWaiting && found ? (
+              <WaitingStatus id={`compiler-${name}-status`} path={found.path} {...waiting} />
+            ) : (
+              <ToolStatus id={`compiler-${name}-status`} isUsable={Boolean(found)} aria-live="polite">
+                {found ? [`From ${found.origin}`, found.version].filter(Boolean).join(' · ') : problem}
+              </ToolStatus>
+            )}
           </div>
         );
       })}

@@ -30,7 +30,8 @@ function OpenDialog(): ReactNode {
     mutationFn: async (change: (settings: Settings) => Settings) => {
       const { settings } = await bodyOf(api.settings.$get());
       await bodyOf(api.settings.$put({ json: change(settings) }));
-      await queryClient.invalidateQueries({ queryKey: ['settings'] });
+      // Not awaited, since a tool may hang.
+      void queryClient.invalidateQueries({ queryKey: ['settings'] });
     },
   });
   return (

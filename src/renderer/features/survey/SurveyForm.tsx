@@ -14,7 +14,7 @@ export function SurveyForm(): ReactNode {
   const form = useSurveyForm();
   const isBusy = useWork(work).status === 'running';
   const { data: optimizers, isPending } = useQuery(optimizersQuery);
-  const other = optimizers?.find(({ path, build }) => build && path !== form.optimizer);
+  const other = optimizers?.find(({ path, build, isWaiting }) => (build ?? isWaiting) && path !== form.optimizer);
   const against = form.against || (other?.path ?? BUILT_IN);
   const set = (change: Partial<Fields>): void => void useSurveyForm.setState(change);
   const submit = (event: SubmitEvent): void => {

@@ -1,16 +1,18 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
+import type { Checked } from '../../../main/features/settings/checks';
 import type { Catalog } from '../../../main/toolchains/optimizers/catalog';
 import type { OptimizerStatus } from '../../../main/toolchains/optimizers/status';
-import { api, bodyOf } from '../client';
+import { followChecks } from '../checks';
+import { api } from '../client';
 import { useSetup } from '../queries';
 import { BUILT_IN } from './draft';
 
 const NO_CATALOG: Catalog = { passes: [], presets: [], targetEnvs: [] };
 
 /** Starts each of the user's optimizers to ask for its version. So only a place that offers a choice uses it. */
-export const optimizersQuery = queryOptions<OptimizerStatus[]>({
+export const optimizersQuery = queryOptions<Checked<OptimizerStatus>[]>({
   queryKey: ['settings', 'optimizers'],
-  queryFn: () => bodyOf(api.optimizers.$get()),
+  queryFn: (query) => followChecks<OptimizerStatus>(api.optimizers.$get(), query, ({ path }) => path),
   staleTime: 5000,
   gcTime: Infinity,
 });

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import type { RowEvent, SurveyEvent } from '../../../../src/main/features/survey/surveys';
@@ -12,13 +12,15 @@ import { scratchFolder } from '../../store/fixtures';
 import { writeStandIn } from '../../toolchains/spirv-opt/stand-in';
 
 const FAITHFUL = 'exec "$REAL" "$@"';
+/** Well within the 30 s after which a probe ends by itself. */
+const WAIT = 20_000;
 
 describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('optimizers in the API', () => {
   const { folder, request, json, start, run } = openWorkbench();
   const send = (method: string, path: string, body?: object) =>
     request(path, { method, headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
   const add = async (path: string, name = '') => (await send('PUT', '/optimizers', { path, name })).json() as unknown;
-  const list = () => json<OptimizerStatus[]>('/optimizers');
+  const list = async () => (await lastOf<{ statuses: OptimizerStatus[] }>(request('/optimizers'))).statuses;
   const standIn = (body = FAITHFUL) => writeStandIn(join(scratchFolder(), 'opt'), body);
   const lastOf = async <Event>(response: Response | Promise<Response>) => {
     let last: Event | undefined;
@@ -53,6 +55,33 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('optimizers
     expect(await list()).toEqual([
       { path: first, name: 'sdk', origin: 'the settings', problem: `${first}: no such file or directory` },
     ]);
+  });
+
+  it('lists the others while one hangs, and ends it when the page stops listening', async () => {
+    const [sound, hung] = [standIn(), join(scratchFolder(), 'hung')];
+    writeFileSync(hung, '#!/bin/sh\necho $$ > "$0.pid"; exec /bin/sleep 600', { mode: 0o755 });
+    const expectEnd = async (stop: () => Promise<unknown>) => {
+      const pid = await vi.waitUntil(
+        () => existsSync(`${hung}.pid`) && Number(readFileSync(`${hung}.pid`, 'utf8')),
+        WAIT,
+      );
+      await stop();
+      await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), WAIT);
+      rmSync(`${hung}.pid`);
+    };
+    const adding = await send('POST', '/optimizers', { path: hung });
+    await expectEnd(() => adding.body!.cancel());
+    expect(await list()).toEqual([]);
+
+    writeFileSync(join(folder, 'settings.json'), JSON.stringify({ optimizers: [{ path: hung }, { path: sound }] }));
+    const events = eventsOf(await request('/optimizers'));
+    await events.next();
+    expect((await events.next()).value).toMatchObject({ statuses: [{ isWaiting: true }, { isWaiting: true }] });
+    expect((await events.next()).value).toMatchObject({ statuses: [{ path: hung, isWaiting: true }, { build: {} }] });
+    await expectEnd(() => events.return(undefined));
+
+    await json(`/optimizers/rerun?session=${await record(sound, ['--ccp'])}`);
+    expect(existsSync(`${hung}.pid`)).toBe(false);
   });
 
   it('refuses what is not spirv-opt, and a name that --optimizer could mistake', async () => {

@@ -7,7 +7,7 @@ import {
   parseCompileOptions,
   type CompileContext,
 } from '../../../../src/main/toolchains/compilers/compile';
-import { compilerStatuses } from '../../../../src/main/toolchains/compilers/locate';
+import { locateCompilers, withVersion } from '../../../../src/main/toolchains/compilers/locate';
 import { SettingsStore } from '../../../../src/main/store/settings';
 import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 
@@ -44,7 +44,8 @@ describe.skipIf(process.platform === 'win32')('compilers', () => {
     install('path', 'glslangValidator');
     install('path', 'slangc');
     settings.write({ ...settings.read(), compilers: { glslang: '', dxc: '', slangc: install('own', 'slang') } });
-    expect((await compilerStatuses(settings.read())).map(({ found }) => [found?.origin, found?.version])).toEqual([
+    const statuses = await Promise.all(locateCompilers(settings.read()).map((status) => withVersion(status)));
+    expect(statuses.map(({ found }) => [found?.origin, found?.version])).toEqual([
       ['PATH', 'stand-in 1.0'],
       ['the Vulkan SDK', 'stand-in 1.0'],
       ['the settings', 'stand-in 1.0'],
