@@ -16,6 +16,9 @@ export interface EmbeddedFile {
 
 /** For SPIR-V 1.0, which lacks OpModuleProcessed, glslang puts its options before the text. */
 const GLSLANG_PREAMBLE = /^\/\/ OpModuleProcessed [^]*?\n#line 1\r?\n/;
+/** For a glslang that takes no preamble, two lines turn `#include` on. The first ends with this. */
+export const ADDED_EXTENSION_NOTE = '// added by SpirScope';
+const ADDED_LINES = new RegExp(`^#extension .* ${ADDED_EXTENSION_NOTE}\\n#line \\d+\\n`, 'm');
 /** DXC opens preprocessed text by naming the file. */
 const DXC_PREAMBLE = /^#line 1 ".*"\r?\n/;
 
@@ -76,6 +79,7 @@ function fileOf(ir: Module, name: string, parts: readonly Uint8Array[]): Embedde
   const text = new TextDecoder()
     .decode(bytes)
     .replace(GLSLANG_PREAMBLE, '')
+    .replace(ADDED_LINES, '')
     .replace(/^\uFEFF/, '');
   return { name, text: text || undefined, ignoresDirectives: DXC_PREAMBLE.test(text) && isFromEarlyDxc(ir) };
 }

@@ -22,6 +22,7 @@ import {
 import type { SettingsStore } from '../../store/settings';
 import type { RecordRequest } from '../optimizer';
 import { COMPILERS } from './compilers';
+import { includesUnasked, takesPreamble, withIncludeExtension } from './glsl-includes';
 import { locateCompiler, versionOf } from './locate';
 import { formatMessage, parseMessages } from './messages';
 import { reportOf } from './report';
@@ -62,12 +63,12 @@ export async function compileIfSource(
   // Some builds give their modules the names of the sources.
   if (!languageOfFile(shader.fileName) || looksLikeModule(shader.bytes)) return shader;
   return withScratchFolder(async (scratch) => {
-    const path = shader.filePath ?? (await saveUpload(shader, join(scratch, 'upload')));
+    const path = shader.filePath ?? (await saveIn(shader, join(scratch, 'upload')));
     return compileFile(shader, path, join(scratch, 'module.spv'), options, context);
   });
 }
 
-async function saveUpload({ fileName, bytes }: Shader, folder: string): Promise<string> {
+async function saveIn({ fileName, bytes }: Shader, folder: string): Promise<string> {
   const path = join(folder, basename(fileName));
   await inTemporarySpace(() => mkdir(folder));
   await namingFile(fileName, () => writeTemporaryFile(path, bytes));
@@ -91,8 +92,15 @@ async function compileFile(
   const input = `.${sep}${basename(path)}`;
   const text = legacyHookDecode(source);
   const includeFolders = options.includeFolders.map((included) => resolve(folder, included));
-  const args = compiler.arguments({ ...options, includeFolders, input, text, output });
-  const exit = await runProgram(program, args, { folder, signal, timeLimitSeconds });
+  let invocation = { ...options, includeFolders, input, text, output, folder };
+  if (compiler.name === 'glslang' && includesUnasked(text) && !(await takesPreamble(program, signal))) {
+    // It gets a copy of the same name that asks for `#include`.
+    const copy = { text: withIncludeExtension(text), folder: join(dirname(output), 'copy') };
+    await saveIn({ fileName: basename(path), bytes: Buffer.from(copy.text) }, copy.folder);
+    invocation = { ...invocation, ...copy, includeFolders: [folder, ...includeFolders] };
+  }
+  const args = compiler.arguments(invocation);
+  const exit = await runProgram(program, args, { folder: invocation.folder, signal, timeLimitSeconds });
   await checkTemporarySpace(dirname(output), output);
   const printed = `${exit.stdout}\n${exit.stderr}`.trim();
 

@@ -1,5 +1,6 @@
 import type { ShaderLanguage, ShaderStage } from '../../../core/analysis/source/languages';
 import type { CompileOptions } from '../../store/history/compilation';
+import { INCLUDE_EXTENSION, includesUnasked } from './glsl-includes';
 
 export type CompilerName = 'glslang' | 'dxc' | 'slangc';
 
@@ -42,11 +43,6 @@ const HLSL_STAGES: Readonly<Record<ShaderStage, readonly [dxcProfile: string, sl
 
 const SLANG_PROFILES = { '1.0': 'spirv_1_0', '1.1': 'spirv_1_3', '1.2': 'spirv_1_5', '1.3': 'spirv_1_6' };
 
-/** glslc turns the extension on by itself, so shaders that were written for it do not ask. */
-function includesUnasked(text: string): boolean {
-  return /^\s*#\s*include\b/m.test(text) && !/^\s*#\s*extension\s+GL_\w+_include/m.test(text);
-}
-
 export const COMPILERS: Readonly<Record<ShaderLanguage, Compiler>> = {
   glsl: {
     name: 'glslang',
@@ -59,7 +55,7 @@ export const COMPILERS: Readonly<Record<ShaderLanguage, Compiler>> = {
       ...['-V', '-g', '-Od', '--quiet', '--target-env', `vulkan${vulkan}`, '-S', stage!],
       // GLSL starts at `main`. Another name is the one that it gets in the module.
       ...(entryPoint ? ['-e', entryPoint, '--source-entrypoint', 'main'] : []),
-      ...(includesUnasked(text) ? ['-P#extension GL_GOOGLE_include_directive : enable'] : []),
+      ...(includesUnasked(text) ? [`-P${INCLUDE_EXTENSION}`] : []),
       ...defines.map((define) => `-D${define}`),
       ...includeFolders.map((folder) => `-I${folder}`),
       ...['-o', output, input],
