@@ -41,6 +41,8 @@ fileAssociations:
 linux:
   target: [AppImage, tar.gz]
   category: Development
+  # The desktop ties the window to its launcher by the `desktopName` in package.json.
+  syncDesktopName: true
 
 mac:
   target: dmg

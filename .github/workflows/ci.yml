@@ -69,6 +69,9 @@ jobs:
       - name: Package the desktop app
         if: matrix.app
         run: npm run package
+        env:
+          # Or a pull request's build stays unsigned, and Apple silicon does not start it. The signature is ad hoc.
+          CSC_FOR_PULL_REQUEST: 'true'
       - name: Test the packaged app
         if: matrix.app
         run: ${{ matrix.display }} npx playwright test electron.spec

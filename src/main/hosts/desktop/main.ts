@@ -4,9 +4,10 @@ import { app, dialog, protocol } from 'electron';
 import { createWorkbench } from '../workbench';
 import { defaultHistoryPath, History } from '../../store/history/history';
 import { createSite, pageFragment } from '../site';
+import { pick } from './dialogs';
 import { parseLaunchRequest, READY_LINE, type LaunchRequest } from './launch-request';
 import { installMenu } from './menu';
-import { createWindow, pick } from './window';
+import { createWindow } from './window';
 import { sha256 } from '../../platform/hash';
 
 const SCHEME = 'spirscope';
@@ -62,7 +63,7 @@ async function start(): Promise<void> {
     historyPath,
     host: {
       kind: 'desktop',
-      pick: (what) => pick(window, what),
+      pick: (what) => pick(window, what, recentFiles().at(0)),
       onFileOpened: (path) => {
         app.addRecentDocument(path);
         updateMenu();

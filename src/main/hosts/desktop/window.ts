@@ -1,9 +1,6 @@
 import { join } from 'node:path';
-import { BrowserWindow, dialog, nativeTheme, type OpenDialogOptions } from 'electron';
-import { SESSION_FILE_EXTENSION } from '../../../core/base/session-file';
-import { SOURCE_EXTENSIONS } from '../../../core/analysis/source/languages';
+import { BrowserWindow, nativeTheme } from 'electron';
 import { preloadBundle, resourcesDirectory } from '../../platform/paths';
-import type { Pickable } from '../../platform/api/host';
 
 /** The page gets no Node, cannot leave its address or open windows, and has no permission but to copy text. */
 export function createWindow(): BrowserWindow {
@@ -34,23 +31,4 @@ export function createWindow(): BrowserWindow {
   webContents.session.setPermissionCheckHandler((_, permission) => isGranted(permission));
   webContents.session.setPermissionRequestHandler((_, permission, answer) => answer(isGranted(permission)));
   return window;
-}
-
-const DIALOGS: Record<Pickable, OpenDialogOptions> = {
-  shader: {
-    title: 'Open a shader',
-    properties: ['openFile'],
-    filters: [
-      { name: 'SPIR-V, GLSL, HLSL and Slang', extensions: ['spv', 'spvasm', 'spirv', ...SOURCE_EXTENSIONS] },
-      { name: 'Exported sessions', extensions: [SESSION_FILE_EXTENSION] },
-      { name: 'All files', extensions: ['*'] },
-    ],
-  },
-  folder: { title: 'Choose a folder', properties: ['openDirectory'] },
-  program: { title: 'Choose spirv-opt', properties: ['openFile'] },
-};
-
-/** Undefined if the user closes the dialog. */
-export async function pick(window: BrowserWindow, what: Pickable): Promise<string | undefined> {
-  return (await dialog.showOpenDialog(window, DIALOGS[what])).filePaths.at(0);
 }

@@ -50,7 +50,11 @@ export function electronStandIn(userData: string, isFirstInstance: boolean) {
     app,
     BrowserWindow,
     nativeTheme: { shouldUseDarkColors: false },
-    dialog: { showOpenDialog: vi.fn<() => Promise<Electron.OpenDialogReturnValue>>(), showErrorBox: vi.fn() },
+    dialog: {
+      showOpenDialog:
+        vi.fn<(window: unknown, options: Electron.OpenDialogOptions) => Promise<Electron.OpenDialogReturnValue>>(),
+      showErrorBox: vi.fn(),
+    },
     Menu: {
       buildFromTemplate: (template: unknown) => template,
       setApplicationMenu: vi.fn<(menu: Electron.MenuItemConstructorOptions[]) => void>(),

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import type { MenuItemConstructorOptions } from 'electron';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { main } from '../../../../package.json';
+import { desktopName, main } from '../../../../package.json';
 import { packageRoot } from '../../../../src/main/platform/paths';
 import {
   compareAddress,
@@ -160,6 +160,24 @@ describe('the protocol handler', () => {
     dialog.showOpenDialog.mockResolvedValueOnce({ canceled: true, filePaths: [] });
     expect(await pick()).toEqual({});
   });
+
+  test('starts each dialog where the last of its kind ended, also after a restart', async () => {
+    const [folder, shaders, tools] = [scratchFolder(), scratchFolder(), scratchFolder()];
+    const pickIn = async ({ fetch, dialog }: Awaited<ReturnType<typeof start>>, route: string, ...paths: string[]) => {
+      dialog.showOpenDialog.mockResolvedValueOnce({ canceled: paths.length === 0, filePaths: paths });
+      await fetch(`/api/${route}`, { method: 'POST' });
+      return dialog.showOpenDialog.mock.lastCall![1].defaultPath;
+    };
+    const first = await start(await load([], { folder }));
+    expect(await pickIn(first, 'files/pick', join(shaders, 'a.spv'))).toBeUndefined();
+    expect(await pickIn(first, 'files/pick')).toBe(shaders);
+    await pickIn(first, 'optimizers/pick', join(tools, 'spirv-opt'));
+    await pickIn(first, 'files/pick-folder', join(tools, 'gone'));
+    const second = await start(await load([], { folder }));
+    expect(await pickIn(second, 'files/pick')).toBe(shaders);
+    expect(await pickIn(second, 'optimizers/pick')).toBe(tools);
+    expect(await pickIn(second, 'files/pick-folder')).toBeUndefined();
+  });
 });
 
 describe('the menu', () => {
@@ -176,6 +194,9 @@ describe('the menu', () => {
 });
 
 describe('other systems', () => {
+  const packaging = readFileSync(join(packageRoot, 'electron-builder.yml'), 'utf8');
+  const [, id] = /^appId: (.+)$/m.exec(packaging)!;
+
   async function loadOn(platform: NodeJS.Platform) {
     vi.stubEnv('PATH', '/usr/bin');
     const pretence = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
@@ -184,8 +205,15 @@ describe('other systems', () => {
   }
 
   test('Windows gets the id that the installer registers', async () => {
-    const [, id] = /^appId: (.+)$/m.exec(readFileSync(join(packageRoot, 'electron-builder.yml'), 'utf8'))!;
     expect((await loadOn('win32')).app.setAppUserModelId).toHaveBeenCalledWith(id);
+  });
+
+  test("Linux gets the launcher's name, and a pull request's build for macOS its ad hoc signature", () => {
+    expect([desktopName, /^ +syncDesktopName: true$/m.test(packaging)]).toEqual([`${id}.desktop`, true]);
+    const workflow = readFileSync(join(packageRoot, '.github', 'workflows', 'ci.yml'), 'utf8');
+    expect(workflow.split('- name:').find((step) => step.includes('npm run package'))).toContain(
+      "CSC_FOR_PULL_REQUEST: 'true'",
+    );
   });
 
   test('macOS finds tools where a shell would', async () => {
