@@ -1,4 +1,5 @@
 // Bundles what runs in plain Node: the program, its launcher and the library. esbuild inlines the enums.
+import './check-node.js';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
@@ -80,6 +81,8 @@ const files = {
     format: 'cjs',
     define: { 'process.env.SPIRSCOPE_BUNDLE': JSON.stringify(programName) },
   }),
+  // The bytecode serves this version alone.
+  'node-version': process.version,
   'worker.cjs': "module.exports = require('./launcher.cjs').loadProgram().work;\n",
   'driver.cjs': "void require('./launcher.cjs').loadProgram().serveDriver();\n",
   'library.js': await bundle('src/core/index.ts', { format: 'esm', packages: 'external' }),

@@ -1,4 +1,5 @@
 // Takes a fresh clone to a built one: `node scripts/setup.js [--tests]`. It runs before any package is installed.
+import './check-node.js';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -13,11 +14,14 @@ import {
   toolsDirectory,
   toolsPrefix,
 } from './find-tool.js';
+import { aptInstall, condaCreate, must, npm, run } from './installers.js';
+import { arePackagesCurrent } from './packages.js';
 
 const TOOLS = ['spirv-as', 'spirv-dis', 'spirv-val', 'spirv-opt', 'glslangValidator'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
 const BUILD_OUTPUTS = [
   'node/launcher.cjs',
+  'node/node-version',
   'types/index.d.ts',
   'main/index.js',
   'preload/index.cjs',
@@ -34,41 +38,17 @@ if (process.argv.includes('--tests')) {
   await installChromium();
 }
 
-function must(condition, message) {
-  if (condition) return;
-  console.error(message);
-  process.exit(1);
-}
-
-/** Returns whether it succeeded. Its output goes to stderr, because stdout is for the command that follows. */
-function run(command, args, options) {
-  console.error(`> ${command} ${args.join(' ')}`);
-  return spawnSync(command, args, { stdio: ['ignore', 2, 2], ...options }).status === 0;
-}
-
-function npm(...args) {
-  return run('npm', args, { shell: process.platform === 'win32' });
-}
-
-function aptInstall(...packages) {
-  if (process.getuid?.() !== 0 || !findTool('apt-get')) return false;
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return (
-    run('apt-get', ['update', '-qq']) &&
-    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env })
-  );
-}
-
-/** Install scripts would want Python and a compiler even for SQLite's ready-made binaries, so only the needed one runs. */
+/** Of the install scripts, only the older SQLite driver's is needed, and only on an older Node. */
 function installPackages() {
-  if (!arePackagesCurrent()) {
+  if (!arePackagesCurrent('.')) {
     must(
       npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'),
       'npm ci failed.',
     );
   }
   const driver = 'better-sqlite3-node20';
-  const isBuilt = () => existsSync(join('node_modules', driver, 'build', 'Release', 'better_sqlite3.node'));
+  // Loaded, because one that was built for another Node is of no use.
+  const isBuilt = () => spawnSync(process.execPath, ['-e', `require('${driver}')(':memory:')`]).status === 0;
   if (Number(process.versions.napi) >= 10 || isBuilt()) return;
   console.error(
     'This Node needs an older SQLite driver. If it cannot be downloaded, it takes a few minutes to compile.',
@@ -80,36 +60,16 @@ function installPackages() {
   );
 }
 
-function arePackagesCurrent() {
-  const packagesOf = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {});
-  // npm writes this file once an install has succeeded.
-  const installed = packagesOf('node_modules/.package-lock.json');
-  return Object.entries(packagesOf('package-lock.json')).every(
-    ([path, { version, optional }]) =>
-      path === '' || (path in installed ? installed[path].version === version : optional),
-  );
-}
-
 function isBuildCurrent() {
   const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const built = Math.min(...BUILD_OUTPUTS.map((path) => modified(join('out', path))));
   const within = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
-  return [...BUILD_INPUTS, ...within('scripts'), ...within('src')].every((path) => modified(path) <= built);
+  const isNewer = [...BUILD_INPUTS, ...within('scripts'), ...within('src')].every((path) => modified(path) <= built);
+  return isNewer && readFileSync('out/node/node-version', 'utf8') === process.version;
 }
 
 function installRelease(version, ...others) {
-  if (!findTool('micromamba')) return;
-  const channel = ['--override-channels', '-c', 'conda-forge'];
-  run('micromamba', [
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    toolsPrefix(version),
-    ...channel,
-    `spirv-tools=${version}`,
-    ...others,
-  ]);
+  condaCreate(toolsPrefix(version), `spirv-tools=${version}`, ...others);
 }
 
 function installTools() {
