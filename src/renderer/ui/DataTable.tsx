@@ -1,6 +1,6 @@
 import './data-table.css';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useId, useLayoutEffect, useMemo, useRef, useState, type MouseEvent, type ReactNode } from 'react';
+import { useId, useLayoutEffect, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
 import { EmptyState } from './Notice';
 import { listCommands, useCommands, type Command } from './commands';
 import { rowsIn, scrollTopShowing, useSight } from './scrolling';
@@ -31,6 +31,8 @@ interface Props<Row> {
   readonly columns: readonly Column<Row>[];
   readonly keyOf: (row: Row) => RowKey;
   readonly rowHeight?: number;
+  /** How many columns name a row, and so stay in sight. All but the last of them need a fixed width. */
+  readonly stickyColumns?: number;
   /** With `onSort` the caller keeps the order. Without it, this is only the first. */
   readonly sort?: Sort;
   readonly onSort?: (sort: Sort) => void;
@@ -51,7 +53,7 @@ interface Props<Row> {
 
 /** A sortable table of any length. It fills a flex column, or takes the height that `.data-table` is given. */
 export function DataTable<Row>(props: Props<Row>): ReactNode {
-  const { label, columns, keyOf, rowHeight = 28, onOpen, onShown, isSelected, commands = [] } = props;
+  const { label, columns, keyOf, rowHeight = 28, stickyColumns = 1, onOpen, onShown, isSelected, commands = [] } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   const [ownSort, setOwnSort] = useState(props.sort);
@@ -99,6 +101,10 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   const isOnControl = ({ target }: MouseEvent): boolean => Boolean((target as Element).closest('a, button, input'));
 
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ');
+  const sticking = columns.slice(0, stickyColumns).map((_, index): Sticking => {
+    const widthsBefore = columns.slice(0, index).map(({ width }) => width);
+    return { 'data-sticky': true, style: { left: index > 0 ? `calc(var(--inset) + ${widthsBefore.join(' + ')})` : 0 } };
+  });
   const shown = rowsIn(sight, rowHeight, rows.length);
   const [first = 0] = shown;
   useLayoutEffect(() => onShown?.(first, first + shown.length), [onShown, first, shown.length]);
@@ -114,8 +120,8 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
         tabIndex={0}
       >
         <div role="row" aria-rowindex={1} className="data-head" style={{ gridTemplateColumns, height: HEADER_HEIGHT }}>
-          {columns.map((column) => (
-            <Heading key={column.id} column={column} sort={sort} onSort={changeSort} />
+          {columns.map((column, at) => (
+            <Heading key={column.id} column={column} sticking={sticking.at(at)} sort={sort} onSort={changeSort} />
           ))}
         </div>
         <div role="rowgroup" style={{ height: rows.length * rowHeight, paddingTop: (shown.at(0) ?? 0) * rowHeight }}>
@@ -131,8 +137,8 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               onClick={() => goTo(index)}
               onDoubleClick={(event) => isOnControl(event) || onOpen?.(rows[index])}
             >
-              {columns.map(({ id: column, isNumeric, cell }) => (
-                <div key={column} role="gridcell" className="truncate" data-numeric={isNumeric}>
+              {columns.map(({ id: column, isNumeric, cell }, at) => (
+                <div key={column} role="gridcell" className="truncate" data-numeric={isNumeric} {...sticking.at(at)}>
                   {cell(rows[index])}
                 </div>
               ))}
@@ -145,18 +151,24 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   );
 }
 
+interface Sticking {
+  readonly 'data-sticky': true;
+  readonly style: CSSProperties;
+}
+
 interface HeadingProps<Row> {
   readonly column: Column<Row>;
+  readonly sticking: Sticking | undefined;
   readonly sort: Sort | undefined;
   readonly onSort: (sort: Sort) => void;
 }
 
-function Heading<Row>({ column: { id, title, hint, isNumeric, sortBy }, sort, onSort }: HeadingProps<Row>): ReactNode {
+function Heading<Row>({ column: { id, title, hint, isNumeric, sortBy }, sticking, sort, onSort }: HeadingProps<Row>): ReactNode {
   const order = sort?.column !== id ? undefined : sort.isDescending ? 'descending' : 'ascending';
   const Arrow = order === 'descending' ? ArrowDown : ArrowUp;
   const isDescending = order ? order === 'ascending' : Boolean(isNumeric);
   return (
-    <div role="columnheader" aria-sort={order} title={hint} data-numeric={isNumeric}>
+    <div role="columnheader" aria-sort={order} title={hint} data-numeric={isNumeric} {...sticking}>
       {sortBy ? (
         <button type="button" onClick={() => onSort({ column: id, isDescending })}>
           <span className="truncate">{title}</span>

@@ -37,13 +37,18 @@ export function loadWords(bytes: Uint8Array, options: LoadOptions = {}): LoadedM
   return { words: readBinary(readNumberList(text, lists[0])) };
 }
 
-/** Whether a file is a module, for when its name does not tell. A program that merely embeds one is not. */
+/** What a file holds, for when its name does not tell. A program that has a module among other things only embeds it. */
+export function contentOf(bytes: Uint8Array): 'module' | 'embedded' | 'binary' | 'text' {
+  if (bytes.length >= 4 && isBinary(bytes)) return 'module';
+  const text = legacyHookDecode(bytes);
+  if (text.startsWith('; SPIR-V') || new Lexer(text).token === 'OpCapability') return 'module';
+  const list = findNumberLists(text).at(0);
+  if (list) return /[;}]/.test(list.code.slice(0, list.start)) ? 'embedded' : 'module';
+  return text.includes('\0') ? 'binary' : 'text';
+}
+
 export function looksLikeModule(bytes: Uint8Array): boolean {
-  if (bytes.length >= 4 && isBinary(bytes)) return true;
-  const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
-  if (head.startsWith('; SPIR-V') || new Lexer(head).token === 'OpCapability') return true;
-  const list = findNumberLists(head).at(0);
-  return list !== undefined && !/[;}]/.test(list.code.slice(0, list.start));
+  return contentOf(bytes) === 'module';
 }
 
 /** A little-endian binary in the form of a file that `loadWords` has read: binary, assembly text or C array. */

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { checkPipeline } from '../../../core/tools/report/findings/pipeline';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
+import { isOpenEnded, type MetricName } from '../../../core/tools/report/model/metrics';
 import type { FileReport } from '../../../core/tools/report/model/types';
 import { UsageError } from '../../../core/base/errors';
 import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './formats/results';
@@ -53,6 +54,7 @@ export async function analyze(inputs: readonly string[], options: AnalyzeCommand
   const hasNothingToShow = format === 'text' && !folder && reports.length === 1 && !isComplete;
   if (!hasNothingToShow) writeOutput(options.output, await FORMATS[format](results));
 
+  for (const doubt of doubtsAbout(results)) say(`warning: ${doubt}`);
   const complaints = complaintsAbout(results, options.failOn);
   if (options.pipeline && !isComplete) complaints.push('the stages were not checked against each other');
   for (const complaint of complaints) say(`error: ${complaint}`);
@@ -83,6 +85,17 @@ async function folderReports(folder: string, options: FileOptions): Promise<File
     import('../../platform/cli/folder-progress'),
   ]);
   return withFolderProgress((jobs, onProgress) => analyzeFolder(jobs, folder, { ...options, onProgress }));
+}
+
+/** A figure that is within its budget, but may be any amount too low. */
+function doubtsAbout({ reports, budgets }: Results): string[] {
+  return reports.flatMap(({ file, entryPoints }) =>
+    entryPoints.flatMap(({ name, metrics }) =>
+      (Object.entries(budgets) as [MetricName, number][])
+        .filter(([metric, limit]) => isOpenEnded(metrics, metric) && metrics[metric] <= limit)
+        .map(([metric]) => `${file}: ${name}: ${metric} is within its budget only with one trip for ${counted(metrics.unknownLoops, 'loop')} of unknown length`),
+    ),
+  );
 }
 
 function complaintsAbout({ reports, budgets }: Results, failOn: Severity | undefined): string[] {

@@ -4,6 +4,7 @@ import { aboutFile, namingFile } from '../../platform/file-errors';
 import { findModules } from '../../platform/find-modules';
 import { inBatch, Jobs } from '../../platform/jobs/jobs';
 import { ThreadError } from '../../platform/jobs/pool';
+import { sayLeftOut } from '../../platform/left-out';
 import { checkOutputFolder } from '../../platform/outputs/guard';
 import { isEarlierOutput, noteOutput } from './earlier-outputs';
 import { areNested, planOutputs, seenFrom, type FolderOutput } from './folder-outputs';
@@ -15,7 +16,7 @@ import * as tasks from './tasks';
 export async function optimizeFolder(folder: string, outDir: string, flags: readonly string[]): Promise<void> {
   checkOutputFolder(outDir);
   // An output folder may lie inside, and a second run must not take the first one's results.
-  const { modules, unreadable } = findModules(folder, seenFrom(folder, outDir));
+  const { modules, unreadable, leftOut } = findModules(folder, seenFrom(folder, outDir));
   const outputs = planOutputs(folder, outDir, modules);
   // A folder apart is the build's to fill, as a file that -o names is.
   const isAmongSources = areNested(folder, outDir);
@@ -32,6 +33,7 @@ export async function optimizeFolder(folder: string, outDir: string, flags: read
       return isDone;
     });
     const failed = successes.filter((isDone) => !isDone).length;
+    sayLeftOut(leftOut);
     say(`optimized ${counted(outputs.length - failed, 'module')}${failed > 0 ? `; ${failed} failed` : ''}`);
   } finally {
     await jobs.close();

@@ -1,4 +1,5 @@
-import type { Outcome, SideIdentity, SurveyReport, SurveyRow } from './models';
+import { isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
+import type { Outcome, Result, SideIdentity, SurveyReport, SurveyRow } from './models';
 import { printable, table } from '../../platform/terminal';
 
 /** Of each outcome. JSON and CSV have them all. */
@@ -22,6 +23,8 @@ export function summaryOf(report: SurveyReport): string {
     ]),
     changesOf(report, 'helped'),
     changesOf(report, 'hurt'),
+    rows.some((row) => [row.optimizer, row.against].some(({ metrics }) => isOpenEnded(metrics, metric))) &&
+      `${OPEN_END_NOTE}\n`,
     failuresOf(rows.filter(({ outcome }) => outcome === 'failed')),
     totals.length > 0 &&
       table([
@@ -46,11 +49,10 @@ function changesOf({ rows, metric }: SurveyReport, outcome: Outcome): string {
   const sizeOf = ({ percent }: SurveyRow): number => Math.abs(percent ?? Number.MAX_VALUE);
   const changed = rows.filter((row) => row.outcome === outcome).sort((a, b) => sizeOf(b) - sizeOf(a));
   if (changed.length === 0) return '';
+  const figure = ({ metrics }: Result): string => `${metrics[metric]}${isOpenEnded(metrics, metric) ? OPEN_END : ''}`;
   const lines = changed
     .slice(0, MAX_LISTED)
-    .map(({ file, against, optimizer, percent }) =>
-      [printable(file), against.metrics[metric], optimizer.metrics[metric], percentText(percent)].map(String),
-    );
+    .map(({ file, against, optimizer, percent }) => [printable(file), figure(against), figure(optimizer), percentText(percent)]);
   return table([[outcome.toUpperCase(), 'AGAINST', 'OPTIMIZER', 'CHANGE'], ...lines]) + moreThanListed(changed);
 }
 

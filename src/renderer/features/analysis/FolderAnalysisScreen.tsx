@@ -4,7 +4,7 @@ import type { ReactNode, SubmitEvent } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
-import { METRICS } from '../../../core/tools/report/model/metrics';
+import { isOpenEnded, METRICS, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import type { FolderEvent } from '../../../main/features/analysis/models';
 import { api } from '../../platform/client';
 import { openShaderAt } from '../../platform/runs/launcher';
@@ -88,7 +88,8 @@ const COLUMNS: readonly Column<RankedRow>[] = [
     width: `${Math.max(84, label.length * 7 + 36)}px`,
     isNumeric: true,
     sortBy: ({ metrics }) => metrics?.[name],
-    cell: ({ metrics }) => metrics && formatFigure(metrics[name]),
+    cell: ({ metrics }) =>
+      metrics && (isOpenEnded(metrics, name) ? <span title={OPEN_END_NOTE}>{formatFigure(metrics[name]) + OPEN_END}</span> : formatFigure(metrics[name])),
   })),
 ];
 

@@ -14,7 +14,7 @@ export const analysis: Feature = {
   ],
   plots: METRICS.map(({ name, label }) => ({
     name,
-    label: name === 'instructions' ? 'Reachable instructions' : label,
+    label,
     measure: async (module) => (await queryClient.query(measurementQuery(module))).metrics?.[name],
   })),
   slots: { overlays: [AnalysisOverlay] },

@@ -28,7 +28,7 @@ export function MetricsView({ onOpen }: { onOpen: () => void }): ReactNode {
 type MetricRow = (typeof METRICS)[number] & { readonly a: number | undefined; readonly b: number | undefined };
 
 const COLUMNS: readonly Column<MetricRow>[] = [
-  { id: 'metric', title: 'Metric', width: '150px', cell: ({ label }) => label },
+  { id: 'metric', title: 'Metric', width: '180px', cell: ({ label }) => label },
   ...SIDES.map((side): Column<MetricRow> => ({
     id: side,
     title: side.toUpperCase(),

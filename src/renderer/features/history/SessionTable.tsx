@@ -121,6 +121,7 @@ export function SessionTable({ ids, sessions, current, onShown, commands, empty 
       columns={[tickColumn, ...columns]}
       keyOf={(id) => id}
       rowHeight={30}
+      stickyColumns={3}
       sort={sort}
       onSort={({ column, isDescending }) =>
         useHistoryView.setState({ sort: { column: column as SortKey, isDescending }, current: undefined })

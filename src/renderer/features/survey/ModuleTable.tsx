@@ -1,5 +1,6 @@
 import { GitCompareArrows } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
+import { isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
 import type { SurveyRow } from '../../../main/features/survey/models';
 import { Button } from '../../ui/Button';
@@ -34,7 +35,7 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
           failed
         </span>
       ) : (
-        formatFigure(value)
+        isOpenEnded(row[id].metrics, metric) ? <span title={OPEN_END_NOTE}>{formatFigure(value) + OPEN_END}</span> : formatFigure(value)
       );
     },
   });

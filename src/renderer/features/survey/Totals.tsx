@@ -14,11 +14,11 @@ const COLUMNS: readonly Column<Total>[] = [
     id: 'metric',
     title: 'Totals',
     hint: 'Over the modules that failed on neither side',
-    width: 'minmax(128px, 1fr)',
+    width: 'minmax(164px, 1fr)',
     cell: ({ metric }) => labelOfMetric(metric),
   },
-  count('against', 'Baseline', '94px'),
-  count('optimizer', 'Optimizer', '94px'),
+  count('against', 'Baseline', '88px'),
+  count('optimizer', 'Optimizer', '88px'),
   {
     id: 'percent',
     title: 'Change',
@@ -27,7 +27,7 @@ const COLUMNS: readonly Column<Total>[] = [
     cell: ({ percent }) => <Percent percent={percent} />,
   },
   count('helped', 'Helped', '60px'),
-  count('hurt', 'Hurt', '54px'),
+  count('hurt', 'Hurt', '50px'),
 ];
 
 /** Choosing a row judges the survey by its metric. */

@@ -91,7 +91,7 @@ describe.skipIf(!hasGlslang)('cost', () => {
       const { loops, unknownLoops } = entryOf(module).cost;
       const counts = loops.map(({ trips, canLeaveEarly }) => `${canLeaveEarly ? '<=' : ''}${trips ?? 'unknown'}`);
       expect(counts).toEqual(marksOf(source).map((mark) => mark.split(' ')[1]));
-      expect(unknownLoops).toBe(5);
+      expect([unknownLoops, entryOf(module).metrics.unknownLoops]).toEqual([5, 5]);
     }
   });
 

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { analyze } from '../../../../src/core';
 import type { FileReport } from '../../../../src/core/tools/report/model/types';
 import { asCsv } from '../../../../src/main/features/analysis/formats/csv';
+import { asHtml } from '../../../../src/main/features/analysis/formats/html';
 import { sarifOf } from '../../../../src/main/features/analysis/formats/sarif';
 import { asText } from '../../../../src/main/features/analysis/formats/text';
 import { INVALID_TEXT, workspace } from '../../../support/spirscope';
@@ -35,7 +36,7 @@ describe('analyze', () => {
       stderr:
         'error: dir/a.spvasm: main: texture is 1, over its budget of 0\nerror: 1 finding of severity warning or graver\n',
     });
-    expect(read('out.csv').toString()).toMatch(/^file,entryPoint,.*\ndir\/a.spvasm,main,Fragment,.*,texture,\n$/);
+    expect(read('out.csv').toString()).toMatch(/^file,entryPoint,.*\ndir\/a.spvasm,main,Fragment,.*,texture,,0\n$/);
   });
 
   it('refuses wrong usage and bad input in one line', () => {
@@ -68,6 +69,23 @@ describe('the formats', () => {
     }
   });
 
+  it('marks the figures that count one trip for a loop of unknown length', async () => {
+    const endless = suspectShader()
+      .replace('OpSelectionMerge %end None', 'OpBranch %head %head = OpLabel OpLoopMerge %end %then None')
+      .replace('%texel  OpBranch %end', '%texel  OpBranch %head');
+    const reports = Object.entries({ endless, plain: suspectShader() }).map(([file, text]) => ({ file, ...analyze(text) }));
+    const results = { reports, budgets: {}, folder: '' };
+    expect(reports.map(({ metrics }) => metrics.unknownLoops)).toEqual([1, 0]);
+    expect(asText(results)).toMatch(/^ +\d+\+ +\d+ +1\+ +0 .* endless\n +\d+ +\d+ +1 +0 .* plain\n +\+ marks .* unknown length/m);
+    expect(asText({ ...results, reports: reports.slice(1) })).toMatch(/^== main \(Fragment\), \d+ reachable instructions$/m);
+    expect(asCsv(results)).toMatch(/,error,unknownLoops\nendless,.*,1\nplain,.*,0\n$/);
+    expect(await asHtml(results)).toMatch(/<td class="number">1\+<[^]*\+ marks/);
+    expect(await asHtml({ ...results, reports: reports.slice(1) })).not.toMatch(/\d\+<|\+ marks/);
+    expect(workspace().succeed('analyze - --budget texture=1,pressure=99', endless).stderr).toBe(
+      'warning: stdin: main: texture is within its budget only with one trip for 1 loop of unknown length\n',
+    );
+  });
+
   it('writes SARIF that its schema accepts', () => {
     const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json') as object;
     const validate = new Ajv({ format: 'full', schemaId: 'auto', validateSchema: false, meta: false }).compile(schema);
@@ -83,8 +101,8 @@ describe('the formats', () => {
       'broken-module',
     ]);
     expect(results[0].locations![0].physicalLocation).toEqual({
-      artifactLocation: { uri: 'c%3Amy%20%5Bfile%5D(x)%20%231.frag' },
-      region: { startLine: 4 },
+      artifactLocation: { uri: 'c%3Amy%20%5Bfile%5D(x)%20%231.frag', uriBaseId: '%SRCROOT%' },
+      region: { startLine: 27 },
     });
     expect(results[0].message.text).toContain('\\[file\\](x)');
   });

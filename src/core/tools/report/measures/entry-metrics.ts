@@ -1,4 +1,5 @@
 import type { FunctionFlow } from '../../../analysis/flow/function-flow';
+import { tripCountsOf } from '../../../analysis/flow/trip-counts';
 import type { EntryAnalysis } from '../../../analysis/uniformity/entry-analysis';
 import { Level } from '../../../analysis/uniformity/sources';
 import { isDescriptor, sharedBytesOf, sharedVariablesOf } from '../interface/shader-interface';
@@ -26,5 +27,6 @@ export function metricsOf(analysis: EntryAnalysis): Metrics {
     loops: sum(({ graph }) => graph.loops.length),
     descriptors: variables.filter((variable) => usages.of(variable).isUsed && isDescriptor(ir, variable)).length,
     sharedBytes: sharedBytesOf(ir, sharedVariablesOf(module, usages)),
+    unknownLoops: sum((flow) => tripCountsOf(flow).filter((count) => !count).length),
   };
 }

@@ -1,6 +1,6 @@
 /** The figures by which shaders, passes and optimizers are compared. Lower is better for each. */
 export const METRICS = [
-  { name: 'instructions', label: 'Instructions', description: 'In reachable code, without labels and debug info' },
+  { name: 'instructions', label: 'Reachable instructions', description: 'In the blocks that an entry point reaches, without labels and debug info' },
   { name: 'longestPath', label: 'Longest path', description: 'Estimated operations on the longest path' },
   { name: 'shortestPath', label: 'Shortest path', description: 'Estimated operations on the shortest path' },
   { name: 'arithmetic', label: 'Arithmetic', description: 'Scalar arithmetic operations on the longest path' },
@@ -19,10 +19,26 @@ export const METRICS = [
   { name: 'loops', label: 'Loops', description: 'Loops that can repeat' },
   { name: 'descriptors', label: 'Descriptors', description: 'Bindings that are used' },
   { name: 'sharedBytes', label: 'Shared memory', description: 'Bytes of workgroup variables that are used' },
+  {
+    name: 'unknownLoops',
+    label: 'Loops of unknown length',
+    description: 'Each counts as one trip, so with any the longest path is no upper bound',
+  },
 ] as const;
 
 export type MetricName = (typeof METRICS)[number]['name'];
 export type Metrics = Readonly<Record<MetricName, number>>;
+
+const ON_LONGEST_PATH: readonly string[] = ['longestPath', 'arithmetic', 'transcendental', 'texture', 'memory', 'atomic', 'barrier', 'branch'];
+
+/** Whether a figure may be any amount too low, since a loop of unknown length counts as one trip. */
+export function isOpenEnded(metrics: Readonly<Partial<Record<string, number>>>, name: string): boolean {
+  return Boolean(metrics.unknownLoops) && Boolean(metrics[name]) && ON_LONGEST_PATH.includes(name);
+}
+
+/** Stands after such a figure. */
+export const OPEN_END = '+';
+export const OPEN_END_NOTE = `${OPEN_END} marks a figure that counts one trip for a loop of unknown length, and so is no upper bound.`;
 
 /** For each metric the highest, or 0 of none. */
 export function highestMetrics(all: readonly Metrics[]): Metrics {

@@ -1,13 +1,15 @@
 // The report's charts. They need no script, and each gives its figures as text too.
 import { html } from 'hono/html';
 import { COST_CLASSES, type Counts, type Detail } from '../../../../core/tools/report/model/types';
-import { cellText, type EntryRow } from './tables';
+import { cellText, metricCell, type EntryRow } from './tables';
 
 export type Markup = ReturnType<typeof html>;
 
 export interface Bar {
   readonly label: string;
   readonly href?: string;
+  /** Whether its total may be any amount too low. */
+  readonly isOpenEnded?: boolean;
   readonly parts: readonly { readonly name: string; readonly count: number }[];
 }
 
@@ -33,7 +35,7 @@ export function barChart(title: string, bars: readonly Bar[]): Markup {
         >${bar.href ? html`<a href="${bar.href}">${bar.label}</a>` : bar.label}</span
       >
       <span class="bar" role="img" aria-label="${description}">${parts.map(segment)}</span>
-      <span class="number">${cellText(totalOf(bar))}</span>`;
+      <span class="number">${cellText(bar.isOpenEnded ? { atLeast: totalOf(bar) } : totalOf(bar))}</span>`;
   };
   return html`<figure>
     <figcaption>${title}</figcaption>
@@ -113,7 +115,7 @@ export function scatterChart(entries: readonly EntryRow[]): Markup {
     const [x, y] = at(Math.log10(metrics.longestPath || 1) / decades, metrics.pressure / end);
     return html`<circle cx="${x}" cy="${y}" r="3.5"
       ><title>
-        ${file} ${name}: ${cellText(metrics.longestPath)} operations, ${metrics.pressure} components
+        ${file} ${name}: ${cellText(metricCell(metrics, 'longestPath'))} operations, ${metrics.pressure} components
       </title></circle
     >`;
   });

@@ -4,15 +4,18 @@ import { METRICS } from '../../../../core/tools/report/model/metrics';
 import { overrunsOf, type Results } from './results';
 
 const METRIC_NAMES = METRICS.map(({ name }) => name);
+/** Further metrics stand at the end, so that no column moves. */
+const LEADING_METRICS = 15;
 const COLUMNS = [
   'file',
   'entryPoint',
   'stage',
-  ...METRIC_NAMES,
+  ...METRIC_NAMES.slice(0, LEADING_METRICS),
   ...SEVERITIES.map((severity) => `${severity}s`),
   'findings',
   'overBudget',
   'error',
+  ...METRIC_NAMES.slice(LEADING_METRICS),
 ];
 
 /** A row for each entry point, and one for each file that has none. */

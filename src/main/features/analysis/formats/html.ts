@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
 import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
-import { METRICS, type MetricName } from '../../../../core/tools/report/model/metrics';
+import { isOpenEnded, METRICS, OPEN_END_NOTE, type MetricName } from '../../../../core/tools/report/model/metrics';
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 import { counted } from '../../../platform/terminal';
 import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from './results';
@@ -13,6 +13,9 @@ import {
   describePlace,
   divergenceTable,
   interfaceTables,
+  isNumeric,
+  LONGEST_PATH,
+  metricCell,
   overviewTable,
   pathsOf,
   pressureTable,
@@ -75,7 +78,7 @@ export async function asHtml({ reports, budgets, folder }: Results): Promise<str
   return `${page.replace(/\n\s+/g, '\n')}\n`;
 }
 
-function figuresMarkup(figures: readonly (readonly [string, number])[]): Markup {
+function figuresMarkup(figures: readonly (readonly [string, Cell])[]): Markup {
   return html`<dl class="figures">
     ${figures.map(
       ([label, value]) =>
@@ -87,13 +90,14 @@ function figuresMarkup(figures: readonly (readonly [string, number])[]): Markup 
   </dl>`;
 }
 
-function tableMarkup({ title, header, rows }: Table, limit = Infinity, linkOf?: (row: number) => string): Markup {
+function tableMarkup(table: Table, limit = Infinity, linkOf?: (row: number) => string): Markup {
+  const { title, header, rows, note } = table;
   if (rows.length === 0) return html``;
   const kinds = header.map((_, column) =>
-    rows.every((row) => typeof row[column] === 'number') ? raw(' class="number"') : '',
+    isNumeric(table, column) ? raw(' class="number"') : '',
   );
   const content = (cell: Cell, row: number, column: number): Markup | string =>
-    linkOf && column === header.length - 1 ? html`<a href="${linkOf(row)}">${cell}</a>` : cellText(cell);
+    linkOf && column === header.length - 1 ? html`<a href="${linkOf(row)}">${cellText(cell)}</a>` : cellText(cell);
   return html`<table>
     <caption>
       ${title}${rows.length > limit && html` <span class="muted">(${limit} of ${rows.length} rows)</span>`}
@@ -107,7 +111,8 @@ function tableMarkup({ title, header, rows }: Table, limit = Infinity, linkOf?: 
           ${cells.map((cell, column) => html`<td${kinds[column]}>${content(cell, row, column)}</td>`)}
         </tr>`,
     )}
-  </table>`;
+  </table>
+  ${note && html`<p class="muted">${note}</p>`}`;
 }
 
 function overviewMarkup(
@@ -124,7 +129,7 @@ function overviewMarkup(
   })).filter(({ parts }) => parts[0].count > 0);
   const dearest = entries
     .slice(0, TOP_BARS)
-    .map(({ file, entry }, row) => costBar(file, entry.cost.longest, linkOf(row)));
+    .map(({ file, entry }, row) => ({ ...costBar(file, entry.cost.longest, linkOf(row)), isOpenEnded: isOpenEnded(entry.metrics, 'longestPath') }));
   const overruns = entries.flatMap(({ file, entry }) =>
     overrunsOf(entry, budgets).map((overrun) => [entry.name, describeOverrun(overrun), file]),
   );
@@ -145,19 +150,20 @@ function overviewMarkup(
 
 function entryMarkup(entry: EntryPointReport, budgets: Budgets): Markup {
   const { metrics, cost, detail, findings, notes } = entry;
-  const headlines = HEADLINES.map((metric): [string, number] => [
+  const headlines = HEADLINES.map((metric): [string, Cell] => [
     METRICS.find(({ name }) => name === metric)!.label,
-    metrics[metric],
+    metricCell(metrics, metric),
   ]);
   const functions = cost.functions.toSorted((a, b) => b.longest.total - a.longest.total).slice(0, TOP_BARS);
   const lines = cost.lines.slice(0, TOP_BARS);
   return html`${figuresMarkup(headlines)}
     ${overrunsOf(entry, budgets).map((overrun) => html`<p class="error"><b>${describeOverrun(overrun)}</b></p>`)}
+    ${isOpenEnded(metrics, 'longestPath') && html`<p class="muted">${OPEN_END_NOTE}</p>`}
     ${notes.map((note) => html`<p class="muted">${note}</p>`)}
     <div class="charts">
       ${barChart(
         'Estimated operations',
-        pathsOf(entry).map(([label, counts]) => costBar(label, counts)),
+        pathsOf(entry).map(([label, counts]) => ({ ...costBar(label, counts), isOpenEnded: label === LONGEST_PATH && isOpenEnded(metrics, 'longestPath') })),
       )}
       ${detail && pressureChart(detail, metrics.pressure)}
       ${

@@ -1,8 +1,9 @@
 import { isAbsolute, join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
+import type { ArtifactLocation, Location, Log, ReportingDescriptor, Result } from 'sarif';
 import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/tools/report/model/finding-kinds';
 import type { Finding, Place } from '../../../../core/tools/report/model/types';
+import { Repository } from './repository';
 import { describeOverrun, overrunsOf, type Results } from './results';
 import { describePlace } from './tables';
 
@@ -20,16 +21,24 @@ const GATE_KINDS: Readonly<Record<string, FindingKind>> = {
 const KINDS: Readonly<Record<string, FindingKind>> = { ...FINDING_KINDS, ...GATE_KINDS };
 const RULE_IDS = [...FINDING_IDS, ...Object.keys(GATE_KINDS)];
 
-export function sarifOf({ reports, budgets, folder }: Results): Log {
+const ROOT = '%SRCROOT%';
+
+/** Paths are relative to the repository's root, which is where a code review looks for them. */
+export function sarifOf({ reports, budgets, folder }: Results, workingFolder = process.cwd()): Log {
+  const repository = new Repository(folder || (reports.at(0)?.file ?? ''), workingFolder);
   const results = reports.flatMap(({ file, error, entryPoints }): Result[] => {
     const path = folder ? join(folder, file) : file;
-    if (error !== undefined)
-      return [resultOf('broken-module', error, { physicalLocation: { artifactLocation: { uri: uriOf(path) } } })];
+    const module = artifactOf(repository.pathOf(path));
+    if (error !== undefined) return [resultOf('broken-module', error, { physicalLocation: { artifactLocation: module } })];
+    const locate = (place: Place): Location => {
+      const source = place.source?.file && repository.sourceOf(path, place.source.file);
+      return source ? locationOf(artifactOf(source), place, place.source.line) : locationOf(module, place, place.line);
+    };
     return entryPoints.flatMap((entry) =>
       [
-        ...entry.findings.map((found) => findingResult(path, found)),
+        ...entry.findings.map((found) => findingResult(found, module, locate)),
         ...overrunsOf(entry, budgets).map((overrun) =>
-          resultOf('over-budget', `${describeOverrun(overrun)}.`, locationOf(path, entry.place)),
+          resultOf('over-budget', `${describeOverrun(overrun)}.`, locate(entry.place)),
         ),
       ].map((result) => ({ ...result, properties: { entryPoint: entry.name, stage: entry.stage } })),
     );
@@ -40,7 +49,8 @@ export function sarifOf({ reports, budgets, folder }: Results): Log {
     help: { text: KINDS[id].advice },
     defaultConfiguration: { level: KINDS[id].severity },
   }));
-  return { $schema: SCHEMA, version: '2.1.0', runs: [{ tool: { driver: { name: 'SpirScope', rules } }, results }] };
+  const originalUriBaseIds = { [ROOT]: { uri: uriOf(join(repository.root, sep)) } };
+  return { $schema: SCHEMA, version: '2.1.0', runs: [{ tool: { driver: { name: 'SpirScope', rules } }, originalUriBaseIds, results }] };
 }
 
 function resultOf(ruleId: string, text: string, location: Location): Result {
@@ -53,13 +63,13 @@ function resultOf(ruleId: string, text: string, location: Location): Result {
   };
 }
 
-function findingResult(path: string, { id, place, reason, advice, chain }: Finding): Result {
+function findingResult({ id, place, reason, advice, chain }: Finding, module: ArtifactLocation, locate: (place: Place) => Location): Result {
   const steps = chain.toReversed().map((step) => ({
-    location: { ...locationOf(path, step.place), message: messageOf(`${describePlace(step.place)}: ${step.note}`) },
+    location: { ...locate(step.place), message: messageOf(`${describePlace(step.place)}: ${step.note}`) },
   }));
   return {
-    ...resultOf(id, `${describePlace(place)}: ${reason} ${advice}`, locationOf(path, place)),
-    analysisTarget: place.source && { uri: uriOf(path) },
+    ...resultOf(id, `${describePlace(place)}: ${reason} ${advice}`, locate(place)),
+    analysisTarget: place.source && module,
     codeFlows: steps.length > 0 ? [{ threadFlows: [{ locations: steps }] }] : undefined,
   };
 }
@@ -69,24 +79,23 @@ function messageOf(text: string): { text: string } {
   return { text: text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') };
 }
 
-function locationOf(path: string, place: Place): Location {
-  const startLine = place.source?.file ? place.source.line : place.line;
+function locationOf(artifactLocation: ArtifactLocation, place: Place, startLine: number | undefined): Location {
   return {
     physicalLocation: {
-      artifactLocation: { uri: uriOf(place.source?.file || path) },
+      artifactLocation,
       region: startLine ? { startLine } : undefined,
     },
     logicalLocations: place.function ? [{ name: place.function, kind: 'function' }] : undefined,
   };
 }
 
+function artifactOf(path: string): ArtifactLocation {
+  return { uri: uriOf(path), uriBaseId: isAbsolute(path) ? undefined : ROOT };
+}
+
 function uriOf(path: string): string {
   const encode = (part: string): string => encodeURIComponent(Buffer.from(part).toString());
   if (!isAbsolute(path))
-    return path
-      .split(sep)
-      .flatMap((part) => part.split('/'))
-      .map(encode)
-      .join('/');
+    return path.split(sep).map(encode).join('/');
   return pathToFileURL(path).href.replace(/[[\]^|]/g, encode);
 }

@@ -7,6 +7,7 @@ import type {
   Requirement,
   StageVariable,
 } from '../../../../core/tools/report/model/interface-types';
+import { isOpenEnded, OPEN_END, OPEN_END_NOTE, type MetricName, type Metrics } from '../../../../core/tools/report/model/metrics';
 import {
   COST_CLASSES,
   type Costs,
@@ -18,16 +19,32 @@ import {
 } from '../../../../core/tools/report/model/types';
 import { counted } from '../../../platform/terminal';
 
-export type Cell = string | number;
+/** A number that may be any amount too low. */
+interface OpenEnded {
+  readonly atLeast: number;
+}
+
+export type Cell = string | number | OpenEnded;
 
 export interface Table {
   readonly title: string;
   readonly header: readonly string[];
   readonly rows: readonly (readonly Cell[])[];
+  /** Stands below it. */
+  readonly note?: string;
 }
 
 export function cellText(cell: Cell): string {
+  if (typeof cell === 'object') return cellText(cell.atLeast) + OPEN_END;
   return typeof cell === 'number' ? cell.toLocaleString('en-US') : cell;
+}
+
+export function isNumeric({ rows }: Table, column: number): boolean {
+  return rows.every((row) => typeof row[column] !== 'string');
+}
+
+export function metricCell(metrics: Metrics, name: MetricName): Cell {
+  return isOpenEnded(metrics, name) ? { atLeast: metrics[name] } : metrics[name];
 }
 
 export function describePlace({ opcode, resultId, name, function: func, source, line }: Place): string {
@@ -109,10 +126,12 @@ function layoutTable(title: string, { size, padding, members }: BlockLayout): Ta
   };
 }
 
+export const LONGEST_PATH = 'Longest path';
+
 export function pathsOf({ cost }: EntryPointReport): [label: string, counts: Counts][] {
   return [
     ['Shortest path', cost.shortest],
-    ['Longest path', cost.longest],
+    [LONGEST_PATH, cost.longest],
     ['Each instruction once', cost.once],
   ];
 }
@@ -186,14 +205,17 @@ export interface EntryRow {
   readonly entry: EntryPointReport;
 }
 
+const OVERVIEW_METRICS = ['longestPath', 'shortestPath', 'texture', 'memory', 'pressure', 'divergentBranches'] as const;
+
 export function overviewTable(entries: readonly EntryRow[]): Table {
   return {
     title: 'Entry points, the longest path first',
     header: ['Longest', 'Shortest', 'Texture', 'Memory', 'Pressure', 'Divergent', 'Findings', 'Stage', 'Entry', 'File'],
-    rows: entries.map(({ file, entry: { metrics: m, findings, stage, name } }) => [
-      ...[m.longestPath, m.shortestPath, m.texture, m.memory, m.pressure, m.divergentBranches, findings.length],
-      ...[stage, name, file],
+    rows: entries.map(({ file, entry: { metrics, findings, stage, name } }) => [
+      ...OVERVIEW_METRICS.map((metric) => metricCell(metrics, metric)),
+      ...[findings.length, stage, name, file],
     ]),
+    note: entries.some(({ entry }) => isOpenEnded(entry.metrics, 'longestPath')) ? OPEN_END_NOTE : undefined,
   };
 }
 

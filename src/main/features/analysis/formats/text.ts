@@ -8,6 +8,7 @@ import {
   describePlace,
   divergenceTable,
   interfaceTables,
+  isNumeric,
   overviewTable,
   pressureTable,
   requirementsTable,
@@ -31,16 +32,18 @@ function lines(...texts: string[]): string {
   return texts.map((text) => `${printable(text)}\n`).join('');
 }
 
-function tableText({ title, header, rows }: Table, limit = Infinity): string {
+function tableText(part: Table, limit = Infinity): string {
+  const { title, header, rows, note } = part;
   if (rows.length === 0) return '';
   const cells = [header, ...rows.slice(0, limit)].map((row) => row.map((cell) => printable(cellText(cell))));
   for (const column of header.keys()) {
-    if (!rows.every((row) => typeof row[column] === 'number')) continue;
+    if (!isNumeric(part, column)) continue;
     const width = cells.reduce((widest, row) => Math.max(widest, row[column].length), 0);
     for (const row of cells) row[column] = row[column].padStart(width);
   }
   const body = table(cells.map((row) => [`  ${row[0]}`, ...row.slice(1)]));
-  return lines(title) + body + (rows.length > limit ? lines(`  and ${rows.length - limit} more`) : '');
+  const rest = rows.length > limit ? lines(`  and ${rows.length - limit} more`) : '';
+  return lines(title) + body + rest + (note ? lines(`  ${note}`) : '');
 }
 
 function moduleText(report: FileReport): string[] {
@@ -52,7 +55,7 @@ function moduleText(report: FileReport): string[] {
 function entryText(entry: EntryPointReport): string[] {
   const rankings = [pressureTable(entry), divergenceTable(entry)];
   return [
-    lines(`== ${entry.name} (${entry.stage}), ${counted(entry.metrics.instructions, 'instruction')}`, ...entry.notes),
+    lines(`== ${entry.name} (${entry.stage}), ${counted(entry.metrics.instructions, 'reachable instruction')}`, ...entry.notes),
     ...interfaceTables(entry).map((part) => tableText(part)),
     ...costTables(entry).map((part) => tableText(part, TOP_ROWS)),
     ...rankings.map((part) => tableText(part, TOP_ROWS) || lines(part.title)),
