@@ -9,7 +9,7 @@ const ORDER = {
     ...['base', 'spirv', 'ir', 'semantics', 'analysis', 'verifier', 'rules', 'passes', 'pipeline', 'exec', 'diff'],
     ...['session', 'layout', 'tools/report', 'tools/gpu', 'tools/equivalence', 'tools/debugger', 'tools/bisect'],
   ],
-  main: ['platform', 'store', 'toolchains', 'sessions', 'features', 'features/*', 'hosts'],
+  main: ['platform', 'store', 'toolchains', 'sessions', 'folders', 'features', 'features/*', 'hosts'],
   renderer: ['ui', 'platform', 'session', 'widgets', 'features/*', 'app'],
 };
 

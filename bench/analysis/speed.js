@@ -6,7 +6,7 @@ import { usageOf } from './shared.js';
 const RUNS = 3;
 const flags = ['-O', '--before-hlsl-legalization'];
 const commands = [
-  [...spirscope, 'analyze', corpusPath(), '-o', join(scratch, 'report.json')],
+  [...spirscope, 'analyze', corpusPath(), '--db', join(scratch, 'history.db'), '-o', join(scratch, 'report.json')],
   [...spirscope, 'opt', ...flags, corpusPath(), '--out-dir', join(scratch, 'optimized')],
 ];
 const rounds = Array.from({ length: RUNS }, () => commands.map((command) => usageOf(command).seconds));

@@ -11,7 +11,7 @@ const HOSTILE = `"'></title></style></svg><img src=x.png onerror=alert(1)><scrip
 
 function writeReport(input: string) {
   const output = test.info().outputPath('report.html');
-  spawnSync(process.execPath, [join(packageRoot, 'bin', 'spirscope.js'), 'analyze', input, '-o', output]);
+  spawnSync(process.execPath, [join(packageRoot, 'bin', 'spirscope.js'), 'analyze', input, '--no-save', '-o', output]);
   return pathToFileURL(output).href;
 }
 

@@ -75,7 +75,10 @@ test('an optimizer is added, crashes, and runs again without that pass', async (
   await expect(app.dialog.getByRole('combobox', { name: 'Optimizer' })).toHaveValue('builtin');
 });
 
-test('a survey is cancelled, run, saved, and opens a row in the compare view', async ({ app, page }) => {
+test('a survey outlives a reload, is cancelled, run, saved, and opens a row in the compare view', async ({
+  app,
+  page,
+}) => {
   const path = writeStandIn(join(app.folder, 'flawed'), FLAWED);
   writeFileSync(join(app.folder, 'settings.json'), JSON.stringify({ optimizers: [{ name: 'old', path }] }));
   mkdirSync(join(app.folder, 'shaders'));
@@ -93,8 +96,10 @@ test('a survey is cancelled, run, saved, and opens a row in the compare view', a
   await page.getByLabel('Flags of the baseline').fill('--loop-unswitch');
   await page.keyboard.press('Enter');
   await expect.poll(() => readFileSync(`${path}.log`, 'utf8')).toContain('--loop-unswitch');
+  await page.reload();
+  await expect(page.getByText(/Trying the baseline \(old\) for \d+ s$/)).toBeVisible();
   await page.getByRole('button', { name: 'Cancel' }).click();
-  await expect(page.getByRole('status')).toHaveText('Cancelled.');
+  await expect(page.getByRole('status')).toHaveText('Cancelled');
 
   await page.getByLabel('Flags of the baseline').fill('--cfg-cleanup');
   await page.keyboard.press('Enter');

@@ -32,7 +32,7 @@ function fieldsOf(value: unknown, path: string): string[] {
 }
 
 test('the fields of --json', () => {
-  const { run, succeed } = workspace({ 'folder/a.spv': SAMPLE, 'small.spvasm': VALID_TEXT });
+  const { run, succeed } = workspace({ 'folder/a.spv': SAMPLE, 'folder/notes': 'none', 'small.spvasm': VALID_TEXT });
   const fieldsAfter = (...commands: string[]) =>
     commands.flatMap((command) => fieldsOf(JSON.parse(run(`${command} --json`).text), `${command.split(' ')[0]} `));
   const recorded = fieldsAfter('record -O in.spv', 'record -O small.spvasm');
@@ -49,6 +49,7 @@ test('the fields of --json', () => {
     'verify in.spv in.spv --inputs 1',
     'bisect --merge-blocks small.spvasm',
     'analyze in.spv',
+    'analyze folder',
   );
   return expectListed('json-fields', [...recorded, ...others]);
 });

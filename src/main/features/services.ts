@@ -1,3 +1,4 @@
+import type { FolderRunner } from '../folders/runner';
 import type { Activities } from '../platform/api/activities';
 import type { CommandChannel } from '../platform/api/commands';
 import type { Host } from '../platform/api/host';
@@ -11,6 +12,7 @@ export interface Services {
   readonly history: History;
   readonly jobs: Jobs;
   readonly activities: Activities;
+  readonly folders: FolderRunner;
   readonly commands: CommandChannel;
   readonly settings: SettingsStore;
 }

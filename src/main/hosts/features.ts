@@ -14,6 +14,7 @@ export const FEATURES = [
   () => import('../features/bisect'),
   () => import('../features/analysis'),
   () => import('../features/gpu'),
+  () => import('../features/folder-runs'),
   () => import('../features/code'),
   () => import('../features/graphs'),
   () => import('../features/source'),

@@ -1,3 +1,4 @@
+import { FolderRunner } from '../folders/runner';
 import { Activities } from '../platform/api/activities';
 import { CommandChannel } from '../platform/api/commands';
 import type { Command, Host } from '../platform/api/host';
@@ -24,17 +25,19 @@ export interface Workbench {
 export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbench {
   const history = new History(historyPath);
   const jobs = new Jobs();
+  const folders = new FolderRunner(history, jobs);
   const settings = new SettingsStore(historyPath);
   const views = new SessionWorker(serveViews, historyPath);
   const activities = new Activities((runId) => views.cancel(runId));
   const commands = new CommandChannel();
-  const api = apiRoutes({ host, history, jobs, activities, commands, settings }, views);
+  const api = apiRoutes({ host, history, jobs, activities, folders, commands, settings }, views);
   return {
     fetch: async (request) => (await api).fetch(request),
     send: (command) => commands.send(command),
     close: async () => {
       activities.cancelAll();
       commands.close();
+      await folders.close();
       await Promise.all([api, jobs.close(), views.close()]);
       history.close();
     },

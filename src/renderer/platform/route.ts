@@ -2,7 +2,6 @@ import { create } from 'zustand';
 
 export const START_ADDRESS = '#/';
 export const HISTORY_ADDRESS = '#/history';
-export const SURVEY_ADDRESS = '#/survey';
 
 /** It may name the pass to open on, the instruction to select there or 0, and a step of the pass. */
 export function sessionAddress(id: number, ...place: [pass?: number, uid?: number, step?: number]): string {

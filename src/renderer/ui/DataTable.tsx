@@ -1,6 +1,15 @@
 import './data-table.css';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useId, useLayoutEffect, useMemo, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
+import {
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type CSSProperties,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
 import { EmptyState } from './Notice';
 import { listCommands, useCommands, type Command } from './commands';
 import { rowsIn, scrollTopShowing, useSight } from './scrolling';
@@ -53,7 +62,17 @@ interface Props<Row> {
 
 /** A sortable table of any length. It fills a flex column, or takes the height that `.data-table` is given. */
 export function DataTable<Row>(props: Props<Row>): ReactNode {
-  const { label, columns, keyOf, rowHeight = 28, stickyColumns = 1, onOpen, onShown, isSelected, commands = [] } = props;
+  const {
+    label,
+    columns,
+    keyOf,
+    rowHeight = 28,
+    stickyColumns = 1,
+    onOpen,
+    onShown,
+    isSelected,
+    commands = [],
+  } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
   const [ownSort, setOwnSort] = useState(props.sort);
@@ -163,7 +182,12 @@ interface HeadingProps<Row> {
   readonly onSort: (sort: Sort) => void;
 }
 
-function Heading<Row>({ column: { id, title, hint, isNumeric, sortBy }, sticking, sort, onSort }: HeadingProps<Row>): ReactNode {
+function Heading<Row>({
+  column: { id, title, hint, isNumeric, sortBy },
+  sticking,
+  sort,
+  onSort,
+}: HeadingProps<Row>): ReactNode {
   const order = sort?.column !== id ? undefined : sort.isDescending ? 'descending' : 'ascending';
   const Arrow = order === 'descending' ? ArrowDown : ArrowUp;
   const isDescending = order ? order === 'ascending' : Boolean(isNumeric);

@@ -1,21 +1,12 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useWork, type Task, type Work } from '../platform/work';
+import { useWork, type Work } from '../platform/work';
 import { Button } from '../ui/Button';
-import { formatCount, plural } from '../ui/format';
 
 export interface BarProgress {
   readonly text: string;
   readonly done?: number;
   readonly total?: number;
-}
-
-/** For work that goes through the modules of a folder. */
-export function countingModules({ signal, report }: Task<BarProgress>): Task<{ done: number; total: number }> {
-  return {
-    signal,
-    report: ({ done, total }) => report({ done, total, text: `${formatCount(done)} of ${plural(total, 'module')}` }),
-  };
 }
 
 /** It lies below the results, so that they do not move when it comes and goes. */

@@ -14,7 +14,8 @@ import type { Progress } from '../../../src/main/toolchains/optimizer';
 import { workspace } from '../../support/spirscope';
 import { SAMPLE, SAMPLE_PATH, scratchFolder } from '../store/fixtures';
 import { record } from '../../../src/main/toolchains/optimizers/tasks';
-import { analyzeFolder } from '../../../src/main/features/analysis/folder';
+import { analysisWork } from '../../../src/main/features/analysis/folder';
+import { ActiveRun } from '../../../src/main/folders/active-run';
 import { loadTasks, serveViews } from '../../../src/main/hosts/features';
 
 const request = { fileName: 'a.spv', bytes: SAMPLE, flags: ['-O'] };
@@ -48,7 +49,7 @@ describe('a job', () => {
     for (let index = 0; index < 2000; index++) writeFileSync(join(folder, `${index}.spv`), SAMPLE);
     const controller = new AbortController();
     let done = 0;
-    const batch = analyzeFolder(jobs, folder, {
+    const batch = new ActiveRun(analysisWork(folder)).execute(jobs, {
       signal: controller.signal,
       onProgress: (update) => (done = update.done),
     });
@@ -66,7 +67,7 @@ describe('a job', () => {
     onTestFinished(() => void vi.useRealTimers());
     await jobs.run(record, { request });
     vi.advanceTimersByTime(3_600_000);
-    await analyzeFolder(jobs, dirname(SAMPLE_PATH));
+    await new ActiveRun(analysisWork(dirname(SAMPLE_PATH))).execute(jobs);
     const flags = longRequest.flags.slice(0, 50);
     const again = jobs.run(
       record,

@@ -7,20 +7,14 @@ import type { FileReport } from '../../../core/tools/report/model/types';
 import { UsageError } from '../../../core/base/errors';
 import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './formats/results';
 import { analyzeInput, type FileOptions } from './analyze-file';
+import type { AnalysisSetup } from './folder';
+import { formatResults, FORMATS, type Format } from './formats/formats';
+import type { FolderRunOptions } from '../../folders/terminal-run';
 import { namingFile } from '../../platform/file-errors';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
-import { counted, ExitCode, jsonText, say } from '../../platform/terminal';
+import { counted, ExitCode, say } from '../../platform/terminal';
 
-const FORMATS = {
-  text: async (results: Results) => (await import('./formats/text')).asText(results),
-  json: asJson,
-  csv: async (results: Results) => (await import('./formats/csv')).asCsv(results),
-  sarif: async (results: Results) => jsonText((await import('./formats/sarif')).sarifOf(results)),
-  html: async (results: Results) => (await import('./formats/html')).asHtml(results),
-};
-type Format = keyof typeof FORMATS;
-
-export interface AnalyzeCommandOptions extends FileOptions {
+export interface AnalyzeCommandOptions extends FileOptions, FolderRunOptions {
   readonly format?: Format;
   readonly json?: boolean;
   readonly output: string;
@@ -30,29 +24,18 @@ export interface AnalyzeCommandOptions extends FileOptions {
 }
 
 export async function analyze(inputs: readonly string[], options: AnalyzeCommandOptions): Promise<void> {
+  const { from } = options;
+  if (from === undefined && inputs.length === 0)
+    throw new UsageError('no input is given: name a file, a folder, or - for stdin');
+  if (from !== undefined && inputs.length > 0) throw new UsageError('--from takes the place of the inputs');
   if (inputs.filter(isStdin).length > 1) throw new UsageError('only one module can come from stdin');
   const format = formatOf(options);
-  const folders = await Promise.all(
-    inputs.map((input) => namingFile(input, () => !isStdin(input) && statSync(input).isDirectory())),
-  );
-  const { disable, targetEnv, maxIdBound } = options;
-  // The chart of pressure needs every instruction, which is too much for a whole folder.
-  const detail = options.detail ?? (format === 'html' && !folders.includes(true));
-  const own = { disable, targetEnv, maxIdBound, detail };
-  const folder = inputs.length === 1 && folders[0] ? inputs[0] : '';
-
-  let reports: FileReport[] = [];
-  for (const [index, input] of inputs.entries()) {
-    const rows = folders[index] ? await folderReports(input, own) : [await fileReport(input, own)];
-    reports = reports.concat(
-      folders[index] && !folder ? rows.map((row) => ({ ...row, file: join(input, row.file) })) : rows,
-    );
-  }
-  const isComplete = reports.every(({ error }) => error === undefined);
-  if (options.pipeline && isComplete) reports = checkPipeline(reports, disable);
-  const results = { reports, budgets: options.budget ?? {}, folder };
-  const hasNothingToShow = format === 'text' && !folder && reports.length === 1 && !isComplete;
-  if (!hasNothingToShow) writeOutput(options.output, await FORMATS[format](results));
+  const found = from === undefined ? await analyzeInputs(inputs, format, options) : await recall(from, options);
+  const isComplete = found.reports.every(({ error }) => error === undefined);
+  const reports = options.pipeline && isComplete ? checkPipeline(found.reports, options.disable) : found.reports;
+  const results = { ...found, reports };
+  const hasNothingToShow = format === 'text' && !results.folder && reports.length === 1 && !isComplete;
+  if (!hasNothingToShow) writeOutput(options.output, await formatResults({ format, results }));
 
   for (const doubt of doubtsAbout(results)) say(`warning: ${doubt}`);
   const complaints = complaintsAbout(results, options.failOn);
@@ -61,30 +44,52 @@ export async function analyze(inputs: readonly string[], options: AnalyzeCommand
   if (complaints.length > 0) process.exitCode = ExitCode.Failed;
 }
 
-/** Indenting would triple the size of a folder's report. */
-function asJson({ reports, budgets }: Results): string {
-  const rows = reports.map((report) => ({
-    ...report,
-    entryPoints: report.entryPoints.map((entry) => ({ ...entry, overBudget: overrunsOf(entry, budgets) })),
-  }));
-  return jsonText(rows, rows.length === 1 ? 2 : 0);
+async function analyzeInputs(
+  inputs: readonly string[],
+  format: Format,
+  options: AnalyzeCommandOptions,
+): Promise<Results> {
+  const folders = await Promise.all(
+    inputs.map((input) => namingFile(input, () => !isStdin(input) && statSync(input).isDirectory())),
+  );
+  const { disable, targetEnv, maxIdBound, budget: budgets = {} } = options;
+  // The chart of pressure needs every instruction, which is too much for a whole folder.
+  const detail = options.detail ?? (format === 'html' && !folders.includes(true));
+  const setup = { options: { disable, targetEnv, maxIdBound, detail }, budgets };
+  if (inputs.length === 1 && folders[0]) {
+    // What the stages say of each other is in no module's row.
+    const results = await folderResults(inputs[0], setup, { ...options, save: options.save && !options.pipeline });
+    return { ...results, folder: inputs[0] };
+  }
+  let reports: FileReport[] = [];
+  for (const [index, input] of inputs.entries()) {
+    const below = folders[index] ? (await folderResults(input, setup, {})).reports : undefined;
+    reports = reports.concat(
+      below?.map((row) => ({ ...row, file: join(input, row.file) })) ?? (await fileReport(input, setup.options)),
+    );
+  }
+  return { reports, budgets, folder: '' };
 }
 
 function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
   const extension = extname(output).slice(1).toLowerCase();
-  return format ?? (json ? 'json' : Object.hasOwn(FORMATS, extension) ? (extension as Format) : 'text');
+  return format ?? (json ? 'json' : (FORMATS.find((name) => name === extension) ?? 'text'));
 }
 
 function fileReport(input: string, options: FileOptions): Promise<FileReport> {
   return analyzeInput(inputName(input), inputName(input), () => withInput(input, (bytes) => bytes), options);
 }
 
-async function folderReports(folder: string, options: FileOptions): Promise<FileReport[]> {
-  const [{ analyzeFolder }, { withFolderProgress }] = await Promise.all([
-    import('./folder'),
-    import('../../platform/cli/folder-progress'),
-  ]);
-  return withFolderProgress((jobs, onProgress) => analyzeFolder(jobs, folder, { ...options, onProgress }));
+async function folderResults(folder: string, setup: AnalysisSetup, options: FolderRunOptions): Promise<Results> {
+  const { analysisWork, resultsOf } = await import('./folder');
+  const { runInTerminal } = await import('../../folders/terminal-run');
+  return resultsOf(await runInTerminal(analysisWork(folder, setup), options));
+}
+
+async function recall(id: number, options: AnalyzeCommandOptions): Promise<Results> {
+  const { resultsOf } = await import('./folder');
+  const { recallInTerminal } = await import('../../folders/terminal-run');
+  return resultsOf(await recallInTerminal(id, 'analysis', options), options.budget);
 }
 
 /** A figure that is within its budget, but may be any amount too low. */
@@ -93,7 +98,10 @@ function doubtsAbout({ reports, budgets }: Results): string[] {
     entryPoints.flatMap(({ name, metrics }) =>
       (Object.entries(budgets) as [MetricName, number][])
         .filter(([metric, limit]) => isOpenEnded(metrics, metric) && metrics[metric] <= limit)
-        .map(([metric]) => `${file}: ${name}: ${metric} is within its budget only with one trip for ${counted(metrics.unknownLoops, 'loop')} of unknown length`),
+        .map(
+          ([metric]) =>
+            `${file}: ${name}: ${metric} is within its budget only with one trip for ${counted(metrics.unknownLoops, 'loop')} of unknown length`,
+        ),
     ),
   );
 }

@@ -1,7 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FINDING_IDS, SEVERITIES, type FindingId } from '../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../core/tools/report/model/metrics';
+import { fromOption, NO_SAVE } from '../../folders/options';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
+import { FORMATS } from './formats/formats';
 import type { Budgets } from './formats/results';
 
 const METRIC_NAMES: readonly string[] = METRICS.map(({ name }) => name);
@@ -10,16 +12,8 @@ export function addCommands(program: Command): void {
   program
     .command('analyze')
     .description('Report what shaders bind, what they cost, and what is suspect in them')
-    .argument('<IN...>', 'A binary, assembly text, a folder of them, or - for stdin')
-    .addOption(
-      new Option('--format <FORMAT>', "By default that of the output's extension, or text").choices([
-        'text',
-        'json',
-        'csv',
-        'sarif',
-        'html',
-      ]),
-    )
+    .argument('[IN...]', 'A binary, assembly text, a folder of them, or - for stdin')
+    .addOption(new Option('--format <FORMAT>', "By default that of the output's extension, or text").choices(FORMATS))
     .addOption(new Option('--json', JSON_HELP).conflicts('format'))
     .option(OUTPUT_FLAGS, OUTPUT, '-')
     .addOption(new Option('--fail-on <SEVERITY>', 'Exit 1 if a finding is at least this grave').choices(SEVERITIES))
@@ -29,6 +23,8 @@ export function addCommands(program: Command): void {
     .option('--detail', 'Add every block and instruction to the JSON')
     .option(...TARGET_ENV)
     .option('--max-id-bound <N>', 'The highest id bound to accept', wholeNumber)
+    .addOption(fromOption(['disable', 'pipeline', 'detail', 'targetEnv', 'maxIdBound']))
+    .option(...NO_SAVE)
     .addHelpText('after', `\nMetrics:\n${listed(METRIC_NAMES)}\nFindings:\n${listed(FINDING_IDS)}`)
     .action(action('analyze', () => import('./analyze-command')));
 }

@@ -4,6 +4,6 @@ import * as tasks from './tasks';
 export default {
   commands: () => import('./commands'),
   tasks,
-  routes: { '/analysis': async (services) => (await import('./routes')).folderRoutes(services) },
+  routes: { '/analyses': async (services) => (await import('./folder-routes')).folderRoutes(services) },
   views: { '/analysis': async (services) => (await import('./routes')).analysisRoutes(services) },
 } satisfies Feature;

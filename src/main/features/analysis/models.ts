@@ -3,8 +3,6 @@ import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { Capabilities } from '../../../core/tools/report/model/interface-types';
 import type { Metrics } from '../../../core/tools/report/model/metrics';
 import type { EntryPointReport, Uniformity } from '../../../core/tools/report/model/types';
-import type { BatchProgress } from '../../platform/jobs/jobs';
-import type { ActivityEvent } from '../../platform/api/activities';
 
 export interface BlockFigures {
   readonly uid: number;
@@ -52,7 +50,3 @@ export interface FolderRow {
   /** The ids of its findings, each once. */
   readonly findingIds: readonly string[];
 }
-
-export type FolderEvent = ActivityEvent<
-  ({ readonly type: 'progress' } & BatchProgress) | { readonly type: 'analysed'; readonly rows: readonly FolderRow[] }
->;

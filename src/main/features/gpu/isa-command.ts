@@ -5,6 +5,7 @@ import type { GpuTarget } from '../../../core/tools/gpu/measurement';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
 import { findModules } from '../../platform/find-modules';
+import { sayLeftOut } from '../../platform/left-out';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { ExitCode, jsonText, printable, say, table } from '../../platform/terminal';
 import { listTargets, measure, resolveTarget, WHAT_TO_INSTALL, type MeasureOptions } from '../../toolchains/drivers';
@@ -66,7 +67,7 @@ async function measureFolder(folder: string, target: GpuTarget, options: Measure
     import('../../platform/jobs/jobs'),
     import('../../platform/cli/folder-progress'),
   ]);
-  const { modules, unreadable } = findModules(folder);
+  const { modules, unreadable, leftOut } = findModules(folder);
   const unread = (file: string, { message }: Error): FileFigures => ({
     file,
     target,
@@ -79,6 +80,7 @@ async function measureFolder(folder: string, target: GpuTarget, options: Measure
       (error: unknown) => unread(file, error as Error),
     );
   const rows = await withFolderProgress((_, onProgress) => inBatch(modules, measureOne, { onProgress }));
+  sayLeftOut(leftOut);
   return [...rows, ...unreadable.map(({ path, error }) => unread(path, error))].sort((a, b) =>
     a.file < b.file ? -1 : 1,
   );

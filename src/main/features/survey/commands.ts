@@ -1,20 +1,23 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
-import { action, JSON_HELP, positiveNumber } from '../../platform/cli/common';
+import { fromOption, NO_SAVE } from '../../folders/options';
+import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, positiveNumber } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 
 export function addCommands(program: Command): void {
   takeOptimizerArguments(program.command('survey'))
     .description('Run two optimizers over a folder, and count the modules that the first helped and hurt')
-    .usage('FLAGS DIR --against PATH')
+    .usage('FLAGS DIR --against PATH | --from ID')
     .option(
       '--optimizer <PATH>',
       'The one under test: a spirv-opt binary, its name in the settings, or builtin (default)',
     )
-    .requiredOption('--against <PATH>', 'The baseline, named in the same way')
+    .option('--against <PATH>', 'The baseline, named in the same way')
     .option('--against-flags <FLAGS>', "The baseline's flags, in one argument, if they are not FLAGS")
     .addOption(
-      new Option('--metric <NAME>', 'What to judge by').choices(SURVEY_METRIC_NAMES).default(DEFAULT_SURVEY_METRIC),
+      new Option('--metric <NAME>', `What to judge by (default: ${DEFAULT_SURVEY_METRIC})`).choices(
+        SURVEY_METRIC_NAMES,
+      ),
     )
     .option('--threshold <PERCENT>', 'Exit 1 if a module is worse by more than this, or newly fails', percentage)
     .option(
@@ -25,6 +28,9 @@ export function addCommands(program: Command): void {
     .option('--time-limit <SECONDS>', 'How long a binary may run on one module (default: 300)', positiveNumber)
     .option('--json', JSON_HELP)
     .addOption(new Option('--csv', 'Print a row of CSV for each module').conflicts('json'))
+    .option(OUTPUT_FLAGS, `${OUTPUT}; .csv and .json choose the format`, '-')
+    .addOption(fromOption(['optimizer', 'against', 'againstFlags', 'timeLimit']))
+    .option(...NO_SAVE)
     .action(action('survey', () => import('./survey-command')));
 }
 

@@ -1,21 +1,52 @@
 import { stringify } from 'csv-stringify/sync';
+import { SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
+import { factCells } from '../../folders/facts';
 import type { SurveyReport } from './models';
+import { describeBuild } from './summary';
 
 const SIDES = ['against', 'optimizer'] as const;
+/** Further metrics stand after the failures, so that no column moves. */
+const LEADING_METRICS = SURVEY_METRIC_NAMES.slice(0, SURVEY_METRIC_NAMES.indexOf('unknownLoops'));
 
 /** A row for each module. Text that a spreadsheet would take for a formula is escaped, and numbers stay numbers. */
-export function csvOf({ rows, totals }: SurveyReport): string {
-  const figures = totals.flatMap(({ metric }) => SIDES.map((side) => ({ metric, side })));
+export function csvOf(report: SurveyReport): string {
+  const { rows, totals, metric } = report;
+  const figureColumns = (areLeading: boolean): string[] =>
+    totals
+      .filter((total) => LEADING_METRICS.includes(total.metric) === areLeading)
+      .flatMap((total) => SIDES.map((side) => `${side}.${total.metric}`));
+  const run = {
+    metric,
+    optimizer: describeBuild(report.optimizer),
+    optimizerFlags: report.optimizer.flags.join(' '),
+    against: describeBuild(report.against),
+    againstFlags: report.against.flags.join(' '),
+    ...factCells(report),
+  };
   const header = [
     ...['file', 'outcome', 'change', 'percent', 'identical'],
-    ...figures.map(({ metric, side }) => `${side}.${metric}`),
+    ...figureColumns(true),
     ...SIDES.map((side) => `${side}.failure`),
+    ...figureColumns(false),
+    ...Object.keys(run),
   ];
-  const records = rows.map((row) => [
-    ...[row.file, row.outcome, row.change, row.percent && Number(row.percent.toFixed(4)), String(row.identical)],
-    ...figures.map(({ metric, side }) => row[side].metrics[metric]),
-    ...SIDES.map((side) => row[side].failure),
-  ]);
+  const records = rows.map((row) => {
+    const ofSides = SIDES.flatMap((side) =>
+      Object.entries({ ...row[side].metrics, failure: row[side].failure }).map(([name, value]) => [
+        `${side}.${name}`,
+        value,
+      ]),
+    );
+    const percent = row.percent && Number(row.percent.toFixed(4));
+    const cells = {
+      ...row,
+      percent,
+      identical: String(row.identical),
+      ...Object.fromEntries(ofSides),
+      ...run,
+    } as Record<string, unknown>;
+    return header.map((column) => cells[column]);
+  });
   return stringify([header, ...records], {
     escape_formulas: true,
     cast: { number: (value) => ({ value: String(value), escape_formulas: false }) },

@@ -1,4 +1,5 @@
 import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { RunFacts } from '../../folders/facts';
 import type { OptimizerIdentity } from '../../store/history/session';
 import type { ExternalChoice } from '../../toolchains/optimizer';
 
@@ -16,6 +17,8 @@ export interface Side {
 
 export interface SurveyRequest extends Pair<Side> {
   readonly folder: string;
+  /** What it is judged by at first. */
+  readonly metric: SurveyMetric;
 }
 
 /** What one optimizer made of one module. */
@@ -38,9 +41,14 @@ export interface SideIdentity extends OptimizerIdentity {
   readonly flags: readonly string[];
 }
 
+/** Kept in the history, as each `SurveyedModule` is. */
+export interface SurveySetup extends Pair<SideIdentity> {
+  readonly metric: SurveyMetric;
+  readonly timeLimitSeconds?: number;
+}
+
 /** What was measured. It can be judged by any metric. */
-export interface Survey extends Pair<SideIdentity> {
-  readonly folder: string;
+export interface Survey extends RunFacts, Pair<SideIdentity> {
   /** By file. */
   readonly modules: readonly SurveyedModule[];
 }

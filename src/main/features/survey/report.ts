@@ -3,10 +3,14 @@ import type { Change, Outcome, Pair, Result, Survey, SurveyedModule, SurveyRepor
 
 export function judge({ modules, ...description }: Survey, metric: SurveyMetric): SurveyReport {
   const rows = modules.map((module) => rowOf(module, metric));
-  const counts: Record<Outcome, number> = { helped: 0, hurt: 0, same: 0, failed: 0 };
-  for (const { outcome } of rows) counts[outcome]++;
   const totals = SURVEY_METRIC_NAMES.flatMap((name) => totalOf(modules, name) ?? []);
-  return { ...counts, metric, ...description, totals, rows };
+  return { ...countOutcomes(modules, metric), metric, ...description, totals, rows };
+}
+
+export function countOutcomes(modules: readonly SurveyedModule[], metric: SurveyMetric): Record<Outcome, number> {
+  const counts: Record<Outcome, number> = { helped: 0, hurt: 0, same: 0, failed: 0 };
+  for (const module of modules) counts[rowOf(module, metric).outcome]++;
+  return counts;
 }
 
 /** A module that only the optimizer under test failed on, or that it made worse by more than so many percent. */

@@ -3,15 +3,16 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { splitFlagText } from '../../../core/base/flag-text';
 import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
-import { json, query, timeLimitOf } from '../../platform/api/validation';
+import { json, query, sessionId as runId, timeLimitOf } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
+import { jsonText } from '../../platform/terminal';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
 import type { Services } from '../services';
 import { csvOf } from './csv';
 import type { Side } from './models';
-import { judge } from './report';
-import { Surveys } from './surveys';
+import { RowSessions } from './row-sessions';
+import { reportOf, surveyWork, type SurveyRun } from './survey';
 
 /** `id` is `builtin` or the path of a known optimizer. The rest is as typed. */
 const side = z.object({ id: z.string(), flags: z.string() });
@@ -21,27 +22,31 @@ const surveyForm = z.object({
   against: side,
   timeLimit: z.string().default(''),
 });
-const metric = query({ metric: z.enum(SURVEY_METRIC_NAMES).default(DEFAULT_SURVEY_METRIC) });
+const metric = z.enum(SURVEY_METRIC_NAMES).optional();
 
 export function surveyRoutes(services: Services) {
-  const surveys = new Surveys(services);
+  const { folders, settings } = services;
+  const rowSessions = new RowSessions(services);
+  const runOf = (id: number): SurveyRun => folders.whole(id, 'survey');
   return new Hono()
     .post('/', json(surveyForm), (c) => {
       const { folder, optimizer, against, timeLimit } = c.req.valid('json');
       const sideOf = ({ id, flags }: z.infer<typeof side>): Side => ({
-        choice: knownChoice(services.settings, id, timeLimitOf(timeLimit)),
+        choice: knownChoice(settings, id, timeLimitOf(timeLimit)),
         flags: externalFlags(splitFlagText(flags)),
       });
-      return surveys.start({ folder: typedPath(folder), optimizer: sideOf(optimizer), against: sideOf(against) });
+      const sides = { optimizer: sideOf(optimizer), against: sideOf(against) };
+      return c.json(folders.start(surveyWork({ folder: typedPath(folder), metric: DEFAULT_SURVEY_METRIC, ...sides })));
     })
-    .get('/:id', metric, (c) => {
-      const survey = surveys.find(c.req.param('id'));
-      return c.json(survey ? judge(survey, c.req.valid('query').metric) : null);
-    })
-    .get('/:id/csv', metric, (c) =>
-      c.json({ text: csvOf(judge(surveys.get(c.req.param('id')).survey, c.req.valid('query').metric)) }),
+    .get('/:id', runId, query({ metric }), (c) =>
+      c.json(reportOf(runOf(c.req.valid('param').id), c.req.valid('query').metric)),
     )
-    .post('/:id/sessions', query({ file: z.string() }), (c) =>
-      surveys.recordRow(c.req.param('id'), c.req.valid('query').file),
+    .get('/:id/file', runId, query({ metric, format: z.enum(['csv', 'json']) }), (c) => {
+      const { metric, format } = c.req.valid('query');
+      const report = reportOf(runOf(c.req.valid('param').id), metric);
+      return c.text(format === 'csv' ? csvOf(report) : jsonText(report));
+    })
+    .post('/:id/sessions', runId, query({ file: z.string() }), (c) =>
+      rowSessions.record(runOf(c.req.valid('param').id), c.req.valid('query').file),
     );
 }

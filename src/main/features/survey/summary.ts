@@ -1,5 +1,7 @@
 import { isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import type { Outcome, Result, SideIdentity, SurveyReport, SurveyRow } from './models';
+import { describePartial } from '../../folders/facts';
+import { countLeftOut } from '../../platform/left-out';
 import { printable, table } from '../../platform/terminal';
 
 /** Of each outcome. JSON and CSV have them all. */
@@ -16,10 +18,14 @@ export function percentText(percent: number | null | undefined): string {
 export function summaryOf(report: SurveyReport): string {
   const { helped, hurt, same, failed, rows, totals, metric } = report;
   const identical = rows.filter((row) => row.identical && row.outcome === 'same').length;
+  const partial = describePartial(report);
   const sections = [
     table([
       ['optimizer', describe(report.optimizer)],
       ['against', describe(report.against)],
+      ['folder', printable(report.folder)],
+      ['date', report.createdAt],
+      ...(report.leftOut.length > 0 ? [['left out', countLeftOut(report.leftOut)]] : []),
     ]),
     changesOf(report, 'helped'),
     changesOf(report, 'hurt'),
@@ -35,13 +41,17 @@ export function summaryOf(report: SurveyReport): string {
           ),
         ),
       ]),
-    `By ${metric}: ${helped} helped, ${hurt} hurt, ${same} same (${identical} identical), ${failed} failed\n`,
+    `By ${metric}: ${helped} helped, ${hurt} hurt, ${same} same (${identical} identical), ${failed} failed${partial ? `; ${partial}` : ''}\n`,
   ];
   return sections.filter(Boolean).join('\n');
 }
 
-function describe({ name, version, hash, path, flags }: SideIdentity): string {
-  return printable([name, version, hash && `(${hash.slice(0, 8)})`, path, ...flags].filter(Boolean).join(' '));
+export function describeBuild({ name, version, hash, path }: SideIdentity): string {
+  return [name, version, hash && `(${hash.slice(0, 8)})`, path].filter(Boolean).join(' ');
+}
+
+function describe(side: SideIdentity): string {
+  return printable([describeBuild(side), ...side.flags].join(' '));
 }
 
 /** The largest first. */
@@ -52,7 +62,12 @@ function changesOf({ rows, metric }: SurveyReport, outcome: Outcome): string {
   const figure = ({ metrics }: Result): string => `${metrics[metric]}${isOpenEnded(metrics, metric) ? OPEN_END : ''}`;
   const lines = changed
     .slice(0, MAX_LISTED)
-    .map(({ file, against, optimizer, percent }) => [printable(file), figure(against), figure(optimizer), percentText(percent)]);
+    .map(({ file, against, optimizer, percent }) => [
+      printable(file),
+      figure(against),
+      figure(optimizer),
+      percentText(percent),
+    ]);
   return table([[outcome.toUpperCase(), 'AGAINST', 'OPTIMIZER', 'CHANGE'], ...lines]) + moreThanListed(changed);
 }
 

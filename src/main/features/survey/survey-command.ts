@@ -1,56 +1,64 @@
+import { extname } from 'node:path';
 import { UsageError } from '../../../core/base/errors';
 import { splitFlagText } from '../../../core/base/flag-text';
-import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { DEFAULT_SURVEY_METRIC, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { recallInTerminal, runInTerminal, type FolderRunOptions } from '../../folders/terminal-run';
+import { writeOutput } from '../../platform/io';
+import { ExitCode, jsonText, say } from '../../platform/terminal';
+import { choiceOf, EXTERNAL_SYNTAX, type ChoiceOptions } from '../../toolchains/optimizers/external-optimizer';
+import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
 import { csvOf } from './csv';
-import type { Survey, SurveyReport, SurveyRequest } from './models';
-import { exceeds, isRegression, judge } from './report';
-import { runSurvey } from './survey';
-import {
-  choiceOf,
-  EXTERNAL_SYNTAX,
-  interruptibly,
-  type ChoiceOptions,
-} from '../../toolchains/optimizers/external-optimizer';
-import { withFolderProgress } from '../../platform/cli/folder-progress';
-import { writeOutput } from '../../platform/io';
-import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import type { SurveyReport, SurveyRequest } from './models';
+import { exceeds, isRegression } from './report';
 import { percentText, summaryOf } from './summary';
-import { ExitCode, printJson, say } from '../../platform/terminal';
+import { reportOf, surveyWork, type SurveyRun } from './survey';
 
-export interface SurveyOptions extends ChoiceOptions {
-  readonly against: string;
+export interface SurveyOptions extends ChoiceOptions, FolderRunOptions {
+  readonly against?: string;
   readonly againstFlags?: string;
-  readonly metric: SurveyMetric;
+  readonly metric?: SurveyMetric;
   readonly threshold?: number;
   readonly totalThreshold?: number;
   readonly json?: boolean;
   readonly csv?: boolean;
+  readonly output: string;
 }
 
 export async function survey(args: readonly string[], options: SurveyOptions): Promise<void> {
-  if (EXTERNAL_SYNTAX.split(args).operands.length === 0) throw new UsageError('no folder is given');
-  const { input: folder, flags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
-  const againstFlags = options.againstFlags === undefined ? flags : externalFlags(splitFlagText(options.againstFlags));
-  const request = {
-    folder,
-    optimizer: { choice: await choiceOf(options.optimizer, options), flags },
-    against: { choice: await choiceOf(options.against, options), flags: againstFlags },
-  };
-  const report = judge(await interruptibly((signal) => runWithProgress(request, signal)), options.metric);
-  if (options.json) printJson(report);
-  else writeOutput('-', options.csv ? csvOf(report) : summaryOf(report));
+  const { from } = options;
+  if (from !== undefined && args.length > 0) throw new UsageError('--from takes the place of the folder and the flags');
+  const run: SurveyRun = await (from === undefined
+    ? runInTerminal(surveyWork(await requestOf(args, options)), options)
+    : recallInTerminal(from, 'survey', options));
+  const report = reportOf(run, options.metric);
+  writeOutput(options.output, textOf(report, options));
   const complaints = complaintsAbout(report, options);
   for (const complaint of complaints) say(complaint);
   if (complaints.length > 0) process.exitCode = ExitCode.Failed;
 }
 
-function runWithProgress(request: SurveyRequest, signal: AbortSignal): Promise<Survey> {
-  return withFolderProgress((jobs, onProgress) => runSurvey(jobs, request, { signal, onProgress }));
+async function requestOf(args: readonly string[], options: SurveyOptions): Promise<SurveyRequest> {
+  if (options.against === undefined) throw new UsageError('no baseline is given: name one with --against');
+  if (EXTERNAL_SYNTAX.split(args).operands.length === 0) throw new UsageError('no folder is given');
+  const { input: folder, flags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
+  const againstFlags = options.againstFlags === undefined ? flags : externalFlags(splitFlagText(options.againstFlags));
+  return {
+    folder,
+    metric: options.metric ?? DEFAULT_SURVEY_METRIC,
+    optimizer: { choice: await choiceOf(options.optimizer, options), flags },
+    against: { choice: await choiceOf(options.against, options), flags: againstFlags },
+  };
+}
+
+function textOf(report: SurveyReport, { json, csv, output }: SurveyOptions): string {
+  const format = json ? '.json' : csv ? '.csv' : extname(output).toLowerCase();
+  return format === '.json' ? jsonText(report) : format === '.csv' ? csvOf(report) : summaryOf(report);
 }
 
 function complaintsAbout(report: SurveyReport, { threshold, totalThreshold }: SurveyOptions): string[] {
   const { rows, metric, failed, totals } = report;
+  if (rows.length === 0) return [];
   if (failed === rows.length) return ['error: every module failed, so nothing was compared'];
   if (threshold === undefined && totalThreshold === undefined) return [];
   const complaints = rows

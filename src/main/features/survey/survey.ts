@@ -1,54 +1,79 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { FolderWork, WorkContext } from '../../folders/active-run';
+import { factsOf } from '../../folders/facts';
 import { readRegularFile } from '../../platform/files';
-import { findModules } from '../../platform/find-modules';
-import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../../platform/jobs/jobs';
-import type { Output } from './measure';
-import type { Side, Survey, SurveyedModule, SurveyRequest } from './models';
-import * as tasks from './tasks';
 import { sha256 } from '../../platform/hash';
+import type { FolderRun } from '../../store/history/folder-run';
+import { BUILT_IN } from '../../store/history/session';
+import type { Output } from './measure';
+import type { Pair, Side, SideIdentity, SurveyedModule, SurveyReport, SurveyRequest, SurveySetup } from './models';
+import { countOutcomes, judge } from './report';
+import * as tasks from './tasks';
 
-/** Runs two optimizers on every module below a folder. A module that fails gets its row, and does not stop the rest. */
-export async function runSurvey(
-  jobs: Jobs,
-  request: SurveyRequest,
-  { signal, onProgress }: JobOptions<BatchProgress>,
-): Promise<Survey> {
-  const optimizer = await jobs.run(tasks.identifySide, request.optimizer, { signal });
-  const against = await jobs.run(tasks.identifySide, request.against, { signal });
-  const { modules: found, unreadable } = findModules(request.folder);
-  const modules = await inBatch(
-    found,
-    ({ path }, signal) =>
-      surveyModule(jobs, request, path, signal).catch((error: unknown) => failedModule(path, error)),
-    { signal, onProgress },
-  );
-  for (const { path, error } of unreadable) modules.push(failedModule(path, error));
-  modules.sort((a, b) => (a.file < b.file ? -1 : 1));
-  return { folder: resolve(request.folder), optimizer, against, modules };
-}
+const ROLES: Pair<string> = { optimizer: 'the optimizer', against: 'the baseline' };
 
-async function surveyModule(
-  jobs: Jobs,
-  request: SurveyRequest,
-  file: string,
-  signal: AbortSignal,
-): Promise<SurveyedModule> {
-  const bytes = await readRegularFile(join(request.folder, file));
-  const outputOf = async ({ choice, flags }: Side): Promise<Output> => ({
-    flags,
-    binary: await jobs
-      .run(tasks.runSide, { choice, flags, bytes }, { signal })
-      .catch((error: unknown) => (error as Error).message),
-  });
-  const outputs = { optimizer: await outputOf(request.optimizer), against: await outputOf(request.against) };
+export type SurveyRun = FolderRun<SurveySetup, SurveyedModule>;
+
+/** Runs two optimizers on each module. */
+export function surveyWork(request: SurveyRequest): FolderWork<SurveySetup, SurveyedModule> {
+  const { folder, metric, optimizer, against } = request;
+  const { timeLimitSeconds } = optimizer.choice ?? against.choice ?? {};
+  const setup = { metric, timeLimitSeconds, optimizer: asNamed(optimizer), against: asNamed(against) };
   return {
-    file,
-    hash: sha256(bytes),
-    ...(await jobs.run(tasks.measureOutputs, { input: bytes, ...outputs }, { signal })),
+    kind: 'survey',
+    folder,
+    setup,
+    async prepare({ jobs, signal, step }) {
+      const identify = (side: keyof Pair<unknown>): Promise<SideIdentity> =>
+        step(`Trying ${nameOf(request, side)}`, jobs.run(tasks.identifySide, request[side], { signal }));
+      return { ...setup, optimizer: await identify('optimizer'), against: await identify('against') };
+    },
+    measure: (file, context) => surveyModule(request, file, context),
+    failedRow(file, { message: failure }) {
+      return { file, identical: false, optimizer: { metrics: {}, failure }, against: { metrics: {}, failure } };
+    },
+    titleOf: (known) => `${titleOfSide(known.optimizer)} against ${titleOfSide(known.against)}`,
+    outcomeOf(modules) {
+      const { helped, hurt, failed } = countOutcomes(modules, metric);
+      return `${helped} helped, ${hurt} hurt${failed > 0 ? `, ${failed} failed` : ''}`;
+    },
   };
 }
 
-function failedModule(file: string, error: unknown): SurveyedModule {
-  const result = { metrics: {}, failure: (error as Error).message };
-  return { file, identical: false, optimizer: result, against: result };
+/** By default it is judged as it was at first. */
+export function reportOf(run: SurveyRun, metric: SurveyMetric = run.setup.metric): SurveyReport {
+  const { optimizer, against } = run.setup;
+  return judge({ ...factsOf(run), optimizer, against, modules: run.rows }, metric);
+}
+
+/** Until the optimizer has said what it is. */
+function asNamed({ choice, flags }: Side): SideIdentity {
+  return { name: choice ? (choice.name ?? 'spirv-opt') : BUILT_IN, version: '', path: choice?.path, flags };
+}
+
+function nameOf(request: SurveyRequest, side: keyof Pair<unknown>): string {
+  return `${ROLES[side]} (${asNamed(request[side]).name})`;
+}
+
+function titleOfSide({ name, version, flags }: SideIdentity): string {
+  return [name, ...(name.includes(version) ? [] : [version]), ...flags].join(' ');
+}
+
+async function surveyModule(
+  request: SurveyRequest,
+  file: string,
+  { jobs, signal, step }: WorkContext,
+): Promise<SurveyedModule> {
+  const bytes = await readRegularFile(join(request.folder, file));
+  const outputOf = async (side: keyof Pair<unknown>): Promise<Output> => {
+    const job = jobs.run(tasks.runSide, { ...request[side], bytes }, { signal });
+    const binary = await step(`Running ${nameOf(request, side)} on ${file}`, job).catch(
+      (error: unknown) => (error as Error).message,
+    );
+    return { flags: request[side].flags, binary };
+  };
+  const outputs = { optimizer: await outputOf('optimizer'), against: await outputOf('against') };
+  const measuring = jobs.run(tasks.measureOutputs, { input: bytes, ...outputs }, { signal });
+  return { file, hash: sha256(bytes), ...(await step(`Measuring ${file}`, measuring)) };
 }

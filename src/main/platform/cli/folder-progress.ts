@@ -1,22 +1,28 @@
 import { Presets, SingleBar } from 'cli-progress';
 import { Jobs, type BatchProgress } from '../jobs/jobs';
-import { stderr } from '../terminal';
+import type { Step } from '../jobs/steps';
+import { printable, stderr } from '../terminal';
 import { optimizeSooner } from './warm-up';
 
 /** A log gets a line of progress this often. */
 const LOG_MILLISECONDS = 10_000;
+const TICK_MILLISECONDS = 500;
+/** A step that takes this long is named. */
+const SLOW_SECONDS = { terminal: 2, log: 10 };
 
-/** Lends threads to some work on many modules, and shows its progress on stderr. */
+/** Lends threads to some work on many modules, and shows on stderr its progress and the oldest of its steps. */
 export async function withFolderProgress<Result>(
   work: (jobs: Jobs, onProgress: (progress: BatchProgress) => void) => Promise<Result>,
+  stepsOf: () => readonly Step[] = () => [],
 ): Promise<Result> {
   await optimizeSooner();
   const jobs = new Jobs();
-  const format = `${stderr().isTTY ? '{bar} ' : ''}{value} of {total} modules`;
+  let progress: BatchProgress | undefined;
   const bar = new SingleBar(
     {
       stream: stderr(),
-      format,
+      format: `${stderr().isTTY ? '{bar} ' : ''}{text}`,
+      barsize: 20,
       clearOnComplete: true,
       linewrap: true,
       noTTYOutput: true,
@@ -24,9 +30,27 @@ export async function withFolderProgress<Result>(
     },
     Presets.shades_classic,
   );
+  const show = (): void => {
+    const slow = stepsOf().find(({ seconds }) => seconds >= SLOW_SECONDS[stderr().isTTY ? 'terminal' : 'log']);
+    const parts = [
+      progress && `${progress.done} of ${progress.total} modules`,
+      slow && `${printable(slow.text)} for ${slow.seconds} s`,
+    ];
+    const payload = { text: parts.filter(Boolean).join('; ') };
+    if (!payload.text) return;
+    const { done = 0, total = 1 } = progress ?? {};
+    if (!bar.isActive) bar.start(total, done, payload);
+    bar.setTotal(total);
+    bar.update(done, payload);
+  };
+  const ticks = setInterval(show, TICK_MILLISECONDS);
   try {
-    return await work(jobs, ({ done, total }) => (bar.isActive ? bar.update(done) : bar.start(total, done)));
+    return await work(jobs, (latest) => {
+      progress = latest;
+      show();
+    });
   } finally {
+    clearInterval(ticks);
     bar.stop();
     await jobs.close();
   }

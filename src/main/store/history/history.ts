@@ -9,6 +9,7 @@ import { Cursor } from './cursor';
 import type { OpenOptions } from './database';
 import { NotFoundError } from './faults';
 import { GpuResults } from './gpu-results';
+import { FolderRuns } from './folder-runs';
 import type { Checkpoint, Chunk, Labels, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
@@ -29,6 +30,7 @@ export class History {
   readonly connection: Connection;
   readonly attachments: Attachments;
   readonly gpu: GpuResults;
+  readonly folderRuns: FolderRuns;
   private readonly rows: SessionRows;
   private readonly catalogue: Catalogue;
   private readonly chunks: ChunkStore;
@@ -44,6 +46,7 @@ export class History {
     const { statements } = this.connection;
     this.attachments = new Attachments(this.connection, (id) => this.require(id));
     this.gpu = new GpuResults(this.connection, (id) => this.require(id));
+    this.folderRuns = new FolderRuns(this.connection);
     this.rows = new SessionRows(statements);
     this.catalogue = new Catalogue(statements);
     this.chunks = new ChunkStore(statements);
@@ -244,6 +247,7 @@ export class History {
       const result = action();
       const expiry = new Date(Date.now() - UNDO_MILLISECONDS);
       for (const id of this.rows.deletedBefore(expiry, MAX_PURGED_AT_ONCE)) this.erase(id);
+      this.folderRuns.purgeDeletedBefore(expiry);
       return result;
     });
   }

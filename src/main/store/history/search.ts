@@ -10,7 +10,7 @@ export interface Condition {
 }
 
 /** Without case and accents. SQLite's own LIKE folds only ASCII. */
-function folded(text: string): string {
+export function folded(text: string): string {
   return text
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')

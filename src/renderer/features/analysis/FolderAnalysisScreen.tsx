@@ -1,104 +1,34 @@
 import './analysis.css';
+import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import type { ReactNode, SubmitEvent } from 'react';
+import { useMemo, type ReactNode, type SubmitEvent } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
-import { isOpenEnded, METRICS, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
-import type { FolderEvent } from '../../../main/features/analysis/models';
-import { api } from '../../platform/client';
-import { openShaderAt } from '../../platform/runs/launcher';
-import { follow, useWork, Work, type Task } from '../../platform/work';
-import { showAtSide } from '../../session/arrangement';
+import type { FolderRunProgress } from '../../../main/folders/runner';
+import { api, bodyOf } from '../../platform/client';
+import { resultsQuery, useShownRun } from '../../platform/folder-runs';
 import { Button } from '../../ui/Button';
-import { DataTable, type Column } from '../../ui/DataTable';
-import { EmptyState, ErrorNotice } from '../../ui/Notice';
-import { formatFigure } from '../../ui/format';
+import { ErrorNotice } from '../../ui/Notice';
 import { FolderField } from '../../widgets/FolderField';
 import { NamedTopBar } from '../../widgets/TopBar';
-import { countingModules, WorkBar, type BarProgress } from '../../widgets/WorkBar';
-import { withOutliers, type RankedRow } from './outliers';
+import { RunBar } from '../../widgets/folder-runs/RunBar';
+import { RunFrame } from '../../widgets/folder-runs/RunFrame';
+import { RunHeading } from '../../widgets/folder-runs/RunHeading';
+import { FolderTable } from './FolderTable';
+import { withOutliers } from './outliers';
 
-/** Less far above the median than this is not worth a word. */
-const NOTABLE = 2;
+const INVITATION = 'See the cost, register pressure and findings of every module below a folder.';
+const FORMATS = ['json', 'csv', 'sarif', 'html'] as const;
 
-const work = new Work<BarProgress>();
-const useFolder = create<{ readonly folder: string; readonly rows?: readonly RankedRow[] }>()(
-  persist(() => ({ folder: '' }), { name: 'analysed-folder', partialize: ({ folder }) => ({ folder }) }),
-);
+const useFolder = create<{ readonly folder: string }>()(persist(() => ({ folder: '' }), { name: 'analysed-folder' }));
 
-async function analyse(folder: string, task: Task<BarProgress>): Promise<void> {
-  const { rows } = await follow<FolderEvent>(api.analysis.folder.$post({ json: { folder } }), countingModules(task));
-  useFolder.setState({ rows: withOutliers(rows) });
-}
-
-function open({ path }: RankedRow): void {
-  showAtSide('analysis');
-  openShaderAt(path);
-}
-
-function standsOut({ error, outlier }: RankedRow): ReactNode {
-  if (error !== undefined) return <span data-severity="error" title={error}>{`Broken: ${error}`}</span>;
-  return outlier && outlier.times >= NOTABLE && `${outlier.label}, ${formatFigure(outlier.times)}× the median`;
-}
-
-const COLUMNS: readonly Column<RankedRow>[] = [
-  {
-    id: 'file',
-    title: 'Module',
-    width: 'minmax(280px, 2fr)',
-    sortBy: ({ file }) => file,
-    cell: (row) => (
-      <button type="button" className="place-link mono" title={row.file} tabIndex={-1} onClick={() => open(row)}>
-        {row.file}
-      </button>
-    ),
-  },
-  {
-    id: 'stage',
-    title: 'Stage',
-    width: '110px',
-    sortBy: ({ stages }) => stages.join(),
-    cell: ({ stages }) => stages.join(', '),
-  },
-  {
-    id: 'outlier',
-    title: 'Stands out by',
-    hint: "The metric that is furthest above the folder's median",
-    width: 'minmax(260px, 1fr)',
-    sortBy: ({ outlier }) => -(outlier?.times ?? Number.MAX_VALUE),
-    cell: standsOut,
-  },
-  ...SEVERITIES.map((severity): Column<RankedRow> => ({
-    id: severity,
-    title: `${severity[0].toUpperCase()}${severity.slice(1)}s`,
-    width: '88px',
-    isNumeric: true,
-    sortBy: ({ findings }) => findings[severity],
-    cell: ({ findings, findingIds }) => (
-      <span data-severity={severity} title={findingIds.join('\n')}>
-        {findings[severity] || ''}
-      </span>
-    ),
-  })),
-  ...METRICS.map(({ name, label, description }): Column<RankedRow> => ({
-    id: name,
-    title: label,
-    hint: description,
-    width: `${Math.max(84, label.length * 7 + 36)}px`,
-    isNumeric: true,
-    sortBy: ({ metrics }) => metrics?.[name],
-    cell: ({ metrics }) =>
-      metrics && (isOpenEnded(metrics, name) ? <span title={OPEN_END_NOTE}>{formatFigure(metrics[name]) + OPEN_END}</span> : formatFigure(metrics[name])),
-  })),
-];
-
-export function FolderAnalysisScreen(): ReactNode {
-  const { folder, rows } = useFolder();
-  const { status, error, start } = useWork(work);
+export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): ReactNode {
+  const id = ids.at(0);
+  const { folder } = useFolder();
+  const shown = useShownRun(id);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    void start((task) => analyse(folder, task));
+    shown.start(() => api.analyses.$post({ json: { folder } }));
   };
   return (
     <>
@@ -112,25 +42,38 @@ export function FolderAnalysisScreen(): ReactNode {
             icon={Play}
             text="Analyse"
             disabled={!folder.trim()}
-            aria-disabled={status === 'running'}
+            aria-disabled={shown.isBusy}
           />
         </form>
-        {error && <ErrorNotice title="The folder cannot be analysed" message={error.message} />}
-        {rows ? (
-          <DataTable
-            label="Modules"
-            rows={rows}
-            columns={COLUMNS}
-            keyOf={({ file }) => file}
-            sort={{ column: 'outlier', isDescending: false }}
-            onOpen={open}
-            empty="There is no SPIR-V module below this folder."
-          />
-        ) : (
-          <EmptyState>See the cost, register pressure and findings of every module below a folder.</EmptyState>
-        )}
+        <RunFrame kind="analysis" id={id} shown={shown} invitation={INVITATION}>
+          {(run) => <Analysis key={run.id} run={run} />}
+        </RunFrame>
       </main>
-      <WorkBar work={work} />
+    </>
+  );
+}
+
+function Analysis({ run }: { run: FolderRunProgress }): ReactNode {
+  const analyses = api.analyses[':id'];
+  const { data, error } = useQuery(resultsQuery(run, 'rows', (param) => bodyOf(analyses.$get({ param }))));
+  const rows = useMemo(() => withOutliers(data?.rows ?? []), [data]);
+  return (
+    <>
+      {error && <ErrorNotice title="The results could not be read" message={error.message} />}
+      {rows.length > 0 ? (
+        <>
+          <RunHeading
+            run={run}
+            subject={run.title ? `${run.outcome}, with ${run.title}` : run.outcome}
+            formats={FORMATS}
+            fileOf={(format) => analyses.file.$get({ param: { id: String(run.id) }, query: { format } })}
+          />
+          <FolderTable rows={rows} />
+        </>
+      ) : (
+        <div className="fill" />
+      )}
+      <RunBar run={run} leftOut={data?.leftOut} />
     </>
   );
 }

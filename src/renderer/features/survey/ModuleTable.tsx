@@ -34,8 +34,10 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
         <span data-outcome="failed" title={row[id].failure}>
           failed
         </span>
+      ) : isOpenEnded(row[id].metrics, metric) ? (
+        <span title={OPEN_END_NOTE}>{formatFigure(value) + OPEN_END}</span>
       ) : (
-        isOpenEnded(row[id].metrics, metric) ? <span title={OPEN_END_NOTE}>{formatFigure(value) + OPEN_END}</span> : formatFigure(value)
+        formatFigure(value)
       );
     },
   });

@@ -1,14 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { SURVEY_METRICS, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
 import type { Outcome, SideIdentity, SurveyReport } from '../../../main/features/survey/models';
-import { api, bodyOf } from '../../platform/client';
-import { save } from '../../platform/save';
-import { useCommands } from '../../ui/commands';
+import type { FolderRunSummary } from '../../../main/store/history/folder-run';
+import { api } from '../../platform/client';
 import { optimizerTitle } from '../../platform/runs/optimizers';
 import { formatCount } from '../../ui/format';
-import { ErrorNotice } from '../../ui/Notice';
+import { RunHeading } from '../../widgets/folder-runs/RunHeading';
 import { ModuleTable, RowDetail } from './ModuleTable';
 import { OutcomeLabel, OUTCOMES } from './outcomes';
 import { Scatter } from './Scatter';
@@ -16,9 +13,9 @@ import { useSurveyView } from './state';
 import { Totals } from './Totals';
 import { openRow } from './work';
 
-const FORMATS = ['JSON', 'CSV'] as const;
+const FORMATS = ['json', 'csv'] as const;
 
-export function Results({ surveyId, report }: { surveyId: string; report: SurveyReport }): ReactNode {
+export function Results({ run, report }: { run: FolderRunSummary; report: SurveyReport }): ReactNode {
   const { outcome, search, current, metric: wanted } = useSurveyView();
   const { metric } = report;
   const rows = useMemo(() => {
@@ -26,34 +23,20 @@ export function Results({ surveyId, report }: { surveyId: string; report: Survey
     return report.rows.filter((row) => (!outcome || row.outcome === outcome) && row.file.toLowerCase().includes(text));
   }, [report, outcome, search]);
   const row = rows.find(({ file }) => file === current);
-  const open = ({ file }: { file: string }): void => void openRow(surveyId, file);
-  const saving = useMutation({
-    mutationFn: async (format: (typeof FORMATS)[number]) => {
-      const { text } =
-        format === 'JSON'
-          ? { text: `${JSON.stringify(report, undefined, 2)}\n` }
-          : await bodyOf(api.surveys[':id'].csv.$get({ param: { id: surveyId }, query: { metric } }));
-      save(text, `survey.${format.toLowerCase()}`);
-    },
-  });
-  useCommands(
-    'Survey',
-    FORMATS.map((format) => ({ title: `Save as ${format}`, run: () => saving.mutate(format) })),
-  );
+  const open = ({ file }: { file: string }): void => void openRow(run.id, file);
   const subject = `${describe(report.optimizer)} against ${describe(report.against)}`;
   return (
     <>
-      <header className="row survey-heading">
-        <h2 className="truncate" title={subject}>
-          {subject}
-        </h2>
-        <span className="muted grow truncate" title={report.folder}>
-          in {report.folder}
-        </span>
+      <RunHeading
+        run={run}
+        subject={subject}
+        formats={FORMATS}
+        fileOf={(format) => api.surveys[':id'].file.$get({ param: { id: String(run.id) }, query: { format, metric } })}
+      >
         <label className="row">
           Judge by
           <select
-            value={wanted}
+            value={wanted ?? metric}
             onChange={({ target }) => useSurveyView.setState({ metric: target.value as SurveyMetric })}
           >
             {SURVEY_METRICS.map(({ name, label, description }) => (
@@ -63,20 +46,7 @@ export function Results({ surveyId, report }: { surveyId: string; report: Survey
             ))}
           </select>
         </label>
-        {FORMATS.map((format) => (
-          <button
-            key={format}
-            type="button"
-            className="button"
-            aria-label={`Save as ${format}`}
-            onClick={() => saving.mutate(format)}
-          >
-            <Download size={13} />
-            {format}
-          </button>
-        ))}
-      </header>
-      {saving.error && <ErrorNotice title="The survey was not saved" message={saving.error.message} />}
+      </RunHeading>
       <div className="survey-results">
         <section aria-label="Summary">
           <OutcomeFilter report={report} />

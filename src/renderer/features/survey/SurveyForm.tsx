@@ -1,18 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
+import { api } from '../../platform/client';
+import type { ShownRun } from '../../platform/folder-runs';
 import { BUILT_IN } from '../../platform/runs/draft';
 import { optimizersQuery } from '../../platform/runs/optimizers';
-import { useWork } from '../../platform/work';
 import { Button } from '../../ui/Button';
 import { FolderField } from '../../widgets/FolderField';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
 import { useSurveyForm, type SurveyForm as Fields } from './state';
-import { startSurvey, work } from './work';
 
-export function SurveyForm(): ReactNode {
+export function SurveyForm({ shown }: { shown: ShownRun }): ReactNode {
   const form = useSurveyForm();
-  const isBusy = useWork(work).status === 'running';
   const { data: optimizers, isPending } = useQuery(optimizersQuery);
   const other = optimizers?.find(({ path, build, isWaiting }) => (build ?? isWaiting) && path !== form.optimizer);
   const against = form.against || (other?.path ?? BUILT_IN);
@@ -20,7 +19,12 @@ export function SurveyForm(): ReactNode {
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     set({ against });
-    void startSurvey({ ...form, against });
+    const { folder, optimizer, flags, againstFlags, timeLimit } = form;
+    const sides = {
+      optimizer: { id: optimizer, flags },
+      against: { id: against, flags: againstFlags.trim() || flags },
+    };
+    shown.start(() => api.surveys.$post({ json: { folder, timeLimit, ...sides } }));
   };
   return (
     <form className="survey-form" aria-label="What to survey" onSubmit={submit}>
@@ -33,7 +37,7 @@ export function SurveyForm(): ReactNode {
           icon={Play}
           text="Survey"
           disabled={isPending || !form.folder.trim()}
-          aria-disabled={isBusy}
+          aria-disabled={shown.isBusy}
         />
       </div>
       <div className="row">

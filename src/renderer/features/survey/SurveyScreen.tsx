@@ -1,45 +1,54 @@
 import './survey.css';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useLayoutEffect, type ReactNode } from 'react';
+import type { FolderRunProgress } from '../../../main/folders/runner';
 import { api, bodyOf } from '../../platform/client';
+import { resultsQuery, useShownRun } from '../../platform/folder-runs';
 import { useWork } from '../../platform/work';
-import { EmptyState, ErrorNotice } from '../../ui/Notice';
+import { ErrorNotice } from '../../ui/Notice';
 import { NamedTopBar } from '../../widgets/TopBar';
 import { WorkBar } from '../../widgets/WorkBar';
+import { RunBar } from '../../widgets/folder-runs/RunBar';
+import { RunFrame } from '../../widgets/folder-runs/RunFrame';
 import { Results } from './Results';
 import { SurveyForm } from './SurveyForm';
-import { useSurveyView } from './state';
+import { showSurvey, useSurveyView } from './state';
 import { work } from './work';
 
-export function SurveyScreen(): ReactNode {
-  const { surveyId, metric, failureTitle = '' } = useSurveyView();
-  const failure = useWork(work).error;
-  const { data, error, isFetching } = useQuery({
-    queryKey: ['survey', surveyId, metric],
-    queryFn: async () => ({
-      id: surveyId!,
-      report: await bodyOf(api.surveys[':id'].$get({ param: { id: surveyId! }, query: { metric } })),
-    }),
-    enabled: surveyId !== undefined,
-    placeholderData: keepPreviousData,
-  });
+const INVITATION = 'Run two optimizers on every module below a folder, and see which modules one helps and hurts.';
+
+export function SurveyScreen({ ids }: { ids: readonly number[] }): ReactNode {
+  const id = ids.at(0);
+  const shown = useShownRun(id);
   return (
     <>
       <NamedTopBar name="Survey" />
       <main className="survey fill column">
-        <SurveyForm />
-        {failure && <ErrorNotice title={failureTitle} message={failure.message} />}
-        {error && <ErrorNotice title="The results could not be read" message={error.message} />}
-        {data?.report ? (
-          <Results surveyId={data.id} report={data.report} />
-        ) : (
-          <EmptyState>
-            {!isFetching &&
-              'Run two optimizers on every module below a folder, and see which modules one helps and hurts.'}
-          </EmptyState>
-        )}
+        <SurveyForm shown={shown} />
+        <RunFrame kind="survey" id={id} shown={shown} invitation={INVITATION}>
+          {(run) => <Survey key={run.id} run={run} />}
+        </RunFrame>
       </main>
-      <WorkBar work={work} />
+    </>
+  );
+}
+
+function Survey({ run }: { run: FolderRunProgress }): ReactNode {
+  useLayoutEffect(() => showSurvey(run.id), [run.id]);
+  const metric = useSurveyView((view) => (view.surveyId === run.id ? view.metric : undefined));
+  const recording = useWork(work);
+  const isOfThis = useSurveyView((view) => view.isRecordingShown);
+  const { data: report, error } = useQuery(
+    resultsQuery(run, metric, (param) => bodyOf(api.surveys[':id'].$get({ param, query: { metric } }))),
+  );
+  return (
+    <>
+      {error && <ErrorNotice title="The results could not be read" message={error.message} />}
+      {isOfThis && recording.error && (
+        <ErrorNotice title="The module cannot be compared" message={recording.error.message} />
+      )}
+      {report?.rows.length ? <Results run={run} report={report} /> : <div className="fill" />}
+      {recording.status === 'running' ? <WorkBar work={work} /> : <RunBar run={run} leftOut={report?.leftOut} />}
     </>
   );
 }

@@ -39,7 +39,7 @@ export function Totals({ report }: { report: SurveyReport }): ReactNode {
       columns={COLUMNS}
       keyOf={({ metric }) => metric}
       rowHeight={24}
-      current={useSurveyView((view) => view.metric)}
+      current={useSurveyView((view) => view.metric) ?? report.metric}
       onCurrent={({ metric }) => useSurveyView.setState({ metric })}
       empty="Every module failed."
     />

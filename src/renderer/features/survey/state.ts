@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
-import { DEFAULT_SURVEY_METRIC, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
 import type { Outcome } from '../../../main/features/survey/models';
 import { BUILT_IN } from '../../platform/runs/draft';
 import type { Sort } from '../../ui/sorting';
@@ -24,23 +24,27 @@ export const useSurveyForm = create<SurveyForm>()(
   ),
 );
 
-/** How the last survey is shown. It outlives the screen, so the way back from a comparison leads to the same row. */
+/** How the last survey is shown. It outlives the screen and a reload, so the way back leads to the same row. */
 export interface SurveyView {
-  readonly surveyId?: string;
-  readonly metric: SurveyMetric;
+  readonly surveyId?: number;
+  /** Without one, it is judged as it was at first. */
+  readonly metric?: SurveyMetric;
   /** Without one, all rows are shown. */
   readonly outcome?: Outcome;
   readonly search: string;
   readonly sort: Sort;
   /** The file of the row with the cursor. */
   readonly current?: string;
-  /** What to call a failure of the latest work. */
-  readonly failureTitle?: string;
+  /** Whether the latest recording was of a row of this survey. */
+  readonly isRecordingShown?: boolean;
 }
 
+const FIRST_VIEW: SurveyView = { search: '', sort: { column: 'outcome', isDescending: false } };
+
 export const useSurveyView = create<SurveyView>()(
-  persist(
-    (): SurveyView => ({ metric: DEFAULT_SURVEY_METRIC, search: '', sort: { column: 'outcome', isDescending: false } }),
-    { name: 'survey', partialize: ({ surveyId }) => ({ surveyId }) },
-  ),
+  persist(() => FIRST_VIEW, { name: 'survey-view', storage: createJSONStorage(() => sessionStorage) }),
 );
+
+export function showSurvey(surveyId: number): void {
+  if (useSurveyView.getState().surveyId !== surveyId) useSurveyView.setState({ ...FIRST_VIEW, surveyId }, true);
+}

@@ -73,11 +73,18 @@ describe('the formats', () => {
     const endless = suspectShader()
       .replace('OpSelectionMerge %end None', 'OpBranch %head %head = OpLabel OpLoopMerge %end %then None')
       .replace('%texel  OpBranch %end', '%texel  OpBranch %head');
-    const reports = Object.entries({ endless, plain: suspectShader() }).map(([file, text]) => ({ file, ...analyze(text) }));
+    const reports = Object.entries({ endless, plain: suspectShader() }).map(([file, text]) => ({
+      file,
+      ...analyze(text),
+    }));
     const results = { reports, budgets: {}, folder: '' };
     expect(reports.map(({ metrics }) => metrics.unknownLoops)).toEqual([1, 0]);
-    expect(asText(results)).toMatch(/^ +\d+\+ +\d+ +1\+ +0 .* endless\n +\d+ +\d+ +1 +0 .* plain\n +\+ marks .* unknown length/m);
-    expect(asText({ ...results, reports: reports.slice(1) })).toMatch(/^== main \(Fragment\), \d+ reachable instructions$/m);
+    expect(asText(results)).toMatch(
+      /^ +\d+\+ +\d+ +1\+ +0 .* endless\n +\d+ +\d+ +1 +0 .* plain\n +\+ marks .* unknown length/m,
+    );
+    expect(asText({ ...results, reports: reports.slice(1) })).toMatch(
+      /^== main \(Fragment\), \d+ reachable instructions$/m,
+    );
     expect(asCsv(results)).toMatch(/,error,unknownLoops\nendless,.*,1\nplain,.*,0\n$/);
     expect(await asHtml(results)).toMatch(/<td class="number">1\+<[^]*\+ marks/);
     expect(await asHtml({ ...results, reports: reports.slice(1) })).not.toMatch(/\d\+<|\+ marks/);
@@ -102,7 +109,7 @@ describe('the formats', () => {
     ]);
     expect(results[0].locations![0].physicalLocation).toEqual({
       artifactLocation: { uri: 'c%3Amy%20%5Bfile%5D(x)%20%231.frag', uriBaseId: '%SRCROOT%' },
-      region: { startLine: 27 },
+      region: { startLine: 24 },
     });
     expect(results[0].message.text).toContain('\\[file\\](x)');
   });

@@ -6,7 +6,14 @@ import { sarifOf } from '../../../../src/main/features/analysis/formats/sarif';
 import { suspectShader } from '../../../core/tools/report/suspect-shader';
 import { workspace } from '../../../support/spirscope';
 
-const TREE = ['.git/HEAD', 'build/spv/m.spv', 'build/spv/near.frag', 'src/fx/bloom é.frag', 'src/a/x.frag', 'src/b/x.frag'];
+const TREE = [
+  '.git/HEAD',
+  'build/spv/m.spv',
+  'build/spv/near.frag',
+  'src/fx/bloom é.frag',
+  'src/a/x.frag',
+  'src/b/x.frag',
+];
 const MODULE = { uri: 'build/spv/m.spv', startLine: undefined };
 const source = (uri: string) => ({ uri, startLine: 4 });
 
@@ -29,7 +36,9 @@ it.each([
     const [{ results, originalUriBaseIds }] = sarifOf({ reports, budgets: {}, folder }, path(workingFolder)).runs;
     const { artifactLocation, region } = results![0].locations![0].physicalLocation!;
     expect({ uri: artifactLocation!.uri, startLine: region?.startLine }).toEqual(expected);
-    expect(originalUriBaseIds![artifactLocation!.uriBaseId!].uri).toBe(`${pathToFileURL(realpathSync(path('repo'))).href}/`);
+    expect(originalUriBaseIds![artifactLocation!.uriBaseId!].uri).toBe(
+      `${pathToFileURL(realpathSync(path('repo'))).href}/`,
+    );
     expect(results![0].analysisTarget!.uri).toBe(MODULE.uri);
   }
 });

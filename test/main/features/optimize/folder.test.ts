@@ -20,7 +20,10 @@ describe('opt on a folder', () => {
       'src/notes.txt': 'notes',
       'src/a.frag': 'void main() {}',
     });
-    expect(succeed('opt -O src --out-dir out')).toMatchObject({ text: '', stderr: 'left out 2 files (source or other text that is not SPIR-V): a.frag, notes.txt\noptimized 3 modules\n' });
+    expect(succeed('opt -O src --out-dir out')).toMatchObject({
+      text: '',
+      stderr: 'left out 2 files (source or other text that is not SPIR-V): a.frag, notes.txt\noptimized 3 modules\n',
+    });
     expect(filesBelow(path('out'))).toEqual(['a.spv', join('deep er', 'ü', 'B.SPV'), 'text.spvasm']);
     expect(read('out/deep er/ü/B.SPV')).toEqual(Buffer.from(optimize(SAMPLE, ['-O']).binary));
     expect(read('out/text.spvasm').toString()).toBe(disassemble(optimize(VALID_TEXT, ['-O']).binary));
@@ -37,7 +40,9 @@ describe('opt on a folder', () => {
       'src/notes.md': 'OpFAdd adds. The magic number is 0x07230203, and a version follows.',
       'src/short': Buffer.of(3),
     });
-    expect(succeed('opt -O src --out-dir out').stderr).toMatch(/^warning: left out 1 file .*: program.cpp\n.*\noptimized 5 modules\n$/);
+    expect(succeed('opt -O src --out-dir out').stderr).toMatch(
+      /^warning: left out 1 file .*: program.cpp\n.*\noptimized 5 modules\n$/,
+    );
     expect(readdirSync(path('out')).sort()).toEqual(['a.bin', 'bare', 'bytes.inc', 'text.txt', 'words.h']);
     const { binary } = optimize(SAMPLE, ['-O']);
     for (const name of ['a.bin', 'bare']) expect(read(`out/${name}`)).toEqual(Buffer.from(binary));

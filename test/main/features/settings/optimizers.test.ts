@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import type { RowEvent, SurveyEvent } from '../../../../src/main/features/survey/surveys';
+import type { RowEvent } from '../../../../src/main/features/survey/row-sessions';
 import type { Session } from '../../../../src/main/store/history/session';
 import type { Rerun } from '../../../../src/main/toolchains/optimizers/rerun';
 import type { OptimizerStatus } from '../../../../src/main/toolchains/optimizers/status';
@@ -157,7 +157,8 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('optimizers
       optimizer: { id: 'builtin', flags: '-O' },
       against: { id: path, flags: '--ccp' },
     };
-    const { surveyId } = (await lastOf<SurveyEvent>(send('POST', '/surveys', form))) as { surveyId: string };
+    const { id: surveyId } = await json<{ id: number }>('/surveys', form);
+    await expect.poll(() => json(`/folder-runs/${surveyId}`), { timeout: 20_000 }).toMatchObject({ status: 'done' });
     const open = (file: string) => lastOf<RowEvent>(send('POST', `/surveys/${surveyId}/sessions?file=${file}`));
 
     const saved = (await open('a.spvasm')) as Extract<RowEvent, { type: 'saved' }>;
@@ -172,6 +173,11 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('optimizers
     expect(await open('b.spvasm')).toMatchObject({
       type: 'failed',
       message: expect.stringContaining('has changed') as string,
+    });
+    await send('DELETE', `/sessions/${saved.sessions.optimizer + 1}`);
+    await send('DELETE', `/optimizers?path=${encodeURIComponent(path)}`);
+    expect(await open('a.spvasm')).toMatchObject({
+      message: expect.stringContaining('not among your optimizers') as string,
     });
   });
 });

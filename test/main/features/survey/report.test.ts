@@ -12,6 +12,12 @@ const resultOf = (value: number | string): Result =>
 function surveyOf(modules: Record<string, [number | string, number | string]>): Survey {
   return {
     folder: '/shaders',
+    createdAt: '2026-01-02T03:04:05.000Z',
+    version: '1',
+    status: 'done',
+    moduleCount: 2,
+    doneCount: 2,
+    leftOut: [],
     optimizer: side,
     against: side,
     modules: Object.entries(modules).map(([file, [against, optimizer]]) => ({
@@ -63,10 +69,12 @@ it.each([
 
 it('writes CSV in which names and messages stay text, and negative numbers stay numbers', () => {
   const csv = csvOf(judge(surveyOf({ '=1+1': [3, 2], '-a,"b"\n': ['@SUM(A1)', 7] }), 'blocks'));
+  const run = 'blocks,builtin 1,,builtin 1,,/shaders,2026-01-02T03:04:05.000Z,SpirScope 1,done,';
   expect(csv).toBe(
-    'file,outcome,change,percent,identical,against.bytes,optimizer.bytes,against.blocks,optimizer.blocks,against.failure,optimizer.failure\n' +
-      "'=1+1,helped,-1,-33.3333,false,100,100,3,2,,\n" +
-      `"'-a,""b""\n",failed,,,false,,100,,7,'@SUM(A1),\n`,
+    'file,outcome,change,percent,identical,against.bytes,optimizer.bytes,against.blocks,optimizer.blocks,against.failure,optimizer.failure,' +
+      'metric,optimizer,optimizerFlags,against,againstFlags,folder,createdAt,tool,status,leftOut\n' +
+      `'=1+1,helped,-1,-33.3333,false,100,100,3,2,,,${run}\n` +
+      `"'-a,""b""\n",failed,,,false,,100,,7,'@SUM(A1),,${run}\n`,
   );
 });
 

@@ -6,12 +6,7 @@ import type { MenuItemConstructorOptions } from 'electron';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { desktopName, main } from '../../../../package.json';
 import { packageRoot } from '../../../../src/main/platform/paths';
-import {
-  compareAddress,
-  HISTORY_ADDRESS,
-  START_ADDRESS,
-  SURVEY_ADDRESS,
-} from '../../../../src/renderer/platform/route';
+import { compareAddress, HISTORY_ADDRESS, START_ADDRESS } from '../../../../src/renderer/platform/route';
 import { SAMPLE_PATH, scratchFolder } from '../../store/fixtures';
 import { electronStandIn } from './electron-stand-in';
 
@@ -185,7 +180,7 @@ describe('the menu', () => {
     const { Menu, fileMenu, commands } = await start(await load());
     const go = Menu.setApplicationMenu.mock.lastCall![0].find((menu) => menu.label === '&Go')!;
     [fileMenu('&Settings…'), ...(go.submenu as MenuItemConstructorOptions[])].forEach(click);
-    const addresses = [START_ADDRESS, HISTORY_ADDRESS, compareAddress(), SURVEY_ADDRESS, '#/analysis'];
+    const addresses = [START_ADDRESS, HISTORY_ADDRESS, compareAddress(), '#/survey', '#/analysis'];
     expect(await commands(6)).toEqual([
       { type: 'show-settings' },
       ...addresses.map((address) => ({ type: 'show-screen', screen: address.slice(START_ADDRESS.length) })),

@@ -1,6 +1,10 @@
 /** The figures by which shaders, passes and optimizers are compared. Lower is better for each. */
 export const METRICS = [
-  { name: 'instructions', label: 'Reachable instructions', description: 'In the blocks that an entry point reaches, without labels and debug info' },
+  {
+    name: 'instructions',
+    label: 'Reachable instructions',
+    description: 'In the blocks that an entry point reaches, without labels and debug info',
+  },
   { name: 'longestPath', label: 'Longest path', description: 'Estimated operations on the longest path' },
   { name: 'shortestPath', label: 'Shortest path', description: 'Estimated operations on the shortest path' },
   { name: 'arithmetic', label: 'Arithmetic', description: 'Scalar arithmetic operations on the longest path' },
@@ -29,7 +33,16 @@ export const METRICS = [
 export type MetricName = (typeof METRICS)[number]['name'];
 export type Metrics = Readonly<Record<MetricName, number>>;
 
-const ON_LONGEST_PATH: readonly string[] = ['longestPath', 'arithmetic', 'transcendental', 'texture', 'memory', 'atomic', 'barrier', 'branch'];
+const ON_LONGEST_PATH: readonly string[] = [
+  'longestPath',
+  'arithmetic',
+  'transcendental',
+  'texture',
+  'memory',
+  'atomic',
+  'barrier',
+  'branch',
+];
 
 /** Whether a figure may be any amount too low, since a loop of unknown length counts as one trip. */
 export function isOpenEnded(metrics: Readonly<Partial<Record<string, number>>>, name: string): boolean {

@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../../core/tools/report/model/metrics';
+import { factCells } from '../../../folders/facts';
 import { overrunsOf, type Results } from './results';
 
 const METRIC_NAMES = METRICS.map(({ name }) => name);
@@ -19,7 +20,7 @@ const COLUMNS = [
 ];
 
 /** A row for each entry point, and one for each file that has none. */
-export function asCsv({ reports, budgets }: Results): string {
+export function asCsv({ reports, budgets, run }: Results): string {
   const records = reports.flatMap(({ file, error, entryPoints }): object[] => {
     if (entryPoints.length === 0) return [{ file, error }];
     return entryPoints.map((entry) => ({
@@ -36,5 +37,9 @@ export function asCsv({ reports, budgets }: Results): string {
         .join(' '),
     }));
   });
-  return stringify(records, { columns: COLUMNS, header: true, escape_formulas: true });
+  const facts = run ? { ...factCells(run), flags: run.flags.join(' ') } : {};
+  return stringify(
+    records.map((record) => ({ ...record, ...facts })),
+    { columns: [...COLUMNS, ...Object.keys(facts)], header: true, escape_formulas: true },
+  );
 }

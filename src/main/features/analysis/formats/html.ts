@@ -2,6 +2,8 @@ import { html, raw } from 'hono/html';
 import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
 import { isOpenEnded, METRICS, OPEN_END_NOTE, type MetricName } from '../../../../core/tools/report/model/metrics';
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
+import { describePartial } from '../../../folders/facts';
+import { countLeftOut, namesLeftOut } from '../../../platform/left-out';
 import { counted } from '../../../platform/terminal';
 import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from './results';
 import { barChart, costBar, pressureChart, scatterChart, type Markup } from './charts';
@@ -38,7 +40,7 @@ const HEADLINES: readonly MetricName[] = [
 ];
 
 /** One page that loads nothing and runs nothing. The `html` tag escapes every string that is put into it. */
-export async function asHtml({ reports, budgets, folder }: Results): Promise<string> {
+export async function asHtml({ reports, budgets, folder, run }: Results): Promise<string> {
   const entries = dearestFirst(reports);
   const anchors = new Map(entries.map(({ entry }, index) => [entry, `entry-${index + 1}`]));
   const title = reports.length === 1 ? reports[0].file : folder || counted(reports.length, 'shader');
@@ -68,6 +70,7 @@ export async function asHtml({ reports, budgets, folder }: Results): Promise<str
           <p class="muted">
             SpirScope analysis. Costs are vendor-neutral estimates of the operations of one invocation.
           </p>
+          ${run && runMarkup(run)}
           ${broken.length > 0 && html`<div class="card">${tableMarkup({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken })}</div>`}
           ${entries.length > 1 && overviewMarkup(reports, entries, anchors, budgets)}
           <h2>${entries.length === 1 ? 'Entry point' : 'Entry points'}</h2>
@@ -76,6 +79,14 @@ export async function asHtml({ reports, budgets, folder }: Results): Promise<str
       </body>
     </html>`;
   return `${page.replace(/\n\s+/g, '\n')}\n`;
+}
+
+function runMarkup(run: NonNullable<Results['run']>): Markup {
+  const partial = describePartial(run);
+  const rows = run.leftOut.map((group) => [countLeftOut([group]), group.description, namesLeftOut(group)]);
+  return html`<p class="muted">${[run.folder, run.createdAt, `SpirScope ${run.version}`, ...run.flags].join(' · ')}</p>
+    ${partial && html`<p class="error"><b>This analysis is ${partial}.</b></p>`}
+    ${rows.length > 0 && html`<div class="card">${tableMarkup({ title: 'Left out', header: ['Count', 'Reason', 'Names'], rows })}</div>`}`;
 }
 
 function figuresMarkup(figures: readonly (readonly [string, Cell])[]): Markup {
@@ -93,26 +104,24 @@ function figuresMarkup(figures: readonly (readonly [string, Cell])[]): Markup {
 function tableMarkup(table: Table, limit = Infinity, linkOf?: (row: number) => string): Markup {
   const { title, header, rows, note } = table;
   if (rows.length === 0) return html``;
-  const kinds = header.map((_, column) =>
-    isNumeric(table, column) ? raw(' class="number"') : '',
-  );
+  const kinds = header.map((_, column) => (isNumeric(table, column) ? raw(' class="number"') : ''));
   const content = (cell: Cell, row: number, column: number): Markup | string =>
     linkOf && column === header.length - 1 ? html`<a href="${linkOf(row)}">${cellText(cell)}</a>` : cellText(cell);
   return html`<table>
-    <caption>
-      ${title}${rows.length > limit && html` <span class="muted">(${limit} of ${rows.length} rows)</span>`}
-    </caption>
-    <tr>
-      ${header.map((name, column) => html`<th${kinds[column]}>${name}</th>`)}
-    </tr>
-    ${rows.slice(0, limit).map(
-      (cells, row) =>
-        html`<tr>
-          ${cells.map((cell, column) => html`<td${kinds[column]}>${content(cell, row, column)}</td>`)}
-        </tr>`,
-    )}
-  </table>
-  ${note && html`<p class="muted">${note}</p>`}`;
+      <caption>
+        ${title}${rows.length > limit && html` <span class="muted">(${limit} of ${rows.length} rows)</span>`}
+      </caption>
+      <tr>
+        ${header.map((name, column) => html`<th${kinds[column]}>${name}</th>`)}
+      </tr>
+      ${rows.slice(0, limit).map(
+        (cells, row) =>
+          html`<tr>
+            ${cells.map((cell, column) => html`<td${kinds[column]}>${content(cell, row, column)}</td>`)}
+          </tr>`,
+      )}
+    </table>
+    ${note && html`<p class="muted">${note}</p>`}`;
 }
 
 function overviewMarkup(
@@ -127,9 +136,10 @@ function overviewMarkup(
     label,
     parts: [{ name: FINDING_KINDS[label].severity, count: findings.filter(({ id }) => id === label).length }],
   })).filter(({ parts }) => parts[0].count > 0);
-  const dearest = entries
-    .slice(0, TOP_BARS)
-    .map(({ file, entry }, row) => ({ ...costBar(file, entry.cost.longest, linkOf(row)), isOpenEnded: isOpenEnded(entry.metrics, 'longestPath') }));
+  const dearest = entries.slice(0, TOP_BARS).map(({ file, entry }, row) => ({
+    ...costBar(file, entry.cost.longest, linkOf(row)),
+    isOpenEnded: isOpenEnded(entry.metrics, 'longestPath'),
+  }));
   const overruns = entries.flatMap(({ file, entry }) =>
     overrunsOf(entry, budgets).map((overrun) => [entry.name, describeOverrun(overrun), file]),
   );
@@ -163,7 +173,10 @@ function entryMarkup(entry: EntryPointReport, budgets: Budgets): Markup {
     <div class="charts">
       ${barChart(
         'Estimated operations',
-        pathsOf(entry).map(([label, counts]) => ({ ...costBar(label, counts), isOpenEnded: label === LONGEST_PATH && isOpenEnded(metrics, 'longestPath') })),
+        pathsOf(entry).map(([label, counts]) => ({
+          ...costBar(label, counts),
+          isOpenEnded: label === LONGEST_PATH && isOpenEnded(metrics, 'longestPath'),
+        })),
       )}
       ${detail && pressureChart(detail, metrics.pressure)}
       ${

@@ -1,6 +1,7 @@
 import { SEVERITIES, type Severity } from '../../../../core/tools/report/model/finding-kinds';
 import type { MetricName } from '../../../../core/tools/report/model/metrics';
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
+import type { RunFacts } from '../../../folders/facts';
 
 export type Budgets = Readonly<Partial<Record<MetricName, number>>>;
 
@@ -16,6 +17,8 @@ export interface Results {
   readonly budgets: Budgets;
   /** What the reports' file names are relative to. */
   readonly folder: string;
+  /** If they are of one folder. */
+  readonly run?: RunFacts & { readonly flags: readonly string[] };
 }
 
 export function overrunsOf({ metrics }: EntryPointReport, budgets: Budgets): Overrun[] {

@@ -1,8 +1,10 @@
 import { isAbsolute, join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { ArtifactLocation, Location, Log, ReportingDescriptor, Result } from 'sarif';
+import type { ArtifactLocation, Invocation, Location, Log, Notification, ReportingDescriptor, Result } from 'sarif';
 import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/tools/report/model/finding-kinds';
 import type { Finding, Place } from '../../../../core/tools/report/model/types';
+import { describePartial, type RunFacts } from '../../../folders/facts';
+import { describeLeftOut } from '../../../platform/left-out';
 import { Repository } from './repository';
 import { describeOverrun, overrunsOf, type Results } from './results';
 import { describePlace } from './tables';
@@ -24,12 +26,13 @@ const RULE_IDS = [...FINDING_IDS, ...Object.keys(GATE_KINDS)];
 const ROOT = '%SRCROOT%';
 
 /** Paths are relative to the repository's root, which is where a code review looks for them. */
-export function sarifOf({ reports, budgets, folder }: Results, workingFolder = process.cwd()): Log {
+export function sarifOf({ reports, budgets, folder, run }: Results, workingFolder = process.cwd()): Log {
   const repository = new Repository(folder || (reports.at(0)?.file ?? ''), workingFolder);
   const results = reports.flatMap(({ file, error, entryPoints }): Result[] => {
     const path = folder ? join(folder, file) : file;
     const module = artifactOf(repository.pathOf(path));
-    if (error !== undefined) return [resultOf('broken-module', error, { physicalLocation: { artifactLocation: module } })];
+    if (error !== undefined)
+      return [resultOf('broken-module', error, { physicalLocation: { artifactLocation: module } })];
     const locate = (place: Place): Location => {
       const source = place.source?.file && repository.sourceOf(path, place.source.file);
       return source ? locationOf(artifactOf(source), place, place.source.line) : locationOf(module, place, place.line);
@@ -50,7 +53,31 @@ export function sarifOf({ reports, budgets, folder }: Results, workingFolder = p
     defaultConfiguration: { level: KINDS[id].severity },
   }));
   const originalUriBaseIds = { [ROOT]: { uri: uriOf(join(repository.root, sep)) } };
-  return { $schema: SCHEMA, version: '2.1.0', runs: [{ tool: { driver: { name: 'SpirScope', rules } }, originalUriBaseIds, results }] };
+  return {
+    $schema: SCHEMA,
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'SpirScope', rules } },
+        invocations: run && [invocationOf(run)],
+        originalUriBaseIds,
+        results,
+      },
+    ],
+  };
+}
+
+function invocationOf(run: RunFacts): Invocation {
+  const partial = describePartial(run);
+  const notes = run.leftOut.map((group): Notification => ({
+    level: group.isDoubtful ? 'warning' : 'note',
+    message: messageOf(describeLeftOut(group)),
+  }));
+  return {
+    startTimeUtc: run.createdAt,
+    executionSuccessful: !partial,
+    toolExecutionNotifications: partial ? [{ level: 'error', message: messageOf(partial) }, ...notes] : notes,
+  };
 }
 
 function resultOf(ruleId: string, text: string, location: Location): Result {
@@ -63,7 +90,11 @@ function resultOf(ruleId: string, text: string, location: Location): Result {
   };
 }
 
-function findingResult({ id, place, reason, advice, chain }: Finding, module: ArtifactLocation, locate: (place: Place) => Location): Result {
+function findingResult(
+  { id, place, reason, advice, chain }: Finding,
+  module: ArtifactLocation,
+  locate: (place: Place) => Location,
+): Result {
   const steps = chain.toReversed().map((step) => ({
     location: { ...locate(step.place), message: messageOf(`${describePlace(step.place)}: ${step.note}`) },
   }));
@@ -95,7 +126,6 @@ function artifactOf(path: string): ArtifactLocation {
 
 function uriOf(path: string): string {
   const encode = (part: string): string => encodeURIComponent(Buffer.from(part).toString());
-  if (!isAbsolute(path))
-    return path.split(sep).map(encode).join('/');
+  if (!isAbsolute(path)) return path.split(sep).map(encode).join('/');
   return pathToFileURL(path).href.replace(/[[\]^|]/g, encode);
 }

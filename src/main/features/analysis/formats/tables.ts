@@ -7,7 +7,13 @@ import type {
   Requirement,
   StageVariable,
 } from '../../../../core/tools/report/model/interface-types';
-import { isOpenEnded, OPEN_END, OPEN_END_NOTE, type MetricName, type Metrics } from '../../../../core/tools/report/model/metrics';
+import {
+  isOpenEnded,
+  OPEN_END,
+  OPEN_END_NOTE,
+  type MetricName,
+  type Metrics,
+} from '../../../../core/tools/report/model/metrics';
 import {
   COST_CLASSES,
   type Costs,

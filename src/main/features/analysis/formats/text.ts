@@ -1,4 +1,6 @@
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
+import { describePartial } from '../../../folders/facts';
+import { countLeftOut } from '../../../platform/left-out';
 import { counted, printable, table } from '../../../platform/terminal';
 import { allFindings, type Results } from './results';
 import {
@@ -20,12 +22,14 @@ import {
 const TOP_ROWS = 8;
 
 /** One module in full; of several, a row for each entry point and a line for each finding. */
-export function asText({ reports }: Results): string {
+export function asText({ reports, run }: Results): string {
   const sections = reports.length === 1 ? moduleText(reports[0]) : overviewText(reports);
   const broken = reports.filter(({ error }) => error !== undefined).length;
   const files = reports.length > 1 ? ` in ${counted(reports.length, 'file')}` : '';
   const summary = `${severitySummary(allFindings(reports))}${files}${broken > 0 ? `; ${broken} could not be analysed` : ''}`;
-  return [...sections.filter((section) => section), lines(summary)].join('\n');
+  const leftOut = run?.leftOut.length ? `left out ${countLeftOut(run.leftOut)}` : undefined;
+  const ending = [summary, leftOut, run && describePartial(run)].filter(Boolean).join('; ');
+  return [...sections.filter((section) => section), lines(ending)].join('\n');
 }
 
 function lines(...texts: string[]): string {
@@ -55,7 +59,10 @@ function moduleText(report: FileReport): string[] {
 function entryText(entry: EntryPointReport): string[] {
   const rankings = [pressureTable(entry), divergenceTable(entry)];
   return [
-    lines(`== ${entry.name} (${entry.stage}), ${counted(entry.metrics.instructions, 'reachable instruction')}`, ...entry.notes),
+    lines(
+      `== ${entry.name} (${entry.stage}), ${counted(entry.metrics.instructions, 'reachable instruction')}`,
+      ...entry.notes,
+    ),
     ...interfaceTables(entry).map((part) => tableText(part)),
     ...costTables(entry).map((part) => tableText(part, TOP_ROWS)),
     ...rankings.map((part) => tableText(part, TOP_ROWS) || lines(part.title)),

@@ -1,0 +1,45 @@
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
+import { join } from 'node:path';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import type { Severity } from '../../../core/tools/report/model/finding-kinds';
+import type { FileReport } from '../../../core/tools/report/model/types';
+import { factsOf } from '../../folders/facts';
+import { json, query, sessionId as runId } from '../../platform/api/validation';
+import { typedPath } from '../../platform/folder-listing';
+import type { Services } from '../services';
+import { analysisWork, resultsOf, type AnalysisRun } from './folder';
+import { FORMATS } from './formats/formats';
+import type { FolderRow } from './models';
+import * as tasks from './tasks';
+
+function rowOf(folder: string, report: FileReport): FolderRow {
+  const findings = report.entryPoints.flatMap((entry) => entry.findings);
+  const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+  return {
+    file: report.file,
+    path: join(folder, report.file),
+    error: report.error,
+    stages: [...new Set(report.entryPoints.map(({ stage }) => stage))],
+    metrics: report.error === undefined ? report.metrics : undefined,
+    findings: { error: count('error'), warning: count('warning'), note: count('note') },
+    findingIds: [...new Set(findings.map(({ id }) => id))],
+  };
+}
+
+export function folderRoutes({ jobs, folders }: Services) {
+  const runOf = (id: number): AnalysisRun => folders.whole(id, 'analysis');
+  return new Hono()
+    .post('/', json(z.object({ folder: z.string().trim().min(1) })), (c) =>
+      c.json(folders.start(analysisWork(typedPath(c.req.valid('json').folder)))),
+    )
+    .get('/:id', runId, (c) => {
+      const run = runOf(c.req.valid('param').id);
+      return c.json({ ...factsOf(run), rows: run.rows.map((report) => rowOf(run.folder, report)) });
+    })
+    .get('/:id/file', runId, query({ format: z.enum(FORMATS) }), async (c) => {
+      const results = resultsOf(runOf(c.req.valid('param').id));
+      const order = { ...c.req.valid('query'), results, workingFolder: results.folder };
+      return c.text(await jobs.run(tasks.formatResults, order));
+    });
+}

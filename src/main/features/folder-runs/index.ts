@@ -1,0 +1,7 @@
+import * as tasks from '../../folders/tasks';
+import type { Feature } from '../feature';
+
+export default {
+  tasks,
+  routes: { '/folder-runs': async (services) => (await import('./routes')).folderRunRoutes(services) },
+} satisfies Feature;

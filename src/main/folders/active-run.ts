@@ -1,0 +1,108 @@
+import { resolve } from 'node:path';
+import { version } from '../../../package.json';
+import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../platform/jobs/jobs';
+import type { Step } from '../platform/jobs/steps';
+import type { LeftOut } from '../platform/left-out';
+import type { FileRow, FolderRun, FolderRunKind, FolderRunStatus } from '../store/history/folder-run';
+import * as tasks from './tasks';
+
+/** The reason to abort with when the user asked for it. Any other means that the process is ending. */
+export const CANCELLED = 'cancelled';
+
+export interface WorkContext {
+  readonly jobs: Jobs;
+  readonly signal: AbortSignal | undefined;
+  /** Names some work for as long as it takes, so that the user sees what is being waited for. */
+  readonly step: <Result>(text: string, work: Promise<Result>) => Promise<Result>;
+}
+
+/** What one kind of run does with a folder. */
+export interface FolderWork<Setup, Row extends FileRow> {
+  readonly kind: FolderRunKind;
+  readonly folder: string;
+  readonly setup: Setup;
+  /** Completes the setup. Throws for what would fail every module alike. */
+  prepare?(context: WorkContext): Promise<Setup>;
+  measure(file: string, context: WorkContext): Promise<Row>;
+  failedRow(file: string, error: Error): Row;
+  titleOf(setup: Setup): string;
+  outcomeOf(rows: readonly Row[]): string;
+}
+
+/** Takes every module below a folder through some work, on all cores. A module that fails gets its row like the rest. */
+export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
+  private readonly createdAt = new Date().toISOString();
+  private readonly rows: Row[] = [];
+  private readonly running = new Set<{ text: string; since: number }>();
+  private setup: Setup;
+  private leftOut: readonly LeftOut[] = [];
+  private moduleCount = 0;
+  private status: FolderRunStatus = 'running';
+  private failure: string | undefined;
+
+  constructor(private readonly work: FolderWork<Setup, Row>) {
+    this.setup = work.setup;
+  }
+
+  /** As far as it has come, with the rows in the order in which they were made. */
+  get state(): FolderRun<Setup, Row> {
+    const { work, createdAt, setup, leftOut, rows, moduleCount, status, failure } = this;
+    const texts = { title: work.titleOf(setup), outcome: work.outcomeOf(rows) };
+    const progress = { status, failure, moduleCount, doneCount: rows.length };
+    return {
+      kind: work.kind,
+      createdAt,
+      folder: resolve(work.folder),
+      version,
+      ...texts,
+      ...progress,
+      setup,
+      leftOut,
+      rows,
+    };
+  }
+
+  /** The oldest first. */
+  get steps(): Step[] {
+    return [...this.running].map(({ text, since }) => ({
+      text,
+      seconds: Math.floor((performance.now() - since) / 1000),
+    }));
+  }
+
+  /** Rejects unless it gets through all modules. The rows that it made stay in `state`. */
+  async execute(jobs: Jobs, options: JobOptions<BatchProgress> = {}): Promise<void> {
+    try {
+      await this.measureAll(jobs, options);
+      this.status = 'done';
+    } catch (error) {
+      const { signal } = options;
+      this.status = !signal?.aborted ? 'failed' : signal.reason === CANCELLED ? 'cancelled' : 'interrupted';
+      if (this.status === 'failed') this.failure = (error as Error).message;
+      throw error;
+    }
+  }
+
+  private async measureAll(jobs: Jobs, { signal, onProgress }: JobOptions<BatchProgress>): Promise<void> {
+    const { work, rows, step } = this;
+    const found = await step('Looking for modules', jobs.run(tasks.scanFolder, work.folder, { signal }));
+    this.leftOut = found.leftOut;
+    this.moduleCount = found.modules.length + found.unreadable.length;
+    this.setup = (await work.prepare?.({ jobs, signal, step })) ?? this.setup;
+    for (const { path, error } of found.unreadable) rows.push(work.failedRow(path, error));
+    const measure = async ({ path }: { path: string }, signal: AbortSignal): Promise<void> => {
+      const row = await work
+        .measure(path, { jobs, signal, step })
+        .catch((error: unknown) => work.failedRow(path, error as Error));
+      // A module that was stopped has not failed.
+      if (!signal.aborted) rows.push(row);
+    };
+    await inBatch(found.modules, measure, { signal, onProgress });
+  }
+
+  private readonly step: WorkContext['step'] = (text, work) => {
+    const step = { text, since: performance.now() };
+    this.running.add(step);
+    return work.finally(() => this.running.delete(step));
+  };
+}

@@ -1,0 +1,5 @@
+/** Something that is being waited for. */
+export interface Step {
+  readonly text: string;
+  readonly seconds: number;
+}

@@ -1,0 +1,55 @@
+import { expect, it } from 'vitest';
+import { version } from '../../../package.json';
+import { VALID_TEXT, workspace } from '../../support/spirscope';
+import { openHistory, SAMPLE } from '../store/fixtures';
+
+const FILES = { '=d/a.spv': SAMPLE, '=d/b.spvasm': VALID_TEXT, '=d/a.frag': 'void main() {}' };
+const LEFT_OUT = 'left out 1 file (source or other text that is not SPIR-V): a.frag\n';
+const lastCells = (csv: string, from: string) => {
+  const [header, row] = csv.split('\n').map((line) => line.split(','));
+  return Object.fromEntries(header.map((name, column) => [name, row[column]] as const).slice(header.indexOf(from)));
+};
+
+it('a survey is kept, and saved again as it was, in files that name what was run', () => {
+  const { succeed, run, read, path } = workspace(FILES);
+  const first = succeed('--db h.db survey --ccp =d --against builtin --against-flags=-Os --metric blocks --json');
+  expect(first.stderr).toContain(`${LEFT_OUT}kept in the history as f1\n`);
+  const report = JSON.parse(first.text) as { createdAt: string };
+  expect(report).toMatchObject({ id: 'f1', status: 'done', metric: 'blocks', leftOut: [{ paths: ['a.frag'] }] });
+  expect(JSON.parse(succeed('--db h.db survey --from f1 --json').text)).toEqual(report);
+
+  const { history } = openHistory(path('h.db'));
+  history.connection.write((statements) =>
+    statements.prepare("UPDATE folder_runs SET status = 'cancelled', module_count = 5").run(),
+  );
+  expect(run('--db h.db survey --from f1 -o s.csv')).toMatchObject({
+    status: 3,
+    stderr: `${LEFT_OUT}warning: f1 is partial: cancelled after 2 of 5 modules\n`,
+  });
+  expect(lastCells(read('s.csv').toString(), 'metric')).toEqual({
+    metric: 'blocks',
+    optimizer: expect.stringMatching(/^builtin \d/) as string,
+    optimizerFlags: "'--ccp",
+    against: expect.stringMatching(/^builtin \d/) as string,
+    againstFlags: "'-Os",
+    folder: expect.stringMatching(/.=d$/) as string,
+    createdAt: report.createdAt,
+    tool: `SpirScope ${version}`,
+    status: 'partial: cancelled after 2 of 5 modules',
+    leftOut: '1 file: source or other text that is not SPIR-V',
+  });
+});
+
+it("a folder's analysis is kept likewise, and a history that refuses it fails nothing", () => {
+  const { succeed } = workspace({ ...FILES, 'junk.db': 'junk' });
+  const first = succeed('analyze =d --json --disable unused-input');
+  const run = { id: 'f1', status: 'done', version, flags: ['--disable=unused-input'], leftOut: [{ count: 1 }] };
+  expect(JSON.parse(first.text)).toMatchObject([
+    { file: 'a.spv', run },
+    { file: 'b.spvasm', run },
+  ]);
+  expect(JSON.parse(succeed('analyze --from f1 --json').text)).toEqual(JSON.parse(first.text));
+  const { text, stderr } = succeed('--db junk.db analyze =d --format csv --budget loops=99');
+  expect(stderr).toContain(`${LEFT_OUT}warning: the analysis is not kept: junk.db: not a SpirScope history`);
+  expect(lastCells(text, 'folder')).toMatchObject({ status: 'done', flags: "'--budget=loops=99" });
+});
