@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { samplePath } from '../../src/main/features/record/samples';
+import { openDatabase } from '../../src/main/store/history/database';
 import { History } from '../../src/main/store/history/history';
 import type { Recording } from '../../src/main/store/history/session';
 import { packageRoot } from '../../src/main/platform/paths';
@@ -20,7 +21,7 @@ function record(sample: string, ...flags: string[]) {
 
 async function openHistory(page: Page, folder: string, recordings: readonly Recording[]) {
   const history = new History(join(folder, 'history.db'));
-  for (const recording of recordings) history.save(recording);
+  history.connection.write(() => recordings.forEach((recording) => history.save(recording)));
   history.close();
   await page.getByRole('link', { name: 'The whole history' }).click();
   const table = page.getByRole('grid', { name: 'Sessions' });
@@ -129,4 +130,56 @@ test('an exported session is imported by the button and by a drop, and a damaged
   await app.drop('attachment.bin', [...whole]);
   await expect(page).toHaveURL(/#\/session\/3\b/);
   await app.goToPass('merge-return');
+});
+
+test('no work is lost to a slip of the hand, a reload, a lock or a move of the file', async ({ app, page }) => {
+  const run = record('skinning.vert.spv', '-O');
+  const crashed = { ...run, failure: { kind: 'crash', message: 'it crashed' } } as const;
+  const { table, rows, count } = await openHistory(page, app.folder, [run, run, run, run, crashed]);
+  await expect(rows.first()).toContainText('failed');
+  await expect(rows.first()).not.toContainText('%');
+  await expect(page.getByRole('region', { name: 'Session' })).toContainText('no result');
+
+  await page.getByRole('checkbox', { name: 'Pick session 1' }).click();
+  await page.getByRole('checkbox', { name: 'Pick session 2' }).click();
+  await page.getByRole('searchbox').fill('#2');
+  await expect(count).toHaveText('1 session, 2 picked (1 not listed)');
+  await table.press('Delete');
+  await expect(page.getByText('Deleted session 2.')).toBeVisible();
+  await page.getByRole('searchbox').clear();
+  await page.getByRole('button', { name: 'Pick none' }).click();
+  await rows.nth(1).click();
+  await page.getByRole('button', { name: 'Delete', exact: true }).dblclick({ delay: 150 });
+  await page.getByRole('checkbox', { name: 'Deleted' }).check();
+  await expect(rows).toHaveText([/^4/, /^2/]);
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await expect(rows).toHaveText([/^2/]);
+  await page.getByRole('button', { name: 'Purge all' }).click();
+  await page.getByRole('button', { name: 'Purge for good' }).click();
+  await expect(count).toHaveText('0 deleted sessions');
+  await page.getByRole('checkbox', { name: 'Deleted' }).uncheck();
+  await expect(rows).toHaveText([/^5/, /^4/, /^3/, /^1/]);
+
+  const path = join(app.folder, 'history.db');
+  const locker = openDatabase(path).exec('BEGIN IMMEDIATE');
+  await page.getByRole('textbox', { name: 'Note' }).fill('Half a thought');
+  await page.reload();
+  await expect(page.getByRole('alert').filter({ hasText: 'not saved yet' })).toContainText('locked');
+  await expect(page.getByRole('textbox', { name: 'Note' })).toHaveValue('Half a thought');
+  await page.getByRole('link', { name: 'SpirScope' }).click();
+  await app.openSample('Skinning');
+  await app.dialog.getByRole('button', { name: 'Run' }).click();
+  const unsaved = page.getByRole('complementary', { name: 'Unsaved runs' });
+  await expect(unsaved).toContainText('waits to be saved');
+  locker.exec('ROLLBACK');
+  await unsaved.getByRole('link', { name: 'Open' }).click();
+  await expect(page).toHaveURL(/#\/session\/6/);
+  await expect(page.getByText('not saved yet')).toBeHidden();
+  expect(locker.prepare('SELECT note FROM sessions WHERE id = 5').pluck().get()).toBe('Half a thought');
+  locker.close();
+
+  renameSync(path, `${path}.old`);
+  await page.getByRole('link', { name: 'SpirScope' }).click();
+  await expect(page.getByRole('alert')).toContainText('moved, deleted or replaced');
+  await expect(page.getByText('Each run is kept here')).toBeVisible();
 });

@@ -50,6 +50,10 @@ test('the fields of --json', () => {
     'bisect --merge-blocks small.spvasm',
     'analyze in.spv',
     'analyze folder',
+    'delete 1 2',
+    'sessions --deleted',
+    'restore 1',
+    'purge',
   );
   return expectListed('json-fields', [...recorded, ...others]);
 });

@@ -7,3 +7,6 @@ export const LARGEST_ID_BOUND = 0x8000000;
 export const MAX_INSTRUCTION_WORDS = 0xffff;
 /** The most instructions that one run of inlining or of unrolling may add. Either can grow a module out of all proportion. */
 export const MAX_GROWTH = 1_000_000;
+
+/** How long a deleted session can be restored. */
+export const DAYS_KEPT = 30;

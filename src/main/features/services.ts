@@ -5,11 +5,13 @@ import type { Host } from '../platform/api/host';
 import type { Jobs } from '../platform/jobs/jobs';
 import type { History } from '../store/history/history';
 import type { SettingsStore } from '../store/settings';
+import type { UnsavedRuns } from '../store/unsaved-runs';
 
 /** What the routes of one workbench share. */
 export interface Services {
   readonly host: Host;
   readonly history: History;
+  readonly unsavedRuns: UnsavedRuns;
   readonly jobs: Jobs;
   readonly activities: Activities;
   readonly folders: FolderRunner;

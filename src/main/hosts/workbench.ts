@@ -5,9 +5,15 @@ import type { Command, Host } from '../platform/api/host';
 import { Jobs } from '../platform/jobs/jobs';
 import { SessionWorker } from '../sessions/session-worker';
 import { History } from '../store/history/history';
+import { perGeneration } from '../store/history/per-generation';
 import { SettingsStore } from '../store/settings';
+import { UnsavedRuns } from '../store/unsaved-runs';
 import { apiRoutes } from './api';
 import { serveViews } from './features';
+import { withinGeneration } from './generation-guard';
+
+/** While this thread waits for a lock on the history, nothing is answered. */
+const BUSY_MILLISECONDS = 3000;
 
 export interface WorkbenchOptions {
   readonly historyPath: string;
@@ -23,22 +29,26 @@ export interface Workbench {
 }
 
 export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbench {
-  const history = new History(historyPath);
+  const history = new History(historyPath, { busyMilliseconds: BUSY_MILLISECONDS });
+  const unsavedRuns = new UnsavedRuns(history);
   const jobs = new Jobs();
   const folders = new FolderRunner(history, jobs);
   const settings = new SettingsStore(historyPath);
   const views = new SessionWorker(serveViews, historyPath);
   const activities = new Activities((runId) => views.cancel(runId));
   const commands = new CommandChannel();
-  const api = apiRoutes({ host, history, jobs, activities, folders, commands, settings }, views);
+  const api = perGeneration(history, () =>
+    apiRoutes({ host, history, unsavedRuns, jobs, activities, folders, commands, settings }, views),
+  );
   return {
-    fetch: async (request) => (await api).fetch(request),
+    fetch: (request) => withinGeneration(history, request, async () => (await api()).fetch(request)),
     send: (command) => commands.send(command),
     close: async () => {
       activities.cancelAll();
       commands.close();
       await folders.close();
-      await Promise.all([api, jobs.close(), views.close()]);
+      await Promise.all([api(), jobs.close(), views.close()]);
+      unsavedRuns.close();
       history.close();
     },
   };

@@ -3,6 +3,7 @@ import type { HonoBase } from 'hono/hono-base';
 import { Activities } from '../platform/api/activities';
 import { Jobs } from '../platform/jobs/jobs';
 import { History } from '../store/history/history';
+import { perGeneration } from '../store/history/per-generation';
 import { OpenSessions } from './open-sessions';
 import { Pairs, type Viewpoints } from './pairs';
 
@@ -32,14 +33,17 @@ export interface Answer {
 export class ViewServer {
   private readonly activities = new Activities();
   private readonly streams = new Map<string, ReadableStreamDefaultReader<Uint8Array>>();
-  private readonly routes: Promise<HonoBase>;
+  private readonly routes: () => Promise<HonoBase>;
 
   constructor(historyPath: string, routesOf: (services: ViewServices) => Promise<HonoBase>) {
     const history = new History(historyPath);
-    const [jobs, sessions] = [new Jobs(), new OpenSessions(history)];
-    const pairs = new Pairs(history, jobs, sessions.cache);
-    const at: Viewpoints = (when) => (when.against === undefined ? sessions.at(when) : pairs.at(when));
-    this.routes = routesOf({ history, jobs, activities: this.activities, sessions, pairs, at });
+    const jobs = new Jobs();
+    this.routes = perGeneration(history, () => {
+      const sessions = new OpenSessions(history);
+      const pairs = new Pairs(history, jobs, sessions.cache);
+      const at: Viewpoints = (when) => (when.against === undefined ? sessions.at(when) : pairs.at(when));
+      return routesOf({ history, jobs, activities: this.activities, sessions, pairs, at });
+    });
   }
 
   async answer(question: Question): Promise<Answer> {
@@ -53,7 +57,7 @@ export class ViewServer {
       return {};
     }
     const { url, method, type, body } = question;
-    const response = await (await this.routes).request(url, { method, body, headers: { 'Content-Type': type } });
+    const response = await (await this.routes()).request(url, { method, body, headers: { 'Content-Type': type } });
     if (response.headers.get('Content-Type') !== 'application/x-ndjson')
       return { status: response.status, text: await response.text() };
     const streamId = randomUUID();

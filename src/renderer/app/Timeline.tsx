@@ -23,7 +23,7 @@ export function passTitle({ name, argument }: PassSummary): string {
 }
 
 export function Timeline(): ReactNode {
-  const { id, passes, inputCounts, outputCounts, milliseconds } = useSession((state) => state.session);
+  const { id, passes, inputCounts, outputCounts, milliseconds, failure } = useSession((state) => state.session);
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
   const sizes = [inputCounts, ...passes.map(({ counts }) => counts)];
@@ -100,13 +100,22 @@ export function Timeline(): ReactNode {
         })}
       </ul>
       <dl className="totals">
-        <Total
-          label="Instructions"
-          before={inputCounts.instructions}
-          after={outputCounts.instructions}
-          format={formatCount}
-        />
-        <Total label="Size" before={inputCounts.words * 4} after={outputCounts.words * 4} format={formatBytes} />
+        {failure ? (
+          <>
+            <dt>Result</dt>
+            <dd>None: the run failed</dd>
+          </>
+        ) : (
+          <>
+            <Total
+              label="Instructions"
+              before={inputCounts.instructions}
+              after={outputCounts.instructions}
+              format={formatCount}
+            />
+            <Total label="Size" before={inputCounts.words * 4} after={outputCounts.words * 4} format={formatBytes} />
+          </>
+        )}
         <dt>Time</dt>
         <dd className="figure">{formatDuration(milliseconds)}</dd>
       </dl>

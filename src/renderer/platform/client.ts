@@ -1,8 +1,9 @@
 import { QueryClient } from '@tanstack/react-query';
 import { hc } from 'hono/client';
 import type { Api } from '../../main/hosts/api';
+import { fetchInGeneration } from './generation';
 
-export const { api } = hc<Api>('/', { init: { cache: 'no-store' } });
+export const { api } = hc<Api>('/', { fetch: fetchInGeneration, init: { cache: 'no-store' } });
 
 export const queryClient = new QueryClient({
   defaultOptions: {

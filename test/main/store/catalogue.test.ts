@@ -60,6 +60,12 @@ it('pages follow the order of each key', () => {
   }
 });
 
+it('a failed run sorts last by its result, in either order', () => {
+  const history = historyOf(first, { ...second, failure: { kind: 'crash', message: '' } }, third);
+  for (const sort of ['output', 'growth', 'time'] as const)
+    for (const order of ['ascending', 'descending'] as const) expect(history.ids({ sort, order }).at(-1)).toBe(2);
+});
+
 it('a shader is a module wherever it lies, a file through its edits, and their branches, but not a name', () => {
   const history = historyOf(
     { ...first, filePath: '/a' },
@@ -91,7 +97,7 @@ it('the chart joins only runs of one input and pipeline, and leaves out those th
   expect(omitted).toBe(1);
 });
 
-it('a deleted session is nowhere, comes back whole for a day, and then frees its space', () => {
+it('a deleted session is nowhere, comes back whole for 30 days, and then frees its space', () => {
   const history = historyOf({ ...first, filePath: '/a', labels: { name: '', tags: ['gone'], note: '' } });
   history.save(second, { id: 1, pass: 1 });
   const before = history.sessions();
@@ -99,18 +105,21 @@ it('a deleted session is nowhere, comes back whole for a day, and then frees its
   expect(() => history.snapshot(1, 0)).toThrow(NotFoundError);
   expect([history.ids({}), history.tags(), history.recentFiles(9)]).toEqual([[2], [], []]);
   expect(history.session(2).parent).toBeUndefined();
+  expect(history.page({ deleted: true }).rows).toEqual([{ ...before[1], deletedAt: expect.any(String) as string }]);
+  vi.setSystemTime(Date.now() + 29 * 24 * 3600 * 1000);
+  history.relabel(2, {});
   history.restore([1]);
   expect(history.sessions()).toEqual(before);
 
   history.delete([1]);
-  vi.setSystemTime(Date.now() + 25 * 3600 * 1000);
+  vi.setSystemTime(Date.now() + 31 * 24 * 3600 * 1000);
   history.delete([2]);
   expect(() => history.restore([2, 1])).toThrow('session 1 is gone for good');
   expect(history.sessions()).toEqual([]);
 });
 
 it('the file shrinks when sessions go', () => {
-  const history = historyOf(...Array<Recording>(100).fill(first));
+  const history = historyOf(first, second, third);
   history.close();
   const full = statSync(history.path).size;
   const reopened = openHistory(history.path).history;

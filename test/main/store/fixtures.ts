@@ -62,10 +62,7 @@ export function modulesAtEachStep(words: Uint32Array, flags: string[]) {
   return held;
 }
 
-/** Deletes sessions, and lets the day pass in which they could be restored. */
 export function removeForGood(history: History, ...ids: number[]): void {
   history.delete(ids);
-  vi.setSystemTime(Date.now() + 25 * 3600 * 1000);
-  history.delete([]);
-  vi.useRealTimers();
+  history.purge(ids);
 }

@@ -1,11 +1,14 @@
 import type { Command } from 'commander';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
 
+const sessionIds = (text: string, earlier: number[] = []): number[] => [...earlier, wholeNumber(text)];
+
 export function addCommands(program: Command): void {
   program
     .command('sessions')
     .description('List the history, newest first')
     .option('--search <TEXT>', 'Only sessions that have all these words; tag:NAME asks for a tag')
+    .option('--deleted', 'The deleted sessions that can still be restored')
     .option('--json', JSON_HELP)
     .action(action('sessions', () => import('./sessions-command')));
 
@@ -33,4 +36,25 @@ export function addCommands(program: Command): void {
     .option('--pass <N>', 'The pass, from 1; 0 is the input (default: the last)', wholeNumber)
     .option('--step <K>', 'The step of that pass, from 1', wholeNumber)
     .action(action('show', () => import('./show-command'), { output: { form: 'binary' } }));
+
+  program
+    .command('delete')
+    .description('Take sessions off the list; restore brings them back')
+    .argument('<ID...>', 'The sessions', sessionIds)
+    .option('--json', JSON_HELP)
+    .action(action('deleteSessions', () => import('./deletion-commands')));
+
+  program
+    .command('restore')
+    .description('Bring back deleted sessions')
+    .argument('<ID...>', 'The sessions, as sessions --deleted lists them', sessionIds)
+    .option('--json', JSON_HELP)
+    .action(action('restoreSessions', () => import('./deletion-commands')));
+
+  program
+    .command('purge')
+    .description('Erase deleted sessions for good, and free their space')
+    .argument('[ID...]', 'The sessions (default: all deleted ones)', sessionIds)
+    .option('--json', JSON_HELP)
+    .action(action('purgeSessions', () => import('./deletion-commands')));
 }

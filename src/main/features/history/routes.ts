@@ -15,6 +15,7 @@ const MAX_CHARTED_RUNS = 200;
 const selection = {
   search: z.string().optional(),
   shader: natural.optional(),
+  deleted: z.stringbool().optional(),
   sort: z.enum(SORT_KEYS).optional(),
   order: z.enum(['ascending', 'descending']).optional(),
 };
@@ -58,6 +59,10 @@ export function historyRoutes({ history, jobs }: Services) {
     })
     .post('/restore', sessionIds, (c) => {
       history.restore(c.req.valid('json').ids);
+      return c.json({});
+    })
+    .post('/purge', sessionIds, (c) => {
+      history.purge(c.req.valid('json').ids);
       return c.json({});
     });
 }

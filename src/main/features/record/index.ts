@@ -6,6 +6,7 @@ export default {
   tasks,
   routes: {
     '/runs': async (services) => (await import('./routes')).runRoutes(services),
+    '/unsaved': async (services) => (await import('./routes')).unsavedRunRoutes(services),
     '/setup': async ({ host }) => (await import('./routes')).setupRoutes(host),
   },
 } satisfies Feature;

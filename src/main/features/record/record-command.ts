@@ -3,7 +3,7 @@ import { optimizeSooner } from '../../platform/cli/warm-up';
 import { inputName, isStdin, withInput } from '../../platform/io';
 import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
 import type { Recording, RunFailure } from '../../store/history/session';
-import { withHistory } from '../../store/history/with-history';
+import { checkHistory, saveRun } from '../../store/save-run';
 import {
   choiceOf,
   EXTERNAL_SYNTAX,
@@ -20,6 +20,7 @@ export interface RecordOptions extends ChoiceOptions {
 export async function record(args: readonly string[], options: RecordOptions): Promise<void> {
   const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
+  checkHistory(options);
   const fileName = basename(inputName(input));
   const filePath = isStdin(input) ? undefined : resolve(input);
   const recording = await withInput(input, async (bytes) => {
@@ -28,7 +29,7 @@ export async function record(args: readonly string[], options: RecordOptions): P
       recordWith(choice, { fileName, filePath, bytes, flags }, { signal, onReport: printReport });
     return choice ? interruptibly(run) : run();
   });
-  const session = await withHistory(options, (history) => history.session(history.save(recording)));
+  const session = await saveRun(recording, options);
   warnAbout(inputName(input), session.warnings);
   if (session.failure) reportFailure(inputName(input), session.failure);
   if (options.json) {
@@ -38,9 +39,10 @@ export async function record(args: readonly string[], options: RecordOptions): P
 
   const { id, passes, inputCounts, outputCounts } = session;
   const steps = passes.reduce((sum, pass) => sum + pass.steps, 0);
-  say(
-    `recorded ${counted(passes.length, 'pass', 'passes')} and ${counted(steps, 'step')}: ${inputCounts.instructions} instructions became ${outputCounts.instructions}`,
-  );
+  const result = session.failure
+    ? ' of a run that failed'
+    : `: ${inputCounts.instructions} instructions became ${outputCounts.instructions}`;
+  say(`recorded ${counted(passes.length, 'pass', 'passes')} and ${counted(steps, 'step')}${result}`);
   stdout().write(`${id}\n`);
 }
 

@@ -2,8 +2,9 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Host } from '../../platform/api/host';
-import { form, natural, timeLimitOf } from '../../platform/api/validation';
+import { form, natural, query, timeLimitOf } from '../../platform/api/validation';
 import { BUILT_IN } from '../../store/history/session';
+import { writeSessionFile } from '../../store/session-file/write';
 import { parseCompileOptions } from '../../toolchains/compilers/compile';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import type { Services } from '../services';
@@ -49,6 +50,19 @@ export function runRoutes(services: Services) {
     })
     .post('/:runId/cancel', (c) => {
       activities.cancel(c.req.param('runId'));
+      return c.json({});
+    });
+}
+
+export function unsavedRunRoutes({ unsavedRuns }: Services) {
+  return new Hono()
+    .get('/', (c) => c.json(unsavedRuns.list()))
+    .get('/file', query({ key: natural }), (c) => {
+      const file = writeSessionFile(unsavedRuns.recording(c.req.valid('query').key));
+      return c.body(new Uint8Array(file), 200, { 'Content-Type': 'application/octet-stream' });
+    })
+    .delete('/', query({ key: natural }), (c) => {
+      unsavedRuns.forget(c.req.valid('query').key);
       return c.json({});
     });
 }

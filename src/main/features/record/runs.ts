@@ -21,7 +21,10 @@ export type Source =
   | { readonly kind: 'upload'; readonly file: File };
 
 export type RunEvent = ActivityEvent<
-  ({ readonly type: 'progress' } & Progress) | { readonly type: 'saved'; readonly sessionId: number }
+  | ({ readonly type: 'progress' } & Progress)
+  | { readonly type: 'saved'; readonly sessionId: number }
+  /** It has finished, and waits among the unsaved runs. */
+  | { readonly type: 'unsaved' }
 >;
 
 export interface RunRequest {
@@ -36,11 +39,12 @@ export interface RunRequest {
 
 /** Records a session for the page. */
 export function startRun(
-  { activities, history, jobs, host, settings }: Services,
+  { activities, history, jobs, host, settings, unsavedRuns }: Services,
   { source, flags, optimizer, compile, rerunOf }: RunRequest,
 ): Response {
   return activities.start<RunEvent>(async (options) => {
     const { signal } = options;
+    const { generation } = history.connection;
     const read = await inputOf(history, source);
     const parent = parentOf(history, source);
     const attachments = rerunOf === undefined ? undefined : history.attachments.carriedFrom(rerunOf);
@@ -51,7 +55,12 @@ export function startRun(
       jobs.run(tasks.record, { request, optimizer, showsInvalid: true }, options),
     );
     signal.throwIfAborted();
-    const sessionId = history.save({ ...recording, compilation: input.compilation, attachments }, parent);
+    const sessionId = unsavedRuns.save({
+      recording: { ...recording, compilation: input.compilation, attachments },
+      parent,
+      generation,
+    });
+    if (sessionId === undefined) return { type: 'unsaved' };
     if (source.kind === 'path') host.onFileOpened?.(resolve(source.path));
     return { type: 'saved', sessionId };
   });

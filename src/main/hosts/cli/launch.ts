@@ -4,6 +4,7 @@ import { inputName, isStdin, withInput } from '../../platform/io';
 import { say, stdout, warnAbout } from '../../platform/terminal';
 import { defaultHistoryPath } from '../../store/history/history';
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+import { saveRun } from '../../store/save-run';
 import { SettingsStore } from '../../store/settings';
 import { compileIfSource, parseCompileOptions } from '../../toolchains/compilers/compile';
 import type { CompilerFlags } from '../../toolchains/compilers/compiler-flags';
@@ -38,7 +39,7 @@ export async function open(input: string | undefined, options: LaunchOptions): P
 
 /** Returns the input's session. An unreadable input or history thus fails on the terminal, before anything starts. */
 function prepareHistory(input: string | undefined, options: LaunchOptions): Promise<number | undefined> {
-  return withHistory(options, async (history) => {
+  return withHistory(options, async () => {
     if (input === undefined) return undefined;
     const source = { fileName: basename(inputName(input)), filePath: isStdin(input) ? undefined : resolve(input) };
     const { define: defines, include = [] } = options;
@@ -51,7 +52,7 @@ function prepareHistory(input: string | undefined, options: LaunchOptions): Prom
       record({ request: { ...shader, flags: ['-O'] }, showsInvalid: true }),
     );
     if (recording.failure) warnAbout(inputName(input), [recording.failure.message]);
-    return history.save({ ...recording, compilation: shader.compilation });
+    return (await saveRun({ ...recording, compilation: shader.compilation }, options)).id;
   });
 }
 

@@ -66,6 +66,7 @@ export class Attachments {
   }
 
   addTexts(id: number, texts: AttachmentTexts): void {
+    checkAttachmentSizes(Object.values(texts).map((text) => Buffer.byteLength(text)));
     this.connection.write((statements) => {
       for (const [name, text] of Object.entries(texts)) {
         if (!ATTACHMENT_NAME.test(name)) throw new InputError(`${JSON.stringify(name)} cannot name an attachment`);

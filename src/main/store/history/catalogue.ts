@@ -4,6 +4,9 @@ import { conditionsOf, type Condition } from './search';
 const instructionsAfter = (pass: string): string =>
   `(SELECT instructions FROM counts WHERE session_id = id AND pass = ${pass})`;
 
+/** A failed run has none. */
+const RESULT = `iif(failure IS NULL, ${instructionsAfter('pass_count')}, NULL)`;
+
 const SORT_EXPRESSIONS = {
   id: ['id'],
   date: ['created_at'],
@@ -11,9 +14,9 @@ const SORT_EXPRESSIONS = {
   optimizer: ['optimizer_name COLLATE NOCASE', 'optimizer_version'],
   flags: ['flags'],
   input: [instructionsAfter('0')],
-  output: [instructionsAfter('pass_count')],
-  growth: [`1.0 * ${instructionsAfter('pass_count')} / ${instructionsAfter('0')}`],
-  time: ['milliseconds'],
+  output: [RESULT],
+  growth: [`1.0 * ${RESULT} / ${instructionsAfter('0')}`],
+  time: ['iif(failure IS NULL, milliseconds, NULL)'],
 };
 
 export type SortKey = keyof typeof SORT_EXPRESSIONS;
@@ -30,6 +33,8 @@ export interface SessionQuery {
   readonly search?: string;
   readonly ids?: readonly number[];
   readonly shader?: number;
+  /** Those that can still be restored, in place of the others. */
+  readonly deleted?: boolean;
   readonly sort?: SortKey;
   readonly order?: 'ascending' | 'descending';
   readonly offset?: number;
@@ -44,12 +49,11 @@ export interface ShaderSummary {
   readonly sessionCount: number;
 }
 
-function whereOf({ search = '', shader, ids }: SessionQuery): Condition {
+function whereOf({ search = '', shader, ids, deleted }: SessionQuery): Condition {
+  const state = `deleted_at IS ${deleted ? 'NOT NULL' : 'NULL'}`;
   // The plus keeps SQLite off the index, which is slower than the table when nearly all rows match.
   const scope: Condition =
-    shader === undefined
-      ? { sql: '+deleted_at IS NULL', values: [] }
-      : { sql: 'deleted_at IS NULL AND shader_id = ?', values: [shader] };
+    shader === undefined ? { sql: `+${state}`, values: [] } : { sql: `${state} AND shader_id = ?`, values: [shader] };
   const conditions = [scope, ...conditionsOf(search)];
   if (ids) conditions.push({ sql: 'id IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids)] });
   return {
@@ -70,7 +74,7 @@ export class Catalogue {
   sessionIds(query: SessionQuery): number[] {
     const { sort = 'id', order = 'descending', offset = 0, limit = -1 } = query;
     const { sql, values } = whereOf(query);
-    const keys = SORT_EXPRESSIONS[sort].map((key) => `${key} ${order === 'ascending' ? 'ASC' : 'DESC'}`);
+    const keys = SORT_EXPRESSIONS[sort].map((key) => `${key} ${order === 'ascending' ? 'ASC' : 'DESC'} NULLS LAST`);
     const ordered = `SELECT id FROM sessions ${sql} ORDER BY ${keys.join()}, id DESC LIMIT ? OFFSET ?`;
     return this.column(ordered, ...values, limit, offset);
   }

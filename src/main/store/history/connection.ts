@@ -52,7 +52,7 @@ export class Connection {
   /** It grows when another history has taken this one's place. All that is remembered by an id is then void. */
   get generation(): number {
     try {
-      if (!this.opened?.database.inTransaction) this.guarded(() => this.open(false));
+      if (!this.opened?.database.inTransaction) this.waitingAtMost(0, () => this.guarded(() => this.open(false)));
     } catch {
       // The next read or write says what is wrong.
     }

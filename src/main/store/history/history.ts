@@ -1,3 +1,5 @@
+import { InputError } from '../../../core/base/errors';
+import { DAYS_KEPT } from '../../../core/base/limits';
 import type { PassJournal } from '../../../core/ir/journal';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import { Attachments } from './attachments';
@@ -15,8 +17,7 @@ import { SessionRows } from './session-rows';
 
 /** Each cursor holds a whole module. Two sessions side by side must not push each other out. */
 const MAX_CURSORS = 3;
-/** How long a deleted session can be restored. */
-const UNDO_MILLISECONDS = 24 * 60 * 60 * 1000;
+const UNDO_MILLISECONDS = DAYS_KEPT * 24 * 60 * 60 * 1000;
 /** So that no write holds the lock for long. */
 const MAX_PURGED_AT_ONCE = 200;
 
@@ -93,7 +94,9 @@ export class History {
 
   /** Throws unless the history holds the session. It is quick enough for every request. */
   require(id: number): void {
-    if (!this.read(() => this.rows.has(id))) throw new NotFoundError(`there is no session ${id}`);
+    this.read(() => {
+      if (!this.rows.has(id)) throw this.missing(id);
+    });
   }
 
   session(id: number): Session {
@@ -150,7 +153,7 @@ export class History {
     });
   }
 
-  /** Hides sessions at once, and leaves a day in which to `restore` them. Those already gone are passed over. */
+  /** Hides sessions at once, and leaves time in which to `restore` them. Those already gone are passed over. */
   delete(ids: readonly number[]): void {
     const now = new Date();
     this.write(() => ids.forEach((id) => this.rows.markDeleted(id, now)));
@@ -160,8 +163,21 @@ export class History {
   restore(ids: readonly number[]): void {
     this.write(() => {
       const lost = ids.find((id) => !this.rows.unmarkDeleted(id));
-      if (lost !== undefined) throw new NotFoundError(`session ${lost} is gone for good`);
+      if (lost !== undefined) throw new NotFoundError(`session ${lost} is gone for good, or never existed`);
     });
+  }
+
+  /** Erases deleted sessions for good, and shrinks the file. None goes unless all of them are deleted. */
+  purge(ids: readonly number[]): void {
+    const deleted = new Set(this.ids({ deleted: true, ids }));
+    const other = ids.find((id) => !deleted.has(id));
+    if (other !== undefined) throw new InputError(`session ${other} is not among the deleted ones; nothing was purged`);
+    for (let from = 0; from < ids.length; from += MAX_PURGED_AT_ONCE) {
+      this.write(() => {
+        // Another process may have restored one since.
+        for (const id of this.ids({ deleted: true, ids: ids.slice(from, from + MAX_PURGED_AT_ONCE) })) this.erase(id);
+      });
+    }
   }
 
   /** The input file as it was given, binary or text. */
@@ -198,8 +214,13 @@ export class History {
 
   private summary(id: number): SessionSummary {
     const summary = this.rows.find(id);
-    if (!summary) throw new NotFoundError(`there is no session ${id}`);
+    if (!summary) throw this.missing(id);
     return summary;
+  }
+
+  private missing(id: number): NotFoundError {
+    const isDeleted = this.catalogue.count({ deleted: true, ids: [id] }) > 0;
+    return new NotFoundError(`there is no session ${id}${isDeleted ? ': it was deleted, and can be restored' : ''}`);
   }
 
   private erase(id: number): void {

@@ -60,9 +60,12 @@ function selectCounts(session: string, pass: string): string {
 
 const SELECT_SESSIONS = `SELECT *, ${selectCounts('id', '0')} AS input, ${selectCounts('id', 'pass_count')} AS output,
   (SELECT id FROM sessions AS parent WHERE parent.id = sessions.parent_id AND parent.deleted_at IS NULL) AS kept_parent
-  FROM sessions WHERE +deleted_at IS NULL`;
+  FROM sessions`;
 
-type SelectedRow = WithCounts<SessionRow, 'input' | 'output'> & { readonly kept_parent: number | null };
+type SelectedRow = WithCounts<SessionRow, 'input' | 'output'> & {
+  readonly kept_parent: number | null;
+  readonly deleted_at: string | null;
+};
 
 /** SQLite notices damage to its trees, but not to the text in them. */
 function parsed(json: unknown): unknown {
@@ -84,6 +87,7 @@ function toSummary(row: SelectedRow): SessionSummary {
     shaderId: row.shader_id!,
     inputHash: row.input_hash,
     importedAt: row.imported_at ?? undefined,
+    deletedAt: row.deleted_at ?? undefined,
     parent: row.kept_parent === null ? undefined : { id: row.kept_parent, pass: row.parent_pass! },
     createdAt: row.created_at,
     fileName: row.file_name,
@@ -116,7 +120,7 @@ export class SessionRows {
   constructor(private readonly statements: Statements) {}
 
   all(): SessionSummary[] {
-    return this.select('ORDER BY id DESC');
+    return this.select('WHERE +deleted_at IS NULL ORDER BY id DESC');
   }
 
   has(id: number): boolean {
@@ -124,12 +128,12 @@ export class SessionRows {
   }
 
   find(id: number): SessionSummary | undefined {
-    return this.select('AND id = ?', id).at(0);
+    return this.select('WHERE +deleted_at IS NULL AND id = ?', id).at(0);
   }
 
-  /** In the order given. */
+  /** In the order given, and deleted ones too. */
   findAll(ids: readonly number[]): SessionSummary[] {
-    const found = this.select('AND id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
+    const found = this.select('WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
     const byId = new Map(found.map((session) => [session.id, session]));
     return ids.flatMap((id) => byId.get(id) ?? []);
   }

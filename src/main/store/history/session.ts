@@ -81,11 +81,14 @@ export interface SessionSummary extends RunDescription, Labels {
   readonly inputHash: string;
   /** If it came from a session file. All that it says about its origin is then only that file's claim. */
   readonly importedAt: string | undefined;
+  /** Only in the list of deleted sessions. */
+  readonly deletedAt?: string;
   /** Only while the history holds that session. */
   readonly parent: Parent | undefined;
   readonly passCount: number;
   /** The sum of the passes' times. */
   readonly milliseconds: number;
+  /** After the last pass that ended. With a `failure`, that is no result. */
   readonly outputCounts: ModuleCounts;
 }
 

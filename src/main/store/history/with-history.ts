@@ -5,12 +5,16 @@ export interface HistoryOptions {
   readonly db?: string;
 }
 
+export function historyPathOf({ db }: HistoryOptions): string {
+  if (db === '') throw new UsageError('--db needs a file');
+  return db ?? defaultHistoryPath();
+}
+
 export async function withHistory<Result>(
-  { db }: HistoryOptions,
+  options: HistoryOptions,
   work: (history: History) => Result | Promise<Result>,
 ): Promise<Result> {
-  if (db === '') throw new UsageError('--db needs a file');
-  const history = new History(db ?? defaultHistoryPath());
+  const history = new History(historyPathOf(options));
   try {
     return await work(history);
   } finally {

@@ -147,7 +147,8 @@ function SessionLine({ session, isSameInput }: { session: SessionSummary; isSame
       </span>
       <span className="muted truncate">{runTitle(session)}</span>
       <span className="figure">
-        {formatCount(inputCounts.instructions)} → {formatCount(outputCounts.instructions)} instructions
+        {formatCount(inputCounts.instructions)} →{' '}
+        {failure ? 'no result' : `${formatCount(outputCounts.instructions)} instructions`}
       </span>
     </span>
   );

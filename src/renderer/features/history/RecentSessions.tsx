@@ -6,9 +6,10 @@ import { sessionsQuery, sessionTitle } from '../../platform/queries';
 import { HISTORY_ADDRESS, sessionAddress } from '../../platform/route';
 import { IconButton } from '../../ui/IconButton';
 import { EmptyState, ErrorNotice } from '../../ui/Notice';
-import { formatCount, formatDate, formatGrowth, trendOf } from '../../ui/format';
+import { formatDate } from '../../ui/format';
+import { Growth, sizesText } from './Result';
 import { Tags } from './Tags';
-import { deleteSessions } from './actions';
+import { deleteSessions, onFirstClick } from './actions';
 
 const SHOWN = 30;
 
@@ -37,7 +38,6 @@ export function RecentSessions(): ReactNode {
 
 function SessionRow({ session }: { session: SessionSummary }): ReactNode {
   const { id, fileName, filePath, flags, tags, createdAt } = session;
-  const [before, after] = [session.inputCounts.instructions, session.outputCounts.instructions];
   return (
     <li className="row">
       <a className="grow" href={sessionAddress(id)} title={filePath ?? fileName}>
@@ -45,20 +45,18 @@ function SessionRow({ session }: { session: SessionSummary }): ReactNode {
           <strong className="truncate">{sessionTitle(session)}</strong>
           <Tags tags={tags} />
           <span className="muted grow truncate">{flags.join(' ')}</span>
-          <span className="figure" data-trend={trendOf(after - before)}>
-            {formatGrowth(before, after)}
+          <span className="figure">
+            <Growth session={session} />
           </span>
         </span>
         <span className="row">
           <span className="figure grow">
             #{id} · {formatDate(createdAt)}
           </span>
-          <span className="figure">
-            {formatCount(before)} → {formatCount(after)} instructions
-          </span>
+          <span className="figure">{sizesText(session)}</span>
         </span>
       </a>
-      <IconButton icon={Trash2} label={`Delete session ${id}`} onClick={() => void deleteSessions([id])} />
+      <IconButton icon={Trash2} label={`Delete session ${id}`} onClick={onFirstClick(() => deleteSessions([id]))} />
     </li>
   );
 }

@@ -1,12 +1,14 @@
 import { ChartLine, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { DAYS_KEPT } from '../../../core/base/limits';
 import type { SessionSummary } from '../../../main/store/history/session';
 import { sessionAddress } from '../../platform/route';
 import { shortHash } from '../../platform/runs/optimizers';
 import { Button } from '../../ui/Button';
 import { EmptyState, ErrorNotice } from '../../ui/Notice';
-import { formatCount, formatDate, formatDuration, plural } from '../../ui/format';
+import { formatDate, formatDuration, plural } from '../../ui/format';
 import { LabelFields } from './LabelFields';
+import { sizesText } from './Result';
 import { exportSession } from './actions';
 import { useHistoryView } from './state';
 
@@ -24,16 +26,19 @@ export function SessionDetails({ session }: { session: SessionSummary | undefine
 }
 
 function Details({ session }: { session: SessionSummary }): ReactNode {
-  const { id, shaderId, optimizer, parent, failure, importedAt, inputCounts, outputCounts } = session;
+  const { id, shaderId, optimizer, parent, failure, importedAt, deletedAt } = session;
   const build = optimizer.hash && `, build ${shortHash(optimizer.hash)}`;
   const facts: Record<string, ReactNode> = {
+    Name: deletedAt && session.name,
+    Note: deletedAt && session.note,
     File: session.filePath ?? session.fileName,
     Optimizer: `${optimizer.name} ${optimizer.version}${build ?? ''}`,
     Flags: session.flags.length > 0 && session.flags.map((flag, index) => <code key={index}>{flag}</code>),
     Run: `${plural(session.passCount, 'pass', 'passes')} in ${formatDuration(session.milliseconds)}`,
-    Size: `${formatCount(inputCounts.instructions)} → ${plural(outputCounts.instructions, 'instruction')}`,
+    Size: sizesText(session),
     Recorded: formatDate(session.createdAt),
     Imported: importedAt && formatDate(importedAt),
+    Deleted: deletedAt && `${formatDate(deletedAt)}, and kept for ${DAYS_KEPT} days from then`,
     Branch: parent && (
       <a href={sessionAddress(parent.id, parent.pass)}>
         of session {parent.id}, after pass {parent.pass}
@@ -46,12 +51,16 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
     <>
       <div className="row">
         <h2 className="grow">Session {id}</h2>
-        <Button icon={Download} text="Export…" onClick={() => void exportSession(session)} />
-        <a className="button primary" href={sessionAddress(id)}>
-          Open
-        </a>
+        {!deletedAt && (
+          <>
+            <Button icon={Download} text="Export…" onClick={() => void exportSession(session)} />
+            <a className="button primary" href={sessionAddress(id)}>
+              Open
+            </a>
+          </>
+        )}
       </div>
-      <LabelFields session={session} />
+      {!deletedAt && <LabelFields session={session} />}
       {failure && <ErrorNotice title="The run failed" message={failure.message} />}
       <dl>
         {Object.entries(facts).map(
@@ -64,7 +73,7 @@ function Details({ session }: { session: SessionSummary }): ReactNode {
             ),
         )}
       </dl>
-      {!isGrouped && <Button icon={ChartLine} text="This shader across versions" onClick={showShader} />}
+      {!isGrouped && !deletedAt && <Button icon={ChartLine} text="This shader across versions" onClick={showShader} />}
     </>
   );
 }

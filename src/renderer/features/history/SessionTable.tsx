@@ -6,7 +6,8 @@ import { sessionTitle } from '../../platform/queries';
 import { navigate, sessionAddress } from '../../platform/route';
 import { DataTable, type Column } from '../../ui/DataTable';
 import type { Command } from '../../ui/commands';
-import { formatCount, formatDate, formatDuration, formatGrowth, trendOf } from '../../ui/format';
+import { formatCount, formatDate, formatDuration } from '../../ui/format';
+import { Growth } from './Result';
 import { Tags } from './Tags';
 import { setTicked, useHistoryView } from './state';
 
@@ -32,7 +33,7 @@ const COLUMNS: readonly SessionColumn[] = [
     hint: 'Instructions after the last pass',
     width: '78px',
     isNumeric: true,
-    cell: ({ outputCounts }) => formatCount(outputCounts.instructions),
+    cell: ({ outputCounts, failure }) => !failure && formatCount(outputCounts.instructions),
   },
   {
     id: 'growth',
@@ -40,16 +41,14 @@ const COLUMNS: readonly SessionColumn[] = [
     hint: 'In instructions, from the input to the output',
     width: '80px',
     isNumeric: true,
-    cell: ({ inputCounts: { instructions: before }, outputCounts: { instructions: after } }) => (
-      <span data-trend={trendOf(after - before)}>{formatGrowth(before, after)}</span>
-    ),
+    cell: (session) => <Growth session={session} />,
   },
   {
     id: 'time',
     title: 'Time',
     width: '72px',
     isNumeric: true,
-    cell: ({ milliseconds }) => formatDuration(milliseconds),
+    cell: ({ milliseconds, failure }) => !failure && formatDuration(milliseconds),
   },
   {
     id: 'date',
@@ -84,7 +83,7 @@ interface Props {
 }
 
 export function SessionTable({ ids, sessions, current, onShown, commands, empty }: Props): ReactNode {
-  const { sort, ticked, isGrouped } = useHistoryView();
+  const { sort, ticked, isGrouped, showsDeleted } = useHistoryView();
   const tick = (id: number, { shiftKey }: MouseEvent): void => {
     const [from, to] = [ids.indexOf(id), ids.indexOf(shiftKey ? (current ?? id) : id)];
     setTicked(ids.slice(Math.min(from, to), Math.max(from, to) + 1), !ticked.has(id));
@@ -128,7 +127,7 @@ export function SessionTable({ ids, sessions, current, onShown, commands, empty 
       }
       current={current}
       onCurrent={(id) => useHistoryView.setState({ current: id })}
-      onOpen={(id) => navigate(sessionAddress(id))}
+      onOpen={showsDeleted ? undefined : (id) => navigate(sessionAddress(id))}
       onShown={onShown}
       isSelected={(id) => (ticked.size > 0 ? ticked.has(id) : id === current)}
       commands={[

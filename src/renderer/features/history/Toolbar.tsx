@@ -1,25 +1,35 @@
-import { GitCompareArrows, Trash2, Upload } from 'lucide-react';
-import { useRef, type ReactNode } from 'react';
+import { GitCompareArrows, Trash2, Undo2, Upload } from 'lucide-react';
+import { useRef, type ComponentProps, type ReactNode } from 'react';
 import { compareAddress, navigate } from '../../platform/route';
 import { Button, FileButton } from '../../ui/Button';
 import { useCommands } from '../../ui/commands';
 import { formatCount, plural } from '../../ui/format';
-import { importSessions } from './actions';
-import { setTicked, useHistoryView } from './state';
+import { importSessions, onFirstClick } from './actions';
+import { setTicked, showDeleted, useHistoryView } from './state';
 
 interface Props {
-  /** Of the sessions in the table. */
-  readonly count: number | undefined;
-  /** Undefined while there is nothing to delete. */
-  readonly onDelete: (() => void) | undefined;
+  /** The sessions in the table. */
+  readonly ids: readonly number[] | undefined;
+  /** Those of them that the buttons act on. */
+  readonly chosen: readonly number[];
+  /** Deletes them, or purges those that are deleted. */
+  readonly onRemove: () => void;
+  readonly onRestore: () => void;
+  readonly onPurgeAll: () => void;
   readonly onEnterList: () => void;
 }
 
-export function Toolbar({ count, onDelete, onEnterList }: Props): ReactNode {
-  const { search, isGrouped, ticked } = useHistoryView();
+export function Toolbar({ ids, chosen, onRemove, onRestore, onPurgeAll, onEnterList }: Props): ReactNode {
+  const { search, isGrouped, showsDeleted, ticked } = useHistoryView();
   const field = useRef<HTMLInputElement>(null);
   const files = useRef<HTMLButtonElement>(null);
-  const canCompare = ticked.size === 2;
+  const canCompare = ticked.size === 2 && !showsDeleted;
+  const hidden = ticked.size > 0 ? ticked.size - chosen.length : 0;
+  const onChosen = (verb: string, action: () => void): ComponentProps<typeof Button> => ({
+    text: ticked.size > 0 && chosen.length > 0 ? `${verb} ${formatCount(chosen.length)}` : verb,
+    disabled: chosen.length === 0,
+    onClick: onFirstClick(action),
+  });
   // The earlier session goes on the left.
   const compare = (): void => navigate(compareAddress(...[...ticked].sort((a, b) => a - b)));
   const toggleGroups = (): void => useHistoryView.setState({ isGrouped: !isGrouped });
@@ -27,7 +37,8 @@ export function Toolbar({ count, onDelete, onEnterList }: Props): ReactNode {
 
   useCommands('History', [
     { title: 'Search the history', keys: ['/', 'Mod+F'], run: () => field.current?.select() },
-    { title: 'Group by shader', keys: ['G'], run: toggleGroups },
+    { title: 'Group by shader', keys: ['G'], isDisabled: showsDeleted, run: toggleGroups },
+    { title: 'Show or leave the deleted sessions', run: () => showDeleted(!showsDeleted) },
     { title: 'Compare the two picked sessions', keys: ['C'], isDisabled: !canCompare, run: compare },
     { title: 'Put back the picked sessions', keys: ['Escape'], run: untick },
     { title: 'Import sessions', run: () => files.current?.click() },
@@ -50,31 +61,43 @@ export function Toolbar({ count, onDelete, onEnterList }: Props): ReactNode {
         }}
       />
       <label className="row">
-        <input type="checkbox" checked={isGrouped} onChange={toggleGroups} />
+        <input type="checkbox" checked={isGrouped} disabled={showsDeleted} onChange={toggleGroups} />
         Group by shader
       </label>
+      <label className="row">
+        <input type="checkbox" checked={showsDeleted} onChange={() => showDeleted(!showsDeleted)} />
+        Deleted
+      </label>
       <span className="muted grow truncate" role="status" aria-label="Count">
-        {count !== undefined && plural(count, 'session')}
+        {ids && plural(ids.length, showsDeleted ? 'deleted session' : 'session')}
         {ticked.size > 0 && `, ${formatCount(ticked.size)} picked`}
+        {hidden > 0 && ` (${formatCount(hidden)} not listed)`}
       </span>
       {ticked.size > 0 && <Button kind="quiet" text="Pick none" onClick={untick} />}
-      <Button
-        icon={GitCompareArrows}
-        text="Compare"
-        title="Pick two sessions"
-        disabled={!canCompare}
-        onClick={compare}
-      />
-      <button type="button" className="button" disabled={!onDelete} onClick={onDelete}>
-        <Trash2 size={13} />
-        Delete{ticked.size > 0 && ` ${formatCount(ticked.size)}`}
-      </button>
+      {showsDeleted ? (
+        <>
+          <Button icon={Undo2} {...onChosen('Restore', onRestore)} />
+          <Button icon={Trash2} {...onChosen('Purge', onRemove)} />
+          <Button text={search ? 'Purge all listed' : 'Purge all'} disabled={!ids?.length} onClick={onPurgeAll} />
+        </>
+      ) : (
+        <>
+          <Button
+            icon={GitCompareArrows}
+            text="Compare"
+            title="Pick two sessions"
+            disabled={!canCompare}
+            onClick={compare}
+          />
+          <Button icon={Trash2} {...onChosen('Delete', onRemove)} />
+        </>
+      )}
       <FileButton
         ref={files}
         icon={Upload}
         text="Import…"
         multiple
-        onChoose={(chosen) => void importSessions(chosen.map((file) => ({ file })))}
+        onChoose={(given) => void importSessions(given.map((file) => ({ file })))}
       />
     </div>
   );

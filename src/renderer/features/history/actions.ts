@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { SESSION_FILE_EXTENSION, SESSION_FILE_MAGIC } from '../../../core/base/session-file';
-import type { Labels, SessionSummary } from '../../../main/store/history/session';
+import type { SessionSummary } from '../../../main/store/history/session';
 import { api, blobOf, bodyOf } from '../../platform/client';
 import type { FileSource } from '../../platform/features';
 import { sessionTitle } from '../../platform/queries';
@@ -31,7 +31,7 @@ export function tell(outcome: Outcome | undefined): void {
 }
 
 /** Tells of a failure, and brings every list up to date either way. Returns whether it worked. */
-async function attempt(failure: string, action: () => Promise<void>): Promise<boolean> {
+export async function attempt(failure: string, action: () => Promise<void>): Promise<boolean> {
   try {
     await action();
     return true;
@@ -43,16 +43,8 @@ async function attempt(failure: string, action: () => Promise<void>): Promise<bo
   }
 }
 
-function mention(ids: readonly number[]): string {
+export function mention(ids: readonly number[]): string {
   return ids.length === 1 ? `session ${ids[0]}` : plural(ids.length, 'session');
-}
-
-export function relabel(id: number, json: Partial<Labels>): Promise<boolean> {
-  return attempt('The change was not saved', async () => {
-    await bodyOf(
-      api.sessions[':id'].$patch({ param: { id: String(id) }, json: { ...json, tags: json.tags?.slice() } }),
-    );
-  });
 }
 
 export function deleteSessions(ids: readonly number[]): Promise<boolean> {
@@ -64,18 +56,45 @@ export function deleteSessions(ids: readonly number[]): Promise<boolean> {
   });
 }
 
+export function restoreSessions(ids: readonly number[]): Promise<boolean> {
+  return attempt('Nothing was restored', async () => {
+    await bodyOf(api.history.restore.$post({ json: { ids: [...ids] } }));
+    leaveDeleted(ids);
+    tell({ text: `Restored ${mention(ids)}.` });
+  });
+}
+
+export function purgeSessions(ids: readonly number[]): Promise<boolean> {
+  return attempt('The sessions were not purged', async () => {
+    await bodyOf(api.history.purge.$post({ json: { ids: [...ids] } }));
+    leaveDeleted(ids);
+    tell({ text: `Purged ${mention(ids)}.` });
+  });
+}
+
+/** There is no deletion left to undo for these. */
+function leaveDeleted(ids: readonly number[]): void {
+  const gone = new Set(ids);
+  const rest = useActions.getState().deletions.map((deletion) => deletion.filter((id) => !gone.has(id)));
+  useActions.setState({ deletions: rest.filter(({ length }) => length > 0) });
+  setTicked(ids, false);
+}
+
 export async function undoDeletion(): Promise<void> {
   const { deletions } = useActions.getState();
   const ids = deletions.at(-1);
   if (!ids) return;
   useActions.setState({ deletions: deletions.slice(0, -1) });
-  const isRestored = await attempt('Nothing was restored', async () => {
-    await bodyOf(api.history.restore.$post({ json: { ids: [...ids] } }));
-    tell({ text: `Restored ${mention(ids)}.` });
-  });
   // The history may only have been locked for a moment.
-  if (!isRestored) useActions.setState((state) => ({ deletions: [...state.deletions, ids] }));
+  if (!(await restoreSessions(ids))) useActions.setState((state) => ({ deletions: [...state.deletions, ids] }));
   else useHistoryView.setState({ current: ids[0] });
+}
+
+/** What a first click removes makes way for the next session, which the second click of a double click would hit. */
+export function onFirstClick(action: () => unknown): (event: { detail: number }) => void {
+  return ({ detail }) => {
+    if (detail <= 1) action();
+  };
 }
 
 export function exportSession(session: SessionSummary): Promise<boolean> {
@@ -116,6 +135,6 @@ export async function importSessions(sources: readonly FileSource[]): Promise<vo
   const text = ids.length > 0 ? `Imported ${mention(ids)}.` : 'Nothing was imported';
   tell({ text, error: errors.join('\n') || undefined });
   if (ids.length === 0) return;
-  useHistoryView.setState({ search: '', isGrouped: false, current: ids.at(-1) });
+  useHistoryView.setState({ search: '', isGrouped: false, showsDeleted: false, current: ids.at(-1) });
   navigate(ids.length === 1 && location.hash !== HISTORY_ADDRESS ? sessionAddress(ids[0]) : HISTORY_ADDRESS);
 }

@@ -16,13 +16,18 @@ function live<Data>(name: string, subject: unknown, queryFn: () => Promise<Data>
   });
 }
 
-export function idsQuery({ search, shader, sort, order }: SessionQuery): UseQueryOptions<number[]> {
-  const query = { search, shader: shader?.toString(), sort, order };
-  return live('ids', query, () => bodyOf(api.history.ids.$get({ query })));
+export function idsQuery({ search, shader, sort, order, deleted }: SessionQuery): UseQueryOptions<number[]> {
+  const query = { search, shader: shader?.toString(), sort, order, deleted: deleted ? 'true' : undefined };
+  return {
+    ...live<number[]>(deleted ? 'deleted ids' : 'ids', query, () => bodyOf(api.history.ids.$get({ query }))),
+    // The one list must not stand in for the other, since the same key deletes in one and purges in the other.
+    placeholderData: (ids, earlier) =>
+      (earlier?.queryKey[1] === 'deleted ids') === Boolean(deleted) ? ids : undefined,
+  };
 }
 
-export function rowsQuery(ids: readonly number[]): UseQueryOptions<Page<SessionSummary>> {
-  const query = { ids: ids.join(), limit: String(ids.length) };
+export function rowsQuery(ids: readonly number[], deleted = false): UseQueryOptions<Page<SessionSummary>> {
+  const query = { ids: ids.join(), limit: String(ids.length), deleted: String(deleted) };
   return {
     ...live<Page<SessionSummary>>('rows', query, () => bodyOf(api.history.$get({ query }))),
     enabled: ids.length > 0,

@@ -5,6 +5,8 @@ interface HistoryView {
   readonly search: string;
   readonly sort: { readonly column: SortKey; readonly isDescending: boolean };
   readonly isGrouped: boolean;
+  /** In place of the others. */
+  readonly showsDeleted: boolean;
   /** The group that is open. */
   readonly shader?: number;
   /** The session under the cursor. */
@@ -18,8 +20,13 @@ export const useHistoryView = create<HistoryView>(() => ({
   search: '',
   sort: { column: 'id', isDescending: true },
   isGrouped: false,
+  showsDeleted: false,
   ticked: new Set(),
 }));
+
+export function showDeleted(showsDeleted: boolean): void {
+  useHistoryView.setState({ showsDeleted, isGrouped: false, current: undefined, ticked: new Set() });
+}
 
 export function setTicked(ids: Iterable<number>, isTicked: boolean): void {
   const ticked = new Set(useHistoryView.getState().ticked);

@@ -1,10 +1,12 @@
+import { queryOptions } from '@tanstack/react-query';
 import type { InferRequestType } from 'hono/client';
 import { create } from 'zustand';
 import type { RunEvent, Source } from '../../../main/features/record/runs';
 import type { CompileReport } from '../../../main/platform/compile-error';
 import type { CompileOptions } from '../../../main/store/history/compilation';
+import type { UnsavedRun } from '../../../main/store/unsaved-runs';
 import type { Progress } from '../../../main/toolchains/optimizer';
-import { api } from '../client';
+import { api, bodyOf, queryClient } from '../client';
 import { navigate, sessionAddress } from '../route';
 import { follow, Work } from '../work';
 import { compileFields, initialCompileOptions } from './compile-request';
@@ -34,6 +36,15 @@ interface Launcher {
 
 export const useLauncher = create<Launcher>(() => ({}));
 export const recording = new Work<Progress>();
+
+const POLL_MILLISECONDS = 1000;
+
+export const unsavedRunsQuery = queryOptions<UnsavedRun[]>({
+  queryKey: ['unsaved-runs'],
+  queryFn: () => bodyOf(api.unsaved.$get()),
+  staleTime: 0,
+  refetchInterval: ({ state }) => (state.data?.some(({ sessionId }) => !sessionId) ? POLL_MILLISECONDS : false),
+});
 
 /** Whether the pipeline for it is the user's choice, and not what is left of a session's. */
 function hasOwnPipeline(shader: Shader | undefined): boolean {
@@ -69,9 +80,10 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
       optimizer,
       timeLimit: optimizer === BUILT_IN ? '' : timeLimit,
     };
-    const { sessionId } = await follow<RunEvent>(api.runs.$post({ form }), task);
+    const last = await follow<RunEvent>(api.runs.$post({ form }), task);
     useLauncher.setState({}, true);
-    navigate(sessionAddress(sessionId));
+    if (last.type === 'saved') navigate(sessionAddress(last.sessionId));
+    else await queryClient.invalidateQueries(unsavedRunsQuery);
   });
   const { status, error } = recording.store.getState();
   const { report } = (error?.cause ?? {}) as { report?: CompileReport };

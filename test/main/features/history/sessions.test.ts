@@ -5,7 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { assemble } from '../../../../src/core';
 import { readBinary } from '../../../../src/core/spirv/binary';
 import type { Session } from '../../../../src/main/store/history/session';
-import { modulesAtEachStep, SAMPLE } from '../../store/fixtures';
+import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/built-in';
+import { modulesAtEachStep, openHistory, SAMPLE } from '../../store/fixtures';
 import { BIN, VALID_TEXT, workspace } from '../../../support/spirscope';
 
 describe('record, sessions and show', () => {
@@ -58,6 +59,15 @@ describe('record, sessions and show', () => {
     expect(has('out')).toBe(false);
   });
 
+  it('give no result for a run that failed', () => {
+    const { succeed, refuse, path, has } = workspace();
+    const recording = builtInOptimizer.record({ fileName: 'a.spv', bytes: SAMPLE, flags: ['--ssa-rewrite'] });
+    openHistory(path('h.db')).history.save({ ...recording, failure: { kind: 'crash', message: 'it crashed\nbadly' } });
+    expect(succeed('--db h.db sessions').text).toMatch(/ \d+ -> failed \(crash\) /);
+    expect(refuse(1, '--db h.db show 1 -o out')).toContain('no output, since its run failed (it crashed); --pass 1');
+    expect(has('out')).toBe(false);
+  });
+
   it('refuse a --db that is no history', () => {
     const { refuse, read } = workspace();
     expect(refuse(1, 'record -O in.spv --db in.spv')).toBe(
@@ -74,4 +84,20 @@ describe('record, sessions and show', () => {
     const results = await Promise.all(Array.from({ length: 6 }, record));
     expect(results.map(({ stdout }) => Number(stdout)).sort()).toEqual([1, 2, 3, 4, 5, 6]);
   });
+});
+
+it('sessions are deleted, listed, restored and purged, all that are named or none', () => {
+  const { succeed, refuse, path, read } = workspace();
+  const { history } = openHistory(path('h.db'));
+  for (const flags of [[], [], ['-O']]) history.save(builtInOptimizer.record({ fileName: 'a', bytes: SAMPLE, flags }));
+  expect(refuse(1, '--db h.db delete 1 9')).toContain('no session 9');
+  succeed('--db h.db delete 2 3');
+  expect(succeed('--db h.db sessions --deleted').text).toMatch(/^ID .* DELETED .*\n3 .*\n2 .*\n$/);
+  expect(() => history.purge([3, 1])).toThrow('session 1 is not among the deleted ones');
+  succeed('--db h.db restore 2');
+  const size = read('h.db').length;
+  const purged = JSON.parse(succeed('--db h.db purge --json').text) as { freedBytes: number };
+  expect(purged).toEqual({ ids: [3], freedBytes: size - read('h.db').length });
+  expect(purged.freedBytes).toBeGreaterThan(0);
+  expect([history.ids({}), history.ids({ deleted: true })]).toEqual([[2, 1], []]);
 });
