@@ -58,10 +58,9 @@ function pageOf(ask, id) {
   const drawGraph = async (moment, { functions }, wanted, block) => {
     const largest = functions.reduce((a, b) => (b.blockCount > a.blockCount ? b : a));
     functionUid = (functions.find(({ uid }) => uid === (wanted || functionUid)) ?? largest).uid;
-    const graph = await ask(`${moment}/cfg`, { function: functionUid, base });
+    const graph = await ask(`${moment}/cfg`, { function: functionUid, base, texts: block ? [block] : [] });
     base = graph.revision;
-    const blocks = graph.blocks?.slice(0, 8).map(({ uid }) => uid) ?? (block ? [block] : []);
-    await ask(`${moment}/block-texts`, { blocks });
+    if (graph.blocks) await ask(`${moment}/block-texts`, { blocks: graph.blocks.slice(0, 8).map(({ uid }) => uid) });
     return 'patch' in graph;
   };
   return {

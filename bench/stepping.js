@@ -24,6 +24,8 @@ const READ_STEPS = 2;
 /** A key that is held repeats 30 times a second, whether or not the page keeps up. */
 const REPEAT_MILLISECONDS = 1000 / 30;
 const REPEATS = 30;
+/** Keys that each follow the paint of the one before at once. */
+const PACED_KEYS = 15;
 /** Visits the passes in no order, so that few jumps find their neighbour at hand. */
 const PASS_STRIDE = 17;
 
@@ -103,7 +105,7 @@ async function measure(browser, url, { id, passes }, isOnlyHeld) {
   await page.goto(`${url}#/session/${id}`);
   const [firstView] = await page.evaluate(() => globalThis.painted);
   const jump = (pass) => timed(page, { pass }, () => page.locator(`#pass-${pass}`).click());
-  const [jumps, entries, taps, held, sizes] = [[], [], [], [], []];
+  const [jumps, entries, taps, paced, held, sizes] = [[], [], [], [], [], []];
 
   const order = passes.map((_, index) => index + 1);
   order.sort((a, b) => ((a * PASS_STRIDE) % passes.length) - ((b * PASS_STRIDE) % passes.length));
@@ -122,11 +124,12 @@ async function measure(browser, url, { id, passes }, isOnlyHeld) {
       for (const key of KEYS) taps.push(...(await press(key)));
       for (let i = 0; i < READ_STEPS; i++) taps.push(...(await press(',', READING_MILLISECONDS)));
     }
+    for (let i = 0; i < PACED_KEYS; i++) paced.push(...(await press('.', 0)));
     const steps = Array.from({ length: REPEATS }, () => ++step);
     held.push(...(await timed(page, { pass, steps }, () => hold(input))));
     sizes.push(await rendererMegabytes(browser));
   }
-  return { firstView, jumps, entries, taps, held, sizes };
+  return { firstView, jumps, entries, taps, paced, held, sizes };
 }
 
 async function measureModule(name, isOnlyHeld) {
@@ -145,15 +148,17 @@ async function measureModule(name, isOnlyHeld) {
 }
 
 const ms = (time) => (Number.isFinite(time) ? `${time.toFixed(0)} ms` : 'no long pass');
-const small = median((await measureModule(SMALL_MODULE, true)).held);
+const small = await measureModule(SMALL_MODULE, true);
+const beside = (times, peer) =>
+  `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)} of the small one's ${ms(median(peer))})`;
 const rows = [];
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MODULES) {
-  const { firstView, jumps, entries, taps, held, sizes } = await measureModule(name, false);
+  const { firstView, jumps, entries, taps, paced, held, sizes } = await measureModule(name, false);
   rows.push({
     Module: name,
-    'Key held, median': ms(median(held)),
-    'On the small shader': ms(small),
-    Ratio: (median(held) / small).toFixed(2),
+    'Key after each paint, median': beside(paced, small.paced),
+    'Key after each paint, p95': ms(percentile(paced, 0.95)),
+    'Key held, median': beside(held, small.held),
     'Key held, p95': ms(percentile(held, 0.95)),
     'Key tapped, p95': ms(percentile(taps, 0.95)),
     'First step, slowest': ms(Math.max(...entries)),

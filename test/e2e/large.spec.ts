@@ -49,12 +49,17 @@ test('the largest shader is stepped through in all four views, with only what is
     await app.expectStep();
     const scrubber = page.getByRole('slider', { name: 'Scrub' });
     const middle = Number(await scrubber.getAttribute('max')) >> 1;
-    const ahead = page.waitForResponse((response) => response.url().endsWith(`.${middle + 1}/block-texts`));
+    // The graphs are loaded in order, so by this one all of the next step has been asked for.
+    const ahead = page.waitForResponse((response) => response.url().endsWith(`.${middle + 2}/cfg`));
+    const open = new Set<unknown>();
+    page.on('request', (request) => request.url().includes(`.${middle + 1}/`) && open.add(request));
+    page.on('requestfinished', (request) => open.delete(request));
     await scrubber.fill(String(middle));
     expect(await app.expectStep()).toBe(middle);
     await expect(app.view('CFG').locator('.block[data-change=changed]')).toBeInViewport();
 
     await (await ahead).finished();
+    await expect.poll(() => open.size).toBe(0);
     await page.route('**/api/**', () => undefined);
     await page.keyboard.press('.');
     expect(await app.expectStep()).toBe(middle + 1);

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { NO_ID, type Func } from '../../../core/ir/handles';
 import { lostTextOf, textOf } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
+import type { BlockText } from '../../../core/session/models';
 import { Pair } from '../../../core/session/pair';
 import { Op } from '../../../core/spirv/generated/enums';
 import { natural, query, refuseInvalid } from '../../platform/api/validation';
@@ -22,6 +23,7 @@ const MAX_BLOCK_TEXTS = 5000;
 const body = <Shape extends z.ZodRawShape>(shape: Shape) => zValidator('json', z.object(shape), refuseInvalid);
 
 const uid = z.int().nonnegative();
+const blocks = z.array(uid).max(MAX_BLOCK_TEXTS);
 const count = z.int().nonnegative().optional();
 const base = z.string().optional();
 const choices = z.array(z.object({ uid, action: z.enum(['fold', 'unfold', 'reveal']) })).default([]);
@@ -34,22 +36,18 @@ export function graphRoutes(at: Viewpoints) {
   const dominatorViews = new DominatorViews();
   return new Hono()
     .basePath('/:id/passes/:pass')
-    .post('/cfg', viewpoint, body({ function: uid, depth: count, choices, base }), (c) => {
+    .post('/cfg', viewpoint, body({ function: uid, depth: count, choices, base, texts: blocks.default([]) }), (c) => {
       const comparison = at(c.req.valid('param'));
-      const { function: functionUid, base, ...folds } = c.req.valid('json');
-      if (comparison instanceof Pair) return c.json(overlaidGraph(comparison, functionUid, folds));
+      const { function: functionUid, base, texts: asked, ...folds } = c.req.valid('json');
+      const texts = textsOf(comparison, asked);
+      if (comparison instanceof Pair) return c.json({ ...overlaidGraph(comparison, functionUid, folds), texts });
       const removed = removedAt(c.req.valid('param'), comparison, functionUid);
-      return c.json(flowGraphs.of(comparison, functionWithBody(comparison, functionUid), folds, base, removed));
+      const func = functionWithBody(comparison, functionUid);
+      return c.json({ ...flowGraphs.of(comparison, func, folds, base, removed), texts });
     })
-    .post('/block-texts', viewpoint, body({ blocks: z.array(uid).max(MAX_BLOCK_TEXTS) }), (c) => {
-      const comparison = at(c.req.valid('param'));
-      const { after } = comparison;
-      const texts = c.req.valid('json').blocks.map((block) => {
-        const label = after.inst(block);
-        return after.ir.op(label) === Op.Label ? textOf(comparison, after.ir.id(label)) : lostTextOf(comparison, block);
-      });
-      return c.json(texts.filter((text) => text !== undefined));
-    })
+    .post('/block-texts', viewpoint, body({ blocks }), (c) =>
+      c.json(textsOf(at(c.req.valid('param')), c.req.valid('json').blocks)),
+    )
     .get('/dominators', viewpoint, query({ function: natural, post: z.stringbool(), base }), (c) => {
       const comparison = at(c.req.valid('param'));
       const { function: functionUid, post, base } = c.req.valid('query');
@@ -67,6 +65,15 @@ export function graphRoutes(at: Viewpoints) {
 /** After a whole pass a graph is that of its result, and the removed blocks are only counted. */
 function removedAt({ step }: Viewpoint, comparison: Comparison, functionUid: number): RemovedBlock[] {
   return step === undefined ? [] : removedBlocksOf(comparison, functionUid);
+}
+
+function textsOf(comparison: Comparison, uids: readonly number[]): BlockText[] {
+  const { after } = comparison;
+  return uids.flatMap((block) => {
+    const label = after.inst(block);
+    const isThere = after.ir.op(label) === Op.Label;
+    return (isThere ? textOf(comparison, after.ir.id(label)) : lostTextOf(comparison, block)) ?? [];
+  });
 }
 
 function functionWithBody({ after }: Comparison, functionUid: number): Func {

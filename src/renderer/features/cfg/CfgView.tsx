@@ -21,7 +21,7 @@ import { Legend } from './Edges';
 import { drawCfg } from './drawing';
 import { foldCommands, holderOf, openedFor, toggled, useFolds, withChoice } from './folds';
 import { graphLoader, graphQuery } from './requests';
-import { prefetchTexts, type Reach } from './texts';
+import { prefetchTexts, textsForeseen, type Reach } from './texts';
 
 export function CfgView(): ReactNode {
   const store = useSessionStore();
@@ -56,12 +56,11 @@ export function CfgView(): ReactNode {
     if (!uid) return;
     const loading = (async () => {
       const before = previous === store.getState().moment ? undefined : await foreseen.get(previous);
-      const opened = openedFor(
-        next,
-        before?.graph.functionUid === uid ? before.folds : foldsOf(uid),
-        (before ?? data)?.graph,
-      );
-      return { folds: opened, graph: (await queryClient.query(graphQuery(load, next.moment, uid, opened))).graph };
+      const earlier = (before ?? data)?.graph;
+      const opened = openedFor(next, before?.graph.functionUid === uid ? before.folds : foldsOf(uid), earlier);
+      const texts = earlier && reach.current && textsForeseen(next.moment, earlier, next.focus, reach.current);
+      const { graph } = await queryClient.query(graphQuery(load, next.moment, uid, opened, texts));
+      return { folds: opened, graph };
     })();
     foreseen.set(next.moment, loading);
     const { graph } = await loading;

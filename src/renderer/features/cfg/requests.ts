@@ -7,32 +7,43 @@ import { Revised } from '../../widgets/graph/revised';
 import { AHEAD_MILLISECONDS } from '../../session/look-ahead';
 
 /** Below what the host takes in one request. */
-const TEXTS_PER_REQUEST = 2000;
+export const TEXTS_PER_REQUEST = 2000;
 
 export type BlockTexts = ReadonlyMap<number, BlockText['lines']>;
 
+/** Blocks whose text comes along with a graph, which spares a request. */
+export interface Alongside {
+  readonly uids: readonly number[];
+  readonly take: (texts: readonly BlockText[]) => void;
+}
+
+type GraphLoader = (moment: Moment, functionUid: number, folds: Folds, alongside?: Alongside) => Promise<FlowGraph>;
+
 /** Loads one graph after another, each as what differs from the last. */
-export function graphLoader(): (moment: Moment, functionUid: number, folds: Folds) => Promise<FlowGraph> {
+export function graphLoader(): GraphLoader {
   const revised = new Revised<FlowGraph, FlowBlock>(
     ({ blocks }) => blocks,
     (graph, blocks) => ({ ...graph, blocks }),
   );
-  return (moment, functionUid, { depth, choices }) =>
-    revised.load((base) => {
-      const json = { function: functionUid, depth, choices: [...choices], base };
-      return bodyOf(views.cfg.$post({ param: paramOf(moment), json }));
+  return (moment, functionUid, { depth, choices }, alongside) =>
+    revised.load(async (base) => {
+      const json = { function: functionUid, depth, choices: [...choices], base, texts: [...(alongside?.uids ?? [])] };
+      const { texts, ...graph } = await bodyOf(views.cfg.$post({ param: paramOf(moment), json }));
+      alongside?.take(texts);
+      return graph;
     });
 }
 
 export function graphQuery(
-  load: ReturnType<typeof graphLoader>,
+  load: GraphLoader,
   moment: Moment,
   functionUid: number,
   folds: Folds,
+  alongside?: Alongside,
 ): UseQueryOptions<{ moment: Moment; graph: FlowGraph }> {
   return {
     queryKey: ['cfg', moment, functionUid, folds],
-    queryFn: async () => ({ moment, graph: await load(moment, functionUid, folds) }),
+    queryFn: async () => ({ moment, graph: await load(moment, functionUid, folds, alongside) }),
     // That of a step may have been loaded ahead, and must outlast a look at the step before it.
     gcTime: moment.step ? AHEAD_MILLISECONDS : 0,
   };

@@ -4,7 +4,7 @@ import type { Moment } from '../../platform/queries';
 import { useSession } from '../../session/store';
 import { overlaps } from '../../widgets/graph/geometry';
 import { holderOf } from './folds';
-import { loadTexts } from './requests';
+import { loadTexts, TEXTS_PER_REQUEST, type Alongside } from './requests';
 
 /** The blocks whose text is drawn, and the part of the graph that they were picked from. */
 export interface Reach {
@@ -21,9 +21,13 @@ export function withText(blocks: readonly FlowBlock[]): number[] {
   return blocks.filter(({ fold }) => !fold).map(({ uid }) => uid);
 }
 
-async function learn(moment: Moment, uids: readonly number[]): Promise<Texts> {
+function textsAt(moment: Moment): Texts {
   if (!known.has(moment)) known.set(moment, new Map());
-  const texts = known.get(moment)!;
+  return known.get(moment)!;
+}
+
+async function learn(moment: Moment, uids: readonly number[]): Promise<Texts> {
+  const texts = textsAt(moment);
   const missing = uids.filter((uid) => !texts.has(uid));
   const loaded = await loadTexts(moment, missing);
   for (const uid of missing) texts.set(uid, loaded.get(uid));
@@ -46,10 +50,34 @@ export function useBlockTexts(uids: readonly number[]): { texts: Texts | undefin
 /** Loads the text that a step will show: of the blocks that are drawn now, and of all within a screen of its own. */
 export async function prefetchTexts(
   moment: Moment,
+  graph: FlowGraph,
+  focus: InstructionDetails | null,
+  reach: Reach,
+): Promise<void> {
+  await learn(moment, blocksNear(graph, focus, reach));
+}
+
+/** The same text, as far as the graph of an earlier step foretells it. */
+export function textsForeseen(
+  moment: Moment,
+  earlier: FlowGraph,
+  focus: InstructionDetails | null,
+  reach: Reach,
+): Alongside {
+  const uids = blocksNear(earlier, focus, reach).slice(0, TEXTS_PER_REQUEST);
+  const take = (loaded: readonly BlockText[]): void => {
+    const texts = textsAt(moment);
+    for (const uid of uids) texts.set(uid, undefined);
+    for (const { uid, lines } of loaded) texts.set(uid, lines);
+  };
+  return { uids, take };
+}
+
+function blocksNear(
   { blocks }: FlowGraph,
   focus: InstructionDetails | null,
   { region: { width, height }, uids }: Reach,
-): Promise<void> {
+): number[] {
   const holder = holderOf(blocks, focus) ?? blocks[0];
   const around = {
     x: holder.x - width,
@@ -57,5 +85,5 @@ export async function prefetchTexts(
     width: holder.width + 2 * width,
     height: holder.height + 2 * height,
   };
-  await learn(moment, [...new Set([...uids, ...withText(blocks.filter((block) => overlaps(block, around)))])]);
+  return [...new Set([...uids, ...withText(blocks.filter((block) => overlaps(block, around)))])];
 }
