@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { FolderOpen, Save, Undo2 } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { MAX_INVOCATIONS } from '../../../core/exec/interpreter/state/launch';
@@ -32,7 +33,8 @@ export function Inputs(): ReactNode {
   };
   const load = (file: File): void =>
     attempt(`${file.name} could not be loaded`, async () => {
-      const loaded = await bodyOf(api.debugger.inputs.$post({ json: { text: await file.text() } }));
+      const text = legacyHookDecode(await file.arrayBuffer());
+      const loaded = await bodyOf(api.debugger.inputs.$post({ json: { text } }));
       retarget({ input: loaded, invocation: 0 });
     });
   const download = (): void =>
