@@ -7,6 +7,7 @@ import { createSite, pageFragment } from '../site';
 import { pick } from './dialogs';
 import { parseLaunchRequest, READY_LINE, type LaunchRequest } from './launch-request';
 import { installMenu } from './menu';
+import { guardDownloads } from './saving';
 import { createWindow } from './window';
 import { sha256 } from '../../platform/hash';
 
@@ -80,6 +81,7 @@ async function start(): Promise<void> {
   updateMenu();
 
   const window = createWindow();
+  guardDownloads(window, historyPath);
   serveRequest = ({ file, session }) => {
     if (window.isDestroyed()) return;
     if (file !== undefined) workbench.send({ type: 'open-file', path: file });

@@ -71,9 +71,9 @@ export class OutputGuard {
     if (!stats) return undefined;
 
     const held = formOfFile(place, Number(stats.size));
-    const loss = `holds ${FILE_FORMS[held]}, which ${FILE_FORMS[form]} would replace`;
+    const loss = `holds ${FILE_FORMS[held]}, and the output has another form`;
     if (this.inputs.has(identityOf(stats) ?? '')) {
-      if (held !== form && held !== 'other') return `is an input and ${loss}`;
+      if (held !== form && held !== 'other') return `is an input that ${loss}`;
       if (held !== form || !isInPlace) return 'is an input';
     }
     if (held !== 'other' && held !== form) return loss;

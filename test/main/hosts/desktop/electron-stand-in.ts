@@ -28,11 +28,11 @@ export function electronStandIn(userData: string, isFirstInstance: boolean) {
   class BrowserWindow {
     readonly webContents = Object.assign(new EventEmitter(), {
       setWindowOpenHandler: vi.fn<(handler: () => Electron.WindowOpenHandlerResponse) => void>(),
-      session: {
+      session: Object.assign(new EventEmitter(), {
         setPermissionCheckHandler: vi.fn<(handler: (from: null, permission: string) => boolean) => void>(),
         setPermissionRequestHandler:
           vi.fn<(handler: (from: null, permission: string, answer: (isGranted: boolean) => void) => void) => void>(),
-      },
+      }),
     });
     readonly loadURL = vi.fn<Electron.BrowserWindow['loadURL']>(() => Promise.resolve());
     readonly isDestroyed = () => false;
@@ -53,6 +53,7 @@ export function electronStandIn(userData: string, isFirstInstance: boolean) {
     dialog: {
       showOpenDialog:
         vi.fn<(window: unknown, options: Electron.OpenDialogOptions) => Promise<Electron.OpenDialogReturnValue>>(),
+      showSaveDialogSync: vi.fn<(window: unknown, options: Electron.SaveDialogSyncOptions) => string>(),
       showErrorBox: vi.fn(),
     },
     Menu: {

@@ -59,6 +59,25 @@ const jsonLines = (text: string) =>
 const click = (item: MenuItemConstructorOptions) => (item.click as () => void)();
 
 describe('the window', () => {
+  test('saves over neither the history nor a shader of another form, and asks again', async () => {
+    const { window, dialog, db, folder } = await start(await load());
+    const [shader, free] = ['a.spv', 'a.csv'].map((name) => join(folder, name));
+    copyFileSync(SAMPLE_PATH, shader);
+    const download = (name: string, ...answers: string[]) => {
+      const [event, item] = [{ preventDefault: vi.fn() }, { getFilename: () => name, setSavePath: vi.fn() }];
+      for (const answer of answers) dialog.showSaveDialogSync.mockReturnValueOnce(answer);
+      window.webContents.session.emit('will-download', event, item);
+      return event.preventDefault.mock.calls.length > 0 ? 'cancelled' : item.setSavePath.mock.calls;
+    };
+    expect(download('table.csv', db, shader, free)).toEqual([[free]]);
+    expect(dialog.showErrorBox.mock.calls.map(([, message]) => message as string)).toEqual([
+      expect.stringContaining('is the history itself'),
+      expect.stringContaining('holds a SPIR-V binary'),
+    ]);
+    expect(download('pass-3.spv', shader)).toEqual([[shader]]);
+    expect(download('table.csv', '')).toBe('cancelled');
+  });
+
   test('is sandboxed, and loads the page from a privileged scheme', async () => {
     const { window, protocol, pageUrl } = await start(await load());
     expect(window.options.webPreferences).toMatchObject({
