@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
+import { TemporaryFolderError } from '../platform/file-errors';
 import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../platform/jobs/jobs';
 import type { Step } from '../platform/jobs/steps';
 import type { LeftOut } from '../platform/left-out';
@@ -90,14 +91,20 @@ export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
     this.moduleCount = found.modules.length + found.unreadable.length;
     this.setup = (await work.prepare?.({ jobs, signal, step })) ?? this.setup;
     for (const { path, error } of found.unreadable) rows.push(work.failedRow(path, error));
+    // For a fault that is not the module's.
+    const stopper = new AbortController();
     const measure = async ({ path }: { path: string }, signal: AbortSignal): Promise<void> => {
-      const row = await work
-        .measure(path, { jobs, signal, step })
-        .catch((error: unknown) => work.failedRow(path, error as Error));
+      const row = await work.measure(path, { jobs, signal, step }).catch((error: unknown) => {
+        if (error instanceof TemporaryFolderError) stopper.abort(error);
+        return work.failedRow(path, error as Error);
+      });
       // A module that was stopped has not failed.
       if (!signal.aborted) rows.push(row);
     };
-    await inBatch(found.modules, measure, { signal, onProgress });
+    await inBatch(found.modules, measure, {
+      signal: AbortSignal.any([stopper.signal, signal ?? []].flat()),
+      onProgress,
+    });
   }
 
   private readonly step: WorkContext['step'] = (text, work) => {

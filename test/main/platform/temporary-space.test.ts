@@ -10,7 +10,7 @@ const INLINE = '--merge-return --inline-entry-points-exhaustive';
 describe.runIf(process.platform === 'linux' && hasTool('spirv-opt'))('a temporary folder without room', () => {
   const limit = `ulimit -f ${Math.ceil(SAMPLE.length / 512)}`;
 
-  it.each([`record ${INLINE} in.spv --optimizer`])('stops %s', (command) => {
+  it.each([`record ${INLINE} in.spv --optimizer`, `survey ${INLINE} . --against`])('stops %s', (command) => {
     const { status, text, stderr } = workspace().shell(`${limit}; spirscope ${command} '${toolPath('spirv-opt')}'`);
     expect({ status, text }).toEqual({ status: 1, text: '' });
     expect(stderr).toMatch(BLAME);

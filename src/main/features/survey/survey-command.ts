@@ -9,7 +9,7 @@ import { choiceOf, EXTERNAL_SYNTAX, type ChoiceOptions } from '../../toolchains/
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
 import { csvOf } from './csv';
-import type { SurveyReport, SurveyRequest } from './models';
+import type { Side, SurveyReport, SurveyRequest } from './models';
 import { exceeds, isRegression } from './report';
 import { percentText, summaryOf } from './summary';
 import { reportOf, surveyWork, type SurveyRun } from './survey';
@@ -41,13 +41,17 @@ export async function survey(args: readonly string[], options: SurveyOptions): P
 async function requestOf(args: readonly string[], options: SurveyOptions): Promise<SurveyRequest> {
   if (options.against === undefined) throw new UsageError('no baseline is given: name one with --against');
   if (EXTERNAL_SYNTAX.split(args).operands.length === 0) throw new UsageError('no folder is given');
-  const { input: folder, flags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
-  const againstFlags = options.againstFlags === undefined ? flags : externalFlags(splitFlagText(options.againstFlags));
+  const { input: folder, flags, builtInFlags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
+  const sideOf = async (optimizer: string | undefined, ownFlags?: string): Promise<Side> => {
+    const choice = await choiceOf(optimizer, options);
+    if (ownFlags !== undefined) return { choice, flags: externalFlags(splitFlagText(ownFlags)) };
+    return { choice, flags: choice ? flags : builtInFlags };
+  };
   return {
     folder,
     metric: options.metric ?? DEFAULT_SURVEY_METRIC,
-    optimizer: { choice: await choiceOf(options.optimizer, options), flags },
-    against: { choice: await choiceOf(options.against, options), flags: againstFlags },
+    optimizer: await sideOf(options.optimizer),
+    against: await sideOf(options.against, options.againstFlags),
   };
 }
 

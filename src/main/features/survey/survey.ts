@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
 import type { FolderWork, WorkContext } from '../../folders/active-run';
 import { factsOf } from '../../folders/facts';
+import { TemporaryFolderError } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
 import { sha256 } from '../../platform/hash';
 import type { FolderRun } from '../../store/history/folder-run';
@@ -68,9 +69,10 @@ async function surveyModule(
   const bytes = await readRegularFile(join(request.folder, file));
   const outputOf = async (side: keyof Pair<unknown>): Promise<Output> => {
     const job = jobs.run(tasks.runSide, { ...request[side], bytes }, { signal });
-    const binary = await step(`Running ${nameOf(request, side)} on ${file}`, job).catch(
-      (error: unknown) => (error as Error).message,
-    );
+    const binary = await step(`Running ${nameOf(request, side)} on ${file}`, job).catch((error: unknown) => {
+      if (error instanceof TemporaryFolderError) throw error;
+      return (error as Error).message;
+    });
     return { flags: request[side].flags, binary };
   };
   const outputs = { optimizer: await outputOf('optimizer'), against: await outputOf('against') };
