@@ -1,9 +1,9 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
 import type { Input } from '../../core/exec/resources/input';
 import { MAX_INVOCATIONS } from '../../core/exec/interpreter/state/launch';
 import { SCALAR_TYPES } from '../../core/exec/shader/types';
+import { parseJsonFile } from '../platform/json-file';
 
 const count = z.int().nonnegative();
 const literal = z.union([z.number(), z.boolean(), z.string()]);
@@ -28,13 +28,7 @@ export const inputSchema = z.strictObject({
 });
 
 export function parseInput(bytes: Uint8Array): Input {
-  let json: unknown;
-  try {
-    json = JSON.parse(legacyHookDecode(bytes));
-  } catch (error) {
-    throw new InputError(`not JSON: ${(error as Error).message}`);
-  }
-  const parsed = inputSchema.safeParse(json);
+  const parsed = inputSchema.safeParse(parseJsonFile(bytes));
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   throw new InputError(`not a shader's input: ${path.length > 0 ? `${z.core.toDotPath(path)}: ` : ''}${message}`);

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
 import { aboutFile } from '../platform/file-errors';
 import { writeOutputFile } from '../platform/files';
+import { parseJsonFile } from '../platform/json-file';
 import { settingsPathOf } from '../platform/user-files';
 import { BUILT_IN } from './history/session';
 
@@ -54,12 +54,12 @@ export class SettingsStore {
   private readFile(): object {
     if (!existsSync(this.path)) return {};
     try {
-      const content: unknown = JSON.parse(legacyHookDecode(readFileSync(this.path)));
+      const content = parseJsonFile(readFileSync(this.path));
       const { error } = settingsSchema.safeParse(content);
       if (error) throw new InputError(z.prettifyError(error).replace(/\n\s*/g, ' '));
       return content as object;
     } catch (error) {
-      throw aboutFile(this.path, error instanceof SyntaxError ? new InputError(error.message) : error);
+      throw aboutFile(this.path, error);
     }
   }
 }

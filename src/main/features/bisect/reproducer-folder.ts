@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, UsageError } from '../../../core/base/errors';
 import { namingFile } from '../../platform/file-errors';
 import { writeOutputFile } from '../../platform/files';
 import { sha256 } from '../../platform/hash';
+import { parseJsonFile } from '../../platform/json-file';
 import { checkOutputFolder, outputGuard, type OutputTraits } from '../../platform/outputs/guard';
 import { BEFORE_FILE, FACTS_FILE } from './reproducer';
 
@@ -35,7 +35,7 @@ export async function claimFolder(folder: string): Promise<void> {
 
 function earlierHashes(path: string): Partial<Record<string, string>> | undefined {
   try {
-    return (JSON.parse(legacyHookDecode(readFileSync(path))) as { hashes?: Record<string, string> }).hashes;
+    return (parseJsonFile(readFileSync(path)) as { hashes?: Record<string, string> }).hashes;
   } catch {
     return undefined;
   }

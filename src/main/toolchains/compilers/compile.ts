@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { embeddedFiles } from '../../../core/analysis/source/embedded';
 import { guessStage, languageOfFile } from '../../../core/analysis/source/languages';
 import { SourceFiles } from '../../../core/analysis/source/source-files';
@@ -93,9 +93,11 @@ async function compileFile(
   const text = legacyHookDecode(source);
   const includeFolders = options.includeFolders.map((included) => resolve(folder, included));
   let invocation = { ...options, includeFolders, input, text, output, folder };
-  if (compiler.name === 'glslang' && includesUnasked(text) && !(await takesPreamble(program, signal))) {
-    // It gets a copy of the same name that asks for `#include`.
-    const copy = { text: withIncludeExtension(text), folder: join(dirname(output), 'copy') };
+  const isGlslang = compiler.name === 'glslang';
+  const mustAsk = isGlslang && includesUnasked(text) && !(await takesPreamble(program, signal));
+  if (mustAsk || (isGlslang && getBOMEncoding(source)?.startsWith('utf-16'))) {
+    // It gets a copy of the same name, in UTF-8, that asks for `#include` if it must.
+    const copy = { text: mustAsk ? withIncludeExtension(text) : text, folder: join(dirname(output), 'copy') };
     await saveIn({ fileName: basename(path), bytes: Buffer.from(copy.text) }, copy.folder);
     invocation = { ...invocation, ...copy, includeFolders: [folder, ...includeFolders] };
   }

@@ -11,7 +11,7 @@ import { scratchFolder } from '../../store/fixtures';
 import { INCLUDED, MAIN } from './shaders';
 
 describe.runIf(hasTool('glslangValidator') && process.platform !== 'win32')('a glslang without -P', () => {
-  function compile(text: string) {
+  function compile(text: string | Buffer) {
     const folder = scratchFolder();
     const [glslang, filePath] = [join(folder, 'glslang'), join(folder, 'glow.frag')];
     const refusal = 'case " $*" in *" -P"*|" --help") echo Usage; exit 1;; esac';
@@ -29,6 +29,11 @@ describe.runIf(hasTool('glslangValidator') && process.platform !== 'win32')('a g
     const files = [...embeddedFiles(parseModule(readBinary(bytes))).values()];
     expect(files).toMatchObject([{ name: './glow.frag', text: MAIN }, { text: INCLUDED }]);
     expect(compilation?.files.map(({ path }) => path.split('/').at(-1))).toEqual(['glow.frag', 'shade.glsl']);
+  });
+
+  it('compiles a file in UTF-16, which it cannot read itself', async () => {
+    const { bytes } = await compile(Buffer.from('\uFEFF#version 450\r\nvoid main() {} // größer', 'utf16le'));
+    expect([...embeddedFiles(parseModule(readBinary(bytes))).values()][0].text).toContain('größer');
   });
 
   it.each([

@@ -64,5 +64,6 @@ it('flags and inputs may be in UTF-16', async () => {
     writeFileSync(path('config'), encode('--ccp # größer'));
     expect((await readOptimizerArguments([`-Oconfig=${path('config')}`, 'in.spv'])).flags).toEqual(['--ccp']);
     expect(parseInput(encode('{"entry": "größer"}'))).toEqual({ entry: 'größer' });
+    expect(() => parseInput(encode('{\r\n"seed": 1,\r\n}'))).toThrow(/^line 3: not JSON: [^\n]+$/);
   }
 });
