@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { packageRoot } from '../../src/main/platform/paths';
+import { History } from '../../src/main/store/history/history';
 import { test } from './app';
 
 function record(folder: string, sample: string, flags: string) {
@@ -92,6 +93,38 @@ test('two sessions are compared from their first divergence, and lead back into 
     await page.getByRole('combobox', { name: 'Charted figure' }).selectOption('Loops');
     await expect(page.getByRole('region', { name: 'Charts' })).toContainText('A 1B 1');
   });
+});
+
+test('a failed run has no result, and the headings show which optimizer each side is', async ({ app, page }) => {
+  const flags = '--target-env=vulkan1.2 --merge-return --inline-entry-points-exhaustive --ssa-rewrite --ccp';
+  record(app.folder, 'lighting.frag.spv', flags);
+  const history = new History(join(app.folder, 'history.db'));
+  const whole = history.recording(1);
+  const by = (version: string) => ({
+    fileName: `deferred-lighting-with-clustered-shadows-${version}.frag.spv`,
+    optimizer: { name: 'spirv-opt', version },
+  });
+  const failure = { kind: 'crash', pass: 3, message: 'spirv-opt crashed in pass 3, --ssa-rewrite' } as const;
+  history.save({ ...whole, ...by('2024.3') });
+  history.save({ ...whole, ...by('2026.4'), passes: whole.passes.slice(0, 2), failure });
+  history.close();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await go(page, '#/compare/2/3');
+
+  const pipelines = page.getByRole('navigation', { name: 'Pipelines' });
+  await expect(pipelines).toContainText('The run of B failed, so it has no result to compare.');
+  await expect(pipelines).not.toContainText(/divergence|%/);
+  await expect(pipelines.getByRole('option', { selected: true })).toContainText('inline-entry-points');
+  await pipelines.getByRole('option', { name: /not compared.*ssa-rewrite.*not run/ }).click();
+  await expect(page.getByRole('status').filter({ hasText: 'B had failed' })).toBeVisible();
+  for (const [side, version] of Object.entries({ A: '2024.3', B: '2026.4' })) {
+    const heading = page.getByRole('region', { name: `Session ${side}` });
+    for (const text of ['spirv-opt', version]) {
+      const part = heading.getByText(text, { exact: true });
+      await expect(part).toBeInViewport({ ratio: 1 });
+      expect(await part.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
+    }
+  }
 });
 
 test('sessions of different inputs are picked and compared all the same', async ({ app, page }) => {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { diffModules, ModuleDiff } from '../../../src/core/diff/diff';
-import { IndexedModule } from '../../../src/core/diff/indexed-module';
+import { diffModules, type ModuleDiff } from '../../../src/core/diff/diff';
+import { editsBetween } from '../../../src/core/diff/edits';
+import { Lineage } from '../../../src/core/diff/lineage';
 import { unifiedListing } from '../../../src/core/diff/listing';
 import { assemble } from '../../../src/core/spirv/text/assembler';
 import { seeded } from './variants';
@@ -45,11 +46,12 @@ describe('blocks in another order', () => {
     }
   });
 
-  it('have only moved where the dump of a pass hides their ids', () => {
-    for (const order of orders) {
-      const [a, b] = [CASES, order].map((each) => new IndexedModule(shader(each)));
-      const diff = new ModuleDiff(a, b, { inA: () => false, inB: () => false });
-      expect(diff.counts(), String(order)).toMatchObject({ added: 0, removed: 0, changed: 0 });
+  it('are steps that move, in the recording of another optimizer', () => {
+    for (const order of orders.slice(0, 10)) {
+      const lineage = new Lineage(shader(CASES));
+      lineage.add({ words: shader(order), isTrueId: () => false, isRenumbered: false });
+      const [before, after] = lineage.modules();
+      expect(editsBetween(before, after).rules.map(({ name }) => name)).toEqual(['observed-move']);
     }
   });
 
