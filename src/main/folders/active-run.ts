@@ -4,7 +4,7 @@ import { TemporaryFolderError } from '../platform/file-errors';
 import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../platform/jobs/jobs';
 import type { Step } from '../platform/jobs/steps';
 import type { LeftOut } from '../platform/left-out';
-import type { FileRow, FolderRun, FolderRunKind, FolderRunStatus } from '../store/history/folder-run';
+import type { FileRow, FolderRun, FolderRunKind, FolderRunState, FolderRunStatus } from '../store/history/folder-run';
 import * as tasks from './tasks';
 
 /** The reason to abort with when the user asked for it. Any other means that the process is ending. */
@@ -45,22 +45,15 @@ export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
     this.setup = work.setup;
   }
 
+  get summary(): FolderRunState {
+    const { work, createdAt, setup, rows, moduleCount, status, failure } = this;
+    const texts = { folder: resolve(work.folder), title: work.titleOf(setup), outcome: work.outcomeOf(rows) };
+    return { kind: work.kind, createdAt, version, ...texts, status, failure, moduleCount, doneCount: rows.length };
+  }
+
   /** As far as it has come, with the rows in the order in which they were made. */
   get state(): FolderRun<Setup, Row> {
-    const { work, createdAt, setup, leftOut, rows, moduleCount, status, failure } = this;
-    const texts = { title: work.titleOf(setup), outcome: work.outcomeOf(rows) };
-    const progress = { status, failure, moduleCount, doneCount: rows.length };
-    return {
-      kind: work.kind,
-      createdAt,
-      folder: resolve(work.folder),
-      version,
-      ...texts,
-      ...progress,
-      setup,
-      leftOut,
-      rows,
-    };
+    return { ...this.summary, setup: this.setup, leftOut: this.leftOut, rows: this.rows };
   }
 
   /** The oldest first. */

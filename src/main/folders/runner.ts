@@ -65,8 +65,7 @@ export class FolderRunner {
   progress(id: number): FolderRunProgress {
     const held = this.find(id);
     if (!held) return this.history.folderRuns.summary(id);
-    const { setup: _setup, leftOut: _leftOut, rows: _rows, ...state } = held.run.state;
-    return { ...state, id, steps: held.run.steps, unsaved: held.keeper.fault };
+    return { ...held.run.summary, id, steps: held.run.steps, unsaved: held.keeper.fault };
   }
 
   /** Its rows are sorted by file. */

@@ -24,10 +24,10 @@ const COLUMNS: readonly Column<RankedRow>[] = [
   {
     id: 'file',
     title: 'Module',
-    width: 'minmax(280px, 2fr)',
+    width: 'minmax(380px, 2fr)',
     sortBy: ({ file }) => file,
     cell: (row) => (
-      <button type="button" className="place-link mono" title={row.file} tabIndex={-1} onClick={() => open(row)}>
+      <button type="button" className="place-link mono truncate" title={row.file} tabIndex={-1} onClick={() => open(row)}>
         {row.file}
       </button>
     ),
