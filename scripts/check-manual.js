@@ -19,7 +19,8 @@ const COMMAND = /(?:^(?:\$ )?|`)(?:spirscope|node bin\/spirscope\.js) ([^`\n]+)(
 const NOT_RUN = process.platform === 'linux' ? /\bCOMMAND\b/ : /\bCOMMAND\b|^open/;
 /** These end with 1 when they find what they look for. */
 const GATE = /^(diff|compare)|--(fail-on|budget|(total-)?threshold)/;
-const GATE_MESSAGE = /^(regression: |error: \d+ findings? of severity|error: .* budget|\d+ of \d+ modules|$)/;
+const GATE_MESSAGE =
+  /^(regression: |error: \d+ findings? of severity|error: .* budget|\d+ of \d+ modules|left out |kept in |warning: .* budget|$)/;
 const TIME_LIMIT_MS = 120_000;
 
 function writeScript(name, command) {

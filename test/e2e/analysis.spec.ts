@@ -42,13 +42,27 @@ test('a folder opens a shader, whose findings, charts and overlays lead to its c
   const folder = join(app.folder, 'shaders');
   mkdirSync(folder);
   writeFileSync(join(folder, 'suspect.spvasm'), SUSPECT);
+  writeFileSync(join(folder, 'notes.txt'), 'no shader');
   writeFileSync(join(folder, 'cut.spvasm'), SUSPECT.slice(0, -20));
   copyFileSync(join(resourcesDirectory, 'samples', 'raymarch.frag.spv'), join(folder, 'z.spv'));
   await page.goto(page.url().replace(/(#.*)?$/, '#/analysis'));
   await page.getByRole('textbox', { name: 'Folder' }).fill(folder);
   await page.keyboard.press('Enter');
   const rows = page.getByRole('grid', { name: 'Modules' }).getByRole('row');
+  await expect(page.getByRole('status')).toContainText('Done · 3 modules');
+
+  await page.getByRole('link', { name: 'SpirScope' }).click();
+  await page.getByRole('button', { name: 'Delete analysis f1' }).click();
+  await page.getByRole('link', { name: 'The whole history' }).click();
+  await page.getByRole('checkbox', { name: 'Deleted' }).check();
+  await page.getByRole('button', { name: 'Restore analysis f1' }).click();
+  await page.getByRole('checkbox', { name: 'Deleted' }).uncheck();
+  await page.getByRole('grid', { name: 'Folders' }).getByRole('link', { name: 'shaders' }).click();
+  await page.reload();
   await expect(rows).toHaveText([/^Module/, /^cut.spvasm.*Broken/, /^z.spv/, /^suspect.spvasm/]);
+  await expect(page.getByRole('button', { name: 'Left out 1 file' })).toBeVisible();
+  await page.getByRole('columnheader', { name: 'Loops of unknown length' }).scrollIntoViewIfNeeded();
+  await expect(page.getByRole('button', { name: 'suspect.spvasm' })).toBeInViewport({ ratio: 1 });
   await app.expectAccessible();
   await page.getByRole('button', { name: 'suspect.spvasm' }).click();
   await app.run();

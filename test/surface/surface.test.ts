@@ -50,6 +50,7 @@ test('the fields of --json', () => {
     'bisect --merge-blocks small.spvasm',
     'analyze in.spv',
     'analyze folder',
+    'sessions --folders',
     'delete 1 2',
     'sessions --deleted',
     'restore 1',

@@ -24,6 +24,7 @@ export interface FolderRunProgress extends FolderRunSummary {
 }
 
 interface Held {
+  /** The first that it had. */
   readonly id: number;
   readonly run: ActiveRun;
   readonly keeper: Keeper;
@@ -47,7 +48,7 @@ export class FolderRunner {
     const keeper: Keeper = new Keeper(
       run,
       () => this.history,
-      () => keeper.id === id && this.held.delete(held),
+      () => keeper.id !== undefined && this.held.delete(held),
     );
     keeper.catchUp(WAIT_MILLISECONDS);
     const { id } = keeper;
@@ -93,8 +94,8 @@ export class FolderRunner {
     }
   }
 
-  /** The latest, since a history that takes another's place counts from 1 again. */
+  /** A history that takes another's place counts from 1 again, and gives a run that goes on a new id. */
   private find(id: number): Held | undefined {
-    return [...this.held].findLast((held) => held.id === id);
+    return [...this.held].findLast((held) => (held.keeper.id ?? held.id) === id);
   }
 }

@@ -40,6 +40,38 @@ it('a survey is kept, and saved again as it was, in files that name what was run
   });
 });
 
+it('runs are listed, searched, deleted, restored and purged with the sessions', () => {
+  const { succeed, refuse, path } = workspace();
+  const { history } = openHistory(path('h.db'));
+  const run = {
+    createdAt: '2026-01-02T03:04:05Z',
+    version,
+    outcome: 'fine',
+    moduleCount: 2,
+    doneCount: 1,
+    setup: {},
+    leftOut: [],
+    rows: [{ file: 'a' }],
+  };
+  history.folderRuns.save({ ...run, kind: 'survey', folder: '/Bloom', title: '-O against -Os', status: 'cancelled' });
+  history.folderRuns.save({ ...run, kind: 'analysis', folder: '/water', title: '', status: 'done' });
+  const ids = (query: object) => history.folderRuns.list(query).map(({ id }) => id);
+  expect(['bloom survey', '#f2', '#2', 'tag:x'].map((search) => ids({ search }))).toEqual([[1], [2], [], []]);
+  expect(succeed('--db h.db sessions').text).toMatch(
+    /^f2 .*\nf1 .* survey +\/Bloom +partial: cancelled after 1 of 2 modules +fine +-O against -Os$/m,
+  );
+
+  expect(refuse(1, '--db h.db delete f1 f9')).toContain('no survey or analysis f9');
+  succeed('--db h.db delete f1 f2');
+  expect([ids({}), ids({ isDeleted: true })]).toEqual([[], [2, 1]]);
+  succeed('--db h.db restore f1');
+  expect(JSON.parse(succeed('--db h.db purge --json').text)).toMatchObject({ ids: ['f2'] });
+  expect([ids({}), ids({ isDeleted: true })]).toEqual([[1], []]);
+  expect(
+    history.connection.read((statements) => statements.prepare('SELECT run_id FROM folder_rows').pluck().all()),
+  ).toEqual([1]);
+});
+
 it("a folder's analysis is kept likewise, and a history that refuses it fails nothing", () => {
   const { succeed } = workspace({ ...FILES, 'junk.db': 'junk' });
   const first = succeed('analyze =d --json --disable unused-input');

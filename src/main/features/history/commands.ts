@@ -1,13 +1,18 @@
 import type { Command } from 'commander';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, wholeNumber } from '../../platform/cli/common';
+import { folderRunId } from '../../store/history/folder-run';
+import type { ListedId } from './deletion-commands';
 
-const sessionIds = (text: string, earlier: number[] = []): number[] => [...earlier, wholeNumber(text)];
+function listedIds(text: string, earlier: ListedId[] = []): ListedId[] {
+  return [...earlier, folderRunId(text) === undefined ? wholeNumber(text) : text];
+}
 
 export function addCommands(program: Command): void {
   program
     .command('sessions')
     .description('List the history, newest first')
     .option('--search <TEXT>', 'Only sessions that have all these words; tag:NAME asks for a tag')
+    .option('--folders', 'Only the surveys and folder analyses, which --json otherwise leaves out')
     .option('--deleted', 'The deleted sessions that can still be restored')
     .option('--json', JSON_HELP)
     .action(action('sessions', () => import('./sessions-command')));
@@ -40,21 +45,21 @@ export function addCommands(program: Command): void {
   program
     .command('delete')
     .description('Take sessions off the list; restore brings them back')
-    .argument('<ID...>', 'The sessions', sessionIds)
+    .argument('<ID...>', 'Sessions, or surveys and analyses such as f3', listedIds)
     .option('--json', JSON_HELP)
     .action(action('deleteSessions', () => import('./deletion-commands')));
 
   program
     .command('restore')
     .description('Bring back deleted sessions')
-    .argument('<ID...>', 'The sessions, as sessions --deleted lists them', sessionIds)
+    .argument('<ID...>', 'As sessions --deleted lists them', listedIds)
     .option('--json', JSON_HELP)
     .action(action('restoreSessions', () => import('./deletion-commands')));
 
   program
     .command('purge')
     .description('Erase deleted sessions for good, and free their space')
-    .argument('[ID...]', 'The sessions (default: all deleted ones)', sessionIds)
+    .argument('[ID...]', 'As sessions --deleted lists them (default: all)', listedIds)
     .option('--json', JSON_HELP)
     .action(action('purgeSessions', () => import('./deletion-commands')));
 }

@@ -1,14 +1,17 @@
 import type { SessionSummary } from '../../store/history/session';
-import { printable, printJson, say, stdout, table } from '../../platform/terminal';
+import { printJson, say, stdout } from '../../platform/terminal';
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
+import { folderRunJson, folderRunTable } from './folder-run-list';
+import { dateText, tableOf, type Columns } from './list-table';
 
 export interface SessionsOptions extends HistoryOptions {
   readonly json?: boolean;
   readonly search?: string;
   readonly deleted?: boolean;
+  readonly folders?: boolean;
 }
 
-const COLUMNS: readonly (readonly [heading: string, cellOf: (session: SessionSummary) => string])[] = [
+const COLUMNS: Columns<SessionSummary> = [
   ['ID', ({ id }) => String(id)],
   ['DATE (UTC)', ({ createdAt }) => dateText(createdAt)],
   ['DELETED (UTC)', ({ deletedAt = '' }) => dateText(deletedAt)],
@@ -20,25 +23,18 @@ const COLUMNS: readonly (readonly [heading: string, cellOf: (session: SessionSum
   ['FLAGS', ({ flags }) => flags.join(' ')],
 ];
 
-export async function sessions({ search, deleted, json, ...options }: SessionsOptions): Promise<void> {
-  const { rows } = await withHistory(options, (history) => history.page({ search, deleted }));
-  if (json) printJson(rows);
-  else if (rows.length === 0)
-    say(search ? 'no session matches' : deleted ? 'no session is deleted' : 'the history is empty');
-  else stdout().write(tableOf(rows));
-}
-
-function dateText(iso: string): string {
-  return iso.slice(0, 19).replace('T', ' ');
+export async function sessions({ search, deleted, folders, json, ...options }: SessionsOptions): Promise<void> {
+  const { rows, runs } = await withHistory(options, (history) => ({
+    rows: folders ? [] : history.page({ search, deleted }).rows,
+    runs: history.folderRuns.list({ search, isDeleted: deleted }),
+  }));
+  const tables = [tableOf(COLUMNS, rows), folderRunTable(runs)].filter(Boolean);
+  if (json) printJson(folders ? folderRunJson(runs) : rows);
+  else if (tables.length > 0) stdout().write(tables.join('\n'));
+  else if (folders) say('there is no such survey or folder analysis');
+  else say(search ? 'no session matches' : deleted ? 'no session is deleted' : 'the history is empty');
 }
 
 function resultText({ inputCounts, outputCounts, failure }: SessionSummary): string {
   return `${inputCounts.instructions} -> ${failure ? `failed (${failure.kind})` : outputCounts.instructions}`;
-}
-
-/** Without the columns that no session fills. */
-function tableOf(rows: readonly SessionSummary[]): string {
-  const columns = COLUMNS.filter(([, cellOf]) => rows.some(cellOf));
-  const cellsOf = (session: SessionSummary): string[] => columns.map(([, cellOf]) => printable(cellOf(session)));
-  return table([columns.map(([heading]) => heading), ...rows.map(cellsOf)]);
 }

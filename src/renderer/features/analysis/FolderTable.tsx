@@ -27,7 +27,13 @@ const COLUMNS: readonly Column<RankedRow>[] = [
     width: 'minmax(380px, 2fr)',
     sortBy: ({ file }) => file,
     cell: (row) => (
-      <button type="button" className="place-link mono truncate" title={row.file} tabIndex={-1} onClick={() => open(row)}>
+      <button
+        type="button"
+        className="place-link mono truncate"
+        title={row.file}
+        tabIndex={-1}
+        onClick={() => open(row)}
+      >
         {row.file}
       </button>
     ),

@@ -7,13 +7,14 @@ import type { SessionSummary } from '../../../main/store/history/session';
 import { ErrorNotice } from '../../ui/Notice';
 import { useCommands } from '../../ui/commands';
 import { NamedTopBar } from '../../widgets/TopBar';
+import { FolderRunList } from './FolderRunList';
 import { PurgeDialog } from './PurgeDialog';
 import { SessionDetails } from './SessionDetails';
 import { SessionTable } from './SessionTable';
 import { ShaderList } from './ShaderList';
 import { Toolbar } from './Toolbar';
 import { VersionChart } from './VersionChart';
-import { deleteSessions, purgeSessions, restoreSessions, undoDeletion } from './actions';
+import { deleteSessions, mention, purgeSessions, restoreSessions, undoDeletion } from './actions';
 import { idsQuery, rowsQuery, shadersQuery } from './queries';
 import { useHistoryView } from './state';
 
@@ -91,9 +92,14 @@ export function HistoryScreen(): ReactNode {
           </div>
           <SessionDetails session={current === undefined ? undefined : sessions.get(current)} />
         </div>
+        <FolderRunList />
       </main>
       {purged && (
-        <PurgeDialog ids={purged} onPurge={() => takeOff(purgeSessions, purged)} onClose={() => setPurged(undefined)} />
+        <PurgeDialog
+          subject={mention(purged)}
+          onPurge={() => takeOff(purgeSessions, purged)}
+          onClose={() => setPurged(undefined)}
+        />
       )}
     </>
   );

@@ -28,7 +28,7 @@ export function OutcomeToast(): ReactNode {
         ) : (
           <span role="status">{outcome.text}</span>
         )}
-        {outcome.offersUndo && <Button icon={Undo2} text="Undo" onClick={undo} />}
+        {outcome.offersUndo && <Button icon={Undo2} text="Undo" onClick={outcome.undo ?? undo} />}
         <IconButton icon={X} label="Dismiss" onClick={() => tell(undefined)} />
       </aside>
     )

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/Button';
-import { mention } from './actions';
 
 interface Props {
-  readonly ids: readonly number[];
+  readonly subject: string;
   readonly onPurge: () => void;
   readonly onClose: () => void;
 }
@@ -11,10 +10,10 @@ interface Props {
 const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
 /** The one deletion that cannot be undone. */
-export function PurgeDialog({ ids, onPurge, onClose }: Props): ReactNode {
+export function PurgeDialog({ subject, onPurge, onClose }: Props): ReactNode {
   return (
     <dialog ref={showModal} className="popover modal purge-dialog" aria-label="Purge" onClose={onClose}>
-      <h2>Purge {mention(ids)}?</h2>
+      <h2>Purge {subject}?</h2>
       <p className="muted">This frees the space in the history, and cannot be undone.</p>
       <form method="dialog" className="row">
         <Button type="submit" text="Cancel" />

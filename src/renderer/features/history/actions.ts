@@ -16,6 +16,8 @@ export interface Outcome {
   readonly error?: string;
   readonly isPending?: boolean;
   readonly offersUndo?: boolean;
+  /** For what is no deletion of sessions. */
+  readonly undo?: () => void;
 }
 
 interface Actions {

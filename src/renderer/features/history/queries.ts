@@ -2,6 +2,7 @@ import { keepPreviousData, queryOptions, type UseQueryOptions } from '@tanstack/
 import type { Page, SessionQuery, ShaderSummary } from '../../../main/store/history/catalogue';
 import type { SessionSummary } from '../../../main/store/history/session';
 import { api, bodyOf, queryClient } from '../../platform/client';
+import { refreshFolderRuns } from '../../platform/folder-runs';
 import { sessionsQuery } from '../../platform/queries';
 
 const KEY = 'history';
@@ -48,5 +49,9 @@ export const tagsQuery = queryOptions<string[]>({
 });
 
 export async function refreshHistory(): Promise<void> {
-  await Promise.all([queryClient.invalidateQueries({ queryKey: [KEY] }), queryClient.invalidateQueries(sessionsQuery)]);
+  await Promise.all([
+    queryClient.invalidateQueries({ queryKey: [KEY] }),
+    queryClient.invalidateQueries(sessionsQuery),
+    refreshFolderRuns(),
+  ]);
 }
