@@ -7,8 +7,8 @@ import { optimizeSooner } from './warm-up';
 /** A log gets a line of progress this often. */
 const LOG_MILLISECONDS = 10_000;
 const TICK_MILLISECONDS = 500;
-/** A step that takes this long is named. */
-const SLOW_SECONDS = { terminal: 2, log: 10 };
+/** A step that takes this long is named. A log gets no line for it alone until a line is due. */
+const SLOW_SECONDS = 2;
 
 /** Lends threads to some work on many modules, and shows on stderr its progress and the oldest of its steps. */
 export async function withFolderProgress<Result>(
@@ -31,7 +31,8 @@ export async function withFolderProgress<Result>(
     Presets.shades_classic,
   );
   const show = (): void => {
-    const slow = stepsOf().find(({ seconds }) => seconds >= SLOW_SECONDS[stderr().isTTY ? 'terminal' : 'log']);
+    const least = progress || stderr().isTTY ? SLOW_SECONDS : LOG_MILLISECONDS / 1000;
+    const slow = stepsOf().find(({ seconds }) => seconds >= least);
     const parts = [
       progress && `${progress.done} of ${progress.total} modules`,
       slow && `${printable(slow.text)} for ${slow.seconds} s`,
