@@ -103,7 +103,8 @@ export function Timeline(): ReactNode {
         {failure ? (
           <>
             <dt>Result</dt>
-            <dd>None: the run failed</dd>
+            <dd className="figure">none</dd>
+            <dd className="figure">failed</dd>
           </>
         ) : (
           <>

@@ -1,16 +1,21 @@
 import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { stepBoundaries } from '../../../src/core/ir/records';
 import { Replay } from '../../../src/core/ir/replay';
 import type { History } from '../../../src/main/store/history/history';
+import { MIGRATIONS } from '../../../src/main/store/history/schema';
 import { readSessionFile } from '../../../src/main/store/session-file/read';
 import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';
 import { expectSame } from '../../core/session/expect-replay';
-import { openHistory, SAMPLE, scratchFolder } from './fixtures';
-// The session in both fixtures, and the hash of what `opt` wrote for each prefix of its flags. None of them ever changes.
+import { openWorkbench } from '../../support/api';
+import { workspace } from '../../support/spirscope';
+import { openHistory, SAMPLE, scratchFolder, withSql } from './fixtures';
+// The session in all fixtures, and the hash of what `opt` wrote for each prefix of its flags. None of them ever changes.
 import expected from './format-1.json';
+// What scripts/make-format-fixtures.js has added to it.
+import second from './format-2.json';
 
 const hashOf = (content: Uint8Array | Uint32Array) => createHash('sha256').update(content).digest('hex');
 
@@ -47,4 +52,39 @@ it('a session file of format 1 imports whole', () => {
   const { history } = openHistory();
   history.save(readSessionFile(readFileSync(join(import.meta.dirname, 'format-1.spirscope'))));
   expectWhole(history);
+});
+
+it.each(MIGRATIONS.map((_, index) => index + 1))('format %i migrates to the tables of a new history', (format) => {
+  const [old, fresh] = ['old.db', 'new.db'].map((name) => join(scratchFolder(), name));
+  copyFileSync(join(import.meta.dirname, `format-${format}.db`), old);
+  const schemaOf = (path: string) =>
+    withSql(path, (database) => database.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all());
+  expect(schemaOf(old)).toEqual(schemaOf(fresh));
+});
+
+describe('format 2', () => {
+  const { folder, json } = openWorkbench();
+  const fixture = (extension: string) => join(import.meta.dirname, `format-2.${extension}`);
+
+  it("a history and a session file open whole, with the debugger's setup and a driver's result", async () => {
+    copyFileSync(fixture('db'), join(folder, 'history.db'));
+    const { history } = openHistory(join(folder, 'history.db'));
+    expectWhole(history);
+    const imported = readSessionFile(readFileSync(fixture('spirscope')));
+    const alone = openHistory().history;
+    alone.save(imported);
+    expectWhole(alone);
+
+    const { pass, measurement } = second.gpu;
+    for (const id of [1, history.save(imported)]) {
+      expect(history.gpu.get(id, pass, measurement.target)).toMatchObject(measurement);
+      expect(await json(`/debugger/setups/${id}/restore`, {})).toMatchObject({ setup: second.debuggerSetup });
+    }
+  });
+
+  it('a survey and a folder analysis give what they gave', () => {
+    const { succeed } = workspace({ 'h.db': readFileSync(fixture('db')) });
+    expect(JSON.parse(succeed('--db h.db survey --from f1 --json').text)).toMatchObject(second.survey);
+    expect(JSON.parse(succeed('--db h.db analyze --from f2 --json').text)).toMatchObject(second.analysis);
+  });
 });

@@ -31,7 +31,7 @@ export function sqliteCodeOf(error: unknown): string | undefined {
 const OBSTACLES: Readonly<Partial<Record<string, string>>> = {
   FULL: `the disk is full: ${UNCHANGED}`,
   IOERR: `the disk refused a read or a write, as it does when it is full: ${UNCHANGED}`,
-  BUSY: `the history is locked by another program: ${UNCHANGED}; try again when that program has finished`,
+  BUSY: `the history is locked by another program: ${UNCHANGED}`,
   READONLY: READ_ONLY,
   CANTOPEN: 'the history cannot be opened: it must be a file, in a folder that you may write to',
 };

@@ -9,7 +9,7 @@ import { EmptyState, ErrorNotice } from '../../ui/Notice';
 import { formatDate, formatDuration, plural } from '../../ui/format';
 import { LabelFields } from './LabelFields';
 import { sizesText } from './Result';
-import { exportSession } from './actions';
+import { exportSession } from './export';
 import { useHistoryView } from './state';
 
 export function SessionDetails({ session }: { session: SessionSummary | undefined }): ReactNode {

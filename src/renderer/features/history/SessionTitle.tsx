@@ -10,7 +10,7 @@ import { Popup } from '../../ui/Popup';
 import { useCommands } from '../../ui/commands';
 import { LabelFields } from './LabelFields';
 import { Tags } from './Tags';
-import { exportSession } from './actions';
+import { exportSession } from './export';
 import { rowsQuery } from './queries';
 
 /** The heading of an open session, from which it can be labelled and exported. */

@@ -66,7 +66,7 @@ export function Toolbar({ ids, chosen, onRemove, onRestore, onPurgeAll, onEnterL
       </label>
       <label className="row">
         <input type="checkbox" checked={showsDeleted} onChange={() => showDeleted(!showsDeleted)} />
-        Deleted
+        Show deleted
       </label>
       <span className="muted grow truncate" role="status" aria-label="Count">
         {ids && plural(ids.length, showsDeleted ? 'deleted session' : 'session')}

@@ -1,11 +1,8 @@
 import { create } from 'zustand';
 import { SESSION_FILE_EXTENSION, SESSION_FILE_MAGIC } from '../../../core/base/session-file';
-import type { SessionSummary } from '../../../main/store/history/session';
-import { api, blobOf, bodyOf } from '../../platform/client';
+import { api, bodyOf } from '../../platform/client';
 import type { FileSource } from '../../platform/features';
-import { sessionTitle } from '../../platform/queries';
 import { HISTORY_ADDRESS, navigate, sessionAddress } from '../../platform/route';
-import { save } from '../../platform/save';
 import { plural } from '../../ui/format';
 import { refreshHistory } from './queries';
 import { setTicked, useHistoryView } from './state';
@@ -97,16 +94,6 @@ export function onFirstClick(action: () => unknown): (event: { detail: number })
   return ({ detail }) => {
     if (detail <= 1) action();
   };
-}
-
-export function exportSession(session: SessionSummary): Promise<boolean> {
-  const stem = sessionTitle(session).replace(/\.spv(asm)?$/, '');
-  tell({ text: `Exporting session ${session.id}…`, isPending: true });
-  return attempt('The session was not exported', async () => {
-    const file = await blobOf(api.history.export.$get({ query: { id: String(session.id) } }));
-    save(file, `${stem}-${session.id}.${SESSION_FILE_EXTENSION}`);
-    tell(undefined);
-  });
 }
 
 /** A dropped file goes by its content, since a mail or a bug tracker may have renamed it. */
