@@ -106,7 +106,7 @@ describe('sessions', () => {
     await request(`/sessions/${id}`, { method: 'DELETE' });
     expect((await sessions()).map((session) => session.id)).not.toContain(id);
     await expect(json(`/sessions/${id}/passes/0/overview`)).rejects.toThrow(
-      `404 {"message":"there is no session ${id}"}`,
+      `404 {"message":"there is no session ${id}: it was deleted, and can be restored"}`,
     );
   });
 

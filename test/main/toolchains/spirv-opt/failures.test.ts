@@ -47,11 +47,12 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('an optimiz
     const message = 'spirv-opt crashed with SIGSEGV in pass 3, --ssa-rewrite: out of luck';
     expect([status, text]).toEqual([1, '1\n']);
     expect(stderr).toContain(`error: in.spv: ${message}\n`);
+    expect(stderr).not.toContain('instructions became');
     rmSync(path);
     expect(JSON.parse(succeed('sessions --json').text)).toMatchObject([
       { passCount: 2, optimizer: { path }, failure: { kind: 'crash', pass: 3, message } },
     ]);
-    succeed('show 1 -o kept.spv');
+    succeed('show 1 --pass 2 -o kept.spv');
     const kept = new Uint32Array(new Uint8Array(read('kept.spv')).buffer);
     expect(areIdentical(kept, plainRun(toolPath('spirv-opt'), SAMPLE, FLAGS.slice(0, 2)))).toBe(true);
   });
