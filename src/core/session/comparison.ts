@@ -64,6 +64,11 @@ export class Comparison {
     return this.after.inst(this.uidAt(row)) ? this.after : this.before;
   }
 
+  /** The first touched row at or below one. */
+  touchedFrom(row: number): number | undefined {
+    return this.touchedRows.at(this.touchedBefore(row));
+  }
+
   /** Whether a row from `first` to `last` is touched. */
   isTouched(first: Inst, last: Inst): boolean {
     return this.touchedRows[this.touchedBefore(this.rowOf(first))] <= this.rowOf(last);

@@ -1,5 +1,6 @@
 import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
+import { lineOf } from './block-rows';
 import { NO_ROW, type Comparison } from './comparison';
 import type { CodeToken, InstructionDetails, Line } from './models';
 import type { Stage } from './stage';
@@ -85,6 +86,7 @@ export function detailsOf(comparison: Comparison, uid: number): InstructionDetai
     blockName: block ? stage.name(block) : '',
     keptBlockUid: after.uidOf(kept),
     keptBlockEnd: kept && after.ir.terminator(kept),
+    keptBlockLine: kept ? lineOf(comparison, kept, row) : -1,
     userCount: ir.id(inst) ? new Set(ir.users(ir.id(inst))).size : undefined,
   };
 }

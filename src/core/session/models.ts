@@ -60,6 +60,8 @@ export interface InstructionDetails {
   readonly keptBlockUid: number;
   /** The terminator of that block: unlike the instruction, it is sure to be in the module. */
   readonly keptBlockEnd: number;
+  /** The line of that block's text in which it stands; -1 for the label. */
+  readonly keptBlockLine: number;
   /** Undefined for an instruction without a result. */
   readonly userCount: number | undefined;
 }

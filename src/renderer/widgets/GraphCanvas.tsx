@@ -2,6 +2,7 @@ import './graph/graph.css';
 import { least, pointer } from 'd3';
 import { Crosshair, Download, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useRef, useState, type FocusEvent, type MouseEvent, type ReactNode } from 'react';
+import type { Box } from '../../core/session/models';
 import { isSameMoment, type Moment } from '../platform/queries';
 import { useGraphExport } from './export/commands';
 import type { Draw } from './export/drawing';
@@ -30,6 +31,8 @@ interface Props {
   readonly moment: Moment;
   /** The node that holds the selection. */
   readonly focusUid: number | undefined;
+  /** Where in that node the selection is, for when the screen cannot hold all of it. */
+  readonly spot?: Box;
   readonly ways: Ways;
   readonly commands: readonly Command[];
   readonly draw: Draw;
@@ -58,7 +61,7 @@ export function GraphCanvas(props: Props): ReactNode {
   const select = useSession((state) => state.select);
   const focus = scene.nodes.find(({ uid }) => uid === focusUid);
   const isCurrent = useSession((state) => isSameMoment(state.moment, moment));
-  const holdStill = useSteadyView(zoom, { scene, focus, attention, isCurrent });
+  const holdStill = useSteadyView(zoom, { scene, focus, spot: props.spot, attention, isCurrent });
 
   const fit = { title: 'Fit', keys: ['F'], run: () => zoom.glideTo(fitted(scene.bounds, zoom.size)) };
   const zoomIn = { title: 'Zoom in', keys: ['+', '='], run: () => zoom.zoomBy(ZOOM_STEP) };
@@ -66,7 +69,7 @@ export function GraphCanvas(props: Props): ReactNode {
   const goToSelection = {
     title: focus ? 'Go to the selection' : 'Go to the start',
     keys: ['S'],
-    run: () => zoom.glideTo(opening(scene, focus, zoom.size)),
+    run: () => zoom.glideTo(opening(scene, props.spot ?? focus, zoom.size)),
   };
   const pan = (way: string, x: number, y: number): Command => ({
     title: `Pan ${way.toLowerCase()}`,
@@ -100,7 +103,7 @@ export function GraphCanvas(props: Props): ReactNode {
 
   return (
     <>
-      <div className="view-toolbar">
+      <div className="view-toolbar graph-toolbar">
         <div className="row grow">{toolbar}</div>
         {tools}
         <CommandButton icon={Crosshair} command={goToSelection} />

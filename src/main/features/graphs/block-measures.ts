@@ -1,6 +1,7 @@
 import type { Block } from '../../../core/ir/handles';
 import { perModule } from '../../../core/ir/module-cache';
-import { lineCountOf, textOf } from '../../../core/session/blocks';
+import { lineCountOf } from '../../../core/session/block-rows';
+import { textOf } from '../../../core/session/blocks';
 import type { Comparison } from '../../../core/session/comparison';
 import type { BlockMetrics, BlockSummary, Box, Line } from '../../../core/session/models';
 

@@ -4,7 +4,7 @@ import { sum } from 'd3';
 import { ChevronsDownUp } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode, type RefObject } from 'react';
 import type { Folds } from '../../../main/features/graphs/folding';
-import type { FlowGraph, FunctionSummary, InstructionDetails } from '../../../core/session/models';
+import type { Box, FlowBlock, FlowGraph, FunctionSummary, InstructionDetails } from '../../../core/session/models';
 import { queryClient } from '../../platform/client';
 import type { Moment } from '../../platform/queries';
 import { useLookAhead } from '../../session/look-ahead';
@@ -12,6 +12,7 @@ import { shownFunction, useIsPair, useSession, useSessionStore } from '../../ses
 import { CommandMenu } from '../../ui/command-controls';
 import { formatCount, plural } from '../../ui/format';
 import { ChangeCount } from '../../widgets/code/Tokens';
+import { Summary } from '../../ui/Summary';
 import { GraphCanvas } from '../../widgets/GraphCanvas';
 import { NoGraph } from '../../widgets/graph/parts';
 import type { Ways } from '../../widgets/graph/walk';
@@ -97,6 +98,7 @@ function Cfg({ moment, graph, func, focus, folds, setFolds, reachRef }: Props): 
       scene={scene}
       moment={moment}
       focusUid={holder?.uid}
+      spot={spotOf(graph, holder, focus)}
       ways={waysOf(graph)}
       commands={commands}
       draw={(sheet) => drawCfg(moment, graph, `Control flow of ${func.name}`, sheet)}
@@ -116,6 +118,18 @@ function Cfg({ moment, graph, func, focus, folds, setFolds, reachRef }: Props): 
       )}
     </GraphCanvas>
   );
+}
+
+/** The focus's line, with the one above and the one below. */
+function spotOf(
+  { metrics }: FlowGraph,
+  holder: FlowBlock | undefined,
+  focus: InstructionDetails | null,
+): Box | undefined {
+  if (!holder || holder.fold || holder.uid !== focus?.keptBlockUid) return undefined;
+  const { headerHeight, lineHeight, padding } = metrics;
+  const top = headerHeight + padding / 2 + (focus.keptBlockLine - 1) * lineHeight;
+  return { x: holder.x, y: holder.y + top, width: holder.width, height: 3 * lineHeight };
 }
 
 /** The branches come before the guides to merge blocks and continue targets. */
@@ -139,14 +153,11 @@ function Totals({ graph, removedCount }: { graph: FlowGraph; removedCount: numbe
     change === 'removed' && !isPair
       ? removedCount
       : sum(blocks, (block) => block.fold?.[change] ?? Number(block.change === change));
+  const folded = hiddenCount > 0 ? ` (${formatCount(hiddenCount)} folded)` : '';
+  const loopCount = loops.length + sum(blocks, ({ fold }) => fold?.loopCount);
   return (
     <>
-      <span className="figure">
-        {plural(blocks.length + hiddenCount, 'block')}
-        {hiddenCount > 0 && ` (${formatCount(hiddenCount)} folded)`}
-        {' · '}
-        {plural(loops.length + sum(blocks, ({ fold }) => fold?.loopCount), 'loop')}
-      </span>
+      <Summary text={`${plural(blocks.length + hiddenCount, 'block')}${folded} · ${plural(loopCount, 'loop')}`} />
       {BLOCK_CHANGES.map((change) => (
         <ChangeCount key={change} change={change} count={countOf(change)} />
       ))}

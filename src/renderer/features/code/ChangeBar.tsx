@@ -4,6 +4,7 @@ import { useSession } from '../../session/store';
 import { CommandButton } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';
 import { plural } from '../../ui/format';
+import { Summary } from '../../ui/Summary';
 import { ChangeCount } from '../../widgets/code/Tokens';
 import { useListingExport } from '../../widgets/export/commands';
 import type { Frame } from './follower';
@@ -50,7 +51,7 @@ function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
       {CHANGES.map((change) => (
         <ChangeCount key={change} change={change} count={counts[change]} />
       ))}
-      <span className="figure">in {plural(hunkCount, 'place')}</span>
+      <Summary text={`in ${plural(hunkCount, 'place')}`} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import './code.css';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { bodyOf, queryClient } from '../../platform/client';
 import { paramOf, views } from '../../platform/queries';
@@ -7,10 +7,10 @@ import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from '../../session/lines';
 import { useIsPair, useSessionStore, type SessionState } from '../../session/store';
 import { ErrorNotice } from '../../ui/Notice';
 import { useCommands } from '../../ui/commands';
-import { sightOf, useSight } from '../../ui/scrolling';
+import { scrollTopShowing, sightOf, useSight } from '../../ui/scrolling';
 import { ChangeBar, Ruler } from './ChangeBar';
 import { Rows } from './Rows';
-import { nextFrame, type Frame } from './follower';
+import { isOnScreen, nextFrame, type Frame } from './follower';
 import { useLinkedScrolling } from './linked-scrolling';
 
 export function CodeView(): ReactNode {
@@ -50,6 +50,17 @@ export function CodeView(): ReactNode {
       asked = undefined;
     };
   }, [store, scrollTo]);
+
+  // A panel that opens must not push the selection or the step out of sight.
+  const lastHeight = useRef(0);
+  useLayoutEffect(() => {
+    const { focus, moment } = store.getState();
+    const before = { ...sight, height: lastHeight.current };
+    lastHeight.current = sight.height;
+    if (!focus || moment !== latest.current?.moment || sight.height >= before.height) return;
+    if (isOnScreen(focus.row, before))
+      scrollTo(scrollTopShowing(focus.row * ROW_HEIGHT, (focus.row + 2) * ROW_HEIGHT, sight));
+  }, [sight, store, scrollTo]);
 
   /** The selected row if it is on screen, otherwise the first that is. */
   const currentRow = (): number => {

@@ -96,7 +96,7 @@ function anchorOf({ moment, details, anchor, scrollTop, overview }: Frame, scree
   return { moment, row, offset: row * ROW_HEIGHT - screen.scrollTop };
 }
 
-function isOnScreen(row: number, { scrollTop, height }: Sight): boolean {
+export function isOnScreen(row: number, { scrollTop, height }: Sight): boolean {
   return (row + 1) * ROW_HEIGHT > scrollTop && row * ROW_HEIGHT < scrollTop + height;
 }
 

@@ -8,6 +8,7 @@ import { shownFunction, useSession } from '../../session/store';
 import { EmptyState } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
 import { plural } from '../../ui/format';
+import { Summary } from '../../ui/Summary';
 import { GraphCanvas } from '../../widgets/GraphCanvas';
 import type { Scene } from '../../widgets/graph/camera';
 import { boundsOf, grown } from '../../widgets/graph/geometry';
@@ -101,7 +102,7 @@ export function DefUseView(): ReactNode {
           {(hasGroups || grouping !== 'opcode') && (
             <Segments label="Group users" choices={GROUPINGS} value={grouping} onChange={setGrouping} />
           )}
-          <span className="figure">{summary}</span>
+          <Summary text={summary} />
         </>
       }
       legend="Values flow from left to right. Click one to centre on it, or a count to open that side."

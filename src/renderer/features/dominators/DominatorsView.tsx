@@ -122,19 +122,11 @@ function Tree({ moment, view, func, kind, setKind }: Props): ReactNode {
         return drawTree(`${label} of ${func.name}`, boxes);
       }}
       hasMinimap
+      legend={summaryOf(view, scene.nodes)}
       toolbar={
         <>
           <Segments label="Tree" choices={KINDS} value={kind} onChange={setKind} />
           <ChangeCount change="removed" count={func.removedBlockCount} />
-          <span className="figure">{formatCount(max(scene.nodes, depthOf) ?? 0)} deep</span>
-          {omittedCount > 0 && (
-            <span
-              className="figure"
-              title={isPost ? 'No path leads from them out of the function.' : 'No path leads to them from the entry.'}
-            >
-              {plural(omittedCount, isPost ? 'endless block' : 'unreachable block')} left out
-            </span>
-          )}
         </>
       }
     >
@@ -149,6 +141,12 @@ function Tree({ moment, view, func, kind, setKind }: Props): ReactNode {
       )}
     </GraphCanvas>
   );
+}
+
+function summaryOf({ isPost, omittedCount }: DominatorView, boxes: readonly TreeBox[]): string {
+  const depth = `${formatCount(max(boxes, depthOf) ?? 0)} deep`;
+  if (omittedCount === 0) return depth;
+  return `${depth} · left out: ${plural(omittedCount, 'block')} with no path ${isPost ? 'to the exit' : 'from the entry'}`;
 }
 
 /** The child that is straight below comes first. */

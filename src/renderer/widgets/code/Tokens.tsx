@@ -91,9 +91,10 @@ export function ChangeCount({ change, count }: { change: Change; count: number }
   const name = useChangeName(change);
   return (
     count > 0 && (
-      <span className="figure change-count" data-change={change}>
+      <span className="figure change-count" data-change={change} title={`${formatCount(count)} ${name}`}>
         {CHANGE_SIGNS[change]}
-        {formatCount(count)} {name}
+        {formatCount(count)}
+        <span className="change-name"> {name}</span>
       </span>
     )
   );

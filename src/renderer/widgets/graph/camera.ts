@@ -112,6 +112,11 @@ export function anchored(
   return scene.nodes.some((node) => overlaps(node, newScreen)) ? kept : revealing(successor, kept, size);
 }
 
+/** All of a node if the screen has room for it, and otherwise its spot. */
+export function partToShow(node: Box, spot: Box | undefined, { k }: ZoomTransform, { height }: Size): Box {
+  return spot && node.height * k + 2 * MARGIN > height ? spot : node;
+}
+
 /** Pans no further than it takes to show a box that is near. One that is far off goes to the middle. */
 export function revealing(box: Box, transform: ZoomTransform, size: Size): ZoomTransform {
   const screen = screenOf(transform, size);

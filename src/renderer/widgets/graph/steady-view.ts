@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from 'react';
-import { anchored, fitted, isInSight, opening, revealing, type Scene } from './camera';
-import type { SceneNode } from './geometry';
+import type { Box } from '../../../core/session/models';
+import { anchored, fitted, isInSight, opening, partToShow, revealing, type Scene } from './camera';
+import { overlaps, type SceneNode } from './geometry';
 import { motionBetween, play, stop } from './motion';
 import type { Zoom } from './zoom';
 
@@ -26,6 +27,7 @@ function changeScene(
   { scene: old, focus: oldFocus, toggled, isHurried }: Memory,
   scene: Scene,
   focus: SceneNode | undefined,
+  spot: Box | undefined,
 ): void {
   const { size, transform } = zoom;
   stop(zoom.element);
@@ -41,14 +43,14 @@ function changeScene(
     if (opened) zoom.glideTo(revealing(opened, kept, size));
   } else if (focus && isInSight(oldFocus, transform, size) && !isInSight(focus, kept, size)) {
     // The pass has put the selected instruction into another block, or a fold has opened around it.
-    reveal(zoom, focus, isHurried);
+    reveal(zoom, focus, spot, isHurried);
   }
 }
 
 /** A glide over more than a screen would load and draw all that it passes, too fast to be read. */
-function reveal(zoom: Zoom, node: SceneNode, isHurried = false): void {
+function reveal(zoom: Zoom, node: SceneNode, spot: Box | undefined, isHurried = false): void {
   const { transform, size } = zoom;
-  const target = revealing(node, transform, size);
+  const target = revealing(partToShow(node, spot, transform, size), transform, size);
   const distance = Math.hypot(target.x - transform.x, target.y - transform.y);
   if (distance > (isHurried ? 0 : size.height)) zoom.jumpTo(target);
   else if (distance > 0) zoom.glideTo(target);
@@ -57,6 +59,8 @@ function reveal(zoom: Zoom, node: SceneNode, isHurried = false): void {
 interface Subject {
   readonly scene: Scene;
   readonly focus: SceneNode | undefined;
+  /** The part of it that matters most. */
+  readonly spot: Box | undefined;
   readonly attention: object | undefined;
   /** Whether the scene is of the moment that `focus` was looked up for. */
   readonly isCurrent: boolean;
@@ -68,7 +72,7 @@ interface Subject {
  */
 export function useSteadyView(
   zoom: Zoom,
-  { scene, focus, attention, isCurrent }: Subject,
+  { scene, focus, spot, attention, isCurrent }: Subject,
 ): (uid: number | undefined) => void {
   const last = useRef<Memory>({});
   useLayoutEffect(() => {
@@ -78,8 +82,12 @@ export function useSteadyView(
     const isSoon = now - (last.current.time ?? -Infinity) < HURRY_MILLISECONDS;
     const isHurried = isSoon && (isNew || last.current.isHurried);
     const memory = { ...last.current, isHurried };
-    if (scene !== memory.scene) changeScene(zoom, memory, scene, focus);
-    if (focus && attention !== memory.revealed) reveal(zoom, focus, isHurried);
+    if (scene !== memory.scene) changeScene(zoom, memory, scene, focus, spot);
+    if (focus && attention !== memory.revealed) reveal(zoom, focus, spot, isHurried);
+    // A panel that opens must not push the selection out of sight.
+    zoom.whenResized((screen) => {
+      if (focus && overlaps(spot ?? focus, screen)) reveal(zoom, focus, spot, true);
+    });
     last.current = {
       attention,
       time,
@@ -90,7 +98,7 @@ export function useSteadyView(
       revealed: focus && isCurrent ? attention : memory.revealed,
       toggled: scene === memory.scene ? memory.toggled : undefined,
     };
-  }, [scene, focus, isCurrent, attention, zoom]);
+  }, [scene, focus, spot, isCurrent, attention, zoom]);
   return (uid) => {
     last.current.toggled = uid;
   };

@@ -25,6 +25,8 @@ export class Zoom {
   screen: Box | undefined;
   /** In pixels. */
   height = 0;
+  /** Is told what was in sight before. */
+  private onResize: ((screen: Box) => void) | undefined;
 
   constructor(private readonly onViewport: (viewport: Viewport) => void) {}
 
@@ -44,8 +46,11 @@ export class Zoom {
     };
     this.svg = select(element).call(this.behaviour.on('zoom', show)).on('dblclick.zoom', null);
     const observer = new ResizeObserver(() => {
+      const { screen } = this;
       this.measured = undefined;
       show();
+      if (screen && (screen.width !== this.screen!.width || screen.height !== this.screen!.height))
+        this.onResize?.(screen);
     });
     observer.observe(element);
     return () => {
@@ -60,6 +65,10 @@ export class Zoom {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   };
+
+  whenResized(listener: (screen: Box) => void): void {
+    this.onResize = listener;
+  }
 
   get element(): SVGSVGElement {
     return this.svg.node()!;

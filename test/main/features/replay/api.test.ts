@@ -97,7 +97,7 @@ describe('steps', () => {
       const { focus } = await ask<StepView>(`1.${step}`, 'step?reach=0');
       const blocks = [focus!.blockUid];
       const [{ lines }] = await json<BlockText[]>(`/sessions/${id}/passes/1.${step}/block-texts`, { blocks });
-      expect(lines).toContainEqual(expect.objectContaining({ uid: focus!.line.uid, change: 'removed' }));
+      expect(lines[focus!.keptBlockLine]).toMatchObject({ uid: focus!.line.uid, change: 'removed' });
       const rowCount = lines.reduce((sum, line) => sum + ('hiddenCount' in line ? line.hiddenCount : 1), 0);
       expect(rowCount).toBe(2 * values.length - step + 2);
     }
