@@ -2,7 +2,7 @@ import { zoomIdentity } from 'd3';
 import { expect, it } from 'vitest';
 import { detour } from '../../src/renderer/features/def-use/links';
 import { layoutTree } from '../../src/renderer/features/dominators/tree-layout';
-import { anchored } from '../../src/renderer/widgets/graph/camera';
+import { anchored, partToShow } from '../../src/renderer/widgets/graph/camera';
 import { boundsOf, boundsOfPoints, overlaps, type SceneNode } from '../../src/renderer/widgets/graph/geometry';
 import { motionBetween } from '../../src/renderer/widgets/graph/motion';
 import { chordOf } from '../../src/renderer/ui/keys';
@@ -21,6 +21,13 @@ it('holds most nodes still, and animates only the others', () => {
     entered: new Set([5]),
     left: [node(3, 1200)],
   });
+});
+
+it('goes to the selected line of a block only if the screen cannot hold the block', () => {
+  const block = { x: 0, y: 0, width: 300, height: 500 };
+  const line = { ...block, y: 450, height: 17 };
+  expect(partToShow(block, line, zoomIdentity, { width: 600, height: 600 })).toBe(block);
+  expect(partToShow(block, line, zoomIdentity, { width: 600, height: 150 })).toBe(line);
 });
 
 it('draws thousands of chained diamonds in three columns, and any tree without overlap', () => {

@@ -11,7 +11,7 @@ import { edgeLabels, type Shape } from './shapes';
 /** Beyond these, what a step removed would bury what it left. They are still counted. */
 const MAX_DRAWN = 100;
 
-/** A block that a step removed with its code. One that was merged into another shows in that one's text. */
+/** A block that a step removed. One that was merged into another shows in that one's text. */
 export interface RemovedBlock {
   /** In `before`. */
   readonly block: Block;
@@ -24,7 +24,8 @@ export function removedBlocksOf(comparison: Comparison, functionUid: number): Re
   const { before, after, lostLabels } = comparison;
   const isGone = (label: Inst): boolean => {
     const terminator = before.ir.terminator(before.ir.id(label));
-    return Boolean(terminator) && !after.inst(terminator);
+    // Between two steps, code that has lost its label can be in no block at all.
+    return Boolean(terminator) && !after.ir.blockOf(after.inst(terminator));
   };
   return (lostLabels.get(functionUid) ?? [])
     .filter(isGone)

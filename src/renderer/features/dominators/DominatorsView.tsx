@@ -72,7 +72,7 @@ function boxesOf(places: readonly TreePlace[], nodes: readonly DominatorNode[]):
 }
 
 function Tree({ moment, view, func, kind, setKind }: Props): ReactNode {
-  const { nodes, shape = nodes, functionUid, isPost, omittedCount } = view;
+  const { nodes, shape = nodes, functionUid, isPost } = view;
   const subject = `${functionUid}/${String(isPost)}`;
   const attention = useSession((state) => state.attention);
   const select = useSession((state) => state.select);

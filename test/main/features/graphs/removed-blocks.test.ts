@@ -1,4 +1,7 @@
 import { expect, it } from 'vitest';
+import { parseModule } from '../../../../src/core/ir/parse';
+import { snapshotOf } from '../../../../src/core/ir/snapshot';
+import { Comparison } from '../../../../src/core/session/comparison';
 import type {
   BlockText,
   DominatorView,
@@ -6,6 +9,10 @@ import type {
   InstructionDetails,
   Line,
 } from '../../../../src/core/session/models';
+import { Stage } from '../../../../src/core/session/stage';
+import { Op } from '../../../../src/core/spirv/generated/enums';
+import { assemble } from '../../../../src/core/spirv/text/assembler';
+import { removedBlocksOf } from '../../../../src/main/features/graphs/removed-blocks';
 import type { StepView } from '../../../../src/main/features/replay/models';
 import { openWorkbench, textOf, upload } from '../../../support/api';
 import { DEAD_ARM } from '../../../support/shaders';
@@ -40,6 +47,17 @@ it('a pass counts the blocks that it removed, and a merged block is not drawn tw
     expect((await at.overview()).functions[0].removedBlockCount).toBe(1);
   }
   expect((await input.overview()).functions[0].removedBlockCount).toBe(0);
+});
+
+it('a block is drawn that lost only its label, as in the steps of an external optimizer', () => {
+  const { words, uids } = snapshotOf(parseModule(assemble(DEAD_ARM).words));
+  const before = new Stage({ words, uids });
+  const label = before.ir.instructions().findLast((inst) => before.ir.op(inst) === Op.Label)!;
+  // The last label is followed by two instructions of one word each.
+  const cut = (all: Uint32Array, count: number) => Uint32Array.from([...all].toSpliced(-2 - count, count));
+  const after = new Stage({ words: cut(words, 2), uids: cut(uids, 1) });
+  const removed = removedBlocksOf(new Comparison(before, after), before.uidOf(before.ir.functionOf(label)));
+  expect(removed).toMatchObject([{ summary: { name: '%done' } }]);
 });
 
 it('a fold counts what a step removed from it, and opens for that', async () => {
