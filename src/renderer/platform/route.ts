@@ -13,6 +13,11 @@ export function compareAddress(...ids: readonly number[]): string {
   return ['#/compare', ...ids].join('/');
 }
 
+/** Searches a session for the pass and the rewrite that made one of a GPU driver's figures worse. */
+export function gpuBisectionAddress(sessionId: number, target: string, metric: string): string {
+  return `#/bisection/${sessionId}?${new URLSearchParams({ gpu: target, metric })}`;
+}
+
 export function navigate(address: string): void {
   location.hash = address;
 }
