@@ -12,17 +12,11 @@ import {
 } from '../../spirv/generated/enums';
 import type { Layout } from './layout';
 import * as made from './neighbours';
-import { sideOf, type LocatedPort, type Scalar, type Side } from './ports';
+import { sideOf, type Channel, type Side } from './ports';
 import type { StageCode } from './stage-writer';
 
 export type Topology =
   'points' | 'lines' | 'triangles' | 'lines with adjacency' | 'triangles with adjacency' | 'patches';
-
-/** A vertex attribute or a colour target. */
-export interface Channel extends Scalar {
-  readonly location: number;
-  readonly count: number;
-}
 
 export interface GraphicsState {
   readonly topology: Topology;
@@ -75,7 +69,7 @@ export function planGraphics(ir: Module, entry: EntryPoint, layout: Layout): Gra
       topology: 'triangles',
       patchVertices: 0,
       attributes: [],
-      colours: colourTargetsOf([made.COLOUR]),
+      colours: [colourTargetOf({ location: 0, kind: 'float' })],
       hasStencil: false,
       isDualSource: false,
       samples: 1,
@@ -94,7 +88,7 @@ function surroundingsOf(ir: Module, entry: EntryPoint, stage: Stage, layout: Lay
     case Model.Vertex:
       return {
         neighbours: [fragmentShader(outputs)],
-        attributes: channelsOf(inputs.located).map((channel) => ({ ...channel, bits: Math.max(channel.bits, 32) })),
+        attributes: inputs.channels,
         assumed: [
           'It draws triangles from one vertex buffer, whose attributes need no conversion.',
           'A made-up fragment shader reads every output.',
@@ -148,12 +142,12 @@ function aroundFragment(
     hasCapability(ir, Capability.SampleRateShading) ||
     [inputs, outputs].some(({ builtIns }) => builtIns.has(BuiltIn.SampleMask)) ||
     layout.inputAttachments.some((attachment) => attachment.isMultisampled);
-  const isDualSource = outputs.located.some(({ index }) => index === 1);
+  const { isDualSource } = outputs;
   const followsMesh = inputs.located.some(({ rate }) => rate === 'primitive');
   const samples = isMultisampled ? `${MULTISAMPLES} samples` : 'one sample';
   return {
     neighbours: [followsMesh ? made.meshShaderFor(inputs, flavour) : made.vertexShaderFor(inputs)],
-    colours: colourTargetsOf(outputs.located),
+    colours: outputs.channels.map(colourTargetOf),
     hasStencil: outputs.builtIns.has(BuiltIn.FragStencilRefEXT),
     isDualSource,
     samples: isMultisampled ? MULTISAMPLES : 1,
@@ -190,21 +184,6 @@ function tessellated(neighbours: readonly StageCode[], patchVertices: number, mo
   };
 }
 
-function colourTargetsOf(outputs: readonly LocatedPort[]): Channel[] {
-  return channelsOf(outputs).map(({ location, kind }) => ({
-    location,
-    kind,
-    bits: kind === 'float' ? 16 : 32,
-    count: 4,
-  }));
-}
-
-/** Several variables may share a location. */
-function channelsOf(ports: readonly LocatedPort[]): Channel[] {
-  const channels = new Map<number, Channel>();
-  for (const { location, component, count, kind, bits } of ports) {
-    const end = (bits === 64 ? component / 2 : component) + count;
-    channels.set(location, { location, kind, bits, count: Math.max(end, channels.get(location)?.count ?? 0) });
-  }
-  return [...channels.values()].sort((a, b) => a.location - b.location);
+function colourTargetOf({ location, kind }: Pick<Channel, 'location' | 'kind'>): Channel {
+  return { location, kind, bits: kind === 'float' ? 16 : 32, count: 4 };
 }

@@ -11,7 +11,7 @@ import { Decoration, StorageClass } from '../../spirv/generated/enums';
 import { isVariable } from '../../spirv/opcodes';
 import { layoutsOf } from '../report/interface/layouts';
 import { descriptorKindOf, isDescriptor } from '../report/interface/shader-interface';
-import { unwrapArrays } from '../report/interface/type-names';
+import { typeName, unwrapArrays } from '../report/interface/type-names';
 import type { DescriptorKind } from '../report/model/interface-types';
 
 export interface Binding {
@@ -43,7 +43,10 @@ export function layoutOf(ir: Module, entry: EntryPoint): Layout {
   for (const variable of [...used, ...variables.filter((id) => !used.has(id))]) {
     if (!isDescriptor(ir, variable)) continue;
     const own = bindingFor(ir, variable);
-    if (!own && used.has(variable)) throw new InputError(`%${variable} is a resource for which no layout can be made`);
+    if (!own && used.has(variable))
+      throw new InputError(
+        `it uses a resource of type ${typeName(ir, dataTypeOf(ir, variable))}, for which no layout can be made`,
+      );
     if (!own) continue;
     const place = `${own.set}.${own.binding}`;
     const earlier = bindings.get(place);

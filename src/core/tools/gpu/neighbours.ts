@@ -1,23 +1,23 @@
 // The stages that a pipeline needs beside the user's.
 import { BuiltIn, ExecutionModel as Model } from '../../spirv/generated/enums';
-import { FLOAT, POSITION, type BuiltInPort, type LocatedPort, type Side } from './ports';
-import { StageWriter, UINT, type StageCode } from './stage-writer';
+import { builtInPort, FLOAT, floatsOf, INT, POSITION, UINT, vectorOf, type Port, type Side } from './ports';
+import { StageWriter, type StageCode } from './stage-writer';
 
 export type MeshFlavour = 'EXT' | 'NV';
 
-export const NOTHING: Side = { located: [], carried: [], builtIns: new Set() };
-export const COLOUR: LocatedPort = { ...FLOAT, count: 4, rate: 'vertex', location: 0, component: 0, index: 0 };
+export const NOTHING: Side = { located: [], carried: [], builtIns: new Set(), channels: [], isDualSource: false };
+const COLOUR: Port = { shape: vectorOf(FLOAT, 4), decorations: ['Location 0'], rate: 'vertex' };
 
 /** The length that GLSL gives the arrays of a patch, whatever its size. */
 export const MAX_PATCH_VERTICES = 32;
 const MESH_INVOCATIONS = 32;
 
-const TESSELLATION_LEVELS: readonly BuiltInPort[] = [
-  { ...FLOAT, builtIn: BuiltIn.TessLevelOuter, count: 4, isArray: true, rate: 'patch' },
-  { ...FLOAT, builtIn: BuiltIn.TessLevelInner, count: 2, isArray: true, rate: 'patch' },
+const TESSELLATION_LEVELS: readonly Port[] = [
+  { ...builtInPort(BuiltIn.TessLevelOuter, floatsOf(4)), rate: 'patch' },
+  { ...builtInPort(BuiltIn.TessLevelInner, floatsOf(2)), rate: 'patch' },
 ];
 
-function feeding({ located, carried }: Side): (LocatedPort | BuiltInPort)[] {
+function feeding({ located, carried }: Side): Port[] {
   return [POSITION, ...carried.filter((port) => port !== POSITION), ...located];
 }
 
@@ -68,7 +68,7 @@ export function meshShaderFor(inputs: Side, flavour: MeshFlavour): StageCode {
   const index = writer.readBuiltIn('LocalInvocationIndex', UINT);
   // Layer and ViewportIndex, the only integers among the built-ins, belong to the primitive here.
   const ports = feeding(inputs).map((port) =>
-    'builtIn' in port && port.kind === 'int' ? { ...port, rate: 'primitive' as const } : port,
+    port.builtIn !== undefined && port.shape === INT ? { ...port, rate: 'primitive' as const } : port,
   );
   writer.write(ports, index, { length, index });
   return writer.finish();
@@ -88,17 +88,26 @@ export function rayGenerationShaderFor(model: Model): StageCode {
   writer.require('RayTracingKHR', 'SPV_KHR_ray_tracing');
   const id = writer.readBuiltIn('LaunchIdKHR', UINT, 3);
   if (model === Model.CallableKHR) {
-    writer.statement(`OpExecuteCallableKHR ${id} ${writer.variable('CallableDataKHR', writer.type(FLOAT, 4))}`);
+    writer.statement(
+      `OpExecuteCallableKHR ${id} ${writer.variable('CallableDataKHR', writer.type(vectorOf(FLOAT, 4)))}`,
+    );
     return writer.finish();
   }
-  const address = writer.value(`OpCompositeConstruct ${writer.type(UINT, 2)} ${id} ${id}`);
+  const address = writer.value(`OpCompositeConstruct ${writer.type(vectorOf(UINT, 2))} ${id} ${id}`);
   const sceneType = writer.declare('OpTypeAccelerationStructureKHR');
   const scene = writer.value(`OpConvertUToAccelerationStructureKHR ${sceneType} ${address}`);
   const far = writer.value(`OpConvertUToF ${writer.type(FLOAT)} ${id}`);
   const near = writer.declare(`OpConstantNull ${writer.type(FLOAT)}`);
-  const point = writer.value(`OpCompositeConstruct ${writer.type(FLOAT, 3)} ${far} ${far} ${far}`);
-  const payload = writer.variable('RayPayloadKHR', writer.type(FLOAT, 4));
+  const point = writer.value(`OpCompositeConstruct ${writer.type(vectorOf(FLOAT, 3))} ${far} ${far} ${far}`);
+  const payload = writer.variable('RayPayloadKHR', writer.type(vectorOf(FLOAT, 4)));
   writer.statement(`OpTraceRayKHR ${scene} ${`${id} `.repeat(5)}${point} ${near} ${point} ${far} ${payload}`);
+  return writer.finish();
+}
+
+/** Without a callable shader, RADV inlines a small pipeline whole, and drops the payload that a made-up stage ignores. */
+export function callableShader(): StageCode {
+  const writer = new StageWriter(Model.CallableKHR);
+  writer.require('RayTracingKHR', 'SPV_KHR_ray_tracing');
   return writer.finish();
 }
 

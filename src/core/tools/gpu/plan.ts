@@ -9,7 +9,7 @@ import { whatIsNotChecked } from '../../verifier';
 import { readModule, requireValid } from '../../verifier/read-module';
 import { planGraphics, type GraphicsState } from './graphics';
 import { layoutOf, type Layout } from './layout';
-import { rayGenerationShaderFor } from './neighbours';
+import { callableShader, rayGenerationShaderFor } from './neighbours';
 import type { StageCode } from './stage-writer';
 
 /** All that a driver needs to compile one entry point. */
@@ -90,8 +90,17 @@ function surroundingsOf(
 ): Pick<PipelinePlan, 'neighbours' | 'graphics' | 'assumed'> {
   const { model } = entry;
   if (model === Model.GLCompute) return { neighbours: [], assumed: [] };
-  if (model === Model.RayGenerationKHR) return { neighbours: [], assumed: ['The pipeline has no hit or miss shader.'] };
-  if (RAY_STAGES.includes(model))
-    return { neighbours: [rayGenerationShaderFor(model)], assumed: ['A made-up ray generation shader calls it.'] };
+  if (model === Model.RayGenerationKHR)
+    return { neighbours: [callableShader()], assumed: ['The pipeline has no hit or miss shader.'] };
+  if (RAY_STAGES.includes(model)) {
+    const isInTraversal = model === Model.AnyHitKHR || model === Model.IntersectionKHR;
+    return {
+      neighbours: [rayGenerationShaderFor(model), ...(model === Model.CallableKHR ? [] : [callableShader()])],
+      assumed: [
+        'A made-up ray generation shader calls it.',
+        ...(isInTraversal ? ["The figures may include the driver's own code for traversal."] : []),
+      ],
+    };
+  }
   return planGraphics(ir, entry, layout);
 }

@@ -1,7 +1,8 @@
+import { getOrAdd } from '../../base/maps';
 import { BuiltIn, ExecutionModel as Model, Kind } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
 import { assemble } from '../../spirv/text/assembler';
-import { FLOAT, type BuiltInPort, type LocatedPort, type Port, type Scalar } from './ports';
+import { UINT, vectorOf, type Port, type Scalar, type Shape } from './ports';
 
 /** One shader of a pipeline. */
 export interface StageCode {
@@ -10,15 +11,11 @@ export interface StageCode {
   readonly words: Uint32Array;
 }
 
-type Link = LocatedPort | BuiltInPort;
-
 /** Where a port has a value for each vertex or primitive: how many there are, and the one to touch. */
 export interface Element {
   readonly length: number;
   readonly index: string;
 }
-
-export const UINT = { kind: 'uint', bits: 32 } as const;
 
 /**
  * Writes a shader that stands beside the user's. A driver links stages, and drops or folds whatever the other side does
@@ -31,6 +28,7 @@ export class StageWriter {
   private readonly decorations: string[] = [];
   /** The id of each type and constant, by its instruction. */
   private readonly declared = new Map<string, string>();
+  private readonly structs = new Map<Shape, string>();
   private readonly globals: string[] = [];
   private readonly variables: string[] = [];
   private readonly body: string[] = [];
@@ -52,12 +50,16 @@ export class StageWriter {
     return this.declared.get(instruction)!;
   }
 
-  type({ kind, bits }: Scalar, count = 1): string {
+  type(shape: Shape): string {
+    if ('members' in shape) return getOrAdd(this.structs, shape, () => this.struct(shape));
+    if ('element' in shape) {
+      const count = shape.kind === 'Array' ? this.constant(shape.count) : shape.count;
+      return this.declare(`OpType${shape.kind} ${this.type(shape.element)} ${count}`);
+    }
+    const { kind, bits } = shape;
     if (bits !== 32) this.require(`${kind === 'float' ? 'Float' : 'Int'}${bits}`);
-    const scalar = this.declare(
-      kind === 'float' ? `OpTypeFloat ${bits}` : `OpTypeInt ${bits} ${kind === 'int' ? 1 : 0}`,
-    );
-    return count === 1 ? scalar : this.declare(`OpTypeVector ${scalar} ${count}`);
+    if (bits === 16) this.require('StorageInputOutput16');
+    return this.declare(kind === 'float' ? `OpTypeFloat ${bits}` : `OpTypeInt ${bits} ${kind === 'int' ? 1 : 0}`);
   }
 
   constant(value: number): string {
@@ -81,41 +83,33 @@ export class StageWriter {
 
   /** Of a vector, the first component. */
   readBuiltIn(name: string, scalar: Scalar, count = 1): string {
-    const type = this.type(scalar, count);
+    const type = this.type(count === 1 ? scalar : vectorOf(scalar, count));
     const whole = this.value(`OpLoad ${type} ${this.variable('Input', type, `BuiltIn ${name}`)}`);
     return count === 1 ? whole : this.value(`OpCompositeExtract ${this.type(scalar)} ${whole} 0`);
   }
 
   /** Gives each component its own multiple of `seed`, an unsigned integer. */
-  write(ports: readonly Link[], seed: string, element?: Element): void {
-    for (const port of ports) {
-      const parts = Array.from({ length: port.count }, () => {
-        const product = this.value(`OpIMul ${this.type(UINT)} ${seed} ${this.constant(2 * this.idCount + 1)}`);
-        return this.convert(product, UINT, port);
-      });
-      const isComposite = port.isArray === true || port.count > 1;
-      const whole = isComposite ? this.value(`OpCompositeConstruct ${this.typeOf(port)} ${parts.join(' ')}`) : parts[0];
-      this.statement(`OpStore ${this.pointerTo(port, 'Output', element)} ${whole}`);
-    }
+  write(ports: readonly Port[], seed: string, element?: Element): void {
+    const multiple = (): string =>
+      this.value(`OpIMul ${this.type(UINT)} ${seed} ${this.constant(2 * this.idCount + 1)}`);
+    for (const port of ports)
+      this.statement(`OpStore ${this.pointerTo(port, 'Output', element)} ${this.compose(port.shape, multiple)}`);
   }
 
   /** Hashes `seed`, a float, with every component into `result`. In floats, a zero or a NaN would swallow the others. */
-  read(ports: readonly Link[], seed: string, result: Link, element?: Element): void {
+  read(ports: readonly Port[], seed: string, result: Port, element?: Element): void {
     const uint = this.type(UINT);
     const factor = this.value(`OpBitcast ${uint} ${seed}`);
     let hash = factor;
     for (const port of ports) {
-      const whole = this.value(`OpLoad ${this.typeOf(port)} ${this.pointerTo(port, 'Input', element)}`);
-      for (let at = 0; at < port.count; at++) {
-        const isComposite = port.isArray === true || port.count > 1;
-        const part = isComposite ? this.value(`OpCompositeExtract ${this.type(port)} ${whole} ${at}`) : whole;
+      const whole = this.value(`OpLoad ${this.type(port.shape)} ${this.pointerTo(port, 'Input', element)}`);
+      for (const { scalar, path } of scalarsOf(port.shape)) {
+        const part = path ? this.value(`OpCompositeExtract ${this.type(scalar)} ${whole}${path}`) : whole;
         const product = this.value(`OpIMul ${uint} ${hash} ${factor}`);
-        hash = this.value(`OpIAdd ${uint} ${product} ${this.convert(part, port, UINT)}`);
+        hash = this.value(`OpIAdd ${uint} ${product} ${this.convert(part, scalar, UINT)}`);
       }
     }
-    const float = this.convert(hash, UINT, FLOAT);
-    const whole = this.value(`OpCompositeConstruct ${this.typeOf(result)} ${`${float} `.repeat(result.count)}`);
-    this.statement(`OpStore ${this.pointerTo(result, 'Output')} ${whole}`);
+    this.statement(`OpStore ${this.pointerTo(result, 'Output')} ${this.compose(result.shape, () => hash)}`);
   }
 
   finish(terminator = 'OpReturn'): StageCode {
@@ -144,12 +138,19 @@ export class StageWriter {
     return id;
   }
 
-  private arrayOf(type: string, length: number): string {
-    return this.declare(`OpTypeArray ${type} ${this.constant(length)}`);
+  private struct({ members, isBlock }: Shape & { kind: 'Struct' }): string {
+    const id = this.define(this.globals, `OpTypeStruct ${members.map(({ shape }) => this.type(shape)).join(' ')}`);
+    if (isBlock) this.decorations.push(`OpDecorate ${id} Block`);
+    for (const [index, { decorations }] of members.entries())
+      this.decorations.push(...decorations.map((decoration) => `OpMemberDecorate ${id} ${index} ${decoration}`));
+    return id;
   }
 
-  private typeOf(port: Port): string {
-    return port.isArray ? this.arrayOf(this.type(port), port.count) : this.type(port, port.count);
+  /** From an unsigned integer for each component. */
+  private compose(shape: Shape, next: () => string): string {
+    if ('bits' in shape) return this.convert(next(), UINT, shape);
+    const parts = partsOf(shape).map((part) => this.compose(part, next));
+    return this.value(`OpCompositeConstruct ${this.type(shape)} ${parts.join(' ')}`);
   }
 
   /** One of the two is a 32-bit unsigned integer. */
@@ -160,20 +161,26 @@ export class StageWriter {
     return this.value(`${op} ${this.type(to)} ${value}`);
   }
 
-  private pointerTo(port: Link, storage: 'Input' | 'Output', element?: Element): string {
-    if (port.bits === 16) this.require('StorageInputOutput16');
-    const decorations =
-      'builtIn' in port ? [this.builtInDecoration(port)] : [`Location ${port.location}`, `Component ${port.component}`];
-    if (port.rate !== 'vertex') decorations.push(port.rate === 'patch' ? 'Patch' : 'PerPrimitiveEXT');
-    const canInterpolate = port.kind === 'float' && port.bits < 64;
+  private pointerTo(
+    { shape, rate, builtIn, decorations: own }: Port,
+    storage: 'Input' | 'Output',
+    element?: Element,
+  ): string {
+    const decorations = builtIn === undefined ? [...own] : [this.builtInDecoration(builtIn)];
+    if (builtIn !== undefined && rate !== 'vertex') decorations.push(rate === 'patch' ? 'Patch' : 'PerPrimitiveEXT');
+    const canInterpolate = scalarsOf(shape).every(({ scalar }) => scalar.kind === 'float' && scalar.bits < 64);
     if (this.model === Model.Fragment && storage === 'Input' && !canInterpolate) decorations.push('Flat');
-    const type = this.typeOf(port);
-    if (!element || port.rate === 'patch') return this.variable(storage, type, ...decorations);
-    const array = this.variable(storage, this.arrayOf(type, element.length), ...decorations);
+    const type = this.type(shape);
+    if (!element || rate === 'patch') return this.variable(storage, type, ...decorations);
+    const array = this.variable(
+      storage,
+      this.type({ kind: 'Array', element: shape, count: element.length }),
+      ...decorations,
+    );
     return this.value(`OpAccessChain ${this.declare(`OpTypePointer ${storage} ${type}`)} ${array} ${element.index}`);
   }
 
-  private builtInDecoration({ builtIn }: BuiltInPort): string {
+  private builtInDecoration(builtIn: BuiltIn): string {
     const name = enumerantName(Kind.BuiltIn, builtIn);
     if (builtIn === BuiltIn.ClipDistance || builtIn === BuiltIn.CullDistance) this.require(name);
     if (builtIn === BuiltIn.PointSize && this.capabilities.has('Tessellation')) this.require('TessellationPointSize');
@@ -181,4 +188,16 @@ export class StageWriter {
       this.require('ShaderViewportIndexLayerEXT', 'SPV_EXT_shader_viewport_index_layer');
     return `BuiltIn ${name}`;
   }
+}
+
+function partsOf(shape: Exclude<Shape, Scalar>): Shape[] {
+  return 'members' in shape
+    ? shape.members.map((member) => member.shape)
+    : new Array<Shape>(shape.count).fill(shape.element);
+}
+
+/** Each with its indices, as OpCompositeExtract takes them. */
+function scalarsOf(shape: Shape, path = ''): { scalar: Scalar; path: string }[] {
+  if ('bits' in shape) return [{ scalar: shape, path }];
+  return partsOf(shape).flatMap((part, index) => scalarsOf(part, `${path} ${index}`));
 }

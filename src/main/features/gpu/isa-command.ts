@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, UsageError } from '../../../core/base/errors';
+import { UsageError } from '../../../core/base/errors';
 import type { GpuTarget } from '../../../core/tools/gpu/measurement';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
@@ -8,7 +8,7 @@ import { findModules } from '../../platform/find-modules';
 import { sayLeftOut } from '../../platform/left-out';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { ExitCode, jsonText, printable, say, table } from '../../platform/terminal';
-import { listTargets, measure, resolveTarget, WHAT_TO_INSTALL, type MeasureOptions } from '../../toolchains/drivers';
+import { listTargets, measure, resolveTarget, type MeasureOptions } from '../../toolchains/drivers';
 import type { Settings } from '../../store/settings';
 import { asJson, folderText, moduleText, type FileFigures } from './text';
 
@@ -58,7 +58,8 @@ async function printTargets({ json }: IsaOptions): Promise<void> {
   );
   if (json) writeOutput('-', jsonText(targets));
   else if (rows.length > 0) writeOutput('-', table([['Name', 'GPU', 'In this machine', 'Driver'], ...rows]));
-  if (targets.length === 0) throw new InputError(`no driver gives statistics. ${WHAT_TO_INSTALL}`);
+  // It fails, and says why.
+  if (targets.length === 0) await resolveTarget();
 }
 
 /** Rows are named relative to the folder, and sorted by name. */

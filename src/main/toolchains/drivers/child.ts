@@ -2,10 +2,17 @@
 import { InputError } from '../../../core/base/errors';
 import { toOutcome } from '../../platform/jobs/protocol';
 import type { Request, Services } from './protocol';
+import type * as Driver from './vulkan/driver';
+
+/** koffi has a package for each platform, which an installation for another one lacks. */
+const loadDriver = (): Promise<typeof Driver> =>
+  import('./vulkan/driver').catch((cause: unknown) => {
+    throw new InputError(`koffi, which calls Vulkan, cannot be loaded: ${(cause as Error).message}`);
+  });
 
 const SERVICES: Services = {
-  devices: async () => (await import('./vulkan/driver')).listDevices(),
-  compile: async (...args) => (await import('./vulkan/driver')).compile(...args),
+  devices: async () => (await loadDriver()).listDevices(),
+  compile: async (...args) => (await loadDriver()).compile(...args),
   plan: async (bytes, targetEnv) => {
     try {
       return (await import('../../../core/tools/gpu/plan')).planPipelines(bytes, targetEnv);

@@ -14,6 +14,12 @@ export interface Located {
   readonly device: DeviceChoice;
 }
 
+interface Search {
+  readonly found: readonly Located[];
+  /** Why a driver could not be asked. */
+  readonly fault?: string;
+}
+
 export const WHAT_TO_INSTALL =
   process.platform === 'linux'
     ? "Install Mesa's RADV, which needs no GPU: on Debian and Ubuntu, mesa-vulkan-drivers and libvulkan1, and from Mesa 26 also mesa-drm-shim."
@@ -23,12 +29,12 @@ const PROBE_SECONDS = 30;
 /** A driver may be updated while the app runs. */
 const REMEMBERED_MILLISECONDS = 5 * 60_000;
 
-const searches = new LRUCache<string, Promise<Located[]>>({ max: 8, ttl: REMEMBERED_MILLISECONDS });
+const searches = new LRUCache<string, Promise<Search>>({ max: 8, ttl: REMEMBERED_MILLISECONDS });
 
 /** The GPUs in the machine, and then the families. It looks anew each time. */
 export async function listTargets(): Promise<GpuTarget[]> {
   searches.clear();
-  return (await locateAll()).map(({ target }) => target);
+  return (await locateAll()).found.map(({ target }) => target);
 }
 
 /**
@@ -38,44 +44,54 @@ export async function listTargets(): Promise<GpuTarget[]> {
 export async function resolveTarget(name?: string, settings?: Pick<Settings, 'gpu'>): Promise<GpuTarget> {
   if (name !== undefined) return (await locate(name)).target;
   if (settings?.gpu) return (await locate(settings.gpu, ', which the settings name,')).target;
-  const first = (await locateAll()).at(0);
-  if (!first) throw new InputError(`no driver gives statistics. ${WHAT_TO_INSTALL}`);
-  return first.target;
+  const all = await locateAll();
+  if (all.found.length === 0) throw withAdvice('no driver gives statistics', all);
+  return all.found[0].target;
 }
 
 export async function locate(name: string, origin = ''): Promise<Located> {
   const wanted = slugOf(name);
   const family = FAMILIES.find(({ mesaNames }) => mesaNames.some(([mesaName]) => mesaName === wanted));
-  const candidates = await (family ? remembered(findFamilies) : remembered(findGpus));
+  const search = await remembered(family ? findFamilies : findGpus);
+  const candidates = search.found;
   const exact = candidates.find(({ target }) => target.name === (family?.name ?? wanted));
   const found = exact ? [exact] : candidates.filter(({ target }) => !family && wanted && target.name.includes(wanted));
   if (found.length === 1) return found[0];
   if (found.length > 1) throw new UsageError(`the GPU ${name}${origin} could be any of ${namesOf(found)}`);
-  const all = await locateAll();
+  const { found: others } = await locateAll();
   const missing = `the GPU ${name}${origin} is not a target here`;
-  if (all.length === 0) throw new InputError(`${missing}, and no other is. ${WHAT_TO_INSTALL}`);
-  if (family && candidates.length === 0) throw new InputError(`${missing}, only ${namesOf(all)}. ${WHAT_TO_INSTALL}`);
-  throw new (origin ? InputError : UsageError)(`${missing}; there are ${namesOf(all)}`);
+  if (others.length === 0) throw withAdvice(`${missing}, and no other is`, search);
+  if (family && candidates.length === 0) throw withAdvice(`${missing}; there are ${namesOf(others)}`, search);
+  throw new (origin ? InputError : UsageError)(`${missing}; there are ${namesOf(others)}`);
 }
 
-async function locateAll(): Promise<Located[]> {
-  return (await Promise.all([remembered(findGpus), remembered(findFamilies)])).flat();
+function withAdvice(problem: string, { fault }: Search): InputError {
+  return new InputError(`${problem}${fault ? ` (${fault})` : ''}. ${WHAT_TO_INSTALL}`);
 }
 
-function remembered(find: (env: NodeJS.ProcessEnv) => Promise<Located[]>): Promise<Located[]> {
+async function locateAll(): Promise<Search> {
+  const [gpus, families] = await Promise.all([remembered(findGpus), remembered(findFamilies)]);
+  return { found: [...gpus.found, ...families.found], fault: gpus.fault ?? families.fault };
+}
+
+/** Finding nothing is not remembered, since the user may be about to install a driver. */
+async function remembered(find: (env: NodeJS.ProcessEnv) => Promise<Search>): Promise<Search> {
   const env = driverEnvironment();
   const key = JSON.stringify([find === findGpus, env]);
   const search = searches.get(key) ?? find(env);
   if (!searches.has(key)) searches.set(key, search);
+  if (!(await search.catch(() => undefined))?.found.length) searches.delete(key);
   return search;
 }
 
-async function findGpus(env: NodeJS.ProcessEnv): Promise<Located[]> {
-  return [...nameGpus(await devicesWith(env))].map(([name, device]) => ({
+async function findGpus(env: NodeJS.ProcessEnv): Promise<Search> {
+  const { devices, fault } = await devicesWith(env);
+  const found = [...nameGpus(devices)].map(([name, device]): Located => ({
     target: { name, description: device.name, driver: withCompilerOptions(device.driver), kind: 'gpu' },
     env,
     device,
   }));
+  return { found, fault };
 }
 
 /** Two cards of one kind are one target. One card with two drivers is two. */
@@ -87,36 +103,40 @@ export function nameGpus(devices: readonly DeviceInfo[]): Map<string, DeviceInfo
   return new Map(devices.map((device) => [nameOf(device), device]));
 }
 
-async function findFamilies(common: NodeJS.ProcessEnv): Promise<Located[]> {
-  if (process.platform !== 'linux') return [];
+async function findFamilies(common: NodeJS.ProcessEnv): Promise<Search> {
   const [[probed]] = FAMILIES[0].mesaNames;
-  for (const disguise of DISGUISES) {
+  let firstFault: string | undefined;
+  for (const disguise of process.platform === 'linux' ? DISGUISES : []) {
     const envFor = (name: string): NodeJS.ProcessEnv => ({
       ...common,
       VK_LOADER_DRIVERS_SELECT: '*radeon*',
       ...disguise(name),
     });
+    const { devices, fault } = await devicesWith(envFor(probed));
+    firstFault ??= fault;
     // A RADV that ignores the disguise shows the real GPU, which may even be a Navi 21. So each process checks again.
-    const radv = (await devicesWith(envFor(probed))).find(
+    const radv = devices.find(
       ({ name, driverId }) => driverId === DriverId.Radv && name.toLowerCase().includes(probed),
     );
     if (!radv) continue;
-    return FAMILIES.flatMap((each): Located[] => {
+    const found = FAMILIES.flatMap((each): Located[] => {
       const { name, description } = each;
       const family = mesaNameOf(each, radv.driver);
       const target = { name, description, driver: withCompilerOptions(radv.driver), kind: 'family' } as const;
       return family ? [{ target, env: envFor(family), device: { ...radv, name, family } }] : [];
     });
+    return { found };
   }
-  return [];
+  return { found: [], fault: firstFault };
 }
 
-/** Without a loader, or with a driver that cannot start, there are none. */
-function devicesWith(env: NodeJS.ProcessEnv): Promise<DeviceInfo[]> {
-  return drivers.ask(env, ['devices'], { timeLimitSeconds: PROBE_SECONDS }).catch((error: unknown) => {
-    if (error instanceof InputError) return [];
-    throw error;
-  });
+async function devicesWith(env: NodeJS.ProcessEnv): Promise<{ devices: DeviceInfo[]; fault?: string }> {
+  try {
+    return { devices: await drivers.ask(env, ['devices'], { timeLimitSeconds: PROBE_SECONDS }) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { devices: [], fault: error.message };
+  }
 }
 
 function slugOf(name: string): string {

@@ -19,19 +19,20 @@ export const STAGES = {
     void main() { colour = subpassLoad(before) * gl_ClipDistance[1]; id = b + gl_Layer + uint(sqrt(a)); }`,
   geom: `layout(lines_adjacency) in; layout(points, max_vertices = 1) out;
     layout(location = 0) in float a[]; layout(location = 2) out float b;
-    void main() { gl_Position = gl_in[1].gl_Position; b = sqrt(a[3]); EmitVertex(); }`,
+    void main() { gl_Position = gl_in[1].gl_Position; gl_PointSize = 1; b = sqrt(a[3]); EmitVertex(); }`,
   tesc: `layout(vertices = 3) out; layout(location = 0) in float a[]; layout(location = 0) out float b[];
     layout(location = 1) patch out Patch { vec2 c; } p;
     void main() { b[gl_InvocationID] = 1; p.c = vec2(sqrt(a[0])); gl_TessLevelOuter[0] = 2; }`,
   tese: `layout(quads) in; layout(location = 0) in float a[]; layout(location = 1) patch in float b;
     layout(location = 0) out float c;
-    void main() { gl_Position = gl_in[0].gl_Position * gl_TessCoord.x; c = a[2] + sqrt(b); }`,
+    void main() { gl_Position = gl_in[0].gl_Position * gl_TessCoord.x; c = sqrt(a[2] * gl_TessCoord.y + b); }`,
   task: `${MESHES} taskPayloadSharedEXT float payload;
     void main() { payload = sqrt(float(gl_WorkGroupID.x)); EmitMeshTasksEXT(1, 1, 1); }`,
   mesh: `${MESHES} layout(triangles, max_vertices = 3, max_primitives = 1) out; taskPayloadSharedEXT float payload;
     layout(location = 0) perprimitiveEXT out float a[];
     void main() { SetMeshOutputsEXT(3, 1); gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2); a[0] = sqrt(payload); }`,
   rchit: `${RAYS} layout(location = 0) rayPayloadInEXT float a; void main() { a = sqrt(gl_HitTEXT); }`,
+  rahit: `${RAYS} layout(location = 0) rayPayloadInEXT float a; void main() { a = sqrt(a); }`,
   rcall: `${RAYS} layout(location = 0) callableDataInEXT float a; void main() { a = sqrt(a); }`,
 };
 

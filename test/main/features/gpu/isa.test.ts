@@ -46,5 +46,5 @@ describe.runIf(hasRadv())('isa', () => {
 
 it('says what to install where there is no driver', () => {
   for (const name of ['VK_DRIVER_FILES', 'VK_ICD_FILENAMES']) vi.stubEnv(name, 'nothing.json');
-  expect(workspace().refuse(1, 'isa in.spv')).toMatch(/^error: no driver gives statistics\. Install .*RADV/);
+  expect(workspace().refuse(1, 'isa in.spv')).toMatch(/^error: no driver gives statistics \(.+\)\. Install .*RADV/);
 });

@@ -13,7 +13,7 @@ import type { Places } from '../places/places';
 import { memberNamesOf, typeName } from './type-names';
 
 /** Each with its first parameter. */
-type Decorations = ReadonlyMap<Decoration, number>;
+export type Decorations = ReadonlyMap<Decoration, number>;
 
 const QUALIFIERS: readonly Decoration[] = [
   Decoration.Flat,
@@ -76,7 +76,7 @@ export function describeStageVariable(
   ];
 }
 
-function ownDecorationsOf(ir: Module, variable: Id): Decorations {
+export function ownDecorationsOf(ir: Module, variable: Id): Decorations {
   return new Map(decorationsOf(ir, variable).map((inst) => [ir.literal(inst, 1), ir.literal(inst, 2)]));
 }
 

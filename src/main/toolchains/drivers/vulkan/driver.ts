@@ -1,9 +1,10 @@
 import { InputError } from '../../../../core/base/errors';
+import { ExecutionModel as Model } from '../../../../core/spirv/generated/enums';
 import { RAY_STAGES, type PipelinePlan } from '../../../../core/tools/gpu/plan';
 import type { Compiled, DeviceChoice, DeviceInfo } from './models';
 import { Device } from './device';
 import { DEVICE_EXTENSIONS } from './device-extensions';
-import { executablesOf } from './executables';
+import { executablesOf, type StagedExecutable } from './executables';
 import { Instance, type PhysicalDevice } from './instance';
 import { createPipeline, STAGE_BITS } from './pipeline';
 
@@ -16,7 +17,8 @@ let instance: Instance | undefined;
 const opened = new Map<PhysicalDevice, Device>();
 
 export function listDevices(): DeviceInfo[] {
-  return (instance ??= new Instance()).devices.map(({ info }) => info);
+  if (!instance?.devices.length) instance = new Instance();
+  return instance.devices.map(({ info }) => info);
 }
 
 export async function compile(choice: DeviceChoice, plan: PipelinePlan, withCode: boolean): Promise<Compiled> {
@@ -24,19 +26,24 @@ export async function compile(choice: DeviceChoice, plan: PipelinePlan, withCode
   try {
     checkFit(device.physical, plan);
     const all = executablesOf(device, await createPipeline(device, plan, withCode));
-    const own = all.filter(({ stages }) => stages & STAGE_BITS[plan.own.model]!);
-    // An older RADV makes one compute shader of a whole ray pipeline.
-    const isWhole = own.length === 0 && RAY_STAGES.includes(plan.own.model);
-    const executables = isWhole ? all : own;
-    if (executables.length === 0) throw new InputError('the driver compiled it, but gives no figures for this stage');
-    const merged = plan.neighbours.filter(({ model }) => isWhole || executables[0].stages & STAGE_BITS[model]!);
-    return { executables: executables.map(({ read }) => read(withCode)), isMerged: merged.length > 0 };
+    const within = (model: Model): StagedExecutable[] => all.filter(({ stages }) => stages & STAGE_BITS[model]!);
+    const executables = [plan.own.model, ...hostsOf(plan.own.model)].map(within).find((found) => found.length > 0);
+    if (!executables) throw new InputError('the driver compiled it, but gives no figures for this stage');
+    const isWhole = plan.neighbours.length > 0 && within(Model.GLCompute).includes(executables[0]);
+    const isMerged = isWhole || plan.neighbours.some(({ model }) => within(model).includes(executables[0]));
+    return { executables: executables.map(({ read }) => read(withCode)), isMerged };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { failure: error.message };
   } finally {
     device.destroyAll();
   }
+}
+
+/** RADV puts any-hit shaders into its traversal, and an older one makes one compute shader of a whole ray pipeline. */
+function hostsOf(model: Model): Model[] {
+  if (!RAY_STAGES.includes(model)) return [];
+  return model === Model.AnyHitKHR ? [Model.IntersectionKHR, Model.GLCompute] : [Model.GLCompute];
 }
 
 function open({ name, family, driver }: DeviceChoice): Device {

@@ -1,5 +1,6 @@
-import type { Channel, GraphicsState, Topology } from '../../../../core/tools/gpu/graphics';
+import type { GraphicsState, Topology } from '../../../../core/tools/gpu/graphics';
 import type { Layout } from '../../../../core/tools/gpu/layout';
+import type { Channel } from '../../../../core/tools/gpu/ports';
 import { struct, type Handle } from './api';
 import type { Device } from './device';
 
