@@ -4,6 +4,7 @@ import * as library from '../../src/core';
 import { OPTIMIZER_OPTIONS } from '../../src/core/pipeline/flags';
 import { PASSES } from '../../src/core/pipeline/table';
 import { createProgram } from '../../src/main/hosts/cli/program';
+import { hasRadv } from '../support/gpu';
 import { VALID_TEXT, workspace } from '../support/spirscope';
 import { SAMPLE } from '../main/store/fixtures';
 
@@ -57,4 +58,10 @@ test('the fields of --json', () => {
     'purge',
   );
   return expectListed('json-fields', [...recorded, ...others]);
+});
+
+test.runIf(hasRadv())('the fields of isa --json', () => {
+  const { succeed } = workspace();
+  const fieldsAfter = (args: string) => fieldsOf(JSON.parse(succeed(`isa ${args} --json`).text), 'isa ');
+  return expectListed('isa-fields', [...fieldsAfter('--list'), ...fieldsAfter('in.spv --gpu navi21')]);
 });

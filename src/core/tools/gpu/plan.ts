@@ -38,11 +38,12 @@ export const RAY_STAGES: readonly Model[] = [
 ];
 
 /** The most that a driver may allow. */
-export const DRIVER_RULES = {
+const DRIVER_RULES = {
   targetEnv: 'vulkan1.3',
   scalarBlockLayout: true,
   workgroupScalarBlockLayout: true,
   allowOffsetTextureOperand: true,
+  skipLateVulkanRules: true,
 } as const;
 
 /** A plan for each entry point of a binary or of text. A module that is not known to be valid for Vulkan is an InputError. */

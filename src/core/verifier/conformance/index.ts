@@ -44,7 +44,7 @@ export function checkConformance(check: Verification): void {
   if (check.isShader) checkHeldTypes(check, variables);
   if (!check.isVulkan) return;
   if (!check.options.skipBlockLayout) checkBlockLayouts(check);
-  checkImplicitLayouts(check, variables);
+  if (!check.options.skipLateVulkanRules) checkImplicitLayouts(check, variables);
   checkInterfaces(check, reach);
   checkBuiltIns(check, reach);
 }

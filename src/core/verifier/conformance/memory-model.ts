@@ -67,6 +67,7 @@ function semanticsFault(check: Verification, op: Op, id: Id, isUnequal: boolean)
   if (bits & Semantics.SequentiallyConsistent) return 'Vulkan has no SequentiallyConsistent';
   if (op === Op.MemoryBarrier && !order) return 'in Vulkan, a memory barrier needs an order';
   return (
+    !check.options.skipLateVulkanRules &&
     (order === 0) !== ((bits & VULKAN_MEMORY) === 0) &&
     'in Vulkan, memory semantics name both an order and a storage class, or neither'
   );

@@ -32,6 +32,8 @@ export interface VerifierOptions {
   readonly allowOffsetTextureOperand?: boolean;
   /** Ours alone: ask only whether the module has a meaning, not whether a driver has to take it. */
   readonly skipConformance?: boolean;
+  /** Ours alone: leave out two rules that came after drivers had long taken naga's and rust-gpu's modules without them. */
+  readonly skipLateVulkanRules?: boolean;
 }
 
 /** One run of the verifier: what all checks need to know, and what they have found. */

@@ -10,7 +10,7 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--list', 'List the targets').conflicts('gpu'))
     .option('--code', 'Show the machine code; the default for one module')
     .option('--no-code', 'Leave it out; the default for a folder')
-    .option('--time-limit <SECONDS>', 'How long the driver may take for an entry point (default: 120)', positiveNumber)
+    .option('--time-limit <SECONDS>', 'How long the driver may take for an entry point (default: 300)', positiveNumber)
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
     .action(action('isa', () => import('./isa-command')));

@@ -26,7 +26,7 @@ export interface MeasureOptions {
   readonly targetEnv?: string;
 }
 
-const DEFAULT_TIME_LIMIT_SECONDS = 120;
+const DEFAULT_TIME_LIMIT_SECONDS = 300;
 const CACHE_BYTES = 32 << 20;
 const MERGED = 'The driver joins it with a made-up stage, which the figures include.';
 

@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { writeBinary } from '../../../../src/core/spirv/binary';
 import { combineGpuMetrics } from '../../../../src/core/tools/gpu/metrics';
 import { planPipelines } from '../../../../src/core/tools/gpu/plan';
-import { ADDS_ZERO, NO_FUNCTIONS } from '../../../support/shaders';
+import { readModule, requireValid } from '../../../../src/core/verifier/read-module';
+import { ADDS_ZERO, NO_FUNCTIONS, shader } from '../../../support/shaders';
 import { INVALID_TEXT } from '../../../support/spirscope';
 import { hasTool, runTool } from '../../../support/tools';
 import { compiledStage, STAGES, TWO_ENTRY_POINTS } from './stages';
@@ -17,6 +18,26 @@ describe('the layout', () => {
     expect(image.layout.bindings).toEqual([{ set: 0, binding: 1, kind: 'combined-image-sampler', count: 1024 }]);
     expect([buffer, image].map(({ assumed }) => assumed.join().includes('1024'))).toEqual([false, true]);
   });
+});
+
+it('takes a shared array with a stride, as naga writes it', () => {
+  const globals =
+    '%Array = OpTypeArray %int %one  %Shared = OpTypePointer Workgroup %Array  %kept = OpVariable %Shared Workgroup';
+  const text = shader('OpReturn', { globals }).replace('OpDecorate', 'OpDecorate %Array ArrayStride 4 OpDecorate');
+  expect(() => requireValid(readModule(Buffer.from(text), {}), { targetEnv: 'vulkan1.3' })).toThrow('ArrayStride');
+  expect(plansOf(text)).toHaveLength(1);
+});
+
+it('makes up no stage for an input that no GPU could pass', () => {
+  const text = shader('OpReturn')
+    .replace(
+      '%inPointer = OpTypePointer Input %int',
+      '%n = OpConstant %int 2000  %A = OpTypeArray %int %n  %inPointer = OpTypePointer Input %A',
+    )
+    .replace('OpLoad %int', 'OpLoad %A');
+  expect(planPipelines(Buffer.from(text))).toMatchObject([
+    { failure: 'an input or output has more than 1024 components' },
+  ]);
 });
 
 describe('what may not reach a driver', () => {
