@@ -28,8 +28,9 @@ function firstStageOf({ file, entryPoints }) {
   return entryPoints[0]?.stage ?? /OpEntryPoint (\w+)/.exec(run([...spirscope, 'dis', join(folder, file)]).stdout)?.[1];
 }
 
+const isa = [...spirscope, 'isa', folder, '--gpu', gpu, '--time-limit', '3600', '--json'];
 const stages = new Map();
-for (const row of JSON.parse(run([...spirscope, 'isa', folder, '--gpu', gpu, '--json']).stdout)) {
+for (const row of JSON.parse(run(isa).stdout)) {
   const stage = firstStageOf(row) ?? 'None';
   const counts = stages.get(stage) ?? { modules: 0, answered: 0, peer: 0, registers: 0, instructions: 0 };
   stages.set(stage, counts);

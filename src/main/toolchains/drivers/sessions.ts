@@ -20,28 +20,28 @@ export async function measurePass(
   target: Pick<GpuTarget, 'name' | 'driver'>,
   options: Omit<MeasureOptions, 'targetEnv'> = {},
 ): Promise<Measurement> {
-  const serves = (known: Measurement | undefined): known is Measurement =>
-    known !== undefined && !known.wasInterrupted && (known.hasCode || !options.code);
+  const serves = ({ wasInterrupted, hasCode }: Measurement): boolean => !wasInterrupted && (hasCode || !options.code);
   history.require(session);
   const stored = history.gpu.get(session, pass, target);
-  if (serves(stored)) return stored;
+  if (stored && serves(stored)) return stored;
   const { generation } = history.connection;
   const bytes = writeBinary(history.snapshot(session, pass).words);
   const found = history.gpu.find(sha256(bytes), target);
-  let measurement = found;
-  if (!serves(measurement)) {
+  let result: Measurement;
+  if (found && serves(found)) result = found;
+  else {
+    const known = stored ?? found;
     const here = await resolveTarget(target.name).catch((error: unknown) => {
-      if (!stored) throw error;
+      if (!known) throw error;
     });
     if (here?.driver !== target.driver) {
-      if (stored) return stored;
+      if (known) return known;
       throw new InputError(`pass ${pass} has no figures by ${target.driver}, and this machine has ${here?.driver}`);
     }
-    measurement = await measure(bytes, target, options);
+    result = await measure(bytes, target, options);
     // A failure to get the code must not replace the figures.
-    if (measurement.wasInterrupted && (stored ?? found)?.wasInterrupted === false) return measurement;
+    if (result.wasInterrupted && known?.wasInterrupted === false) return result;
   }
-  const result = measurement;
   // In another history the session's number means something else.
   if (history.connection.generation !== generation) return result;
   try {
