@@ -80,6 +80,10 @@ export type GpuMetricName = (typeof TABLE)[number]['name'];
 /** The figures that drivers have in common. They compare modules on one target, and not one vendor with another. */
 export const GPU_METRICS: readonly GpuMetric[] = TABLE;
 
+export function gpuMetricNamed(name: GpuMetricName): GpuMetric {
+  return TABLE.find((metric) => metric.name === name)!;
+}
+
 /** A figure that the driver does not give is absent. */
 export type GpuMetrics = Readonly<Partial<Record<GpuMetricName, number>>>;
 

@@ -1,5 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
+import type { GpuMetricName } from '../../../core/tools/gpu/metrics';
 import { bisect, type BisectOptions } from './bisect';
 import type { Bisection, BisectProgress } from './models';
 import { BEFORE_FILE, flagsOfPass, reproducerOf, type Broken } from './reproducer';
@@ -23,6 +24,8 @@ import { ExitCode, printable, printJson, say, stderr, warnAbout } from '../../pl
 
 export interface BisectCommandOptions extends ChoiceOptions {
   readonly test?: string;
+  readonly gpu?: string;
+  readonly metric?: GpuMetricName | 'machineInstructions';
   readonly reproducer?: string;
   readonly json?: boolean;
 }
@@ -36,10 +39,10 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
   if (folder !== undefined) await claimFolder(folder);
+  const judges = await judgesOf(choice, options);
 
   const recording = await withInput(input, (bytes) => record(choice, basename(inputName(input)), bytes, flags));
   warnAbout(inputName(input), recording.warnings);
-  const judges = judgesOf(choice, options);
   const bisection = await bisectWithProgress(recording, judges);
   process.exitCode = EXIT_CODES[bisection.verdict];
   if (options.json) printJson(bisection);
@@ -70,10 +73,20 @@ function record(
   return recordWith(choice, { fileName, bytes, flags: flags.filter((flag) => flag !== '--validate-after-all') });
 }
 
-function judgesOf(
-  choice: ExternalChoice | undefined,
-  { test: command, timeLimit }: BisectCommandOptions,
-): BisectOptions {
+async function judgesOf(choice: ExternalChoice | undefined, options: BisectCommandOptions): Promise<BisectOptions> {
+  const { test: command, timeLimit, gpu, metric } = options;
+  if (gpu !== undefined || metric !== undefined) {
+    const { measure, targetOfCommand } = await import('../../toolchains/drivers');
+    const target = await targetOfCommand(options);
+    const timeLimitSeconds = timeLimit ?? DEFAULT_TIME_LIMIT_SECONDS;
+    return {
+      gpu: {
+        target,
+        metric: metric === 'machineInstructions' ? 'instructions' : (metric ?? 'vgprs'),
+        measure: (bytes) => measure(bytes, target, { timeLimitSeconds }),
+      },
+    };
+  }
   if (command === undefined) return { spirvVal: findSpirvVal(choice ? [resolve(choice.path)] : []) };
   const test = { command, timeLimitSeconds: timeLimit ?? DEFAULT_TIME_LIMIT_SECONDS };
   // Only around the test: while a handler is set, Ctrl+C has to wait for a computation to end.

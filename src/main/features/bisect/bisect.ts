@@ -5,6 +5,7 @@ import type { SpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { Behaviour, type Differs } from './behaviour';
 import { explainDifference, explainRewrite } from './explain';
 import { findingOfFailure, isUnreadable } from './failures';
+import { FigureSearch, type GpuJudge } from './figures';
 import type { Bisection, BisectProgress, Culprit, Finding, Place, Rewrite } from './models';
 import { RecordedRun } from './recorded-run';
 import { findBoundary, findLastingBoundary, type Mark } from './search';
@@ -22,6 +23,8 @@ export interface BisectOptions {
   readonly spirvVal?: SpirvVal;
   /** The only judge, if it is given. */
   readonly test?: Test;
+  /** Looks for a worse figure, and for no fault. */
+  readonly gpu?: GpuJudge;
   /** Tried before any other. */
   readonly input?: Input;
   /** Does not go on to the rewrite. */
@@ -188,6 +191,7 @@ class Bisector {
 
 /** Finds the first pass of a recorded run that breaks the shader. It runs no optimizer. */
 export async function bisect(recording: Recording, options: BisectOptions = {}): Promise<Bisection> {
+  if (options.gpu) return new FigureSearch(new RecordedRun(recording), options.gpu, options).search();
   const bisector = new Bisector(new RecordedRun(recording), options);
   const finding = await (options.test ? bisector.byTest(options.test) : bisector.byOwnChecks());
   const unseen = recording.passes.filter((_, index) => isUnreadable(recording, index + 1)).length;

@@ -1,18 +1,29 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import { action, JSON_HELP, OPTIMIZER, positiveNumber } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 
 export function addCommands(program: Command): void {
   takeOptimizerArguments(program.command('bisect'))
-    .description('Find the first pass that crashes, makes the module invalid or changes what the shader does')
+    .description('Find the pass that crashes, breaks the shader or makes a GPU figure worse')
     .usage('FLAGS IN')
     .option(...OPTIMIZER)
     .option(
       '--test <COMMAND>',
       "Your own check: status 0 is good, 125 skips, any other is bad. The module's path is its last argument, unless it uses $SPIRSCOPE_MODULE",
     )
+    .addOption(new Option('--gpu <NAME>', 'Find what makes a figure worse on this target').conflicts('test'))
+    .addOption(
+      new Option('--metric <NAME>', 'That figure, by default vgprs. Without --gpu it is for the default target')
+        .choices([...GPU_METRICS.map(({ name }) => name), 'machineInstructions'])
+        .conflicts('test'),
+    )
     .option('--reproducer <DIR>', 'Save the module before the pass, the flag, the version and the input there')
-    .option('--time-limit <SECONDS>', 'How long that binary, and each test, may run (default: 300)', positiveNumber)
+    .option(
+      '--time-limit <SECONDS>',
+      'How long that binary, each test and the driver may run (default: 300)',
+      positiveNumber,
+    )
     .option('--json', JSON_HELP)
     .action(action('bisectCommand', () => import('./bisect-command')));
 }

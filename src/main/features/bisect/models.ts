@@ -3,6 +3,7 @@ import type { NamedPlace } from '../../../core/analysis/source/named-places';
 import type { Input } from '../../../core/exec';
 import type { Difference, Gap } from '../../../core/tools/equivalence';
 import type { CodeToken } from '../../../core/session/models';
+import type { GpuMetricName } from '../../../core/tools/gpu/metrics';
 import type { OptimizerIdentity } from '../../store/history/session';
 
 /** The module after a pass, or after one of its steps. Pass 0 is the input. */
@@ -20,8 +21,39 @@ export interface PassName {
   readonly flag: string;
 }
 
-/** `crash` is also for a pass that ends the run with an error. `test` means that the user's command fails. */
-export type FaultKind = 'crash' | 'invalid' | 'behaviour' | 'test';
+/**
+ * `crash` is also for a pass that ends the run with an error. `test` means that the user's command fails, and `gpu`
+ * that a driver's figure is worse.
+ */
+export type FaultKind = 'crash' | 'invalid' | 'behaviour' | 'test' | 'gpu';
+
+/** A driver's figure on both sides of a pass or a step. */
+export interface Loss {
+  readonly before: number;
+  readonly after: number;
+  /** How much of the output's loss against the input is made here. */
+  readonly lasting: number;
+}
+
+/** The input, which is pass 0 and has no flag, or a pass that changed the module. */
+export interface PassFigure {
+  readonly passNumber: number;
+  readonly flag?: string;
+  readonly value?: number;
+  /** Why there is no value. */
+  readonly error?: string;
+  /** As in `Loss`. After modules without a value, it is theirs too. */
+  readonly lasting?: number;
+}
+
+export interface GpuSearch {
+  readonly target: string;
+  readonly driver: string;
+  readonly metric: GpuMetricName;
+  readonly input?: number;
+  readonly output?: number;
+  readonly passes: readonly PassFigure[];
+}
 
 export interface Edit {
   readonly change: 'added' | 'removed' | 'moved';
@@ -29,7 +61,7 @@ export interface Edit {
 }
 
 /** The step of the built-in optimizer after which the fault shows. */
-export interface Rewrite {
+export interface Rewrite extends Partial<Loss> {
   readonly step: number;
   /** Less than `step` if the modules between could not be judged. The fault is then in any of those steps. */
   readonly firstStep: number;
@@ -60,7 +92,7 @@ export interface FirstValue {
   readonly after: Sighting;
 }
 
-export interface Culprit extends PassName {
+export interface Culprit extends PassName, Partial<Loss> {
   readonly kind: FaultKind;
   /** What the optimizer, the validator or the test said. It may take several lines. */
   readonly message: string;
@@ -87,6 +119,7 @@ export type Finding =
 
 export type Bisection = Finding & {
   readonly optimizer: OptimizerIdentity;
+  readonly gpu?: GpuSearch;
   /** What was not checked, and what else is known. */
   readonly notes: readonly string[];
 };

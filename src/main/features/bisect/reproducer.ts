@@ -42,7 +42,7 @@ export function flagsOfPass({ flags }: Pick<Recording, 'flags'>, { flag }: Culpr
 
 function commandsOf(
   recording: Recording,
-  culprit: Culprit,
+  { culprit, gpu }: Broken,
   { test, timeLimit }: Judging,
 ): Record<'alone' | 'whole', string[]> {
   const isBuiltIn = recording.optimizer.name === BUILT_IN;
@@ -50,6 +50,7 @@ function commandsOf(
   const judges = [
     ...(isBuiltIn ? [] : ['--optimizer', 'spirv-opt']),
     ...(test === undefined ? [] : ['--test', test]),
+    ...(gpu ? ['--gpu', gpu.target, '--metric', gpu.metric] : []),
     ...(timeLimit === undefined ? [] : ['--time-limit', String(timeLimit)]),
   ];
   const bisect = (flags: readonly string[], file: string): string =>
@@ -62,6 +63,7 @@ function commandsOf(
     invalid: [run, commandOf(...validator, ...validatorOptions(recording.flags), 'out.spv')],
     behaviour: [run, commandOf('spirscope', 'verify', BEFORE_FILE, 'out.spv', '--input', 'input.json')],
     test: [bisect(flags, BEFORE_FILE)],
+    gpu: [bisect(flags, BEFORE_FILE)],
   };
   return { alone: alone[culprit.kind], whole: [bisect(recording.flags, 'original.spv')] };
 }
@@ -76,7 +78,7 @@ export function reproducerOf(
   const { passNumber, input } = culprit;
   const run = new RecordedRun(recording);
   const moduleAfter = (pass: number): Uint8Array => writeBinary(run.snapshot({ pass }).words);
-  const { alone, whole } = commandsOf(recording, culprit, judging);
+  const { alone, whole } = commandsOf(recording, bisection, judging);
   const optimizer = { ...recording.optimizer, path: undefined };
   const hasAfter = passNumber <= recording.passes.length;
   const block = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
@@ -103,6 +105,14 @@ export function reproducerOf(
     'README.txt': encode(readme),
   };
   const hashes = Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
-  const facts = { optimizer, flag: culprit.flag, pipeline: recording.flags, commands: alone, culprit, hashes };
+  const facts = {
+    optimizer,
+    flag: culprit.flag,
+    pipeline: recording.flags,
+    commands: alone,
+    culprit,
+    gpu: bisection.gpu,
+    hashes,
+  };
   return { ...files, [FACTS_FILE]: encode(`${JSON.stringify(facts, undefined, 2)}\n`) };
 }

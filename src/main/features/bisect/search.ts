@@ -12,6 +12,21 @@ export interface Boundary {
 /** Enough to find both ends of several long runs of skips among a million positions. */
 const MAX_SKIPS = 64;
 
+/** The middle of the widest gap. Those at the two ends come first, since an answer there always narrows the range. */
+export function nextToTry(tried: readonly number[]): number | undefined {
+  const widest = tried
+    .slice(1)
+    .map((end, index) => ({
+      start: tried[index],
+      width: end - tried[index],
+      isOuter: index === 0 || end === tried.at(-1),
+    }))
+    .filter(({ width }) => width > 1)
+    .sort((a, b) => Number(b.isOuter) - Number(a.isOuter) || b.width - a.width)
+    .at(0);
+  return widest && widest.start + (widest.width >> 1);
+}
+
 /** Position 0 is good and `last` is bad. Neither is judged, and no other twice. */
 class Search {
   private readonly marks = new Map<number, Mark>();
@@ -44,17 +59,9 @@ class Search {
     return [...this.marks].filter(([, mark]) => mark === wanted).map(([position]) => position);
   }
 
-  /** The middle of the widest gap. Those at the two ends come first, since an answer there always narrows the range. */
   private untriedBetween(good: number, bad: number): number | undefined {
     const skipped = this.marked('skip').filter((position) => position > good && position < bad);
-    const known = [good, ...skipped.sort((a, b) => a - b), bad];
-    const widest = known
-      .slice(1)
-      .map((end, index) => ({ start: known[index], width: end - known[index], isOuter: index === 0 || end === bad }))
-      .filter(({ width }) => width > 1)
-      .sort((a, b) => Number(b.isOuter) - Number(a.isOuter) || b.width - a.width)
-      .at(0);
-    return widest && widest.start + (widest.width >> 1);
+    return nextToTry([good, ...skipped.sort((a, b) => a - b), bad]);
   }
 
   private async mark(position: number): Promise<Mark> {

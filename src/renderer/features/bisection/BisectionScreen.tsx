@@ -2,10 +2,11 @@ import './bisection.css';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleQuestionMark, RotateCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
+import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import type { Bisection, BisectProgress } from '../../../main/features/bisect/models';
 import type { Session } from '../../../main/store/history/session';
 import { loadSession, sessionTitle } from '../../platform/queries';
-import { sessionAddress } from '../../platform/route';
+import { sessionAddress, useRoute } from '../../platform/route';
 import { optimizerTitle } from '../../platform/runs/optimizers';
 import { useWork } from '../../platform/work';
 import { ErrorNotice } from '../../ui/Notice';
@@ -14,8 +15,9 @@ import { useCommands } from '../../ui/commands';
 import { TopBar } from '../../widgets/TopBar';
 import { CulpritView } from './CulpritView';
 import { GapsFact } from './Facts';
+import { PassFigures, SubjectChoice } from './Figures';
 import { asSentence, Notes, Verdict } from './Verdict';
-import { searchOf } from './search';
+import { searchOf, type Subject } from './search';
 
 export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }): ReactNode {
   const { data: session, error } = useQuery<Session>({
@@ -23,9 +25,13 @@ export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }
     queryFn: () => loadSession(sessionId),
     gcTime: 0,
   });
+  const { options } = useRoute();
+  const gpu = options.get('gpu') ?? undefined;
+  const { name: metric } = GPU_METRICS.find(({ name }) => name === options.get('metric')) ?? GPU_METRICS[0];
+  const title = gpu === undefined ? 'Find the breaking pass' : 'Find the costly pass';
   return (
     <>
-      <title>Find the breaking pass – SpirScope</title>
+      <title>{`${title} – SpirScope`}</title>
       <TopBar>
         {session && (
           <>
@@ -38,46 +44,57 @@ export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }
           </>
         )}
         <span className="crumb">/</span>
-        <h1 className="session-name truncate">Find the breaking pass</h1>
+        <h1 className="session-name truncate">{title}</h1>
       </TopBar>
       <main className="bisection fill column">
         {error && <ErrorNotice title="The session could not be opened" message={error.message} />}
-        {session && <Outcome key={sessionId} session={session} />}
+        {gpu !== undefined && <SubjectChoice sessionId={sessionId} gpu={gpu} metric={metric} />}
+        {session && <Outcome key={sessionId} session={session} gpu={gpu} metric={metric} />}
       </main>
     </>
   );
 }
 
 /** The search starts at once, and leaving the screen cancels it. */
-function Outcome({ session }: { session: Session }): ReactNode {
-  const search = useWork(useMemo(() => searchOf(session.id), [session.id]));
+function Outcome({ session, gpu, metric }: { session: Session } & Subject): ReactNode {
+  const search = useWork(useMemo(() => searchOf(session.id, { gpu, metric }), [session.id, gpu, metric]));
   const { status, result: bisection, error, start, cancel } = search;
   const isSearching = status === 'idle' || status === 'running';
   const progress = isSearching ? (search.progress ?? { text: 'Reading the session' }) : undefined;
-  const restart = (): void => void start(searchOf(session.id, { isAnew: true }));
+  const restart = (): void => void start(searchOf(session.id, { gpu, metric }, { isAnew: true }));
   useCommands('Bisection', [
     { title: 'Cancel the search', keys: ['Escape'], isDisabled: !progress, run: cancel },
     { title: 'Search again', isDisabled: Boolean(progress), run: restart },
   ]);
-  if (!bisection) return <Waiting progress={progress} error={error} onStart={restart} onCancel={cancel} />;
-  if (bisection.verdict === 'broken')
-    return <CulpritView session={session} culprit={bisection.culprit} notes={bisection.notes} />;
-  return <NoCulprit session={session} bisection={bisection} />;
+  const sought = gpu === undefined ? 'the breaking pass' : 'the costly pass';
+  if (!bisection)
+    return <Waiting sought={sought} progress={progress} error={error} onStart={restart} onCancel={cancel} />;
+  return (
+    <>
+      {bisection.verdict === 'broken' ? (
+        <CulpritView session={session} culprit={bisection.culprit} gpu={bisection.gpu} notes={bisection.notes} />
+      ) : (
+        <NoCulprit session={session} bisection={bisection} />
+      )}
+      {bisection.gpu && <PassFigures sessionId={session.id} gpu={bisection.gpu} />}
+    </>
+  );
 }
 
 interface WaitingProps {
+  readonly sought: string;
   readonly progress: BisectProgress | undefined;
   readonly error: Error | undefined;
   readonly onStart: () => void;
   readonly onCancel: () => void;
 }
 
-function Waiting({ progress, error, ...actions }: WaitingProps): ReactNode {
+function Waiting({ sought, progress, error, ...actions }: WaitingProps): ReactNode {
   return (
     <>
       {error && <ErrorNotice title="The search failed" message={error.message} />}
       <div className="bisection-waiting">
-        <h2 role="status">{progress ? 'Looking for the breaking pass' : error ? 'No answer' : 'Cancelled'}</h2>
+        <h2 role="status">{progress ? `Looking for ${sought}` : error ? 'No answer' : 'Cancelled'}</h2>
         {progress && <progress aria-label="Progress" value={progress.share} />}
         {progress && <p className="muted truncate">{progress.text}</p>}
         <StartButton icon={RotateCw} text="Search again" isRunning={Boolean(progress)} {...actions} />
@@ -93,7 +110,8 @@ function NoCulprit({
   session: Session;
   bisection: Exclude<Bisection, { verdict: 'broken' }>;
 }): ReactNode {
-  const { verdict, reason, notes } = bisection;
+  const { verdict, reason, notes, gpu } = bisection;
+  const allClear = gpu ? 'The output is not worse than the input' : 'No pass was seen to break the shader';
   const isCleared = verdict === 'cleared';
   const { suspect, gaps } = bisection.verdict === 'inconclusive' ? bisection : {};
   return (
@@ -101,7 +119,7 @@ function NoCulprit({
       <Verdict
         verdict={verdict}
         icon={isCleared ? CircleCheck : CircleQuestionMark}
-        title={isCleared ? 'No pass was seen to break the shader' : 'Inconclusive'}
+        title={isCleared ? allClear : 'Inconclusive'}
         message={asSentence(reason)}
       >
         <a className="button" href={sessionAddress(session.id, Math.min(suspect?.passNumber ?? 0, session.passCount))}>
@@ -114,11 +132,13 @@ function NoCulprit({
           <GapsFact gaps={gaps} />
         </div>
       )}
-      <p className="bisection-advice muted">
-        {isCleared && 'This is a test, not a proof. '}
-        If the shader still goes wrong on your GPU, let your own check judge each pass:{' '}
-        <code>spirscope bisect FLAGS IN --test COMMAND</code>
-      </p>
+      {!gpu && (
+        <p className="bisection-advice muted">
+          {isCleared && 'This is a test, not a proof. '}
+          If the shader still goes wrong on your GPU, let your own check judge each pass:{' '}
+          <code>spirscope bisect FLAGS IN --test COMMAND</code>
+        </p>
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { CircleX, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Culprit, FaultKind } from '../../../main/features/bisect/models';
+import type { Culprit, FaultKind, GpuSearch } from '../../../main/features/bisect/models';
 import type { Session } from '../../../main/store/history/session';
 import { blobOf } from '../../platform/client';
 import { sessionAddress } from '../../platform/route';
@@ -11,7 +11,7 @@ import { ErrorNotice } from '../../ui/Notice';
 import { useCommands } from '../../ui/commands';
 import { InputFact, RewriteFact } from './Facts';
 import { SideBySide } from './SideBySide';
-import { Notes, Verdict } from './Verdict';
+import { asSentence, Notes, Verdict } from './Verdict';
 import { bisections } from './search';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {
@@ -19,19 +19,21 @@ const DEEDS: Readonly<Record<FaultKind, string>> = {
   invalid: 'makes the module invalid',
   behaviour: 'changes what the shader does',
   test: 'makes the test fail',
+  gpu: 'makes the figure worse',
 };
 
 interface Props {
   readonly session: Session;
   readonly culprit: Culprit;
+  readonly gpu: GpuSearch | undefined;
   readonly notes: readonly string[];
 }
 
-export function CulpritView({ session: { id, passCount }, culprit, notes }: Props): ReactNode {
+export function CulpritView({ session: { id, passCount }, culprit, gpu, notes }: Props): ReactNode {
   const { pass, passNumber, flag, kind, message, uid = 0, rewrite, input, difference } = culprit;
+  const request = { param: { id: String(id) }, query: { gpu: gpu?.target, metric: gpu?.metric } };
   const saving = useMutation({
-    mutationFn: async () =>
-      save(await blobOf(bisections.reproducer.$get({ param: { id: String(id) } })), `reproducer-${pass}.zip`),
+    mutationFn: async () => save(await blobOf(bisections.reproducer.$get(request)), `reproducer-${pass}.zip`),
   });
   useCommands('Bisection', [{ title: 'Save the reproducer', keys: ['Mod+S'], run: () => saving.mutate() }]);
   const hasRun = input !== undefined && difference?.kind !== 'interface';
@@ -45,7 +47,7 @@ export function CulpritView({ session: { id, passCount }, culprit, notes }: Prop
             Pass {passNumber}, <code>{flag}</code>, {DEEDS[kind]}
           </>
         }
-        message={<code>{message}</code>}
+        message={gpu ? asSentence(message) : <code>{message}</code>}
       >
         <a className="button" href={sessionAddress(id, Math.min(passNumber, passCount), uid)}>
           {passNumber > passCount ? 'Show what it was given' : 'Show the pass'}

@@ -25,13 +25,18 @@ function Fact({ title, heading, children }: { title: string; heading: ReactNode;
 }
 
 export function RewriteFact({ rewrite, address }: { rewrite: Rewrite; address: string }): ReactNode {
-  const { step, firstStep, stepCount, rule, reason, edits, omittedEdits, rules } = rewrite;
+  const { step, firstStep, stepCount, rule, reason, edits, omittedEdits, rules, before, after } = rewrite;
   const heading = (
     <>
       <strong className="truncate">{rule}</strong>
       <a href={address}>
         Step {formatCount(step)} of {formatCount(stepCount)}
       </a>
+      {before !== undefined && after !== undefined && (
+        <span>
+          {formatCount(before)} before, {formatCount(after)} after
+        </span>
+      )}
     </>
   );
   return (
@@ -39,7 +44,7 @@ export function RewriteFact({ rewrite, address }: { rewrite: Rewrite; address: s
       {firstStep < step && (
         <p>
           <strong>
-            The fault may be in any step from {formatCount(firstStep)} to {formatCount(step)}
+            The cause may be in any step from {formatCount(firstStep)} to {formatCount(step)}
           </strong>{' '}
           ({rules.join(', ')}): between them the module cannot be judged. This is the last.
         </p>
