@@ -102,9 +102,9 @@ export function Timeline(): ReactNode {
       <dl className="totals">
         {failure ? (
           <>
-            <dt>Result</dt>
-            <dd className="figure">none</dd>
-            <dd className="figure">failed</dd>
+            <dt>No result</dt>
+            <dd className="figure">the run failed</dd>
+            <dd />
           </>
         ) : (
           <>
