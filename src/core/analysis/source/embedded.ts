@@ -1,3 +1,4 @@
+import { integerValue } from '../../ir/constants';
 import { debugOpOf } from '../../ir/debug-locations';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -22,6 +23,8 @@ const ADDED_LINES = new RegExp(`^#extension .* ${ADDED_EXTENSION_NOTE}\\n#line \
 /** DXC opens preprocessed text by naming the file. */
 const DXC_PREAMBLE = /^#line 1 ".*"\r?\n/;
 
+const LANGUAGE_OF_UNIT = 5;
+
 /** The files that OpSource and DebugSource name, by the id of the name's OpString. */
 export function embeddedFiles(ir: Module): Map<Id, EmbeddedFile> {
   const parts = new Map<Id, Uint8Array[]>();
@@ -40,17 +43,21 @@ export function embeddedFiles(ir: Module): Map<Id, EmbeddedFile> {
     if (debugOp === DebugOp.Source) start(operand(ir, inst, 2), stringOperand(ir, inst, 3));
     else if (debugOp === DebugOp.SourceContinued) latest.push(stringOperand(ir, inst, 2));
   }
-  return new Map([...parts].map(([id, texts]) => [id, fileOf(ir, nameOf(ir, id), texts)]));
+  // Compilers name the main file first, but may declare an included one before it.
+  const named = [...parts].sort(([a], [b]) => a - b);
+  return new Map(named.map(([id, texts]) => [id, fileOf(ir, nameOf(ir, id), texts)]));
 }
 
 export function nameOf(ir: Module, string: Id): string {
   return ir.opOf(string) === Op.String ? ir.string(ir.def(string), 0) : '';
 }
 
-/** The language that OpSource declares. */
+/** The language that OpSource declares, or else DebugCompilationUnit. */
 export function declaredLanguage(ir: Module): SourceLanguage {
   const source = ir.section(Section.Sources).find((inst) => ir.op(inst) === Op.Source);
-  return source ? ir.literal(source, 0) : SourceLanguage.Unknown;
+  if (source) return ir.literal(source, 0);
+  const unit = ir.section(Section.Globals).find((inst) => debugOpOf(ir, inst) === DebugOp.CompilationUnit);
+  return (unit && integerValue(ir, operand(ir, unit, LANGUAGE_OF_UNIT))) ?? SourceLanguage.Unknown;
 }
 
 /** NO_ID where the operand is left out. */

@@ -2,9 +2,11 @@ import { append, memoized } from '../../base/maps';
 import { integerValue } from '../../ir/constants';
 import { debugOpOf, Marker, markerKindOf } from '../../ir/debug-locations';
 import { declarationsOf, DeclareOperand } from '../../ir/debug-variables';
+import { hasDecoration, memberDecorationsOf } from '../../ir/decorations';
 import { NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { DebugOp, Op } from '../../spirv/generated/enums';
+import { containsType, pointeeOf } from '../../ir/types';
+import { DebugOp, Decoration, Op } from '../../spirv/generated/enums';
 import { embeddedFiles, nameOf, operand, type EmbeddedFile } from './embedded';
 import { SourceFiles, type SourcePlace } from './source-files';
 
@@ -18,6 +20,14 @@ export const SOURCE_OPERANDS: Readonly<Partial<Record<DebugOp, number>>> = {
   [DebugOp.TypeComposite]: 4,
   [DebugOp.TypeMember]: 4,
 };
+
+function isBuiltIn(ir: Module, variable: Id): boolean {
+  const hasMember = (type: Id): boolean =>
+    memberDecorationsOf(ir, type).some(({ decoration }) => decoration === Decoration.BuiltIn);
+  return (
+    hasDecoration(ir, variable, Decoration.BuiltIn) || containsType(ir, pointeeOf(ir, ir.typeOf(variable)), hasMember)
+  );
+}
 
 /** Which source line each instruction of a module came from, and the reverse. It does not follow later edits. */
 export class SourceMap {
@@ -109,7 +119,8 @@ export class SourceMap {
     const declaration = local
       ? ir.def(ir.arg(local, DeclareOperand.SourceVariable))
       : ir.debugUsers(variable).find((user) => debugOpOf(ir, user) === DebugOp.GlobalVariable);
-    return declaration ? this.placeNamedBy(declaration) : undefined;
+    // No line declares a built-in. glslang names the one that first uses it.
+    return declaration && (local || !isBuiltIn(ir, variable)) ? this.placeNamedBy(declaration) : undefined;
   }
 
   private placeNamedBy(inst: Inst): SourcePlace | undefined {

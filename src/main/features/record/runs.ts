@@ -6,11 +6,12 @@ import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
 import type { CompileOptions } from '../../store/history/compilation';
 import type { History } from '../../store/history/history';
-import type { Parent } from '../../store/history/session';
+import type { Parent, Recording } from '../../store/history/session';
 import { compileIfSource, type Input } from '../../toolchains/compilers/compile';
 import type { ExternalChoice, Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
 import type { Services } from '../services';
+import { orWithLinesOnly } from './lines-only';
 import { samplePath } from './samples';
 
 export type Source =
@@ -50,16 +51,17 @@ export function startRun(
     const attachments = rerunOf === undefined ? undefined : history.attachments.carriedFrom(rerunOf);
     // A session's input is a module, whatever its name: an imported one must not reach a compiler.
     const input = source.kind === 'session' ? read : await compileIfSource(read, compile, { settings, signal });
-    const request = { ...input, flags: [...flags, ...inheritedOptions(history, source)] };
-    const recording = await namingFile(input.fileName, () =>
-      jobs.run(tasks.record, { request, optimizer, showsInvalid: true }, options),
-    );
+    const record = async (hasLinesOnly: boolean): Promise<Recording> => {
+      const module = hasLinesOnly ? await compileIfSource(read, compile, { settings, signal, hasLinesOnly }) : input;
+      const request = { ...module, flags: [...flags, ...inheritedOptions(history, source)] };
+      const recorded = await namingFile(module.fileName, () =>
+        jobs.run(tasks.record, { request, optimizer, showsInvalid: true }, options),
+      );
+      return { ...recorded, compilation: module.compilation };
+    };
+    const recording = await (optimizer && input !== read ? orWithLinesOnly(record) : record(false));
     signal.throwIfAborted();
-    const sessionId = unsavedRuns.save({
-      recording: { ...recording, compilation: input.compilation, attachments },
-      parent,
-      generation,
-    });
+    const sessionId = unsavedRuns.save({ recording: { ...recording, attachments }, parent, generation });
     if (sessionId === undefined) return { type: 'unsaved' };
     if (source.kind === 'path') host.onFileOpened?.(resolve(source.path));
     return { type: 'saved', sessionId };

@@ -12,7 +12,6 @@ import { looksLikeModule } from '../../../core/spirv/loading/load';
 import { CompileError, ProgramError } from '../../platform/compile-error';
 import { namingFile } from '../../platform/file-errors';
 import { readInputFile, readRegularFile } from '../../platform/files';
-import { runProgram } from '../../platform/processes';
 import {
   compileOptionsSchema,
   type Compilation,
@@ -26,6 +25,7 @@ import { includesUnasked, takesPreamble, withIncludeExtension } from './glsl-inc
 import { locateCompiler, versionOf } from './locate';
 import { formatMessage, parseMessages } from './messages';
 import { reportOf } from './report';
+import { runCompiler } from './run-compiler';
 import { sha256 } from '../../platform/hash';
 import { withScratchFolder } from '../../platform/scratch';
 import { checkTemporarySpace, inTemporarySpace, writeTemporaryFile } from '../../platform/temporary-space';
@@ -46,6 +46,8 @@ export interface CompileContext {
   readonly settings: SettingsStore;
   readonly signal?: AbortSignal;
   readonly timeLimitSeconds?: number;
+  /** Leaves out the debug info that names variables, where the compiler can. */
+  readonly hasLinesOnly?: boolean;
 }
 
 export function parseCompileOptions(given: unknown): CompileOptions {
@@ -80,7 +82,7 @@ async function compileFile(
   path: string,
   output: string,
   given: CompileOptions,
-  { settings, signal, timeLimitSeconds = TIME_LIMIT_SECONDS }: CompileContext,
+  { settings, signal, timeLimitSeconds = TIME_LIMIT_SECONDS, hasLinesOnly }: CompileContext,
 ): Promise<Input> {
   const compiler = COMPILERS[languageOfFile(fileName)!];
   const options = { ...given, stage: given.stage ?? (compiler.needsStage ? guessStage(fileName) : undefined) };
@@ -101,8 +103,11 @@ async function compileFile(
     await saveIn({ fileName: basename(path), bytes: Buffer.from(copy.text) }, copy.folder);
     invocation = { ...invocation, ...copy, includeFolders: [folder, ...includeFolders] };
   }
-  const args = compiler.arguments(invocation);
-  const exit = await runProgram(program, args, { folder: invocation.folder, signal, timeLimitSeconds });
+  const { args, exit, module, warning } = await runCompiler(compiler, program, invocation, hasLinesOnly, {
+    folder: invocation.folder,
+    signal,
+    timeLimitSeconds,
+  });
   await checkTemporarySpace(dirname(output), output);
   const printed = `${exit.stdout}\n${exit.stderr}`.trim();
 
@@ -116,7 +121,7 @@ async function compileFile(
     throw new CompileError(headline, messages.map(formatMessage).join('\n'), report);
   }
 
-  const bytes = await readInputFile(output);
+  const bytes = module ?? (await readInputFile(output));
   const names = await namingFile(`the output of ${compiler.name}`, () => namesIn(bytes));
   const included = new Set(names.map((name) => resolve(folder, name)));
   included.delete(path);
@@ -126,6 +131,7 @@ async function compileFile(
   if (warnings.length > MAX_WARNINGS) {
     warnings.splice(MAX_WARNINGS, Infinity, `${compiler.name} gave more warnings than these`);
   }
+  if (warning) warnings.push(warning);
   const version = await versionOf(compiler, program, signal);
   return { fileName, filePath, bytes, compilation: { options, command, version, warnings, files } };
 }

@@ -20,8 +20,10 @@ export interface Compiler {
   readonly installation: string;
   readonly versionFlag: string;
   readonly needsStage: boolean;
-  /** For unoptimized SPIR-V with lines and embedded source. */
-  arguments(invocation: Invocation): string[];
+  /** Both give lines and embed the source. The first also names the variables, and the second is for when that fails. */
+  readonly debugFlags: { readonly variables: string; readonly lines?: string };
+  /** For unoptimized SPIR-V. */
+  readonly arguments: (invocation: Invocation, debugFlag: string) => string[];
 }
 
 const HLSL_STAGES: Readonly<Record<ShaderStage, readonly [dxcProfile: string, slangStage: string]>> = {
@@ -51,8 +53,9 @@ export const COMPILERS: Readonly<Record<ShaderLanguage, Compiler>> = {
     installation: 'the Vulkan SDK or the glslang package (glslang-tools on Debian and Ubuntu)',
     versionFlag: '--version',
     needsStage: true,
-    arguments: ({ stage, entryPoint, defines, includeFolders, vulkan, input, text, output }) => [
-      ...['-V', '-g', '-Od', '--quiet', '--target-env', `vulkan${vulkan}`, '-S', stage!],
+    debugFlags: { variables: '-gVS', lines: '-g' },
+    arguments: ({ stage, entryPoint, defines, includeFolders, vulkan, input, text, output }, debugFlag) => [
+      ...['-V', debugFlag, '-Od', '--quiet', '--target-env', `vulkan${vulkan}`, '-S', stage!],
       // GLSL starts at `main`. Another name is the one that it gets in the module.
       ...(entryPoint ? ['-e', entryPoint, '--source-entrypoint', 'main'] : []),
       ...(includesUnasked(text) ? [`-P${INCLUDE_EXTENSION}`] : []),
@@ -68,10 +71,11 @@ export const COMPILERS: Readonly<Record<ShaderLanguage, Compiler>> = {
     installation: 'the Vulkan SDK or a release of the DirectX Shader Compiler that can write SPIR-V',
     versionFlag: '--version',
     needsStage: true,
-    arguments: ({ stage, entryPoint = 'main', defines, includeFolders, vulkan, input, output }) => {
+    debugFlags: { variables: '-fspv-debug=vulkan-with-source', lines: '-Zi' },
+    arguments: ({ stage, entryPoint = 'main', defines, includeFolders, vulkan, input, output }, debugFlag) => {
       const [profile] = HLSL_STAGES[stage!];
       return [
-        ...['-spirv', '-Zi', '-O0', `-fspv-target-env=vulkan${vulkan}`, '-T', `${profile}_6_6`],
+        ...['-spirv', debugFlag, '-O0', `-fspv-target-env=vulkan${vulkan}`, '-T', `${profile}_6_6`],
         // A library marks its entry points in the source.
         ...(profile === 'lib' ? [] : ['-E', entryPoint]),
         ...defines.flatMap((define) => ['-D', define]),
@@ -87,8 +91,9 @@ export const COMPILERS: Readonly<Record<ShaderLanguage, Compiler>> = {
     installation: 'the Vulkan SDK or a release of Slang',
     versionFlag: '-v',
     needsStage: false,
-    arguments: ({ stage, entryPoint, defines, includeFolders, vulkan, input, output }) => [
-      ...[input, '-target', 'spirv', '-profile', SLANG_PROFILES[vulkan], '-g2', '-O0', '-fvk-use-entrypoint-name'],
+    debugFlags: { variables: '-g2' },
+    arguments: ({ stage, entryPoint, defines, includeFolders, vulkan, input, output }, debugFlag) => [
+      ...[input, '-target', 'spirv', '-profile', SLANG_PROFILES[vulkan], debugFlag, '-O0', '-fvk-use-entrypoint-name'],
       ...(entryPoint || stage ? ['-entry', entryPoint ?? 'main'] : []),
       ...(stage ? ['-stage', HLSL_STAGES[stage][1]] : []),
       ...defines.map((define) => `-D${define}`),

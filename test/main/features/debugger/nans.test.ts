@@ -21,9 +21,9 @@ const GUARD = `${HEAD}void main() {
 }`;
 const ZEROS = { values: [0, 1].map((i) => ({ at: `location 0 component ${i}`, type: 'f32' as const, value: 0 })) };
 
-function open(name: string, source: string) {
+function open(name: string, source: string, flags: string[] = []) {
   writeFileSync(join(folder, name), source);
-  return record({ kind: 'path', path: join(folder, name) }, []);
+  return record({ kind: 'path', path: join(folder, name) }, flags);
 }
 
 describe.skipIf(!hasTool('glslangValidator'))('a NaN', () => {
@@ -65,4 +65,10 @@ describe.skipIf(!hasTool('glslangValidator'))('a NaN', () => {
     expect(findings).toMatchObject([{ source: { file: 'chain.frag', line: 6 } }]);
     expect(outputs[3].because).toMatch(/OpConvertFToS \(chain.frag:6\)$/);
   });
+});
+
+test.skipIf(!hasTool('glslangValidator'))('source that is opened keeps its variables through the passes', async () => {
+  const flags = ['--ssa-rewrite', '--eliminate-dead-code-aggressive'];
+  const { toLine, variables } = await trace(await open('locals.frag', CHAIN, flags), ZEROS, { pass: 2 });
+  expect(await variables(await toLine(6))).toMatchObject({ q: 'NaN' });
 });

@@ -80,7 +80,7 @@ describe.skipIf(!hasTool('glslangValidator'))('with glslang', () => {
     expect([await text(0), await text(1)]).toEqual([MAIN.trimEnd(), INCLUDED.trimEnd()]);
 
     const unused = (await costs(0)).lines.find(({ line }) => line === 5)!;
-    expect(unused).toMatchObject({ input: 4, now: 0 });
+    expect(unused).toMatchObject({ input: 5, now: 0 });
     expect(await link(unused.uid)).toEqual({ file: 0, line: 5, isExact: true, instructions: [], blocks: [] });
 
     // Inlined into main, the square root, the product and the sum are still charged to the included file.

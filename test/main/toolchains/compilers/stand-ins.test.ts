@@ -61,11 +61,15 @@ describe.skipIf(process.platform === 'win32')('compilers', () => {
   });
 
   it.each([
-    ['-a.ps.hlsl', {}, '-spirv -Zi -O0 -fspv-target-env=vulkan1.2 -T ps_6_6 -E main -Fo module.spv ./-a.ps.hlsl'],
+    [
+      '-a.ps.hlsl',
+      {},
+      '-spirv -fspv-debug=vulkan-with-source -O0 -fspv-target-env=vulkan1.2 -T ps_6_6 -E main -Fo module.spv ./-a.ps.hlsl',
+    ],
     [
       'a.hlsl',
       { stage: 'rgen', defines: ['A=-O3'], includeFolders: ['-Od'], vulkan: '1.3' },
-      '-spirv -Zi -O0 -fspv-target-env=vulkan1.3 -T lib_6_6 -D A=-O3 -I FOLDER/-Od -Fo module.spv ./a.hlsl',
+      '-spirv -fspv-debug=vulkan-with-source -O0 -fspv-target-env=vulkan1.3 -T lib_6_6 -D A=-O3 -I FOLDER/-Od -Fo module.spv ./a.hlsl',
     ],
     ['a.cs.slang', {}, './a.cs.slang -target spirv -profile spirv_1_5 -g2 -O0 -fvk-use-entrypoint-name -o module.spv'],
     [
@@ -93,6 +97,18 @@ describe.skipIf(process.platform === 'win32')('compilers', () => {
     install('path', 'dxc', code);
     await expect(compile('a.ps.hlsl')).rejects.toThrow(message);
   });
+
+  it.each(['process.kill(process.pid, "SIGSEGV")', 'fs.writeFileSync(process.argv.at(-2), "bad"), process.exit(0)'])(
+    'give only lines, and a warning, if naming the variables ends in %s',
+    async (fault) => {
+      const { install, compile } = machine();
+      install('path', 'dxc', `if (process.argv.includes('-fspv-debug=vulkan-with-source')) ${fault};${WRITE_MODULE}`);
+      const { bytes, compilation } = await compile('a.ps.hlsl');
+      expect(Buffer.from(bytes).equals(SAMPLE)).toBe(true);
+      expect(compilation?.command).toContain('-Zi');
+      expect(compilation?.warnings).toEqual([expect.stringContaining('so -Zi was used')]);
+    },
+  );
 
   it('are ended by Cancel and by the time limit', async () => {
     const { folder, install, compile } = machine();

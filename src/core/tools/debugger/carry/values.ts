@@ -162,7 +162,7 @@ export function carryValues(before: Shader | undefined, after: Shader, input: In
         unread.filter((old) => old.wasRead && mayStay(old)),
       ),
       ...note(
-        'Given to what is now in their place',
+        'Taken to be renamed, and kept',
         given.filter(isRenamed),
         (old) => `${nameOf(old)} to ${found.get(old)!.name ?? describePlace(old)}`,
       ),
