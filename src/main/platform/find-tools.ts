@@ -1,6 +1,6 @@
-import { realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import which from 'which';
+import { placeOf } from './outputs/places';
 
 export interface Installation {
   readonly path: string;
@@ -19,10 +19,15 @@ export function findTools(...names: readonly string[]): Installation[] {
   const byRealPath = new Map<string, Installation>();
   for (const [origin, folders] of places) {
     for (const path of folders.flatMap((folder) => names.flatMap((name) => programAt(join(folder, name)) ?? []))) {
-      if (!byRealPath.has(realpathSync(path))) byRealPath.set(realpathSync(path), { path, origin });
+      if (!byRealPath.has(keyOfProgram(path))) byRealPath.set(keyOfProgram(path), { path, origin });
     }
   }
   return [...byRealPath.values()];
+}
+
+/** Equal for all names of one file. The Vulkan SDK for Windows puts its `bin` on PATH as `Bin`. */
+export function keyOfProgram(path: string): string {
+  return process.platform === 'win32' ? placeOf(path).toLowerCase() : placeOf(path);
 }
 
 /** Only a full path counts: a relative one would offer whatever lies beside a downloaded shader. */

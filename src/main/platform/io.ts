@@ -1,4 +1,4 @@
-import { fstatSync, statSync, writeFileSync } from 'node:fs';
+import { fstatSync, statSync, writeFileSync, type BigIntStats } from 'node:fs';
 import { dirname } from 'node:path';
 import { UsageError } from '../../core/base/errors';
 import { checkFileSize } from '../../core/spirv/binary';
@@ -31,13 +31,23 @@ export async function withInput<Result>(
   path: string,
   work: (bytes: Uint8Array) => Result | Promise<Result>,
 ): Promise<Result> {
-  outputGuard().noteInput(isStdin(path) ? fstatSync(0, { bigint: true }) : statsOf(path));
+  outputGuard().noteInput(isStdin(path) ? redirectedFile(0) : statsOf(path));
   return namingFile(inputName(path), async () => work(await (isStdin(path) ? readStdin() : readInputFile(path))));
+}
+
+/** Windows need not describe a handle that it has inherited. Such a one still serves as a stream. */
+function redirectedFile(descriptor: number): BigIntStats | undefined {
+  try {
+    const stats = fstatSync(descriptor, { bigint: true });
+    return stats.isFile() ? stats : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function readStdin(): Promise<Uint8Array> {
   // A redirected file tells its size beforehand.
-  const { size } = fstatSync(0);
+  const size = Number(redirectedFile(0)?.size ?? 0);
   if (size > 0) checkFileSize(size);
   return readWhole(process.stdin);
 }
@@ -59,7 +69,7 @@ function writeStdout(exact: Uint8Array | string): void {
   const data = stdout().isTTY ? forTerminal(exact) : exact;
   try {
     // Node's stream does not notice when a file takes only a part, as on a full disk.
-    if (fstatSync(STDOUT_DESCRIPTOR).isFile()) writeFileSync(STDOUT_DESCRIPTOR, data);
+    if (redirectedFile(STDOUT_DESCRIPTOR)) writeFileSync(STDOUT_DESCRIPTOR, data);
     else stdout().write(data);
   } catch (error) {
     throw aboutFile('stdout', error);

@@ -36,7 +36,6 @@ const MAX_KEPT_CHARACTERS = 1 << 18;
 /** On Windows an exception ends a process with a status from here up. */
 const FIRST_EXCEPTION_STATUS = 0xc0000000;
 const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
-const LINE_BREAK = /[\r\n]/;
 /** How long the output of a killed program is still read. One that has left its tree can hold the pipes open for ever. */
 const LAST_OUTPUT_MILLISECONDS = 1000;
 
@@ -52,7 +51,7 @@ export async function runProgram(path: string, args: readonly string[], options:
     const common: SpawnOptions = { ...tree.spawnOptions, cwd, stdio: ['ignore', 'pipe', 'pipe'] };
     // Not through cross-spawn, which takes a shell's status 1 for a missing program.
     const child = isShellCommand
-      ? spawn(shellCommand(path), { ...common, env, shell: true })
+      ? spawn(path, { ...common, env, shell: true })
       : crossSpawn(programFile(path, args), args, { ...common, env: toolEnvironment(env) });
     tree.adopt(child);
     await once(child, 'spawn');
@@ -74,12 +73,6 @@ export function runProgramSync(
   return crossSpawn.sync(path, args, { input, timeout, encoding: 'utf8', env: toolEnvironment(), windowsHide: true });
 }
 
-function shellCommand(line: string): string {
-  if (process.platform === 'win32' && LINE_BREAK.test(line))
-    throw new InputError('cmd.exe would run only the first line of the command: join the lines with &&');
-  return line;
-}
-
 /** On Windows, cmd.exe would be handed any other file, and would open it in whatever program shows its kind. */
 function programFile(path: string, args: readonly string[]): string {
   if (process.platform !== 'win32') return path;
@@ -88,7 +81,7 @@ function programFile(path: string, args: readonly string[]): string {
     const exists = statSync(path, { throwIfNoEntry: false });
     throw new InputError(`${path}: ${exists ? 'not a program' : 'no such file or directory'}`);
   }
-  if (/\.(cmd|bat)$/i.test(file) && args.some((arg) => LINE_BREAK.test(arg)))
+  if (/\.(cmd|bat)$/i.test(file) && args.some((arg) => /[\r\n]/.test(arg)))
     throw new InputError(`${path}: a batch file cannot take an argument with a line break`);
   return file;
 }

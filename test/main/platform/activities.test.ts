@@ -1,20 +1,11 @@
 import { once } from 'node:events';
 import { expect, it } from 'vitest';
-import { Activities, type ActivityOptions } from '../../../src/main/platform/api/activities';
+import { Activities } from '../../../src/main/platform/api/activities';
 
-function startEndless(activities: Activities, options?: ActivityOptions) {
-  let signal!: AbortSignal;
-  const response = activities.start((given) => once((signal = given.signal), 'abort'), options);
-  return { signal, close: () => response.body!.cancel() };
-}
-
-it('cancels an activity whose stream is closed, unless it is detached', async () => {
+it('cancels an activity whose stream is closed, and no other', async () => {
   const activities = new Activities();
-  const [detached, watched] = [startEndless(activities, { isDetached: true }), startEndless(activities)];
-  await detached.close();
-  await watched.close();
-  await expect.poll(() => watched.signal.aborted).toBe(true);
-  expect(detached.signal.aborted).toBe(false);
-  activities.cancelAll();
-  expect(detached.signal.aborted).toBe(true);
+  const signals: AbortSignal[] = [];
+  const [, closed] = [0, 1].map((index) => activities.start(({ signal }) => once((signals[index] = signal), 'abort')));
+  await closed.body!.cancel();
+  await expect.poll(() => signals.map(({ aborted }) => aborted)).toEqual([false, true]);
 });

@@ -12,11 +12,6 @@ export type ActivityEvent<Own> =
 
 type ProgressOf<Event> = Event extends { readonly type: 'progress' } ? Omit<Event, 'type'> : never;
 
-export interface ActivityOptions {
-  /** It goes on when its reader goes away. For work that a page can find again after a reload. */
-  readonly isDetached?: boolean;
-}
-
 /** Long work that reports to the page as a stream, and that another request can cancel. */
 export class Activities {
   private readonly active = new Map<string, AbortController>();
@@ -25,16 +20,11 @@ export class Activities {
   constructor(private readonly cancelElsewhere?: (runId: string) => void) {}
 
   /** `work` hands its options to its jobs, and resolves to the last event. Closing the response cancels it. */
-  start<Own>(
-    work: (options: Required<JobOptions<ProgressOf<Own>>>) => Promise<Own>,
-    { isDetached }: ActivityOptions = {},
-  ): Response {
+  start<Own>(work: (options: Required<JobOptions<ProgressOf<Own>>>) => Promise<Own>): Response {
     const runId = randomUUID();
     const controller = new AbortController();
     const { signal } = controller;
-    const events = new EventStream<ActivityEvent<Own | { readonly type: 'progress' }>>(() => {
-      if (!isDetached) controller.abort();
-    });
+    const events = new EventStream<ActivityEvent<Own | { readonly type: 'progress' }>>(() => controller.abort());
     this.active.set(runId, controller);
     events.send({ type: 'started', runId });
     void work({ signal, onProgress: (progress) => events.send({ type: 'progress', ...progress }) })

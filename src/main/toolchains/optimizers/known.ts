@@ -1,6 +1,5 @@
-import { realpathSync } from 'node:fs';
 import { UsageError } from '../../../core/base/errors';
-import { findTools, programAt, type Installation } from '../../platform/find-tools';
+import { findTools, keyOfProgram, programAt, type Installation } from '../../platform/find-tools';
 import { BUILT_IN } from '../../store/history/session';
 import type { Settings, SettingsStore } from '../../store/settings';
 import type { ExternalChoice } from '../optimizer';
@@ -55,7 +54,7 @@ export function removeOptimizer(store: SettingsStore, path: string): void {
 
 function isSameFile(a: string, b: string): boolean {
   try {
-    return a === b || realpathSync(a) === realpathSync(b);
+    return a === b || keyOfProgram(a) === keyOfProgram(b);
   } catch {
     return false;
   }
