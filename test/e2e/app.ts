@@ -10,7 +10,7 @@ import { packageRoot } from '../../src/main/platform/paths';
 export type ViewName = 'Code' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Debugger' | 'Analysis';
 
 /** The page, on a `spirscope serve` of its own. */
-class App {
+export class App {
   readonly passes: Locator;
   readonly selection: Locator;
   readonly dialog: Locator;
