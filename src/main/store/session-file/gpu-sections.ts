@@ -4,7 +4,7 @@ import { withoutCode, type Measurement } from '../../../core/tools/gpu/measureme
 import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import { packGpuResult, unpackGpuResult } from '../history/gpu-results';
 import type { RecordedGpuResult } from '../history/session';
-import { damaged } from './container';
+import { damaged, MAX_CONTENT_BYTES } from './container';
 
 /** Machine code must not make a session too large to export. Results beyond this go without theirs. */
 const MAX_BYTES_WITH_CODE = 32 << 20;
@@ -54,8 +54,9 @@ const measurement: z.ZodType<Measurement> = z.object({
 
 const section = z.object({ passes: listOf(z.int()), measurement });
 
-export function gpuSectionsOf(results: readonly RecordedGpuResult[]): Buffer[] {
-  let room = MAX_BYTES_WITH_CODE;
+/** `otherBytes` is the size of the file's other sections. */
+export function gpuSectionsOf(results: readonly RecordedGpuResult[], otherBytes: number): Buffer[] {
+  let room = Math.min(MAX_BYTES_WITH_CODE, (MAX_CONTENT_BYTES - otherBytes) / 2);
   return results.map(({ passes, chunk }) => {
     const whole = unpackGpuResult(chunk);
     const fits = chunk.size <= room;

@@ -21,5 +21,7 @@ export function writeSessionFile(recording: Recording): Uint8Array {
   const description = Buffer.from(JSON.stringify(manifest));
   checkManifestSize(description);
   const attached = Object.values(attachments).map((text) => Buffer.from(text));
-  return seal(joinSections([description, ...chunks.map(unpack), ...attached, ...gpuSectionsOf(gpuResults)]));
+  const sections = [description, ...chunks.map(unpack), ...attached];
+  const size = sections.reduce((sum, { length }) => sum + length, 0);
+  return seal(joinSections([...sections, ...gpuSectionsOf(gpuResults, size)]));
 }

@@ -7,7 +7,7 @@ import type * as Driver from './vulkan/driver';
 /** koffi has a package for each platform, which an installation for another one lacks. */
 const loadDriver = (): Promise<typeof Driver> =>
   import('./vulkan/driver').catch((cause: unknown) => {
-    throw new InputError(`koffi, which calls Vulkan, cannot be loaded: ${(cause as Error).message}`);
+    throw new InputError(`koffi, which calls Vulkan, cannot be loaded: ${(cause as Error).message.split('\n')[0]}`);
   });
 
 const SERVICES: Services = {

@@ -11,14 +11,7 @@ export interface AskOptions {
 }
 
 /** The process ended before it answered. */
-export class Interruption extends InputError {
-  constructor(
-    message: string,
-    readonly isTimeLimit = false,
-  ) {
-    super(message);
-  }
-}
+export class Interruption extends InputError {}
 
 const MAX_QUOTED_CHARACTERS = 300;
 const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
@@ -66,10 +59,7 @@ export class DriverProcess {
       };
       const late = `${who} was stopped at the time limit of ${timeLimitSeconds} s`;
       // This timer is what keeps the parent alive.
-      timer = setTimeout(
-        () => fail(new Interruption(late, true)),
-        Math.min(timeLimitSeconds * 1000, MAX_TIMER_MILLISECONDS),
-      );
+      timer = setTimeout(() => fail(new Interruption(late)), Math.min(timeLimitSeconds * 1000, MAX_TIMER_MILLISECONDS));
       abort = () => fail(signal!.reason as Error);
       signal?.addEventListener('abort', abort);
       listeners

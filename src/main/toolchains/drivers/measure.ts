@@ -35,7 +35,7 @@ const results = new LRUCache<string, Measurement>({
   sizeCalculation: (measurement) => JSON.stringify(measurement).length,
 });
 /** Many passes leave a module as it was, and are asked for at once. */
-const underWay = new Map<string, Promise<unknown>>();
+const underWay = new Map<string, Promise<Measurement | undefined>>();
 
 /**
  * What a target's driver makes of a binary or of assembly text. A module that is invalid, or on which the driver fails,
@@ -56,24 +56,22 @@ export async function measure(
     const known = results.get(key);
     if (known && (known.hasCode || !code)) return known.hasCode === code ? known : withoutCode(known);
     if (!underWay.has(key)) break;
-    await unlessAborted(underWay.get(key)!, signal);
+    const shared = await unlessAborted(underWay.get(key)!, signal);
+    if (shared?.hasCode === code) return shared;
   }
-  const job = new Job(located, options);
-  const work = job.run(bytes, moduleHash).then((measurement) => {
-    // A hang may be the machine's load, and the next caller may have more patience.
-    if (!job.ranOutOfTime) results.set(key, measurement);
+  const work = new Job(located, options).run(bytes, moduleHash).then((measurement) => {
+    // The machine may have been short of time or memory.
+    if (!measurement.wasInterrupted) results.set(key, measurement);
     return measurement;
   });
-  underWay.set(
-    key,
-    Promise.allSettled([work]).then(() => underWay.delete(key)),
-  );
+  const settled = work.catch(() => undefined).finally(() => underWay.delete(key));
+  underWay.set(key, settled);
+  await settled;
   return work;
 }
 
 /** One module on its way through a driver. */
 class Job {
-  ranOutOfTime = false;
   private wasInterrupted = false;
 
   constructor(
@@ -117,7 +115,6 @@ class Job {
     } catch (error) {
       if (!(error instanceof Interruption)) throw error;
       this.wasInterrupted = true;
-      this.ranOutOfTime ||= error.isTimeLimit;
       return { failure: error.message };
     }
   }

@@ -97,7 +97,7 @@ describe.runIf(hasRadv())('RADV', () => {
     const module = Buffer.from(`${TWO_ENTRY_POINTS} ; late`);
     await resolveTarget(NAVI21.name);
     const ask = drivers.ask.bind(drivers);
-    const late = new Interruption('too late', true);
+    const late = new Interruption('too late');
     const spy = vi.spyOn(drivers, 'ask').mockImplementationOnce(ask).mockRejectedValueOnce(late);
     const first = await measure(module, NAVI21).finally(() => spy.mockRestore());
     expect(first).toMatchObject({ wasInterrupted: true, failure: 'buffer: too late' });

@@ -1,5 +1,8 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { driverBundle } from '../../../../src/main/platform/paths';
 import { DriverPool } from '../../../../src/main/toolchains/drivers/pool';
 
 const STAND_IN = fileURLToPath(new URL('stand-in.js', import.meta.url));
@@ -56,4 +59,16 @@ test('each environment has its own process, which ends when it is idle', async (
   const pids = await Promise.all([ask('pid'), ask('pid', {}, { FAMILY: 'other' })]);
   expect(pids[0]).not.toBe(pids[1]);
   await expect.poll(() => pids.some(isRunning), { timeout: 30_000 }).toBe(false);
+});
+
+test("a driver's process ends when its parent is gone", async () => {
+  const child = fork(driverBundle, { serialization: 'advanced', execArgv: [] });
+  child.send(['plan', new Uint8Array(), undefined]);
+  expect(await once(child, 'message')).toMatchObject([
+    { value: { failure: expect.stringContaining('empty') as string } },
+    undefined,
+  ]);
+  child.disconnect();
+  await once(child, 'exit');
+  expect(child.exitCode).not.toBe(0);
 });
