@@ -1,11 +1,12 @@
+import { TriangleAlert } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { ModuleCounts } from '../../core/ir/snapshot';
 import type { PassSummary } from '../../main/store/history/session';
-import { Slot, useContributions, type Measured } from '../platform/features';
-import { useFigures, usePlotted } from '../session/measurements';
+import { Slot, type Measured } from '../platform/features';
+import { useFigures, usePlots, usePlotted, type AnyPlot, type GpuPlot } from '../session/measurements';
 import { useSession } from '../session/store';
 import { keepInView } from '../ui/Combobox';
-import { Select } from '../ui/Select';
+import { ErrorNotice } from '../ui/Notice';
 import {
   formatBytes,
   formatCount,
@@ -16,6 +17,8 @@ import {
   plural,
   trendOf,
 } from '../ui/format';
+import { PlotOptions } from '../widgets/PlotOptions';
+import { costTrendOf, JudgedChange, verdictOf } from '../widgets/gpu';
 import { usePassList } from '../widgets/passes';
 
 export function passTitle({ name, argument }: PassSummary): string {
@@ -27,11 +30,11 @@ export function Timeline(): ReactNode {
   const current = useSession((state) => state.wanted.pass);
   const goToPass = useSession((state) => state.goToPass);
   const sizes = [inputCounts, ...passes.map(({ counts }) => counts)];
-  const plots = useContributions('plots');
+  const plots = usePlots([id]);
   const plot = usePlotted((plotted) => plots.find(({ name }) => name === plotted.name));
   const modules = useMemo(() => modulesOf(id, passes), [id, passes]);
-  const measured = useFigures(modules, plot);
-  const figures = plot ? measured : sizes.map(({ instructions }) => instructions);
+  const { figures: measured, error } = useFigures(modules, plot, current);
+  const figures = plot ? measured.map((figure) => figure?.value) : sizes.map(({ instructions }) => instructions);
   const largest = Math.max(1, ...figures.map((figure) => figure ?? 0));
   const changing = passes.flatMap(({ steps }, index) => (steps > 0 ? [index + 1] : []));
   const jumps = passes.map((pass, index) => ({
@@ -49,13 +52,15 @@ export function Timeline(): ReactNode {
           {changing.length} of {passes.length} changed it
         </span>
       </header>
-      <Select
-        label="What the timeline plots"
-        none="Plot: instructions"
-        choices={plots.map(({ name, label }) => [name, `Plot: ${label.toLowerCase()}`])}
-        value={plot?.name}
-        onChange={(name) => usePlotted.setState({ name })}
-      />
+      <select
+        aria-label="What the timeline plots"
+        value={plot?.name ?? ''}
+        onChange={({ target }) => usePlotted.setState({ name: target.value || undefined })}
+      >
+        <option value="">Plot: instructions</option>
+        <PlotOptions plots={plots} textOf={({ label }) => `Plot: ${label[0].toLowerCase()}${label.slice(1)}`} />
+      </select>
+      {error && <ErrorNotice title="It cannot be plotted" message={error.message} />}
       <ul
         ref={list}
         role="listbox"
@@ -84,14 +89,16 @@ export function Timeline(): ReactNode {
               {isIdle ? (
                 <span className="visually-hidden">no change</span>
               ) : figure === undefined ? (
-                <span className="pass-size figure">{index < measured.length ? 'no figure' : '…'}</span>
+                <span className="pass-size figure" title={measured[index]?.reason}>
+                  {(measured[index] ?? error) ? 'no figure' : '…'}
+                </span>
               ) : (
                 <Size
                   before={figures[index - 1] ?? figure}
                   after={figure}
                   largest={largest}
                   hasDelta={figures[index - 1] !== undefined}
-                  unit={plot?.label ?? 'instructions'}
+                  plot={plot}
                 />
               )}
               <Slot name="passMarks" pass={index} />
@@ -108,6 +115,7 @@ export function Timeline(): ReactNode {
           </>
         ) : (
           <>
+            {plot?.gpu && <GpuTotal plot={plot} before={figures.at(0)} after={figures.at(passes.length)} />}
             <Total
               label="Instructions"
               before={inputCounts.instructions}
@@ -145,11 +153,12 @@ interface SizeProps {
   readonly after: number;
   readonly largest: number;
   readonly hasDelta: boolean;
-  readonly unit: string;
+  readonly plot: AnyPlot | undefined;
 }
 
-function Size({ before, after, largest, hasDelta, unit }: SizeProps): ReactNode {
-  const trend = trendOf(after - before);
+function Size({ before, after, largest, hasDelta, plot }: SizeProps): ReactNode {
+  const trend = costTrendOf(after - before, plot?.metric);
+  const verdict = trend && plot?.metric && verdictOf(after - before, plot.metric);
   return (
     <span className="pass-size">
       <span className="size-bar">
@@ -157,11 +166,12 @@ function Size({ before, after, largest, hasDelta, unit }: SizeProps): ReactNode 
         {trend && <span data-trend={trend} style={{ width: `${(100 * Math.abs(after - before)) / largest}%` }} />}
       </span>
       <span className="figure" data-trend={trend}>
-        {hasDelta && formatDelta(after - before)}
+        {verdict === 'worse' && <TriangleAlert size={10} aria-hidden />} {hasDelta && formatDelta(after - before)}
+        {verdict && <span className="visually-hidden"> {verdict},</span>}
       </span>
       <span className="figure">
         {formatFigure(after)}
-        <span className="visually-hidden"> {unit}</span>
+        <span className="visually-hidden"> {plot?.label ?? 'instructions'}</span>
       </span>
     </span>
   );
@@ -183,6 +193,21 @@ function Total({ label, before, after, format }: TotalProps): ReactNode {
       </dd>
       <dd className="figure" data-trend={trendOf(after - before)}>
         {formatGrowth(before, after)}
+      </dd>
+    </>
+  );
+}
+
+function GpuTotal({ plot: { metric }, before, after }: { plot: GpuPlot; before?: number; after?: number }): ReactNode {
+  if (before === undefined || after === undefined) return null;
+  return (
+    <>
+      <dt className="truncate">{metric.label}</dt>
+      <dd className="figure">
+        {formatCount(before)} → {formatCount(after)}
+      </dd>
+      <dd className="figure">
+        {before === after ? 'same' : <JudgedChange before={before} after={after} metric={metric} />}
       </dd>
     </>
   );

@@ -6,6 +6,7 @@ import { compare } from '../features/compare';
 import { debugging } from '../features/debugger';
 import { defUse } from '../features/def-use';
 import { dominators } from '../features/dominators';
+import { gpu } from '../features/gpu';
 import { history } from '../features/history';
 import { inspector } from '../features/inspector';
 import { launch } from '../features/launch';
@@ -35,6 +36,7 @@ export const FEATURES: readonly Feature[] = [
   compare,
   survey,
   analysis,
+  gpu,
   bisection,
   launch,
   problems,

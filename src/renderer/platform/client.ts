@@ -40,7 +40,8 @@ export async function* eventsOf<Event>(request: Promise<Answer & Pick<Response, 
   const reader = (await succeeded(request)).body!.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = '';
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split('\n');
+    const lines = chunk.value.split('\n');
+    lines[0] = unfinished + lines[0];
     unfinished = lines.pop()!;
     for (const line of lines) yield JSON.parse(line) as Event;
   }

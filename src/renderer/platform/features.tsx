@@ -40,7 +40,7 @@ export interface Measured {
   readonly changedAt: number;
 }
 
-/** A figure that the timeline and the charts of a comparison can show for each pass. */
+/** An estimate that the timeline and the charts of a comparison can show for each pass. */
 export interface Plot {
   readonly name: string;
   readonly label: string;
@@ -70,6 +70,8 @@ interface Slots {
   /** In a row of the timeline. */
   passMarks: { pass: number };
   notices: object;
+  /** In the Analysis view. */
+  aboveEstimates: { entryIndex: number };
   /** They draw nothing, and last as long as the session is open. Each sets its overlay with `setOverlay`. */
   overlays: object;
 }

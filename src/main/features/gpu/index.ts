@@ -1,6 +1,11 @@
 import type { Feature } from '../feature';
+import * as tasks from './session-tasks';
 
 export default {
   commands: () => import('./commands'),
-  routes: { '/gpu': async () => (await import('./routes')).gpuRoutes() },
+  tasks,
+  routes: {
+    '/gpu': async () => (await import('./routes')).gpuRoutes(),
+    '/gpu-sessions': async (services) => (await import('./session-routes')).gpuSessionRoutes(services),
+  },
 } satisfies Feature;

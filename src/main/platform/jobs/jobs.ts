@@ -21,6 +21,7 @@ export class Jobs {
   private readonly pool = new Pool(availableParallelism() + 1);
   private readonly warmPool = new Pool(1, Infinity);
   private readonly programPool = new Pool(availableParallelism() + 1);
+  private readonly sharedPool = new Pool(1, Infinity, Infinity);
   private readonly programJobs = new Map<Promise<unknown>, AbortController>();
 
   async run<Input, Update, Result>(
@@ -35,8 +36,8 @@ export class Jobs {
     });
     try {
       const order = { name: task.name, input, port };
-      const outcome = (await (task.startsPrograms?.(input)
-        ? this.runPolitely(order, updates, signal)
+      const outcome = (await (task.sharesThread || task.startsPrograms?.(input)
+        ? this.runPolitely(task.sharesThread ? this.sharedPool : this.programPool, order, updates, signal)
         : pool.run(order, { signal, transferList: [port] }))) as Outcome<Result>;
       // The result comes through another port, and can overtake the last updates.
       for (let late; (late = receiveMessageOnPort(updates));) onProgress?.(late.message as Update);
@@ -50,10 +51,11 @@ export class Jobs {
   async close(): Promise<void> {
     for (const controller of this.programJobs.values()) controller.abort();
     await Promise.allSettled([this.pool.destroy(), this.warmPool.destroy(), ...this.programJobs.keys()]);
-    await this.programPool.destroy();
+    await Promise.all([this.programPool.destroy(), this.sharedPool.destroy()]);
   }
 
   private async runPolitely(
+    pool: Pool,
     order: Required<Order>,
     port: MessagePort,
     cancel: AbortSignal | undefined,
@@ -63,7 +65,7 @@ export class Jobs {
     const stop = (): void => controller.abort();
     controller.signal.addEventListener('abort', () => port.postMessage('cancel'));
     cancel?.addEventListener('abort', stop);
-    const job: Promise<unknown> = this.programPool.run(order, { transferList: [order.port] });
+    const job: Promise<unknown> = pool.run(order, { transferList: [order.port] });
     this.programJobs.set(job, controller);
     await Promise.allSettled([job]);
     this.programJobs.delete(job);

@@ -1,6 +1,6 @@
 /** What a task is given besides its input. Input, progress and result cross threads, so they are plain data. */
 export interface TaskContext<Progress = never> {
-  /** Fires only for a job that `startsPrograms`. Any other is ended with its thread. */
+  /** Fires only for a job that `startsPrograms` or `sharesThread`. Any other is ended with its thread. */
   readonly signal: AbortSignal;
   readonly report: (progress: Progress) => void;
 }
@@ -10,6 +10,8 @@ export interface TaskTraits<Input> {
   startsPrograms?(input: Input): boolean;
   /** The user waits for it again and again, so it gets the thread in which V8 has compiled it before. */
   readonly staysWarm?: boolean;
+  /** It mostly waits for programs that its thread keeps, so all such jobs run at once on one. They too are asked to stop. */
+  readonly sharesThread?: boolean;
 }
 
 /** Work for a thread. A feature lists it, and `Jobs.run` takes it. */

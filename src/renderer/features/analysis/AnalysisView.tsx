@@ -1,6 +1,7 @@
 import './analysis.css';
 import type { ReactNode } from 'react';
 import type { AnalysisView as View, EntryView } from '../../../main/features/analysis/models';
+import { Slot } from '../../platform/features';
 import type { Moment } from '../../platform/queries';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
@@ -13,6 +14,7 @@ import { Uniformity } from './Uniformity';
 import { OVERLAYS, SECTIONS, useAnalysis, useAnalysisChoices, type OverlayKind } from './state';
 
 const choose = useAnalysisChoices.setState;
+const ESTIMATING: readonly (keyof typeof SECTIONS)[] = ['findings', 'cost', 'pressure'];
 
 export function AnalysisView(): ReactNode {
   const { data, error, isStale } = useAnalysis();
@@ -55,6 +57,7 @@ export function AnalysisView(): ReactNode {
           {data.entry.notes.map((note) => (
             <Note key={note}>{note}</Note>
           ))}
+          {ESTIMATING.includes(section) && <Slot name="aboveEstimates" entryIndex={data.entryIndex} />}
           <Section view={data} entry={data.entry} moment={data.moment} />
         </div>
       ) : (

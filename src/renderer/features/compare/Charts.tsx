@@ -1,8 +1,8 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { useContributions } from '../../platform/features';
-import { useFigures } from '../../session/measurements';
+import { useFigures, usePlots } from '../../session/measurements';
 import { useSession } from '../../session/store';
 import { formatBytes, formatCount, formatDuration } from '../../ui/format';
+import { PlotOptions } from '../../widgets/PlotOptions';
 import { PipelineChart, type Series } from './PipelineChart';
 import { bothSides, SIDES, type Row, type RowSide } from './rows';
 
@@ -36,14 +36,14 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
     ...figure,
     values: bothSides((side) => rows.map((row) => (row[side].hasFailed ? undefined : valueOf(row[side])))),
   });
-  const plots = useContributions('plots');
+  const plots = usePlots(SIDES.map((side) => rows[0][side].sessionId));
   const plot = plots.find(({ name }) => name === choice);
   const modules = useMemo(() => rows.flatMap(({ a, b }) => [a, b]), [rows]);
-  const figures = useFigures(modules, plot);
+  const { figures, error } = useFigures(modules, plot, SIDES.length * current);
+  const measuredCount = figures.filter(Boolean).length;
+  const size = SIZES.find(({ label }) => label === choice) ?? SIZES[0];
   const chosen = seriesOf(
-    plot
-      ? { label: plot.label, valueOf: (side) => figures[modules.indexOf(side)], ...counted }
-      : SIZES.find(({ label }) => label === choice)!,
+    plot ? { label: plot.label, valueOf: (side) => figures[modules.indexOf(side)]?.value, ...counted } : size,
   );
   const time = seriesOf(TIME);
   const marked = hovered ?? current;
@@ -52,22 +52,25 @@ export function Charts({ rows }: { rows: readonly Row[] }): ReactNode {
     <section className="charts" aria-label="Charts">
       <figure>
         <figcaption className="row">
-          <select aria-label="Charted figure" value={choice} onChange={({ target }) => setChoice(target.value)}>
+          <select
+            aria-label="Charted figure"
+            value={plot?.name ?? size.label}
+            onChange={({ target }) => setChoice(target.value)}
+          >
+            <PlotOptions plots={plots.filter(({ gpu }) => gpu)} />
             <optgroup label="Module">
               {SIZES.map(({ label }) => (
                 <option key={label}>{label}</option>
               ))}
             </optgroup>
-            <optgroup label="Shader analysis">
-              {plots.map(({ name, label }) => (
-                <option key={name} value={name}>
-                  {label}
-                </option>
-              ))}
-            </optgroup>
+            <PlotOptions plots={plots.filter(({ gpu }) => !gpu)} />
           </select>
-          {plot && figures.length < modules.length ? (
-            <progress aria-label="Modules analysed" value={figures.length} max={modules.length} />
+          {error ? (
+            <span className="figure grow truncate" role="alert" title={error.message}>
+              {error.message}
+            </span>
+          ) : plot && measuredCount < modules.length ? (
+            <progress aria-label="Modules analysed" value={measuredCount} max={modules.length} />
           ) : (
             <span className="grow" />
           )}

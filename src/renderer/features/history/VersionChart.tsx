@@ -1,10 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { extent, pairs, scaleLinear, scalePoint, symbol, symbolsFill } from 'd3';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { SessionSummary } from '../../../main/store/history/session';
 import { formatCount, formatDuration, plural } from '../../ui/format';
-import { EmptyState, ErrorNotice } from '../../ui/Notice';
+import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { sessionAddress } from '../../platform/route';
+import { useFigures, usePlots } from '../../session/measurements';
+import { PlotOptions } from '../../widgets/PlotOptions';
 import { runsQuery } from './queries';
 import { seriesOf, type Series, type Version } from './versions';
 
@@ -32,21 +34,43 @@ const METRICS: Readonly<Record<string, Metric>> = {
 /** What each optimizer version made of one shader, with a line for each pipeline. */
 export function VersionChart({ shader }: { shader: number }): ReactNode {
   const { data: runs, error } = useQuery(runsQuery(shader));
-  const [metric, setMetric] = useState('Instructions');
+  const [choice, setChoice] = useState('Instructions');
+  const { versions, series: all, omitted } = useMemo(() => seriesOf(runs ?? [], COLOURS.length), [runs]);
+  const sessions = all.flatMap(({ points }) => points.map(({ session }) => session));
+  const plots = usePlots(sessions.map(({ id }) => id)).filter(({ gpu }) => gpu);
+  const plot = plots.find(({ name }) => name === choice);
+  const outputs = sessions.map(({ id, passCount }) => ({ sessionId: id, changedAt: passCount }));
+  const { figures, error: gpuError } = useFigures(outputs, plot, 0);
+  const figureOf = (session: SessionSummary): number | undefined => figures[sessions.indexOf(session)]?.value;
+  const name = plot?.name ?? (choice in METRICS ? choice : 'Instructions');
+  const metric: Metric = plot ? { of: (session) => figureOf(session)!, format: formatCount } : METRICS[name];
+  const series = all.map((line) => ({
+    ...line,
+    points: line.points.filter(({ session }) => !plot || figureOf(session) !== undefined),
+  }));
+  const measuredCount = figures.filter(Boolean).length;
+  const lacking = figures.filter((figure) => figure?.reason !== undefined);
   if (error) return <ErrorNotice title="The chart could not be drawn" message={error.message} />;
-  const { versions, series, omitted } = seriesOf(runs ?? [], COLOURS.length);
   return (
     <section className="version-chart" aria-label="Across optimizer versions">
       <div className="row">
         <h2 className="section-title grow">Output across optimizer versions</h2>
-        <select aria-label="Measure" value={metric} onChange={({ target }) => setMetric(target.value)}>
-          {Object.keys(METRICS).map((name) => (
-            <option key={name}>{name}</option>
-          ))}
+        {plot && !gpuError && measuredCount < sessions.length && (
+          <progress aria-label="Outputs compiled" value={measuredCount} max={sessions.length} />
+        )}
+        <select aria-label="Measure" value={name} onChange={({ target }) => setChoice(target.value)}>
+          <PlotOptions plots={plots} />
+          <optgroup label="Module">
+            {Object.keys(METRICS).map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </optgroup>
         </select>
       </div>
+      {gpuError && <ErrorNotice title="It cannot be charted" message={gpuError.message} />}
+      {lacking.length > 0 && <Note>{`No figure for ${plural(lacking.length, 'run')}: ${lacking[0]?.reason}`}</Note>}
       <div className="chart version-plot" style={{ minHeight: HEIGHT }}>
-        {series.length > 0 && <Plot versions={versions} series={series} metric={METRICS[metric]} />}
+        {series.length > 0 && <Plot versions={versions} series={series} metric={metric} />}
         {runs?.length === 0 && <EmptyState>No run of this shader has ended well.</EmptyState>}
       </div>
       <ul className="version-legend">

@@ -10,6 +10,7 @@ import { ErrorNotice } from '../../ui/Notice';
 import { showModal } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';
 import { CompilerSettings } from './CompilerSettings';
+import { GpuSettings } from './GpuSettings';
 import { OptimizerSettings } from './OptimizerSettings';
 
 export function SettingsButton(): ReactNode {
@@ -51,6 +52,7 @@ function OpenDialog(): ReactNode {
         <>
           <div className="settings-sections">
             <OptimizerSettings />
+            <GpuSettings settings={data.settings} onChange={saving.mutate} />
             <CompilerSettings settings={data.settings} onChange={saving.mutate} />
           </div>
           <footer className="figure truncate" title={data.path}>
