@@ -18,7 +18,7 @@ import {
   trendOf,
 } from '../ui/format';
 import { PlotOptions } from '../widgets/PlotOptions';
-import { costTrendOf, JudgedChange, verdictOf } from '../widgets/gpu';
+import { costTrendOf, CulpritOffer, JudgedChange, verdictOf } from '../widgets/gpu';
 import { usePassList } from '../widgets/passes';
 
 export function passTitle({ name, argument }: PassSummary): string {
@@ -60,6 +60,7 @@ export function Timeline(): ReactNode {
         <option value="">Plot: instructions</option>
         <PlotOptions plots={plots} textOf={({ label }) => `Plot: ${label[0].toLowerCase()}${label.slice(1)}`} />
       </select>
+      {plot?.gpu && !error && <CulpritOffer sessionId={id} gpu={plot.gpu} metric={plot.metric} />}
       {error && <ErrorNotice title="It cannot be plotted" message={error.message} />}
       <ul
         ref={list}

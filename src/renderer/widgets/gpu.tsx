@@ -1,5 +1,9 @@
+import './gpu.css';
+import { SearchAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { GpuMetric } from '../../core/tools/gpu/metrics';
+import type { GpuChoice } from '../../main/features/gpu/models';
+import { gpuBisectionAddress } from '../platform/route';
 import { formatDelta, trendOf } from '../ui/format';
 
 type Direction = Partial<Pick<GpuMetric, 'isHigherBetter'>>;
@@ -26,5 +30,23 @@ export function JudgedChange({ before, after, metric }: ChangeProps): ReactNode 
     <span data-trend={costTrendOf(after - before, metric)}>
       {formatDelta(after - before)} {verdictOf(after - before, metric)}
     </span>
+  );
+}
+
+interface OfferProps {
+  readonly sessionId: number;
+  readonly gpu: GpuChoice;
+  readonly metric: GpuMetric;
+}
+
+/** Leads to the bisection. Stored results will not do for that, since it compiles steps. */
+export function CulpritOffer({ sessionId, gpu, metric }: OfferProps): ReactNode {
+  return (
+    gpu.driver === undefined && (
+      <a className="culprit-offer row" href={gpuBisectionAddress(sessionId, gpu.name, metric.name)}>
+        <SearchAlert size={13} />
+        Which rewrite cost me {metric.label.toLowerCase()}?
+      </a>
+    )
   );
 }

@@ -1,11 +1,13 @@
 import './gpu.css';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { gpuMetricNamed, type GpuMetric } from '../../../core/tools/gpu/metrics';
 import type { EntryPair, GpuChoice } from '../../../main/features/gpu/models';
 import { gpuTargetsQuery } from '../../platform/gpu';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
 import { Select } from '../../ui/Select';
+import { CulpritOffer, verdictOf } from '../../widgets/gpu';
 import { MachineCode } from './MachineCode';
 import { SECTIONS, titleOf, useGpuChoices, useGpuView, useMomentGpus, type ShownView } from './state';
 import { Statistics } from './Statistics';
@@ -42,7 +44,7 @@ function OnTarget({ gpu }: { gpu: GpuChoice }): ReactNode {
     <>
       <div className="gpu-bar row">
         <Segments label="Section" choices={SECTIONS} value={section} onChange={(next) => choose({ section: next })} />
-        <span className="figure grow truncate" role="status">
+        <span className="figure truncate" role="status">
           {isStale && <span className="gpu-waiting">Compiling…</span>}
         </span>
         {entry && entries.length > 1 && (
@@ -67,7 +69,7 @@ function OnTarget({ gpu }: { gpu: GpuChoice }): ReactNode {
         <ErrorNotice title={`There are no figures for ${gpu.name}`} message={error.message} />
       ) : view ? (
         <div className="gpu-result fill column" aria-busy={isStale}>
-          <Result view={view} entry={entry} executableIndex={shownIndex} />
+          <Result gpu={gpu} view={view} entry={entry} executableIndex={shownIndex} />
         </div>
       ) : (
         <EmptyState>Compiling for {gpu.name}…</EmptyState>
@@ -77,12 +79,13 @@ function OnTarget({ gpu }: { gpu: GpuChoice }): ReactNode {
 }
 
 interface ResultProps {
+  readonly gpu: GpuChoice;
   readonly view: ShownView;
   readonly entry: EntryPair | undefined;
   readonly executableIndex: number;
 }
 
-function Result({ view, entry, executableIndex }: ResultProps): ReactNode {
+function Result({ gpu, view, entry, executableIndex }: ResultProps): ReactNode {
   const section = useGpuChoices((choices) => choices.section);
   const after = entry?.after?.executables.at(executableIndex);
   if (!entry || !after) {
@@ -110,6 +113,9 @@ function Result({ view, entry, executableIndex }: ResultProps): ReactNode {
       ) : (
         <>
           <Tiles entry={entry} />
+          {view.moment.against === undefined && (
+            <CulpritOffer sessionId={view.moment.sessionId} gpu={gpu} metric={gravestLoss(entry)} />
+          )}
           {after.code === undefined ? (
             <EmptyState>
               {view.after.hasCode
@@ -123,4 +129,15 @@ function Result({ view, entry, executableIndex }: ResultProps): ReactNode {
       )}
     </>
   );
+}
+
+/** What the moment on screen made worse, or else the first that the driver gives. */
+function gravestLoss({ before, after }: EntryPair): GpuMetric {
+  const all = (['occupancy', 'vgprs', 'spills', 'instructions'] as const).map(gpuMetricNamed);
+  const given = all.filter(({ name }) => after?.metrics[name] !== undefined);
+  const isWorse = (metric: GpuMetric): boolean => {
+    const now = after!.metrics[metric.name]!;
+    return verdictOf(now - (before?.metrics[metric.name] ?? now), metric) === 'worse';
+  };
+  return given.find(isWorse) ?? given.at(0) ?? all[0];
 }

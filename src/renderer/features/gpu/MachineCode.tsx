@@ -6,7 +6,7 @@ import { save } from '../../platform/save';
 import { ROW_HEIGHT } from '../../session/lines';
 import { useSession } from '../../session/store';
 import { VirtualList } from '../../ui/VirtualList';
-import { CommandButton } from '../../ui/command-controls';
+import { CommandButton, CommandMenu } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';
 import { formatCount, plural } from '../../ui/format';
 import { fileNamePart } from '../../widgets/export/file-names';
@@ -94,9 +94,11 @@ export function MachineCode({ view, entryName, before, after, runs }: Props): Re
           </span>
           <CommandButton icon={ArrowUp} command={previous} />
           <CommandButton icon={ArrowDown} command={next} />
-          {saves.map((command) => (
-            <CommandButton key={command.title} icon={Download} command={command} />
-          ))}
+          {saves.length > 1 ? (
+            <CommandMenu icon={Download} label="Export the machine code" commands={saves} />
+          ) : (
+            <CommandButton icon={Download} command={saves[0]} />
+          )}
         </div>
       </div>
       <VirtualList
@@ -105,7 +107,7 @@ export function MachineCode({ view, entryName, before, after, runs }: Props): Re
         current={current}
         onChoose={goTo}
         rowHeight={ROW_HEIGHT}
-        margin={4}
+        margin={6}
       >
         {(shown) =>
           shown.map(({ index, props }) => (

@@ -40,7 +40,6 @@ export function Statistics({ view, entry, before, after }: Props): ReactNode {
         {view.target.description}, by {view.target.driver}
       </p>
       <Table title="Common figures" sides={sides} figures={common} />
-      <Table title={`The driver’s own: ${after.name}${waves}`} sides={sides} figures={own} />
       <section aria-label="Assumed">
         <h3>Assumed</h3>
         {assumed.length === 0 && <p>Nothing but a layout that holds what the module declares.</p>}
@@ -48,6 +47,7 @@ export function Statistics({ view, entry, before, after }: Props): ReactNode {
           <p key={sentence}>{sentence}</p>
         ))}
       </section>
+      <Table title={`The driver’s own: ${after.name}${waves}`} sides={sides} figures={own} />
     </div>
   );
 }

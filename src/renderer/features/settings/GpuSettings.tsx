@@ -25,7 +25,7 @@ export function GpuSettings({ settings, onChange }: Props): ReactNode {
     (data?.advice && `No driver gives statistics. ${data.advice}`) ??
     (name && !chosen ? `This machine has no target of exactly the name ${name}.` : undefined);
   const found = chosen
-    ? `${chosen.kind === 'gpu' ? 'In this machine' : 'Compiled for without the GPU'} · ${chosen.driver}`
+    ? `${chosen.kind === 'gpu' ? 'In this machine' : 'Needs no GPU'} · ${chosen.driver}`
     : `This machine has ${targets.length === 1 ? 'one target' : `${targets.length} targets`}.`;
   return (
     <section aria-label="GPU">
