@@ -18,7 +18,7 @@ const COMMAND = /(?:^(?:\$ )?|`)(?:spirscope|node bin\/spirscope\.js) ([^`\n]+)(
 /** Syntax, not an example. Only on Linux does the lack of a display keep `open` from starting the desktop app. */
 const NOT_RUN = process.platform === 'linux' ? /\bCOMMAND\b/ : /\bCOMMAND\b|^open/;
 /** These end with 1 when they find what they look for. */
-const GATE = /^(diff|compare)|--(fail-on|budget|(total-)?threshold)/;
+const GATE = /^(diff|compare|bisect .*--gpu)|--(fail-on|budget|(total-)?threshold)/;
 const GATE_MESSAGE =
   /^(regression: |error: \d+ findings? of severity|error: .* budget|\d+ of \d+ modules|left out |kept in |warning: .* budget|$)/;
 const TIME_LIMIT_MS = 120_000;

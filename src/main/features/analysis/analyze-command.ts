@@ -1,11 +1,21 @@
 import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { INSTRUCTIONS_NOTE, sourceOf } from '../../../core/tools/gpu/driver-metrics';
 import { checkPipeline } from '../../../core/tools/report/findings/pipeline';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import { isOpenEnded, type MetricName } from '../../../core/tools/report/model/metrics';
 import type { FileReport } from '../../../core/tools/report/model/types';
 import { UsageError } from '../../../core/base/errors';
-import { allFindings, describeOverrun, isAtLeast, overrunsOf, type Budgets, type Results } from './formats/results';
+import {
+  allFindings,
+  describeOverrun,
+  faultOf,
+  hasGpuBudget,
+  isAtLeast,
+  overrunsOf,
+  type Budgets,
+  type Results,
+} from './formats/results';
 import { analyzeInput, type FileOptions } from './analyze-file';
 import type { AnalysisSetup } from './folder';
 import { formatResults, FORMATS, type Format } from './formats/formats';
@@ -20,6 +30,7 @@ export interface AnalyzeCommandOptions extends FileOptions, FolderRunOptions {
   readonly output: string;
   readonly failOn?: Severity;
   readonly budget?: Budgets;
+  readonly gpu?: string;
   readonly pipeline?: boolean;
 }
 
@@ -37,6 +48,8 @@ export async function analyze(inputs: readonly string[], options: AnalyzeCommand
   const hasNothingToShow = format === 'text' && !results.folder && reports.length === 1 && !isComplete;
   if (!hasNothingToShow) writeOutput(options.output, await formatResults({ format, results }));
 
+  if (results.gpu && 'instructions' in results.budgets) say(`note: ${INSTRUCTIONS_NOTE}`);
+  for (const refusal of refusalsIn(results)) say(`warning: ${refusal}`);
   for (const doubt of doubtsAbout(results)) say(`warning: ${doubt}`);
   const complaints = complaintsAbout(results, options.failOn);
   if (options.pipeline && !isComplete) complaints.push('the stages were not checked against each other');
@@ -55,7 +68,10 @@ async function analyzeInputs(
   const { disable, targetEnv, maxIdBound, budget: budgets = {} } = options;
   // The chart of pressure needs every instruction, which is too much for a whole folder.
   const detail = options.detail ?? (format === 'html' && !folders.includes(true));
-  const setup = { options: { disable, targetEnv, maxIdBound, detail }, budgets };
+  const drivers =
+    options.gpu !== undefined || hasGpuBudget(budgets) ? await import('../../toolchains/drivers') : undefined;
+  const gpu = drivers && sourceOf(await drivers.targetOfCommand(options));
+  const setup = { options: { disable, targetEnv, maxIdBound, detail }, budgets, gpu };
   if (inputs.length === 1 && folders[0]) {
     // What the stages say of each other is in no module's row.
     const results = await folderResults(inputs[0], setup, { ...options, save: options.save && !options.pipeline });
@@ -65,10 +81,10 @@ async function analyzeInputs(
   for (const [index, input] of inputs.entries()) {
     const below = folders[index] ? (await folderResults(input, setup, {})).reports : undefined;
     reports = reports.concat(
-      below?.map((row) => ({ ...row, file: join(input, row.file) })) ?? (await fileReport(input, setup.options)),
+      below?.map((row) => ({ ...row, file: join(input, row.file) })) ?? (await fileReport(input, setup)),
     );
   }
-  return { reports, budgets, folder: '' };
+  return { reports, budgets, gpu, folder: '' };
 }
 
 function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
@@ -76,8 +92,12 @@ function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
   return format ?? (json ? 'json' : (FORMATS.find((name) => name === extension) ?? 'text'));
 }
 
-function fileReport(input: string, options: FileOptions): Promise<FileReport> {
-  return analyzeInput(inputName(input), inputName(input), () => withInput(input, (bytes) => bytes), options);
+async function fileReport(input: string, { options, gpu }: AnalysisSetup): Promise<FileReport> {
+  const reading = withInput(input, (bytes) => bytes);
+  const report = await analyzeInput(inputName(input), inputName(input), () => reading, options);
+  if (!gpu || report.error !== undefined) return report;
+  const { withGpuFigures } = await import('./gpu-figures');
+  return withGpuFigures(report, await reading, gpu, { targetEnv: options.targetEnv });
 }
 
 async function folderResults(folder: string, setup: AnalysisSetup, options: FolderRunOptions): Promise<Results> {
@@ -89,7 +109,18 @@ async function folderResults(folder: string, setup: AnalysisSetup, options: Fold
 async function recall(id: number, options: AnalyzeCommandOptions): Promise<Results> {
   const { resultsOf } = await import('./folder');
   const { recallInTerminal } = await import('../../folders/terminal-run');
-  return resultsOf(await recallInTerminal(id, 'analysis', options), options.budget);
+  const results = resultsOf(await recallInTerminal(id, 'analysis', options), options.budget);
+  if (!results.gpu && hasGpuBudget(results.budgets))
+    throw new UsageError('the analysis ran without a GPU, so it has no figures for that budget');
+  return results;
+}
+
+/** With a budget on the driver's figures, these are errors. */
+function refusalsIn({ reports, budgets }: Results): string[] {
+  if (hasGpuBudget(budgets)) return [];
+  return reports.flatMap(({ file, gpu }) =>
+    gpu?.error ? `${file}: not compiled for ${gpu.target}: ${gpu.error}` : [],
+  );
 }
 
 /** A figure that is within its budget, but may be any amount too low. */
@@ -109,7 +140,10 @@ function doubtsAbout({ reports, budgets }: Results): string[] {
 function complaintsAbout({ reports, budgets }: Results, failOn: Severity | undefined): string[] {
   const grave = failOn ? allFindings(reports).filter((found) => isAtLeast(found, failOn)).length : 0;
   return [
-    ...reports.flatMap(({ file, error }) => (error === undefined ? [] : `${file}: ${error}`)),
+    ...reports.flatMap((report) => {
+      const fault = faultOf(report, budgets);
+      return fault === undefined ? [] : `${report.file}: ${fault}`;
+    }),
     ...reports.flatMap(({ file, entryPoints }) =>
       entryPoints.flatMap((entry) =>
         overrunsOf(entry, budgets).map((overrun) => `${file}: ${entry.name}: ${describeOverrun(overrun)}`),

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DRIVER_METRIC_NAMES } from '../../../core/tools/gpu/driver-metrics';
 import { FINDING_IDS, SEVERITIES, type FindingId } from '../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../core/tools/report/model/metrics';
 import { fromOption, NO_SAVE } from '../../folders/options';
@@ -6,7 +7,8 @@ import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, TARGET_ENV, wholeNumber } from
 import { FORMATS } from './formats/formats';
 import type { Budgets } from './formats/results';
 
-const METRIC_NAMES: readonly string[] = METRICS.map(({ name }) => name);
+const OWN_METRICS = METRICS.map(({ name }) => name);
+const METRIC_NAMES: readonly string[] = [...OWN_METRICS, ...DRIVER_METRIC_NAMES];
 
 export function addCommands(program: Command): void {
   program
@@ -17,15 +19,23 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--json', JSON_HELP).conflicts('format'))
     .option(OUTPUT_FLAGS, OUTPUT, '-')
     .addOption(new Option('--fail-on <SEVERITY>', 'Exit 1 if a finding is at least this grave').choices(SEVERITIES))
-    .option('--budget <METRIC=LIMIT,...>', 'Exit 1 if an entry point is over a limit', addBudgets)
+    .option(
+      '--budget <METRIC=LIMIT,...>',
+      'Exit 1 if an entry point is over a limit, or for occupancy under it',
+      addBudgets,
+    )
+    .option('--gpu <NAME>', "Also get this target's real figures. A GPU budget alone takes the default target")
     .option('--disable <ID,...>', 'Findings to switch off', addFindingIds)
     .option('--pipeline', 'The inputs are the stages of one pipeline: check each against the next')
     .option('--detail', 'Add every block and instruction to the JSON')
     .option(...TARGET_ENV)
     .option('--max-id-bound <N>', 'The highest id bound to accept', wholeNumber)
-    .addOption(fromOption(['disable', 'pipeline', 'detail', 'targetEnv', 'maxIdBound']))
+    .addOption(fromOption(['disable', 'pipeline', 'detail', 'targetEnv', 'maxIdBound', 'gpu']))
     .option(...NO_SAVE)
-    .addHelpText('after', `\nMetrics:\n${listed(METRIC_NAMES)}\nFindings:\n${listed(FINDING_IDS)}`)
+    .addHelpText(
+      'after',
+      `\nMetrics:\n${listed(OWN_METRICS)}\nGPU metrics:\n${listed(DRIVER_METRIC_NAMES)}\nFindings:\n${listed(FINDING_IDS)}`,
+    )
     .action(action('analyze', () => import('./analyze-command')));
 }
 

@@ -2,18 +2,20 @@
 import { join } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
+import { sourceOf } from '../../../core/tools/gpu/driver-metrics';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
-import type { FileReport } from '../../../core/tools/report/model/types';
 import { factsOf } from '../../folders/facts';
 import { json, query, sessionId as runId } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
+import { resolveTarget } from '../../toolchains/drivers';
 import type { Services } from '../services';
 import { analysisWork, resultsOf, type AnalysisRun } from './folder';
 import { FORMATS } from './formats/formats';
+import type { MeasuredReport } from './formats/results';
 import type { FolderRow } from './models';
 import * as tasks from './tasks';
 
-function rowOf(folder: string, report: FileReport): FolderRow {
+function rowOf(folder: string, report: MeasuredReport): FolderRow {
   const findings = report.entryPoints.flatMap((entry) => entry.findings);
   const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
   return {
@@ -22,6 +24,7 @@ function rowOf(folder: string, report: FileReport): FolderRow {
     error: report.error,
     stages: [...new Set(report.entryPoints.map(({ stage }) => stage))],
     metrics: report.error === undefined ? report.metrics : undefined,
+    gpu: report.gpu,
     findings: { error: count('error'), warning: count('warning'), note: count('note') },
     findingIds: [...new Set(findings.map(({ id }) => id))],
   };
@@ -30,12 +33,14 @@ function rowOf(folder: string, report: FileReport): FolderRow {
 export function folderRoutes({ jobs, folders }: Services) {
   const runOf = (id: number): AnalysisRun => folders.whole(id, 'analysis');
   return new Hono()
-    .post('/', json(z.object({ folder: z.string().trim().min(1) })), (c) =>
-      c.json(folders.start(analysisWork(typedPath(c.req.valid('json').folder)))),
-    )
+    .post('/', json(z.object({ folder: z.string().trim().min(1), gpu: z.string().default('') })), async (c) => {
+      const { folder, gpu: name } = c.req.valid('json');
+      const gpu = name ? sourceOf(await resolveTarget(name)) : undefined;
+      return c.json(folders.start(analysisWork(typedPath(folder), { options: {}, budgets: {}, gpu })));
+    })
     .get('/:id', runId, (c) => {
       const run = runOf(c.req.valid('param').id);
-      return c.json({ ...factsOf(run), rows: run.rows.map((report) => rowOf(run.folder, report)) });
+      return c.json({ ...factsOf(run), gpu: run.setup.gpu, rows: run.rows.map((report) => rowOf(run.folder, report)) });
     })
     .get('/:id/file', runId, query({ format: z.enum(FORMATS) }), async (c) => {
       const results = resultsOf(runOf(c.req.valid('param').id));

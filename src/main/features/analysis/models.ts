@@ -1,4 +1,5 @@
 // What the page gets of an analysis. Every uid is the session's.
+import type { DriverFigures } from '../../../core/tools/gpu/driver-metrics';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { Capabilities } from '../../../core/tools/report/model/interface-types';
 import type { Metrics } from '../../../core/tools/report/model/metrics';
@@ -46,6 +47,7 @@ export interface FolderRow {
   readonly error: string | undefined;
   readonly stages: readonly string[];
   readonly metrics: Metrics | undefined;
+  readonly gpu?: DriverFigures;
   readonly findings: Readonly<Record<Severity, number>>;
   /** The ids of its findings, each once. */
   readonly findingIds: readonly string[];

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { DRIVER_METRIC_NAMES } from '../../../core/tools/gpu/driver-metrics';
 import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
 
 export function addCommands(program: Command): void {
@@ -17,6 +18,13 @@ export function addCommands(program: Command): void {
     .description('Align two sessions, and name the first pass after which they differ')
     .argument('<A>', 'A session', wholeNumber)
     .argument('<B>', 'Another session', wholeNumber)
+    .option('--gpu <NAME>', "Add this target's real figures")
+    .addOption(
+      new Option(
+        '--metric <NAME>',
+        'The one to show for each pass, by default vgprs. Alone it takes the default target',
+      ).choices(DRIVER_METRIC_NAMES),
+    )
     .option('--json', JSON_HELP)
     .action(action('compare', () => import('./compare-command')));
 }

@@ -1,6 +1,8 @@
+import type { DriverMetricName } from '../../../core/tools/gpu/driver-metrics';
 import { diffModules } from '../../../core/diff/diff';
 import { outcomeText } from '../../../core/session/outcome';
 import { compareFunctions } from './functions';
+import { compareOnGpu, gpuComparisonText, type GpuComparison } from './gpu-comparison';
 import { measure, type Measurement } from './measurement';
 import { compareSessions, type ComparedPass, type PassMark, type SessionComparison } from './sessions';
 import type { Session } from '../../store/history/session';
@@ -8,12 +10,18 @@ import { ExitCode, printable, printJson, stdout, table } from '../../platform/te
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
 
 export interface CompareOptions extends HistoryOptions {
+  readonly gpu?: string;
+  readonly metric?: DriverMetricName;
   readonly json?: boolean;
 }
 
+const SIDES = ['a', 'b'] as const;
+
 export async function compare(idA: number, idB: number, options: CompareOptions): Promise<void> {
-  await withHistory(options, (history) => {
+  await withHistory(options, async (history) => {
     const comparison = compareSessions(history, idA, idB);
+    const hasGpu = options.gpu !== undefined || options.metric !== undefined;
+    const gpu = hasGpu ? await compareOnGpu(history, comparison, options) : undefined;
     const outputOf = ({ id, passCount }: Session): Uint32Array => history.snapshot(id, passCount).words;
     if (options.json) {
       const [a, b] = [comparison.a, comparison.b].map(outputOf);
@@ -21,22 +29,32 @@ export async function compare(idA: number, idB: number, options: CompareOptions)
       const functions = failed.length > 0 ? [] : compareFunctions(diffModules(a, b));
       const analysisOf = (side: 'a' | 'b'): Measurement =>
         failed.includes(side) ? { metrics: null, reason: 'the run failed' } : measure({ a, b }[side]);
-      printJson({ ...comparison, functions, analysis: { a: analysisOf('a'), b: analysisOf('b') } });
+      printJson({ ...comparison, functions, analysis: { a: analysisOf('a'), b: analysisOf('b') }, gpu });
     } else {
-      stdout().write(report(comparison));
+      stdout().write(report(comparison, gpu, options.metric ?? 'vgprs'));
     }
     if (!comparison.identical) process.exitCode = ExitCode.Failed;
   });
 }
 
-function report(comparison: SessionComparison): string {
+function report(comparison: SessionComparison, gpu: GpuComparison | undefined, metric: DriverMetricName): string {
   const { a, b, passes } = comparison;
   const text = (lines: string[]): string => lines.map((line) => `${printable(line)}\n`).join('');
+  const figuresOf = (pass: ComparedPass): string[] =>
+    gpu
+      ? SIDES.map((side) => String((pass[side] ? gpu[side].passes[pass[side]].metrics[metric] : undefined) ?? '-'))
+      : [];
+  const counted = gpu ? [metric.replace(/[A-Z]/, ' $&').toUpperCase(), 'SPIR-V INSTRUCTIONS'] : ['INSTRUCTIONS'];
   const rows = [
-    ['PASS', 'A', 'B', 'INSTRUCTIONS A', 'INSTRUCTIONS B', 'AFTER IT'],
-    ...passes.map((pass) => cellsOf(pass, comparison).map(printable)),
+    ['PASS', 'A', 'B', ...counted.flatMap((title) => [`${title} A`, `${title} B`]), 'AFTER IT'],
+    ...passes.map((pass) => cellsOf(pass, comparison, figuresOf(pass)).map(printable)),
   ];
-  return [text([...describe('A', a), ...describe('B', b)]), table(rows), text(findings(comparison))].join('\n');
+  return [
+    text([...describe('A', a), ...describe('B', b)]),
+    table(rows),
+    ...(gpu ? [gpuComparisonText(gpu)] : []),
+    text(findings(comparison)),
+  ].join('\n');
 }
 
 function describe(side: string, { id, fileName, optimizer, flags, failure }: Session): string[] {
@@ -45,13 +63,14 @@ function describe(side: string, { id, fileName, optimizer, flags, failure }: Ses
   return [run, ...(failure?.message.split('\n').map((line) => `   ${line}`) ?? [])];
 }
 
-function cellsOf(pass: ComparedPass, sessions: SessionComparison): string[] {
-  const sides = (['a', 'b'] as const).map((side) => (pass[side] ? sessions[side].passes[pass[side] - 1] : undefined));
+function cellsOf(pass: ComparedPass, sessions: SessionComparison, figures: readonly string[]): string[] {
+  const sides = SIDES.map((side) => (pass[side] ? sessions[side].passes[pass[side] - 1] : undefined));
   const values = new Set(sides.flatMap((side) => (side ? [side.argument ?? ''] : [])));
   return [
     `${pass.name}=${[...values].join(' | ')}`.replace(/=$/, ''),
     String(pass.a ?? '-'),
     String(pass.b ?? '-'),
+    ...figures,
     ...sides.map((side) => String(side?.counts.instructions ?? '-')),
     pass.failed.length > 0 ? `${pass.failed[0].toUpperCase()} had failed` : pass.identical ? 'same' : 'different',
   ];

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
+import { SURVEY_METRIC_NAMES } from '../../../core/tools/survey/metrics';
 import { fromOption, NO_SAVE } from '../../folders/options';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, positiveNumber } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
@@ -14,8 +14,9 @@ export function addCommands(program: Command): void {
     )
     .option('--against <PATH>', 'The baseline, named in the same way')
     .option('--against-flags <FLAGS>', "The baseline's flags, in one argument, if they are not FLAGS")
+    .option('--gpu <NAME>', "Also get this target's real figures. A GPU metric alone takes the default target")
     .addOption(
-      new Option('--metric <NAME>', `What to judge by (default: ${DEFAULT_SURVEY_METRIC})`).choices(
+      new Option('--metric <NAME>', 'What to judge by (default: totalInstructions, or with --gpu vgprs)').choices(
         SURVEY_METRIC_NAMES,
       ),
     )
@@ -29,7 +30,7 @@ export function addCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .addOption(new Option('--csv', 'Print a row of CSV for each module').conflicts('json'))
     .option(OUTPUT_FLAGS, `${OUTPUT}; .csv and .json choose the format`, '-')
-    .addOption(fromOption(['optimizer', 'against', 'againstFlags', 'timeLimit']))
+    .addOption(fromOption(['optimizer', 'against', 'againstFlags', 'timeLimit', 'gpu']))
     .option(...NO_SAVE)
     .action(action('survey', () => import('./survey-command')));
 }

@@ -1,4 +1,5 @@
-import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { GpuSource } from '../../../core/tools/gpu/driver-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { RunFacts } from '../../folders/facts';
 import type { OptimizerIdentity } from '../../store/history/session';
 import type { ExternalChoice } from '../../toolchains/optimizer';
@@ -19,6 +20,7 @@ export interface SurveyRequest extends Pair<Side> {
   readonly folder: string;
   /** What it is judged by at first. */
   readonly metric: SurveyMetric;
+  readonly gpu?: GpuSource;
 }
 
 /** What one optimizer made of one module. */
@@ -26,6 +28,8 @@ export interface Result {
   readonly metrics: Readonly<Partial<Record<SurveyMetric, number>>>;
   /** Why metrics are missing. */
   readonly failure?: string;
+  /** Why the driver's are. */
+  readonly gpuFailure?: string;
 }
 
 export interface SurveyedModule extends Pair<Result> {
@@ -45,10 +49,12 @@ export interface SideIdentity extends OptimizerIdentity {
 export interface SurveySetup extends Pair<SideIdentity> {
   readonly metric: SurveyMetric;
   readonly timeLimitSeconds?: number;
+  readonly gpu?: GpuSource;
 }
 
 /** What was measured. It can be judged by any metric. */
 export interface Survey extends RunFacts, Pair<SideIdentity> {
+  readonly gpu?: GpuSource;
   /** By file. */
   readonly modules: readonly SurveyedModule[];
 }

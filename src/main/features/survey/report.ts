@@ -1,4 +1,5 @@
-import { SURVEY_METRIC_NAMES, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { isDriverMetric, worseningOf } from '../../../core/tools/gpu/driver-metrics';
+import { SURVEY_METRIC_NAMES, type SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { Change, Outcome, Pair, Result, Survey, SurveyedModule, SurveyReport, SurveyRow, Total } from './models';
 
 export function judge({ modules, ...description }: Survey, metric: SurveyMetric): SurveyReport {
@@ -14,13 +15,17 @@ export function countOutcomes(modules: readonly SurveyedModule[], metric: Survey
 }
 
 /** A module that only the optimizer under test failed on, or that it made worse by more than so many percent. */
-export function isRegression({ outcome, percent, optimizer, against }: SurveyRow, threshold: number): boolean {
+export function isRegression(
+  { outcome, percent, optimizer, against }: SurveyRow,
+  threshold: number,
+  metric: SurveyMetric,
+): boolean {
   if (outcome === 'failed') return optimizer.failure !== undefined && against.failure === undefined;
-  return exceeds(percent, threshold);
+  return exceeds(percent, threshold, metric);
 }
 
-export function exceeds(percent: number | null | undefined, threshold: number): boolean {
-  return percent === null || (percent ?? 0) > threshold;
+export function exceeds(percent: number | null | undefined, threshold: number, metric: SurveyMetric): boolean {
+  return worseningOf(metric) * (percent === null ? Infinity : (percent ?? 0)) > threshold;
 }
 
 function valuesOf({ optimizer, against }: SurveyedModule, metric: SurveyMetric): Pair<number> | undefined {
@@ -33,16 +38,23 @@ function changeOf({ optimizer, against }: Pair<number>): Change {
   return { change, percent: change === 0 ? 0 : against === 0 ? null : (100 * change) / against };
 }
 
+function outcomeOf({ optimizer, against }: Pair<number>, metric: SurveyMetric): Outcome {
+  return optimizer === against ? 'same' : worseningOf(metric) * (optimizer - against) > 0 ? 'hurt' : 'helped';
+}
+
 function rowOf(module: SurveyedModule, metric: SurveyMetric): SurveyRow {
   const { file, hash, identical } = module;
-  // A module that cannot be analysed still has a size.
-  const resultOf = (result: Result): Result => (metric in result.metrics ? { metrics: result.metrics } : result);
+  const resultOf = ({ metrics, failure, gpuFailure }: Result): Result => {
+    // A module that cannot be analysed still has a size.
+    if (metric in metrics) return { metrics, gpuFailure };
+    if (!isDriverMetric(metric)) return { metrics, failure, gpuFailure };
+    return { metrics, failure: gpuFailure ?? failure ?? `the driver does not give ${metric}`, gpuFailure };
+  };
   const values = valuesOf(module, metric);
   const change = values && changeOf(values);
-  const outcome = !change ? 'failed' : change.change < 0 ? 'helped' : change.change > 0 ? 'hurt' : 'same';
   return {
     file,
-    outcome,
+    outcome: values ? outcomeOf(values, metric) : 'failed',
     ...change,
     identical,
     optimizer: resultOf(module.optimizer),
@@ -60,7 +72,7 @@ function totalOf(modules: readonly SurveyedModule[], metric: SurveyMetric): Tota
     metric,
     ...sums,
     ...changeOf(sums),
-    helped: pairs.filter(({ optimizer, against }) => optimizer < against).length,
-    hurt: pairs.filter(({ optimizer, against }) => optimizer > against).length,
+    helped: pairs.filter((pair) => outcomeOf(pair, metric) === 'helped').length,
+    hurt: pairs.filter((pair) => outcomeOf(pair, metric) === 'hurt').length,
   };
 }

@@ -1,11 +1,13 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
 import { Hono } from 'hono';
 import { z } from 'zod';
+import { sourceOf } from '../../../core/tools/gpu/driver-metrics';
 import { splitFlagText } from '../../../core/base/flag-text';
-import { DEFAULT_SURVEY_METRIC, SURVEY_METRIC_NAMES } from '../../../core/tools/report/survey-metrics';
+import { defaultSurveyMetric, SURVEY_METRIC_NAMES } from '../../../core/tools/survey/metrics';
 import { json, query, sessionId as runId, timeLimitOf } from '../../platform/api/validation';
 import { typedPath } from '../../platform/folder-listing';
 import { jsonText } from '../../platform/terminal';
+import { resolveTarget } from '../../toolchains/drivers';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
 import type { Services } from '../services';
@@ -21,6 +23,7 @@ const surveyForm = z.object({
   optimizer: side,
   against: side,
   timeLimit: z.string().default(''),
+  gpu: z.string().default(''),
 });
 const metric = z.enum(SURVEY_METRIC_NAMES).optional();
 
@@ -29,14 +32,16 @@ export function surveyRoutes(services: Services) {
   const rowSessions = new RowSessions(services);
   const runOf = (id: number): SurveyRun => folders.whole(id, 'survey');
   return new Hono()
-    .post('/', json(surveyForm), (c) => {
-      const { folder, optimizer, against, timeLimit } = c.req.valid('json');
+    .post('/', json(surveyForm), async (c) => {
+      const { folder, optimizer, against, timeLimit, gpu: name } = c.req.valid('json');
       const sideOf = ({ id, flags }: z.infer<typeof side>): Side => ({
         choice: knownChoice(settings, id, timeLimitOf(timeLimit)),
         flags: externalFlags(splitFlagText(flags)),
       });
       const sides = { optimizer: sideOf(optimizer), against: sideOf(against) };
-      return c.json(folders.start(surveyWork({ folder: typedPath(folder), metric: DEFAULT_SURVEY_METRIC, ...sides })));
+      const gpu = name ? sourceOf(await resolveTarget(name)) : undefined;
+      const request = { folder: typedPath(folder), metric: defaultSurveyMetric(Boolean(gpu)), gpu, ...sides };
+      return c.json(folders.start(surveyWork(request)));
     })
     .get('/:id', runId, query({ metric }), (c) =>
       c.json(reportOf(runOf(c.req.valid('param').id), c.req.valid('query').metric)),

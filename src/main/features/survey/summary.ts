@@ -1,8 +1,9 @@
-import { isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
+import { describeSource } from '../../../core/tools/gpu/driver-metrics';
+import { isEstimate, isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import type { Outcome, Result, SideIdentity, SurveyReport, SurveyRow } from './models';
 import { describePartial } from '../../folders/facts';
 import { countLeftOut } from '../../platform/left-out';
-import { printable, table } from '../../platform/terminal';
+import { counted, printable, table } from '../../platform/terminal';
 
 /** Of each outcome. JSON and CSV have them all. */
 const MAX_LISTED = 10;
@@ -16,13 +17,16 @@ export function percentText(percent: number | null | undefined): string {
 
 /** For a terminal, where the end is what stays in sight. */
 export function summaryOf(report: SurveyReport): string {
-  const { helped, hurt, same, failed, rows, totals, metric } = report;
+  const { helped, hurt, same, failed, rows, totals, metric, gpu } = report;
   const identical = rows.filter((row) => row.identical && row.outcome === 'same').length;
   const partial = describePartial(report);
+  const nameOf = (name: string): string => (gpu && isEstimate(name) ? `${name} (estimate)` : name);
+  const unmeasured = rows.filter((row) => row.optimizer.gpuFailure ?? row.against.gpuFailure).length;
   const sections = [
     table([
       ['optimizer', describe(report.optimizer)],
       ['against', describe(report.against)],
+      ...(gpu ? [['gpu', printable(describeSource(gpu))]] : []),
       ['folder', printable(report.folder)],
       ['date', report.createdAt],
       ...(report.leftOut.length > 0 ? [['left out', countLeftOut(report.leftOut)]] : []),
@@ -36,12 +40,18 @@ export function summaryOf(report: SurveyReport): string {
       table([
         ['TOTAL', 'AGAINST', 'OPTIMIZER', 'CHANGE', 'HELPED', 'HURT'],
         ...totals.map((total) =>
-          [total.metric, total.against, total.optimizer, percentText(total.percent), total.helped, total.hurt].map(
-            String,
-          ),
+          [
+            nameOf(total.metric),
+            total.against,
+            total.optimizer,
+            percentText(total.percent),
+            total.helped,
+            total.hurt,
+          ].map(String),
         ),
       ]),
-    `By ${metric}: ${helped} helped, ${hurt} hurt, ${same} same (${identical} identical), ${failed} failed${partial ? `; ${partial}` : ''}\n`,
+    unmeasured > 0 && `The driver's totals leave out ${counted(unmeasured, 'module')} that it did not compile.\n`,
+    `By ${nameOf(metric)}: ${helped} helped, ${hurt} hurt, ${same} same (${identical} identical), ${failed} failed${partial ? `; ${partial}` : ''}\n`,
   ];
   return sections.filter(Boolean).join('\n');
 }

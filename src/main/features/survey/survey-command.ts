@@ -1,10 +1,12 @@
 import { extname } from 'node:path';
+import { INSTRUCTIONS_NOTE, isDriverMetric, sourceOf } from '../../../core/tools/gpu/driver-metrics';
 import { UsageError } from '../../../core/base/errors';
 import { splitFlagText } from '../../../core/base/flag-text';
-import { DEFAULT_SURVEY_METRIC, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { defaultSurveyMetric, type SurveyMetric } from '../../../core/tools/survey/metrics';
 import { recallInTerminal, runInTerminal, type FolderRunOptions } from '../../folders/terminal-run';
 import { writeOutput } from '../../platform/io';
 import { ExitCode, jsonText, say } from '../../platform/terminal';
+import { targetOfCommand } from '../../toolchains/drivers';
 import { choiceOf, EXTERNAL_SYNTAX, type ChoiceOptions } from '../../toolchains/optimizers/external-optimizer';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
@@ -18,6 +20,7 @@ export interface SurveyOptions extends ChoiceOptions, FolderRunOptions {
   readonly against?: string;
   readonly againstFlags?: string;
   readonly metric?: SurveyMetric;
+  readonly gpu?: string;
   readonly threshold?: number;
   readonly totalThreshold?: number;
   readonly json?: boolean;
@@ -33,9 +36,21 @@ export async function survey(args: readonly string[], options: SurveyOptions): P
     : recallInTerminal(from, 'survey', options));
   const report = reportOf(run, options.metric);
   writeOutput(options.output, textOf(report, options));
+  if (report.gpu && report.metric === 'instructions') say(`note: ${INSTRUCTIONS_NOTE}`);
   const complaints = complaintsAbout(report, options);
   for (const complaint of complaints) say(complaint);
+  const doubts = doubtsAbout(report, options);
+  for (const doubt of doubts) say(doubt);
   if (complaints.length > 0) process.exitCode = ExitCode.Failed;
+  else if (doubts.length > 0) process.exitCode = ExitCode.Inconclusive;
+}
+
+/** A threshold has not looked at a module whose baseline the driver did not compile. */
+function doubtsAbout({ rows, metric }: SurveyReport, { threshold, totalThreshold }: SurveyOptions): string[] {
+  if (!isDriverMetric(metric) || (threshold ?? totalThreshold) === undefined) return [];
+  return rows.flatMap(({ file, against: { gpuFailure } }) =>
+    gpuFailure ? `inconclusive: ${file}: ${gpuFailure}` : [],
+  );
 }
 
 async function requestOf(args: readonly string[], options: SurveyOptions): Promise<SurveyRequest> {
@@ -47,9 +62,11 @@ async function requestOf(args: readonly string[], options: SurveyOptions): Promi
     if (ownFlags !== undefined) return { choice, flags: externalFlags(splitFlagText(ownFlags)) };
     return { choice, flags: choice ? flags : builtInFlags };
   };
+  const hasGpu = options.gpu !== undefined || isDriverMetric(options.metric);
   return {
     folder,
-    metric: options.metric ?? DEFAULT_SURVEY_METRIC,
+    metric: options.metric ?? defaultSurveyMetric(hasGpu),
+    gpu: hasGpu ? sourceOf(await targetOfCommand(options)) : undefined,
     optimizer: await sideOf(options.optimizer),
     against: await sideOf(options.against, options.againstFlags),
   };
@@ -66,13 +83,13 @@ function complaintsAbout(report: SurveyReport, { threshold, totalThreshold }: Su
   if (failed === rows.length) return ['error: every module failed, so nothing was compared'];
   if (threshold === undefined && totalThreshold === undefined) return [];
   const complaints = rows
-    .filter((row) => (threshold !== undefined || row.outcome === 'failed') && isRegression(row, threshold ?? 0))
+    .filter((row) => (threshold !== undefined || row.outcome === 'failed') && isRegression(row, threshold ?? 0, metric))
     .map(
       ({ file, optimizer, percent }) =>
         `regression: ${file}: ${optimizer.failure ?? `${metric} ${percentText(percent)}`}`,
     );
   const { percent } = totals.find((total) => total.metric === metric)!;
-  if (totalThreshold !== undefined && exceeds(percent, totalThreshold))
+  if (totalThreshold !== undefined && exceeds(percent, totalThreshold, metric))
     complaints.push(`regression: the total of ${metric} ${percentText(percent)}`);
   return complaints;
 }

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { UsageError } from '../../../core/base/errors';
+import { driverFiguresOf, isDriverMetric } from '../../../core/tools/gpu/driver-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { FolderWork, WorkContext } from '../../folders/active-run';
 import { factsOf } from '../../folders/facts';
 import { TemporaryFolderError } from '../../platform/file-errors';
@@ -7,8 +9,18 @@ import { readRegularFile } from '../../platform/files';
 import { sha256 } from '../../platform/hash';
 import type { FolderRun } from '../../store/history/folder-run';
 import { BUILT_IN } from '../../store/history/session';
+import { measure } from '../../toolchains/drivers';
 import type { Output } from './measure';
-import type { Pair, Side, SideIdentity, SurveyedModule, SurveyReport, SurveyRequest, SurveySetup } from './models';
+import type {
+  Pair,
+  Result,
+  Side,
+  SideIdentity,
+  SurveyedModule,
+  SurveyReport,
+  SurveyRequest,
+  SurveySetup,
+} from './models';
 import { countOutcomes, judge } from './report';
 import * as tasks from './tasks';
 
@@ -18,9 +30,9 @@ export type SurveyRun = FolderRun<SurveySetup, SurveyedModule>;
 
 /** Runs two optimizers on each module. */
 export function surveyWork(request: SurveyRequest): FolderWork<SurveySetup, SurveyedModule> {
-  const { folder, metric, optimizer, against } = request;
+  const { folder, metric, gpu, optimizer, against } = request;
   const { timeLimitSeconds } = optimizer.choice ?? against.choice ?? {};
-  const setup = { metric, timeLimitSeconds, optimizer: asNamed(optimizer), against: asNamed(against) };
+  const setup = { metric, gpu, timeLimitSeconds, optimizer: asNamed(optimizer), against: asNamed(against) };
   return {
     kind: 'survey',
     folder,
@@ -34,7 +46,8 @@ export function surveyWork(request: SurveyRequest): FolderWork<SurveySetup, Surv
     failedRow(file, { message: failure }) {
       return { file, identical: false, optimizer: { metrics: {}, failure }, against: { metrics: {}, failure } };
     },
-    titleOf: (known) => `${titleOfSide(known.optimizer)} against ${titleOfSide(known.against)}`,
+    titleOf: (known) =>
+      `${titleOfSide(known.optimizer)} against ${titleOfSide(known.against)}${gpu ? ` on ${gpu.target}` : ''}`,
     outcomeOf(modules) {
       const { helped, hurt, failed } = countOutcomes(modules, metric);
       return `${helped} helped, ${hurt} hurt${failed > 0 ? `, ${failed} failed` : ''}`;
@@ -44,8 +57,9 @@ export function surveyWork(request: SurveyRequest): FolderWork<SurveySetup, Surv
 
 /** By default it is judged as it was at first. */
 export function reportOf(run: SurveyRun, metric: SurveyMetric = run.setup.metric): SurveyReport {
-  const { optimizer, against } = run.setup;
-  return judge({ ...factsOf(run), optimizer, against, modules: run.rows }, metric);
+  const { optimizer, against, gpu } = run.setup;
+  if (isDriverMetric(metric) && !gpu) throw new UsageError(`the survey ran without a GPU, so it has no ${metric}`);
+  return judge({ ...factsOf(run), optimizer, against, gpu, modules: run.rows }, metric);
 }
 
 /** Until the optimizer has said what it is. */
@@ -77,5 +91,14 @@ async function surveyModule(
   };
   const outputs = { optimizer: await outputOf('optimizer'), against: await outputOf('against') };
   const measuring = jobs.run(tasks.measureOutputs, { input: bytes, ...outputs }, { signal });
-  return { file, hash: sha256(bytes), ...(await step(`Measuring ${file}`, measuring)) };
+  const row = { file, hash: sha256(bytes), ...(await step(`Measuring ${file}`, measuring)) };
+  const onGpu = async (side: keyof Pair<unknown>): Promise<Result> => {
+    const [{ gpu }, { binary }, result] = [request, outputs[side], row[side]];
+    // An output without even a size does not count.
+    if (!gpu || typeof binary === 'string' || result.metrics.bytes === undefined) return result;
+    const compiling = measure(binary, { name: gpu.target }, { signal });
+    const { metrics, error } = driverFiguresOf(await step(`Compiling ${file} for ${gpu.target}`, compiling));
+    return { ...result, metrics: { ...metrics, ...result.metrics }, gpuFailure: error };
+  };
+  return { ...row, optimizer: await onGpu('optimizer'), against: await onGpu('against') };
 }

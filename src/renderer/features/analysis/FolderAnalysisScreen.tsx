@@ -4,13 +4,16 @@ import { Play } from 'lucide-react';
 import { useMemo, type ReactNode, type SubmitEvent } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { describeSource } from '../../../core/tools/gpu/driver-metrics';
 import type { FolderRunProgress } from '../../../main/folders/runner';
 import { api, bodyOf } from '../../platform/client';
 import { resultsQuery, useShownRun } from '../../platform/folder-runs';
+import { useChosenGpu } from '../../platform/gpu';
 import { Button } from '../../ui/Button';
 import { ErrorNotice } from '../../ui/Notice';
 import { FolderField } from '../../widgets/FolderField';
 import { NamedTopBar } from '../../widgets/TopBar';
+import { GpuField } from '../../widgets/folder-runs/GpuField';
 import { RunBar } from '../../widgets/folder-runs/RunBar';
 import { RunFrame } from '../../widgets/folder-runs/RunFrame';
 import { RunHeading } from '../../widgets/folder-runs/RunHeading';
@@ -20,15 +23,19 @@ import { withOutliers } from './outliers';
 const INVITATION = 'See the cost, register pressure and findings of every module below a folder.';
 const FORMATS = ['json', 'csv', 'sarif', 'html'] as const;
 
-const useFolder = create<{ readonly folder: string }>()(persist(() => ({ folder: '' }), { name: 'analysed-folder' }));
+/** `gpu` is empty for none. Until the user has chosen, it is that of the settings. */
+const useFolder = create<{ readonly folder: string; readonly gpu?: string }>()(
+  persist(() => ({ folder: '' }), { name: 'analysed-folder' }),
+);
 
 export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): ReactNode {
   const id = ids.at(0);
-  const { folder } = useFolder();
+  const chosenGpu = useChosenGpu();
+  const { folder, gpu = chosenGpu ?? '' } = useFolder();
   const shown = useShownRun(id);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    shown.start(() => api.analyses.$post({ json: { folder } }));
+    shown.start(() => api.analyses.$post({ json: { folder, gpu } }));
   };
   return (
     <>
@@ -36,6 +43,7 @@ export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): React
       <main className="folder-analysis fill column">
         <form className="row" aria-label="What to analyse" onSubmit={submit}>
           <FolderField label="Folder" value={folder} onChange={(next) => useFolder.setState({ folder: next })} />
+          <GpuField value={gpu} onChange={(next) => useFolder.setState({ gpu: next })} />
           <Button
             type="submit"
             kind="primary"
@@ -68,7 +76,7 @@ function Analysis({ run }: { run: FolderRunProgress }): ReactNode {
             formats={FORMATS}
             fileOf={(format) => analyses.file.$get({ param: { id: String(run.id) }, query: { format } })}
           />
-          <FolderTable rows={rows} />
+          <FolderTable rows={rows} gpu={data?.gpu && describeSource(data.gpu)} />
         </>
       ) : (
         <div className="fill" />

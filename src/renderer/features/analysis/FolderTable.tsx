@@ -1,6 +1,8 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
+import { DRIVER_METRICS } from '../../../core/tools/gpu/driver-metrics';
 import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
 import { isOpenEnded, METRICS, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
+import { labelOfMetric, type SurveyMetric } from '../../../core/tools/survey/metrics';
 import { openShaderAt } from '../../platform/runs/launcher';
 import { showAtSide } from '../../session/arrangement';
 import { DataTable, type Column } from '../../ui/DataTable';
@@ -15,12 +17,25 @@ function open({ path }: RankedRow): void {
   openShaderAt(path);
 }
 
-function standsOut({ error, outlier }: RankedRow): ReactNode {
+function standsOut({ error, outlier, gpu }: RankedRow): ReactNode {
   if (error !== undefined) return <span data-severity="error" title={error}>{`Broken: ${error}`}</span>;
+  if (gpu?.error !== undefined)
+    return <span data-severity="warning" title={gpu.error}>{`Not compiled: ${gpu.error}`}</span>;
   return outlier && outlier.times >= NOTABLE && `${outlier.label}, ${formatFigure(outlier.times)}× the median`;
 }
 
-const COLUMNS: readonly Column<RankedRow>[] = [
+function metricColumn(name: SurveyMetric, hint: string, hasGpu: boolean): Omit<Column<RankedRow>, 'cell'> {
+  const title = labelOfMetric(name, hasGpu);
+  return { id: name, title, hint, width: `${Math.max(84, title.length * 7 + 36)}px`, isNumeric: true };
+}
+
+const GPU_COLUMNS = DRIVER_METRICS.map(({ name, description, unit }): Column<RankedRow> => ({
+  ...metricColumn(name, `${description}, in ${unit}`, true),
+  sortBy: ({ gpu }) => gpu?.metrics[name],
+  cell: ({ gpu }) => gpu?.metrics[name] !== undefined && formatFigure(gpu.metrics[name]),
+}));
+
+const columnsFor = (hasGpu: boolean): Column<RankedRow>[] => [
   {
     id: 'file',
     title: 'Module',
@@ -53,6 +68,7 @@ const COLUMNS: readonly Column<RankedRow>[] = [
     sortBy: ({ outlier }) => -(outlier?.times ?? Number.MAX_VALUE),
     cell: standsOut,
   },
+  ...(hasGpu ? GPU_COLUMNS : []),
   ...SEVERITIES.map((severity): Column<RankedRow> => ({
     id: severity,
     title: `${severity[0].toUpperCase()}${severity.slice(1)}s`,
@@ -65,12 +81,8 @@ const COLUMNS: readonly Column<RankedRow>[] = [
       </span>
     ),
   })),
-  ...METRICS.map(({ name, label, description }): Column<RankedRow> => ({
-    id: name,
-    title: label,
-    hint: description,
-    width: `${Math.max(84, label.length * 7 + 36)}px`,
-    isNumeric: true,
+  ...METRICS.map(({ name, description }): Column<RankedRow> => ({
+    ...metricColumn(name, description, hasGpu),
     sortBy: ({ metrics }) => metrics?.[name],
     cell: ({ metrics }) =>
       metrics &&
@@ -82,18 +94,26 @@ const COLUMNS: readonly Column<RankedRow>[] = [
   })),
 ];
 
-export function FolderTable({ rows }: { rows: readonly RankedRow[] }): ReactNode {
+/** `gpu` names the target and its driver, if there was one. */
+export function FolderTable({ rows, gpu }: { rows: readonly RankedRow[]; gpu: string | undefined }): ReactNode {
+  const columns = useMemo(() => columnsFor(gpu !== undefined), [gpu]);
+  const legend = [
+    gpu && `GPU figures are for ${gpu}.`,
+    rows.some(({ metrics }) => metrics?.unknownLoops) && OPEN_END_NOTE,
+  ]
+    .filter(Boolean)
+    .join(' ');
   return (
     <>
       <DataTable
         label="Modules"
         rows={rows}
-        columns={COLUMNS}
+        columns={columns}
         keyOf={({ file }) => file}
         sort={{ column: 'outlier', isDescending: false }}
         onOpen={open}
       />
-      {rows.some(({ metrics }) => metrics?.unknownLoops) && <p className="muted folder-legend">{OPEN_END_NOTE}</p>}
+      {legend && <p className="muted folder-legend">{legend}</p>}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { GitCompareArrows } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
-import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { SurveyRow } from '../../../main/features/survey/models';
 import { Button } from '../../ui/Button';
 import { DataTable, type Column } from '../../ui/DataTable';
@@ -54,7 +54,7 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
       title: 'Outcome',
       width: '90px',
       sortBy: urgencyOf,
-      cell: ({ outcome }) => <OutcomeLabel outcome={outcome} />,
+      cell: ({ outcome }) => <OutcomeLabel outcome={outcome} metric={metric} />,
     },
     side('against'),
     side('optimizer'),
@@ -66,7 +66,7 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
       sortBy: ({ change }) => change,
       cell: ({ change, identical }) =>
         change !== undefined &&
-        (identical ? (
+        (identical && change === 0 ? (
           <span className="muted">identical</span>
         ) : (
           `${change > 0 ? '+' : change < 0 ? '−' : '±'}${formatFigure(Math.abs(change), 1e6)}`
@@ -78,7 +78,7 @@ function columnsFor(metric: SurveyMetric): Column<SurveyRow>[] {
       width: '80px',
       isNumeric: true,
       sortBy: percentOf,
-      cell: ({ percent }) => percent !== undefined && percent !== 0 && <Percent percent={percent} />,
+      cell: ({ percent }) => percent !== undefined && percent !== 0 && <Percent percent={percent} metric={metric} />,
     },
   ];
 }

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
-import { SURVEY_METRICS, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { describeSource, isDriverMetric } from '../../../core/tools/gpu/driver-metrics';
+import { labelOfMetric, SURVEY_METRICS, type SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { Outcome, SideIdentity, SurveyReport } from '../../../main/features/survey/models';
 import type { FolderRunSummary } from '../../../main/store/history/folder-run';
 import { api } from '../../platform/client';
@@ -17,14 +18,15 @@ const FORMATS = ['json', 'csv'] as const;
 
 export function Results({ run, report }: { run: FolderRunSummary; report: SurveyReport }): ReactNode {
   const { outcome, search, current, metric: wanted } = useSurveyView();
-  const { metric } = report;
+  const { metric, gpu } = report;
   const rows = useMemo(() => {
     const text = search.trim().toLowerCase();
     return report.rows.filter((row) => (!outcome || row.outcome === outcome) && row.file.toLowerCase().includes(text));
   }, [report, outcome, search]);
   const row = rows.find(({ file }) => file === current);
   const open = ({ file }: { file: string }): void => void openRow(run.id, file);
-  const subject = `${describe(report.optimizer)} against ${describe(report.against)}`;
+  const subject = `${describe(report.optimizer)} against ${describe(report.against)}${gpu ? `, on ${describeSource(gpu)}` : ''}`;
+  const choices = SURVEY_METRICS.filter(({ name }) => gpu ?? !isDriverMetric(name));
   return (
     <>
       <RunHeading
@@ -39,9 +41,9 @@ export function Results({ run, report }: { run: FolderRunSummary; report: Survey
             value={wanted ?? metric}
             onChange={({ target }) => useSurveyView.setState({ metric: target.value as SurveyMetric })}
           >
-            {SURVEY_METRICS.map(({ name, label, description }) => (
+            {choices.map(({ name, description }) => (
               <option key={name} value={name} title={description}>
-                {label}
+                {labelOfMetric(name, Boolean(gpu))}
               </option>
             ))}
           </select>
@@ -50,7 +52,14 @@ export function Results({ run, report }: { run: FolderRunSummary; report: Survey
       <div className="survey-results">
         <section aria-label="Summary">
           <OutcomeFilter report={report} />
-          <Scatter all={report.rows} rows={rows} metric={metric} current={row} onOpen={open} />
+          <Scatter
+            all={report.rows}
+            rows={rows}
+            metric={metric}
+            label={labelOfMetric(metric, Boolean(gpu))}
+            current={row}
+            onOpen={open}
+          />
           <Totals report={report} />
         </section>
         <section aria-label="Modules">
@@ -85,7 +94,7 @@ function OutcomeFilter({ report }: { report: SurveyReport }): ReactNode {
           aria-pressed={outcome === chosen}
           onClick={() => useSurveyView.setState({ outcome: outcome === chosen ? undefined : outcome })}
         >
-          <OutcomeLabel outcome={outcome} /> <strong>{formatCount(report[outcome])}</strong>
+          <OutcomeLabel outcome={outcome} metric={report.metric} /> <strong>{formatCount(report[outcome])}</strong>
         </button>
       ))}
     </div>

@@ -1,6 +1,7 @@
 import { pointer, quadtree, symbol, symbolCircle, symbolTriangle } from 'd3';
 import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
-import { labelOfMetric, type SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import { worseningOf } from '../../../core/tools/gpu/driver-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { SurveyRow } from '../../../main/features/survey/models';
 import { plural } from '../../ui/format';
 import { useSize } from '../../ui/size';
@@ -20,17 +21,18 @@ interface Props {
   readonly all: readonly SurveyRow[];
   readonly rows: readonly SurveyRow[];
   readonly metric: SurveyMetric;
+  readonly label: string;
   readonly current: SurveyRow | undefined;
   readonly onOpen: (row: SurveyRow) => void;
 }
 
 /** A mark for each module that did not fail. The table holds the same figures, and its cursor shows here. */
-export function Scatter({ all, rows, metric, current, onOpen }: Props): ReactNode {
+export function Scatter({ all, rows, metric, label, current, onOpen }: Props): ReactNode {
   const [frame, { width, height }] = useSize();
   const [hovered, setHovered] = useState<string>();
   const plot = useMemo(() => plotOf(all, metric, width, height), [all, metric, width, height]);
   const shown = useMemo(() => rows.filter(({ outcome }) => outcome !== 'failed'), [rows]);
-  const marks = useMemo(() => <Marks rows={shown} plot={plot} />, [shown, plot]);
+  const marks = useMemo(() => <Marks rows={shown} plot={plot} metric={metric} />, [shown, plot, metric]);
   const index = useMemo(
     () =>
       quadtree(
@@ -44,7 +46,6 @@ export function Scatter({ all, rows, metric, current, onOpen }: Props): ReactNod
     const row = index.find(...pointer(event), REACH);
     if (row) action(row);
   };
-  const label = labelOfMetric(metric);
   const pointed = shown.find(({ file }) => file === hovered);
   const named = pointed ?? (current?.outcome === 'failed' ? undefined : current);
   return (
@@ -78,13 +79,14 @@ export function Scatter({ all, rows, metric, current, onOpen }: Props): ReactNod
   );
 }
 
-function Marks({ rows, plot }: { rows: readonly SurveyRow[]; plot: Plot }): ReactNode {
+function Marks({ rows, plot, metric }: Pick<Props, 'rows' | 'metric'> & { plot: Plot }): ReactNode {
+  const flip = worseningOf(metric) < 0 ? 180 : 0;
   return Object.entries(MARKS).map(([outcome, { path, turn }]) => (
     <g key={outcome} className="scatter-marks" data-outcome={outcome}>
       {rows
         .filter((row) => row.outcome === outcome)
         .map((row) => (
-          <path key={row.file} d={path} transform={`translate(${plot.placeOf(row).join()}) rotate(${turn})`} />
+          <path key={row.file} d={path} transform={`translate(${plot.placeOf(row).join()}) rotate(${turn + flip})`} />
         ))}
     </g>
   ));

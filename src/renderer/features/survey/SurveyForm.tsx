@@ -3,11 +3,13 @@ import { Play } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
 import { api } from '../../platform/client';
 import type { ShownRun } from '../../platform/folder-runs';
+import { useChosenGpu } from '../../platform/gpu';
 import { BUILT_IN } from '../../platform/runs/draft';
 import { optimizersQuery } from '../../platform/runs/optimizers';
 import { Button } from '../../ui/Button';
 import { FolderField } from '../../widgets/FolderField';
 import { ManageOptimizersButton, OptimizerSelect, TimeLimitField } from '../../widgets/OptimizerFields';
+import { GpuField } from '../../widgets/folder-runs/GpuField';
 import { useSurveyForm, type SurveyForm as Fields } from './state';
 
 export function SurveyForm({ shown }: { shown: ShownRun }): ReactNode {
@@ -15,6 +17,8 @@ export function SurveyForm({ shown }: { shown: ShownRun }): ReactNode {
   const { data: optimizers, isPending } = useQuery(optimizersQuery);
   const other = optimizers?.find(({ path, build, isWaiting }) => (build ?? isWaiting) && path !== form.optimizer);
   const against = form.against || (other?.path ?? BUILT_IN);
+  const chosenGpu = useChosenGpu();
+  const gpu = form.gpu ?? chosenGpu ?? '';
   const set = (change: Partial<Fields>): void => void useSurveyForm.setState(change);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
@@ -24,12 +28,13 @@ export function SurveyForm({ shown }: { shown: ShownRun }): ReactNode {
       optimizer: { id: optimizer, flags },
       against: { id: against, flags: againstFlags.trim() || flags },
     };
-    shown.start(() => api.surveys.$post({ json: { folder, timeLimit, ...sides } }));
+    shown.start(() => api.surveys.$post({ json: { folder, timeLimit, gpu, ...sides } }));
   };
   return (
     <form className="survey-form" aria-label="What to survey" onSubmit={submit}>
       <div className="row">
         <FolderField label="Folder" value={form.folder} onChange={(folder) => set({ folder })} />
+        <GpuField value={gpu} onChange={(next) => set({ gpu: next })} />
         <TimeLimitField value={form.timeLimit} onChange={(timeLimit) => set({ timeLimit })} />
         <Button
           type="submit"

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { labelOfMetric } from '../../../core/tools/report/survey-metrics';
+import { labelOfMetric } from '../../../core/tools/survey/metrics';
 import type { SurveyReport, Total } from '../../../main/features/survey/models';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { formatFigure, Percent } from './outcomes';
@@ -9,13 +9,13 @@ function count(id: 'against' | 'optimizer' | 'helped' | 'hurt', title: string, w
   return { id, title, width, isNumeric: true, cell: (total) => formatFigure(total[id]) };
 }
 
-const COLUMNS: readonly Column<Total>[] = [
+const columnsFor = (hasGpu: boolean): Column<Total>[] => [
   {
     id: 'metric',
     title: 'Totals',
     hint: 'Over the modules that failed on neither side',
     width: 'minmax(164px, 1fr)',
-    cell: ({ metric }) => labelOfMetric(metric),
+    cell: ({ metric }) => labelOfMetric(metric, hasGpu),
   },
   count('against', 'Baseline', '88px'),
   count('optimizer', 'Optimizer', '88px'),
@@ -24,7 +24,7 @@ const COLUMNS: readonly Column<Total>[] = [
     title: 'Change',
     width: '76px',
     isNumeric: true,
-    cell: ({ percent }) => <Percent percent={percent} />,
+    cell: ({ percent, metric }) => <Percent percent={percent} metric={metric} />,
   },
   count('helped', 'Helped', '60px'),
   count('hurt', 'Hurt', '50px'),
@@ -36,7 +36,7 @@ export function Totals({ report }: { report: SurveyReport }): ReactNode {
     <DataTable
       label="Totals"
       rows={report.totals}
-      columns={COLUMNS}
+      columns={columnsFor(Boolean(report.gpu))}
       keyOf={({ metric }) => metric}
       rowHeight={24}
       current={useSurveyView((view) => view.metric) ?? report.metric}

@@ -1,5 +1,7 @@
 import { ArrowDown, ArrowUp, CircleAlert, Equal, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { worseningOf } from '../../../core/tools/gpu/driver-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { Outcome } from '../../../main/features/survey/models';
 import { formatCount } from '../../ui/format';
 
@@ -31,17 +33,19 @@ export function formatPercent(percent: number | null): string {
   return percent >= 1e4 ? `+${formatFigure(percent, 0)}%` : `${percentFormat.format(percent).replace('-', '−')}%`;
 }
 
-export function OutcomeLabel({ outcome }: { outcome: Outcome }): ReactNode {
+export function OutcomeLabel({ outcome, metric }: { outcome: Outcome; metric: SurveyMetric }): ReactNode {
   const { label, icon: Icon } = OUTCOMES[outcome];
+  // The arrow shows which way the figure went.
+  const isFlipped = worseningOf(metric) < 0 && outcome !== 'failed';
   return (
     <span className="survey-outcome" data-outcome={outcome}>
-      <Icon size={13} />
+      <Icon size={13} style={isFlipped ? { rotate: '180deg' } : undefined} />
       {label}
     </span>
   );
 }
 
-export function Percent({ percent }: { percent: number | null }): ReactNode {
-  const outcome: Outcome = percent === 0 ? 'same' : (percent ?? 1) > 0 ? 'hurt' : 'helped';
+export function Percent({ percent, metric }: { percent: number | null; metric: SurveyMetric }): ReactNode {
+  const outcome: Outcome = percent === 0 ? 'same' : worseningOf(metric) * (percent ?? 1) > 0 ? 'hurt' : 'helped';
   return <span data-outcome={outcome}>{formatPercent(percent)}</span>;
 }

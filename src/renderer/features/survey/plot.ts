@@ -1,5 +1,5 @@
 import { extent, max, min, range, scaleSymlog, type ScaleSymLog } from 'd3';
-import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { SurveyRow } from '../../../main/features/survey/models';
 
 export const MARGIN = { top: 24, right: 20, bottom: 40, left: 58 };

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { SurveyMetric } from '../../../core/tools/report/survey-metrics';
+import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { Outcome } from '../../../main/features/survey/models';
 import { BUILT_IN } from '../../platform/runs/draft';
 import type { Sort } from '../../ui/sorting';
@@ -15,6 +15,8 @@ export interface SurveyForm {
   /** Empty for the same as `flags`. */
   readonly againstFlags: string;
   readonly timeLimit: string;
+  /** Empty for none. Until the user has chosen, it is that of the settings. */
+  readonly gpu?: string;
 }
 
 export const useSurveyForm = create<SurveyForm>()(

@@ -64,7 +64,9 @@ it.each([
   [4.99, ['larger', 'fromZero', 'broken']],
   [5, ['fromZero', 'broken']],
 ])('at a threshold of %d%% the regressions are %j', (threshold, files) => {
-  expect(REPORT.rows.filter((row) => isRegression(row, threshold)).map(({ file }) => file)).toEqual(files);
+  expect(REPORT.rows.filter((row) => isRegression(row, threshold, REPORT.metric)).map(({ file }) => file)).toEqual(
+    files,
+  );
 });
 
 it('writes CSV in which names and messages stay text, and negative numbers stay numbers', () => {

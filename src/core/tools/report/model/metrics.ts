@@ -49,7 +49,12 @@ export function isOpenEnded(metrics: Readonly<Partial<Record<string, number>>>, 
   return Boolean(metrics.unknownLoops) && Boolean(metrics[name]) && ON_LONGEST_PATH.includes(name);
 }
 
-/** Stands after such a figure. */
+/** Whether a figure rests on a model of a GPU, and is not simply counted. */
+export function isEstimate(name: string): boolean {
+  return ['pressure', 'shortestPath', ...ON_LONGEST_PATH].includes(name);
+}
+
+/** Stands after an open-ended figure. */
 export const OPEN_END = '+';
 export const OPEN_END_NOTE = `${OPEN_END} marks a figure that counts one trip for a loop of unknown length, and so is no upper bound.`;
 

@@ -1,8 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
+import { DRIVER_METRIC_NAMES } from '../../../../core/tools/gpu/driver-metrics';
 import { SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../../core/tools/report/model/metrics';
 import { factCells } from '../../../folders/facts';
-import { overrunsOf, type Results } from './results';
+import { overrunsOf, type MeasuredEntry, type Results } from './results';
 
 const METRIC_NAMES = METRICS.map(({ name }) => name);
 /** Further metrics stand at the end, so that no column moves. */
@@ -20,14 +21,16 @@ const COLUMNS = [
 ];
 
 /** A row for each entry point, and one for each file that has none. */
-export function asCsv({ reports, budgets, run }: Results): string {
-  const records = reports.flatMap(({ file, error, entryPoints }): object[] => {
-    if (entryPoints.length === 0) return [{ file, error }];
-    return entryPoints.map((entry) => ({
+export function asCsv({ reports, budgets, run, gpu }: Results): string {
+  const records = reports.flatMap(({ file, error, entryPoints, gpu: ofFile }): object[] => {
+    if (entryPoints.length === 0) return [{ file, error, gpuError: ofFile?.error }];
+    return entryPoints.map((entry: MeasuredEntry) => ({
       file,
       entryPoint: entry.name,
       stage: entry.stage,
       ...entry.metrics,
+      ...entry.gpu?.metrics,
+      gpuError: entry.gpu?.error,
       ...Object.fromEntries(
         SEVERITIES.map((level) => [`${level}s`, entry.findings.filter(({ severity }) => severity === level).length]),
       ),
@@ -38,8 +41,10 @@ export function asCsv({ reports, budgets, run }: Results): string {
     }));
   });
   const facts = run ? { ...factCells(run), flags: run.flags.join(' ') } : {};
+  const source = gpu ? { gpu: gpu.target, driver: gpu.driver } : {};
+  const ofGpu = gpu ? [...DRIVER_METRIC_NAMES, 'gpuError', ...Object.keys(source)] : [];
   return stringify(
-    records.map((record) => ({ ...record, ...facts })),
-    { columns: [...COLUMNS, ...Object.keys(facts)], header: true, escape_formulas: true },
+    records.map((record) => ({ ...record, ...facts, ...source })),
+    { columns: [...COLUMNS, ...Object.keys(facts), ...ofGpu], header: true, escape_formulas: true },
   );
 }

@@ -1,11 +1,18 @@
 import { html, raw } from 'hono/html';
+import { describeSource, type GpuSource } from '../../../../core/tools/gpu/driver-metrics';
 import { FINDING_IDS, FINDING_KINDS, SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
-import { isOpenEnded, METRICS, OPEN_END_NOTE, type MetricName } from '../../../../core/tools/report/model/metrics';
+import {
+  isEstimate,
+  isOpenEnded,
+  METRICS,
+  OPEN_END_NOTE,
+  type MetricName,
+} from '../../../../core/tools/report/model/metrics';
 import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
 import { describePartial } from '../../../folders/facts';
 import { countLeftOut, namesLeftOut } from '../../../platform/left-out';
 import { counted } from '../../../platform/terminal';
-import { allFindings, describeOverrun, overrunsOf, type Budgets, type Results } from './results';
+import { allFindings, describeOverrun, overrunsOf, type Budgets, type MeasuredEntry, type Results } from './results';
 import { barChart, costBar, pressureChart, scatterChart, type Markup } from './charts';
 import { REPORT_STYLE } from './report-style';
 import {
@@ -14,15 +21,19 @@ import {
   dearestFirst,
   describePlace,
   divergenceTable,
+  gpuOverviewTable,
+  gpuTable,
   interfaceTables,
   isNumeric,
   LONGEST_PATH,
   metricCell,
+  mostRegistersFirst,
   overviewTable,
   pathsOf,
   pressureTable,
   requirementsTable,
   severitySummary,
+  uncompiledTable,
   type Cell,
   type EntryRow,
   type Table,
@@ -40,7 +51,7 @@ const HEADLINES: readonly MetricName[] = [
 ];
 
 /** One page that loads nothing and runs nothing. The `html` tag escapes every string that is put into it. */
-export async function asHtml({ reports, budgets, folder, run }: Results): Promise<string> {
+export async function asHtml({ reports, budgets, folder, run, gpu }: Results): Promise<string> {
   const entries = dearestFirst(reports);
   const anchors = new Map(entries.map(({ entry }, index) => [entry, `entry-${index + 1}`]));
   const title = reports.length === 1 ? reports[0].file : folder || counted(reports.length, 'shader');
@@ -69,10 +80,11 @@ export async function asHtml({ reports, budgets, folder, run }: Results): Promis
           <h1>${title}</h1>
           <p class="muted">
             SpirScope analysis. Costs are vendor-neutral estimates of the operations of one invocation.
+            ${gpu && `Real figures are for ${describeSource(gpu)}.`}
           </p>
           ${run && runMarkup(run)}
           ${broken.length > 0 && html`<div class="card">${tableMarkup({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken })}</div>`}
-          ${entries.length > 1 && overviewMarkup(reports, entries, anchors, budgets)}
+          ${entries.length > 1 && overviewMarkup(reports, entries, anchors, budgets, gpu)}
           <h2>${entries.length === 1 ? 'Entry point' : 'Entry points'}</h2>
           ${reports.flatMap((report) => report.entryPoints.map((entry) => section(report, entry)))}
         </main>
@@ -129,7 +141,9 @@ function overviewMarkup(
   entries: readonly EntryRow[],
   anchors: ReadonlyMap<EntryPointReport, string>,
   budgets: Budgets,
+  gpu: GpuSource | undefined,
 ): Markup {
+  const ranked = mostRegistersFirst(entries);
   const findings = allFindings(reports);
   const linkOf = (row: number): string => `#${anchors.get(entries[row].entry)}`;
   const kinds = FINDING_IDS.map((label) => ({
@@ -148,6 +162,13 @@ function overviewMarkup(
     findings.filter(({ severity }) => severity === level).length,
   ]);
   return html`${figuresMarkup([['Files', reports.length], ['Entry points', entries.length], ...bySeverity])}
+    ${
+      gpu &&
+      html`<div class="card">
+        ${tableMarkup(gpuOverviewTable(ranked, gpu), Infinity, (row) => `#${anchors.get(ranked[row].entry)}`)}
+        ${tableMarkup(uncompiledTable(reports))}
+      </div>`
+    }
     <div class="charts">
       ${barChart('The longest paths', dearest)} ${scatterChart(entries)}
       ${kinds.length > 0 && barChart('Findings', kinds)}
@@ -158,15 +179,15 @@ function overviewMarkup(
     </div>`;
 }
 
-function entryMarkup(entry: EntryPointReport, budgets: Budgets): Markup {
+function entryMarkup(entry: MeasuredEntry, budgets: Budgets): Markup {
   const { metrics, cost, detail, findings, notes } = entry;
   const headlines = HEADLINES.map((metric): [string, Cell] => [
-    METRICS.find(({ name }) => name === metric)!.label,
+    METRICS.find(({ name }) => name === metric)!.label + (entry.gpu && isEstimate(metric) ? ' (estimate)' : ''),
     metricCell(metrics, metric),
   ]);
   const functions = cost.functions.toSorted((a, b) => b.longest.total - a.longest.total).slice(0, TOP_BARS);
   const lines = cost.lines.slice(0, TOP_BARS);
-  return html`${figuresMarkup(headlines)}
+  return html`${tableMarkup(gpuTable(entry))} ${figuresMarkup(headlines)}
     ${overrunsOf(entry, budgets).map((overrun) => html`<p class="error"><b>${describeOverrun(overrun)}</b></p>`)}
     ${isOpenEnded(metrics, 'longestPath') && html`<p class="muted">${OPEN_END_NOTE}</p>`}
     ${notes.map((note) => html`<p class="muted">${note}</p>`)}

@@ -6,7 +6,7 @@ import type { Finding, Place } from '../../../../core/tools/report/model/types';
 import { describePartial, type RunFacts } from '../../../folders/facts';
 import { describeLeftOut } from '../../../platform/left-out';
 import { Repository } from './repository';
-import { describeOverrun, overrunsOf, type Results } from './results';
+import { describeOverrun, faultOf, overrunsOf, type MeasuredEntry, type Results } from './results';
 import { describePlace } from './tables';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -26,9 +26,11 @@ const RULE_IDS = [...FINDING_IDS, ...Object.keys(GATE_KINDS)];
 const ROOT = '%SRCROOT%';
 
 /** Paths are relative to the repository's root, which is where a code review looks for them. */
-export function sarifOf({ reports, budgets, folder, run }: Results, workingFolder = process.cwd()): Log {
+export function sarifOf({ reports, budgets, folder, run, gpu }: Results, workingFolder = process.cwd()): Log {
   const repository = new Repository(folder || (reports.at(0)?.file ?? ''), workingFolder);
-  const results = reports.flatMap(({ file, error, entryPoints }): Result[] => {
+  const results = reports.flatMap((report): Result[] => {
+    const { file, entryPoints } = report;
+    const error = faultOf(report, budgets);
     const path = folder ? join(folder, file) : file;
     const module = artifactOf(repository.pathOf(path));
     if (error !== undefined)
@@ -37,13 +39,16 @@ export function sarifOf({ reports, budgets, folder, run }: Results, workingFolde
       const source = place.source?.file && repository.sourceOf(path, place.source.file);
       return source ? locationOf(artifactOf(source), place, place.source.line) : locationOf(module, place, place.line);
     };
-    return entryPoints.flatMap((entry) =>
+    return entryPoints.flatMap((entry: MeasuredEntry) =>
       [
         ...entry.findings.map((found) => findingResult(found, module, locate)),
         ...overrunsOf(entry, budgets).map((overrun) =>
           resultOf('over-budget', `${describeOverrun(overrun)}.`, locate(entry.place)),
         ),
-      ].map((result) => ({ ...result, properties: { entryPoint: entry.name, stage: entry.stage } })),
+      ].map((result) => ({
+        ...result,
+        properties: { entryPoint: entry.name, stage: entry.stage, gpu: entry.gpu?.metrics },
+      })),
     );
   });
   const rules = RULE_IDS.map((id): ReportingDescriptor => ({
@@ -61,6 +66,7 @@ export function sarifOf({ reports, budgets, folder, run }: Results, workingFolde
         tool: { driver: { name: 'SpirScope', rules } },
         invocations: run && [invocationOf(run)],
         originalUriBaseIds,
+        properties: gpu && { gpu },
         results,
       },
     ],

@@ -1,4 +1,5 @@
 // The tables of an entry point as rows of text, for the terminal and for the HTML report alike.
+import { describeSource, DRIVER_METRICS, type GpuSource } from '../../../../core/tools/gpu/driver-metrics';
 import { SEVERITIES } from '../../../../core/tools/report/model/finding-kinds';
 import { kindText, locationText } from '../../../../core/tools/report/model/interface-text';
 import type {
@@ -24,6 +25,7 @@ import {
   type Place,
 } from '../../../../core/tools/report/model/types';
 import { counted } from '../../../platform/terminal';
+import type { MeasuredEntry, MeasuredReport } from './results';
 
 /** A number that may be any amount too low. */
 interface OpenEnded {
@@ -40,13 +42,15 @@ export interface Table {
   readonly note?: string;
 }
 
+const NO_FIGURE = '-';
+
 export function cellText(cell: Cell): string {
   if (typeof cell === 'object') return cellText(cell.atLeast) + OPEN_END;
   return typeof cell === 'number' ? cell.toLocaleString('en-US') : cell;
 }
 
 export function isNumeric({ rows }: Table, column: number): boolean {
-  return rows.every((row) => typeof row[column] !== 'string');
+  return rows.every((row) => typeof row[column] !== 'string' || row[column] === NO_FIGURE);
 }
 
 export function metricCell(metrics: Metrics, name: MetricName): Cell {
@@ -177,9 +181,9 @@ export function costTables(entry: EntryPointReport): Table[] {
   ];
 }
 
-export function pressureTable({ pressure: { peak, place, live } }: EntryPointReport): Table {
+export function pressureTable({ pressure: { peak, place, live }, gpu }: MeasuredEntry): Table {
   return {
-    title: `Register pressure: ${counted(peak, 'component')} after ${describePlace(place)}`,
+    title: `${gpu ? 'Estimated register' : 'Register'} pressure: ${counted(peak, 'component')} after ${describePlace(place)}`,
     header: ['Components', 'Live value'],
     rows: live.map((value) => [value.components, describePlace(value.place)]),
   };
@@ -208,14 +212,54 @@ export function requirementsTable({ capabilities, extensions }: ModuleReport): T
 
 export interface EntryRow {
   readonly file: string;
-  readonly entry: EntryPointReport;
+  readonly entry: MeasuredEntry;
+}
+
+/** It has no rows without a target. */
+export function gpuTable({ gpu }: MeasuredEntry): Table {
+  const figures = DRIVER_METRICS.flatMap(({ name, label, unit }): Cell[][] => {
+    const value = gpu?.metrics[name];
+    return value === undefined ? [] : [[label, value, unit]];
+  });
+  return {
+    title: gpu ? `On ${describeSource(gpu)}` : '',
+    ...(gpu?.error === undefined
+      ? { header: ['Metric', 'Value', 'Unit'], rows: figures }
+      : { header: ['Not compiled'], rows: [[gpu.error]] }),
+    note: gpu?.assumed.length ? `Assumed: ${gpu.assumed.join(' ')}` : undefined,
+  };
+}
+
+/** In the order of `entries`. */
+export function gpuOverviewTable(entries: readonly EntryRow[], source: GpuSource): Table {
+  const given = DRIVER_METRICS.filter(({ name }) =>
+    entries.some(({ entry }) => entry.gpu?.metrics[name] !== undefined),
+  );
+  return {
+    title: `On ${describeSource(source)}, the most registers first`,
+    header: [...given.map(({ label }) => label), 'Entry', 'File'],
+    rows: entries.map(({ file, entry }) => [
+      ...given.map(({ name }) => entry.gpu?.metrics[name] ?? NO_FIGURE),
+      ...[entry.name, file],
+    ]),
+  };
+}
+
+export function mostRegistersFirst(entries: readonly EntryRow[]): EntryRow[] {
+  const registersOf = ({ entry }: EntryRow): number => entry.gpu?.metrics.vgprs ?? -1;
+  return entries.toSorted((a, b) => registersOf(b) - registersOf(a));
+}
+
+export function uncompiledTable(reports: readonly MeasuredReport[]): Table {
+  const rows = reports.flatMap(({ file, gpu }) => (gpu?.error === undefined ? [] : [[file, gpu.error]]));
+  return { title: 'Not compiled by the driver', header: ['File', 'Reason'], rows };
 }
 
 const OVERVIEW_METRICS = ['longestPath', 'shortestPath', 'texture', 'memory', 'pressure', 'divergentBranches'] as const;
 
 export function overviewTable(entries: readonly EntryRow[]): Table {
   return {
-    title: 'Entry points, the longest path first',
+    title: `${entries.some(({ entry }) => entry.gpu) ? 'Estimates' : 'Entry points'}, the longest path first`,
     header: ['Longest', 'Shortest', 'Texture', 'Memory', 'Pressure', 'Divergent', 'Findings', 'Stage', 'Entry', 'File'],
     rows: entries.map(({ file, entry: { metrics, findings, stage, name } }) => [
       ...OVERVIEW_METRICS.map((metric) => metricCell(metrics, metric)),

@@ -9,12 +9,16 @@ import {
   dearestFirst,
   describePlace,
   divergenceTable,
+  gpuOverviewTable,
+  gpuTable,
   interfaceTables,
   isNumeric,
+  mostRegistersFirst,
   overviewTable,
   pressureTable,
   requirementsTable,
   severitySummary,
+  uncompiledTable,
   type Table,
 } from './tables';
 
@@ -22,8 +26,9 @@ import {
 const TOP_ROWS = 8;
 
 /** One module in full; of several, a row for each entry point and a line for each finding. */
-export function asText({ reports, run }: Results): string {
-  const sections = reports.length === 1 ? moduleText(reports[0]) : overviewText(reports);
+export function asText(results: Results): string {
+  const { reports, run } = results;
+  const sections = reports.length === 1 ? moduleText(reports[0]) : overviewText(results);
   const broken = reports.filter(({ error }) => error !== undefined).length;
   const files = reports.length > 1 ? ` in ${counted(reports.length, 'file')}` : '';
   const summary = `${severitySummary(allFindings(reports))}${files}${broken > 0 ? `; ${broken} could not be analysed` : ''}`;
@@ -63,6 +68,7 @@ function entryText(entry: EntryPointReport): string[] {
       `== ${entry.name} (${entry.stage}), ${counted(entry.metrics.instructions, 'reachable instruction')}`,
       ...entry.notes,
     ),
+    tableText(gpuTable(entry)),
     ...interfaceTables(entry).map((part) => tableText(part)),
     ...costTables(entry).map((part) => tableText(part, TOP_ROWS)),
     ...rankings.map((part) => tableText(part, TOP_ROWS) || lines(part.title)),
@@ -75,7 +81,7 @@ function findingText({ id, severity, place, reason, advice, chain }: Finding): s
   return lines(`${severity}: ${describePlace(place)} [${id}]`, `  ${reason}`, ...steps, `  ${advice}`);
 }
 
-function overviewText(reports: readonly FileReport[]): string[] {
+function overviewText({ reports, gpu }: Results): string[] {
   const findings = reports.flatMap(({ file, entryPoints }) =>
     entryPoints.flatMap((entry) =>
       entry.findings.map(({ id, severity, place, reason }) =>
@@ -84,8 +90,11 @@ function overviewText(reports: readonly FileReport[]): string[] {
     ),
   );
   const broken = reports.flatMap((report) => (report.error === undefined ? [] : [[report.file, report.error]]));
+  const entries = dearestFirst(reports);
   return [
-    tableText(overviewTable(dearestFirst(reports))),
+    gpu ? tableText(gpuOverviewTable(mostRegistersFirst(entries), gpu)) : '',
+    tableText(uncompiledTable(reports)),
+    tableText(overviewTable(entries)),
     findings.join(''),
     tableText({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken }),
   ];
