@@ -7,6 +7,7 @@ import { Capability, Op } from '../../../../src/core/spirv/generated/enums';
 import { disassemble } from '../../../../src/core/spirv/text/disassembler';
 import { joinTokens } from '../../../../src/core/spirv/text/printer';
 import { bisect, type Test } from '../../../../src/main/features/bisect/bisect';
+import { bisectionText } from '../../../../src/main/features/bisect/text';
 import type { Culprit } from '../../../../src/main/features/bisect/models';
 import { validatorOptions } from '../../../../src/main/toolchains/spirv-val/spirv-val';
 import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/built-in';
@@ -68,6 +69,15 @@ describe('a change of behaviour', () => {
       `%term = OpISub %uint %i %x: ${after}`,
     ]);
     expect([firstValue!.before.step, firstValue!.after.step]).toEqual([6, 7]);
+  });
+
+  it('names the file and the line of its first value', async () => {
+    const source = SUMS.replace(/OpExecutionMode.*/, '$&\n%file = OpString "sums.comp"').replace(
+      '%term =',
+      'OpLine %file 7 0\n$&',
+    );
+    const bisection = await bisect(recordPlanted([[commute('term')]], source));
+    expect(bisectionText(bisection)).toMatch(/after +%term = .* \(sums.comp:7\)/);
   });
 
   it('is not put down to a value that differs earlier, but that no output needs', async () => {
