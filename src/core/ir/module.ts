@@ -3,7 +3,7 @@ import { Op } from '../spirv/generated/enums';
 import { INSTRUCTIONS } from '../spirv/grammar';
 import { isMerge } from '../spirv/opcodes';
 import { decodeString } from '../spirv/strings';
-import { SetKind, type ImportedSet } from './extended-sets';
+import { isDebugSet, SetKind, type ImportedSet } from './extended-sets';
 import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst, type Use } from './handles';
 import { Section } from './sections';
 import { Flag, Role, type Store } from './store';
@@ -128,6 +128,11 @@ export class Module {
   /** Whether it is an OpExtInst of a debug-info set. */
   isDebugInfo(inst: Inst): boolean {
     return (this.store.flags[inst] & Flag.DebugInfo) !== 0;
+  }
+
+  importsDebugInfo(): boolean {
+    for (const { kind } of this.store.importedSets.values()) if (isDebugSet(kind)) return true;
+    return false;
   }
 
   importedSet(setId: Id): ImportedSet | undefined {

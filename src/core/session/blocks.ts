@@ -48,10 +48,8 @@ export function isSameSummary(a: BlockSummary, b: BlockSummary): boolean {
 }
 
 export function textOf(comparison: Comparison, block: Block): BlockText {
-  const lines = spansOf(comparison, block).flatMap(({ from, to, isHidden }): (Line | Gap)[] =>
-    isHidden
-      ? [{ hiddenCount: to - from, uid: comparison.uidAt(from) }]
-      : Array.from({ length: to - from }, (_, index) => lineAt(comparison, from + index, 'brief')),
+  const lines = spansOf(comparison, block).map(({ from, to, isHidden }): Line | Gap =>
+    isHidden ? { hiddenCount: to - from, uid: comparison.uidAt(from) } : lineAt(comparison, from, 'brief'),
   );
   return { uid: comparison.after.uidOf(block), lines };
 }

@@ -26,6 +26,22 @@ const simplified = await record(upload(ADDS_ZERO), [
   '--cfg-cleanup',
 ]);
 
+it('a block of a graph leaves out debug info, unless the pass changed it', async () => {
+  const debug = (id: string) => `%${id} = OpExtInst %void %debug DebugNoLine`;
+  const stores = Array.from({ length: 20 }, (_, index) => `${debug(`d${index}`)}\nOpStore %out %x`).join('\n');
+  const text = shader(`${stores}\nOpReturn\n%dead = OpLabel\n${debug('gone')}\nOpReturn`).replace(
+    'OpMemoryModel',
+    'OpExtension "SPV_KHR_non_semantic_info"\n%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"\nOpMemoryModel',
+  );
+  const passes = await record(upload(text), ['--strip-nonsemantic']);
+  const entryOf = async (pass: Pass) => {
+    const [{ lines }] = await pass.ask<BlockText[]>('block-texts', { blocks: [(await cfgOf(pass)).blocks[0].uid] });
+    return lines.map((line) => ('tokens' in line ? textOf(line) : 'gap'));
+  };
+  expect(await entryOf(passes(0))).toEqual(['%x Load %in', ...Array(20).fill('Store %out %x'), 'Return']);
+  expect((await entryOf(passes(1)))[1]).toContain('DebugNoLine');
+});
+
 describe('the listing', () => {
   it('leaves a removed instruction in place, and shows what an operand was', async () => {
     const lines = (await simplified(1).lines()).slice(-6, -2);
