@@ -12,9 +12,9 @@ const PROMOTION = ['scalar-replacement=0', 'convert-local-access-chains', 'ssa-r
 
 /** Shorter than spirv-opt's list: `ssa-rewrite` does the work of the local passes, and each pass reaches a fixed point. */
 // prettier-ignore
-const FOR_SPEED = [
+const SHARED = [
   // A callee is cleaned once, before it is copied many times.
-  'wrap-opkill', 'eliminate-dead-functions', 'eliminate-dead-branches', 'merge-return', ...PROMOTION, 'merge-blocks',
+  'wrap-opkill', 'eliminate-dead-functions', 'eliminate-dead-branches', 'merge-return', 'nest-early-exits', ...PROMOTION, 'merge-blocks',
   // Inlining frees the variables that were passed by pointer.
   'inline-entry-points-exhaustive', 'eliminate-dead-functions', 'private-to-local', ...PROMOTION, ADCE,
   'ccp', 'loop-unroll', 'eliminate-dead-branches', 'redundancy-elimination', 'combine-access-chains', 'simplify-instructions',
@@ -25,8 +25,9 @@ const FOR_SPEED = [
 ];
 
 const PRESETS: Readonly<Record<string, readonly string[]>> = {
-  '-O': FOR_SPEED,
-  '-Os': [...FOR_SPEED, 'eliminate-dead-members', ADCE],
+  // This pass spends instructions to help the driver, and any promotion after it would undo that.
+  '-O': [...SHARED, 'preset-switch-results'],
+  '-Os': [...SHARED, 'eliminate-dead-members', ADCE],
 };
 
 export const PRESET_FLAGS: readonly string[] = Object.keys(PRESETS);

@@ -8,10 +8,12 @@ import { eliminateDeadInserts, vectorDce } from '../passes/composites/dead-compo
 import { eliminateDeadCodeAggressive } from '../passes/dead-code/aggressive';
 import { eliminateDeadFunctions } from '../passes/dead-code/dead-functions';
 import { eliminateDeadMembers } from '../passes/dead-members';
+import { nestEarlyExits } from '../passes/early-exits/nest-early-exits';
 import { cfgCleanup } from '../passes/flow/cfg-cleanup';
 import { eliminateDeadBranches } from '../passes/flow/dead-branches';
 import { ifConversion } from '../passes/flow/if-conversion';
 import { mergeBlocks } from '../passes/flow/merge-blocks';
+import { presetSwitchResults } from '../passes/flow/preset-switch-results';
 import { compactIds } from '../passes/globals/compact-ids';
 import { eliminateDeadConst, unifyConst } from '../passes/globals/constants';
 import { eliminateDeadVariables } from '../passes/globals/dead-variables';
@@ -37,6 +39,7 @@ import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
 export const PASSES: readonly Pass[] = [
   wrapOpKill,
   mergeReturn,
+  nestEarlyExits,
   inlineEntryPointsExhaustive,
   eliminateDeadFunctions,
   eliminateDeadCodeAggressive,
@@ -44,6 +47,7 @@ export const PASSES: readonly Pass[] = [
   eliminateDeadBranches,
   mergeBlocks,
   ifConversion,
+  presetSwitchResults,
   eliminateLocalSingleBlock,
   eliminateLocalSingleStore,
   ssaRewrite,

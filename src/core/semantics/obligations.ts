@@ -1,11 +1,13 @@
 // The questions that a pass asks before it edits. No pass reads a decoration, an operand mask or a mode to decide these.
 import { hasCapability } from '../ir/capabilities';
 import { integerValue } from '../ir/constants';
+import { hasStride, memberDecorationsOf } from '../ir/decorations';
 import { entryPointsOf } from '../ir/entry-points';
 import { NO_INST, type Id, type Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { perModule } from '../ir/module-cache';
-import { isChoosableType, isLogicalPointerType, isPointerType } from '../ir/types';
+import { containsType, isChoosableType, isLogicalPointerType, isPlainDataType, isPointerType } from '../ir/types';
+import { Version } from '../spirv/binary';
 import { Capability, ExecutionModel, Op, StorageClass } from '../spirv/generated/enums';
 import { isSpecConstant, isVariable } from '../spirv/opcodes';
 import { isPlainAccess, mustHappen, obligationsOfAccess } from './accesses';
@@ -66,6 +68,14 @@ export function mayRepeat(ir: Module, inst: Inst): boolean {
 
 export function mayPassThroughPhi(ir: Module, inst: Inst): boolean {
   return isChoosableType(ir, ir.type(inst)) && !feedsOnlyStores(ir, ir.id(inst));
+}
+
+export function mayPassThroughVariable(ir: Module, inst: Inst): boolean {
+  const type = ir.type(inst);
+  const hasLayout = (part: Id): boolean => hasStride(ir, part) || memberDecorationsOf(ir, part).length > 0;
+  // After SPIR-V 1.4, Vulkan allows no explicit layout in a local variable.
+  const isTypeAllowed = ir.version <= (Version.V1_4 as number) || !containsType(ir, type, hasLayout);
+  return isPlainDataType(ir, type) && isTypeAllowed && !isOpaque(ir, ir.id(inst));
 }
 
 function feedsOnlyStores(ir: Module, value: Id): boolean {

@@ -129,6 +129,7 @@ export const CASES: Record<string, Group[]> = {
     [['f64', 'v2f64'], ...['(FMul x 3)', '(FDiv x 7)', '(FDiv 5 x)'].flatMap((inner) => [`(FMul K ${inner})`, `(FDiv ${inner} 10)`, `(FDiv 11 ${inner})`])],
     [FLOAT_VEC4, '(VectorTimesScalar (VectorTimesScalar x 3:S) K:S)', '(FMul (VectorTimesScalar x J:S) K)'],
   ],
+  'gather-scalars': [[['v3f32', 'v2f64'], '(VectorTimesScalar (VectorTimesScalar x y:S) z:S)', '(VectorTimesScalar (FMul w (VectorTimesScalar x y:S)) 3:S)', '(FMul (VectorTimesScalar x y:S) (VectorTimesScalar w z:S))'], [['v2f32'], '(FDiv (VectorTimesScalar x y:S) (CompositeConstruct:T z:S z:S))', '(VectorTimesScalar (FDiv x (CompositeConstruct:T z:S z:S)) y:S)']],
   'combine-constants': [[INTS, ...each('IMul BitwiseAnd BitwiseOr BitwiseXor UMin UMax SMin SMax', (op) => `(${op} J (${op} x K))`)]],
   'gather-constants': [[INTS, ...each('IAdd IMul BitwiseAnd BitwiseOr BitwiseXor', (op) => `(${op} (${op} x J) (${op} K:U y))`)]],
 
@@ -215,6 +216,8 @@ export const NEAR_MISSES: Group[] = [
   [['f32', 'v2f16'], '(FSub x x)', '(FDiv x x)', '(FDiv 1 x)', '(FDiv x 0)', '(FDiv 1 0)', '(FOrdEqual x x)', '(FMul 0 Infinity)', '(Sqrt -1)', '(FMix x y 0.5)', '(Select (FOrdEqual x y) x y)', '(FOrdLessThan (FClamp x 0 1) 1)', '(FOrdEqual (FClamp x 0 1) 0.5)', '(FMin (FMax x 1) 0)', '(FSub (FAdd x 12288) 12288)'],
   [['f32'], '(FMul (FMul x 1e30) 1e30)', '(FMul (FMul x 1e-30) 1e-30)', '(FAdd (FAdd x 3e38) 3e38)', '(FAdd (FSub x 1) 1e-10)', '(FDiv x 3e38)', '(FDiv x 1e-40)', '(FConvert:T (FConvert:f16 x))', '(ConvertFToS:i32 3e9)', '(ConvertFToS:i32 (Floor x))'],
   [['f16'], '(FMul (FMul x 300) 300)'],
+  [['v3f16'], '(VectorTimesScalar (VectorTimesScalar x y:S) z:S)'],
+  [['v3f32'], '(VectorTimesScalar (VectorTimesScalar x 1e20:S) z:S)', '(FDiv (VectorTimesScalar x y:S) z)', '(FMul (VectorTimesScalar x y:S) z)', '(FAdd (VectorTimesScalar (VectorTimesScalar x y:S) z:S) (VectorTimesScalar x y:S))'],
   [['v3f32'], '(Dot:S x [0,2,0])', '(Dot:S x [1,1,0])', '(VectorTimesMatrix:v2f32 x [1,0,0,1,0,0]:m2v3f32)', fill('x', ['y:S', '#0'], ['z:S', '#1'])],
   [['m2v3f32'], `(CompositeExtract:v3f32 ${fill('x', ['y:S', '#1 #2'])} #1)`, fill('x', ['y:v3f32', '#1'], ['z:S', '#1 #2'])],
   [['a1000000u32'], fill('null', ['1:S', '#5'], ['2:S', '#6'])],

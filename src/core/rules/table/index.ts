@@ -14,6 +14,7 @@ import { LOGIC_RULES } from './logic';
 import { MATRIX_RULES } from './matrices';
 import { MEMORY_RULES } from './memory';
 import { REASSOCIATION_RULES } from './reassociation';
+import { SCALING_RULES } from './scalings';
 import { SUM_RULES } from './sums';
 import { VECTOR_RULES } from './vectors';
 
@@ -37,4 +38,5 @@ export const RULES: readonly Simplification[] = [
   ...CONVERSION_RULES,
   ...MATRIX_RULES,
   ...VECTOR_RULES,
+  ...SCALING_RULES,
 ];

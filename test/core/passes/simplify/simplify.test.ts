@@ -310,3 +310,26 @@ describe('the pass', () => {
     expect(count('OpCompositeInsert')).toBe(0);
   });
 });
+
+describe('gathering the scalars of a product', () => {
+  const INNER = '%v = OpLoad %v4float %in_v4float\n%inner = OpVectorTimesScalar %v4float %v %x';
+  const OUTER = '%r = OpVectorTimesScalar %v4float %inner %x\nOpStore %out_v4float %r';
+
+  it('leaves one operation on the vector', () => {
+    const { count } = simplified(`${INNER}\n${OUTER}`);
+    expect([count('OpVectorTimesScalar'), count('OpFMul')]).toEqual([1, 1]);
+  });
+
+  it('takes no work from another block, which may run less often', () => {
+    expect(simplified(`${INNER}\nOpBranch %next\n%next = OpLabel\n${OUTER}`).changed).toBe(false);
+  });
+
+  it.each([
+    ['%out_v4float Invariant', 'invariant'],
+    ['%inner NoContraction', 'no-contraction'],
+    ['%inner RelaxedPrecision', 'narrow-floats'],
+  ])('yields to %s', (decoration, remark) => {
+    const result = simplified(`${INNER}\n${OUTER}`, { decorations: `OpDecorate ${decoration}` });
+    expect(result).toMatchObject({ changed: false, remarks: [remark] });
+  });
+});
