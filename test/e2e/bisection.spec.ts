@@ -4,14 +4,15 @@ import { expect, type Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { History } from '../../src/main/store/history/history';
 import type { Recording } from '../../src/main/store/history/session';
-import { commute, harmless, recordPlanted, THIN } from '../main/features/bisect/planted';
+import { commute, harmless, recordPlanted, SPECIALIZED, THIN } from '../main/features/bisect/planted';
+import { hasRadv } from '../support/gpu';
 import { test } from './app';
 
-async function open(page: Page, folder: string, recording: Recording, screen: string) {
+async function open(page: Page, folder: string, recording: Recording, screen: string, options = '') {
   const history = new History(join(folder, 'history.db'));
   const id = history.save(recording);
   history.close();
-  await page.evaluate((hash) => (location.hash = hash), `#/${screen}/${id}`);
+  await page.evaluate((hash) => (location.hash = hash), `#/${screen}/${id}${options}`);
 }
 
 test('a planted fault is followed to its step and into the debugger, and saved', async ({ app, page }) => {
@@ -66,4 +67,16 @@ test('a shader of which too little ran is not cleared, and what did not run is l
   const gaps = page.getByRole('region', { name: 'Without evidence' }).getByRole('listitem');
   await expect(gaps).toHaveText([/^Before, not reached: block %\d+/, /^After, not reached: block %\d+/]);
   await app.expectAccessible();
+});
+
+test('a worse GPU figure is followed to its step', async ({ app, page }) => {
+  test.skip(!hasRadv());
+  const recording = recordPlanted([harmless(1), '--set-spec-const-default-value=0:1000'], SPECIALIZED);
+  await open(page, app.folder, recording, 'bisection', '?gpu=navi21&metric=spills');
+  await expect(page.getByRole('alert')).toContainText('not worse', { timeout: 100_000 });
+  await page.getByRole('combobox', { name: 'Metric' }).selectOption('Machine instructions');
+  await expect(page.getByRole('alert')).toContainText('Pass 2, --set-spec-const-default-value', { timeout: 100_000 });
+  await expect(page.getByRole('grid')).toContainText('On navi21, by radv');
+  await page.getByRole('link', { name: 'Step 1 of 1' }).click();
+  await app.expectPass('set-spec-const-default-value');
 });

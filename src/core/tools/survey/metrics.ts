@@ -1,4 +1,4 @@
-import { DRIVER_METRICS, isDriverMetric } from '../gpu/driver-metrics';
+import { DRIVER_METRICS } from '../gpu/driver-metrics';
 import { isEstimate, METRICS } from '../report/model/metrics';
 
 /** Figures of a whole module that take no analysis. */
@@ -27,5 +27,7 @@ export function defaultSurveyMetric(hasGpu: boolean): SurveyMetric {
 /** Beside real figures, it says which kind a metric is. */
 export function labelOfMetric(metric: SurveyMetric, hasGpu: boolean): string {
   const { label } = SURVEY_METRICS.find(({ name }) => name === metric)!;
-  return isDriverMetric(metric) ? `${label} (GPU)` : hasGpu && isEstimate(metric) ? `${label} (estimate)` : label;
+  // The module's own `sharedBytes` has the same label.
+  if (metric === 'sharedMemory') return `${label} (GPU)`;
+  return hasGpu && isEstimate(metric) ? `${label} (estimate)` : label;
 }

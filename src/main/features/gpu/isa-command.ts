@@ -8,8 +8,7 @@ import { findModules } from '../../platform/find-modules';
 import { sayLeftOut } from '../../platform/left-out';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { ExitCode, jsonText, printable, say, table } from '../../platform/terminal';
-import { listTargets, measure, resolveTarget, type MeasureOptions } from '../../toolchains/drivers';
-import type { Settings } from '../../store/settings';
+import { listTargets, measure, resolveTarget, targetOfCommand, type MeasureOptions } from '../../toolchains/drivers';
 import { asJson, folderText, moduleText, type FileFigures } from './text';
 
 interface IsaOptions {
@@ -27,7 +26,7 @@ export async function isa(input: string | undefined, options: IsaOptions): Promi
   if (options.list) return printTargets(options);
   if (input === undefined) throw new UsageError('name a module or a folder, or give --list');
   const isFolder = await namingFile(input, () => !isStdin(input) && statSync(input).isDirectory());
-  const target = await resolveTarget(options.gpu, options.gpu === undefined ? await readSettings(options) : undefined);
+  const target = await targetOfCommand(options);
   const own = { code: options.code ?? !isFolder, timeLimitSeconds: options.timeLimit, targetEnv: options.targetEnv };
   const rows: FileFigures[] = isFolder
     ? await measureFolder(input, target, own)
@@ -41,14 +40,6 @@ export async function isa(input: string | undefined, options: IsaOptions): Promi
     if (entryPoints.length === 0) say(`error: ${file}: ${failure}`);
     for (const entry of entryPoints) if (entry.failure) say(`error: ${file}: ${entry.name}: ${entry.failure}`);
   }
-}
-
-async function readSettings({ db }: IsaOptions): Promise<Settings> {
-  const [{ SettingsStore }, { defaultHistoryPath }] = await Promise.all([
-    import('../../store/settings'),
-    import('../../store/history/history'),
-  ]);
-  return new SettingsStore(db ?? defaultHistoryPath()).read();
 }
 
 async function printTargets({ json }: IsaOptions): Promise<void> {

@@ -1,3 +1,4 @@
+import { sort } from 'd3';
 import { useMemo, type ReactNode } from 'react';
 import { DRIVER_METRICS } from '../../../core/tools/gpu/driver-metrics';
 import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
@@ -29,11 +30,16 @@ function metricColumn(name: SurveyMetric, hint: string, hasGpu: boolean): Omit<C
   return { id: name, title, hint, width: `${Math.max(84, title.length * 7 + 36)}px`, isNumeric: true };
 }
 
-const GPU_COLUMNS = DRIVER_METRICS.map(({ name, description, unit }): Column<RankedRow> => ({
-  ...metricColumn(name, `${description}, in ${unit}`, true),
-  sortBy: ({ gpu }) => gpu?.metrics[name],
-  cell: ({ gpu }) => gpu?.metrics[name] !== undefined && formatFigure(gpu.metrics[name]),
-}));
+/** These must be in sight without scrolling. */
+const LEADING: readonly string[] = ['vgprs', 'occupancy', 'machineInstructions'];
+
+const GPU_COLUMNS = sort(DRIVER_METRICS, ({ name }) => !LEADING.includes(name)).map(
+  ({ name, description, unit }): Column<RankedRow> => ({
+    ...metricColumn(name, `${description}, in ${unit}`, true),
+    sortBy: ({ gpu }) => gpu?.metrics[name],
+    cell: ({ gpu }) => gpu?.metrics[name] !== undefined && formatFigure(gpu.metrics[name]),
+  }),
+);
 
 const columnsFor = (hasGpu: boolean): Column<RankedRow>[] => [
   {
@@ -64,7 +70,7 @@ const columnsFor = (hasGpu: boolean): Column<RankedRow>[] => [
     id: 'outlier',
     title: 'Stands out by',
     hint: "The metric that is furthest above the folder's median",
-    width: 'minmax(260px, 1fr)',
+    width: `minmax(${hasGpu ? 300 : 260}px, 1fr)`,
     sortBy: ({ outlier }) => -(outlier?.times ?? Number.MAX_VALUE),
     cell: standsOut,
   },

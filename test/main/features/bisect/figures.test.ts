@@ -11,7 +11,7 @@ import type { Recording } from '../../../../src/main/store/history/session';
 import { unreadablePassWarning } from '../../../../src/main/toolchains/spirv-opt/observed-run';
 import { hasRadv } from '../../../support/gpu';
 import { workspace } from '../../../support/spirscope';
-import { recordPlanted, SUMS, type Plant } from './planted';
+import { recordPlanted, SPECIALIZED, SUMS, type Plant } from './planted';
 
 const TARGET = { name: 'made-up', description: '', driver: 'driver 1', kind: 'gpu' } as const;
 const MARK = 0xabc000;
@@ -108,12 +108,8 @@ it("names the pass from a session's own figures where the driver is missing", as
 });
 
 describe.runIf(hasRadv())('on RADV', () => {
-  const COSTLY = SUMS.replace('%words =', '%rounds = OpSpecConstant %uint 0 %words =')
-    .replace('%i %c4', '%i %rounds')
-    .replace('OpDecorate %words', 'OpDecorate %rounds SpecId 0\nOpDecorate %words');
-
   it('blames the pass that gives a loop rounds, and saves a reproducer that shows it', () => {
-    const { run, read } = workspace({ 'sums.spvasm': COSTLY });
+    const { run, read } = workspace({ 'sums.spvasm': SPECIALIZED });
     const flags = '--eliminate-dead-code-aggressive --set-spec-const-default-value=0:1000 --strip-debug sums.spvasm';
     const { status, text, stderr } = run(`bisect ${flags} --gpu navi21 --metric instructions --json --reproducer bug`);
     const { culprit, gpu } = JSON.parse(text) as Bisection;

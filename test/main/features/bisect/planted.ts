@@ -72,6 +72,11 @@ export const THIN = SUMS.replace(
   '%above = OpIAdd %uint %sum %c1  %even = OpIMul %uint %sum %above  %bit = OpBitwiseAnd %uint %even',
 );
 
+/** A specialization constant gives the number of rounds, and is 0, so a driver drops the loop. */
+export const SPECIALIZED = SUMS.replace('%words =', '%rounds = OpSpecConstant %uint 0 %words =')
+  .replace('%i %c4', '%i %rounds')
+  .replace('OpDecorate %words', 'OpDecorate %rounds SpecId 0\nOpDecorate %words');
+
 /** One step of a planted pass. `find` gives an instruction by the name of its result in the source. */
 export type Plant = (editor: Editor, find: (name: string) => Inst) => void;
 

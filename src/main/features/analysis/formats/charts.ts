@@ -122,5 +122,6 @@ export function scatterChart(entries: readonly EntryRow[]): Markup {
   const ticks = Array.from({ length: decades + 1 }, (_, power) =>
     (10 ** power).toLocaleString('en-US', { notation: 'compact' }),
   );
-  return plot('Register pressure against cost', 'Estimated operations on the longest path', ticks, end, dots);
+  const subject = entries.some(({ entry }) => entry.gpu) ? 'Estimated register pressure' : 'Register pressure';
+  return plot(`${subject} against cost`, 'Estimated operations on the longest path', ticks, end, dots);
 }
