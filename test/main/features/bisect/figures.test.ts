@@ -86,7 +86,10 @@ it('finds one large step among many small ones, past a long spike, in few tries'
   const costAt = (step: number) =>
     Math.floor(step / 1000) + (step > 900 && step < 5000 ? 500 : 0) + (step >= 77_777 ? 20 : 0);
   const costs = new Map([0, 100_000].map((step) => [step, costAt(step)]));
-  const measure = (steps: readonly number[]) => Promise.resolve(steps.forEach((step) => costs.set(step, costAt(step))));
+  const measure = (steps: readonly number[]) => {
+    for (const step of steps) costs.set(step, costAt(step));
+    return Promise.resolve();
+  };
   expect(await narrowRise(costs, 100_000, { low: 0, high: 120 }, measure)).toMatchObject({ from: 77_776, to: 77_777 });
   expect(costs.size).toBeLessThan(80);
 });

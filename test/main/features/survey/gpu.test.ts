@@ -18,7 +18,7 @@ it('takes a fall of occupancy as the loss, and a refusal as a failure only for w
       row('less', waves(8)),
       row('none', { metrics: { bytes: 8 }, gpuFailure: 'crash' }),
     ],
-  } as Survey;
+  };
   const report = judge(survey, 'occupancy');
   expect(report.rows.map(({ outcome }) => outcome)).toEqual(['helped', 'hurt', 'failed']);
   expect(report.totals[0]).toMatchObject({ metric: 'occupancy', helped: 1, hurt: 1 });
