@@ -3,7 +3,7 @@ import { InputError } from '../../core/base/errors';
 import { MAX_INPUT_BYTES } from '../../core/base/limits';
 import { checkFileSize } from '../../core/spirv/binary';
 import { aboutFile, namingFile } from './file-errors';
-import { outputGuard, type OutputTraits } from './outputs/guard';
+import { outputGuard, type OutputTraits } from './output-guard';
 import { placeOf, windowsDeviceOf } from './outputs/places';
 import { replaceFile } from './outputs/replace-file';
 

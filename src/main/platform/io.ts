@@ -4,7 +4,7 @@ import { UsageError } from '../../core/base/errors';
 import { checkFileSize } from '../../core/spirv/binary';
 import { aboutFile, namingFile } from './file-errors';
 import { readInputFile, readWhole, writeOutputFile } from './files';
-import { outputGuard, type OutputTraits } from './outputs/guard';
+import { outputGuard, type OutputTraits } from './output-guard';
 import { statsOf, windowsDeviceOf } from './outputs/places';
 import { printableLines, stdout } from './terminal';
 

@@ -2,7 +2,7 @@ import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync,
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { optimize } from '../../../src/core';
-import { OutputGuard, type OutputTraits } from '../../../src/main/platform/outputs/guard';
+import { OutputGuard, type OutputTraits } from '../../../src/main/platform/output-guard';
 import { History } from '../../../src/main/store/history/history';
 import { wordArray } from '../../support/c-arrays';
 import { VALID_TEXT, workspace } from '../../support/spirscope';

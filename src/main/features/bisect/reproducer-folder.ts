@@ -5,7 +5,7 @@ import { namingFile } from '../../platform/file-errors';
 import { writeOutputFile } from '../../platform/files';
 import { sha256 } from '../../platform/hash';
 import { parseJsonFile } from '../../platform/json-file';
-import { checkOutputFolder, outputGuard, type OutputTraits } from '../../platform/outputs/guard';
+import { checkOutputFolder, outputGuard, type OutputTraits } from '../../platform/output-guard';
 import { BEFORE_FILE, FACTS_FILE } from './reproducer';
 
 /** Every file that a reproducer may have. */

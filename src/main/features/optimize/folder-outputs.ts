@@ -2,7 +2,7 @@ import { join, relative } from 'node:path';
 import { UsageError } from '../../../core/base/errors';
 import type { FoundModule } from '../../platform/find-modules';
 import { formOfFile, type FileForm } from '../../platform/outputs/file-forms';
-import { outputGuard } from '../../platform/outputs/guard';
+import { outputGuard } from '../../platform/output-guard';
 import { identityOf, ignoresCase, isWithin, placeOf, statsOf } from '../../platform/outputs/places';
 
 export interface FolderOutput {

@@ -5,7 +5,7 @@ import { findModules } from '../../platform/find-modules';
 import { inBatch, Jobs } from '../../platform/jobs/jobs';
 import { ThreadError } from '../../platform/jobs/pool';
 import { sayLeftOut } from '../../platform/left-out';
-import { checkOutputFolder } from '../../platform/outputs/guard';
+import { checkOutputFolder } from '../../platform/output-guard';
 import { isEarlierOutput, noteOutput } from './earlier-outputs';
 import { areNested, planOutputs, seenFrom, type FolderOutput } from './folder-outputs';
 import type { FileTask } from './optimize-file';

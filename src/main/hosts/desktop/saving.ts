@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { app, dialog, type BrowserWindow } from 'electron';
 import { formOfName } from '../../platform/outputs/file-forms';
-import { OutputGuard } from '../../platform/outputs/guard';
+import { OutputGuard } from '../../platform/output-guard';
 
 /** What the page saves is a download. This asks where it goes, until that is a place that the guard allows. */
 export function guardDownloads(window: BrowserWindow, historyPath: string): void {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { parseTargetEnv } from '../../../core/spirv/target-env';
-import type { OutputTraits } from '../outputs/guard';
+import type { OutputTraits } from '../output-guard';
 
 export const INPUT = 'A binary, assembly text, or - for stdin';
 export const OUTPUT_FLAGS = '-o, --output <FILE>';
@@ -30,7 +30,7 @@ export function action<Name extends string>(
 ): (this: Command) => Promise<void> {
   return async function () {
     const options = this.optsWithGlobals<Partial<Record<string, string>>>();
-    const [{ startGuarding }, { claimOutput }] = [await import('../outputs/guard'), await import('../io')];
+    const [{ startGuarding }, { claimOutput }] = [await import('../output-guard'), await import('../io')];
     startGuarding(options.db);
     for (const [option, traits] of Object.entries({ output: {}, ...outputs })) {
       if (options[option] !== undefined) await claimOutput(options[option], traits);

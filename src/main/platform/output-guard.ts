@@ -1,10 +1,10 @@
 // Decides what an output may replace. Every file that SpirScope writes for the user is checked here.
 import { accessSync, constants, statSync, type BigIntStats } from 'node:fs';
-import { InputError, UsageError } from '../../../core/base/errors';
-import { aboutFile } from '../file-errors';
-import { defaultHistoryPath, settingsPathOf } from '../user-files';
-import { FILE_FORMS, formOfFile, type FileForm } from './file-forms';
-import { identityOf, placeOf, statsOf, windowsDeviceOf } from './places';
+import { InputError, UsageError } from '../../core/base/errors';
+import { aboutFile } from './file-errors';
+import { defaultHistoryPath, settingsPathOf } from './user-files';
+import { FILE_FORMS, formOfFile, type FileForm } from './outputs/file-forms';
+import { identityOf, placeOf, statsOf, windowsDeviceOf } from './outputs/places';
 
 export interface OutputTraits {
   /** A shader or a session gives way only to another of its own form. By default `other`, which replaces neither. */
