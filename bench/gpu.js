@@ -1,7 +1,7 @@
 // `isa` on the corpus, beside vkstats.c, which builds its pipelines without SpirScope: `node bench/gpu.js [GPU] [STRIDE]`.
 // It needs a C compiler and Vulkan's headers. With a stride it takes only every so manieth module.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { corpusPath, printTable, scratch, spirscope } from './harness.js';
 
@@ -17,7 +17,11 @@ readdirSync(corpusPath(), { recursive: true })
 
 const run = ([program, ...args], env) => spawnSync(program, args, { env, encoding: 'utf8', maxBuffer: Infinity });
 
+/** The driver takes minutes for the largest modules, so they are compiled only once. */
+const MAX_PEER_BYTES = 300_000;
+
 function peerOf(file) {
+  if (statSync(join(folder, file)).size >= MAX_PEER_BYTES) return undefined;
   const env = { ...process.env, RADV_FORCE_FAMILY: gpu, RADV_PERFTEST: 'gpl', MESA_SHADER_CACHE_DISABLE: 'true' };
   const { status, stdout } = run([vkstats, join(folder, file)], { ...env, VK_LOADER_DRIVERS_SELECT: '*radeon*' });
   return status === 0 ? JSON.parse(stdout) : undefined;
