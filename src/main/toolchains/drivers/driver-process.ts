@@ -52,7 +52,7 @@ export class DriverProcess {
     let timer: NodeJS.Timeout | undefined;
     let abort = (): void => {};
     this.printed = '';
-    const reply = await new Promise<Outcome<Reply<Asked>> | { fault: Error }>((resolve, reject) => {
+    const reply = await new Promise<Outcome<Reply<Asked>> | { fault: Error } | { stop: string }>((resolve, reject) => {
       const fail = (error: Error): void => {
         this.end();
         reject(error);
@@ -75,7 +75,9 @@ export class DriverProcess {
       for (const [event, listener] of listeners) child.off(event, listener as () => void);
     });
     if ('fault' in reply) throw reply.fault;
-    return fromOutcome(reply);
+    if (!('stop' in reply)) return fromOutcome(reply);
+    this.end();
+    throw new Interruption(`${who} ${reply.stop}`);
   }
 
   end(): void {

@@ -41,6 +41,13 @@ test('a crash or a hang costs one request, and those that wait are answered', as
   await expect.poll(() => isRunning(second as number)).toBe(false);
 });
 
+test('a process that is over its memory limit is ended', async () => {
+  const ask = poolOfOne();
+  const pid = await ask('pid');
+  await expect(ask('grow')).rejects.toThrow('the driver grew too large');
+  await expect.poll(() => isRunning(pid)).toBe(false);
+});
+
 test('an abort ends the request that runs and drops one that waits', async () => {
   const ask = poolOfOne();
   const pid = await ask('pid');
