@@ -2,6 +2,7 @@
 import { analyzeBytes } from './tools/report/analyze';
 import { readRunnable, reportOf, runShader, Shader, type Input, type RunReport } from './exec';
 import { compareBehaviour, type CompareOptions, type Verdict } from './tools/equivalence';
+import { sourceOf } from './tools/decompile';
 import { parseModule } from './ir/parse';
 import { loadWords } from './spirv/loading/load';
 import { optimizeBytes, type Optimized } from './pipeline/optimize';
@@ -134,6 +135,11 @@ export function analyze(
   options: AnalyzeOptions & Pick<VerifyOptions, 'targetEnv' | 'maxIdBound'> = {},
 ): ModuleReport {
   return analyzeBytes(bytesOf(input), options);
+}
+
+/** Vulkan GLSL. An invalid module is shown as far as it can be read. */
+export function decompile(input: ModuleInput, { entry }: { readonly entry?: string } = {}): string {
+  return sourceOf(parseModule(loadWords(bytesOf(input), { skipValidation: true }).words), { entry }).text();
 }
 
 /** Interprets a shader. What `values` does not give is derived from the seed. */

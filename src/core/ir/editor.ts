@@ -256,6 +256,7 @@ export class Editor {
 
   private expire(inst: Inst, isFlow: boolean): void {
     const func = this.store.func[inst];
+    this.store.editCount++;
     this.store.revision[func]++;
     if (isFlow) this.store.flowRevision[func]++;
   }

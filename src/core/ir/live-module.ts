@@ -191,6 +191,7 @@ export class LiveModule {
   private expire(inst: Inst, isDisplaced: boolean): void {
     const { ir } = this;
     const { revision, flowRevision, block, func } = ir.store;
+    ir.store.editCount++;
     revision[func[inst]]++;
     revision[block[inst]]++;
     const op = ir.op(inst);

@@ -289,6 +289,11 @@ export class Module {
     return this.functions().filter((func) => this.entryBlock(func));
   }
 
+  /** Grows with every edit. */
+  get editCount(): number {
+    return this.store.editCount;
+  }
+
   /** Grows with every edit inside a function. NO_ID stands for all outside them. A live module counts for blocks too. */
   revision(func: Func): number {
     return this.store.revision[func];

@@ -64,6 +64,7 @@ export class Store implements OperandContext {
   /** Edit counts of a function, by which cached analyses know that they are stale. A live module also counts by block. */
   revision: Int32Array;
   flowRevision: Int32Array;
+  editCount = 0;
   /** The head of each use list, at `id * LISTS_PER_ID + role`. */
   private useHeads: Int32Array;
 

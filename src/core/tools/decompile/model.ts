@@ -80,6 +80,7 @@ export interface ModuleSource {
   parts(): readonly Func[];
   /** `ir.functionOf(inst)` tells the part of an instruction. */
   part(func: Func): SourcePart;
-  /** The whole module as one file. */
+  /** The whole module as one file, in which what the functions need is declared once, at the top. */
+  lines(): readonly SourceLine[];
   text(): string;
 }

@@ -1,0 +1,13 @@
+import type { Module } from '../../ir/module';
+import type { DecompileOptions, ModuleSource } from './model';
+import { Source } from './source';
+
+export { diffLines, diffLineTokens, diffSourceTokens } from './diff';
+export type * from './model';
+export { expressionOf } from './single';
+export { indented } from './text/part';
+
+/** A module as Vulkan GLSL. Keep it while the module is edited, and it writes again only what may have changed. */
+export function sourceOf(ir: Module, options: DecompileOptions = {}): ModuleSource {
+  return new Source(ir, options);
+}
