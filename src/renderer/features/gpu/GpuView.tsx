@@ -72,7 +72,7 @@ function OnTarget({ gpu }: { gpu: GpuChoice }): ReactNode {
           <Result gpu={gpu} view={view} entry={entry} executableIndex={shownIndex} />
         </div>
       ) : (
-        <EmptyState>Compiling for {gpu.name}…</EmptyState>
+        <EmptyState>Compiling for {gpu.name}… A large shader can take minutes. Leaving stops the driver.</EmptyState>
       )}
     </>
   );
