@@ -35,6 +35,7 @@ if (!isBuildCurrent()) must(npm('run', 'build'), 'The build failed.');
 if (process.argv.includes('--tests')) {
   installTools();
   installCpuDriver();
+  installSpirvCross();
   await installChromium();
 }
 
@@ -93,6 +94,12 @@ function installTools() {
 function installCpuDriver() {
   if (findCpuDrivers().length > 0 || aptInstall('mesa-vulkan-drivers', 'libvulkan1')) return;
   console.error("warning: the tests need Mesa's lavapipe and RADV, which apt has as mesa-vulkan-drivers.");
+}
+
+function installSpirvCross() {
+  if (findTool('spirv-cross') || aptInstall('spirv-cross')) return;
+  if (findTool('brew')) run('brew', ['install', 'spirv-cross']);
+  else console.error('warning: the test of `decompile --as` needs spirv-cross, which the Vulkan SDK has.');
 }
 
 async function installChromium() {

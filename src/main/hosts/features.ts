@@ -18,6 +18,7 @@ export const FEATURES = [
   () => import('../features/code'),
   () => import('../features/graphs'),
   () => import('../features/source'),
+  () => import('../features/decompile'),
   () => import('../features/debugger'),
   () => import('../features/files'),
   () => import('../features/settings'),

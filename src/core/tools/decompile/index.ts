@@ -4,6 +4,7 @@ import { Source } from './source';
 
 export { diffLines, diffLineTokens, diffSourceTokens } from './diff';
 export type * from './model';
+export { chosenEntryPoint } from './module/context';
 export { expressionOf } from './single';
 export { indented } from './text/part';
 

@@ -8,7 +8,8 @@ export function addCommands(program: Command): void {
     .description('List how two modules differ, whatever their ids and the order of their globals and functions')
     .argument('<A>', INPUT)
     .argument('<B>', INPUT)
-    .option('-U, --context <N>', 'How many unchanged instructions to show around a change', wholeNumber, 3)
+    .option('-U, --context <N>', 'How many unchanged lines to show around a change', wholeNumber, 3)
+    .option('--source', 'Compare them as decompiled GLSL, by lines and tokens')
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
     .action(action('diff', () => import('./diff-command')));

@@ -21,7 +21,10 @@ export class Locals {
     const { cx } = this;
     const { ir } = cx;
     const isAnnotated = ir.isAnnotated(id);
-    const wanted = isAnnotated || ir.hasDebugUses(id) ? wantedName(ir, id, cx.options) : '';
+    const wanted =
+      isAnnotated || ir.hasDebugUses(id) || ir.opOf(id) === Op.Variable || ir.opOf(id) === Op.FunctionParameter
+        ? wantedName(ir, id, cx.options)
+        : '';
     const precision = cx.precision(type, cx.isRelaxed(id));
     const isRestricted =
       isAnnotated && hasDecoration(ir, id, Decoration.RestrictPointer) && ir.opOf(id) !== Op.Variable;

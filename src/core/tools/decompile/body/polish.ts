@@ -51,6 +51,8 @@ export function polishLoop(
   if (hasContinue) loop.steps = continuing as Simple[];
   else loop.body = loop.body.concat(continuing);
   const { body } = loop;
+  const presets = takePresets(body[0]);
+  if (presets.length > 0) list[index] = { kind: 'sequence', statements: [...presets, loop] };
   loop.condition = testOf(body[0]);
   if (loop.condition) {
     body.shift();
@@ -59,6 +61,13 @@ export function polishLoop(
   } else if (!hasContinue && (testOf(body.at(-1)) ?? isJump(body.at(-1), 'break'))) {
     [loop.condition, loop.isTestedLast] = [testOf(body.pop()) ?? join(['false']), true];
   }
+}
+
+/** What a loop's first test sets as it leaves, if all of that can be set before the loop. */
+function takePresets(test: Statement | undefined): Statement[] {
+  if (test?.kind !== 'if' || test.otherwise.length > 0 || !isJump(test.then.at(-1), 'break')) return [];
+  const arePresets = test.then.slice(0, -1).every((statement) => isSimple(statement) && statement.isPreset);
+  return arePresets ? test.then.splice(0, test.then.length - 1) : [];
 }
 
 /** Moves the last assignment to a variable of the condition into the head. */

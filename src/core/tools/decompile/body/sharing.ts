@@ -15,6 +15,7 @@ const MAX_LIVE_RUNS = 600;
 /** Values in one variable. An instruction at position p reads at time 2p, and writes at 2p + 1. */
 interface Group {
   readonly members: number[];
+  first: number;
   /** By run, the first and last times of each span in which a member is needed. */
   readonly spans: Map<number, number[]>;
 }
@@ -49,6 +50,11 @@ export class Sharing {
   /** The positions of all values in the same variable. */
   membersWith(at: number): readonly number[] {
     return this.groups.get(at)?.members ?? [at];
+  }
+
+  /** Whether no earlier value is in the same variable. */
+  isFirst(at: number): boolean {
+    return (this.groups.get(at)?.first ?? at) === at;
   }
 
   /** Insertions first, and then the phis from the last on, so that a loop's back edge goes before its entry. */
@@ -116,6 +122,7 @@ export class Sharing {
       if (own) for (let i = 0; i < spans.length; i += 2) addSpan(own, spans[i], spans[i + 1]);
       else large.spans.set(run, spans);
     }
+    large.first = Math.min(large.first, small.first);
     for (const member of small.members) {
       large.members.push(member);
       this.groups.set(member, large);
@@ -151,7 +158,7 @@ export class Sharing {
         needUntil(runs.runOf[node].index, 2 * runs.runOf[node].end - 1);
       }
     }
-    return { members: [at], spans };
+    return { members: [at], first: at, spans };
   }
 }
 

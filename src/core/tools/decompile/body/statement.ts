@@ -10,6 +10,8 @@ export interface Simple {
   /** If it is an assignment. */
   readonly target?: Code;
   readonly value?: Code;
+  /** It gives a constant to a variable that nothing needs before, so it may be done sooner. */
+  readonly isPreset?: boolean;
 }
 
 /** A `jump` gets a semicolon, and a `note`, such as a label or a comment, does not. */

@@ -1,7 +1,7 @@
 import { NO_NODE } from '../../../analysis/cfg';
 import type { Id, Inst } from '../../../ir/handles';
 import { Op } from '../../../spirv/generated/enums';
-import { isBranch, isTerminator } from '../../../spirv/opcodes';
+import { isBranch, isFixedConstant, isTerminator } from '../../../spirv/opcodes';
 import { baseOfInsert, insertion, isAssigned, pairInto, storeAssignments } from '../expressions/assignments';
 import { expressionFor } from '../expressions/expression';
 import { Operation, valueOf, type Scope } from '../expressions/operation';
@@ -64,7 +64,16 @@ export class Values implements Scope {
       if (!isUndefined && source.variable !== target.variable) moves.push({ inst: phi, target, value: source });
     }
     if (moves.length === 0) return mentioned;
-    return mentioned.concat(inSequence(moves, ({ inst, target }) => this.spareFor(target, ir.id(inst))));
+    const copies = inSequence(moves, ({ inst, target }) => this.spareFor(target, ir.id(inst)));
+    return mentioned.concat(
+      copies.map((copy) =>
+        copy.value!.def && this.isPreset(copy.inst, copy.value!) ? { ...copy, isPreset: true } : copy,
+      ),
+    );
+  }
+
+  private isPreset(phi: Inst, value: Code): boolean {
+    return isFixedConstant(this.cx.ir.op(value.def)) && this.sharing.isFirst(this.uses.positionOf(phi));
   }
 
   private spareFor(target: Code, id: Id): Code {

@@ -45,11 +45,7 @@ export class Context {
     readonly options: DecompileOptions,
   ) {
     this.entryPoints = entryPointsOf(ir);
-    this.entry = this.entryPoints.find(({ name }) => name === (options.entry ?? name));
-    if (options.entry !== undefined && !this.entry) {
-      const known = this.entryPoints.map(({ name }) => name).join(', ') || 'none';
-      throw new UsageError(`no entry point is named ${options.entry}; the module has ${known}`);
-    }
+    this.entry = chosenEntryPoint(ir, options.entry);
     this.globals = ir.section(Section.Globals);
     this.hasRelaxedPrecision = ir
       .section(Section.Decorations)
@@ -258,4 +254,14 @@ export class Context {
 /** A pointer that GLSL has as a `buffer_reference`. */
 export function isReference(type: Type): boolean {
   return type.op === Op.TypePointer && type.storage === StorageClass.PhysicalStorageBuffer;
+}
+
+/** The one of this name, or else the first. */
+export function chosenEntryPoint(ir: Module, name: string | undefined): EntryPoint | undefined {
+  const all = entryPointsOf(ir);
+  const chosen = all.find((entry) => entry.name === (name ?? entry.name));
+  if (chosen || name === undefined) return chosen;
+  throw new UsageError(
+    `no entry point is named ${name}; the module has ${all.map((entry) => entry.name).join(', ') || 'none'}`,
+  );
 }

@@ -72,9 +72,13 @@ export function wantedName(ir: Module, id: Id, options: DecompileOptions): strin
     const isOnly = op === Op.FunctionParameter || !ir.functionOf(ir.def(id));
     return isOnly ? safeName(debugName) : safeName(suffixed(identifier(debugName), id));
   }
-  if (!given || !identifier(given)) return '';
-  // glslang adds the types of the parameters.
-  if (op === Op.Function) return safeName(given.split('(')[0]);
-  const lasting = op === Op.TypeStruct ? undefined : options.nameOf?.(id);
-  return safeName(lasting && !/^\d+$/.test(lasting) ? lasting : given);
+  // glslang adds the types of a function's parameters to its name.
+  if (given && (op === Op.Function || op === Op.TypeStruct))
+    return safeName(op === Op.Function ? given.split('(')[0] : given);
+  // For a type or a constant without a name, a printer makes one up.
+  const isNameable = given
+    ? identifier(given) !== ''
+    : given === undefined && (op === Op.Variable || op === Op.FunctionParameter);
+  const lasting = isNameable ? options.nameOf?.(id) : undefined;
+  return safeName(lasting && !/^\d+$/.test(lasting) ? lasting : (given ?? ''));
 }

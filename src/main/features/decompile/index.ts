@@ -1,0 +1,5 @@
+import type { Feature } from '../feature';
+
+export default {
+  commands: () => import('./commands'),
+} satisfies Feature;
