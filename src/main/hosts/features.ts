@@ -20,6 +20,7 @@ export const FEATURES = [
   () => import('../features/source'),
   () => import('../features/decompile'),
   () => import('../features/debugger'),
+  () => import('../features/editing'),
   () => import('../features/files'),
   () => import('../features/settings'),
 ] as const;

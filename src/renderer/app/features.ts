@@ -6,6 +6,7 @@ import { compare } from '../features/compare';
 import { debugging } from '../features/debugger';
 import { defUse } from '../features/def-use';
 import { dominators } from '../features/dominators';
+import { editor } from '../features/editor';
 import { gpu } from '../features/gpu';
 import { history } from '../features/history';
 import { inspector } from '../features/inspector';
@@ -30,6 +31,7 @@ export const FEATURES: readonly Feature[] = [
   defUse,
   source,
   debugging,
+  editor,
   steps,
   search,
   inspector,

@@ -44,7 +44,7 @@ function isTaken(target: Element, chord: string): boolean {
   if (target.closest('dialog, [role=dialog], [role=menu]') || document.querySelector(':modal')) return true;
   // Neither takes text, so the keys that step go on working after one has been used.
   if (target.closest('select, [type=range]') && /^[.,<>]$/.test(chord)) return false;
-  if (target.closest('input, select, textarea')) return !/^Mod\+|F\d+$/.test(chord);
+  if (target.closest('input, select, textarea, [contenteditable]')) return !/^Mod\+|F\d+$/.test(chord);
   return (chord === 'Enter' || chord === 'Space') && Boolean(target.closest('button, a, summary'));
 }
 

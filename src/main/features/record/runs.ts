@@ -11,7 +11,7 @@ import { compileIfSource, type Input } from '../../toolchains/compilers/compile'
 import type { ExternalChoice, Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
 import type { Services } from '../services';
-import { orWithLinesOnly } from './lines-only';
+import { orWithLinesOnly } from '../../toolchains/compilers/lines-only';
 import { samplePath } from './samples';
 
 export type Source =

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../../../src/core/base/errors';
-import { orWithLinesOnly } from '../../../../src/main/features/record/lines-only';
+import { orWithLinesOnly } from '../../../../src/main/toolchains/compilers/lines-only';
 import type { Recording } from '../../../../src/main/store/history/session';
 
 const FINE = { warnings: [] } as unknown as Recording;

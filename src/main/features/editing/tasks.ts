@@ -1,0 +1,3 @@
+import { task } from '../../platform/jobs/task';
+
+export const readHeldSource = task('readHeldSource', () => import('./held-source'));
