@@ -4,6 +4,7 @@ import { cfg } from '../features/cfg';
 import { code } from '../features/code';
 import { compare } from '../features/compare';
 import { debugging } from '../features/debugger';
+import { decompiled } from '../features/decompiled';
 import { defUse } from '../features/def-use';
 import { dominators } from '../features/dominators';
 import { editor } from '../features/editor';
@@ -26,6 +27,7 @@ export const FEATURES: readonly Feature[] = [
   start,
   history,
   code,
+  decompiled,
   cfg,
   dominators,
   defUse,

@@ -18,3 +18,8 @@ export function useMarking(link: SourceLink | undefined): void {
 export function useOnSourceLine(uid: number): true | undefined {
   return useMarks(({ uids }) => uids.has(uid)) || undefined;
 }
+
+/** The same for a line that shows several. */
+export function useAnyOnSourceLine(shown: readonly number[]): true | undefined {
+  return useMarks(({ uids }) => uids.size > 0 && shown.some((uid) => uids.has(uid))) || undefined;
+}

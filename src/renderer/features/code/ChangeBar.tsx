@@ -55,28 +55,3 @@ function Counts({ frame: { moment, overview } }: { frame: Frame }): ReactNode {
     </>
   );
 }
-
-interface RulerProps {
-  readonly frame: Frame;
-  readonly onPoint: (row: number) => void;
-}
-
-/** The whole listing in one strip, with its changes and the selection. */
-export function Ruler({ frame: { overview, details }, onPoint }: RulerProps): ReactNode {
-  const percent = (fraction: number): string => `${100 * fraction}%`;
-  return (
-    <div
-      className="ruler"
-      aria-hidden
-      onClick={({ clientY, currentTarget }) => {
-        const { top, height } = currentTarget.getBoundingClientRect();
-        onPoint(((clientY - top) / height) * overview.rowCount);
-      }}
-    >
-      {overview.marks.map(({ from, to, change }, index) => (
-        <div key={index} data-change={change} style={{ top: percent(from), height: percent(to - from) }} />
-      ))}
-      {details && <div className="ruler-selection" style={{ top: percent(details.row / overview.rowCount) }} />}
-    </div>
-  );
-}

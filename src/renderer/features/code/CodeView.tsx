@@ -7,11 +7,12 @@ import { PAGE_ROWS, pageQuery, ROW_HEIGHT } from '../../session/lines';
 import { useIsPair, useSessionStore, type SessionState } from '../../session/store';
 import { ErrorNotice } from '../../ui/Notice';
 import { useCommands } from '../../ui/commands';
+import { useLinkedScrolling } from '../../ui/linked-scrolling';
 import { scrollTopShowing, sightOf, useSight } from '../../ui/scrolling';
-import { ChangeBar, Ruler } from './ChangeBar';
+import { Ruler } from '../../widgets/code/Ruler';
+import { ChangeBar } from './ChangeBar';
 import { Rows } from './Rows';
 import { isOnScreen, nextFrame, type Frame } from './follower';
-import { useLinkedScrolling } from './linked-scrolling';
 
 export function CodeView(): ReactNode {
   const store = useSessionStore();
@@ -123,9 +124,10 @@ export function CodeView(): ReactNode {
         </div>
         {frame && (
           <Ruler
-            frame={frame}
-            onPoint={(row) =>
-              scroller.current!.scrollTo({ top: row * ROW_HEIGHT - scroller.current!.clientHeight / 2 })
+            marks={frame.overview.marks}
+            selection={frame.details ? frame.details.row / frame.overview.rowCount : undefined}
+            onPoint={(place) =>
+              scroller.current!.scrollTo({ top: place * frame.overview.rowCount * ROW_HEIGHT - scroller.current!.clientHeight / 2 })
             }
           />
         )}

@@ -1,0 +1,57 @@
+import '../source/source.css';
+import './decompiled-text.css';
+import type { ReactNode } from 'react';
+import type { SourceTokenKind } from '../../../core/tools/decompile/model';
+import type { LinkedLine, LinkedToken } from '../../../main/sessions/decompiled/models';
+
+/** The colours are those of the Source view. */
+const SYNTAXES: Readonly<Partial<Record<SourceTokenKind, string>>> = { type: 'class-name', label: 'string' };
+
+interface Props {
+  readonly line: LinkedLine;
+  readonly selected?: number;
+  /** In lower case. The tokens that hold it are marked. */
+  readonly sought?: string;
+}
+
+/** A line of decompiled source. Its owner handles the pointer for all tokens at once, with `tokenAt`. */
+export function LineText({ line: { depth, tokens }, selected, sought }: Props): ReactNode {
+  const isMatch = matcherOf(tokens, sought);
+  let end = 0;
+  return (
+    <span className="decompiled-text">
+      {'    '.repeat(depth)}
+      {tokens.map(({ kind, text, uid, def, isEdited }, index) => {
+        const matches = isMatch(end, (end += text.length));
+        const link = selected === undefined ? undefined : def === selected ? 'use' : uid === selected ? 'part' : undefined;
+        if (kind === 'space' && !isEdited && !link && !matches) return text;
+        return (
+          <span
+            key={index}
+            data-token={index}
+            data-syntax={SYNTAXES[kind] ?? kind}
+            data-edited={isEdited}
+            data-link={link}
+            data-match={matches || undefined}
+          >
+            {text}
+          </span>
+        );
+      })}
+    </span>
+  );
+}
+
+function matcherOf(tokens: readonly LinkedToken[], sought: string | undefined): (from: number, to: number) => boolean {
+  if (!sought) return () => false;
+  const text = tokens.map((token) => token.text.toLowerCase()).join('');
+  return (from, to) => {
+    const start = text.indexOf(sought, from + 1 - sought.length);
+    return start >= 0 && start < to;
+  };
+}
+
+export function tokenAt({ tokens }: LinkedLine, target: EventTarget): LinkedToken | undefined {
+  const index = (target as HTMLElement).dataset.token;
+  return index === undefined ? undefined : tokens.at(Number(index));
+}
