@@ -13,6 +13,8 @@ export interface Setup {
   readonly breakpoints: Breakpoints;
   /** Whether it shows source and steps by lines, where the module has them. */
   readonly isBySource: boolean;
+  /** Whether it does so with decompiled source, which every module has. This comes first. */
+  readonly isDecompiled?: boolean;
   /** What did not come over from an earlier session as it was. They stay until the user dismisses them. */
   readonly notes: readonly string[];
 }

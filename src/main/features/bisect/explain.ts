@@ -10,6 +10,7 @@ import { Stage } from '../../../core/session/stage';
 import { summaryOf } from '../../../core/session/steps';
 import { findFirstDifference, type Halt } from '../../../core/tools/bisect/first-difference';
 import type { Difference } from '../../../core/tools/equivalence';
+import { expressionChange } from '../../sessions/decompiled/expressions';
 import type { Edit, FirstValue, Place, Rewrite, Sighting } from './models';
 import type { RecordedRun } from './recorded-run';
 import type { Boundary } from './search';
@@ -41,6 +42,7 @@ export function explainRewrite(run: RecordedRun, pass: number, { good, bad: step
     stepCount: steps.count,
     rule,
     reason: reason.map((part) => (typeof part === 'string' ? part : part.text)).join(''),
+    expression: expressionChange({ before, after }, steps.args(step)[0]),
     edits: shown.flatMap((uid) => editsOf(uid, before, after)),
     omittedEdits: edited.length - shown.length,
     rules: [...new Set(rules)],

@@ -11,6 +11,7 @@ export interface Place {
   readonly pass: number;
   readonly step?: number;
 }
+import type { ExpressionChange } from '../../sessions/decompiled/models';
 
 export interface PassName {
   /** The flag, without the dashes and the argument. */
@@ -69,6 +70,8 @@ export interface Rewrite extends Partial<Loss> {
   /** Of `step`, as are the reason and the edits. */
   readonly rule: string;
   readonly reason: string;
+  /** What became of its subject, where source shows that. */
+  readonly expression?: ExpressionChange;
   /** Only the first few. */
   readonly edits: readonly Edit[];
   readonly omittedEdits: number;

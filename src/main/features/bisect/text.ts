@@ -3,6 +3,7 @@ import { joinTokens } from '../../../core/spirv/text/printer';
 import { gpuMetricNamed } from '../../../core/tools/gpu/metrics';
 import { gapsText, inputText } from '../../platform/cli/run-text';
 import { counted, printable, table } from '../../platform/terminal';
+import { changeText } from '../../sessions/decompiled/expressions';
 import { BUILT_IN, type OptimizerIdentity } from '../../store/history/session';
 import type { Bisection, Culprit, Edit, FaultKind, FirstValue, GpuSearch, Rewrite, Sighting } from './models';
 
@@ -29,14 +30,14 @@ function indented(lines: readonly string[]): string {
 }
 
 function rewriteText(rewrite: Rewrite, gpu: GpuSearch | undefined): string {
-  const { step, firstStep, stepCount, rule, reason, edits, omittedEdits, rules, before, after } = rewrite;
+  const { step, firstStep, stepCount, rule, reason, expression, edits, omittedEdits, rules, before, after } = rewrite;
   const figures = gpu ? [`${labelOf(gpu)}: ${before} before, ${after} after`] : [];
   const range = `rewrite: one of steps ${firstStep} to ${step} of ${stepCount} (${rules.join(', ')}), between which the module cannot be judged`;
   const head =
     firstStep < step ? `${range}\nthe last of them: ${rule}` : `rewrite: step ${step} of ${stepCount}, ${rule}`;
   const lines = edits.map(({ change, tokens }) => `${SIGNS[change]} ${joinTokens(tokens)}`);
   const rest = omittedEdits > 0 ? [`and ${counted(omittedEdits, 'more instruction')}`] : [];
-  return `${head}\n${indented([...figures, reason, ...lines, ...rest])}`;
+  return `${head}\n${indented([...figures, reason, ...(expression ? [changeText(expression)] : []), ...lines, ...rest])}`;
 }
 
 function firstValueText({ before, after }: FirstValue): string {

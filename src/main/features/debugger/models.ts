@@ -10,6 +10,7 @@ import type { Ending, Link } from '../../../core/tools/debugger/origin';
 import type { Outcome, TracedFinding, ValueRow } from '../../../core/tools/debugger/outcome';
 import type { Breakpoints, Setup } from '../../../core/tools/debugger/setup';
 import type { ActivityEvent } from '../../platform/api/activities';
+import type { LinkedLine } from '../../sessions/decompiled/models';
 import type { CodeToken, Line } from '../../../core/session/models';
 
 /** All that decides a trace. */
@@ -79,7 +80,7 @@ export type Destination =
   | { readonly to: 'end' }
   /** The instruction if it runs, or else its line, or else the start. */
   | ({ readonly to: 'landmark' } & Landmark)
-  | { readonly to: 'step'; readonly from: number; readonly move: Move; readonly byLine: boolean }
+  | { readonly to: 'step'; readonly from: number; readonly move: Move; readonly byLine: boolean; readonly isDecompiled?: boolean }
   /** From -1, the first position can be a hit. */
   | { readonly to: 'breakpoint'; readonly from: number; readonly direction: 1 | -1; readonly breakpoints: Breakpoints };
 
@@ -104,6 +105,15 @@ export interface StopView extends Execution {
 
 export interface ListingRow extends Pick<Line, 'uid' | 'number' | 'opens' | 'tokens'> {
   readonly source?: SourcePlace;
+}
+
+export interface DecompiledRow extends LinkedLine {
+  /** Of its function. */
+  readonly isFirst: boolean;
+  /** The instruction at which the line has been computed, and which takes its breakpoint. 0 if it runs none. */
+  readonly stop: number;
+  /** All that run as part of it. */
+  readonly uids: readonly number[];
 }
 
 /** An instruction, as far as the run has come. */

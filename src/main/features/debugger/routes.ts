@@ -9,6 +9,7 @@ import { json, natural, query, sessionId } from '../../platform/api/validation';
 import type { ViewServices } from '../../sessions/view-server';
 import { moment } from '../../sessions/route-params';
 import { inputSchema, parseInput } from '../../store/input-file';
+import { decompiledPlace, decompiledRows, tokenValues } from './decompiled';
 import { lineCountsOf, listingOf, marginOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';
 import { breakpoints, count, line, setup } from './schemas';
@@ -26,7 +27,7 @@ const destination = z.discriminatedUnion('to', [
     occurrence: count.min(1),
     line: line.extend({ occurrence: count.min(1) }).optional(),
   }),
-  z.object({ to: z.literal('step'), from: count, move: z.enum(MOVES), byLine: z.boolean() }),
+  z.object({ to: z.literal('step'), from: count, move: z.enum(MOVES), byLine: z.boolean(), isDecompiled: z.boolean().optional() }),
   z.object({
     to: z.literal('breakpoint'),
     from: z.int().min(-1),
@@ -98,6 +99,17 @@ export function debuggerRoutes(services: ViewServices) {
     .get('/traces/:traceId/listing', query(range), (c) => {
       const { from, count } = c.req.valid('query');
       return c.json(listingOf(traces.open(c.req.param('traceId')), from, count));
+    })
+    .get('/traces/:traceId/decompiled', query(range), (c) => {
+      const { from, count } = c.req.valid('query');
+      return c.json(decompiledRows(traces.open(c.req.param('traceId')), from, count));
+    })
+    .get('/traces/:traceId/decompiled-place', query({ uid: natural }), (c) =>
+      c.json(decompiledPlace(traces.open(c.req.param('traceId')), c.req.valid('query').uid)),
+    )
+    .get('/traces/:traceId/token-value', query({ position: natural, uid: natural, def: natural, text: z.string() }), (c) => {
+      const [open, asked] = [traces.open(c.req.param('traceId')), c.req.valid('query')];
+      return c.json(tokenValues(open, requirePosition(open, asked.position), asked));
     })
     .get('/traces/:traceId/lines', query({ position: natural, file: natural }), (c) => {
       const { position, file } = c.req.valid('query');

@@ -10,5 +10,6 @@ export const setup = z.object({
   invocation: count,
   breakpoints,
   isBySource: z.boolean(),
+  isDecompiled: z.boolean().optional(),
   notes: z.array(z.string()).readonly(),
 });

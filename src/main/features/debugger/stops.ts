@@ -11,6 +11,7 @@ import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import type { Breakpoints } from '../../../core/tools/debugger/setup';
 import { memoryBetween, rowOf } from '../../../core/tools/debugger/variables';
 import { NotFoundError } from '../../store/history/history';
+import { decompiledStopsOf } from './decompiled';
 import { briefTokens, listedInstructions } from './listing';
 import type { Destination, Execution, Landmark, OriginView, StopView } from './models';
 import type { OpenTrace } from './traces';
@@ -54,13 +55,9 @@ function positionOf(open: OpenTrace, destination: Destination): number {
     case 'landmark':
       return positionOfLandmark(open, destination);
     case 'step': {
-      const { from, move, byLine } = destination;
-      return moved(
-        reader,
-        requirePosition(open, from),
-        move,
-        byLine && lineStarts.includes(1) ? lineStarts : undefined,
-      );
+      const { from, move, byLine, isDecompiled } = destination;
+      const stops = isDecompiled ? decompiledStopsOf(open) : byLine && lineStarts.includes(1) ? lineStarts : undefined;
+      return moved(reader, requirePosition(open, from), move, stops);
     }
     case 'breakpoint':
       return Math.max(0, seek(reader, destination.from, destination.direction, hitTest(open, destination.breakpoints)));

@@ -3,6 +3,8 @@ import { loadWords } from '../../../core/spirv/loading/load';
 import { joinTokens } from '../../../core/spirv/text/printer';
 import { lifeViewOf } from './life';
 import type { LifeEventView, LifeView } from './models';
+import { changeText, expressionChange } from '../../sessions/decompiled/expressions';
+import type { ExpressionChange } from '../../sessions/decompiled/models';
 import type { OpenSession } from '../../sessions/open-session';
 import { OpenSessions } from '../../sessions/open-sessions';
 import type { History } from '../../store/history/history';
@@ -19,10 +21,23 @@ export async function why(id: number, value: string, options: WhyOptions): Promi
   await withHistory(options, (history) => {
     const replay = new OpenSessions(history).open(id);
     const uid = findValue(history, replay, value.replace(/^%/, ''), options.pass);
-    const life = lifeViewOf(replay, uid);
+    const life = withExpressions(replay, lifeViewOf(replay, uid));
     if (options.json) printJson(reportOf(replay.session, uid, life));
     else stdout().write(`${linesOf(replay.session, uid, life).map(printable).join('\n')}\n`);
   });
+}
+
+interface ToldLife extends LifeView {
+  readonly events: readonly (LifeEventView & { readonly expression?: ExpressionChange })[];
+}
+
+function withExpressions(replay: OpenSession, life: LifeView): ToldLife {
+  const events = life.events.map((event) =>
+    event.kind === 'renumbered' || event.kind === 'copied'
+      ? event
+      : { ...event, expression: expressionChange(replay.comparison(event.pass, event.step), event.uid) },
+  );
+  return { ...life, events };
 }
 
 /** Without a pass, it is the first value that went by this id or name. */
@@ -63,7 +78,7 @@ function reasonOf({ reason }: LifeEventView): string {
   return reason.map((part) => (typeof part === 'string' ? part : part.text)).join('');
 }
 
-function reportOf({ passes }: Session, uid: number, { root, events }: LifeView): object {
+function reportOf({ passes }: Session, uid: number, { root, events }: ToldLife): object {
   return {
     input: root ? { instruction: joinTokens(root.tokens), isAncestor: root.uid !== uid } : null,
     isRemoved: isRemoved(uid, events),
@@ -78,6 +93,7 @@ function reportOf({ passes }: Session, uid: number, { root, events }: LifeView):
       reason: reasonOf(event),
       instruction: joinTokens(event.tokens),
       others: event.others.map(({ text }) => text),
+      expression: event.expression ?? null,
     })),
   };
 }
@@ -86,13 +102,14 @@ function isRemoved(uid: number, events: readonly LifeEventView[]): boolean {
   return events.some((event) => event.uid === uid && event.kind === 'removed');
 }
 
-function linesOf({ passes }: Session, uid: number, { root, events }: LifeView): string[] {
+function linesOf({ passes }: Session, uid: number, { root, events }: ToldLife): string[] {
   const whose = (own: number): string => (own === uid ? '' : 'ancestor ');
   return [
     ...(root ? [`${whose(root.uid)}in the input`, `    ${joinTokens(root.tokens)}`] : []),
     ...events.flatMap((event) => [
       `pass ${event.pass} ${passes[event.pass - 1].name}, step ${event.step}: ${whose(event.uid)}${outcomeOf(event)}`,
       `    ${event.rule}${event.isInexact ? ' (inexact)' : ''}: ${reasonOf(event)}`,
+      ...(event.expression ? [`    ${changeText(event.expression)}`] : []),
       ...(['created', 'changed', 'renumbered'].includes(event.kind) ? [`    ${joinTokens(event.tokens)}`] : []),
     ]),
     ...(isRemoved(uid, events) ? [] : ['still in the output']),

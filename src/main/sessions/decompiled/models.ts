@@ -13,7 +13,7 @@ export interface LinkedToken {
 }
 
 export interface LinkedLine {
-  /** In the text of the whole module, from 1. */
+  /** From 1. */
   readonly number: number;
   readonly depth: number;
   readonly tokens: readonly LinkedToken[];

@@ -70,7 +70,7 @@ export function AnalysisView(): ReactNode {
 function Section({ view, entry, moment }: { view: View; entry: EntryView; moment: Moment }): ReactNode {
   switch (useAnalysisChoices((choices) => choices.section)) {
     case 'findings':
-      return <Findings entry={entry} />;
+      return <Findings entry={entry} moment={moment} />;
     case 'interface':
       return <Interface shader={entry.interface} requirements={view} />;
     case 'cost':

@@ -4,13 +4,15 @@ import { FINDING_KINDS } from '../../../core/tools/report/model/finding-kinds';
 import { METRICS } from '../../../core/tools/report/model/metrics';
 import type { Finding } from '../../../core/tools/report/model/types';
 import type { EntryView } from '../../../main/features/analysis/models';
+import type { Moment } from '../../platform/queries';
 import { usePlotted } from '../../session/measurements';
 import { formatCount, formatFigure } from '../../ui/format';
+import { Expression } from '../../widgets/decompiled/Expression';
 import { Chain, PlaceLink } from './parts';
 
 const SHOWN_AT_FIRST = 5;
 
-export function Findings({ entry: { metrics, findings } }: { entry: EntryView }): ReactNode {
+export function Findings({ entry: { metrics, findings }, moment }: { entry: EntryView; moment: Moment }): ReactNode {
   const plotted = usePlotted().name;
   return (
     <>
@@ -29,13 +31,13 @@ export function Findings({ entry: { metrics, findings } }: { entry: EntryView })
       </div>
       {findings.length === 0 && <p className="muted">No findings.</p>}
       {groups(findings, ({ id }) => id).map(([id, ofKind]) => (
-        <Kind key={id} findings={ofKind} />
+        <Kind key={id} findings={ofKind} moment={moment} />
       ))}
     </>
   );
 }
 
-function Kind({ findings }: { findings: readonly Finding[] }): ReactNode {
+function Kind({ findings, moment }: { findings: readonly Finding[]; moment: Moment }): ReactNode {
   const [limit, setLimit] = useState(SHOWN_AT_FIRST);
   const [{ id, severity, advice }] = findings;
   return (
@@ -48,6 +50,7 @@ function Kind({ findings }: { findings: readonly Finding[] }): ReactNode {
         {findings.slice(0, limit).map(({ place, reason, chain }, index) => (
           <li key={index}>
             <PlaceLink place={place} />
+            <p><Expression moment={moment} uid={place.uid} /></p>
             <p>{reason}</p>
             {chain.length > 0 && (
               <details>

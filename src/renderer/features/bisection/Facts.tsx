@@ -4,6 +4,7 @@ import { describePlace } from '../../../core/exec/resources/input';
 import { describeGap, GAP_TITLES, type Gap } from '../../../core/tools/equivalence/verdict/gap';
 import type { Rewrite } from '../../../main/features/bisect/models';
 import { CHANGE_SIGNS } from '../../widgets/code/Tokens';
+import { ChangedExpression } from '../../widgets/decompiled/Expression';
 import { Code } from '../../widgets/run/parts';
 import { formatCount, plural } from '../../ui/format';
 
@@ -25,7 +26,7 @@ function Fact({ title, heading, children }: { title: string; heading: ReactNode;
 }
 
 export function RewriteFact({ rewrite, address }: { rewrite: Rewrite; address: string }): ReactNode {
-  const { step, firstStep, stepCount, rule, reason, edits, omittedEdits, rules, before, after } = rewrite;
+  const { step, firstStep, stepCount, rule, reason, expression, edits, omittedEdits, rules, before, after } = rewrite;
   const heading = (
     <>
       <strong className="truncate">{rule}</strong>
@@ -50,6 +51,7 @@ export function RewriteFact({ rewrite, address }: { rewrite: Rewrite; address: s
         </p>
       )}
       <p>{reason}</p>
+      {expression && <p><ChangedExpression change={expression} /></p>}
       <ul className="mono bisection-edits">
         {edits.map(({ change, tokens }, index) => (
           <li key={index} data-change={change}>

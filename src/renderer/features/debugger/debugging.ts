@@ -31,16 +31,16 @@ export interface Debugging {
 const bySession = new WeakMap<StoreApi<SessionState>, Debugging>();
 
 function setupOf({ run, presence }: Debugging): Setup {
-  const { wanted, breakpoints, isBySource } = run.getState();
+  const { wanted, breakpoints, isBySource, isDecompiled } = run.getState();
   const { notes } = presence.getState();
-  return { input: wanted.input, invocation: wanted.invocation, breakpoints, isBySource, notes };
+  return { input: wanted.input, invocation: wanted.invocation, breakpoints, isBySource, isDecompiled, notes };
 }
 
 /** Takes up what was saved, and saves each change from then on. */
 async function resume(debugging: Debugging): Promise<void> {
   const { run, presence, kept } = debugging;
-  const { input, invocation, breakpoints, isBySource, notes } = await kept.restore();
-  run.setState(({ wanted }) => ({ wanted: { ...wanted, input, invocation }, breakpoints, isBySource }));
+  const { input, invocation, breakpoints, isBySource, isDecompiled, notes } = await kept.restore();
+  run.setState(({ wanted }) => ({ wanted: { ...wanted, input, invocation }, breakpoints, isBySource, isDecompiled }));
   presence.setState({ notes });
   let latest = setupOf(debugging);
   const saveChange = (): void => {

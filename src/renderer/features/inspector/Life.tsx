@@ -4,10 +4,13 @@ import type { Change } from '../../../core/session/models';
 import type { EventKind } from '../../../core/session/provenance';
 import type { LifeEventView } from '../../../main/features/replay/models';
 import { viewQuery, views } from '../../platform/queries';
+import { useIsSettled } from '../../session/settled';
 import { useSession } from '../../session/store';
 import { formatCount } from '../../ui/format';
 import { Mention, Reason, RuleName } from '../../widgets/code/Reason';
 import { CHANGE_SIGNS } from '../../widgets/code/Tokens';
+import { ChangedExpression } from '../../widgets/decompiled/Expression';
+import { stepChangesQuery } from '../../widgets/decompiled/queries';
 import { Abridged, Instruction, Question } from './parts';
 
 /** `lead` goes before the other instructions that an event names. */
@@ -63,6 +66,11 @@ function Event({ event, isOwn }: { event: LifeEventView; isOwn: boolean }): Reac
   const passName = useSession((state) => state.session.passes[pass - 1].name);
   const isShown = useSession(({ moment }) => moment.pass === pass && moment.step === step);
   const goToStep = useSession((state) => state.goToStep);
+  const moment = useSession((state) => state.moment);
+  const { data: expression } = useQuery({
+    ...stepChangesQuery({ ...moment, pass }, step, event.uid),
+    enabled: useIsSettled('step-changes', moment) && kind !== 'renumbered' && kind !== 'copied',
+  });
   return (
     <li data-change={change} aria-current={isShown ? 'step' : undefined}>
       <span className="trail-mark">{CHANGE_SIGNS[change]}</span>
@@ -82,6 +90,7 @@ function Event({ event, isOwn }: { event: LifeEventView; isOwn: boolean }): Reac
       <div className="muted event-reason">
         <RuleName {...event} /> <Reason sentence={event.reason} />
       </div>
+      {expression && <div><ChangedExpression change={expression} /></div>}
       {showsWords && <Instruction {...event} />}
     </li>
   );

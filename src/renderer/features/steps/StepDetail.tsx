@@ -9,6 +9,8 @@ import { EmptyState } from '../../ui/Notice';
 import { plural } from '../../ui/format';
 import { Reason, RuleName } from '../../widgets/code/Reason';
 import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
+import { ChangedExpression } from '../../widgets/decompiled/Expression';
+import { stepChangesQuery } from '../../widgets/decompiled/queries';
 
 /** The shown step: why it was made, and each instruction before and after it. */
 export function StepDetail(): ReactNode {
@@ -32,6 +34,7 @@ export function StepDetail(): ReactNode {
         </p>
       </header>
       <div className="step-changes mono" role="group" aria-label="Before and after" tabIndex={0}>
+        <StepExpression moment={moment} step={view.step} />
         {view.changes.map((line) => (
           <Fragment key={line.uid}>
             {line.change === 'changed' && <Side line={line} side="old" />}
@@ -44,6 +47,11 @@ export function StepDetail(): ReactNode {
       <Validity moment={moment} />
     </section>
   );
+}
+
+function StepExpression({ moment, step }: { moment: Moment; step: number }): ReactNode {
+  const { data } = useQuery({ ...stepChangesQuery(moment, step), enabled: useIsSettled('step-changes', moment) });
+  return <p className="step-expression">{data && <ChangedExpression change={data} />}</p>;
 }
 
 function Side({ line, side }: { line: Line; side?: 'old' | 'new' }): ReactNode {

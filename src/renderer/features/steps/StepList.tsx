@@ -1,11 +1,15 @@
 import { useQueries } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
 import type { StepSummary } from '../../../core/session/models';
+import type { ExpressionChange } from '../../../main/sessions/decompiled/models';
 import { viewQuery, views } from '../../platform/queries';
+import { useIsSettled } from '../../session/settled';
 import { useSession } from '../../session/store';
 import { VirtualList, type ListRow } from '../../ui/VirtualList';
 import { formatCount } from '../../ui/format';
 import { Reason, RuleName } from '../../widgets/code/Reason';
+import { ChangedExpression } from '../../widgets/decompiled/Expression';
+import { stepChangesQuery } from '../../widgets/decompiled/queries';
 import { indexOf, markedStep, type Player } from './player';
 
 const PAGE_STEPS = 50;
@@ -31,24 +35,29 @@ function StepRows({ rows, numbers }: { rows: readonly ListRow[]; numbers: readon
       return viewQuery('steps', views.steps, { sessionId, pass }, query);
     }),
   });
-  return rows.map(({ index, props }) => {
+  // The host must go through each of those steps, which would hold up a key.
+  const enabled = useIsSettled('step-changes', useSession((state) => state.moment));
+  const changes = useQueries({
+    queries: rows.map(({ index }) => ({ ...stepChangesQuery({ sessionId, pass }, numbers[index]), enabled })),
+  });
+  return rows.map(({ index, props }, row) => {
     const { data, error } = loaded[pageOf(index) - pages[0]];
     const summary = data?.[index % PAGE_STEPS];
     return (
       <div key={index} {...props} className="step-row" aria-posinset={index + 1} aria-setsize={numbers.length}>
         <span className="figure">{formatCount(numbers[index])}</span>
-        {summary ? <Summary summary={summary} /> : error?.message}
+        {summary ? <Summary summary={summary} change={changes[row].data} /> : error?.message}
       </div>
     );
   });
 }
 
-const Summary = memo(function Summary({ summary }: { summary: StepSummary }): ReactNode {
+const Summary = memo(function Summary({ summary, change }: { summary: StepSummary; change?: ExpressionChange | null }): ReactNode {
   return (
     <>
       <RuleName {...summary} />
       <span className="muted truncate">
-        <Reason sentence={summary.reason} isInList />
+        {change && <ChangedExpression change={change} />} <Reason sentence={summary.reason} isInList />
       </span>
     </>
   );

@@ -11,12 +11,11 @@ export function decompiledTextQuery(moment: Moment, language: ExportLanguage): U
   return viewQuery('decompiled-text', decompiled.text, moment, { language });
 }
 
-/** What some steps of a pass did to their subjects, or to one instruction. */
+/** What a step of the moment's pass did to its subject, or to one instruction. */
 export function stepChangesQuery(
   { sessionId, pass }: Moment,
-  steps: readonly number[],
+  step: number,
   uid?: number,
-): UseQueryOptions<(ExpressionChange | null)[]> {
-  const query = { numbers: steps.join(), uid: uid?.toString() };
-  return viewQuery('step-changes', decompiled['step-changes'], { sessionId, pass }, query);
+): UseQueryOptions<ExpressionChange | null> {
+  return viewQuery('step-changes', decompiled.change, { sessionId, pass, step }, { uid: uid?.toString() });
 }

@@ -1,5 +1,5 @@
 import './debugger.css';
-import { Code, FileCode, TriangleAlert } from 'lucide-react';
+import { Braces, Code, FileCode, TriangleAlert } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
@@ -12,6 +12,7 @@ import { formatCount, plural } from '../../ui/format';
 import { useSize } from '../../ui/size';
 import { Breakpoints } from './Breakpoints';
 import { Controls } from './Controls';
+import { DecompiledListing } from './DecompiledListing';
 import { Listing } from './Listing';
 import { Origin } from './Origin';
 import { problemCount, Results } from './Results';
@@ -65,9 +66,9 @@ function TracedPanel({
   inputs,
 }: Props & { summary: TraceSummary; isWide: boolean }): ReactNode {
   const store = useRunStore();
-  const { target, stop, isBySource } = useRun((state) => state);
+  const { target, stop, isBySource, isDecompiled = false } = useRun((state) => state);
   const { length, executed, hasLines, invocation } = summary;
-  const showsSource = isBySource && hasLines;
+  const showsSource = isBySource && hasLines && !isDecompiled;
   return (
     <>
       {stop && (
@@ -82,7 +83,13 @@ function TracedPanel({
                   : 'The module tells no source lines'
             }
             disabled={!hasLines}
-            onClick={() => store.setState({ isBySource: !isBySource })}
+            onClick={() => store.setState({ isBySource: !showsSource, isDecompiled: false })}
+          />
+          <IconButton
+            icon={Braces}
+            label="Step through decompiled GLSL"
+            aria-pressed={isDecompiled}
+            onClick={() => store.setState({ isDecompiled: !isDecompiled })}
           />
         </Controls>
       )}
@@ -96,7 +103,9 @@ function TracedPanel({
         <Panel className="run-pane fill column" minSize={60}>
           {!stop && <EmptyState>The run ended before invocation {invocation} began.</EmptyState>}
           {stop &&
-            (showsSource ? (
+            (isDecompiled ? (
+              <DecompiledListing traceId={summary.traceId} stop={stop} onSelect={onSelect} />
+            ) : showsSource ? (
               <SourceListing target={target!} stop={stop} isOnlyRun={onSelect !== undefined} />
             ) : (
               <Listing summary={summary} stop={stop} onSelect={onSelect} />

@@ -35,6 +35,8 @@ export interface RunState {
   readonly breakpoints: Breakpoints;
   /** Whether it shows source and steps by lines, where the module has them. */
   readonly isBySource: boolean;
+  /** Whether it does so with decompiled source, which every module has. This comes first. */
+  readonly isDecompiled?: boolean;
   readonly tab: DetailsTab;
 
   /** Traces anew. By default it comes back to the like point. */
@@ -176,7 +178,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
         inInvocation(invocation);
         get().go({ to: 'position', position });
       },
-      move: (move) => travel(({ position }) => ({ to: 'step', from: position, move, byLine: get().isBySource })),
+      move: (move) => travel(({ position }) => ({ to: 'step', from: position, move, byLine: get().isBySource, isDecompiled: get().isDecompiled })),
       resume: (direction, breakpoints = get().breakpoints) =>
         travel(({ position }) => ({ to: 'breakpoint', from: position, direction, breakpoints })),
       restart() {

@@ -88,7 +88,9 @@ function rowAt({ listing, isPair, causeOf }: Drawing, folding: Folding, place: n
 function sideOf(spot: Spot, side: 'before' | 'after', edits: EditedToken[] | undefined): LinkedLine | undefined {
   const line: SourceLine | undefined = spot[side];
   if (!line) return undefined;
-  const tokens = edits?.filter(({ edit }) => edit !== (side === 'before' ? 'new' : 'old')) ?? line.tokens();
+  // A token that both sides have may be part of another instruction on each.
+  const own = edits?.filter(({ edit }) => edit !== (side === 'before' ? 'new' : 'old'));
+  const tokens = line.tokens().map((token, index) => (own?.[index].edit ? own[index] : token));
   return { number: spot.numbers[side], depth: line.depth, tokens: linkedTokens(tokens) };
 }
 

@@ -1,4 +1,4 @@
-import { NO_ID, type Inst } from '../../../../core/ir/handles';
+import { NO_INST, type Inst } from '../../../../core/ir/handles';
 import { countBelow } from '../../../../core/ir/order';
 import type { Stage } from '../../../../core/session/stage';
 import { diffLines } from '../../../../core/tools/decompile';
@@ -14,7 +14,16 @@ export type Parts = ReadonlyMap<number, SourcePart>;
 
 export function partsOf(stage: Stage): Parts {
   const source = sourceOfStage(stage);
-  return new Map(source.parts().map((func) => [func === NO_ID ? 0 : stage.uidOf(func), source.part(func)]));
+  return new Map(source.parts().map((func) => (func ? [stage.uidOf(func), spaced(source.part(func))] : [0, source.part(func)])));
+}
+
+const BLANK: SourceLine = { depth: 0, text: '', inst: NO_INST, foldLength: 0, tokens: () => [] };
+const spacedParts = new WeakMap<SourcePart, SourcePart>();
+
+/** With an empty line above it. */
+function spaced(part: SourcePart): SourcePart {
+  const lineOf = (inst: Inst): number => (part.lineOf(inst) < 0 ? -1 : part.lineOf(inst) + 1);
+  return cached(spacedParts, part, () => ({ func: part.func, lines: [BLANK, ...part.lines], lineOf }));
 }
 
 /** `shows` is set where a changed line takes two rows. */

@@ -2,7 +2,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { summaryOf } from '../../../../core/session/steps';
-import { json, natural, naturals, query } from '../../../platform/api/validation';
+import { json, natural, query } from '../../../platform/api/validation';
 import { expressionChange, expressionText } from '../../../sessions/decompiled/expressions';
 import { sourceOfStage } from '../../../sessions/decompiled/stage-source';
 import type { OpenSession } from '../../../sessions/open-session';
@@ -64,11 +64,10 @@ export function decompiledRoutes(services: ViewServices) {
     .get('/expression', moment, query({ uid: natural }), (c) =>
       c.json({ text: expressionText(at(c.req.valid('param')).after, c.req.valid('query').uid) }),
     )
-    .get('/step-changes', moment, query({ numbers: naturals, uid: natural.optional() }), (c) => {
-      const [{ id, pass }, { numbers, uid }] = [c.req.valid('param'), c.req.valid('query')];
+    .get('/change', moment, query({ uid: natural.optional() }), (c) => {
+      const { id, pass, step = 0 } = c.req.valid('param');
       const open = sessions.open(id);
-      const changeAt = (step: number) =>
-        expressionChange(open.comparison(pass, step), uid ?? open.steps(pass).args(step)[0]) ?? null;
-      return c.json(numbers.map(changeAt));
+      const comparison = open.comparison(pass, step);
+      return c.json(expressionChange(comparison, c.req.valid('query').uid ?? open.steps(pass).args(step)[0]) ?? null);
     });
 }
