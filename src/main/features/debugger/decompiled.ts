@@ -20,7 +20,7 @@ const MAX_HOVER_ROWS = 12;
 /** They run elsewhere than their text stands. */
 const PLACELESS = [Op.Label, Op.Phi, Op.Variable, Op.FunctionParameter];
 
-const knownStops = new WeakMap<SourcePart, readonly Inst[]>();
+const knownStops = new WeakMap<SourcePart, Inst[]>();
 const knownStarts = new WeakMap<object, Uint8Array>();
 
 /** The instructions that run as part of a line, in the module's order. */
@@ -40,14 +40,16 @@ function stopsOf(stage: Stage, part: SourcePart): readonly Inst[] {
   return cached(knownStops, part, () =>
     part.lines.map((_, index) => {
       const own = instructionsOn(stage, part, index);
-      return (/^(for|while)\b/.test(part.lines[index].text) ? own.findLast(isDecision) : undefined) ?? own.at(-1) ?? NO_INST;
+      return (
+        (/^(for|while)\b/.test(part.lines[index].text) ? own.findLast(isDecision) : undefined) ?? own.at(-1) ?? NO_INST
+      );
     }),
   );
 }
 
 /** Marks the positions at which a step by lines stops. A call is one, so that it can be stepped into. */
 export function decompiledStopsOf({ stage, reader }: OpenTrace): Uint8Array {
-  return cached(knownStarts, reader.trace, () => {
+  return cached(knownStarts, reader.trace, (): Uint8Array => {
     const byFunction = new Map<Func, Set<Inst>>();
     return new Uint8Array(reader.length).map((_, position) => {
       const inst = reader.instAt(position);

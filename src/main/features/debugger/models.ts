@@ -80,7 +80,13 @@ export type Destination =
   | { readonly to: 'end' }
   /** The instruction if it runs, or else its line, or else the start. */
   | ({ readonly to: 'landmark' } & Landmark)
-  | { readonly to: 'step'; readonly from: number; readonly move: Move; readonly byLine: boolean; readonly isDecompiled?: boolean }
+  | {
+      readonly to: 'step';
+      readonly from: number;
+      readonly move: Move;
+      readonly byLine: boolean;
+      readonly isDecompiled?: boolean;
+    }
   /** From -1, the first position can be a hit. */
   | { readonly to: 'breakpoint'; readonly from: number; readonly direction: 1 | -1; readonly breakpoints: Breakpoints };
 

@@ -27,7 +27,13 @@ const destination = z.discriminatedUnion('to', [
     occurrence: count.min(1),
     line: line.extend({ occurrence: count.min(1) }).optional(),
   }),
-  z.object({ to: z.literal('step'), from: count, move: z.enum(MOVES), byLine: z.boolean(), isDecompiled: z.boolean().optional() }),
+  z.object({
+    to: z.literal('step'),
+    from: count,
+    move: z.enum(MOVES),
+    byLine: z.boolean(),
+    isDecompiled: z.boolean().optional(),
+  }),
   z.object({
     to: z.literal('breakpoint'),
     from: z.int().min(-1),
@@ -107,10 +113,14 @@ export function debuggerRoutes(services: ViewServices) {
     .get('/traces/:traceId/decompiled-place', query({ uid: natural }), (c) =>
       c.json(decompiledPlace(traces.open(c.req.param('traceId')), c.req.valid('query').uid)),
     )
-    .get('/traces/:traceId/token-value', query({ position: natural, uid: natural, def: natural, text: z.string() }), (c) => {
-      const [open, asked] = [traces.open(c.req.param('traceId')), c.req.valid('query')];
-      return c.json(tokenValues(open, requirePosition(open, asked.position), asked));
-    })
+    .get(
+      '/traces/:traceId/token-value',
+      query({ position: natural, uid: natural, def: natural, text: z.string() }),
+      (c) => {
+        const [open, asked] = [traces.open(c.req.param('traceId')), c.req.valid('query')];
+        return c.json(tokenValues(open, requirePosition(open, asked.position), asked));
+      },
+    )
     .get('/traces/:traceId/lines', query({ position: natural, file: natural }), (c) => {
       const { position, file } = c.req.valid('query');
       return c.json(lineCountsOf(traces.open(c.req.param('traceId')), position, file));

@@ -20,7 +20,9 @@ export function sealed(text: string, files: readonly HeldFile[]): { text: string
       throw new InputError('this text may include only files that its module holds: write each as #include "NAME"');
     return withoutLines.replace(PLAIN_INCLUDE, (_, name: string) => {
       const index = paths.findIndex((path) => path.endsWith(`/${plainPath(name)}`));
-      return index < 0 ? '#error the module does not hold the file that is included here' : `#include "${names[index]}"`;
+      return index < 0
+        ? '#error the module does not hold the file that is included here'
+        : `#include "${names[index]}"`;
     });
   };
   return {

@@ -9,7 +9,9 @@ import type { LinkedToken } from './models';
 const MAX_TOKENS = 1500;
 
 /** A stage that takes other names forgets what its module has cached. */
-const optionsFor = derived((_: Module, stage: Stage): DecompileOptions => ({ nameOf: (id) => stage.name(id).slice(1) }));
+const optionsFor = derived((_: Module, stage: Stage): DecompileOptions => ({
+  nameOf: (id) => stage.name(id).slice(1),
+}));
 const sourceFor = derived((ir: Module, stage: Stage) => sourceOf(ir, optionsFor(ir, stage)));
 
 /** With the names that the other views show. */

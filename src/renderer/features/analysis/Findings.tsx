@@ -50,7 +50,9 @@ function Kind({ findings, moment }: { findings: readonly Finding[]; moment: Mome
         {findings.slice(0, limit).map(({ place, reason, chain }, index) => (
           <li key={index}>
             <PlaceLink place={place} />
-            <p><Expression moment={moment} uid={place.uid} /></p>
+            <p>
+              <Expression moment={moment} uid={place.uid} />
+            </p>
             <p>{reason}</p>
             {chain.length > 0 && (
               <details>

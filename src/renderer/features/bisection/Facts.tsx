@@ -51,7 +51,11 @@ export function RewriteFact({ rewrite, address }: { rewrite: Rewrite; address: s
         </p>
       )}
       <p>{reason}</p>
-      {expression && <p><ChangedExpression change={expression} /></p>}
+      {expression && (
+        <p>
+          <ChangedExpression change={expression} />
+        </p>
+      )}
       <ul className="mono bisection-edits">
         {edits.map(({ change, tokens }, index) => (
           <li key={index} data-change={change}>

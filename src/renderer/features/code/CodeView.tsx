@@ -127,7 +127,9 @@ export function CodeView(): ReactNode {
             marks={frame.overview.marks}
             selection={frame.details ? frame.details.row / frame.overview.rowCount : undefined}
             onPoint={(place) =>
-              scroller.current!.scrollTo({ top: place * frame.overview.rowCount * ROW_HEIGHT - scroller.current!.clientHeight / 2 })
+              scroller.current!.scrollTo({
+                top: place * frame.overview.rowCount * ROW_HEIGHT - scroller.current!.clientHeight / 2,
+              })
             }
           />
         )}

@@ -50,8 +50,18 @@ function ActiveLink(): ReactNode {
   const selected = useSession((state) => state.selection?.uid);
   const select = useSession((state) => state.select);
   const isOverlaid = useStore(presence, (state) => state.isOverlaid);
-  const { target, stop, summary, isBySource, isDecompiled, progressOf, breakpoints, toggleBreakpoint, restart, resume } =
-    useStore(run);
+  const {
+    target,
+    stop,
+    summary,
+    isBySource,
+    isDecompiled,
+    progressOf,
+    breakpoints,
+    toggleBreakpoint,
+    restart,
+    resume,
+  } = useStore(run);
   const isInSource = useStore(presence, (state) => state.isShown) && isBySource && !isDecompiled && summary?.hasLines;
   const isCurrent = target !== undefined && stop !== undefined && isSameMoment(target, moment);
 

@@ -79,7 +79,9 @@ export function Rows({ frame, sight, follower, sought, side }: Props): ReactNode
               hiddenCount={row.fold?.hiddenCount}
               sought={sought}
             />
-            {row.cause && row.cause.step !== rowAt(number - 1)?.cause?.step && <Cause pass={moment.pass} step={row.cause} />}
+            {row.cause && row.cause.step !== rowAt(number - 1)?.cause?.step && (
+              <Cause pass={moment.pass} step={row.cause} />
+            )}
           </div>
         );
       })}

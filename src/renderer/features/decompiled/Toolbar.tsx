@@ -15,7 +15,8 @@ import type { Follower, Frame } from './follower';
 import { hunksQuery, matchesQuery } from './requests';
 
 const CHANGES = ['added', 'removed', 'changed'] as const;
-const LANGUAGES: readonly ExportLanguage[] = ['glsl'];
+const EXTENSIONS: Readonly<Record<ExportLanguage, string>> = { glsl: 'glsl' };
+const LANGUAGES = Object.keys(EXTENSIONS) as ExportLanguage[];
 
 interface Props {
   readonly frame: Frame | undefined;
@@ -54,7 +55,9 @@ export function Toolbar(props: Props): ReactNode {
     <>
       <div className="view-toolbar">
         <div className="row grow">
-          {frame && hasChanges && CHANGES.map((each) => <ChangeCount key={each} change={each} count={frame.counts[each]} />)}
+          {frame &&
+            hasChanges &&
+            CHANGES.map((each) => <ChangeCount key={each} change={each} count={frame.counts[each]} />)}
           {frame && !hasChanges && <span className="figure">{describeSame(frame)}</span>}
         </div>
         <Finder {...props} />
@@ -77,7 +80,11 @@ function Finder({ frame, follower, area, sought, onSeek, onError }: Props): Reac
   const { moment } = useSessionStore().getState();
   const query = matchesQuery(frame?.moment ?? moment, sought);
   const { data: places } = useQuery({ ...query, enabled: sought !== '' });
-  useCommands('Decompiled', [{ title: 'Find in the source', keys: ['Mod+F'], run: () => field.current!.select() }], area);
+  useCommands(
+    'Decompiled',
+    [{ title: 'Find in the source', keys: ['Mod+F'], run: () => field.current!.select() }],
+    area,
+  );
   const find = async (direction: 1 | -1): Promise<void> => {
     const place = adjacent(await queryClient.query(query), follower.current.place, direction);
     if (place !== undefined) follower.goTo(place);
@@ -113,10 +120,12 @@ function useExports(): { commands: Command[]; error: Error | null } {
   const { mutate, error, isPending } = useMutation({
     mutationFn: async (language: ExportLanguage | 'clipboard') => {
       const { moment, session } = store.getState();
-      const { text } = await queryClient.query(decompiledTextQuery(moment, language === 'clipboard' ? 'glsl' : language));
+      const { text } = await queryClient.query(
+        decompiledTextQuery(moment, language === 'clipboard' ? 'glsl' : language),
+      );
       if (language === 'clipboard') return navigator.clipboard.writeText(text);
       const stem = session.fileName.replace(/\.spv(asm)?$/, '');
-      save(text, `${stem}-pass-${paramOf(moment).pass}.${language === 'msl' ? 'metal' : language}`);
+      save(text, `${stem}-pass-${paramOf(moment).pass}.${EXTENSIONS[language]}`);
     },
   });
   const whose = store.getState().moment.against === undefined ? '' : ' B';

@@ -159,7 +159,9 @@ export class Follower {
       if (isElsewhere) return this.revealing()(next);
       if (!next.anchor) return 0;
       const home = homes.at(next.anchor.index);
-      return home === undefined ? (next.anchor.row - LEAD_ROWS) * ROW_HEIGHT : scrollTop + (next.anchor.row - home) * ROW_HEIGHT;
+      return home === undefined
+        ? (next.anchor.row - LEAD_ROWS) * ROW_HEIGHT
+        : scrollTop + (next.anchor.row - home) * ROW_HEIGHT;
     };
     return { request: { target, anchors }, top };
   }

@@ -96,12 +96,18 @@ export function EditorView(): ReactNode {
 
   const error = kind === 'original' ? original.error : decompiled.error;
   const status = draft && !isSaved ? 'Draft' : saving.isSuccess ? 'Saved' : undefined;
-  const place = kind === 'original' ? fileName : !draft && `After ${moment.step ? 'step' : 'pass'} ${paramOf(moment).pass}`;
+  const place =
+    kind === 'original' ? fileName : !draft && `After ${moment.step ? 'step' : 'pass'} ${paramOf(moment).pass}`;
   return (
     <>
       <div className="view-toolbar editor-bar">
         <div className="row grow">
-          <Segments label="Text" choices={KINDS} value={kind} onChange={(next) => editing.drafts.setState({ kind: next })} />
+          <Segments
+            label="Text"
+            choices={KINDS}
+            value={kind}
+            onChange={(next) => editing.drafts.setState({ kind: next })}
+          />
           <span className="figure grow truncate" role="status" aria-label="Text being edited">
             {[place, status].filter(Boolean).join(' · ')}
           </span>

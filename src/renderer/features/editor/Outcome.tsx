@@ -8,7 +8,11 @@ import { useSession } from '../../session/store';
 import { ErrorNotice, Note } from '../../ui/Notice';
 
 /** What came of the latest run. */
-export function Outcome({ work: { status, result, error } }: { work: WorkState<Progress, number | undefined> }): ReactNode {
+export function Outcome({
+  work: { status, result, error },
+}: {
+  work: WorkState<Progress, number | undefined>;
+}): ReactNode {
   return (
     <div className="editor-outcome">
       {error && <ErrorNotice title="Nothing was recorded" message={error.message} />}

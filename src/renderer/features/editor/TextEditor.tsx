@@ -86,7 +86,9 @@ export default function TextEditor({ text, messages, commands, onChange }: Props
     const { state } = view.current!;
     const diagnostics = messages.map((message) => diagnosticOf(message, state.doc));
     const first = diagnostics.find(({ severity }) => severity === 'error');
-    const moves = first ? [{ selection: { anchor: first.from }, effects: EditorView.scrollIntoView(first.from, { y: 'center' }) }] : [];
+    const moves = first
+      ? [{ selection: { anchor: first.from }, effects: EditorView.scrollIntoView(first.from, { y: 'center' }) }]
+      : [];
     view.current!.dispatch(setDiagnostics(state, diagnostics), ...moves);
   }, [messages]);
   return <div ref={parent} className="text-editor fill" />;

@@ -90,7 +90,11 @@ function Event({ event, isOwn }: { event: LifeEventView; isOwn: boolean }): Reac
       <div className="muted event-reason">
         <RuleName {...event} /> <Reason sentence={event.reason} />
       </div>
-      {expression && <div><ChangedExpression change={expression} /></div>}
+      {expression && (
+        <div>
+          <ChangedExpression change={expression} />
+        </div>
+      )}
       {showsWords && <Instruction {...event} />}
     </li>
   );

@@ -36,7 +36,10 @@ function StepRows({ rows, numbers }: { rows: readonly ListRow[]; numbers: readon
     }),
   });
   // The host must go through each of those steps, which would hold up a key.
-  const enabled = useIsSettled('step-changes', useSession((state) => state.moment));
+  const enabled = useIsSettled(
+    'step-changes',
+    useSession((state) => state.moment),
+  );
   const changes = useQueries({
     queries: rows.map(({ index }) => ({ ...stepChangesQuery({ sessionId, pass }, numbers[index]), enabled })),
   });
@@ -52,7 +55,13 @@ function StepRows({ rows, numbers }: { rows: readonly ListRow[]; numbers: readon
   });
 }
 
-const Summary = memo(function Summary({ summary, change }: { summary: StepSummary; change?: ExpressionChange | null }): ReactNode {
+const Summary = memo(function Summary({
+  summary,
+  change,
+}: {
+  summary: StepSummary;
+  change?: ExpressionChange | null;
+}): ReactNode {
   return (
     <>
       <RuleName {...summary} />

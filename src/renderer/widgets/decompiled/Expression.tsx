@@ -8,7 +8,10 @@ import { highlighter } from '../source/highlight';
 import { decompiled } from './queries';
 
 const Glsl = memo(function Glsl({ text }: { text: string }): ReactNode {
-  return highlighter([text], 'glsl')(0)?.map((span, index) => (
+  return highlighter(
+    [text],
+    'glsl',
+  )(0)?.map((span, index) => (
     <span key={index} data-syntax={span.kind}>
       {span.text}
     </span>

@@ -14,9 +14,22 @@ export interface Hover {
 }
 
 /** The value of the token under the pointer. Nothing if it has none yet. */
-export function TokenValue({ traceId, position, hover }: { traceId: string; position: number; hover: Hover }): ReactNode {
+export function TokenValue({
+  traceId,
+  position,
+  hover,
+}: {
+  traceId: string;
+  position: number;
+  hover: Hover;
+}): ReactNode {
   const { token, box } = hover;
-  const query = { position: String(position), uid: String(token.uid ?? 0), def: String(token.def ?? 0), text: token.text };
+  const query = {
+    position: String(position),
+    uid: String(token.uid ?? 0),
+    def: String(token.def ?? 0),
+    text: token.text,
+  };
   const { data } = useQuery({
     queryKey: ['debugger', 'token-value', traceId, query],
     queryFn: () => bodyOf(traces['token-value'].$get({ param: { traceId }, query })),

@@ -15,7 +15,9 @@ interface Props {
 
 /** The current instruction, the calls that led to it, and the variables of one of them. */
 export function Values({ traceId, stop, onSelect }: Props): ReactNode {
-  const isBySource = useRun(({ isBySource, isDecompiled = false, summary }) => isDecompiled || (isBySource && summary?.hasLines));
+  const isBySource = useRun(
+    ({ isBySource, isDecompiled = false, summary }) => isDecompiled || (isBySource && summary?.hasLines),
+  );
   const placeName = usePlaceName();
   const [chosen, setChosen] = useState<{ stop: StopView; frame: number }>();
   const frame = chosen?.stop === stop ? chosen.frame : 0;

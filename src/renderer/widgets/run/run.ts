@@ -178,7 +178,14 @@ export function createRunStore(wanted: TraceTarget): RunStore {
         inInvocation(invocation);
         get().go({ to: 'position', position });
       },
-      move: (move) => travel(({ position }) => ({ to: 'step', from: position, move, byLine: get().isBySource, isDecompiled: get().isDecompiled })),
+      move: (move) =>
+        travel(({ position }) => ({
+          to: 'step',
+          from: position,
+          move,
+          byLine: get().isBySource,
+          isDecompiled: get().isDecompiled,
+        })),
       resume: (direction, breakpoints = get().breakpoints) =>
         travel(({ position }) => ({ to: 'breakpoint', from: position, direction, breakpoints })),
       restart() {

@@ -64,11 +64,16 @@ it('folds a range with its changes, and opens it for a target inside', async () 
 it('shows two sessions side by side', async () => {
   const other = await record(upload(SHADER.replace('%int 3', '%int 4')), ['--simplify-instructions']);
   const rows = changed((await frame(`${id}-${other}`, 1)).rows);
-  expect(rows.map(({ before, after }) => [marked(before), marked(after)])).toEqual([['if (a > [3]) {', 'if (a > [4]) {']]);
+  expect(rows.map(({ before, after }) => [marked(before), marked(after)])).toEqual([
+    ['if (a > [3]) {', 'if (a > [4]) {'],
+  ]);
 });
 
 it('gives at each step what a fresh look at that module gives', async () => {
-  const [walked, fresh] = [await record(sample(SAMPLES[0].fileName), ['-O']), await record(sample(SAMPLES[0].fileName), ['-O'])];
+  const [walked, fresh] = [
+    await record(sample(SAMPLES[0].fileName), ['-O']),
+    await record(sample(SAMPLES[0].fileName), ['-O']),
+  ];
   const { passes } = await json<Session>(`/sessions/${walked}`);
   const linesOf = ({ rows }: SourceFrame) => rows.flatMap(({ after }) => plain(after) ?? []);
   const short = passes.flatMap(({ steps }, index) => (steps > 1 && steps < 25 ? index + 1 : [])).slice(0, 3);
@@ -81,7 +86,7 @@ it('gives at each step what a fresh look at that module gives', async () => {
 });
 
 it('debugs by decompiled lines, with the value of each token', async () => {
-  const { ask, stop } = await trace(id, { values: [{ location: 0, value: 5 }] as never });
+  const { ask, stop } = await trace(id, { values: [{ at: 'input location 0', type: 'i32', value: 5 }] });
   const rows = await ask<DecompiledRow[]>('decompiled?from=0&count=99');
   const visited = [];
   let at = await stop({ to: 'position', position: 0 });

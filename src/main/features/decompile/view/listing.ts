@@ -1,3 +1,4 @@
+import { append } from '../../../../core/base/maps';
 import { NO_INST, type Inst } from '../../../../core/ir/handles';
 import { countBelow } from '../../../../core/ir/order';
 import type { Stage } from '../../../../core/session/stage';
@@ -14,7 +15,9 @@ export type Parts = ReadonlyMap<number, SourcePart>;
 
 export function partsOf(stage: Stage): Parts {
   const source = sourceOfStage(stage);
-  return new Map(source.parts().map((func) => (func ? [stage.uidOf(func), spaced(source.part(func))] : [0, source.part(func)])));
+  return new Map(
+    source.parts().map((func) => (func ? [stage.uidOf(func), spaced(source.part(func))] : [0, source.part(func)])),
+  );
 }
 
 const BLANK: SourceLine = { depth: 0, text: '', inst: NO_INST, foldLength: 0, tokens: () => [] };
@@ -23,7 +26,7 @@ const spacedParts = new WeakMap<SourcePart, SourcePart>();
 /** With an empty line above it. */
 function spaced(part: SourcePart): SourcePart {
   const lineOf = (inst: Inst): number => (part.lineOf(inst) < 0 ? -1 : part.lineOf(inst) + 1);
-  return cached(spacedParts, part, () => ({ func: part.func, lines: [BLANK, ...part.lines], lineOf }));
+  return cached(spacedParts, part, (): SourcePart => ({ func: part.func, lines: [BLANK, ...part.lines], lineOf }));
 }
 
 /** `shows` is set where a changed line takes two rows. */
@@ -172,7 +175,7 @@ function mergedKeys(before: Parts, after: Parts): number[] {
   let kept = 0;
   for (const key of before.keys()) {
     if (after.has(key)) kept = key;
-    else cached(lostBehind, kept, () => []).push(key);
+    else append(lostBehind, kept, key);
   }
   return [...after.keys()].flatMap((key) => [key, ...(lostBehind.get(key) ?? [])]);
 }

@@ -19,7 +19,9 @@ const count = z.int().nonnegative();
 const folds = z.array(z.string()).readonly();
 const frameRequest = z.object({
   folds,
-  target: z.union([z.object({ uid: count }), z.object({ isStep: z.literal(true) }), z.object({ place: count })]).optional(),
+  target: z
+    .union([z.object({ uid: count }), z.object({ isStep: z.literal(true) }), z.object({ place: count })])
+    .optional(),
   unfolds: z.boolean().optional(),
   anchors: z.array(count).max(MAX_ROWS).readonly().optional(),
   reach: count.max(MAX_ROWS / 2),
