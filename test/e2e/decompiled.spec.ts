@@ -29,7 +29,7 @@ test('reads a pass as source, debugs it, and runs an edit', async ({ app, page }
   await expect(app.view('Source').locator('.source-row[aria-current]')).toContainText('^ 7');
   await row('if (').getByTitle('Fold').click();
   await expect(row('^ 7')).toBeHidden();
-  await view.getByRole('searchbox').fill('+ 0');
+  await view.getByRole('textbox', { name: 'Find in the source' }).fill('+ 0');
   await page.keyboard.press('Enter');
   await expect(row('^ 7')).toHaveAttribute('aria-current');
 

@@ -101,7 +101,6 @@ function Finder({ frame, follower, area, sought, onSeek, onError }: Props): Reac
       </span>
       <input
         ref={field}
-        type="search"
         className="decompiled-finder"
         aria-label="Find in the source"
         placeholder="Find"

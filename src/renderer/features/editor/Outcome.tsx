@@ -23,8 +23,10 @@ export function Outcome({
 }
 
 function Recorded({ id }: { id: number }): ReactNode {
-  const earlierId = useSession((state) => state.session.id);
+  const earlier = useSession((state) => state.session);
   const { data } = useQuery({ queryKey: ['edited-session', id], queryFn: () => loadSession(id) });
+  // The inputs differ on purpose, so it is the results that are of interest.
+  const row = data?.passCount === earlier.passCount ? [data.passCount] : [];
   return (
     <div className="notice" role="status" aria-label="Recorded">
       <span className="grow">
@@ -33,7 +35,7 @@ function Recorded({ id }: { id: number }): ReactNode {
       <a className="button" href={sessionAddress(id)}>
         Open
       </a>
-      <a className="button primary" href={compareAddress(earlierId, id)}>
+      <a className="button primary" href={compareAddress(earlier.id, id, ...row)}>
         Compare
       </a>
     </div>

@@ -42,7 +42,7 @@ it('shows a step to the token, below a row for its reason, and as an expression'
   const { rows, target } = await frame(id, '1.1', { target: { isStep: true } });
   const [before, after] = changed(rows);
   expect(changed(rows)).toHaveLength(2);
-  expect(marked(before.before)?.replaceAll('][', '')).toMatch(/^result = .*a\[ \+ 0\)?\] \^ 7;$/);
+  expect(marked(before.before)?.replaceAll('[ ]', ' ')).toBe('result = [(]a [+] [0][)] ^ 7;');
   expect(plain(after.after)).toBe('result = a ^ 7;');
   expect(target?.place).toBe(before.place - 1);
   expect(await json(`/sessions/${id}/passes/1.1/decompiled/change`)).toEqual({ before: 'a + 0', after: 'a' });
@@ -86,7 +86,7 @@ it('gives at each step what a fresh look at that module gives', async () => {
 });
 
 it('debugs by decompiled lines, with the value of each token', async () => {
-  const { ask, stop } = await trace(id, { values: [{ at: 'input location 0', type: 'i32', value: 5 }] });
+  const { ask, stop } = await trace(id, { values: [{ at: 'location 0 component 0', type: 'i32', value: 5 }] });
   const rows = await ask<DecompiledRow[]>('decompiled?from=0&count=99');
   const visited = [];
   let at = await stop({ to: 'position', position: 0 });
