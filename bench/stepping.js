@@ -1,5 +1,5 @@
 // From key press to paint in Chromium, with Code and CFG side by side: `npm run build && node bench/stepping.js`.
-// Arguments name modules of the corpus, in place of the three usual ones.
+// The keys are then timed again with Decompiled in the place of Code. Arguments name modules of the corpus, in place of the three usual ones.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -42,9 +42,9 @@ function watch({ pass, steps = [undefined], isFirstView }) {
   const isShown = (step) => {
     const moment = `[data-pass="${pass}"]${step ? `[data-step="${step}"]` : ':not([data-step])'}`;
     return (
-      document.querySelector(`.code-scroller${moment} .code-row`) &&
+      document.querySelector(`.code-scroller${moment} .code-row, .decompiled-scroller${moment} .decompiled-row`) &&
       document.querySelector(`.graph${moment} .node`) &&
-      !document.querySelector('.code-placeholder, .graph [aria-busy=true]')
+      !document.querySelector('.code-placeholder, .decompiled-placeholder, .graph [aria-busy=true]')
     );
   };
   const [starts, times, listening] = [isFirstView ? [0] : [], [], new AbortController()];
@@ -52,7 +52,7 @@ function watch({ pass, steps = [undefined], isFirstView }) {
     addEventListener(type, ({ timeStamp }) => starts.push(timeStamp), { capture: true, signal: listening.signal });
   globalThis.painted = new Promise((resolve) => {
     const check = () => {
-      const last = Number(document.querySelector('.code-scroller[data-step]')?.dataset.step);
+      const last = Number(document.querySelector(':is(.code-scroller, .decompiled-scroller)[data-step]')?.dataset.step);
       const index = Math.max(0, steps.indexOf(last));
       const shownCount = isShown(steps[index]) ? index + 1 : 0;
       if (shownCount < steps.length) requestAnimationFrame(check);
@@ -98,11 +98,12 @@ async function rendererMegabytes(browser) {
   return Math.max(...sizes.trim().split(/\s+/).map(Number)) / 1024;
 }
 
-async function measure(browser, url, { id, passes }, isOnlyHeld) {
+async function measure(browser, url, { id, passes }, { isSmall, view }) {
+  const isOnlyHeld = isSmall || view !== 'code';
   const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
   const input = await page.context().newCDPSession(page);
   await page.addInitScript(watch, { pass: 0, isFirstView: true });
-  await page.goto(`${url}#/session/${id}`);
+  await page.goto(`${url}#/session/${id}?view=${view}&side=cfg`);
   const [firstView] = await page.evaluate(() => globalThis.painted);
   const jump = (pass) => timed(page, { pass }, () => page.locator(`#pass-${pass}`).click());
   const [jumps, entries, taps, paced, held, sizes] = [[], [], [], [], [], []];
@@ -112,7 +113,7 @@ async function measure(browser, url, { id, passes }, isOnlyHeld) {
   for (const pass of isOnlyHeld ? [] : order) jumps.push(...(await jump(pass)));
 
   sizes.push(await rendererMegabytes(browser));
-  const least = isOnlyHeld ? LEAST_SMALL_STEPS : LEAST_STEPS;
+  const least = isSmall ? LEAST_SMALL_STEPS : LEAST_STEPS;
   for (const pass of order.filter((number) => passes[number - 1].steps >= least)) {
     await jump(pass);
     let step = Math.floor(passes[pass - 1].steps / 2);
@@ -129,17 +130,19 @@ async function measure(browser, url, { id, passes }, isOnlyHeld) {
     held.push(...(await timed(page, { pass, steps }, () => hold(input))));
     sizes.push(await rendererMegabytes(browser));
   }
+  await page.close();
   return { firstView, jumps, entries, taps, paced, held, sizes };
 }
 
-async function measureModule(name, isOnlyHeld) {
+async function measureModule(name, isSmall) {
   const session = JSON.parse(execFileSync(node, [...program, ...history, 'record', '-O', corpusPath(name), '--json']));
   const browser = await chromium.launch({ executablePath: findChromium() });
   const host = spawn(node, [...program, ...history, 'serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'ignore'] });
   const exit = once(host, 'exit');
   try {
     const [url] = await once(createInterface(host.stdout), 'line');
-    return await measure(browser, url, session, isOnlyHeld);
+    const code = await measure(browser, url, session, { isSmall, view: 'code' });
+    return { ...code, decompiled: await measure(browser, url, session, { isSmall, view: 'decompiled' }) };
   } finally {
     await browser.close();
     host.kill();
@@ -152,8 +155,18 @@ const small = await measureModule(SMALL_MODULE, true);
 const beside = (times, peer) =>
   `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)} of the small one's ${ms(median(peer))})`;
 const rows = [];
+const besideCode = (times, peer) =>
+  `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)} of Code's ${ms(median(peer))})`;
+const decompiledRow = (name, { paced, held, decompiled }) => ({
+  'Module, in Decompiled': name,
+  'Key after each paint, median': besideCode(decompiled.paced, paced),
+  'Key held, median': besideCode(decompiled.held, held),
+});
+const decompiledRows = [decompiledRow(SMALL_MODULE, small)];
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MODULES) {
-  const { firstView, jumps, entries, taps, paced, held, sizes } = await measureModule(name, false);
+  const measured = await measureModule(name, false);
+  const { firstView, jumps, entries, taps, paced, held, sizes } = measured;
+  decompiledRows.push(decompiledRow(name, measured));
   rows.push({
     Module: name,
     'Key after each paint, median': beside(paced, small.paced),
@@ -168,3 +181,4 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MO
   });
 }
 printTable(rows);
+printTable(decompiledRows);

@@ -15,7 +15,7 @@ import type { Follower, Frame } from './follower';
 import { hunksQuery, matchesQuery } from './requests';
 
 const CHANGES = ['added', 'removed', 'changed'] as const;
-const EXTENSIONS: Readonly<Record<ExportLanguage, string>> = { glsl: 'glsl' };
+const EXTENSIONS: Readonly<Record<ExportLanguage, string>> = { glsl: 'glsl', hlsl: 'hlsl', msl: 'metal' };
 const LANGUAGES = Object.keys(EXTENSIONS) as ExportLanguage[];
 
 interface Props {

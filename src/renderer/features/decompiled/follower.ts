@@ -194,7 +194,8 @@ export class Follower {
       const scrollTop = top(next);
       // What is folded or anchored may leave room below, so that no row jumps.
       const isKeptInPlace = this.frame !== undefined && !request.unfolds;
-      const limit = (next.rowCount - 1) * ROW_HEIGHT - (isKeptInPlace ? 0 : this.screen.sight().height - 4 * ROW_HEIGHT);
+      const limit =
+        (next.rowCount - 1) * ROW_HEIGHT - (isKeptInPlace ? 0 : this.screen.sight().height - 4 * ROW_HEIGHT);
       this.shownSelection = selection;
       this.screen.show((this.frame = { ...next, moment }), scrollTop && Math.max(0, Math.min(limit, scrollTop)));
       if (selects && next.target) this.select(next.target.uid);

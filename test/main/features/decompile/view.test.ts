@@ -5,6 +5,7 @@ import type { FrameRequest, SourceFrame, SourceRow } from '../../../../src/main/
 import type { LinkedLine } from '../../../../src/main/sessions/decompiled/models';
 import type { Session } from '../../../../src/main/store/history/session';
 import { sample, upload } from '../../../support/api';
+import { hasTool } from '../../../support/tools';
 import { byName, openDebugger } from '../debugger/support';
 import { SAMPLES } from '../../../../src/main/features/record/samples';
 
@@ -59,6 +60,18 @@ it('folds a range with its changes, and opens it for a target inside', async () 
   expect(folded.rows.at(-1)).toEqual(rows.at(-1));
   expect(await frame(id, 1, { folds, target: folded.target, unfolds: true })).toMatchObject({ folds: [], rowCount });
   expect(await json(`/sessions/${id}/passes/1/decompiled/matches?text=%5E%207`)).toHaveLength(2);
+});
+
+it.skipIf(!hasTool('spirv-cross'))('exports the source in each language', async () => {
+  for (const [language, sign] of [
+    ['glsl', 'flat in int a;'],
+    ['hlsl', 'SV_Target0'],
+    ['msl', 'metal_stdlib'],
+  ]) {
+    const { text } = await json<{ text: string }>(`/sessions/${id}/passes/1/decompiled/text?language=${language}`);
+    expect(text).toContain(sign);
+    expect(text).toContain('a ^ 7');
+  }
 });
 
 it('shows two sessions side by side', async () => {

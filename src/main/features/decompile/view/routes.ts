@@ -9,6 +9,7 @@ import type { OpenSession } from '../../../sessions/open-session';
 import type { Viewpoint } from '../../../sessions/pairs';
 import { moment, viewpoint } from '../../../sessions/route-params';
 import type { ViewServices } from '../../../sessions/view-server';
+import { crossCompile } from '../../../toolchains/spirv-cross/spirv-cross';
 import { Folding } from './folding';
 import { frameOf, hunksOf, placesWith, rowsOf, type Drawing } from './frames';
 import { Listings } from './listings';
@@ -60,9 +61,12 @@ export function decompiledRoutes(services: ViewServices) {
       const { listing, isPair } = drawingOf(c.req.valid('param'));
       return c.json(placesWith(listing, c.req.valid('query').text, isPair));
     })
-    .get('/text', viewpoint, query({ language: z.enum(['glsl']) }), (c) =>
-      c.json({ text: sourceOfStage(at(c.req.valid('param')).after).text() }),
-    )
+    .get('/text', viewpoint, query({ language: z.enum(['glsl', 'hlsl', 'msl']) }), async (c) => {
+      const [{ after }, { language }] = [at(c.req.valid('param')), c.req.valid('query')];
+      const text =
+        language === 'glsl' ? sourceOfStage(after).text() : await crossCompile(after.snapshot().words, language);
+      return c.json({ text });
+    })
     .get('/expression', moment, query({ uid: natural }), (c) =>
       c.json({ text: expressionText(at(c.req.valid('param')).after, c.req.valid('query').uid) }),
     )
