@@ -69,7 +69,7 @@ function compile(source, name, environment = 'vulkan1.2') {
   const { status, stdout, stderr } = spawnSync(tool('glslangValidator'), args, { encoding: 'utf8' });
   return status === 0
     ? { binary: readFileSync(`${path}.spv`) }
-    : { error: /ERROR: \S*(.*)/.exec(stderr + stdout)?.[1] ?? stdout };
+    : { error: /ERROR: \S*(.*)/.exec(stderr + stdout)?.[1] || `status ${status}` };
 }
 
 /** spirv-cross's text, if it gives one that compiles. A folder that is kept remembers it. */

@@ -153,12 +153,22 @@ export class Folding {
     if (op === Op.SampledImage || op === Op.Image || op === Op.ConvertUToAccelerationStructureKHR || isPlace(cx, id))
       return true;
     if (op === Op.CopyObject) return cx.type(ir.type(inst)).isHandle;
+    if (op === Op.Bitcast) return this.isSignOfPhi(inst, id);
     if (op !== Op.Load) return false;
     const pointer = ir.arg(inst, 0);
     const { storage } = cx.typeOf(pointer);
     if (storage === StorageClass.UniformConstant) return cx.type(ir.type(inst)).isHandle;
     const isInput = storage === StorageClass.Input && cx.behaviourOf(inst) === Behaviour.Loads;
     return isInput && ir.isUsed(id) && this.isCheapToRead(pointer);
+  }
+
+  /** A counter with the other signedness. Under a name of its own it would stand between a loop and its test. */
+  private isSignOfPhi(cast: Inst, id: Id): boolean {
+    const { cx } = this;
+    const phi = cx.ir.def(cx.ir.arg(cast, 0));
+    const [from, to] = [cx.type(cx.ir.type(phi)), cx.typeOf(id)];
+    const isSign = from.isInteger && to.isInteger && from.width === to.width;
+    return cx.ir.op(phi) === Op.Phi && !this.uses.runs.choices.has(phi) && isSign && cx.ir.isUsed(id);
   }
 
   private mayFold(inst: Inst, id: Id, at: number): boolean {
@@ -169,9 +179,8 @@ export class Folding {
       return false;
     if (uses.runs.isInArm[this.nodeAt(inst, at)]) return true;
     if (flags & (Use.Far | Use.TooHeavy) || isAssigned(cx, inst)) return false;
-    // glslang would go on in double precision.
-    if (flags & Use.Literal && computes(op) && op !== Op.FNegate && cx.type(ir.type(inst)).scalar === 'float')
-      return false;
+    // glslang would fold the whole by rules of its own, and floats in double precision.
+    if (flags & Use.Literal && computes(op) && op !== Op.FNegate) return false;
     if (ir.isAnnotated(id) && ((flags & Use.Loose && isPrecise(ir, id)) || (op !== Op.Load && nameOf(ir, id))))
       return false;
     if (count > 1 || flags & Use.Repeated) {

@@ -1,5 +1,5 @@
 import type { Func, Id, Inst } from '../../../ir/handles';
-import { Op } from '../../../spirv/generated/enums';
+import { ExecutionModel, Op } from '../../../spirv/generated/enums';
 import { imageQualifiers } from '../declarations/qualifiers';
 import { startupAssignments } from '../declarations/variables';
 import { Behaviour } from '../module/behaviour';
@@ -10,7 +10,7 @@ import { Line, type StandIns } from '../text/part';
 import { LineWriter } from './lines';
 import { Locals } from './locals';
 import { Runs } from './runs';
-import { assign, isJump, type Statement } from './statement';
+import { assign, evaluate, isJump, type Statement } from './statement';
 import { Structure } from './structure';
 import { Uses } from './uses';
 import { Values } from './values';
@@ -37,6 +37,12 @@ export function signatureOf(cx: Context, func: Func, locals: Locals): { head: Co
   return { head: join([precision, cx.typeCode(result), ' ', call(globalCode(cx, func), declarations)]), parameters };
 }
 
+function startup(cx: Context): Statement[] {
+  const statements = startupAssignments(cx).map(([inst, ...sides]) => assign(inst, ...sides));
+  const areShared = cx.entry?.model === ExecutionModel.TessellationControl && statements.length > 0;
+  return areShared ? [...statements, evaluate(statements[0].inst, call('barrier', []))] : statements;
+}
+
 /** `insts` are all of the function's. */
 export function writeFunction(cx: Context, func: Func, insts: readonly Inst[]): FunctionText {
   const { ir } = cx;
@@ -50,11 +56,8 @@ export function writeFunction(cx: Context, func: Func, insts: readonly Inst[]): 
   const values = new Values(cx, new Uses(cx, new Runs(cx, func, insts.filter(isStray))), locals, parameters);
   let structure = new Structure(values, new Set());
   if (structure.targets.size > 0) structure = new Structure(values, structure.targets);
-  const startup = func === cx.entry?.func ? startupAssignments(cx) : [];
-  const statements: Statement[] = [
-    ...startup.map(([inst, ...sides]) => assign(inst, ...sides)),
-    ...structure.statements,
-  ];
+
+  const statements: Statement[] = [...(func === cx.entry?.func ? startup(cx) : []), ...structure.statements];
   const last = statements.at(-1);
   const returnsLast = isJump(last, 'return') && ir.op(last.inst) === Op.Return;
   if (returnsLast) statements.pop();

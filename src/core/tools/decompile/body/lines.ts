@@ -2,7 +2,7 @@ import { NO_INST, type Inst } from '../../../ir/handles';
 import { join, separated, token, type Code, type Part } from '../text/code';
 import { Line } from '../text/part';
 import { Scopes } from './scopes';
-import type { If, Loop, Simple, Statement, Switch } from './statement';
+import { BREAK, type If, type Loop, type Simple, type Statement, type Switch } from './statement';
 
 /** Writes statements as lines. What is still to be written waits on a stack, since constructs nest without bound. */
 export class LineWriter {
@@ -77,6 +77,7 @@ export class LineWriter {
       this.line([...head, only.code, ';'], inst, depth);
       return;
     }
+    if (!prefix && then.length + otherwise.length === 0) return void this.line([...head, '{}'], inst, depth);
     const close = (): void => void this.line(['}'], inst, depth);
     this.block(this.line([...head, '{'], inst, depth), then, depth, () => {
       const [next] = otherwise;
@@ -141,9 +142,7 @@ export class LineWriter {
       const last = labels.map((label) => this.line([label], inst, depth)).at(-1)!;
       // GLSL wants a statement after the last label.
       const isBare = index === cases.length - 1 && body.every(({ kind }) => kind === 'note' || kind === 'mention');
-      this.block(last, isBare ? [...body, { kind: 'jump', inst, code: join(['break']) }] : body, depth, () =>
-        from(index + 1),
-      );
+      this.block(last, isBare ? [...body, { kind: 'jump', inst, code: BREAK }] : body, depth, () => from(index + 1));
     };
     from(0);
   }

@@ -1,7 +1,17 @@
 // Turns the plain forms of `if` and of loops into those that a person would write.
 import { join, mentions, owned, type Code } from '../text/code';
 import { choice, not } from '../text/syntax';
-import { assign, isJump, NOTHING, type If, type Loop, type Simple, type Statement } from './statement';
+import {
+  assign,
+  BREAK,
+  isJump,
+  NOTHING,
+  type If,
+  type Loop,
+  type Simple,
+  type Statement,
+  type Switch,
+} from './statement';
 
 const MAX_CHOICE_LENGTH = 90;
 /** How many statements a counter's start or step is moved across, to stand in the head of its loop. */
@@ -21,6 +31,36 @@ export function polishIf(list: Statement[], index: number): void {
   const [x, y] = [a.value!, b.value!];
   if (condition.text.length + x.text.length + y.text.length > MAX_CHOICE_LENGTH) return;
   list[index] = assign(inst, a.target, choice(condition, owned(x, a.inst), owned(y, b.inst)));
+}
+
+/** `flag` is set where a case leaves the loop around the switch. The outermost switch in that loop clears it. */
+export function polishSwitch(
+  statement: Switch,
+  hasContinue: boolean,
+  flag: Code | undefined,
+  isOutermost: boolean,
+): Statement {
+  const { inst, cases, selector } = statement;
+  let plain: Statement = statement;
+  // Compilers use such a switch only to have something to break out of.
+  if (cases.length === 1 && selector.kind === 'number' && cases[0].labels.at(-1)!.text === 'default:' && !hasContinue) {
+    const { body } = cases[0];
+    if (isJump(body.at(-1), 'break')) body.pop();
+    plain = { kind: 'loop', inst, attribute: '', body, condition: join(['false']), isTestedLast: true, steps: [] };
+  }
+  if (!flag) return plain;
+  const leave: If = {
+    kind: 'if',
+    inst,
+    attribute: '',
+    condition: flag,
+    then: [{ kind: 'jump', inst, code: BREAK }],
+    otherwise: [],
+  };
+  return {
+    kind: 'sequence',
+    statements: [...(isOutermost ? [assign(inst, flag, join(['false']))] : []), plain, leave],
+  };
 }
 
 /** The condition under which the loop goes on, if the statement does nothing but leave it. */
@@ -60,7 +100,7 @@ export function polishLoop(
     takeStart(loop, list, index);
   } else if (!hasContinue && (testOf(body.at(-1)) ?? isJump(body.at(-1), 'break'))) {
     [loop.condition, loop.isTestedLast] = [testOf(body.pop()) ?? join(['false']), true];
-  }
+  } else takeStart(loop, list, index);
 }
 
 /** What a loop's first test sets as it leaves, if all of that can be set before the loop. */

@@ -78,9 +78,9 @@ export class Scopes {
         this.lines[firstLine].code = declaring.code(variable.declaration);
         continue;
       }
-      // The head of a `for` is a scope without statements.
-      const home = scope.starts.length > 0 ? scope : scope.outer!;
-      const { starts, depth } = ((variable.persists || this.carrying.has(home.firstLine)) && home.outsideLoops) || home;
+      const home = ((variable.persists || this.carrying.has(scope.firstLine)) && scope.outsideLoops) || scope;
+      // The head of a loop is a scope without statements.
+      const { starts, depth } = home.starts.length > 0 ? home : home.outer!;
       const at = starts[countBelow(starts.length, (index) => starts[index], firstLine + 1) - 1];
       const code = join([variable.declaration, ';'], Level.Assignment);
       code.form = 'declaration';

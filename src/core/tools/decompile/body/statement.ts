@@ -1,5 +1,5 @@
 import type { Inst } from '../../../ir/handles';
-import type { Code } from '../text/code';
+import { join, type Code } from '../text/code';
 import { assignment } from '../text/syntax';
 
 /** An expression and a semicolon. */
@@ -76,6 +76,7 @@ export interface Disabled {
 
 export type Statement = Simple | Plain | Mention | If | Loop | Switch | Sequence | Disabled;
 
+export const BREAK = join(['break']);
 export const NOTHING: Sequence = { kind: 'sequence', statements: [] };
 
 export function assign(inst: Inst, target: Code, value: Code): Simple {

@@ -8,9 +8,9 @@ import { Behaviour } from '../module/behaviour';
 import { comment, join, token, type Code } from '../text/code';
 import { not } from '../text/syntax';
 import { casesOf } from './cases';
-import { polishIf, polishLoop } from './polish';
+import { polishIf, polishLoop, polishSwitch } from './polish';
 import type { Run, Runs } from './runs';
-import { assign, type If, type Loop, type Statement, type Switch } from './statement';
+import { assign, BREAK, type If, type Loop, type Statement, type Switch } from './statement';
 import type { Values } from './values';
 
 interface OpenLoop {
@@ -26,6 +26,7 @@ interface OpenSwitch {
   readonly merge: Node;
   readonly outer: OpenSwitch | undefined;
   leavesLoop: boolean;
+  hasContinue: boolean;
 }
 
 /** Where statements are being added, and what the jumps mean there. */
@@ -39,7 +40,6 @@ interface Site {
   readonly inSwitch?: OpenSwitch;
 }
 
-const BREAK = join(['break']);
 const CONTINUE = join(['continue']);
 
 /** Nests the runs as the merge instructions say. An edge that fits no construct is a `goto`, so any graph is shown truly. */
@@ -221,13 +221,21 @@ export class Structure {
   private addSwitch(run: Run, site: Site, merge: Node): void {
     const { values } = this;
     const { selector, cases } = casesOf(values, run, merge);
-    const open: OpenSwitch = { merge, outer: site.inSwitch, leavesLoop: false };
+    const open: OpenSwitch = { merge, outer: site.inSwitch, leavesLoop: false, hasContinue: false };
     const statement: Switch = { kind: 'switch', inst: run.exit, selector, cases: [] };
     const isEntered = cases.map(({ node, isFallenInto }) => isFallenInto && this.reserve(node));
     for (const [index, { node }] of cases.entries())
       if (isEntered[index]) for (const copy of values.copiesOn(run, this.runs.runOf[node])) site.list.push(copy);
     const at = site.list.push(statement) - 1;
-    this.finishes.push(() => (site.list[at] = this.finishSwitch(statement, open, site)));
+    this.finishes.push(
+      () =>
+        (site.list[at] = polishSwitch(
+          statement,
+          open.hasContinue,
+          open.leavesLoop ? site.loop?.flag : undefined,
+          !open.outer,
+        )),
+    );
     const sites = cases.map(({ labels }, index): Site => {
       const list: Statement[] = [];
       statement.cases.push({ labels, body: list });
@@ -237,32 +245,6 @@ export class Structure {
       if (isEntered[index]) this.pending.push([cases[index].node, sites[index]]);
       else this.enter(run, cases[index].block, sites[index]);
     }
-  }
-
-  private finishSwitch(statement: Switch, open: OpenSwitch, site: Site): Statement {
-    const { inst, cases, selector } = statement;
-    const flag = open.leavesLoop ? site.loop?.flag : undefined;
-    if (flag) {
-      const leave: If = {
-        kind: 'if',
-        inst,
-        attribute: '',
-        condition: flag,
-        then: [{ kind: 'jump', inst, code: BREAK }],
-        otherwise: [],
-      };
-      return {
-        kind: 'sequence',
-        statements: [...(open.outer ? [] : [assign(inst, flag, join(['false']))]), statement, leave],
-      };
-    }
-    // Compilers use such a switch only to have something to break out of.
-    const isWrapper = cases.length === 1 && selector.kind === 'number' && cases[0].labels.length === 1 && !site.loop;
-    if (!isWrapper) return statement;
-    const { body } = cases[0];
-    const last = body.at(-1);
-    if (last?.kind === 'jump' && last.code === BREAK) body.pop();
-    return { kind: 'loop', inst, attribute: '', body, condition: join(['false']), isTestedLast: true, steps: [] };
   }
 
   private enter(from: Run, target: Block, site: Site): void {
@@ -296,6 +278,7 @@ export class Structure {
     if (node === (inSwitch ?? loop)?.merge) return jump(BREAK);
     if (node === loop?.continueTarget && !isContinuing) {
       loop.hasContinue = true;
+      for (let open = inSwitch; open && !open.hasContinue; open = open.outer) open.hasContinue = true;
       return jump(CONTINUE);
     }
     if (node === loop?.merge) {

@@ -130,7 +130,8 @@ export class Values implements Scope {
       const variable = this.code(id);
       if (op === Op.Variable && ir.argCount(inst) > 1)
         statements.push(assign(inst, variable, valueOf(this, ir.arg(inst, 1))));
-      else if (uses.count[at] === 0) statements.push({ kind: 'mention', code: variable });
+      else if (uses.count[at] === 0 && cx.pointeeOf(id).op !== Op.TypeVoid)
+        statements.push({ kind: 'mention', code: variable });
       return;
     }
     if (isAssigned(cx, inst)) return this.addAssigned(inst, statements);

@@ -1,5 +1,7 @@
+import { isBlock } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
-import { Decoration, Op } from '../../../spirv/generated/enums';
+import { Decoration, Kind, Op } from '../../../spirv/generated/enums';
+import { enumerantName } from '../../../spirv/grammar';
 import type { Context } from '../module/context';
 import type { Member } from '../module/structs';
 import type { Type } from '../module/types';
@@ -27,7 +29,14 @@ export function braced(head: readonly Part[], members: readonly Line[], tail: re
 }
 
 export function structLines(cx: Context, struct: Type): Line[] {
-  const members = cx.members(struct).map((member) => memberLine(cx, member, { layout: [], words: [] }));
+  // GLSL lets only the members of a block have these.
+  const marks = ({ decorations }: Member): string[] =>
+    [Decoration.Volatile, Decoration.Coherent]
+      .filter((each) => decorations.has(each))
+      .map((each) => `__${enumerantName(Kind.Decoration, each)}`);
+  const members = cx
+    .members(struct)
+    .map((member) => memberLine(cx, member, { layout: [], words: isBlock(cx.ir, struct.id) ? [] : marks(member) }));
   return braced(['struct ', cx.typeCode(struct)], members, [], cx.ir.def(struct.id));
 }
 
@@ -53,7 +62,8 @@ export function blockLines(
   const packings = layout && layout.packing !== packing ? [layout.packing ?? '__explicit_layout'] : [];
   if (layout?.packing === 'scalar' || (layout?.packing === 'std430' && packing === 'std140'))
     cx.require('EXT_scalar_block_layout');
-  const wordsOf = ({ decorations }: Member): string[] => (storage === 'buffer' ? memoryWords(decorations) : []);
+  const wordsOf = ({ decorations }: Member): string[] =>
+    storage === 'buffer' ? memoryWords(decorations) : decorations.has(Decoration.Patch) ? ['patch'] : [];
   const shared =
     all.length > 0 ? wordsOf(all[0]).filter((word) => all.every((member) => wordsOf(member).includes(word))) : [];
   const members = all.map((member, index) => {
@@ -61,7 +71,11 @@ export function blockLines(
     const captured = member.decorations.get(Decoration.Offset)?.[0];
     if (layout) own.layout.push(...layout.members[index]);
     else if (captured !== undefined && storage === 'out') own.layout.push(`xfb_offset = ${captured}`);
-    own.words.push(...wordsOf(member).filter((word) => !shared.includes(word)));
+    own.words.splice(
+      0,
+      Infinity,
+      ...[...own.words, ...(storage === 'buffer' ? wordsOf(member) : [])].filter((word) => !shared.includes(word)),
+    );
     return memberLine(cx, member, own, memberNames?.[index]);
   });
   const words = [...new Set([...qualifiers.words, ...shared])];

@@ -6,6 +6,7 @@ import { expressionFor } from '../expressions/expression';
 import type { Scope } from '../expressions/operation';
 import type { Context } from '../module/context';
 import { constantCode, globalCode, isInline, zeroCode } from '../module/globals';
+import { floatValue } from '../module/numbers';
 import type { Type } from '../module/types';
 import { join, type Code } from '../text/code';
 import { precisionWords } from './blocks';
@@ -32,6 +33,10 @@ export function constantDeclaration(cx: Context, inst: Inst): Code | undefined {
   const { ir } = cx;
   const [op, id] = [ir.op(inst), ir.id(inst)];
   const type = cx.type(ir.type(inst));
+  const isWide = op === Op.Constant && type.keyword === 'double';
+  // An infinity or a NaN is written by its bits.
+  if (isWide && !Number.isFinite(floatValue(0, ir.literal(inst, 1), 64)))
+    cx.require('EXT_shader_explicit_arithmetic_types');
   if (isFixedConstant(op) && (isInline(cx, id) || !ir.isUsed(id))) return undefined;
   if (decorationValue(ir, id, Decoration.BuiltIn) === BuiltIn.WorkgroupSize || (op === Op.Undef && !isNamed(cx, id)))
     return undefined;

@@ -1,17 +1,26 @@
 import { integerValue } from '../../../ir/constants';
 import { hasDecoration } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
-import { BuiltIn, Decoration, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
+import { BuiltIn, Decoration, ExecutionModel, Kind, Op, StorageClass } from '../../../spirv/generated/enums';
 import { enumerantName } from '../../../spirv/grammar';
 import { payloadLocation } from '../expressions/functions';
 import { declaredType } from '../expressions/images';
-import { write } from '../expressions/memory';
+import { stepInto, write } from '../expressions/memory';
 import { builtInVariable } from '../module/built-ins';
 import type { Context } from '../module/context';
-import { builtInCode, builtInOf, globalCode, isBuffer, isDeclaredAsBlock } from '../module/globals';
+import {
+  builtInCode,
+  builtInOf,
+  globalCode,
+  isBuffer,
+  isDeclaredAsBlock,
+  isForEachVertex,
+  isPatchInput,
+} from '../module/globals';
 import type { Type } from '../module/types';
 import { join, token, type Code } from '../text/code';
 import { Line } from '../text/part';
+import { indexed } from '../text/syntax';
 import { blockLines, braced, precisionWords } from './blocks';
 import {
   decorationsOn,
@@ -63,7 +72,9 @@ export function variableLines(cx: Context, inst: Inst, blockName: (block: Type, 
   const location = payloadLocation(cx, id);
   if (location !== undefined) qualifiers.layout.splice(0, Infinity, `location = ${location}`);
   if (type.op === Op.TypeRuntimeArray) cx.require('EXT_nonuniform_qualifier');
+  if (decorations.has(Decoration.Volatile) && word === 'shared') qualifiers.layout.push('__Volatile');
   const name = token('name', cx.name(id), inst);
+  const lengths = isPatchInput(cx, id) ? ['[]', ...cx.lengths(type.element!)] : cx.lengths(type);
 
   if (isDeclaredAsBlock(cx, id)) {
     const memberNames = cx.memberNames(id);
@@ -75,14 +86,17 @@ export function variableLines(cx: Context, inst: Inst, blockName: (block: Type, 
       qualifiers,
       storage: word,
       name: token('type', blockName(inner, id), ir.def(inner.id)),
-      instance: memberNames ? [] : [' ', name, ...cx.lengths(type)],
+      instance: memberNames ? [] : [' ', name, ...lengths],
       memberNames,
       packing: isLaidOut ? (storage === StorageClass.Uniform && word === 'uniform' ? 'std140' : 'std430') : undefined,
     });
   }
-  qualifiers.layout.push(...imageFormatOf(cx, type));
+  const format = imageFormatOf(cx, type);
+  if (isStorageImage(cx, type) && format.length === 0 && !decorations.has(Decoration.NonReadable))
+    cx.require('EXT_shader_image_load_formatted');
+  qualifiers.layout.push(...format);
   qualifiers.words.push(...(word ? [word] : []), ...precisionWords(cx, type, cx.isRelaxed(id)));
-  const declarator = cx.declarator(type, name, declaredType(cx, id, type));
+  const declarator = join([declaredType(cx, id, type), ' ', name, ...lengths]);
   return [new Line(join([qualifierText(qualifiers), declarator, ...initializerOf(cx, inst), ';']), inst)];
 }
 
@@ -100,7 +114,13 @@ export function startupAssignments(cx: Context): [Inst, Code, Code][] {
   return (cx.entry?.interface ?? []).flatMap((id) => {
     const def = ir.def(id);
     if (ir.op(def) !== Op.Variable || ir.argCount(def) < 2 || ir.literal(def, 0) !== StorageClass.Output) return [];
-    const assignments = write(cx, globalCode(cx, id), globalCode(cx, ir.arg(def, 1)), cx.pointeeOf(id), id);
+    let [place, value, type] = [globalCode(cx, id), globalCode(cx, ir.arg(def, 1)), cx.pointeeOf(id)];
+    if (cx.entry!.model === ExecutionModel.TessellationControl && isForEachVertex(cx, id)) {
+      // An invocation may write only its own vertex.
+      const own = join(['gl_InvocationID']);
+      [place, value, type] = [stepInto(cx, place, type, id, undefined, own), indexed(value, own), type.element!];
+    }
+    const assignments = write(cx, place, value, type, id);
     return assignments.map(([target, value]): [Inst, Code, Code] => [def, target, value]);
   });
 }

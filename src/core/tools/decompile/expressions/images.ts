@@ -179,7 +179,7 @@ const readOrWrite: ImageWriter = (it, image, operands) => {
   const samples = which ? [it.as(which, 'int')] : [];
   if (image.dim === 'SubpassData') return texel(it, image, call('subpassLoad', [it.value(0), ...samples]));
   const args = [it.value(0), texelCoordinate(it, image), ...samples];
-  if (it.op === Op.ImageRead && !image.hasFormat) it.cx.require('EXT_shader_image_load_formatted');
+
   if (it.op === Op.ImageRead) return texel(it, image, call('imageLoad', args));
   const { scalar = 'float', width } = texelTypeOf(it, image);
   const { count } = it.typeAt(2);

@@ -63,7 +63,7 @@ function isSpelled(type: Type): boolean {
 }
 
 /** These take more than a call can give them, so their intrinsics stay undeclared, and the text does not compile. */
-const UNDECLARED = [Op.Load, Op.Store, Op.CopyMemory, Op.CopyLogical, Op.Phi, Op.SpecConstantOp, Op.FunctionCall];
+const UNDECLARED = [Op.CopyMemory, Op.CopyLogical, Op.Phi, Op.SpecConstantOp, Op.FunctionCall];
 
 /** The instruction under its own name, for what GLSL cannot say. */
 export function intrinsic({ cx, ir, inst, scope, type }: Operation): Code {
@@ -83,7 +83,8 @@ export function intrinsic({ cx, ir, inst, scope, type }: Operation): Code {
     return isSpelled(own) ? join([isPlace(cx, id) ? 'spirv_by_reference ' : '', cx.typeCode(own)]) : undefined;
   });
   // GLSL cannot tell two functions apart by their results.
-  const isOverloaded = op === Op.Bitcast || (type.id !== 0 && type !== cx.typeOf(ids[from]) && type.scalar !== 'bool');
+  const isOverloaded =
+    op === Op.Bitcast || (type.id !== 0 && op !== Op.Load && type !== cx.typeOf(ids[from]) && type.scalar !== 'bool');
   const suffix =
     isOverloaded && type.op !== Op.TypeVoid && isSpelled(type) ? cx.typeCode(type).text.replace(/\W+/g, '_') : '';
   const name = `__${entry?.name.replace(/\W/g, '_') ?? `Op${op}`}${suffix && `_${suffix}`}`;

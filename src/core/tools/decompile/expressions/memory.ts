@@ -4,7 +4,7 @@ import type { Module } from '../../../ir/module';
 import { Decoration, MemoryAccess, Op, StorageClass } from '../../../spirv/generated/enums';
 import { nearRootOf } from '../module/behaviour';
 import type { Context } from '../module/context';
-import { builtInCode, builtInOf, composite, isBuffer, isDeclaredAsBlock } from '../module/globals';
+import { builtInCode, builtInOf, composite, isBuffer, isDeclaredAsBlock, isPatchInput } from '../module/globals';
 import { smallInteger } from '../module/numbers';
 import type { Type } from '../module/types';
 import { alias, call, Code, join, Precision, token } from '../text/code';
@@ -13,7 +13,7 @@ import { MAX_SPREAD, nonUniform, partOf } from './composites';
 import { cast, type Operation, type Writer } from './operation';
 
 /** One step into memory. `index` is the constant's value, if `code` is one. */
-function stepInto(cx: Context, place: Code, type: Type, root: Id, index: number | undefined, code: Code): Code {
+export function stepInto(cx: Context, place: Code, type: Type, root: Id, index: number | undefined, code: Code): Code {
   const { view } = place;
   if (type.op === Op.TypeStruct && index !== undefined && index >= 0 && index < type.count) {
     if (!view?.isBlock) return partOf(cx, place, type, index);
@@ -30,7 +30,7 @@ function stepInto(cx: Context, place: Code, type: Type, root: Id, index: number 
   const isLane = type.isVector && index !== undefined && index >= 0;
   let element = isLane ? partOf(cx, place, type, index) : indexed(place, code);
   if (view?.member) element = field(element, view.member).at(view.member.precision);
-  element.view = view?.member ? view.member.view : view;
+  element.view = view?.member ? view.member.view : view?.isUnsized ? { isBlock: view.isBlock } : view;
   return element;
 }
 
@@ -63,8 +63,8 @@ function accessChain(it: Operation): Code {
 /** Whether GLSL can only read or write it part by part. */
 function isInParts({ view }: Code, type: Type): boolean {
   if (!view || type.count > MAX_SPREAD || type.count === 0 || type.depth > 8) return false;
-  const differs = view.scalar !== undefined && type.isArray && view.scalar !== type.withoutArrays.scalar;
-  return view.isBlock === true || view.member !== undefined || differs;
+  const isOpenArray = type.isArray && (view.scalar !== undefined || view.isUnsized === true);
+  return view.isBlock === true || view.member !== undefined || isOpenArray;
 }
 
 /** Whether a load or a store may write its operands more than once. */
@@ -76,6 +76,7 @@ export function mayBeInParts(cx: Context, pointer: Id): boolean {
   if (cx.ir.opOf(root) !== Op.Variable || cx.ir.functionOf(cx.ir.def(root))) return false;
   return (
     builtInOf(cx, root) !== undefined ||
+    (pointer === root && isPatchInput(cx, root)) ||
     (isDeclaredAsBlock(cx, root) && type.withoutArrays === cx.pointeeOf(root).withoutArrays)
   );
 }

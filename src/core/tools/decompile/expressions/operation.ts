@@ -35,6 +35,8 @@ const POINTEE = token('member', 'value');
 /** The same bits with another signedness. */
 export function cast(code: Code, from: Scalar | undefined, to: Scalar | undefined, { width, count }: Type): Code {
   if (from === to || (from !== 'int' && from !== 'uint') || (to !== 'int' && to !== 'uint')) return code;
+  if (code.kind === 'number' && /^\d{1,9}u?$/.test(code.text))
+    return token('number', `${parseInt(code.text)}${to === 'uint' ? 'u' : ''}`, code.def);
   return code.form === 'cast' ? code.left! : call(numericName(to, width, count), [code]).madeOf('cast', code);
 }
 

@@ -1,4 +1,5 @@
 import { Op } from '../../../spirv/generated/enums';
+import { isFixedConstant } from '../../../spirv/opcodes';
 import { isReference } from '../module/context';
 import { numericName } from '../module/types';
 import { call, Code, Precision, type Scalar } from '../text/code';
@@ -118,6 +119,16 @@ function select(it: Operation): Code {
   return choice(unspread(condition), it.value(1), it.value(2));
 }
 
+const modulo = arithmetic('%', 'int');
+
+/** glslang folds `%` of literals as a remainder, which is another number if one is negative. */
+function signedModulo(it: Operation): Code | undefined {
+  const isLiteral = (index: number): boolean => isFixedConstant(it.ir.opOf(it.id(index)));
+  return isLiteral(0) && isLiteral(1) && [0, 1].some((index) => it.as(index, 'int').text.includes('-'))
+    ? undefined
+    : modulo(it);
+}
+
 const product = arithmetic('*');
 
 export const OPERATORS: readonly (readonly [Op, Writer])[] = [
@@ -136,7 +147,7 @@ export const OPERATORS: readonly (readonly [Op, Writer])[] = [
   [Op.UDiv, arithmetic('/', 'uint')],
   [Op.SDiv, arithmetic('/', 'int')],
   [Op.UMod, arithmetic('%', 'uint')],
-  [Op.SMod, arithmetic('%', 'int')],
+  [Op.SMod, signedModulo],
   [Op.BitwiseAnd, arithmetic('&')],
   [Op.BitwiseOr, arithmetic('|')],
   [Op.BitwiseXor, arithmetic('^')],

@@ -1,12 +1,13 @@
 // How the text refers to what is declared outside functions.
-import { decorationValue, isBlock } from '../../../ir/decorations';
+import { decorationValue, hasDecoration, isBlock } from '../../../ir/decorations';
 import type { Id, Inst } from '../../../ir/handles';
-import { BuiltIn, Decoration, Op, StorageClass } from '../../../spirv/generated/enums';
+import { BuiltIn, Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/generated/enums';
 import { isFixedConstant } from '../../../spirv/opcodes';
 import { call, Code, token, type Scalar } from '../text/code';
 import { arrayHolding, builtInVariable } from './built-ins';
 import { isReference, type Context } from './context';
 import { floatLiteral, integerLiteral, stringLiteral } from './numbers';
+import type { Member } from './structs';
 import { numericName, type Type } from './types';
 
 /** A constant array or struct with more numbers than this is declared once, under a name. */
@@ -141,6 +142,16 @@ const BLOCK_STORAGE = [
   StorageClass.ShaderRecordBufferKHR,
 ];
 
+const INTERFACE_DECORATIONS = [
+  Decoration.Location,
+  Decoration.Flat,
+  Decoration.NoPerspective,
+  Decoration.Centroid,
+  Decoration.Sample,
+  Decoration.Patch,
+  Decoration.Invariant,
+];
+
 export function isBuffer(cx: Context, variable: Id): boolean {
   return BLOCK_STORAGE.includes(cx.typeOf(variable).storage ?? StorageClass.Function);
 }
@@ -149,7 +160,32 @@ export function isDeclaredAsBlock(cx: Context, variable: Id): boolean {
   const { op, id } = cx.pointeeOf(variable).withoutArrays;
   const { storage } = cx.typeOf(variable);
   const mayBe = storage === StorageClass.Input || storage === StorageClass.Output || storage === StorageClass.Workgroup;
-  return op === Op.TypeStruct && (isBuffer(cx, variable) || (mayBe && isBlock(cx.ir, id)));
+  if (op !== Op.TypeStruct || isBuffer(cx, variable)) return op === Op.TypeStruct;
+  // The members of a struct can have no qualifiers.
+  const isQualified = ({ decorations }: Member): boolean => INTERFACE_DECORATIONS.some((each) => decorations.has(each));
+  return (
+    mayBe && (isBlock(cx.ir, id) || (storage !== StorageClass.Workgroup && cx.members(cx.type(id)).some(isQualified)))
+  );
+}
+
+/** An input of a tessellation stage that has an element for each vertex. */
+export function isPatchInput(cx: Context, variable: Id): boolean {
+  const model = cx.entry?.model;
+  const isTessellation =
+    model === ExecutionModel.TessellationControl || model === ExecutionModel.TessellationEvaluation;
+  return isTessellation && cx.typeOf(variable).storage === StorageClass.Input && isForEachVertex(cx, variable);
+}
+
+/** For an input or an output of a tessellation stage. */
+export function isForEachVertex(cx: Context, variable: Id): boolean {
+  const type = cx.pointeeOf(variable);
+  const isOfPatch =
+    type.withoutArrays.op === Op.TypeStruct &&
+    cx.members(type.withoutArrays).some(({ decorations }) => decorations.has(Decoration.Patch));
+  const isLevel = [BuiltIn.TessLevelInner, BuiltIn.TessLevelOuter].includes(
+    builtInOf(cx, variable) ?? BuiltIn.Position,
+  );
+  return type.isArray && !isOfPatch && !isLevel && !hasDecoration(cx.ir, variable, Decoration.Patch);
 }
 
 function variableCode(cx: Context, variable: Id): Code {
@@ -160,6 +196,7 @@ function variableCode(cx: Context, variable: Id): Code {
     const code = token('name', cx.name(variable), def).at(cx.precision(type, cx.isRelaxed(variable)));
     if (isDeclaredAsBlock(cx, variable))
       code.view = { isBlock: true, isAnonymous: cx.memberNames(variable) !== undefined };
+    if (isPatchInput(cx, variable)) code.view = { ...code.view, isUnsized: true };
     return code;
   }
   const { storage } = cx.typeOf(variable);

@@ -36,6 +36,8 @@ export interface View {
   readonly member?: Code;
   /** A block, or an array of them: it has members, but is no value. */
   readonly isBlock?: boolean;
+  /** An array whose length GLSL does not let a shader state. */
+  readonly isUnsized?: boolean;
   /** Its members go by their own names. */
   readonly isAnonymous?: boolean;
 }
