@@ -1,5 +1,5 @@
 import type { Feature } from '../feature';
-import * as tasks from './session-tasks';
+import * as tasks from './tasks';
 
 export default {
   commands: () => import('./commands'),

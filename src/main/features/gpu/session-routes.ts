@@ -6,7 +6,7 @@ import { viewpoint } from '../../sessions/route-params';
 import type { Services } from '../services';
 import type { OwnPlotEvent, OwnViewEvent } from './models';
 import { storedTargets } from './session-source';
-import { plotOnGpu, viewOnGpu } from './session-tasks';
+import { plotOnGpu, viewOnGpu } from './tasks';
 
 const gpu = z.object({ name: z.string().min(1), driver: z.string().optional() });
 const place = z.object({ session: z.int().nonnegative(), pass: z.int().nonnegative() });

@@ -194,7 +194,7 @@ describe('a branch', () => {
     expect((await child.session()).parent).toBeUndefined();
     expect((await run(source, [])).at(-1)).toMatchObject({
       type: 'failed',
-      message: `there is no session ${parent.id}`,
+      message: `there is no session ${parent.id}: it was deleted, and can be restored`,
     });
   });
 });

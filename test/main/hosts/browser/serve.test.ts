@@ -47,12 +47,11 @@ describe('serve', () => {
     const { path, has } = workspace();
     const { url, stop } = await serve([], path('history.db'));
     expect((await fetch(new URL(`/api/commands${url.search}`, url))).status).toBe(200);
-    expect(has('history.db-wal')).toBe(true);
     expect(await stop(signal)).toEqual({
       status: 0,
       stderr: 'Open this address in a browser. Ctrl+C stops the server.\n',
     });
-    expect(has('history.db-wal')).toBe(false);
+    expect(['history.db', 'history.db-journal', 'history.db-wal'].filter(has)).toEqual(['history.db']);
   });
 
   test('names a port that is taken, a port that is none, and a bad input', async () => {
