@@ -183,6 +183,7 @@ function cpuTime(work, runs = 5) {
 
 /** From the bytes to the text in a warm process, beside the CPU time of spirv-cross's whole process. */
 function speed() {
+  for (const name of largeModules()) core.decompile(readFileSync(corpusPath(name)));
   const rows = largeModules().flatMap((name) => {
     const binary = readFileSync(corpusPath(name));
     const script = 'TIMEFORMAT="%3U %3S"; time "$0" -V --version 460 --no-es "$1" >/dev/null 2>&1';

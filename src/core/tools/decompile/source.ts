@@ -2,9 +2,10 @@ import { NO_ID, type Func, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { writeFunction } from './body/function';
-import { functionsOfMain, openingLines, OTHER_ENTRY_POINT, writeDeclarations } from './declarations/declarations';
+import { openingLines, OTHER_ENTRY_POINT, writeDeclarations } from './declarations/declarations';
 import type { DecompileOptions, ModuleSource } from './model';
 import { Context } from './module/context';
+import { GlobalEdits } from './module/global-edits';
 import { blankLine, disabled, indented, Line, Listing } from './text/part';
 
 /** Extensions go first, since the prototypes need them. */
@@ -18,20 +19,25 @@ function isDirective({ code }: Line): boolean {
 }
 
 export class Source implements ModuleSource {
-  private known: { readonly revision: number; readonly cx: Context } | undefined;
+  private known: { readonly editCount: number; readonly revision: number; readonly cx: Context } | undefined;
+  private readonly globalEdits: GlobalEdits;
   private readonly listings = new Map<Func, { readonly key: string; readonly listing: Listing }>();
 
   constructor(
     private readonly ir: Module,
     private readonly options: DecompileOptions,
-  ) {}
+  ) {
+    this.globalEdits = new GlobalEdits(ir);
+  }
 
   /** For the module as it is now. */
   get context(): Context {
-    const { ir } = this;
-    const revision = ir.editCount;
-    if (this.known?.revision !== revision) this.known = { revision, cx: new Context(ir, this.options) };
-    return this.known.cx;
+    const { ir, known } = this;
+    if (known?.editCount === ir.editCount) return known.cx;
+    const revision = ir.revision(NO_ID);
+    const cx = known?.revision === revision && known.cx.followBodies() ? known.cx : new Context(ir, this.options);
+    this.known = { editCount: ir.editCount, revision, cx };
+    return cx;
   }
 
   parts(): readonly Func[] {
@@ -72,8 +78,11 @@ export class Source implements ModuleSource {
   private keyOf(cx: Context, func: Func): string {
     const { ir } = this;
     if (!func) return String(ir.editCount);
-    const signatures = [func, ...cx.calls.graph.callees(func)].map((each) => cx.calls.signatureOf(each));
-    return JSON.stringify([ir.revision(NO_ID), ir.revision(func), functionsOfMain(cx)?.has(func), signatures]);
+    const signatures = [func, ...cx.calls.graph.callees(func)].map((each) => {
+      const signature = cx.calls.signatureOf(each);
+      return [cx.name(each), signature?.isPure, signature?.passing];
+    });
+    return [this.globalEdits.countFor(func), ir.revision(func), cx.functionsOfMain?.has(func), signatures].join();
   }
 
   private declarations(cx: Context): Listing {
@@ -96,7 +105,7 @@ export class Source implements ModuleSource {
   private function(cx: Context, func: Func): Listing {
     const insts = this.ir.functionInstructions(func);
     const { lines, standIns } = writeFunction(cx, func, insts);
-    if (functionsOfMain(cx)?.has(func) === false)
+    if (cx.functionsOfMain?.has(func) === false)
       return new Listing(func, disabled(lines, OTHER_ENTRY_POINT), [0, 0], insts, standIns);
     const needs = needLines(cx);
     return new Listing(func, needs.concat(lines), [0, needs.length], insts, standIns);

@@ -5,7 +5,7 @@ import { startupAssignments } from '../declarations/variables';
 import { Behaviour } from '../module/behaviour';
 import type { Context } from '../module/context';
 import { globalCode } from '../module/globals';
-import { alias, call, join, owned, Precision, token, type Code } from '../text/code';
+import { call, join, owned, Precision, token, type Code } from '../text/code';
 import { Line, type StandIns } from '../text/part';
 import { LineWriter } from './lines';
 import { Locals } from './locals';
@@ -30,7 +30,7 @@ export function signatureOf(cx: Context, func: Func, locals: Locals): { head: Co
     const { text, def, precision, variable } = locals.declare(id, type, false);
     parameters.set(id, token('name', text, def).at(precision));
     const qualifier = passing === 'value' || passing === 'in' ? '' : `${passing} `;
-    return owned(join([qualifier, imageQualifiers(cx, id, type), alias(variable!.declaration)]), def);
+    return owned(join([qualifier, imageQualifiers(cx, id, type), variable!.declaration()]), def);
   });
   const result = cx.typeOf(func);
   const precision = cx.precision(result, cx.isRelaxed(func)) === Precision.Medium ? 'mediump ' : '';

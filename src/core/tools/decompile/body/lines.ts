@@ -42,12 +42,14 @@ export class LineWriter {
     }
   }
 
-  private simple({ code, target, value, inst }: Simple, depth: number): void {
-    if (target?.variable) {
-      this.scopes.mention(value!);
-      this.scopes.assigns(target.variable, (declaration) => join([declaration, ' = ', value!, ';']));
-    } else this.scopes.mention(code);
-    this.line([code, ';'], inst, depth);
+  private simple(statement: Simple, depth: number): void {
+    const { scopes } = this;
+    const { target, value, inst } = statement;
+    if (value) scopes.mention(value);
+    if (target?.variable && scopes.declares(target.variable, statement))
+      return void scopes.lines.push(new Line(target, inst, depth));
+    scopes.mention(target ?? statement.code);
+    this.line([statement.code, ';'], inst, depth);
   }
 
   /** The statements below line `first`, and then whatever `after` writes. */
@@ -112,10 +114,11 @@ export class LineWriter {
     };
     if (start) scopes.mention(start.value!);
     scopes.enter(depth);
-    if (start)
-      scopes.assigns(start.target!.variable!, (declaration) =>
-        head(ownedLine({ ...start, code: join([declaration, ' = ', start.value!]) })),
-      );
+    if (
+      start &&
+      !scopes.declares(start.target!.variable!, start, (code) => head(ownedLine({ code, inst: start.inst })))
+    )
+      scopes.mention(start.target!);
     for (const code of condition ? [condition, ...stepCodes] : stepCodes) scopes.mention(code);
     const first = this.line([head(start ? ownedLine(start) : '')], inst, depth);
     const close = (): void => {
@@ -154,7 +157,7 @@ export class LineWriter {
 }
 
 /** A statement's code, for a line that it shares with others. */
-function ownedLine({ code, inst }: Simple): Code {
+function ownedLine({ code, inst }: Pick<Simple, 'code' | 'inst'>): Code {
   const own = join([code]);
   own.inst = inst;
   return own;

@@ -48,7 +48,7 @@ export class Locals {
 
   private make(name: string, inst: Inst, persists: boolean, declare: (name: Code) => Code): Code {
     const code = token('name', name, inst);
-    code.variable = { inst, declaration: declare(code), persists };
+    code.variable = { inst, declaration: () => declare(code), persists };
     code.hasVariables = true;
     return code;
   }

@@ -2,6 +2,7 @@ import { append } from '../../../base/maps';
 import { countBelow } from '../../../ir/order';
 import { join, Level, visitVariables, type Code, type Variable } from '../text/code';
 import { Line } from '../text/part';
+import type { Simple } from './statement';
 
 interface Scope {
   readonly outer: Scope | undefined;
@@ -18,8 +19,11 @@ interface Mentions {
   readonly firstLine: number;
   /** The innermost that holds them all. */
   scope: Scope;
-  /** If the first is an assignment in this scope, the line's code with the declaration in it. */
-  readonly declaring?: { readonly scope: Scope; readonly code: (declaration: Code) => Code };
+  /** The first, if that is an assignment, and the scope that it stands in. */
+  readonly first: Simple | undefined;
+  readonly firstScope: Scope;
+  /** Makes the line of that assignment, unless it is a statement of its own. */
+  readonly around: ((code: Code) => Code) | undefined;
 }
 
 /** Collects the lines of a function, and declares each variable in the innermost scope that holds all its mentions. */
@@ -55,11 +59,12 @@ export class Scopes {
     visitVariables(code, this.note);
   }
 
-  /** The next line assigns to a variable. If that is its first mention, it may declare it. */
-  assigns(variable: Variable, code: (declaration: Code) => Code): void {
+  /** The next line assigns to a variable. True if that is its first mention: then `finish` gives the line its code. */
+  declares(variable: Variable, first?: Simple, around?: (code: Code) => Code): boolean {
+    if (this.mentions.has(variable)) return false;
     const scope = this.current;
-    if (this.mentions.has(variable)) this.note(variable);
-    else this.mentions.set(variable, { firstLine: this.lines.length, scope, declaring: { scope, code } });
+    this.mentions.set(variable, { firstLine: this.lines.length, scope, first, firstScope: scope, around });
+    return true;
   }
 
   /** The first statement of the loop that is entered next reads what the round before it has computed. */
@@ -73,24 +78,25 @@ export class Scopes {
 
   finish(): Line[] {
     const inserted = new Map<number, Line[]>();
-    for (const [variable, { firstLine, scope, declaring }] of this.mentions) {
-      if (declaring?.scope === scope) {
-        this.lines[firstLine].code = declaring.code(variable.declaration);
-        continue;
+    for (const [variable, { firstLine, scope, first, firstScope, around }] of this.mentions) {
+      if (first) {
+        const parts = firstScope === scope ? [variable.declaration(), ' = ', first.value!] : [first.code];
+        this.lines[firstLine].code = around ? around(join(parts)) : join([...parts, ';']);
+        if (firstScope === scope) continue;
       }
       const home = ((variable.persists || this.carrying.has(scope.firstLine)) && scope.outsideLoops) || scope;
       // The head of a loop is a scope without statements.
       const { starts, depth } = home.starts.length > 0 ? home : home.outer!;
       const at = starts[countBelow(starts.length, (index) => starts[index], firstLine + 1) - 1];
-      const code = join([variable.declaration, ';'], Level.Assignment);
+      const code = join([variable.declaration(), ';'], Level.Assignment);
       code.form = 'declaration';
       append(inserted, at, new Line(code, variable.inst, depth));
     }
     const all: Line[] = [];
     const places = new Int32Array(this.lines.length + 1);
-    for (const [index, line] of this.lines.entries()) {
-      for (const declaration of inserted.get(index) ?? []) all.push(declaration);
-      places[index] = all.push(line) - 1;
+    for (let index = 0; index < this.lines.length; index++) {
+      inserted.get(index)?.forEach((declaration) => all.push(declaration));
+      places[index] = all.push(this.lines[index]) - 1;
     }
     for (const [first, end] of this.folds) this.lines[first].foldLength = places[end - 1] - places[first];
     return all;
@@ -99,7 +105,7 @@ export class Scopes {
   private readonly note = (variable: Variable): void => {
     const { open } = this;
     const known = this.mentions.get(variable);
-    if (!known) this.mentions.set(variable, { firstLine: this.lines.length, scope: this.current });
+    if (!known) this.declares(variable);
     else if (open[known.scope.level] !== known.scope) {
       const levels = Math.min(known.scope.level, open.length);
       known.scope = open[countBelow(levels, (level) => open[level].firstLine, known.firstLine + 1) - 1];

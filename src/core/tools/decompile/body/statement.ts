@@ -11,7 +11,7 @@ export interface Simple {
   readonly target?: Code;
   readonly value?: Code;
   /** It gives a constant to a variable that nothing needs before, so it may be done sooner. */
-  readonly isPreset?: boolean;
+  isPreset?: boolean;
 }
 
 /** A `jump` gets a semicolon, and a `note`, such as a label or a comment, does not. */
@@ -79,8 +79,24 @@ export type Statement = Simple | Plain | Mention | If | Loop | Switch | Sequence
 export const BREAK = join(['break']);
 export const NOTHING: Sequence = { kind: 'sequence', statements: [] };
 
+class Assignment implements Simple {
+  readonly kind = 'simple';
+  isPreset = false;
+
+  constructor(
+    readonly inst: Inst,
+    readonly target: Code,
+    readonly value: Code,
+  ) {}
+
+  /** Not kept, since most become declarations, which do not need it. */
+  get code(): Code {
+    return assignment(this.target, this.value);
+  }
+}
+
 export function assign(inst: Inst, target: Code, value: Code): Simple {
-  return { kind: 'simple', inst, code: assignment(target, value), target, value };
+  return new Assignment(inst, target, value);
 }
 
 export function evaluate(inst: Inst, code: Code): Simple {

@@ -65,11 +65,8 @@ export class Values implements Scope {
     }
     if (moves.length === 0) return mentioned;
     const copies = inSequence(moves, ({ inst, target }) => this.spareFor(target, ir.id(inst)));
-    return mentioned.concat(
-      copies.map((copy) =>
-        copy.value!.def && this.isPreset(copy.inst, copy.value!) ? { ...copy, isPreset: true } : copy,
-      ),
-    );
+    for (const copy of copies) copy.isPreset = this.isPreset(copy.inst, copy.value!);
+    return mentioned.length > 0 ? mentioned.concat(copies) : copies;
   }
 
   private isPreset(phi: Inst, value: Code): boolean {

@@ -1,6 +1,6 @@
 import { hasCapability } from '../../../ir/capabilities';
 import { isBlock } from '../../../ir/decorations';
-import { NO_INST, type Func, type Id, type Inst } from '../../../ir/handles';
+import { NO_INST, type Id, type Inst } from '../../../ir/handles';
 import { Section } from '../../../ir/sections';
 import { Capability, ExecutionModel, Kind, MemoryModel, Op } from '../../../spirv/generated/enums';
 import { enumerantName } from '../../../spirv/grammar';
@@ -20,11 +20,6 @@ import { modeLines } from './modes';
 import { variableLines } from './variables';
 
 export const OTHER_ENTRY_POINT = 'only for another entry point';
-
-/** With several entry points, the functions that the chosen one runs. One file of GLSL cannot hold the others' interface. */
-export function functionsOfMain(cx: Context): ReadonlySet<Func> | undefined {
-  return cx.entryPoints.length > 1 ? new Set(cx.calls.graph.bottomUp([cx.entry!.func])) : undefined;
-}
 
 /** The lines that come before the extensions. */
 export function openingLines(cx: Context): Line[] {
@@ -84,7 +79,7 @@ export interface Declarations {
 /** All that stands outside functions, but for the opening lines. */
 export function writeDeclarations(cx: Context, insts: readonly Inst[]): Declarations {
   const { ir } = cx;
-  const ofMain = functionsOfMain(cx);
+  const ofMain = cx.functionsOfMain;
   const [blockNames, namedTypes] = [new Namespace(cx.namespace), new Set<Type>()];
   const blockName = (block: Type, variable: Id): string => {
     const isFirst = !namedTypes.has(block);

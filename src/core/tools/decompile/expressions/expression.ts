@@ -3,6 +3,7 @@ import { SetKind } from '../../../ir/extended-sets';
 import type { Id, Inst } from '../../../ir/handles';
 import { Decoration, Kind, Op } from '../../../spirv/generated/enums';
 import { enumerantName, opName } from '../../../spirv/grammar';
+import { isFixedConstant } from '../../../spirv/opcodes';
 import { floatValue, shortestOf } from '../module/numbers';
 import { call, Code, comment, join, owned, Precision } from '../text/code';
 import { COMPOSITES } from './composites';
@@ -86,13 +87,7 @@ const ARITHMETIC = new Map<Op, (a: number, b: number) => number>([
 function needsAllDigits(it: Operation): boolean {
   const { ir } = it;
   const isConstant = (id: Id): boolean => ir.opOf(id) === Op.Constant || ir.opOf(id) === Op.ConstantComposite;
-  if (
-    !isConstant(it.id(0)) ||
-    !computes(it.op) ||
-    it.op === Op.FNegate ||
-    !it.literals(0).every((id) => isConstant(id as Id))
-  )
-    return false;
+  if (!computes(it.op) || it.op === Op.FNegate || !it.literals(0).every((id) => isConstant(id as Id))) return false;
   const operation = ARITHMETIC.get(it.op);
   if (!operation || it.type.count > 1 || it.type.width !== 32) return true;
   const [a, b] = [0, 1].map((index) => floatValue(ir.literal(ir.def(it.id(index)), 0), 0, 32));
@@ -139,7 +134,7 @@ export function expressionFor(scope: Scope, inst: Inst): Code {
   const { cx, ir, op } = it;
   const id = ir.id(inst);
   const write = writerOf(op);
-  it.isInFull = needsAllDigits(it);
+  it.isInFull = isFixedConstant(ir.opOf(it.id(0))) && needsAllDigits(it);
   let code = write(it) ?? intrinsic(it);
   if (code.precision === Precision.Medium && computes(op) && it.type.width === 32 && !cx.isRelaxed(id)) {
     it.widens = true;

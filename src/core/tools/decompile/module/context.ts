@@ -1,7 +1,7 @@
 import { memoized } from '../../../base/maps';
 import { decorationValue, hasDecoration, isBlock, nameOf } from '../../../ir/decorations';
 import { entryPointsOf, type EntryPoint } from '../../../ir/entry-points';
-import type { Id, Inst } from '../../../ir/handles';
+import type { Func, Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { Section } from '../../../ir/sections';
 import { isLogicalPointerType } from '../../../ir/types';
@@ -37,6 +37,8 @@ export class Context {
   /** For a struct that differs from an earlier one only in its layout, that one. GLSL needs but one of them. */
   private readonly originals = new Map<Type, Type>();
   private readonly anonymousMembers = new Map<Id, readonly string[]>();
+  private readonly functions: readonly Func[];
+  private knownFunctionsOfMain: ReadonlySet<Func> | undefined;
   private knownCalls: Calls | undefined;
   private knownPositions: Int32Array | undefined;
 
@@ -50,12 +52,26 @@ export class Context {
     this.hasRelaxedPrecision = ir
       .section(Section.Decorations)
       .some((inst) => ir.literal(inst, ir.op(inst) === Op.MemberDecorate ? 2 : 1) === Decoration.RelaxedPrecision);
+    this.functions = ir.functions();
     this.readTypes();
     this.claimNames();
   }
 
   get calls(): Calls {
     return (this.knownCalls ??= new Calls(this.ir));
+  }
+
+  /** With several entry points, the functions that the chosen one runs. One file of GLSL cannot hold the others' interface. */
+  get functionsOfMain(): ReadonlySet<Func> | undefined {
+    if (this.entryPoints.length < 2) return undefined;
+    return (this.knownFunctionsOfMain ??= new Set(this.calls.graph.bottomUp([this.entry!.func])));
+  }
+
+  /** After edits inside functions alone. False if it no longer serves, because the functions are not the same. */
+  followBodies(): boolean {
+    this.knownCalls = this.knownFunctionsOfMain = undefined;
+    if (this.knownPositions && this.knownPositions.length < this.ir.instLimit) this.knownPositions = undefined;
+    return this.ir.functions().join() === this.functions.join();
   }
 
   /** By instruction, its position in the function that is being written. All functions share the one table. */
@@ -207,10 +223,9 @@ export class Context {
         this.claim(id, op === Op.Undef ? `undefined_${id}` : '');
       }
     }
-    for (const func of ir.functions()) {
-      const entryName = this.entryPoints.find((entry) => entry.func === func)?.name ?? '';
-      if (!this.names.has(func)) this.claim(func, wantedName(ir, func, options) || safeName(entryName));
-    }
+    const entryNames = new Map(this.entryPoints.map(({ func, name }) => [func, safeName(name)]));
+    for (const func of this.functions)
+      if (!this.names.has(func)) this.claim(func, wantedName(ir, func, options) || (entryNames.get(func) ?? ''));
     this.claimTypeNames();
   }
 

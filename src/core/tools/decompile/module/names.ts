@@ -13,13 +13,14 @@ const DEBUG_NAME = 2;
 
 /** Letters, digits and single underscores, or nothing if the text has no letter or digit. */
 function identifier(text: string): string {
+  if (!text) return '';
   const plain = text.slice(0, MAX_NAME_LENGTH).replace(/[\W_]+/g, '_');
   return plain === '_' ? '' : /^(\d|gl_|GL_|spirv_)/.test(plain) ? `_${plain}` : plain;
 }
 
 export function safeName(text: string): string {
   const name = identifier(text);
-  return isReserved(name) ? `${name}_` : name;
+  return name && isReserved(name) ? `${name}_` : name;
 }
 
 /** A member may share its name with a function of the language. */

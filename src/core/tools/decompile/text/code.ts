@@ -46,7 +46,7 @@ export interface View {
 export interface Variable {
   readonly inst: Inst;
   /** Such as `precise float a[2]`. */
-  declaration: Code;
+  readonly declaration: () => Code;
   /** Whether it may carry a value from one round of a loop to the next. */
   readonly persists: boolean;
 }
@@ -152,13 +152,18 @@ export function comment(text: string): Code {
   return token('comment', text);
 }
 
-/** Calls `visit` for each mention of a local variable. */
+const unvisited: Code[] = [];
+
+/** Calls `visit`, which must not call this in turn, for each mention of a local variable. */
 export function visitVariables(code: Code, visit: (variable: Variable) => void): void {
   if (!code.hasVariables) return;
-  for (const pending = [code]; pending.length > 0;) {
-    const { variable, parts } = pending.pop()!;
+  for (let next: Code | undefined = code; next; next = unvisited.pop()) {
+    const { variable, parts } = next;
     if (variable) visit(variable);
-    else for (const part of parts) if (typeof part !== 'string' && part.hasVariables) pending.push(part);
+    for (let i = 0; !variable && i < parts.length; i++) {
+      const part = parts[i];
+      if (typeof part !== 'string' && part.hasVariables) unvisited.push(part);
+    }
   }
 }
 
