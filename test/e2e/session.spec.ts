@@ -8,7 +8,7 @@ test('records a sample, steps through it in all four views, and reopens it after
   const count = await options.count();
   await expect(options.first()).toContainText('Input');
   await expect(app.passes.getByRole('option', { name: 'wrap-opkill' })).toContainText(/[\d.]+ ms.*no change/);
-  await expect(app.passes.getByRole('option', { name: 'inline-entry-points' })).toContainText(/ms\+\d+/);
+  await expect(app.passes.getByRole('option', { name: 'inline-entry-points' })).toContainText(/ms \+\d+/);
 
   // The timeline and the listing count in different ways, and must agree.
   let size = 0;
