@@ -8,9 +8,9 @@ import { OVERSCAN, rowsIn, scrollTopShowing, type Sight } from '../../ui/scrolli
 import { frameQuery, pageQuery } from './requests';
 
 /** A step in a longer function takes long to decompile, so the other views do not wait for it. */
-const MAX_AWAITED_LINES = 600;
-/** There, the view waits for the keys to rest. */
-const REST_MILLISECONDS = 120;
+const MAX_AWAITED_LINES = 1500;
+/** There, the view waits for the keys to rest, for longer than between two quick taps. */
+const REST_MILLISECONDS = 250;
 const LEAD_ROWS = 2;
 
 /** One screen of a moment. Its `target` is the current row. */

@@ -107,7 +107,7 @@ export class Listing {
     }
     this.lineCount = this.starts.at(-1)!.after;
     this.changedLineCount = this.sections.reduce(
-      (most, { before, after }) => (before === after ? most : Math.max(most, after?.lines.length ?? 0)),
+      (sum, { before, after }) => (before === after ? sum : sum + (after?.lines.length ?? 0)),
       0,
     );
     const touched = this.sections.flatMap((each, index) => each.touched.map((at) => this.starts[index].entry + at));
