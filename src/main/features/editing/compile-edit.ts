@@ -37,10 +37,12 @@ export async function compileSealed(
   const stem = session.fileName.replace(/\..*/s, '').replace(/[^\p{Letter}\p{Number}_-]/gu, '_');
   const fileName = `${stem.slice(0, 100)}-${isOriginal ? 'edited' : 'decompiled'}.${options.stage}`;
   const source = sealed(text, isOriginal ? held.others : []);
+  // More debug info than the session had would swamp a comparison with it.
+  const alike = { ...context, hasLinesOnly: held.hasLinesOnly || context.hasLinesOnly };
   return withScratchFolder(async (folder) => {
     for (const file of source.files) await writeTemporaryFile(join(folder, file.name), Buffer.from(file.text));
     const shader = { fileName, bytes: Buffer.from(source.text) };
-    const { compilation, ...input } = await compileIfSource(shader, { ...options, includeFolders: [folder] }, context);
+    const { compilation, ...input } = await compileIfSource(shader, { ...options, includeFolders: [folder] }, alike);
     return { ...input, compilation: { ...requireCompiled(compilation), options } };
   });
 }

@@ -1,6 +1,7 @@
 import { declaredLanguage } from '../../../core/analysis/source/embedded';
 import type { ShaderStage } from '../../../core/analysis/source/languages';
 import { entryPointsOf } from '../../../core/ir/entry-points';
+import { Section } from '../../../core/ir/sections';
 import type { Snapshot } from '../../../core/ir/snapshot';
 import { Stage } from '../../../core/session/stage';
 import { ExecutionModel, SourceLanguage } from '../../../core/spirv/generated/enums';
@@ -38,6 +39,8 @@ export interface HeldSource {
   /** They have no stage if GLSL has none for the first entry point. */
   readonly options: CompileOptions;
   readonly isGlsl: boolean;
+  /** Whether it has no debug info that names variables. */
+  readonly hasLinesOnly: boolean;
   /** The one with the entry point. */
   readonly main: HeldFile | undefined;
   readonly others: readonly HeldFile[];
@@ -59,6 +62,7 @@ export function readHeldSource(snapshot: Snapshot): HeldSource {
       vulkan: VULKANS.at((ir.version >> 8) & 0xff) ?? '1.3',
     },
     isGlsl: [SourceLanguage.GLSL, SourceLanguage.ESSL].includes(declaredLanguage(ir)),
+    hasLinesOnly: !ir.section(Section.Imports).some((inst) => ir.string(inst, 0).includes('DebugInfo')),
     main: files.at(mainIndex),
     others: files.flatMap((file, index) => (file && index !== mainIndex ? file : [])),
   };

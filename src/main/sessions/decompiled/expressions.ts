@@ -1,20 +1,20 @@
+import { isExecutable } from '../../../core/exec/traces/executable';
 import { NO_INST, type Inst } from '../../../core/ir/handles';
 import type { Stage } from '../../../core/session/stage';
 import { Op } from '../../../core/spirv/generated/enums';
-import { isMerge } from '../../../core/spirv/opcodes';
 import { expressionOf } from '../../../core/tools/decompile';
 import type { ExpressionChange } from './models';
 import { optionsOfStage } from './stage-source';
 
 const MAX_LENGTH = 240;
 /** They shape the code, and compute nothing. */
-const STRUCTURE = [Op.Label, Op.Function, Op.FunctionEnd, Op.Branch, Op.Variable];
+const STRUCTURE = [Op.Label, Op.Branch, Op.Variable];
 
 /** Undefined for an instruction that is absent, or has no expression. */
 export function expressionText(stage: Stage, uid: number): string | undefined {
   const inst = stage.inst(uid);
   const op = stage.ir.op(inst);
-  if (!inst || isMerge(op) || STRUCTURE.includes(op)) return undefined;
+  if (!isExecutable(stage.ir, inst) || STRUCTURE.includes(op)) return undefined;
   const text = expressionOf(stage.ir, inst, optionsOfStage(stage))
     .map((token) => token.text)
     .join('');

@@ -1,5 +1,5 @@
 import './decompiled.css';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { ROW_HEIGHT } from '../../session/lines';
 import { useLookAhead } from '../../session/look-ahead';
 import { useIsPair, useSession, useSessionStore } from '../../session/store';
@@ -11,6 +11,23 @@ import { Ruler } from '../../widgets/code/Ruler';
 import { Follower, type Frame } from './follower';
 import { Rows } from './Rows';
 import { Toolbar } from './Toolbar';
+
+/** Room for the gutter, and for some text beside the token. */
+const MARGIN_PIXELS = 120;
+
+/** What differs in a long line, or is selected in it, may lie far to the right. */
+function revealSideways(scroller: HTMLElement): void {
+  const token = [
+    '.decompiled-reason + div [data-edited], .decompiled-reason + div + div [data-edited]',
+    '[aria-current] [data-match]',
+    '[aria-current] [data-link=part]',
+    '[aria-current] [data-edited], [aria-current] + div [data-edited]',
+  ].reduce<Element | null>((found, selector) => found ?? scroller.querySelector(selector), null);
+  const { scrollLeft, clientWidth } = scroller;
+  const left = token ? token.getBoundingClientRect().left - scroller.getBoundingClientRect().left + scrollLeft : 0;
+  if (left >= scrollLeft + MARGIN_PIXELS && left <= scrollLeft + clientWidth - MARGIN_PIXELS) return;
+  scroller.scrollLeft = left <= clientWidth - MARGIN_PIXELS ? 0 : left - clientWidth / 2;
+}
 
 /** The module as GLSL, and what the pass or the step changed in it. */
 export function DecompiledView(): ReactNode {
@@ -40,6 +57,16 @@ export function DecompiledView(): ReactNode {
   );
   useLookAhead((next) => follower.lookAhead(next));
   const isBehind = useSession((state) => state.moment !== frame?.moment);
+
+  useLayoutEffect(() => {
+    if (frame?.reveals) revealSideways(scroller.current!);
+  }, [frame]);
+  // A panel that opens must not push the current row out of sight.
+  const lastHeight = useRef(0);
+  useLayoutEffect(() => {
+    if (sight.height < lastHeight.current) follower.keepInSight(lastHeight.current);
+    lastHeight.current = sight.height;
+  }, [follower, sight.height]);
 
   const toggleFold = (): void => {
     const { fold } = follower.rowAt(follower.current.row) ?? {};

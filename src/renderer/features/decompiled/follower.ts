@@ -16,6 +16,8 @@ const LEAD_ROWS = 2;
 /** One screen of a moment. Its `target` is the current row. */
 export interface Frame extends SourceFrame {
   readonly moment: Moment;
+  /** Whether the view has just been led to the target. */
+  readonly reveals?: boolean;
 }
 
 interface Screen {
@@ -81,7 +83,7 @@ export class Follower {
 
   /** The user has pointed at a row that is on screen. */
   pick(row: number, { place }: SourceRow, uid: number): void {
-    this.screen.show((this.frame = { ...this.frame!, target: { row, place, uid } }), undefined);
+    this.screen.show((this.frame = { ...this.frame!, reveals: false, target: { row, place, uid } }), undefined);
     this.select(uid);
   }
 
@@ -112,6 +114,14 @@ export class Follower {
   toggleFold(key: string, at = this.current): void {
     const { folds } = this.frame!;
     this.setFolds(folds.includes(key) ? folds.filter((other) => other !== key) : [...folds, key], at);
+  }
+
+  /** After the view has shrunk from some height. */
+  keepInSight(height: number): void {
+    const sight = this.screen.sight();
+    const row = this.frame?.target?.row;
+    if (row === undefined || !isOnScreen(row, { ...sight, height })) return;
+    this.screen.show(this.frame!, scrollTopShowing(row * ROW_HEIGHT, (row + 1 + LEAD_ROWS) * ROW_HEIGHT, sight));
   }
 
   /** The current row if it is on screen, and otherwise the first that is. */
@@ -197,7 +207,10 @@ export class Follower {
       const limit =
         (next.rowCount - 1) * ROW_HEIGHT - (isKeptInPlace ? 0 : this.screen.sight().height - 4 * ROW_HEIGHT);
       this.shownSelection = selection;
-      this.screen.show((this.frame = { ...next, moment }), scrollTop && Math.max(0, Math.min(limit, scrollTop)));
+      this.screen.show(
+        (this.frame = { ...next, moment, reveals: request.unfolds }),
+        scrollTop && Math.max(0, Math.min(limit, scrollTop)),
+      );
       if (selects && next.target) this.select(next.target.uid);
     };
     const known = queryClient.getQueryData<SourceFrame>(query.queryKey);

@@ -24,7 +24,13 @@ export function LineText({ line: { depth, tokens }, selected, sought }: Props): 
       {tokens.map(({ kind, text, uid, def, isEdited }, index) => {
         const matches = isMatch(end, (end += text.length));
         const link =
-          selected === undefined ? undefined : def === selected ? 'use' : uid === selected ? 'part' : undefined;
+          selected === undefined || kind === 'space'
+            ? undefined
+            : def === selected
+              ? 'use'
+              : uid === selected
+                ? 'part'
+                : undefined;
         if (kind === 'space' && !isEdited && !link && !matches) return text;
         return (
           <span

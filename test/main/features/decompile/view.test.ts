@@ -74,8 +74,10 @@ it.skipIf(!hasTool('spirv-cross'))('exports the source in each language', async 
   }
 });
 
-it('shows two sessions side by side', async () => {
-  const other = await record(upload(SHADER.replace('%int 3', '%int 4')), ['--simplify-instructions']);
+it('shows two sessions side by side, under the names of the first', async () => {
+  const other = await record(upload(SHADER.replace('%int 3', '%int 4').replace('OpName %out "result"', '')), [
+    '--simplify-instructions',
+  ]);
   const rows = changed((await frame(`${id}-${other}`, 1)).rows);
   expect(rows.map(({ before, after }) => [marked(before), marked(after)])).toEqual([
     ['if (a > [3]) {', 'if (a > [4]) {'],

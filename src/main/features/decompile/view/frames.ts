@@ -24,7 +24,7 @@ export function frameOf(drawing: Drawing, { folds, target, unfolds, anchors = []
   const index = anchors.findIndex((uid) => listing.placeOf(uid) !== NO_PLACE);
   const anchor = index < 0 ? undefined : { index, row: folding.rowOf(listing.placeOf(anchors[index])) };
   const found =
-    place === NO_PLACE ? undefined : { place, row: folding.rowOf(place), uid: lineOf(listing.at(place))?.inst ?? 0 };
+    place === NO_PLACE ? undefined : { place, row: folding.rowOf(place), uid: subjectOf(listing.at(place)) };
   const from = Math.max(0, (anchor?.row ?? found?.row ?? 0) - reach);
   return {
     rowCount: folding.rowCount,
@@ -37,6 +37,12 @@ export function frameOf(drawing: Drawing, { folds, target, unfolds, anchors = []
     from,
     rows: rowsOf(drawing, folding, from, 2 * reach),
   };
+}
+
+/** Of a changed line, the instruction in which it differs first. */
+function subjectOf(spot: Spot): number {
+  const edits = spot.change === 'changed' ? diffLineTokens(spot.before!, spot.after!) : [];
+  return edits.find(({ edit, inst, kind }) => edit && inst && kind !== 'space')?.inst ?? lineOf(spot)?.inst ?? 0;
 }
 
 function placeOfTarget(listing: Listing, target: Target): number {

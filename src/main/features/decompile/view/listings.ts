@@ -4,6 +4,7 @@ import { lastChange } from '../../../sessions/open-session';
 import type { Viewpoint } from '../../../sessions/pairs';
 import type { ViewServices } from '../../../sessions/view-server';
 import { Listing, partsOf, type Parts } from './listing';
+import { withNamesOf } from './matched-names';
 
 /** The step that is shown, two ahead of it and one behind, and a few to spare. */
 const KEPT_MOMENTS = 6;
@@ -21,7 +22,10 @@ export class Listings {
     const open = this.services.sessions.open(id);
     return cached(this.listings, [id, against, pass, step].join(), () => {
       const comparison = this.services.at(when);
-      if (against !== undefined) return new Listing(partsOf(comparison.before), partsOf(comparison.after), true);
+      if (against !== undefined) {
+        const a = partsOf(comparison.before);
+        return new Listing(a, withNamesOf(a, partsOf(comparison.after)), true);
+      }
       const [earlier, later] =
         step === undefined
           ? [pass - 1, pass].map((each) => `${id} ${lastChange(open.session, each)}`)
