@@ -57,9 +57,11 @@ export function EditorView(): ReactNode {
   const saving = useMutation({
     mutationFn: async (json: Required<EditedText>) => {
       const { fileHash } = await bodyOf(edits.save.$post({ param, json }));
-      await original.refetch();
+      const { data: reread } = await original.refetch();
       // The user may have typed on.
-      editing.drafts.setState(({ original: latest }) => ({ original: { text: (latest ?? json).text, fileHash } }));
+      const { text } = editing.drafts.getState().original ?? json;
+      const isAsRead = reread && 'text' in reread && reread.text === text;
+      editing.drafts.setState({ original: isAsRead ? undefined : { text, fileHash } });
     },
   });
 

@@ -16,13 +16,12 @@ interface Props {
 
 /** A line of decompiled source. Its owner handles the pointer for all tokens at once, with `tokenAt`. */
 export function LineText({ line: { depth, tokens }, selected, sought }: Props): ReactNode {
-  const isMatch = matcherOf(tokens, sought);
-  let end = 0;
+  const matching = matchesAmong(tokens, sought);
   return (
     <span className="decompiled-text">
       {'    '.repeat(depth)}
       {tokens.map(({ kind, text, uid, def, isEdited }, index) => {
-        const matches = isMatch(end, (end += text.length));
+        const matches = matching.at(index);
         const link =
           selected === undefined || kind === 'space'
             ? undefined
@@ -49,13 +48,15 @@ export function LineText({ line: { depth, tokens }, selected, sought }: Props): 
   );
 }
 
-function matcherOf(tokens: readonly LinkedToken[], sought: string | undefined): (from: number, to: number) => boolean {
-  if (!sought) return () => false;
-  const text = tokens.map((token) => token.text.toLowerCase()).join('');
-  return (from, to) => {
-    const start = text.indexOf(sought, from + 1 - sought.length);
-    return start >= 0 && start < to;
-  };
+function matchesAmong(tokens: readonly LinkedToken[], sought: string | undefined): boolean[] {
+  if (!sought) return [];
+  const line = tokens.map(({ text }) => text.toLowerCase()).join('');
+  let end = 0;
+  return tokens.map(({ text }) => {
+    const start = line.indexOf(sought, end + 1 - sought.length);
+    end += text.length;
+    return start >= 0 && start < end;
+  });
 }
 
 export function tokenAt({ tokens }: LinkedLine, target: EventTarget): LinkedToken | undefined {

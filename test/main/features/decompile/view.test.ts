@@ -94,7 +94,7 @@ it('gives at each step what a fresh look at that module gives', async () => {
   const short = passes.flatMap(({ steps }, index) => (steps > 1 && steps < 25 ? index + 1 : [])).slice(0, 3);
   expect(short).toHaveLength(3);
   for (const pass of short) {
-    let last;
+    let last: SourceFrame | undefined;
     for (let step = 1; step <= passes[pass - 1].steps; step++) last = await frame(walked, `${pass}.${step}`);
     expect(linesOf(last!)).toEqual(linesOf(await frame(fresh, pass)));
   }
@@ -103,7 +103,7 @@ it('gives at each step what a fresh look at that module gives', async () => {
 it('debugs by decompiled lines, with the value of each token', async () => {
   const { ask, stop } = await trace(id, { values: [{ at: 'location 0 component 0', type: 'i32', value: 5 }] });
   const rows = await ask<DecompiledRow[]>('decompiled?from=0&count=99');
-  const visited = [];
+  const visited: DecompiledRow[] = [];
   let at = await stop({ to: 'position', position: 0 });
   for (let count = 0; count < 3; count++) {
     at = await stop({ to: 'step', from: at.position, move: 'into', byLine: false, isDecompiled: true });

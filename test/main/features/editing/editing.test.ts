@@ -78,7 +78,7 @@ describe.skipIf(!hasTool('glslangValidator'))('running', () => {
     writeFileSync(join(folder, 'other.glsl'), 'on_this_machine');
     const other = join(folder, 'other.glsl');
     const reaching = await edit(3, { kind: 'original', text: `${text}#line 1 "${other}"\n#include "${other}"\n` });
-    expect(reaching).toMatchObject({ message: expect.stringContaining('does not hold the file') });
+    expect(reaching.type === 'failed' && reaching.message).toContain('does not hold the file');
     expect(JSON.stringify(reaching)).not.toContain('on_this_machine');
   });
 });
