@@ -5,12 +5,15 @@ import type { EditedToken, SourceDiffRow, SourceLine, SourceToken } from './mode
 
 /** Past this many edits, a line is shown as replaced whole. */
 const MAX_EDITS = 200;
+const SHORT_LINE = 24;
 
 type Key = (line: SourceLine) => string | number;
 
 /** The strongest evidence first. Each pairs only what lies between the pairs of those before it. */
 const KEYS: readonly Key[] = [
   ({ inst, text }) => `${inst} ${text}`,
+  // Braces and short statements recur too often to tell.
+  ({ text }) => (text.length > SHORT_LINE ? text : NaN),
   ({ inst }) => inst || NaN,
   ({ text }) => text,
   // What is assigned to, or else the first word.

@@ -1,5 +1,5 @@
 import { isExecutable } from '../../../core/exec/traces/executable';
-import { NO_INST, type Inst } from '../../../core/ir/handles';
+import { NO_ID, NO_INST, type Inst } from '../../../core/ir/handles';
 import type { Stage } from '../../../core/session/stage';
 import { Op } from '../../../core/spirv/generated/enums';
 import { expressionOf } from '../../../core/tools/decompile';
@@ -11,11 +11,12 @@ const MAX_LENGTH = 240;
 const STRUCTURE = [Op.Label, Op.Branch, Op.Variable];
 
 /** Undefined for an instruction that is absent, or has no expression. */
-export function expressionText(stage: Stage, uid: number): string | undefined {
+export function expressionText(stage: Stage, uid: number, depth?: number): string | undefined {
   const inst = stage.inst(uid);
   const op = stage.ir.op(inst);
-  if (!isExecutable(stage.ir, inst) || STRUCTURE.includes(op)) return undefined;
-  const text = expressionOf(stage.ir, inst, optionsOfStage(stage))
+  const isValue = stage.ir.type(inst) !== NO_ID && !stage.ir.blockOf(inst) && op !== Op.Function;
+  if (!(isValue || isExecutable(stage.ir, inst)) || STRUCTURE.includes(op)) return undefined;
+  const text = expressionOf(stage.ir, inst, { ...optionsOfStage(stage), depth })
     .map((token) => token.text)
     .join('');
   return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text || undefined;
@@ -26,9 +27,16 @@ export function expressionChange(stages: { before: Stage; after: Stage }, uid: n
   if (![stages.before, stages.after].some((stage) => stage.ir.blockOf(stage.inst(uid)))) return undefined;
   const successor = successorOf(stages, uid);
   const before = expressionText(stages.before, uid);
-  const after = expressionText(stages.after, successor);
+  const isOlder = before !== undefined && successor !== uid && stages.before.inst(successor) !== NO_INST;
+  const after = isOlder ? asWrittenIn(before, stages.after, successor) : expressionText(stages.after, successor);
   const isUnsaid = (stages.before.inst(uid) && !before) || (successor && !after);
   return isUnsaid || before === after ? undefined : { before, after };
+}
+
+/** A value that takes the place of an expression is most often a part of it, and should read as it does there. */
+function asWrittenIn(whole: string, stage: Stage, uid: number): string | undefined {
+  const texts = [2, 1, 0].map((depth) => expressionText(stage, uid, depth));
+  return texts.find((text) => text !== undefined && whole.includes(text)) ?? texts[0];
 }
 
 /** What the users of an instruction read in its place, or else the instruction itself if it is left. */

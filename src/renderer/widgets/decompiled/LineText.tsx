@@ -7,6 +7,11 @@ import type { LinkedLine, LinkedToken } from '../../../main/sessions/decompiled/
 /** The colours are those of the Source view. */
 const SYNTAXES: Readonly<Partial<Record<SourceTokenKind, string>>> = { type: 'class-name', label: 'string' };
 
+/** Inlined code nests so deep that full indents would push it out of the pane. A copy still gets them. */
+function indentOf(depth: number): number {
+  return 2 * Math.min(depth, 2) + Math.min(depth, 6) + depth;
+}
+
 interface Props {
   readonly line: LinkedLine;
   readonly selected?: number;
@@ -19,7 +24,9 @@ export function LineText({ line: { depth, tokens }, selected, sought }: Props): 
   const matching = matchesAmong(tokens, sought);
   return (
     <span className="decompiled-text">
-      {'    '.repeat(depth)}
+      <span className="decompiled-indent" style={{ width: `${indentOf(depth)}ch` }}>
+        {'    '.repeat(depth)}
+      </span>
       {tokens.map(({ kind, text, uid, def, isEdited }, index) => {
         const matches = matching.at(index);
         const link =

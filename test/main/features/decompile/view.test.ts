@@ -49,6 +49,11 @@ it('shows a step to the token, below a row for its reason, and as an expression'
   expect(await json(`/sessions/${id}/passes/1.1/decompiled/change`)).toEqual({ before: 'a + 0', after: 'a' });
 });
 
+it('gives the constant that an expression is folded to', async () => {
+  const folded = await record(upload(SHADER.replace('%y %c0', '%c3 %c7')), ['--simplify-instructions']);
+  expect(await json(`/sessions/${folded}/passes/1.1/decompiled/change`)).toEqual({ before: '3 + 7', after: '10' });
+});
+
 it('folds a range with its changes, and opens it for a target inside', async () => {
   const { rows, rowCount } = await frame(id, 1);
   const header = rows.find(({ after }) => plain(after)?.startsWith('if'))!;
