@@ -8,6 +8,7 @@ import { opName } from '../../src/core/spirv/grammar';
 /** Booleans are 0 and 1, and NaN is undefined. */
 const OPERATIONS: Partial<Record<Op, (a: number, b: number) => number | boolean>> = {
   [Op.CopyObject]: (a) => a,
+  [Op.Bitcast]: (a) => a,
   [Op.SNegate]: (a) => -a,
   [Op.Not]: (a) => ~a,
   [Op.LogicalNot]: (a) => !a,

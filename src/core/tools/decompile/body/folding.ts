@@ -30,7 +30,7 @@ enum Use {
   Pinned = 16,
   /** By an operation that is not itself `precise`. */
   Loose = 32,
-  /** By an expression of literals alone. */
+  /** By an expression of literals alone, which glslang would fold otherwise: floats in double precision, and `%` as a remainder. */
   Literal = 64,
   TooHeavy = 128,
 }
@@ -128,7 +128,7 @@ export class Folding {
     if (!isFolded || uses.count[at] === 0) root[at] = at;
     if (!isFolded || uses.count[at] === 0 || behaviour === Behaviour.Acts) deadline[at] = at;
 
-    let passed = (ir.isAnnotated(id) && isPrecise(ir, id) ? 0 : Use.Loose) | (this.isLiteral[at] ? Use.Literal : 0);
+    let passed = ir.isAnnotated(id) && isPrecise(ir, id) ? 0 : Use.Loose;
     if (isFolded) {
       passed |= flags[at] & (Use.Conditional | Use.Repeated | Use.InPointer);
       if (uses.count[at] > 1) passed |= Use.Repeated;
@@ -139,6 +139,8 @@ export class Folding {
       const entry = uses.operands[i];
       const operand = entry < 0 ? ~entry : entry;
       flags[operand] |= entry < 0 ? passed | Use.Conditional : passed;
+      if (this.isLiteral[at] && (op === Op.SMod || cx.type(ir.type(uses.runs.insts[operand])).scalar === 'float'))
+        flags[operand] |= Use.Literal;
       if (operand >= at) continue;
       root[operand] = Math.max(root[operand], root[at]);
       deadline[operand] = Math.max(deadline[operand], deadline[at]);
@@ -179,7 +181,7 @@ export class Folding {
       return false;
     if (uses.runs.isInArm[this.nodeAt(inst, at)]) return true;
     if (flags & (Use.Far | Use.TooHeavy) || isAssigned(cx, inst)) return false;
-    // glslang would fold the whole by rules of its own, and floats in double precision.
+
     if (flags & Use.Literal && computes(op) && op !== Op.FNegate) return false;
     if (ir.isAnnotated(id) && ((flags & Use.Loose && isPrecise(ir, id)) || (op !== Op.Load && nameOf(ir, id))))
       return false;

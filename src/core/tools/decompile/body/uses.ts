@@ -4,6 +4,7 @@ import type { Id, Inst } from '../../../ir/handles';
 import { Op } from '../../../spirv/generated/enums';
 import { isBranch } from '../../../spirv/opcodes';
 import { isSpelledShuffle, isSplat, stretchesOfShuffle, vectorBehind } from '../expressions/composites';
+import { hasReferenceInCoordinate } from '../expressions/images';
 import { mayBeInParts } from '../expressions/memory';
 import { Behaviour } from '../module/behaviour';
 import type { Context } from '../module/context';
@@ -150,6 +151,11 @@ export class Uses {
         if (cx.typeCode(cx.type(ir.type(inst))).text !== cx.typeCode(cx.typeOf(ir.arg(inst, 0))).text)
           this.addAll(inst);
         return this.addAll(inst);
+      case Op.ImageSampleDrefImplicitLod:
+      case Op.ImageSampleDrefExplicitLod:
+        if (!hasReferenceInCoordinate(cx, inst)) return this.addAll(inst);
+        this.absorb(ir.def(ir.arg(inst, 2)));
+        return ir.idArgs(inst).forEach((id, index) => index === 2 || this.add(id));
       case Op.CopyMemory:
       case Op.CompositeConstructReplicateEXT:
       case Op.ImageSampleProjDrefImplicitLod:

@@ -1,5 +1,5 @@
 import { hasDecoration } from '../../../ir/decorations';
-import type { Id } from '../../../ir/handles';
+import type { Id, Inst } from '../../../ir/handles';
 import { imageOperandsIndex, imageTypeOf, type ImageType } from '../../../ir/image-types';
 import { Decoration, ImageOperands, Op } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
@@ -8,7 +8,7 @@ import type { Context } from '../module/context';
 import { imageName, numericName, UNKNOWN_TYPE, type Type } from '../module/types';
 import { alias, call, Code, token, type Part } from '../text/code';
 import { swizzle } from '../text/syntax';
-import { nonUniform } from './composites';
+import { nonUniform, vectorBehind } from './composites';
 import { cast, type Operation, type Writer } from './operation';
 
 const SAMPLES = range<Op>(Op.ImageSampleImplicitLod, Op.ImageSampleProjDrefExplicitLod);
@@ -115,6 +115,22 @@ function texel(it: Operation, image: ImageType, code: Code): Code {
   return it.result(lanes.at(it.value(0).precision), texelTypeOf(it, image).scalar);
 }
 
+/** Whether a comparing sample takes its reference from the end of its coordinate, where GLSL has it. */
+export function hasReferenceInCoordinate(cx: Context, inst: Inst): boolean {
+  const { ir } = cx;
+  const [handle, coordinate, reference] = ir.args(inst);
+  const image = imageTypeOf(ir, ir.typeOf(handle));
+  const lane = image ? image.axes + Number(image.isArrayed) : 0;
+  const isLast = vectorBehind(cx, reference) === coordinate && ir.literal(ir.def(reference), 1) === lane;
+  return (
+    isLast &&
+    lane >= 2 &&
+    cx.typeOf(coordinate).count === lane + 1 &&
+    ir.hasOneUse(reference) &&
+    (ir.argCount(inst) < 4 || (ir.literal(inst, 3) & ~(SPELLED & ~ImageOperands.Offset)) === 0)
+  );
+}
+
 const sample: ImageWriter = (it, image, operands) => {
   const [compares, projects] = [takesReference(it.op), opName(it.op).includes('Proj')];
   const [bias, lod, grad, minLod] = [
@@ -128,7 +144,8 @@ const sample: ImageWriter = (it, image, operands) => {
   const size = image.axes + Number(image.isArrayed) + Number(projects);
   const coordinate = leading(it.value(1), it.typeAt(1), size);
   const args: Part[] = [it.value(0), coordinate];
-  if (compares && projects) {
+  if (compares && it.scope.isAbsorbed(it.ir.def(it.id(2)))) args[1] = it.value(1);
+  else if (compares && projects) {
     const point = swizzle(coordinate, range(0, size - 2));
     args[1] = call('vec4', [point, ...(size === 2 ? ['0.0'] : []), it.value(2), swizzle(coordinate, [size - 1])]);
   } else if (compares && size === 4) args.push(it.value(2));

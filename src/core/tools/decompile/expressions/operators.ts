@@ -129,6 +129,13 @@ function signedModulo(it: Operation): Code | undefined {
     : modulo(it);
 }
 
+/** In a specialization constant, where no intrinsic can stand. */
+function remainder(it: Operation): Code | undefined {
+  if (it.ir.functionOf(it.inst)) return undefined;
+  const [a, b] = [it.as(0, 'int'), it.as(1, 'int')];
+  return it.result(binary(a, '-', binary(b, '*', binary(a, '/', b))), 'int');
+}
+
 const product = arithmetic('*');
 
 export const OPERATORS: readonly (readonly [Op, Writer])[] = [
@@ -148,6 +155,7 @@ export const OPERATORS: readonly (readonly [Op, Writer])[] = [
   [Op.SDiv, arithmetic('/', 'int')],
   [Op.UMod, arithmetic('%', 'uint')],
   [Op.SMod, signedModulo],
+  [Op.SRem, remainder],
   [Op.BitwiseAnd, arithmetic('&')],
   [Op.BitwiseOr, arithmetic('|')],
   [Op.BitwiseXor, arithmetic('^')],

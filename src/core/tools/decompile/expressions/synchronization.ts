@@ -49,6 +49,8 @@ function scopeName(scope: number | undefined): string | undefined {
 
 function semanticsNames(semantics: number | undefined): (string | undefined)[] {
   if (semantics === undefined || semantics & MemorySemantics.SequentiallyConsistent) return [undefined];
+  // GLSL takes no order without a kind of memory, nor the reverse.
+  if (!(semantics & ANY_STORAGE & ~IDLE) !== !(semantics & ~ANY_STORAGE)) return [undefined];
   const spell = (prefix: string, names: ReadonlyMap<number, string>, none: string): string =>
     [...names].flatMap(([flag, name]) => (semantics & flag ? prefix + name : [])).join(' | ') || prefix + none;
   return [spell('gl_StorageSemantics', STORAGES, 'None'), spell('gl_Semantics', ORDERS, 'Relaxed')];
