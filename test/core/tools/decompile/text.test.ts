@@ -134,8 +134,9 @@ const WITHOUT_A_WORD = `%f = OpConvertUToF %float %x
 %bits = OpBitcast %uint %folded
 %positive = OpShiftRightLogical %uint %x %one
 %signed = OpSRem %uint %positive %seven
-%a = OpSelect %uint %differs %signed %one
-%result = OpIAdd %uint %a %bits`;
+%flag = OpSelect %uint %differs %seven %one
+%both = OpIAdd %uint %flag %signed
+%result = OpIAdd %uint %both %bits`;
 const LITERALS = `%third = OpConstant %float 0.3\n%nearOne = OpConstant %float 1.0000001\n%unit = OpConstant %float 1`;
 
 describe.skipIf(!hasTool('glslangValidator'))('what no compiler of GLSL writes', () => {
