@@ -156,12 +156,11 @@ export class Folding {
       return true;
     if (op === Op.CopyObject) return cx.type(ir.type(inst)).isHandle;
     if (op === Op.Bitcast) return this.isSignOfPhi(inst, id);
-    if (op !== Op.Load) return false;
-    const pointer = ir.arg(inst, 0);
-    const { storage } = cx.typeOf(pointer);
-    if (storage === StorageClass.UniformConstant) return cx.type(ir.type(inst)).isHandle;
-    const isInput = storage === StorageClass.Input && cx.behaviourOf(inst) === Behaviour.Loads;
-    return isInput && ir.isUsed(id) && this.isCheapToRead(pointer);
+    if (op === Op.Load && cx.type(ir.type(inst)).isHandle)
+      return cx.typeOf(ir.arg(inst, 0)).storage === StorageClass.UniformConstant;
+    const load = op === Op.CompositeExtract && !ir.isAnnotated(id) ? ir.def(ir.arg(inst, 0)) : inst;
+    if (ir.op(load) !== Op.Load || cx.typeOf(ir.arg(load, 0)).storage !== StorageClass.Input) return false;
+    return ir.isUsed(id) && cx.behaviourOf(load) === Behaviour.Loads && this.isCheapToRead(ir.arg(load, 0));
   }
 
   /** A counter with the other signedness. Under a name of its own it would stand between a loop and its test. */
@@ -183,7 +182,7 @@ export class Folding {
     if (flags & (Use.Far | Use.TooHeavy) || isAssigned(cx, inst)) return false;
 
     if (flags & Use.Literal && computes(op) && op !== Op.FNegate) return false;
-    if (ir.isAnnotated(id) && ((flags & Use.Loose && isPrecise(ir, id)) || (op !== Op.Load && nameOf(ir, id))))
+    if (ir.isAnnotated(id) && ((flags & Use.Loose && isPrecise(ir, id)) || (op !== Op.Load && this.keepsName(id))))
       return false;
     if (count > 1 || flags & Use.Repeated) {
       const isSmallIndex = count === 1 && (flags & Use.InPointer) !== 0 && this.weight[at] <= MAX_REPEATED_WEIGHT;
@@ -206,6 +205,12 @@ export class Folding {
       default:
         return true;
     }
+  }
+
+  /** A value that is only assigned to something else is known by the name of that. */
+  private keepsName(id: Id): boolean {
+    const { ir } = this.cx;
+    return !!nameOf(ir, id) && ir.hasUsers(id, (user) => ir.op(user) !== Op.Store && ir.op(user) !== Op.Phi);
   }
 
   private nodeAt(inst: Inst, at: number): number {

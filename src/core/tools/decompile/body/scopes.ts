@@ -84,7 +84,9 @@ export class Scopes {
         this.lines[firstLine].code = around ? around(join(parts)) : join([...parts, ';']);
         if (firstScope === scope) continue;
       }
-      const home = ((variable.persists || this.carrying.has(scope.firstLine)) && scope.outsideLoops) || scope;
+      const isSetFirst = around !== undefined && firstScope.outer === scope;
+      const carries = (variable.persists && !isSetFirst) || this.carrying.has(scope.firstLine);
+      const home = (carries && scope.outsideLoops) || scope;
       // The head of a loop is a scope without statements.
       const { starts, depth } = home.starts.length > 0 ? home : home.outer!;
       const at = starts[countBelow(starts.length, (index) => starts[index], firstLine + 1) - 1];

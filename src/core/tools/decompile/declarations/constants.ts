@@ -12,6 +12,8 @@ import { join, type Code } from '../text/code';
 import { precisionWords } from './blocks';
 import { qualifierText } from './qualifiers';
 
+const MAX_ZEROS = 128;
+
 export function globalScope(cx: Context): Scope {
   return { cx, code: (id) => globalCode(cx, id), isAbsorbed: () => false };
 }
@@ -26,6 +28,16 @@ export function specDefaultLength({ ir }: Context, array: Type): number {
 function isNamed({ ir }: Context, id: Id): boolean {
   const doesWithout = (user: Inst): boolean => ir.op(user) === Op.CompositeInsert && ir.arg(user, 0) !== id;
   return ir.hasUsers(id, (user) => !doesWithout(user));
+}
+
+/** Whether a zero of it is short enough to write out. */
+function isSmall(type: Type): boolean {
+  const parts = [type];
+  for (const { isArray, count, element, members } of parts) {
+    if (parts.length + (isArray ? count || Infinity : members.length) > MAX_ZEROS) return false;
+    parts.push(...(isArray ? new Array<Type>(count).fill(element!) : members));
+  }
+  return true;
 }
 
 /** The declaration of a global that is no type and no variable. Undefined if its uses spell it out. */
@@ -44,8 +56,10 @@ export function constantDeclaration(cx: Context, inst: Inst): Code | undefined {
   const layout = specId === undefined ? [] : [`constant_id = ${specId}`];
   const words = ['const', ...precisionWords(cx, type, cx.isRelaxed(id))];
   let value: Code;
-  if (op === Op.ConstantNull || (op === Op.Undef && !type.scalar)) {
+  if ((op === Op.ConstantNull || op === Op.Undef) && !isSmall(type)) {
     cx.require('EXT_null_initializer');
+    // glslang crashes on an element of such a constant.
+    words.shift();
     value = join(['{}']);
   } else if (op === Op.Undef) value = zeroCode(cx, type, inst);
   else if (isFixedConstant(op) || (isSpecConstant(op) && op !== Op.SpecConstantOp)) value = constantCode(cx, id);

@@ -1,6 +1,6 @@
 import { hasCapability } from '../../../ir/capabilities';
 import { SetKind } from '../../../ir/extended-sets';
-import type { Inst } from '../../../ir/handles';
+import type { Id, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { Section } from '../../../ir/sections';
 import { Kind, Op } from '../../../spirv/generated/enums';
@@ -11,7 +11,7 @@ import { isReference } from '../module/context';
 import { stringLiteral } from '../module/numbers';
 import type { Type } from '../module/types';
 import { call, Code, comment, join, token, type Part } from '../text/code';
-import { declareInstruction, isPlace, valueOf, type Operation } from './operation';
+import { declareInstruction, isPlace, placeOf, valueOf, type Operation } from './operation';
 
 let decoder: OperandDecoder | undefined;
 
@@ -73,14 +73,15 @@ export function intrinsic({ cx, ir, inst, scope, type }: Operation): Code {
   const entry = extended ?? INSTRUCTIONS.get(op);
   const from = extended ? 2 : 0;
   const ids = ir.args(inst);
+  const isMemory = (id: Id): boolean => isPlace(cx, id) || ((op === Op.Load || op === Op.Store) && id === ids[0]);
   const args = rawOperands(ir, inst, from, (index) => {
     if (set && index === 0) return stringLiteral(set.name);
-    return isPlace(cx, ids[index]) ? scope.code(ids[index]) : valueOf(scope, ids[index]);
+    return isMemory(ids[index]) ? placeOf(scope, ids[index]) : valueOf(scope, ids[index]);
   });
   const parameters = ids.slice(from).map((id, index) => {
     if (!ir.isIdArg(inst, from + index)) return 'spirv_literal int';
-    const own = isPlace(cx, id) ? cx.pointeeOf(id) : cx.typeOf(id);
-    return isSpelled(own) ? join([isPlace(cx, id) ? 'spirv_by_reference ' : '', cx.typeCode(own)]) : undefined;
+    const own = isMemory(id) ? cx.pointeeOf(id) : cx.typeOf(id);
+    return isSpelled(own) ? join([isMemory(id) ? 'spirv_by_reference ' : '', cx.typeCode(own)]) : undefined;
   });
   // GLSL cannot tell two functions apart by their results.
   const isOverloaded =

@@ -111,6 +111,7 @@ export function composite(cx: Context, type: Type, parts: readonly Code[], scala
 export function zeroCode(cx: Context, type: Type, def: Inst, scalar = type.scalar): Code {
   let code: Code;
   if (isReference(type)) code = call(cx.typeCode(type), ['uvec2(0u)']);
+  else if (type.isArray) code = composite(cx, type, new Array<Code>(type.count).fill(zeroCode(cx, type.element!, def)));
   else if (!scalar)
     code = composite(
       cx,
