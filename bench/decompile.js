@@ -91,9 +91,17 @@ function corpus() {
   const groups = ['vertex, fragment, compute', 'other'].map((stages) => ({
     stages,
     ...Object.fromEntries(
-      ['shaders', 'compile', 'same', 'inconclusive', 'declared otherwise', 'values differ', 'ours', 'peer'].map(
-        (key) => [key, 0],
-      ),
+      [
+        'shaders',
+        'compile',
+        'same',
+        'inconclusive',
+        'declared otherwise',
+        'undefined condition',
+        'values differ',
+        'ours',
+        'peer',
+      ].map((key) => [key, 0]),
     ),
   }));
   for (const { name, binary: input, flags } of corpusModules()) {
@@ -113,7 +121,13 @@ function corpus() {
     row.compile++;
     const { verdict, difference } = core.verifyBehaviour(core.withFirstEntry(binary), compiled.binary, { inputs: 8 });
     const isOfValues = ['output', 'effect', 'stop'].includes(difference?.kind);
-    row[verdict !== 'differs' ? verdict : isOfValues ? 'values differ' : 'declared otherwise']++;
+    // glslang makes a branch of most `?:`, and the interpreter stops at one whose condition is undefined.
+    const kind = difference?.b.value.startsWith('a branch depends on an undefined')
+      ? 'undefined condition'
+      : isOfValues
+        ? 'values differ'
+        : 'declared otherwise';
+    row[verdict === 'differs' ? kind : verdict]++;
     if (difference)
       note(name, `${difference.kind}: ${difference.output}: ${difference.a.value} | ${difference.b.value}`);
   }

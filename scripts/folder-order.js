@@ -8,7 +8,7 @@ const ORDER = {
   core: [
     ...['base', 'spirv', 'ir', 'semantics', 'analysis', 'verifier', 'rules', 'passes', 'pipeline', 'exec', 'diff'],
     ...['session', 'layout', 'tools/report', 'tools/gpu', 'tools/survey'],
-    ...['tools/equivalence', 'tools/debugger', 'tools/bisect'],
+    ...['tools/decompile', 'tools/equivalence', 'tools/debugger', 'tools/bisect'],
   ],
   main: ['platform', 'store', 'toolchains', 'sessions', 'folders', 'features', 'features/*', 'hosts'],
   renderer: ['ui', 'platform', 'session', 'widgets', 'features/*', 'app'],

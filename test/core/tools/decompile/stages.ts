@@ -14,7 +14,9 @@ export function forEachStage(binary: Uint8Array, flags: string[], visit: (ir: Mo
   visit(ir, 'input');
   runPasses(ir, settings.pipeline, {
     ...settings,
-    afterPass: ({ steps, invocation }) => void (steps > 0 && visit(ir, invocation.pass.name)),
+    afterPass: ({ steps, invocation }) => {
+      if (steps > 0) visit(ir, invocation.pass.name);
+    },
   });
 }
 

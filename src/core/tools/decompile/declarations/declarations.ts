@@ -98,16 +98,19 @@ export function writeDeclarations(cx: Context, insts: readonly Inst[]): Declarat
     const [op, id] = [ir.op(inst), ir.id(inst)];
     const type = cx.original(cx.type(op === Op.TypeForwardPointer ? ir.arg(inst, 0) : id));
     if (op === Op.TypeForwardPointer) {
-      const isNew = isReference(type) && !forwarded.has(type) && forwarded.add(type);
+      const isNew = isReference(type) && !forwarded.has(type);
+      forwarded.add(type);
       return isNew ? [new Line(join(['layout(buffer_reference) buffer ', cx.typeCode(type), ';']), inst)] : [];
     }
     if (type.id) {
       requireForType(cx, type);
       if (type.id !== id) return [];
-      if (isReference(type)) return forwarded.add(type) && referenceLines(cx, type);
+      forwarded.add(type);
+      if (isReference(type)) return referenceLines(cx, type);
       const isStruct =
         op === Op.TypeStruct && isValueType(cx, type) && !(type.members.at(-1)?.op === Op.TypeRuntimeArray);
-      return isStruct ? namedTypes.add(type) && structLines(cx, type) : [];
+      if (isStruct) namedTypes.add(type);
+      return isStruct ? structLines(cx, type) : [];
     }
     if (op === Op.Variable) {
       if (!isForOthers(id)) return variableLines(cx, inst, blockName);

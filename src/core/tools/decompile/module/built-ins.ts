@@ -38,10 +38,8 @@ const VARIABLES = new Map(
   Object.entries(TABLE).flatMap(([extension, entries]) =>
     entries.split(/\s+/).map((entry): [string, BuiltInVariable] => {
       const [names, sign] = entry.split(':');
-      const [name, inGlsl = name.replace(/Id(?=KHR|$)/, 'ID').replace(/KHR$/, 'EXT')] = names.split('=') as [
-        string,
-        string?,
-      ];
+      const [name, ...given] = names.split('=');
+      const inGlsl = given.at(0) ?? name.replace(/Id(?=KHR|$)/, 'ID').replace(/KHR$/, 'EXT');
       const scalar = sign === 'i' ? 'int' : sign === 'u' ? 'uint' : undefined;
       return [name, { name: `gl_${inGlsl}`, scalar, extension: extension || undefined }];
     }),

@@ -48,7 +48,7 @@ export class Type {
 
   /** The type at an index. */
   part(index: number): Type {
-    return this.element ?? (this.members[index] as Type | undefined) ?? UNKNOWN_TYPE;
+    return this.element ?? (index < 0 ? undefined : this.members.at(index)) ?? UNKNOWN_TYPE;
   }
 }
 
