@@ -30,14 +30,14 @@ it('diff --source lists lines and tokens, under the names of A', () => {
   const { run } = workspace({ 'a.spvasm': ADDS_ZERO, 'b.spvasm': changed });
   expect(run('diff a.spvasm b.spvasm --source -U 0')).toMatchObject({
     status: 1,
-    text: '--- a.spvasm\n+++ b.spvasm\n@@ void main() @@\n-    int sum = in_ + 0;\n+    int sum = in_ - 0;\n',
+    text: '--- a.spvasm\n+++ b.spvasm\n@@ void main() @@\n-    out_ = in_ + 0;\n+    out_ = in_ - 0;\n',
   });
   expect(JSON.parse(run('diff a.spvasm b.spvasm --source -U 0 --json').text)).toMatchObject({
     hunks: [
       {
         lines: [
-          { sign: '-', edits: [[18, 19]] },
-          { sign: '+', edits: [[18, 19]] },
+          { sign: '-', edits: [[15, 16]] },
+          { sign: '+', edits: [[15, 16]] },
         ],
       },
     ],
