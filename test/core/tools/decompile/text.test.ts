@@ -80,6 +80,17 @@ describe('expressions', () => {
     expect(modulo(9)).toContain('9 % 7');
   });
 
+  it('knows which built-ins GLSL makes relaxed', () => {
+    const scaled = (builtIn: string) =>
+      body(
+        '%v = OpLoad %uint %own\n%result = OpIMul %uint %v %seven',
+        '%pIn = OpTypePointer Input %uint\n%own = OpVariable %pIn Input',
+        `OpDecorate %own BuiltIn ${builtIn}`,
+      );
+    expect(scaled('SubgroupSize')).toContain('__highp(gl_SubgroupSize) * 7u');
+    expect(scaled('LocalInvocationIndex')).toContain('= gl_LocalInvocationIndex * 7u');
+  });
+
   it('shows what is dead', () => {
     expect(body('%dead = OpIMul %uint %x %seven\n%result = OpCopyObject %uint %one')).toBe(
       'uint _ = data.m0 * 7u; data.m1 = 1u;',

@@ -46,6 +46,9 @@ const VARIABLES = new Map(
   ),
 );
 
+/** GLSL declares these `mediump`, whatever the module says. */
+export const MEDIUM_BUILT_INS: readonly BuiltIn[] = [BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId];
+
 export function builtInVariable(builtIn: BuiltIn, storage?: StorageClass, model?: ExecutionModel): BuiltInVariable {
   const name = enumerantName(Kind.BuiltIn, builtIn);
   const variable = VARIABLES.get(name) ?? { name: `__${name}` };

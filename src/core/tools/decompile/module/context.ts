@@ -12,6 +12,7 @@ import { isSpecConstant, isVariable } from '../../../spirv/opcodes';
 import type { DecompileOptions } from '../model';
 import { call, Code, join, Precision, token, type Part } from '../text/code';
 import { Behaviour, behaviourOf } from './behaviour';
+import { MEDIUM_BUILT_INS } from './built-ins';
 import { Calls } from './calls';
 import { Namespace, safeName, wantedName } from './names';
 import { membersOf, type Member } from './structs';
@@ -49,9 +50,12 @@ export class Context {
     this.entryPoints = entryPointsOf(ir);
     this.entry = chosenEntryPoint(ir, options.entry);
     this.globals = ir.section(Section.Globals);
-    this.hasRelaxedPrecision = ir
-      .section(Section.Decorations)
-      .some((inst) => ir.literal(inst, ir.op(inst) === Op.MemberDecorate ? 2 : 1) === Decoration.RelaxedPrecision);
+    this.hasRelaxedPrecision = ir.section(Section.Decorations).some((inst) => {
+      const at = ir.op(inst) === Op.MemberDecorate ? 2 : 1;
+      const isMedium =
+        ir.literal(inst, at) === Decoration.BuiltIn && MEDIUM_BUILT_INS.includes(ir.literal(inst, at + 1));
+      return isMedium || ir.literal(inst, at) === Decoration.RelaxedPrecision;
+    });
     this.functions = ir.functions();
     this.readTypes();
     this.claimNames();

@@ -4,7 +4,7 @@ import type { Id, Inst } from '../../../ir/handles';
 import { BuiltIn, Decoration, ExecutionModel, Op, StorageClass } from '../../../spirv/generated/enums';
 import { isFixedConstant } from '../../../spirv/opcodes';
 import { call, Code, token, type Scalar } from '../text/code';
-import { arrayHolding, builtInVariable } from './built-ins';
+import { arrayHolding, builtInVariable, MEDIUM_BUILT_INS } from './built-ins';
 import { isReference, type Context } from './context';
 import { floatLiteral, integerLiteral, stringLiteral } from './numbers';
 import type { Member } from './structs';
@@ -202,7 +202,7 @@ function variableCode(cx: Context, variable: Id): Code {
   }
   const { storage } = cx.typeOf(variable);
   const array = type.isArray ? arrayHolding(builtIn, storage, cx.entry?.model) : undefined;
-  const own = builtInCode(cx, builtIn, storage, def).at(cx.precision(type, false));
+  const own = builtInCode(cx, builtIn, storage, def).at(cx.precision(type, MEDIUM_BUILT_INS.includes(builtIn)));
   const isStruct = type.withoutArrays.op === Op.TypeStruct;
   if (!isStruct && !array) return own;
   const code = token('builtin', array ?? (storage === StorageClass.Input ? 'gl_in' : 'gl_PerVertex'), def);
