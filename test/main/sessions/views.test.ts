@@ -38,7 +38,7 @@ it('a block of a graph leaves out debug info, unless the pass changed it', async
     const [{ lines }] = await pass.ask<BlockText[]>('block-texts', { blocks: [(await cfgOf(pass)).blocks[0].uid] });
     return lines.map((line) => ('tokens' in line ? textOf(line) : 'gap'));
   };
-  expect(await entryOf(passes(0))).toEqual(['%x Load %in', ...Array(20).fill('Store %out %x'), 'Return']);
+  expect(await entryOf(passes(0))).toEqual(['%x Load %in', ...Array<string>(20).fill('Store %out %x'), 'Return']);
   expect((await entryOf(passes(1)))[1]).toContain('DebugNoLine');
 });
 
