@@ -114,7 +114,7 @@ function times(name, index) {
     };
     return {
       Module: name,
-      'Step that leaves control flow alone (3 requests)': spread(steps.filter(({ leavesFlow }) => leavesFlow)),
+      'Step that leaves control flow alone': spread(steps.filter(({ leavesFlow }) => leavesFlow)),
       'Any step': spread(steps),
       'First step into a pass': spread(entries),
       'Jump to a pass': spread(jumps),

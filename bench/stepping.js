@@ -1,10 +1,12 @@
 // From key press to paint in Chromium, with Code and CFG side by side: `npm run build && node bench/stepping.js`.
-// The keys are then timed again with Decompiled in the place of Code. Arguments name modules of the corpus, in place of the three usual ones.
+// `--decompiled` times the keys again with that view in the place of Code, which takes far longer. Other arguments name
+// modules of the corpus, in place of the three usual ones.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { findChromium } from '../scripts/find-tool.js';
 import { corpusPath, median, percentile, printTable, scratch, SHOWCASE_MODULES, spirscope } from './harness.js';
@@ -29,6 +31,10 @@ const PACED_KEYS = 15;
 /** Visits the passes in no order, so that few jumps find their neighbour at hand. */
 const PASS_STRIDE = 17;
 
+const { values: options, positionals: names } = parseArgs({
+  options: { decompiled: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const [node, ...program] = spirscope;
 const history = ['--db', join(scratch, 'history.db')];
 
@@ -142,6 +148,7 @@ async function measureModule(name, isSmall) {
   try {
     const [url] = await once(createInterface(host.stdout), 'line');
     const code = await measure(browser, url, session, { isSmall, view: 'code' });
+    if (!options.decompiled) return code;
     return { ...code, decompiled: await measure(browser, url, session, { isSmall, view: 'decompiled' }) };
   } finally {
     await browser.close();
@@ -162,11 +169,11 @@ const decompiledRow = (name, { paced, held, decompiled }) => ({
   'Key after each paint, median': besideCode(decompiled.paced, paced),
   'Key held, median': besideCode(decompiled.held, held),
 });
-const decompiledRows = [decompiledRow(SMALL_MODULE, small)];
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MODULES) {
+const decompiledRows = options.decompiled ? [decompiledRow(SMALL_MODULE, small)] : [];
+for (const name of names.length > 0 ? names : SHOWCASE_MODULES) {
   const measured = await measureModule(name, false);
   const { firstView, jumps, entries, taps, paced, held, sizes } = measured;
-  decompiledRows.push(decompiledRow(name, measured));
+  if (options.decompiled) decompiledRows.push(decompiledRow(name, measured));
   rows.push({
     Module: name,
     'Key after each paint, median': beside(paced, small.paced),
@@ -181,4 +188,4 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : SHOWCASE_MO
   });
 }
 printTable(rows);
-printTable(decompiledRows);
+if (options.decompiled) printTable(decompiledRows);
