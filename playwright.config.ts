@@ -1,5 +1,7 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './scripts/find-tool.js';
+import { findChromium, putToolsOnPath } from './scripts/find-tool.js';
+
+putToolsOnPath();
 
 export default defineConfig({
   testDir: 'test/e2e',

@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { putToolsOnPath } from './scripts/find-tool.js';
+
+putToolsOnPath();
 
 /** These replace modules or what those load with, so each needs a process of its own. */
 const ISOLATED = [

@@ -24,6 +24,11 @@ function directoryOf(version) {
 
 export const toolsDirectory = directoryOf(SPIRV_TOOLS_VERSION);
 
+/** So that the product under test finds them where it finds a user's. */
+export function putToolsOnPath() {
+  process.env.PATH = [toolsDirectory, process.env.PATH].join(delimiter);
+}
+
 /** @returns {string | undefined} */
 export function findOlderOptimizer() {
   const path = join(directoryOf(OLDER_SPIRV_TOOLS_VERSION), isWindows ? 'spirv-opt.exe' : 'spirv-opt');

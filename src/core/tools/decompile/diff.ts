@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { append } from '../../base/maps';
 import { longestIncreasingRun } from '../../diff/increasing-run';
-import type { EditedToken, SourceDiffRow, SourceLine, SourceToken } from './model';
+import type { EditedToken, SourceDiffRow, SourceLine, SourceToken } from './text/model';
 
 /** Past this many edits, a line is shown as replaced whole. */
 const MAX_EDITS = 200;

@@ -1,9 +1,9 @@
 import type { Module } from '../../ir/module';
-import type { DecompileOptions, ModuleSource } from './model';
+import type { DecompileOptions, ModuleSource } from './text/model';
 import { Source } from './source';
 
 export { diffLines, diffLineTokens, diffSourceTokens } from './diff';
-export type * from './model';
+export type * from './text/model';
 export { chosenEntryPoint } from './module/context';
 export { expressionOf } from './single';
 export { indented } from './text/part';

@@ -5,7 +5,7 @@ import { Op } from '../../spirv/generated/enums';
 import { baseOfInsert, insertion, storeAssignments } from './expressions/assignments';
 import { expressionFor } from './expressions/expression';
 import { isPlace, Operation, valueOf, type Scope } from './expressions/operation';
-import type { DecompileOptions, ExpressionOptions, SourceToken } from './model';
+import type { DecompileOptions, ExpressionOptions, SourceToken } from './text/model';
 import { Behaviour, behaviourOf } from './module/behaviour';
 import { Context } from './module/context';
 import { globalCode } from './module/globals';

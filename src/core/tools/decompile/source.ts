@@ -3,7 +3,7 @@ import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
 import { writeFunction } from './body/function';
 import { openingLines, OTHER_ENTRY_POINT, writeDeclarations } from './declarations/declarations';
-import type { DecompileOptions, ModuleSource } from './model';
+import type { DecompileOptions, ModuleSource } from './text/model';
 import { Context } from './module/context';
 import { GlobalEdits } from './module/global-edits';
 import { blankLine, disabled, indented, Line, Listing } from './text/part';

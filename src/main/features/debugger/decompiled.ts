@@ -7,7 +7,7 @@ import { isPointerType } from '../../../core/ir/types';
 import type { Stage } from '../../../core/session/stage';
 import { Op } from '../../../core/spirv/generated/enums';
 import { isMerge, isVariable } from '../../../core/spirv/opcodes';
-import type { SourcePart } from '../../../core/tools/decompile/model';
+import type { SourcePart } from '../../../core/tools/decompile/text/model';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import { memoryBetween, rowOf } from '../../../core/tools/debugger/variables';
 import { cached } from '../../platform/cached';

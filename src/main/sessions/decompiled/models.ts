@@ -1,5 +1,5 @@
 // Decompiled source, as the views show it. Instructions go by uid.
-import type { SourceTokenKind } from '../../../core/tools/decompile/model';
+import type { SourceTokenKind } from '../../../core/tools/decompile/text/model';
 
 export interface LinkedToken {
   readonly kind: SourceTokenKind;

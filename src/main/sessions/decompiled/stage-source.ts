@@ -2,7 +2,7 @@ import type { Module } from '../../../core/ir/module';
 import { derived } from '../../../core/ir/module-cache';
 import type { Stage } from '../../../core/session/stage';
 import { sourceOf } from '../../../core/tools/decompile';
-import type { DecompileOptions, EditedToken, ModuleSource } from '../../../core/tools/decompile/model';
+import type { DecompileOptions, EditedToken, ModuleSource } from '../../../core/tools/decompile/text/model';
 import type { LinkedToken } from './models';
 
 /** A constant can have a line of a hundred thousand. */

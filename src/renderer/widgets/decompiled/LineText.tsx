@@ -1,7 +1,7 @@
 import '../source/source.css';
 import './decompiled-text.css';
 import type { ReactNode } from 'react';
-import type { SourceTokenKind } from '../../../core/tools/decompile/model';
+import type { SourceTokenKind } from '../../../core/tools/decompile/text/model';
 import type { LinkedLine, LinkedToken } from '../../../main/sessions/decompiled/models';
 
 /** The colours are those of the Source view. */

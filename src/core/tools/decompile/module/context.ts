@@ -9,7 +9,7 @@ import { UsageError } from '../../../base/errors';
 import { Decoration, Op, StorageClass } from '../../../spirv/generated/enums';
 import { opName } from '../../../spirv/grammar';
 import { isSpecConstant, isVariable } from '../../../spirv/opcodes';
-import type { DecompileOptions } from '../model';
+import type { DecompileOptions } from '../text/model';
 import { call, Code, join, Precision, token, type Part } from '../text/code';
 import { Behaviour, behaviourOf } from './behaviour';
 import { MEDIUM_BUILT_INS } from './built-ins';

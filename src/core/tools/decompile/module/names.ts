@@ -4,7 +4,7 @@ import { nameOf } from '../../../ir/decorations';
 import type { Id } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { DebugOp, Op } from '../../../spirv/generated/enums';
-import type { DecompileOptions } from '../model';
+import type { DecompileOptions } from '../text/model';
 import { isKeyword, isReserved, isTypeName } from '../text/words';
 
 const MAX_NAME_LENGTH = 200;

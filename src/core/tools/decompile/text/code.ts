@@ -1,5 +1,5 @@
 import { NO_INST, type Inst } from '../../../ir/handles';
-import type { SourceTokenKind } from '../model';
+import type { SourceTokenKind } from './model';
 
 /** How tightly an expression binds. */
 export enum Level {

@@ -1,5 +1,5 @@
 import { NO_INST, type Func, type Inst } from '../../../ir/handles';
-import type { SourceLine, SourcePart, SourceToken } from '../model';
+import type { SourceLine, SourcePart, SourceToken } from './model';
 import { join, token, type Code } from './code';
 import { tokensOf, visitInstructions } from './tokens';
 

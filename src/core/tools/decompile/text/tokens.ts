@@ -1,5 +1,5 @@
 import { NO_INST, type Inst } from '../../../ir/handles';
-import type { SourceToken, SourceTokenKind } from '../model';
+import type { SourceToken, SourceTokenKind } from './model';
 import type { Code, Part } from './code';
 import { isKeyword, isTypeName } from './words';
 

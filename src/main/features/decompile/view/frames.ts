@@ -1,6 +1,6 @@
 import type { StepSummary } from '../../../../core/session/models';
 import { diffLineTokens } from '../../../../core/tools/decompile';
-import type { EditedToken, SourceLine } from '../../../../core/tools/decompile/model';
+import type { EditedToken, SourceLine } from '../../../../core/tools/decompile/text/model';
 import type { LinkedLine } from '../../../sessions/decompiled/models';
 import { linkedTokens } from '../../../sessions/decompiled/stage-source';
 import { Folding, foldKeyOf } from './folding';

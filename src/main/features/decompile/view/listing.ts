@@ -3,7 +3,7 @@ import { NO_INST, type Inst } from '../../../../core/ir/handles';
 import { countBelow } from '../../../../core/ir/order';
 import type { Stage } from '../../../../core/session/stage';
 import { diffLines } from '../../../../core/tools/decompile';
-import type { SourceDiffRow, SourceLine, SourcePart } from '../../../../core/tools/decompile/model';
+import type { SourceDiffRow, SourceLine, SourcePart } from '../../../../core/tools/decompile/text/model';
 import { cached } from '../../../platform/cached';
 import { sourceOfStage } from '../../../sessions/decompiled/stage-source';
 import type { RowChange } from './models';

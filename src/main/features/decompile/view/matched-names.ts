@@ -1,5 +1,5 @@
 import type { Inst } from '../../../../core/ir/handles';
-import type { SourceLine, SourcePart, SourceToken } from '../../../../core/tools/decompile/model';
+import type { SourceLine, SourcePart, SourceToken } from '../../../../core/tools/decompile/text/model';
 import type { Parts } from './listing';
 
 type Names = ReadonlyMap<Inst, string>;

@@ -1,4 +1,4 @@
-import type { Func, Id, Inst } from '../../ir/handles';
+import type { Func, Id, Inst } from '../../../ir/handles';
 
 export type SourceTokenKind =
   | 'keyword'
