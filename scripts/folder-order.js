@@ -8,9 +8,21 @@ const ORDER = {
   core: [
     ...['base', 'spirv', 'ir', 'semantics', 'analysis', 'verifier', 'rules', 'passes', 'pipeline', 'exec', 'diff'],
     ...['session', 'layout', 'tools/report', 'tools/gpu', 'tools/survey'],
-    ...['tools/decompile', 'tools/equivalence', 'tools/debugger', 'tools/bisect'],
+    ...['tools/decompile', 'tools/equivalence', 'tools/debugger', 'tools/picture', 'tools/bisect', 'tools/reduce'],
   ],
-  main: ['platform', 'store', 'toolchains', 'sessions', 'folders', 'features', 'features/*', 'hosts'],
+  main: [
+    'platform',
+    'images',
+    'store',
+    'toolchains',
+    'scenes',
+    'sessions',
+    'pictures',
+    'folders',
+    'features',
+    'features/*',
+    'hosts',
+  ],
   renderer: ['ui', 'platform', 'session', 'widgets', 'features/*', 'app'],
 };
 

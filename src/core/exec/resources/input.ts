@@ -1,5 +1,6 @@
 import { bytesOf, type ScalarType } from '../shader/types';
 import type { Literal } from './literals';
+import type { Resources } from './resources';
 
 /** One scalar that a shader reads, or a run of them in a buffer. */
 export interface InputValue {
@@ -23,6 +24,8 @@ export interface Input {
   /** How many invocations run. The default is the workgroup, patch or quad that the shader needs. */
   readonly invocations?: number;
   readonly values?: readonly InputValue[];
+  /** It crosses threads, but is no JSON: a file holds the scene that it was made from. */
+  readonly resources?: Resources;
 }
 
 export const DEFAULT_SEED = 1;
