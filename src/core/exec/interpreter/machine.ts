@@ -102,7 +102,7 @@ export class Machine extends MachineState {
   }
 
   /** A module's defaults for its specialization constants are left out unless asked for, since another has its own. */
-  inputRead(options = { withDefaults: false }): Required<Input> {
+  inputRead(options = { withDefaults: false }): Required<Omit<Input, 'resources'>> {
     const { inputs } = this;
     const invocations = inputs.input.invocations ?? this.launch.count;
     return { seed: inputs.seed, entry: this.shader.name, invocations, values: inputs.valuesRead(options) };

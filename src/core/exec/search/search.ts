@@ -17,7 +17,7 @@ const MAX_KEPT_VALUES = 5000;
 const FIXED_PLACES = /^(first |spec id |WorkgroupId|NumWorkgroups|Launch)| (length|levels|samples|size)(\[\d\])?$/;
 
 interface Candidate {
-  readonly input: Required<Input>;
+  readonly input: Required<Omit<Input, 'resources'>>;
   readonly covered: ReadonlySet<Block>;
 }
 

@@ -27,7 +27,7 @@ export interface Outcome {
   readonly stop?: Spot & { readonly message: string; readonly inst: Inst };
   readonly stage: string;
   /** All that the run read. */
-  readonly input: Required<Input>;
+  readonly input: Required<Omit<Input, 'resources'>>;
   /** The places that the input gives values for, none of which were read. */
   readonly unreadPlaces: readonly string[];
   readonly invocations: number;

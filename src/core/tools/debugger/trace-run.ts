@@ -53,7 +53,7 @@ export function traceRun(shader: Shader, input: Input, invocation: number, optio
       status,
       stop: stop && { ...stop, position: Math.max(0, recorder.counts[stop.invocation] - 1) },
       stage: stageOf(shader.entry),
-      input: read as Required<Input>,
+      input: read as Required<Omit<Input, 'resources'>>,
       unreadPlaces: machine.inputs.unreadPlaces(),
       invocations: count,
       coverage: { covered: covered.size, blocks: shader.blocks.length },
