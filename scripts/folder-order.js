@@ -19,6 +19,7 @@ const ORDER = {
     'sessions',
     'pictures',
     'folders',
+    'bisection',
     'features',
     'features/*',
     'hosts',

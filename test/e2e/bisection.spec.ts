@@ -4,7 +4,7 @@ import { expect, type Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { History } from '../../src/main/store/history/history';
 import type { Recording } from '../../src/main/store/history/session';
-import { commute, harmless, recordPlanted, SPECIALIZED, THIN } from '../main/features/bisect/planted';
+import { commute, harmless, recordPlanted, SPECIALIZED, THIN } from '../main/bisection/planted';
 import { hasRadv } from '../support/gpu';
 import { test } from './app';
 

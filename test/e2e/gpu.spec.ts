@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { History } from '../../src/main/store/history/history';
-import { commute, recordPlanted, setOperand } from '../main/features/bisect/planted';
+import { commute, recordPlanted, setOperand } from '../main/bisection/planted';
 import { hasRadv } from '../support/gpu';
 import { test } from './app';
 

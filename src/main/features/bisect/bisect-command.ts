@@ -1,13 +1,13 @@
 import { basename, join, resolve } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
 import type { GpuMetricName } from '../../../core/tools/gpu/metrics';
-import { bisect, type BisectOptions } from './bisect';
-import type { Bisection, BisectProgress } from './models';
-import { BEFORE_FILE, flagsOfPass, reproducerOf, type Broken } from './reproducer';
+import { bisect, type BisectOptions } from '../../bisection/bisect';
+import type { Bisection, BisectProgress } from '../../bisection/models';
+import { BEFORE_FILE, CONTENTS, flagsOfPass, reproducerOf, type Broken } from './reproducer';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
-import { bisectionText } from './text';
-import { checkTestCommand, runUserTest } from './user-test';
-import { claimFolder, saveFiles } from './reproducer-folder';
+import { bisectionText } from '../../bisection/text';
+import { checkTestCommand, runUserTest } from '../../bisection/user-test';
+import { claimFolder, saveFiles } from '../../bisection/reproducer-folder';
 import { TemporaryFolderError } from '../../platform/file-errors';
 import type { Recording } from '../../store/history/session';
 import { recordWith } from '../../toolchains/optimizers/record';
@@ -38,7 +38,7 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
   const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
-  if (folder !== undefined) await claimFolder(folder);
+  if (folder !== undefined) await claimFolder(folder, CONTENTS);
   const judges = await judgesOf(choice, options);
 
   const recording = await withInput(input, (bytes) => record(choice, basename(inputName(input)), bytes, flags));
@@ -54,7 +54,7 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
     return;
   }
   const files = reproducerOf(recording, bisection, { test, timeLimit });
-  await saveFiles(folder, files);
+  await saveFiles(folder, CONTENTS, files);
   const isAlone = await showsAlone(choice, recording, bisection, files[BEFORE_FILE], judges);
   const tried = isAlone
     ? 'the pass alone shows the fault'

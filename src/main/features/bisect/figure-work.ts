@@ -5,8 +5,8 @@ import { sha256 } from '../../platform/hash';
 import type { TaskContext } from '../../platform/jobs/task';
 import type { GpuFigures, Recording } from '../../store/history/session';
 import { measure, resolveTarget } from '../../toolchains/drivers';
-import { bisect } from './bisect';
-import type { Bisection, BisectProgress } from './models';
+import { bisect } from '../../bisection/bisect';
+import type { Bisection, BisectProgress } from '../../bisection/models';
 
 const NO_DRIVER = { metrics: {}, failure: 'the session has no figures for it, and the driver is not on this machine' };
 

@@ -1,38 +1,31 @@
 import { inputToJson } from '../../../core/exec';
 import { writeBinary } from '../../../core/spirv/binary';
-import { sha256 } from '../../platform/hash';
+import { withFacts, type Contents } from '../../bisection/reproducer-folder';
+import { commandOf } from '../../platform/shell-words';
 import { BUILT_IN, type Recording } from '../../store/history/session';
 import { impliedOptions, isOption } from '../../toolchains/spirv-opt/plan';
 import { validatorOptions } from '../../toolchains/spirv-val/spirv-val';
-import type { Bisection, Culprit } from './models';
-import { RecordedRun } from './recorded-run';
-import { bisectionText, optimizerText } from './text';
+import type { Bisection, Culprit } from '../../bisection/models';
+import { RecordedRun } from '../../bisection/recorded-run';
+import { bisectionText, optimizerText } from '../../bisection/text';
 
 export type Broken = Extract<Bisection, { verdict: 'broken' }>;
 
 export const BEFORE_FILE = 'before.spv';
 
-export const FACTS_FILE = 'reproducer.json';
+export const CONTENTS: Contents = {
+  [BEFORE_FILE]: { form: 'binary' },
+  'after.spv': { form: 'binary' },
+  // As the input, it is written again as it is.
+  'original.spv': { form: 'binary', isInPlace: true },
+  'input.json': {},
+  'README.txt': {},
+};
 
 /** The options of `bisect` on which a verdict depends. */
 interface Judging {
   readonly test?: string;
   readonly timeLimit?: number;
-}
-
-/** For a POSIX shell, and on one line. A test may have several, and an imported session any text as a flag. */
-function quoted(word: string): string {
-  if (/^[\w=.:,/+-]+$/.test(word)) return word;
-  const literal = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-  if (!/\p{Cc}/u.test(word)) return literal(word);
-  const octal = (byte: number): string => `\\0${byte.toString(8).padStart(3, '0')}`;
-  const escape = (character: string): string =>
-    ({ '\\': '\\\\', '\n': '\\n', '\t': '\\t' })[character] ?? [...Buffer.from(character)].map(octal).join('');
-  return `"$(printf %b ${literal(word.replace(/[\\\p{Cc}]/gu, escape))})"`;
-}
-
-function commandOf(...words: readonly string[]): string {
-  return words.map(quoted).join(' ');
 }
 
 /** The flags that run the pass alone, with the options of the whole run. */
@@ -104,7 +97,6 @@ export function reproducerOf(
     ...(input && { 'input.json': encode(inputToJson(input)) }),
     'README.txt': encode(readme),
   };
-  const hashes = Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
   const facts = {
     optimizer,
     flag: culprit.flag,
@@ -112,7 +104,6 @@ export function reproducerOf(
     commands: alone,
     culprit,
     gpu: bisection.gpu,
-    hashes,
   };
-  return { ...files, [FACTS_FILE]: encode(`${JSON.stringify(facts, undefined, 2)}\n`) };
+  return withFacts(files, facts);
 }

@@ -8,7 +8,7 @@ import { query, sessionId } from '../../platform/api/validation';
 import { NotFoundError } from '../../store/history/history';
 import { knownOptimizers } from '../../toolchains/optimizers/known';
 import type { Services } from '../services';
-import type { Bisection, BisectProgress } from './models';
+import type { Bisection, BisectProgress } from '../../bisection/models';
 import * as tasks from './tasks';
 
 export type BisectionEvent = ActivityEvent<

@@ -1,8 +1,8 @@
 import { zipSync } from 'fflate';
 import type { Recording } from '../../store/history/session';
 import type { TaskContext } from '../../platform/jobs/task';
-import { bisect } from './bisect';
-import type { Bisection, BisectProgress } from './models';
+import { bisect } from '../../bisection/bisect';
+import type { Bisection, BisectProgress } from '../../bisection/models';
 import { reproducerOf, type Broken } from './reproducer';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 

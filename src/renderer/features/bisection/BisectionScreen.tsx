@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleQuestionMark, RotateCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
-import type { Bisection, BisectProgress } from '../../../main/features/bisect/models';
+import type { Bisection, BisectProgress } from '../../../main/bisection/models';
 import type { Session } from '../../../main/store/history/session';
 import { loadSession, sessionTitle } from '../../platform/queries';
 import { sessionAddress, useRoute } from '../../platform/route';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { CircleX, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Culprit, FaultKind, GpuSearch } from '../../../main/features/bisect/models';
+import type { Culprit, FaultKind, GpuSearch } from '../../../main/bisection/models';
 import type { Session } from '../../../main/store/history/session';
 import { blobOf } from '../../platform/client';
 import { sessionAddress } from '../../platform/route';

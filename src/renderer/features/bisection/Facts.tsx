@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Input } from '../../../core/exec';
 import { describePlace } from '../../../core/exec/resources/input';
 import { describeGap, GAP_TITLES, type Gap } from '../../../core/tools/equivalence/verdict/gap';
-import type { Rewrite } from '../../../main/features/bisect/models';
+import type { Rewrite } from '../../../main/bisection/models';
 import { CHANGE_SIGNS } from '../../widgets/code/Tokens';
 import { ChangedExpression } from '../../widgets/decompiled/Expression';
 import { Code } from '../../widgets/run/parts';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { GPU_METRICS, gpuMetricNamed } from '../../../core/tools/gpu/metrics';
-import type { GpuSearch, PassFigure } from '../../../main/features/bisect/models';
+import type { GpuSearch, PassFigure } from '../../../main/bisection/models';
 import { gpuTargetsQuery } from '../../platform/gpu';
 import { gpuBisectionAddress, navigate, sessionAddress } from '../../platform/route';
 import { DataTable, type Column } from '../../ui/DataTable';

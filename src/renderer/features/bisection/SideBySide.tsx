@@ -2,7 +2,7 @@ import { LocateFixed } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Input } from '../../../core/exec';
 import type { Destination } from '../../../main/features/debugger/models';
-import type { Culprit, Place } from '../../../main/features/bisect/models';
+import type { Culprit, Place } from '../../../main/bisection/models';
 import { TracedRun } from '../../widgets/run/TracedRun';
 import { CommandButton } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Bisection } from '../../../main/features/bisect/models';
+import type { Bisection } from '../../../main/bisection/models';
 import { Note } from '../../ui/Notice';
 
 interface Props {

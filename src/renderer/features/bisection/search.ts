@@ -1,5 +1,5 @@
 import type { GpuMetricName } from '../../../core/tools/gpu/metrics';
-import type { Bisection, BisectProgress } from '../../../main/features/bisect/models';
+import type { Bisection, BisectProgress } from '../../../main/bisection/models';
 import type { BisectionEvent } from '../../../main/features/bisect/routes';
 import { api, bodyOf } from '../../platform/client';
 import { follow, type Job } from '../../platform/work';

@@ -9,7 +9,7 @@ import { History } from '../../../../src/main/store/history/history';
 import type { Recording } from '../../../../src/main/store/history/session';
 import { parseInput } from '../../../../src/main/store/input-file';
 import { eventsOf, openWorkbench } from '../../../support/api';
-import { commute, harmless, recordPlanted } from './planted';
+import { commute, harmless, recordPlanted } from '../../bisection/planted';
 
 const { folder, request, json } = openWorkbench();
 

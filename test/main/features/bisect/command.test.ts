@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import type { Bisection } from '../../../../src/main/features/bisect/models';
+import type { Bisection } from '../../../../src/main/bisection/models';
 import { BIN, workspace } from '../../../support/spirscope';
 import { UP_TO_SSA_REWRITE, writeStandIn } from '../../toolchains/spirv-opt/stand-in';
 import { hasTool, toolPath } from '../../../support/tools';
-import { SUMS } from './planted';
+import { SUMS } from '../../bisection/planted';
 
 const UNROLL = readFileSync(
   join(import.meta.dirname, '../../../core/pipeline/regressions/unroll-postincrement-exit.spvasm'),

@@ -1,17 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { writeBinary } from '../../../../src/core/spirv/binary';
 import type { GpuMetricName } from '../../../../src/core/tools/gpu/metrics';
-import { bisect } from '../../../../src/main/features/bisect/bisect';
+import { bisect } from '../../../../src/main/bisection/bisect';
 import { bisectFigure } from '../../../../src/main/features/bisect/figure-work';
-import { narrowRise } from '../../../../src/main/features/bisect/losses';
-import type { Bisection } from '../../../../src/main/features/bisect/models';
-import { RecordedRun } from '../../../../src/main/features/bisect/recorded-run';
+import { narrowRise } from '../../../../src/main/bisection/losses';
+import type { Bisection } from '../../../../src/main/bisection/models';
+import { RecordedRun } from '../../../../src/main/bisection/recorded-run';
 import { sha256 } from '../../../../src/main/platform/hash';
 import type { Recording } from '../../../../src/main/store/history/session';
 import { unreadablePassWarning } from '../../../../src/main/toolchains/spirv-opt/observed-run';
 import { hasRadv } from '../../../support/gpu';
 import { workspace } from '../../../support/spirscope';
-import { recordPlanted, SPECIALIZED, SUMS, type Plant } from './planted';
+import { recordPlanted, SPECIALIZED, SUMS, type Plant } from '../../bisection/planted';
 
 const TARGET = { name: 'made-up', description: '', driver: 'driver 1', kind: 'gpu' } as const;
 const MARK = 0xabc000;

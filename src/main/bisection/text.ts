@@ -1,10 +1,10 @@
-import { withPlace } from '../../../core/analysis/source/named-places';
-import { joinTokens } from '../../../core/spirv/text/printer';
-import { gpuMetricNamed } from '../../../core/tools/gpu/metrics';
-import { gapsText, inputText } from '../../platform/cli/run-text';
-import { counted, printable, table } from '../../platform/terminal';
-import { changeText } from '../../sessions/decompiled/expressions';
-import { BUILT_IN, type OptimizerIdentity } from '../../store/history/session';
+import { withPlace } from '../../core/analysis/source/named-places';
+import { joinTokens } from '../../core/spirv/text/printer';
+import { gpuMetricNamed } from '../../core/tools/gpu/metrics';
+import { gapsText, inputText } from '../platform/cli/run-text';
+import { counted, printable, table } from '../platform/terminal';
+import { changeText } from '../sessions/decompiled/expressions';
+import { BUILT_IN, type OptimizerIdentity } from '../store/history/session';
 import type { Bisection, Culprit, Edit, FaultKind, FirstValue, GpuSearch, Rewrite, Sighting } from './models';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { UsageError } from '../../../core/base/errors';
-import { writeBinary } from '../../../core/spirv/binary';
-import { runProgram } from '../../platform/processes';
+import { UsageError } from '../../core/base/errors';
+import { writeBinary } from '../../core/spirv/binary';
+import { runProgram } from '../platform/processes';
 import type { TestResult } from './bisect';
-import { withScratchFolder } from '../../platform/scratch';
-import { checkTemporarySpace, writeTemporaryFile } from '../../platform/temporary-space';
+import { withScratchFolder } from '../platform/scratch';
+import { checkTemporarySpace, writeTemporaryFile } from '../platform/temporary-space';
 
 /** The module's path reaches the command in the environment, so the shell never reads it as code. */
 const MODULE_VARIABLE = 'SPIRSCOPE_MODULE';

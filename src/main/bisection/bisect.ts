@@ -1,7 +1,7 @@
-import type { Input } from '../../../core/exec';
-import { counted } from '../../platform/terminal';
-import { BUILT_IN, type Recording } from '../../store/history/session';
-import type { SpirvVal } from '../../toolchains/spirv-val/spirv-val';
+import type { Input } from '../../core/exec';
+import { counted } from '../platform/terminal';
+import { BUILT_IN, type Recording } from '../store/history/session';
+import type { SpirvVal } from '../toolchains/spirv-val/spirv-val';
 import { Behaviour, type Differs } from './behaviour';
 import { explainDifference, explainRewrite } from './explain';
 import { findingOfFailure, isUnreadable } from './failures';

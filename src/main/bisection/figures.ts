@@ -1,9 +1,9 @@
-import { writeBinary } from '../../../core/spirv/binary';
-import type { GpuTarget, Measurement } from '../../../core/tools/gpu/measurement';
-import { gpuMetricNamed, type GpuMetricName } from '../../../core/tools/gpu/metrics';
-import { inBatch } from '../../platform/jobs/jobs';
-import { counted } from '../../platform/terminal';
-import { BUILT_IN } from '../../store/history/session';
+import { writeBinary } from '../../core/spirv/binary';
+import type { GpuTarget, Measurement } from '../../core/tools/gpu/measurement';
+import { gpuMetricNamed, type GpuMetricName } from '../../core/tools/gpu/metrics';
+import { inBatch } from '../platform/jobs/jobs';
+import { counted } from '../platform/terminal';
+import { BUILT_IN } from '../store/history/session';
 import { explainRewrite } from './explain';
 import { isUnreadable } from './failures';
 import { largestOf, lastingRises, narrowRise, type Costs, type Rise } from './losses';

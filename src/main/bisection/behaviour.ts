@@ -1,13 +1,13 @@
-import { runShader, whyNotRunnable, type Input } from '../../../core/exec';
+import { runShader, whyNotRunnable, type Input } from '../../core/exec';
 import {
   compareBehaviour,
   compareRuns,
   type CompareOptions,
   type Gap,
   type Verdict,
-} from '../../../core/tools/equivalence';
-import { traitsOf } from '../../../core/pipeline/table';
-import { counted } from '../../platform/terminal';
+} from '../../core/tools/equivalence';
+import { traitsOf } from '../../core/pipeline/table';
+import { counted } from '../platform/terminal';
 import type { BisectProgress, Place } from './models';
 import type { RecordedRun } from './recorded-run';
 import { findBoundary } from './search';

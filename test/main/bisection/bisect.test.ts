@@ -1,18 +1,18 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { parseModule } from '../../../../src/core/ir/parse';
-import { verify } from '../../../../src/core/verifier';
-import { findPass } from '../../../../src/core/pipeline/table';
-import { Section } from '../../../../src/core/ir/sections';
-import { Capability, Op } from '../../../../src/core/spirv/generated/enums';
-import { disassemble } from '../../../../src/core/spirv/text/disassembler';
-import { joinTokens } from '../../../../src/core/spirv/text/printer';
-import { bisect, type Test } from '../../../../src/main/features/bisect/bisect';
-import { bisectionText } from '../../../../src/main/features/bisect/text';
-import type { Culprit } from '../../../../src/main/features/bisect/models';
-import { validatorOptions } from '../../../../src/main/toolchains/spirv-val/spirv-val';
-import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/built-in';
-import { unreadablePassWarning } from '../../../../src/main/toolchains/spirv-opt/observed-run';
-import { hasTool, toolPath } from '../../../support/tools';
+import { parseModule } from '../../../src/core/ir/parse';
+import { verify } from '../../../src/core/verifier';
+import { findPass } from '../../../src/core/pipeline/table';
+import { Section } from '../../../src/core/ir/sections';
+import { Capability, Op } from '../../../src/core/spirv/generated/enums';
+import { disassemble } from '../../../src/core/spirv/text/disassembler';
+import { joinTokens } from '../../../src/core/spirv/text/printer';
+import { bisect, type Test } from '../../../src/main/bisection/bisect';
+import { bisectionText } from '../../../src/main/bisection/text';
+import type { Culprit } from '../../../src/main/bisection/models';
+import { validatorOptions } from '../../../src/main/toolchains/spirv-val/spirv-val';
+import { builtInOptimizer } from '../../../src/main/toolchains/optimizers/built-in';
+import { unreadablePassWarning } from '../../../src/main/toolchains/spirv-opt/observed-run';
+import { hasTool, toolPath } from '../../support/tools';
 import {
   commute,
   dropStoreTo,

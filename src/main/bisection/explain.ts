@@ -1,16 +1,16 @@
 // Puts what a search found into the names that the views show.
-import { namedPlaceOf } from '../../../core/analysis/source/named-places';
-import type { Input } from '../../../core/exec';
-import type { Inst } from '../../../core/ir/handles';
-import { Entry } from '../../../core/ir/journal';
-import { fitToOneLine } from '../../../core/session/listing';
-import { Naming } from '../../../core/session/naming';
-import { PassSteps } from '../../../core/session/pass-steps';
-import { Stage } from '../../../core/session/stage';
-import { summaryOf } from '../../../core/session/steps';
-import { findFirstDifference, type Halt } from '../../../core/tools/bisect/first-difference';
-import type { Difference } from '../../../core/tools/equivalence';
-import { expressionChange } from '../../sessions/decompiled/expressions';
+import { namedPlaceOf } from '../../core/analysis/source/named-places';
+import type { Input } from '../../core/exec';
+import type { Inst } from '../../core/ir/handles';
+import { Entry } from '../../core/ir/journal';
+import { fitToOneLine } from '../../core/session/listing';
+import { Naming } from '../../core/session/naming';
+import { PassSteps } from '../../core/session/pass-steps';
+import { Stage } from '../../core/session/stage';
+import { summaryOf } from '../../core/session/steps';
+import { findFirstDifference, type Halt } from '../../core/tools/bisect/first-difference';
+import type { Difference } from '../../core/tools/equivalence';
+import { expressionChange } from '../sessions/decompiled/expressions';
 import type { Edit, FirstValue, Place, Rewrite, Sighting } from './models';
 import type { RecordedRun } from './recorded-run';
 import type { Boundary } from './search';

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { Decoration, Op } from '../../../../src/core/spirv/generated/enums';
-import { joinTokens } from '../../../../src/core/spirv/text/printer';
-import { bisect } from '../../../../src/main/features/bisect/bisect';
-import { bisectionText } from '../../../../src/main/features/bisect/text';
+import { Decoration, Op } from '../../../src/core/spirv/generated/enums';
+import { joinTokens } from '../../../src/core/spirv/text/printer';
+import { bisect } from '../../../src/main/bisection/bisect';
+import { bisectionText } from '../../../src/main/bisection/text';
 import { harmless, recordPlanted, SUMS, type Plant } from './planted';
 
 function removing(op: Op, parameter?: number): Plant {

@@ -1,17 +1,17 @@
 // What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
-import type { NamedPlace } from '../../../core/analysis/source/named-places';
-import type { Input } from '../../../core/exec';
-import type { Difference, Gap } from '../../../core/tools/equivalence';
-import type { CodeToken } from '../../../core/session/models';
-import type { GpuMetricName } from '../../../core/tools/gpu/metrics';
-import type { OptimizerIdentity } from '../../store/history/session';
+import type { NamedPlace } from '../../core/analysis/source/named-places';
+import type { Input } from '../../core/exec';
+import type { Difference, Gap } from '../../core/tools/equivalence';
+import type { CodeToken } from '../../core/session/models';
+import type { GpuMetricName } from '../../core/tools/gpu/metrics';
+import type { OptimizerIdentity } from '../store/history/session';
 
 /** The module after a pass, or after one of its steps. Pass 0 is the input. */
 export interface Place {
   readonly pass: number;
   readonly step?: number;
 }
-import type { ExpressionChange } from '../../sessions/decompiled/models';
+import type { ExpressionChange } from '../sessions/decompiled/models';
 
 export interface PassName {
   /** The flag, without the dashes and the argument. */

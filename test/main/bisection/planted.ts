@@ -1,15 +1,15 @@
-import type { Editor } from '../../../../src/core/ir/editor';
-import type { Inst } from '../../../../src/core/ir/handles';
-import { parseModule } from '../../../../src/core/ir/parse';
-import { runPasses } from '../../../../src/core/pipeline/driver';
-import { parsePipeline } from '../../../../src/core/pipeline/pipelines';
-import { writeBinary } from '../../../../src/core/spirv/binary';
-import { Op } from '../../../../src/core/spirv/generated/enums';
-import { assemble } from '../../../../src/core/spirv/text/assembler';
-import { countsOf, snapshotOf } from '../../../../src/core/ir/snapshot';
-import { pack } from '../../../../src/main/store/history/chunks';
-import type { Recording } from '../../../../src/main/store/history/session';
-import { PassPacker } from '../../../../src/main/store/history/pass-packer';
+import type { Editor } from '../../../src/core/ir/editor';
+import type { Inst } from '../../../src/core/ir/handles';
+import { parseModule } from '../../../src/core/ir/parse';
+import { runPasses } from '../../../src/core/pipeline/driver';
+import { parsePipeline } from '../../../src/core/pipeline/pipelines';
+import { writeBinary } from '../../../src/core/spirv/binary';
+import { Op } from '../../../src/core/spirv/generated/enums';
+import { assemble } from '../../../src/core/spirv/text/assembler';
+import { countsOf, snapshotOf } from '../../../src/core/ir/snapshot';
+import { pack } from '../../../src/main/store/history/chunks';
+import type { Recording } from '../../../src/main/store/history/session';
+import { PassPacker } from '../../../src/main/store/history/pass-packer';
 
 /** For x = src[0] it sums x - i over four rounds, doubles an odd sum, and writes that plus one and then x to `dst`. */
 export const SUMS = `

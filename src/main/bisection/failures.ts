@@ -1,5 +1,5 @@
-import type { Recording } from '../../store/history/session';
-import { unreadablePassWarning } from '../../toolchains/spirv-opt/observed-run';
+import type { Recording } from '../store/history/session';
+import { unreadablePassWarning } from '../toolchains/spirv-opt/observed-run';
 import type { Finding, PassName } from './models';
 
 /** A pass that did not end is not among a session's passes. Both kinds of optimizer name it in their message. */

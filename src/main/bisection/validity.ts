@@ -1,11 +1,11 @@
-import { InputError } from '../../../core/base/errors';
-import type { Module } from '../../../core/ir/module';
-import { verify, type VerifierOptions } from '../../../core/verifier';
-import { findProblems, summarizeProblems } from '../../../core/verifier/problems';
-import { settingsOf } from '../../toolchains/spirv-opt/plan';
+import { InputError } from '../../core/base/errors';
+import type { Module } from '../../core/ir/module';
+import { verify, type VerifierOptions } from '../../core/verifier';
+import { findProblems, summarizeProblems } from '../../core/verifier/problems';
+import { settingsOf } from '../toolchains/spirv-opt/plan';
 import type { Place } from './models';
 import type { RecordedRun } from './recorded-run';
-import { askSpirvVal, validatorOptions, type SpirvVal } from '../../toolchains/spirv-val/spirv-val';
+import { askSpirvVal, validatorOptions, type SpirvVal } from '../toolchains/spirv-val/spirv-val';
 
 export interface Complaint {
   readonly message: string;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { findBoundary, findLastingBoundary, type Mark } from '../../../../src/main/features/bisect/search';
+import { findBoundary, findLastingBoundary, type Mark } from '../../../src/main/bisection/search';
 
 const MARKS: Record<string, Mark> = { '.': 'good', x: 'bad', '?': 'skip' };
 

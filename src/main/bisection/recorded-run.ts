@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import type { Module } from '../../../core/ir/module';
-import { parseModule } from '../../../core/ir/parse';
-import { stepBoundaries } from '../../../core/ir/records';
-import { Replay } from '../../../core/ir/replay';
-import type { Snapshot } from '../../../core/ir/snapshot';
-import { cached } from '../../platform/cached';
-import { unpackWords } from '../../store/history/chunks';
-import type { Recording } from '../../store/history/session';
+import type { Module } from '../../core/ir/module';
+import { parseModule } from '../../core/ir/parse';
+import { stepBoundaries } from '../../core/ir/records';
+import { Replay } from '../../core/ir/replay';
+import type { Snapshot } from '../../core/ir/snapshot';
+import { cached } from '../platform/cached';
+import { unpackWords } from '../store/history/chunks';
+import type { Recording } from '../store/history/session';
 import type { PassName, Place } from './models';
 
 /** A comparison needs two, and a search keeps coming back to a third. */
