@@ -6,8 +6,8 @@
 //
 // A run is deterministic: the same module and `Input` give the same instructions in the same order.
 //
-// Each folder imports only from those before it: shader, resources, interpreter (state, then instructions), and on top
-// of that traces and search. The first two know of no engine.
+// Each folder imports only from those before it: shader, resources, interpreter (state, then instructions), engine,
+// and on top of that traces and search.
 import { InputError } from '../base/errors';
 import type { Module } from '../ir/module';
 import { findProblems, LENIENT, summarizeProblems, type LocatedModule } from '../verifier/problems';
@@ -20,6 +20,9 @@ import { readModule, truncationHint, type ReadOptions, type SourceModule } from 
 export { Catalog, stageOf } from './shader/catalog';
 export { formatScalar, formatValue } from './interpreter/state/format';
 export { describePlace, inputToJson, type Input, type InputValue } from './resources/input';
+export { createEngine } from './engine/create-engine';
+export { Ending, type Engine, type EngineOptions, type StageSlot } from './engine/engine';
+export { inputForLanes } from './engine/lanes';
 export { Explorer } from './search/explorer';
 export { InputSearch } from './search/search';
 export { InputSource } from './resources/source';

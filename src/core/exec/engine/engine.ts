@@ -1,5 +1,6 @@
 import type { Id } from '../../ir/handles';
 import type { BuiltIn } from '../../spirv/generated/enums';
+import type { Input } from '../resources/input';
 import type { ScalarType } from '../shader/types';
 import type { Texture } from '../textures/texture';
 
@@ -26,6 +27,8 @@ export interface EngineOptions {
   readonly prefers?: Engine['kind'];
 }
 
+export const DEFAULT_STEPS_EACH = 1_000_000;
+
 /** How an invocation ended. */
 export const enum Ending {
   Finished,
@@ -48,11 +51,16 @@ export interface Engine {
   readonly fallback?: string;
   /** The first reason for which an invocation was `Stopped`. */
   readonly fault?: string;
+  /** The `Input` that it was made with, and the value of each stage input that is not fed. */
+  readonly input: Input;
   readonly lanes: number;
+  /** Of a workgroup. */
+  readonly size: readonly number[];
   /** Those that are fed. The caller writes their words before each run. */
   readonly inputs: readonly StageSlot[];
   readonly inputWords: Uint32Array;
   readonly outputs: readonly StageSlot[];
+  /** What is unwritten or undefined may be anything, and is mostly 0. */
   readonly outputWords: Uint32Array;
   readonly endings: Uint8Array;
   /** Four for each lane, valid where `isProbed` is not 0. */

@@ -6,6 +6,7 @@ import type { Shader } from '../shader/shader';
 import type { DataType } from '../shader/types';
 import { releaseNext } from './scheduler';
 import { programOf } from './specialize';
+import { startsAsHelper } from './state/built-ins';
 import type { Conduct } from './state/conduct';
 import { Invocation, State } from './state/invocation';
 import { MAX_INVOCATIONS } from './state/launch';
@@ -39,6 +40,8 @@ export interface MachineOptions extends RunOptions {
   readonly estimator?: Estimator;
   readonly conduct?: Conduct;
   readonly intercept?: Intercept;
+  /** For the instructions of any one invocation. */
+  readonly maxStepsEach?: number;
 }
 
 /** One run of a shader, which can be paused after any instruction. */
@@ -48,6 +51,7 @@ export class Machine extends MachineState {
   stop: RunResult['stop'];
 
   private readonly maxSteps: number;
+  private readonly maxStepsEach: number;
   private readonly observer: Observer | undefined;
   private readonly intercept: Intercept | undefined;
   private ready: readonly Invocation[];
@@ -56,14 +60,12 @@ export class Machine extends MachineState {
   private registersInUse = 0;
 
   /** Two machines that share an `InputSource` see the same world. */
-  constructor(
-    shader: Shader,
-    input: Input | InputSource = {},
-    { maxSteps = DEFAULT_MAX_STEPS, observer, estimator, conduct, intercept, standsIn = false }: MachineOptions = {},
-  ) {
+  constructor(shader: Shader, input: Input | InputSource = {}, options: MachineOptions = {}) {
+    const { maxSteps = DEFAULT_MAX_STEPS, observer, estimator, conduct, intercept, standsIn = false } = options;
     const inputs = input instanceof InputSource ? input : new InputSource(input);
     super(programOf(shader, inputs), inputs, estimator, conduct, standsIn);
     this.maxSteps = maxSteps;
+    this.maxStepsEach = options.maxStepsEach ?? Infinity;
     this.observer = observer;
     this.intercept = intercept;
     this.ready = this.inTurn(this.invocations);
@@ -138,6 +140,7 @@ export class Machine extends MachineState {
     at.registers = program.registers.slice();
     this.accesses = this.observer && [];
     bindGlobals(at);
+    at.isHelper = startsAsHelper(at);
     bindArguments(at);
     at.jump(entry, program.stepsOf(entry));
   }
@@ -146,7 +149,7 @@ export class Machine extends MachineState {
   private resume(at: Invocation, count: number): number {
     if (!at.block) this.start(at);
     const { registers } = at;
-    const { observer, maxSteps, intercept } = this;
+    const { observer, maxSteps, maxStepsEach, intercept } = this;
     for (; count > 0 && at.state === State.Ready; count--) {
       const step = at.steps[at.next];
       if (step.collective && !at.peers) {
@@ -156,6 +159,7 @@ export class Machine extends MachineState {
       at.inst = step.inst;
       if ((this.steps += step.cost) > maxSteps)
         throw new Halt('out-of-steps', `it did not end within ${maxSteps} steps`);
+      if (++at.executed > maxStepsEach) throw new Halt('out-of-steps', `it did not end within ${maxStepsEach} steps`);
       at.next++;
       const value = observer ? this.observe(at, step, observer) : step.execute(at);
       if (step.slot) registers[step.slot] = intercept ? intercept(at, step, value!) : value!;

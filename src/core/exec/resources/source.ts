@@ -32,6 +32,7 @@ export class InputSource {
   private readonly entries: Entry[] = [];
   private readonly given: number;
   private readonly scalars = new Map<string, Entry>();
+  private readonly givenForOne = new Set<string>();
   /** For each buffer, the entry that each byte belongs to. */
   private readonly bufferAt = memoized<string, ByteMap<Entry>>(() => new ByteMap());
   /** A module's own values for its specialization constants. Another module does not inherit them. */
@@ -60,6 +61,11 @@ export class InputSource {
     this.read(entry);
     entry.name ??= name;
     return type === 'bool' ? BigInt(entry.bits !== 0n) : BigInt.asUintN(widthOf(type), entry.bits);
+  }
+
+  /** Whether the input has a value for this one invocation. */
+  isGivenFor(at: string, invocation: number): boolean {
+    return this.givenForOne.size > 0 && this.givenForOne.has(describePlace({ at, invocation }));
   }
 
   /** The value that the input gives a specialization constant, or else the module's. */
@@ -126,6 +132,7 @@ export class InputSource {
 
   private give({ value, ...place }: InputValue): void {
     const { offset, type } = place;
+    if (place.invocation !== undefined) this.givenForOne.add(describePlace(place));
     const refuse = (why: string): InputError => new InputError(`the input for ${describePlace(place)} ${why}`);
     if (!SCALAR_TYPES.includes(type)) throw refuse(`has the unknown type ${type}`);
     if (typeof value === 'object' && offset === undefined) throw refuse('is a list, which needs an offset in a buffer');

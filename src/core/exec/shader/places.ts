@@ -12,9 +12,12 @@ import { partOf, type DataType } from './types';
 export interface Place {
   readonly at: string;
   readonly builtIn?: BuiltIn;
-  /** Which scalar of the built-in it is. */
+  /** Absent for the second source of a blend. */
+  readonly location?: number;
+  /** Which scalar of the built-in or the location it is. */
   readonly index: number;
   readonly isFlat: boolean;
+  readonly isNoPerspective?: boolean;
 }
 
 export const DESCRIPTOR_STORAGE: readonly StorageClass[] = [
@@ -112,6 +115,7 @@ export function stagePlaces(
     if (hasVertices) path = path.slice(1);
     let [location, component = 0] = [own(Decoration.Location), own(Decoration.Component)];
     let isFlat = hasDecoration(ir, variable, Decoration.Flat) || hasVertices;
+    let isNoPerspective = hasDecoration(ir, variable, Decoration.NoPerspective);
     // The array of views takes no locations either.
     let hasViews = hasDecoration(ir, variable, Decoration.PerViewNV);
     for (const [depth, { type, index }] of path.entries()) {
@@ -130,10 +134,12 @@ export function stagePlaces(
       }
       component = members[index].get(Decoration.Component) ?? 0;
       isFlat ||= members[index].has(Decoration.Flat);
+      isNoPerspective ||= members[index].has(Decoration.NoPerspective);
     }
     if (location === undefined) return { at: slotPlace(unplaced(ir, variable), layout, offset), index: 0, isFlat };
-    const at = `${prefix}location ${location + (component >> 2)} component ${component & 3}${suffix}`;
-    return { at, index: 0, isFlat };
+    location += component >> 2;
+    const at = `${prefix}location ${location} component ${component & 3}${suffix}`;
+    return { at, location: suffix ? undefined : location, index: component & 3, isFlat, isNoPerspective };
   });
 }
 

@@ -101,10 +101,19 @@ function derived(builtIn: BuiltIn, axis: number, at: Invocation): number | undef
   }
 }
 
+/** Where an input says that a fragment is there only for its quad. */
+export const HELPER = 'HelperInvocation';
+
+export function startsAsHelper({ machine: { inputs }, index }: Invocation): boolean {
+  return inputs.isGivenFor(HELPER, index) && inputs.scalar(HELPER, 'bool', '', index) !== 0n;
+}
+
 /** The bits of one scalar of an Input variable. */
 export function stageInput(place: Place, type: ScalarType, name: () => string, at: Invocation): bigint {
   const { inputs, shader, launch } = at.machine;
   const { builtIn } = place;
+  if (builtIn !== BuiltIn.HelperInvocation && inputs.isGivenFor(place.at, at.index))
+    return inputs.scalar(place.at, type, name, at.index);
   const known = builtIn === undefined ? undefined : derived(builtIn, place.index, at);
   if (known !== undefined) return numberBits(known, type);
   const { model } = shader.entry;

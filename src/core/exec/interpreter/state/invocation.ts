@@ -49,9 +49,11 @@ export class Invocation implements Scope {
   /** Once it has been let past a collective instruction: who else was, and its result. */
   peers: readonly number[] | undefined;
   received: Datum | undefined;
-  /** A demoted fragment, whose writes no longer count. */
+  /** A fragment that is demoted or not covered, whose writes do not count. */
   isHelper = false;
   isDiscarded = false;
+  /** How many instructions it has run. */
+  executed = 0;
   /** How many effects it has had, prints apart. */
   effectCount = 0;
   /** Undefined until it passes a barrier. */

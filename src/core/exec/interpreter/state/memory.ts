@@ -39,15 +39,20 @@ export class Memory {
   /** The variables that the invocations have in common. */
   readonly sharedVariables = new Map<Id, Pointer>();
   readonly outputRegions: OutputRegion[] = [];
-  private readonly buffers = new Map<string, Buffer>();
+  private buffers = new Map<string, Buffer>();
   private readonly scratchBuffers = new Map<string, Buffer>();
-  private readonly texels = new Map<string, OutputRegion>();
+  private texels = new Map<string, OutputRegion>();
   private readonly fetches = new Map<string, Region>();
   private readonly hasAddresses: boolean;
   private spaces = 0;
 
   constructor(private readonly machine: MachineState) {
     this.hasAddresses = addressingModelOf(machine.shader.ir) === AddressingModel.PhysicalStorageBuffer64;
+  }
+
+  /** Goes on with the buffers and images that an earlier run has written. */
+  inherit(earlier: Memory): void {
+    ({ buffers: this.buffers, texels: this.texels, spaces: this.spaces } = earlier);
   }
 
   newSpace(): number {
