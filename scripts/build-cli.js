@@ -9,6 +9,7 @@ import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'out', 'node');
+const IMAGE_LIBRARIES = ['pngjs', 'jpeg-js', 'three', 'ktx-parse', 'zstddec'];
 
 /** Tells two builds of one version apart. Line ends do not count, since Git may change them. */
 function coreHash() {
@@ -41,7 +42,7 @@ function bundleProgram() {
     format: 'iife',
     globalName: 'program',
     // Piscina and koffi load files of their own. The others are large, and `opt` would read them for nothing.
-    external: ['piscina', 'koffi', 'fflate', 'zod', 'hono', '@hono/*'],
+    external: ['piscina', 'koffi', 'fflate', 'zod', 'hono', '@hono/*', ...IMAGE_LIBRARIES],
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,
