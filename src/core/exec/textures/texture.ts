@@ -18,3 +18,19 @@ export interface Texture {
    */
   readonly levels: readonly Texels[];
 }
+
+export const COMPONENTS = 4;
+export const CUBE_FACES = 6;
+
+const ARRAYS = { unorm8: Uint8Array, srgb8: Uint8Array, float: Float32Array, int: Int32Array, uint: Uint32Array };
+
+/** Room for `count` texels of four zeros, in shared memory. */
+export function allocateTexels(encoding: Encoding, count: number): Texels {
+  const Numbers: { new (buffer: SharedArrayBuffer): Texels; BYTES_PER_ELEMENT: number } = ARRAYS[encoding];
+  return new Numbers(new SharedArrayBuffer(count * COMPONENTS * Numbers.BYTES_PER_ELEMENT));
+}
+
+/** The width, height or depth of a mip level, from that of the largest. */
+export function sideAt(side: number, level: number): number {
+  return Math.max(side >> level, 1);
+}

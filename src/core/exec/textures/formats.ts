@@ -1,0 +1,59 @@
+import { exponentOf, roundFloat, roundHalfToEven } from '../../semantics/values/floats';
+import type { ImageType } from './image-type';
+import type { Encoding } from './texture';
+
+type Round = (value: number) => number;
+
+/** For each component that a format has, the value that it holds once a number is written to it. */
+export type Format = readonly Round[];
+
+function normalized(steps: number, lowest: number): Round {
+  return (value) => Math.fround(roundHalfToEven(Math.min(Math.max(value, lowest), 1) * steps) / steps) || 0;
+}
+
+/** The floats of 10 and 11 bits have no sign, five bits of exponent, and end at their largest finite value. */
+function unsignedFloat(fractionBits: number): Round {
+  const largest = (2 - 2 ** -fractionBits) * 2 ** 15;
+  return (value) => {
+    if (value <= 0) return 0;
+    if (!Number.isFinite(value)) return value;
+    const step = 2 ** (Math.max(exponentOf(value), -14) - fractionBits);
+    return Math.min(roundHalfToEven(value / step) * step, largest);
+  };
+}
+
+/** Vulkan leaves an integer that does not fit undefined. Devices mostly saturate. */
+function integer(bits: number, isSigned: boolean): Round {
+  if (bits >= 32) return isSigned ? (value) => value | 0 : (value) => value >>> 0;
+  const limit = 2 ** (bits - Number(isSigned));
+  return isSigned
+    ? (value) => Math.min(Math.max(value | 0, -limit), limit - 1)
+    : (value) => Math.min(value >>> 0, limit - 1);
+}
+
+function componentOf(bits: number, suffix: string): Round {
+  if (suffix === 'i' || suffix === 'ui') return integer(bits, suffix === 'i');
+  if (suffix === 'Snorm') return normalized(2 ** (bits - 1) - 1, -1);
+  if (suffix !== 'f') return normalized(2 ** bits - 1, 0);
+  return bits < 16 ? unsignedFloat(bits - 5) : (value) => roundFloat(value, bits);
+}
+
+function nameOfUnknown({ numbers }: ImageType, encoding: Encoding | undefined): string {
+  if (numbers !== 'float') return numbers === 'int' ? 'Rgba32i' : 'Rgba32ui';
+  return encoding === 'unorm8' ? 'Rgba8' : 'Rgba32f';
+}
+
+/** The declared format. Where that is unknown, the bound texture's encoding decides. */
+export function formatOf(type: ImageType, encoding?: Encoding): Format {
+  const name = type.format === 'Unknown' ? nameOfUnknown(type, encoding) : type.format;
+  const suffix = /\D*$/.exec(name)![0];
+  // A name has a letter for each component, then their bits, as in Rg16f, Rgb10A2 and R11fG11fB10f.
+  return [...name.matchAll(/([rgba]+)(\d+)/gi)].flatMap(([, letters, bits]) =>
+    Array<Round>(letters.length).fill(componentOf(Number(bits), suffix)),
+  );
+}
+
+/** What a component reads as after a write. One that the format lacks is 0, and a missing alpha 1. */
+export function heldIn(format: Format, component: number, value: number): number {
+  return component < format.length ? format[component](value) : Number(component === 3);
+}
