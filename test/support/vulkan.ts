@@ -20,15 +20,20 @@ export function hasCpuDriver() {
   return isInstalled;
 }
 
-/** The buffers after each dispatch. A driver may crash, so it runs in a process of its own. */
-export function runOnCpuDriver(dispatches: Dispatch[]) {
+/** A driver may crash, so it runs in a process of its own, which gives a result for each job. */
+export function runInChild(script: string, jobs: unknown[]): unknown {
   const env = { ...process.env, VK_ICD_FILENAMES: findCpuDrivers().join(delimiter), MESA_SHADER_CACHE_DISABLE: 'true' };
-  const child = fileURLToPath(new URL('vulkan-child.js', import.meta.url));
+  const child = fileURLToPath(new URL(script, import.meta.url));
   const { status, signal, stdout, stderr } = spawnSync(process.execPath, [child], {
     env,
-    input: serialize(dispatches),
+    input: serialize(jobs),
     maxBuffer: Infinity,
   });
   if (status !== 0) throw new Error(`the Vulkan driver ended with ${status ?? signal}\n${stderr.toString()}`);
-  return deserialize(stdout) as BigUint64Array[];
+  return deserialize(stdout);
+}
+
+/** The buffers after each dispatch. */
+export function runOnCpuDriver(dispatches: Dispatch[]) {
+  return runInChild('vulkan-child.js', dispatches) as BigUint64Array[];
 }
