@@ -7,15 +7,12 @@
 // A run is deterministic: the same module and `Input` give the same instructions in the same order.
 //
 // Each folder imports only from those before it: shader, resources, interpreter (state, then instructions), engine,
-// and on top of that traces and search.
-import { InputError } from '../base/errors';
+// and on top of that scenes, traces and search.
 import type { Module } from '../ir/module';
-import { findProblems, LENIENT, summarizeProblems, type LocatedModule } from '../verifier/problems';
 import type { Input } from './resources/input';
 import { Machine, type RunOptions } from './interpreter/machine';
 import type { RunResult } from './interpreter/state/results';
 import { Shader } from './shader/shader';
-import { readModule, truncationHint, type ReadOptions, type SourceModule } from '../verifier/read-module';
 
 export { Catalog, stageOf } from './shader/catalog';
 export { formatScalar, formatValue } from './interpreter/state/format';
@@ -29,26 +26,10 @@ export { InputSource } from './resources/source';
 export { Machine } from './interpreter/machine';
 export { describeInstruction, reportOf, type RunReport } from './interpreter/report';
 export type { Coverage, Executed, Finding, MemoryAccess, Output, Status } from './interpreter/state/results';
+export { readRunnable, whyNotRunnable } from './shader/runnable';
 export { Shader } from './shader/shader';
 export { SCALAR_TYPES, type DataType, type ScalarType } from './shader/types';
 export { Cause, isComposite, leavesOf, typedLeavesOf, Undefined, type Datum } from './interpreter/state/values';
-
-/** Why a module cannot run, on one line. Nothing else here may be given a module for which there is a reason. */
-export function whyNotRunnable(module: LocatedModule): string | undefined {
-  const problems = findProblems(module, LENIENT);
-  if (problems.length > 0) return `the module is invalid: ${summarizeProblems(problems)}`;
-  const { ir } = module;
-  const unknown = ir.unknownInstructions.find((inst) => ir.isAttached(inst));
-  return unknown && `the module has an instruction that SpirScope does not know, with opcode ${ir.op(unknown)}`;
-}
-
-/** Reads a binary or assembly text. A module that cannot run is an InputError. */
-export function readRunnable(bytes: Uint8Array, options: ReadOptions = {}): SourceModule {
-  const module = readModule(bytes, options);
-  const reason = whyNotRunnable(module);
-  if (reason) throw new InputError(reason + truncationHint(module));
-  return module;
-}
 
 /** Runs the entry point that `input` names. To run one many times, keep a `Shader`, which keeps its compiled code. */
 export function runShader(target: Module | Shader, input: Input = {}, options: RunOptions = {}): RunResult {

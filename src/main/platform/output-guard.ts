@@ -28,6 +28,8 @@ export class OutputGuard {
   private ownFiles: readonly OwnFile[] | undefined;
   /** Their identities. */
   private readonly inputs = new Set<string>();
+  /** Those that not even an output in place may replace. */
+  private readonly keptInputs = new Set<string>();
   private readonly claims = new Map<string, OutputTraits>();
 
   /** The per-user history is always kept safe, besides this one. */
@@ -39,10 +41,11 @@ export class OutputGuard {
     this.claims.set(path, traits);
   }
 
-  noteInput(stats: BigIntStats | undefined): void {
+  noteInput(stats: BigIntStats | undefined, { isKept = false } = {}): void {
     const identity = identityOf(stats);
     if (!identity) return;
     this.inputs.add(identity);
+    if (isKept) this.keptInputs.add(identity);
     for (const path of this.claims.keys()) if (identityOf(statsOf(path)) === identity) this.check(path);
   }
 
@@ -74,7 +77,7 @@ export class OutputGuard {
     const loss = `holds ${FILE_FORMS[held]}, and the output has another form`;
     if (this.inputs.has(identityOf(stats) ?? '')) {
       if (held !== form && held !== 'other') return `is an input that ${loss}`;
-      if (held !== form || !isInPlace) return 'is an input';
+      if (held !== form || !isInPlace || this.keptInputs.has(identityOf(stats)!)) return 'is an input';
     }
     if (held !== 'other' && held !== form) return loss;
     // Replacing a file takes only the right to write its folder, and root needs no right at all.

@@ -35,14 +35,38 @@ export function describePlace({ at, offset, invocation }: Pick<InputValue, 'at' 
   return invocation === undefined ? place : `${place} of invocation ${invocation}`;
 }
 
+function scalarsOf(given: InputValue): InputValue[] {
+  const { value, offset = 0, type } = given;
+  if (typeof value !== 'object') return [given];
+  return value.map((literal, i) => ({ ...given, offset: offset + i * bytesOf(type), value: literal }));
+}
+
 /** The values that an input gives, one scalar each, by place. */
 export function givenValues({ values = [] }: Input): Map<string, InputValue> {
-  const scalars = values.flatMap((given) => {
-    const { value, offset = 0, type } = given;
-    if (typeof value !== 'object') return given;
-    return value.map((literal, i) => ({ ...given, offset: offset + i * bytesOf(type), value: literal }));
-  });
-  return new Map(scalars.map((given) => [describePlace(given), given]));
+  return new Map(values.flatMap(scalarsOf).map((given) => [describePlace(given), given]));
+}
+
+/** Values that lie over others. What they cover is dropped, for each invocation too, and a later one covers an earlier. */
+export function overlaid(under: readonly InputValue[], over: readonly InputValue[]): readonly InputValue[] {
+  if (over.length === 0) return under;
+  const taken = new Set<string>();
+  const isVisible = ({ at, offset, invocation, type }: InputValue): boolean => {
+    const bytes = offset === undefined ? [undefined] : Array.from({ length: bytesOf(type) }, (_, i) => offset + i);
+    const isCovered = bytes.some(
+      (byte) =>
+        taken.has(describePlace({ at, offset: byte })) || taken.has(describePlace({ at, offset: byte, invocation })),
+    );
+    if (!isCovered) for (const byte of bytes) taken.add(describePlace({ at, offset: byte, invocation }));
+    return !isCovered;
+  };
+  // What one invocation has comes before what all have, so that neither hides the other within a list.
+  const visibleOf = (values: readonly InputValue[]): InputValue[] => {
+    const scalars = values.flatMap(scalarsOf).reverse();
+    const own = new Set(scalars.filter((value) => value.invocation !== undefined && isVisible(value)));
+    return scalars.filter((value) => (value.invocation === undefined ? isVisible(value) : own.has(value))).reverse();
+  };
+  const top = visibleOf(over);
+  return [...visibleOf(under), ...top];
 }
 
 /** JSON with a line for each value. */

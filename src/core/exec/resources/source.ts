@@ -75,7 +75,12 @@ export class InputSource {
     return byDefault;
   }
 
-  /** A value in a buffer. */
+  /** The file that a scene binds to a buffer. */
+  fileAt(at: string): Uint8Array | undefined {
+    return this.input.resources?.buffers.get(at);
+  }
+
+  /** A value in a buffer. What comes from its file is not listed among the values read, and reaches no `onRead`. */
   bytes(at: string, offset: number, type: ScalarType, name: () => string, generate: Generate = anyValue): bigint {
     const [buffer, size] = [this.bufferAt(at), bytesOf(type)];
     const first = buffer.at(offset);
@@ -83,6 +88,8 @@ export class InputSource {
       first.name ??= name;
       return this.read(first);
     }
+    const file = this.fileAt(at);
+    if (file) return this.bytesOverFile(file, buffer, offset, size);
     const fresh = generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
     if (buffer.isAll(offset, size, undefined)) {
       const entry = { at, offset, name, type, bits: fresh, isRead: true };
@@ -122,6 +129,15 @@ export class InputSource {
   unreadPlaces(): string[] {
     const read = new Set(this.entries.filter(({ isRead }) => isRead).map(({ at }) => at));
     return [...new Set(this.entries.map(({ at }) => at))].filter((at) => !read.has(at));
+  }
+
+  private bytesOverFile(file: Uint8Array, given: ByteMap<Entry>, offset: number, size: number): bigint {
+    let bits = 0n;
+    for (let at = offset + size - 1; at >= offset; at--) {
+      const owner = given.at(at);
+      bits = (bits << 8n) | (owner ? byteOf(this.read(owner), at - owner.offset!) : BigInt(file[at] ?? 0));
+    }
+    return bits;
   }
 
   private read(entry: Entry): bigint {

@@ -43,6 +43,12 @@ export function partLayoutOf({ offsets, parts }: Layout, index: number): Layout 
   return parts[offsets ? index : 0];
 }
 
+/** The length of the runtime array that ends a buffer of so many bytes. Infinity if the layout has none. */
+export function elementsIn({ type, offsets, parts, stride }: Layout, bytes: number): number {
+  if (offsets?.length) return elementsIn(parts.at(-1)!, bytes - offsets.at(-1)!);
+  return type.shape === Shape.Array && type.count === undefined ? Math.max(Math.floor(bytes / stride), 0) : Infinity;
+}
+
 function leaf(type: DataType, size: number): Layout {
   return { type, size, alignment: size, parts: [], offsets: undefined, stride: 0 };
 }

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
+import { withSceneOptions } from '../../scenes/options';
 
 function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -15,13 +16,13 @@ const seed = inRange(0, 2 ** 31 - 1);
 const OUTPUTS = { saveInput: { isInPlace: true } };
 
 export function addCommands(program: Command): void {
-  program
+  const run = program
     .command('run')
     .description('Interpret a shader on a generated input, and print its outputs')
     .argument('<IN>', INPUT)
     .option('--entry <NAME>', 'The entry point, or NAME:Stage (default: the first)')
-    .option('--seed <N>', 'Derives every value that the input does not give (default: 1)', seed)
-    .option('--input <FILE>', 'Values to run on, as --save-input writes them')
+    .option('--seed <N>', 'Derives every value that the input does not give (default: 1)', seed);
+  withSceneOptions(run, 'A scene to run on, or values as --save-input writes them')
     .option('--save-input <FILE>', 'Write all that the run read, as JSON that can be edited')
     .option(
       '--invocations <N>',

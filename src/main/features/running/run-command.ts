@@ -4,11 +4,13 @@ import { UsageError } from '../../../core/base/errors';
 import { runText } from '../../platform/cli/run-text';
 import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
+import { bindScene } from '../../../core/exec/scenes';
+import { openScene } from '../../scenes/open';
+import type { SceneOptions } from '../../scenes/options';
 
-export interface RunOptions {
+export interface RunOptions extends SceneOptions {
   readonly entry?: string;
   readonly seed?: number;
-  readonly input?: string;
   readonly saveInput?: string;
   readonly invocations?: number;
   readonly maxSteps?: number;
@@ -29,10 +31,14 @@ export async function readInput(path: string): Promise<Input> {
 
 export async function run(path: string, options: RunOptions): Promise<void> {
   checkOneStdin(path, options.input);
-  const given = options.input === undefined ? {} : await readInput(options.input);
-  const { entry = given.entry, seed = given.seed, invocations = given.invocations, maxSteps, targetEnv } = options;
-  const shader = await withInput(path, (bytes) => new Shader(readRunnable(bytes, { targetEnv }).ir, entry));
-  const machine = new Machine(shader, { ...given, seed, invocations }, { maxSteps, standsIn: true });
+  const { loaded } = await openScene(options);
+  const { entry = loaded.entry, seed = loaded.seed, invocations = loaded.invocations, maxSteps, targetEnv } = options;
+  const { shader, input } = await withInput(path, (bytes) => {
+    const { ir } = readRunnable(bytes, { targetEnv });
+    const input = bindScene({ ...loaded, entry, seed, invocations }, ir);
+    return { shader: new Shader(ir, input.entry), input };
+  });
+  const machine = new Machine(shader, input, { maxSteps, standsIn: true });
   const report = reportOf(shader, machine.finish());
   if (options.saveInput !== undefined) writeOutput(options.saveInput, inputToJson(report.input));
   if (options.json) printJson(report);
@@ -40,7 +46,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
 
   const unread = machine.inputs.unreadPlaces();
   if (unread.length > 0)
-    warnAbout(inputName(options.input!), [
+    warnAbout(inputName(options.input ?? path), [
       `the run did not read ${unread[0]}${unread.length > 1 ? ` or ${counted(unread.length - 1, 'other place')}` : ''}`,
     ]);
   warnAbout(

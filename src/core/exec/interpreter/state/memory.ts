@@ -1,10 +1,10 @@
 import { getOrAdd } from '../../../base/maps';
 import { NO_ID, type Id } from '../../../ir/handles';
 import { addressingModelOf } from '../../../ir/types';
-import { AddressingModel, ExecutionModel } from '../../../spirv/generated/enums';
+import { AddressingModel, ExecutionModel, Op } from '../../../spirv/generated/enums';
 import { anAddress, anyValue, oneOf } from '../../resources/generate';
 import { describePlace } from '../../resources/input';
-import { Packing, type Layout } from '../../shader/layout';
+import { elementsIn, Packing, type Layout } from '../../shader/layout';
 import type { DataType, ScalarType } from '../../shader/types';
 import { Buffer, BufferRegion } from './buffers';
 import type { Invocation } from './invocation';
@@ -126,8 +126,12 @@ export class Memory {
     if (!(pointer instanceof Pointer)) return pointer as Undefined;
     const { region, offset } = pointer;
     const isNull = region instanceof BufferRegion && region.buffer.address === 0n && region.view.start === 0;
+    const file = region instanceof BufferRegion ? this.machine.inputs.fileAt(region.buffer.at) : undefined;
+    // An untyped pointer has no size, and a runtime array no end.
+    const size = pointer.layout.size < Infinity && pointer.layout.type.op !== Op.TypeVoid ? pointer.layout.size : 1;
     const isOutside =
       offset < 0 ||
+      (file !== undefined && offset + size > file.length) ||
       (region.packing === Packing.Slots ? offset >= region.view.layout.size : offset > Number.MAX_SAFE_INTEGER);
     return isNull || (isOutside && pointer.layout.size > 0) ? new Undefined(Cause.OutOfRange, by.inst) : pointer;
   }
@@ -136,6 +140,8 @@ export class Memory {
   lengthOf(region: Region): number {
     const { inputs, shader } = this.machine;
     if (!(region instanceof BufferRegion) || region.buffer.address !== undefined) return Infinity;
+    const file = inputs.fileAt(region.buffer.at);
+    if (file) return elementsIn(region.view.layout, file.length);
     const generate = shader.asksArrayLength ? aLength : oneOf(UNASKED_LENGTH);
     return (region.buffer.length ??= Number(
       inputs.scalar(`${region.buffer.at} length`, 'u32', '', undefined, generate),
