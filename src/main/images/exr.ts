@@ -2,6 +2,10 @@
 /// <reference path="./three.d.ts" />
 import { FloatType, RGBAFormat } from 'three/src/constants.js';
 import { EXRExporter } from 'three/examples/jsm/exporters/EXRExporter.js';
+import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
+import { InputError } from '../../core/base/errors';
+import { type ExrChannel, type ExrImage, readExrImage, SampleType } from './exr-file';
+import { allocateLevel, type Decoded } from './shape';
 
 /** three.js has the bottom row first. */
 function flipped(pixels: Float32Array, width: number): Float32Array {
@@ -17,4 +21,50 @@ export function encodeExr(width: number, height: number, pixels: Float32Array): 
     { isDataTexture: true, type: FloatType, format: RGBAFormat, image },
     { type: FloatType },
   );
+}
+
+/** The channels that give R, G, B and A. Luminance is grey, and a channel that stands alone, such as depth, is R. */
+function chooseChannels(channels: readonly ExrChannel[]): (ExrChannel | undefined)[] {
+  const layers = new Set(channels.flatMap(({ name }) => /^(.*\.|)[RGBY]$/i.exec(name)?.[1] ?? []));
+  if (layers.size === 0 && channels.length === 1) return [channels[0]];
+  const names = channels.map(({ name }) => name);
+  if ((layers.size !== 1 && !layers.has('')) || names.includes('RY')) {
+    throw new InputError(`it is not clear which channels are the image's RGB: ${names.slice(0, 12).join(', ')}`);
+  }
+  const [layer] = layers.has('') ? [''] : layers;
+  const named = (letter: string): ExrChannel | undefined =>
+    channels.find(({ name }) => name === layer + letter || name === layer + letter.toLowerCase());
+  const colours = [...'RGB'].map(named);
+  return [...(colours.some(Boolean) ? colours : [...'YYY'].map(named)), named('A')];
+}
+
+/** RGBA from the chosen channels, which are one or else of one type. */
+function readChannels(image: ExrImage, chosen: readonly (ExrChannel | undefined)[]): Float32Array {
+  const letters = chosen.length === 1 ? 'Y' : 'RGBA';
+  const names = image.channels.map((channel) => letters[chosen.indexOf(channel)] ?? '-');
+  if (image.namesMatter && image.channels.some(({ name }, at) => name !== names[at])) {
+    throw new InputError('an EXR file with DWA compression is read only as RGB, RGBA or Y; save it with ZIP or PIZ');
+  }
+  return flipped(new EXRLoader().setDataType(FloatType).parse(image.fileWith(names)).data, image.shape.width);
+}
+
+export function decodeExr(file: Buffer): Decoded {
+  const image = readExrImage(file);
+  const chosen = chooseChannels(image.channels);
+  const distinct = new Set(chosen.filter((channel) => channel !== undefined));
+  const types = new Set([...distinct].map(({ type }) => type));
+  if (types.has(SampleType.Uint))
+    throw new InputError('an EXR file of integers cannot be read; save it as KTX2 or DDS');
+
+  const texels = allocateLevel(image.shape, 0);
+  if (types.size === 1 && distinct.size === (chosen[3] ? 4 : 3)) {
+    texels.set(readChannels(image, chosen));
+  } else {
+    for (let at = 3; at < texels.length; at += 4) texels[at] = 1;
+    for (const channel of distinct) {
+      const grey = readChannels(image, [channel]);
+      for (let at = 0; at < texels.length; at++) if (chosen[at % 4] === channel) texels[at] = grey[at - (at % 4)];
+    }
+  }
+  return { shape: image.shape, levels: [texels] };
 }

@@ -1,8 +1,7 @@
 import jpeg from 'jpeg-js';
-import type { Texture } from '../../core/exec/textures/texture';
-import { need } from './bytes';
-import { allocateLevel, checkShape, flatShape, type Shape, textureOf } from './shape';
 import { InputError } from '../../core/base/errors';
+import { need } from './bytes';
+import { allocateLevel, checkShape, flatShape, type Shape, type Decoded } from './shape';
 
 const START_OF_SCAN = 0xda;
 const END_OF_IMAGE = Buffer.from([0xff, 0xd9]);
@@ -34,7 +33,7 @@ function readHeader(file: Buffer): Shape {
   }
 }
 
-export function decodeJpeg(file: Buffer): Texture {
+export function decodeJpeg(file: Buffer): Decoded {
   const shape = readHeader(file);
   const { data } = jpeg.decode(file, {
     useTArray: true,
@@ -45,5 +44,5 @@ export function decodeJpeg(file: Buffer): Texture {
   });
   const texels = allocateLevel(shape, 0);
   texels.set(data);
-  return textureOf(shape, [texels]);
+  return { shape, levels: [texels] };
 }

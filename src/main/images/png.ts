@@ -1,7 +1,7 @@
 import { PNG } from 'pngjs';
-import type { Texture } from '../../core/exec/textures/texture';
+import { srgbToLinear } from '../../core/exec/textures/srgb';
 import { inflateAtMost, need } from './bytes';
-import { allocateLevel, checkShape, flatShape, textureOf } from './shape';
+import { allocateLevel, checkShape, flatShape, type Decoded } from './shape';
 
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 /** Where each pass starts and how it steps: x, y, then their steps. */
@@ -33,9 +33,7 @@ function inflatedSize(header: Buffer): number {
   return size;
 }
 
-const toLinear = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
-
-export function decodePng(file: Buffer, srgb: boolean | undefined): Texture {
+export function decodePng(file: Buffer, srgb: boolean | undefined): Decoded {
   const chunks = chunksOf(file);
   const header = chunks[0].data;
   const isDeep = header[8] === 16;
@@ -59,10 +57,10 @@ export function decodePng(file: Buffer, srgb: boolean | undefined): Texture {
   }
   if (isDeep) {
     for (let at = 0; at < texels.length; at++) {
-      texels[at] = srgb && at % 4 < 3 ? toLinear(texels[at] / 0xffff) : texels[at] / 0xffff;
+      texels[at] = srgb && at % 4 < 3 ? srgbToLinear(texels[at] / 0xffff) : texels[at] / 0xffff;
     }
   }
-  return textureOf(shape, [texels]);
+  return { shape, levels: [texels] };
 }
 
 /** As a UNORM target stores them: clamped, and NaN as 0. */

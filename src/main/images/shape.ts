@@ -1,5 +1,5 @@
 import { InputError } from '../../core/base/errors';
-import type { Encoding, Texels, Texture } from '../../core/exec/textures/texture';
+import { allocateTexels, type Encoding, sideAt, type Texels, type Texture } from '../../core/exec/textures/texture';
 
 export const MAX_IMAGE_SIDE = 32_768;
 export const MAX_IMAGE_BYTES = 2 ** 31;
@@ -10,19 +10,26 @@ export interface Shape extends Omit<Texture, 'levels'> {
   readonly levelCount: number;
 }
 
+export interface Decoded {
+  readonly shape: Shape;
+  readonly levels: readonly Texels[];
+}
+
+export function isEightBit(encoding: Encoding): boolean {
+  return encoding === 'unorm8' || encoding === 'srgb8';
+}
+
 export function flatShape(width: number, height: number, encoding: Encoding): Shape {
   return { dimension: '2d', width, height, depth: 1, layers: 1, encoding, levelCount: 0 };
 }
 
 export function sidesAt(shape: Shape, level: number): number[] {
-  return [shape.width, shape.height, shape.depth].map((side) => Math.max(1, side >> level));
+  return [shape.width, shape.height, shape.depth].map((side) => sideAt(side, level));
 }
 
 function texelCount(shape: Shape, level: number): number {
   return sidesAt(shape, level).reduce((count, side) => count * side, shape.layers);
 }
-
-const ARRAYS = { unorm8: Uint8Array, srgb8: Uint8Array, float: Float32Array, int: Int32Array, uint: Uint32Array };
 
 /** Each decoder calls this on the header, before it inflates or allocates anything. */
 export function checkShape(shape: Shape): Shape {
@@ -34,11 +41,11 @@ export function checkShape(shape: Shape): Shape {
   }
   const allLevels = 32 - Math.clz32(Math.max(width, height, depth));
   if (levelCount > allLevels) throw new Error(`${size} cannot have ${levelCount} mip levels`);
-  if (shape.dimension === 'cube' && width !== height) throw new Error(`the faces of its cube are not square`);
+  if (shape.dimension === 'cube' && width !== height) throw new Error('the faces of its cube are not square');
 
   let bytes = 0;
   for (let level = 0; level < (levelCount || allLevels); level++) {
-    bytes += texelCount(shape, level) * 4 * ARRAYS[shape.encoding].BYTES_PER_ELEMENT;
+    bytes += texelCount(shape, level) * (isEightBit(shape.encoding) ? 4 : 16);
   }
   if (bytes > MAX_IMAGE_BYTES) {
     throw new InputError(
@@ -49,11 +56,5 @@ export function checkShape(shape: Shape): Shape {
 }
 
 export function allocateLevel(shape: Shape, level: number): Texels {
-  const Texels = ARRAYS[shape.encoding] as { new (buffer: SharedArrayBuffer): Texels; BYTES_PER_ELEMENT: number };
-  return new Texels(new SharedArrayBuffer(texelCount(shape, level) * 4 * Texels.BYTES_PER_ELEMENT));
-}
-
-export function textureOf(shape: Shape, levels: readonly Texels[]): Texture {
-  const { dimension, width, height, depth, layers, encoding } = shape;
-  return { dimension, width, height, depth, layers, encoding, levels };
+  return allocateTexels(shape.encoding, texelCount(shape, level));
 }
