@@ -6,17 +6,28 @@ import { parsePipeline, PRESET_FLAGS } from '../../src/core/pipeline/pipelines';
 import { PASSES } from '../../src/core/pipeline/table';
 import { packageRoot } from '../../src/main/platform/paths';
 
-function row(pass: Pass) {
-  const { name, aliases = [], parameter, description } = pass;
+function flagOf({ name, aliases = [], parameter }: Pass) {
   const argument = parameter && (parameter.isRequired ? `=${parameter.placeholder}` : `[=${parameter.placeholder}]`);
+  return `\`--${name}${argument ?? ''}\`${aliases.map((alias) => ` (\`--${alias}\`)`).join('')}`;
+}
+
+function groupOf(pass: Pass) {
   const presets = PRESET_FLAGS.filter((flag) => parsePipeline([flag]).some((entry) => entry.pass === pass));
-  const others = aliases.map((alias) => ` Also \`--${alias}\`.`).join('');
-  return `| \`--${name}${argument ?? ''}\` | ${presets.map((flag) => `\`${flag}\``).join(' ')} | ${description}${others} |`;
+  return presets.length > 0 ? `In ${presets.map((flag) => `\`${flag}\``).join(' and ')}` : 'On request';
 }
 
 it('docs/passes.md lists the pass table', async () => {
   const path = join(packageRoot, 'docs/passes.md');
   const [before, , after] = readFileSync(path, 'utf8').split(/(?<=-u`\. -->\n)|(?=<!-- End of)/);
-  const table = ['| Flag | In | Does |', '| --- | --- | --- |', ...PASSES.map(row)].join('\n');
-  await expect(`${before}\n${table}\n\n${after}`).toMatchFileSnapshot(path);
+  const lists = [...new Set(PASSES.map(groupOf))].map((group) =>
+    [
+      `- **${group}:**`,
+      ...PASSES.filter((pass) => groupOf(pass) === group)
+        .map(flagOf)
+        .sort(),
+    ]
+      .join('\n  ')
+      .replace(/(?<=[`)])\n/g, ',\n'),
+  );
+  await expect(`${before}\n${lists.join('\n')}\n\n${after}`).toMatchFileSnapshot(path);
 });
