@@ -18,13 +18,13 @@ export function npm(...args) {
   return run('npm', args, { shell: process.platform === 'win32' });
 }
 
+let areListsCurrent = false;
+
 export function aptInstall(...packages) {
   if (process.getuid?.() !== 0 || !findTool('apt-get')) return false;
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return (
-    run('apt-get', ['update', '-qq']) &&
-    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env })
-  );
+  areListsCurrent ||= run('apt-get', ['update', '-qq']);
+  return areListsCurrent && run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env });
 }
 
 export function condaCreate(prefix, ...args) {

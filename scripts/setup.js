@@ -1,23 +1,14 @@
 // Takes a fresh clone to a built one: `node scripts/setup.js [--tests]`. It runs before any package is installed.
 import './check-node.js';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import {
-  findChromium,
-  findCpuDrivers,
-  findOlderOptimizer,
-  findTool,
-  OLDER_SPIRV_TOOLS_VERSION,
-  SPIRV_TOOLS_VERSION,
-  toolsDirectory,
-  toolsPrefix,
-} from './find-tool.js';
-import { aptInstall, condaCreate, must, npm, run } from './installers.js';
+import { findChromium } from './find-tool.js';
+import { must, npm } from './installers.js';
 import { arePackagesCurrent } from './packages.js';
 
-const TOOLS = ['spirv-as', 'spirv-dis', 'spirv-val', 'spirv-opt', 'glslangValidator'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
 const BUILD_OUTPUTS = [
   'node/launcher.cjs',
@@ -30,12 +21,14 @@ const BUILD_OUTPUTS = [
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
+const tools = process.argv.includes('--tests')
+  ? once(spawn(process.execPath, ['scripts/setup-tools.js'], { stdio: 'inherit' }), 'exit')
+  : undefined;
 installPackages();
 if (!isBuildCurrent()) must(npm('run', 'build'), 'The build failed.');
-if (process.argv.includes('--tests')) {
-  installTools();
-  installCpuDriver();
-  installSpirvCross();
+if (tools) {
+  const [status] = await tools;
+  must(status === 0, "The tests' tools could not be installed.");
   await installChromium();
 }
 
@@ -69,49 +62,12 @@ function isBuildCurrent() {
   return isNewer && readFileSync('out/node/node-version', 'utf8') === process.version;
 }
 
-function installRelease(version, ...others) {
-  condaCreate(toolsPrefix(version), `spirv-tools=${version}`, ...others);
-}
-
-function installTools() {
-  const hasAll = () => TOOLS.every(findTool);
-  if (!TOOLS.every((name) => findTool(name)?.startsWith(toolsDirectory)))
-    installRelease(SPIRV_TOOLS_VERSION, 'glslang');
-  if (!findOlderOptimizer()) installRelease(OLDER_SPIRV_TOOLS_VERSION);
-  if (!hasAll()) aptInstall('spirv-tools', 'glslang-tools');
-  if (!hasAll() && findTool('brew')) run('brew', ['install', 'spirv-tools', 'glslang']);
-  const advice = `Install micromamba and run this again, or put SPIRV-Tools ${SPIRV_TOOLS_VERSION} and glslang on PATH; the Vulkan SDK has both.`;
-  must(hasAll(), `The tests need ${TOOLS.filter((name) => !findTool(name)).join(', ')}. ${advice}`);
-
-  const version = /SPIRV-Tools v?(\d+\.\d+)/.exec(
-    spawnSync(findTool('spirv-val'), ['--version'], { encoding: 'utf8' }).stdout,
-  )?.[1];
-  if (version !== SPIRV_TOOLS_VERSION) {
-    console.error(`warning: tests that compare with SPIRV-Tools may fail with its version ${version}. ${advice}`);
-  }
-}
-
-function installCpuDriver() {
-  if (findCpuDrivers().length > 0 || aptInstall('mesa-vulkan-drivers', 'libvulkan1')) return;
-  console.error("warning: the tests need Mesa's lavapipe and RADV, which apt has as mesa-vulkan-drivers.");
-}
-
-function installSpirvCross() {
-  if (findTool('spirv-cross') || aptInstall('spirv-cross')) return;
-  if (findTool('brew')) run('brew', ['install', 'spirv-cross']);
-  else console.error('warning: the test of `decompile --as` needs spirv-cross, which the Vulkan SDK has.');
-}
-
 async function installChromium() {
   const named = process.env.SPIRSCOPE_CHROMIUM;
   must(!named || existsSync(named), `SPIRSCOPE_CHROMIUM names ${named}, which does not exist.`);
   if (findChromium()) return;
   const { chromium } = await import('@playwright/test');
-  if (
-    existsSync(chromium.executablePath()) ||
-    (['chromium-headless-shell', 'chromium'].some((name) => aptInstall(name)) && findChromium())
-  )
-    return;
+  if (existsSync(chromium.executablePath())) return;
   must(
     npm('exec', '--', 'playwright', 'install', 'chromium'),
     'The tests need Chromium. Put it on PATH, or give its path in SPIRSCOPE_CHROMIUM.',
