@@ -42,7 +42,7 @@ function bundleProgram() {
     format: 'iife',
     globalName: 'program',
     // Piscina and koffi load files of their own. The others are large, and `opt` would read them for nothing.
-    external: ['piscina', 'koffi', 'fflate', 'zod', 'hono', '@hono/*', ...IMAGE_LIBRARIES],
+    external: ['piscina', 'koffi', 'fflate', 'zod', 'hono', '@hono/*', '@gltf-transform/core', ...IMAGE_LIBRARIES],
     // Names stay, so that a stack trace can be read.
     minifyWhitespace: true,
     lineLimit: 200,

@@ -6,6 +6,7 @@ import { DEFAULT_SAMPLER, type Sampler } from '../../core/exec/textures/sampler'
 import { allocateTexels, COMPONENTS, type Texture } from '../../core/exec/textures/texture';
 import { checkShape } from '../images/shape';
 import type { SceneFiles } from './files';
+import { loadDraw } from './load-draw';
 import type { Scene, SceneBinding, SceneSampler, SceneStage } from './schema';
 
 /** By its name, since a buffer may start with any bytes. */
@@ -77,5 +78,6 @@ export async function loadScene(scene: Scene, files: SceneFiles): Promise<Loaded
     shader: shader === undefined ? undefined : await loadStage({ shader, entry }, files),
     vertex: vertex && (await loadStage(vertex, files)),
     fragment: fragment && (await loadStage(fragment, files)),
+    draw: scene.draw && (await loadDraw(scene.draw, files)),
   };
 }

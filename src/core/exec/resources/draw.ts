@@ -27,6 +27,9 @@ export const BLEND_FACTORS = [
   'src1-color', 'one-minus-src1-color', 'src1-alpha', 'one-minus-src1-alpha',
 ] as const;
 
+/** Of one draw, with all its instances. An index counts as a vertex. */
+export const MAX_VERTICES = 2 ** 23;
+
 export type BuiltInMesh = (typeof BUILT_IN_MESHES)[number];
 export type Topology = (typeof TOPOLOGIES)[number];
 export type BlendFactor = (typeof BLEND_FACTORS)[number];
@@ -55,6 +58,8 @@ export interface MeshPart {
   readonly baseVertex?: number;
   readonly instances?: number;
   readonly firstInstance?: number;
+  /** Whether its triangles run the other way round, as under a glTF node that mirrors. */
+  readonly isMirrored?: boolean;
 }
 
 export interface BlendEquation {

@@ -31,7 +31,8 @@ function integer(bits: number, isSigned: boolean): Round {
     : (value) => Math.min(value >>> 0, limit - 1);
 }
 
-function componentOf(bits: number, suffix: string): Round {
+/** For one component, by how its format's name ends. */
+export function roundingOf(bits: number, suffix: string): Round {
   if (suffix === 'i' || suffix === 'ui') return integer(bits, suffix === 'i');
   if (suffix === 'Snorm') return normalized(2 ** (bits - 1) - 1, -1);
   if (suffix !== 'f') return normalized(2 ** bits - 1, 0);
@@ -49,7 +50,7 @@ export function formatOf(type: ImageType, encoding?: Encoding): Format {
   const suffix = /\D*$/.exec(name)![0];
   // A name has a letter for each component, then their bits, as in Rg16f, Rgb10A2 and R11fG11fB10f.
   return [...name.matchAll(/([rgba]+)(\d+)/gi)].flatMap(([, letters, bits]) =>
-    Array<Round>(letters.length).fill(componentOf(Number(bits), suffix)),
+    Array<Round>(letters.length).fill(roundingOf(Number(bits), suffix)),
   );
 }
 

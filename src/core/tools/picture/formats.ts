@@ -1,7 +1,12 @@
 // Vulkan's uncompressed formats, read from their names.
+import { linearToSrgb, srgbToLinear } from '../../exec/textures/srgb';
+import { roundingOf } from '../../exec/textures/formats';
 import { decodeFloat } from '../../semantics/values/floats';
 
 const KINDS = ['UNORM', 'SNORM', 'USCALED', 'SSCALED', 'UINT', 'SINT', 'SFLOAT', 'UFLOAT', 'SRGB'] as const;
+
+/** As SPIR-V's image formats end. */
+const SUFFIXES: Partial<Record<Format['kind'], string>> = { SNORM: 'Snorm', UINT: 'ui', SINT: 'i', SFLOAT: 'f', UFLOAT: 'f' };
 
 export interface Channel {
   /** 0 to 3 for R, G, B and A. */
@@ -38,14 +43,6 @@ export function parseFormat(name: string): Format | undefined {
   return { kind, channels, bytes: size / 8, isPacked };
 }
 
-export function fromSrgb(value: number): number {
-  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
-}
-
-export function toSrgb(value: number): number {
-  return value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
-}
-
 function unsignedAt(view: DataView, offset: number, bytes: number): number {
   return bytes === 1
     ? view.getUint8(offset)
@@ -72,7 +69,7 @@ export function readChannel(view: DataView, offset: number, format: Format, { in
     case 'UNORM':
       return raw / (range - 1);
     case 'SRGB':
-      return index === 3 ? raw / (range - 1) : fromSrgb(raw / (range - 1));
+      return index === 3 ? raw / (range - 1) : srgbToLinear(raw / (range - 1));
     case 'SNORM':
       return Math.max(signed / (range / 2 - 1), -1);
     case 'SINT':
@@ -83,20 +80,8 @@ export function readChannel(view: DataView, offset: number, format: Format, { in
   }
 }
 
-/** To the nearest float that has five bits of exponent, as a half has. */
-function toSmallFloat(value: number, fractionBits: number): number {
-  if (value === 0 || !Number.isFinite(value)) return value;
-  const unit = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(value))), -14) - fractionBits);
-  const rounded = Math.round(value / unit) * unit;
-  return Math.abs(rounded) < 2 ** 16 ? rounded : value * Infinity;
-}
-
 /** What a channel holds once a value is written to it. sRGB stays encoded, as a screen takes it. */
-export function storedIn({ kind }: Format, { index, bits }: Channel, value: number): number {
-  if (kind === 'SFLOAT') return bits === 16 ? toSmallFloat(value, 10) : value;
-  if (kind === 'UFLOAT') return toSmallFloat(Math.max(value, 0), bits - 5);
-  if (kind !== 'UNORM' && kind !== 'SNORM' && kind !== 'SRGB') return value;
-  const steps = 2 ** (kind === 'SNORM' ? bits - 1 : bits) - 1;
-  const clamped = Math.min(Math.max(value || 0, kind === 'SNORM' ? -1 : 0), 1);
-  return Math.round((kind === 'SRGB' && index < 3 ? toSrgb(clamped) : clamped) * steps) / steps;
+export function storing({ kind }: Format, { index, bits }: Channel): (value: number) => number {
+  const round = roundingOf(bits, SUFFIXES[kind] ?? '');
+  return kind === 'SRGB' && index < 3 ? (value) => round(linearToSrgb(value)) : round;
 }
