@@ -11,6 +11,7 @@ export const FEATURES = [
   () => import('../features/compare'),
   () => import('../features/survey'),
   () => import('../features/running'),
+  () => import('../features/render'),
   () => import('../features/bisect'),
   () => import('../features/analysis'),
   () => import('../features/gpu'),

@@ -21,6 +21,11 @@ export function isStdout(path: string): boolean {
   return STDOUT_NAMES.includes(path);
 }
 
+export function checkOneStdin(...paths: (string | undefined)[]): void {
+  if (paths.filter((path) => path !== undefined && isStdin(path)).length > 1)
+    throw new UsageError('only one file can come from stdin');
+}
+
 /** How messages name an input. */
 export function inputName(path: string): string {
   return isStdin(path) ? 'stdin' : path;

@@ -55,7 +55,12 @@ async function readDocument(path: string, files: SceneFiles): Promise<Document> 
   for (const { primitives } of json.meshes ?? []) for (const primitive of primitives) delete primitive.material;
   const unread = { extensionsRequired: [], images: [], textures: [], materials: [], animations: [] };
   const document = await io.readJSON({ json: { ...json, ...unread }, resources });
-  if (document.getRoot().listAccessors().some((accessor, i) => accessor.getCount() < accessors[i].count))
+  if (
+    document
+      .getRoot()
+      .listAccessors()
+      .some((accessor, i) => accessor.getCount() < accessors[i].count)
+  )
     throw new InputError('an accessor reaches past the end of its buffer');
   return document;
 }

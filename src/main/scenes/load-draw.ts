@@ -15,7 +15,8 @@ async function loadIndices({ indices, first = 0, count }: RawMesh, files: SceneF
   const { file, type, offset = 0 } = indices;
   const Indices: { new (buffer: ArrayBufferLike): MeshPart['indices']; BYTES_PER_ELEMENT: number } = INDEX_ARRAYS[type];
   const [bytes, end] = [await files.bytes(file), offset + (first + count) * Indices.BYTES_PER_ELEMENT];
-  if (end > bytes.length) throw new InputError(`${file}: the draw's indices take ${end} bytes, but it has ${bytes.length}`);
+  if (end > bytes.length)
+    throw new InputError(`${file}: the draw's indices take ${end} bytes, but it has ${bytes.length}`);
   // A copy is aligned, whatever the offset.
   return new Indices(inSharedMemory(new Uint8Array(bytes.subarray(offset, end))).buffer);
 }
@@ -57,7 +58,14 @@ export async function loadDraw(draw: DrawDescription, files: SceneFiles): Promis
       bias: bias && { constant: 0, slope: 0, clamp: 0, ...bias },
       before: depthFile === undefined ? undefined : await files.texture(depthFile),
     },
-    blend: blend && { ...blend, color: { op: 'add', ...blend.color }, alpha: blend.alpha && { op: 'add', ...blend.alpha } },
-    target: given === undefined ? undefined : { ...target, before: file === undefined ? undefined : await files.texture(file) },
+    blend: blend && {
+      ...blend,
+      color: { op: 'add', ...blend.color },
+      alpha: blend.alpha && { op: 'add', ...blend.alpha },
+    },
+    target:
+      given === undefined
+        ? undefined
+        : { ...target, before: file === undefined ? undefined : await files.texture(file) },
   };
 }

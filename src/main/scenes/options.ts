@@ -1,6 +1,8 @@
 // The options with which a command takes a scene. Every command line loads this, so it imports nothing large.
 import { InvalidArgumentError, type Command } from 'commander';
 
+export const MAX_PICTURE_SIDE = 16_384;
+
 type Assignment = readonly [name: string, text: string];
 
 export interface SceneOptions {
@@ -31,4 +33,11 @@ export function withSceneOptions(command: Command, inputHelp?: string): Command 
       'The value of a variable, a member such as lights[2].colour, a specialization constant or SET.BINDING. Repeatable',
       assignments('NAME=V,V,…'),
     );
+}
+
+export function pictureSize(text: string): [width: number, height: number] {
+  const [, width, height] = /^(\d+)[x×](\d+)$/i.exec(text)?.map(Number) ?? [];
+  if (!(Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_PICTURE_SIDE))
+    throw new InvalidArgumentError(`It must be WIDTHxHEIGHT, each from 1 to ${MAX_PICTURE_SIDE}.`);
+  return [width, height];
 }

@@ -7,8 +7,7 @@ import { MAX_IMAGE_SIDE } from '../images/shape';
 import { parseJsonFile } from '../platform/json-file';
 import { inputSchema } from '../store/input-file';
 import { dispatchSchema, drawSchema } from './draw-schema';
-
-export const MAX_PICTURE_SIDE = 16_384;
+import { MAX_PICTURE_SIDE } from './options';
 
 const file = z.string().min(1);
 const filter = z.enum(FILTERS);

@@ -24,7 +24,13 @@ const NAMES: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** For an input whose name says nothing, by how many components it has. */
-const BY_WIDTH: readonly (readonly string[])[] = [[], [], ['TEXCOORD_0'], ['NORMAL', 'COLOR_0'], ['COLOR_0', 'TANGENT']];
+const BY_WIDTH: readonly (readonly string[])[] = [
+  [],
+  [],
+  ['TEXCOORD_0'],
+  ['NORMAL', 'COLOR_0'],
+  ['COLOR_0', 'TANGENT'],
+];
 
 /** What a mesh that lacks an attribute gives. Any other is (0, 0, 0, 1). */
 export const MISSING_ATTRIBUTES: ReadonlyMap<string, readonly number[]> = new Map([

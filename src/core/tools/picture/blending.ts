@@ -67,7 +67,13 @@ export class Blender {
     if (name === 'one') return 1;
     if (name === 'src-alpha-saturate') return i === 3 ? 1 : Math.min(this.source[3], 1 - this.destination[3]);
     const { source, second, destination, constant } = this;
-    const of = name.includes('src1') ? second : name.includes('src') ? source : name.includes('dst') ? destination : constant;
+    const of = name.includes('src1')
+      ? second
+      : name.includes('src')
+        ? source
+        : name.includes('dst')
+          ? destination
+          : constant;
     const value = of[name.endsWith('alpha') ? 3 : i];
     return name.startsWith('one-minus') ? 1 - value : value;
   }

@@ -115,7 +115,10 @@ export class Clipper {
     const [a, b] = corners;
     if (primitive.length === 1) {
       const half = Math.round((this.sizeOfPoint(primitive[0]) * SUBPIXELS) / 2);
-      return this.fanOf([moved(a, -half, -half), moved(a, half, -half), moved(a, half, half), moved(a, -half, half)], false);
+      return this.fanOf(
+        [moved(a, -half, -half), moved(a, half, -half), moved(a, half, half), moved(a, -half, half)],
+        false,
+      );
     }
     // Vulkan's line that is not strict: a parallelogram, one pixel wide along the minor axis.
     const [x, y] = Math.abs(b.x - a.x) >= Math.abs(b.y - a.y) ? [0, SUBPIXELS / 2] : [SUBPIXELS / 2, 0];

@@ -53,7 +53,8 @@ export class DispatchPainter implements Painter {
     const run = new StageRun(this.bound);
     const { size } = run.engine;
     const [position, groups] = [[x, y, this.dispatch.layer], this.groupsOf(run)];
-    const inputOf = (group: readonly number[]): PixelInvocation['input'] => inputForLanes(run.engine, { group, groups });
+    const inputOf = (group: readonly number[]): PixelInvocation['input'] =>
+      inputForLanes(run.engine, { group, groups });
     const home = position.map((at, axis) => Math.floor(at / size[axis]));
     const homeLane = position.reduceRight((lane, at, axis) => lane * size[axis] + (at % size[axis]), 0);
     const isDispatched = home.every((at, axis) => at < groups[axis]);
@@ -61,8 +62,12 @@ export class DispatchPainter implements Painter {
     if (run.measured) return atHome;
 
     const at = (y * this.plan.width + x) * 4;
-    const texel = (): string => this.texelsOf(run).subarray(at, at + 4).join();
-    let [latest, writer, hasFailed] = [texel(), home, false];
+    const texel = (): string =>
+      this.texelsOf(run)
+        .subarray(at, at + 4)
+        .join();
+    let [latest, hasFailed] = [texel(), false];
+    let writer: readonly number[] = home;
     this.eachGroup(run, (group) => {
       hasFailed ||= group.every((at, axis) => at === home[axis]) && run.engine.endings[homeLane] !== Ending.Finished;
       if (latest !== texel()) [latest, writer] = [texel(), group];

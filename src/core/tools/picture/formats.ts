@@ -6,7 +6,13 @@ import { decodeFloat } from '../../semantics/values/floats';
 const KINDS = ['UNORM', 'SNORM', 'USCALED', 'SSCALED', 'UINT', 'SINT', 'SFLOAT', 'UFLOAT', 'SRGB'] as const;
 
 /** As SPIR-V's image formats end. */
-const SUFFIXES: Partial<Record<Format['kind'], string>> = { SNORM: 'Snorm', UINT: 'ui', SINT: 'i', SFLOAT: 'f', UFLOAT: 'f' };
+const SUFFIXES: Partial<Record<Format['kind'], string>> = {
+  SNORM: 'Snorm',
+  UINT: 'ui',
+  SINT: 'i',
+  SFLOAT: 'f',
+  UFLOAT: 'f',
+};
 
 export interface Channel {
   /** 0 to 3 for R, G, B and A. */

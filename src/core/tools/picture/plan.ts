@@ -53,11 +53,13 @@ function meshFor(shader: Shader, input: Input, draw: Draw): Geometry {
   const attributes = matchAttributes(inputs, draw.attributes ?? {}, available);
   const notes = inputs.flatMap(({ location, name }) => {
     const attribute = attributes.get(location);
-    if (!attribute) return `no attribute of the mesh fits ${name}, at location ${location}, so it is made from the seed`;
+    if (!attribute)
+      return `no attribute of the mesh fits ${name}, at location ${location}, so it is made from the seed`;
     if (parts.every((part) => Object.hasOwn(part.attributes, attribute))) return [];
     return `where the mesh has no ${attribute}, ${name} is (${(MISSING_ATTRIBUTES.get(attribute) ?? [0, 0, 0, 1]).join(', ')})`;
   });
-  if (!draw.mesh) notes.unshift(`the scene names no mesh, so ${mesh === 'sphere' ? 'a sphere is' : '3 vertices are'} drawn`);
+  if (!draw.mesh)
+    notes.unshift(`the scene names no mesh, so ${mesh === 'sphere' ? 'a sphere is' : '3 vertices are'} drawn`);
   return { parts, attributes, notes };
 }
 
@@ -82,7 +84,9 @@ export function planPicture(scene: LoadedScene, ir: Module): PicturePlan {
     return { ...checkedSize(size), ...rest, draw: {}, parts: [], attributes: new Map(), notes };
   }
   if (model !== ExecutionModel.Vertex && model !== ExecutionModel.Fragment)
-    throw new InputError(`only vertex, fragment and compute shaders have a picture, and this is ${stageOf(shader.entry)}`);
+    throw new InputError(
+      `only vertex, fragment and compute shaders have a picture, and this is ${stageOf(shader.entry)}`,
+    );
 
   const { draw = {} } = scene;
   const earlier = [draw.target?.before, draw.depth?.before].flatMap((texture) => texture ?? []);

@@ -19,7 +19,8 @@ interface Ramp {
 function rampOf({ builtIn, location, component, type }: StageSlot, plan: PicturePlan): Ramp {
   const isVertical = component === 1;
   const across = 1 / (isVertical ? plan.height : plan.width);
-  if (builtIn === BuiltIn.FragCoord) return component < 2 ? { start: 0, slope: 1, isVertical } : { start: component - 2 };
+  if (builtIn === BuiltIn.FragCoord)
+    return component < 2 ? { start: 0, slope: 1, isVertical } : { start: component - 2 };
   if (FIXED_BUILT_INS.has(builtIn) || !type.startsWith('f')) return { start: FIXED_BUILT_INS.get(builtIn) ?? 0 };
   const attribute = plan.attributes.get(location!) ?? '';
   const fixed = MISSING_ATTRIBUTES.get(attribute)?.[component];

@@ -86,7 +86,9 @@ export class StageRun {
     if (worst === Ending.Stopped) this.fault ??= `the ${this.stage} shader stopped: ${this.engine.fault}`;
     if (worst !== Ending.OutOfSteps) return;
     const fault = `the ${this.stage} shader did not end within ${this.maxSteps} steps`;
-    this.fault = this.isHopeless ? `${fault}, ${MAX_ENDLESS_RUNS} times in a row, so what follows was not tried` : fault;
+    this.fault = this.isHopeless
+      ? `${fault}, ${MAX_ENDLESS_RUNS} times in a row, so what follows was not tried`
+      : fault;
   }
 
   /** Writes a lane's value or steps as a colour. False if it computed no such value. */

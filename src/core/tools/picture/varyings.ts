@@ -92,7 +92,8 @@ export class Varyings {
     const { inputs, inputWords } = run.engine;
     for (const { slot, output, corner } of this.flat)
       for (let lane = 0; lane < 4; lane++)
-        inputWords[lane * inputs.length + slot] = vertices.words[this.weights.vertices[corner] * vertices.stride + output];
+        inputWords[lane * inputs.length + slot] =
+          vertices.words[this.weights.vertices[corner] * vertices.stride + output];
     if (this.facing >= 0) run.setInput(this.facing, Number(isFront));
     if (this.primitiveId >= 0) run.setInput(this.primitiveId, id);
     const [{ x, y }, , opposite] = corners;

@@ -13,7 +13,8 @@ export type VertexColours = (quad: Quad) => void;
 export function measuredColours({ floats, stride, unmeasured }: Vertices, weights: Weights): VertexColours {
   return (quad) => {
     quad.coloured = weights.vertices.some((vertex) => unmeasured.has(vertex)) ? 0 : quad.mask;
-    for (let i = 0; i < 4; i++) weights.interpolate(floats, stride, stride - 4 + i, weights.perspective, quad.colours, i, 4);
+    for (let i = 0; i < 4; i++)
+      weights.interpolate(floats, stride, stride - 4 + i, weights.perspective, quad.colours, i, 4);
   };
 }
 
@@ -35,7 +36,8 @@ export function outputColours({ engine, words, stride }: Vertices, weights: Weig
 /** A grey for each triangle, the lighter the more it faces the viewer in clip space. */
 export function plainColours({ floats, stride }: Vertices, weights: Weights, position: number): VertexColours {
   const side = (corner: number, axis: number): number =>
-    floats[weights.vertices[corner] * stride + position + axis] - floats[weights.vertices[0] * stride + position + axis];
+    floats[weights.vertices[corner] * stride + position + axis] -
+    floats[weights.vertices[0] * stride + position + axis];
   const cross = (a: number, b: number): number => side(1, a) * side(2, b) - side(1, b) * side(2, a);
   return (quad) => {
     const facing = Math.abs(cross(0, 1)) / Math.hypot(cross(1, 2), cross(2, 0), cross(0, 1));

@@ -73,7 +73,10 @@ export class Vertices extends StageRun {
     private readonly plan: PicturePlan,
   ) {
     const set = placesSetBy(bound.input);
-    super(bound, ({ at, builtIn, location }) => BUILT_INS.has(builtIn) || (plan.attributes.has(location!) && !set.has(at)));
+    super(
+      bound,
+      ({ at, builtIn, location }) => BUILT_INS.has(builtIn) || (plan.attributes.has(location!) && !set.has(at)),
+    );
     this.stride = this.engine.outputs.length + (this.measured && 4);
     plan.parts.forEach((part, number) => {
       const feed = this.feederOf(part);
@@ -144,7 +147,10 @@ export class Vertices extends StageRun {
     return (origin) => readers.forEach((read, slot) => (views[slot][slot] = read(part, origin)));
   }
 
-  private readerOf({ location, component, type }: StageSlot, part: MeshPart): (part: MeshPart, origin: Origin) => number {
+  private readerOf(
+    { location, component, type }: StageSlot,
+    part: MeshPart,
+  ): (part: MeshPart, origin: Origin) => number {
     const name = this.plan.attributes.get(location!)!;
     const index = widthOf(type) === 64 ? component / 2 : component;
     const absent = Number(index === 3);
@@ -158,7 +164,8 @@ export class Vertices extends StageRun {
     if (!channel) return () => absent;
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     return ({ firstInstance = 0 }, origin) => {
-      const element = divisor === undefined ? origin.index : firstInstance + (divisor && Math.floor(origin.instance / divisor));
+      const element =
+        divisor === undefined ? origin.index : firstInstance + (divisor && Math.floor(origin.instance / divisor));
       const start = offset + element * stride;
       if (element >= 0 && start + format.bytes <= bytes.length) return readChannel(view, start, format, channel);
       this.remarks.add(`the draw reads location ${location} past the end of its buffer, which gives 0`);

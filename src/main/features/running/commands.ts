@@ -1,16 +1,6 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
+import type { Command } from 'commander';
+import { action, INPUT, inRange, JSON_HELP, seedNumber, TARGET_ENV } from '../../platform/cli/common';
 import { withSceneOptions } from '../../scenes/options';
-
-function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
-    const number = wholeNumber(text);
-    if (number < low || number > high) throw new InvalidArgumentError(`It must be from ${low} to ${high}.`);
-    return number;
-  };
-}
-
-const seed = inRange(0, 2 ** 31 - 1);
 
 /** An input file can be edited, run and saved again under one name. */
 const OUTPUTS = { saveInput: { isInPlace: true } };
@@ -21,7 +11,7 @@ export function addCommands(program: Command): void {
     .description('Interpret a shader on a generated input, and print its outputs')
     .argument('<IN>', INPUT)
     .option('--entry <NAME>', 'The entry point, or NAME:Stage (default: the first)')
-    .option('--seed <N>', 'Derives every value that the input does not give (default: 1)', seed);
+    .option('--seed <N>', 'Derives every value that the input does not give (default: 1)', seedNumber);
   withSceneOptions(run, 'A scene to run on, or values as --save-input writes them')
     .option('--save-input <FILE>', 'Write all that the run read, as JSON that can be edited')
     .option(
@@ -40,7 +30,7 @@ export function addCommands(program: Command): void {
     .argument('<A>', `The original. ${INPUT}`)
     .argument('<B>', 'What was made of it. It may define what A leaves undefined')
     .option('--entry <NAME>', 'Only this entry point, or NAME:Stage (default: all)')
-    .option('--seed <N>', 'The seed of the first input (default: 1)', seed)
+    .option('--seed <N>', 'The seed of the first input (default: 1)', seedNumber)
     .option('--inputs <N>', 'How many inputs to try (default: as many as reach new code, within a budget)', inRange(1))
     .option('--input <FILE>', 'Try this input first')
     .option('--save-input <FILE>', 'Write the input on which they differ, for `run --input`')

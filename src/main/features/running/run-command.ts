@@ -1,8 +1,7 @@
 import { withPlace } from '../../../core/analysis/source/named-places';
 import { inputToJson, InputSource, Machine, readRunnable, reportOf, Shader, type Input } from '../../../core/exec';
-import { UsageError } from '../../../core/base/errors';
 import { runText } from '../../platform/cli/run-text';
-import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
+import { checkOneStdin, inputName, withInput, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
 import { bindScene } from '../../../core/exec/scenes';
 import { openScene } from '../../scenes/open';
@@ -16,11 +15,6 @@ export interface RunOptions extends SceneOptions {
   readonly maxSteps?: number;
   readonly targetEnv?: string;
   readonly json?: boolean;
-}
-
-export function checkOneStdin(...paths: (string | undefined)[]): void {
-  if (paths.filter((path) => path !== undefined && isStdin(path)).length > 1)
-    throw new UsageError('only one file can come from stdin');
 }
 
 /** A value that does not fit its type is found here too, so that the error names this file. */

@@ -3,9 +3,9 @@ import { compareBehaviour } from '../../../core/tools/equivalence';
 import type { Module } from '../../../core/ir/module';
 import { namingFile } from '../../platform/file-errors';
 import { verdictText } from '../../platform/cli/run-text';
-import { inputName, withInput, writeOutput } from '../../platform/io';
+import { checkOneStdin, inputName, withInput, writeOutput } from '../../platform/io';
 import { ExitCode, printJson } from '../../platform/terminal';
-import { checkOneStdin, readInput, type RunOptions } from './run-command';
+import { readInput, type RunOptions } from './run-command';
 
 export interface VerifyOptions extends Omit<RunOptions, 'invocations'> {
   readonly inputs?: number;

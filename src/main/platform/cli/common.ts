@@ -53,3 +53,13 @@ export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
 }
+
+export function inRange(low: number, high = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const number = wholeNumber(text);
+    if (number < low || number > high) throw new InvalidArgumentError(`It must be from ${low} to ${high}.`);
+    return number;
+  };
+}
+
+export const seedNumber = inRange(0, 2 ** 31 - 1);

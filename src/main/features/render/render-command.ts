@@ -1,0 +1,92 @@
+import { InputError, UsageError } from '../../../core/base/errors';
+import { readRunnable, type Engine } from '../../../core/exec';
+import type { LoadedScene } from '../../../core/exec/scenes';
+import { entryPointsOf } from '../../../core/ir/entry-points';
+import type { Module } from '../../../core/ir/module';
+import { ExecutionModel } from '../../../core/spirv/generated/enums';
+import { countPixels, planPicture, type PixelCounts, type Subject } from '../../../core/tools/picture';
+import { encodePicture, pictureFormatOf, type PictureFormat } from '../../images/encode';
+import { drawPictureHere } from '../../pictures/draw-picture';
+import type { PictureOrder } from '../../pictures/pieces';
+import { namingFile } from '../../platform/file-errors';
+import { checkOneStdin, inputName, isStdout, withInput, writeOutput } from '../../platform/io';
+import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
+import { openScene } from '../../scenes/open';
+import type { SceneOptions } from '../../scenes/options';
+import { withProgress } from './progress';
+
+interface RenderOptions extends SceneOptions {
+  readonly output: string;
+  readonly format?: PictureFormat;
+  readonly size?: readonly [number, number];
+  readonly entry?: string;
+  readonly seed?: number;
+  readonly show?: Subject;
+  readonly engine?: Engine['kind'];
+  readonly maxSteps?: number;
+  readonly targetEnv?: string;
+  readonly json?: boolean;
+}
+
+/** A module with a vertex and a fragment shader, as Slang and WGSL give, is drawn with both. */
+function withBothStages(scene: LoadedScene, ir: Module, module: Uint8Array, file: string): LoadedScene {
+  const [vertex, fragment] = [ExecutionModel.Vertex, ExecutionModel.Fragment].map((wanted) =>
+    entryPointsOf(ir).find(({ model }) => model === wanted),
+  );
+  if (!vertex || !fragment || (scene.entry ?? scene.vertex ?? scene.fragment) !== undefined) return scene;
+  return { ...scene, entry: `${fragment.name}:Fragment`, vertex: { file, module, entry: vertex.name } };
+}
+
+async function orderFor(path: string, options: RenderOptions): Promise<PictureOrder> {
+  const isScene = /\.json$/i.test(path);
+  if (isScene && options.input !== undefined)
+    throw new UsageError(`${path} is a scene, so --input cannot name another`);
+  checkOneStdin(path, options.input);
+  const { loaded } = await openScene(isScene ? { ...options, input: path } : options, { hasModule: !isScene });
+  const { size = loaded.size, seed = loaded.seed, show: subject, engine: prefers, maxSteps, targetEnv } = options;
+  const order = (bytes: Uint8Array, entry: string | undefined): PictureOrder => {
+    const { ir, words } = readRunnable(bytes, { targetEnv });
+    const scene = withBothStages({ ...loaded, size, seed, entry: options.entry ?? entry }, ir, bytes, inputName(path));
+    return { words, plan: planPicture(scene, ir), subject, prefers, maxSteps };
+  };
+  if (!isScene) return withInput(path, (bytes) => order(bytes, loaded.entry));
+  const stage = loaded.shader ?? loaded.fragment ?? loaded.vertex;
+  if (!stage) throw new InputError(`${path} names no shader: give it one, or use \`render IN --input ${path}\``);
+  return namingFile(path, () => order(stage.module, stage.entry));
+}
+
+function notesOn({ shaded, discarded, failed, nan, infinite }: PixelCounts): string[] {
+  const are = (count: number): string => `${counted(count, 'pixel')} ${count === 1 ? 'is' : 'are'}`;
+  const notes = [];
+  if (shaded + failed === 0)
+    notes.push(
+      discarded > 0
+        ? 'every pixel was discarded; the shader may need values from --set or --bind'
+        : 'no pixel was drawn; a vertex shader may need its matrices from --set',
+    );
+  if (nan > 0) notes.push(`${are(nan)} NaN`);
+  if (infinite > 0) notes.push(`${are(infinite)} infinite`);
+  return notes;
+}
+
+export async function render(path: string, options: RenderOptions): Promise<void> {
+  const { output, json } = options;
+  if (isStdout(output) && json) throw new UsageError('--json and the picture cannot both go to stdout');
+  const format = options.format ?? (isStdout(output) ? 'png' : pictureFormatOf(output));
+  const order = await orderFor(path, options);
+  const start = performance.now();
+  const picture = await namingFile(inputName(path), () =>
+    withProgress((onShare) => drawPictureHere(order, ({ share }) => onShare(share))),
+  );
+  const milliseconds = Math.round(performance.now() - start);
+  writeOutput(output, await encodePicture(picture, format));
+
+  const { width, height, fault } = picture;
+  const pixels = countPixels(picture);
+  const notes = [...picture.notes, ...notesOn(pixels)];
+  if (json) printJson({ width, height, pixels, milliseconds, fault: fault ?? null, notes });
+  warnAbout(inputName(path), notes);
+  if (fault === undefined) return;
+  say(`error: ${inputName(path)}: ${pixels.failed > 0 ? `${counted(pixels.failed, 'pixel')} failed: ` : ''}${fault}`);
+  process.exitCode = ExitCode.Failed;
+}
