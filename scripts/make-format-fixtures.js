@@ -10,10 +10,11 @@ import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
 import { importSources } from '../bench/sources.js';
 
-const { History, MIGRATIONS, openDatabase, listTargets, measurePass } = await importSources(
+const { History, MIGRATIONS, openDatabase, listTargets, measurePass, keepSceneFrom } = await importSources(
   'format-fixtures',
   ...['history', 'schema', 'database'].map((name) => `src/main/store/history/${name}`),
   'src/main/toolchains/drivers',
+  'src/main/scenes/keep',
 );
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -55,6 +56,19 @@ async function keepGpuResult() {
   return { pass, measurement };
 }
 
+async function keepScene() {
+  const scene = { size: [64, 48], set: { origin: [0, 1, -4] }, bind: { 'push constants': 'camera.bin' } };
+  const camera = [0, 0, 0, 2.5];
+  const files = [
+    { name: 'scene.json', bytes: Buffer.from(JSON.stringify(scene)) },
+    { name: 'camera.bin', bytes: new Uint8Array(Float32Array.from(camera).buffer) },
+  ];
+  const history = new History(db);
+  history.scenes.set(1, (await keepSceneFrom({ source: { files }, module: history.inputFile(1) })).scene);
+  history.close();
+  return { scene, camera };
+}
+
 function keepFolderRuns() {
   const folder = join(scratch, 'shaders');
   mkdirSync(folder);
@@ -75,7 +89,12 @@ function keepFolderRuns() {
 
 // Session 1 is that of format 1, so format-1.json describes it as well.
 run('import', fixture('spirscope', 1));
-const expected = { debuggerSetup: await keepDebuggerSetup(), gpu: await keepGpuResult(), ...keepFolderRuns() };
+const expected = {
+  debuggerSetup: await keepDebuggerSetup(),
+  gpu: await keepGpuResult(),
+  ...(await keepScene()),
+  ...keepFolderRuns(),
+};
 rmSync(fixture('spirscope'), { force: true });
 run('export', '1', '-o', fixture('spirscope'));
 copyFileSync(db, fixture('db'));

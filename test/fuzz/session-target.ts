@@ -166,7 +166,9 @@ export const session: FuzzTarget = {
       .map(writeSessionFile),
   mutations: [
     (bytes, random, donor) => pick(BYTE_MUTATIONS, random)(bytes, random, donor),
-    behindSeal((bytes, random, donor) => seal(pick(BYTE_MUTATIONS, random)(unseal(bytes), random, unseal(donor)), 0)),
+    behindSeal((bytes, random, donor) =>
+      seal(pick(BYTE_MUTATIONS, random)(unseal(bytes).content, random, unseal(donor).content), 0),
+    ),
     onSections((sections, random) => sections.splice(0, Infinity, ...rearranged(sections, random, sections))),
     setJsonValue,
     setInput,

@@ -3,6 +3,7 @@ import type { Activities } from '../platform/api/activities';
 import type { CommandChannel } from '../platform/api/commands';
 import type { Host } from '../platform/api/host';
 import type { Jobs } from '../platform/jobs/jobs';
+import type { SessionScenes } from '../scenes/session-scenes';
 import type { History } from '../store/history/history';
 import type { SettingsStore } from '../store/settings';
 import type { UnsavedRuns } from '../store/unsaved-runs';
@@ -15,6 +16,7 @@ export interface Services {
   readonly jobs: Jobs;
   readonly activities: Activities;
   readonly folders: FolderRunner;
+  readonly scenes: SessionScenes;
   readonly commands: CommandChannel;
   readonly settings: SettingsStore;
 }

@@ -21,6 +21,7 @@ export const FEATURES = [
   () => import('../features/source'),
   () => import('../features/decompile'),
   () => import('../features/debugger'),
+  () => import('../features/scene'),
   () => import('../features/editing'),
   () => import('../features/files'),
   () => import('../features/settings'),

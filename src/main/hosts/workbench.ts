@@ -3,6 +3,7 @@ import { Activities } from '../platform/api/activities';
 import { CommandChannel } from '../platform/api/commands';
 import type { Command, Host } from '../platform/api/host';
 import { Jobs } from '../platform/jobs/jobs';
+import { SessionScenes } from '../scenes/session-scenes';
 import { SessionWorker } from '../sessions/session-worker';
 import { History } from '../store/history/history';
 import { perGeneration } from '../store/history/per-generation';
@@ -37,9 +38,10 @@ export function createWorkbench({ historyPath, host }: WorkbenchOptions): Workbe
   const views = new SessionWorker(serveViews, historyPath);
   const activities = new Activities((runId) => views.cancel(runId));
   const commands = new CommandChannel();
-  const api = perGeneration(history, () =>
-    apiRoutes({ host, history, unsavedRuns, jobs, activities, folders, commands, settings }, views),
-  );
+  const api = perGeneration(history, () => {
+    const scenes = new SessionScenes(history, jobs);
+    return apiRoutes({ host, history, unsavedRuns, jobs, activities, folders, scenes, commands, settings }, views);
+  });
   return {
     fetch: (request) => withinGeneration(history, request, async () => (await api()).fetch(request)),
     send: (command) => commands.send(command),

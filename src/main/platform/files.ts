@@ -20,18 +20,18 @@ export async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Uint
 }
 
 /** A file over the limit is refused unread. */
-export async function readInputFile(path: string): Promise<Uint8Array> {
+export async function readInputFile(path: string, limit = MAX_INPUT_BYTES): Promise<Uint8Array> {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size === 0) return readWhole(createReadStream(path, { highWaterMark: 1 << 20 }));
-  checkFileSize(stats.size);
+  if (stats.size > limit) throw new InputError(`the file is over the limit of ${limit >> 20} MB`);
   return readFileSync(path);
 }
 
 /** Reading a pipe or a terminal could wait for ever, where Cancel does not reach. Any error names the file. */
-export function readRegularFile(path: string): Promise<Uint8Array> {
+export function readRegularFile(path: string, limit?: number): Promise<Uint8Array> {
   return namingFile(path, async () => {
     if (!statSync(path).isFile()) throw new InputError('not a file');
-    return readInputFile(path);
+    return readInputFile(path, limit);
   });
 }
 

@@ -35,9 +35,12 @@ export function inputName(path: string): string {
 export async function withInput<Result>(
   path: string,
   work: (bytes: Uint8Array) => Result | Promise<Result>,
+  limit?: number,
 ): Promise<Result> {
   outputGuard().noteInput(isStdin(path) ? redirectedFile(0) : statsOf(path));
-  return namingFile(inputName(path), async () => work(await (isStdin(path) ? readStdin() : readInputFile(path))));
+  return namingFile(inputName(path), async () =>
+    work(await (isStdin(path) ? readStdin() : readInputFile(path, limit))),
+  );
 }
 
 /** Windows need not describe a handle that it has inherited. Such a one still serves as a stream. */

@@ -46,7 +46,11 @@ export class SceneFiles {
   private readonly counted = new Set<object>();
   private total = 0;
 
-  constructor(private readonly readFile: ReadFile) {}
+  /** `decode` may do its work on another thread. */
+  constructor(
+    private readonly readFile: ReadFile,
+    private readonly decode = decodeTexture,
+  ) {}
 
   /** In shared memory. The path is relative to the scene. */
   async bytes(path: string): Promise<Uint8Array> {
@@ -61,7 +65,7 @@ export class SceneFiles {
     const bytes = await this.bytes(path);
     if (!decoded.has(bytes)) decoded.set(bytes, new Map());
     const texture = await namingFile(path, () =>
-      getOrAdd(decoded.get(bytes)!, srgb, () => decodeTexture(bytes, { srgb })),
+      getOrAdd(decoded.get(bytes)!, srgb, () => this.decode(bytes, { srgb })),
     );
     for (const level of texture.levels) this.reserve(level, level.byteLength);
     return texture;

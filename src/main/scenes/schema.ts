@@ -1,6 +1,7 @@
 // The scene file. resources/schemas/scene.schema.json is made from this, so the descriptions are the user's reference.
 import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
+import { inputToJson } from '../../core/exec/resources/input';
 import type { NamedValue } from '../../core/exec/scenes';
 import { ADDRESS_MODES, COMPARISONS, FILTERS } from '../../core/exec/textures/sampler';
 import { MAX_IMAGE_SIDE } from '../images/shape';
@@ -121,4 +122,10 @@ export function checkScene(json: unknown): Scene {
 
 export function parseScene(bytes: Uint8Array): Scene {
   return checkScene(parseJsonFile(bytes));
+}
+
+/** With a line for each value, and for each list of numbers. */
+export function sceneToJson({ values, ...rest }: Scene): string {
+  const text = inputToJson({ ...rest, values }).replace(/\[\n[-+.\de,\s]+\]/g, (list) => list.replace(/\n */g, ' '));
+  return values?.length ? text : text.replace(/,?\n {2}"values": \[\]/, '');
 }

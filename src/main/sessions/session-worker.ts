@@ -23,7 +23,7 @@ export class SessionWorker {
 
   async fetch(request: Request): Promise<Response> {
     const { url, method, headers } = request;
-    const body = method === 'GET' || method === 'HEAD' ? undefined : await request.text();
+    const body = method === 'GET' || method === 'HEAD' ? undefined : await request.arrayBuffer();
     const { status, text, streamId } = await this.ask({
       url,
       method,

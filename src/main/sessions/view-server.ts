@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { HonoBase } from 'hono/hono-base';
 import { Activities } from '../platform/api/activities';
 import { Jobs } from '../platform/jobs/jobs';
+import { SessionScenes } from '../scenes/session-scenes';
 import { History } from '../store/history/history';
 import { perGeneration } from '../store/history/per-generation';
 import { OpenSessions } from './open-sessions';
@@ -14,11 +15,12 @@ export interface ViewServices {
   readonly activities: Activities;
   readonly sessions: OpenSessions;
   readonly pairs: Pairs;
+  readonly scenes: SessionScenes;
   readonly at: Viewpoints;
 }
 
 export type Question =
-  | { readonly url: string; readonly method: string; readonly type: string; readonly body?: string }
+  | { readonly url: string; readonly method: string; readonly type: string; readonly body?: ArrayBuffer }
   | { readonly streamId: string; readonly isClosed?: true }
   | { readonly cancel: string };
 
@@ -42,7 +44,8 @@ export class ViewServer {
       const sessions = new OpenSessions(history);
       const pairs = new Pairs(history, jobs, sessions.cache);
       const at: Viewpoints = (when) => (when.against === undefined ? sessions.at(when) : pairs.at(when));
-      return routesOf({ history, jobs, activities: this.activities, sessions, pairs, at });
+      const scenes = new SessionScenes(history, jobs);
+      return routesOf({ history, jobs, activities: this.activities, sessions, pairs, scenes, at });
     });
   }
 

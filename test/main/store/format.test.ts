@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stepBoundaries } from '../../../src/core/ir/records';
 import { Replay } from '../../../src/core/ir/replay';
+import { Jobs } from '../../../src/main/platform/jobs/jobs';
+import { SessionScenes } from '../../../src/main/scenes/session-scenes';
 import type { History } from '../../../src/main/store/history/history';
 import { MIGRATIONS } from '../../../src/main/store/history/schema';
 import { readSessionFile } from '../../../src/main/store/session-file/read';
@@ -16,6 +18,7 @@ import { openHistory, SAMPLE, scratchFolder, withSql } from './fixtures';
 import expected from './format-1.json';
 // What scripts/make-format-fixtures.js has added to it.
 import second from './format-2.json';
+import third from './format-3.json';
 
 const hashOf = (content: Uint8Array | Uint32Array) => createHash('sha256').update(content).digest('hex');
 
@@ -87,4 +90,20 @@ describe('format 2', () => {
     expect(JSON.parse(succeed('--db h.db survey --from f1 --json').text)).toMatchObject(second.survey);
     expect(JSON.parse(succeed('--db h.db analyze --from f2 --json').text)).toMatchObject(second.analysis);
   });
+});
+
+it('a history and a session file of format 3 open whole, with their scene', async () => {
+  const fixture = (extension: string) => join(import.meta.dirname, `format-3.${extension}`);
+  const path = join(scratchFolder(), 'history.db');
+  copyFileSync(fixture('db'), path);
+  const [kept, imported, jobs] = [openHistory(path).history, openHistory().history, new Jobs()];
+  imported.save(readSessionFile(readFileSync(fixture('spirscope'))));
+  for (const history of [kept, imported]) {
+    expectWhole(history);
+    expect(history.gpu.get(1, third.gpu.pass, third.gpu.measurement.target)).toMatchObject(third.gpu.measurement);
+    const { scene, input } = await new SessionScenes(history, jobs).bind(1);
+    expect(scene).toEqual(third.scene);
+    expect([...new Float32Array(input.resources!.buffers.get('push constants')!.buffer)]).toEqual(third.camera);
+  }
+  await jobs.close();
 });

@@ -56,7 +56,7 @@ describe('import refuses', () => {
   it.each([
     ['a shader', SAMPLE, 'not a session file'],
     ['half a file', file.subarray(0, file.length >> 1), 'it is cut off'],
-    ['a newer format', withWord(20, 3), /newer SpirScope.*format 3/],
+    ['a newer format', withWord(20, 4), /newer SpirScope.*format 4/],
     ['a size over the limit', withWord(24, MAX_CONTENT_BYTES + 1), 'over the limit of 128 MB'],
     ['a wrong checksum', withWord(28, 0), 'does not match its checksum'],
     ['a missing section', withSections(file, (sections) => sections.pop()), 'lacks a section'],
@@ -74,7 +74,7 @@ describe('import refuses', () => {
 
   it('a file that inflates beyond what it states', () => {
     const bomb = brotliCompressSync(Buffer.alloc(1 << 24), { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
-    expectRefusal(Buffer.concat([seal(Buffer.alloc(1000)).subarray(0, 60), bomb]), 'inflates beyond the 1000 bytes');
+    expectRefusal(Buffer.concat([seal(Buffer.alloc(1000)).subarray(0, 64), bomb]), 'inflates beyond the 1000 bytes');
   });
 
   const [STEP, NOP, NEW] = [[Entry.Step, 0, 0, 1, 0, 0], 0x10000, 5000];

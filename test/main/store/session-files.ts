@@ -14,7 +14,7 @@ export const bytesOf = (words: readonly number[]) => Buffer.from(new Uint32Array
 
 /** A session file changed behind its compression and its checksum. */
 export function withSections(file: Uint8Array, change: (sections: Buffer[]) => unknown) {
-  const sections = [...sectionsOf(unseal(file))];
+  const sections = [...sectionsOf(unseal(file).content)];
   change(sections);
   return seal(joinSections(sections), 0);
 }

@@ -43,6 +43,7 @@ export function recordEdit(
       ...recorded,
       warnings: note ? [...recorded.warnings, note] : recorded.warnings,
       labels: { ...NO_LABELS, tags: ['edited'], note: `An edit of the ${kind} text of session ${session.id}.` },
+      scene: history.scenes.get(session.id),
       attachments: {
         ...history.attachments.carriedFrom(session.id),
         ...(ofFile && { [ATTACHMENT]: JSON.stringify(ofFile) }),

@@ -5,6 +5,7 @@ import { form, json, natural, naturals, query } from '../../platform/api/validat
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
 import { SORT_KEYS } from '../../store/history/catalogue';
+import { MAX_BUNDLE_BYTES } from '../../store/history/scenes';
 import type { Services } from '../services';
 import * as tasks from './tasks';
 
@@ -48,7 +49,7 @@ export function historyRoutes({ history, jobs }: Services) {
       const given = c.req.valid('form');
       const [name, bytes] =
         'path' in given
-          ? [given.path, await readRegularFile(given.path)]
+          ? [given.path, await readRegularFile(given.path, MAX_BUNDLE_BYTES)]
           : [given.file.name, new Uint8Array(await given.file.arrayBuffer())];
       const recording = await namingFile(name, () => jobs.run(tasks.importSession, bytes));
       return c.json({ id: history.save(recording) });

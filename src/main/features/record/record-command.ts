@@ -1,7 +1,9 @@
-import { basename, resolve } from 'node:path';
 import { optimizeSooner } from '../../platform/cli/warm-up';
-import { inputName, isStdin, withInput } from '../../platform/io';
+import { namingFile } from '../../platform/file-errors';
+import { inputName } from '../../platform/io';
 import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
+import type { SceneOptions } from '../../scenes/options';
+import { readShaderAndScene } from '../../scenes/recorded';
 import type { Recording, RunFailure } from '../../store/history/session';
 import { checkHistory, saveRun } from '../../store/save-run';
 import {
@@ -13,7 +15,7 @@ import {
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { recordWith } from '../../toolchains/optimizers/record';
 
-export interface RecordOptions extends ChoiceOptions {
+export interface RecordOptions extends ChoiceOptions, SceneOptions {
   readonly json?: boolean;
 }
 
@@ -21,15 +23,14 @@ export async function record(args: readonly string[], options: RecordOptions): P
   const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   checkHistory(options);
-  const fileName = basename(inputName(input));
-  const filePath = isStdin(input) ? undefined : resolve(input);
-  const recording = await withInput(input, async (bytes) => {
-    if (!choice) await optimizeSooner(bytes.length);
+  const { shader, scene } = await readShaderAndScene(input, options);
+  const recording = await namingFile(inputName(input), async () => {
+    if (!choice) await optimizeSooner(shader.bytes.length);
     const run = (signal?: AbortSignal): Promise<Recording> =>
-      recordWith(choice, { fileName, filePath, bytes, flags }, { signal, onReport: printReport });
+      recordWith(choice, { ...shader, flags }, { signal, onReport: printReport });
     return choice ? interruptibly(run) : run();
   });
-  const session = await saveRun(recording, options);
+  const session = await saveRun({ ...recording, scene }, options);
   warnAbout(inputName(input), session.warnings);
   if (session.failure) reportFailure(inputName(input), session.failure);
   if (options.json) {

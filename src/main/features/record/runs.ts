@@ -1,12 +1,16 @@
 import { basename, resolve } from 'node:path';
+import { isSceneName } from '../../../core/base/scene-file';
 import { optionsAmong } from '../../../core/pipeline/flags';
 import { writeBinary } from '../../../core/spirv/binary';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
+import { sceneOfBranch } from '../../scenes/carry';
+import type { SceneWithShader } from '../../scenes/keep';
+import { keepSceneFrom } from '../../scenes/tasks';
 import type { CompileOptions } from '../../store/history/compilation';
 import type { History } from '../../store/history/history';
-import type { Parent, Recording } from '../../store/history/session';
+import type { KeptScene, Parent, Recording } from '../../store/history/session';
 import { compileIfSource, type Input } from '../../toolchains/compilers/compile';
 import type { ExternalChoice, Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
@@ -39,18 +43,19 @@ export interface RunRequest {
 }
 
 /** Records a session for the page. */
-export function startRun(
-  { activities, history, jobs, host, settings, unsavedRuns }: Services,
-  { source, flags, optimizer, compile, rerunOf }: RunRequest,
-): Response {
+export function startRun(services: Services, { source, flags, optimizer, compile, rerunOf }: RunRequest): Response {
+  const { activities, history, jobs, host, settings, unsavedRuns } = services;
   return activities.start<RunEvent>(async (options) => {
     const { signal } = options;
     const { generation } = history.connection;
-    const read = await inputOf(history, source);
+    const opened = await openedSceneOf(services, source, signal);
+    const read: Input = opened?.shader ?? (await inputOf(history, source));
+    const scene = opened?.scene ?? (await carriedSceneOf(services, source, rerunOf));
     const parent = parentOf(history, source);
     const attachments = rerunOf === undefined ? undefined : history.attachments.carriedFrom(rerunOf);
     // A session's input is a module, whatever its name: an imported one must not reach a compiler.
-    const input = source.kind === 'session' ? read : await compileIfSource(read, compile, { settings, signal });
+    const input =
+      source.kind === 'session' || opened ? read : await compileIfSource(read, compile, { settings, signal });
     const record = async (hasLinesOnly: boolean): Promise<Recording> => {
       const module = hasLinesOnly ? await compileIfSource(read, compile, { settings, signal, hasLinesOnly }) : input;
       const request = { ...module, flags: [...flags, ...inheritedOptions(history, source)] };
@@ -61,11 +66,32 @@ export function startRun(
     };
     const recording = await (optimizer && input !== read ? orWithLinesOnly(record) : record(false));
     signal.throwIfAborted();
-    const sessionId = unsavedRuns.save({ recording: { ...recording, attachments }, parent, generation });
+    const sessionId = unsavedRuns.save({ recording: { ...recording, attachments, scene }, parent, generation });
     if (sessionId === undefined) return { type: 'unsaved' };
     if (source.kind === 'path') host.onFileOpened?.(resolve(source.path));
     return { type: 'saved', sessionId };
   });
+}
+
+/** If the source is a scene, which names its shader. */
+async function openedSceneOf(
+  { jobs }: Services,
+  source: Source,
+  signal: AbortSignal,
+): Promise<SceneWithShader | undefined> {
+  if (source.kind === 'path' && isSceneName(source.path)) return jobs.run(keepSceneFrom, { source }, { signal });
+  if (source.kind !== 'upload' || !isSceneName(source.file.name)) return undefined;
+  const files = [{ name: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) }];
+  return jobs.run(keepSceneFrom, { source: { files } }, { signal });
+}
+
+async function carriedSceneOf(
+  { history, scenes }: Services,
+  source: Source,
+  rerunOf?: number,
+): Promise<KeptScene | undefined> {
+  if (source.kind === 'branch') return sceneOfBranch(history, scenes, source);
+  return rerunOf === undefined ? undefined : history.scenes.get(rerunOf);
 }
 
 function parentOf(history: History, source: Source): Parent | undefined {

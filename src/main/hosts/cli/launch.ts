@@ -1,7 +1,8 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { namingFile } from '../../platform/file-errors';
-import { inputName, isStdin, withInput } from '../../platform/io';
+import { inputName } from '../../platform/io';
 import { say, stdout, warnAbout } from '../../platform/terminal';
+import { readShaderAndScene } from '../../scenes/recorded';
 import { defaultHistoryPath } from '../../store/history/history';
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
 import { saveRun } from '../../store/save-run';
@@ -41,10 +42,10 @@ export async function open(input: string | undefined, options: LaunchOptions): P
 function prepareHistory(input: string | undefined, options: LaunchOptions): Promise<number | undefined> {
   return withHistory(options, async () => {
     if (input === undefined) return undefined;
-    const source = { fileName: basename(inputName(input)), filePath: isStdin(input) ? undefined : resolve(input) };
+    const { shader: read, scene } = await readShaderAndScene(input);
     const { define: defines, include = [] } = options;
     const shader = await compileIfSource(
-      await withInput(input, (bytes) => ({ ...source, bytes })),
+      read,
       parseCompileOptions({ ...options, defines, includeFolders: include.map((folder) => resolve(folder)) }),
       { settings: new SettingsStore(options.db ?? defaultHistoryPath()) },
     );
@@ -52,7 +53,7 @@ function prepareHistory(input: string | undefined, options: LaunchOptions): Prom
       record({ request: { ...shader, flags: ['-O'] }, showsInvalid: true }),
     );
     if (recording.failure) warnAbout(inputName(input), [recording.failure.message]);
-    return (await saveRun({ ...recording, compilation: shader.compilation }, options)).id;
+    return (await saveRun({ ...recording, compilation: shader.compilation, scene }, options)).id;
   });
 }
 

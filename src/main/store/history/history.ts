@@ -12,6 +12,7 @@ import type { OpenOptions } from './database';
 import { NotFoundError } from './faults';
 import { GpuResults } from './gpu-results';
 import { FolderRuns } from './folder-runs';
+import { Scenes } from './scenes';
 import type { Checkpoint, Chunk, Labels, Parent, Recording, Session, SessionSummary } from './session';
 import { SessionRows } from './session-rows';
 
@@ -31,6 +32,7 @@ export class History {
   readonly connection: Connection;
   readonly attachments: Attachments;
   readonly gpu: GpuResults;
+  readonly scenes: Scenes;
   readonly folderRuns: FolderRuns;
   private readonly rows: SessionRows;
   private readonly catalogue: Catalogue;
@@ -47,6 +49,7 @@ export class History {
     const { statements } = this.connection;
     this.attachments = new Attachments(this.connection, (id) => this.require(id));
     this.gpu = new GpuResults(this.connection, (id) => this.require(id));
+    this.scenes = new Scenes(this.connection, (id) => this.require(id));
     this.folderRuns = new FolderRuns(this.connection);
     this.rows = new SessionRows(statements);
     this.catalogue = new Catalogue(statements);
@@ -116,6 +119,7 @@ export class History {
       });
       this.attachments.addTexts(id, recording.attachments ?? {});
       this.gpu.addRecorded(id, recording.gpuResults ?? []);
+      if (recording.scene) this.scenes.set(id, recording.scene);
       return id;
     });
   }
@@ -130,6 +134,7 @@ export class History {
         labels: { name, tags, note },
         attachments: this.attachments.texts(id),
         gpuResults: this.gpu.recorded(id),
+        scene: this.scenes.get(id),
         file: chunk(0, 'file'),
         input: { words: chunk(0, 'words'), uids: chunk(0, 'uids') },
         passes: passes.map((pass, index) => ({

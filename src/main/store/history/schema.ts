@@ -143,4 +143,30 @@ export const MIGRATIONS: readonly string[] = [
     DELETE FROM gpu_results WHERE id = old.result_id AND NOT EXISTS (SELECT 1 FROM gpu_uses WHERE result_id = old.result_id);
   END;
   `,
+  `
+  CREATE TABLE scenes (
+    session_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    revision TEXT NOT NULL,
+    description TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE scene_contents (
+    hash TEXT PRIMARY KEY,
+    size INTEGER NOT NULL,
+    data BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE scene_files (
+    session_id INTEGER NOT NULL REFERENCES scenes ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    hash TEXT NOT NULL REFERENCES scene_contents,
+    PRIMARY KEY (session_id, path, hash)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE INDEX scene_files_by_hash ON scene_files (hash);
+
+  CREATE TRIGGER scene_content_goes_with_its_last_use AFTER DELETE ON scene_files BEGIN
+    DELETE FROM scene_contents WHERE hash = old.hash AND NOT EXISTS (SELECT 1 FROM scene_files WHERE hash = old.hash);
+  END;
+  `,
 ];

@@ -133,11 +133,25 @@ export interface RecordedGpuResult {
   readonly chunk: Chunk;
 }
 
+/** A session's scene. Nothing in it refers to a file that it does not hold. */
+export interface KeptScene {
+  /** The scene file's JSON. */
+  readonly description: string;
+  /** By plain paths. */
+  readonly files: ReadonlyMap<string, Chunk>;
+}
+
+/** Whether a path stays inside a folder on every system. */
+export function isPlainPath(path: string): boolean {
+  return path.split('/').every((part) => /^[^\\:]+$/.test(part) && part !== '.' && part !== '..');
+}
+
 /** A run, ready to be saved. The thread that ran it has also compressed it, so saving holds nobody up. */
 export interface Recording extends RunDescription {
   readonly labels?: Labels;
   readonly attachments?: AttachmentTexts;
   readonly gpuResults?: readonly RecordedGpuResult[];
+  readonly scene?: KeptScene;
   readonly importedAt?: string;
   /** The input file as it was given, binary or text. */
   readonly file: Chunk;

@@ -3,7 +3,8 @@ import { InputError } from '../../../core/base/errors';
 import { SESSION_FILE_MAGIC } from '../../../core/base/session-file';
 import { sha256 } from '../../platform/hash';
 
-const SESSION_FORMAT = 2;
+const SESSION_FORMAT = 3;
+const FIRST_FORMAT_WITH_FILES = 3;
 /** The most that a session file may inflate to. */
 export const MAX_CONTENT_BYTES = 128 * 1024 * 1024;
 
@@ -29,8 +30,8 @@ export function checkContentSize(size: number): void {
   );
 }
 
-/** Compresses the content, and puts the header before it. */
-export function seal(content: Uint8Array, quality = BROTLI_QUALITY): Buffer {
+/** Compresses the content, and puts the header and a scene's files before it. */
+export function seal(content: Uint8Array, quality = BROTLI_QUALITY, files: readonly Uint8Array[] = []): Buffer {
   checkContentSize(content.length);
   const header = Buffer.alloc(DATA_AT);
   header.write(SESSION_FILE_MAGIC);
@@ -38,11 +39,11 @@ export function seal(content: Uint8Array, quality = BROTLI_QUALITY): Buffer {
   header.writeUInt32LE(content.length, SIZE_AT);
   header.write(sha256(content), HASH_AT, 'hex');
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: BROTLI_WINDOW_BITS };
-  return Buffer.concat([header, brotliCompressSync(content, { params })]);
+  return Buffer.concat([header, joinSections([joinSections(files)]), brotliCompressSync(content, { params })]);
 }
 
 /** Never inflates more than the header states, and that must be within the limit. */
-export function unseal(bytes: Uint8Array): Buffer {
+export function unseal(bytes: Uint8Array): { content: Buffer; files: Buffer } {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (file.toString('latin1', 0, FORMAT_AT) !== SESSION_FILE_MAGIC) {
     throw new InputError('not a session file: `spirscope export` writes those');
@@ -57,11 +58,14 @@ export function unseal(bytes: Uint8Array): Buffer {
   }
   const size = file.readUInt32LE(SIZE_AT);
   checkContentSize(size);
-  const content = inflate(file.subarray(DATA_AT), size);
+  const filesAt = DATA_AT + (format >= FIRST_FORMAT_WITH_FILES ? LENGTH_BYTES : 0);
+  const contentAt = filesAt === DATA_AT || file.length < filesAt ? filesAt : filesAt + file.readUInt32LE(DATA_AT);
+  if (contentAt >= file.length) throw damaged('it is cut off');
+  const content = inflate(file.subarray(contentAt), size);
   if (content.length !== size || sha256(content) !== file.toString('hex', HASH_AT, DATA_AT)) {
     throw damaged('its content does not match its checksum');
   }
-  return content;
+  return { content, files: file.subarray(filesAt, contentAt) };
 }
 
 function inflate(data: Uint8Array, size: number): Buffer {

@@ -5,6 +5,7 @@ import { compileOptionsSchema } from '../history/compilation';
 import { labelsSchema } from '../history/labels-schema';
 import { FAILURE_KINDS } from '../history/session';
 import { damaged } from './container';
+import { sceneFilesSchema } from './scene-sections';
 
 const MAX_PASSES = 10_000;
 const MAX_GPU_RESULTS = 100_000;
@@ -42,6 +43,8 @@ export const manifestSchema = z.object({
   attachments: z.array(z.string().regex(ATTACHMENT_NAME)).max(MAX_ATTACHMENTS).default([]),
   /** Since format 2: how many sections hold drivers' results. */
   gpuResults: z.int().min(0).max(MAX_GPU_RESULTS).default(0),
+  /** Since format 3, if the session has a scene. */
+  sceneFiles: sceneFilesSchema.optional(),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;

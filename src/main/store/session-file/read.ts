@@ -14,6 +14,7 @@ import type { AttachmentTexts, Recording } from '../history/session';
 import { damaged, sectionsOf, unseal } from './container';
 import { readGpuSection } from './gpu-sections';
 import { readManifest } from './manifest';
+import { readScene } from './scene-sections';
 
 /** Words of modules read, and instructions moved. A small file could otherwise ask for hours of checking. */
 const MAX_WORK = 2 ** 28;
@@ -28,13 +29,14 @@ export interface ReadOptions {
 
 /** Checks all of a session file by replaying it, and gives a recording that is as sound as one made here. */
 export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID_BOUND }: ReadOptions = {}): Recording {
-  const sections = sectionsOf(unseal(bytes));
+  const { content, files } = unseal(bytes);
+  const sections = sectionsOf(content);
   const next = (): Buffer => {
     const section = sections.next().value;
     if (!section) throw damaged('it lacks a section');
     return section;
   };
-  const { passes, compilation, attachments: names, gpuResults: resultCount, ...run } = readManifest(next());
+  const { passes, compilation, attachments: names, gpuResults: resultCount, sceneFiles, ...run } = readManifest(next());
   const file = next();
   const input = wordsIn(next());
   const limits = { maxIdBound: Math.min(maxIdBound, LARGEST_ID_BOUND), spend: budget(MAX_WORK, 'words to check') };
@@ -57,6 +59,7 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
     });
   }
   const attachments = checkedAttachments(names.map((name) => [name, next()]));
+  const scene = sceneFiles && readScene(next(), sceneFiles, files);
   const gpuResults = Array.from({ length: resultCount }, () => readGpuSection(next(), moduleHashes));
   if (!sections.next().done) throw damaged('it has more sections than its passes need');
 
@@ -64,6 +67,7 @@ export function readSessionFile(bytes: Uint8Array, { maxIdBound = DEFAULT_MAX_ID
     ...run,
     attachments,
     gpuResults: resultCount > 0 ? gpuResults : undefined,
+    scene,
     importedAt: new Date().toISOString(),
     filePath: undefined,
     targetEnv: run.targetEnv,

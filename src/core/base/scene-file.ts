@@ -1,0 +1,4 @@
+/** Whether a file that is opened in place of a shader is a scene, or an archive of one. */
+export function isSceneName(name: string): boolean {
+  return /\.(json|zip)$/i.test(name);
+}

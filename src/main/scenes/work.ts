@@ -1,0 +1,13 @@
+import type { Texture } from '../../core/exec/textures/texture';
+import { decodeTexture } from '../images/decode';
+import { unpack } from '../store/history/chunks';
+import type { Chunk } from '../store/history/session';
+import { inSharedMemory } from './files';
+
+export function unpackSceneFile(chunk: Chunk): Uint8Array {
+  return inSharedMemory(unpack(chunk));
+}
+
+export function decodeSceneFile({ bytes, srgb }: { bytes: Uint8Array; srgb?: boolean }): Promise<Texture> {
+  return decodeTexture(bytes, { srgb });
+}
