@@ -1,5 +1,5 @@
 import { Kind, Op } from '../spirv/generated/enums';
-import { enumerantName, INSTRUCTIONS } from '../spirv/grammar';
+import { enumerantName, INSTRUCTIONS, opName } from '../spirv/grammar';
 import { range } from '../spirv/opcodes';
 import type { Id, Inst } from './handles';
 import type { Module } from './module';
@@ -47,6 +47,13 @@ export const TEXEL_ACCESSES: readonly Op[] = [
   ...range(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather),
   Op.ImageSparseRead,
 ];
+
+const IMPLICIT_LODS = new Set([Op.ImageQueryLod, ...TEXEL_ACCESSES.filter((op) => opName(op).endsWith('ImplicitLod'))]);
+
+/** Whether it finds its level of detail from the coordinates of its quad. */
+export function takesImplicitLod(op: Op): boolean {
+  return IMPLICIT_LODS.has(op);
+}
 
 /** The image that is an instruction's first operand, if these rules know its Dim. */
 export function imageOf(ir: Module, inst: Inst): ImageType | undefined {

@@ -36,7 +36,7 @@ export class InterpretedEngine extends Lanes implements Engine {
   }
 
   imageAt(place: string): Texture | undefined {
-    return this.input.resources?.textures.get(place);
+    return this.memory?.imageAt(place) ?? this.input.resources?.textures.get(place);
   }
 
   private execute(input: Input): void {

@@ -152,7 +152,7 @@ export class Machine extends MachineState {
     const { observer, maxSteps, maxStepsEach, intercept } = this;
     for (; count > 0 && at.state === State.Ready; count--) {
       const step = at.steps[at.next];
-      if (step.collective && !at.peers) {
+      if (step.collective && !at.peers && (step.collective.alone?.waits(at) ?? true)) {
         at.state = State.Waiting;
         break;
       }

@@ -5,6 +5,7 @@ import { decorationValue } from '../../ir/decorations';
 import type { EntryPoint } from '../../ir/entry-points';
 import { SetKind } from '../../ir/extended-sets';
 import type { Block, Func, Id, Inst } from '../../ir/handles';
+import { takesImplicitLod } from '../../ir/image-types';
 import type { Module } from '../../ir/module';
 import { phisOf } from '../../ir/phis';
 import { bitWidthOf, isPointerType } from '../../ir/types';
@@ -49,6 +50,7 @@ export class Shader {
   /** Whether any of its code writes an output or has an effect. */
   readonly hasEffects: boolean = false;
   readonly asksArrayLength: boolean = false;
+  readonly hasImplicitLod: boolean = false;
   /** Each value's register. Register 0 takes what nobody wants. */
   readonly slots: Int32Array;
   readonly slotCount: number = 1;
@@ -99,6 +101,7 @@ export class Shader {
       if (ir.type(inst)) this.slots[ir.id(inst)] = this.slotCount++;
       this.instructionCount++;
       this.asksArrayLength ||= op === Op.ArrayLength || op === Op.UntypedArrayLengthKHR;
+      this.hasImplicitLod ||= takesImplicitLod(op);
       this.isCooperative ||=
         effect === Effect.Subgroup || (op >= Op.DPdx && op <= Op.FwidthCoarse) || op === Op.ControlBarrier;
       this.hasEffects ||= effect === Effect.Observable && isSeenOutside(ir, inst);

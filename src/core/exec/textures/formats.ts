@@ -39,14 +39,14 @@ export function roundingOf(bits: number, suffix: string): Round {
   return bits < 16 ? unsignedFloat(bits - 5) : (value) => roundFloat(value, bits);
 }
 
-function nameOfUnknown({ numbers }: ImageType, encoding: Encoding | undefined): string {
+/** The declared one. Where that is unknown, the bound texture's encoding decides. */
+export function formatNameOf({ format, numbers }: ImageType, encoding: Encoding): string {
+  if (format !== 'Unknown') return format;
   if (numbers !== 'float') return numbers === 'int' ? 'Rgba32i' : 'Rgba32ui';
   return encoding === 'unorm8' ? 'Rgba8' : 'Rgba32f';
 }
 
-/** The declared format. Where that is unknown, the bound texture's encoding decides. */
-export function formatOf(type: ImageType, encoding?: Encoding): Format {
-  const name = type.format === 'Unknown' ? nameOfUnknown(type, encoding) : type.format;
+export function formatOf(name: string): Format {
   const suffix = /\D*$/.exec(name)![0];
   // A name has a letter for each component, then their bits, as in Rg16f, Rgb10A2 and R11fG11fB10f.
   return [...name.matchAll(/([rgba]+)(\d+)/gi)].flatMap(([, letters, bits]) =>

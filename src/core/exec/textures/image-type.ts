@@ -9,6 +9,8 @@ export interface ImageType {
   /** A texel buffer is 1D, and a rectangle or an attachment 2D. */
   readonly dimension: Texture['dimension'];
   readonly isArrayed: boolean;
+  /** An input attachment's coordinates count from the fragment. */
+  readonly isAttachment?: boolean;
   readonly numbers: 'float' | 'int' | 'uint';
   /** As SPIR-V names it, such as `Rgba8` or `Unknown`. */
   readonly format: string;
@@ -25,6 +27,7 @@ export function imageTypeOf(ir: Module, type: Id): ImageType {
   return {
     dimension: DIMENSIONS.at(ir.literal(image, 1)) ?? '2d',
     isArrayed: ir.literal(image, 3) === 1,
+    isAttachment: enumerantName(Kind.Dim, ir.literal(image, 1)) === 'SubpassData',
     numbers: ir.op(component) !== Op.TypeInt ? 'float' : ir.literal(component, 1) ? 'int' : 'uint',
     format: enumerantName(Kind.ImageFormat, ir.literal(image, 6)),
   };

@@ -38,6 +38,8 @@ const gathered = new Float64Array(COMPONENTS);
  * are the offset, and `lod` comes from `lod()`.
  */
 export class SampledImage extends ImageView {
+  /** False where every level of detail gives the same. */
+  readonly dependsOnLod: boolean;
   private readonly axes: number;
   private readonly modes: Int32Array;
   private readonly border: Float64Array;
@@ -65,6 +67,8 @@ export class SampledImage extends ImageView {
     this.magnifiesLinearly = this.isFloat && sampler.magFilter === 'linear';
     this.minifiesLinearly = this.isFloat && sampler.minFilter === 'linear';
     this.blendsLevels = this.isFloat && sampler.mipFilter === 'linear';
+    const hasChoice = this.levels.length > 1 || this.magnifiesLinearly !== this.minifiesLinearly;
+    this.dependsOnLod = hasChoice && sampler.minLod < sampler.maxLod && !sampler.unnormalized;
   }
 
   /** The level of detail, from a Lod operand, `gradientLod` or `quadLod`, and the Bias and MinLod operands. */

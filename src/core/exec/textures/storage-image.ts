@@ -1,4 +1,4 @@
-import { formatOf, heldIn, type Format } from './formats';
+import { formatNameOf, formatOf, heldIn, type Format } from './formats';
 import type { ImageType } from './image-type';
 import { ImageView, OUTSIDE, TEXEL } from './image-view';
 import { allocateTexels, COMPONENTS, type Texels, type Texture } from './texture';
@@ -8,11 +8,15 @@ export class StorageImage {
   /** For sizes and offsets. */
   readonly view: ImageView;
   readonly format: Format;
+  /** Whether its components are so wide that a write rounds none. */
+  readonly keepsBits: boolean;
   private copy: Texels | undefined;
 
   constructor(texture: Texture, type: ImageType) {
     this.view = new ImageView(texture, type);
-    this.format = formatOf(type, texture.encoding);
+    const name = formatNameOf(type, texture.encoding);
+    this.format = formatOf(name);
+    this.keepsBits = /32|64/.test(name);
   }
 
   /** With what has been written so far. */

@@ -1,5 +1,5 @@
 import { Explorer, InputSearch, type Machine, type ScalarType, type Shader } from '../../exec';
-import { MAX_INVOCATIONS, QUAD_SIZE } from '../../exec/interpreter/state/launch';
+import { cooperates, MAX_INVOCATIONS, QUAD_SIZE } from '../../exec/interpreter/state/launch';
 import { STYLE_COUNT } from '../../exec/resources/generate';
 import { DEFAULT_SEED, type Input } from '../../exec/resources/input';
 import { reachableBlocksOf } from '../../exec/search/reachable';
@@ -90,7 +90,7 @@ export class Campaign {
     for (const inst of this.contrast?.untied ?? []) this.explorers[0].seek(inst, 'tie');
     for (const [side, { ir }] of this.reaches.entries())
       for (const inst of comparisonsAround(ir, this.changed[side])) this.explorers[side].seek(inst, 'other result');
-    this.isCooperative = a.isCooperative || b.isCooperative;
+    this.isCooperative = cooperates(a, options.input) || cooperates(b, options.input);
     const declared = groupSize?.reduce((product, side) => product * side);
     this.allInvocations = Math.min(declared ?? (this.isCooperative ? QUAD_SIZE : 1), MAX_INVOCATIONS);
     this.allowance = 20_000 + 3 * a.instructionCount;

@@ -35,7 +35,7 @@ export function compileBlock(program: Program, block: Block): Step[] {
   const stepOf = (site: Site, action: Execute | Collective, scalars = 0): Step => {
     const result = site.op === Op.FunctionCall || site.type.op === Op.TypeVoid ? NO_ID : ir.id(site.inst);
     const [execute, collective]: [Execute, Collective?] =
-      typeof action === 'function' ? [action] : [(at) => at.received, action];
+      typeof action === 'function' ? [action] : [(at) => (at.peers ? at.received : action.alone!.execute(at)), action];
     const cost = 1 + Math.floor(scalars / SCALARS_PER_STEP);
     return { inst: site.inst, result, slot: program.shader.slots[result], type: site.type, cost, execute, collective };
   };

@@ -1,22 +1,9 @@
-import { ExecutionMode, Glsl, Op } from '../../../spirv/generated/enums';
-import type { Invocation } from '../state/invocation';
+import { Glsl, Op } from '../../../spirv/generated/enums';
 import { filled } from '../state/program';
+import { quadOf, quadScopeOf } from '../state/quads';
 import type { Compile, CompileTable } from '../state/site';
 import { Cause, type Datum } from '../state/values';
 import { coreComputationOf, evaluate, glslComputationOf } from './evaluate';
-
-/** Where an invocation stands in its quad, and how far its neighbours to the right and below are. */
-function quadOf({ machine: { shader, launch }, index }: Invocation): { corner: number[]; strides: number[] } {
-  const row = shader.modes.has(ExecutionMode.DerivativeGroupQuadsKHR) ? launch.size[0] : 2;
-  const position = launch.first + index;
-  return { corner: [position & 1, Math.floor(position / row) & 1], strides: [1, row] };
-}
-
-/** The same for the four invocations of a quad. */
-export function firstOfQuad(at: Invocation): number {
-  const { corner, strides } = quadOf(at);
-  return at.index - corner[0] - corner[1] * strides[1];
-}
 
 /** Where the device may choose, a derivative is the fine one. */
 function derivative(axes: readonly number[], isCoarse: boolean): Compile {
@@ -26,7 +13,7 @@ function derivative(axes: readonly number[], isCoarse: boolean): Compile {
     const [subtract, add] = [Op.FSub, Op.FAdd].map((op) => coreComputationOf(site, op, type, [type, type]));
     const magnitude = glslComputationOf(site, Glsl.FAbs, type, [type]);
     return {
-      scope: site.program.shader.modes.has(ExecutionMode.DerivativeGroupQuadsKHR) ? 'workgroup' : 'subgroup',
+      scope: quadScopeOf(site),
       resolve(group) {
         const values = new Map(group.map(({ index, registers }) => [index, registers[slot]]));
         return group.map((at) => {

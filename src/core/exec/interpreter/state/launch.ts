@@ -1,7 +1,9 @@
 import { InputError } from '../../../base/errors';
 import { ExecutionMode, ExecutionModel } from '../../../spirv/generated/enums';
 import { anIndex } from '../../resources/generate';
+import type { Input } from '../../resources/input';
 import type { InputSource } from '../../resources/source';
+import type { Shader } from '../../shader/shader';
 import type { Program } from './program';
 import { leavesOf } from './values';
 
@@ -33,6 +35,11 @@ export function groupSizeOf(program: Program): number[] | undefined {
   return [0, 1, 2].map((axis) => size?.[axis] || 1);
 }
 
+/** Whether invocations need each other. For an implicit level of detail they do only where a texture is bound. */
+export function cooperates(shader: Shader, { resources }: Input = {}): boolean {
+  return shader.isCooperative || (shader.hasImplicitLod && Boolean(resources?.textures.size));
+}
+
 export function launchOf(program: Program, inputs: InputSource): Launch {
   const { shader } = program;
   const wanted = inputs.input.invocations;
@@ -40,7 +47,7 @@ export function launchOf(program: Program, inputs: InputSource): Launch {
     throw new InputError(`the number of invocations must be from 1 to ${MAX_INVOCATIONS}, not ${wanted}`);
   const size = groupSizeOf(program);
   if (!size) {
-    const count = wanted ?? (shader.isCooperative ? QUAD_SIZE : 1);
+    const count = wanted ?? (cooperates(shader, inputs.input) ? QUAD_SIZE : 1);
     return { size: [count, 1, 1], first: 0, count };
   }
   const whole = size[0] * size[1] * size[2];

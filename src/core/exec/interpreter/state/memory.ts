@@ -6,6 +6,7 @@ import { anAddress, anyValue, oneOf } from '../../resources/generate';
 import { describePlace } from '../../resources/input';
 import { elementsIn, Packing, type Layout } from '../../shader/layout';
 import type { DataType, ScalarType } from '../../shader/types';
+import type { Texture } from '../../textures/texture';
 import { Buffer, BufferRegion } from './buffers';
 import type { Invocation } from './invocation';
 import type { MachineState } from './machine-state';
@@ -15,6 +16,7 @@ import type { Program } from './program';
 import { SharedMemory } from './races';
 import { OutputRegion, SlotRegion, type Fill, type Region, type View } from './regions';
 import type { Output } from './results';
+import { TexelRegion, writtenImage, type BoundTexel } from './texels';
 import { Cause, Pointer, Undefined, type Datum, type Handle, type Scalar } from './values';
 
 /** Physical memory is held in buffers of this many address bits. */
@@ -41,7 +43,7 @@ export class Memory {
   readonly outputRegions: OutputRegion[] = [];
   private buffers = new Map<string, Buffer>();
   private readonly scratchBuffers = new Map<string, Buffer>();
-  private texels = new Map<string, OutputRegion>();
+  private texels = new Map<string, TexelRegion>();
   private readonly fetches = new Map<string, Region>();
   private readonly hasAddresses: boolean;
   private spaces = 0;
@@ -149,7 +151,7 @@ export class Memory {
   }
 
   /** One texel of an image that is addressed by whole coordinates, as four components. */
-  texel(image: Handle, coordinates: readonly bigint[], component: DataType): Pointer {
+  texel(image: Handle, coordinates: readonly bigint[], component: DataType, bound?: BoundTexel): Pointer {
     const { program, inputs } = this.machine;
     const where = `(${coordinates.join(', ')})`;
     const at = `${image.place} texel ${where}`;
@@ -157,14 +159,17 @@ export class Memory {
       this.machine.allocate(8);
       const layout = program.layouts.texelOf(component);
       const view = { ir: program.ir, variable: NO_ID, layout, name: image.name + where };
-      const placeAt = (offset: number): string => `${at}[${offset}]`;
-      const fill: Fill = (offset, { name = 'u32' }) => inputs.scalar(placeAt(offset), name, () => made.nameAt(offset));
-      const made = new OutputRegion(view, this.newSpace(), placeAt, undefined, fill);
+      const made = new TexelRegion(view, this.newSpace(), at, bound ?? inputs);
       this.outputRegions.push(made);
       return this.share(made, new SharedMemory(MemoryKind.Image, at));
     });
     region.imageVariable = image.variable;
     return new Pointer(region, 0, region.view.layout);
+  }
+
+  /** A bound image with what has been written to it. Undefined if no texel of it was reached. */
+  imageAt(place: string): Texture | undefined {
+    return writtenImage(place, this.texels.values());
   }
 
   /** Stands for what a fetch reads, where the module says that this may change. */

@@ -2,7 +2,7 @@
 // operand that moved by an ulp moves the answer by about as much, while any other change gives another answer.
 import { encodeFloat } from '../../../semantics/values/floats';
 import { Domain } from '../../../semantics/values/values';
-import type { Id } from '../../../ir/handles';
+import { NO_ID, type Id } from '../../../ir/handles';
 import { mixHash } from '../../../base/hash';
 import { Dice, hashText } from '../../resources/generate';
 import type { Invocation } from './invocation';
@@ -61,9 +61,9 @@ export class Question implements Signature {
   }
 
   /** A handle that stands for all that has been added. */
-  toHandle(place: string, name: string, image?: Handle): Scalar {
+  toHandle(place: string, name: string, image?: Handle, sampler?: Scalar): Scalar {
     const { hash, phase, error } = this;
-    return this.missing ?? new Handle(place, name, { hash, phase, error }, image);
+    return this.missing ?? new Handle(place, name, { hash, phase, error }, image, NO_ID, sampler);
   }
 
   private addScalar(key: number, type: DataType, value: Scalar): void {

@@ -56,6 +56,8 @@ export interface Output {
   readonly inst: Inst;
   /** Whether the input fills the place, outside a buffer, before the run. */
   readonly isAlsoInput?: boolean;
+  /** What a bound image held there before the run. */
+  readonly initial?: bigint;
   /** Where it lies, to be matched with a `MemoryAccess`. Absent for an operand of an effect. */
   readonly cell?: Cell;
 }

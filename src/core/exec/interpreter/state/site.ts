@@ -27,6 +27,8 @@ export interface Collective {
   readonly scope: 'workgroup' | 'subgroup';
   /** Gives the result of each of the invocations that arrived together, which are in order. */
   readonly resolve: (group: readonly Invocation[]) => readonly (Datum | undefined)[];
+  /** For one that an invocation can at times run by itself: whether it must wait, and what it does if not. */
+  readonly alone?: { readonly waits: (at: Invocation) => boolean; readonly execute: Execute };
 }
 
 /** An instruction, ready to run. */

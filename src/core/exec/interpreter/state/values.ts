@@ -52,6 +52,8 @@ export class Handle {
     readonly image?: Handle,
     /** The variable that holds it. */
     readonly variable: Id = NO_ID,
+    /** Of a sampled image that the shader put together. */
+    readonly sampler?: Scalar,
   ) {}
 }
 

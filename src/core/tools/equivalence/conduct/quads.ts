@@ -1,20 +1,20 @@
 // Sampling with an implicit level, like a derivative, is undefined unless the whole quad does it together.
 import { append, getOrAdd } from '../../../base/maps';
-import { firstOfQuad } from '../../../exec/interpreter/instructions/derivatives';
 import type { Intercept, Machine } from '../../../exec/interpreter/machine';
 import { positionOf } from '../../../exec/interpreter/scheduler';
 import type { Invocation } from '../../../exec/interpreter/state/invocation';
 import { QUAD_SIZE } from '../../../exec/interpreter/state/launch';
+import { firstOfQuad } from '../../../exec/interpreter/state/quads';
 import { floatOf, Handle, mapLeaves, Pointer, type Datum } from '../../../exec/interpreter/state/values';
 import { anyValue, Dice, hashText, styleOf } from '../../../exec/resources/generate';
 import { toLiteral } from '../../../exec/resources/literals';
 import { InputSource } from '../../../exec/resources/source';
 import { decorationValue } from '../../../ir/decorations';
 import type { Inst } from '../../../ir/handles';
+import { takesImplicitLod } from '../../../ir/image-types';
 import type { Module } from '../../../ir/module';
 import { encodeFloat } from '../../../semantics/values/floats';
 import { BuiltIn, Decoration, Op } from '../../../spirv/generated/enums';
-import { opName } from '../../../spirv/grammar';
 import { sideAt } from '../verdict/verdict';
 import { breach, type Breach, type Inquiry } from './inquiry';
 
@@ -23,7 +23,7 @@ const INTERPOLATED = /^(location |FragCoord\[[23]|PointCoord|BaryCoord|ClipDista
 
 export function needsQuad(ir: Module, inst: Inst): boolean {
   const op = ir.op(inst);
-  return (op >= Op.DPdx && op <= Op.FwidthCoarse) || op === Op.ImageQueryLod || opName(op).endsWith('ImplicitLod');
+  return (op >= Op.DPdx && op <= Op.FwidthCoarse) || takesImplicitLod(op);
 }
 
 /**

@@ -54,6 +54,7 @@ function fallback(machine: Machine, like: Output): Output {
   const { at, offset, type, name, invocation } = like;
   if (!type) return unwritten(like);
   if (offset !== undefined) return unwritten(like, machine.memory.bufferValue(at, offset, type, name));
+  if (like.initial !== undefined) return unwritten(like, like.initial);
   if (!like.isAlsoInput) return unwritten(like);
   const bits = machine.inputs.scalar(at, type, name, machine.launch.count > 1 ? invocation : undefined);
   return unwritten(like, type === 'bool' ? bits !== 0n : bits);
