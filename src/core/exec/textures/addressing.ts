@@ -16,6 +16,7 @@ export function tamed(coordinate: number): number {
 }
 
 function wrapOutside(index: number, size: number, mode: number): number {
+  if (mode === REPEAT && (size & (size - 1)) === 0) return index & (size - 1);
   if (mode === BORDER) return OUTSIDE;
   if (mode === CLAMP) return index < 0 ? 0 : size - 1;
   const mirrored = index < 0 ? ~index : index;

@@ -1,4 +1,4 @@
-import { exponentOf, roundFloat, roundHalfToEven } from '../../semantics/values/floats';
+import { roundHalfToEven } from '../../semantics/values/floats';
 import type { ImageType } from './image-type';
 import type { Encoding } from './texture';
 
@@ -11,15 +11,28 @@ function normalized(steps: number, lowest: number): Round {
   return (value) => Math.fround(roundHalfToEven(Math.min(Math.max(value, lowest), 1) * steps) / steps) || 0;
 }
 
-/** The floats of 10 and 11 bits have no sign, five bits of exponent, and end at their largest finite value. */
-function unsignedFloat(fractionBits: number): Round {
-  const largest = (2 - 2 ** -fractionBits) * 2 ** 15;
-  return (value) => {
-    if (value <= 0) return 0;
-    if (!Number.isFinite(value)) return value;
-    const step = 2 ** (Math.max(exponentOf(value), -14) - fractionBits);
-    return Math.min(roundHalfToEven(value / step) * step, largest);
+/** Rounds a magnitude to a float with five bits of exponent, as if that had no largest value. */
+function smallFloat(fractionBits: number): Round {
+  // A sum with a number so large that its last bit is worth one step drops the lower bits.
+  const levers = Float64Array.from({ length: 31 }, (_, i) => 2 ** (52 + i - 14 - fractionBits));
+  return (magnitude) => {
+    const lever = levers[Math.max(31 - Math.clz32(Math.min(magnitude, 2 ** 16) * 2 ** 14), 0)];
+    return magnitude + lever - lever;
   };
+}
+
+function half(): Round {
+  const round = smallFloat(10);
+  return (value) => {
+    const magnitude = round(Math.abs(value));
+    return Math.sign(value) * (magnitude < 2 ** 16 ? magnitude : Infinity);
+  };
+}
+
+/** The floats of 10 and 11 bits have no sign, and end at their largest finite value. */
+function unsignedFloat(fractionBits: number): Round {
+  const [round, largest] = [smallFloat(fractionBits), (2 - 2 ** -fractionBits) * 2 ** 15];
+  return (value) => (value <= 0 ? 0 : value === Infinity ? value : Math.min(round(value), largest));
 }
 
 /** Vulkan leaves an integer that does not fit undefined. Devices mostly saturate. */
@@ -36,7 +49,7 @@ export function roundingOf(bits: number, suffix: string): Round {
   if (suffix === 'i' || suffix === 'ui') return integer(bits, suffix === 'i');
   if (suffix === 'Snorm') return normalized(2 ** (bits - 1) - 1, -1);
   if (suffix !== 'f') return normalized(2 ** bits - 1, 0);
-  return bits < 16 ? unsignedFloat(bits - 5) : (value) => roundFloat(value, bits);
+  return bits < 16 ? unsignedFloat(bits - 5) : bits === 16 ? half() : Math.fround;
 }
 
 /** The declared one. Where that is unknown, the bound texture's encoding decides. */

@@ -13,7 +13,7 @@ export const OUTSIDE = -1;
 
 const byteTable = (valueOf: (byte: number) => number): Float32Array =>
   Float32Array.from({ length: 256 }, (_, byte) => valueOf(byte));
-const UNORM = byteTable((byte) => byte / 255);
+export const UNORM = byteTable((byte) => byte / 255);
 const SRGB = byteTable((byte) => srgbToLinear(byte / 255));
 const UINT = byteTable((byte) => byte);
 const SINT = byteTable((byte) => (byte << 24) >> 24);
@@ -82,7 +82,7 @@ export class ImageView {
 
   /** OpImageQuerySize and OpImageQuerySizeLod. For a level that does not exist it gives zeros and false. */
   querySize(level: number): boolean {
-    TEXEL.fill(0);
+    TEXEL[0] = TEXEL[1] = TEXEL[2] = TEXEL[3] = 0;
     if (level >>> 0 >= this.levels.length) return false;
     const { width, height, depth } = this.levels[level];
     TEXEL[0] = width;

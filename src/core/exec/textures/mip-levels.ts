@@ -1,8 +1,22 @@
 import { roundHalfToEven } from '../../semantics/values/floats';
-import { linearToSrgb, srgbToLinear } from './srgb';
+import { srgbToLinear } from './srgb';
 import { allocateTexels, COMPONENTS, sideAt, type Texels, type Texture } from './texture';
 
 const LINEAR_OF_BYTE = Float64Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+
+/** The linear value from which on each byte is no longer the nearest. */
+const BYTE_ENDS = Float64Array.from({ length: 256 }, (_, byte) => srgbToLinear((byte + 0.5) / 255));
+/** So fine that at most one byte ends within a step. */
+const STEPS = 4096;
+const BYTE_OF_STEP = Uint8Array.from({ length: STEPS + 1 }, (_, step) =>
+  BYTE_ENDS.findIndex((end) => end > step / STEPS),
+);
+
+/** It spares a power for each component. */
+function srgbByteOf(linear: number): number {
+  const byte = BYTE_OF_STEP[(linear * STEPS) | 0];
+  return linear < BYTE_ENDS[byte] ? byte : byte + 1;
+}
 
 /** The texels of a side that one texel of the next level covers, with the share of each. An odd side has three. */
 interface Cover {
@@ -26,10 +40,13 @@ function levelAfter(texture: Texture, level: number, above: Texels): Texels {
   const texels = allocateTexels(encoding, columns.length * rows.length * slices.length * layers);
   const isSrgb = encoding === 'srgb8';
   const round = encoding === 'float' ? Math.fround : roundHalfToEven;
-  const encode = isSrgb ? (linear: number): number => round(linearToSrgb(linear) * 255) : round;
+  const encode = isSrgb ? srgbByteOf : round;
   let to = 0;
   const average = (layer: number, slice: Cover, row: Cover, column: Cover): void => {
-    let [red, green, blue, alpha] = [0, 0, 0, 0];
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let alpha = 0;
     for (let k = 0; k < slice.shares.length; k++) {
       for (let j = 0; j < row.shares.length; j++) {
         const start = ((layer * depth + slice.first + k) * height + row.first + j) * width + column.first;

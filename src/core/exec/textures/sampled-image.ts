@@ -1,35 +1,28 @@
 // Sampling, by the chapter "Image Operations" of the Vulkan specification, in doubles with one rounding at the end.
 // V8 boxes a fraction that it passes to a function it did not inline. So the public methods are small enough to inline,
 // and the large ones take their fractions from typed arrays.
-import { roundHalfToEven } from '../../semantics/values/floats';
-import { CLAMP, tamed, wrap } from './addressing';
-import { cubeTexel, faceOf, majorOn, sOn, tOn } from './cube';
+import { addBilinear } from './bilinear';
+import { faceOf, majorOn, sOn, tOn } from './cube';
+import { Footprint, SHIFT, TAPS, WEIGHTS } from './footprint';
 import { axesOf, type ImageType } from './image-type';
 import { ImageView, OUTSIDE, TEXEL, type Level } from './image-view';
-import { ADDRESS_MODES, COMPARISONS, DEFAULT_SAMPLER, type Sampler } from './sampler';
-import { COMPONENTS, CUBE_FACES, type Texture } from './texture';
+import { COMPARISONS, DEFAULT_SAMPLER, type Sampler } from './sampler';
+import { COMPONENTS, type Texture } from './texture';
 
 /** The device limit maxSamplerLodBias. */
 const MAX_BIAS = 16;
-const MAX_TEXELS = 2 ** 30;
 
 /** The bits of a VkCompareOp. */
 const [LESS, EQUAL, GREATER] = [1, 2, 4];
 const NOT_EQUAL = LESS | GREATER;
 
 /** The coordinate as given, then the other operands. */
-const given = new Float64Array(6);
-const [LOD, REFERENCE] = [4, 5];
-const offsets = new Int32Array(3);
+const given = new Float64Array(7);
+const LOD = 4;
+const REFERENCE = 5;
+const SHARE_OF_LEVEL = 6;
 const [alongX, alongY] = [new Float64Array(3), new Float64Array(3)];
 
-/** The coordinate within a layer or a face, then the share of the level that is being filtered. */
-const point = new Float64Array(4);
-const SHARE = 3;
-
-/** The texels that a filter reads in one level: their offsets, or OUTSIDE for the border, and their weights. */
-const taps = new Int32Array(8);
-const weights = new Float64Array(8);
 const gathered = new Float64Array(COMPONENTS);
 
 /**
@@ -41,16 +34,15 @@ export class SampledImage extends ImageView {
   /** False where every level of detail gives the same. */
   readonly dependsOnLod: boolean;
   private readonly axes: number;
-  private readonly modes: Int32Array;
+  private readonly footprint: Footprint;
+  /** Whether `addBilinear` serves. */
+  private readonly isPlain: boolean;
   private readonly border: Float64Array;
   private readonly comparison: number;
   private readonly magnifiesLinearly: boolean;
   private readonly minifiesLinearly: boolean;
   private readonly blendsLevels: boolean;
   private readonly isFloat: boolean;
-  private layer = 0;
-  private face = 0;
-  private tapCount = 0;
 
   constructor(
     texture: Texture,
@@ -59,7 +51,9 @@ export class SampledImage extends ImageView {
   ) {
     super(texture, type);
     this.axes = axesOf(type);
-    this.modes = Int32Array.from(sampler.address, (mode) => (this.isCube ? CLAMP : ADDRESS_MODES.indexOf(mode)));
+    this.footprint = new Footprint(this, sampler);
+    this.isPlain =
+      type.dimension === '2d' && !type.isArrayed && !sampler.unnormalized && !sampler.address.includes('border');
     this.border = Float64Array.from(sampler.border, Math.fround);
     this.comparison = COMPARISONS.indexOf(sampler.compare);
     // No device filters integers.
@@ -166,26 +160,7 @@ export class SampledImage extends ImageView {
     given[LOD] = Math.log2(Math.max(x, y)) / 2;
   }
 
-  /** Finds the layer, the face and the point on it. */
-  private locate(): void {
-    const element = this.type.isArrayed ? roundHalfToEven(given[this.axes]) : 0;
-    this.layer = element > 0 ? Math.min(element, this.elements - 1) | 0 : 0;
-    if (this.isCube) {
-      const face = (this.face = faceOf(given));
-      const major = majorOn(face, given);
-      point[0] = 0.5 + 0.5 * Math.min(Math.max(sOn(face, given) / major || 0, -1), 1);
-      point[1] = 0.5 + 0.5 * Math.min(Math.max(tOn(face, given) / major || 0, -1), 1);
-      offsets.fill(0);
-    } else if (this.sampler.unnormalized) {
-      for (let axis = 0; axis < this.sides; axis++)
-        point[axis] = Math.min(Math.max(given[axis] || 0, -MAX_TEXELS), MAX_TEXELS);
-    } else {
-      for (let axis = 0; axis < this.sides; axis++) point[axis] = tamed(given[axis]);
-    }
-  }
-
   private filter(compares: boolean): void {
-    this.locate();
     const lod = this.sampler.unnormalized ? 0 : given[LOD];
     const isLinear = lod > 0 ? this.minifiesLinearly : this.magnifiesLinearly;
     const exact = lod > 0 ? Math.min(lod, this.levels.length - 1) : 0;
@@ -193,26 +168,27 @@ export class SampledImage extends ImageView {
     const share = this.blendsLevels ? exact - level : 0;
     // Adding to -0 changes no number, not even a zero.
     TEXEL[0] = TEXEL[1] = TEXEL[2] = TEXEL[3] = -0;
-    point[SHARE] = 1 - share;
-    this.addLevel(this.levels[level], isLinear, compares);
-    if (share > 0) {
-      point[SHARE] = share;
-      this.addLevel(this.levels[level + 1], isLinear, compares);
+    const isShort = this.isPlain && isLinear && !compares;
+    if (!isShort) this.footprint.locate(given);
+    for (let next = 0; next <= (share > 0 ? 1 : 0); next++) {
+      given[SHARE_OF_LEVEL] = next ? share : 1 - share;
+      if (isShort) addBilinear(this.levels[level + next], this.footprint.modes, this.colours, given, SHARE_OF_LEVEL);
+      else this.addLevel(this.levels[level + next], isLinear, compares);
     }
     if (this.isFloat) for (let i = 0; i < COMPONENTS; i++) TEXEL[i] = Math.fround(TEXEL[i]);
   }
 
   private addLevel(level: Level, isLinear: boolean, compares: boolean): void {
-    this.findTaps(level, isLinear);
+    this.footprint.find(level, isLinear);
     const { texels } = level;
     const { colours, alphas, border } = this;
     let red = TEXEL[0];
     let green = TEXEL[1];
     let blue = TEXEL[2];
     let alpha = TEXEL[3];
-    for (let tap = 0; tap < this.tapCount; tap++) {
-      const at = taps[tap];
-      const weight = weights[tap] * point[SHARE];
+    for (let tap = 0; tap < this.footprint.count; tap++) {
+      const at = TAPS[tap];
+      const weight = WEIGHTS[tap] * given[SHARE_OF_LEVEL];
       // A texel without weight is not read, so that an infinity beside the point does not spoil it.
       if (weight === 0) continue;
       if (compares) {
@@ -241,14 +217,14 @@ export class SampledImage extends ImageView {
   }
 
   private gatherFour(component: number, compares: boolean): void {
-    this.locate();
+    this.footprint.locate(given);
     const level = this.levels[0];
-    this.findTaps(level, true);
+    this.footprint.find(level, true);
     for (let tap = 0; tap < 4; tap++)
-      gathered[tap] = this.tapValue(level, Math.min(tap, this.tapCount - 1), component, compares);
-    if (this.isCube && this.tapCount > 4 && this.isFloat) {
+      gathered[tap] = this.tapValue(level, Math.min(tap, this.footprint.count - 1), component, compares);
+    if (this.isCube && this.footprint.count > 4 && this.isFloat) {
       const others = this.tapValue(level, 4, component, compares) + this.tapValue(level, 5, component, compares);
-      gathered[this.corner] = Math.fround((gathered[this.corner] + others) / 3);
+      gathered[this.footprint.corner] = Math.fround((gathered[this.footprint.corner] + others) / 3);
     }
     TEXEL[0] = gathered[2];
     TEXEL[1] = gathered[3];
@@ -256,84 +232,12 @@ export class SampledImage extends ImageView {
     TEXEL[3] = gathered[0];
   }
 
-  /** Which of the four taps fell beyond a cube's corner. */
-  private corner = 0;
-
   private tapValue({ texels }: Level, tap: number, component: number, compares: boolean): number {
-    const value = taps[tap] === OUTSIDE ? this.border[component] : this.componentAt(texels, taps[tap], component);
+    const value = TAPS[tap] === OUTSIDE ? this.border[component] : this.componentAt(texels, TAPS[tap], component);
     if (!compares) return value;
     const reference = this.colours ? Math.min(Math.max(given[REFERENCE], 0), 1) : given[REFERENCE];
     const order = reference < value ? LESS : reference > value ? GREATER : reference === value ? EQUAL : NOT_EQUAL;
     return (this.comparison & order) === order ? 1 : 0;
-  }
-
-  /** In the order of rows. */
-  private findTaps({ width, height, depth }: Level, isLinear: boolean): void {
-    const { sides, modes } = this;
-    const { unnormalized } = this.sampler;
-    const shift = isLinear ? 0.5 : 0;
-    const u = (unnormalized ? point[0] : point[0] * width) - shift;
-    const v = sides < 2 ? 0 : (unnormalized ? point[1] : point[1] * height) - shift;
-    const w = sides < 3 ? 0 : (unnormalized ? point[2] : point[2] * depth) - shift;
-    const i = (Math.floor(u) + offsets[0]) | 0;
-    const j = sides < 2 ? 0 : (Math.floor(v) + offsets[1]) | 0;
-    const k = sides < 3 ? 0 : (Math.floor(w) + offsets[2]) | 0;
-    if (isLinear) {
-      const right = u - Math.floor(u);
-      const below = v - Math.floor(v);
-      weights[0] = (1 - right) * (1 - below);
-      weights[1] = right * (1 - below);
-      weights[2] = (1 - right) * below;
-      weights[3] = right * below;
-    } else weights[0] = 1;
-    this.tapCount = isLinear ? 1 << sides : 1;
-    let { layer } = this;
-    if (this.isCube) {
-      layer = layer * CUBE_FACES + this.face;
-      const isWhole = width === height && (this.layer + 1) * CUBE_FACES <= this.texture.layers;
-      if (isLinear && isWhole && (i < 0 || j < 0 || i + 1 >= width || j + 1 >= width))
-        return this.findTapsAcrossFaces(i, j, width);
-      layer = Math.min(layer, this.texture.layers - 1);
-    }
-    const left = wrap(i, width, modes[0]);
-    const top = wrap(j, height, modes[1]);
-    const right = isLinear ? wrap((i + 1) | 0, width, modes[0]) : left;
-    const bottom = isLinear ? wrap((j + 1) | 0, height, modes[1]) : top;
-    for (let tap = 0; tap < this.tapCount; tap += 4) {
-      const slice = wrap((k + (tap >> 2)) | 0, depth, modes[2]);
-      const upper = ((layer * depth + slice) * height + top) * width;
-      const lower = upper + (bottom - top) * width;
-      taps[tap] = (left | top | slice) < 0 ? OUTSIDE : (upper + left) * COMPONENTS;
-      taps[tap + 1] = (right | top | slice) < 0 ? OUTSIDE : (upper + right) * COMPONENTS;
-      taps[tap + 2] = (left | bottom | slice) < 0 ? OUTSIDE : (lower + left) * COMPONENTS;
-      taps[tap + 3] = (right | bottom | slice) < 0 ? OUTSIDE : (lower + right) * COMPONENTS;
-    }
-    for (let tap = 4; tap < this.tapCount; tap++) {
-      weights[tap] = weights[tap - 4] * (w - Math.floor(w));
-      weights[tap - 4] *= 1 - (w - Math.floor(w));
-    }
-  }
-
-  /** The texel beyond a corner does not exist. The three that meet there share its weight. */
-  private findTapsAcrossFaces(left: number, top: number, size: number): void {
-    const { face } = this;
-    const first = this.layer * CUBE_FACES * size * size;
-    for (let tap = 0; tap < 4; tap++) {
-      const i = left + (tap & 1);
-      const j = top + (tap >> 1);
-      const column = wrap(i, size, CLAMP);
-      const row = wrap(j, size, CLAMP);
-      if (column === i || row === j) {
-        taps[tap] = (first + cubeTexel(face, i, j, size)) * COMPONENTS;
-        continue;
-      }
-      taps[tap] = (first + cubeTexel(face, column, row, size)) * COMPONENTS;
-      taps[4] = (first + cubeTexel(face, i, row, size)) * COMPONENTS;
-      taps[5] = (first + cubeTexel(face, column, j, size)) * COMPONENTS;
-      weights[4] = weights[5] = weights[tap] /= 3;
-      this.corner = tap;
-      this.tapCount = 6;
-    }
   }
 }
 
@@ -342,9 +246,9 @@ function give(a: number, b: number, c: number, d: number, i: number, j: number, 
   given[1] = b;
   given[2] = c;
   given[3] = d;
-  offsets[0] = i;
-  offsets[1] = j;
-  offsets[2] = k;
+  SHIFT[0] = i;
+  SHIFT[1] = j;
+  SHIFT[2] = k;
 }
 
 /** Turns the derivative of the given direction into that of the point on its face. */

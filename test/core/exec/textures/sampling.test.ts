@@ -4,6 +4,7 @@ import { TEXEL } from '../../../../src/core/exec/textures/image-view';
 import { withMipLevels } from '../../../../src/core/exec/textures/mip-levels';
 import { SampledImage } from '../../../../src/core/exec/textures/sampled-image';
 import { ADDRESS_MODES } from '../../../../src/core/exec/textures/sampler';
+import { linearToSrgb, srgbToLinear } from '../../../../src/core/exec/textures/srgb';
 import type { Encoding, Texture } from '../../../../src/core/exec/textures/texture';
 import { mipped, NEAREST, noise, samplerWith } from './support';
 
@@ -34,6 +35,13 @@ describe('mip levels', () => {
 
   test('average sRGB in linear light, and alpha as it is', () => {
     expect(levelsOf(grey([0, 254], 'srgb8'))).toEqual([[187, 187, 187, 127]]);
+  });
+
+  test('give each pair of sRGB bytes the nearest byte', () => {
+    const pairs = Array.from({ length: 1024 }, (_, i) => [i & 255, (i * (i >> 8)) & 255]);
+    const means = pairs.map(([a, b]) => 255 * linearToSrgb((srgbToLinear(a / 255) + srgbToLinear(b / 255)) / 2));
+    const errors = reds(grey(pairs.flat(), 'srgb8'))[0].map((byte, i) => Math.abs(byte - means[i]));
+    expect(Math.max(...errors)).toBeLessThan(0.5001);
   });
 
   test('round bytes to nearest, and keep layers apart', () => {

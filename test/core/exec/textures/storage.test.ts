@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { run, verifyBehaviour } from '../../../../src/core';
 import { createEngine, readRunnable, Shader } from '../../../../src/core/exec';
 import { formatOf, heldIn } from '../../../../src/core/exec/textures/formats';
+import { roundFloat } from '../../../../src/core/semantics/values/floats';
 import { compileGlsl, drawOnCpuDriver, type Binding } from '../../../support/draw';
 import { hasTool } from '../../../support/tools';
 import { hasCpuDriver } from '../../../support/vulkan';
@@ -97,6 +98,12 @@ test.for([
   ['Rg8i', [-129, 128, 9, 9], [-128, 127, 0, 1]],
 ] as const)('%s holds what is nearest', ([name, values, held]) => {
   expect(values.map((value, i) => heldIn(formatOf(name), i, value))).toEqual(held);
+});
+
+test('a half float is rounded as the evaluator rounds it', () => {
+  const [round] = formatOf('R16f');
+  const values = Array.from({ length: 3000 }, (_, i) => (i % 2 ? -1 : 1) * (4091 + (i % 11)) * 2 ** ((i % 47) - 40));
+  expect([-0, Infinity, ...values].map(round)).toEqual([-0, Infinity, ...values].map((value) => roundFloat(value, 16)));
 });
 
 describe('a bound storage image', () => {
