@@ -1,10 +1,22 @@
+import { Halt } from '../interpreter/state/results';
 import type { Input } from '../resources/input';
 import type { Shader } from '../shader/shader';
+import { NotCompiled } from './compiled/code/code';
+import { CompiledEngine, isMalformed } from './compiled/compiled-engine';
 import type { Engine, EngineOptions } from './engine';
 import { InterpretedEngine } from './interpreted';
 import { stageOf } from './stage';
 
 /** Only for host workers: the page's content security policy forbids generated code. */
 export function createEngine(shader: Shader, input: Input, options: EngineOptions = {}): Engine {
-  return new InterpretedEngine(stageOf(shader, input, options), options);
+  const stage = stageOf(shader, input, options);
+  if (options.prefers === 'interpreter') return new InterpretedEngine(stage, options);
+  try {
+    return new CompiledEngine(stage, options);
+  } catch (error) {
+    if (error instanceof NotCompiled || error instanceof Halt)
+      return new InterpretedEngine(stage, options, error.message);
+    if (!isMalformed(error)) throw error;
+    return new InterpretedEngine(stage, options, 'it has an instruction with unexpected operands');
+  }
 }

@@ -21,7 +21,6 @@ export interface EngineOptions {
   readonly isFed?: (slot: StageSlot) => boolean;
   /** A number, vector or boolean whose last value each invocation leaves in `probed`. */
   readonly probe?: Id;
-  readonly countsSteps?: boolean;
   /** For each invocation. */
   readonly maxSteps?: number;
   readonly prefers?: Engine['kind'];
@@ -66,7 +65,7 @@ export interface Engine {
   /** Four for each lane, valid where `isProbed` is not 0. */
   readonly probed: Float64Array;
   readonly isProbed: Uint8Array;
-  /** The instructions that each lane ran, if they are counted. */
+  /** The instructions that each lane ran. */
   readonly steps: Uint32Array;
   /** Runs a vertex or a quad. A lane whose bit is not set in `covered` is a helper, and runs only if another needs it. */
   run(covered: number): void;

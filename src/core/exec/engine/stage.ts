@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
-import type { Id } from '../../ir/handles';
-import { BuiltIn, ExecutionModel, StorageClass } from '../../spirv/generated/enums';
+import { NO_ID, type Id } from '../../ir/handles';
+import { BuiltIn, ExecutionModel, Op, StorageClass } from '../../spirv/generated/enums';
 import { Machine } from '../interpreter/machine';
 import { stageInput } from '../interpreter/state/built-ins';
 import { QUAD_SIZE } from '../interpreter/state/launch';
@@ -9,12 +9,14 @@ import { build } from '../interpreter/state/values';
 import { describePlace, type Input } from '../resources/input';
 import type { Place } from '../shader/places';
 import type { Shader } from '../shader/shader';
+import { imageTypeOf } from '../textures/image-type';
 import type { EngineOptions, StageSlot } from './engine';
 
 const MAX_STAGE_SCALARS = 2 ** 14;
 
 /** A slot, and where the module has it. */
 export interface PlacedSlot extends StageSlot {
+  /** NO_ID if it has none. */
   readonly variable: Id;
   readonly offset: number;
   readonly place: Place;
@@ -52,11 +54,22 @@ function slotsOf(program: Program, storage: StorageClass): PlacedSlot[] {
   return slots;
 }
 
+/** An input attachment is read at the fragment, whether or not the shader asks where that is. */
+function attachmentSlotsOf({ ir, globals }: Shader, declared: readonly PlacedSlot[]): PlacedSlot[] {
+  const builtIn = BuiltIn.FragCoord;
+  const isNeeded = globals.some((inst) => ir.op(inst) === Op.TypeImage && imageTypeOf(ir, ir.id(inst)).isAttachment);
+  return (isNeeded && !declared.some((slot) => slot.builtIn === builtIn) ? [0, 1] : []).map((index) => {
+    const place = { at: `FragCoord[${index}]`, builtIn, index, isFlat: false };
+    return { ...place, type: 'f32', component: index, interpolation: 'smooth', variable: NO_ID, offset: 0, place };
+  });
+}
+
 export function stageOf(shader: Shader, given: Input, { isFed }: EngineOptions): Stage {
   const isFragment = shader.entry.model === ExecutionModel.Fragment;
   const { program, launch } = new Machine(shader, { ...given, invocations: undefined });
   const lanes = shader.hasWorkgroup ? launch.count : isFragment ? QUAD_SIZE : 1;
-  const inputs = slotsOf(program, StorageClass.Input);
+  const declared = slotsOf(program, StorageClass.Input);
+  const inputs = [...declared, ...attachmentSlotsOf(shader, declared)];
   const fed = inputs.filter(
     (slot) => !shader.hasWorkgroup && slot.builtIn !== BuiltIn.HelperInvocation && isFed?.(slot),
   );

@@ -4,7 +4,7 @@ import type { Input } from '../resources/input';
 import { InputSource } from '../resources/source';
 import type { Shader } from '../shader/shader';
 import type { DataType } from '../shader/types';
-import { releaseNext } from './scheduler';
+import { releaseNext, runsBackwards } from './scheduler';
 import { programOf } from './specialize';
 import { startsAsHelper } from './state/built-ins';
 import type { Conduct } from './state/conduct';
@@ -120,9 +120,8 @@ export class Machine extends MachineState {
       : undefined;
   }
 
-  /** With some seeds the last goes first, which shows a missing barrier that the usual order hides. */
   private inTurn(invocations: readonly Invocation[]): readonly Invocation[] {
-    return this.inputs.seed % 4 === 3 ? invocations.toReversed() : invocations;
+    return runsBackwards(this.inputs) ? invocations.toReversed() : invocations;
   }
 
   private start(at: Invocation): void {

@@ -1,9 +1,15 @@
 // Each invocation runs until it needs others. Those that then stand at the same point of the same iteration of the
 // same call go on together, the earliest first: this is maximal reconvergence.
+import type { InputSource } from '../resources/source';
 import { State, type Invocation } from './state/invocation';
 import { SUBGROUP_SIZE } from './state/launch';
 import type { MachineState } from './state/machine-state';
 import type { Collective } from './state/site';
+
+/** With some seeds the last goes first, which shows a missing barrier that the usual order hides. */
+export function runsBackwards({ seed }: InputSource): boolean {
+  return seed % 4 === 3;
+}
 
 /** Positions compare as lists, in the order in which one invocation would pass them. */
 export function positionOf(at: Invocation): number[] {

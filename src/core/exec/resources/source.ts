@@ -90,7 +90,7 @@ export class InputSource {
     }
     const file = this.fileAt(at);
     if (file) return this.bytesOverFile(file, buffer, offset, size);
-    const fresh = generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
+    const fresh = this.generatedBytes(at, offset, type, generate);
     if (buffer.isAll(offset, size, undefined)) {
       const entry = { at, offset, name, type, bits: fresh, isRead: true };
       this.add(entry);
@@ -101,6 +101,17 @@ export class InputSource {
       if (!owner) this.add((owner = { at, offset: offset + i, type: 'u8', bits: byteOf(fresh, i), isRead: true }));
       return (bits << 8n) | byteOf(this.read(owner), offset + i - owner.offset!);
     }, 0n);
+  }
+
+  /** Whether no value has been given or read for any of some bytes of a buffer. */
+  isBlank(at: string, offset: number, size: number): boolean {
+    const buffer = this.bufferAt(at);
+    return buffer.isEmpty || buffer.isAll(offset, size, undefined);
+  }
+
+  /** What the seed makes of blank bytes. It is not kept. */
+  generatedBytes(at: string, offset: number, type: ScalarType, generate: Generate = anyValue): bigint {
+    return generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
   }
 
   /** What all invocations have at a place outside any buffer, if it has a value yet. */

@@ -61,7 +61,7 @@ export class StageRun {
     this.measured = probe === undefined ? Number(this.countsSteps) : componentsOf(shader, probe);
     this.maxSteps = maxSteps ?? DEFAULT_STEPS_EACH;
     this.stage = stageOf(shader.entry).replace('GL', '').toLowerCase();
-    this.engine = createEngine(shader, input, { isFed, probe, countsSteps: this.countsSteps, prefers, maxSteps });
+    this.engine = createEngine(shader, input, { isFed, probe, prefers, maxSteps });
   }
 
   get notes(): string[] {

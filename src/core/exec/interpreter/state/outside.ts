@@ -4,7 +4,9 @@ import { encodeFloat } from '../../../semantics/values/floats';
 import { Domain } from '../../../semantics/values/values';
 import { NO_ID, type Id } from '../../../ir/handles';
 import { mixHash } from '../../../base/hash';
-import { Dice, hashText } from '../../resources/generate';
+import { amplitudeOf, choiceOf, DEFAULT_CHOICES, levelOf, turnOf, waveOf } from '../../resources/answers';
+import { keyOf, mixedIn, weightOf } from '../../resources/answers';
+import { hashText } from '../../resources/generate';
 import type { Invocation } from './invocation';
 import { addressOf } from './buffers';
 import type { DataType } from '../../shader/types';
@@ -22,10 +24,6 @@ import {
   type Scalar,
   type Signature,
 } from './values';
-
-/** Answers stay within 0 and 1, as a colour does. With some seeds they also reach both ends, or go far beyond. */
-const [CLIPPED, UNBOUNDED] = [0.7, 4];
-const AMPLITUDES = [0.45, 0.45, 0.45, CLIPPED, 0.45, 0.45, UNBOUNDED, CLIPPED];
 
 export function resourceHandle(place: string, name: string, by: Invocation, variable?: Id): Handle {
   const signature = { hash: hashText(by.machine.inputs.seed, place), phase: 0, error: 0 };
@@ -50,13 +48,13 @@ export class Question implements Signature {
   /** `role` tells this operand from the others, whatever their order. */
   add(role: number, type: DataType, value: Datum, count = Infinity): this {
     typedLeavesOf(type, value).forEach((leaf, i) => {
-      if (i < count) this.addScalar(mixHash(mixHash(role, i), role), leaf.type, leaf.value);
+      if (i < count) this.addScalar(keyOf(role, i), leaf.type, leaf.value);
     });
     return this;
   }
 
   /** Floats are mostly from 0 to 1, and integers below `choices`. */
-  answer(type: DataType, choices = 4): Datum {
+  answer(type: DataType, choices = DEFAULT_CHOICES): Datum {
     return build(type, (part, index) => this.answerScalar(part, index, choices));
   }
 
@@ -67,9 +65,9 @@ export class Question implements Signature {
   }
 
   private addScalar(key: number, type: DataType, value: Scalar): void {
-    const weight = 0.5 + new Dice(key).fraction() * 2;
+    const weight = weightOf(key);
     const mix = (word: number): void => {
-      this.hash = (this.hash + mixHash(mixHash(key, word), key)) | 0;
+      this.hash = mixedIn(this.hash, key, word);
     };
     if (value instanceof Undefined) {
       if (!this.missing || value.cause === Cause.Unsupported) this.missing = value;
@@ -92,18 +90,16 @@ export class Question implements Signature {
     const { at } = this;
     if (this.missing) return this.missing;
     if (!type.name || type.name === 'address') return at.undefinedBy(Cause.Unsupported);
-    const dice = new Dice(mixHash(this.hash, index));
-    const [start, rate] = [dice.fraction(), 0.5 + dice.fraction() / 2];
+    const { phase, error } = this;
+    const wave = waveOf(this.hash, index);
     if (type.domain === Domain.Float) {
-      const amplitude = AMPLITUDES[at.machine.inputs.seed % AMPLITUDES.length];
-      const level = 0.5 + amplitude * Math.sin(2 * Math.PI * start + rate * this.phase);
-      const bits = encodeFloat(amplitude === CLIPPED ? Math.min(Math.max(level, 0), 1) : level, type.width);
-      return this.error > 0 ? at.estimator!.near(bits, type.width, amplitude * rate * this.error) : bits;
+      const { seed } = at.machine.inputs;
+      const bits = encodeFloat(levelOf(wave, phase, seed), type.width);
+      return error > 0 ? at.estimator!.near(bits, type.width, amplitudeOf(seed) * wave.rate * error) : bits;
     }
-    const choiceAt = (phase: number): number => Math.floor((start + rate * phase) * choices);
-    const choice = ((choiceAt(this.phase) % choices) + choices) % choices || 0;
+    const choice = choiceOf(wave, phase, choices);
     const bits = type.domain === Domain.Boolean ? choice > 0 : BigInt.asUintN(type.width, BigInt(choice));
-    if (choiceAt(this.phase - this.error) === choiceAt(this.phase + this.error) || this.error === 0) return bits;
+    if (turnOf(wave, phase - error, choices) === turnOf(wave, phase + error, choices) || error === 0) return bits;
     return at.estimator!.doubt(bits, type, [this.hash, this.phase]) as Scalar;
   }
 }

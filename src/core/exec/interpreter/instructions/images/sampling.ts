@@ -14,20 +14,24 @@ import { imageOperandsOf, mannerOf, SCOPE, shapeOf, texelTypeOf } from './operan
 /** The roles of the operands that have fixed positions lie below those of the image operands. */
 const roleOfPosition = (position: number): number => -1 - position;
 
-/** What an instruction asks of an image that the seed stands in for. */
-function questioner(site: Site, topic: string): (at: Invocation, about?: string) => Question {
-  const { coordinates } = shapeOf(site, site.typeAt(0));
-  const used = coordinates + Number(topic.includes('Proj'));
+/** The operands that an instruction asks about where the seed stands in, and how many scalars of each count. */
+export function askedOperandsOf(site: Site): { role: number; position: number; count: number }[] {
+  const used = shapeOf(site, site.typeAt(0)).coordinates + Number(site.name.includes('Proj'));
   const fixed = site.operands().filter((position, i) => position === i);
   const optional = [...imageOperandsOf(site).positions].filter(([role]) => role !== SCOPE);
-  const operands = [...fixed.map((position) => [roleOfPosition(position), position]), ...optional].map(
-    ([role, position]) => ({
-      role,
-      slot: site.slot(position),
-      type: site.typeAt(position),
-      count: position === 1 ? used : Infinity,
-    }),
-  );
+  return [...fixed.map((position) => [roleOfPosition(position), position]), ...optional].map(([role, position]) => ({
+    role,
+    position,
+    count: position === 1 ? used : Infinity,
+  }));
+}
+
+function questioner(site: Site, topic: string): (at: Invocation, about?: string) => Question {
+  const operands = askedOperandsOf(site).map((operand) => ({
+    ...operand,
+    slot: site.slot(operand.position),
+    type: site.typeAt(operand.position),
+  }));
   return (at, about = topic) =>
     operands.reduce(
       (question, { role, slot, type, count }) => question.add(role, type, at.registers[slot], count),

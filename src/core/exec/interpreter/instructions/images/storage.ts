@@ -29,7 +29,7 @@ import { spanAround, withDrift } from './drift';
 import { imageOperandsOf, mannerOf, shapeOf, texelTypeOf } from './operands';
 
 /** The fragment's column or row. */
-function pixelOf(at: Invocation, axis: number): number {
+export function pixelOf(at: Invocation, axis: number): number {
   const place = { at: `FragCoord[${axis}]`, builtIn: BuiltIn.FragCoord, index: axis, isFlat: false };
   return Math.floor(
     floatOf(

@@ -1,0 +1,49 @@
+// What generated code calls by name.
+import { roundHalfToEven } from '../../../../semantics/values/floats';
+
+const floats = new Float32Array(1);
+const ints = new Int32Array(floats.buffer);
+export const QUIET_NAN = 0x7fc00000;
+/** What an x86 processor makes of 0/0. */
+const NEGATIVE_QUIET_NAN = QUIET_NAN | (1 << 31);
+
+/** The NaN that arithmetic makes is the interpreter's on any processor. */
+export function wordOfFloat(value: number): number {
+  floats[0] = value;
+  return ints[0] === NEGATIVE_QUIET_NAN ? QUIET_NAN : ints[0];
+}
+
+export function floatOfWord(word: number): number {
+  ints[0] = word;
+  return floats[0];
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+function reverseBits(word: number): number {
+  let bits = ((word >>> 1) & 0x55555555) | ((word & 0x55555555) << 1);
+  bits = ((bits >>> 2) & 0x33333333) | ((bits & 0x33333333) << 2);
+  bits = ((bits >>> 4) & 0x0f0f0f0f) | ((bits & 0x0f0f0f0f) << 4);
+  bits = ((bits >>> 8) & 0x00ff00ff) | ((bits & 0x00ff00ff) << 8);
+  return (bits >>> 16) | (bits << 16);
+}
+
+// prettier-ignore
+const OF_MATH = [
+  'abs', 'acos', 'acosh', 'asin', 'asinh', 'atan', 'atan2', 'atanh', 'ceil', 'clz32', 'cos', 'cosh', 'exp', 'floor', 'imul',
+  'log', 'log2', 'max', 'min', 'sign', 'sin', 'sinh', 'sqrt', 'tan', 'tanh', 'trunc',
+] as const;
+
+export const FUNCTIONS = {
+  ...Object.fromEntries(OF_MATH.map((name) => [name, Math[name]])),
+  R: Math.fround,
+  roundHalfToEven,
+  wordOfFloat,
+  floatOfWord,
+  countBits,
+  reverseBits,
+};
