@@ -1,4 +1,5 @@
 import { runShader, whyNotRunnable, type Input } from '../../core/exec';
+import type { Resources } from '../../core/exec/resources/resources';
 import {
   compareBehaviour,
   compareRuns,
@@ -35,6 +36,7 @@ export class Behaviour {
     private readonly notes: Set<string>,
     private readonly report: (progress: BisectProgress) => void,
     private readonly firstInput?: Input,
+    private readonly resources?: Resources,
   ) {}
 
   /** `stages` are passes in order, from 0. */
@@ -136,7 +138,9 @@ export class Behaviour {
     // Both are known to be valid, which leaves one reason.
     const novel = [a, b].find((ir) => ir.unknownInstructions.length > 0);
     const reason = novel && whyNotRunnable({ ir: novel });
-    return reason ? { verdict: 'inconclusive', reason, ...NOT_RUN } : by(a, b, options);
+    return reason
+      ? { verdict: 'inconclusive', reason, ...NOT_RUN }
+      : by(a, b, { ...options, resources: this.resources });
   }
 }
 

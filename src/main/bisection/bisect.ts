@@ -1,4 +1,6 @@
-import type { Input } from '../../core/exec';
+import { whyNotRunnable, type Input } from '../../core/exec';
+import { fixedPartOf } from '../../core/exec/resources/fixed';
+import { bindStages, type BoundScene } from '../../core/exec/scenes';
 import { counted } from '../platform/terminal';
 import { BUILT_IN, type Recording } from '../store/history/session';
 import type { SpirvVal } from '../toolchains/spirv-val/spirv-val';
@@ -10,6 +12,8 @@ import type { Bisection, BisectProgress, Culprit, Finding, Place, Rewrite } from
 import { RecordedRun } from './recorded-run';
 import { findBoundary, findLastingBoundary, type Mark } from './search';
 import { Validity, type Complaint } from './validity';
+import { savedInputOf, type SavedInput } from '../scenes/saved-input';
+import type { Scene } from '../scenes/schema';
 
 export interface TestResult {
   readonly mark: Mark;
@@ -44,9 +48,13 @@ class Bisector {
   constructor(
     private readonly run: RecordedRun,
     private readonly options: BisectOptions,
+    private readonly scene?: BoundScene & { readonly scene: Scene },
   ) {
     this.validity = new Validity(run, this.notes);
-    this.behaviour = new Behaviour(run, this.notes, (progress) => this.report(progress), options.input);
+    const resources = scene && fixedPartOf(scene.input, scene.named);
+    if (resources) this.notes.add('every input kept what the scene binds and sets');
+    const first = options.input ?? scene?.input;
+    this.behaviour = new Behaviour(run, this.notes, (progress) => this.report(progress), first, resources);
   }
 
   async byOwnChecks(): Promise<Finding> {
@@ -163,7 +171,8 @@ class Bisector {
         ? explainDifference(run, [before, after], { input, difference: closest.difference })
         : explainDifference(run, [start, { pass }], { input, difference });
     const message = `${difference.output}: ${difference.a.value} before, ${difference.b.value} after`;
-    return { ...run.nameOf(pass), kind: 'behaviour', message, rewrite, input, difference, firstValue };
+    const { bind, ...saved }: SavedInput = this.scene ? savedInputOf(input, this.scene.scene, this.scene) : input;
+    return { ...run.nameOf(pass), kind: 'behaviour', message, rewrite, input: saved, bind, difference, firstValue };
   }
 
   /** The steps of spirv-opt's passes are only read from their results, so no module between them ever existed. */
@@ -189,10 +198,19 @@ class Bisector {
   }
 }
 
+/** Bound to the run's input. One that cannot run has no use for a scene. */
+async function sceneOf(run: RecordedRun): Promise<(BoundScene & { scene: Scene }) | undefined> {
+  const ir = run.recording.scene && run.module({ pass: 0 });
+  if (!ir || whyNotRunnable({ ir })) return undefined;
+  const { scene, loaded } = await (await import('../scenes/kept')).loadKept(run.recording.scene);
+  return { scene, ...bindStages(loaded, ir) };
+}
+
 /** Finds the first pass of a recorded run that breaks the shader. It runs no optimizer. */
 export async function bisect(recording: Recording, options: BisectOptions = {}): Promise<Bisection> {
   if (options.gpu) return new FigureSearch(new RecordedRun(recording), options.gpu, options).search();
-  const bisector = new Bisector(new RecordedRun(recording), options);
+  const run = new RecordedRun(recording);
+  const bisector = new Bisector(run, options, options.test ? undefined : await sceneOf(run));
   const finding = await (options.test ? bisector.byTest(options.test) : bisector.byOwnChecks());
   const unseen = recording.passes.filter((_, index) => isUnreadable(recording, index + 1)).length;
   if (unseen > 0) bisector.notes.add(`${counted(unseen, 'module')} of the run could not be read, nor judged`);

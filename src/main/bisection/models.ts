@@ -1,6 +1,6 @@
 // What a bisection finds, as plain data. `bisect --json` prints it, and the page shows it.
 import type { NamedPlace } from '../../core/analysis/source/named-places';
-import type { Input } from '../../core/exec';
+import type { PlainInput } from '../../core/exec';
 import type { Difference, Gap } from '../../core/tools/equivalence';
 import type { CodeToken } from '../../core/session/models';
 import type { GpuMetricName } from '../../core/tools/gpu/metrics';
@@ -12,6 +12,7 @@ export interface Place {
   readonly step?: number;
 }
 import type { ExpressionChange } from '../sessions/decompiled/models';
+import type { Scene } from '../scenes/schema';
 
 export interface PassName {
   /** The flag, without the dashes and the argument. */
@@ -103,7 +104,9 @@ export interface Culprit extends PassName, Partial<Loss> {
   readonly uid?: number;
   readonly rewrite?: Rewrite;
   /** For `behaviour`. The modules before and after the pass differ in this way on this input. */
-  readonly input?: Input;
+  readonly input?: PlainInput;
+  /** What that input binds of the session's scene, by place. */
+  readonly bind?: Scene['bind'];
   readonly difference?: Difference;
   readonly firstValue?: FirstValue;
 }

@@ -5,13 +5,12 @@ import { whyNotRunnable } from '../../core/exec';
 import { bindLeniently, type BoundScene, type LoadedScene } from '../../core/exec/scenes';
 import type { Module } from '../../core/ir/module';
 import { parseModule } from '../../core/ir/parse';
-import { namingFile } from '../platform/file-errors';
 import type { Jobs } from '../platform/jobs/jobs';
 import type { History } from '../store/history/history';
 import type { SceneOutline } from '../store/history/scenes';
 import { SceneFiles } from './files';
-import { loadScene } from './load';
-import { parseScene, type Scene } from './schema';
+import { keptReader, loadDescription } from './kept';
+import type { Scene } from './schema';
 import * as tasks from './tasks';
 
 /** Two sessions beside each other, and the one before them. */
@@ -90,18 +89,15 @@ export class SessionScenes {
   filesOf({ files }: Pick<SceneOutline, 'files'>, contents: Map<string, Uint8Array>): SceneFiles {
     const { history, jobs } = this;
     const known = [contents, ...Array.from(this.held.values(), (held) => held.contents)];
-    const read = async (path: string): Promise<Uint8Array> => {
-      const hash = files.get(path)?.hash;
-      if (!hash) throw new InputError('the session holds no such file');
+    const read = async ({ hash }: { hash: string }): Promise<Uint8Array> => {
       const bytes =
         known.find((each) => each.has(hash))?.get(hash) ??
         (await jobs.run(tasks.unpackSceneFile, history.scenes.content(hash)));
       contents.set(hash, bytes);
       return bytes;
     };
-    return new SceneFiles(
-      (path) => namingFile(path, () => read(path)),
-      (bytes, options) => jobs.run(tasks.decodeSceneFile, { bytes, ...options }),
+    return new SceneFiles(keptReader(files, read), (bytes, options) =>
+      jobs.run(tasks.decodeSceneFile, { bytes, ...options }),
     );
   }
 
@@ -112,10 +108,7 @@ export class SessionScenes {
     const outline = this.history.scenes.outline(id) ?? NO_SCENE;
     const { revision, description } = outline;
     const files = this.filesOf(outline, contents);
-    const loading = namingFile('the scene', async () => {
-      const scene = parseScene(Buffer.from(description));
-      return { revision, scene, loaded: await loadScene(scene, files) };
-    });
+    const loading = loadDescription(description, files).then((scene) => ({ revision, ...scene }));
     const held = { revision, loading, contents, bound: new Map(), module: older?.module };
     this.held.set(id, held);
     // The cause may pass, as a lock on the history does.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../core/base/errors';
-import type { Input } from '../../core/exec/resources/input';
+import type { PlainInput } from '../../core/exec/resources/input';
 import { MAX_INVOCATIONS } from '../../core/exec/interpreter/state/launch';
 import { SCALAR_TYPES } from '../../core/exec/shader/types';
 import { parseJsonFile } from '../platform/json-file';
@@ -27,7 +27,7 @@ export const inputSchema = z.strictObject({
     .optional(),
 });
 
-export function parseInput(bytes: Uint8Array): Input {
+export function parseInput(bytes: Uint8Array): PlainInput {
   const parsed = inputSchema.safeParse(parseJsonFile(bytes));
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;

@@ -1,6 +1,6 @@
 import { NO_ID, type Id } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
-import type { Input } from '../resources/input';
+import { withoutResources, type Input, type PlainInput } from '../resources/input';
 import { InputSource } from '../resources/source';
 import type { Shader } from '../shader/shader';
 import type { DataType } from '../shader/types';
@@ -99,15 +99,22 @@ export class Machine extends MachineState {
 
   finish(): RunResult {
     const { status, steps, stop, effects, findings, covered, launch } = this.run();
-    const [outputs, input] = [this.memory.outputs(), this.inputRead({ withDefaults: true })];
+    const [outputs, input] = [this.memory.outputs(), withoutResources(this.inputRead({ withDefaults: true }))];
     return { status: status!, stop, outputs, effects, findings, input, invocations: launch.count, steps, covered };
   }
 
   /** A module's defaults for its specialization constants are left out unless asked for, since another has its own. */
-  inputRead(options = { withDefaults: false }): Required<Omit<Input, 'resources'>> {
+  inputRead(options = { withDefaults: false }): Input & Required<PlainInput> {
     const { inputs } = this;
     const invocations = inputs.input.invocations ?? this.launch.count;
-    return { seed: inputs.seed, entry: this.shader.name, invocations, values: inputs.valuesRead(options) };
+    const { resources } = inputs.input;
+    return {
+      seed: inputs.seed,
+      entry: this.shader.name,
+      invocations,
+      values: inputs.valuesRead(options),
+      ...(resources && { resources }),
+    };
   }
 
   /** The value of a constant, or the latest value of any id in an invocation that is under way. */

@@ -1,20 +1,8 @@
-import { bytesOf, type ScalarType } from '../shader/types';
-import type { Literal } from './literals';
+import { bytesOf } from '../shader/types';
 import type { Resources } from './resources';
+import type { InputValue } from './input-value';
 
-/** One scalar that a shader reads, or a run of them in a buffer. */
-export interface InputValue {
-  /** Its place, in terms that any two modules share, such as `location 1 component 0` or `set 0 binding 2`. */
-  readonly at: string;
-  /** In bytes, within a buffer. */
-  readonly offset?: number;
-  /** Without it, the value holds for every invocation. */
-  readonly invocation?: number;
-  /** What the module calls it. Only for the reader. */
-  readonly name?: string;
-  readonly type: ScalarType;
-  readonly value: Literal | readonly Literal[];
-}
+export type { InputValue };
 
 /** All that decides a run, as plain data. Whatever `values` leaves out is derived from the seed when it is read. */
 export interface Input {
@@ -28,6 +16,9 @@ export interface Input {
   readonly resources?: Resources;
 }
 
+/** As a file or the page holds it. */
+export type PlainInput = Omit<Input, 'resources'>;
+
 export const DEFAULT_SEED = 1;
 
 export function describePlace({ at, offset, invocation }: Pick<InputValue, 'at' | 'offset' | 'invocation'>): string {
@@ -35,7 +26,7 @@ export function describePlace({ at, offset, invocation }: Pick<InputValue, 'at' 
   return invocation === undefined ? place : `${place} of invocation ${invocation}`;
 }
 
-function scalarsOf(given: InputValue): InputValue[] {
+export function scalarsOf(given: InputValue): InputValue[] {
   const { value, offset = 0, type } = given;
   if (typeof value !== 'object') return [given];
   return value.map((literal, i) => ({ ...given, offset: offset + i * bytesOf(type), value: literal }));
@@ -69,8 +60,24 @@ export function overlaid(under: readonly InputValue[], over: readonly InputValue
   return [...visibleOf(under), ...top];
 }
 
+/** The user's own input over that of a scene. */
+export function inputOver(scene: Input, own: PlainInput): Input {
+  const { seed = scene.seed, entry = scene.entry, invocations = scene.invocations, values = [] } = own;
+  return {
+    seed,
+    entry,
+    invocations,
+    values: scene.values ? overlaid(scene.values, values) : values,
+    resources: scene.resources,
+  };
+}
+
+export function withoutResources<Given extends Input>(input: Given): Omit<Given, 'resources'> {
+  return Object.fromEntries(Object.entries(input).filter(([field]) => field !== 'resources')) as Given;
+}
+
 /** JSON with a line for each value. */
-export function inputToJson({ values = [], ...settings }: Input): string {
+export function inputToJson({ values = [], ...settings }: PlainInput): string {
   const lines = values.map((value) => `    ${JSON.stringify(value, undefined, 1).replace(/\n */g, ' ')}`);
   const head = JSON.stringify({ ...settings, values: [] }, undefined, 2);
   return `${lines.length > 0 ? `${head.slice(0, -'[]\n}'.length)}[\n${lines.join(',\n')}\n  ]\n}` : head}\n`;

@@ -18,6 +18,7 @@ export interface Reading extends Omit<InputValue, 'value' | 'name'> {
 interface Entry extends Reading {
   name?: Name;
   isRead: boolean;
+  readonly isFixed?: boolean;
 }
 
 /**
@@ -27,7 +28,7 @@ interface Entry extends Reading {
 export class InputSource {
   readonly seed: number;
   readonly style: Style;
-  /** Hears of each scalar that is read. */
+  /** Hears of each scalar that is read, unless a scene fixes it. */
   onRead: ((reading: Reading) => void) | undefined;
   private readonly entries: Entry[] = [];
   private readonly given: number;
@@ -41,7 +42,8 @@ export class InputSource {
   constructor(readonly input: Input) {
     this.seed = input.seed ?? DEFAULT_SEED;
     this.style = styleOf(this.seed);
-    for (const given of input.values ?? []) this.give(given);
+    for (const given of input.resources?.fixed ?? []) this.give(given, true);
+    for (const given of input.values ?? []) this.give(given, false);
     this.given = this.entries.length;
   }
 
@@ -80,7 +82,7 @@ export class InputSource {
     return this.input.resources?.buffers.get(at);
   }
 
-  /** A value in a buffer. What comes from its file is not listed among the values read, and reaches no `onRead`. */
+  /** A value in a buffer. */
   bytes(at: string, offset: number, type: ScalarType, name: () => string, generate: Generate = anyValue): bigint {
     const [buffer, size] = [this.bufferAt(at), bytesOf(type)];
     const first = buffer.at(offset);
@@ -89,8 +91,7 @@ export class InputSource {
       return this.read(first);
     }
     const file = this.fileAt(at);
-    if (file) return this.bytesOverFile(file, buffer, offset, size);
-    const fresh = this.generatedBytes(at, offset, type, generate);
+    const fresh = file ? bitsIn(file, offset, size) : this.generatedBytes(at, offset, type, generate);
     if (buffer.isAll(offset, size, undefined)) {
       const entry = { at, offset, name, type, bits: fresh, isRead: true };
       this.add(entry);
@@ -112,6 +113,20 @@ export class InputSource {
   /** What the seed makes of blank bytes. It is not kept. */
   generatedBytes(at: string, offset: number, type: ScalarType, generate: Generate = anyValue): bigint {
     return generate(new Dice(mixHash(hashText(this.seed, at), offset)), type, this.style);
+  }
+
+  /** Whether a scene decides a scalar, or a part of it, so that no search may vary it. */
+  fixes({ at, offset, type }: Omit<Reading, 'bits'>): boolean {
+    if (!this.input.resources?.fixed) return false;
+    if (offset === undefined) return this.scalars.get(at)?.isFixed === true;
+    return Array.from({ length: bytesOf(type) }, (_, i) => offset + i).some((byte) => this.fixesBytes(at, byte, 1));
+  }
+
+  /** Whether it decides all of these bytes. */
+  fixesBytes(at: string, offset: number, size: number): boolean {
+    const file = this.input.resources?.fixed && this.fileAt(at);
+    if (file) return offset + size <= file.length;
+    return Array.from({ length: size }, (_, i) => this.bufferAt(at).at(offset + i)).every((entry) => entry?.isFixed);
   }
 
   /** What all invocations have at a place outside any buffer, if it has a value yet. */
@@ -142,22 +157,13 @@ export class InputSource {
     return [...new Set(this.entries.map(({ at }) => at))].filter((at) => !read.has(at));
   }
 
-  private bytesOverFile(file: Uint8Array, given: ByteMap<Entry>, offset: number, size: number): bigint {
-    let bits = 0n;
-    for (let at = offset + size - 1; at >= offset; at--) {
-      const owner = given.at(at);
-      bits = (bits << 8n) | (owner ? byteOf(this.read(owner), at - owner.offset!) : BigInt(file[at] ?? 0));
-    }
-    return bits;
-  }
-
   private read(entry: Entry): bigint {
     entry.isRead = true;
-    this.onRead?.(entry);
+    if (this.onRead && !this.fixes(entry)) this.onRead(entry);
     return entry.bits;
   }
 
-  private give({ value, ...place }: InputValue): void {
+  private give({ value, ...place }: InputValue, isFixed: boolean): void {
     const { offset, type } = place;
     if (place.invocation !== undefined) this.givenForOne.add(describePlace(place));
     const refuse = (why: string): InputError => new InputError(`the input for ${describePlace(place)} ${why}`);
@@ -167,7 +173,9 @@ export class InputSource {
       const bits = fromLiteral(literal, type);
       if (bits === undefined) throw refuse(`is ${JSON.stringify(literal)}, which is no ${type}`);
       const start = offset === undefined ? undefined : offset + i * bytesOf(type);
-      if (!this.add({ ...place, offset: start, bits, isRead: false })) throw refuse('is given twice');
+      const entry = { ...place, offset: start, bits, isRead: false, isFixed };
+      if (!isFixed && this.fixes(entry)) return;
+      if (!this.add(entry)) throw refuse('is given twice');
     });
   }
 
@@ -184,6 +192,13 @@ export class InputSource {
     buffer.set(offset, bytesOf(type), entry);
     return isFree;
   }
+}
+
+/** Little-endian, with zeros past the end. */
+export function bitsIn(file: Uint8Array, offset: number, size: number): bigint {
+  let bits = 0n;
+  for (let at = offset + size - 1; at >= offset; at--) bits = (bits << 8n) | BigInt(file.at(at) ?? 0);
+  return bits;
 }
 
 export function byteOf(bits: bigint, index: number): bigint {

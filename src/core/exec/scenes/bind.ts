@@ -26,6 +26,8 @@ export interface BoundScene {
   readonly other?: { readonly ir: Module; readonly input: Input };
   /** Of both stages. */
   readonly names: Names;
+  /** Those of the input's values that the scene gives by name. */
+  readonly named: readonly InputValue[];
   /** The place of each name in the scene's `bind`. */
   readonly places: ReadonlyMap<string, string>;
   /** The entries that were left out. */
@@ -112,6 +114,7 @@ export function bindLeniently(scene: LoadedScene, ir: Module): BoundScene {
     input,
     ...(stages.length > 1 && { other: { ir: stages[1].shader.ir, input: other } }),
     names,
+    named: given[0].flat(),
     places,
     faults,
   };

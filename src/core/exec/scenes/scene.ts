@@ -1,5 +1,5 @@
 import type { Dispatch, Draw } from '../resources/draw';
-import type { Input } from '../resources/input';
+import type { PlainInput } from '../resources/input';
 import type { Literal } from '../resources/literals';
 import type { Sampler } from '../textures/sampler';
 import type { Texture } from '../textures/texture';
@@ -33,7 +33,7 @@ export interface LoadedStage {
 }
 
 /** A scene with every file decoded. It is plain data, and what is large in it lies in shared memory. */
-export interface LoadedScene extends Omit<Input, 'resources'> {
+export interface LoadedScene extends PlainInput {
   /** A module that the user names or looks at takes its place. */
   readonly shader?: LoadedStage;
   readonly vertex?: LoadedStage;

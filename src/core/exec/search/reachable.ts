@@ -13,14 +13,18 @@ import { compilePure } from '../interpreter/instructions/pure';
 import { programOf } from '../interpreter/specialize';
 import { Site } from '../interpreter/state/site';
 import { isPlain, type Datum } from '../interpreter/state/values';
+import type { Resources } from '../resources/resources';
+import { InputSource } from '../resources/source';
 import { initializerOf, type Shader } from '../shader/shader';
 import { componentOf, MAX_VALUE_SCALARS } from '../shader/types';
 import { MOVES } from './dependence';
+import { fixedLoadOf } from './fixed-loads';
 
-/** By register, the values that no input and no specialization can change. */
-function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
+/** By register, the values that no input and no specialization can change, but for what `resources` fixes. */
+function fixedValuesOf(shader: Shader, resources: Resources | undefined): readonly (Datum | undefined)[] {
   const { ir, slots } = shader;
-  const program = programOf(shader);
+  const inputs = new InputSource({ resources });
+  const program = programOf(shader, inputs);
   const registers: (Datum | undefined)[] = new Array<undefined>(shader.slotCount);
   const common = (ids: readonly Id[]): Datum | undefined => {
     const value = registers[slots[ids[0]]];
@@ -45,7 +49,10 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
   const valueOf = (inst: Inst): Datum | undefined => {
     const op = ir.op(inst);
     if (op === Op.Phi) return common(entriesOf(ir, inst).map(({ value }) => value));
-    if (op === Op.Load) return common(contentsOf(ir.arg(inst, 0)));
+    if (op === Op.Load) {
+      const ofScene = resources && fixedLoadOf(program, inputs, ir.arg(inst, 0), (id) => registers[slots[id]]);
+      return ofScene ?? common(contentsOf(ir.arg(inst, 0)));
+    }
     const operands = ir.idArgs(inst).filter((id) => slots[id]);
     const decisive = op === Op.LogicalOr ? true : op === Op.LogicalAnd ? false : undefined;
     if (decisive !== undefined && operands.some((id) => registers[slots[id]] === decisive)) return decisive;
@@ -62,18 +69,27 @@ function fixedValuesOf(shader: Shader): readonly (Datum | undefined)[] {
   const keep = (inst: Inst, value: Datum | undefined): void => {
     if (value !== undefined && isPlain(value)) registers[slots[ir.id(inst)]] = value;
   };
-  for (const inst of shader.globals)
-    if (isFixedConstant(ir.op(inst)) && program.types.of(ir.type(inst)).scalars <= MAX_VALUE_SCALARS)
+  const specialized = new Set(
+    shader.specConstants.filter((constant) => inputs.fixes(constant)).map(({ inst }) => inst),
+  );
+  for (const inst of shader.globals) {
+    const follows =
+      specialized.size > 0 &&
+      ir.op(inst) === Op.SpecConstantOp &&
+      ir.idArgs(inst).every((id) => registers[slots[id]] !== undefined);
+    const isKnown = isFixedConstant(ir.op(inst)) || specialized.has(inst) || follows;
+    if (isKnown && program.types.of(ir.type(inst)).scalars <= MAX_VALUE_SCALARS)
       keep(inst, program.constantOf(ir.id(inst)));
+  }
   for (const block of shader.blocks)
     for (const inst of ir.body(block)) if (slots[ir.id(inst)]) keep(inst, valueOf(inst));
   return registers;
 }
 
 /** The shader's blocks, without those behind a branch on a constant, and those that only say they are unreachable. */
-export function reachableBlocksOf(shader: Shader): Set<Block> {
+export function reachableBlocksOf(shader: Shader, resources?: Resources): Set<Block> {
   const { ir, slots } = shader;
-  const fixed = shader.blocks.length > shader.functions.length ? fixedValuesOf(shader) : [];
+  const fixed = shader.blocks.length > shader.functions.length ? fixedValuesOf(shader, resources) : [];
   const targetsOf = (branch: Inst): Block[] => {
     const targets = branchTargets(ir, branch);
     const value = targets.length > 1 ? fixed[slots[ir.arg(branch, 0)]] : undefined;

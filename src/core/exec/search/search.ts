@@ -4,7 +4,7 @@ import type { Block, Id } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
 import type { Machine } from '../interpreter/machine';
 import { anyValue, Dice, numberBits, STYLE_COUNT, styleOf } from '../resources/generate';
-import type { Input, InputValue } from '../resources/input';
+import type { Input, InputValue, PlainInput } from '../resources/input';
 import { toLiteral } from '../resources/literals';
 import type { Shader } from '../shader/shader';
 import { isComparison } from './dependence';
@@ -17,7 +17,7 @@ const MAX_KEPT_VALUES = 5000;
 const FIXED_PLACES = /^(first |spec id |WorkgroupId|NumWorkgroups|Launch)| (length|levels|samples|size)(\[\d\])?$/;
 
 interface Candidate {
-  readonly input: Required<Omit<Input, 'resources'>>;
+  readonly input: Input & Required<PlainInput>;
   readonly covered: ReadonlySet<Block>;
 }
 
@@ -74,7 +74,8 @@ export class InputSearch {
 
   /** Makes a run's input one of those that are varied. */
   keep(run: Machine): void {
-    const [input, { covered }] = [run.inputRead(), run];
+    const [read, { covered, inputs }] = [run.inputRead(), run];
+    const input = { ...read, values: read.values.filter((value) => !inputs.fixes(value)) };
     if (input.values.length > 0 && input.values.length <= MAX_KEPT_VALUES) this.candidates.push({ input, covered });
   }
 

@@ -9,11 +9,11 @@ import { opName } from '../../spirv/grammar';
 import { Machine } from '../interpreter/machine';
 import type { Datum } from '../interpreter/state/values';
 import { anyValue, numberBits, STYLE_COUNT, styleOf, type Dice } from '../resources/generate';
-import type { Input, InputValue } from '../resources/input';
+import { scalarsOf, type Input } from '../resources/input';
 import { toLiteral } from '../resources/literals';
 import type { Reading } from '../resources/source';
 import { declaredBitsOf, type Shader } from '../shader/shader';
-import { bytesOf, componentOf, widthOf, type DataType, type ScalarType } from '../shader/types';
+import { componentOf, widthOf, type DataType, type ScalarType } from '../shader/types';
 import { DependenceTracer, isComparison, laneOf, SEED, type Decision, type Moment, type Term } from './dependence';
 
 /** A block that a branch should lead to, or what a comparison should give. */
@@ -58,13 +58,6 @@ function isAllowed({ at }: Reading, value: number): boolean {
   if (SIZES.test(at)) return value >= 1 && value <= MAX_SIZE;
   if (at.startsWith('first pixel') && value % 2 !== 0) return false;
   return !POSITIONS.test(at) || (value >= 0 && value < MAX_SIZE);
-}
-
-function scalarsOf(given: InputValue): InputValue[] {
-  const { value: list, offset = 0, type } = given;
-  return typeof list === 'object'
-    ? list.map((value, i) => ({ ...given, offset: offset + i * bytesOf(type), value }))
-    : [given];
 }
 
 function withValue(input: Input, { at, offset, invocation, type }: Reading, bits: bigint): Input {

@@ -1,4 +1,4 @@
-import type { Finding, Input, Status } from '../../exec';
+import type { Finding, PlainInput, Status } from '../../exec';
 import type { FollowedScalar, Spot, Trace } from '../../exec/traces/trace';
 import type { Inst } from '../../ir/handles';
 
@@ -27,7 +27,7 @@ export interface Outcome {
   readonly stop?: Spot & { readonly message: string; readonly inst: Inst };
   readonly stage: string;
   /** All that the run read. */
-  readonly input: Required<Omit<Input, 'resources'>>;
+  readonly input: Required<PlainInput>;
   /** The places that the input gives values for, none of which were read. */
   readonly unreadPlaces: readonly string[];
   readonly invocations: number;

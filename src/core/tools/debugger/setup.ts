@@ -1,5 +1,5 @@
 import type { SourcePlace } from '../../analysis/source/source-files';
-import type { Input } from '../../exec';
+import type { PlainInput } from '../../exec';
 
 export interface Breakpoints {
   readonly uids: readonly number[];
@@ -8,7 +8,7 @@ export interface Breakpoints {
 
 /** What the user has set in the debugger of one session. */
 export interface Setup {
-  readonly input: Input;
+  readonly input: PlainInput;
   readonly invocation: number;
   readonly breakpoints: Breakpoints;
   /** Whether it shows source and steps by lines, where the module has them. */

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { describePlace, Machine, stageOf, type Input, type Output, type Shader } from '../../exec';
+import { describePlace, Machine, stageOf, type Input, type Output, type PlainInput, type Shader } from '../../exec';
 import type { Writers } from '../../exec/traces/memory-log';
 import { MAX_TRACED_INSTRUCTIONS, Recorder } from '../../exec/traces/recorder';
 import { showScalar } from '../../exec/traces/scalars';
@@ -53,7 +53,7 @@ export function traceRun(shader: Shader, input: Input, invocation: number, optio
       status,
       stop: stop && { ...stop, position: Math.max(0, recorder.counts[stop.invocation] - 1) },
       stage: stageOf(shader.entry),
-      input: read as Required<Omit<Input, 'resources'>>,
+      input: read as Required<PlainInput>,
       unreadPlaces: machine.inputs.unreadPlaces(),
       invocations: count,
       coverage: { covered: covered.size, blocks: shader.blocks.length },

@@ -2,6 +2,7 @@ import { Explorer, InputSearch, type Machine, type ScalarType, type Shader } fro
 import { cooperates, MAX_INVOCATIONS, QUAD_SIZE } from '../../exec/interpreter/state/launch';
 import { STYLE_COUNT } from '../../exec/resources/generate';
 import { DEFAULT_SEED, type Input } from '../../exec/resources/input';
+import type { Resources } from '../../exec/resources/resources';
 import { reachableBlocksOf } from '../../exec/search/reachable';
 import type { Inst } from '../../ir/handles';
 import { Audit } from './conduct/audit';
@@ -20,6 +21,8 @@ export interface CampaignOptions {
   readonly inputs?: number;
   /** Tried before any other, such as one that showed a difference earlier. */
   readonly input?: Input;
+  /** What every input keeps: the files of a scene, and the values that it gives by name. */
+  readonly resources?: Resources;
   /** For one run. By default it grows as needed. */
   readonly maxSteps?: number;
   /** Called before each input, with the share of the work that is done at least. */
@@ -71,11 +74,12 @@ export class Campaign {
     changes: Changes | undefined,
     private readonly options: CampaignOptions,
   ) {
-    const { seed = DEFAULT_SEED } = options;
+    const { seed = DEFAULT_SEED, resources } = options;
     this.audit = new Audit(a, b);
     this.search = new InputSearch(a, seed);
-    this.free = freeSpecializationsOf(a, b);
-    this.reaches = [a, b].map((shader) => new Reach(shader.ir, reachableBlocksOf(shader)));
+    const isFixed = (place: string): boolean => resources?.fixed?.some(({ at }) => at === place) === true;
+    this.free = new Map([...freeSpecializationsOf(a, b)].filter(([place]) => !isFixed(place)));
+    this.reaches = [a, b].map((shader) => new Reach(shader.ir, reachableBlocksOf(shader, resources)));
     this.explorers = [a, b].map(
       (shader, side) => new Explorer(shader, this.reaches[side].blocks, new Set(this.free.keys()), seed),
     );
@@ -167,7 +171,8 @@ export class Campaign {
     const invocations = input.invocations!;
     // Where there are many invocations, most do little.
     const scaled = this.allowance * Math.ceil(Math.sqrt(invocations) + invocations / 8);
-    const trial = runTrial(this.audit, input, this.options.maxSteps ?? Math.min(scaled, 2 * BUDGET));
+    const { resources = input.resources, maxSteps } = this.options;
+    const trial = runTrial(this.audit, { ...input, resources }, maxSteps ?? Math.min(scaled, 2 * BUDGET));
     this.work += trial.steps + RUN_OVERHEAD;
     return trial;
   }

@@ -1,5 +1,6 @@
 import { programOf } from '../../exec/interpreter/specialize';
 import { groupSizeOf } from '../../exec/interpreter/state/launch';
+import { InputSource } from '../../exec/resources/source';
 import { Catalog, fullNameOf, stageOf } from '../../exec/shader/catalog';
 import { Shader } from '../../exec/shader/shader';
 import type { EntryPoint } from '../../ir/entry-points';
@@ -54,7 +55,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     const difference = extra ?? declaredDifferenceOf(first, second, invariants, cutShort);
     if (difference) return differs(difference);
     if (!first.hasEffects && !second.hasEffects) return undefined;
-    const size = groupSizeOf(programOf(first));
+    const size = groupSizeOf(programOf(first, new InputSource({ resources: options.resources })));
     const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
     const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
     const campaign = new Campaign(first, second, size, changes, { ...options, input, onProgress });

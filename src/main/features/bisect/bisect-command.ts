@@ -1,14 +1,14 @@
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError, UsageError } from '../../../core/base/errors';
 import type { GpuMetricName } from '../../../core/tools/gpu/metrics';
 import { bisect, type BisectOptions } from '../../bisection/bisect';
 import type { Bisection, BisectProgress } from '../../bisection/models';
-import { BEFORE_FILE, CONTENTS, flagsOfPass, reproducerOf, type Broken } from './reproducer';
+import { BEFORE_FILE, CONTENTS, flagsOfPass, namesOfFiles, reproducerOf, type Broken } from './reproducer';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { bisectionText } from '../../bisection/text';
 import { checkTestCommand, runUserTest } from '../../bisection/user-test';
 import { claimFolder, saveFiles } from '../../bisection/reproducer-folder';
-import { TemporaryFolderError } from '../../platform/file-errors';
+import { namingFile, TemporaryFolderError } from '../../platform/file-errors';
 import type { Recording } from '../../store/history/session';
 import { recordWith } from '../../toolchains/optimizers/record';
 import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizer';
@@ -18,11 +18,13 @@ import {
   interruptibly,
   type ChoiceOptions,
 } from '../../toolchains/optimizers/external-optimizer';
-import { inputName, withInput, writeOutput } from '../../platform/io';
+import { inputName, writeOutput } from '../../platform/io';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { ExitCode, printable, printJson, say, stderr, warnAbout } from '../../platform/terminal';
+import type { SceneOptions } from '../../scenes/options';
+import { readShaderAndScene } from '../../scenes/recorded';
 
-export interface BisectCommandOptions extends ChoiceOptions {
+export interface BisectCommandOptions extends ChoiceOptions, SceneOptions {
   readonly test?: string;
   readonly gpu?: string;
   readonly metric?: GpuMetricName | 'machineInstructions';
@@ -39,9 +41,18 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
   if (folder !== undefined) await claimFolder(folder, CONTENTS);
+  const { shader, scene } = await readShaderAndScene(input, options);
+  const contents = {
+    ...CONTENTS,
+    ...Object.fromEntries(Array.from(namesOfFiles(scene).values(), (name) => [name, {}])),
+  };
+  if (folder !== undefined && scene) await claimFolder(folder, contents);
   const judges = await judgesOf(choice, options);
 
-  const recording = await withInput(input, (bytes) => record(choice, basename(inputName(input)), bytes, flags));
+  const recording = {
+    ...(await namingFile(inputName(input), () => record(choice, shader.fileName, shader.bytes, flags))),
+    scene,
+  };
   warnAbout(inputName(input), recording.warnings);
   const bisection = await bisectWithProgress(recording, judges);
   process.exitCode = EXIT_CODES[bisection.verdict];
@@ -54,7 +65,7 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
     return;
   }
   const files = reproducerOf(recording, bisection, { test, timeLimit });
-  await saveFiles(folder, CONTENTS, files);
+  await saveFiles(folder, contents, files);
   const isAlone = await showsAlone(choice, recording, bisection, files[BEFORE_FILE], judges);
   const tried = isAlone
     ? 'the pass alone shows the fault'
@@ -115,7 +126,11 @@ async function showsAlone(
 ): Promise<boolean> {
   try {
     const alone = await record(choice, BEFORE_FILE, before, flagsOfPass(recording, culprit));
-    const again = await bisectWithProgress(alone, { ...judges, input: culprit.input, stopsAtPass: true });
+    const scene = recording.scene && {
+      ...recording.scene,
+      description: JSON.stringify({ bind: culprit.bind, values: culprit.input?.values }),
+    };
+    const again = await bisectWithProgress({ ...alone, scene }, { ...judges, input: culprit.input, stopsAtPass: true });
     return again.culprit?.kind === culprit.kind;
   } catch (error) {
     if (error instanceof TemporaryFolderError) throw error;

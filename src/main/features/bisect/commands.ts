@@ -1,10 +1,14 @@
 import { Option, type Command } from 'commander';
 import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import { action, JSON_HELP, OPTIMIZER, positiveNumber } from '../../platform/cli/common';
+import { withSceneOptions } from '../../scenes/options';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 
 export function addCommands(program: Command): void {
-  takeOptimizerArguments(program.command('bisect'))
+  withSceneOptions(
+    takeOptimizerArguments(program.command('bisect')),
+    'A scene. Every input keeps what it binds and sets',
+  )
     .description('Find the pass that crashes, breaks the shader or makes a GPU figure worse')
     .usage('FLAGS IN')
     .option(...OPTIMIZER)

@@ -2,7 +2,9 @@ import { inputToJson } from '../../../core/exec';
 import { writeBinary } from '../../../core/spirv/binary';
 import { withFacts, type Contents } from '../../bisection/reproducer-folder';
 import { commandOf } from '../../platform/shell-words';
-import { BUILT_IN, type Recording } from '../../store/history/session';
+import { freePath, pathsIn, withPaths } from '../../scenes/relocate';
+import { unpack } from '../../store/history/chunks';
+import { BUILT_IN, type KeptScene, type Recording } from '../../store/history/session';
 import { impliedOptions, isOption } from '../../toolchains/spirv-opt/plan';
 import { validatorOptions } from '../../toolchains/spirv-val/spirv-val';
 import type { Bisection, Culprit } from '../../bisection/models';
@@ -28,6 +30,23 @@ interface Judging {
   readonly timeLimit?: number;
 }
 
+/** By their paths in a scene, the names that its files have in a reproducer. */
+export function namesOfFiles(scene: KeptScene | undefined): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const path of scene?.files.keys() ?? [])
+    names.set(path, freePath(`scene-${path.replaceAll('/', '-')}`, names.values()));
+  return names;
+}
+
+/** The input as a scene, with the files that it binds. */
+function inputFilesOf({ scene }: Recording, { input, bind }: Culprit): Record<string, Uint8Array> {
+  if (!input) return {};
+  const names = namesOfFiles(scene);
+  const files = Array.from(pathsIn({ bind }), (path) => [names.get(path)!, unpack(scene!.files.get(path)!)] as const);
+  const text = inputToJson({ ...input, ...withPaths({ bind }, (path) => names.get(path)) });
+  return { 'input.json': new TextEncoder().encode(text), ...Object.fromEntries(files) };
+}
+
 /** The flags that run the pass alone, with the options of the whole run. */
 export function flagsOfPass({ flags }: Pick<Recording, 'flags'>, { flag }: Culprit): string[] {
   return [...flags.filter(isOption), ...impliedOptions(flags), flag];
@@ -43,6 +62,7 @@ function commandsOf(
   const judges = [
     ...(isBuiltIn ? [] : ['--optimizer', 'spirv-opt']),
     ...(test === undefined ? [] : ['--test', test]),
+    ...(recording.scene && culprit.input ? ['--input', 'input.json'] : []),
     ...(gpu ? ['--gpu', gpu.target, '--metric', gpu.metric] : []),
     ...(timeLimit === undefined ? [] : ['--time-limit', String(timeLimit)]),
   ];
@@ -82,6 +102,7 @@ export function reproducerOf(
       `${BEFORE_FILE}    the module that the pass was given`,
       ...(hasAfter ? ['after.spv     the module that it left'] : []),
       ...(input ? ['input.json    what the shader reads when they differ'] : []),
+      ...(culprit.bind ? ['scene-*       the files that it binds'] : []),
       'original.spv  the input of the whole pipeline',
     ]),
     `To see the fault, with ${optimizerText(optimizer)}:\n`,
@@ -94,7 +115,7 @@ export function reproducerOf(
     'original.spv': moduleAfter(0),
     [BEFORE_FILE]: moduleAfter(passNumber - 1),
     ...(hasAfter && { 'after.spv': moduleAfter(passNumber) }),
-    ...(input && { 'input.json': encode(inputToJson(input)) }),
+    ...inputFilesOf(recording, culprit),
     'README.txt': encode(readme),
   };
   const facts = {

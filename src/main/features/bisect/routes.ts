@@ -23,13 +23,14 @@ const subject = query({
   metric: z.enum(GPU_METRICS.map(({ name }) => name)).default('vgprs'),
 });
 
-function keyOf(id: number, { gpu, metric }: { gpu?: string; metric: string }): string {
-  return JSON.stringify([id, gpu, metric]);
-}
-
 /** By session and subject. The latest results are kept for as long as the host runs. */
 export function bisectionRoutes({ history, jobs, activities, settings }: Services) {
   const kept = new LRUCache<string, Bisection>({ max: MAX_KEPT });
+  const keyOf = (
+    id: number,
+    { gpu, metric }: { gpu?: string; metric: string },
+    revision = history.scenes.revision(id),
+  ): string => JSON.stringify([id, gpu, metric, gpu === undefined && revision]);
   return new Hono()
     .get('/:id', sessionId, subject, (c) => {
       const { id } = history.session(c.req.valid('param').id);
@@ -38,14 +39,15 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
     .post('/:id', sessionId, subject, (c) => {
       const { id } = c.req.valid('param');
       const { gpu, metric } = c.req.valid('query');
-      const recording = history.recording(id);
+      const [recording, revision] = [history.recording(id), history.scenes.revision(id)];
       const optimizers = knownOptimizers(settings.read()).map(({ path }) => path);
       return activities.start<BisectionEvent>(async (options) => {
         const bisection = await (gpu === undefined
           ? jobs.run(tasks.bisectRecording, { recording, optimizers }, options)
           : jobs.run(tasks.bisectFigure, { recording, gpu, metric }, options));
         // A part of a GPU's name will do, and the page asks for the reproducer by the whole name.
-        for (const name of [gpu, bisection.gpu?.target]) kept.set(keyOf(id, { gpu: name, metric }), bisection);
+        for (const name of [gpu, bisection.gpu?.target])
+          kept.set(keyOf(id, { gpu: name, metric }, revision), bisection);
         return { type: 'bisected', bisection };
       });
     })

@@ -1,7 +1,7 @@
 // What the debugger shows. A position counts the instructions that the interpreter's observer sees of one invocation,
 // from 0, and the state at a position is that after its instruction. Instructions go by uid.
 import type { SourcePlace } from '../../../core/analysis/source/source-files';
-import type { Input } from '../../../core/exec';
+import type { PlainInput } from '../../../core/exec';
 import type { Flaw } from '../../../core/exec/traces/scalars';
 import type { ScalarRef, Spot } from '../../../core/exec/traces/trace';
 import type { CoverageSearch, FoundInput, SearchProgress } from '../../../core/tools/debugger/coverage';
@@ -18,7 +18,7 @@ export interface TraceTarget {
   readonly sessionId: number;
   readonly pass: number;
   readonly step?: number;
-  readonly input: Input;
+  readonly input: PlainInput;
   readonly invocation: number;
   /** Whether all that SPIR-V leaves undefined stays so, as it does for a verdict. */
   readonly isStrict?: boolean;
@@ -155,7 +155,7 @@ export interface OriginView {
 }
 
 export interface EntryChoice {
-  /** As `Input.entry` has it. */
+  /** As `PlainInput.entry` has it. */
   readonly name: string;
   readonly stage: string;
 }

@@ -6,6 +6,7 @@ import type { OpenSession } from '../../sessions/open-session';
 import type { ViewServices } from '../../sessions/view-server';
 import type { Session } from '../../store/history/session';
 import type { RestoredSetup } from './models';
+import { NO_SCENE, sceneInputOf } from './scene';
 import * as schemas from './schemas';
 import * as tasks from './tasks';
 
@@ -62,6 +63,8 @@ export class Setups {
     const placeOf = (uid: number): Inst => (before.uids.indexOf(uid) + 1) as Inst;
     const { uids, lines } = setup.breakpoints;
     const { input, breakpoints } = await jobs.run(tasks.carry, {
+      // A scene that no longer fits is reported when the shader runs.
+      scene: await sceneInputOf(this.services, sessionId).catch(() => NO_SCENE),
       before: before.words,
       after: after.words,
       input: setup.input,

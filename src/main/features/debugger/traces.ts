@@ -12,6 +12,7 @@ import type { ViewServices } from '../../sessions/view-server';
 import { NotFoundError } from '../../store/history/history';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
+import { sceneInputOf } from './scene';
 import { placeOf } from './stops';
 import * as tasks from './tasks';
 
@@ -41,13 +42,22 @@ export class Traces {
   constructor(private readonly services: ViewServices) {}
 
   start(target: TraceTarget): Response {
-    const { activities, jobs } = this.services;
-    const traceId = createHash('sha256').update(JSON.stringify(target)).digest('hex').slice(0, 32);
+    const { activities, jobs, history } = this.services;
+    const revision = history.scenes.revision(target.sessionId);
+    const traceId = createHash('sha256')
+      .update(JSON.stringify([target, revision]))
+      .digest('hex')
+      .slice(0, 32);
     const { words, uids } = this.stageOf(target).snapshot();
     return activities.start<TraceEvent>(async ({ signal, onProgress: report }) => {
       if (!this.kept.has(traceId)) {
         const onProgress = (steps: number): void => report({ steps });
-        const { trace, outcome }: TracedRun = await jobs.run(tasks.trace, { ...target, words }, { signal, onProgress });
+        const scene = await sceneInputOf(this.services, target.sessionId, target.input.entry);
+        const { trace, outcome }: TracedRun = await jobs.run(
+          tasks.trace,
+          { ...target, words, scene },
+          { signal, onProgress },
+        );
         // The job knew the instructions by their places.
         trace.insts.forEach((place, position) => (trace.insts[position] = uids[place - 1]));
         this.kept.set(traceId, { target, index: new IndexedTrace(trace), outcome });
@@ -60,7 +70,8 @@ export class Traces {
     const { activities, jobs } = this.services;
     const { words } = this.stageOf(target).snapshot();
     return activities.start<SearchEvent>(async (options) => {
-      const search = await jobs.run(tasks.search, { words, input: target.input }, options);
+      const scene = await sceneInputOf(this.services, target.sessionId, target.input.entry);
+      const search = await jobs.run(tasks.search, { words, input: target.input, scene }, options);
       const stage = this.stageOf(target);
       const found = search.found.map(({ blocks, ...rest }) => ({
         ...rest,

@@ -24,15 +24,15 @@ export function addCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .action(action('run', () => import('./run-command'), OUTPUTS));
 
-  program
+  const verify = program
     .command('verify')
     .description('Test whether B behaves as A does, by running both on generated inputs')
     .argument('<A>', `The original. ${INPUT}`)
     .argument('<B>', 'What was made of it. It may define what A leaves undefined')
     .option('--entry <NAME>', 'Only this entry point, or NAME:Stage (default: all)')
     .option('--seed <N>', 'The seed of the first input (default: 1)', seedNumber)
-    .option('--inputs <N>', 'How many inputs to try (default: as many as reach new code, within a budget)', inRange(1))
-    .option('--input <FILE>', 'Try this input first')
+    .option('--inputs <N>', 'How many inputs to try (default: as many as reach new code, within a budget)', inRange(1));
+  withSceneOptions(verify, 'Try this input first. Every other keeps what a scene binds and sets')
     .option('--save-input <FILE>', 'Write the input on which they differ, for `run --input`')
     .option('--max-steps <N>', 'End each run after so many instructions', inRange(1))
     .option(...TARGET_ENV)

@@ -1,11 +1,12 @@
 import { withPlace } from '../../../core/analysis/source/named-places';
-import { inputToJson, InputSource, Machine, readRunnable, reportOf, Shader, type Input } from '../../../core/exec';
+import { inputToJson, Machine, readRunnable, reportOf, Shader } from '../../../core/exec';
 import { runText } from '../../platform/cli/run-text';
 import { checkOneStdin, inputName, withInput, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
-import { bindScene } from '../../../core/exec/scenes';
+import { bindStages } from '../../../core/exec/scenes';
 import { openScene } from '../../scenes/open';
 import type { SceneOptions } from '../../scenes/options';
+import { savedInputOf, seenFrom } from '../../scenes/saved-input';
 
 export interface RunOptions extends SceneOptions {
   readonly entry?: string;
@@ -17,30 +18,28 @@ export interface RunOptions extends SceneOptions {
   readonly json?: boolean;
 }
 
-/** A value that does not fit its type is found here too, so that the error names this file. */
-export async function readInput(path: string): Promise<Input> {
-  const { parseInput } = await import('../../store/input-file');
-  return withInput(path, (bytes) => new InputSource(parseInput(bytes)).input);
-}
-
 export async function run(path: string, options: RunOptions): Promise<void> {
   checkOneStdin(path, options.input);
-  const { loaded } = await openScene(options);
+  const { scene, loaded, folder } = await openScene(options);
   const { entry = loaded.entry, seed = loaded.seed, invocations = loaded.invocations, maxSteps, targetEnv } = options;
-  const { shader, input } = await withInput(path, (bytes) => {
+  const { shader, bound } = await withInput(path, (bytes) => {
     const { ir } = readRunnable(bytes, { targetEnv });
-    const input = bindScene({ ...loaded, entry, seed, invocations }, ir);
-    return { shader: new Shader(ir, input.entry), input };
+    const bound = bindStages({ ...loaded, entry, seed, invocations }, ir);
+    return { shader: new Shader(ir, bound.input.entry), bound };
   });
-  const machine = new Machine(shader, input, { maxSteps, standsIn: true });
+  const machine = new Machine(shader, bound.input, { maxSteps, standsIn: true });
   const report = reportOf(shader, machine.finish());
-  if (options.saveInput !== undefined) writeOutput(options.saveInput, inputToJson(report.input));
-  if (options.json) printJson(report);
+  const saved = savedInputOf(report.input, scene, bound);
+  if (options.saveInput !== undefined)
+    writeOutput(options.saveInput, inputToJson(seenFrom(options.saveInput, folder, saved)));
+  if (options.json) printJson({ ...report, input: seenFrom('-', folder, saved) });
   else if (options.saveInput !== '-') writeOutput('-', runText(report));
 
-  const unread = machine.inputs.unreadPlaces();
+  // A name has been checked against the module, but a place may be misspelt.
+  const placed = new Set(loaded.values?.map(({ at }) => at));
+  const unread = machine.inputs.unreadPlaces().filter((at) => placed.has(at));
   if (unread.length > 0)
-    warnAbout(inputName(options.input ?? path), [
+    warnAbout(inputName(options.input!), [
       `the run did not read ${unread[0]}${unread.length > 1 ? ` or ${counted(unread.length - 1, 'other place')}` : ''}`,
     ]);
   warnAbout(

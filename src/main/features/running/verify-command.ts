@@ -1,11 +1,15 @@
-import { inputToJson, readRunnable } from '../../../core/exec';
+import { inputToJson, readRunnable, type Input } from '../../../core/exec';
+import { fixedPartOf } from '../../../core/exec/resources/fixed';
+import { bindStages } from '../../../core/exec/scenes';
 import { compareBehaviour } from '../../../core/tools/equivalence';
 import type { Module } from '../../../core/ir/module';
 import { namingFile } from '../../platform/file-errors';
 import { verdictText } from '../../platform/cli/run-text';
 import { checkOneStdin, inputName, withInput, writeOutput } from '../../platform/io';
 import { ExitCode, printJson } from '../../platform/terminal';
-import { readInput, type RunOptions } from './run-command';
+import { openScene } from '../../scenes/open';
+import { savedInputOf, seenFrom } from '../../scenes/saved-input';
+import type { RunOptions } from './run-command';
 
 export interface VerifyOptions extends Omit<RunOptions, 'invocations'> {
   readonly inputs?: number;
@@ -18,12 +22,26 @@ export async function verify(pathA: string, pathB: string, options: VerifyOption
   checkOneStdin(pathA, pathB, options.input);
   const read = (path: string): Promise<Module> => withInput(path, (bytes) => readRunnable(bytes, { targetEnv }).ir);
   const [a, b] = [await read(pathA), await read(pathB)];
-  const input = options.input === undefined ? undefined : await readInput(options.input);
-  const verdict = await namingFile(inputName(pathA), () =>
-    Promise.resolve(compareBehaviour(a, b, { entry, seed, inputs, maxSteps, input })),
-  );
-  if (verdict.verdict === 'differs' && saveInput !== undefined) writeOutput(saveInput, inputToJson(verdict.input));
-  if (options.json) printJson(verdict);
-  else if (saveInput !== '-') writeOutput('-', verdictText(verdict, inputName(pathA), inputName(pathB)));
+  const { scene, loaded, folder } = await openScene(options);
+  const isGiven = (options.input ?? options.bind ?? options.set) !== undefined;
+  const { verdict, bound, resources } = await namingFile(inputName(pathA), () => {
+    const bound = isGiven
+      ? bindStages({ ...loaded, entry: loaded.entry ?? entry, seed: loaded.seed ?? seed }, a)
+      : undefined;
+    const resources = bound && fixedPartOf(bound.input, bound.named);
+    return {
+      verdict: compareBehaviour(a, b, { entry, seed, inputs, maxSteps, input: bound?.input, resources }),
+      bound,
+      resources,
+    };
+  });
+  const inputFor = (output: string, input: Input): Input =>
+    bound ? seenFrom(output, folder, savedInputOf(input, scene, bound)) : input;
+  if (verdict.verdict === 'differs' && saveInput !== undefined)
+    writeOutput(saveInput, inputToJson(inputFor(saveInput, verdict.input)));
+  const scope = resources && verdict.verdict !== 'differs' ? 'Every input kept what the scene binds and sets.\n' : '';
+  if (options.json)
+    printJson(verdict.verdict === 'differs' ? { ...verdict, input: inputFor('-', verdict.input) } : verdict);
+  else if (saveInput !== '-') writeOutput('-', verdictText(verdict, inputName(pathA), inputName(pathB)) + scope);
   process.exitCode = EXIT_CODES[verdict.verdict];
 }

@@ -1,9 +1,10 @@
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { isSameMoment } from '../../platform/queries';
 import { useWork } from '../../platform/work';
 import { useCommands } from '../../ui/commands';
 import { setOverlay, type Overlay } from '../../session/overlay';
+import { useSceneRevision } from '../../session/scene';
 import { useSession } from '../../session/store';
 import { steppingCommands } from '../../widgets/run/Controls';
 import { useDebugging } from './debugging';
@@ -76,6 +77,12 @@ function ActiveLink(): ReactNode {
     return () => clearTimeout(timer);
   }, [run, moment]);
   useEffect(() => run.getState().cancel, [run]);
+  const revision = useSceneRevision(moment.sessionId);
+  const tracedRevision = useRef(revision);
+  useEffect(() => {
+    if (tracedRevision.current !== undefined && tracedRevision.current !== revision) run.getState().retarget({});
+    tracedRevision.current = revision;
+  }, [run, revision]);
   useEffect(
     () =>
       run.subscribe(({ visited }, previous) => {

@@ -1,5 +1,7 @@
 import { InputError } from '../../../base/errors';
-import { Catalog, Shader, whyNotRunnable } from '../../../exec';
+import { Catalog, Shader, whyNotRunnable, type Input } from '../../../exec';
+import { fixerOf } from '../../../exec/resources/fixed';
+import { givenValues } from '../../../exec/resources/input';
 import type { Module } from '../../../ir/module';
 import type { Setup } from '../setup';
 import { carryValues } from './values';
@@ -11,6 +13,7 @@ export function carryInput(
   before: Module,
   after: Module,
   { input, invocation }: Omit<CarriedInput, 'notes'>,
+  scene: Input = {},
 ): CarriedInput {
   try {
     const reason = whyNotRunnable({ ir: after });
@@ -22,7 +25,14 @@ export function carryInput(
     const isThere = wanted !== undefined && catalog.named(wanted) !== undefined;
     const entry = isThere && catalog.find(wanted) !== catalog.entries[0] ? wanted : undefined;
     const shader = new Shader(after, entry);
-    const { values, invocations, notes } = carryValues(old, shader, input, invocation);
+    const isInScene = fixerOf(scene.resources, [...givenValues(scene).values()]);
+    const { values, invocations, notes } = carryValues(
+      old,
+      shader,
+      { ...input, seed: input.seed ?? scene.seed },
+      invocation,
+      isInScene,
+    );
     const isGone = invocation >= invocations;
     return {
       input: { ...input, entry, values: values.length > 0 ? values : undefined },

@@ -120,8 +120,14 @@ function listed(texts: readonly string[]): string {
   return distinct.slice(0, 6).join(', ') + (distinct.length > 6 ? ` and ${distinct.length - 6} more` : '');
 }
 
-/** `input` is the one for `before`, which is undefined if that cannot run. */
-export function carryValues(before: Shader | undefined, after: Shader, input: Input, traced: number): CarriedValues {
+/** `input` is the one for `before`, which is undefined if that cannot run. What `isInScene` came from no seed. */
+export function carryValues(
+  before: Shader | undefined,
+  after: Shader,
+  input: Input,
+  traced: number,
+  isInScene: (place: Place) => boolean,
+): CarriedValues {
   const olds = oldValuesOf(before, input);
   const source = new Recalling(
     { seed: input.seed, invocations: input.invocations },
@@ -130,7 +136,8 @@ export function carryValues(before: Shader | undefined, after: Shader, input: In
     knowerOfNames(after.ir),
   );
   const invocations = new Machine(after, source, { standsIn: true }).run().launch.count;
-  const { found, placesRead, reseeded } = source;
+  const { found, placesRead } = source;
+  const reseeded = source.reseeded.filter((old) => !isInScene(found.get(old)!));
 
   const hasMoved = (old: Old): boolean => describePlace(found.get(old) ?? old) !== describePlace(old);
   const moved = olds.filter(hasMoved);
