@@ -3,11 +3,13 @@ import { posix } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
 import { InputError } from '../../core/base/errors';
 import { MAX_INPUT_BYTES } from '../../core/base/limits';
+import { ARCHIVE_FILE } from '../../core/base/scene-file';
 import { namingFile } from '../platform/file-errors';
 import { checkSceneSize, MAX_KEPT_BYTES } from '../store/history/scenes';
 import { normalPath, SceneFiles } from './files';
 import { loadScene } from './load';
 import { forOwnModule, type OpenedScene } from './open';
+import { SCENE_NAME } from './relocate';
 import { parseScene, sceneToJson, type Scene } from './schema';
 
 export interface NamedBytes {
@@ -15,8 +17,11 @@ export interface NamedBytes {
   readonly bytes: Uint8Array;
 }
 
-export const ARCHIVE_FILE = /\.zip$/i;
-const SCENE_NAME = 'scene.json';
+export function uploadedFiles(given: readonly File[]): Promise<NamedBytes[]> {
+  const large = given.find(({ name, size }) => size > MAX_INPUT_BYTES && !ARCHIVE_FILE.test(name));
+  if (large) throw new InputError(`${large.name}: the file is over the limit of ${MAX_INPUT_BYTES >> 20} MB`);
+  return Promise.all(given.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })));
+}
 
 function unzipped(bytes: Uint8Array): NamedBytes[] {
   const sizes: { size: number }[] = [];
@@ -63,8 +68,7 @@ export async function openBundle(
     const exact = byPath.get(posix.join(posix.dirname(place), path));
     if (exact) return exact;
     const rival = name && asked.get(name);
-    if (rival)
-      throw new InputError(`${rival} and ${path} have the same name: choose their folder, or an archive of it`);
+    if (rival) throw new InputError(`${rival} and ${path} have the same name: choose an archive of their folder`);
     if (!name || !byPath.has(name))
       throw new InputError(
         `${path} did not come with it: choose the scene together with its files, or an archive of them`,

@@ -1,6 +1,7 @@
 // Makes a scene ready to be kept with a session.
 import { basename, resolve } from 'node:path';
 import { InputError, UsageError } from '../../core/base/errors';
+import { ARCHIVE_FILE } from '../../core/base/scene-file';
 import { readRunnable } from '../../core/exec';
 import { bindStages, moduleOf } from '../../core/exec/scenes';
 import type { Module } from '../../core/ir/module';
@@ -9,7 +10,7 @@ import { readRegularFile } from '../platform/files';
 import { pack } from '../store/history/chunks';
 import { checkSceneSize, MAX_BUNDLE_BYTES } from '../store/history/scenes';
 import type { KeptScene } from '../store/history/session';
-import { ARCHIVE_FILE, openBundle, type NamedBytes } from './bundle';
+import { openBundle, type NamedBytes } from './bundle';
 import { normalPath } from './files';
 import { openScene, type OpenedScene } from './open';
 import type { SceneOptions } from './options';

@@ -1,4 +1,6 @@
 import { dirname, relative, resolve } from 'node:path';
+import { InputError } from '../../core/base/errors';
+import { ARCHIVE_FILE } from '../../core/base/scene-file';
 import type { LoadedScene } from '../../core/exec/scenes';
 import { parseValue } from '../../core/exec/scenes/value-text';
 import { namingFile } from '../platform/file-errors';
@@ -8,7 +10,7 @@ import { statsOf } from '../platform/outputs/places';
 import { folderReader, normalPath, SceneFiles } from './files';
 import { loadScene } from './load';
 import type { SceneOptions } from './options';
-import { parseScene, type Scene } from './schema';
+import { isPlainInput, parseScene, type Scene } from './schema';
 
 export interface OpenedScene {
   /** With what the options add. */
@@ -19,8 +21,6 @@ export interface OpenedScene {
   /** By those paths. */
   readonly contents: ReadonlyMap<string, Uint8Array>;
 }
-
-const INPUT_FIELDS = ['seed', 'entry', 'invocations', 'values'];
 
 /** An entry that is given again moves to the end, where it lies over the others. */
 function withEntry<Value>(
@@ -54,10 +54,11 @@ export async function openScene(options: SceneOptions, { hasModule = true } = {}
   const { input } = options;
   const isFile = input !== undefined && !isStdin(input);
   const folder = resolve(isFile ? dirname(input) : '.');
+  if (isFile && ARCHIVE_FILE.test(input))
+    throw new InputError(`${input} is an archive: unpack it, and name the scene in it`);
   const given = input === undefined ? {} : await withInput(input, parseScene);
   // What --save-input writes has no names, so it would not do in the place of a scene.
-  if (isFile && Object.keys(given).some((field) => !INPUT_FIELDS.includes(field)))
-    outputGuard().noteInput(statsOf(input), { isKept: true });
+  if (isFile && !isPlainInput(given)) outputGuard().noteInput(statsOf(input), { isKept: true });
   const scene = withOptions(hasModule ? forOwnModule(given) : given, folder, options);
   const files = new SceneFiles(folderReader(folder));
   const load = (): Promise<LoadedScene> => loadScene(scene, files);

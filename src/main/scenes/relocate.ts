@@ -4,6 +4,9 @@ import { isPlainPath } from '../store/history/session';
 import { normalPath } from './files';
 import type { Scene } from './schema';
 
+/** Of the scene itself, in an archive. */
+export const SCENE_NAME = 'scene.json';
+
 /** The fields that hold a path, or a list of them. Each entry of `bind` may be one too. */
 const PATH_FIELDS = ['shader', 'file', 'mesh', 'target'];
 /** Their keys are the shader's names. */
@@ -32,7 +35,7 @@ export function pathsIn(scene: Scene): Set<string> {
 
 /** The file's name, with a number before it if that is taken. Case does not count, as on Windows and macOS. */
 export function freePath(path: string, taken: Iterable<string>): string {
-  const used = new Set(Array.from(taken, (other) => other.toLowerCase()));
+  const used = new Set([SCENE_NAME, ...taken].map((other) => other.toLowerCase()));
   const name = posix.basename(normalPath(path)).replace(/:|^\.+$/g, '_');
   let free = name;
   for (let number = 2; used.has(free.toLowerCase()); number++) free = `${number}-${name}`;

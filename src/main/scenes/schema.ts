@@ -124,6 +124,11 @@ export function parseScene(bytes: Uint8Array): Scene {
   return checkScene(parseJsonFile(bytes));
 }
 
+/** Whether it has nothing but what an input file without a scene has. */
+export function isPlainInput(scene: Scene): boolean {
+  return Object.keys(scene).every((field) => field in inputSchema.shape);
+}
+
 /** With a line for each value, and for each list of numbers. */
 export function sceneToJson({ values, ...rest }: Scene): string {
   const text = inputToJson({ ...rest, values }).replace(/\[\n[-+.\de,\s]+\]/g, (list) => list.replace(/\n */g, ' '));

@@ -85,13 +85,18 @@ export class Names {
     this.starts = declarations.flatMap(startsOf);
   }
 
-  /** All that a name stands for, which may be nothing. Variables that share a binding are one thing. */
-  find(name: string): Target[] {
+  /** All that a name may stand for, even if it is ambiguous. */
+  findAll(name: string): Target[] {
     const found = this.attempts(name).flatMap(({ rank, result }) =>
       typeof result === 'string' ? [] : { rank, result },
     );
     const best = Math.min(...found.map(({ rank }) => rank));
-    const targets = found.filter(({ rank }) => rank === best).map(({ result }) => result);
+    return found.filter(({ rank }) => rank === best).map(({ result }) => result);
+  }
+
+  /** All that a name stands for, which may be nothing. Variables that share a binding are one thing. */
+  find(name: string): Target[] {
+    const targets = this.findAll(name);
     const isRival = (a: Target, b: Target): boolean =>
       identityOf(a) !== identityOf(b) ||
       (a.declaration.ir === b.declaration.ir && a.declaration.place !== b.declaration.place);
@@ -114,14 +119,17 @@ export class Names {
 
   /** The plainest name that stands for a target and nothing else. */
   nameOf(target: Target): string {
-    const { address, blockName } = target.declaration;
+    const { address, blockName, place } = target.declaration;
     const isSafe = (name: string): boolean => {
-      const rivals = this.attempts(name).filter(({ result }) => typeof result !== 'string');
-      const best = Math.min(...rivals.map(({ rank }) => rank));
-      const winners = rivals.filter(({ rank }) => rank === best).map(({ result }) => result as Target);
-      return winners.length > 0 && winners.every(({ declaration }) => declaration.place === target.declaration.place);
+      const found = this.findAll(name);
+      return (
+        found.length > 0 && found.every((other) => other.declaration.place === place && other.offset === target.offset)
+      );
     };
-    return [target.path, blockName && blockName + target.selectors].find(isSafe) ?? address + target.selectors;
+    return (
+      [target.path, blockName && blockName + target.selectors].find(isSafe) ??
+      (/^\d+$/.test(address) ? place : address) + target.selectors
+    );
   }
 
   private describeChoice(target: Target, rivals: readonly Target[]): string {

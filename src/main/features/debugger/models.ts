@@ -33,6 +33,9 @@ export interface TraceSummary extends Pick<
   'status' | 'stage' | 'invocations' | 'coverage' | 'omitted' | 'unreadPlaces'
 > {
   readonly traceId: string;
+  /** The scene's, unless the user has chosen others. */
+  readonly seed: number;
+  readonly entry: string;
   readonly invocation: number;
   /** How many positions there are. 0 if the run ended before the invocation began. */
   readonly length: number;

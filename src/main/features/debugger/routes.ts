@@ -1,14 +1,16 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { Catalog, describePlace, inputToJson, stageOf } from '../../../core/exec';
+import { Catalog, describePlace, inputToJson, stageOf, type PlainInput } from '../../../core/exec';
 import { MOVES } from '../../../core/tools/debugger/moves';
 import type { ValueRow } from '../../../core/tools/debugger/outcome';
 import { variablesAt } from '../../../core/tools/debugger/variables';
 import { json, natural, query, sessionId } from '../../platform/api/validation';
 import type { ViewServices } from '../../sessions/view-server';
 import { moment } from '../../sessions/route-params';
-import { inputSchema, parseInput } from '../../store/input-file';
+import { pathsIn } from '../../scenes/relocate';
+import { isPlainInput, parseScene } from '../../scenes/schema';
+import { inputSchema } from '../../store/input-file';
 import { decompiledPlace, decompiledRows, tokenValues } from './decompiled';
 import { lineCountsOf, listingOf, marginOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';
@@ -85,9 +87,11 @@ export function debuggerRoutes(services: ViewServices) {
         catalog.entries.map((entry): EntryChoice => ({ name: catalog.nameOf(entry), stage: stageOf(entry) })),
       );
     })
-    .post('/inputs', json(z.object({ text: z.string() })), (c) =>
-      c.json(parseInput(new TextEncoder().encode(c.req.valid('json').text))),
-    )
+    .post('/inputs', json(z.object({ text: z.string() })), (c) => {
+      const scene = parseScene(new TextEncoder().encode(c.req.valid('json').text));
+      // More than an input belongs in the session's scene.
+      return c.json(isPlainInput(scene) ? (scene as PlainInput) : null);
+    })
     .post('/searches', json(run), (c) => traces.search(c.req.valid('json')))
     .post('/traces', json(run.extend({ invocation: count, isStrict: z.boolean().optional() })), (c) =>
       traces.start(c.req.valid('json')),
@@ -149,7 +153,8 @@ export function debuggerRoutes(services: ViewServices) {
       const { values } = traces.open(c.req.param('traceId')).outcome.input;
       return c.json(pageOf(values, c.req.valid('query'), (value) => `${value.name ?? ''} ${describePlace(value)}`));
     })
-    .get('/traces/:traceId/input-file', (c) =>
-      c.json({ text: inputToJson(traces.open(c.req.param('traceId')).outcome.input) }),
-    );
+    .get('/traces/:traceId/input-file', async (c) => {
+      const saved = await traces.savedInput(c.req.param('traceId'));
+      return c.json({ text: inputToJson(saved), hasFiles: pathsIn({ bind: saved.bind }).size > 0 });
+    });
 }

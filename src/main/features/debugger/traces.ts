@@ -8,6 +8,7 @@ import type { ScalarRef, Trace } from '../../../core/exec/traces/trace';
 import type { Stage } from '../../../core/session/stage';
 import { lineStartsOf } from '../../../core/tools/debugger/moves';
 import type { Outcome, TracedRun } from '../../../core/tools/debugger/outcome';
+import { savedInputOf, type SavedInput } from '../../scenes/saved-input';
 import type { ViewServices } from '../../sessions/view-server';
 import { NotFoundError } from '../../store/history/history';
 import { listedInstructions } from './listing';
@@ -21,6 +22,8 @@ const KEPT_TRACES = 4;
 
 interface Kept {
   readonly target: TraceTarget;
+  /** Of the session's scene. */
+  readonly revision: string;
   readonly index: IndexedTrace;
   readonly outcome: Outcome;
   lineStarts?: Uint8Array;
@@ -60,7 +63,7 @@ export class Traces {
         );
         // The job knew the instructions by their places.
         trace.insts.forEach((place, position) => (trace.insts[position] = uids[place - 1]));
-        this.kept.set(traceId, { target, index: new IndexedTrace(trace), outcome });
+        this.kept.set(traceId, { target, revision, index: new IndexedTrace(trace), outcome });
       }
       return { type: 'traced', summary: summaryOf(traceId, this.open(traceId)) };
     });
@@ -91,6 +94,16 @@ export class Traces {
     return { stage, source, reader, outcome: kept.outcome, lineStarts };
   }
 
+  /** All that a run read, with what the scene binds. */
+  async savedInput(traceId: string): Promise<SavedInput> {
+    const { input } = this.open(traceId).outcome;
+    const { target, revision } = this.kept.get(traceId)!;
+    if (!revision) return input;
+    const bound = await this.services.scenes.bind(target.sessionId, target.input.entry);
+    if (bound.revision !== revision) throw new NotFoundError('the scene has changed: run the shader again');
+    return savedInputOf(input, bound.scene, bound);
+  }
+
   private stageOf({ sessionId, pass, step }: Pick<TraceTarget, 'sessionId' | 'pass' | 'step'>): Stage {
     return this.services.sessions.open(sessionId).lastingStage(pass, step);
   }
@@ -106,6 +119,8 @@ function summaryOf(traceId: string, open: OpenTrace): TraceSummary {
     stop: stop && { ...stop, source: sourceOf(stop.inst) },
     findings: findings.map((finding) => ({ ...finding, source: sourceOf(finding.inst) })),
     stage: outcome.stage,
+    seed: outcome.input.seed,
+    entry: outcome.input.entry,
     length: reader.length,
     rowCount: listedInstructions(stage).length,
     hasLines: lineStarts.includes(1),

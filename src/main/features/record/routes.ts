@@ -30,7 +30,12 @@ const runForm = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('sample'), fileName: z.enum(SAMPLES.map(({ fileName }) => fileName)), ...flags }),
   z.object({ kind: z.literal('session'), id: natural, ...flags }),
   z.object({ kind: z.literal('branch'), id: natural, pass: natural, ...flags }),
-  z.object({ kind: z.literal('upload'), file: z.instanceof(File), ...flags }),
+  z.object({
+    kind: z.literal('upload'),
+    file: z.instanceof(File),
+    'others[]': z.array(z.instanceof(File)).optional(),
+    ...flags,
+  }),
 ]);
 
 export function runRoutes(services: Services) {

@@ -5,6 +5,7 @@ import { writeBinary } from '../../../core/spirv/binary';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
+import { uploadedFiles } from '../../scenes/bundle';
 import { sceneOfBranch } from '../../scenes/carry';
 import type { SceneWithShader } from '../../scenes/keep';
 import { keepSceneFrom } from '../../scenes/tasks';
@@ -23,7 +24,8 @@ export type Source =
   | { readonly kind: 'sample'; readonly fileName: string }
   | { readonly kind: 'session'; readonly id: number }
   | ({ readonly kind: 'branch' } & Parent)
-  | { readonly kind: 'upload'; readonly file: File };
+  /** The others are a scene's files. */
+  | { readonly kind: 'upload'; readonly file: File; readonly 'others[]'?: File[] };
 
 export type RunEvent = ActivityEvent<
   | ({ readonly type: 'progress' } & Progress)
@@ -81,7 +83,7 @@ async function openedSceneOf(
 ): Promise<SceneWithShader | undefined> {
   if (source.kind === 'path' && isSceneName(source.path)) return jobs.run(keepSceneFrom, { source }, { signal });
   if (source.kind !== 'upload' || !isSceneName(source.file.name)) return undefined;
-  const files = [{ name: source.file.name, bytes: new Uint8Array(await source.file.arrayBuffer()) }];
+  const files = await uploadedFiles([source.file, ...(source['others[]'] ?? [])]);
   return jobs.run(keepSceneFrom, { source: { files } }, { signal });
 }
 

@@ -20,6 +20,14 @@ export interface SceneOutline {
   readonly files: ReadonlyMap<string, Omit<Chunk, 'data'>>;
 }
 
+/** A file that the history holds already needs no `data`. */
+export type DraftFile = Omit<Chunk, 'data'> & Partial<Chunk>;
+
+export interface SceneDraft {
+  readonly description: string;
+  readonly files: ReadonlyMap<string, DraftFile>;
+}
+
 export function checkSceneSize(description: string, files: Iterable<{ readonly size: number }>): void {
   const sizes = Array.from(files, ({ size }) => size);
   if (sizes.length > MAX_SCENE_FILES || sizes.reduce((sum, size) => sum + size, 0) > MAX_KEPT_BYTES)
@@ -77,11 +85,8 @@ export class Scenes {
     });
   }
 
-  /** A file that the history holds already needs no `data`. Undefined removes the scene. */
-  set(
-    id: number,
-    scene: { description: string; files: ReadonlyMap<string, Omit<Chunk, 'data'> & Partial<Chunk>> } | undefined,
-  ): void {
+  /** Undefined removes the scene. */
+  set(id: number, scene: SceneDraft | undefined): void {
     if (scene) checkSceneSize(scene.description, scene.files.values());
     this.connection.write((statements) => {
       this.requireSession(id);

@@ -10,7 +10,7 @@ import {
   type Executed,
 } from '../../../../src/core/exec';
 import { Op } from '../../../../src/core/spirv/generated/enums';
-import { parseInput } from '../../../../src/main/store/input-file';
+import { parseScene } from '../../../../src/main/scenes/schema';
 import { given, kernel, loop, written } from '../support';
 
 const bytes = (text: string) => new TextEncoder().encode(text);
@@ -159,7 +159,7 @@ describe('inputs', () => {
   it('are saved so that a run repeats under any seed', () => {
     for (const seed of [1, 5, 6, 9]) {
       const first = run(source, { seed });
-      const saved = parseInput(bytes(inputToJson(first.input)));
+      const saved = parseScene(bytes(inputToJson(first.input)));
       expect(run(source, { ...saved, seed: 77 }).outputs).toEqual(first.outputs);
     }
     expect(written(source, { seed: 1 })).not.toEqual(written(source, { seed: 2 }));

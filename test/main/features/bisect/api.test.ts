@@ -7,7 +7,7 @@ import { compareBehaviour } from '../../../../src/core/tools/equivalence';
 import type { BisectionEvent } from '../../../../src/main/features/bisect/routes';
 import { History } from '../../../../src/main/store/history/history';
 import type { Recording } from '../../../../src/main/store/history/session';
-import { parseInput } from '../../../../src/main/store/input-file';
+import { parseScene } from '../../../../src/main/scenes/schema';
 import { eventsOf, openWorkbench } from '../../../support/api';
 import { commute, harmless, recordPlanted } from '../../bisection/planted';
 
@@ -46,7 +46,7 @@ it('bisects a session without starting what it names, and packs a reproducer', a
 
   const files = unzipSync(new Uint8Array(await (await request(`/bisections/${id}/reproducer`)).arrayBuffer()));
   const [before, after] = ['before', 'after'].map((name) => readRunnable(files[`reproducer/${name}.spv`]).ir);
-  const input = parseInput(files['reproducer/input.json']);
+  const input = parseScene(files['reproducer/input.json']);
   expect(compareBehaviour(before, after, { input, inputs: 1 }).verdict).toBe('differs');
   expect(strFromU8(files['reproducer/README.txt'])).toContain(`bisect '--x'\\''; touch y' original.spv`);
   expect(strFromU8(files['reproducer/reproducer.json'])).not.toContain(folder);

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readBinary, writeBinary } from '../../../../src/core/spirv/binary';
 import { assemble } from '../../../../src/core/spirv/text/assembler';
-import { parseInput } from '../../../../src/main/store/input-file';
+import { parseScene } from '../../../../src/main/scenes/schema';
 import { EXTERNAL_SYNTAX } from '../../../../src/main/toolchains/optimizers/external-optimizer';
 import { readOptimizerArguments } from '../../../../src/main/toolchains/optimizers/optimizer-arguments';
 import { runPlainly } from '../../../../src/main/toolchains/spirv-opt/plain-run';
@@ -63,7 +63,7 @@ it('flags and inputs may be in UTF-16', async () => {
   for (const encode of [little, (text: string) => little(text).swap16()]) {
     writeFileSync(path('config'), encode('--ccp # größer'));
     expect((await readOptimizerArguments([`-Oconfig=${path('config')}`, 'in.spv'])).flags).toEqual(['--ccp']);
-    expect(parseInput(encode('{"entry": "größer"}'))).toEqual({ entry: 'größer' });
-    expect(() => parseInput(encode('{\r\n"seed": 1,\r\n}'))).toThrow(/^line 3: not JSON: [^\n]+$/);
+    expect(parseScene(encode('{"entry": "größer"}'))).toEqual({ entry: 'größer' });
+    expect(() => parseScene(encode('{\r\n"seed": 1,\r\n}'))).toThrow(/^line 3: not JSON: [^\n]+$/);
   }
 });

@@ -1,0 +1,3 @@
+import { task } from '../../platform/jobs/task';
+
+export const archiveScene = task('archiveScene', () => import('./work'));
