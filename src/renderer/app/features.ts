@@ -13,6 +13,7 @@ import { history } from '../features/history';
 import { inspector } from '../features/inspector';
 import { launch } from '../features/launch';
 import { problems } from '../features/problems';
+import { scene } from '../features/scene';
 import { search } from '../features/search';
 import { settings } from '../features/settings';
 import { source } from '../features/source';
@@ -36,6 +37,7 @@ export const FEATURES: readonly Feature[] = [
   editor,
   steps,
   search,
+  scene,
   inspector,
   compare,
   survey,

@@ -22,3 +22,9 @@ export function useSceneRevision(sessionId: number): string | undefined {
 export function sceneChanged(sessionId: number): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: revisionQuery(sessionId).queryKey });
 }
+
+/** Only the desktop can tell the path of a file, by which a scene finds those beside it. */
+export function sceneFormOf(files: File[]): { path: string } | { 'files[]': File[] } {
+  const path = files.length === 1 ? window.spirscope?.pathForFile(files[0]) : undefined;
+  return path ? { path } : { 'files[]': files };
+}

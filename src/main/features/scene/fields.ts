@@ -194,7 +194,10 @@ class Fields {
         buffer === undefined ? this.inputs.scalar(at, type, '') : this.inputs.bytes(at, offset, type, () => '');
       return String(toLiteral(bits, type));
     });
-    return { text: kind === 'input' && !isGiven ? '' : texts.join(', '), source: isGiven ? 'scene' : fallback };
+    const { shape, parts } = field.layout.type;
+    const isLineEnd = (index: number): boolean => shape === Shape.Matrix && index % parts[0].scalars === 0;
+    const text = texts.reduce((all, next, index) => `${all},${isLineEnd(index) ? '\n' : ' '}${next}`);
+    return { text: kind === 'input' && !isGiven ? '' : text, source: isGiven ? 'scene' : fallback };
   }
 }
 

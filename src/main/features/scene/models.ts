@@ -1,3 +1,4 @@
+import type { Draw } from '../../../core/exec/resources/draw';
 import type { SceneFault } from '../../../core/exec/scenes';
 import type { AddressMode, Comparison, Filter } from '../../../core/exec/textures/sampler';
 
@@ -7,7 +8,7 @@ export interface ValueField {
   readonly name: string;
   readonly label: string;
   readonly type: string;
-  /** What the shader reads. Empty where that differs from run to run, or is too long to show. */
+  /** What the shader reads, with a line for each column of a matrix. Empty where that differs from run to run, or is too long to show. */
   readonly text: string;
   /** `scene` if the scene gives any part of it. */
   readonly source: 'scene' | 'file' | 'default' | 'generated';
@@ -54,7 +55,7 @@ export interface SceneModel {
     readonly otherFile?: string;
     /** A built-in mesh, or the name of a file. */
     readonly mesh?: string;
-    readonly cull?: string;
+    readonly cull?: Draw['cull'];
   };
   readonly groups: readonly FieldGroup[];
   /** The entries that fit nothing. */

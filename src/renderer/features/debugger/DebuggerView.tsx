@@ -72,13 +72,13 @@ function RunBar(): ReactNode {
         <Select
           label="Entry point"
           choices={entries.map(({ name, stage }) => [name, name.endsWith(`:${stage}`) ? name : `${name} (${stage})`])}
-          value={input.entry ?? entries[0].name}
+          value={input.entry ?? summary?.entry ?? entries[0].name}
           onChange={(entry) => retarget({ input: { seed: input.seed, entry }, invocation: 0 }, START)}
         />
       )}
       <NumberField
         label="Seed"
-        value={input.seed ?? DEFAULT_SEED}
+        value={input.seed ?? summary?.seed ?? DEFAULT_SEED}
         min={0}
         max={2 ** 31 - 1}
         onChange={(seed) => retarget({ input: { ...input, seed } })}

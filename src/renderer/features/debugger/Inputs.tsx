@@ -1,11 +1,13 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { FolderOpen, Save, Undo2 } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
+import { ARCHIVE_FILE } from '../../../core/base/scene-file';
 import { MAX_INVOCATIONS } from '../../../core/exec/interpreter/state/launch';
 import { describePlace, givenValues, type InputValue } from '../../../core/exec/resources/input';
 import { fromLiteral, toLiteral } from '../../../core/exec/resources/literals';
-import { api, bodyOf } from '../../platform/client';
+import { api, blobOf, bodyOf } from '../../platform/client';
 import { save } from '../../platform/save';
+import { sceneChanged, sceneFormOf } from '../../session/scene';
 import { useSession } from '../../session/store';
 import { Button, FileButton } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
@@ -20,7 +22,9 @@ import { withValue } from './edited-input';
 
 /** What the run read, to edit, save and load. */
 export function Inputs(): ReactNode {
-  const fileName = useSession((state) => state.session.fileName);
+  const { id, fileName } = useSession((state) => state.session);
+  const param = { id: String(id) };
+  const [hasChangedScene, setHasChangedScene] = useState(false);
   const { traceId, invocations, unreadPlaces } = useRun((state) => state.summary!);
   const { input, invocation } = useRun((state) => state.wanted);
   const retarget = useRun((state) => state.retarget);
@@ -31,27 +35,34 @@ export function Inputs(): ReactNode {
     setFailure(undefined);
     work().catch((error: unknown) => setFailure({ title, message: (error as Error).message }));
   };
-  const load = (file: File): void =>
-    attempt(`${file.name} could not be loaded`, async () => {
-      const text = legacyHookDecode(await file.arrayBuffer());
-      const loaded = await bodyOf(api.debugger.inputs.$post({ json: { text } }));
-      retarget({ input: loaded, invocation: 0 });
+  const load = (files: File[]): void =>
+    attempt(`${files[0].name} could not be loaded`, async () => {
+      const isText = files.length === 1 && !ARCHIVE_FILE.test(files[0].name);
+      const text = isText && legacyHookDecode(await files[0].arrayBuffer());
+      const plain = text !== false && (await bodyOf(api.debugger.inputs.$post({ json: { text } })));
+      const loaded = plain
+        ? { input: plain, changesScene: false }
+        : await bodyOf(api.scene[':id'].input.$post({ param, form: sceneFormOf(files) }));
+      setHasChangedScene(loaded.changesScene);
+      await sceneChanged(id);
+      retarget({ input: loaded.input, invocation: 0 });
     });
   const download = (): void =>
     attempt('The input could not be saved', async () => {
-      const { text } = await bodyOf(traces['input-file'].$get({ param: { traceId } }));
-      save(text, `${fileName}.input.json`);
+      const { text, hasFiles } = await bodyOf(traces['input-file'].$get({ param: { traceId } }));
+      if (!hasFiles) return save(text, `${fileName}.input.json`);
+      save(await blobOf(api['scene-archives'][':id'].$post({ param, json: { input: text } })), `${fileName}.input.zip`);
     });
   return (
     <>
       <div className="input-actions row">
-        <FileButton icon={FolderOpen} text="Load…" accept=".json" onChoose={([file]) => load(file)} />
+        <FileButton icon={FolderOpen} text="Load…" multiple onChoose={load} />
         <Button icon={Save} text="Save" onClick={download} />
         {given.size > 0 && (
           <button
             type="button"
             className="button"
-            title="Take every value from the seed again"
+            title="Take every value from the scene or the seed again"
             onClick={() => retarget({ input: { ...input, values: undefined } })}
           >
             <Undo2 size={13} />
@@ -69,6 +80,7 @@ export function Inputs(): ReactNode {
         />
       </div>
       {failure && <ErrorNotice {...failure} />}
+      {hasChangedScene && <Note>The file has changed the session’s scene. The Scene panel can undo that.</Note>}
       {unreadPlaces.length > 0 && (
         <Note>
           The run read nothing of what is given for {unreadPlaces.slice(0, 5).join(', ')}

@@ -11,6 +11,8 @@ export function DropTarget(): ReactNode {
     const on = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void): void => {
       const listener = (event: DragEvent): void => {
         if (!event.dataTransfer?.types.includes('Files')) return;
+        // A part of the page has taken it.
+        if (event.defaultPrevented) return setHovering(false);
         event.preventDefault();
         handle(event);
       };

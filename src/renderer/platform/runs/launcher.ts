@@ -1,6 +1,7 @@
 import { queryOptions } from '@tanstack/react-query';
 import type { InferRequestType } from 'hono/client';
 import { create } from 'zustand';
+import { ARCHIVE_FILE } from '../../../core/base/scene-file';
 import type { RunEvent, Source } from '../../../main/features/record/runs';
 import type { CompileReport } from '../../../main/platform/compile-error';
 import type { CompileOptions } from '../../../main/store/history/compilation';
@@ -70,7 +71,8 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
   useLauncher.setState({ shader }, true);
   if (hasOwnPipeline(shader)) rememberDraft();
   await recording.start(async (task) => {
-    if (source.kind === 'upload') await checkUpload(source.file, maxInputBytes);
+    if (source.kind === 'upload')
+      await checkUpload(source.file, ARCHIVE_FILE.test(source.file.name) ? Infinity : maxInputBytes);
     const { optimizer, timeLimit } = useDraft.getState();
     const form = {
       ...fieldsOf(source),

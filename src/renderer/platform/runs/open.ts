@@ -1,4 +1,5 @@
 import { useCallback } from 'react';
+import { isSceneName } from '../../../core/base/scene-file';
 import { plural } from '../../ui/format';
 import { api, bodyOf } from '../client';
 import { useContributions, type Feature, type FileSource } from '../features';
@@ -21,16 +22,25 @@ async function open(importers: NonNullable<Feature['importers']>, given?: readon
   const sources = given ?? (await pickFile());
   if (sources.length === 0) return;
   for (const take of importers) if (await take(sources)) return;
-  const [first, ...others] = sources;
+  const scene = sources.find((source) => isSceneName('path' in source ? source.path : source.file.name));
+  const first = scene ?? sources[0];
+  const others = sources.filter((source) => source !== first);
+  const ofScene = scene && others.flatMap((source) => ('file' in source ? source.file : []));
 
   const note =
-    others.length > 0 ? `A session holds one shader: ${plural(others.length, 'other file')} left out.` : undefined;
+    others.length > 0 && !scene
+      ? `A session holds one shader: ${plural(others.length, 'other file')} left out.`
+      : undefined;
   // Only the desktop can tell the path of a dropped file.
   const path = 'path' in first ? first.path : window.spirscope?.pathForFile(first.file);
   if (path) openShaderAt(path, note);
   else if ('file' in first)
     openShader(
-      { source: { kind: 'upload', file: first.file }, name: first.file.name, origin: 'Uploaded from this browser' },
+      {
+        source: { kind: 'upload', file: first.file, 'others[]': ofScene },
+        name: first.file.name,
+        origin: 'Uploaded from this browser',
+      },
       note,
     );
 }
