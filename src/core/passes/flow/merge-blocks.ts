@@ -26,13 +26,13 @@ export const mergeBlocks: Pass = {
       const cfg = cfgOf(ir, func);
       for (const node of cfg.dominators.preorder) {
         const block = cfg.blocks[node];
-        while (ir.def(block) && canTakeSuccessor(editor, block)) join(editor, block);
+        while (ir.def(block) && canTakeSuccessor(editor, block)) joinSuccessor(editor, block);
       }
     }
   },
 };
 
-function canTakeSuccessor(editor: Editor, block: Block): boolean {
+export function canTakeSuccessor(editor: Editor, block: Block): boolean {
   const { ir } = editor;
   const branch = ir.terminator(block);
   if (ir.op(branch) !== Op.Branch) return false;
@@ -77,7 +77,7 @@ function isCase(ir: Module, block: Block): boolean {
   return hasCapability(ir, Capability.Shader) && ir.users(block).some((user) => ir.op(user) === Op.Switch);
 }
 
-function join(editor: Editor, block: Block): void {
+export function joinSuccessor(editor: Editor, block: Block): void {
   const { ir } = editor;
   const branch = ir.terminator(block);
   const next = ir.arg(branch, 0);
