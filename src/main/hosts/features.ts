@@ -13,6 +13,7 @@ export const FEATURES = [
   () => import('../features/running'),
   () => import('../features/render'),
   () => import('../features/bisect'),
+  () => import('../features/reduce'),
   () => import('../features/analysis'),
   () => import('../features/gpu'),
   () => import('../features/folder-runs'),

@@ -39,17 +39,23 @@ const REDUCE: Rule = { name: 'reduce', reason: 'The fault may not need it.' };
 const [STEP_FACTOR, SPARE_STEPS] = [2, 2000];
 
 /** For a case without an input of its own. */
-export const ANY_INPUT: Input = { invocations: 1 };
+const ANY_INPUT: Input = { invocations: 1 };
 
 export function read({ words, uids }: Pick<Candidate, 'words' | 'uids'>): Module {
   return parseModule(words, { uids, maxIdBound: Infinity });
 }
 
 /** With `maxSteps` it is run, and its input becomes what it read. */
-export function measured(ir: Module, made: Case, maxSteps: number | undefined): Candidate {
-  const conduct = maxSteps === undefined ? undefined : conductOf(ir, made.input ?? ANY_INPUT, maxSteps);
+export function measured(ir: Module, made: Case, maxSteps: number | undefined, isEdited = false): Candidate {
+  const conduct =
+    maxSteps === undefined
+      ? undefined
+      : conductOf(ir, made.input ?? ANY_INPUT, maxSteps, isEdited && made.input !== undefined);
   const own = { ...made, input: made.input && conduct?.input };
-  const run = conduct && { flaws: conduct.flaws, maxSteps: Math.min(maxSteps!, STEP_FACTOR * conduct.steps) + SPARE_STEPS };
+  const run = conduct && {
+    flaws: conduct.flaws,
+    maxSteps: Math.min(maxSteps!, STEP_FACTOR * conduct.steps) + SPARE_STEPS,
+  };
   return { ...own, instructions: ir.instructions().length, weight: weightOf(ir, own), run };
 }
 
@@ -69,8 +75,16 @@ function edited({ base, step: name, units, keepsIds }: Order): (Case & { uids: U
   sweep(editor, [...draft.spared]);
   if (!keepsIds) runFlags(draft, ['--compact-ids']);
   const catalog = entry && new Catalog(ir);
-  const renamed = catalog && { ...draft.input, entry: catalog.nameOf(catalog.entries.find(({ inst }) => inst === entry)!) };
-  return { words: ir.toWords(), uids: new Uint32Array(ir.instructions()), flags: draft.flags, input: renamed || undefined };
+  const renamed = catalog && {
+    ...draft.input,
+    entry: catalog.nameOf(catalog.entries.find(({ inst }) => inst === entry)!),
+  };
+  return {
+    words: ir.toWords(),
+    uids: new Uint32Array(ir.instructions()),
+    flags: draft.flags,
+    input: renamed || undefined,
+  };
 }
 
 /** Undefined if it is no lighter than its base, is invalid, or does something undefined that its base does not. */
@@ -80,12 +94,13 @@ export function buildCandidate(order: Order): Candidate | undefined {
   try {
     made = edited(order);
     ir = made && read({ words: made.words });
-  } catch (e) { if ((globalThis as any).process.env.RDEBUG) (globalThis as any).console.error(order.step, e); //DEBUG
+  } catch {
     // Steps call passes on modules that are half edited, and the fault may be that one of those very passes fails.
   }
   if (!made || !ir) return undefined;
-  if (isLighter(base.weight.slice(0, 2), weightOf(ir, made).slice(0, 2)) || verify(ir, verifier).length > 0) return undefined;
-  const candidate = measured(ir, made, base.run?.maxSteps);
+  if (isLighter(base.weight.slice(0, 2), weightOf(ir, made).slice(0, 2)) || verify(ir, verifier).length > 0)
+    return undefined;
+  const candidate = measured(ir, made, base.run?.maxSteps, true);
   if (candidate.run && addsFlaws(candidate.run.flaws, base.run!.flaws)) return undefined;
   return isLighter(candidate.weight, base.weight) || order.step === stripping.name ? candidate : undefined;
 }

@@ -34,12 +34,13 @@ export function weightOf(ir: Module, { words, flags, input }: Case): Weight {
 /** How far an instruction is from the plainest of its kind. */
 function oddityOf(ir: Module, inst: Inst): number {
   const op = ir.op(inst);
-  if (op === Op.Undef || isSpecConstant(op)) return 3;
+  if (op === Op.Undef) return 9;
   if (op === Op.ExecutionMode) return ir.args(inst, 2).filter((word) => word > 1).length;
-  if (op !== Op.Constant) return 0;
+  const ofKind = isSpecConstant(op) ? 3 : 0;
+  if (op !== Op.Constant && op !== Op.SpecConstant) return ofKind;
   const top = ir.literal(inst, ir.argCount(inst) - 1);
   const isOne = ir.opOf(ir.type(inst)) === Op.TypeFloat ? [0x3c00, 0x3f800000, 0x3ff00000].includes(top) : top === 1;
-  return isOne ? 1 : ir.args(inst).some(Boolean) ? 2 : 0;
+  return ofKind + (isOne ? 1 : ir.args(inst).some(Boolean) ? 2 : 0);
 }
 
 export function oddityOfLiteral(value: unknown): number {

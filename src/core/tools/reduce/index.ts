@@ -24,8 +24,6 @@ export interface Reduced<Seen> {
   readonly instructions: number;
   /** What its run does that is undefined. It is no more than the first case's did. */
   readonly flaws: Flaws;
-  /** How many candidates the oracle has had. */
-  readonly tests: number;
 }
 
 export interface ReduceOptions<Seen> {
@@ -43,7 +41,7 @@ export interface ReduceOptions<Seen> {
   readonly build?: Builder;
   readonly isStopped?: () => boolean;
   readonly onBetter?: (reduced: Reduced<Seen>) => void;
-  readonly onTrial?: (step: string, tests: number) => void;
+  readonly onTrial?: (step: string) => void;
 }
 
 /** For the first run: on the failing input, and on a generated one. */
@@ -71,6 +69,8 @@ class Reduction<Seen extends Sighting> {
   private keepsIds = false;
   /** The steps that have tried all their units on the best case. */
   private readonly exhausted = new Set<Step>();
+  /** Into how many groups each step had split its units. Larger groups would only fail again. */
+  private readonly obstacles = new Map<Step, number>();
 
   constructor(
     start: Case,
@@ -86,7 +86,7 @@ class Reduction<Seen extends Sighting> {
   get result(): Reduced<Seen> {
     const { candidate, sighting } = this.best;
     const { instructions, run } = candidate;
-    return { best: caseOf(candidate), sighting, instructions, flaws: run?.flaws ?? {}, tests: this.trials.count };
+    return { best: caseOf(candidate), sighting, instructions, flaws: run?.flaws ?? {} };
   }
 
   private get isStopped(): boolean {
@@ -115,8 +115,14 @@ class Reduction<Seen extends Sighting> {
     const { candidate: start } = this.best;
     const [boldest, ...others] = stripping.units(this.viewOfBest());
     const openings = [
-      ...(this.options.shortcuts ?? []).map((shortcut) => ({ base: () => ({ ...this.measure(shortcut), run: start.run }), unit: boldest, keepsIds: false })),
-      ...[false, true].flatMap((keepsIds) => [boldest, ...others].map((unit) => ({ base: () => start, unit, keepsIds }))),
+      ...(this.options.shortcuts ?? []).map((shortcut) => ({
+        base: () => ({ ...this.measure(shortcut), run: start.run }),
+        unit: boldest,
+        keepsIds: false,
+      })),
+      ...[false, true].flatMap((keepsIds) =>
+        [boldest, ...others].map((unit) => ({ base: () => start, unit, keepsIds })),
+      ),
     ];
     for (const { base, unit, keepsIds } of openings) {
       if (this.isStopped) return;
@@ -137,13 +143,19 @@ class Reduction<Seen extends Sighting> {
     return false;
   }
 
-  /** Tries all units at once, and halves each group that fails. All large groups come before any small one. */
+  /** Tries many units at once, and halves each group that fails. All large groups come before any small one. */
   private async tryStep(step: Step, patience: number): Promise<void> {
     const all = step.units(this.viewOfBest());
     const units = step === flags && this.options.keepsLastFlag ? all.slice(0, -1) : all;
-    let queue: Group<Seen>[] = (step.isOneByOne ? units.map((unit) => [unit]) : [units]).map((own) => ({ units: own }));
+    const count = Math.min(units.length, step.isOneByOne ? Infinity : (this.obstacles.get(step) ?? 1));
+    const boundary = (index: number): number => Math.round((index * units.length) / count);
+    let queue = Array.from({ length: count }, (_, index): Group<Seen> => ({
+      units: units.slice(boundary(index), boundary(index + 1)),
+    }));
+    if (!step.isOneByOne) queue.reverse();
     const start = this.best;
-    for (let failures = 0; (queue = queue.filter((group) => group.units.length > 0)).length > 0; ) {
+    let needed = 0;
+    for (let failures = 0; (queue = queue.filter((group) => group.units.length > 0)).length > 0;) {
       if (this.isStopped || (failures >= patience && !step.isOneByOne)) break;
       const group = queue[0];
       const isTaken = !group.isDoomed && this.take(step, await this.firstOf(step, queue));
@@ -155,12 +167,16 @@ class Reduction<Seen extends Sighting> {
         continue;
       }
       if (!group.isDoomed) failures++;
-      if (group.units.length === 1) continue;
+      if (group.units.length === 1) {
+        needed++;
+        continue;
+      }
       // Later code goes first, and takes along what only it needed.
       const earlier = { units: group.units.slice(0, group.units.length >> 1) };
       queue.push({ units: group.units.slice(earlier.units.length), sibling: earlier }, earlier);
     }
     this.rebase(queue);
+    this.obstacles.set(step, Math.max(1, needed + queue.length));
     if (queue.length === 0 && this.best === start) this.exhausted.add(step);
   }
 
@@ -180,24 +196,34 @@ class Reduction<Seen extends Sighting> {
     for (const group of queue) {
       if (group.trial) group.trial.isDropped = true;
       group.trial = undefined;
-      group.units = group.units.filter(({ inst, other }) => !this.best.candidate.uids || (alive.has(inst) && alive.has(other)));
+      group.units = group.units.filter(
+        ({ inst, other }) => !this.best.candidate.uids || (alive.has(inst) && alive.has(other)),
+      );
     }
   }
 
   private take(step: Step, { outcome }: Trial<Seen>): boolean {
     if (this.isStopped) return false;
     if ('error' in outcome!) throw outcome.error;
-    this.options.onTrial?.(step.name, this.trials.count);
-    if (!outcome!.success) return false;
-    this.best = outcome!.success;
-    this.view = undefined;
-    this.exhausted.clear();
-    this.options.onBetter?.(this.result);
-    return true;
+    const { success } = outcome!;
+    if (success) {
+      this.best = success;
+      this.view = undefined;
+      this.exhausted.clear();
+      this.options.onBetter?.(this.result);
+    }
+    this.options.onTrial?.(step.name);
+    return success !== undefined;
   }
 
   private orderFor({ name }: Step, units: readonly Unit[]): Order {
-    return { base: this.best.candidate, step: name, units, verifier: this.options.verifier ?? {}, keepsIds: this.keepsIds };
+    return {
+      base: this.best.candidate,
+      step: name,
+      units,
+      verifier: this.options.verifier ?? {},
+      keepsIds: this.keepsIds,
+    };
   }
 
   /** Instructions and flags are numbered afresh, so this is only for the start of a step. */

@@ -1,6 +1,16 @@
 // What the interpreter tells a reduction: whether a candidate is still defined, and what happened in the run.
 import { getOrAdd } from '../../base/maps';
-import { isComposite, leavesOf, Machine, Shader, Undefined, type Datum, type Input } from '../../exec';
+import {
+  isComposite,
+  leavesOf,
+  Machine,
+  Shader,
+  Undefined,
+  type Datum,
+  type Input,
+  type InputValue,
+  type Output,
+} from '../../exec';
 import { isPlain } from '../../exec/interpreter/state/values';
 import type { Block, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -27,7 +37,16 @@ function isUndefined(value: Datum): boolean {
   return isComposite(value) ? value.length > 0 && value.every(isUndefined) : value instanceof Undefined;
 }
 
-export function conductOf(ir: Module, input: Input, maxSteps: number): Conduct {
+/** Whether a value was made up for a buffer that the run writes, and that the input otherwise fills with zeros. */
+function stalenessIn(input: Input, outputs: readonly Output[]): (value: InputValue) => boolean {
+  const fresh = new Set(outputs.map(({ at }) => at));
+  for (const { at, value } of input.values ?? []) if (Number(value) !== 0) fresh.delete(at);
+  return ({ at, offset, type, value }) =>
+    offset !== undefined && /^[iuf]/.test(type) && fresh.has(at) && Number(value) !== 0;
+}
+
+/** With `keepsOutputsFresh`, a fault does not come to depend on what a buffer held before the shader wrote to it. */
+export function conductOf(ir: Module, input: Input, maxSteps: number, keepsOutputsFresh = false): Conduct {
   const blank = new Set<Inst>();
   const machine = new Machine(new Shader(ir, input.entry), input, {
     maxSteps,
@@ -49,6 +68,11 @@ export function conductOf(ir: Module, input: Input, maxSteps: number): Conduct {
   for (const { kind } of machine.findings) note(kind, Number(kind !== 'approximate'));
   const read = machine.inputRead();
   const values = read.values.map((value) => ({ ...value, name: undefined }));
+  const isStale = keepsOutputsFresh ? stalenessIn(input, outputs) : undefined;
+  if (isStale && values.some(isStale)) {
+    const fresh = values.map((value) => (isStale(value) ? { ...value, value: 0 } : value));
+    return conductOf(ir, { ...input, values: fresh }, maxSteps);
+  }
   return { flaws, steps: machine.steps, input: { ...input, ...read, values } };
 }
 
@@ -67,11 +91,13 @@ export class Observation {
   /** For each read, the writes that it saw. */
   readonly writers = new Map<Inst, Set<Inst>>();
   readonly ran = new Set<Inst>();
+  /** The places of its outputs. */
+  readonly written: ReadonlySet<string>;
 
   constructor(ir: Module, input: Input, maxSteps: number) {
     const latest = new Map<number, Inst>();
     const cells = new Map<number, Map<number, Inst>>();
-    new Machine(new Shader(ir, input.entry), input, {
+    const machine = new Machine(new Shader(ir, input.entry), input, {
       maxSteps,
       observer: ({ inst, invocation, result, value, accesses }) => {
         const before = latest.get(invocation);
@@ -86,6 +112,7 @@ export class Observation {
         }
       },
     }).run();
+    this.written = new Set(machine.memory.outputs().map(({ at }) => at));
   }
 
   private see(result: Id, value: Datum): void {

@@ -12,6 +12,9 @@ import { isMerge, isTerminator, isVariable } from '../../spirv/opcodes';
 
 const FRAME = [Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.Label];
 
+/** What only the invocation itself can read. */
+export const OWN_STORAGE = [StorageClass.Function, StorageClass.Private];
+
 /** Whether it gives a function its shape. */
 export function isFrame(op: Op): boolean {
   return FRAME.includes(op) || isMerge(op) || isTerminator(op);
@@ -21,7 +24,7 @@ export function isFrame(op: Op): boolean {
 function ownTargetOf(ir: Module, inst: Inst): Inst | undefined {
   if (ir.op(inst) !== Op.Store) return undefined;
   const root = rootOf(ir, ir.arg(inst, 0));
-  const isOwn = ir.opOf(root) === Op.Variable && [StorageClass.Function, StorageClass.Private].includes(storageOf(ir, root));
+  const isOwn = ir.opOf(root) === Op.Variable && OWN_STORAGE.includes(storageOf(ir, root));
   return isOwn ? ir.def(root) : undefined;
 }
 

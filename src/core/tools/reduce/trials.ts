@@ -40,11 +40,6 @@ export class Trials<Seen extends Sighting> {
     readonly lanes: number,
   ) {}
 
-  /** How many cases the oracle was given. */
-  get count(): number {
-    return this.answers.size;
-  }
-
   get hasRoom(): boolean {
     return this.running.size < this.lanes;
   }

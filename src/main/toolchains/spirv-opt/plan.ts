@@ -25,7 +25,7 @@ export const VALUE_FLAGS = [
 /** Ends a pass flag for which `--preserve-interface` holds, in a run where it does not hold for all. */
 export const PRESERVING = '+preserve-interface';
 /** A run that is only made to see a module needs none of these. */
-const WATCHING_FLAGS = ['--print-all', '--time-report', '--validate-after-all'];
+export const WATCHING_FLAGS = ['--print-all', '--time-report', '--validate-after-all'];
 
 export interface PassName {
   readonly name: string;

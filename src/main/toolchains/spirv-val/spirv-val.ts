@@ -20,6 +20,8 @@ export type Opinion =
   | {
       readonly kind: 'invalid';
       readonly message: string;
+      /** Its first line, which is without the instruction. */
+      readonly headline: string;
       /** Which instruction it is about, from 1; 0 for the whole module. */
       readonly position: number;
     };
@@ -54,6 +56,8 @@ export function askSpirvVal({ path }: SpirvVal, options: readonly string[], word
     timeLimitSeconds: TIME_LIMIT_SECONDS,
   });
   if (status !== 1) return { kind: status === 0 ? 'valid' : 'silent' };
-  const [, position = 0, message] = /^(?:line (\d+): )?(.*)/s.exec(oneLine((stderr || stdout).trim()))!;
-  return { kind: 'invalid', message, position: Number(position) };
+  const said = (stderr || stdout).trim();
+  const [, position = 0, message] = /^(?:line (\d+): )?(.*)/s.exec(oneLine(said))!;
+  const headline = said.split(/\r?\n/)[0].replace(/^error: (line \d+: )?/, '');
+  return { kind: 'invalid', message, headline, position: Number(position) };
 }

@@ -10,7 +10,13 @@ import { anonymize, hasOwnText } from '../texts';
 /** Nearly always needed for the module to be valid, so they would spoil each group that they are tried in. */
 const STRUCTURAL = [
   ...[Decoration.Block, Decoration.BufferBlock, Decoration.BuiltIn, Decoration.Location, Decoration.Binding],
-  ...[Decoration.DescriptorSet, Decoration.Offset, Decoration.ArrayStride, Decoration.MatrixStride, Decoration.ColMajor],
+  ...[
+    Decoration.DescriptorSet,
+    Decoration.Offset,
+    Decoration.ArrayStride,
+    Decoration.MatrixStride,
+    Decoration.ColMajor,
+  ],
 ];
 
 function removalStep(name: string, accepts: (ir: Module, inst: Inst) => boolean): Step {
@@ -23,7 +29,9 @@ function removalStep(name: string, accepts: (ir: Module, inst: Inst) => boolean)
 
 function isStructural(ir: Module, inst: Inst): boolean {
   const op = ir.op(inst);
-  return (isDecoration(op) || isMemberDecoration(op)) && STRUCTURAL.includes(ir.literal(inst, isDecoration(op) ? 1 : 2));
+  return (
+    (isDecoration(op) || isMemberDecoration(op)) && STRUCTURAL.includes(ir.literal(inst, isDecoration(op) ? 1 : 2))
+  );
 }
 
 export const ownTexts: Step = {
@@ -34,7 +42,9 @@ export const ownTexts: Step = {
 
 export const notes = removalStep('fewer names', (ir, inst) => {
   const [op, section] = [ir.op(inst), sectionOf(ir.op(inst))];
-  return op === Op.Line || op === Op.NoLine || (section >= Section.Sources && section <= Section.Processes && !ir.id(inst));
+  return (
+    op === Op.Line || op === Op.NoLine || (section >= Section.Sources && section <= Section.Processes && !ir.id(inst))
+  );
 });
 
 export const decorations = removalStep(
@@ -83,7 +93,10 @@ export const oneInvocation: Step = {
       if (ir.literal(mode, 1) !== ExecutionMode.LocalSize) continue;
       editor.rewrite(mode, Op.ExecutionMode, [ir.arg(mode, 0), ExecutionMode.LocalSize, count, 1, 1]);
       for (const inst of ir.section(Section.Decorations))
-        if (isStructural(ir, inst) && decorationValue(ir, ir.arg(inst, 0), Decoration.BuiltIn) === BuiltIn.WorkgroupSize)
+        if (
+          isStructural(ir, inst) &&
+          decorationValue(ir, ir.arg(inst, 0), Decoration.BuiltIn) === BuiltIn.WorkgroupSize
+        )
           editor.remove(inst);
     }
     draft.input = input && { ...input, invocations: Math.min(count, input.invocations ?? count) };

@@ -63,7 +63,8 @@ function dropResult(draft: Draft, func: Func): void {
   if (!callsOf(ir, func).every((call) => makeConstant(draft, call))) return;
   const nothing = editor.declare(Op.TypeVoid, NO_ID, []);
   for (const inst of [ir.def(func), ...callsOf(ir, func)]) editor.setType(inst, nothing);
-  for (const inst of ir.functionInstructions(func)) if (ir.op(inst) === Op.ReturnValue) editor.rewrite(inst, Op.Return, []);
+  for (const inst of ir.functionInstructions(func))
+    if (ir.op(inst) === Op.ReturnValue) editor.rewrite(inst, Op.Return, []);
 }
 
 export const signatures: Step = {

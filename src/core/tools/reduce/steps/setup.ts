@@ -1,9 +1,8 @@
 // The steps that leave the module alone.
-import { describePlace } from '../../../exec';
-import type { InputValue } from '../../../exec';
+import { describePlace, type InputValue } from '../../../exec';
 import { hashText } from '../../../exec/resources/generate';
 import { oddityOfLiteral } from '../case';
-import type { Step } from '../step';
+import type { Step, View } from '../step';
 
 /** A flag that goes leaves an empty place until the step is over, so that the others keep their numbers. */
 export const flags: Step = {
@@ -18,12 +17,13 @@ function numberOf(value: InputValue): number {
   return hashText(0, describePlace(value));
 }
 
-function inputStep(name: string, plain: 0 | 1): Step {
+function inputStep(name: string, plain: 0 | 1, accepts?: (view: View, value: InputValue) => boolean): Step {
   return {
     name,
-    units: ({ input }) =>
-      (input?.values ?? [])
+    units: (view) =>
+      (view.input?.values ?? [])
         .filter(({ type, value }) => type !== 'address' && oddityOfLiteral(value) > plain)
+        .filter((value) => accepts?.(view, value) ?? true)
         .map((value) => ({ index: numberOf(value) })),
     apply(draft, { index }) {
       const values = draft.input!.values!.map((given) =>
@@ -34,5 +34,9 @@ function inputStep(name: string, plain: 0 | 1): Step {
   };
 }
 
+/** Most harnesses give a shader a buffer of zeros to write to. */
+export const freshOutputs = inputStep('zeros in the buffers that it writes', 0, ({ run }, { at }) =>
+  run()!.written.has(at),
+);
 export const zeroInputs = inputStep('zeros in the input', 0);
 export const oneInputs = inputStep('ones in the input', 1);

@@ -5,7 +5,7 @@ import type { Module } from '../../../ir/module';
 import { Section } from '../../../ir/sections';
 import { elementTypeOf, pointeeOf } from '../../../ir/types';
 import { Op } from '../../../spirv/generated/enums';
-import { isFixedConstant, isPlainAccessChain } from '../../../spirv/opcodes';
+import { isFixedConstant, isPlainAccessChain, isSpecConstant } from '../../../spirv/opcodes';
 import { constantFor, type Draft, type Step } from '../step';
 
 const BUILDERS = [Op.CompositeConstruct, Op.ConstantComposite, Op.SpecConstantComposite];
@@ -28,12 +28,12 @@ function indicesInto(ir: Module, inst: Inst, type: Id): { at: number; index: num
 }
 
 /** Makes one of the types and constants that have become equal. */
-function unify({ ir, editor }: Draft): void {
+export function unify({ ir, editor }: Draft): void {
   const known = new Map<string, Id>();
   for (const inst of ir.section(Section.Globals)) {
     const op = ir.op(inst);
     const isType = op >= Op.TypeVoid && op <= Op.TypeFunction;
-    if ((!isType && !isFixedConstant(op)) || isDecorated(ir, ir.id(inst))) continue;
+    if ((!isType && !isFixedConstant(op) && !isSpecConstant(op)) || isDecorated(ir, ir.id(inst))) continue;
     const key = [op, ir.type(inst), ...ir.args(inst)].join();
     if (known.has(key)) editor.replace(inst, known.get(key)!);
     else known.set(key, ir.id(inst));
@@ -61,7 +61,11 @@ export const members: Step = {
       if (BUILDERS.includes(ir.op(user)) && ir.type(user) === type) editor.rewrite(user, ir.op(user), kept(user));
       for (const { at, index = 0 } of indicesInto(ir, user, type)) {
         const member = renumbered(index);
-        editor.setArg(user, at, ir.isIdArg(user, at) ? constantFor(draft, ir.typeOf(ir.arg(user, at)), BigInt(member)) : member);
+        editor.setArg(
+          user,
+          at,
+          ir.isIdArg(user, at) ? constantFor(draft, ir.typeOf(ir.arg(user, at)), BigInt(member)) : member,
+        );
       }
     }
     for (const note of ir.annotations(type)) {

@@ -1,0 +1,142 @@
+// Finds a fault, and reduces it on all cores.
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { countsOf } from '../../../core/ir/snapshot';
+import { loadWords } from '../../../core/spirv/loading/load';
+import { parseModule } from '../../../core/ir/parse';
+import { buildCandidate, reduce, type Case, type Reduced } from '../../../core/tools/reduce';
+import { Jobs } from '../../platform/jobs/jobs';
+import { settingsOf } from '../../toolchains/spirv-opt/plan';
+import { benchFor } from './bench';
+import { Examiner, moduleOf } from './examiner';
+import { Finder } from './find';
+import type { Fault, Found, NoFault, Reduction, ReductionProgress, Request, Symptom } from './models';
+import { notesOn } from './notes';
+import { isSame, sightingIn, symptomIn } from './oracle';
+import * as tasks from './tasks';
+
+/**
+ * A smaller candidate is made and judged on this thread: most of its time goes to the programs, which run side by side
+ * anyway, and another thread would first have to compile all the code.
+ */
+const MIN_THREAD_WORDS = 20_000;
+
+export interface Listener {
+  /** Ends the search for the fault with an error, and the reduction with the best that it has. */
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: ReductionProgress) => void;
+  readonly onBetter?: (best: Case) => void;
+}
+
+export interface Prepared extends Found {
+  readonly instructions: number;
+  readonly notes: readonly string[];
+}
+
+export interface Shrunk {
+  readonly reduction: Reduction;
+  readonly fault: Fault;
+  readonly best: Case;
+  readonly sighting: Symptom;
+}
+
+/** Of a binary or assembly text. */
+export function wordsOf(bytes: Uint8Array, flags: readonly string[]): Uint32Array {
+  const settings = settingsOf(flags);
+  return parseModule(loadWords(bytes, settings).words, settings).toWords();
+}
+
+export async function findFault(request: Request, { signal, onProgress }: Listener): Promise<Prepared | NoFault> {
+  const { words } = request;
+  const { instructions } = countsOf(moduleOf(words));
+  const notes: string[] = [];
+  const bench = benchFor(request, signal, notes);
+  if ('verdict' in bench) return bench;
+  const found = await new Finder(new Examiner(bench, signal), words, request, (text) => onProgress({ text })).find();
+  return 'verdict' in found ? found : { ...found, instructions, notes };
+}
+
+async function reduceFault(
+  found: Found,
+  lanes: number,
+  { signal, onProgress, onBetter }: Listener,
+): Promise<Reduced<Symptom>> {
+  const { fault, start, sighting, shortcuts } = found;
+  const { bench } = fault;
+  const jobs = new Jobs();
+  // One signal warns about more than ten listeners.
+  const own = (): AbortSignal => AbortSignal.any([signal]);
+  const examiner = new Examiner(bench, signal);
+  const isLarge = ({ words }: Case): boolean => lanes > 1 && words.length >= MIN_THREAD_WORDS;
+  // This thread knows what the user's test has seen, and keeps the drivers.
+  const isMovable = !bench.test && !bench.against?.gpu;
+  const unlessStopped = (error: unknown): undefined => {
+    if (!signal.aborted) throw error;
+  };
+  const oracle = (candidate: Case): Promise<Symptom | undefined> =>
+    (isMovable && isLarge(candidate)
+      ? jobs.run(tasks.judgeCandidate, { fault, candidate }, { signal: own() })
+      : sightingIn(examiner, fault, candidate)
+    ).catch(unlessStopped);
+  let instructions: number | undefined;
+  try {
+    return await reduce(start, sighting, oracle, {
+      shortcuts,
+      lanes,
+      verifier: settingsOf(bench.candidateRules),
+      keepsLastFlag: fault.pass !== undefined,
+      staysDefined: fault.symptom.kind === 'test',
+      // The pause lets a Stop arrive.
+      build: (order) =>
+        isLarge(order.base)
+          ? jobs.run(tasks.buildCandidate, order, { signal: own() }).catch(unlessStopped)
+          : setImmediate(order).then(buildCandidate),
+      isStopped: () => signal.aborted,
+      onBetter(reduced) {
+        ({ instructions } = reduced);
+        onBetter?.(reduced.best);
+      },
+      onTrial: (step) => onProgress({ text: `Trying ${step}`, instructions }),
+    });
+  } finally {
+    await jobs.close();
+  }
+}
+
+export async function shrink(
+  prepared: Prepared,
+  { lanes }: Pick<Request, 'lanes'>,
+  listener: Listener,
+): Promise<Shrunk> {
+  const { signal, onProgress } = listener;
+  let { fault } = prepared;
+  // A test may well write to a file of its own, or need the GPU for itself.
+  const width = lanes ?? (fault.bench.test ? 1 : availableParallelism());
+  onProgress({ text: 'Shrinking', instructions: prepared.instructions });
+  let reduced = await reduceFault(prepared, width, listener);
+  if (fault.timeLimitSeconds === undefined && !signal.aborted) {
+    fault = { ...fault, timeLimitSeconds: Infinity };
+    onProgress({ text: 'Waiting for the whole time limit', instructions: reduced.instructions });
+    const sighting = await symptomIn(new Examiner(fault.bench, signal), fault, reduced.best).catch((error: unknown) => {
+      if (signal.aborted) return reduced.sighting;
+      throw error;
+    });
+    // Otherwise it was only slow.
+    reduced = isSame(sighting, fault.symptom)
+      ? { ...reduced, sighting }
+      : await reduceFault({ ...prepared, fault }, width, listener);
+  }
+
+  const { best, sighting, instructions } = reduced;
+  const isStopped = signal.aborted;
+  const reduction: Reduction = {
+    before: prepared.instructions,
+    after: instructions,
+    culprit: { ...fault.pass, kind: sighting.kind, message: sighting.message },
+    flags: best.flags,
+    input: best.input,
+    isStopped,
+    notes: [...prepared.notes, ...notesOn(reduced, isStopped)],
+  };
+  return { reduction, fault, best, sighting };
+}

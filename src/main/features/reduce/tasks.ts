@@ -1,0 +1,6 @@
+import { task } from '../../platform/jobs/task';
+
+const startsPrograms = (): boolean => true;
+
+export const buildCandidate = task('buildCandidate', () => import('../../../core/tools/reduce'));
+export const judgeCandidate = task('judgeCandidate', () => import('./work'), { startsPrograms });
