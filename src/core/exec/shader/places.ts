@@ -89,6 +89,12 @@ export function hasVertexArrays(model: ExecutionModel | undefined, storage: Stor
   return model === ExecutionModel.TessellationEvaluation || model === ExecutionModel.Geometry;
 }
 
+/** An array of one of these is the same to the pipeline as that member in an array of blocks. */
+const BLOCK_BUILT_INS: readonly BuiltIn[] = [
+  ...[BuiltIn.Position, BuiltIn.PointSize, BuiltIn.ClipDistance, BuiltIn.CullDistance, BuiltIn.PrimitiveId],
+  ...[BuiltIn.Layer, BuiltIn.ViewportIndex, BuiltIn.CullPrimitiveEXT, BuiltIn.PrimitiveShadingRateKHR],
+];
+
 function builtInPlace(prefix: string, builtIn: BuiltIn, path: readonly PathStep[]): Place {
   const index = path.reduce((sum, step) => sum + step.index * partOf(step.type, 0).scalars, 0);
   const at = `${prefix}${enumerantName(Kind.BuiltIn, builtIn)}${path.length > 0 ? `[${index}]` : ''}`;
@@ -110,9 +116,10 @@ export function stagePlaces(
   return memoized((offset: number): Place => {
     let path = pathTo(layout, offset);
     const builtIn = own(Decoration.BuiltIn);
-    if (builtIn !== undefined) return builtInPlace('', builtIn, path);
+    if (builtIn !== undefined && !BLOCK_BUILT_INS.includes(builtIn)) return builtInPlace('', builtIn, path);
     let prefix = hasVertices ? `vertex ${path[0].index} ` : '';
     if (hasVertices) path = path.slice(1);
+    if (builtIn !== undefined) return builtInPlace(prefix, builtIn, path);
     let [location, component = 0] = [own(Decoration.Location), own(Decoration.Component)];
     let isFlat = hasDecoration(ir, variable, Decoration.Flat) || hasVertices;
     let isNoPerspective = hasDecoration(ir, variable, Decoration.NoPerspective);
