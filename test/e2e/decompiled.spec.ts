@@ -54,6 +54,8 @@ test('reads a pass as source, debugs it, and runs an edit', async ({ app, page }
   await page.keyboard.type(' result++');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(editor.locator('.cm-line:has(.cm-lintRange-error)')).toContainText('if (a > 3)');
+  // As on another port, where the browser has nothing of this page.
+  await page.waitForFunction(() => !Object.keys(localStorage).some((key) => key.startsWith('drafts')));
   await page.reload();
   await editor.getByText('result++').click();
   await page.keyboard.press('End');

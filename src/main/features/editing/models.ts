@@ -11,6 +11,14 @@ export interface EditedText {
   readonly fileHash?: string;
 }
 
+/** What has been typed in a session's editor, and neither saved nor discarded. */
+export interface Drafts {
+  /** Undefined until the user has chosen or typed. */
+  readonly kind?: TextKind;
+  readonly original?: EditedText;
+  readonly decompiled?: EditedText;
+}
+
 /** What the user wrote, or why it cannot be edited. */
 export type Original = (EditedText & { readonly fileName: string }) | { readonly refusal: string };
 

@@ -11,6 +11,9 @@ const MAX_ATTACHED_BYTES = 32 * 2 ** 20;
 /** Running a shader again keeps the attachments whose names start with one of these: what the user set up, not results. */
 const CARRIED_PREFIXES = ['debugger'];
 
+/** Unsaved text, which may be source that the module does not hold. So it stays out of exports. */
+export const DRAFTS = 'drafts';
+
 export function checkAttachmentSizes(sizes: readonly number[]): void {
   if (sizes.length <= MAX_ATTACHMENTS && sizes.reduce((sum, size) => sum + size, 0) <= MAX_ATTACHED_BYTES) return;
   throw new InputError(
@@ -57,7 +60,8 @@ export class Attachments {
   /** As a recording holds them. */
   texts(id: number, prefixes = ['']): AttachmentTexts | undefined {
     const found = this.connection.read(() => prefixes.flatMap((prefix) => this.startingWith(id, prefix)));
-    return found.length > 0 ? Object.fromEntries(found) : undefined;
+    const shared = found.filter(([name]) => name !== DRAFTS);
+    return shared.length > 0 ? Object.fromEntries(shared) : undefined;
   }
 
   /** Those for a new run of a session's shader. */

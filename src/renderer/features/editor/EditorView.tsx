@@ -12,7 +12,7 @@ import { useWork } from '../../platform/work';
 import { useIsSettled } from '../../session/settled';
 import { useSession } from '../../session/store';
 import { Button } from '../../ui/Button';
-import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
+import { EmptyState, ErrorNotice } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
 import { CommandButton } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';
@@ -27,11 +27,24 @@ const KINDS: Readonly<Record<TextKind, string>> = { original: 'Original', decomp
 /** Changes the shader's text, and records that as a new session. */
 export function EditorView(): ReactNode {
   const session = useSession((state) => state.session);
+  const { data: isRestored, error } = useQuery({
+    queryKey: ['drafts', session.id, session.createdAt],
+    queryFn: () => editingOf(session).restore(),
+  });
+  return isRestored ? (
+    <Editor />
+  ) : (
+    error && <ErrorNotice title="The draft could not be loaded" message={error.message} />
+  );
+}
+
+function Editor(): ReactNode {
+  const session = useSession((state) => state.session);
   const moment = useSession((state) => state.moment);
   const param = { id: String(session.id) };
   const editing = editingOf(session);
   const drafts = useStore(editing.drafts);
-  const { isFull } = useStore(editing.storage);
+  const { failure } = useStore(editing.kept.status);
   const original = useQuery({
     queryKey: ['original', session.id],
     queryFn: () => bodyOf(edits.original.$get({ param })),
@@ -125,7 +138,7 @@ export function EditorView(): ReactNode {
       </div>
       {error && <ErrorNotice title="The text could not be loaded" message={error.message} />}
       {saving.error && <ErrorNotice title="The file was not saved" message={saving.error.message} />}
-      {isFull && <Note>The browser has no room for this draft. Export it before you leave the page.</Note>}
+      {failure && <ErrorNotice title="The draft is not in the history yet" message={failure} />}
       {!shown && kind === 'original' && refusal && <EmptyState>{refusal}</EmptyState>}
       {shown && (
         <Suspense>

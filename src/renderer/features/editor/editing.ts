@@ -1,24 +1,19 @@
-import { createStore, type StoreApi } from 'zustand';
-import type { EditedText, EditEvent, TextKind } from '../../../main/features/editing/models';
+import { createStore } from 'zustand';
+import type { Drafts, EditedText, EditEvent, TextKind } from '../../../main/features/editing/models';
 import type { Session } from '../../../main/store/history/session';
 import type { Progress } from '../../../main/toolchains/optimizer';
-import { api, queryClient } from '../../platform/client';
+import { api, bodyOf, queryClient } from '../../platform/client';
+import { KeptValue } from '../../platform/kept-value';
 import { unsavedRunsQuery } from '../../platform/runs/launcher';
 import { follow, Work } from '../../platform/work';
 
 export const edits = api.edits[':id'];
 
-interface Drafts {
-  /** Undefined until the user has chosen or typed. */
-  readonly kind?: TextKind;
-  readonly original?: EditedText;
-  readonly decompiled?: EditedText;
-}
-
-/** The edits to one session. They outlast its screen, and local storage holds the drafts for the page after a reload. */
+/** The edits to one session. They outlast its screen, and the history keeps the drafts. */
 export class Editing {
-  readonly drafts: StoreApi<Drafts>;
-  readonly storage = createStore(() => ({ isFull: false }));
+  readonly drafts = createStore((): Drafts => ({}));
+  readonly kept: KeptValue<Drafts>;
+  private isRestored = false;
   /** Each gives the new session, unless that waits among the unsaved runs. */
   readonly runs = {
     original: new Work<Progress, number | undefined>(),
@@ -29,15 +24,17 @@ export class Editing {
     private readonly sessionId: number,
     key: string,
   ) {
-    this.drafts = createStore(() => JSON.parse(localStorage.getItem(key) ?? '{}') as Drafts);
-    this.drafts.subscribe((drafts) => {
-      try {
-        localStorage.setItem(key, JSON.stringify(drafts));
-        this.storage.setState({ isFull: false });
-      } catch {
-        this.storage.setState({ isFull: true });
-      }
-    });
+    this.kept = new KeptValue(key, (json) => bodyOf(edits.drafts.$put({ param: { id: String(sessionId) }, json })));
+  }
+
+  /** Nothing may be typed before. */
+  async restore(): Promise<true> {
+    if (this.isRestored) return true;
+    const leftOver = this.kept.leftOver as Drafts | null;
+    this.drafts.setState(leftOver ?? (await bodyOf(edits.drafts.$get({ param: { id: String(this.sessionId) } }))));
+    this.drafts.subscribe((drafts) => this.kept.save(drafts));
+    if (leftOver) this.kept.save(leftOver);
+    return (this.isRestored = true);
   }
 
   run(kind: TextKind, { text, fileHash }: EditedText): void {

@@ -67,9 +67,14 @@ describe.skipIf(!hasTool('glslangValidator'))('running', () => {
     expect(readFileSync(main)).toEqual(before);
 
     const body = new FormData();
+    const drafts = { kind: 'original', original: { text: 'unsaved' } };
+    const headers = { 'Content-Type': 'application/json' };
+    await request('/edits/2/drafts', { method: 'PUT', headers, body: JSON.stringify(drafts) });
     body.append('file', new File([await (await request('/history/export?id=2')).arrayBuffer()], 'a.spirscope'));
     await (await request('/history/import', { method: 'POST', body })).text();
     expect(await json<Session>('/sessions/3')).toHaveProperty('importedAt');
+    // A draft stays with its session, and out of the export.
+    expect([await json('/edits/2/drafts'), await json('/edits/3/drafts')]).toEqual([drafts, {}]);
     expect(await json('/edits/3/original')).toEqual({ text, fileName: 'glow.frag' });
     await expect(json('/edits/3/save', original)).rejects.toThrow('no source file on this machine');
     expect(await edit(3, { ...original, kind: 'original' })).toMatchObject({ type: 'failed' });
