@@ -9,8 +9,8 @@ const SETTLE_MILLISECONDS = 500;
  * Whether to ask a question that takes a while: the moment has been on screen for long enough, and the same question
  * about an earlier one has been answered.
  */
-export function useIsSettled(question: string, moment: Moment): boolean {
-  const [settled, setSettled] = useState(moment);
+export function useIsSettled(question: string, moment: Moment, { waitsAtFirst = false } = {}): boolean {
+  const [settled, setSettled] = useState(waitsAtFirst ? undefined : moment);
   useEffect(() => {
     let isShown = true;
     const timer = setTimeout(() => {

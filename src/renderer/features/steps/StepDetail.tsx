@@ -34,7 +34,6 @@ export function StepDetail(): ReactNode {
         </p>
       </header>
       <div className="step-changes mono" role="group" aria-label="Before and after" tabIndex={0}>
-        <StepExpression moment={moment} step={view.step} />
         {view.changes.map((line) => (
           <Fragment key={line.uid}>
             {line.change === 'changed' && <Side line={line} side="old" />}
@@ -43,6 +42,8 @@ export function StepDetail(): ReactNode {
         ))}
         {hiddenCount > 0 && <p className="figure">and {plural(hiddenCount, 'more instruction')}</p>}
         {view.changes.length === 0 && <p className="figure">Its edits leave every instruction as it was.</p>}
+        {/* It comes later than the rest, and there it moves nothing. */}
+        <StepExpression moment={moment} step={view.step} />
       </div>
       <Validity moment={moment} />
     </section>
@@ -51,7 +52,13 @@ export function StepDetail(): ReactNode {
 
 function StepExpression({ moment, step }: { moment: Moment; step: number }): ReactNode {
   const { data } = useQuery({ ...stepChangesQuery(moment, step), enabled: useIsSettled('step-changes', moment) });
-  return <p className="step-expression">{data && <ChangedExpression change={data} />}</p>;
+  return (
+    data && (
+      <p className="step-expression">
+        <ChangedExpression change={data} />
+      </p>
+    )
+  );
 }
 
 function Side({ line, side }: { line: Line; side?: 'old' | 'new' }): ReactNode {

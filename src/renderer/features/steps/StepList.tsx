@@ -2,6 +2,7 @@ import { useQueries } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
 import type { StepSummary } from '../../../core/session/models';
 import type { ExpressionChange } from '../../../main/sessions/decompiled/models';
+import { queryClient } from '../../platform/client';
 import { viewQuery, views } from '../../platform/queries';
 import { useIsSettled } from '../../session/settled';
 import { useSession } from '../../session/store';
@@ -35,24 +36,33 @@ function StepRows({ rows, numbers }: { rows: readonly ListRow[]; numbers: readon
       return viewQuery('steps', views.steps, { sessionId, pass }, query);
     }),
   });
-  // The host must go through each of those steps, which would hold up a key.
-  const enabled = useIsSettled(
-    'step-changes',
-    useSession((state) => state.moment),
-  );
-  const changes = useQueries({
-    queries: rows.map(({ index }) => ({ ...stepChangesQuery({ sessionId, pass }, numbers[index]), enabled })),
-  });
+  const changes = useChanges(rows.map(({ index }) => numbers[index]));
   return rows.map(({ index, props }, row) => {
     const { data, error } = loaded[pageOf(index) - pages[0]];
     const summary = data?.[index % PAGE_STEPS];
     return (
       <div key={index} {...props} className="step-row" aria-posinset={index + 1} aria-setsize={numbers.length}>
         <span className="figure">{formatCount(numbers[index])}</span>
-        {summary ? <Summary summary={summary} change={changes[row].data} /> : error?.message}
+        {summary ? <Summary summary={summary} change={changes[row]} /> : error?.message}
       </div>
     );
   });
+}
+
+/**
+ * The host must go through each of those steps, on the thread that serves the keys. So they are asked for one at a
+ * time, and only while nothing else is on its way.
+ */
+function useChanges(steps: readonly number[]): (ExpressionChange | null | undefined)[] {
+  const moment = useSession((state) => state.moment);
+  const pass = useSession((state) => state.wanted.pass);
+  const isThere = useSession(({ wanted }) => wanted.pass === moment.pass && wanted.step === moment.step);
+  const isIdle = useIsSettled('step-changes', moment, { waitsAtFirst: true }) && isThere;
+  const queries = steps.map((step) => stepChangesQuery({ sessionId: moment.sessionId, pass }, step));
+  const next = queries.find(({ queryKey }) => (queryClient.getQueryState(queryKey)?.status ?? 'pending') === 'pending');
+  return useQueries({
+    queries: queries.map((query) => ({ ...query, enabled: isIdle && query === next })),
+  }).map(({ status, data }) => (status === 'success' ? data : undefined));
 }
 
 const Summary = memo(function Summary({
