@@ -1,6 +1,6 @@
 // From key press to paint in Chromium, with Code and CFG side by side: `npm run build && node bench/stepping.js`.
-// `--decompiled` times the keys again with that view in the place of Code, which takes far longer. Other arguments name
-// modules of the corpus, in place of the three usual ones.
+// `--decompiled` gives only the ratio of that view to Code, over the three longest passes of each module, or over as many
+// as `--passes` says. Other arguments name modules of the corpus, in place of the three usual ones.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -32,9 +32,10 @@ const PACED_KEYS = 15;
 const PASS_STRIDE = 17;
 
 const { values: options, positionals: names } = parseArgs({
-  options: { decompiled: { type: 'boolean' } },
+  options: { decompiled: { type: 'boolean' }, passes: { type: 'string' } },
   allowPositionals: true,
 });
+const passCount = Number(options.passes ?? (options.decompiled ? 3 : Infinity));
 const [node, ...program] = spirscope;
 const history = ['--db', join(scratch, 'history.db')];
 
@@ -105,7 +106,7 @@ async function rendererMegabytes(browser) {
 }
 
 async function measure(browser, url, { id, passes }, { isSmall, view }) {
-  const isOnlyHeld = isSmall || view !== 'code';
+  const isOnlyHeld = isSmall || options.decompiled;
   const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
   const input = await page.context().newCDPSession(page);
   await page.addInitScript(watch, { pass: 0, isFirstView: true });
@@ -120,7 +121,8 @@ async function measure(browser, url, { id, passes }, { isSmall, view }) {
 
   sizes.push(await rendererMegabytes(browser));
   const least = isSmall ? LEAST_SMALL_STEPS : LEAST_STEPS;
-  for (const pass of order.filter((number) => passes[number - 1].steps >= least)) {
+  const longest = order.toSorted((a, b) => passes[b - 1].steps - passes[a - 1].steps).slice(0, passCount);
+  for (const pass of order.filter((number) => passes[number - 1].steps >= least && longest.includes(number))) {
     await jump(pass);
     let step = Math.floor(passes[pass - 1].steps / 2);
     entries.push(...(await timed(page, { pass, steps: [1] }, () => page.keyboard.press('.'))));
@@ -158,34 +160,39 @@ async function measureModule(name, isSmall) {
 }
 
 const ms = (time) => (Number.isFinite(time) ? `${time.toFixed(0)} ms` : 'no long pass');
-const small = await measureModule(SMALL_MODULE, true);
-const beside = (times, peer) =>
-  `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)} of the small one's ${ms(median(peer))})`;
-const rows = [];
-const besideCode = (times, peer) =>
-  `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)} of Code's ${ms(median(peer))})`;
-const decompiledRow = (name, { paced, held, decompiled }) => ({
-  'Module, in Decompiled': name,
-  'Key after each paint, median': besideCode(decompiled.paced, paced),
-  'Key held, median': besideCode(decompiled.held, held),
-});
-const decompiledRows = options.decompiled ? [decompiledRow(SMALL_MODULE, small)] : [];
-for (const name of names.length > 0 ? names : SHOWCASE_MODULES) {
-  const measured = await measureModule(name, false);
-  const { firstView, jumps, entries, taps, paced, held, sizes } = measured;
-  if (options.decompiled) decompiledRows.push(decompiledRow(name, measured));
-  rows.push({
-    Module: name,
-    'Key after each paint, median': beside(paced, small.paced),
-    'Key after each paint, p95': ms(percentile(paced, 0.95)),
-    'Key held, median': beside(held, small.held),
-    'Key held, p95': ms(percentile(held, 0.95)),
-    'Key tapped, p95': ms(percentile(taps, 0.95)),
-    'First step, slowest': ms(Math.max(...entries)),
-    'Jump to a pass, p95': ms(percentile(jumps, 0.95)),
-    'First view': `${(firstView / 1000).toFixed(2)} s`,
-    Renderer: `${Math.max(...sizes).toFixed(0)} MB`,
-  });
+const beside = (times, peer, whose) =>
+  `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)} of ${whose} ${ms(median(peer))})`;
+const modules = names.length > 0 ? names : SHOWCASE_MODULES;
+
+async function printDecompiled() {
+  for (const name of modules) {
+    const { paced, held, decompiled } = await measureModule(name, false);
+    console.log(name);
+    console.log(`  Key after each paint, median: ${beside(decompiled.paced, paced, "Code's")}`);
+    console.log(`  Key held, median: ${beside(decompiled.held, held, "Code's")}`);
+    console.log(`  First step, slowest: ${ms(Math.max(...decompiled.entries))}`);
+  }
 }
-printTable(rows);
-if (options.decompiled) printTable(decompiledRows);
+
+async function printCode() {
+  const small = await measureModule(SMALL_MODULE, true);
+  const rows = [];
+  for (const name of modules) {
+    const { firstView, jumps, entries, taps, paced, held, sizes } = await measureModule(name, false);
+    rows.push({
+      Module: name,
+      'Key after each paint, median': beside(paced, small.paced, "the small one's"),
+      'Key after each paint, p95': ms(percentile(paced, 0.95)),
+      'Key held, median': beside(held, small.held, "the small one's"),
+      'Key held, p95': ms(percentile(held, 0.95)),
+      'Key tapped, p95': ms(percentile(taps, 0.95)),
+      'First step, slowest': ms(Math.max(...entries)),
+      'Jump to a pass, p95': ms(percentile(jumps, 0.95)),
+      'First view': `${(firstView / 1000).toFixed(2)} s`,
+      Renderer: `${Math.max(...sizes).toFixed(0)} MB`,
+    });
+  }
+  printTable(rows);
+}
+
+await (options.decompiled ? printDecompiled() : printCode());

@@ -192,6 +192,7 @@ export class LiveModule {
     const { ir } = this;
     const { revision, flowRevision, block, func } = ir.store;
     ir.store.editCount++;
+    ir.store.onReplayed?.(inst);
     revision[func[inst]]++;
     revision[block[inst]]++;
     const op = ir.op(inst);

@@ -65,6 +65,8 @@ export class Store implements OperandContext {
   revision: Int32Array;
   flowRevision: Int32Array;
   editCount = 0;
+  /** A live module calls it for each edit that it counts: before an instruction changes, and once it has a new place. */
+  onReplayed: ((inst: number) => void) | undefined;
   /** The head of each use list, at `id * LISTS_PER_ID + role`. */
   private useHeads: Int32Array;
 

@@ -61,6 +61,7 @@ describe('a change of behaviour', () => {
     expect(rewrite!.reason).toBe('A test says so of %term.');
     const edits = rewrite!.edits.map(({ change, tokens }) => `${change} ${joinTokens(tokens)}`);
     expect(edits).toEqual(['removed %term = OpISub %uint %x %i', 'added %term = OpISub %uint %i %x']);
+    expect(rewrite!.expression).toEqual({ before: 'src.m0[0] - i', after: 'i - src.m0[0]' });
 
     const [before, after] = [firstValue!.before, firstValue!.after].map(({ value }) => Number(value));
     expect(before + after).toBe(2 ** 32);

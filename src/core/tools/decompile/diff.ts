@@ -7,10 +7,11 @@ import type { EditedToken, SourceDiffRow, SourceLine, SourceToken } from './text
 const MAX_EDITS = 200;
 const SHORT_LINE = 24;
 
-type Key = (line: SourceLine) => string | number;
+type Key = (line: SourceLine) => unknown;
 
 /** The strongest evidence first. Each pairs only what lies between the pairs of those before it. */
 const KEYS: readonly Key[] = [
+  (line) => line,
   ({ inst, text }) => `${inst} ${text}`,
   // Braces and short statements recur too often to tell.
   ({ text }) => (text.length > SHORT_LINE ? text : NaN),
@@ -20,13 +21,16 @@ const KEYS: readonly Key[] = [
   ({ text }) => /^[^=(]*=|^\w+/.exec(text)?.[0] ?? NaN,
 ];
 
+export function isSameLine(a: SourceLine, b: SourceLine): boolean {
+  return a === b || (a.inst === b.inst && a.text === b.text);
+}
+
 /** Aligns the lines of two decompilations in which an instruction has one uid. A change of depth alone is no change. */
 export function diffLines(before: readonly SourceLine[], after: readonly SourceLine[]): SourceDiffRow[] {
   const rows: SourceDiffRow[] = [];
   const pair = (a: number, b: number): void =>
     void rows.push({ change: before[a].text === after[b].text ? 'same' : 'changed', before: a, after: b });
-  const isSame = (a: number, b: number): boolean =>
-    before[a].inst === after[b].inst && before[a].text === after[b].text;
+  const isSame = (a: number, b: number): boolean => isSameLine(before[a], after[b]);
 
   const align = (fromA: number, endA: number, fromB: number, endB: number, level: number): void => {
     let [a, b, tail] = [fromA, fromB, 0];
@@ -34,7 +38,7 @@ export function diffLines(before: readonly SourceLine[], after: readonly SourceL
     while (a < endA - tail && b < endB - tail && isSame(endA - tail - 1, endB - tail - 1)) tail++;
     const [lastA, lastB] = [endA - tail, endB - tail];
     if (level < KEYS.length && a < lastA && b < lastB) {
-      const places = new Map<string | number, number[]>();
+      const places = new Map<unknown, number[]>();
       for (let index = lastA - 1; index >= a; index--) append(places, KEYS[level](before[index]), index);
       places.delete(NaN);
       const firstB = b;

@@ -1,13 +1,14 @@
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { perRevision } from '../../ir/module-cache';
+import { perModule } from '../../ir/module-cache';
 import { Op } from '../../spirv/generated/enums';
 import { baseOfInsert, insertion, storeAssignments } from './expressions/assignments';
 import { expressionFor } from './expressions/expression';
 import { isPlace, Operation, valueOf, type Scope } from './expressions/operation';
 import type { DecompileOptions, ExpressionOptions, SourceToken } from './text/model';
 import { Behaviour, behaviourOf } from './module/behaviour';
-import { Context } from './module/context';
+import type { Context } from './module/context';
+import { CurrentContext } from './module/current-context';
 import { globalCode } from './module/globals';
 import { wantedName } from './module/names';
 import { call, join, owned, separated, token, type Code } from './text/code';
@@ -19,17 +20,14 @@ const DEFAULT_DEPTH = 2;
 const MAX_INSTRUCTIONS = 48;
 const MAX_PHI_OPERANDS = 8;
 
-/** The context that was asked for last, until the module is edited. */
-const lastContextOf = perRevision(
-  (ir) => ir.editCount,
-  (): { cx?: Context } => ({}),
-);
+/** With the options that were asked for last. */
+const lastOf = perModule((): { current?: CurrentContext } => ({}));
 
 function contextOf(ir: Module, options: DecompileOptions): Context {
-  const last = lastContextOf(ir);
-  if (!last.cx || last.cx.options.nameOf !== options.nameOf || last.cx.options.entry !== options.entry)
-    last.cx = new Context(ir, options);
-  return last.cx;
+  const last = lastOf(ir);
+  if (!last.current || last.current.options.nameOf !== options.nameOf || last.current.options.entry !== options.entry)
+    last.current = new CurrentContext(ir, options);
+  return last.current.context;
 }
 
 /** Writes out the operands of an instruction, whatever else uses them. */

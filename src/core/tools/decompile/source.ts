@@ -1,10 +1,13 @@
 import { NO_ID, type Func, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
-import { writeFunction } from './body/function';
+import { FunctionWriter } from './body/function';
+import type { Item } from './body/item';
 import { openingLines, OTHER_ENTRY_POINT, writeDeclarations } from './declarations/declarations';
 import type { DecompileOptions, ModuleSource } from './text/model';
-import { Context } from './module/context';
+import type { Context } from './module/context';
+import { CurrentContext } from './module/current-context';
+import type { EditLog } from './module/edit-log';
 import { GlobalEdits } from './module/global-edits';
 import { blankLine, disabled, indented, Line, Listing } from './text/part';
 
@@ -19,33 +22,28 @@ function isDirective({ code }: Line): boolean {
 }
 
 export class Source implements ModuleSource {
-  private known: { readonly editCount: number; readonly revision: number; readonly cx: Context } | undefined;
+  private readonly current: CurrentContext;
   private readonly globalEdits: GlobalEdits;
   private readonly listings = new Map<Func, { readonly key: string; readonly listing: Listing }>();
+  private readonly writers = new Map<Func, { readonly setting: string; readonly writer: FunctionWriter }>();
+  private readonly items: (Item | undefined)[];
 
   constructor(
     private readonly ir: Module,
-    private readonly options: DecompileOptions,
+    options: DecompileOptions,
+    private readonly log?: EditLog,
   ) {
+    this.items = new Array<Item | undefined>(ir.instLimit);
+    this.current = new CurrentContext(ir, options);
     this.globalEdits = new GlobalEdits(ir);
   }
 
-  /** For the module as it is now. */
-  get context(): Context {
-    const { ir, known } = this;
-    if (known?.editCount === ir.editCount) return known.cx;
-    const revision = ir.revision(NO_ID);
-    const cx = known?.revision === revision && known.cx.followBodies() ? known.cx : new Context(ir, this.options);
-    this.known = { editCount: ir.editCount, revision, cx };
-    return cx;
-  }
-
   parts(): readonly Func[] {
-    return [NO_ID, ...this.context.calls.order];
+    return [NO_ID, ...this.current.context.calls.order];
   }
 
   part(func: Func): Listing {
-    const cx = this.context;
+    const cx = this.current.context;
     const key = this.keyOf(cx, func);
     const known = this.listings.get(func);
     if (known?.key === key) return known.listing;
@@ -77,12 +75,17 @@ export class Source implements ModuleSource {
   /** All that a part depends on. What the declarations say depends on how every function uses them. */
   private keyOf(cx: Context, func: Func): string {
     const { ir } = this;
-    if (!func) return String(ir.editCount);
+    if (!func) return [ir.revision(NO_ID), this.log?.globalUses ?? ir.editCount].join();
+    return [this.settingOf(cx, func), this.globalEdits.countFor(func), ir.revision(func)].join();
+  }
+
+  /** What a function's text depends on, other than its own instructions and their annotations. */
+  private settingOf(cx: Context, func: Func): string {
     const signatures = [func, ...cx.calls.graph.callees(func)].map((each) => {
       const signature = cx.calls.signatureOf(each);
       return [cx.name(each), signature?.isPure, signature?.passing];
     });
-    return [this.globalEdits.countFor(func), ir.revision(func), cx.functionsOfMain?.has(func), signatures].join();
+    return [this.globalEdits.countFor(), cx.functionsOfMain?.has(func), signatures].join();
   }
 
   private declarations(cx: Context): Listing {
@@ -99,15 +102,21 @@ export class Source implements ModuleSource {
       [opening.length, opening.length + needs.length],
       insts,
       standIns,
+      ir.instLimit,
     );
   }
 
   private function(cx: Context, func: Func): Listing {
     const insts = this.ir.functionInstructions(func);
-    const { lines, standIns } = writeFunction(cx, func, insts);
+    const [setting, known, reach] = [this.settingOf(cx, func), this.writers.get(func), this.log?.take(cx, func)];
+    // Most modules are never edited.
+    const keeps = this.log !== undefined && this.ir.editCount > 0;
+    const writer = known?.writer ?? new FunctionWriter(func, this.items, keeps);
+    const { lines, standIns } = writer.write(cx, insts, known?.setting === setting ? reach : undefined);
+    if (keeps) this.writers.set(func, { setting, writer });
     if (cx.functionsOfMain?.has(func) === false)
-      return new Listing(func, disabled(lines, OTHER_ENTRY_POINT), [0, 0], insts, standIns);
+      return new Listing(func, disabled(lines, OTHER_ENTRY_POINT), [0, 0], insts, standIns, this.ir.instLimit);
     const needs = needLines(cx);
-    return new Listing(func, needs.concat(lines), [0, needs.length], insts, standIns);
+    return new Listing(func, needs.concat(lines), [0, needs.length], insts, standIns, this.ir.instLimit);
   }
 }

@@ -94,7 +94,9 @@ function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
 
 async function fileReport(input: string, { options, gpu }: AnalysisSetup): Promise<FileReport> {
   const reading = withInput(input, (bytes) => bytes);
-  const report = await analyzeInput(inputName(input), inputName(input), () => reading, options);
+  let report = await analyzeInput(inputName(input), inputName(input), () => reading, options);
+  if (allFindings([report]).length > 0)
+    report = (await import('./expressions')).withExpressions(report, await reading, options);
   if (!gpu || report.error !== undefined) return report;
   const { withGpuFigures } = await import('./gpu-figures');
   return withGpuFigures(report, await reading, gpu, { targetEnv: options.targetEnv });

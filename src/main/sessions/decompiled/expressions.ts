@@ -1,8 +1,9 @@
 import { isExecutable } from '../../../core/exec/traces/executable';
 import { NO_ID, NO_INST, type Inst } from '../../../core/ir/handles';
+import type { Module } from '../../../core/ir/module';
 import type { Stage } from '../../../core/session/stage';
 import { Op } from '../../../core/spirv/generated/enums';
-import { expressionOf } from '../../../core/tools/decompile';
+import { expressionOf, type ExpressionOptions } from '../../../core/tools/decompile';
 import type { ExpressionChange } from './models';
 import { optionsOfStage } from './stage-source';
 
@@ -12,11 +13,14 @@ const STRUCTURE = [Op.Label, Op.Branch, Op.Variable];
 
 /** Undefined for an instruction that is absent, or has no expression. */
 export function expressionText(stage: Stage, uid: number, depth?: number): string | undefined {
-  const inst = stage.inst(uid);
-  const op = stage.ir.op(inst);
-  const isValue = stage.ir.type(inst) !== NO_ID && !stage.ir.blockOf(inst) && op !== Op.Function;
-  if (!(isValue || isExecutable(stage.ir, inst)) || STRUCTURE.includes(op)) return undefined;
-  const text = expressionOf(stage.ir, inst, { ...optionsOfStage(stage), depth })
+  return shortExpression(stage.ir, stage.inst(uid), { ...optionsOfStage(stage), depth });
+}
+
+export function shortExpression(ir: Module, inst: Inst, options?: ExpressionOptions): string | undefined {
+  const op = ir.op(inst);
+  const isValue = ir.type(inst) !== NO_ID && !ir.blockOf(inst) && op !== Op.Function;
+  if (!(isValue || isExecutable(ir, inst)) || STRUCTURE.includes(op)) return undefined;
+  const text = expressionOf(ir, inst, options)
     .map((token) => token.text)
     .join('');
   return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text || undefined;

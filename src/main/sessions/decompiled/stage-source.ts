@@ -1,7 +1,7 @@
 import type { Module } from '../../../core/ir/module';
 import { derived } from '../../../core/ir/module-cache';
 import type { Stage } from '../../../core/session/stage';
-import { sourceOf } from '../../../core/tools/decompile';
+import { steppedSourceOf } from '../../../core/tools/decompile';
 import type { DecompileOptions, EditedToken, ModuleSource } from '../../../core/tools/decompile/text/model';
 import type { LinkedToken } from './models';
 
@@ -12,7 +12,7 @@ const MAX_TOKENS = 1500;
 const optionsFor = derived((_: Module, stage: Stage): DecompileOptions => ({
   nameOf: (id) => stage.name(id).slice(1),
 }));
-const sourceFor = derived((ir: Module, stage: Stage) => sourceOf(ir, optionsFor(ir, stage)));
+const sourceFor = derived((ir: Module, stage: Stage) => steppedSourceOf(ir, optionsFor(ir, stage)));
 
 /** With the names that the other views show. */
 export function optionsOfStage(stage: Stage): DecompileOptions {

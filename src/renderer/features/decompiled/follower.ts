@@ -7,10 +7,6 @@ import { shownFunction, type SessionState, type Shown } from '../../session/stor
 import { OVERSCAN, rowsIn, scrollTopShowing, type Sight } from '../../ui/scrolling';
 import { frameQuery, pageQuery } from './requests';
 
-/** A step in a longer function takes long to decompile, so the other views do not wait for it. */
-const MAX_AWAITED_LINES = 1500;
-/** There, the view waits for the keys to rest, for longer than between two quick taps. */
-const REST_MILLISECONDS = 250;
 const LEAD_ROWS = 2;
 
 /** One screen of a moment. Its `target` is the current row. */
@@ -46,7 +42,6 @@ export class Follower {
   private shownSelection: object | undefined;
   private turn = 0;
   private loading: Promise<unknown> = Promise.resolve();
-  private timer: ReturnType<typeof setTimeout> | undefined;
   private screen!: Screen;
 
   constructor(private readonly store: StoreApi<SessionState>) {}
@@ -59,26 +54,19 @@ export class Follower {
       if (followed?.moment === state.moment && followed.selection === state.selection) return;
       const isOwn = followed?.moment === state.moment && state.selection && state.selection === this.ownSelection;
       this.followed = state;
-      if (isOwn) return;
-      clearTimeout(this.timer);
-      const go = (): void => this.go(this.moveTo(state));
-      if (state.moment.step && state.moment !== followed?.moment && !this.isQuick) {
-        this.turn++;
-        this.timer = setTimeout(go, REST_MILLISECONDS);
-      } else go();
+      if (!isOwn) this.go(this.moveTo(state));
     };
     follow(this.store.getState());
     const unsubscribe = this.store.subscribe(follow);
     return () => {
       unsubscribe();
-      clearTimeout(this.timer);
       this.turn++;
       if (this.frame?.moment !== this.followed?.moment) this.followed = undefined;
     };
   }
 
   async lookAhead({ moment }: Shown): Promise<void> {
-    if (this.isQuick) await queryClient.query(frameQuery(moment, this.complete(this.toStep().request)));
+    await queryClient.query(frameQuery(moment, this.complete(this.toStep().request)));
   }
 
   /** The user has pointed at a row that is on screen. */
@@ -136,10 +124,6 @@ export class Follower {
     if (!frame) return undefined;
     const { queryKey } = pageQuery(frame.moment, frame.folds, Math.floor(row / PAGE_ROWS));
     return frame.rows[row - frame.from] ?? queryClient.getQueryData<SourceRow[]>(queryKey)?.[row % PAGE_ROWS];
-  }
-
-  private get isQuick(): boolean {
-    return (this.frame?.changedLineCount ?? Infinity) <= MAX_AWAITED_LINES;
   }
 
   private get firstRow(): number {

@@ -27,8 +27,8 @@ describe('analyze', () => {
 
   it('gates on severity and on budgets, and takes the format from the name of the output', () => {
     const { run, succeed, read } = workspace(FILES);
-    expect(succeed('analyze - --fail-on error --budget texture=1', suspectShader()).text).toContain(
-      'warning: main:4: ',
+    expect(succeed('analyze - --fail-on error --budget texture=1', suspectShader()).text).toMatch(
+      /warning: main:4: .*\n {4}texture\(main_6, main_\)\n/,
     );
     const { status, stderr } = run('analyze dir/a.spvasm --fail-on warning --budget texture=0,pressure=99 -o out.csv');
     expect({ status, stderr }).toEqual({

@@ -49,6 +49,13 @@ it('shows a step to the token, below a row for its reason, and as an expression'
   expect(await json(`/sessions/${id}/passes/1.1/decompiled/change`)).toEqual({ before: 'a + 0', after: 'a' });
 });
 
+it('gives the expression of an instruction, as a finding shows it', async () => {
+  const { rows } = await frame(id, 0);
+  const { uid } = rows.flatMap(({ after }) => after?.tokens ?? []).find(({ text }) => text === '^')!;
+  expect(await json(`/sessions/${id}/passes/0/decompiled/expression?uid=${uid}`)).toEqual({ text: '(a + 0) ^ 7' });
+  expect(await json(`/sessions/${id}/passes/0/decompiled/expression?uid=1`)).toEqual({});
+});
+
 it('gives the constant that an expression is folded to', async () => {
   const folded = await record(upload(SHADER.replace('%y %c0', '%c3 %c7')), ['--simplify-instructions']);
   expect(await json(`/sessions/${folded}/passes/1.1/decompiled/change`)).toEqual({ before: '3 + 7', after: '10' });

@@ -21,6 +21,7 @@ it('tells the life of a value by its number or its name, with or without the %',
   expect(succeed('why 1 same').text).toMatch(
     /^in the input\n +%same = OpIAdd %int %input %int_0\npass 3 simplify-instructions, step \d+: removed, and replaced by %input\n/,
   );
+  expect(succeed('why 1 same').text).toMatch(/\n {4}(\w+) \+ 0 → \1\n/);
   // The input's text has this name, though the module does not.
   expect(succeed('why 1 scaled').text).toContain('(inexact)');
 });

@@ -18,7 +18,7 @@ export interface CaseTarget {
 /** The targets of a switch, each right after the one that falls into it. */
 export function casesOf(values: Values, run: Run, merge: Node): { selector: Code; cases: CaseTarget[] } {
   const { ir } = values.cx;
-  const { cfg, runOf } = values.uses.runs;
+  const { cfg, runOf } = values.runs;
   const [value, fallback, ...pairs] = ir.args(run.exit);
   const { scalar = 'uint', width } = values.cx.typeOf(value);
   const targets = new Map<Block, CaseTarget>();
@@ -37,8 +37,7 @@ export function casesOf(values: Values, run: Run, merge: Node): { selector: Code
       join(['case ', integerLiteral(low >>> 0, pairs[i + 1], scalar, Math.max(width, 32), NO_INST), ':']),
     );
   }
-  const onlyLeaves =
-    merge !== NO_NODE && cfg.node(fallback) === merge && values.uses.copiesOn(run, runOf[merge]).length === 0;
+  const onlyLeaves = merge !== NO_NODE && cfg.node(fallback) === merge && !run.copies?.has(runOf[merge].blocks[0]);
   if (!onlyLeaves || targets.size === 0) add(fallback, join(['default:']));
 
   const successors = new Map<CaseTarget, CaseTarget>();
@@ -62,7 +61,7 @@ export function casesOf(values: Values, run: Run, merge: Node): { selector: Code
 
 /** The start of another case that branches to this one. */
 function fallingInto(values: Values, header: Node, target: Node): Node | undefined {
-  const { cfg } = values.uses.runs;
+  const { cfg } = values.runs;
   if (cfg.predecessors[target].length < 2) return undefined;
   const tree = cfg.structuralDominators;
   const isInCase = (node: Node): boolean =>

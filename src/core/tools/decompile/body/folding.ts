@@ -9,8 +9,10 @@ import { mayBeInParts } from '../expressions/memory';
 import { isPlace } from '../expressions/operation';
 import { Behaviour, isFixedMemory, localRootOf, nearRootOf } from '../module/behaviour';
 import type { Context } from '../module/context';
+import type { Body } from './body';
 import { isPrecise } from './idioms';
-import type { Uses } from './uses';
+import type { Item } from './item';
+import type { Run } from './runs';
 
 /** How many instructions make one expression, before a part of it gets a name. */
 const MAX_WEIGHT = 22;
@@ -35,19 +37,17 @@ enum Use {
   TooHeavy = 128,
 }
 
+export function isPinned({ flags }: Item): boolean {
+  return (flags & Use.Pinned) !== 0;
+}
+
 /**
  * Decides which values are written inside their users. That evaluates them later than the module does, so it works
- * backwards through the function, and keeps the next place at which each kind of memory is written or read.
+ * backwards through a run, and keeps the next place at which each kind of memory is written or read.
  */
 export class Folding {
-  readonly isFolded: Uint8Array;
-  /** The position of the statement in which each instruction is evaluated last. */
-  readonly root: Int32Array;
-  /** Where its operands must be known: at its statement, or at an effect that it is folded into. */
-  private readonly deadline: Int32Array;
-  private readonly flags: Uint8Array;
-  private readonly weight: Int32Array;
-  private readonly isLiteral: Uint8Array;
+  private readonly cx: Context;
+  private operands: readonly Item[] = [];
   private readonly nextWriteOf = new Map<Id, number>();
   private nextAct = NEVER;
   private nextOutsideWrite = NEVER;
@@ -55,55 +55,51 @@ export class Folding {
   private nextOutsideRead = NEVER;
   private nextLocalRead = NEVER;
 
-  constructor(
-    private readonly cx: Context,
-    private readonly uses: Uses,
-  ) {
-    const { insts } = uses.runs;
-    this.isFolded = new Uint8Array(insts.length);
-    this.root = new Int32Array(insts.length);
-    this.deadline = new Int32Array(insts.length);
-    this.flags = new Uint8Array(insts.length);
-    this.weight = new Int32Array(insts.length);
-    this.isLiteral = new Uint8Array(insts.length);
-    for (let at = 0; at < insts.length; at++) this.weigh(at);
-    for (let at = insts.length - 1; at >= 0; at--) {
-      if (uses.behaviour[at] !== (Behaviour.Silent as number) && !uses.isAbsorbed[at]) this.decide(insts[at], at);
+  constructor(private readonly body: Body) {
+    this.cx = body.cx;
+  }
+
+  /** Adds to the run's claims. */
+  decideAll({ items }: Run, operands: readonly Item[]): void {
+    this.operands = operands;
+    if (this.nextWriteOf.size > 0) this.nextWriteOf.clear();
+    this.nextAct = this.nextOutsideWrite = this.nextUnknownWrite = this.nextOutsideRead = this.nextLocalRead = NEVER;
+    for (const item of items) {
+      item.flags = (item.reads > 0 ? Use.Far : 0) | (item.pins > 0 ? Use.Pinned : 0);
+      item.root = item.deadline = 0;
+      item.lastRead = -1;
+      item.isFolded = false;
     }
+    for (const item of items) this.weigh(item);
+    for (let place = items.length - 1; place >= 0; place--) if (items[place].isShown) this.decide(items[place]);
   }
 
-  isPinned(at: number): boolean {
-    return (this.flags[at] & Use.Pinned) !== 0;
-  }
-
-  private weigh(at: number): void {
-    const { uses, weight, flags } = this;
+  private weigh(item: Item): void {
+    const { operands } = this;
     const { ir } = this.cx;
-    const { operands, runAt, count } = uses;
-    const inst = uses.runs.insts[at];
-    const [first, end] = [uses.firstOperand[at], uses.endOperand[at]];
+    const { inst, run, firstOperand, endOperand } = item;
     const op = ir.op(inst);
     let total = op === Op.AccessChain || op === Op.Store ? 0 : 1;
     let isLiteral = op !== Op.Phi && op !== Op.Variable && op !== Op.Load && op !== Op.FunctionCall && op !== Op.Store;
-    for (let i = first; i < end; i++) {
-      const operand = operands[i] < 0 ? ~operands[i] : operands[i];
-      if (operand >= at || runAt[operand] !== runAt[at]) flags[operand] |= Use.Far;
-      else if (count[operand] === 1) total += weight[operand];
-      isLiteral &&= this.isLiteral[operand] === 1;
+    for (let i = firstOperand; i < endOperand; i++) {
+      const operand = operands[i];
+      const isNear = operand.run === run && operand.place < item.place;
+      if (isNear && operand.count === 1) total += operand.weight;
+      if (!isNear && operand.run === run) operand.flags |= Use.Far;
+      isLiteral &&= isNear && operand.isLiteral;
     }
-    if (isLiteral && ir.type(inst)) this.isLiteral[at] = Number(this.takesOnlyLiterals(inst));
+    item.isLiteral = isLiteral && ir.type(inst) !== 0 && this.takesOnlyLiterals(inst);
     if (total > MAX_WEIGHT && op !== Op.Store && ir.id(inst)) {
-      const parts = operands.slice(first, end).map((each) => (each < 0 ? ~each : each));
-      for (const part of parts
-        .filter((each) => count[each] === 1 && !(flags[each] & Use.Far))
-        .sort((a, b) => weight[b] - weight[a])) {
-        if (total <= MAX_WEIGHT || weight[part] <= MAX_REPEATED_WEIGHT) break;
-        const isArgument = uses.arguments.has(uses.runs.insts[part]);
-        flags[isArgument ? operands[uses.firstOperand[part]] : part] |= Use.TooHeavy;
-        total -= weight[part];
+      const parts = operands
+        .slice(firstOperand, endOperand)
+        .filter((each) => each.run === run && each.count === 1 && !(each.flags & Use.Far));
+      for (const part of parts.sort((a, b) => b.weight - a.weight)) {
+        if (total <= MAX_WEIGHT || part.weight <= MAX_REPEATED_WEIGHT) break;
+        (part.isArgument ? operands[part.firstOperand] : part).flags |= Use.TooHeavy;
+        total -= part.weight;
       }
     }
-    weight[at] = total;
+    item.weight = total;
   }
 
   private takesOnlyLiterals(inst: Inst): boolean {
@@ -116,36 +112,39 @@ export class Folding {
     return true;
   }
 
-  private decide(inst: Inst, at: number): void {
-    const { cx, uses, flags, root, deadline } = this;
+  private decide(item: Item): void {
+    const { cx } = this;
     const { ir } = cx;
+    const { inst, run, place, behaviour, count, flags } = item;
     const [op, id] = [ir.op(inst), ir.id(inst)];
-    const behaviour: Behaviour = uses.behaviour[at];
     const isReference = id !== 0 && op !== Op.Variable && this.isReference(inst, id, op);
-    const isFolded =
-      isReference || (op === Op.Store ? uses.arguments.has(inst) : id !== 0 && this.mayFold(inst, id, at));
-    this.isFolded[at] = Number(isFolded);
-    if (!isFolded || uses.count[at] === 0) root[at] = at;
-    if (!isFolded || uses.count[at] === 0 || behaviour === Behaviour.Acts) deadline[at] = at;
+    const isFolded = (item.isFolded = isReference || item.isArgument || (id !== 0 && this.mayFold(item, id)));
+    if (!isFolded || count === 0) item.root = place;
+    if (!isFolded || count === 0 || behaviour === Behaviour.Acts) item.deadline = place;
 
     let passed = ir.isAnnotated(id) && isPrecise(ir, id) ? 0 : Use.Loose;
     if (isFolded) {
-      passed |= flags[at] & (Use.Conditional | Use.Repeated | Use.InPointer);
-      if (uses.count[at] > 1) passed |= Use.Repeated;
+      passed |= flags & (Use.Conditional | Use.Repeated | Use.InPointer);
+      if (count > 1) passed |= Use.Repeated;
       if (isReference) passed |= Use.InPointer;
-      if (flags[at] & Use.Far) passed |= Use.Far | Use.Pinned;
+      if (flags & Use.Far) passed |= Use.Far | Use.Pinned;
     }
-    for (let i = uses.firstOperand[at]; i < uses.endOperand[at]; i++) {
-      const entry = uses.operands[i];
-      const operand = entry < 0 ? ~entry : entry;
-      flags[operand] |= entry < 0 ? passed | Use.Conditional : passed;
-      if (this.isLiteral[at] && (op === Op.SMod || cx.type(ir.type(uses.runs.insts[operand])).scalar === 'float'))
-        flags[operand] |= Use.Literal;
-      if (operand >= at) continue;
-      root[operand] = Math.max(root[operand], root[at]);
-      deadline[operand] = Math.max(deadline[operand], deadline[at]);
+    for (let i = item.firstOperand; i < item.endOperand; i++) {
+      const operand = this.operands[i];
+      if (operand.run !== run) {
+        run.claims.push({ item: operand, by: run, kind: 'reads', place: item.root, isWithdrawn: false });
+        if (passed & Use.Pinned) run.claims.push({ item: operand, by: run, kind: 'pins', place, isWithdrawn: false });
+        continue;
+      }
+      operand.flags |= i >= item.firstConditional ? passed | Use.Conditional : passed;
+      if (item.isLiteral && (op === Op.SMod || cx.type(ir.type(operand.inst)).scalar === 'float'))
+        operand.flags |= Use.Literal;
+      operand.lastRead = Math.max(operand.lastRead, item.root);
+      if (operand.place >= place) continue;
+      operand.root = Math.max(operand.root, item.root);
+      operand.deadline = Math.max(operand.deadline, item.deadline);
     }
-    this.note(inst, at, op, behaviour);
+    this.note(inst, place, op, behaviour);
   }
 
   /** GLSL has no variable for a pointer or a descriptor, so each use spells it out. An input is as short as a name. */
@@ -169,38 +168,39 @@ export class Folding {
     const phi = cx.ir.def(cx.ir.arg(cast, 0));
     const [from, to] = [cx.type(cx.ir.type(phi)), cx.typeOf(id)];
     const isSign = from.isInteger && to.isInteger && from.width === to.width;
-    return cx.ir.op(phi) === Op.Phi && !this.uses.runs.choices.has(phi) && isSign && cx.ir.isUsed(id);
+    return cx.ir.op(phi) === Op.Phi && !this.body.runs.choices.has(phi) && isSign && cx.ir.isUsed(id);
   }
 
-  private mayFold(inst: Inst, id: Id, at: number): boolean {
-    const { cx, uses } = this;
+  private mayFold(item: Item, id: Id): boolean {
+    const { cx } = this;
     const { ir } = cx;
-    const [op, flags, count] = [ir.op(inst), this.flags[at], uses.count[at]];
-    if (count === 0 || op === Op.Variable || op === Op.Undef || (op === Op.Phi && !uses.runs.choices.has(inst)))
+    const { inst, flags, count } = item;
+    const op = ir.op(inst);
+    if (count === 0 || op === Op.Variable || op === Op.Undef || (op === Op.Phi && !this.body.runs.choices.has(inst)))
       return false;
-    if (uses.runs.isInArm[this.nodeAt(inst, at)]) return true;
+    if (item.isInArm) return true;
     if (flags & (Use.Far | Use.TooHeavy) || isAssigned(cx, inst)) return false;
 
     if (flags & Use.Literal && computes(op) && op !== Op.FNegate) return false;
     if (ir.isAnnotated(id) && ((flags & Use.Loose && isPrecise(ir, id)) || (op !== Op.Load && this.keepsName(id))))
       return false;
     if (count > 1 || flags & Use.Repeated) {
-      const isSmallIndex = count === 1 && (flags & Use.InPointer) !== 0 && this.weight[at] <= MAX_REPEATED_WEIGHT;
+      const isSmallIndex = count === 1 && (flags & Use.InPointer) !== 0 && item.weight <= MAX_REPEATED_WEIGHT;
       const isCheap = op === Op.CompositeExtract || (op === Op.Load && this.isCheapToRead(ir.arg(inst, 0)));
       if (!isCheap && !(isSmallIndex && (op !== Op.Load || !this.isShared(ir.arg(inst, 0))))) return false;
-      if (uses.behaviour[at] > (Behaviour.Loads as number)) return false;
+      if (item.behaviour > Behaviour.Loads) return false;
     }
-    switch (uses.behaviour[at] as Behaviour) {
+    switch (item.behaviour) {
       case Behaviour.Loads:
-        return this.nextWriteTo(ir.arg(inst, 0)) >= this.deadline[at];
+        return this.nextWriteTo(ir.arg(inst, 0)) >= item.deadline;
       case Behaviour.Observes:
-        return !(flags & Use.Conditional) && this.nextAct >= this.deadline[at];
+        return !(flags & Use.Conditional) && this.nextAct >= item.deadline;
       case Behaviour.Acts: {
         const nextRead = Math.min(
           this.nextOutsideRead,
           this.writtenPointers(inst).length > 0 ? this.nextLocalRead : NEVER,
         );
-        return !(flags & (Use.Conditional | Use.InPointer)) && Math.min(this.nextAct, nextRead) >= this.root[at];
+        return !(flags & (Use.Conditional | Use.InPointer)) && Math.min(this.nextAct, nextRead) >= item.root;
       }
       default:
         return true;
@@ -211,12 +211,6 @@ export class Folding {
   private keepsName(id: Id): boolean {
     const { ir } = this.cx;
     return !!nameOf(ir, id) && ir.hasUsers(id, (user) => ir.op(user) !== Op.Store && ir.op(user) !== Op.Phi);
-  }
-
-  private nodeAt(inst: Inst, at: number): number {
-    const { runs, runAt } = this.uses;
-    const { head, tail } = runs.all[runAt[at]];
-    return head === tail ? head : runs.cfg.node(this.cx.ir.blockOf(inst));
   }
 
   private isFixed(pointer: Id): boolean {

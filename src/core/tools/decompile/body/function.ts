@@ -4,15 +4,16 @@ import { imageQualifiers } from '../declarations/qualifiers';
 import { startupAssignments } from '../declarations/variables';
 import { Behaviour } from '../module/behaviour';
 import type { Context } from '../module/context';
+import type { Reach } from '../module/edit-log';
 import { globalCode } from '../module/globals';
 import { call, join, owned, Precision, token, type Code } from '../text/code';
 import { Line, type StandIns } from '../text/part';
+import { Body } from './body';
+import type { Item } from './item';
 import { LineWriter } from './lines';
 import { Locals } from './locals';
-import { Runs } from './runs';
 import { assign, evaluate, isJump, type Statement } from './statement';
 import { Structure } from './structure';
-import { Uses } from './uses';
 import { Values } from './values';
 
 export interface FunctionText {
@@ -43,17 +44,52 @@ function startup(cx: Context): Statement[] {
   return areShared ? [...statements, evaluate(statements[0].inst, call('barrier', []))] : statements;
 }
 
-/** `insts` are all of the function's. */
-export function writeFunction(cx: Context, func: Func, insts: readonly Inst[]): FunctionText {
-  const { ir } = cx;
-  const def = ir.def(func);
-  const locals = new Locals(cx);
-  const { head, parameters } = signatureOf(cx, func, locals);
-  if (!ir.entryBlock(func)) return { lines: [new Line(join([head, ';']), def)], standIns: new Map() };
+/** Writes one function. It can keep what it has found, for the runs that the next edits do not reach. */
+export class FunctionWriter {
+  private body: Body | undefined;
 
-  const isStray = (inst: Inst): boolean =>
-    !ir.blockOf(inst) && !parameters.has(ir.id(inst)) && cx.behaviourOf(inst) !== Behaviour.Silent;
-  const values = new Values(cx, new Uses(cx, new Runs(cx, func, insts.filter(isStray))), locals, parameters);
+  constructor(
+    private readonly func: Func,
+    private readonly table: (Item | undefined)[],
+    private readonly keeps: boolean,
+  ) {}
+
+  /** `insts` are all of the function's. Without a `reach`, anything may have changed. */
+  write(cx: Context, insts: readonly Inst[], reach: Reach | undefined): FunctionText {
+    const { ir } = cx;
+    const { func, body: known } = this;
+    if (!ir.entryBlock(func)) {
+      this.forget();
+      const { head } = signatureOf(cx, func, new Locals(cx));
+      return { lines: [new Line(join([head, ';']), ir.def(func))], standIns: [] };
+    }
+    const parameters = new Set(ir.parameters(func));
+    const strays = insts.filter(
+      (inst) => !ir.blockOf(inst) && !parameters.has(ir.id(inst)) && cx.behaviourOf(inst) !== Behaviour.Silent,
+    );
+    if (known && reach && strays.length === 0 && known.follow(cx, reach)) {
+      const text = textOf(known);
+      if (!known.locals.hasClash) return text;
+      cx.needs.clear();
+    }
+    const body = (this.body = new Body(cx, func, this.table, this.keeps));
+    body.read(strays);
+    const text = textOf(body);
+    if (!this.keeps || strays.length > 0 || body.locals.hasClash) this.forget();
+    return text;
+  }
+
+  private forget(): void {
+    this.body?.release();
+    this.body = undefined;
+  }
+}
+
+function textOf(body: Body): FunctionText {
+  const { cx, func } = body;
+  const { ir } = cx;
+  const { head, parameters } = signatureOf(cx, func, body.locals);
+  const values = new Values(body, parameters);
   let structure = new Structure(values, new Set());
   if (structure.targets.size > 0) structure = new Structure(values, structure.targets);
 
@@ -62,10 +98,11 @@ export function writeFunction(cx: Context, func: Func, insts: readonly Inst[]): 
   const returnsLast = isJump(last, 'return') && ir.op(last.inst) === Op.Return;
   if (returnsLast) statements.pop();
 
-  const body = new LineWriter().write(statements);
-  const first = new Line(join([head, ' {']), def);
-  first.foldLength = body.length;
+  const lines = new LineWriter().write(statements);
+  const first = new Line(join([head, ' {']), ir.def(func));
+  first.foldLength = lines.length;
   const end = ir.functionEnd(func);
-  if (returnsLast) values.standIns.set(last.inst, end);
-  return { lines: [first, ...body, new Line(join(['}']), end)], standIns: values.standIns };
+  const standIns = body.runs.all.map((run) => run.text!.standIns);
+  if (returnsLast) standIns.push([last.inst, end]);
+  return { lines: [first].concat(lines, new Line(join(['}']), end)), standIns };
 }

@@ -1,8 +1,13 @@
 import { NO_INST, type Inst } from '../../../ir/handles';
-import { join, separated, token, type Code, type Part } from '../text/code';
-import { Line } from '../text/part';
-import { Scopes } from './scopes';
-import { BREAK, type If, type Loop, type Simple, type Statement, type Switch } from './statement';
+import { join, separated, token, visitVariables, type Code, type Part, type Variable } from '../text/code';
+import { blankLine, Line } from '../text/part';
+import { lineOf, Scopes } from './scopes';
+import { BREAK, type If, type IfLines, type Loop, type Simple, type Statement, type Switch } from './statement';
+
+/** Stands for a line that may turn out to declare its variable. */
+const PENDING = blankLine();
+const CLOSE = join(['}']);
+const ELSE = join(['} else {']);
 
 /** Writes statements as lines. What is still to be written waits on a stack, since constructs nest without bound. */
 export class LineWriter {
@@ -44,12 +49,11 @@ export class LineWriter {
 
   private simple(statement: Simple, depth: number): void {
     const { scopes } = this;
-    const { target, value, inst } = statement;
-    if (value) scopes.mention(value);
-    if (target?.variable && scopes.declares(target.variable, statement))
-      return void scopes.lines.push(new Line(target, inst, depth));
-    scopes.mention(target ?? statement.code);
-    this.line([statement.code, ';'], inst, depth);
+    const variable = statement.target?.variable;
+    for (const read of (statement.variables ??= variablesOf(statement))) scopes.note(read);
+    if (variable && scopes.declares(variable, statement)) return void scopes.lines.push(PENDING);
+    if (variable) scopes.note(variable);
+    scopes.lines.push(lineOf(statement, depth));
   }
 
   /** The statements below line `first`, and then whatever `after` writes. */
@@ -71,21 +75,22 @@ export class LineWriter {
     });
   }
 
-  private branch({ attribute, condition, then, otherwise, inst }: If, depth: number, prefix: string): void {
-    const head = [prefix, attribute, 'if (', condition, ') '];
-    const [only] = then;
-    this.scopes.mention(condition);
-    if (!prefix && otherwise.length === 0 && then.length === 1 && only.kind === 'jump' && !only.code.hasVariables) {
-      this.line([...head, only.code, ';'], inst, depth);
-      return;
-    }
-    if (!prefix && then.length + otherwise.length === 0) return void this.line([...head, '{}'], inst, depth);
-    const close = (): void => void this.line(['}'], inst, depth);
-    this.block(this.line([...head, '{'], inst, depth), then, depth, () => {
-      const [next] = otherwise;
-      if (otherwise.length === 0) close();
+  private branch(statement: If, depth: number, prefix: string): void {
+    const { scopes } = this;
+    const { then, otherwise, inst, written: known } = statement;
+    const written =
+      known?.depth === depth && known.prefix === prefix
+        ? known
+        : (statement.written = headOf(statement, depth, prefix));
+    for (const variable of written.variables) scopes.note(variable);
+    const first = scopes.lines.push(written.head) - 1;
+    if (written.isOneLine) return;
+    const close = (): void => void scopes.lines.push((written.end ??= new Line(CLOSE, inst, depth)));
+    this.block(first, then, depth, () => {
+      const next = otherwise.at(0);
+      if (!next) close();
       else if (otherwise.length === 1 && next.kind === 'if') this.branch(next, depth, '} else ');
-      else this.block(this.line(['} else {'], inst, depth), otherwise, depth, close);
+      else this.block(scopes.lines.push((written.middle ??= new Line(ELSE, inst, depth))) - 1, otherwise, depth, close);
     });
   }
 
@@ -161,4 +166,25 @@ function ownedLine({ code, inst }: Pick<Simple, 'code' | 'inst'>): Code {
   const own = join([code]);
   own.inst = inst;
   return own;
+}
+
+/** But for the one that it assigns to as a whole. */
+function variablesOf(statement: Simple): Variable[] {
+  const { target, value } = statement;
+  const variables: Variable[] = [];
+  const add = (variable: Variable): void => void variables.push(variable);
+  if (value) visitVariables(value, add);
+  if (!target?.variable) visitVariables(target ?? statement.code, add);
+  return variables;
+}
+
+function headOf({ attribute, condition, then, otherwise, inst }: If, depth: number, prefix: string): IfLines {
+  const variables: Variable[] = [];
+  visitVariables(condition, (variable) => void variables.push(variable));
+  const only = then.at(0);
+  const mayBeOneLine = !prefix && otherwise.length === 0 && then.length <= 1;
+  const rest = !only ? ['{}'] : only.kind === 'jump' && !only.code.hasVariables ? [only.code, ';'] : undefined;
+  const code = join([prefix, attribute, 'if (', condition, ') ', ...((mayBeOneLine && rest) || ['{'])]);
+  const isOneLine = mayBeOneLine && rest !== undefined;
+  return { prefix, depth, variables, head: new Line(code, inst, depth), isOneLine, middle: undefined, end: undefined };
 }

@@ -1,19 +1,24 @@
 import { hasDecoration } from '../../../ir/decorations';
-import type { Id, Inst } from '../../../ir/handles';
+import type { Id } from '../../../ir/handles';
 import { Decoration, Op } from '../../../spirv/generated/enums';
 import { declaredType } from '../expressions/images';
 import type { Context } from '../module/context';
-import { Namespace, wantedName } from '../module/names';
+import { suffixed, wantedName } from '../module/names';
 import type { Type } from '../module/types';
 import { join, Precision, token, type Code } from '../text/code';
 import { isPrecise } from './idioms';
 
-/** The names of one function. */
+/** The names of one function. A variable that is declared again as it was is the same object. */
 export class Locals {
-  private readonly namespace: Namespace;
+  /** Whether two have wanted one name, so that their names depend on which was first. */
+  hasClash = false;
+  /** By name. An invented variable's `owner` is the complement of its id. */
+  private readonly taken = new Map<string, { owner: number; manner: string; code: Code }>();
 
-  constructor(private readonly cx: Context) {
-    this.namespace = new Namespace(cx.namespace);
+  constructor(public cx: Context) {}
+
+  get hasDeclared(): boolean {
+    return this.taken.size > 0;
   }
 
   /** The variable for a value, a parameter or an OpVariable. */
@@ -33,7 +38,7 @@ export class Locals {
       (isRestricted ? 'restrict ' : '') +
       (precision === Precision.Medium ? 'mediump ' : '');
     const base = type.isHandle ? declaredType(cx, id, type) : undefined;
-    return this.make(this.namespace.claim(wanted, id), ir.def(id), persists, (name) => {
+    return this.make(wanted, id, id, `${qualifiers}${base?.text ?? type.id}`, persists, (name) => {
       const declarator = cx.declarator(type, name, base);
       return qualifiers ? join([qualifiers, declarator]) : declarator;
     }).at(precision);
@@ -43,13 +48,34 @@ export class Locals {
   invent(wanted: string, id: Id, type: Type | 'bool'): Code {
     const { cx } = this;
     const declare = (name: Code): Code => (type === 'bool' ? join(['bool ', name]) : cx.declarator(type, name));
-    return this.make(this.namespace.claim(wanted, id), cx.ir.def(id), false, declare);
+    return this.make(wanted, id, ~id, type === 'bool' ? type : String(type.id), false, declare);
   }
 
-  private make(name: string, inst: Inst, persists: boolean, declare: (name: Code) => Code): Code {
+  private make(
+    wanted: string,
+    id: Id,
+    owner: number,
+    manner: string,
+    persists: boolean,
+    declare: (name: Code) => Code,
+  ): Code {
+    const inst = this.cx.ir.def(id);
+    const name = this.freeName(wanted || `_${id}`, id, owner);
+    const known = this.taken.get(name);
+    if (known?.manner === manner && known.code.def === inst && known.code.variable!.persists === persists)
+      return known.code;
     const code = token('name', name, inst);
-    code.variable = { inst, declaration: () => declare(code), persists };
+    code.variable = { inst, declaration: () => declare(code), persists, number: 0 };
     code.hasVariables = true;
+    this.taken.set(name, { owner, manner, code });
     return code;
+  }
+
+  private freeName(wanted: string, id: Id, owner: number): string {
+    for (let name = wanted; ; name = suffixed(name, id)) {
+      if (this.cx.namespace.has(name)) continue;
+      if ((this.taken.get(name)?.owner ?? owner) === owner) return name;
+      this.hasClash = true;
+    }
   }
 }

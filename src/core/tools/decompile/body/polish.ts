@@ -91,7 +91,7 @@ export function polishLoop(
   if (hasContinue) loop.steps = continuing as Simple[];
   else loop.body = loop.body.concat(continuing);
   const { body } = loop;
-  const presets = takePresets(body[0]);
+  const presets = takePresets(body);
   if (presets.length > 0) list[index] = { kind: 'sequence', statements: [...presets, loop] };
   loop.condition = testOf(body[0]);
   if (loop.condition) {
@@ -104,10 +104,14 @@ export function polishLoop(
 }
 
 /** What a loop's first test sets as it leaves, if all of that can be set before the loop. */
-function takePresets(test: Statement | undefined): Statement[] {
+function takePresets(body: Statement[]): Statement[] {
+  const test = body.at(0);
   if (test?.kind !== 'if' || test.otherwise.length > 0 || !isJump(test.then.at(-1), 'break')) return [];
   const arePresets = test.then.slice(0, -1).every((statement) => isSimple(statement) && statement.isPreset);
-  return arePresets ? test.then.splice(0, test.then.length - 1) : [];
+  if (!arePresets) return [];
+  // The statement itself may be kept for the next step.
+  body[0] = { ...test, then: test.then.slice(-1), written: undefined };
+  return test.then.slice(0, -1);
 }
 
 /** Moves the last assignment to a variable of the condition into the head. */

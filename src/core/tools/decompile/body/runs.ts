@@ -1,25 +1,45 @@
 import { cfgOf, NO_NODE, type Cfg, type Node } from '../../../analysis/cfg';
 import { booleanValue } from '../../../ir/constants';
-import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../../../ir/handles';
+import { NO_ID, NO_INST, type Block, type Func, type Id, type Inst } from '../../../ir/handles';
 import { incomingValue, phisOf } from '../../../ir/phis';
 import { Op } from '../../../spirv/generated/enums';
-import { isBranch, isTerminator } from '../../../spirv/opcodes';
+import { isBranch } from '../../../spirv/opcodes';
 import { isAssigned } from '../expressions/assignments';
 import { Behaviour } from '../module/behaviour';
 import type { Context } from '../module/context';
 import { callFedBy, isPrecise } from './idioms';
+import type { Claim, Item } from './item';
+import type { RunText } from './values';
 
 /** Blocks that the text has as straight code: a chain of them, and selections that are only a `&&`, `||` or `?:`. */
-export interface Run {
-  readonly index: number;
+export class Run {
+  index = 0;
   /** NO_NODE for what lies in no block. */
-  readonly head: Node;
-  tail: Node;
-  /** The positions of its instructions, without `end`. */
-  readonly start: number;
-  end: number;
+  head = NO_NODE;
+  tail = NO_NODE;
+  items: Item[] = [];
   /** Its terminator, unless it lacks one. */
-  exit: Inst;
+  exit = NO_INST;
+  /** Its items have yet to be decided, or decided again. */
+  isStale = true;
+  /** What its text names may have another code now. */
+  isInDoubt = false;
+  claims: Claim[] = [];
+  /** By the first block of the run that they lead to. */
+  copies: Map<Block, Copy[]> | undefined = undefined;
+  text: RunText | undefined = undefined;
+
+  constructor(
+    readonly blocks: readonly Block[],
+    /** Through branches or merges. */
+    readonly isReached: boolean,
+  ) {}
+}
+
+/** What a phi is given on one edge. */
+export interface Copy {
+  readonly phi: Item;
+  readonly value: Id;
 }
 
 /** A phi that is written as an expression. All operands but the first are evaluated only as that decides. */
@@ -36,30 +56,50 @@ export interface Choice {
 
 type Spelling = Omit<Choice, 'branch' | 'computes'>;
 
+/** A selection that is an expression. */
+interface Collapse {
+  readonly phi: Inst;
+  readonly choice: Choice;
+}
+
+/** The runs before some edits, and the blocks that those reach. */
+interface Earlier {
+  readonly runs: Runs;
+  readonly edited: ReadonlySet<Block>;
+}
+
 /** With more instructions than this in an arm, an `if` reads better. */
 const MAX_ARM_SIZE = 20;
+/** From the header to the merge block, over two arms. */
+const MAX_COLLAPSE_PLACES = 2 * (MAX_ARM_SIZE + 1) + 1;
 
-/** The instructions of a function's blocks in one order, in which a definition comes before its uses. */
+/** A function's runs in one order, in which a definition comes before its uses. */
 export class Runs {
   readonly cfg: Cfg;
   readonly all: Run[] = [];
-  readonly insts: Inst[] = [];
   readonly choices = new Map<Inst, Choice>();
   /** By node. */
   readonly runOf: Run[];
   readonly isInArm: Uint8Array;
-  /** How many runs, from the first on, are reached through branches or merges. */
-  readonly reachedCount: number;
+  /** Whether the runs that were taken over stand in another order than they did. */
+  isReordered = false;
+  private lastTakenOver = -1;
   private readonly order: readonly Node[];
   /** By place in `order`, the place of the last block of the run that goes on from there. */
   private readonly lastOf: Int32Array;
+  /** By node. */
+  private readonly placeOf: Int32Array;
+  /** By header, for each selection that has been looked at. */
+  private readonly collapses: Map<Block, Collapse | null>;
   /** By node, how many merge instructions name it. */
   private readonly declarations: Int32Array;
 
+  /** It takes over the runs of `earlier` that have the same blocks and the same ways in. */
   constructor(
     private readonly cx: Context,
     func: Func,
-    strays: readonly Inst[],
+    hasStrays: boolean,
+    { runs: earlier, edited }: Partial<Earlier> = {},
   ) {
     const cfg = (this.cfg = cfgOf(cx.ir, func));
     const order = (this.order = cfg.structuredOrder);
@@ -69,43 +109,53 @@ export class Runs {
     this.declarations = new Int32Array(cfg.size);
     for (const named of [cfg.merge, cfg.continueTarget])
       for (const node of named) if (node !== NO_NODE) this.declarations[node]++;
+    this.collapses = earlier?.collapses ?? new Map<Block, Collapse | null>();
+    this.placeOf = new Int32Array(cfg.size);
+    for (let place = 0; place < order.length; place++) this.placeOf[order[place]] = place;
+    for (const block of edited ?? []) this.forgetCollapsesAround(block);
     for (let place = order.length - 1; place >= 0; place--) this.lastOf[place] = this.extend(place);
     for (let place = 0; place < order.length; place = this.lastOf[place] + 1)
-      this.add(order.slice(place, this.lastOf[place] + 1));
-    this.reachedCount = this.all.length;
-    for (let node = 0; node < cfg.size; node++) if (!(node in this.runOf)) this.add([node]);
-    if (strays.length === 0) return;
-    const start = this.insts.length;
-    for (const inst of strays) this.insts.push(inst);
-    this.all.push({
-      index: this.all.length,
-      head: NO_NODE,
-      tail: NO_NODE,
-      start,
-      end: this.insts.length,
-      exit: NO_INST,
-    });
+      this.add(order.slice(place, this.lastOf[place] + 1), true, earlier);
+    for (let node = 0; node < cfg.size; node++) if (!(node in this.runOf)) this.add([node], false, earlier);
+    if (hasStrays) this.add([], false, undefined);
   }
 
-  private add(nodes: readonly Node[]): void {
-    const { cfg, insts } = this;
-    const { ir } = this.cx;
-    const run: Run = {
-      index: this.all.length,
-      head: nodes[0],
-      tail: nodes[nodes.length - 1],
-      start: insts.length,
-      end: 0,
-      exit: NO_INST,
-    };
-    for (const node of nodes) {
-      this.runOf[node] = run;
-      const block = cfg.blocks[node];
-      for (let inst = ir.def(block); inst && ir.blockOf(inst) === block; inst = ir.next(inst)) insts.push(inst);
+  private forgetCollapsesAround(block: Block): void {
+    const { cfg, order, placeOf } = this;
+    const place = cfg.node(block) === NO_NODE ? 0 : placeOf[cfg.node(block)];
+    this.collapses.delete(block);
+    for (const node of order.slice(Math.max(0, place - MAX_COLLAPSE_PLACES), place))
+      this.collapses.delete(cfg.blocks[node]);
+  }
+
+  private add(nodes: readonly Node[], isReached: boolean, earlier: Runs | undefined): void {
+    const known = earlier && this.sameIn(earlier, nodes, isReached);
+    const run =
+      known ??
+      new Run(
+        nodes.map((node) => this.cfg.blocks[node]),
+        isReached,
+      );
+    if (known) {
+      this.isReordered ||= known.index < this.lastTakenOver;
+      this.lastTakenOver = known.index;
     }
-    run.end = insts.length;
-    if (isTerminator(ir.op(insts[run.end - 1]))) run.exit = insts[run.end - 1];
-    this.all.push(run);
+    run.index = this.all.push(run) - 1;
+    run.head = nodes.at(0) ?? NO_NODE;
+    run.tail = nodes.at(-1) ?? NO_NODE;
+    for (const node of nodes) this.runOf[node] = run;
+  }
+
+  private sameIn(earlier: Runs, nodes: readonly Node[], isReached: boolean): Run | undefined {
+    const { cfg } = this;
+    const head = earlier.cfg === cfg ? nodes[0] : earlier.cfg.node(cfg.blocks[nodes[0]]);
+    const run = head === NO_NODE ? undefined : earlier.runOf[head];
+    if (run?.isReached !== isReached || run.blocks.length !== nodes.length) return undefined;
+    for (let i = 0; i < nodes.length; i++) if (run.blocks[i] !== cfg.blocks[nodes[i]]) return undefined;
+    if (earlier.cfg === cfg) return run;
+    const [was, is] = [earlier.cfg.predecessors[head], cfg.predecessors[nodes[0]]];
+    const isSame = was.length === is.length && was.every((node, i) => earlier.cfg.blocks[node] === cfg.blocks[is[i]]);
+    return isSame ? run : undefined;
   }
 
   private extend(place: number): number {
@@ -127,6 +177,21 @@ export class Runs {
 
   /** If the selection is an expression, the place at which its run ends. */
   private collapse(place: number): number | undefined {
+    const { cfg, order, collapses } = this;
+    const [header, end] = [cfg.blocks[order[place]], this.placeOf[cfg.merge[order[place]]]];
+    if (end <= place || end - place > MAX_COLLAPSE_PLACES) {
+      collapses.delete(header);
+      return undefined;
+    }
+    let found = collapses.get(header);
+    if (found === undefined) collapses.set(header, (found = this.asExpression(place) ?? null));
+    if (!found) return undefined;
+    for (let inner = place + 1; inner < end; inner++) this.isInArm[order[inner]] = 1;
+    this.choices.set(found.phi, found.choice);
+    return this.lastOf[end];
+  }
+
+  private asExpression(place: number): Collapse | undefined {
     const { cfg, order, lastOf } = this;
     const { ir } = this.cx;
     const header = order[place];
@@ -151,9 +216,10 @@ export class Runs {
       values[arm] = incomingValue(ir, phis[0], cfg.blocks[tail]);
     }
     if (at === order.length || values.includes(NO_ID)) return undefined;
-    for (let inner = place + 1; inner < at; inner++) this.isInArm[order[inner]] = 1;
-    this.choices.set(phis[0], { ...this.spell(ir.arg(branch, 0), values[0], values[1]), branch, computes: size > 0 });
-    return lastOf[at];
+    return {
+      phi: phis[0],
+      choice: { ...this.spell(ir.arg(branch, 0), values[0], values[1]), branch, computes: size > 0 },
+    };
   }
 
   /** Of the run from a place on. Infinite if it needs a statement. */

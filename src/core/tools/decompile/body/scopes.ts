@@ -1,4 +1,3 @@
-import { append } from '../../../base/maps';
 import { countBelow } from '../../../ir/order';
 import { join, Level, visitVariables, type Code, type Variable } from '../text/code';
 import { Line } from '../text/part';
@@ -16,6 +15,7 @@ interface Scope {
 }
 
 interface Mentions {
+  readonly variable: Variable;
   readonly firstLine: number;
   /** The innermost that holds them all. */
   scope: Scope;
@@ -30,7 +30,7 @@ interface Mentions {
 export class Scopes {
   readonly lines: Line[] = [];
   private readonly open: Scope[] = [];
-  private readonly mentions = new Map<Variable, Mentions>();
+  private readonly mentions: Mentions[] = [];
   /** For each range that can be folded, its first line and the line that ends it. */
   private readonly folds: [number, number][] = [];
   /** The first lines of the loop bodies that `carryOver` was told of. */
@@ -61,9 +61,10 @@ export class Scopes {
 
   /** The next line assigns to a variable. True if that is its first mention: then `finish` gives the line its code. */
   declares(variable: Variable, first?: Simple, around?: (code: Code) => Code): boolean {
-    if (this.mentions.has(variable)) return false;
+    if (this.mentionsOf(variable)) return false;
     const scope = this.current;
-    this.mentions.set(variable, { firstLine: this.lines.length, scope, first, firstScope: scope, around });
+    variable.number = this.mentions.length;
+    this.mentions.push({ variable, firstLine: this.lines.length, scope, first, firstScope: scope, around });
     return true;
   }
 
@@ -77,40 +78,68 @@ export class Scopes {
   }
 
   finish(): Line[] {
-    const inserted = new Map<number, Line[]>();
-    for (const [variable, { firstLine, scope, first, firstScope, around }] of this.mentions) {
-      if (first) {
-        const parts = firstScope === scope ? [variable.declaration(), ' = ', first.value!] : [first.code];
-        this.lines[firstLine].code = around ? around(join(parts)) : join([...parts, ';']);
-        if (firstScope === scope) continue;
-      }
+    const inserted = new Array<Line[] | undefined>(this.lines.length);
+    for (const { variable, firstLine, scope, first, firstScope, around } of this.mentions) {
+      const isHome = firstScope === scope;
+      if (first && around)
+        this.lines[firstLine].code = around(
+          join(isHome ? [variable.declaration(), ' = ', first.value!] : [first.code]),
+        );
+      else if (first) this.lines[firstLine] = (isHome ? declaringLineOf : lineOf)(first, firstScope.depth);
+      if (first && isHome) continue;
       const isSetFirst = around !== undefined && firstScope.outer === scope;
       const carries = (variable.persists && !isSetFirst) || this.carrying.has(scope.firstLine);
       const home = (carries && scope.outsideLoops) || scope;
       // The head of a loop is a scope without statements.
       const { starts, depth } = home.starts.length > 0 ? home : home.outer!;
       const at = starts[countBelow(starts.length, (index) => starts[index], firstLine + 1) - 1];
-      const code = join([variable.declaration(), ';'], Level.Assignment);
-      code.form = 'declaration';
-      append(inserted, at, new Line(code, variable.inst, depth));
+      (inserted[at] ??= []).push(bareLineOf(variable, depth));
     }
     const all: Line[] = [];
     const places = new Int32Array(this.lines.length + 1);
     for (let index = 0; index < this.lines.length; index++) {
-      inserted.get(index)?.forEach((declaration) => all.push(declaration));
+      inserted[index]?.forEach((declaration) => all.push(declaration));
       places[index] = all.push(this.lines[index]) - 1;
     }
-    for (const [first, end] of this.folds) this.lines[first].foldLength = places[end - 1] - places[first];
+    for (const [first, end] of this.folds)
+      all[places[first]] = this.lines[first].folding(places[end - 1] - places[first]);
     return all;
   }
 
-  private readonly note = (variable: Variable): void => {
+  private mentionsOf(variable: Variable): Mentions | undefined {
+    const known = variable.number < this.mentions.length ? this.mentions[variable.number] : undefined;
+    return known?.variable === variable ? known : undefined;
+  }
+
+  readonly note = (variable: Variable): void => {
     const { open } = this;
-    const known = this.mentions.get(variable);
+    const known = this.mentionsOf(variable);
     if (!known) this.declares(variable);
     else if (open[known.scope.level] !== known.scope) {
       const levels = Math.min(known.scope.level, open.length);
       known.scope = open[countBelow(levels, (level) => open[level].firstLine, known.firstLine + 1) - 1];
     }
   };
+}
+
+export function lineOf(statement: Simple, depth: number): Line {
+  const { line, inst } = statement;
+  return line?.depth === depth ? line : (statement.line = new Line(join([statement.code, ';']), inst, depth));
+}
+
+function declaringLineOf(statement: Simple, depth: number): Line {
+  const { declaringLine, target, value, inst } = statement;
+  if (declaringLine?.depth === depth) return declaringLine;
+  return (statement.declaringLine = new Line(join([target!.variable!.declaration(), ' = ', value!, ';']), inst, depth));
+}
+
+const bareLines = new WeakMap<Variable, Line>();
+
+function bareLineOf(variable: Variable, depth: number): Line {
+  const known = bareLines.get(variable);
+  if (known?.depth === depth) return known;
+  const line = new Line(join([variable.declaration(), ';'], Level.Assignment), variable.inst, depth);
+  line.code.form = 'declaration';
+  bareLines.set(variable, line);
+  return line;
 }

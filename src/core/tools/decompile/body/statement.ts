@@ -1,5 +1,6 @@
 import type { Inst } from '../../../ir/handles';
-import { join, type Code } from '../text/code';
+import { join, type Code, type Variable } from '../text/code';
+import type { Line } from '../text/part';
 import { assignment } from '../text/syntax';
 
 /** An expression and a semicolon. */
@@ -11,7 +12,11 @@ export interface Simple {
   readonly target?: Code;
   readonly value?: Code;
   /** It gives a constant to a variable that nothing needs before, so it may be done sooner. */
-  isPreset?: boolean;
+  isPreset: boolean;
+  /** Kept for the steps that leave it alone: the variables that it reads, and its line without and with a declaration. */
+  variables: Variable[] | undefined;
+  line: Line | undefined;
+  declaringLine: Line | undefined;
 }
 
 /** A `jump` gets a semicolon, and a `note`, such as a label or a comment, does not. */
@@ -27,6 +32,17 @@ export interface Mention {
   readonly code: Code;
 }
 
+export interface IfLines {
+  readonly prefix: string;
+  readonly depth: number;
+  /** Those of the condition. */
+  readonly variables: readonly Variable[];
+  readonly head: Line;
+  readonly isOneLine: boolean;
+  middle: Line | undefined;
+  end: Line | undefined;
+}
+
 export interface If {
   readonly kind: 'if';
   readonly inst: Inst;
@@ -35,6 +51,8 @@ export interface If {
   condition: Code;
   then: Statement[];
   otherwise: Statement[];
+  /** Kept for the steps that leave it alone. */
+  written?: IfLines | undefined;
 }
 
 export interface Loop {
@@ -82,6 +100,9 @@ export const NOTHING: Sequence = { kind: 'sequence', statements: [] };
 class Assignment implements Simple {
   readonly kind = 'simple';
   isPreset = false;
+  variables = undefined;
+  line = undefined;
+  declaringLine = undefined;
 
   constructor(
     readonly inst: Inst,
@@ -100,7 +121,17 @@ export function assign(inst: Inst, target: Code, value: Code): Simple {
 }
 
 export function evaluate(inst: Inst, code: Code): Simple {
-  return { kind: 'simple', inst, code, target: undefined, value: undefined };
+  return {
+    kind: 'simple',
+    inst,
+    code,
+    target: undefined,
+    value: undefined,
+    isPreset: false,
+    variables: undefined,
+    line: undefined,
+    declaringLine: undefined,
+  };
 }
 
 export function isJump(statement: Statement | undefined, text: string): statement is Plain {

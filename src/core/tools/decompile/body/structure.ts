@@ -8,8 +8,10 @@ import { Behaviour } from '../module/behaviour';
 import { comment, join, token, type Code } from '../text/code';
 import { not } from '../text/syntax';
 import { casesOf } from './cases';
+import type { Item } from './item';
 import { polishIf, polishLoop, polishSwitch } from './polish';
 import type { Run, Runs } from './runs';
+import { OpenSelection } from './selections';
 import { assign, BREAK, type If, type Loop, type Statement, type Switch } from './statement';
 import type { Values } from './values';
 
@@ -38,6 +40,7 @@ interface Site {
   readonly isContinuing?: boolean;
   /** The innermost switch within the innermost loop. */
   readonly inSwitch?: OpenSwitch;
+  readonly selection?: OpenSelection;
 }
 
 const CONTINUE = join(['continue']);
@@ -63,13 +66,13 @@ export class Structure {
     private readonly labelled: ReadonlySet<Node>,
   ) {
     this.ir = values.cx.ir;
-    const runs = (this.runs = values.uses.runs);
+    const runs = (this.runs = values.runs);
     this.cfg = runs.cfg;
     this.isTaken = new Uint8Array(runs.cfg.size);
     const dead: Statement[] = [];
     for (const run of runs.all) {
-      this.isInDeadCode = run.index >= runs.reachedCount;
-      if (run.head === NO_NODE) for (const statement of values.statements[run.index]) dead.push(statement);
+      this.isInDeadCode = !run.isReached;
+      if (run.head === NO_NODE) for (const statement of run.text!.statements) dead.push(statement);
       else if (this.isTaken[run.head] || (this.isInDeadCode && this.isEmpty(run))) continue;
       else this.pending.push([run.head, { list: this.isInDeadCode ? dead : this.statements, follow: NO_NODE }]);
       for (let next = this.pending.pop(); next; next = this.pending.pop()) this.walk(...next);
@@ -78,19 +81,18 @@ export class Structure {
     if (dead.length > 0) this.statements.push({ kind: 'disabled', statements: dead });
   }
 
-  private isEmpty({ start, end, exit }: Run): boolean {
+  private isEmpty({ items, exit }: Run): boolean {
     const op = this.ir.op(exit);
-    const isSilent = (behaviour: Behaviour): boolean => behaviour === Behaviour.Silent;
-    return (
-      (op === Op.Branch || op === Op.Unreachable) && this.values.uses.behaviour.subarray(start, end - 1).every(isSilent)
-    );
+    const isSilent = ({ inst, behaviour }: Item): boolean => inst === exit || behaviour === Behaviour.Silent;
+    return (op === Op.Branch || op === Op.Unreachable) && items.every(isSilent);
   }
 
   private walk(first: Node, start: Site): void {
-    const { cfg, values } = this;
+    const { cfg } = this;
     for (let [node, site] = [first, start]; node !== NO_NODE;) {
       const run = this.runs.runOf[node];
       this.isTaken[node] = 1;
+      site.selection?.noteWritten(run);
       if (this.labelled.has(node) || (this.isInDeadCode && node === first && site.follow === NO_NODE && !site.inSwitch))
         site.list.push({
           kind: 'note',
@@ -98,7 +100,7 @@ export class Structure {
           code: join([this.label(cfg.blocks[node]), ':']),
         });
       if (cfg.continueTarget[node] !== NO_NODE) site = this.openLoop(node, site);
-      for (const statement of values.statements[run.index]) site.list.push(statement);
+      for (const statement of run.text!.statements) site.list.push(statement);
       node = this.leave(run, site);
     }
   }
@@ -107,13 +109,14 @@ export class Structure {
     return token('label', `label_${block}`, this.ir.def(block));
   }
 
-  private attribute(merge: Inst): string {
+  private attribute(merge: Inst, site: Site): string {
     const isLoop = this.ir.op(merge) === Op.LoopMerge;
     const control = merge ? this.ir.literal(merge, isLoop ? 2 : 1) : 0;
     const [flat, kept] = isLoop
       ? [LoopControl.Unroll, LoopControl.DontUnroll]
       : [SelectionControl.Flatten, SelectionControl.DontFlatten];
     if (!(control & (flat | kept))) return '';
+    site.selection?.noteOutsideEffect();
     this.values.cx.require('EXT_control_flow_attributes');
     return control & flat ? (isLoop ? '[[unroll]] ' : '[[flatten]] ') : isLoop ? '[[dont_unroll]] ' : '[[branch]] ';
   }
@@ -130,25 +133,29 @@ export class Structure {
     const { cfg, ir } = this;
     const [merge, continueTarget] = [cfg.merge[header], cfg.continueTarget[header]];
     const isFree = continueTarget === header || (!this.isTaken[continueTarget] && continueTarget !== merge);
-    if (!isFree || !this.reserve(merge)) return outer;
+    if (!isFree || !this.reserve(merge)) {
+      outer.selection?.noteOutsideEffect();
+      return outer;
+    }
     const inst = ir.mergeInst(cfg.blocks[header]);
     const loop: OpenLoop = { header, merge, continueTarget, hasContinue: false };
     const statement: Loop = {
       kind: 'loop',
       inst,
-      attribute: this.attribute(inst),
+      attribute: this.attribute(inst, outer),
       body: [],
       isTestedLast: false,
       steps: [],
     };
+    const { selection } = outer;
     const continuing: Statement[] = [];
     const index = outer.list.push(statement) - 1;
     this.pending.push([merge, outer]);
     if (this.reserve(continueTarget))
-      this.pending.push([continueTarget, { list: continuing, follow: header, loop, isContinuing: true }]);
+      this.pending.push([continueTarget, { list: continuing, follow: header, loop, isContinuing: true, selection }]);
     const flag = (): Code => this.values.locals.invent(`again_${cfg.blocks[header]}`, cfg.blocks[header], 'bool');
     this.finishes.push(() => polishLoop(outer.list, index, continuing, loop.hasContinue, flag));
-    return { list: statement.body, follow: continueTarget, loop };
+    return { list: statement.body, follow: continueTarget, loop, selection };
   }
 
   /** Writes a run's branch. Returns the block to go on with at the same site, if any. */
@@ -165,19 +172,46 @@ export class Structure {
     if (!isBranch(op)) return NO_NODE;
     const isSelection = cfg.continueTarget[tail] === NO_NODE && this.reserve(cfg.merge[tail]);
     const merge = isSelection ? cfg.merge[tail] : NO_NODE;
+    if (cfg.merge[tail] !== merge && cfg.continueTarget[tail] === NO_NODE) site.selection?.noteOutsideEffect();
     if (op === Op.Switch) this.addSwitch(run, site, merge);
     else if (op === Op.BranchConditional && !isSelection) return this.addExit(run, site);
-    else if (op === Op.BranchConditional) this.addIf(run, site, merge);
+    else if (op === Op.BranchConditional) this.addSelection(run, site, merge);
     else if (isSelection) this.enter(run, ir.arg(exit, 0), this.after(site, merge));
     else return this.edge(run, ir.arg(exit, 0), site);
     return merge;
   }
 
   private newIf(run: Run, site: Site, condition: Code, attribute = ''): If {
-    const statement: If = { kind: 'if', inst: run.exit, attribute, condition, then: [], otherwise: [] };
+    const statement: If = {
+      kind: 'if',
+      inst: run.exit,
+      attribute,
+      condition,
+      then: [],
+      otherwise: [],
+      written: undefined,
+    };
     const index = site.list.push(statement) - 1;
     this.finishes.push(() => polishIf(site.list, index));
     return statement;
+  }
+
+  private addSelection(run: Run, site: Site, merge: Node): void {
+    const { cfg, runs } = this;
+    const { list } = site;
+    const size = runs.runOf[merge].index - run.index - 1;
+    // What has a label, or two ways out that are one, is not a single statement.
+    if (size < 0 || this.isInDeadCode || this.labelled.size > 0 || cfg.successors[run.tail].length < 2) {
+      site.selection?.noteOutsideEffect();
+      return this.addIf(run, site, merge);
+    }
+    const breakTarget = cfg.block((site.inSwitch ?? site.loop)?.merge ?? NO_NODE);
+    const selection = new OpenSelection(run, { size, merge: cfg.blocks[merge], breakTarget }, site.selection);
+    const kept = selection.reuse(runs, this.isTaken);
+    if (kept) return void list.push(kept);
+    const index = list.length;
+    this.finishes.push(() => selection.finish(list[index], this.values.round));
+    this.addIf(run, { ...site, selection }, merge);
   }
 
   private addIf(run: Run, site: Site, follow: Node): void {
@@ -188,7 +222,7 @@ export class Structure {
       run,
       site,
       valueOf(this.values, condition),
-      ir.op(merge) === Op.SelectionMerge ? this.attribute(merge) : '',
+      ir.op(merge) === Op.SelectionMerge ? this.attribute(merge, site) : '',
     );
     if (ifTrue === ifFalse) return this.enter(run, ifTrue, this.after(site, follow));
     this.enter(run, ifFalse, { ...site, list: statement.otherwise, follow });
@@ -259,14 +293,12 @@ export class Structure {
     const sources = cfg.predecessors[node];
     if (sources.length === 1 || cfg.continueTarget[node] !== NO_NODE) return true;
     return (
-      sources.length < 8 &&
-      sources.filter((source) => runs.runOf[source].index < runs.reachedCount).length === 1 &&
-      !this.isInDeadCode
+      sources.length < 8 && sources.filter((source) => runs.runOf[source].isReached).length === 1 && !this.isInDeadCode
     );
   }
 
   /** Writes the copies on an edge, and a jump if it needs one. Returns the block if it is to be written there. */
-  private edge(from: Run, target: Block, { list, follow, loop, isContinuing, inSwitch }: Site): Node {
+  private edge(from: Run, target: Block, { list, follow, loop, isContinuing, inSwitch, selection }: Site): Node {
     const node = this.cfg.node(target);
     const jump = (code: Code): Node => {
       list.push({ kind: 'jump', inst: from.exit, code });
@@ -276,6 +308,7 @@ export class Structure {
     for (const copy of this.values.copiesOn(from, this.runs.runOf[node])) list.push(copy);
     if (node === follow) return NO_NODE;
     if (node === (inSwitch ?? loop)?.merge) return jump(BREAK);
+    if (node === loop?.continueTarget || node === loop?.merge) selection?.noteOutsideEffect();
     if (node === loop?.continueTarget && !isContinuing) {
       loop.hasContinue = true;
       for (let open = inSwitch; open && !open.hasContinue; open = open.outer) open.hasContinue = true;
@@ -289,6 +322,7 @@ export class Structure {
       return jump(BREAK);
     }
     if (this.isFree(node) && this.reserve(node)) return node;
+    selection?.noteOutsideEffect();
     if (!this.isInDeadCode) this.targets.add(node);
     return jump(join(['goto ', this.label(target)]));
   }

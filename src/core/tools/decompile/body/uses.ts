@@ -1,6 +1,5 @@
 import { append } from '../../../base/maps';
-import { NO_NODE } from '../../../analysis/cfg';
-import type { Id, Inst } from '../../../ir/handles';
+import { NO_INST, type Id, type Inst } from '../../../ir/handles';
 import { Op } from '../../../spirv/generated/enums';
 import { isBranch } from '../../../spirv/opcodes';
 import { isSpelledShuffle, isSplat, stretchesOfShuffle, vectorBehind } from '../expressions/composites';
@@ -8,97 +7,80 @@ import { hasReferenceInCoordinate } from '../expressions/images';
 import { mayBeInParts } from '../expressions/memory';
 import { Behaviour } from '../module/behaviour';
 import type { Context } from '../module/context';
-import { callFedBy, laneStoreEndingIn, type LaneStore } from './idioms';
-import type { Run, Runs } from './runs';
+import type { Body } from './body';
+import { callFedBy, laneStoreEndingIn } from './idioms';
+import { inOrder, type Item } from './item';
+import type { Copy, Run } from './runs';
 
-export const NOWHERE = -1;
-
-/** What a phi is given on one edge. */
-export interface Copy {
-  readonly phi: Inst;
-  readonly value: Id;
-}
-
-/** Which values the text of each instruction names, and how often. Instructions go by their positions in `Runs`. */
+/** Which values the text of each instruction names, and how often. */
 export class Uses {
-  readonly behaviour: Uint8Array;
-  /** It is written as a part of another instruction. */
-  readonly isAbsorbed: Uint8Array;
-  readonly count: Int32Array;
-  readonly runAt: Int32Array;
-  /** The operands of the instruction at `at` are those from `firstOperand[at]` up to `endOperand[at]`. */
-  readonly firstOperand: Int32Array;
-  readonly endOperand: Int32Array;
-  /** The position of each, or its complement if it is evaluated only under a condition. Globals are left out. */
-  readonly operands: number[] = [];
-  /** The stores that are written as the argument of a call. */
-  readonly arguments = new Set<Inst>();
-  readonly laneStores = new Map<Inst, LaneStore>();
+  private readonly cx: Context;
   private readonly storeOfArgument = new Map<Id, Inst>();
-  private readonly copies = new Map<number, Copy[]>();
-  private readonly copiesFrom = new Map<Run, Id[]>();
+  private operands: Item[] = [];
+  /** The instruction that is being listed. */
+  private user!: Item;
 
-  constructor(
-    private readonly cx: Context,
-    readonly runs: Runs,
-  ) {
-    const { ir, positions } = cx;
-    const { insts } = runs;
-    this.behaviour = new Uint8Array(insts.length);
-    this.isAbsorbed = new Uint8Array(insts.length);
-    this.count = new Int32Array(insts.length);
-    this.runAt = new Int32Array(insts.length);
-    this.firstOperand = new Int32Array(insts.length);
-    this.endOperand = new Int32Array(insts.length);
-    for (let at = 0; at < insts.length; at++) positions[insts[at]] = at;
-    for (const run of runs.all) {
-      this.runAt.fill(run.index, run.start, run.end);
-      for (let at = run.start; at < run.end; at++) this.prepare(insts[at], at, run);
+  constructor(private readonly body: Body) {
+    this.cx = body.cx;
+  }
+
+  /** Returns the operands of all the run's instructions. Globals are left out. */
+  listAll(run: Run): readonly Item[] {
+    const { items } = run;
+    const operands: Item[] = (this.operands = []);
+    for (const item of items) {
+      item.isAbsorbed = item.absorbs > 0;
+      item.count = item.reads;
+      item.laneStore = undefined;
     }
-    for (let at = insts.length - 1; at >= 0; at--) {
-      this.firstOperand[at] = this.operands.length;
-      if (this.behaviour[at] !== (Behaviour.Silent as number) && !this.isAbsorbed[at])
-        this.list(insts[at], at, ir.op(insts[at]));
-      this.endOperand[at] = this.operands.length;
+    for (const item of items) this.prepare((this.user = item));
+    this.findCopies(run);
+    for (let place = items.length - 1; place >= 0; place--) {
+      const item = (this.user = items[place]);
+      item.firstOperand = item.firstConditional = operands.length;
+      if (item.isShown) this.list(item.inst, this.cx.ir.op(item.inst));
+      item.endOperand = operands.length;
     }
+    return operands;
   }
 
-  positionOf(inst: Inst): number {
-    const at = this.cx.positions[inst];
-    return this.runs.insts[at] === inst ? at : NOWHERE;
-  }
-
-  copiesOn(from: Run, to: Run): readonly Copy[] {
-    return this.copies.get(from.index * this.runs.all.length + to.index) ?? [];
-  }
-
-  private prepare(inst: Inst, at: number, run: Run): void {
-    const { cx, runs } = this;
+  private prepare(item: Item): void {
+    const { cx } = this;
     const { ir } = cx;
+    const { inst } = item;
     const op = ir.op(inst);
-    this.behaviour[at] = isBranch(op) && inst !== run.exit ? Behaviour.Silent : cx.behaviourOf(inst);
-    if (op === Op.Store && callFedBy(cx, inst)) {
-      this.arguments.add(inst);
+    item.behaviour = isBranch(op) && inst !== item.run.exit ? Behaviour.Silent : cx.behaviourOf(inst);
+    item.isArgument = op === Op.Store && callFedBy(cx, inst) !== NO_INST;
+    if (item.isArgument) {
       this.storeOfArgument.set(ir.arg(inst, 0), inst);
-      this.behaviour[at] = Behaviour.Pure;
+      item.behaviour = Behaviour.Pure;
       this.absorb(ir.def(ir.arg(inst, 0)));
     }
-    if (op !== Op.Phi) return;
-    const choice = runs.choices.get(inst);
-    if (choice?.computes) this.behaviour[at] = Behaviour.Observes;
-    if (choice) return this.absorb(choice.absorbed);
-    for (let index = 0; index + 1 < ir.argCount(inst); index += 2) {
-      const node = runs.cfg.node(ir.arg(inst, index + 1));
-      if (node === NO_NODE) continue;
-      const [from, value] = [runs.runOf[node], ir.arg(inst, index)];
-      append(this.copies, from.index * runs.all.length + run.index, { phi: inst, value });
-      append(this.copiesFrom, from, value);
+    const choice = op === Op.Phi ? this.body.runs.choices.get(inst) : undefined;
+    if (choice?.computes) item.behaviour = Behaviour.Observes;
+    if (choice) this.absorb(choice.absorbed);
+  }
+
+  private findCopies(run: Run): void {
+    const { ir } = this.cx;
+    const copies: Copy[] = [];
+    for (const block of run.blocks) {
+      for (const use of ir.uses(block)) {
+        const [user, index] = [ir.user(use), ir.argIndex(use)];
+        const isCopy = ir.op(user) === Op.Phi && index % 2 === 1 && !this.body.runs.choices.has(user);
+        const phi = isCopy && this.body.items.find(user);
+        if (phi) copies.push({ phi, value: ir.arg(user, index - 1) });
+      }
     }
+    run.copies = copies.length > 0 ? new Map() : undefined;
+    for (const copy of copies.sort((a, b) => inOrder(a.phi, b.phi) || a.value - b.value))
+      append(run.copies!, copy.phi.run.blocks[0], copy);
   }
 
   private absorb(inst: Inst): void {
-    const at = this.positionOf(inst);
-    if (at !== NOWHERE) this.isAbsorbed[at] = 1;
+    const [item, by] = [this.body.items.find(inst), this.user.run];
+    if (item?.run === by) item.isAbsorbed = true;
+    else if (item) by.claims.push({ item, by, kind: 'absorbs', place: 0, isWithdrawn: false });
   }
 
   private add(id: Id, isConditional = false): void {
@@ -106,10 +88,11 @@ export class Uses {
   }
 
   private addInst(inst: Inst, isConditional: boolean): void {
-    const at = this.positionOf(inst);
-    if (at === NOWHERE) return;
-    this.count[at]++;
-    this.operands.push(isConditional ? ~at : at);
+    const item = this.body.items.find(inst);
+    if (!item) return;
+    if (item.run === this.user.run) item.count++;
+    this.operands.push(item);
+    if (!isConditional) this.user.firstConditional = this.operands.length;
   }
 
   private addAll(inst: Inst, firstConditional = Infinity): void {
@@ -118,17 +101,19 @@ export class Uses {
       if (ir.isIdArg(inst, i)) this.add(ir.arg(inst, i), i >= firstConditional);
   }
 
-  private list(inst: Inst, at: number, op: Op): void {
+  private list(inst: Inst, op: Op): void {
     const { cx } = this;
     const { ir } = cx;
     switch (op) {
       case Op.Phi:
-        return this.runs.choices.get(inst)?.operands.forEach((id, index) => this.add(id, index > 0));
+        return this.body.runs.choices.get(inst)?.operands.forEach((id, index) => this.add(id, index > 0));
       case Op.Branch:
       case Op.BranchConditional:
       case Op.Switch:
         if (op !== Op.Branch) this.add(ir.arg(inst, 0));
-        return this.copiesFrom.get(this.runs.all[this.runAt[at]])?.forEach((id) => this.add(id, op !== Op.Branch));
+        return this.user.run.copies?.forEach((copies) =>
+          copies.forEach(({ value }) => this.add(value, op !== Op.Branch)),
+        );
       case Op.Select:
       case Op.LogicalAnd:
       case Op.LogicalOr:
@@ -171,11 +156,11 @@ export class Uses {
   private listStore(store: Inst): void {
     const { cx } = this;
     const { ir } = cx;
-    if (this.arguments.has(store)) return this.add(ir.arg(store, 1));
+    if (this.user.isArgument) return this.add(ir.arg(store, 1));
     const laneStore = laneStoreEndingIn(cx, store);
     if (!laneStore && mayBeInParts(cx, ir.arg(store, 0))) this.addAll(store);
     if (!laneStore) return this.addAll(store);
-    this.laneStores.set(store, laneStore);
+    this.user.laneStore = laneStore;
     for (const part of laneStore.parts) this.absorb(part);
     this.add(ir.arg(store, 0));
     this.add(laneStore.value);

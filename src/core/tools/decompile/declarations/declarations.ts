@@ -135,12 +135,12 @@ export function writeDeclarations(cx: Context, insts: readonly Inst[]): Declarat
 /** A name or a decoration is shown where its target is. */
 function standInsOf(cx: Context, insts: readonly Inst[]): StandIns {
   const { ir } = cx;
-  const standIns = new Map<Inst, Inst>();
+  const standIns: Inst[] = [];
   const first = ir.section(Section.MemoryModel).at(0) ?? NO_INST;
   for (const inst of insts) {
     const isAnnotation = !ir.id(inst) && ir.argCount(inst) > 0 && ir.isIdArg(inst, 0);
     const target = isAnnotation ? ir.def(ir.arg(inst, 0)) : first;
-    if (isAnnotation || !ir.id(inst)) standIns.set(inst, ir.functionOf(target) ? first : target);
+    if (isAnnotation || !ir.id(inst)) standIns.push(inst, ir.functionOf(target) ? first : target);
   }
-  return standIns;
+  return [standIns];
 }

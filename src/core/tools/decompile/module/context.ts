@@ -41,7 +41,6 @@ export class Context {
   private readonly functions: readonly Func[];
   private knownFunctionsOfMain: ReadonlySet<Func> | undefined;
   private knownCalls: Calls | undefined;
-  private knownPositions: Int32Array | undefined;
 
   constructor(
     readonly ir: Module,
@@ -74,13 +73,7 @@ export class Context {
   /** After edits inside functions alone. False if it no longer serves, because the functions are not the same. */
   followBodies(): boolean {
     this.knownCalls = this.knownFunctionsOfMain = undefined;
-    if (this.knownPositions && this.knownPositions.length < this.ir.instLimit) this.knownPositions = undefined;
     return this.ir.functions().join() === this.functions.join();
-  }
-
-  /** By instruction, its position in the function that is being written. All functions share the one table. */
-  get positions(): Int32Array {
-    return (this.knownPositions ??= new Int32Array(this.ir.instLimit));
   }
 
   behaviourOf(inst: Inst): Behaviour {

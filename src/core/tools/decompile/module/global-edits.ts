@@ -26,10 +26,10 @@ export class GlobalEdits {
 
   constructor(private readonly ir: Module) {}
 
-  /** Grows with each edit outside a function that may change its text. */
-  countFor(func: Func): number {
+  /** Grows with each edit that may change the text of every function, or of one: by a name or a decoration in it. */
+  countFor(func = ALL): number {
     if (this.revision !== this.ir.revision(NO_ID)) this.update();
-    return (this.counts.get(ALL) ?? 0) + (this.counts.get(func) ?? 0);
+    return this.counts.get(func) ?? 0;
   }
 
   private update(): void {

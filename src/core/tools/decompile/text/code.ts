@@ -49,6 +49,8 @@ export interface Variable {
   readonly declaration: () => Code;
   /** Whether it may carry a value from one round of a loop to the next. */
   readonly persists: boolean;
+  /** For whoever is placing the declarations, its number among the variables that have been mentioned. */
+  number: number;
 }
 
 /** A string is split into tokens only when they are asked for, and never holds text from the module. */
@@ -171,4 +173,18 @@ export function mentions(code: Code, variable: Variable): boolean {
   let isFound = false;
   visitVariables(code, (each) => (isFound ||= each === variable));
   return isFound;
+}
+
+/** Whether one does for the other. */
+export function isSameCode(first: Code, second: Code): boolean {
+  const fields = ['text', 'kind', 'level', 'inst', 'def', 'precision', 'variable', 'form'] as const;
+  const viewOf = ({ view }: Code): string | undefined => view && JSON.stringify({ ...view, member: view.member?.text });
+  const pending: [Part, Part][] = [[first, second]];
+  for (const [a, b] of pending) {
+    if (a === b) continue;
+    if (typeof a === 'string' || typeof b === 'string' || a.parts.length !== b.parts.length) return false;
+    if (fields.some((field) => a[field] !== b[field]) || viewOf(a) !== viewOf(b)) return false;
+    for (const [index, part] of a.parts.entries()) pending.push([part, b.parts[index]]);
+  }
+  return true;
 }

@@ -31,11 +31,12 @@ export function tokensOf(code: Code, owner: Inst): SourceToken[] {
   return tokens;
 }
 
-/** Calls `visit` for each instruction that has a part in the code. */
-export function visitInstructions(code: Code, visit: (inst: Inst) => void): void {
+export function instructionsIn(code: Code, owner: Inst): Inst[] {
+  const insts = [owner];
   for (const pending = [code]; pending.length > 0;) {
     const { inst, parts } = pending.pop()!;
-    if (inst) visit(inst);
+    if (inst) insts.push(inst);
     for (const part of parts) if (typeof part !== 'string') pending.push(part);
   }
+  return insts;
 }

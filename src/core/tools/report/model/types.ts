@@ -29,6 +29,8 @@ export interface Finding {
   readonly id: FindingId;
   readonly severity: Severity;
   readonly place: Place;
+  /** The instruction in GLSL. The command line gives it for the files that it is given by name. */
+  readonly expression?: string;
   readonly reason: string;
   readonly advice: string;
   /** Ends at the cause. Empty where the place says it all. */

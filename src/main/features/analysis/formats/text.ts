@@ -76,9 +76,15 @@ function entryText(entry: EntryPointReport): string[] {
   ];
 }
 
-function findingText({ id, severity, place, reason, advice, chain }: Finding): string {
+function findingText({ id, severity, place, expression, reason, advice, chain }: Finding): string {
   const steps = chain.map((step) => `    ${describePlace(step.place)}: ${step.note}`);
-  return lines(`${severity}: ${describePlace(place)} [${id}]`, `  ${reason}`, ...steps, `  ${advice}`);
+  return lines(
+    `${severity}: ${describePlace(place)} [${id}]`,
+    ...(expression ? [`    ${expression}`] : []),
+    `  ${reason}`,
+    ...steps,
+    `  ${advice}`,
+  );
 }
 
 function overviewText({ reports, gpu }: Results): string[] {

@@ -29,7 +29,6 @@ export function frameOf(drawing: Drawing, { folds, target, unfolds, anchors = []
   return {
     rowCount: folding.rowCount,
     lineCount: listing.lineCount,
-    changedLineCount: listing.changedLineCount,
     ...changesOf(listing, folding),
     folds: folding.keys,
     target: found,

@@ -2,7 +2,7 @@ import { append } from '../../../../core/base/maps';
 import { NO_INST, type Inst } from '../../../../core/ir/handles';
 import { countBelow } from '../../../../core/ir/order';
 import type { Stage } from '../../../../core/session/stage';
-import { diffLines } from '../../../../core/tools/decompile';
+import { diffLines, isSameLine } from '../../../../core/tools/decompile';
 import type { SourceDiffRow, SourceLine, SourcePart } from '../../../../core/tools/decompile/text/model';
 import { cached } from '../../../platform/cached';
 import { sourceOfStage } from '../../../sessions/decompiled/stage-source';
@@ -26,7 +26,7 @@ const spacedParts = new WeakMap<SourcePart, SourcePart>();
 /** With an empty line above it. */
 function spaced(part: SourcePart): SourcePart {
   const lineOf = (inst: Inst): number => (part.lineOf(inst) < 0 ? -1 : part.lineOf(inst) + 1);
-  return cached(spacedParts, part, (): SourcePart => ({ func: part.func, lines: [BLANK, ...part.lines], lineOf }));
+  return cached(spacedParts, part, (): SourcePart => ({ func: part.func, lines: [BLANK].concat(part.lines), lineOf }));
 }
 
 /** `shows` is set where a changed line takes two rows. */
@@ -38,7 +38,11 @@ interface Entry extends SourceDiffRow {
 interface Section {
   readonly before: SourcePart | undefined;
   readonly after: SourcePart | undefined;
-  readonly entries: readonly Entry[];
+  readonly entryCount: number;
+  /** How many lines are the same at the start. Those, and the ones at the end, have their entries made on demand. */
+  readonly head: number;
+  /** It counts lines from `head`. */
+  readonly middle: readonly Entry[];
   /** The indices of the entries that are not the same. */
   readonly touched: readonly number[];
 }
@@ -61,14 +65,16 @@ function sectionOf(before: SourcePart | undefined, after: SourcePart | undefined
   const latest = after && latestSections.get(after);
   const known = latest?.isPair === isPair ? latest.section.deref() : undefined;
   if (known && known.before === before) return known;
-  const rows: Entry[] =
-    after && before === after
-      ? after.lines.map((_, index) => ({ change: 'same', before: index, after: index }))
-      : diffLines(before?.lines ?? [], after?.lines ?? []);
+  const [a, b] = [before?.lines ?? [], after?.lines ?? []];
+  const most = Math.min(a.length, b.length);
+  let [head, tail] = [a === b ? most : 0, 0];
+  while (head < most && isSameLine(a[head], b[head])) head++;
+  while (head + tail < most && isSameLine(a[a.length - 1 - tail], b[b.length - 1 - tail])) tail++;
+  const rows = diffLines(a.slice(head, a.length - tail), b.slice(head, b.length - tail));
   const entries: Entry[] = [];
   const touched: number[] = [];
   const add = (entry: Entry): void => {
-    if (entry.change !== 'same') touched.push(entries.length);
+    if (entry.change !== 'same') touched.push(head + entries.length);
     entries.push(entry);
   };
   for (const row of rows) {
@@ -76,15 +82,23 @@ function sectionOf(before: SourcePart | undefined, after: SourcePart | undefined
     if (isSplit) add({ ...row, shows: 'before' });
     add(isSplit ? { ...row, shows: 'after' } : row);
   }
-  const section = { before, after, entries, touched };
+  const section = { before, after, entryCount: head + entries.length + tail, head, middle: entries, touched };
   if (after) latestSections.set(after, { section: new WeakRef(section), isPair });
   return section;
+}
+
+function entryAt({ before, after, entryCount, head, middle }: Section, index: number): Entry {
+  if (index < head) return { change: 'same', before: index, after: index };
+  const entry = middle.at(index - head);
+  const shifted = (line: number): number => (line < 0 ? line : head + line);
+  if (entry) return { ...entry, before: shifted(entry.before), after: shifted(entry.after) };
+  const fromEnd = entryCount - index;
+  return { change: 'same', before: before!.lines.length - fromEnd, after: after!.lines.length - fromEnd };
 }
 
 /** The later source of two, with the lines that only the earlier has left in place. */
 export class Listing {
   readonly lineCount: number;
-  readonly changedLineCount: number;
   /** The places that are not the same, in order. */
   readonly touched: readonly number[];
   /** At a step, that of the row above its change. */
@@ -100,16 +114,12 @@ export class Listing {
     for (const section of this.sections) {
       const last = this.starts.at(-1)!;
       this.starts.push({
-        entry: last.entry + section.entries.length,
+        entry: last.entry + section.entryCount,
         before: last.before + (section.before?.lines.length ?? 0),
         after: last.after + (section.after?.lines.length ?? 0),
       });
     }
     this.lineCount = this.starts.at(-1)!.after;
-    this.changedLineCount = this.sections.reduce(
-      (sum, { before, after }) => (before === after ? sum : sum + (after?.lines.length ?? 0)),
-      0,
-    );
     const touched = this.sections.flatMap((each, index) => each.touched.map((at) => this.starts[index].entry + at));
     if (subjects) this.reasonPlace = this.startOfChangeNear(subjects, touched);
     this.touched = touched.map((entry) => this.placeOfEntry(entry));
@@ -124,7 +134,7 @@ export class Listing {
     const entry = place - Number(place > this.reasonPlace);
     const index = countBelow(this.starts.length, (each) => this.starts[each].entry, entry + 1) - 1;
     const [section, start] = [this.sections[index], this.starts[index]];
-    const { change, shows, before, after } = section.entries[entry - start.entry];
+    const { change, shows, before, after } = entryAt(section, entry - start.entry);
     return {
       change,
       shows,
@@ -149,8 +159,8 @@ export class Listing {
       for (const [index, section] of this.sections.entries()) {
         const line = section[side]?.lineOf(uid as Inst) ?? -1;
         // No line stands above its own number.
-        for (let at = line; at >= 0 && at < section.entries.length; at++) {
-          const entry = section.entries[at];
+        for (let at = line; at >= 0 && at < section.entryCount; at++) {
+          const entry = entryAt(section, at);
           if (entry[side] === line && (entry.shows ?? side) === side) return this.starts[index].entry + at;
         }
       }

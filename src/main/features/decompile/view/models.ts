@@ -42,8 +42,6 @@ export interface SourceFrame {
   readonly counts: Readonly<Record<Exclude<RowChange, 'same'>, number>>;
   /** Where the changes are, as fractions of the rows. */
   readonly marks: readonly { readonly from: number; readonly to: number; readonly change: RowChange }[];
-  /** How many lines were written anew for it, which tells what a step there costs. */
-  readonly changedLineCount: number;
   readonly folds: readonly string[];
   readonly target?: { readonly row: number; readonly place: number; readonly uid: number };
   readonly anchor?: { readonly index: number; readonly row: number };
