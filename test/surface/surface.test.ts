@@ -49,6 +49,7 @@ test('the fields of --json', () => {
     'run small.spvasm',
     'verify in.spv in.spv --inputs 1',
     'bisect --merge-blocks small.spvasm',
+    'render in.spv --size 2x2 -o picture.raw',
     'analyze in.spv',
     'analyze folder',
     'sessions --folders',

@@ -1,6 +1,7 @@
+import { InputError } from '../../core/base/errors';
 import { whyNotRunnable, type Input } from '../../core/exec';
 import { fixedPartOf } from '../../core/exec/resources/fixed';
-import { bindStages, type BoundScene } from '../../core/exec/scenes';
+import { bindStages, type BoundScene, type LoadedScene } from '../../core/exec/scenes';
 import { counted } from '../platform/terminal';
 import { BUILT_IN, type Recording } from '../store/history/session';
 import type { SpirvVal } from '../toolchains/spirv-val/spirv-val';
@@ -9,6 +10,7 @@ import { explainDifference, explainRewrite } from './explain';
 import { findingOfFailure, isUnreadable } from './failures';
 import { FigureSearch, type GpuJudge } from './figures';
 import type { Bisection, BisectProgress, Culprit, Finding, Place, Rewrite } from './models';
+import { Pictures } from './pictures';
 import { RecordedRun } from './recorded-run';
 import { findBoundary, findLastingBoundary, type Mark } from './search';
 import { Validity, type Complaint } from './validity';
@@ -29,12 +31,16 @@ export interface BisectOptions {
   readonly test?: Test;
   /** Looks for a worse figure, and for no fault. */
   readonly gpu?: GpuJudge;
+  /** Judges by the picture of the recording's scene, at this size or its own. */
+  readonly picture?: { readonly size?: LoadedScene['size'] };
   /** Tried before any other. */
   readonly input?: Input;
   /** Does not go on to the rewrite. */
   readonly stopsAtPass?: boolean;
   readonly onProgress?: (progress: BisectProgress) => void;
 }
+
+type RunScene = BoundScene & { readonly scene: Scene; readonly loaded: LoadedScene };
 
 function inconclusive(reason: string): Finding & { verdict: 'inconclusive' } {
   return { verdict: 'inconclusive', culprit: null, reason };
@@ -48,11 +54,11 @@ class Bisector {
   constructor(
     private readonly run: RecordedRun,
     private readonly options: BisectOptions,
-    private readonly scene?: BoundScene & { readonly scene: Scene },
+    private readonly scene?: RunScene,
   ) {
     this.validity = new Validity(run, this.notes);
     const resources = scene && fixedPartOf(scene.input, scene.named);
-    if (resources) this.notes.add('every input kept what the scene binds and sets');
+    if (resources && !options.picture) this.notes.add('every input kept what the scene binds and sets');
     const first = options.input ?? scene?.input;
     this.behaviour = new Behaviour(run, this.notes, (progress) => this.report(progress), first, resources);
   }
@@ -82,6 +88,26 @@ class Bisector {
     }
     const reason = run.stages.length > 1 ? `${valid}, and ${outcome.evidence}` : 'no pass changed the module';
     return { verdict: 'cleared', culprit: null, reason };
+  }
+
+  async byPicture(size: LoadedScene['size']): Promise<Finding> {
+    const { run, validity, notes } = this;
+    const unfit = validity.complaintOfVerifier({ pass: 0 })?.message ?? whyNotRunnable({ ir: run.module({ pass: 0 }) });
+    if (unfit) return inconclusive(`the input cannot be drawn, so no pass is to blame: ${unfit}`);
+    const scene = { ...this.scene?.loaded, ...(size && { size }) };
+    let pictures: Pictures;
+    try {
+      pictures = new Pictures(run, scene, notes, (progress) => this.report(progress));
+    } catch (error) {
+      if (error instanceof InputError) return inconclusive(error.message);
+      throw error;
+    }
+    const invalid = this.findInvalid();
+    const outcome = pictures.search(run.stages.filter((pass) => !invalid || pass < invalid.pass));
+    if (outcome.kind === 'changed') return this.blame(await this.tracePicture(pictures, outcome.pass, outcome.since));
+    if (invalid) return this.blame(await this.traceInvalid(invalid.pass, invalid.complaint));
+    const { kind, reason } = outcome;
+    return this.ending() ?? (kind === 'kept' ? { verdict: 'cleared', culprit: null, reason } : inconclusive(reason));
   }
 
   async byTest(test: Test): Promise<Finding> {
@@ -162,6 +188,35 @@ class Bisector {
       this.validity.complaintOfVerifier(place) ? 'skip' : marks[trial(place).verdict],
     );
 
+    const message = `${difference.output}: ${difference.a.value} before, ${difference.b.value} after`;
+    const evidence = this.evidenceOf(start, pass, rewrite, { input, difference });
+    return { ...run.nameOf(pass), kind: 'behaviour', message, rewrite, ...evidence };
+  }
+
+  /** `since` is the pass with whose picture that after `pass` was compared. */
+  private async tracePicture(pictures: Pictures, pass: number, since: number): Promise<Culprit> {
+    const [start, end] = [{ pass: since }, { pass }];
+    const { message, pixel } = pictures.describe(start, end);
+    const input = pixel && pictures.inputAt(pixel, [start, end], this.scene?.input.resources);
+    const rewrite = await this.findRewrite(pass, (place) => {
+      if (this.validity.complaintOfVerifier(place)) return 'skip';
+      return pictures.between(start, place).verdict === 'changed' ? 'bad' : 'good';
+    });
+    const trial = input && this.behaviour.trialsOn(start, input)(end);
+    if (trial && trial.verdict !== 'differs')
+      this.notes.add("run alone, that pixel's invocation changes by no more than SPIR-V allows, so it may be fragile");
+    const evidence = trial?.verdict === 'differs' && this.evidenceOf(start, pass, rewrite, trial);
+    return { ...this.run.nameOf(pass), kind: 'picture', message, rewrite, pixel, ...evidence };
+  }
+
+  /** `difference` is how the module after a pass differs from that at `start`. */
+  private evidenceOf(
+    start: Place,
+    pass: number,
+    rewrite: Rewrite | undefined,
+    { input, difference }: Pick<Differs, 'input' | 'difference'>,
+  ): Pick<Culprit, 'input' | 'bind' | 'difference' | 'firstValue'> {
+    const { run, behaviour } = this;
     this.report({ text: 'Looking for the first value that differs' });
     const before = rewrite && rewrite.firstStep > 1 ? { pass, step: rewrite.firstStep - 1 } : start;
     const after = { pass, step: rewrite?.step };
@@ -170,9 +225,8 @@ class Bisector {
       closest?.verdict === 'differs'
         ? explainDifference(run, [before, after], { input, difference: closest.difference })
         : explainDifference(run, [start, { pass }], { input, difference });
-    const message = `${difference.output}: ${difference.a.value} before, ${difference.b.value} after`;
     const { bind, ...saved }: SavedInput = this.scene ? savedInputOf(input, this.scene.scene, this.scene) : input;
-    return { ...run.nameOf(pass), kind: 'behaviour', message, rewrite, input: saved, bind, difference, firstValue };
+    return { input: saved, bind, difference, firstValue };
   }
 
   /** The steps of spirv-opt's passes are only read from their results, so no module between them ever existed. */
@@ -199,11 +253,11 @@ class Bisector {
 }
 
 /** Bound to the run's input. One that cannot run has no use for a scene. */
-async function sceneOf(run: RecordedRun): Promise<(BoundScene & { scene: Scene }) | undefined> {
+async function sceneOf(run: RecordedRun): Promise<RunScene | undefined> {
   const ir = run.recording.scene && run.module({ pass: 0 });
   if (!ir || whyNotRunnable({ ir })) return undefined;
   const { scene, loaded } = await (await import('../scenes/kept')).loadKept(run.recording.scene);
-  return { scene, ...bindStages(loaded, ir) };
+  return { scene, loaded, ...bindStages(loaded, ir) };
 }
 
 /** Finds the first pass of a recorded run that breaks the shader. It runs no optimizer. */
@@ -211,7 +265,12 @@ export async function bisect(recording: Recording, options: BisectOptions = {}):
   if (options.gpu) return new FigureSearch(new RecordedRun(recording), options.gpu, options).search();
   const run = new RecordedRun(recording);
   const bisector = new Bisector(run, options, options.test ? undefined : await sceneOf(run));
-  const finding = await (options.test ? bisector.byTest(options.test) : bisector.byOwnChecks());
+  const { test, picture } = options;
+  const finding = await (test
+    ? bisector.byTest(test)
+    : picture
+      ? bisector.byPicture(picture.size)
+      : bisector.byOwnChecks());
   const unseen = recording.passes.filter((_, index) => isUnreadable(recording, index + 1)).length;
   if (unseen > 0) bisector.notes.add(`${counted(unseen, 'module')} of the run could not be read, nor judged`);
   return { ...finding, optimizer: recording.optimizer, notes: [...bisector.notes] };

@@ -27,7 +27,7 @@ export interface PassName {
  * `crash` is also for a pass that ends the run with an error. `test` means that the user's command fails, and `gpu`
  * that a driver's figure is worse.
  */
-export type FaultKind = 'crash' | 'invalid' | 'behaviour' | 'test' | 'gpu';
+export type FaultKind = 'crash' | 'invalid' | 'behaviour' | 'test' | 'gpu' | 'picture';
 
 /** A driver's figure on both sides of a pass or a step. */
 export interface Loss {
@@ -96,6 +96,16 @@ export interface FirstValue {
   readonly after: Sighting;
 }
 
+/** The pixel that a pass changed most. Its values are text, such as `(1, 0.5, NaN, 1)` or `discarded`. */
+export interface ChangedPixel {
+  readonly x: number;
+  readonly y: number;
+  readonly before: string;
+  readonly after: string;
+  /** How many changed in all. */
+  readonly changed: number;
+}
+
 export interface Culprit extends PassName, Partial<Loss> {
   readonly kind: FaultKind;
   /** What the optimizer, the validator or the test said. It may take several lines. */
@@ -103,7 +113,8 @@ export interface Culprit extends PassName, Partial<Loss> {
   /** For `invalid`: the instruction, if the verifier names one. */
   readonly uid?: number;
   readonly rewrite?: Rewrite;
-  /** For `behaviour`. The modules before and after the pass differ in this way on this input. */
+  readonly pixel?: ChangedPixel;
+  /** For `behaviour`, or that pixel. The modules before and after the pass differ in this way on this input. */
   readonly input?: PlainInput;
   /** What that input binds of the session's scene, by place. */
   readonly bind?: Scene['bind'];

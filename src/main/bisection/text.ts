@@ -13,6 +13,7 @@ const DEEDS: Readonly<Record<FaultKind, string>> = {
   behaviour: 'changes what the shader does',
   test: 'makes the test fail',
   gpu: 'makes a GPU figure worse',
+  picture: 'changes the picture',
 };
 
 const SIGNS: Readonly<Record<Edit['change'], string>> = { added: '+', removed: '-', moved: '~' };

@@ -77,6 +77,32 @@ export const SPECIALIZED = SUMS.replace('%words =', '%rounds = OpSpecConstant %u
   .replace('%i %c4', '%i %rounds')
   .replace('OpDecorate %words', 'OpDecorate %rounds SpecId 0\nOpDecorate %words');
 
+/** Its red is u - v + lift. */
+export const GRADIENT = `
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %in %out
+OpExecutionMode %main OriginUpperLeft
+${['u', 'v', 'slope', 'lift'].map((name) => `OpName %${name} "${name}"`).join('\n')}
+OpDecorate %in Location 0
+OpDecorate %out Location 0
+OpDecorate %lift SpecId 0
+%void = OpTypeVoid  %fn = OpTypeFunction %void  %float = OpTypeFloat 32  %vec2 = OpTypeVector %float 2
+%to_in = OpTypePointer Input %vec2  %to_out = OpTypePointer Output %float
+%in = OpVariable %to_in Input  %out = OpVariable %to_out Output
+%lift = OpSpecConstant %float 0
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%uv = OpLoad %vec2 %in
+%u = OpCompositeExtract %float %uv 0
+%v = OpCompositeExtract %float %uv 1
+%slope = OpFSub %float %u %v
+%red = OpFAdd %float %slope %lift
+OpStore %out %red
+OpReturn
+OpFunctionEnd
+`;
+
 /** One step of a planted pass. `find` gives an instruction by the name of its result in the source. */
 export type Plant = (editor: Editor, find: (name: string) => Inst) => void;
 

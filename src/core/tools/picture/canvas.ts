@@ -6,6 +6,8 @@ import { Blender } from './blending';
 import { Coverage, type Rectangle, type Tile } from './picture';
 import { blankTile } from './tiles';
 
+export const WHOLE_QUAD = 0b1111;
+
 /** Four pixels on their way to the picture: top left, top right, bottom left, bottom right. */
 export class Quad {
   x = 0;
@@ -56,6 +58,11 @@ export class Canvas {
     const isEncoded = blender.format.kind === 'SRGB' ? before?.levels[0] instanceof Uint8Array : false;
     const linear = (value: number, i: number): number => (isEncoded && i < 3 ? srgbToLinear(value) : value);
     if (before) this.eachTexel(before, (at, texel) => blender.fill(pixels, at * 4, texel.map(linear)));
+  }
+
+  /** Whether a colour may simply be written to the tile. */
+  get isPlain(): boolean {
+    return this.blender.isPlain && !this.onDecided;
   }
 
   indexOf(x: number, y: number): number {

@@ -1,8 +1,8 @@
 import { InputError } from '../../base/errors';
 import { Ending, inputForLanes, type StageSlot } from '../../exec';
 import { BuiltIn } from '../../spirv/generated/enums';
-import type { Quad } from './canvas';
-import { Coverage, type PixelInvocation } from './picture';
+import { WHOLE_QUAD, type Quad } from './canvas';
+import { Coverage, type PixelInvocation, type Tile } from './picture';
 import { numbersIn, slotsAt, StageRun, widen, type BoundShader, type Numbers } from './stage-run';
 
 /** What a pipeline with one sample, view and layer gives, unless a primitive says otherwise. */
@@ -24,6 +24,8 @@ export class FragmentRun extends StageRun {
   /** The engine's input words. */
   readonly floats: Float32Array;
   readonly writesDepth: boolean;
+  /** Whether all that counts of it is one output of four components. */
+  readonly isSimple: boolean;
   private readonly location: number | undefined;
   private readonly channels: Int32Array;
   private readonly seconds: Int32Array | undefined;
@@ -51,6 +53,8 @@ export class FragmentRun extends StageRun {
     this.depth = outputs.findIndex(({ builtIn }) => builtIn === BuiltIn.FragDepth);
     this.sampleMask = outputs.findIndex(({ builtIn }) => builtIn === BuiltIn.SampleMask);
     this.writesDepth = this.depth >= 0;
+    const isWhole = this.channels.every((slot, i) => slot >= 0 && slot === this.channels[0] + i);
+    this.isSimple = isWhole && this.measured === 0 && this.sampleMask < 0;
   }
 
   override get notes(): string[] {
@@ -66,14 +70,40 @@ export class FragmentRun extends StageRun {
   }
 
   shade(quad: Quad): void {
+    this.covered = quad.mask;
+    if (this.isHopeless) quad.fates.fill(Coverage.Failed);
+    else {
+      this.engine.run(quad.mask);
+      this.collect(quad);
+    }
+  }
+
+  /**
+   * The short way for a whole quad of a shader that `isSimple`: its colours go straight to the pixels from `corner`.
+   * False if a lane did not finish, and then `collect` must follow.
+   */
+  shadeInto({ pixels, coverage, width }: Tile, corner: number): boolean {
+    const { engine, colours } = this;
+    const { endings } = engine;
+    engine.run(WHOLE_QUAD);
+    if ((endings[0] | endings[1] | endings[2] | endings[3]) !== Ending.Finished) return false;
+    this.ended(Ending.Finished);
+    const stride = engine.outputs.length;
+    for (let lane = 0, from = this.channels[0]; lane < 4; lane++, from += stride) {
+      const at = corner + (lane & 1) + (lane >> 1) * width;
+      coverage[at] = Coverage.Shaded;
+      pixels[at * 4] = colours[from];
+      pixels[at * 4 + 1] = colours[from + 1];
+      pixels[at * 4 + 2] = colours[from + 2];
+      pixels[at * 4 + 3] = colours[from + 3];
+    }
+    return true;
+  }
+
+  /** Reads the last run. */
+  collect(quad: Quad): void {
     const { engine, sampleMask } = this;
     const { mask, fates, colours } = quad;
-    this.covered = mask;
-    if (this.isHopeless) {
-      fates.fill(Coverage.Failed);
-      return;
-    }
-    engine.run(mask);
     let worst = Ending.Finished;
     quad.coloured = mask;
     for (let lane = 0; lane < 4; lane++) {

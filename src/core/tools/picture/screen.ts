@@ -2,7 +2,7 @@
 import type { StageSlot } from '../../exec';
 import { BuiltIn } from '../../spirv/generated/enums';
 import { MISSING_ATTRIBUTES, placesSetBy } from './attributes';
-import { Quad, type Canvas } from './canvas';
+import { Quad, WHOLE_QUAD, type Canvas } from './canvas';
 import { FIXED_BUILT_INS, FragmentRun } from './fragments';
 import type { PixelInvocation, Rectangle } from './picture';
 import type { PicturePlan } from './plan';
@@ -54,6 +54,7 @@ export class ScreenRasterizer implements Rasterizer {
   fill(canvas: Canvas, area: Rectangle, step: number): void {
     const { quad } = this;
     const [run] = this.runs;
+    const isDirect = run.isSimple && canvas.isPlain;
     const across = this.ramps.filter(({ isVertical }) => !isVertical);
     const down = this.ramps.filter(({ isVertical }) => isVertical);
     const [{ floats }, stride] = [run, run.engine.inputs.length];
@@ -65,11 +66,14 @@ export class ScreenRasterizer implements Rasterizer {
       for (quad.x = area.x - (area.x % step); quad.x < area.x + area.width; quad.x += step) {
         quad.mask = laneMaskIn(area, quad.x, quad.y);
         if (quad.mask === 0) continue;
-        for (const { slot, start, slope } of across) {
+        for (let i = 0; i < across.length; i++) {
+          const { slot, start, slope } = across[i];
           floats[slot] = floats[slot + 2 * stride] = start + slope * (quad.x + 0.5);
           floats[slot + stride] = floats[slot + 3 * stride] = start + slope * (quad.x + 1.5);
         }
-        run.shade(quad);
+        if (!isDirect || quad.mask !== WHOLE_QUAD || run.isHopeless) run.shade(quad);
+        else if (run.shadeInto(canvas.tile, canvas.indexOf(quad.x, quad.y))) continue;
+        else run.collect(quad);
         canvas.merge(quad);
       }
     }

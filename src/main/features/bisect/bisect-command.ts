@@ -28,6 +28,8 @@ export interface BisectCommandOptions extends ChoiceOptions, SceneOptions {
   readonly test?: string;
   readonly gpu?: string;
   readonly metric?: GpuMetricName | 'machineInstructions';
+  readonly picture?: boolean;
+  readonly size?: readonly [number, number];
   readonly reproducer?: string;
   readonly json?: boolean;
 }
@@ -35,7 +37,7 @@ export interface BisectCommandOptions extends ChoiceOptions, SceneOptions {
 const EXIT_CODES = { cleared: ExitCode.Done, broken: ExitCode.Failed, inconclusive: ExitCode.Inconclusive };
 
 export async function bisectCommand(args: readonly string[], options: BisectCommandOptions): Promise<void> {
-  const { test, timeLimit, reproducer: folder } = options;
+  const { test, timeLimit, size, reproducer: folder } = options;
   if (test !== undefined) checkTestCommand(test);
   const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
@@ -64,7 +66,7 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
     say('no pass is blamed, so no reproducer was saved');
     return;
   }
-  const files = reproducerOf(recording, bisection, { test, timeLimit });
+  const files = reproducerOf(recording, bisection, { test, timeLimit, size });
   await saveFiles(folder, contents, files);
   const isAlone = await showsAlone(choice, recording, bisection, files[BEFORE_FILE], judges);
   const tried = isAlone
@@ -98,6 +100,7 @@ async function judgesOf(choice: ExternalChoice | undefined, options: BisectComma
       },
     };
   }
+  if (options.picture) return { picture: { size: options.size } };
   if (command === undefined) return { spirvVal: findSpirvVal(choice ? [resolve(choice.path)] : []) };
   const test = { command, timeLimitSeconds: timeLimit ?? DEFAULT_TIME_LIMIT_SECONDS };
   // Only around the test: while a handler is set, Ctrl+C has to wait for a computation to end.
@@ -126,10 +129,8 @@ async function showsAlone(
 ): Promise<boolean> {
   try {
     const alone = await record(choice, BEFORE_FILE, before, flagsOfPass(recording, culprit));
-    const scene = recording.scene && {
-      ...recording.scene,
-      description: JSON.stringify({ bind: culprit.bind, values: culprit.input?.values }),
-    };
+    const description = JSON.stringify({ bind: culprit.bind, values: culprit.input?.values });
+    const scene = judges.picture ? recording.scene : recording.scene && { ...recording.scene, description };
     const again = await bisectWithProgress({ ...alone, scene }, { ...judges, input: culprit.input, stopsAtPass: true });
     return again.culprit?.kind === culprit.kind;
   } catch (error) {

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import { action, JSON_HELP, OPTIMIZER, positiveNumber } from '../../platform/cli/common';
-import { withSceneOptions } from '../../scenes/options';
+import { pictureSize, withSceneOptions } from '../../scenes/options';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 
 export function addCommands(program: Command): void {
@@ -21,6 +21,19 @@ export function addCommands(program: Command): void {
       new Option('--metric <NAME>', 'That figure, by default vgprs. Without --gpu it is for the default target')
         .choices([...GPU_METRICS.map(({ name }) => name), 'machineInstructions'])
         .conflicts('test'),
+    )
+    .addOption(
+      new Option('--picture', 'Find the first pass that changes the picture, as `render` draws it').conflicts([
+        'test',
+        'gpu',
+        'metric',
+      ]),
+    )
+    .addOption(
+      new Option('--size <WxH>', "Of that picture (default: the scene's, or 512x512)")
+        .argParser(pictureSize)
+        .implies({ picture: true })
+        .conflicts(['test', 'gpu', 'metric']),
     )
     .option('--reproducer <DIR>', 'Save the module before the pass, the flag, the version and the input there')
     .option(

@@ -2,7 +2,9 @@ import { inputToJson } from '../../../core/exec';
 import { writeBinary } from '../../../core/spirv/binary';
 import { withFacts, type Contents } from '../../bisection/reproducer-folder';
 import { commandOf } from '../../platform/shell-words';
+import { jsonText } from '../../platform/terminal';
 import { freePath, pathsIn, withPaths } from '../../scenes/relocate';
+import type { Scene } from '../../scenes/schema';
 import { unpack } from '../../store/history/chunks';
 import { BUILT_IN, type KeptScene, type Recording } from '../../store/history/session';
 import { impliedOptions, isOption } from '../../toolchains/spirv-opt/plan';
@@ -21,6 +23,7 @@ export const CONTENTS: Contents = {
   // As the input, it is written again as it is.
   'original.spv': { form: 'binary', isInPlace: true },
   'input.json': {},
+  'scene.json': {},
   'README.txt': {},
 };
 
@@ -28,13 +31,18 @@ export const CONTENTS: Contents = {
 interface Judging {
   readonly test?: string;
   readonly timeLimit?: number;
+  readonly size?: readonly number[];
 }
 
 /** By their paths in a scene, the names that its files have in a reproducer. */
 export function namesOfFiles(scene: KeptScene | undefined): Map<string, string> {
   const names = new Map<string, string>();
-  for (const path of scene?.files.keys() ?? [])
-    names.set(path, freePath(`scene-${path.replaceAll('/', '-')}`, names.values()));
+  const named = pathsIn(JSON.parse(scene?.description ?? '{}') as Scene);
+  for (const path of scene?.files.keys() ?? []) {
+    // A glTF file finds its buffers by their names.
+    const wanted = named.has(path) ? `scene-${path.replaceAll('/', '-')}` : path;
+    names.set(path, freePath(wanted, [...Object.keys(CONTENTS), ...names.values()]));
+  }
   return names;
 }
 
@@ -47,6 +55,14 @@ function inputFilesOf({ scene }: Recording, { input, bind }: Culprit): Record<st
   return { 'input.json': new TextEncoder().encode(text), ...Object.fromEntries(files) };
 }
 
+/** The whole scene, for a picture. */
+function sceneFilesOf(scene: KeptScene): Record<string, Uint8Array> {
+  const names = namesOfFiles(scene);
+  const moved = withPaths(JSON.parse(scene.description) as Scene, (path) => names.get(path));
+  const files = Array.from(scene.files, ([path, file]) => [names.get(path)!, unpack(file)] as const);
+  return { 'scene.json': new TextEncoder().encode(jsonText(moved)), ...Object.fromEntries(files) };
+}
+
 /** The flags that run the pass alone, with the options of the whole run. */
 export function flagsOfPass({ flags }: Pick<Recording, 'flags'>, { flag }: Culprit): string[] {
   return [...flags.filter(isOption), ...impliedOptions(flags), flag];
@@ -55,14 +71,16 @@ export function flagsOfPass({ flags }: Pick<Recording, 'flags'>, { flag }: Culpr
 function commandsOf(
   recording: Recording,
   { culprit, gpu }: Broken,
-  { test, timeLimit }: Judging,
+  { test, timeLimit, size }: Judging,
 ): Record<'alone' | 'whole', string[]> {
   const isBuiltIn = recording.optimizer.name === BUILT_IN;
   const optimize = isBuiltIn ? ['spirscope', 'opt'] : ['spirv-opt'];
+  const isPicture = culprit.kind === 'picture';
   const judges = [
     ...(isBuiltIn ? [] : ['--optimizer', 'spirv-opt']),
     ...(test === undefined ? [] : ['--test', test]),
-    ...(recording.scene && culprit.input ? ['--input', 'input.json'] : []),
+    ...(isPicture ? ['--picture', ...(size ? ['--size', size.join('x')] : [])] : []),
+    ...(recording.scene && (isPicture || culprit.input) ? ['--input', isPicture ? 'scene.json' : 'input.json'] : []),
     ...(gpu ? ['--gpu', gpu.target, '--metric', gpu.metric] : []),
     ...(timeLimit === undefined ? [] : ['--time-limit', String(timeLimit)]),
   ];
@@ -77,6 +95,7 @@ function commandsOf(
     behaviour: [run, commandOf('spirscope', 'verify', BEFORE_FILE, 'out.spv', '--input', 'input.json')],
     test: [bisect(flags, BEFORE_FILE)],
     gpu: [bisect(flags, BEFORE_FILE)],
+    picture: [bisect(flags, BEFORE_FILE)],
   };
   return { alone: alone[culprit.kind], whole: [bisect(recording.flags, 'original.spv')] };
 }
@@ -93,6 +112,7 @@ export function reproducerOf(
   const moduleAfter = (pass: number): Uint8Array => writeBinary(run.snapshot({ pass }).words);
   const { alone, whole } = commandsOf(recording, bisection, judging);
   const optimizer = { ...recording.optimizer, path: undefined };
+  const scene = culprit.kind === 'picture' ? recording.scene : undefined;
   const hasAfter = passNumber <= recording.passes.length;
   const block = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
   const readme = [
@@ -102,7 +122,8 @@ export function reproducerOf(
       `${BEFORE_FILE}    the module that the pass was given`,
       ...(hasAfter ? ['after.spv     the module that it left'] : []),
       ...(input ? ['input.json    what the shader reads when they differ'] : []),
-      ...(culprit.bind ? ['scene-*       the files that it binds'] : []),
+      ...(scene ? ['scene.json    what is drawn'] : []),
+      ...(culprit.bind || scene?.files.size ? ['scene-*       the files that it binds'] : []),
       'original.spv  the input of the whole pipeline',
     ]),
     `To see the fault, with ${optimizerText(optimizer)}:\n`,
@@ -116,6 +137,7 @@ export function reproducerOf(
     [BEFORE_FILE]: moduleAfter(passNumber - 1),
     ...(hasAfter && { 'after.spv': moduleAfter(passNumber) }),
     ...inputFilesOf(recording, culprit),
+    ...(scene && sceneFilesOf(scene)),
     'README.txt': encode(readme),
   };
   const facts = {

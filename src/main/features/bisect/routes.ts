@@ -20,6 +20,7 @@ const MAX_KEPT = 32;
 /** With a target, the search is for a worse figure. */
 const subject = query({
   gpu: z.string().optional(),
+  by: z.literal('picture').optional(),
   metric: z.enum(GPU_METRICS.map(({ name }) => name)).default('vgprs'),
 });
 
@@ -28,9 +29,9 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
   const kept = new LRUCache<string, Bisection>({ max: MAX_KEPT });
   const keyOf = (
     id: number,
-    { gpu, metric }: { gpu?: string; metric: string },
+    { gpu, metric, by }: { gpu?: string; metric: string; by?: string },
     revision = history.scenes.revision(id),
-  ): string => JSON.stringify([id, gpu, metric, gpu === undefined && revision]);
+  ): string => JSON.stringify([id, gpu, metric, by, gpu === undefined && revision]);
   return new Hono()
     .get('/:id', sessionId, subject, (c) => {
       const { id } = history.session(c.req.valid('param').id);
@@ -38,16 +39,16 @@ export function bisectionRoutes({ history, jobs, activities, settings }: Service
     })
     .post('/:id', sessionId, subject, (c) => {
       const { id } = c.req.valid('param');
-      const { gpu, metric } = c.req.valid('query');
+      const { gpu, metric, by } = c.req.valid('query');
       const [recording, revision] = [history.recording(id), history.scenes.revision(id)];
       const optimizers = knownOptimizers(settings.read()).map(({ path }) => path);
       return activities.start<BisectionEvent>(async (options) => {
         const bisection = await (gpu === undefined
-          ? jobs.run(tasks.bisectRecording, { recording, optimizers }, options)
+          ? jobs.run(tasks.bisectRecording, { recording, optimizers, byPicture: by === 'picture' }, options)
           : jobs.run(tasks.bisectFigure, { recording, gpu, metric }, options));
         // A part of a GPU's name will do, and the page asks for the reproducer by the whole name.
         for (const name of [gpu, bisection.gpu?.target])
-          kept.set(keyOf(id, { gpu: name, metric }, revision), bisection);
+          kept.set(keyOf(id, { gpu: name, metric, by }, revision), bisection);
         return { type: 'bisected', bisection };
       });
     })

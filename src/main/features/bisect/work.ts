@@ -8,10 +8,11 @@ import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 
 /** `optimizers` are the user's own, beside which a spirv-val may lie. The one that the recording names is never used. */
 export function bisectRecording(
-  { recording, optimizers }: { recording: Recording; optimizers: readonly string[] },
+  { recording, optimizers, byPicture }: { recording: Recording; optimizers: readonly string[]; byPicture: boolean },
   { report }: TaskContext<BisectProgress>,
 ): Promise<Bisection> {
-  return bisect(recording, { spirvVal: findSpirvVal(optimizers), onProgress: report });
+  const judges = byPicture ? { picture: {} } : { spirvVal: findSpirvVal(optimizers) };
+  return bisect(recording, { ...judges, onProgress: report });
 }
 
 export function zipReproducer({ recording, bisection }: { recording: Recording; bisection: Broken }): Uint8Array {

@@ -1,4 +1,5 @@
 import { InputError, UsageError } from '../../../core/base/errors';
+import { isSceneName } from '../../../core/base/scene-file';
 import { readRunnable, type Engine } from '../../../core/exec';
 import type { LoadedScene } from '../../../core/exec/scenes';
 import { entryPointsOf } from '../../../core/ir/entry-points';
@@ -38,7 +39,7 @@ function withBothStages(scene: LoadedScene, ir: Module, module: Uint8Array, file
 }
 
 async function orderFor(path: string, options: RenderOptions): Promise<PictureOrder> {
-  const isScene = /\.json$/i.test(path);
+  const isScene = isSceneName(path);
   if (isScene && options.input !== undefined)
     throw new UsageError(`${path} is a scene, so --input cannot name another`);
   checkOneStdin(path, options.input);

@@ -6,10 +6,11 @@ import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import type { Bisection, BisectProgress } from '../../../main/bisection/models';
 import type { Session } from '../../../main/store/history/session';
 import { loadSession, sessionTitle } from '../../platform/queries';
-import { sessionAddress, useRoute } from '../../platform/route';
+import { navigate, sessionAddress, useRoute } from '../../platform/route';
 import { optimizerTitle } from '../../platform/runs/optimizers';
 import { useWork } from '../../platform/work';
 import { ErrorNotice } from '../../ui/Notice';
+import { Select } from '../../ui/Select';
 import { StartButton } from '../../ui/StartButton';
 import { useCommands } from '../../ui/commands';
 import { TopBar } from '../../widgets/TopBar';
@@ -28,6 +29,7 @@ export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }
   const { options } = useRoute();
   const gpu = options.get('gpu') ?? undefined;
   const { name: metric } = GPU_METRICS.find(({ name }) => name === options.get('metric')) ?? GPU_METRICS[0];
+  const by = gpu === undefined && options.get('by') === 'picture' ? 'picture' : undefined;
   const title = gpu === undefined ? 'Find the breaking pass' : 'Find the costly pass';
   return (
     <>
@@ -49,19 +51,34 @@ export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }
       <main className="bisection fill column">
         {error && <ErrorNotice title="The session could not be opened" message={error.message} />}
         {gpu !== undefined && <SubjectChoice sessionId={sessionId} gpu={gpu} metric={metric} />}
-        {session && <Outcome key={sessionId} session={session} gpu={gpu} metric={metric} />}
+        {gpu === undefined && <JudgeChoice sessionId={sessionId} by={by} />}
+        {session && <Outcome key={sessionId} session={session} gpu={gpu} metric={metric} by={by} />}
       </main>
     </>
   );
 }
 
+function JudgeChoice({ sessionId, by }: { sessionId: number } & Pick<Subject, 'by'>): ReactNode {
+  return (
+    <label className="row bisection-subject">
+      Judge by
+      <Select
+        none="Validity, and outputs on generated inputs"
+        choices={[['picture', "The picture of the session's scene"]]}
+        value={by}
+        onChange={(next) => navigate(`#/bisection/${sessionId}${next ? `?by=${next}` : ''}`)}
+      />
+    </label>
+  );
+}
+
 /** The search starts at once, and leaving the screen cancels it. */
-function Outcome({ session, gpu, metric }: { session: Session } & Subject): ReactNode {
-  const search = useWork(useMemo(() => searchOf(session.id, { gpu, metric }), [session.id, gpu, metric]));
+function Outcome({ session, gpu, metric, by }: { session: Session } & Subject): ReactNode {
+  const search = useWork(useMemo(() => searchOf(session.id, { gpu, metric, by }), [session.id, gpu, metric, by]));
   const { status, result: bisection, error, start, cancel } = search;
   const isSearching = status === 'idle' || status === 'running';
   const progress = isSearching ? (search.progress ?? { text: 'Reading the session' }) : undefined;
-  const restart = (): void => void start(searchOf(session.id, { gpu, metric }, { isAnew: true }));
+  const restart = (): void => void start(searchOf(session.id, { gpu, metric, by }, { isAnew: true }));
   useCommands('Bisection', [
     { title: 'Cancel the search', keys: ['Escape'], isDisabled: !progress, run: cancel },
     { title: 'Search again', isDisabled: Boolean(progress), run: restart },
@@ -72,7 +89,13 @@ function Outcome({ session, gpu, metric }: { session: Session } & Subject): Reac
   return (
     <>
       {bisection.verdict === 'broken' ? (
-        <CulpritView session={session} culprit={bisection.culprit} gpu={bisection.gpu} notes={bisection.notes} />
+        <CulpritView
+          session={session}
+          culprit={bisection.culprit}
+          gpu={bisection.gpu}
+          by={by}
+          notes={bisection.notes}
+        />
       ) : (
         <NoCulprit session={session} bisection={bisection} />
       )}

@@ -12,7 +12,7 @@ import { useCommands } from '../../ui/commands';
 import { InputFact, RewriteFact } from './Facts';
 import { SideBySide } from './SideBySide';
 import { asSentence, Notes, Verdict } from './Verdict';
-import { bisections } from './search';
+import { bisections, type Subject } from './search';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {
   crash: 'fails',
@@ -20,18 +20,20 @@ const DEEDS: Readonly<Record<FaultKind, string>> = {
   behaviour: 'changes what the shader does',
   test: 'makes the test fail',
   gpu: 'makes the figure worse',
+  picture: 'changes the picture',
 };
 
 interface Props {
   readonly session: Session;
   readonly culprit: Culprit;
   readonly gpu: GpuSearch | undefined;
+  readonly by: Subject['by'];
   readonly notes: readonly string[];
 }
 
-export function CulpritView({ session: { id, passCount }, culprit, gpu, notes }: Props): ReactNode {
+export function CulpritView({ session: { id, passCount }, culprit, gpu, by, notes }: Props): ReactNode {
   const { pass, passNumber, flag, kind, message, uid = 0, rewrite, input, difference } = culprit;
-  const request = { param: { id: String(id) }, query: { gpu: gpu?.target, metric: gpu?.metric } };
+  const request = { param: { id: String(id) }, query: { gpu: gpu?.target, metric: gpu?.metric, by } };
   const saving = useMutation({
     mutationFn: async () => save(await blobOf(bisections.reproducer.$get(request)), `reproducer-${pass}.zip`),
   });
@@ -49,7 +51,10 @@ export function CulpritView({ session: { id, passCount }, culprit, gpu, notes }:
         }
         message={gpu ? asSentence(message) : <code>{message}</code>}
       >
-        <a className="button" href={sessionAddress(id, Math.min(passNumber, passCount), uid)}>
+        <a
+          className="button"
+          href={sessionAddress(id, Math.min(passNumber, passCount), uid) + (by ? '?view=picture' : '')}
+        >
           {passNumber > passCount ? 'Show what it was given' : 'Show the pass'}
         </a>
         <Button kind="primary" icon={Download} text="Save the reproducer" onClick={() => saving.mutate()} />

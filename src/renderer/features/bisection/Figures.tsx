@@ -9,7 +9,11 @@ import { Select } from '../../ui/Select';
 import { formatCount } from '../../ui/format';
 import type { Subject } from './search';
 
-export function SubjectChoice({ sessionId, gpu, metric }: { sessionId: number } & Required<Subject>): ReactNode {
+export function SubjectChoice({
+  sessionId,
+  gpu,
+  metric,
+}: { sessionId: number } & Required<Omit<Subject, 'by'>>): ReactNode {
   const targets = useQuery(gpuTargetsQuery).data?.targets ?? [];
   const names = [...new Set([...targets.map(({ name }) => name), gpu])];
   return (

@@ -10,6 +10,7 @@ export const bisections = api.bisections[':id'];
 export interface Subject {
   readonly gpu?: string;
   readonly metric?: GpuMetricName;
+  readonly by?: 'picture';
 }
 
 /** Takes the answer that the host still has, or else searches. */

@@ -188,7 +188,7 @@ export class Memory {
     // These stages hand their outputs over with each effect, and what they write after the last is lost.
     const isLost = [ExecutionModel.Geometry, ExecutionModel.IntersectionKHR].includes(shader.entry.model);
     const kept = this.outputRegions.filter(
-      ({ owner }) => owner === undefined || !(isLost || invocations[owner].isDiscarded),
+      ({ owner }) => owner === undefined || !(isLost || invocations[owner].isDiscarded || invocations[owner].isHelper),
     );
     kept.sort((a, b) => (a.owner ?? Infinity) - (b.owner ?? Infinity) || 0);
     return [...kept, ...this.buffers.values()].flatMap((holder) => holder.outputs());
