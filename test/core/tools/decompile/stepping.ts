@@ -18,7 +18,7 @@ import {
 import { randomSource } from '../../../support/random-program';
 
 /** Distinct names, as a session has. */
-const optionsOf = (ir: Module) => ({ nameOf: (id: Id) => `${nameOf(ir, id) ?? ''}${id}` });
+export const optionsOf = (ir: Module) => ({ nameOf: (id: Id) => `${nameOf(ir, id) ?? ''}${id}` });
 
 const isSameToken = (a: SourceToken, b: SourceToken) =>
   a.kind === b.kind && a.text === b.text && a.inst === b.inst && a.def === b.def;
@@ -30,7 +30,7 @@ function isSameLine(a: SourceLine | undefined, b: SourceLine | undefined) {
 }
 
 /** In a line, in one of its tokens, or in the line that an instruction is found on. */
-function differenceFromWhole(ir: Module, source: ModuleSource) {
+export function differenceFromWhole(ir: Module, source: ModuleSource) {
   const whole = sourceOf(ir, optionsOf(ir));
   const show = (line?: SourceLine) => line && `${line.text} ${JSON.stringify([line.foldLength, line.tokens()])}`;
   for (const func of whole.parts()) {

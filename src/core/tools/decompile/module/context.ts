@@ -111,7 +111,8 @@ export class Context {
 
   /** The name of a global or a function. */
   name(id: Id): string {
-    return this.names.get(id) ?? this.claim(id, '');
+    // An id that nothing defines takes no name from the value that has it at another step.
+    return this.names.get(id) ?? (this.ir.def(id) ? this.claim(id, '') : `_${id}`);
   }
 
   /** For a block without an instance name, what its members are called. */

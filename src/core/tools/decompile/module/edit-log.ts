@@ -61,7 +61,7 @@ export class EditLog {
 
     const depths = new Map([...insts].map((inst) => [inst, OPERAND_DEPTH]));
     for (const [inst, depth] of depths) {
-      if (!ir.isAttached(inst) || ir.functionOf(inst) !== func) continue;
+      // What is gone may still have users, until a later step removes those.
       blocks.add(ir.blockOf(inst));
       for (const user of ir.id(inst) && depth > 0 ? ir.users(ir.id(inst)) : []) {
         const left = ir.op(user) === Op.Phi ? 0 : isReference(ir.id(user)) ? depth : depth - 1;
