@@ -1,11 +1,13 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { run } from '../../../../src/core';
+import { createEngine, readRunnable, Shader, type Engine } from '../../../../src/core/exec';
 import { Dice } from '../../../../src/core/exec/resources/generate';
-import { compileGlsl, COVERING_VERTEX_SHADER, drawOnCpuDriver, type Binding, type Drawn } from '../../../support/draw';
+import { compileGlsl, COVERING_VERTEX_SHADER, drawOnCpuDriver, type Drawn } from '../../../support/draw';
 import { hasTool } from '../../../support/tools';
 import { hasCpuDriver } from '../../../support/vulkan';
 import { CASES, FREEDOM, type Case } from './cases';
 import { resourcesOf } from './support';
+
+const KINDS = ['interpreter', 'compiled'] as const;
 
 /** Each case has two rows of a picture. */
 const WIDTH = 32;
@@ -41,34 +43,53 @@ ${cases.map(({ code }, i) => `    case ${i}: colour = ${code.replace(/\bt\b/g, `
 }`;
 }
 
-describe.skipIf(!hasCpuDriver() || !hasTool('glslangValidator'))(
-  'the interpreter samples as the CPU driver does',
-  () => {
-    let draws: { fragment: Uint32Array; bindings: Binding[]; size: [number, number] }[];
-    let drawn: Drawn[];
-    beforeAll(() => {
-      const vertex = compileGlsl('vert', COVERING_VERTEX_SHADER);
-      draws = Array.from({ length: Math.ceil(CASES.length / CASES_IN_A_DRAW) }, (_, i) => {
-        const cases = CASES.slice(i * CASES_IN_A_DRAW, (i + 1) * CASES_IN_A_DRAW);
-        const bindings = [{ uniforms: operands() }, ...cases].map((bound, binding) => ({ ...bound, binding }));
-        return { fragment: compileGlsl('frag', shaderOf(cases)), bindings, size: [WIDTH, 2 * cases.length] };
-      });
-      drawn = drawOnCpuDriver(draws.map((draw) => ({ ...draw, vertex })));
-    }, 60_000);
+/** The RGBA of two rows. */
+function shade(engine: Engine, top: number) {
+  const [rows, floats] = [new Float32Array(8 * WIDTH), new Float32Array(engine.inputWords.buffer)];
+  for (let left = 0; left < WIDTH; left += 2) {
+    const pixels = [0, 1, 2, 3].map((lane) => [left + (lane & 1), lane >> 1]);
+    floats.set(pixels.flatMap(([x, y]) => [x + 0.5, top + y + 0.5]));
+    engine.run(0b1111);
+    const colours = new Float32Array(engine.outputWords.slice().buffer);
+    pixels.forEach(([x, y], lane) => rows.set(colours.subarray(4 * lane, 4 * lane + 4), 4 * (y * WIDTH + x)));
+  }
+  return rows;
+}
 
-    test.for(CASES.map((each, index) => ({ ...each, index })))('$name', ({ index, tolerance = FREEDOM.rounding }) => {
-      const [draw, top] = [Math.floor(index / CASES_IN_A_DRAW), 2 * (index % CASES_IN_A_DRAW)];
-      const { outputs, findings } = run(draws[draw].fragment, {
-        resources: resourcesOf(draws[draw].bindings),
-        invocations: 2 * WIDTH,
-        values: [0, top].map((value, axis) => ({ at: `first pixel[${axis}]`, type: 'u32', value })),
-      });
-      expect([outputs.length, findings]).toEqual([8 * WIDTH, []]);
-      const errors = outputs.map(({ value }, i) => {
-        const [x, y] = [2 * (i >> 4) + ((i >> 2) & 1), top + ((i >> 3) & 1)];
-        return Math.abs(Number(value ?? NaN) - drawn[draw].colour[4 * (y * WIDTH + x) + (i & 3)]);
-      });
-      expect(Math.max(...errors)).toBeLessThanOrEqual(tolerance);
+describe.skipIf(!hasCpuDriver() || !hasTool('glslangValidator'))('both engines sample as the CPU driver does', () => {
+  let engines: Engine[][];
+  let drawn: Drawn[];
+  beforeAll(() => {
+    const vertex = compileGlsl('vert', COVERING_VERTEX_SHADER);
+    const draws = Array.from({ length: Math.ceil(CASES.length / CASES_IN_A_DRAW) }, (_, i) => {
+      const cases = CASES.slice(i * CASES_IN_A_DRAW, (i + 1) * CASES_IN_A_DRAW);
+      const bindings = [{ uniforms: operands() }, ...cases].map((bound, binding) => ({ ...bound, binding }));
+      return {
+        vertex,
+        fragment: compileGlsl('frag', shaderOf(cases)),
+        bindings,
+        size: [WIDTH, 2 * cases.length] as const,
+      };
     });
-  },
-);
+    drawn = drawOnCpuDriver(draws);
+    engines = draws.map(({ fragment, bindings }) => {
+      const shader = new Shader(readRunnable(new Uint8Array(fragment.buffer)).ir);
+      return KINDS.map((prefers) =>
+        createEngine(
+          shader,
+          { resources: resourcesOf(bindings) },
+          { prefers, isFed: ({ component }) => component < 2 },
+        ),
+      );
+    });
+  }, 60_000);
+
+  test.for(CASES.map((each, index) => ({ ...each, index })))('$name', ({ index, tolerance = FREEDOM.rounding }) => {
+    const [draw, top] = [Math.floor(index / CASES_IN_A_DRAW), 2 * (index % CASES_IN_A_DRAW)];
+    const [interpreted, compiled] = engines[draw].map((engine) => shade(engine, top));
+    const errors = interpreted.map((value, i) => Math.abs(value - drawn[draw].colour[4 * top * WIDTH + i]));
+    expect(Math.max(...errors)).toBeLessThanOrEqual(tolerance);
+    expect(engines[draw].map(({ kind }) => kind)).toEqual(KINDS);
+    expect(compiled).toEqual(interpreted);
+  });
+});

@@ -1,7 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { run, verifyBehaviour, type Input } from '../../../../src/core';
+import { readRunnable, Shader } from '../../../../src/core/exec';
 import type { Sampler } from '../../../../src/core/exec/textures/sampler';
 import type { Texture } from '../../../../src/core/exec/textures/texture';
+import type { Inst } from '../../../../src/core/ir/handles';
+import { decodeFloat } from '../../../../src/core/semantics/values/floats';
+import { Op } from '../../../../src/core/spirv/generated/enums';
+import { traceRun } from '../../../../src/core/tools/debugger/trace-run';
 import { mipped, NEAREST, noise, resourcesOf, samplerWith } from './support';
 
 /**
@@ -125,6 +130,14 @@ describe('a run', () => {
     const main = `%i = OpImage %Image %t  ${red('OpImageFetch %v4 %i %origin Lod %i1')}`;
     expect([numberedLevels(), ramp(2)].map((texture) => resultsOf(main, given([0], texture)))).toEqual([[1], [null]]);
   });
+});
+
+test("the debugger's trace of one invocation has its texel", () => {
+  const shader = new Shader(readRunnable(Buffer.from(fragment(`${at('%x')} ${IMPLICIT}`))).ir);
+  const { trace, outcome } = traceRun(shader, given([0, 0.5, 0, 0.5], numberedLevels()), 3);
+  const position = trace.insts.findIndex((inst) => shader.ir.op(inst as Inst) === Op.ImageSampleImplicitLod);
+  expect([outcome.status, outcome.invocations]).toEqual(['finished', 4]);
+  expect(decodeFloat(trace.values.bits[trace.valueStarts[position]], 32)).toBe(2);
 });
 
 describe('verify', () => {

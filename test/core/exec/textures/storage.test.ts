@@ -77,6 +77,7 @@ test.skipIf(!hasCpuDriver() || !hasTool('glslangValidator'))(
     for (const prefers of ['interpreter', 'compiled'] as const) {
       const engine = createEngine(shader, { resources: resourcesOf(images) }, { prefers });
       engine.dispatch([0, 0, 0], [1, 1, 1]);
+      expect(engine.kind).toBe(prefers);
       for (const { binding, format, step = 0 } of images) {
         const [ours] = engine.imageAt(`set 0 binding ${binding}`)!.levels;
         const theirs = new (ours.constructor as Float32ArrayConstructor)(written.get(binding)!);
