@@ -75,10 +75,9 @@ export interface Drawn {
 /** Runs all in one process of lavapipe. Skip the suite unless `hasCpuDriver()`. */
 export function drawOnCpuDriver(jobs: (Draw | ComputeDispatch)[]) {
   const enums = { ADDRESS_MODES, COMPARISONS, FILTERS };
-  return runInChild(
-    'draw-child.js',
-    jobs.map((job) => ({ ...job, enums })),
-  ) as Drawn[];
+  const described = jobs.map((job) => ({ ...job, enums }));
+  // The pictures are small, so optimizing the driver's code would take longer than it saves.
+  return runInChild('draw-child.js', described, { GALLIVM_PERF: 'nopt' }) as Drawn[];
 }
 
 export function compileGlsl(stage: 'vert' | 'frag' | 'comp', source: string) {

@@ -21,8 +21,13 @@ export function hasCpuDriver() {
 }
 
 /** A driver may crash, so it runs in a process of its own, which gives a result for each job. */
-export function runInChild(script: string, jobs: unknown[]): unknown {
-  const env = { ...process.env, VK_ICD_FILENAMES: findCpuDrivers().join(delimiter), MESA_SHADER_CACHE_DISABLE: 'true' };
+export function runInChild(script: string, jobs: unknown[], settings = {}): unknown {
+  const env = {
+    ...process.env,
+    ...settings,
+    VK_ICD_FILENAMES: findCpuDrivers().join(delimiter),
+    MESA_SHADER_CACHE_DISABLE: 'true',
+  };
   const child = fileURLToPath(new URL(script, import.meta.url));
   const { status, signal, stdout, stderr } = spawnSync(process.execPath, [child], {
     env,

@@ -50,7 +50,7 @@ export function cornersOf(spans: readonly Span[]): number[][] {
   );
 }
 
-export interface Drift {
+interface Drift {
   /** Whether the operands move so little that the result at their ends tells how far it can move. */
   readonly isNarrow: () => boolean;
   /** Whether the result slides with them, where otherwise it only steps. */

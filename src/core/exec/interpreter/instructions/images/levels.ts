@@ -3,7 +3,7 @@ import type { SampledImage } from '../../../textures/sampled-image';
 import { cornersOf, errorOf, rounded, spanAround, type Span } from './drift';
 
 /** Of three axes, like a coordinate. */
-export type Slope = readonly Span[];
+type Slope = readonly Span[];
 
 function lodAt(image: SampledImage, [a, b, c]: readonly number[], x: readonly number[], y: readonly number[]): number {
   return image.gradientLod(a, b, c, x[0], x[1], x[2], y[0], y[1], y[2]);

@@ -145,7 +145,7 @@ export class Lookup {
       this.floats(positions.get(role), at).at(0),
     );
     const lodAt = (end: keyof Span): number =>
-      Math.min(image.lod(base[end], bias?.[end], minLod?.[end]), image.levels.length);
+      Math.min(Math.max(image.lod(base[end], bias?.[end], minLod?.[end]), 0), image.levels.length);
     const lod = { value: lodAt('value'), low: lodAt('low'), high: lodAt('high') };
     const [i, j, k] = this.integers(positions.get(ImageOperands.Offset), at);
     const offsets = this.integers(positions.get(ImageOperands.Offsets), at);
