@@ -10,7 +10,7 @@ import { stageInput } from '../../state/built-ins';
 import type { Invocation } from '../../state/invocation';
 import { Question } from '../../state/outside';
 import type { Execute, Site } from '../../state/site';
-import { componentValue, type TexelRegion } from '../../state/texels';
+import { componentValue, TexelRegion } from '../../state/texels';
 import {
   bitsOf,
   build,
@@ -125,7 +125,7 @@ export function write(site: Site): Execute {
     const texel = find(handle, at);
     // Vulkan defines a write beyond an image's bounds: it has no effect.
     if (texel instanceof Undefined && texel.inst === at.inst && isBound(handle, at)) return;
-    const bound = texel instanceof Pointer ? (texel.region as TexelRegion).bound : undefined;
+    const bound = texel instanceof Pointer && texel.region instanceof TexelRegion ? texel.region.bound : undefined;
     const leaves = leavesOf(at.registers[value]).slice(0, components);
     leaves.forEach((leaf, i) => {
       const held = bound ? converted(bound.image, i, leaf, component, at) : leaf;
