@@ -94,7 +94,9 @@ export class Campaign {
     for (const inst of this.contrast?.untied ?? []) this.explorers[0].seek(inst, 'tie');
     for (const [side, { ir }] of this.reaches.entries())
       for (const inst of comparisonsAround(ir, this.changed[side])) this.explorers[side].seek(inst, 'other result');
-    this.isCooperative = cooperates(a, options.input) || cooperates(b, options.input);
+    this.isCooperative = [a, b].some((shader) =>
+      cooperates(shader, { resources: resources ?? options.input?.resources }),
+    );
     const declared = groupSize?.reduce((product, side) => product * side);
     this.allInvocations = Math.min(declared ?? (this.isCooperative ? QUAD_SIZE : 1), MAX_INVOCATIONS);
     this.allowance = 20_000 + 3 * a.instructionCount;

@@ -76,10 +76,9 @@ describe('a run', () => {
   });
 
   test('leaves an image that is not bound to the seed', () => {
-    const elsewhere = { invocations: 4, resources: resourcesOf([{ binding: 9, texture: ramp(2) }]) };
-    expect(resultsOf(`${at('%x')} ${IMPLICIT}`, elsewhere)).toEqual(
-      resultsOf(`${at('%x')} ${IMPLICIT}`, { invocations: 4 }),
-    );
+    const unbound = { values: given([0, 0.5, 0, 0.5], ramp(2)).values, invocations: 4 };
+    const elsewhere = { ...unbound, resources: resourcesOf([{ binding: 9, texture: ramp(2) }]) };
+    expect(resultsOf(`${at('%x')} ${IMPLICIT}`, elsewhere)).toEqual(resultsOf(`${at('%x')} ${IMPLICIT}`, unbound));
   });
 
   test('takes MinLod', () => {
@@ -170,5 +169,25 @@ describe('verify', () => {
     expect(verdictOn(b, input)).not.toBe('differs');
     expect(verdictOn(b, beside)).not.toBe('differs');
     expect(verdictOn(`${MOVED} ${main}`, beside)).toBe('differs');
+  });
+
+  const resources = resourcesOf([{ binding: 0, texture: mipped('2d', [64, 64]) }]);
+
+  test('finds a changed coordinate of a tiled texture on generated inputs', () => {
+    const tiled = (factor: string) =>
+      fragment(
+        `%y = OpFMul %float %x %ten  %z = OpFMul %float %y %ten  %s = OpFMul %float %z ${factor}  ${at('%s')} ${IMPLICIT}`,
+      );
+    expect(verifyBehaviour(tiled('%one'), tiled('%more'), { resources, inputs: 3 }).verdict).toBe('differs');
+  });
+
+  test('finds a sample that has sunk into a branch, though its quads are smooth', () => {
+    const sample = '%texel = OpImageSampleImplicitLod %v4 %t %uv';
+    const sampling = (before: string, inside: string) =>
+      fragment(`${at('%x')} ${before}  %high = OpFOrdGreaterThan %bool %x %half  OpSelectionMerge %join None
+        OpBranchConditional %high %then %join  %then = OpLabel  ${inside}  %r = OpCompositeExtract %float %texel 0
+        OpBranch %join  %join = OpLabel  %result = OpPhi %float %zero %entry %r %then`);
+    const verdict = verifyBehaviour(sampling(sample, ''), sampling('', sample), { resources, inputs: 3 });
+    expect(verdict).toMatchObject({ verdict: 'differs', difference: { kind: 'divergence' } });
   });
 });

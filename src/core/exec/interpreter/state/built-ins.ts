@@ -1,6 +1,7 @@
 import { BuiltIn, ExecutionModel } from '../../../spirv/generated/enums';
 import type { Invocation } from './invocation';
 import { SUBGROUP_SIZE } from './launch';
+import { smoothValue } from './smooth-quads';
 import type { Place } from '../../shader/places';
 import type { ScalarType } from '../../shader/types';
 import { anIndex, anyValue, numberBits, oneOf, type Generate } from '../../resources/generate';
@@ -124,7 +125,12 @@ export function stageInput(place: Place, type: ScalarType, name: () => string, a
         model <= ExecutionModel.Geometry &&
         builtIn !== BuiltIn.TessCoord;
   const shared = builtIn === undefined ? undefined : SHARED.get(builtIn);
-  const generate = builtIn === BuiltIn.FragCoord ? fraction : (shared ?? OWN.get(builtIn ?? BuiltIn.Position));
+  const smooth =
+    model === ExecutionModel.Fragment && builtIn === undefined && !isOfPrimitive
+      ? smoothValue(place.at, at)
+      : undefined;
+  const generate =
+    builtIn === BuiltIn.FragCoord ? fraction : (smooth ?? shared ?? OWN.get(builtIn ?? BuiltIn.Position));
   return inputs.scalar(
     place.at,
     type,

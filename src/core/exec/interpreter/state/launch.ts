@@ -35,9 +35,14 @@ export function groupSizeOf(program: Program): number[] | undefined {
   return [0, 1, 2].map((axis) => size?.[axis] || 1);
 }
 
-/** Whether invocations need each other. For an implicit level of detail they do only where a texture is bound. */
-export function cooperates(shader: Shader, { resources }: Input = {}): boolean {
-  return shader.isCooperative || (shader.hasImplicitLod && Boolean(resources?.textures.size));
+/** An implicit level of detail needs the quad only where a texture is bound. */
+export function samplesInQuads(shader: Shader, { resources }: Input): boolean {
+  return shader.hasImplicitLod && Boolean(resources?.textures.size);
+}
+
+/** Whether invocations need each other. */
+export function cooperates(shader: Shader, input: Input): boolean {
+  return shader.isCooperative || samplesInQuads(shader, input);
 }
 
 export function launchOf(program: Program, inputs: InputSource): Launch {

@@ -5,8 +5,10 @@ import { positionOf } from '../../../exec/interpreter/scheduler';
 import type { Invocation } from '../../../exec/interpreter/state/invocation';
 import { QUAD_SIZE } from '../../../exec/interpreter/state/launch';
 import { firstOfQuad } from '../../../exec/interpreter/state/quads';
+import { hasSmoothQuads } from '../../../exec/interpreter/state/smooth-quads';
 import { floatOf, Handle, mapLeaves, Pointer, type Datum } from '../../../exec/interpreter/state/values';
 import { anyValue, Dice, hashText, styleOf } from '../../../exec/resources/generate';
+import type { InputValue } from '../../../exec/resources/input';
 import { toLiteral } from '../../../exec/resources/literals';
 import { InputSource } from '../../../exec/resources/source';
 import { decorationValue } from '../../../ir/decorations';
@@ -83,16 +85,17 @@ function partialExecutionsOf(
 
 /** The first invocation keeps its input, so it goes where it went. The others get values that may lead elsewhere. */
 function scatteredInputOf(run: Machine): InputSource {
-  const { values, seed, ...settings } = run.inputRead();
-  const scattered = values
-    .filter(({ at, type, invocation }) => invocation === undefined && type.startsWith('f') && INTERPOLATED.test(at))
-    .flatMap(({ at, type, name }) =>
-      [1, 2, 3].map((invocation) => {
-        const dice = new Dice(hashText(seed, `${at} ${invocation}`));
-        const value = toLiteral(anyValue(dice, type, styleOf([seed, 2, 7][invocation - 1])), type);
-        return { at, invocation, name, type, value };
-      }),
-    );
+  const { values: read, seed, ...settings } = run.inputRead();
+  const isSmooth = ({ at, type, invocation }: InputValue): boolean =>
+    (invocation === undefined || hasSmoothQuads(run)) && type.startsWith('f') && INTERPOLATED.test(at);
+  const values = read.filter((value) => !value.invocation || !isSmooth(value));
+  const scattered = values.filter(isSmooth).flatMap(({ at, type, name }) =>
+    [1, 2, 3].map((invocation) => {
+      const dice = new Dice(hashText(seed, `${at} ${invocation}`));
+      const value = toLiteral(anyValue(dice, type, styleOf([seed, 2, 7][invocation - 1])), type);
+      return { at, invocation, name, type, value };
+    }),
+  );
   const invocations = Math.max(run.launch.count, QUAD_SIZE);
   return new InputSource({ ...settings, seed, invocations, values: [...values, ...scattered] });
 }
