@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { InputError } from '../../core/base/errors';
 import { InputSource } from '../../core/exec/resources/source';
 import { moduleOf, type LoadedBinding, type LoadedScene, type LoadedStage } from '../../core/exec/scenes';
@@ -5,7 +6,7 @@ import { describeTexture } from '../../core/exec/scenes/images';
 import { DEFAULT_SAMPLER, type Sampler } from '../../core/exec/textures/sampler';
 import { allocateTexels, COMPONENTS, type Texture } from '../../core/exec/textures/texture';
 import { checkShape } from '../images/shape';
-import type { SceneFiles } from './files';
+import { normalPath, type SceneFiles } from './files';
 import { loadDraw } from './load-draw';
 import type { Scene, SceneBinding, SceneSampler, SceneStage } from './schema';
 
@@ -54,9 +55,9 @@ export async function loadBinding(given: string | SceneBinding, files: SceneFile
   if (paths.length === 0) return { ...settings };
   if (paths.length > 1)
     return { file: 'the list of files', texture: await loadLayers(paths, srgb, files), ...settings };
-  const [path] = paths;
-  if (IMAGE_FILE.test(path)) return { file: path, texture: await files.texture(path, srgb), ...settings };
-  return { file: path, bytes: await files.bytes(path), ...settings };
+  const [path, name] = [paths[0], posix.basename(normalPath(paths[0]))];
+  if (IMAGE_FILE.test(path)) return { file: name, texture: await files.texture(path, srgb), ...settings };
+  return { file: name, bytes: await files.bytes(path), ...settings };
 }
 
 async function loadStage({ shader: file, ...settings }: SceneStage, files: SceneFiles): Promise<LoadedStage> {

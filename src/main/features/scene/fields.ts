@@ -74,7 +74,7 @@ class Fields {
         );
         return {
           title: labelOf(target),
-          address: target.declaration.address,
+          place: placeOf(target),
           bindings: [this.bindingOf([target])],
           ...values,
         };

@@ -34,8 +34,8 @@ export interface BindingField {
 
 export interface FieldGroup {
   readonly title: string;
-  /** Such as `0.2`. */
-  readonly address?: string;
+  /** Such as `set 0 binding 2`. */
+  readonly place?: string;
   readonly bindings: readonly BindingField[];
   readonly values: readonly ValueField[];
   /** Whether it has more values than are listed. */

@@ -38,7 +38,12 @@ function placed(
 ): Map<string, Uint8Array> {
   const taken = [...pathsIn(others), ...[...held].filter((path) => !named.has(path))];
   const added = new Map<string, Uint8Array>();
-  for (const { name, bytes } of files) added.set(freePath(name, [...taken, ...added.keys()]), bytes);
+  for (const { name, bytes } of files) {
+    // A file keeps its name, which the editor shows, and goes into a folder if that is taken.
+    const [own, free] = [freePath(name, []), freePath(name, [...taken, ...added.keys()])];
+    const folders = [...taken, ...added.keys()].map((path) => path.split('/')[0]);
+    added.set(free === own ? own : `${freePath('more', folders)}/${own}`, bytes);
+  }
   return added;
 }
 

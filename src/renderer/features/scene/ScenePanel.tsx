@@ -19,7 +19,7 @@ import { useAttempt, useSceneActions, useSceneModel } from './requests';
 
 const SOURCES: Record<ValueField['source'], string> = {
   scene: 'from the scene',
-  file: "from the buffer's file",
+  file: 'from the file',
   default: "the shader's default",
   generated: 'generated',
 };
@@ -93,18 +93,20 @@ export function ScenePanel(): ReactNode {
 
 function Fields({ model }: { model: SceneModel }): ReactNode {
   return (
-    <div className="scene-groups">
-      {model.faults.map((fault, index) => (
-        <Fault key={`${fault.section} ${fault.name} ${index}`} {...fault} />
-      ))}
-      <Section title="Picture">
-        <Settings model={model} />
-      </Section>
-      {model.groups.map((group) => (
-        <Group key={`${group.address} ${group.title}`} {...group} />
-      ))}
+    <>
+      <div className="scene-groups">
+        {model.faults.map((fault, index) => (
+          <Fault key={`${fault.section} ${fault.name} ${index}`} {...fault} />
+        ))}
+        <Section title="Picture">
+          <Settings model={model} />
+        </Section>
+        {model.groups.map((group) => (
+          <Group key={`${group.place} ${group.title}`} {...group} />
+        ))}
+      </div>
       <ByName />
-    </div>
+    </>
   );
 }
 
@@ -119,13 +121,13 @@ function Section({ title, note, children }: { title: string; note?: string; chil
   );
 }
 
-function Group({ title, address, bindings, values, isCut }: FieldGroup): ReactNode {
+function Group({ title, place, bindings, values, isCut }: FieldGroup): ReactNode {
   const { edit } = useSceneActions();
   const generated = values.filter(({ source }) => source === 'generated').length;
   const share =
     generated > 0 && (generated < values.length ? `${generated} of ${values.length} generated` : 'generated');
   return (
-    <Section title={title} note={[address !== title && address, share].filter(Boolean).join(', ')}>
+    <Section title={title} note={[place, share].filter(Boolean).join(' · ')}>
       {bindings.map((binding) => (
         <Binding key={binding.name} binding={binding} />
       ))}
@@ -177,7 +179,7 @@ function ByName(): ReactNode {
         className="mono"
         aria-label="Set by name"
         aria-invalid={error !== undefined}
-        placeholder="lights[2].colour = 1, 0.8, 0.6"
+        placeholder="Set by name: lights[2].colour = 1, 0, 0"
         spellCheck={false}
         value={text}
         onChange={({ target }) => setText(target.value)}
