@@ -16,8 +16,7 @@ const format = z.string().refine(parseFormat, 'expected an uncompressed VkFormat
 
 const rawMesh = z.strictObject({
   topology: z.enum(TOPOLOGIES).optional(),
-  /** Of vertices, or of indices if there are any. Likewise `first`. */
-  count: whole,
+  count: whole.describe('Of vertices, or of indices if there are any. Likewise first.'),
   first: whole.optional(),
   baseVertex: z.int32().optional(),
   instances: whole.optional(),
@@ -31,10 +30,8 @@ const rawMesh = z.strictObject({
         file,
         format,
         offset: whole.optional(),
-        /** The default is the format's size. */
-        stride: whole.optional(),
-        /** With it the attribute advances by instance. */
-        divisor: whole.optional(),
+        stride: whole.optional().describe("The default is the format's size."),
+        divisor: whole.optional().describe('With it the attribute advances by instance.'),
       }),
     )
     .max(64)
@@ -48,15 +45,15 @@ const equation = z.strictObject({
 });
 
 export const drawSchema = z.strictObject({
-  /** `quad`, `sphere`, `cube`, a glTF file, or raw buffers. */
-  mesh: z.union([file, rawMesh]).optional(),
-  /** Such as `{ "inColour": "NORMAL", "2": "TEXCOORD_1" }`. */
-  attributes: z.record(z.string(), z.string()).optional(),
+  mesh: z.union([file, rawMesh]).optional().describe('quad, sphere, cube, a glTF file, or raw buffers.'),
+  attributes: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Such as { "inColour": "NORMAL", "2": "TEXCOORD_1" }.'),
   cull: z.enum(CULL_MODES).optional(),
   frontFace: z.enum(['ccw', 'cw']).optional(),
   viewport: z.tuple([extent, extent, extent.positive(), extent, depthBound, depthBound]).optional(),
   scissor: z.tuple([whole, whole, whole, whole]).optional(),
-  /** Without a depth test: `{ "compare": "always", "write": false }`. */
   depth: z
     .strictObject({
       compare: z.enum(COMPARISONS).optional(),
@@ -65,25 +62,27 @@ export const drawSchema = z.strictObject({
       bias: z.strictObject({ constant: z.number(), slope: z.number(), clamp: z.number() }).partial().optional(),
       bits: z.literal([16, 24, 32]).optional(),
       clear: z.number().optional(),
-      /** An image with the earlier depth in R. */
-      file: file.optional(),
+      file: file.optional().describe('An image with the earlier depth in R.'),
     })
-    .optional(),
+    .optional()
+    .describe('Without a depth test: { "compare": "always", "write": false }.'),
   blend: z.strictObject({ color: equation, alpha: equation.optional(), constant: colour.optional() }).optional(),
   writeMask: z
     .string()
     .regex(/^r?g?b?a?$/, 'expected some of the letters rgba, in that order')
     .optional(),
-  /** `file` has the earlier colours. For an sRGB format an 8-bit image holds them as stored, and any other linear. */
-  target: z.union([file, z.strictObject({ file, format, location: whole, clear: colour }).partial()]).optional(),
+  target: z
+    .union([file, z.strictObject({ file, format, location: whole, clear: colour }).partial()])
+    .optional()
+    .describe(
+      'file has the earlier colours. For an sRGB format an 8-bit image holds them as stored, and any other linear.',
+    ),
 });
 
 export const dispatchSchema = z.strictObject({
   groups: z.array(whole).min(1).max(3).optional(),
-  /** The storage image, named as in `bind`. */
-  show: z.string().optional(),
-  /** Its layer or slice. */
-  layer: whole.optional(),
+  show: z.string().optional().describe('The storage image, named as in bind.'),
+  layer: whole.optional().describe('Its layer or slice.'),
 });
 
 export type DrawDescription = z.infer<typeof drawSchema>;

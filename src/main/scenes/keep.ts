@@ -71,7 +71,8 @@ export async function keepSceneFrom({
 }): Promise<SceneWithShader> {
   const { folder, ...opened } = await open(source, module !== undefined);
   return namingFile(('files' in source ? undefined : source.path) ?? 'the scene', () => {
-    const named = module ? undefined : opened.loaded.shader;
+    const { shader, fragment, vertex } = opened.loaded;
+    const named = module ? undefined : (shader ?? fragment ?? vertex);
     const [path, bytes] = [normalPath(named?.file ?? ''), module ?? named?.module];
     if (!bytes) throw new InputError('it names no "shader", so it serves only a module that is given with it');
     const filePath = named && folder !== undefined ? resolve(folder, path) : undefined;

@@ -44,7 +44,8 @@ export function stagesOf(scene: LoadedScene, ir: Module): Stage[] {
     model === ExecutionModel.Vertex ? vertex : model === ExecutionModel.Fragment ? fragment : undefined;
   // A scene that was written for one stage of a draw also serves the other.
   const isOther = catalog.entries.length > 0 && catalog.entries.every(({ model }) => stageFor(model));
-  const entry = (isOther && scene.shader ? stageFor(catalog.entries[0].model)?.entry : undefined) ?? scene.entry;
+  const isForShader = scene.entry === scene.shader?.entry && !catalog.named(scene.entry ?? '');
+  const entry = isOther && isForShader ? stageFor(catalog.entries[0].model)!.entry : scene.entry;
   const shader = new Shader(ir, entry, catalog);
   const { model } = shader.entry;
   const own = { shader, entry, values, set: stageFor(model)?.set };

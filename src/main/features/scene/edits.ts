@@ -1,7 +1,7 @@
 // Each edit of the page, as a function from a scene to the next.
 import { z } from 'zod';
 import { describePlace, scalarsOf, type InputValue } from '../../../core/exec/resources/input';
-import type { BoundScene, NamedValue } from '../../../core/exec/scenes';
+import { moduleOf, type BoundScene, type NamedValue } from '../../../core/exec/scenes';
 import type { Names } from '../../../core/exec/scenes/lookup';
 import { placeOf, type Target } from '../../../core/exec/scenes/targets';
 import { parseValue } from '../../../core/exec/scenes/value-text';
@@ -9,8 +9,10 @@ import { leavesOf, valuesAt } from '../../../core/exec/scenes/values';
 import { ADDRESS_MODES, COMPARISONS, FILTERS } from '../../../core/exec/textures/sampler';
 import { BUILT_IN_MESHES, CULL_MODES } from '../../../core/exec/resources/draw';
 import { InputError } from '../../../core/base/errors';
+import type { Module } from '../../../core/ir/module';
 import { pictureSize } from '../../scenes/options';
 import type { Scene, SceneBinding } from '../../scenes/schema';
+import type { SessionScene } from '../../scenes/session-scenes';
 import { bindingAt, fieldsOf, isWithin } from './places';
 
 const name = z.string().min(1);
@@ -32,7 +34,7 @@ export const editSchema = z.discriminatedUnion('kind', [
 ]);
 
 export type Edit = z.infer<typeof editSchema>;
-export type Edited = BoundScene & { readonly scene: Scene };
+export type Edited = BoundScene & SessionScene;
 type Entry = [name: string, value: NamedValue];
 
 function without<Value>(
@@ -99,9 +101,11 @@ function withValue(edited: Edited, given: string, text: string): Scene {
     isReset,
   );
   // What a stage has for itself would lie over the new value.
-  const ofStage = (stage: Scene['vertex']): Scene['vertex'] => {
+  const ofStage = (which: 'vertex' | 'fragment'): Scene['vertex'] => {
+    const [stage, loaded] = [scene[which], edited.loaded[which]];
+    const isOther = (ir: Module | undefined): boolean => ir === edited.other?.ir;
     const own = targets.filter(
-      ({ declaration }) => declaration.kind !== 'constant' || declaration.ir === edited.other?.ir,
+      ({ declaration: { kind, ir } }) => kind !== 'constant' || isOther(ir) === isOther(loaded && moduleOf(loaded)),
     );
     return stage?.set ? { ...stage, set: Object.fromEntries(cleared(edited, stage.set, own, true)) } : stage;
   };
@@ -110,8 +114,8 @@ function withValue(edited: Edited, given: string, text: string): Scene {
     ...scene,
     set: Object.fromEntries(isReset ? entries : [...entries, [key, parseValue(given, text)]]),
     values: values as Scene['values'],
-    vertex: ofStage(scene.vertex),
-    fragment: ofStage(scene.fragment),
+    vertex: ofStage('vertex'),
+    fragment: ofStage('fragment'),
   };
 }
 

@@ -1,4 +1,4 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { useStore } from 'zustand';
 import { isSameMoment } from '../../platform/queries';
 import { useWork } from '../../platform/work';
@@ -23,7 +23,9 @@ export function DebuggerLink(): ReactNode {
   useEffect(() => {
     if (status === 'idle') restore();
   }, [status, restore]);
-  return status === 'done' && isActive && <ActiveLink />;
+  // The scene may change while the link is not active.
+  const tracedRevision = useRef<string>(undefined);
+  return status === 'done' && isActive && <ActiveLink tracedRevisionRef={tracedRevision} />;
 }
 
 function figuresOf(progressOf: ProgressOf): Pick<Overlay, 'ofInstruction' | 'ofBlock' | 'ofEdge'> {
@@ -45,7 +47,7 @@ function figuresOf(progressOf: ProgressOf): Pick<Overlay, 'ofInstruction' | 'ofB
   };
 }
 
-function ActiveLink(): ReactNode {
+function ActiveLink({ tracedRevisionRef }: { tracedRevisionRef: RefObject<string | undefined> }): ReactNode {
   const { run, presence } = useDebugging();
   const moment = useSession((state) => state.moment);
   const selected = useSession((state) => state.selection?.uid);
@@ -78,11 +80,11 @@ function ActiveLink(): ReactNode {
   }, [run, moment]);
   useEffect(() => run.getState().cancel, [run]);
   const revision = useSceneRevision(moment.sessionId);
-  const tracedRevision = useRef(revision);
   useEffect(() => {
-    if (tracedRevision.current !== undefined && tracedRevision.current !== revision) run.getState().retarget({});
-    tracedRevision.current = revision;
-  }, [run, revision]);
+    if (revision === undefined) return;
+    if (tracedRevisionRef.current !== undefined && tracedRevisionRef.current !== revision) run.getState().retarget({});
+    tracedRevisionRef.current = revision;
+  }, [run, revision, tracedRevisionRef]);
   useEffect(
     () =>
       run.subscribe(({ visited }, previous) => {
