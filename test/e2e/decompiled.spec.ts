@@ -38,6 +38,7 @@ test('reads a pass as source, debugs it, and runs an edit', async ({ app, page }
   await expect(view.locator('.decompiled-reason')).not.toBeEmpty();
   await expect(row('a ^ 7')).toHaveAttribute('data-change', 'added');
   await expect(page.getByRole('region', { name: 'Step' })).toContainText('a + 0 → a');
+  await expect(page.getByRole('listbox', { name: 'Steps' })).toContainText('a + 0 → a');
 
   const run = await app.show('Debugger');
   await run.getByRole('button', { name: 'Step through decompiled GLSL' }).click();
