@@ -44,7 +44,7 @@ export class DispatchPainter implements Painter {
         else if (run.measure(lane, pixels, at * 4)) coverage[at] = Coverage.Shaded;
       }
     });
-    if (!measured) pixels.set(this.texelsOf(run));
+    if (!measured) pixels.set(this.texelsOf(run, 0, width * height));
     const picture = { ...tile, notes: run.notes, fault: run.fault };
     return area.width === width && area.height === height ? picture : pasted(blankTile(area), picture);
   }
@@ -61,11 +61,7 @@ export class DispatchPainter implements Painter {
     const atHome = isDispatched ? { input: inputOf(home), lane: homeLane } : undefined;
     if (run.measured) return atHome;
 
-    const at = (y * this.plan.width + x) * 4;
-    const texel = (): string =>
-      this.texelsOf(run)
-        .subarray(at, at + 4)
-        .join();
+    const texel = (): string => this.texelsOf(run, y * this.plan.width + x, 1).join();
     let [latest, hasFailed] = [texel(), false];
     let writer: readonly number[] = home;
     this.eachGroup(run, (group) => {
@@ -100,10 +96,12 @@ export class DispatchPainter implements Painter {
     }
   }
 
-  private texelsOf({ engine }: StageRun): Texels {
+  private texelsOf({ engine }: StageRun, first: number, count: number): Texels {
     const { levels, width, height } = engine.imageAt(this.dispatch.place)!;
-    const [length, { layer }] = [width * height * 4, this.dispatch];
-    return levels[0].subarray(layer * length, (layer + 1) * length);
+    const start = this.dispatch.layer * width * height + first;
+    const texels = levels[0].subarray(start * 4, (start + count) * 4);
+    // An image that nothing wrote is still as its file has it.
+    return texels instanceof Uint8Array ? Float32Array.from(texels, (byte) => byte / 255) : texels;
   }
 
   /** Only the interpreter tells which invocation of a workgroup writes where. */

@@ -214,6 +214,9 @@ describe.runIf(hasTool('glslangValidator'))('a painter', () => {
     const { input, lane } = painter.invocationAt(1, 1)!;
     expect(lane).toBe(5);
     expect(input.values).toContainEqual({ at: 'WorkgroupId[1]', type: 'u32', value: 1 });
+    const texture = { dimension: '2d', width: 1, height: 1, depth: 1, layers: 1, encoding: 'unorm8' } as const;
+    const bind = { unwritten: { texture: { ...texture, levels: [Uint8Array.of(255, 0, 0, 255)] } } };
+    expect(pixelAt(paint(compute, { bind, dispatch: { show: 'unwritten' } }).picture, 0, 0)).toEqual([1, 0, 0, 1]);
     const bound = paint(compute, { bind: { result: { size: [6, 2] } }, dispatch: { groups: [1] } }).picture;
     expect([pixelAt(bound, 5, 1), pixelAt(bound, 1, 1)]).toEqual([
       [0, 0, 1, 1],
