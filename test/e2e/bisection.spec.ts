@@ -4,7 +4,7 @@ import { expect, type Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { History } from '../../src/main/store/history/history';
 import type { Recording } from '../../src/main/store/history/session';
-import { commute, GRADIENT, harmless, recordPlanted, SPECIALIZED, THIN } from '../main/bisection/planted';
+import { commute, harmless, recordPlanted, SPECIALIZED, THIN } from '../main/bisection/planted';
 import { hasRadv } from '../support/gpu';
 import { test } from './app';
 
@@ -47,16 +47,6 @@ test('a planted fault is followed to its step and into the debugger, and saved',
   await rewrite.getByRole('link', { name: 'Step 3 of 5' }).click();
   await expect(page.getByRole('main')).toContainText('A test says so of %term.');
   await expect(app.view('Code').locator('.code-row[data-change=changed]')).toHaveText([/OpISub/]);
-});
-
-test('the picture judges on request, and its pixel is followed into the debugger', async ({ app, page }) => {
-  const recording = recordPlanted([[commute('red'), commute('slope')]], GRADIENT);
-  const scene = { description: JSON.stringify({ size: [8, 4] }), files: new Map() };
-  await open(page, app.folder, { ...recording, scene }, 'bisection');
-  await page.getByLabel('Judge by').selectOption('picture');
-  await expect(page.getByRole('alert')).toContainText(/changes the picture.*pixel 7, 0/, { timeout: 100_000 });
-  const after = page.getByRole('region', { name: 'After', exact: true });
-  await expect(after.locator('[aria-current=step]')).toContainText(/%slope = .*-0\.8125/);
 });
 
 test('a search is cancelled and started again, and clears a right pipeline', async ({ app, page }) => {

@@ -4,7 +4,8 @@ import { numbersIn, slotsAt } from './stage-run';
 import type { Weights } from './varyings';
 import type { Vertices } from './vertices';
 
-const AMBIENT = 0.2;
+/** Short of black and white, so that a mesh shows on any page. */
+const [DARKEST, LIGHTEST] = [0.25, 0.75];
 
 /** Colours a quad without a fragment shader's help. */
 export type VertexColours = (quad: Quad) => void;
@@ -42,7 +43,7 @@ export function plainColours({ floats, stride }: Vertices, weights: Weights, pos
   return (quad) => {
     const facing = Math.abs(cross(0, 1)) / Math.hypot(cross(1, 2), cross(2, 0), cross(0, 1));
     quad.coloured = quad.mask;
-    quad.colours.fill(Number.isNaN(facing) ? 1 : AMBIENT + (1 - AMBIENT) * facing);
+    quad.colours.fill(Number.isNaN(facing) ? LIGHTEST : DARKEST + (LIGHTEST - DARKEST) * facing ** 2);
     for (let lane = 0; lane < 4; lane++) quad.colours[lane * 4 + 3] = 1;
   };
 }

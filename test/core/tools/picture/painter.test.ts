@@ -172,7 +172,7 @@ describe.runIf(hasTool('glslangValidator'))('a painter', () => {
   test('shades a vertex shader alone, interpolates its values, and debugs the nearest vertex', () => {
     const scene: LoadedScene = { size: [8, 8], draw: { mesh: 'quad' } };
     const { ir, painter, picture } = paint(vertex, scene);
-    expect(pixelAt(picture, 3, 3)).toEqual([1, 1, 1, 1]);
+    expect(pixelAt(picture, 3, 3)).toEqual([0.75, 0.75, 0.75, 1]);
     expect(outputsOf(ir, painter.invocationAt(7, 0)!, 'location 0')).toEqual([1, 1]);
     expect(pixelAt(paint(vertex, scene, { subject: squareRootIn(ir) }).picture, 2, 5)[0]).toBe(2.5 / 8);
     const withFragment = paint(vertex, { ...scene, fragment: stageOf(fragment), set: SET }).picture;

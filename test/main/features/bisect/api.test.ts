@@ -9,7 +9,7 @@ import { History } from '../../../../src/main/store/history/history';
 import type { Recording } from '../../../../src/main/store/history/session';
 import { parseScene } from '../../../../src/main/scenes/schema';
 import { eventsOf, openWorkbench } from '../../../support/api';
-import { commute, harmless, recordPlanted } from '../../bisection/planted';
+import { commute, GRADIENT, harmless, recordPlanted } from '../../bisection/planted';
 
 const { folder, request, json } = openWorkbench();
 
@@ -61,4 +61,12 @@ it('can be cancelled, and then keeps no answer', async () => {
 
 it('knows no session that the history lacks', async () => {
   expect((await request('/bisections/999', { method: 'POST' })).status).toBe(404);
+});
+
+it('judges by the picture on request, and keeps that answer apart', async () => {
+  const scene = { description: JSON.stringify({ size: [8, 4] }), files: new Map() };
+  const id = save({ ...recordPlanted([[commute('slope')]], GRADIENT), scene });
+  await (await request(`/bisections/${id}?by=picture`, { method: 'POST' })).text();
+  expect(await json(`/bisections/${id}?by=picture`)).toMatchObject({ culprit: { pixel: { x: 7, y: 0, changed: 32 } } });
+  expect(await json(`/bisections/${id}`)).toBeNull();
 });
