@@ -34,7 +34,6 @@ export class CompiledEngine extends Lanes implements Engine {
   private readonly images: ReadonlyMap<string, StorageImage>;
   private readonly grid = new Int32Array(6);
   private readonly linked: Linked;
-  private readonly sharedWords: number;
   private readonly scheduler: Scheduler;
 
   constructor(stage: Stage, options: EngineOptions) {
@@ -53,7 +52,6 @@ export class CompiledEngine extends Lanes implements Engine {
     const { pieces, ...translation } = translator.translate(options, this.pages, this.grid);
     this.linked = link(code, pieces, translation.meetings.length > 0 ? lanes : 1, FUNCTIONS);
     this.images = translator.images;
-    this.sharedWords = code.sharedWords;
     const schedule = { ...translation, ...this.linked, frameWords: code.frameWords };
     this.scheduler = new Scheduler(schedule, lanes, runsBackwards(inputs), (lane, error) => this.stop(lane, error));
   }
@@ -74,8 +72,7 @@ export class CompiledEngine extends Lanes implements Engine {
       this.grid[axis] = group[axis] ?? 0;
       this.grid[3 + axis] = groups[axis] ?? 1;
     }
-    this.linked.words.fill(0, 0, this.sharedWords);
-    this.linked.objects.fill(0n, 0, this.sharedWords);
+    this.linked.clear();
     this.run(~0);
   }
 

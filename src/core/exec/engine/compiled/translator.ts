@@ -145,7 +145,13 @@ export class Translator extends Context {
     this.block = block;
     this.contents.clear();
     code.nodes.push(this.nodeOf(block));
-    code.emit(`${this.steps}=${this.steps}+${steps.length}|0;`);
+    // A call may end the invocation, so what follows one is counted after it.
+    const countFrom = (first: number): void => {
+      let end = first;
+      while (end < steps.length - 1 && program.ir.op(steps[end].inst) !== Op.FunctionCall) end++;
+      code.emit(`${this.steps}=${this.steps}+${end + 1 - first}|0;`);
+    };
+    countFrom(0);
     if (mayRepeat) this.checkSteps();
     steps.forEach((step, index) => {
       const site = new Site(program, step.inst);
@@ -160,6 +166,7 @@ export class Translator extends Context {
         const value = translateInstruction(site, step, this);
         if (id && site.op !== Op.Variable) this.define(id, value);
       }
+      if (site.op === Op.FunctionCall) countFrom(index + 1);
       if (id && id === this.options.probe && site.op !== Op.Label) this.probe(id);
     });
   }

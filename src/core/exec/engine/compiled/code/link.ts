@@ -10,7 +10,8 @@ export interface Linked {
   /** By id. */
   readonly pieces: readonly RunPiece[];
   readonly words: Int32Array;
-  readonly objects: unknown[];
+  /** Of the memory that the lanes share. */
+  readonly clear: () => void;
 }
 
 /** V8 compiles typed arrays into a function as constants only while no other closure shares its source. */
@@ -54,6 +55,7 @@ export function link(
   ].join('\n');
 
   const words = new Int32Array(size);
+  const floats = new Float64Array(size);
   const objects = source.includes('O[') ? new Array<unknown>(words.length).fill(0n) : [];
   const table = new Array<RunPiece>(pieces.reduce((most, { id }) => Math.max(most, id + 1), 0));
   const drive = (first: number, lane: number): number => {
@@ -67,10 +69,15 @@ export function link(
     K: code.constants,
     P: table,
     I: words,
-    F: new Float32Array(words.buffer),
+    F: floats,
     O: objects,
   };
   // eslint-disable-next-line @typescript-eslint/no-implied-eval -- see code.ts for what the source can hold
   (new Function(...Object.keys(scope), source) as (...values: unknown[]) => void)(...Object.values(scope));
-  return { pieces: table, words, objects };
+  const clear = (): void => {
+    words.fill(0, 0, code.sharedWords);
+    floats.fill(0, 0, code.sharedWords);
+    objects.fill(0n, 0, code.sharedWords);
+  };
+  return { pieces: table, words, clear };
 }

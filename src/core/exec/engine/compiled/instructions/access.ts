@@ -24,7 +24,8 @@ function cellsOf(cx: Context, { layout, offset, home }: Address): Cell[] {
   const { leaves } = cx.formOf(layout.type);
   if (home.kind === 'descriptors' || (home.kind === 'buffer' && leaves.some(({ type }) => !type.name)))
     throw new NotCompiled('it treats a descriptor as data');
-  return offsetsOf(layout, offset).map((at, i) => ({ ...leaves[i], offset: at }));
+  const offsets = offsetsOf(layout, offset);
+  return leaves.map((leaf, i) => ({ ...leaf, offset: offsets[i] }));
 }
 
 function whereIs(cx: Context, { home, shift }: Address, { offset }: Cell): string {
@@ -60,9 +61,7 @@ export function read(cx: Context, address: Address): Value {
     const [where, guard] = [whereIs(cx, address, cell), shift ? `${shift}<0?${ZERO[kind]}:` : ''];
     if (home.kind !== 'buffer') return code.let(kind, `${guard}${MEMORY[kind]}[${where}]`);
     const buffer = code.valueOf(home.buffer) as PagedBuffer | undefined;
-    const fixed = buffer?.isConstant && !shift ? buffer.getLeaf(offset, cell) : NaN;
-    // A literal would lose the payload of a NaN.
-    if (!Number.isNaN(fixed)) return code.constant(fixed);
+    if (buffer?.isConstant && !shift) return cx.literal(buffer.getLeaf(offset, cell));
     const [suffix, rest] = accessorOf(cx, cell);
     return code.let(kind, `${guard}${home.buffer}.get${suffix}(${where}${rest})`);
   });

@@ -2,7 +2,6 @@
 import { Domain } from '../../../../semantics/values/values';
 import { Glsl, Op } from '../../../../spirv/generated/enums';
 import type { Atom } from '../code/code';
-import { QUIET_NAN } from '../runtime/functions';
 import type { Translate, TranslateTable } from './context';
 
 export type Formula = (...operands: Atom[]) => string;
@@ -145,8 +144,8 @@ export const GLSL_FORMULAS: ReadonlyMap<Glsl, Formula> = new Map<Glsl, Formula>(
   [Glsl.Fract, (x) => `R(${x}-floor(${x}))`],
   [Glsl.Radians, (x) => `R(${x}*${Math.PI / 180})`],
   [Glsl.Degrees, (x) => `R(${x}*${180 / Math.PI})`],
-  [Glsl.Sin, rounded(call('sin'))],
-  [Glsl.Cos, rounded(call('cos'))],
+  [Glsl.Sin, call('sine')],
+  [Glsl.Cos, call('cosine')],
   [Glsl.Tan, rounded(call('tan'))],
   [Glsl.Asin, rounded(call('asin'))],
   [Glsl.Acos, rounded(call('acos'))],
@@ -192,8 +191,7 @@ export const GLSL_FORMULAS: ReadonlyMap<Glsl, Formula> = new Map<Glsl, Formula>(
 const bitcast: Translate = (site, cx) => {
   const [from, to] = [site.typeAt(0).domain, site.type.domain];
   if (from === to) return cx.operand(site, 0);
-  const toWord: Formula = (x) => `${cx.computed.has(x) ? `${x}!==${x}?${QUIET_NAN}:` : ''}wordOfFloat(${x})`;
-  return eachComponent(to === Domain.Float ? call('floatOfWord') : toWord)(site, cx);
+  return eachComponent(call(to === Domain.Float ? 'floatOfWord' : 'wordOfFloat'))(site, cx);
 };
 
 const across =

@@ -4,14 +4,16 @@ import { Shape } from '../../../../semantics/values/values';
 import { Op } from '../../../../spirv/generated/enums';
 import type { Program } from '../../../interpreter/state/program';
 import type { Site } from '../../../interpreter/state/site';
+import { leavesOf } from '../../../interpreter/state/values';
 import { Packing, type Layout } from '../../../shader/layout';
 import { partOf, type DataType } from '../../../shader/types';
 import type { StorageImage } from '../../../textures/storage-image';
 import type { Lanes } from '../../lanes';
 import type { Stage } from '../../stage';
 import { inFrame, NotCompiled, type Atom, type Code, type Kind } from '../code/code';
+import { wordOfFloat } from '../runtime/float-words';
 import type { Host } from '../runtime/host';
-import { fromDatum, type Form, type Leaf } from '../runtime/leaves';
+import { fromScalar, type Form, type Leaf } from '../runtime/leaves';
 import type { PagedBuffer } from '../runtime/paged-buffer';
 import type { Meeting } from '../runtime/scheduler';
 import { Residence } from './residence';
@@ -50,8 +52,6 @@ export abstract class Context {
   readonly addresses = new Map<Id, Address>();
   /** What the names of variables are known to hold at this point. */
   readonly contents = new Map<Atom, Atom>();
-  /** The floats that arithmetic gave. Where the interpreter's NaN has no payload, theirs may have an operand's. */
-  readonly computed = new Set<Atom>();
   readonly formOf = memoized((type: DataType): Form => {
     if (type.scalars > MAX_LEAVES) throw new NotCompiled(`it has a value of more than ${MAX_LEAVES} scalars`);
     if (type.op === Op.TypeVoid) return { type, leaves: [] };
@@ -109,9 +109,15 @@ export abstract class Context {
       const fixed = home.kind === 'frame' ? inFrame(offset) : offset;
       return [code.let('i', shift ? `${shift}<0?-1:${shift}+${fixed}` : `${fixed}`)];
     }
-    return getOrAdd(this.values, id, () =>
-      fromDatum(this.formOf(this.typeOf(id)), this.program.constantOf(id)).map((held) => code.constant(held)),
-    );
+    return getOrAdd(this.values, id, () => {
+      const scalars = leavesOf(this.program.constantOf(id));
+      return this.formOf(this.typeOf(id)).leaves.map((leaf, i) => this.literal(fromScalar(leaf, scalars[i])));
+    });
+  }
+
+  /** No literal has the payload of a NaN. */
+  literal(held: unknown): Atom {
+    return Number.isNaN(held) ? `floatOfWord(${wordOfFloat(held as number)})` : this.code.constant(held);
   }
 
   operand(site: Site, position: number): Value {

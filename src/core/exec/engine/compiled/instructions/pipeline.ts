@@ -18,10 +18,10 @@ function addressOfSlot(cx: Context, { variable, offset }: PlacedSlot): Address {
   return { ...whole, layout, offset: whole.offset + offset };
 }
 
-/** The running lane's word for an input that is fed. */
+/** The running lane's word for an input that is fed, or the float that it is. */
 export function fedWord({ code, lanes, stage: { fed } }: Context, index: number): string {
-  const view = new (fed[index].type === 'f32' ? Float32Array : Int32Array)(lanes.inputWords.buffer as ArrayBuffer);
-  return `${code.constant(view)}[l*${fed.length}+${index}]`;
+  const word = `${code.constant(lanes.inputWords)}[l*${fed.length}+${index}]|0`;
+  return fed[index].type === 'f32' ? `floatOfWord(${word})` : `(${word})`;
 }
 
 function fedValue(cx: Context, index: number, type: DataType): Atom {
@@ -45,7 +45,7 @@ function unfedValue(cx: Context, slot: PlacedSlot, type: DataType, grid: Int32Ar
     ),
   );
   const isCommon = values.every((value) => value === values[0]);
-  const own = isCommon ? code.constant(values[0]) : code.let(leaf.kind, `${code.constant(values)}[l]`);
+  const own = isCommon ? cx.literal(values[0]) : code.let(leaf.kind, `${code.constant(values)}[l]`);
   const inGrid = (index: number): string => {
     if (leaf.kind !== 'i') throw new NotCompiled('its workgroup ids are not of 32 bits');
     return `${code.constant(grid)}[${index}]`;

@@ -1,5 +1,5 @@
 import { SetKind } from '../../../../ir/extended-sets';
-import { Glsl, Op } from '../../../../spirv/generated/enums';
+import { Op } from '../../../../spirv/generated/enums';
 import type { Site, Step } from '../../../interpreter/state/site';
 import { ARITHMETIC, GLSL_ARITHMETIC } from './arithmetic';
 import { borrow, valueIdsOf } from './borrowed';
@@ -25,11 +25,7 @@ function fastForm(site: Site, cx: Context): Value | undefined {
   const translate = isGlsl ? GLSL_ON_PLAIN.get(ir.literal(inst, 1)) : ON_PLAIN.get(op);
   if (!translate || site.program.floatControls.hasSpecialConversion(ir.id(inst))) return undefined;
   const types = [type, ...valueIdsOf(site).map((id) => cx.typeOf(id))];
-  if (!types.every((each) => each.op !== Op.TypePointer && cx.isPlain(each))) return undefined;
-  const value = translate(site, cx);
-  const keepsBits = isGlsl ? ir.literal(inst, 1) === Glsl.FAbs : op === Op.FNegate || op === Op.Bitcast;
-  if (!keepsBits) for (const atom of value ?? []) cx.computed.add(atom);
-  return value;
+  return types.every((each) => each.op !== Op.TypePointer && cx.isPlain(each)) ? translate(site, cx) : undefined;
 }
 
 /** Any instruction that leaves control where it is. */

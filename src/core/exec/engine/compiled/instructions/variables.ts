@@ -33,7 +33,7 @@ function clear(cx: Context, address: Address): void {
     return write(cx, address, zeros);
   }
   const range = `${inFrame(address.offset)},${inFrame(address.offset + size)}`;
-  code.emit(`I.fill(0,${range});${holdsObjects(cx, type) ? `O.fill(${ZERO.o},${range});` : ''}`);
+  code.emit(`I.fill(0,${range});F.fill(0,${range});${holdsObjects(cx, type) ? `O.fill(${ZERO.o},${range});` : ''}`);
 }
 
 function createHosted(cx: Context, inst: Inst, isTimeless: boolean): void {

@@ -1,22 +1,7 @@
 // What generated code calls by name.
 import { roundHalfToEven } from '../../../../semantics/values/floats';
-
-const floats = new Float32Array(1);
-const ints = new Int32Array(floats.buffer);
-export const QUIET_NAN = 0x7fc00000;
-/** What an x86 processor makes of 0/0. */
-const NEGATIVE_QUIET_NAN = QUIET_NAN | (1 << 31);
-
-/** The NaN that arithmetic makes is the interpreter's on any processor. */
-export function wordOfFloat(value: number): number {
-  floats[0] = value;
-  return ints[0] === NEGATIVE_QUIET_NAN ? QUIET_NAN : ints[0];
-}
-
-export function floatOfWord(word: number): number {
-  ints[0] = word;
-  return floats[0];
-}
+import { floatOfWord, wordOfFloat } from './float-words';
+import { cosine, sine } from './sine';
 
 function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
@@ -34,13 +19,15 @@ function reverseBits(word: number): number {
 
 // prettier-ignore
 const OF_MATH = [
-  'abs', 'acos', 'acosh', 'asin', 'asinh', 'atan', 'atan2', 'atanh', 'ceil', 'clz32', 'cos', 'cosh', 'exp', 'floor', 'imul',
-  'log', 'log2', 'max', 'min', 'sign', 'sin', 'sinh', 'sqrt', 'tan', 'tanh', 'trunc',
+  'abs', 'acos', 'acosh', 'asin', 'asinh', 'atan', 'atan2', 'atanh', 'ceil', 'clz32', 'cosh', 'exp', 'floor', 'imul',
+  'log', 'log2', 'max', 'min', 'sign', 'sinh', 'sqrt', 'tan', 'tanh', 'trunc',
 ] as const;
 
 export const FUNCTIONS = {
   ...Object.fromEntries(OF_MATH.map((name) => [name, Math[name]])),
   R: Math.fround,
+  sine,
+  cosine,
   roundHalfToEven,
   wordOfFloat,
   floatOfWord,

@@ -4,7 +4,7 @@ import { Domain } from '../../../../semantics/values/values';
 import { build, Cause, leavesOf, Undefined, type Datum, type Scalar } from '../../../interpreter/state/values';
 import type { DataType } from '../../../shader/types';
 import type { Kind } from '../code/code';
-import { floatOfWord, wordOfFloat } from './functions';
+import { floatOfWord, wordOfFloat } from './float-words';
 
 const UNWRITTEN = new Undefined(Cause.Unwritten, NO_INST);
 

@@ -5,7 +5,7 @@ import { Pointer } from '../../../interpreter/state/values';
 import { byteOf } from '../../../resources/source';
 import { elementsIn } from '../../../shader/layout';
 import { bytesOf, type ScalarType } from '../../../shader/types';
-import { floatOfWord, wordOfFloat } from './functions';
+import { floatOfWord, wordOfFloat } from './float-words';
 import type { Host } from './host';
 import { fromScalar, toScalar, type Leaf } from './leaves';
 
@@ -19,7 +19,6 @@ const [KNOWN, WRITTEN] = [0x0f, 0xf0];
 class Page {
   readonly bytes = new Uint8Array(PAGE_BYTES);
   readonly ints = new Int32Array(this.bytes.buffer);
-  readonly floats = new Float32Array(this.bytes.buffer);
   readonly marks = new Uint8Array(PAGE_BYTES / 4);
 }
 
@@ -84,8 +83,7 @@ export class PagedBuffer {
   }
 
   getFloat(offset: number): number {
-    if (this.isWordReady(offset)) return this.page.floats[(offset & IN_PAGE) >> 2];
-    return floatOfWord(this.readWord(offset, 'f32'));
+    return floatOfWord(this.isWordReady(offset) ? this.page.ints[(offset & IN_PAGE) >> 2] : this.readWord(offset, 'f32'));
   }
 
   getLeaf(offset: number, leaf: Leaf): unknown {
