@@ -81,11 +81,12 @@ export class Translator extends Context {
     return { pieces, entry: start.id, meetings: this.meetings, position: this.positionAddress };
   }
 
-  meet(meeting: Meeting): void {
+  meet(meeting: Meeting, condition?: string): void {
     const { code } = this;
     const resume = code.newNode();
     code.emit(this.positions.at(this.block, this.stepIndex));
-    code.moveOn(leaveBy(`return -${resume.id};`, resume), resume);
+    const wait = `-${resume.id}`;
+    code.moveOn(leaveBy(`return ${condition ? `${condition}?${wait}:${resume.id}` : wait};`, resume), resume);
     this.meetings[resume.id] = meeting;
     this.routine.waits = true;
   }

@@ -6,9 +6,10 @@ import { isPlainAccessChain } from '../../../../spirv/opcodes';
 import type { Invocation } from '../../../interpreter/state/invocation';
 import type { Execute, Site, Step } from '../../../interpreter/state/site';
 import type { Datum } from '../../../interpreter/state/values';
-import type { DataType } from '../../../shader/types';
+import { BOOL, type DataType } from '../../../shader/types';
 import type { Run } from '../runtime/host';
 import { fromDatum, toData } from '../runtime/leaves';
+import type { Meeting } from '../runtime/scheduler';
 import type { Context, Value } from './context';
 
 const MAX_REMEMBERED = 2 ** 14;
@@ -111,15 +112,19 @@ export function borrow(site: Site, { execute, collective }: Step, cx: Context): 
   const { inst, type } = site;
   const { host } = cx;
   if (!collective) return callHost(cx, callOf(site, execute, cx));
-  if (collective.alone && !host.hasTextures) return callHost(cx, callOf(site, collective.alone.execute, cx));
-  callHost(cx, { ...callOf(site, () => undefined, cx), results: [] });
-  cx.meet({
-    isOfSubgroup: collective.scope === 'subgroup',
-    resolve(lanes, count) {
-      const group = Array.from(lanes.subarray(0, count), (lane) => host.at(lane, inst));
-      const results = collective.resolve(group);
-      group.forEach((at, i) => (at.received = results[i]));
-    },
-  });
+  const { alone, scope } = collective;
+  if (alone && !host.hasTextures) return callHost(cx, callOf(site, alone.execute, cx));
+  const arrive: Execute = (at) => {
+    if (!alone || alone.waits(at)) return true;
+    at.received = alone.execute(at);
+    return false;
+  };
+  const [waits] = callHost(cx, { ...callOf(site, arrive, cx), results: [BOOL] });
+  const resolve: Meeting['resolve'] = (lanes, count) => {
+    const group = Array.from(lanes.subarray(0, count), (lane) => host.at(lane, inst));
+    const results = collective.resolve(group);
+    group.forEach((at, i) => (at.received = results[i]));
+  };
+  cx.meet({ isOfSubgroup: scope === 'subgroup', resolve }, waits);
   return callHost(cx, { inst, operands: [], results: [type], run: (_, at) => [at.received] });
 }

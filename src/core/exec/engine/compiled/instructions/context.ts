@@ -71,8 +71,8 @@ export abstract class Context {
     this.residence = new Residence(host.program);
   }
 
-  /** Makes the lanes that come here wait for each other. */
-  abstract meet(meeting: Meeting): void;
+  /** Makes the lanes that come here wait for each other: all, or those for which a condition holds. */
+  abstract meet(meeting: Meeting, condition?: string): void;
 
   kindOf(scalar: DataType): Kind {
     const { name } = scalar;

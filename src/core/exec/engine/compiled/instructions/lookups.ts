@@ -109,12 +109,14 @@ const lookUp: Translate = (site, cx) => {
     return texelIn(site, cx);
   }
   fillRow(site, cx, code.constant(lookup.rows), `l*${Column.Count}+`);
+  const needsQuad = known ? undefined : `${image}?.dependsOnLod`;
   if (known) lookup.images.fill(known);
   else {
-    const keep = `${code.constant(lookup.results)}.set(${code.constant(TEXEL)},l*${COMPONENTS});`;
-    code.emit(`if((${code.constant(lookup.images)}[l]=${image})===undefined){${askSeed(site, cx)}${keep}}`);
+    const alone = `if(${image}!==undefined)${code.constant(lookup)}.run(${image},l*${Column.Count});else{${askSeed(site, cx)}}`;
+    const keep = `${code.constant(lookup)}.keep(l);`;
+    code.emit(`if(${needsQuad})${code.constant(lookup.images)}[l]=${image};else{${alone}${keep}}`);
   }
-  cx.meet({ isOfSubgroup: true, resolve: (group, count) => lookup.resolve(group, count) });
+  cx.meet({ isOfSubgroup: true, resolve: (group, count) => lookup.resolve(group, count) }, needsQuad);
   return texelIn(site, cx, lookup.results, `l*${COMPONENTS}+`);
 };
 

@@ -47,25 +47,29 @@ export class Lookup {
 
   /** Samples for the lanes that have met, each with the level of detail of their quad. */
   resolve(group: Int32Array, count: number): void {
-    const { rows, points, images, results } = this;
+    const { rows, points, images } = this;
     let present = 0;
     for (let n = 0; n < count; n++) {
       const lane = group[n];
-      if (images[lane]?.dependsOnLod) present |= 1 << lane;
+      present |= 1 << lane;
       for (let axis = 0; axis < 3; axis++) points[3 * lane + axis] = rows[lane * Column.Count + axis];
     }
     let last: SampledImage | undefined;
     let lod = 0;
     for (let n = 0; n < count; n++) {
       const lane = group[n];
-      const image = images[lane];
-      if (image === undefined) continue;
+      const image = images[lane]!;
       if (image !== last || image.isCube) lod = image.quadLod(points, present, lane);
       last = image;
       rows[lane * Column.Count + Column.Lod] = lod;
       this.sample(image, lane * Column.Count);
-      for (let i = 0; i < COMPONENTS; i++) results[lane * COMPONENTS + i] = TEXEL[i];
+      this.keep(lane);
     }
+  }
+
+  /** Makes TEXEL a lane's result. */
+  keep(lane: number): void {
+    for (let i = 0; i < COMPONENTS; i++) this.results[lane * COMPONENTS + i] = TEXEL[i];
   }
 
   private findLod(image: SampledImage, at: number): void {

@@ -83,7 +83,9 @@ export class PagedBuffer {
   }
 
   getFloat(offset: number): number {
-    return floatOfWord(this.isWordReady(offset) ? this.page.ints[(offset & IN_PAGE) >> 2] : this.readWord(offset, 'f32'));
+    return floatOfWord(
+      this.isWordReady(offset) ? this.page.ints[(offset & IN_PAGE) >> 2] : this.readWord(offset, 'f32'),
+    );
   }
 
   getLeaf(offset: number, leaf: Leaf): unknown {
