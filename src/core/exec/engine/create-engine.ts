@@ -7,14 +7,14 @@ import type { Engine, EngineOptions } from './engine';
 import { InterpretedEngine } from './interpreted';
 import { stageOf } from './stage';
 
-/** Only for host workers: the page's content security policy forbids generated code. */
+/** For host workers. Where generated code is forbidden, as in the page, it gives the interpreter. */
 export function createEngine(shader: Shader, input: Input, options: EngineOptions = {}): Engine {
   const stage = stageOf(shader, input, options);
   if (options.prefers === 'interpreter') return new InterpretedEngine(stage, options);
   try {
     return new CompiledEngine(stage, options);
   } catch (error) {
-    if (error instanceof NotCompiled || error instanceof Halt)
+    if (error instanceof NotCompiled || error instanceof EvalError || error instanceof Halt)
       return new InterpretedEngine(stage, options, error.message);
     if (!isMalformed(error)) throw error;
     return new InterpretedEngine(stage, options, 'it has an instruction with unexpected operands');

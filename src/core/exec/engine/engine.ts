@@ -67,7 +67,7 @@ export interface Engine {
   readonly isProbed: Uint8Array;
   /** The instructions that each lane ran. */
   readonly steps: Uint32Array;
-  /** Runs a vertex or a quad. A lane whose bit is not set in `covered` is a helper, and runs only if another needs it. */
+  /** Runs a vertex or a quad. A lane whose bit is not set in `covered` is a helper, whose results mean nothing. */
   run(covered: number): void;
   /** Runs one workgroup. */
   dispatch(group: readonly number[], groups: readonly number[]): void;

@@ -1,6 +1,8 @@
 // Holds the compiled engine against the interpreter. bench/engine.js runs this on the corpus and on random programs.
 import { createEngine, Ending, inputForLanes, Machine, type Input, type Shader } from '../../../../src/core/exec';
 import { CompiledEngine } from '../../../../src/core/exec/engine/compiled/compiled-engine';
+import { wordOfFloat } from '../../../../src/core/exec/engine/compiled/runtime/float-words';
+import { SeededImage } from '../../../../src/core/exec/engine/compiled/runtime/seeded-image';
 import { wordOf } from '../../../../src/core/exec/engine/words';
 import type { Output } from '../../../../src/core/exec/interpreter/state/results';
 import { anyValue, Dice, styleOf } from '../../../../src/core/exec/resources/generate';
@@ -124,8 +126,13 @@ function asWord({ type }: Output, value: bigint) {
   return [type![0] === 'f' ? 'f32' : 'u32', BigInt(wordOf(value, type!))] as const;
 }
 
-function texelBits(engine: CompiledEngine, { at }: Output) {
+function texelBits(engine: CompiledEngine, { at, type }: Output) {
   const [, place, where, component] = /^(.*) texel \((.*)\)\[(\d)\]$/.exec(at)!;
+  const seeded = engine.images.get(place);
+  if (seeded instanceof SeededImage) {
+    const number = seeded.written.get(where)?.[Number(component)];
+    return number === undefined ? undefined : BigInt((type === 'f32' ? wordOfFloat(number) : number) >>> 0);
+  }
   const [x, y = 0, z = 0] = where.split(', ').map(Number);
   const image = engine.imageAt(place);
   if (!image) return undefined;

@@ -6,7 +6,7 @@ import { MAX_INVOCATIONS } from '../../interpreter/state/launch';
 import { Halt } from '../../interpreter/state/results';
 import { InputSource } from '../../resources/source';
 import { stageOf } from '../../shader/catalog';
-import type { StorageImage } from '../../textures/storage-image';
+import { StorageImage } from '../../textures/storage-image';
 import type { Texture } from '../../textures/texture';
 import { DEFAULT_STEPS_EACH, Ending, type Engine, type EngineOptions } from '../engine';
 import { inputForLanes, Lanes } from '../lanes';
@@ -17,6 +17,7 @@ import { FUNCTIONS } from './runtime/functions';
 import { Host } from './runtime/host';
 import { Pages } from './runtime/paged-buffer';
 import { Scheduler } from './runtime/scheduler';
+import type { SeededImage } from './runtime/seeded-image';
 import { Translator } from './translator';
 
 const STAGES = [ExecutionModel.Vertex, ExecutionModel.Fragment, ExecutionModel.GLCompute];
@@ -31,7 +32,7 @@ export class CompiledEngine extends Lanes implements Engine {
   readonly kind = 'compiled';
   readonly host: Host;
   readonly pages: Pages;
-  private readonly images: ReadonlyMap<string, StorageImage>;
+  readonly images: ReadonlyMap<string, StorageImage | SeededImage>;
   private readonly grid = new Int32Array(6);
   private readonly linked: Linked;
   private readonly scheduler: Scheduler;
@@ -77,9 +78,9 @@ export class CompiledEngine extends Lanes implements Engine {
   }
 
   imageAt(place: string): Texture | undefined {
-    return (
-      this.images.get(place)?.texture ?? this.host.memory.imageAt(place) ?? this.input.resources?.textures.get(place)
-    );
+    const image = this.images.get(place);
+    if (image instanceof StorageImage) return image.texture;
+    return this.host.memory.imageAt(place) ?? this.input.resources?.textures.get(place);
   }
 
   private stop(lane: number, error: unknown): void {

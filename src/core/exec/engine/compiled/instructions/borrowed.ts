@@ -7,7 +7,6 @@ import type { Invocation } from '../../../interpreter/state/invocation';
 import type { Execute, Site, Step } from '../../../interpreter/state/site';
 import type { Datum } from '../../../interpreter/state/values';
 import { BOOL, type DataType } from '../../../shader/types';
-import type { Run } from '../runtime/host';
 import { fromDatum, toData } from '../runtime/leaves';
 import type { Meeting } from '../runtime/scheduler';
 import type { Context, Value } from './context';
@@ -22,12 +21,12 @@ const OF_HANDLES = [
   Op.ImageQuerySamples,
 ];
 
-export interface Operand {
+interface Operand {
   readonly type: DataType;
   readonly value: Value;
 }
 
-export interface Call {
+interface Call {
   readonly inst: Inst;
   readonly operands: readonly Operand[];
   readonly results: readonly DataType[];
@@ -35,6 +34,8 @@ export interface Call {
   readonly isTimeless?: boolean;
   readonly run: (operands: Datum[], at: Invocation) => readonly (Datum | undefined)[];
 }
+
+type Run = (lane: number, held: readonly unknown[]) => readonly unknown[];
 
 interface Memo {
   readonly after: Map<unknown, Memo>;
@@ -55,7 +56,7 @@ function remembering(run: Run): Run {
 }
 
 /** Takes the scalars of all operands in one list, and gives those of all results. */
-export function runOf({ host, formOf }: Context, { inst, operands, results, run }: Call): Run {
+function runOf({ host, formOf }: Context, { inst, operands, results, run }: Call): Run {
   const [given, taken] = [operands.map(({ type }) => formOf(type)), results.map(formOf)];
   return (lane, held) => {
     const values = run(toData(given, held), host.at(lane, inst));
@@ -97,7 +98,7 @@ function isTimeless(site: Site, cx: Context): boolean {
 }
 
 /** Of an instruction that waits for no other lane. */
-export function callOf(site: Site, execute: Execute, cx: Context): Call {
+function callOf(site: Site, execute: Execute, cx: Context): Call {
   const ids = valueIdsOf(site);
   return {
     inst: site.inst,

@@ -16,6 +16,7 @@ import type { Host } from '../runtime/host';
 import { fromScalar, type Form, type Leaf } from '../runtime/leaves';
 import type { PagedBuffer } from '../runtime/paged-buffer';
 import type { Meeting } from '../runtime/scheduler';
+import type { SeededImage } from '../runtime/seeded-image';
 import { Residence } from './residence';
 
 const MAX_LEAVES = 2 ** 15;
@@ -47,8 +48,8 @@ export interface Address {
 export abstract class Context {
   readonly program: Program;
   readonly residence: Residence;
-  /** By place, the bound images that compiled code reads and writes. */
-  readonly images = new Map<string, StorageImage>();
+  /** By place, the storage images that compiled code reads and writes. */
+  readonly images = new Map<string, StorageImage | SeededImage>();
   readonly addresses = new Map<Id, Address>();
   /** What the names of variables are known to hold at this point. */
   readonly contents = new Map<Atom, Atom>();

@@ -38,15 +38,12 @@ export function texelIn(site: Site, { code, formOf }: Context, numbers: Float64A
   );
 }
 
-/** What is bound at an instruction's image, which is a constant if the image is. Undefined if nothing can be. */
-export function boundAt(site: Site, cx: Context, find: (handle: Datum) => object | undefined): Atom | undefined {
-  const { code, host } = cx;
+/** What `find` gives for an instruction's image. It is a constant if the image is. */
+export function foundAt(site: Site, cx: Context, find: (handle: Datum) => object | undefined): Atom {
+  const { code } = cx;
   const [image] = cx.operand(site, 0);
   const known = code.valueOf(image) as Datum | undefined;
-  if (known !== undefined || !host.hasTextures) {
-    const found = known === undefined ? undefined : find(known);
-    return found && code.constant(found);
-  }
+  if (known !== undefined) return code.constant(find(known));
   let [last, found]: [Datum?, object?] = [];
   const findAgain = (handle: Datum): object | undefined => (handle === last ? found : (found = find((last = handle))));
   return code.let('o', `${code.constant(findAgain)}(${image})`);
@@ -90,8 +87,9 @@ const lookUp: Translate = (site, cx) => {
   const isRare = positions.has(ImageOperands.Offsets) || (takesImplicitLod(op) && !cx.stage.isFragment);
   if (isRare && host.hasTextures) return undefined;
   const findView = viewFinder(site, site.typeAt(0), (...parts) => new SampledImage(...parts));
-  const image = boundAt(site, cx, (handle) => findView(handle, host.invocations[0]));
-  if (!image) {
+  const nothing = code.constant(undefined);
+  const image = host.hasTextures ? foundAt(site, cx, (handle) => findView(handle, host.invocations[0])) : nothing;
+  if (image === nothing) {
     code.emit(askSeed(site, cx));
     return texelIn(site, cx);
   }

@@ -8,9 +8,6 @@ import type { InputSource } from '../../../resources/source';
 /** Over all runs of one engine. */
 const MAX_CELLS = 2 ** 22;
 
-/** Runs an instruction as the interpreter does, from the scalars of its operands to those of its result. */
-export type Run = (lane: number, held: readonly unknown[]) => readonly unknown[];
-
 /** The interpreter's state, for the instructions and the memory that compiled code leaves to it. It keeps no findings. */
 export class Host extends MachineState {
   /** For each lane, whether its writes do not count. */

@@ -77,7 +77,7 @@ function componentPointer(texel: Pointer | Undefined, index: number): Pointer | 
   return texel instanceof Pointer ? new Pointer(texel.region, index, texel.layout.parts[0]) : texel;
 }
 
-function levelOrSample(site: Site): number | undefined {
+export function levelOrSample(site: Site): number | undefined {
   const { positions } = imageOperandsOf(site);
   return positions.get(ImageOperands.Sample) ?? positions.get(ImageOperands.Lod);
 }
