@@ -106,7 +106,7 @@ export class Code {
   }
 
   name(kind: Kind): Atom {
-    return kind + ++this.names;
+    return `${kind}${++this.names}`;
   }
 
   let(kind: Kind, expression: string): Atom {

@@ -96,5 +96,5 @@ export function storeTo(cx: Context, inst: Inst, pointer: Id, type: DataType, va
   const address = addressOf(cx, pointer);
   if (address) return write(cx, address, value);
   const operands = [operandOf(cx, pointer), { type, value }];
-  callHost(cx, { inst, operands, results: [], run: ([to, stored], at) => [store(to, type, stored, at)] });
+  callHost(cx, { inst, operands, results: [], run: ([to, stored], at) => (store(to, type, stored, at), []) });
 }

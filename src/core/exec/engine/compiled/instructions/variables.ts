@@ -2,7 +2,6 @@ import { memoized } from '../../../../base/maps';
 import type { Id, Inst } from '../../../../ir/handles';
 import { Shape } from '../../../../semantics/values/values';
 import { Op, StorageClass } from '../../../../spirv/generated/enums';
-import type { BufferRegion } from '../../../interpreter/state/buffers';
 import { DescriptorArray } from '../../../interpreter/state/regions';
 import { createVariable } from '../../../interpreter/state/variables';
 import { initializerOf } from '../../../shader/shader';
@@ -75,9 +74,9 @@ function bindBuffer(cx: Context, inst: Inst, pages: Pages): void {
     region instanceof DescriptorArray
       ? {
           kind: 'descriptors',
-          element: memoized((index: number) => new PagedBuffer(region.element(index, block) as BufferRegion, pages)),
+          element: memoized((index: number) => new PagedBuffer(region.element(index, block), pages)),
         }
-      : { kind: 'buffer', buffer: cx.code.constant(new PagedBuffer(region as BufferRegion, pages)) };
+      : { kind: 'buffer', buffer: cx.code.constant(new PagedBuffer(region, pages)) };
   cx.addresses.set(cx.program.ir.id(inst), { home, layout, offset: 0 });
 }
 

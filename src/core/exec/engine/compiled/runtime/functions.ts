@@ -24,7 +24,7 @@ const OF_MATH = [
 ] as const;
 
 export const FUNCTIONS = {
-  ...Object.fromEntries(OF_MATH.map((name) => [name, Math[name]])),
+  ...Object.fromEntries(OF_MATH.map((name) => [name, Reflect.get(Math, name)])),
   R: Math.fround,
   sine,
   cosine,

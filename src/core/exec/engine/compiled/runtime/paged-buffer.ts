@@ -1,5 +1,6 @@
 import { getOrAdd } from '../../../../base/maps';
-import { addressOf, type BufferRegion } from '../../../interpreter/state/buffers';
+import { addressOf, BufferRegion } from '../../../interpreter/state/buffers';
+import type { Region } from '../../../interpreter/state/regions';
 import { Halt } from '../../../interpreter/state/results';
 import { Pointer } from '../../../interpreter/state/values';
 import { byteOf } from '../../../resources/source';
@@ -69,9 +70,10 @@ export class PagedBuffer {
   private page = NO_PAGE;
 
   constructor(
-    region: BufferRegion,
+    region: Region,
     private readonly pages: Pages,
   ) {
+    if (!(region instanceof BufferRegion)) throw new Halt('unsupported', 'a buffer of this type is not supported');
     this.length = elementsIn(region.view.layout, 0) === Infinity ? 0 : pages.host.memory.lengthOf(region);
     this.isConstant = !region.shared;
     this.place = region.buffer.at;
