@@ -9,7 +9,7 @@ const AMPLITUDES = [0.45, 0.45, 0.45, CLIPPED, 0.45, 0.45, UNBOUNDED, CLIPPED];
 
 export const DEFAULT_CHOICES = 4;
 
-export interface Wave {
+interface Wave {
   readonly start: number;
   readonly rate: number;
 }

@@ -38,7 +38,7 @@ interface Routine {
   isOnePiece: boolean;
 }
 
-export interface Translation {
+interface Translation {
   readonly pieces: readonly Piece[];
   readonly entry: number;
   readonly meetings: readonly (Meeting | undefined)[];

@@ -4,7 +4,7 @@ import type { Piece } from './pieces';
 const NAME = /\b[fio]\d+\b/g;
 const MAX_WORDS = 2 ** 24;
 
-export type RunPiece = (lane: number) => number;
+type RunPiece = (lane: number) => number;
 
 export interface Linked {
   /** By id. */

@@ -17,7 +17,7 @@ export const enum Column {
   Count = 18,
 }
 
-export interface LookupKind {
+interface LookupKind {
   readonly operation: 'sample' | 'gather' | 'fetch';
   readonly compares: boolean;
   readonly hasGradients: boolean;

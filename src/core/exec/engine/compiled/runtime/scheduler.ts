@@ -10,7 +10,7 @@ export interface Meeting {
   readonly resolve?: (group: Int32Array, count: number) => void;
 }
 
-export interface Schedule extends Linked {
+interface Schedule extends Linked {
   readonly entry: number;
   /** By the id of the piece that follows. */
   readonly meetings: readonly (Meeting | undefined)[];
