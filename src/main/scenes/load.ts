@@ -42,7 +42,7 @@ async function loadLayers(paths: readonly string[], srgb: boolean | undefined, f
   return { ...parts[0], layers: parts[0].layers * parts.length, levels };
 }
 
-export async function loadBinding(given: string | SceneBinding, files: SceneFiles): Promise<LoadedBinding> {
+async function loadBinding(given: string | SceneBinding, files: SceneFiles): Promise<LoadedBinding> {
   const { file = [], srgb, size, sampler }: SceneBinding = typeof given === 'string' ? { file: given } : given;
   const settings = sampler && { sampler: samplerOf(sampler) };
   if (size) {

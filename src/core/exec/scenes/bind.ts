@@ -97,17 +97,18 @@ export function bindLeniently(scene: LoadedScene, ir: Module): BoundScene {
   assign(scene.set, names);
   stages.forEach(({ set }, index) => set && assign(set, new Names(declarations[index])));
 
+  const { buffers, textures, samplers } = resources;
   const [input, other] = stages.map(({ entry, values }, index): Input => {
     const { seed, invocations } = scene;
     const isLengthOfFile = ({ at }: InputValue): boolean =>
-      at.endsWith(' length') && resources.buffers.has(at.replace(/ length$/, ''));
+      at.endsWith(' length') && buffers.has(at.replace(/ length$/, ''));
     const all = overlaid(values, given[index].flat()).filter((value) => !isLengthOfFile(value));
     return {
       ...(seed !== undefined && { seed }),
       ...(entry !== undefined && { entry }),
       ...(invocations !== undefined && index === 0 && { invocations }),
       ...(all.length > 0 && { values: all }),
-      ...(places.size > 0 && { resources: { ...resources } }),
+      ...(places.size > 0 && { resources: { buffers, textures, samplers } }),
     };
   });
   return {

@@ -15,7 +15,7 @@ interface Start {
 /** What source calls so comes first, then a block's type or a member without its block, then another entry point's. */
 const [IN_SOURCE, SHORTENED, FOREIGN] = [0, 1, 2];
 
-const COLOUR_COMPONENTS = 'rgba';
+const COLOUR_COMPONENTS = ['r', 'g', 'b', 'a'];
 
 export function nearest(name: string, known: readonly string[]): string | undefined {
   const distances = known.map((other) => leven(name.toLowerCase(), other.toLowerCase()));
@@ -57,8 +57,7 @@ function follow(start: Target, path: string): Target | string {
     const members = memberNamesOf(target);
     const selects = (member: string): boolean => restAfter(`.${member}`, rest) !== undefined;
     let index = members.findIndex(selects);
-    if (index < 0 && type.shape === Shape.Vector)
-      index = [...COLOUR_COMPONENTS.slice(0, type.count)].findIndex(selects);
+    if (index < 0 && type.shape === Shape.Vector) index = COLOUR_COMPONENTS.slice(0, type.count).findIndex(selects);
     if (index < 0) {
       const guess = nearest(rest.slice(1).split(/[.[]/)[0], members);
       if (guess) return `did you mean ${partAt(target, members.indexOf(guess), guess).path}?`;

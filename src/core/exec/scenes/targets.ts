@@ -30,7 +30,7 @@ export function labelOf({ path, declaration }: Target): string {
 
 /** What selects each member of a struct or a short vector. Other types have none. */
 export function memberNamesOf({ declaration, layout: { type } }: Target): string[] {
-  if (type.shape === Shape.Vector && type.count! <= 4) return [...'xyzw'.slice(0, type.count)];
+  if (type.shape === Shape.Vector && type.count! <= 4) return ['x', 'y', 'z', 'w'].slice(0, type.count);
   if (type.shape !== Shape.Struct) return [];
   const given = givenMemberNamesOf(declaration.ir, type.id);
   return type.parts.map((_, index) => given[index] || `_${index}`);

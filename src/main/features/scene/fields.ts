@@ -184,12 +184,12 @@ class Fields {
       const text = isWhole ? values.sort((a, b) => a.offset! - b.offset!).map(({ value }) => String(value)) : [];
       return { text: text.join(', '), source: values.length > 0 ? 'scene' : fallback };
     }
-    let isGiven = false;
+    const givenAt = (leaf: Target): InputValue | undefined =>
+      given.get(describePlace({ at: placeOf(leaf), offset: buffer === undefined ? undefined : leaf.offset }));
+    const isGiven = leavesOf(field).some(givenAt);
     const texts = leavesOf(field).map((leaf) => {
       const [at, { offset }, type] = [placeOf(leaf), leaf, leaf.layout.type.name!];
-      const own = given.get(describePlace({ at, offset: buffer === undefined ? undefined : offset }));
-      isGiven ||= own !== undefined;
-      if (kind === 'constant') return String(own?.value ?? toLiteral(declaredBitsOf(ir, ir.def(id)), type));
+      if (kind === 'constant') return String(givenAt(leaf)?.value ?? toLiteral(declaredBitsOf(ir, ir.def(id)), type));
       const bits =
         buffer === undefined ? this.inputs.scalar(at, type, '') : this.inputs.bytes(at, offset, type, () => '');
       return String(toLiteral(bits, type));

@@ -58,7 +58,7 @@ function RunBar(): ReactNode {
     queryFn: () => bodyOf(api.debugger.entries[':id'][':pass'].$get({ param: paramOf({ sessionId, pass: 0 }) })),
   });
   const count = summary?.invocations;
-  const isCustom = invocation > 0 || Object.values(input).some((setting) => setting !== undefined);
+  const isCustom = invocation > 0 || Object.values<unknown>(input).some((setting) => setting !== undefined);
   return (
     <div className="view-toolbar run-bar">
       <Button

@@ -50,8 +50,12 @@ export function Inputs(): ReactNode {
   const download = (): void =>
     attempt('The input could not be saved', async () => {
       const { text, hasFiles } = await bodyOf(traces['input-file'].$get({ param: { traceId } }));
-      if (!hasFiles) return save(text, `${fileName}.input.json`);
-      save(await blobOf(api['scene-archives'][':id'].$post({ param, json: { input: text } })), `${fileName}.input.zip`);
+      if (!hasFiles) save(text, `${fileName}.input.json`);
+      else
+        save(
+          await blobOf(api['scene-archives'][':id'].$post({ param, json: { input: text } })),
+          `${fileName}.input.zip`,
+        );
     });
   return (
     <>

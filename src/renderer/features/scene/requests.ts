@@ -9,7 +9,7 @@ import { useSession } from '../../session/store';
 export const scenes = api.scene[':id'];
 
 /** Each resolves once the editor shows its result. */
-export interface SceneActions {
+interface SceneActions {
   readonly edit: (edit: Edit) => Promise<void>;
   readonly bind: (name: string, files: File[]) => Promise<void>;
   readonly setStage: (stage: 'vertex' | 'fragment', files: File[]) => Promise<void>;
@@ -53,7 +53,7 @@ export function useSceneActions(): SceneActions {
   }, [id]);
 }
 
-export interface Attempt {
+interface Attempt {
   readonly isBusy: boolean;
   readonly error: string | undefined;
   /** Resolves to whether it succeeded. */
