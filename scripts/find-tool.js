@@ -66,3 +66,8 @@ export function findCpuDrivers() {
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return names.filter((name) => name.startsWith('lvp_icd')).map((name) => join(folder, name));
 }
+
+/** Whether Debian's Python has RenderDoc's module, and vkcube can run without a screen. */
+export function hasRenderDoc() {
+  return existsSync('/usr/lib/python3/dist-packages/renderdoc.so') && ['vkcube', 'xvfb-run', 'xauth'].every(findTool);
+}

@@ -5,6 +5,7 @@ import {
   findCpuDrivers,
   findOlderOptimizer,
   findTool,
+  hasRenderDoc,
   OLDER_SPIRV_TOOLS_VERSION,
   SPIRV_TOOLS_VERSION,
   toolsDirectory,
@@ -22,6 +23,7 @@ const OTHERS = [
     apt: ['mesa-vulkan-drivers', 'libvulkan1'],
   },
   { name: 'spirv-cross', isThere: () => findTool('spirv-cross'), apt: ['spirv-cross'], brew: 'spirv-cross' },
+  { name: 'RenderDoc and vkcube', isThere: hasRenderDoc, apt: ['python3-renderdoc', 'vulkan-tools', 'xvfb', 'xauth'] },
 ];
 
 installTools();

@@ -46,6 +46,9 @@ def read_layer(capture, texture, texel_format, level, layer):
     width, height, depth = sides_at(texture, level)
     side = texel_format.side
     size = -(-width // side) * -(-height // side) * depth * texel_format.size
+    # After depth with stencil, RenderDoc leaves the room in which it read the stencil.
+    if family_of(texture.format) in STENCIL_BYTE:
+        data = data[:size]
     if len(data) != size:
         raise ExportError(f"RenderDoc gave {len(data)} bytes of image {int(texture.resourceId)}, and not {size}")
     return data

@@ -104,8 +104,10 @@ def export_scene(controller, event, folder, target=None):
     controller.SetFrameEvent(event, True)
     scene = describe_event(capture, action, target)
 
-    # At an event, the resources hold what it has left in them.
-    controller.SetFrameEvent(event - 1, True)
+    # At an event, the resources hold what it has left in them. At the call of several draws, all have been made.
+    call = action.parent
+    is_first_of_several = call is not None and call.flags & rd.ActionFlags.MultiAction and call.eventId == event - 1
+    controller.SetFrameEvent(event - (2 if is_first_of_several else 1), True)
     try:
         files = {name: read() for name, read in capture.readers.items()}
     finally:

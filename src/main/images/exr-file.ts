@@ -12,6 +12,7 @@ const enum Flag {
 /** By compression: none, RLE, ZIPS, ZIP, PIZ, PXR24, B44, B44A, DWAA and DWAB. */
 const LINES_IN_CHUNK = [1, 1, 1, 16, 32, 16, 32, 32, 32, 256];
 const DEFLATED = [2, 3, 5];
+const PIZ = 4;
 const FIRST_DWA = 8;
 
 export const enum SampleType {
@@ -33,8 +34,6 @@ type Attributes = Map<string, Buffer>;
 export interface ExrImage {
   readonly shape: Shape;
   readonly channels: readonly ExrChannel[];
-  /** DWA codes a channel by its name. */
-  readonly namesMatter: boolean;
   /** A file of this image alone, whose channels have these names. */
   fileWith(names: readonly string[]): ArrayBuffer;
 }
@@ -80,6 +79,17 @@ function channelsOf(list: Buffer): ExrChannel[] {
   return channels;
 }
 
+/** Refuses what three.js would decode wrongly. */
+function checkCodec(compression: number, channels: readonly ExrChannel[], isTiled: boolean): void {
+  const isDwa = compression >= FIRST_DWA;
+  if ((isDwa || compression === PIZ) && channels.some(({ type }) => type !== channels[0].type)) {
+    throw new InputError('an EXR file with both halves and floats cannot be read with PIZ or DWA; save it with ZIP');
+  }
+  if (isDwa && (isTiled || !/^(A,)?B,G,R$/.test(channels.map(({ name }) => name).join()))) {
+    throw new InputError('an EXR file with DWA is read only as lines of RGB or RGBA; save it with ZIP');
+  }
+}
+
 function attributeBytes(name: string, type: string, value: Buffer): Buffer {
   const head = Buffer.from(`${name}\0${type}\0\0\0\0\0`);
   head.writeUInt32LE(value.length, head.length - 4);
@@ -109,8 +119,8 @@ export function readExrImage(file: Buffer): ExrImage {
   if (!LINES_IN_CHUNK[compression]) {
     throw new InputError(`an EXR file with compression ${compression} cannot be read; save it with ZIP or PIZ`);
   }
-
   const isTiled = flags & Flag.MultiPart ? valueOf('type').toString() === 'tiledimage' : Boolean(flags & Flag.Tiled);
+  checkCodec(compression, channels, isTiled);
   const [columns, rows] = isTiled
     ? [0, 4].map((at) => valueOf('tiles').readUInt32LE(at))
     : [width, LINES_IN_CHUNK[compression]];
@@ -150,5 +160,5 @@ export function readExrImage(file: Buffer): ExrImage {
     );
     return buffer;
   }
-  return { shape, channels, namesMatter: compression >= FIRST_DWA, fileWith };
+  return { shape, channels, fileWith };
 }

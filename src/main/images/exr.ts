@@ -1,11 +1,15 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- Each project that reaches this file needs it.
 /// <reference path="./three.d.ts" />
+import { runInNewContext } from 'node:vm';
 import { FloatType, RGBAFormat } from 'three/src/constants.js';
 import { EXRExporter } from 'three/examples/jsm/exporters/EXRExporter.js';
 import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
 import { InputError } from '../../core/base/errors';
 import { type ExrChannel, type ExrImage, readExrImage, SampleType } from './exr-file';
 import { allocateLevel, type Decoded } from './shape';
+
+const SPARE_MILLISECONDS = 10_000;
+const SLOWEST_SAMPLES_PER_MILLISECOND = 200;
 
 /** three.js has the bottom row first. */
 function flipped(pixels: Float32Array, width: number): Float32Array {
@@ -42,10 +46,11 @@ function chooseChannels(channels: readonly ExrChannel[]): (ExrChannel | undefine
 function readChannels(image: ExrImage, chosen: readonly (ExrChannel | undefined)[]): Float32Array {
   const letters = chosen.length === 1 ? 'Y' : 'RGBA';
   const names = image.channels.map((channel) => letters[chosen.indexOf(channel)] ?? '-');
-  if (image.namesMatter && image.channels.some(({ name }, at) => name !== names[at])) {
-    throw new InputError('an EXR file with DWA compression is read only as RGB, RGBA or Y; save it with ZIP or PIZ');
-  }
-  return flipped(new EXRLoader().setDataType(FloatType).parse(image.fileWith(names)).data, image.shape.width);
+  const { width, height } = image.shape;
+  const parse = (): Float32Array => new EXRLoader().setDataType(FloatType).parse(image.fileWith(names)).data;
+  // On a damaged PIZ or DWA chunk, three.js may never end.
+  const timeout = SPARE_MILLISECONDS + Math.ceil((width * height * names.length) / SLOWEST_SAMPLES_PER_MILLISECOND);
+  return flipped(runInNewContext('parse()', { parse }, { timeout }) as Float32Array, width);
 }
 
 export function decodeExr(file: Buffer): Decoded {

@@ -65,5 +65,6 @@ export const VULKAN_FORMATS: Readonly<Record<number, string | undefined>> = {
   ],
   1000340000: 'A4R4G4B4_UNORM_PACK16',
   1000340001: 'A4B4G4R4_UNORM_PACK16',
+  1000470000: 'A1B5G5R5_UNORM_PACK16',
   1000470001: 'A8_UNORM',
 };
