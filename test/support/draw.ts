@@ -25,6 +25,8 @@ export interface Binding {
   /** Makes a depth image of a float texture's red, and the sampler compare. */
   isDepth?: boolean;
   isTexelBuffer?: boolean;
+  /** The VkFormat in which the texture's levels are, if not that of its encoding. */
+  vkFormat?: number;
   /** Makes the texture a storage image of a format, as GLSL names it. */
   format?: string;
 }
