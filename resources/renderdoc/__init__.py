@@ -1,4 +1,5 @@
 """The qrenderdoc extension. Its folder needs another name than RenderDoc's own module has, such as `spirscope`."""
+
 import os
 import traceback
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Exports a Vulkan draw or dispatch of a RenderDoc capture as a SpirScope scene, DIR/scene.json."""
+
 import argparse
 import os
 import sys
@@ -27,7 +28,9 @@ def main():
     parser.add_argument("capture", metavar="CAPTURE", help="an .rdc file")
     parser.add_argument("event", metavar="EVENT", type=int, help="the EID that the Event Browser shows")
     parser.add_argument("folder", metavar="DIR")
-    parser.add_argument("--target", metavar="LOCATION", type=int, help="of several colour targets; the first by default")
+    parser.add_argument(
+        "--target", metavar="LOCATION", type=int, help="of several colour targets; the first by default"
+    )
     args = parser.parse_args()
 
     rd = import_renderdoc()

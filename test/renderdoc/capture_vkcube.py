@@ -1,4 +1,5 @@
-"""Captures a frame of vkcube as DIR/cube.rdc, saves RenderDoc's replay of its draw as DIR/replay.png, and prints the event."""
+"""Captures a frame of vkcube as DIR/cube.rdc, saves RenderDoc's replay of its draw as DIR/replay.bgra, and prints the event."""
+
 import os
 import shutil
 import signal
@@ -6,7 +7,7 @@ import sys
 
 import renderdoc as rd
 
-capture, replay = (os.path.join(sys.argv[1], name) for name in ("cube.rdc", "replay.png"))
+capture, replay = (os.path.join(sys.argv[1], name) for name in ("cube.rdc", "replay.bgra"))
 rd.InitialiseReplay(rd.GlobalEnvironment(), [])
 started = rd.ExecuteAndInject(shutil.which("vkcube"), "", "--c 500", [], capture, rd.CaptureOptions(), False)
 assert started.result.OK(), started.result.Message()
@@ -18,14 +19,17 @@ while message.type != rd.TargetControlMessageType.NewCapture:
     message = control.ReceiveMessage(None)
 os.kill(control.GetPID(), signal.SIGTERM)
 os.rename(message.newCapture.path, capture)
+control.Shutdown()
 
 file = rd.OpenCaptureFile()
 file.OpenFile(capture, "", None)
 _, controller = file.OpenCapture(rd.ReplayOptions(), None)
 draw = next(action for action in controller.GetRootActions() if action.flags & rd.ActionFlags.Drawcall)
 controller.SetFrameEvent(draw.eventId, True)
-save = rd.TextureSave()
-save.resourceId, save.destType, save.alpha = draw.outputs[0], rd.FileType.PNG, rd.AlphaMapping.Preserve
-controller.SaveTexture(save, replay)
+# SaveTexture draws with RenderDoc's own shaders, on which Debian's lavapipe crashes.
+with open(replay, "wb") as pixels:
+    pixels.write(controller.GetTextureData(draw.outputs[0], rd.Subresource(0, 0, 0)))
 print(f"event {draw.eventId}")
 controller.Shutdown()
+file.Shutdown()
+rd.ShutdownReplay()

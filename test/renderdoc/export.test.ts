@@ -40,14 +40,12 @@ describe.skipIf(!hasRenderDoc() && !isRequired)('the RenderDoc exporter', () => 
     run(path('.'), 'python3', join(packageRoot, 'resources/renderdoc/export_scene.py'), 'cube.rdc', event, 'cube');
     succeed('render cube/scene.json -o ours.png');
 
-    const texelsOf = async (name: string) => (await decodeTexture(read(name))).levels[0];
-    const [ours, replay] = [await texelsOf('ours.png'), await texelsOf('replay.png')];
+    const [ours, replay] = [(await decodeTexture(read('ours.png'))).levels[0], read('replay.bgra')];
     let [onCube, wrong] = [0, 0];
     for (let at = 0; at < replay.length; at += 4) {
       onCube += Number(replay[at + 3] !== replay[3]);
-      wrong += Number(![0, 1, 2, 3].every((channel) => Math.abs(ours[at + channel] - replay[at + channel]) <= 3));
+      wrong += Number(![2, 1, 0, 3].every((own, channel) => Math.abs(ours[at + own] - replay[at + channel]) <= 3));
     }
-console.log('FIGURE', onCube, wrong, replay.length/4);
     expect(onCube).toBeGreaterThan(30_000);
     expect(wrong / onCube).toBeLessThan(0.03);
   });

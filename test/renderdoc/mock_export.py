@@ -2,6 +2,7 @@
 
 Prints the warnings, and then why other events are refused. The enumerations that have not changed are the real ones.
 """
+
 import enum
 import json
 import os
@@ -25,10 +26,17 @@ DISPATCH, DRAW, BUFFER, IMAGE, SET = 7, 9, 20, 21, 22
 COMPUTE = rd.ShaderStage.Compute
 R8 = rd.ResourceFormat()
 R8.type, R8.compType, R8.compCount, R8.compByteWidth = rd.ResourceFormatType.Regular, rd.CompType.UNorm, 1, 1
-SWIZZLE = Fields(red=rd.TextureSwizzle.One, green=rd.TextureSwizzle.Red, blue=rd.TextureSwizzle.Zero, alpha=rd.TextureSwizzle.One)
+SWIZZLE = Fields(
+    red=rd.TextureSwizzle.One, green=rd.TextureSwizzle.Red, blue=rd.TextureSwizzle.Zero, alpha=rd.TextureSwizzle.One
+)
 SAMPLER = Fields(
     type=Type.ImageSampler,
-    filter=Fields(magnify=rd.FilterMode.Point, minify=rd.FilterMode.Anisotropic, mip=rd.FilterMode.Linear, filter=rd.FilterFunction.Normal),
+    filter=Fields(
+        magnify=rd.FilterMode.Point,
+        minify=rd.FilterMode.Anisotropic,
+        mip=rd.FilterMode.Linear,
+        filter=rd.FilterFunction.Normal,
+    ),
     **dict(addressU=rd.AddressMode.Mirror, addressV=rd.AddressMode.ClampBorder, addressW=rd.AddressMode.Wrap),
     **dict(borderColorValue=Fields(floatValue=(0, 0, 0, 1)), borderColorType=rd.CompType.Float, ycbcrSampler=0),
     **dict(maxAnisotropy=16, mipBias=0, minLOD=0, maxLOD=float("inf"), unnormalized=False),
@@ -40,12 +48,32 @@ def declared(binding, **fields):
 
 
 def used(kind, index, resource, element=0, slot=0, stage=COMPUTE, sampler=Fields(type=Type.Unknown), **fields):
-    access = Fields(stage=stage, type=kind, index=index, arrayElement=element, descriptorStore=SET, byteOffset=slot, staticallyUnused=False)
-    plain = dict(flags=0, format=R8, swizzle=SWIZZLE, byteOffset=0, byteSize=4, firstMip=1, numMips=255, firstSlice=2, numSlices=1)
+    access = Fields(
+        stage=stage,
+        type=kind,
+        index=index,
+        arrayElement=element,
+        descriptorStore=SET,
+        byteOffset=slot,
+        staticallyUnused=False,
+    )
+    plain = dict(
+        flags=0,
+        format=R8,
+        swizzle=SWIZZLE,
+        byteOffset=0,
+        byteSize=4,
+        firstMip=1,
+        numMips=255,
+        firstSlice=2,
+        numSlices=1,
+    )
     return Fields(access=access, descriptor=Fields(resource=resource, **{**plain, **fields}), sampler=sampler)
 
 
-constants = [Fields(byteOffset=at * 8, type=Fields(baseType=base)) for at, base in enumerate((rd.VarType.Float, rd.VarType.SInt))]
+constants = [
+    Fields(byteOffset=at * 8, type=Fields(baseType=base)) for at, base in enumerate((rd.VarType.Float, rd.VarType.SInt))
+]
 reflection = Fields(
     rawBytes=open(sys.argv[1], "rb").read(),
     constantBlocks=[
@@ -74,7 +102,10 @@ descriptors = [
     used(Type.ImageSampler, 9, IMAGE, stage=rd.ShaderStage.Pixel),
 ]
 plain = dict(children=[], parent=None, dispatchBase=(0, 0, 0), dispatchDimension=(1, 1, 1))
-actions = [Fields(eventId=DISPATCH, flags=rd.ActionFlags.Dispatch, **plain), Fields(eventId=DRAW, flags=rd.ActionFlags.Drawcall, **plain)]
+actions = [
+    Fields(eventId=DISPATCH, flags=rd.ActionFlags.Dispatch, **plain),
+    Fields(eventId=DRAW, flags=rd.ActionFlags.Drawcall, **plain),
+]
 image = Fields(resourceId=IMAGE, format=R8, dimension=2, width=2, height=2, depth=1, mips=2, arraysize=4, msSamp=1)
 now = Fields(event=0, api=rd.GraphicsAPI.Vulkan)
 controller = Fields(
@@ -86,7 +117,9 @@ controller = Fields(
     GetVulkanPipelineState=lambda: state,
     GetPipelineState=lambda: Fields(GetAllUsedDescriptors=lambda only_used: descriptors),
     # The dispatch overwrites the buffer.
-    GetBufferData=lambda _, start, size: (struct.pack("<5f", 1, 2, 4, 8, 16) if now.event < DISPATCH else bytes(20))[start:][:size],
+    GetBufferData=lambda _, start, size: (struct.pack("<5f", 1, 2, 4, 8, 16) if now.event < DISPATCH else bytes(20))[
+        start:
+    ][:size],
     GetTextureData=lambda _, part: bytes([255 if (part.mip, part.slice) == (1, 2) else 0]),
 )
 

@@ -132,7 +132,13 @@ export function describe(binding, enums) {
     const view = create('BufferView', bufferViewInfo({ buffer: handle, format: FORMATS[encoding], size }));
     return { type: TYPES.texels, views: [view] };
   }
-  const image = new Image(texture, binding.vkFormat ?? FORMATS[isDepth ? 'depth' : encoding], USAGE.sampled, levels.length, isArrayed);
+  const image = new Image(
+    texture,
+    binding.vkFormat ?? FORMATS[isDepth ? 'depth' : encoding],
+    USAGE.sampled,
+    levels.length,
+    isArrayed,
+  );
   levels.forEach((texels, level) => image.upload(isDepth ? texels.filter((_, i) => i % 4 === 0) : texels, level));
   if (!format)
     return { type: sampler ? TYPES.combined : TYPES.sampled, images: [sampler, image.view, BigInt(GENERAL)] };

@@ -1,4 +1,5 @@
 """The descriptors that an event uses, in one form from the API of RenderDoc 1.33 and later, and from the one before."""
+
 from collections import namedtuple
 
 import renderdoc as rd
@@ -84,13 +85,20 @@ def from_accesses(capture, pipeline, reflections):
         if descriptor.flags & rd.DescriptorFlags.InlineData:
             inline = capture.controller.GetBufferData(descriptor.resource, descriptor.byteOffset, descriptor.byteSize)
         view = view_of(descriptor, descriptor.resource, descriptor.format, inline)
-        view = view._replace(offset=view.offset + dynamic_offsets.get((int(access.descriptorStore), access.byteOffset), 0))
+        view = view._replace(
+            offset=view.offset + dynamic_offsets.get((int(access.descriptorStore), access.byteOffset), 0)
+        )
         has_sampler = used.sampler.type in (rd.DescriptorType.Sampler, rd.DescriptorType.ImageSampler)
         yield Binding(*place, access.arrayElement, view, used.sampler if has_sampler else None)
 
     # RenderDoc finds the elements of an array by running the shader, which not every driver lets it do.
     for reflection in reflections.values():
-        for declared in [*reflection.constantBlocks, *reflection.samplers, *reflection.readOnlyResources, *reflection.readWriteResources]:
+        for declared in [
+            *reflection.constantBlocks,
+            *reflection.samplers,
+            *reflection.readOnlyResources,
+            *reflection.readWriteResources,
+        ]:
             place = declared.fixedBindSetOrSpace, declared.fixedBindNumber
             if getattr(declared, "bufferBacked", True) and place not in reported:
                 capture.warn("set %d binding %d is left to the seed: RenderDoc reports no use of it" % place)

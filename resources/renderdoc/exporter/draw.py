@@ -1,4 +1,5 @@
 """A scene's `size` and `draw`: the fixed-function state, and the targets' earlier content."""
+
 import renderdoc as rd
 
 from .capture import ExportError
@@ -8,7 +9,12 @@ from .geometry import describe_mesh
 from .images import add_attachment, sides_at
 from .resources import COMPARISONS
 
-CULL_MODES = {rd.CullMode.NoCull: "none", rd.CullMode.Front: "front", rd.CullMode.Back: "back", rd.CullMode.FrontAndBack: "both"}
+CULL_MODES = {
+    rd.CullMode.NoCull: "none",
+    rd.CullMode.Front: "front",
+    rd.CullMode.Back: "back",
+    rd.CullMode.FrontAndBack: "both",
+}
 BLEND_OPS = {
     rd.BlendOperation.Add: "add",
     rd.BlendOperation.Subtract: "subtract",
@@ -38,7 +44,11 @@ def blend_factor(multiplier):
 
 
 def blend_equation(equation):
-    return {"src": blend_factor(equation.source), "dst": blend_factor(equation.destination), "op": BLEND_OPS[equation.operation]}
+    return {
+        "src": blend_factor(equation.source),
+        "dst": blend_factor(equation.destination),
+        "op": BLEND_OPS[equation.operation],
+    }
 
 
 def warn_of_state(capture, state, action):
@@ -58,7 +68,10 @@ def warn_of_state(capture, state, action):
             (raster.rasterizerDiscardEnable, "rasterizer discard"),
             (raster.depthClipEnable == raster.depthClampEnable, "depth clipping that is set apart from depth clamping"),
             (raster.conservativeRasterization != rd.ConservativeRaster.Disabled, "conservative rasterization"),
-            (tuple(raster.pipelineShadingRate) != (1, 1) or current.renderpass.shadingRateAttachment >= 0, "the shading rate"),
+            (
+                tuple(raster.pipelineShadingRate) != (1, 1) or current.renderpass.shadingRateAttachment >= 0,
+                "the shading rate",
+            ),
             (not getattr(raster, "provokingVertexFirst", True), "that the last vertex is the provoking one"),
             (views.depthNegativeOneToOne, "that depth runs from -1 to 1"),
             (len(views.discardRectangles), "discard rectangles"),
@@ -79,12 +92,20 @@ def describe_depth(capture, state, view, size):
         depth.update(compare=COMPARISONS[tests.depthFunction], write=tests.depthWriteEnable, bits=bits)
         depth["file"] = add_attachment(capture, "depth", view, size)
     if raster.depthBiasEnable:
-        depth["bias"] = {"constant": raster.depthBias, "slope": raster.slopeScaledDepthBias, "clamp": raster.depthBiasClamp}
+        depth["bias"] = {
+            "constant": raster.depthBias,
+            "slope": raster.slopeScaledDepthBias,
+            "clamp": raster.depthBiasClamp,
+        }
     return depth
 
 
 def describe_colour(capture, blending, view, index, location, size):
-    target = {"file": add_attachment(capture, "target", view, size), "format": format_of(view.format).name, "location": location}
+    target = {
+        "file": add_attachment(capture, "target", view, size),
+        "format": format_of(view.format).name,
+        "location": location,
+    }
     if index >= len(blending.blends):
         return {"target": target}
     blend = blending.blends[index]
@@ -130,5 +151,7 @@ def describe_draw(capture, state, action, target):
         location = min(colours) if target is None else target
         draw.update(describe_colour(capture, state.colorBlend, *colours[location], location, size))
     if len(colours) > 1:
-        capture.warn(f"of the colour targets {listed} the scene has {location}; choose with --target or the Texture Viewer")
+        capture.warn(
+            f"of the colour targets {listed} the scene has {location}; choose with --target or the Texture Viewer"
+        )
     return {"size": size, "draw": draw}

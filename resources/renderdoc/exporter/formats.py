@@ -1,4 +1,5 @@
 """From RenderDoc's description of a format back to its VkFormat."""
+
 from collections import namedtuple
 
 import renderdoc as rd
@@ -32,15 +33,12 @@ DEPTH = {
     32: Format("D32_SFLOAT", 126, 4, 1),
 }
 STENCIL = Format("S8_UINT", 127, 1, 1)
-# By the name of the ResourceFormatType, and whether it is in BGRA order.
+# By the name of the ResourceFormatType, and whether it is in BGRA order. 4444 and 5551 are missing, since RenderDoc
+# does not tell at which end their alpha is.
 PACKED = {
     ("R4G4", False): Format("R4G4_UNORM_PACK8", 1, 1, 1),
-    ("R4G4B4A4", False): Format("A4B4G4R4_UNORM_PACK16", 1000340001, 2, 1),
-    ("R4G4B4A4", True): Format("A4R4G4B4_UNORM_PACK16", 1000340000, 2, 1),
     ("R5G6B5", True): Format("R5G6B5_UNORM_PACK16", 4, 2, 1),
     ("R5G6B5", False): Format("B5G6R5_UNORM_PACK16", 5, 2, 1),
-    ("R5G5B5A1", True): Format("A1R5G5B5_UNORM_PACK16", 8, 2, 1),
-    ("R5G5B5A1", False): Format("A1B5G5R5_UNORM_PACK16", 1000470000, 2, 1),
     ("R11G11B10", False): Format("B10G11R11_UFLOAT_PACK32", 122, 4, 1),
     ("R9G9B9E5", False): Format("E5B9G9R9_UFLOAT_PACK32", 123, 4, 1),
     ("A8", False): Format("A8_UNORM", 1000470001, 1, 1),
@@ -50,7 +48,15 @@ PACKED = {
     ("D32S8", False): Format("D32_SFLOAT_S8_UINT", 130, 8, 1),
 }
 # The VkFormat of the unsigned and linear one, which the other follows, and a block's bytes.
-BLOCKS = {"BC1": (133, 8), "BC2": (135, 16), "BC3": (137, 16), "BC4": (139, 8), "BC5": (141, 16), "BC6": (143, 16), "BC7": (145, 16)}
+BLOCKS = {
+    "BC1": (133, 8),
+    "BC2": (135, 16),
+    "BC3": (137, 16),
+    "BC4": (139, 8),
+    "BC5": (141, 16),
+    "BC6": (143, 16),
+    "BC7": (145, 16),
+}
 # Which byte of a texel holds the stencil.
 STENCIL_BYTE = {"D16S8": 2, "D24S8": 3, "D32S8": 4}
 

@@ -1,4 +1,5 @@
 """A draw's vertex and index buffers, as a scene's raw mesh."""
+
 import renderdoc as rd
 
 from .capture import ExportError
@@ -55,7 +56,9 @@ def describe_attributes(capture, vertex_input, vertices, instances):
         if binding.perInstance:
             shared["divisor"] = binding.instanceDivisor
         for attribute, stored in attributes:
-            described.append({"location": attribute.location, "format": stored.name, "offset": attribute.byteOffset, **shared})
+            described.append(
+                {"location": attribute.location, "format": stored.name, "offset": attribute.byteOffset, **shared}
+            )
     return described
 
 
@@ -73,5 +76,7 @@ def describe_mesh(capture, state, action):
         **fields,
         "instances": action.numInstances,
         "firstInstance": action.instanceOffset,
-        "attributes": describe_attributes(capture, state.vertexInput, vertices, action.instanceOffset + action.numInstances),
+        "attributes": describe_attributes(
+            capture, state.vertexInput, vertices, action.instanceOffset + action.numInstances
+        ),
     }

@@ -1,4 +1,5 @@
 """Writes what a view shows of an image as KTX2, with each texel as it is stored."""
+
 import struct
 
 import renderdoc as rd

@@ -1,4 +1,5 @@
 """A scene's `bind`: buffers, images and samplers by their places."""
+
 import renderdoc as rd
 
 from .capture import ExportError

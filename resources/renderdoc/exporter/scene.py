@@ -1,4 +1,5 @@
 """Finds the event, describes it, and writes the scene's folder."""
+
 import json
 import math
 import os
@@ -66,7 +67,9 @@ def describe_stage(capture, name, shader):
     for block in shader.reflection.constantBlocks:
         if block.compileConstants:
             constants = zip(shader.specializationIds, block.variables)
-            stage["set"] = {str(number): constant_at(shader.specializationData, variable) for number, variable in constants}
+            stage["set"] = {
+                str(number): constant_at(shader.specializationData, variable) for number, variable in constants
+            }
     return stage
 
 
@@ -88,7 +91,12 @@ def describe_event(capture, action, target):
         pipeline, shaders = state.graphics, list(stages.values())
         stages = {name: describe_stage(capture, name, shader) for name, shader in stages.items()}
         last = stages.get("fragment", stages["vertex"])
-        scene = {"shader": last["shader"], "entry": last["entry"], **stages, **describe_draw(capture, state, action, target)}
+        scene = {
+            "shader": last["shader"],
+            "entry": last["entry"],
+            **stages,
+            **describe_draw(capture, state, action, target),
+        }
     interface = Interface(bytes(shader.reflection.rawBytes) for shader in shaders)
     scene["bind"] = describe_resources(capture, state, pipeline, shaders, interface)
     return scene

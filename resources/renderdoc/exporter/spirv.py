@@ -1,4 +1,5 @@
 """What a module declares at each binding. RenderDoc's reflection does not tell a texture from a combined one."""
+
 from collections import defaultdict
 
 TYPE_INT, TYPE_IMAGE, TYPE_SAMPLER, TYPE_SAMPLED_IMAGE, TYPE_ARRAY, TYPE_RUNTIME_ARRAY = 21, 25, 26, 27, 28, 29

@@ -2,8 +2,6 @@
 /// <reference path="./three.d.ts" />
 import { runInNewContext } from 'node:vm';
 import { FloatType, RGBAFormat } from 'three/src/constants.js';
-import { EXRExporter } from 'three/examples/jsm/exporters/EXRExporter.js';
-import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
 import { InputError } from '../../core/base/errors';
 import { type ExrChannel, type ExrImage, readExrImage, SampleType } from './exr-file';
 import { allocateLevel, type Decoded } from './shape';
@@ -19,7 +17,9 @@ function flipped(pixels: Float32Array, width: number): Float32Array {
   return result;
 }
 
-export function encodeExr(width: number, height: number, pixels: Float32Array): Promise<Uint8Array> {
+export async function encodeExr(width: number, height: number, pixels: Float32Array): Promise<Uint8Array> {
+  // Not at the top: the desktop app is one bundle, and would load three.js at its start.
+  const { EXRExporter } = await import('three/examples/jsm/exporters/EXRExporter.js');
   const image = { width, height, data: flipped(pixels, width) };
   return new EXRExporter().parse(
     { isDataTexture: true, type: FloatType, format: RGBAFormat, image },
@@ -43,7 +43,8 @@ function chooseChannels(channels: readonly ExrChannel[]): (ExrChannel | undefine
 }
 
 /** RGBA from the chosen channels, which are one or else of one type. */
-function readChannels(image: ExrImage, chosen: readonly (ExrChannel | undefined)[]): Float32Array {
+async function readChannels(image: ExrImage, chosen: readonly (ExrChannel | undefined)[]): Promise<Float32Array> {
+  const { EXRLoader } = await import('three/examples/jsm/loaders/EXRLoader.js');
   const letters = chosen.length === 1 ? 'Y' : 'RGBA';
   const names = image.channels.map((channel) => letters[chosen.indexOf(channel)] ?? '-');
   const { width, height } = image.shape;
@@ -53,7 +54,7 @@ function readChannels(image: ExrImage, chosen: readonly (ExrChannel | undefined)
   return flipped(runInNewContext('parse()', { parse }, { timeout }) as Float32Array, width);
 }
 
-export function decodeExr(file: Buffer): Decoded {
+export async function decodeExr(file: Buffer): Promise<Decoded> {
   const image = readExrImage(file);
   const chosen = chooseChannels(image.channels);
   const distinct = new Set(chosen.filter((channel) => channel !== undefined));
@@ -63,11 +64,11 @@ export function decodeExr(file: Buffer): Decoded {
 
   const texels = allocateLevel(image.shape, 0);
   if (types.size === 1 && distinct.size === (chosen[3] ? 4 : 3)) {
-    texels.set(readChannels(image, chosen));
+    texels.set(await readChannels(image, chosen));
   } else {
     for (let at = 3; at < texels.length; at += 4) texels[at] = 1;
     for (const channel of distinct) {
-      const grey = readChannels(image, [channel]);
+      const grey = await readChannels(image, [channel]);
       for (let at = 0; at < texels.length; at++) if (chosen[at % 4] === channel) texels[at] = grey[at - (at % 4)];
     }
   }

@@ -37,7 +37,10 @@ export function checkShape(shape: Shape): Shape {
   const { width, height, depth, layers, levelCount } = shape;
   const size = `${width}×${height}${depth === 1 ? '' : `×${depth}`} texels${layers === 1 ? '' : ` in ${layers} layers`}`;
   if (Math.min(width, height, depth, layers) < 1) throw new Error(`it has ${size}`);
-  if (width > MAX_IMAGE_BYTES / 4 || Math.max(shape.dimension === '1d' ? 1 : width, height, depth, layers) > MAX_IMAGE_SIDE) {
+  if (
+    width > MAX_IMAGE_BYTES / 4 ||
+    Math.max(shape.dimension === '1d' ? 1 : width, height, depth, layers) > MAX_IMAGE_SIDE
+  ) {
     throw new InputError(`the image has ${size}, and the limit is ${MAX_IMAGE_SIDE} a side`);
   }
   const allLevels = 32 - Math.clz32(Math.max(width, height, depth));

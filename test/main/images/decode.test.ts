@@ -24,7 +24,12 @@ describe('PNG', () => {
   it('is UNORM unless it is said to be sRGB, which also decides its mip levels', async () => {
     const file = png([2, 1, 8, 0], [0, 0, 255]);
     const [plain, srgb] = [await decodeTexture(file), await decodeTexture(file, { srgb: true })];
-    expect([plain.encoding, plain.levels[1][0], srgb.encoding, srgb.levels[1][0]]).toEqual(['unorm8', 128, 'srgb8', 188]);
+    expect([plain.encoding, plain.levels[1][0], srgb.encoding, srgb.levels[1][0]]).toEqual([
+      'unorm8',
+      128,
+      'srgb8',
+      188,
+    ]);
     expect(plain.levels[0].buffer).toBeInstanceOf(SharedArrayBuffer);
   });
 
@@ -41,7 +46,9 @@ it.each([
   ['uastc.ktx2', 24, 'unorm8'],
   ['etc1s.ktx2', 40, 'srgb8'],
 ])('reads the ramp in %s', async (name, tolerance, encoding) => {
-  const ramp = painted(16, 12, (x, y) => (name === 'grey.jpg' ? [x * 12, x * 12, x * 12, 255] : [x * 12, y * 16, 100, 255]));
+  const ramp = painted(16, 12, (x, y) =>
+    name === 'grey.jpg' ? [x * 12, x * 12, x * 12, 255] : [x * 12, y * 16, 100, 255],
+  );
   const texture = await decodeTexture(fixture(name));
   expect(texture).toMatchObject({ width: 16, height: 12, encoding });
   expect(Math.max(...ramp.map((value, at) => Math.abs(value - texture.levels[0][at])))).toBeLessThanOrEqual(tolerance);
@@ -68,13 +75,19 @@ describe('KTX2', () => {
 
   it('expands zlib and Zstandard', async () => {
     const fourSevens = Buffer.from('28b52ffd200423000007', 'hex');
-    for (const [scheme, bytes] of [[2, fourSevens], [3, deflateSync('\x07\x07\x07\x07')]] as const) {
-      expect(await texelsOf(ktx2(R8, { pixelWidth: 4, supercompressionScheme: scheme }, bytes))).toEqual(reds(7, 7, 7, 7));
+    for (const [scheme, bytes] of [
+      [2, fourSevens],
+      [3, deflateSync('\x07\x07\x07\x07')],
+    ] as const) {
+      expect(await texelsOf(ktx2(R8, { pixelWidth: 4, supercompressionScheme: scheme }, bytes))).toEqual(
+        reds(7, 7, 7, 7),
+      );
     }
   });
 
   it('applies its swizzle, under which alpha stays linear', async () => {
-    const swizzled = (format: number, KTXswizzle: string) => ktx2(format, { pixelWidth: 1, keyValue: { KTXswizzle } }, [255, 2, 3, 51]);
+    const swizzled = (format: number, KTXswizzle: string) =>
+      ktx2(format, { pixelWidth: 1, keyValue: { KTXswizzle } }, [255, 2, 3, 51]);
     expect(await texelsOf(swizzled(RGBA8, 'b0a1'))).toEqual([3, 0, 51, 255]);
     expect(await texelsOf(swizzled(RGBA8_SRGB, 'a01r'))).toEqual([Math.fround(0.2), 0, 1, 1]);
   });
@@ -86,7 +99,10 @@ describe('DDS', () => {
     expect(await texelsOf(dds(masked, [1, 2, 3]))).toEqual([3, 2, 1, 255]);
     const grey = { 80: 0x20000, 88: 8, 92: 0xff };
     expect(await texelsOf(dds({ ...grey, 24: 2, 112: 0x200000 }, [1, 2]))).toEqual([1, 1, 1, 255, 2, 2, 2, 255]);
-    expect(await decodeTexture(dds({ ...grey, 112: 0xfe00 }, [1, 2, 3, 4, 5, 6]))).toMatchObject({ dimension: 'cube', layers: 6 });
+    expect(await decodeTexture(dds({ ...grey, 112: 0xfe00 }, [1, 2, 3, 4, 5, 6]))).toMatchObject({
+      dimension: 'cube',
+      layers: 6,
+    });
     expect(await texelsOf(dds({ 84: 'DXT1' }, [0, 0xf8, 0, 0, 0, 0, 0, 0]))).toEqual(reds(255));
   });
 
@@ -105,7 +121,9 @@ describe('DDS', () => {
     const bytes = Array.from({ length: 16 }, (_, at) => 200 + at * 37);
     for (const [dxgi, vulkan] of Object.entries(same)) {
       const ours = await decodeTexture(dds({ 84: 'DX10', 128: Number(dxgi), 132: 3 }, bytes));
-      const files = [1, 2, 4, 8, 12, 16].map((size) => ktx2(vulkan, { pixelWidth: 1, pixelHeight: 1 }, bytes.slice(0, size)));
+      const files = [1, 2, 4, 8, 12, 16].map((size) =>
+        ktx2(vulkan, { pixelWidth: 1, pixelHeight: 1 }, bytes.slice(0, size)),
+      );
       expect(ours, dxgi).toEqual(await Promise.any(files.map((file) => decodeTexture(file))));
     }
   });

@@ -19,14 +19,17 @@ export function png([width, height, depth, type, interlace = 0]: number[], rows:
 
 export function ktx2(vkFormat: number, fields: Partial<KTX2Container>, ...levels: ArrayLike<number>[]) {
   const container = createDefaultContainer();
-  container.dataFormatDescriptor[0].bytesPlane[0] = 4;
-  return write({
+  const file = write({
     ...container,
     vkFormat: vkFormat as KTX2Container['vkFormat'],
     levelCount: levels.length,
     levels: levels.map((bytes) => ({ levelData: Uint8Array.from(bytes), uncompressedByteLength: bytes.length })),
     ...fields,
+    // Otherwise ktx-parse aligns the levels, and never ends if their sizes are wrong.
+    supercompressionScheme: 2,
   });
+  file[44] = fields.supercompressionScheme ?? 0;
+  return file;
 }
 
 /** Takes the header's words by their offsets. */

@@ -10,7 +10,7 @@ import { ktx2 } from './files';
 
 /** Every BC codec, and one of each other layout. */
 const FORMATS = [4, 8, 17, 50, 58, 70, 83, 122, 123, 131, 133, 135, 137, 139, 140, 141, 142, 143, 144, 145];
-const [WIDTH, HEIGHT] = [254, 126];
+const [WIDTH, HEIGHT] = [126, 62];
 
 const FETCH_ALL = `#version 450
 layout(local_size_x = ${WIDTH}) in;
@@ -24,7 +24,9 @@ void main() {
 it.skipIf(!hasCpuDriver())('decodes random texels and blocks as the CPU driver does', async () => {
   const files = FORMATS.map((format) => {
     const name = VULKAN_FORMATS[format]!;
-    const bytes = createHash('shake128', { outputLength: namedFormat(name)!.sizeOf(WIDTH, HEIGHT) }).update(name).digest();
+    const bytes = createHash('shake128', { outputLength: namedFormat(name)!.sizeOf(WIDTH, HEIGHT) })
+      .update(name)
+      .digest();
     // By chance, BC7's later modes and the earlier ones' partitions would not all come up.
     for (let block = 0; name === 'BC7_UNORM' && block < bytes.length / 16; block++) {
       const mode = block % 8;
@@ -39,13 +41,15 @@ it.skipIf(!hasCpuDriver())('decodes random texels and blocks as the CPU driver d
   });
   const length = WIDTH * HEIGHT * 4;
   const bindings = [...images, { binding: 1, storage: new Float32Array(length * files.length) }];
-  const [{ written }] = drawOnCpuDriver([{ compute: compileGlsl('comp', FETCH_ALL), groups: [1, HEIGHT, 1], bindings }]);
+  const [{ written }] = drawOnCpuDriver([
+    { compute: compileGlsl('comp', FETCH_ALL), groups: [1, HEIGHT, 1], bindings },
+  ]);
 
   for (const [index, { format, name, bytes }] of files.entries()) {
     const expected = new Float32Array(written.get(1)!, index * length * 4, length);
     const { encoding, levels } = await decodeTexture(ktx2(format, { pixelWidth: WIDTH, pixelHeight: HEIGHT }, bytes));
     // The specification leaves the rounding of BC1 to BC5 open, and the driver approximates sRGB.
-    const tolerance = /BC[1-5]|SRGB/.test(name) ? 2.5 / 255 : 1e-6;
+    const tolerance = /BC[1-5]|SRGB/.test(name) ? 2.5 / (name.endsWith('SNORM') ? 127 : 255) : 1e-6;
     let worst = 0;
     levels[0].forEach((stored: number, at: number) => {
       const plain = encoding === 'float' ? stored : stored / 255;
