@@ -4,14 +4,7 @@ import { formatScalar, type Input, type InputValue } from '../../core/exec';
 import { HELPER } from '../../core/exec/interpreter/state/built-ins';
 import { numberBits } from '../../core/exec/resources/generate';
 import type { LoadedScene } from '../../core/exec/scenes';
-import {
-  blankTile,
-  comparePictures,
-  countPixels,
-  Coverage,
-  createPainter,
-  planPicture,
-} from '../../core/tools/picture';
+import { blankTile, comparePictures, countPixels, createPainter, planPicture } from '../../core/tools/picture';
 import type { PictureDifference, PicturePlan, Tile } from '../../core/tools/picture';
 import { cached } from '../platform/cached';
 import { counted } from '../platform/terminal';
@@ -21,6 +14,7 @@ import type { RecordedRun } from './recorded-run';
 /** The input's, the last one that was right, and the one that is judged. */
 const KEPT_PICTURES = 3;
 
+/** By `Coverage`. A shaded pixel has its values. */
 const FATES = ['not drawn', undefined, 'discarded', 'failed'];
 
 export type PictureOutcome =
@@ -32,7 +26,7 @@ function pixelText({ pixels, coverage, width }: Tile, x: number, y: number): str
   const channels = Array.from(pixels.subarray(at * 4, at * 4 + 4), (value) =>
     formatScalar(numberBits(value, 'f32'), 'f32'),
   );
-  return coverage[at] === Coverage.Shaded ? `(${channels.join(', ')})` : FATES[coverage[at]]!;
+  return FATES[coverage[at]] ?? `(${channels.join(', ')})`;
 }
 
 /** Judges the valid modules of a run by their pictures. */
@@ -92,28 +86,26 @@ export class Pictures {
 
   /** The input on which the shader runs for a pixel, in the first of the places where it does. */
   inputAt({ x, y }: ChangedPixel, places: readonly Place[], bound: Input['resources']): Input | undefined {
-    for (const place of places.filter((place) => this.pictureAt(place).coverage[y * this.plan.width + x])) {
-      const found = createPainter(this.run.module(place), this.plan).invocationAt(x, y);
-      if (!found) return undefined;
-      const { input, lane } = found;
-      const { values = [], invocations = 1, resources } = input;
-      // As helpers, the rest of a quad have no outputs to compare.
-      const helpers = Array.from({ length: this.plan.dispatch ? 0 : invocations }, (_, invocation) => invocation)
-        .filter((invocation) => invocation !== lane)
-        .map((invocation): InputValue => ({ at: HELPER, invocation, type: 'bool', value: true }));
-      // An image that only the picture has is left to the seed, but for its size.
-      const sizes = [...(resources?.textures ?? [])]
-        .filter(([at]) => !bound?.textures.has(at))
-        .flatMap(([at, { width, height }]) =>
-          [width, height].map((value, axis): InputValue => ({ at: `${at} size[${axis}]`, type: 'u32', value })),
-        );
-      return {
-        ...input,
-        values: [...values.filter(({ at }) => at !== HELPER), ...helpers, ...sizes],
-        resources: bound,
-      };
-    }
-    return undefined;
+    const place = places.find((candidate) => this.pictureAt(candidate).coverage[y * this.plan.width + x]);
+    const found = place && createPainter(this.run.module(place), this.plan).invocationAt(x, y);
+    if (!found) return undefined;
+    const { input, lane } = found;
+    const { values = [], invocations = 1, resources } = input;
+    // As helpers, the rest of a quad have no outputs to compare.
+    const helpers = Array.from({ length: this.plan.dispatch ? 0 : invocations }, (_, invocation) => invocation)
+      .filter((invocation) => invocation !== lane)
+      .map((invocation): InputValue => ({ at: HELPER, invocation, type: 'bool', value: true }));
+    // An image that only the picture has is left to the seed, but for its size.
+    const sizes = [...(resources?.textures ?? [])]
+      .filter(([at]) => !bound?.textures.has(at))
+      .flatMap(([at, { width, height }]) =>
+        [width, height].map((value, axis): InputValue => ({ at: `${at} size[${axis}]`, type: 'u32', value })),
+      );
+    return {
+      ...input,
+      values: [...values.filter(({ at }) => at !== HELPER), ...helpers, ...sizes],
+      resources: bound,
+    };
   }
 
   private pictureAt(place: Place): Tile {

@@ -30,7 +30,7 @@ class Assembly {
   readonly whole: Promise<Tile>;
   readonly order: SharedOrder;
   share = 0;
-  fail!: (error: unknown) => void;
+  fail!: (error: Error) => void;
   private finish!: (picture: Tile) => void;
   private picture: Tile;
   private pixels = 0;
@@ -47,12 +47,12 @@ class Assembly {
     signal?.throwIfAborted();
     this.order = share(order, startsCoarse);
     this.picture = { ...blankTile({ x: 0, y: 0, width, height }), notes };
-    const cancel = (): void => this.fail(signal!.reason);
+    const cancel = (): void => this.fail(signal!.reason as Error);
     signal?.addEventListener('abort', cancel);
     this.whole = new Promise<Tile>((resolve, reject) => {
       this.finish = resolve;
       this.fail = (error) => {
-        reject(error as Error);
+        reject(error);
         setTimeout(() => this.ender.abort(), GRACE_MILLISECONDS).unref();
       };
     }).finally(() => {

@@ -102,7 +102,7 @@ function partOf(primitive: Primitive, world: readonly number[], files: SceneFile
     attributes.push([name, floatAttribute(numbers, size)]);
   }
   const vertices = primitive.getAttribute('POSITION')!.getCount();
-  let order: ArrayLike<number> | undefined = primitive.getIndices()?.getArray() ?? undefined;
+  let order = (primitive.getIndices()?.getArray() ?? undefined) as ArrayLike<number> | undefined;
   if (primitive.getMode() === LINE_LOOP)
     order = [...Array.from(order ?? Array.from({ length: vertices }, (_, i) => i)), order?.[0] ?? 0];
   return {

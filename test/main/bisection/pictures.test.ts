@@ -37,3 +37,39 @@ test('a picture that stays clears the passes, unless it shows nothing', async ()
   });
   expect((await judged([[setOperand('red', 0, 'uv')]], GRADIENT)).culprit?.kind).toBe('invalid');
 });
+
+/** Each invocation writes its distance from the image's far corner. */
+const WRITES_IMAGE = `
+OpCapability Shader
+OpCapability ImageQuery
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %id
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %id BuiltIn GlobalInvocationId
+OpDecorate %result DescriptorSet 0
+OpDecorate %result Binding 0
+%void = OpTypeVoid  %fn = OpTypeFunction %void  %int = OpTypeInt 32 1
+%int2 = OpTypeVector %int 2  %int3 = OpTypeVector %int 3  %int4 = OpTypeVector %int 4
+%Image = OpTypeImage %int 2D 0 0 0 2 Rgba32i
+%to_id = OpTypePointer Input %int3  %to_image = OpTypePointer UniformConstant %Image
+%id = OpVariable %to_id Input  %result = OpVariable %to_image UniformConstant
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%xyz = OpLoad %int3 %id
+%at = OpVectorShuffle %int2 %xyz %xyz 0 1
+%image = OpLoad %Image %result
+%size = OpImageQuerySize %int2 %image
+%left = OpISub %int2 %size %at
+%texel = OpVectorShuffle %int4 %left %left 0 1 0 1
+OpImageWrite %image %at %texel
+OpReturn
+OpFunctionEnd
+`;
+
+test("a dispatch's texel is followed with the size that the picture gave its image", async () => {
+  const { culprit } = await bisect(recordPlanted([[commute('left')]], WRITES_IMAGE), { picture: { size: [7, 5] } });
+  expect(culprit).toMatchObject({
+    pixel: { x: 0, y: 0, before: '(7, 5, 7, 5)' },
+    firstValue: { before: { value: '(7, 5)' }, after: { value: '(-7, -5)' } },
+  });
+});

@@ -35,7 +35,7 @@ export function parseFormat(name: string): Format | undefined {
     /^(?:VK_FORMAT_)?((?:[RGBA]\d+){1,4})_([A-Z]+)(?:_PACK(8|16|32))?$/.exec(name) ?? [];
   const kind = KINDS.find((known) => known === kindName);
   if (!kind) return undefined;
-  const isPacked = pack !== undefined;
+  const isPacked = Boolean(pack);
   const parts = layout.match(/\D\d+/g)!;
   let size = 0;
   // A packed format names its highest bits first.

@@ -21,7 +21,7 @@ export function measuredColours({ floats, stride, unmeasured }: Vertices, weight
 
 export function outputColours({ engine, words, stride }: Vertices, weights: Weights, location: number): VertexColours {
   const slots = slotsAt(engine.outputs, location);
-  const slot = engine.outputs[Math.max(...slots)];
+  const slot = engine.outputs.find((output) => output.location === location);
   if (!slot) throw new InputError(`the vertex shader writes no output at location ${location}`);
   const numbers = numbersIn(words, slot.type);
   const shares = slot.type.startsWith('f') ? weights.perspective : new Float64Array(12);
