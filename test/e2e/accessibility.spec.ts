@@ -39,6 +39,9 @@ test('every view passes axe in both themes, and fits the smallest window', async
     await app.show(main, side);
     await check('.panes');
   }
+  await app.show('Picture');
+  await expect(app.view('Picture').getByRole('button', { name: /\d discarded/ })).toBeVisible({ timeout: 60_000 });
+  await check('#main-picture');
   await app.show('Analysis', 'CFG');
   for (const section of ['Interface', 'Cost', 'Pressure', 'Uniformity']) {
     await app.view('Analysis').getByRole('radio', { name: section, exact: true }).click();

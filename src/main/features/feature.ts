@@ -10,6 +10,6 @@ export interface Feature {
   readonly tasks?: Readonly<Record<string, Task>>;
   /** By their path below /api. */
   readonly routes?: Readonly<Record<string, (services: Services) => Promise<HonoBase>>>;
-  /** Likewise, those that read a module or a trace. They run on the thread that owns the open sessions, and give JSON. */
+  /** Likewise, those that read a module or a trace. They run on the thread that owns the open sessions, and give JSON or bytes. */
   readonly views?: Readonly<Record<string, (services: ViewServices) => Promise<HonoBase>>>;
 }

@@ -23,6 +23,7 @@ export const FEATURES = [
   () => import('../features/decompile'),
   () => import('../features/debugger'),
   () => import('../features/scene'),
+  () => import('../features/picture'),
   () => import('../features/editing'),
   () => import('../features/files'),
   () => import('../features/settings'),

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Tile } from '../../core/tools/picture';
 import { blankTile, pasted } from '../../core/tools/picture/tiles';
 import type { Jobs } from '../platform/jobs/jobs';
-import { share, takeAll, type DrawnTile, type PictureOrder, type SharedOrder } from './pieces';
+import { placeOf, share, takeAll, type DrawnTile, type PictureOrder, type SharedOrder } from './pieces';
 import { paintPieces } from './tasks';
 
 /** A cancelled thread has this long to finish its tile. Then it is ended, and a new one must start. */
@@ -23,6 +23,8 @@ export interface DrawOptions {
   /** No coarse tile comes after the exact one for its place. */
   readonly onTile?: (update: TileUpdate) => void;
   readonly startsCoarse?: boolean;
+  /** The exact tiles of an attempt that was cancelled. They are neither drawn nor reported again. */
+  readonly done?: readonly Tile[];
 }
 
 /** A picture while its tiles come in. */
@@ -43,10 +45,11 @@ class Assembly {
     private readonly options: DrawOptions,
   ) {
     const { width, height, notes } = order.plan;
-    const { signal, startsCoarse = false } = options;
+    const { signal, startsCoarse = false, done = [] } = options;
     signal?.throwIfAborted();
-    this.order = share(order, startsCoarse);
+    this.order = share(order, startsCoarse, done);
     this.picture = { ...blankTile({ x: 0, y: 0, width, height }), notes };
+    for (const tile of done) this.paste(tile);
     const cancel = (): void => this.fail(signal!.reason as Error);
     signal?.addEventListener('abort', cancel);
     this.whole = new Promise<Tile>((resolve, reject) => {
@@ -63,13 +66,8 @@ class Assembly {
   }
 
   add({ tile, isCoarse }: DrawnTile): void {
-    const place = `${tile.x} ${tile.y}`;
-    if (this.isSettled || this.exact.has(place)) return;
-    if (!isCoarse) {
-      this.exact.add(place);
-      this.picture = pasted(this.picture, tile);
-      this.share = (this.pixels += tile.coverage.length) / this.picture.coverage.length;
-    }
+    if (this.isSettled || this.exact.has(placeOf(tile))) return;
+    if (!isCoarse) this.paste(tile);
     this.options.onTile?.({ tile, isCoarse, share: this.share });
     if (this.share === 1) this.finish(this.picture);
   }
@@ -81,6 +79,12 @@ class Assembly {
       const signal = AbortSignal.any([this.ender.signal]);
       jobs.run(paintPieces, this.order, { signal, onProgress: (drawn) => this.add(drawn) }).catch(this.fail);
     }
+  }
+
+  private paste(tile: Tile): void {
+    this.exact.add(placeOf(tile));
+    this.picture = pasted(this.picture, tile);
+    this.share = (this.pixels += tile.coverage.length) / this.picture.coverage.length;
   }
 }
 

@@ -17,6 +17,8 @@ export interface PictureOrder extends PaintOptions {
 
 export interface SharedOrder extends PictureOrder {
   readonly startsCoarse: boolean;
+  /** The places of the tiles that nobody need draw. */
+  readonly done: ReadonlySet<string>;
   /** One number in shared memory: the next piece. */
   readonly counter: Int32Array;
 }
@@ -31,7 +33,15 @@ function powerOfTwoFrom(least: number): number {
   return 2 ** Math.ceil(Math.log2(least));
 }
 
-export function piecesOf({ plan: { width, height }, startsCoarse }: SharedOrder): { area: Rectangle; step: number }[] {
+export function placeOf({ x, y }: Rectangle): string {
+  return `${x} ${y}`;
+}
+
+export function piecesOf({
+  plan: { width, height },
+  startsCoarse,
+  done,
+}: SharedOrder): { area: Rectangle; step: number }[] {
   const longer = Math.max(width, height);
   const side = Math.max(powerOfTwoFrom(longer / MOST_TILES_ACROSS), LEAST_TILE);
   const areas: Rectangle[] = [];
@@ -39,11 +49,13 @@ export function piecesOf({ plan: { width, height }, startsCoarse }: SharedOrder)
     for (let x = 0; x < width; x += side)
       areas.push({ x, y, width: Math.min(side, width - x), height: Math.min(side, height - y) });
   const coarse = powerOfTwoFrom(longer / COARSE_SQUARES);
-  return (startsCoarse && coarse > 2 ? [coarse, 1] : [1]).flatMap((step) => areas.map((area) => ({ area, step })));
+  const left = areas.filter((area) => !done.has(placeOf(area)));
+  return (startsCoarse && coarse > 2 ? [coarse, 1] : [1]).flatMap((step) => left.map((area) => ({ area, step })));
 }
 
-export function share(order: PictureOrder, startsCoarse: boolean): SharedOrder {
-  return { ...order, startsCoarse, counter: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
+export function share(order: PictureOrder, startsCoarse: boolean, done: readonly Rectangle[]): SharedOrder {
+  const counter = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  return { ...order, startsCoarse, done: new Set(done.map(placeOf)), counter };
 }
 
 export function takeNext({ counter }: SharedOrder): number {

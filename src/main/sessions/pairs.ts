@@ -52,15 +52,15 @@ export class Pairs {
     return { a: this.history.snapshot(a.id, a.pass), b: this.history.snapshot(b.id, b.pass) };
   }
 
-  private keyOf(when: Viewpoint): string {
-    return JSON.stringify(this.momentsOf(when));
-  }
-
-  private momentsOf({ id, against = id, pass: row, step }: Viewpoint): Sides<Moment> {
+  momentsOf({ id, against = id, pass: row, step }: Viewpoint): Sides<Moment> {
     const [a, b] = [this.history.session(against), this.history.session(id)];
     const after = row === 0 ? { a: 0, b: 0 } : pipelineRows(a.passes, b.passes).at(row - 1)?.after;
     if (!after) throw new NotFoundError(`the pipelines of sessions ${against} and ${id} have no row ${row}`);
     if (step !== undefined) throw new NotFoundError('two sessions are compared after whole passes, not after steps');
     return { a: { id: against, pass: lastChange(a, after.a) }, b: { id, pass: lastChange(b, after.b) } };
+  }
+
+  private keyOf(when: Viewpoint): string {
+    return JSON.stringify(this.momentsOf(when));
   }
 }

@@ -24,12 +24,13 @@ export class SessionWorker {
   async fetch(request: Request): Promise<Response> {
     const { url, method, headers } = request;
     const body = method === 'GET' || method === 'HEAD' ? undefined : await request.arrayBuffer();
-    const { status, text, streamId } = await this.ask({
+    const { status, text, bytes, streamId } = await this.ask({
       url,
       method,
       type: headers.get('Content-Type') ?? '',
       body,
     }).catch((error: unknown): Answer => ({ status: 500, text: JSON.stringify(failureOf(error as Error)) }));
+    if (bytes) return new Response(bytes, { headers: { 'Content-Type': 'application/octet-stream' } });
     if (!streamId) return new Response(text, { status, headers: { 'Content-Type': 'application/json' } });
     const events = new EventStream<unknown>(() => this.tell({ streamId, isClosed: true }));
     void this.relay(streamId, events);

@@ -28,6 +28,8 @@ export type Question =
 export interface Answer {
   readonly status?: number;
   readonly text?: string;
+  /** In place of JSON. */
+  readonly bytes?: ArrayBuffer;
   readonly streamId?: string;
 }
 
@@ -61,8 +63,9 @@ export class ViewServer {
     }
     const { url, method, type, body } = question;
     const response = await (await this.routes()).request(url, { method, body, headers: { 'Content-Type': type } });
-    if (response.headers.get('Content-Type') !== 'application/x-ndjson')
-      return { status: response.status, text: await response.text() };
+    const answerType = response.headers.get('Content-Type');
+    if (answerType === 'application/octet-stream') return { bytes: await response.arrayBuffer() };
+    if (answerType !== 'application/x-ndjson') return { status: response.status, text: await response.text() };
     const streamId = randomUUID();
     this.streams.set(streamId, response.body!.getReader());
     return { streamId };

@@ -12,6 +12,7 @@ import { gpu } from '../features/gpu';
 import { history } from '../features/history';
 import { inspector } from '../features/inspector';
 import { launch } from '../features/launch';
+import { picture } from '../features/picture';
 import { problems } from '../features/problems';
 import { scene } from '../features/scene';
 import { search } from '../features/search';
@@ -29,6 +30,7 @@ export const FEATURES: readonly Feature[] = [
   history,
   code,
   decompiled,
+  picture,
   cfg,
   dominators,
   defUse,

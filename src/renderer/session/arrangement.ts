@@ -20,6 +20,12 @@ export function showAtSide(view: string): void {
   useArrangement.setState(({ main, side }) => ({ side: view, main: main === view && side ? side : main }));
 }
 
+/** Shows a view in the pane that `kept` is not in. */
+export function showBeside(kept: string, view: string): void {
+  if (useArrangement.getState().main === kept) showAtSide(view);
+  else showInMain(view);
+}
+
 export function toggleSidePanel(name: string): void {
   useArrangement.setState(({ sidePanel }) => ({ sidePanel: sidePanel === name ? null : name }));
 }

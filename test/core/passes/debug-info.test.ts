@@ -33,7 +33,7 @@ describe.skipIf(!hasTool('glslangValidator'))('the samples as glslang compiles t
   }
 
   const cases = readdirSync(samples)
-    .filter((name) => !name.endsWith('.spv'))
+    .filter((name) => /\.(frag|vert|comp)$/.test(name))
     .flatMap((name) => ['-g', '-gVS'].flatMap((debugFlag) => ['-O', '-Os'].map((flag) => [name, debugFlag, flag])));
 
   it.each(cases)('%s with %s gives the same code under %s as without debug info', (name, debugFlag, flag) => {

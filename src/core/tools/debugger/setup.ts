@@ -6,10 +6,19 @@ export interface Breakpoints {
   readonly lines: readonly SourcePlace[];
 }
 
+/** Of a session's picture, from the top left. */
+export interface Pixel {
+  readonly x: number;
+  readonly y: number;
+}
+
 /** What the user has set in the debugger of one session. */
 export interface Setup {
   readonly input: PlainInput;
   readonly invocation: number;
+  /** While there is one, what made it runs in place of those two, with `pixelInput` over it. */
+  readonly pixel?: Pixel;
+  readonly pixelInput?: PlainInput;
   readonly breakpoints: Breakpoints;
   /** Whether it shows source and steps by lines, where the module has them. */
   readonly isBySource: boolean;

@@ -56,7 +56,7 @@ export function countPixels({ pixels, coverage }: Pixels): PixelCounts {
 }
 
 /** Between two pixels, in multiples of the tolerance if `isRelative`. */
-function distanceOf(a: Pixels, b: Pixels, at: number, isRelative: boolean): number {
+export function distanceOf(a: Pixels, b: Pixels, at: number, isRelative: boolean): number {
   if (a.coverage[at] !== b.coverage[at]) return Infinity;
   let largest = 0;
   for (let i = 0; i < 4; i++) {

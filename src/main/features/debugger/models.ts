@@ -8,7 +8,7 @@ import type { CoverageSearch, FoundInput, SearchProgress } from '../../../core/t
 import type { Move } from '../../../core/tools/debugger/moves';
 import type { Ending, Link } from '../../../core/tools/debugger/origin';
 import type { Outcome, TracedFinding, ValueRow } from '../../../core/tools/debugger/outcome';
-import type { Breakpoints, Setup } from '../../../core/tools/debugger/setup';
+import type { Breakpoints, Pixel, Setup } from '../../../core/tools/debugger/setup';
 import type { ActivityEvent } from '../../platform/api/activities';
 import type { LinkedLine } from '../../sessions/decompiled/models';
 import type { CodeToken, Line } from '../../../core/session/models';
@@ -19,7 +19,10 @@ export interface TraceTarget {
   readonly pass: number;
   readonly step?: number;
   readonly input: PlainInput;
-  readonly invocation: number;
+  /** The input then lies over that of the quad, the vertex or the workgroup that made this pixel. */
+  readonly pixel?: Pixel;
+  /** By default the pixel's, or else the first. */
+  readonly invocation?: number;
   /** Whether all that SPIR-V leaves undefined stays so, as it does for a verdict. */
   readonly isStrict?: boolean;
 }

@@ -14,12 +14,13 @@ import { inputSchema } from '../../store/input-file';
 import { decompiledPlace, decompiledRows, tokenValues } from './decompiled';
 import { lineCountsOf, listingOf, marginOf, progressOf } from './listing';
 import type { EntryChoice, Page } from './models';
-import { breakpoints, count, line, setup } from './schemas';
+import { breakpoints, count, line, pixel, setup } from './schemas';
 import { Setups } from './setups';
 import { originViewOf, requirePosition, stopAt } from './stops';
 import { Traces } from './traces';
 
 const run = z.object({ sessionId: count, pass: count, step: count.optional(), input: inputSchema });
+const traced = run.extend({ pixel: pixel.optional(), invocation: count.optional(), isStrict: z.boolean().optional() });
 const destination = z.discriminatedUnion('to', [
   z.object({ to: z.literal('position'), position: count }),
   z.object({ to: z.literal('end') }),
@@ -93,9 +94,7 @@ export function debuggerRoutes(services: ViewServices) {
       return c.json(isPlainInput(scene) ? (scene as PlainInput) : null);
     })
     .post('/searches', json(run), (c) => traces.search(c.req.valid('json')))
-    .post('/traces', json(run.extend({ invocation: count, isStrict: z.boolean().optional() })), (c) =>
-      traces.start(c.req.valid('json')),
-    )
+    .post('/traces', json(traced), (c) => traces.start(c.req.valid('json')))
     .post('/traces/:traceId/stop', json(destination), (c) =>
       c.json(stopAt(traces.open(c.req.param('traceId')), c.req.valid('json'))),
     )

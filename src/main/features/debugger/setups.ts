@@ -53,8 +53,9 @@ export class Setups {
       earlier && fingerprintOf(earlier.session) === data.fingerprint
         ? await this.carry(data.setup, earlier, sessionId)
         : unmatched(data.setup);
-    const notes = [...new Set([...carried.notes, ...data.setup.notes])].slice(0, MAX_NOTES);
-    return { setup: { ...carried, notes }, isSaved: false };
+    const lost = data.setup.pixelInput?.values?.length ? ["The edits to the pixel's inputs were cleared."] : [];
+    const notes = [...new Set([...lost, ...carried.notes, ...data.setup.notes])].slice(0, MAX_NOTES);
+    return { setup: { ...carried, pixelInput: undefined, notes }, isSaved: false };
   }
 
   private async carry(setup: Setup, earlier: OpenSession, sessionId: number): Promise<Setup> {

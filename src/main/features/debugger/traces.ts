@@ -7,13 +7,13 @@ import { flawAt } from '../../../core/exec/traces/scalars';
 import type { ScalarRef, Trace } from '../../../core/exec/traces/trace';
 import type { Stage } from '../../../core/session/stage';
 import { lineStartsOf } from '../../../core/tools/debugger/moves';
-import type { Outcome, TracedRun } from '../../../core/tools/debugger/outcome';
+import type { Outcome, TracedRun, ValueRow } from '../../../core/tools/debugger/outcome';
 import { savedInputOf, type SavedInput } from '../../scenes/saved-input';
 import type { ViewServices } from '../../sessions/view-server';
 import { NotFoundError } from '../../store/history/history';
 import { listedInstructions } from './listing';
 import type { SearchEvent, TraceEvent, TraceSummary, TraceTarget } from './models';
-import { sceneInputOf } from './scene';
+import { pixelInputOf, sceneInputOf } from './scene';
 import { placeOf } from './stops';
 import * as tasks from './tasks';
 
@@ -55,15 +55,19 @@ export class Traces {
     return activities.start<TraceEvent>(async ({ signal, onProgress: report }) => {
       if (!this.kept.has(traceId)) {
         const onProgress = (steps: number): void => report({ steps });
-        const scene = await sceneInputOf(this.services, target.sessionId, target.input.entry);
+        const { sessionId, pixel } = target;
+        const { scene, lane } = pixel
+          ? await pixelInputOf(this.services, { sessionId, words, pixel }, signal)
+          : { scene: await sceneInputOf(this.services, sessionId, target.input.entry), lane: 0 };
         const { trace, outcome }: TracedRun = await jobs.run(
           tasks.trace,
-          { ...target, words, scene },
+          { ...target, words, scene, invocation: target.invocation ?? lane },
           { signal, onProgress },
         );
         // The job knew the instructions by their places.
         trace.insts.forEach((place, position) => (trace.insts[position] = uids[place - 1]));
-        this.kept.set(traceId, { target, revision, index: new IndexedTrace(trace), outcome });
+        const outputs = pixel ? ownFirst(outcome.outputs, trace.invocation) : outcome.outputs;
+        this.kept.set(traceId, { target, revision, index: new IndexedTrace(trace), outcome: { ...outcome, outputs } });
       }
       return { type: 'traced', summary: summaryOf(traceId, this.open(traceId)) };
     });
@@ -107,6 +111,11 @@ export class Traces {
   private stageOf({ sessionId, pass, step }: Pick<TraceTarget, 'sessionId' | 'pass' | 'step'>): Stage {
     return this.services.sessions.open(sessionId).lastingStage(pass, step);
   }
+}
+
+function ownFirst(outputs: readonly ValueRow[], own: number): ValueRow[] {
+  const isOwn = ({ invocation, scalars }: ValueRow): boolean => (invocation ?? scalars[0].from?.invocation) === own;
+  return [...outputs.filter(isOwn), ...outputs.filter((row) => !isOwn(row))];
 }
 
 function summaryOf(traceId: string, open: OpenTrace): TraceSummary {

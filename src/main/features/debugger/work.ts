@@ -46,7 +46,7 @@ function shaderOf({ words, input, scene }: RunTask): Shader {
 }
 
 export function trace(
-  task: RunTask & Pick<TraceTarget, 'invocation' | 'isStrict'>,
+  task: RunTask & Pick<TraceTarget, 'isStrict'> & { readonly invocation: number },
   { report }: TaskContext<number>,
 ): TracedRun {
   const { input, scene, invocation, isStrict } = task;

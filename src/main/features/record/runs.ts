@@ -17,7 +17,7 @@ import type { ExternalChoice, Progress } from '../../toolchains/optimizer';
 import * as tasks from '../../toolchains/optimizers/tasks';
 import type { Services } from '../services';
 import { orWithLinesOnly } from '../../toolchains/compilers/lines-only';
-import { samplePath } from './samples';
+import { samplePath, sampleScene } from './samples';
 
 export type Source =
   | { readonly kind: 'path'; readonly path: string }
@@ -92,6 +92,7 @@ async function carriedSceneOf(
   source: Source,
   rerunOf?: number,
 ): Promise<KeptScene | undefined> {
+  if (source.kind === 'sample') return sampleScene(source.fileName);
   if (source.kind === 'branch') return sceneOfBranch(history, scenes, source);
   return rerunOf === undefined ? undefined : history.scenes.get(rerunOf);
 }

@@ -93,7 +93,7 @@ function ActiveLink({ tracedRevisionRef }: { tracedRevisionRef: RefObject<string
     [run, select],
   );
 
-  const invocation = target?.invocation;
+  const invocation = summary?.invocation;
   useEffect(() => {
     if (!isOverlaid || !isCurrent) return;
     setOverlay(OWNER, {

@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { Eye, EyeOff, Play } from 'lucide-react';
+import { Eye, EyeOff, Play, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DEFAULT_SEED } from '../../../core/exec/resources/input';
 import { api, bodyOf } from '../../platform/client';
 import { paramOf } from '../../platform/queries';
 import { useWork } from '../../platform/work';
+import { usePixelStore } from '../../session/pixel';
 import { useSession } from '../../session/store';
 import { Button } from '../../ui/Button';
 import { IconButton } from '../../ui/IconButton';
@@ -52,7 +53,8 @@ function RunBar(): ReactNode {
   const isOverlaid = useStore(presence, (state) => state.isOverlaid);
   const { wanted, summary, tracing, retarget, restart } = useRun((state) => state);
   const { error } = useWork(tracing);
-  const { sessionId, input, invocation } = wanted;
+  const picked = usePixelStore();
+  const { sessionId, input, pixel, invocation = summary?.invocation ?? 0 } = wanted;
   const { data: entries = [] } = useQuery({
     queryKey: ['debugger', 'entries', sessionId],
     queryFn: () => bodyOf(api.debugger.entries[':id'][':pass'].$get({ param: paramOf({ sessionId, pass: 0 }) })),
@@ -68,7 +70,15 @@ function RunBar(): ReactNode {
         title="Run from the start to the first breakpoint"
         onClick={restart}
       />
-      {entries.length > 1 && (
+      {pixel && (
+        <Button
+          icon={X}
+          text={`Pixel ${pixel.x}, ${pixel.y}${input.values?.length ? ', edited' : ''}`}
+          title="Leave this pixel, and go back to your own input"
+          onClick={() => picked.setState({ pixel: undefined })}
+        />
+      )}
+      {!pixel && entries.length > 1 && (
         <Select
           label="Entry point"
           choices={entries.map(({ name, stage }) => [name, name.endsWith(`:${stage}`) ? name : `${name} (${stage})`])}
@@ -76,13 +86,15 @@ function RunBar(): ReactNode {
           onChange={(entry) => retarget({ input: { seed: input.seed, entry }, invocation: 0 }, START)}
         />
       )}
-      <NumberField
-        label="Seed"
-        value={input.seed ?? summary?.seed ?? DEFAULT_SEED}
-        min={0}
-        max={2 ** 31 - 1}
-        onChange={(seed) => retarget({ input: { ...input, seed } })}
-      />
+      {!pixel && (
+        <NumberField
+          label="Seed"
+          value={input.seed ?? summary?.seed ?? DEFAULT_SEED}
+          min={0}
+          max={2 ** 31 - 1}
+          onChange={(seed) => retarget({ input: { ...input, seed } })}
+        />
+      )}
       {count !== undefined && count > 1 && (
         <NumberField
           label="Invocation"
@@ -94,7 +106,9 @@ function RunBar(): ReactNode {
           of {count}
         </NumberField>
       )}
-      {error && isCustom && <Button text="Reset the input" onClick={() => retarget({ input: {}, invocation: 0 })} />}
+      {error && isCustom && !pixel && (
+        <Button text="Reset the input" onClick={() => retarget({ input: {}, invocation: 0 })} />
+      )}
       <span className="grow" />
       <IconButton
         icon={isOverlaid ? Eye : EyeOff}

@@ -26,7 +26,7 @@ export function Inputs(): ReactNode {
   const param = { id: String(id) };
   const [hasChangedScene, setHasChangedScene] = useState(false);
   const { traceId, invocations, unreadPlaces } = useRun((state) => state.summary!);
-  const { input, invocation } = useRun((state) => state.wanted);
+  const { input, pixel, invocation = 0 } = useRun((state) => state.wanted);
   const retarget = useRun((state) => state.retarget);
   const given = useMemo(() => givenValues(input), [input]);
   const [failure, setFailure] = useState<{ title: string; message: string }>();
@@ -45,7 +45,7 @@ export function Inputs(): ReactNode {
         : await bodyOf(api.scene[':id'].input.$post({ param, form: sceneFormOf(files) }));
       setHasChangedScene(loaded.changesScene);
       await sceneChanged(id);
-      retarget({ input: loaded.input, invocation: 0 });
+      retarget({ input: loaded.input, invocation: 0, pixel: undefined });
     });
   const download = (): void =>
     attempt('The input could not be saved', async () => {
@@ -73,15 +73,17 @@ export function Inputs(): ReactNode {
             Reset {plural(given.size, 'value')}
           </button>
         )}
-        <NumberField
-          label="Invocations"
-          value={input.invocations ?? invocations}
-          min={1}
-          max={MAX_INVOCATIONS}
-          onChange={(count) =>
-            retarget({ input: { ...input, invocations: count }, invocation: invocation < count ? invocation : 0 })
-          }
-        />
+        {!pixel && (
+          <NumberField
+            label="Invocations"
+            value={input.invocations ?? invocations}
+            min={1}
+            max={MAX_INVOCATIONS}
+            onChange={(count) =>
+              retarget({ input: { ...input, invocations: count }, invocation: invocation < count ? invocation : 0 })
+            }
+          />
+        )}
       </div>
       {failure && <ErrorNotice {...failure} />}
       {hasChangedScene && <Note>The file has changed the session’s scene. The Scene panel can undo that.</Note>}
@@ -91,7 +93,7 @@ export function Inputs(): ReactNode {
           {unreadPlaces.length > 5 && ' and more'}.
         </Note>
       )}
-      <CoverageSearch />
+      {!pixel && <CoverageSearch />}
       <Paged
         title="Values read"
         source={[traceId]}

@@ -2,10 +2,11 @@ import { createStore, type StoreApi } from 'zustand';
 import { shallow } from 'zustand/shallow';
 import type { SearchProgress } from '../../../core/tools/debugger/coverage';
 import type { Setup } from '../../../core/tools/debugger/setup';
-import type { SearchView } from '../../../main/features/debugger/models';
+import type { Destination, SearchView, TraceTarget } from '../../../main/features/debugger/models';
 import { Work } from '../../platform/work';
+import { usePixelStore, type PickedPixel } from '../../session/pixel';
 import { useSessionStore, type SessionState } from '../../session/store';
-import { createRunStore, type RunStore } from '../../widgets/run/run';
+import { createRunStore, START, type RunStore } from '../../widgets/run/run';
 import { keptSetupOf, type KeptSetup } from './kept-setup';
 
 interface Presence {
@@ -30,27 +31,76 @@ export interface Debugging {
 
 const bySession = new WeakMap<StoreApi<SessionState>, Debugging>();
 
-function setupOf({ run, presence }: Debugging): Setup {
+/** While a pixel runs, the user's own input stays as it is in `earlier`. */
+function setupOf({ run, presence }: Debugging, earlier: Setup): Setup {
   const { wanted, breakpoints, isBySource, isDecompiled } = run.getState();
+  const { input, invocation = 0 } = wanted.pixel ? earlier : wanted;
+  const [pixel, pixelInput] = [wanted.pixel, wanted.pixel && wanted.input];
   const { notes } = presence.getState();
-  return { input: wanted.input, invocation: wanted.invocation, breakpoints, isBySource, isDecompiled, notes };
+  return { input, invocation, pixel, pixelInput, breakpoints, isBySource, isDecompiled, notes };
+}
+
+function targetOf({
+  input,
+  invocation,
+  pixel,
+  pixelInput = {},
+}: Setup): Pick<TraceTarget, 'input' | 'invocation' | 'pixel'> {
+  return pixel ? { pixel, input: pixelInput, invocation: undefined } : { pixel, input, invocation };
+}
+
+/** Where the number that the pixel shows has just been made. */
+function destinationOf({ pixel, uid }: PickedPixel): Destination {
+  if (!pixel) return START;
+  return uid ? { to: 'landmark', uid, occurrence: Number.MAX_SAFE_INTEGER } : { to: 'end' };
 }
 
 /** Takes up what was saved, and saves each change from then on. */
-async function resume(debugging: Debugging): Promise<void> {
+async function resume(
+  debugging: Debugging,
+  session: StoreApi<SessionState>,
+  picked: StoreApi<PickedPixel>,
+): Promise<void> {
   const { run, presence, kept } = debugging;
-  const { input, invocation, breakpoints, isBySource, isDecompiled, notes } = await kept.restore();
-  run.setState(({ wanted }) => ({ wanted: { ...wanted, input, invocation }, breakpoints, isBySource, isDecompiled }));
+  const restored = await kept.restore();
+  const { pixel, breakpoints, isBySource, isDecompiled, notes } = restored;
+  const tab = pixel ? 'results' : 'values';
+  run.setState(({ wanted }) => ({
+    wanted: { ...wanted, ...targetOf(restored) },
+    breakpoints,
+    isBySource,
+    isDecompiled,
+    tab,
+  }));
   presence.setState({ notes });
-  let latest = setupOf(debugging);
+  let latest = setupOf(debugging, restored);
   const saveChange = (): void => {
-    if (!shallow(latest, setupOf(debugging))) kept.save((latest = setupOf(debugging)));
+    const setup = setupOf(debugging, latest);
+    if (!shallow(latest, setup)) kept.save((latest = setup));
   };
   run.subscribe(saveChange);
   presence.subscribe(saveChange);
+
+  const followPicture = (pick: PickedPixel): void => {
+    if (pick.pixel === run.getState().wanted.pixel) return;
+    const { pass, step } = session.getState().moment;
+    // Who comes from a picture thinks in source lines.
+    if (presence.getState().isOverlaid === undefined) run.setState({ isBySource: true });
+    const target = targetOf({ ...latest, pixel: pick.pixel, pixelInput: undefined });
+    run.getState().retarget({ ...target, pass, step }, destinationOf(pick));
+    if (pick.pixel) run.setState({ tab: pick.uid ? 'values' : 'results' });
+  };
+  if (picked.getState().pixel) followPicture(picked.getState());
+  else picked.setState({ pixel });
+  picked.subscribe(followPicture);
+  run.subscribe(({ wanted }, previous) => {
+    if (previous.wanted.pixel && !wanted.pixel) picked.setState({ pixel: undefined });
+  });
 }
 
-function createDebugging({ session, moment: { sessionId, pass, step } }: SessionState): Debugging {
+function createDebugging(store: StoreApi<SessionState>, picked: StoreApi<PickedPixel>): Debugging {
+  const { session, moment } = store.getState();
+  const { sessionId, pass, step } = moment;
   const searches = new Map<string, Work<SearchProgress, SearchView>>();
   const restoring = new Work<never>();
   const debugging: Debugging = {
@@ -58,7 +108,7 @@ function createDebugging({ session, moment: { sessionId, pass, step } }: Session
     presence: createStore((): Presence => ({ isShown: false, isOverlaid: undefined, notes: [] })),
     kept: keptSetupOf(session),
     restoring,
-    restore: () => void restoring.start(() => resume(debugging)),
+    restore: () => void restoring.start(() => resume(debugging, store, picked)),
     searchAt: (place) => searches.get(place) ?? searches.set(place, new Work()).get(place)!,
   };
   return debugging;
@@ -66,5 +116,6 @@ function createDebugging({ session, moment: { sessionId, pass, step } }: Session
 
 export function useDebugging(): Debugging {
   const session = useSessionStore();
-  return bySession.get(session) ?? bySession.set(session, createDebugging(session.getState())).get(session)!;
+  const picked = usePixelStore();
+  return bySession.get(session) ?? bySession.set(session, createDebugging(session, picked)).get(session)!;
 }

@@ -66,13 +66,18 @@ function Samples(): ReactNode {
     <section aria-label="Samples">
       <h2 className="section-title">Samples</h2>
       <div className="samples">
-        {samples.map(({ fileName, title, stage, description }) => (
+        {samples.map(({ fileName, title, stage, description, showsPicture }) => (
           <button
             key={fileName}
             type="button"
             className="card sample column"
             onClick={() =>
-              openShader({ source: { kind: 'sample', fileName }, name: fileName, origin: `Sample: ${title}` })
+              openShader({
+                source: { kind: 'sample', fileName },
+                name: fileName,
+                origin: `Sample: ${title}`,
+                arrangement: showsPicture ? 'view=picture&side=source' : undefined,
+              })
             }
           >
             <span className="row">

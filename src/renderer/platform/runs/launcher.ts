@@ -24,6 +24,8 @@ export interface Shader {
   readonly flags?: readonly string[];
   /** That session. The new one takes over what the user set up in it. */
   readonly rerunOf?: number;
+  /** What follows the `?` of the new session's address. */
+  readonly arrangement?: string;
 }
 
 interface Launcher {
@@ -84,7 +86,7 @@ export async function startRun(shader: Shader, flags: string[], maxInputBytes: n
     };
     const last = await follow<RunEvent>(api.runs.$post({ form }), task);
     useLauncher.setState({}, true);
-    if (last.type === 'saved') navigate(sessionAddress(last.sessionId));
+    if (last.type === 'saved') navigate([sessionAddress(last.sessionId), shader.arrangement].filter(Boolean).join('?'));
     else await queryClient.invalidateQueries(unsavedRunsQuery);
   });
   const { status, error } = recording.store.getState();

@@ -137,7 +137,7 @@ export function createRunStore(wanted: TraceTarget): RunStore {
     };
 
     const inInvocation = (invocation: number): void => {
-      if (invocation !== get().wanted.invocation) get().retarget({ invocation }, START);
+      if (invocation !== (get().wanted.invocation ?? get().summary?.invocation)) get().retarget({ invocation }, START);
     };
 
     return {
