@@ -8,7 +8,17 @@ import { test as base, expect, type Locator, type Page } from '@playwright/test'
 import { packageRoot } from '../../src/main/platform/paths';
 
 export type ViewName =
-  'Code' | 'Decompiled' | 'Picture' | 'Edit' | 'CFG' | 'Dominators' | 'Def-use' | 'Source' | 'Debugger' | 'Analysis' | 'GPU';
+  | 'Code'
+  | 'Decompiled'
+  | 'Picture'
+  | 'Edit'
+  | 'CFG'
+  | 'Dominators'
+  | 'Def-use'
+  | 'Source'
+  | 'Debugger'
+  | 'Analysis'
+  | 'GPU';
 
 /** The page, on a `spirscope serve` of its own. */
 export class App {

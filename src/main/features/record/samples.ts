@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { readRegularFile } from '../../platform/files';
 import { resourcesDirectory } from '../../platform/paths';
 import { pathsIn } from '../../scenes/relocate';
@@ -64,6 +64,7 @@ export function samplePath(fileName: string): string {
 export async function sampleScene(fileName: string): Promise<KeptScene> {
   const read = (name: string): Promise<Uint8Array> => readRegularFile(samplePath(join('scenes', name)));
   const scene = parseScene(await read(fileName.replace(/\..*/, '.json')));
-  const files = Array.from(pathsIn(scene), async (path) => [path, pack(await read(path))] as const);
+  // A built-in mesh stands where a path may.
+  const files = [...pathsIn(scene)].filter(extname).map(async (path) => [path, pack(await read(path))] as const);
   return { description: JSON.stringify(scene), files: new Map(await Promise.all(files)) };
 }

@@ -66,7 +66,9 @@ export function Readout({
       role="status"
       aria-label="Pixel"
       data-sides={sides.length}
-      data-long={set.subject.kind === 'output' || (set.subject.kind === 'value' && set.value!.components > 2) || undefined}
+      data-long={
+        set.subject.kind === 'output' || (set.subject.kind === 'value' && set.value!.components > 2) || undefined
+      }
       data-stale={isStale || undefined}
     >
       {pixel ? (

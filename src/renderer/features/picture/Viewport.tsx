@@ -133,9 +133,9 @@ export function Viewport({ size, painted, isStale, onPick, commands }: Props): R
         data-stale={isStale || undefined}
         tabIndex={0}
         onPointerDown={(event) => {
- event.currentTarget.focus();
- pressed.current = pixelAt(event);
-}}
+          event.currentTarget.focus();
+          pressed.current = pixelAt(event);
+        }}
         onPointerMove={(event) => pointing.setState({ cursor: pixelAt(event) })}
         onPointerLeave={() => pointing.setState({ cursor: undefined })}
         onClick={() => pressed.current && onPick(pressed.current)}

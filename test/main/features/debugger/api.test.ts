@@ -1,8 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Input, InputValue } from '../../../../src/core/exec';
 import type * as Models from '../../../../src/main/features/debugger/models';
+import { samplePath } from '../../../../src/main/features/record/samples';
 import { AVERAGE, averageInput, compile } from '../../../core/tools/debugger/support';
-import { sample, upload } from '../../../support/api';
+import { upload } from '../../../support/api';
 import { hasTool } from '../../../support/tools';
 import { byName, openDebugger, textOf } from './support';
 
@@ -133,7 +134,7 @@ describe.skipIf(!hasTool('glslangValidator'))('a shader with source', () => {
 describe('a sample', () => {
   let id: number;
   beforeAll(async () => {
-    id = await record(sample('lighting.frag.spv'), []);
+    id = await record({ kind: 'path', path: samplePath('lighting.frag.spv') }, []);
   });
 
   test('the search finds inputs that reach the blocks that it says', async () => {

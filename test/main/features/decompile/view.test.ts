@@ -7,7 +7,6 @@ import type { Session } from '../../../../src/main/store/history/session';
 import { sample, upload } from '../../../support/api';
 import { hasTool } from '../../../support/tools';
 import { byName, openDebugger } from '../debugger/support';
-import { SAMPLES } from '../../../../src/main/features/record/samples';
 
 const { json, record, trace } = openDebugger();
 
@@ -98,8 +97,8 @@ it('shows two sessions side by side, under the names of the first', async () => 
 
 it('gives at each step what a fresh look at that module gives', async () => {
   const [walked, fresh] = [
-    await record(sample(SAMPLES[0].fileName), ['-O']),
-    await record(sample(SAMPLES[0].fileName), ['-O']),
+    await record(sample('lighting.frag.spv'), ['-O']),
+    await record(sample('lighting.frag.spv'), ['-O']),
   ];
   const { passes } = await json<Session>(`/sessions/${walked}`);
   const linesOf = ({ rows }: SourceFrame) => rows.flatMap(({ after }) => plain(after) ?? []);

@@ -69,7 +69,8 @@ async function stream<Event>(path: string, body: object = {}) {
   return events;
 }
 
-const setAt = (place: string, wish: object = {}) => json<PictureSet>(`/picture/sets/${place}`, { kind: 'output', ...wish });
+const setAt = (place: string, wish: object = {}) =>
+  json<PictureSet>(`/picture/sets/${place}`, { kind: 'output', ...wish });
 
 async function frameOf({ key }: { key: string }) {
   expect((await stream<DrawEvent>(`/picture/drawings/${key}`)).at(-1)).toMatchObject({ type: 'drawn' });
@@ -104,12 +105,15 @@ it('draws the module of each pass, and equal modules once', async () => {
 it('shows the value that a selection stands for, or says why it has none', async () => {
   const select = async (start: string, place = '1/0', more = {}) =>
     setAt(place, { kind: 'value', uid: (await passes(0).find(start)).uid, ...more });
-  const variable = await select('%scaled = ');
+  const variable = await select('%scaled Op');
   expect(variable.value).toMatchObject({ name: '%scaled', type: 'f32', components: 1 });
   expect((await frameOf(variable.shown)).pixels[4]).toBe(3 / 16);
   expect((await select('OpBranchConditional')).value).toMatchObject({ type: 'bool' });
-  expect(await select('OpKill')).toMatchObject({ subject: { kind: 'output' }, whyNoValue: 'the selection computes no value' });
-  expect((await select('%edge = ')).whyNoValue).toBe('%edge is a constant');
+  expect(await select('OpKill')).toMatchObject({
+    subject: { kind: 'output' },
+    whyNoValue: 'the selection computes no value',
+  });
+  expect((await select('%edge Op')).whyNoValue).toBe('%edge is a constant');
   const gone = await select('OpStore %scaled', '1/1');
   expect(gone.whyNoValue).toContain('not in the module');
   const stepped = await select('OpBranchConditional', '1/1.1', { reference: 'previous' });
