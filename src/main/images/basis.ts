@@ -32,8 +32,10 @@ async function loadBasis(): Promise<Basis> {
   const load = createRequire(import.meta.url);
   const filename = load.resolve('three/examples/jsm/libs/basis/basis_transcoder.js');
   const source = `${await readFile(filename, 'utf8')}\nreturn BASIS();`;
-  const start = compileFunction(source, ['require', '__dirname'], { filename });
-  const basis = (await start(load, dirname(filename))) as Basis;
+  const start = compileFunction(source, ['require', '__dirname'], { filename }) as (
+    ...args: unknown[]
+  ) => Promise<Basis>;
+  const basis = await start(load, dirname(filename));
   basis.initializeBasis();
   return basis;
 }

@@ -17,12 +17,10 @@ const enum Field {
   Bits = 88,
   Masks = 92,
   Caps = 112,
-  End = 128,
   DxgiFormat = 128,
   Dimension = 132,
   Flags = 136,
   ArraySize = 140,
-  Dx10End = 148,
 }
 
 const enum FormatFlag {
@@ -34,11 +32,13 @@ const enum FormatFlag {
   Signed = 0x80000,
 }
 
+const HEADER_BYTES = 128;
+const DX10_HEADER_BYTES = 148;
 const CUBE = 0x200;
 const ALL_FACES = 0xfc00;
 const VOLUME = 0x200000;
 const DX10_CUBE = 0x4;
-const DX10_DIMENSIONS: Readonly<Record<number, Shape['dimension']>> = { 2: '1d', 3: '2d', 4: '3d' };
+const DX10_DIMENSIONS: Readonly<Record<number, Shape['dimension'] | undefined>> = { 2: '1d', 3: '2d', 4: '3d' };
 
 const NARROW = 'UNORM UINT SNORM SINT';
 const runOf = (first: number, names: string[]): [number, string][] => names.map((name, at) => [first + at, name]);
@@ -110,14 +110,14 @@ function maskedFormat(file: Buffer): TexelFormat {
 }
 
 function readHeader(file: Buffer): { shape: Shape; format: TexelFormat; start: number } {
-  need(file, Field.End);
+  need(file, HEADER_BYTES);
   const field = (at: Field): number => file.readUInt32LE(at);
   const code = field(Field.FormatFlags) & FormatFlag.FourCC ? file.toString('latin1', Field.FourCC, Field.Bits) : '';
   let format: TexelFormat;
-  let dimension: Shape['dimension'];
+  let dimension: Shape['dimension'] | undefined;
   let elements = 1;
   if (code === 'DX10') {
-    need(file, Field.Dx10End);
+    need(file, DX10_HEADER_BYTES);
     format = dxgiFormat(field(Field.DxgiFormat), `DXGI format ${field(Field.DxgiFormat)}`);
     dimension = field(Field.Flags) & DX10_CUBE ? 'cube' : DX10_DIMENSIONS[field(Field.Dimension)];
     if (!dimension) throw new Error('its header has an unknown dimension');
@@ -139,7 +139,7 @@ function readHeader(file: Buffer): { shape: Shape; format: TexelFormat; start: n
     encoding: format.encoding,
     levelCount: field(Field.Levels) || 1,
   });
-  return { shape, format, start: code === 'DX10' ? Field.Dx10End : Field.End };
+  return { shape, format, start: code === 'DX10' ? DX10_HEADER_BYTES : HEADER_BYTES };
 }
 
 export function decodeDds(file: Buffer): Decoded {

@@ -26,8 +26,10 @@ export async function decodeTexture(bytes: Uint8Array, { srgb }: { srgb?: boolea
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const kind = KINDS.find(({ magic }) => file.toString('latin1', 0, magic.length) === magic);
   if (!kind) throw new InputError('not a PNG, JPEG, EXR, KTX2 or DDS image');
-  const { shape, levels } = await kind.decode(file, srgb).catch((error: Error) => {
-    throw error instanceof InputError ? error : new InputError(`the ${kind.name} file is damaged: ${error.message}`);
+  const { shape, levels } = await kind.decode(file, srgb).catch((error: unknown) => {
+    throw error instanceof InputError
+      ? error
+      : new InputError(`the ${kind.name} file is damaged: ${(error as Error).message}`);
   });
   const { levelCount, ...sides } = shape;
   const encoding = srgb === undefined || !isEightBit(shape.encoding) ? shape.encoding : srgb ? 'srgb8' : 'unorm8';

@@ -15,15 +15,13 @@ const DEFLATED = [2, 3, 5];
 const PIZ = 4;
 const FIRST_DWA = 8;
 
-export const enum SampleType {
-  Uint,
-  Half,
-  Float,
-}
+/** A channel's type is one of these, or 2 for a float. */
+export const UINT = 0;
+const HALF = 1;
 
 export interface ExrChannel {
   readonly name: string;
-  readonly type: SampleType;
+  readonly type: number;
   /** All that follows the name. */
   readonly fields: Buffer;
 }
@@ -111,7 +109,7 @@ export function readExrImage(file: Buffer): ExrImage {
   const shape = checkShape(flatShape(right - left + 1, bottom - top + 1, 'float'));
   const { width, height } = shape;
   const channels = channelsOf(valueOf('channels'));
-  const texelBytes = channels.reduce((sum, { type }) => sum + (type === SampleType.Half ? 2 : 4), 0);
+  const texelBytes = channels.reduce((sum, { type }) => sum + (type === HALF ? 2 : 4), 0);
   if (width * height * texelBytes > MAX_IMAGE_BYTES) {
     throw new InputError(`the image's ${channels.length} channels take more than ${MAX_IMAGE_BYTES / 2 ** 20} MB`);
   }

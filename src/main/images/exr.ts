@@ -3,7 +3,7 @@
 import { runInNewContext } from 'node:vm';
 import { FloatType, RGBAFormat } from 'three/src/constants.js';
 import { InputError } from '../../core/base/errors';
-import { type ExrChannel, type ExrImage, readExrImage, SampleType } from './exr-file';
+import { type ExrChannel, type ExrImage, readExrImage, UINT } from './exr-file';
 import { allocateLevel, type Decoded } from './shape';
 
 const SPARE_MILLISECONDS = 10_000;
@@ -38,8 +38,8 @@ function chooseChannels(channels: readonly ExrChannel[]): (ExrChannel | undefine
   const [layer] = layers.has('') ? [''] : layers;
   const named = (letter: string): ExrChannel | undefined =>
     channels.find(({ name }) => name === layer + letter || name === layer + letter.toLowerCase());
-  const colours = [...'RGB'].map(named);
-  return [...(colours.some(Boolean) ? colours : [...'YYY'].map(named)), named('A')];
+  const colours = Array.from('RGB', named);
+  return [...(colours.some(Boolean) ? colours : Array.from('YYY', named)), named('A')];
 }
 
 /** RGBA from the chosen channels, which are one or else of one type. */
@@ -59,8 +59,7 @@ export async function decodeExr(file: Buffer): Promise<Decoded> {
   const chosen = chooseChannels(image.channels);
   const distinct = new Set(chosen.filter((channel) => channel !== undefined));
   const types = new Set([...distinct].map(({ type }) => type));
-  if (types.has(SampleType.Uint))
-    throw new InputError('an EXR file of integers cannot be read; save it as KTX2 or DDS');
+  if (types.has(UINT)) throw new InputError('an EXR file of integers cannot be read; save it as KTX2 or DDS');
 
   const texels = allocateLevel(image.shape, 0);
   if (types.size === 1 && distinct.size === (chosen[3] ? 4 : 3)) {

@@ -5,7 +5,7 @@ import { allocateLevel, checkShape, flatShape, type Decoded } from './shape';
 
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 /** Where each pass starts and how it steps: x, y, then their steps. */
-const ADAM7 = ['0088', '4088', '0448', '2044', '0224', '1022', '0112'].map((pass) => [...pass].map(Number));
+const ADAM7 = ['0088', '4088', '0448', '2044', '0224', '1022', '0112'].map((pass) => Array.from(pass, Number));
 
 function chunksOf(file: Buffer): { type: string; data: Buffer; end: number }[] {
   const chunks = [];
@@ -65,7 +65,8 @@ export function decodePng(file: Buffer, srgb: boolean | undefined): Decoded {
 
 /** As a UNORM target stores them: clamped, and NaN as 0. */
 export function encodePng(width: number, height: number, pixels: Float32Array): Uint8Array {
-  const bytes = new Uint8ClampedArray(pixels.length);
+  const png = new PNG({ width, height });
+  const bytes = new Uint8ClampedArray(png.data.buffer, png.data.byteOffset, pixels.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = pixels[at] * 255;
-  return PNG.sync.write({ width, height, data: Buffer.from(bytes.buffer) } as PNG);
+  return PNG.sync.write(png);
 }

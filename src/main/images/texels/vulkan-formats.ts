@@ -49,20 +49,22 @@ const FIXED = 'UNORM SNORM USCALED SSCALED UINT SINT';
 
 /** By the number of the VkFormat. */
 export const VULKAN_FORMATS: Readonly<Record<number, string | undefined>> = {
-  ...[
-    undefined,
-    'R4G4_UNORM_PACK8',
-    ...combine('R4G4B4A4 B4G4R4A4 R5G6B5 B5G6R5 R5G5B5A1 B5G5R5A1 A1R5G5B5', 'UNORM_PACK16'),
-    ...combine('R8 R8G8 R8G8B8 B8G8R8 R8G8B8A8 B8G8R8A8', `${FIXED} SRGB`),
-    ...combine('A8B8G8R8', `${FIXED} SRGB`, '_PACK32'),
-    ...combine('A2R10G10B10 A2B10G10R10', FIXED, '_PACK32'),
-    ...combine('R16 R16G16 R16G16B16 R16G16B16A16', `${FIXED} SFLOAT`),
-    ...combine('R32 R32G32 R32G32B32 R32G32B32A32 R64 R64G64 R64G64B64 R64G64B64A64', 'UINT SINT SFLOAT'),
-    'B10G11R11_UFLOAT_PACK32',
-    ...Object.keys(SPECIAL),
-    ...Array<string>(10).fill('ETC2'),
-    ...Array<string>(28).fill('ASTC'),
-  ],
+  ...Object.fromEntries(
+    [
+      undefined,
+      'R4G4_UNORM_PACK8',
+      ...combine('R4G4B4A4 B4G4R4A4 R5G6B5 B5G6R5 R5G5B5A1 B5G5R5A1 A1R5G5B5', 'UNORM_PACK16'),
+      ...combine('R8 R8G8 R8G8B8 B8G8R8 R8G8B8A8 B8G8R8A8', `${FIXED} SRGB`),
+      ...combine('A8B8G8R8', `${FIXED} SRGB`, '_PACK32'),
+      ...combine('A2R10G10B10 A2B10G10R10', FIXED, '_PACK32'),
+      ...combine('R16 R16G16 R16G16B16 R16G16B16A16', `${FIXED} SFLOAT`),
+      ...combine('R32 R32G32 R32G32B32 R32G32B32A32 R64 R64G64 R64G64B64 R64G64B64A64', 'UINT SINT SFLOAT'),
+      'B10G11R11_UFLOAT_PACK32',
+      ...Object.keys(SPECIAL),
+      ...Array<string>(10).fill('ETC2'),
+      ...Array<string>(28).fill('ASTC'),
+    ].entries(),
+  ),
   1000340000: 'A4R4G4B4_UNORM_PACK16',
   1000340001: 'A4B4G4R4_UNORM_PACK16',
   1000470000: 'A1B5G5R5_UNORM_PACK16',
