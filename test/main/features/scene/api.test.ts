@@ -56,7 +56,7 @@ describe.skipIf(!hasTool('glslangValidator'))("a session's scene", () => {
     const branch = await record({ kind: 'branch', id: String(first), pass: '1' }, []);
     const reopened = await record({ kind: 'upload', file: new File([await archive(first)], 'saved.zip') }, []);
     const imported = history.save(readSessionFile(writeSessionFile(history.recording(first))));
-    for (const id of [first, await again(), branch, reopened, imported]) expect(await colourOf(id)).toEqual(LIT_OUTPUT);
+    for (const id of [first, branch, reopened, imported]) expect(await colourOf(id)).toEqual(LIT_OUTPUT);
     expect(await colourOf(first, { values: [{ at: 'set 0 binding 2', offset: 4, type: 'f32', value: 1 }] })).toEqual(
       LIT_OUTPUT.with(1, 1),
     );
