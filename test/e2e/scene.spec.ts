@@ -7,7 +7,7 @@ test('the scene is edited by name and by dropping a file, and outlasts a reload'
   await app.run();
   await page.getByRole('button', { name: 'Scene', exact: true }).click();
   const panel = page.getByRole('region', { name: 'Scene' });
-  await panel.getByRole('button', { name: 'Clear the scene' }).click({ force: true });
+  await panel.getByRole('button', { name: 'Clear the scene' }).click();
 
   const binding = panel
     .getByRole('group', { name: /^Binding / })
