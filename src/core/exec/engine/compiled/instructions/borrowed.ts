@@ -1,6 +1,6 @@
 // An instruction without a fast form runs as the interpreter's own step, on operands that are handed over.
 import { getOrAdd } from '../../../../base/maps';
-import type { Id, Inst } from '../../../../ir/handles';
+import { NO_INST, type Id, type Inst } from '../../../../ir/handles';
 import { Op, StorageClass } from '../../../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../../../spirv/opcodes';
 import type { Invocation } from '../../../interpreter/state/invocation';
@@ -59,7 +59,10 @@ function remembering(run: Run): Run {
 function runOf({ host, formOf }: Context, { inst, operands, results, run }: Call): Run {
   const [given, taken] = [operands.map(({ type }) => formOf(type)), results.map(formOf)];
   return (lane, held) => {
-    const values = run(toData(given, held), host.at(lane, inst));
+    const at = host.at(lane, inst);
+    const values = run(toData(given, held), at);
+    // A later fault is not this instruction's.
+    at.inst = NO_INST;
     return taken.length === 1 ? fromDatum(taken[0], values[0]) : taken.flatMap((form, i) => fromDatum(form, values[i]));
   };
 }

@@ -67,7 +67,7 @@ export function createOwn(cx: Context, inst: Inst): void {
 }
 
 function bindBuffer(cx: Context, inst: Inst, pages: Pages): void {
-  const { region, layout } = createVariable(inst, cx.host.at(0, inst));
+  const { region, layout } = createVariable(inst, cx.host.invocations[0]);
   let block = layout.type;
   while (block.shape === Shape.Array) [block] = block.parts;
   const home: Address['home'] =

@@ -1,4 +1,4 @@
-import { NO_INST, type Inst } from '../../../../ir/handles';
+import type { Inst } from '../../../../ir/handles';
 import type { Invocation } from '../../../interpreter/state/invocation';
 import { MachineState } from '../../../interpreter/state/machine-state';
 import type { Program } from '../../../interpreter/state/program';
@@ -24,7 +24,7 @@ export class Host extends MachineState {
   }
 
   /** The invocation of a lane, about to run an instruction. */
-  at(lane: number, inst: Inst = NO_INST): Invocation {
+  at(lane: number, inst: Inst): Invocation {
     const at = this.invocations[lane];
     at.inst = inst;
     at.isHelper = this.helpers[lane] !== 0;
