@@ -15,6 +15,7 @@ const ORDER = {
     'images',
     'store',
     'toolchains',
+    'sources',
     'scenes',
     'sessions',
     'pictures',

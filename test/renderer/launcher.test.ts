@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, expect, it, vi } from 'vitest';
 import type { Session } from '../../src/main/store/history/session';
 import { CUSTOM, flagsOf, forgetOptimizer, passesOf, useDraft } from '../../src/renderer/platform/runs/draft';
-import { openShader, openShaderAt, startRun, useLauncher } from '../../src/renderer/platform/runs/launcher';
+import { openShader, shaderAt, startRun, useLauncher } from '../../src/renderer/platform/runs/launcher';
 import { openBranch, openInput, runAgain } from '../../src/renderer/platform/runs/rerun';
 
 const stored = vi.hoisted(() => {
@@ -25,7 +25,7 @@ const session = { id: 1, fileName: 'a.spv', flags: ['--skip-validation'], passes
 const run = () => startRun(useLauncher.getState().shader!, flagsOf(useDraft.getState()), Infinity);
 const dismiss = () => openShader(undefined);
 const offered = () => {
-  openShaderAt('b.spv');
+  openShader(shaderAt('b.spv'));
   return [useDraft.getState().optimizer, ...flagsOf(useDraft.getState())];
 };
 
@@ -36,7 +36,7 @@ function chooseAndDismiss() {
 }
 
 beforeEach(async () => {
-  openShaderAt('a.spv');
+  openShader(shaderAt('a.spv'));
   useDraft.setState({ optimizer: '/mine', preset: CUSTOM, passes: passesOf(['--ccp']) });
   await run();
 });

@@ -37,6 +37,7 @@ export function workspace(files: Record<string, string | Uint8Array> = {}) {
     ...process.env,
     HOME: folder,
     XDG_DATA_HOME: path('data'),
+    XDG_CACHE_HOME: path('cache'),
     LOCALAPPDATA: path('data'),
     NODE: process.execPath,
     BIN,

@@ -5,13 +5,17 @@ import { inBatch, type BatchProgress, type JobOptions, type Jobs } from '../plat
 import type { Step } from '../platform/jobs/steps';
 import type { LeftOut } from '../platform/left-out';
 import type { FileRow, FolderRun, FolderRunKind, FolderRunState, FolderRunStatus } from '../store/history/folder-run';
-import * as tasks from './tasks';
+import { Builder } from '../sources/builder';
+import type { Search } from '../sources/find';
+import * as tasks from '../sources/tasks';
+import { nameOf, type Variant } from '../sources/variant';
 
 /** The reason to abort with when the user asked for it. Any other means that the process is ending. */
 export const CANCELLED = 'cancelled';
 
 export interface WorkContext {
   readonly jobs: Jobs;
+  readonly builder: Builder;
   readonly signal: AbortSignal | undefined;
   /** Names some work for as long as it takes, so that the user sees what is being waited for. */
   readonly step: <Result>(text: string, work: Promise<Result>) => Promise<Result>;
@@ -20,11 +24,13 @@ export interface WorkContext {
 /** What one kind of run does with a folder. */
 export interface FolderWork<Setup, Row extends FileRow> {
   readonly kind: FolderRunKind;
-  readonly folder: string;
+  readonly search: Search;
+  /** What source is compiled with. */
+  readonly debugInfo: 'none' | 'lines';
   readonly setup: Setup;
   /** Completes the setup. Throws for what would fail every module alike. */
-  prepare?(context: WorkContext): Promise<Setup>;
-  measure(file: string, context: WorkContext): Promise<Row>;
+  prepare?(context: WorkContext, variants: readonly Variant[]): Promise<Setup>;
+  measure(variant: Variant, context: WorkContext): Promise<Row>;
   failedRow(file: string, error: Error): Row;
   titleOf(setup: Setup): string;
   outcomeOf(rows: readonly Row[]): string;
@@ -32,6 +38,7 @@ export interface FolderWork<Setup, Row extends FileRow> {
 
 /** Takes every module below a folder through some work, on all cores. A module that fails gets its row like the rest. */
 export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
+  readonly builder: Builder;
   private readonly createdAt = new Date().toISOString();
   private readonly rows: Row[] = [];
   private readonly running = new Set<{ text: string; since: number }>();
@@ -43,11 +50,12 @@ export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
 
   constructor(private readonly work: FolderWork<Setup, Row>) {
     this.setup = work.setup;
+    this.builder = new Builder(work.search.folder, { db: work.search.options.db, debugInfo: work.debugInfo });
   }
 
   get summary(): FolderRunState {
     const { work, createdAt, setup, rows, moduleCount, status, failure } = this;
-    const texts = { folder: resolve(work.folder), title: work.titleOf(setup), outcome: work.outcomeOf(rows) };
+    const texts = { folder: resolve(work.search.folder), title: work.titleOf(setup), outcome: work.outcomeOf(rows) };
     return { kind: work.kind, createdAt, version, ...texts, status, failure, moduleCount, doneCount: rows.length };
   }
 
@@ -78,23 +86,23 @@ export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
   }
 
   private async measureAll(jobs: Jobs, { signal, onProgress }: JobOptions<BatchProgress>): Promise<void> {
-    const { work, rows, step } = this;
-    const found = await step('Looking for modules', jobs.run(tasks.scanFolder, work.folder, { signal }));
+    const { work, rows, step, builder } = this;
+    const found = await step('Looking for modules', jobs.run(tasks.findVariants, work.search, { signal }));
     this.leftOut = found.leftOut;
-    this.moduleCount = found.modules.length + found.unreadable.length;
-    this.setup = (await work.prepare?.({ jobs, signal, step })) ?? this.setup;
+    this.moduleCount = found.variants.length + found.unreadable.length;
+    this.setup = (await work.prepare?.({ jobs, builder, signal, step }, found.variants)) ?? this.setup;
     for (const { path, error } of found.unreadable) rows.push(work.failedRow(path, error));
     // For a fault that is not the module's.
     const stopper = new AbortController();
-    const measure = async ({ path }: { path: string }, signal: AbortSignal): Promise<void> => {
-      const row = await work.measure(path, { jobs, signal, step }).catch((error: unknown) => {
+    const measure = async (variant: Variant, signal: AbortSignal): Promise<void> => {
+      const row = await work.measure(variant, { jobs, builder, signal, step }).catch((error: unknown) => {
         if (error instanceof TemporaryFolderError) stopper.abort(error);
-        return work.failedRow(path, error as Error);
+        return work.failedRow(nameOf(variant), error as Error);
       });
       // A module that was stopped has not failed.
       if (!signal.aborted) rows.push(row);
     };
-    await inBatch(found.modules, measure, {
+    await inBatch(found.variants, measure, {
       signal: AbortSignal.any([stopper.signal, signal ?? []].flat()),
       onProgress,
     });

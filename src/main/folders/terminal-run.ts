@@ -34,6 +34,7 @@ export function runInTerminal<Setup, Row extends FileRow>(
         () => run.steps,
       );
       sayLeftOut(run.state.leftOut);
+      if (run.builder.summary) say(run.builder.summary);
     } finally {
       keeper?.catchUp(WAIT_MILLISECONDS);
       keeper?.stop();

@@ -1,35 +1,38 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync, type Dirent } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError } from '../../core/base/errors';
 import { MAX_INPUT_BYTES } from '../../core/base/limits';
 import { append } from '../../core/base/maps';
-import { contentOf, HEAD_BYTES } from '../../core/spirv/loading/load';
+import { isBinary } from '../../core/spirv/binary';
+import { arraysIn, contentOf, HEAD_BYTES } from '../../core/spirv/loading/load';
 import { aboutFile } from './file-errors';
-import { describeLeftOut, groupLeftOut, type LeftOut, type Reason } from './left-out';
+import { type Reason } from './left-out';
 
 /** These count whatever they hold, so that a damaged one is reported. */
 const MODULE_NAME = /\.(spv|spvasm)$/i;
 /** They can hold plain copies of every module, from every revision. */
 export const VERSION_CONTROL_FOLDERS: readonly string[] = ['.git', '.hg', '.svn'];
 
-export interface FoundModule {
+export interface FoundFile {
   /** Relative to the folder. */
   readonly path: string;
   readonly size: number;
+  /** Their names, if it has several modules. */
+  readonly arrays?: readonly string[];
 }
 
 /** Every entry below the folder is in one of these. */
 export interface FoundModules {
-  /** Largest first, so that no core is left alone with a large module at the end. */
-  readonly modules: readonly FoundModule[];
+  readonly modules: readonly FoundFile[];
+  /** They may be source. */
+  readonly texts: readonly FoundFile[];
   /** Folders, and files with a module's name, that could not be looked at. Each error names its path. */
   readonly unreadable: readonly { readonly path: string; readonly error: Error }[];
-  readonly leftOut: readonly LeftOut[];
+  readonly passedOver: Map<Reason, string[]>;
 }
 
-/** Every module below a folder, but for those in `except`. It is an error if there is none. */
+/** Sorts what is below a folder by its content, but for what is in `except`. */
 export function findModules(folder: string, except?: string): FoundModules {
-  const modules: FoundModule[] = [];
+  const found = { module: [] as FoundFile[], text: [] as FoundFile[] };
   const unreadable: { path: string; error: Error }[] = [];
   const passedOver = new Map<Reason, string[]>();
   const subfolders = [''];
@@ -37,17 +40,13 @@ export function findModules(folder: string, except?: string): FoundModules {
   const fail = (path: string, error: unknown): void =>
     void unreadable.push({ path, error: aboutFile(join(folder, path), error) as Error });
   const visitFile = (path: string, entry: Dirent): void => {
-    const hasModuleName = MODULE_NAME.test(entry.name);
     try {
-      const stats = statSync(join(folder, path));
-      // Opening a pipe would wait for its writer.
-      if (!stats.isFile()) return leaveOut(path, stats.isDirectory() ? 'folder-link' : 'special');
-      const content = hasModuleName ? 'module' : contentOfFile(join(folder, path), stats.size);
-      if (content === 'module') modules.push({ path, size: stats.size });
-      else leaveOut(path, content);
+      const { kind, ...file } = sortFile(folder, path);
+      if (kind === 'module' || kind === 'text') found[kind].push(file);
+      else leaveOut(path, kind);
     } catch (error) {
       const isMissing = ['ENOENT', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '');
-      if (hasModuleName) fail(path, error);
+      if (MODULE_NAME.test(entry.name)) fail(path, error);
       else leaveOut(path, entry.isSymbolicLink() && isMissing ? 'broken-link' : 'unreadable');
     }
   };
@@ -65,24 +64,27 @@ export function findModules(folder: string, except?: string): FoundModules {
       fail(subfolder, error);
     }
   }
-  const leftOut = groupLeftOut(passedOver);
-  if (modules.length === 0) throw unreadable.at(0)?.error ?? noModuleIn(folder, leftOut);
-  return { modules: modules.sort((a, b) => b.size - a.size), unreadable, leftOut };
+  return { modules: found.module, texts: found.text, unreadable, passedOver };
 }
 
-function noModuleIn(folder: string, leftOut: readonly LeftOut[]): InputError {
-  const lack = `${folder}: there is no .spv or .spvasm file below it, and no other SPIR-V`;
-  return new InputError([lack, ...leftOut.map(describeLeftOut)].join('; '));
-}
-
-/** The start of a file settles it for all but text, in which comments of any length may come first. */
-function contentOfFile(path: string, size: number): ReturnType<typeof contentOf> | 'too-large' {
-  const file = openSync(path, 'r');
+export function sortFile(folder: string, path: string): FoundFile & { readonly kind: 'module' | Reason } {
+  const stats = statSync(join(folder, path));
+  const { size } = stats;
+  // Opening a pipe would wait for its writer.
+  if (!stats.isFile()) return { path, size, kind: stats.isDirectory() ? 'folder-link' : 'special' };
+  if (MODULE_NAME.test(path)) return { path, size, kind: 'module' };
+  const file = openSync(join(folder, path), 'r');
   try {
-    const head = Buffer.allocUnsafe(HEAD_BYTES);
-    const content = contentOf(head.subarray(0, readSync(file, head, { position: 0 })));
-    if (content !== 'text' || size <= HEAD_BYTES) return content;
-    return size > MAX_INPUT_BYTES ? 'too-large' : contentOf(readFileSync(file));
+    // The start settles it for all but text, in which a module may stand anywhere.
+    const start = Buffer.allocUnsafe(HEAD_BYTES);
+    const head = start.subarray(0, readSync(file, start, { position: 0 }));
+    const ofHead = contentOf(head);
+    if (ofHead === 'binary' || (ofHead === 'module' && isBinary(head))) return { path, size, kind: ofHead };
+    if (size > MAX_INPUT_BYTES) return { path, size, kind: ofHead === 'module' ? ofHead : 'too-large' };
+    const bytes = size <= HEAD_BYTES ? head : readFileSync(file);
+    const kind = bytes === head ? ofHead : contentOf(bytes);
+    const arrays = kind === 'module' ? arraysIn(bytes).map(({ name }) => name) : [];
+    return { path, size, kind, ...(arrays.length > 0 && { arrays }) };
   } finally {
     closeSync(file);
   }

@@ -6,7 +6,20 @@ const MAX_SHOWN = { harmless: 3, doubtful: 20 };
 
 /** The doubtful ones come first: they may hide a module. */
 const REASONS = {
-  embedded: { isDoubtful: true, description: "SPIR-V in an array that is not the file's first declaration" },
+  embedded: { isDoubtful: true, description: "an array with SPIR-V's magic number that is no module" },
+  uncompiled: {
+    isDoubtful: true,
+    description: 'source in a folder of modules; --sources or a spirscope.json takes it',
+  },
+  'no-stage': {
+    isDoubtful: true,
+    description: 'source whose name tells no stage; --stage or a spirscope.json gives one',
+  },
+  'no-entry': {
+    isDoubtful: true,
+    description: 'source without the entry point; --entry-point or a spirscope.json names one',
+  },
+  unlisted: { isDoubtful: true, description: 'a shader that spirscope.json does not list' },
   unreadable: { isDoubtful: true, description: 'cannot be read' },
   'too-large': { isDoubtful: true, description: 'text over the limit on the size of a file' },
   'broken-link': { isDoubtful: true, description: 'a link that leads nowhere' },
@@ -14,6 +27,9 @@ const REASONS = {
   special: { isDoubtful: true, description: 'a pipe, socket or device' },
   binary: { description: 'binary data that is not SPIR-V, or UTF-16 without a byte-order mark' },
   text: { description: 'source or other text that is not SPIR-V' },
+  include: { description: 'source that is only for others to include' },
+  product: { description: 'a module that is named after a source beside it' },
+  excluded: { description: 'excluded by spirscope.json' },
   'version-control': { isFolder: true, description: 'the data of version control' },
   output: { isFolder: true, description: 'the output folder' },
 } as const;

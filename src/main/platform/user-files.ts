@@ -6,6 +6,11 @@ export function userDataFolder(): string {
   return envPaths('spirscope', { suffix: '' }).data;
 }
 
+/** For what can be made again. */
+export function userCacheFolder(): string {
+  return envPaths('spirscope', { suffix: '' }).cache;
+}
+
 /** The per-user history that the desktop app and the command line share. */
 export function defaultHistoryPath(): string {
   return join(userDataFolder(), 'history.db');

@@ -7,6 +7,7 @@ import { bindStages, moduleOf } from '../../core/exec/scenes';
 import type { Module } from '../../core/ir/module';
 import { namingFile } from '../platform/file-errors';
 import { readRegularFile } from '../platform/files';
+import { statsOf } from '../platform/outputs/places';
 import { pack } from '../store/history/chunks';
 import { checkSceneSize, MAX_BUNDLE_BYTES } from '../store/history/scenes';
 import type { KeptScene } from '../store/history/session';
@@ -56,7 +57,7 @@ async function open(
 ): Promise<Omit<OpenedScene, 'folder'> & { folder?: string }> {
   if ('files' in source) return openBundle(source.files, { hasModule });
   const { path = '', bind, set } = source;
-  if (!ARCHIVE_FILE.test(path)) return openScene({ input: source.path, bind, set }, { hasModule });
+  if (!ARCHIVE_FILE.test(path)) return openScene({ ...source, input: source.path }, { hasModule });
   if (bind ?? set) throw new UsageError(`${path} is an archive: unpack it for --bind and --set`);
   return openBundle([{ name: path, bytes: await readRegularFile(path, MAX_BUNDLE_BYTES) }], { hasModule });
 }
@@ -75,7 +76,9 @@ export async function keepSceneFrom({
     const named = module ? undefined : (shader ?? fragment ?? vertex);
     const [path, bytes] = [normalPath(named?.file ?? ''), module ?? named?.module];
     if (!bytes) throw new InputError('it names no "shader", so it serves only a module that is given with it');
-    const filePath = named && folder !== undefined ? resolve(folder, path) : undefined;
+    const place = named && folder !== undefined ? resolve(folder, path) : undefined;
+    // A file that was compiled does not hold the session's input.
+    const filePath = place !== undefined && statsOf(place)?.size === BigInt(bytes.length) ? place : undefined;
     return {
       scene: keepScene(opened, readRunnable(bytes).ir),
       shader: { fileName: basename(path), filePath, bytes: new Uint8Array(bytes) },

@@ -1,11 +1,13 @@
 // The options with which a command takes a scene. Every command line loads this, so it imports nothing large.
 import { InvalidArgumentError, type Command } from 'commander';
+import type { SourceOptions } from '../sources/options';
 
 export const MAX_PICTURE_SIDE = 16_384;
 
 type Assignment = readonly [name: string, text: string];
 
-export interface SceneOptions {
+/** A scene's shaders may be source. */
+export interface SceneOptions extends SourceOptions {
   readonly input?: string;
   readonly bind?: readonly Assignment[];
   readonly set?: readonly Assignment[];

@@ -24,7 +24,7 @@ const addedOptimizer = z.object({
 });
 
 export const settingsSchema = z.object({
-  compilers: z.object({ glslang: programPath, dxc: programPath, slangc: programPath }).prefault({}),
+  compilers: z.object({ glslang: programPath, glslc: programPath, dxc: programPath, slangc: programPath }).prefault({}),
   optimizers: z.array(addedOptimizer).default([]),
   /** The name of the target for real GPU figures, or empty for none. */
   gpu: z.string().trim().default(''),

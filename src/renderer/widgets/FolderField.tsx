@@ -39,7 +39,7 @@ export function FolderField({ label, value, onChange, disabled }: Props): ReactN
       <input
         className="mono grow"
         aria-label={label}
-        placeholder="Path to a folder of .spv and .spvasm files"
+        placeholder="Path to a folder of shaders, or to a spirscope.json"
         spellCheck={false}
         disabled={disabled}
         value={value}

@@ -18,9 +18,10 @@ function setUp() {
   let release = () => {};
   const work: FolderWork<{ flag: string }, { file: string; error?: string }> = {
     kind: 'survey',
-    folder: path('d'),
+    search: { folder: path('d'), options: {} },
+    debugInfo: 'none',
     setup: { flag: '-O' },
-    async measure(file, { signal, step }) {
+    async measure({ path: file }, { signal, step }) {
       if (file !== 'slow.spv') return { file };
       const hang = new Promise<void>((resolve, reject) => {
         release = resolve;
@@ -94,7 +95,7 @@ it('loses nothing to a history that is locked at the end, or was moved on the wa
 
 it('tells why a run could not begin, and does not list it', async () => {
   const { history, runner, work, path } = setUp();
-  const { id } = runner.start({ ...work, folder: path('typo') });
+  const { id } = runner.start({ ...work, search: { folder: path('typo'), options: {} } });
   await until(() => runner.progress(id)).toMatchObject({
     status: 'failed',
     failure: expect.stringContaining('typo: no such file') as string,

@@ -3,23 +3,23 @@ import { appendFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { MAX_INPUT_BYTES } from '../../../src/core/base/limits';
-import { findModules } from '../../../src/main/platform/find-modules';
+import { findVariants } from '../../../src/main/sources/find';
 import { wordArray } from '../../support/c-arrays';
 import { VALID_TEXT, workspace } from '../../support/spirscope';
 import { SAMPLE } from '../store/fixtures';
 
 const comments = (mark: string) => `${mark} A licence of many lines, to be sure.\n`.repeat(2000);
 
-function scan(folder: string, except?: string) {
-  const { modules, unreadable, leftOut } = findModules(folder, except);
+async function scan(folder: string, except?: string) {
+  const { variants, unreadable, leftOut } = await findVariants({ folder, except, options: {} });
   return {
-    modules: modules.map(({ path }) => path).sort(),
+    modules: variants.map(({ path }) => path).sort(),
     unreadable: unreadable.map(({ path }) => path),
     leftOut: Object.fromEntries(leftOut.map(({ reason, paths }) => [reason, paths])),
   };
 }
 
-it('finds a module after comments of any length, and accounts for every other file', () => {
+it('finds a module after comments of any length, and accounts for every other file', async () => {
   const { path } = workspace({
     'd/late.h': comments('//') + wordArray(SAMPLE),
     'd/block.inc': `/*${comments(' ')}*/${wordArray(SAMPLE)}`,
@@ -27,6 +27,7 @@ it('finds a module after comments of any length, and accounts for every other fi
     'd/late.txt': comments(';') + VALID_TEXT,
     'd/.cache/hidden.bin': SAMPLE,
     'd/program.cpp': `int main();\n${comments('//')}${wordArray(SAMPLE)}`,
+    'd/check.cpp': 'int main();\nconst char magic[] = { 0x03, 0x02, 0x23, 0x07 };',
     'd/notes.md': comments('#'),
     'd/unmarked.txt': Buffer.from(VALID_TEXT, 'utf16le'),
     'd/.svn/pristine/copy': SAMPLE,
@@ -35,11 +36,11 @@ it('finds a module after comments of any length, and accounts for every other fi
   });
   truncateSync(path('d/huge.log'), MAX_INPUT_BYTES);
   appendFileSync(path('d/huge.log'), '\n');
-  expect(scan(path('d'), path('d/out'))).toEqual({
-    modules: [join('.cache', 'hidden.bin'), 'block.inc', 'late.h', 'late.txt', 'wide.h'],
+  expect(await scan(path('d'), path('d/out'))).toEqual({
+    modules: [join('.cache', 'hidden.bin'), 'block.inc', 'late.h', 'late.txt', 'program.cpp', 'wide.h'],
     unreadable: [],
     leftOut: {
-      embedded: ['program.cpp'],
+      embedded: ['check.cpp'],
       'too-large': ['huge.log'],
       binary: ['unmarked.txt'],
       text: ['notes.md'],
@@ -49,13 +50,13 @@ it('finds a module after comments of any length, and accounts for every other fi
   });
 });
 
-it.skipIf(process.platform === 'win32')('follows links to files, and names other links and pipes', () => {
+it.skipIf(process.platform === 'win32')('follows links to files, and names other links and pipes', async () => {
   const { path } = workspace({ 'd/a.spv': SAMPLE });
   const links = { file: '../in.spv', up: '..', 'folder.spv': '..', gone: 'none', 'gone.spv': 'none', loop: 'loop' };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, path(`d/${name}`));
   execFileSync('mkfifo', [path('d/pipe.spv')]);
   symlinkSync('x'.repeat(300), path('d/refused'));
-  expect(scan(path('d'))).toEqual({
+  expect(await scan(path('d'))).toEqual({
     modules: ['a.spv', 'file'],
     unreadable: ['gone.spv'],
     leftOut: {
@@ -67,7 +68,7 @@ it.skipIf(process.platform === 'win32')('follows links to files, and names other
   });
 });
 
-it('says what it left out of a folder without modules', () => {
-  const { path } = workspace({ 'd/a.frag': 'void main() {}' });
-  expect(() => findModules(path('d'))).toThrow(/no other SPIR-V; left out 1 file \(source .*\): a\.frag$/);
+it('says what it left out of a folder without modules', async () => {
+  const { path } = workspace({ 'd/a.glsl': 'void helper() {}' });
+  await expect(scan(path('d'))).rejects.toThrow(/no other SPIR-V; left out 1 file \(source .*\): a\.glsl$/);
 });

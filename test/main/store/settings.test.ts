@@ -8,7 +8,7 @@ const newStore = () => new SettingsStore(join(scratchFolder(), 'history.db'));
 
 it('reads a file that an editor saved, and keeps the sections that it does not know', () => {
   const store = newStore();
-  expect(store.read().compilers).toEqual({ glslang: '', dxc: '', slangc: '' });
+  expect(store.read().compilers).toEqual({ glslang: '', glslc: '', dxc: '', slangc: '' });
   writeFileSync(store.path, '\uFEFF{"compilers": {"dxc": " /opt/dxc "},\r\n"later": 1}');
   store.write(store.read());
   expect(JSON.parse(readFileSync(store.path, 'utf8'))).toMatchObject({ compilers: { dxc: '/opt/dxc' }, later: 1 });

@@ -1,5 +1,18 @@
+export const COMPILER_NAMES = ['glslang', 'glslc', 'dxc', 'slangc'] as const;
+
+export type CompilerName = (typeof COMPILER_NAMES)[number];
+
 /** The languages that are compiled when a file is opened. */
-export type ShaderLanguage = 'glsl' | 'hlsl' | 'slang';
+export const LANGUAGE_NAMES = ['glsl', 'hlsl', 'slang'] as const;
+
+export type ShaderLanguage = (typeof LANGUAGE_NAMES)[number];
+
+/** Unless the user chooses, the first of its compilers that is installed compiles a language. */
+export const LANGUAGES: Readonly<Record<ShaderLanguage, { title: string; compilers: readonly CompilerName[] }>> = {
+  glsl: { title: 'GLSL', compilers: ['glslang', 'glslc'] },
+  hlsl: { title: 'HLSL', compilers: ['dxc', 'glslang', 'glslc'] },
+  slang: { title: 'Slang', compilers: ['slangc'] },
+};
 
 /** By glslang's names for them, which are also GLSL's file extensions. */
 export const STAGES = {
@@ -38,16 +51,32 @@ export const SOURCE_EXTENSIONS = Object.values(EXTENSIONS).flat();
 /** Undefined for what is not shader source, such as a module. */
 export function languageOfFile(fileName: string): ShaderLanguage | undefined {
   const extension = /\.(\w+)$/.exec(fileName)?.[1].toLowerCase() ?? '';
-  return (Object.keys(EXTENSIONS) as ShaderLanguage[]).find((language) => EXTENSIONS[language].includes(extension));
+  return LANGUAGE_NAMES.find((language) => EXTENSIONS[language].includes(extension));
+}
+
+/** As it is given, or else by the name, unless the chosen compiler knows only another. */
+export function languageOf(
+  fileName: string,
+  { language, compiler }: { readonly language?: ShaderLanguage; readonly compiler?: CompilerName },
+): ShaderLanguage | undefined {
+  const named = languageOfFile(fileName);
+  const fits = (candidate: ShaderLanguage): boolean => !compiler || LANGUAGES[candidate].compilers.includes(compiler);
+  return language ?? (named && fits(named) ? named : compiler && LANGUAGE_NAMES.find(fits));
+}
+
+/** From glslc's `#pragma shader_stage`, or else from the name. */
+export function stageOf(fileName: string, text: string): ShaderStage | undefined {
+  const declared = /^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)/m.exec(text)?.[1] ?? '';
+  return guessStage(`a.${declared.replace(/^tess([ce]).*/, 'tes$1')}`) ?? guessStage(fileName);
 }
 
 /** From the last word of a name that tells one, as in `sky.frag`, `blur_cs.hlsl` or `MeshPS.hlsl`. */
 export function guessStage(fileName: string): ShaderStage | undefined {
   const words = fileName.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
-  const stageOf = (word: string, index: number): ShaderStage[] =>
+  const stagesOf = (word: string, index: number): ShaderStage[] =>
     // `mesh.hlsl` and `geometry.slang` most likely say what is drawn.
     index === 0 && ['mesh', 'geometry', 'task'].includes(word)
       ? []
       : STAGE_NAMES.filter((stage) => [stage, ...STAGES[stage].aliases].includes(word as ShaderStage));
-  return words.flatMap(stageOf).at(-1);
+  return words.flatMap(stagesOf).at(-1);
 }

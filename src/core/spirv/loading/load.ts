@@ -5,7 +5,8 @@ import { foreignFormatOf } from './foreign-formats';
 import { assemble } from '../text/assembler';
 import { disassemble } from '../text/disassembler';
 import { Lexer, quoted } from '../text/lexer';
-import { findNumberLists, readNumberList, rewriteNumberList } from '../text/number-list';
+import { findNumberLists, holdsModule, nameOfList, readNumberList, type NumberList } from '../text/number-list';
+import { rewriteNumberLists } from '../text/rewrite-lists';
 
 export interface LoadOptions {
   readonly targetEnv?: string;
@@ -24,6 +25,9 @@ export interface LoadedModule {
 /** How much of a file is looked at to say what it is. */
 export const HEAD_BYTES = 64 * 1024;
 
+/** A list of more characters than this is a damaged module, if it is not a whole one. */
+const LONGEST_SNIPPET = 1000;
+
 /** Reads a file's bytes: a binary of either byte order, assembly text or a C array. Anything else is an InputError. */
 export function loadWords(bytes: Uint8Array, options: LoadOptions = {}): LoadedModule {
   checkFileSize(bytes.length);
@@ -31,19 +35,21 @@ export function loadWords(bytes: Uint8Array, options: LoadOptions = {}): LoadedM
   const text = legacyHookDecode(bytes);
   const lexer = new Lexer(text);
   if (startsAssembly(lexer)) return assemble(text, { ...options, keepRawIds: true, strict: !options.skipValidation });
-  const lists = findNumberLists(text);
+  const lists = listsIn(text);
   if (lists.length === 0) throw refusalOf(lexer);
-  if (lists.length > 1) throw lexer.error('a second module starts here; give each a file of its own', lists[1].start);
+  if (lists.length > 1)
+    throw lexer.error('a second module starts here; open the file by its path, as a folder', lists[1].start);
   return { words: readBinary(readNumberList(text, lists[0])) };
 }
 
-/** What a file holds, for when its name does not tell. A program that has a module among other things only embeds it. */
+/** What a file holds, for when its name does not tell. `embedded` is the magic number in a list that is no module. */
 export function contentOf(bytes: Uint8Array): 'module' | 'embedded' | 'binary' | 'text' {
   if (bytes.length >= 4 && isBinary(bytes)) return 'module';
   const text = legacyHookDecode(bytes);
   if (text.startsWith('; SPIR-V') || new Lexer(text).token === 'OpCapability') return 'module';
-  const list = findNumberLists(text).at(0);
-  if (list) return /[;}]/.test(list.code.slice(0, list.start)) ? 'embedded' : 'module';
+  const lists = findNumberLists(text);
+  if (lists.length > 0)
+    return lists.some(holdsModule) || !/[;}]/.test(lists[0].code.slice(0, lists[0].start)) ? 'module' : 'embedded';
   return text.includes('\0') ? 'binary' : 'text';
 }
 
@@ -51,12 +57,40 @@ export function looksLikeModule(bytes: Uint8Array): boolean {
   return contentOf(bytes) === 'module';
 }
 
-/** A little-endian binary in the form of a file that `loadWords` has read: binary, assembly text or C array. */
-export function inFormOf(file: Uint8Array, binary: Uint8Array): Uint8Array | string {
-  if (isBinary(file)) return binary;
+export interface ModuleArray {
+  /** No two of a file are equal. */
+  readonly name: string;
+  readonly read: () => Uint8Array;
+}
+
+/** The modules of a file that has several. Empty for any other file. */
+export function arraysIn(file: Uint8Array): ModuleArray[] {
+  if (isBinary(file)) return [];
   const text = legacyHookDecode(file);
-  if (startsAssembly(new Lexer(text))) return disassemble(readBinary(binary));
-  return rewriteNumberList(text, findNumberLists(text)[0], binary);
+  const lists = startsAssembly(new Lexer(text)) ? [] : listsIn(text);
+  if (lists.length < 2) return [];
+  const names = lists.map((list) => nameOfList(list) ?? 'array');
+  return lists.map((list, index) => ({
+    name:
+      names.indexOf(names[index]) === names.lastIndexOf(names[index]) ? names[index] : `${names[index]}.${index + 1}`,
+    read: () => readNumberList(text, list),
+  }));
+}
+
+/** Little-endian binaries in the form of a file, and in the places of its modules: binary, assembly text or arrays. */
+export function inFormOf(file: Uint8Array, ...binaries: Uint8Array[]): Uint8Array | string {
+  if (isBinary(file)) return binaries[0];
+  const text = legacyHookDecode(file);
+  if (startsAssembly(new Lexer(text))) return disassemble(readBinary(binaries[0]));
+  return rewriteNumberLists(text, listsIn(text), binaries);
+}
+
+/** If none is a module, those that only start as one, so that an error can say what is wrong with them. */
+function listsIn(text: string): NumberList[] {
+  const lists = findNumberLists(text);
+  const isLong = ({ start, end }: NumberList): boolean => end - start > LONGEST_SNIPPET;
+  const modules = lists.filter((list) => holdsModule(list) || isLong(list));
+  return modules.length > 0 ? modules : lists;
 }
 
 /** The form in which `loadWords` would read a file, if in any. */

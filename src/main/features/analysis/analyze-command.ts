@@ -1,30 +1,34 @@
-import { statSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { INSTRUCTIONS_NOTE, sourceOf } from '../../../core/tools/gpu/driver-metrics';
 import { checkPipeline } from '../../../core/tools/report/findings/pipeline';
 import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import { isOpenEnded, type MetricName } from '../../../core/tools/report/model/metrics';
-import type { FileReport } from '../../../core/tools/report/model/types';
-import { UsageError } from '../../../core/base/errors';
+import { InputError, UsageError } from '../../../core/base/errors';
 import {
   allFindings,
+  budgetsOf,
   describeOverrun,
   faultOf,
   hasGpuBudget,
   isAtLeast,
   overrunsOf,
   type Budgets,
+  type MeasuredReport,
   type Results,
 } from './formats/results';
-import { analyzeInput, type FileOptions } from './analyze-file';
+import { optionsWith, reportWith } from './project-settings';
+import { reportOfBytes, type FileOptions } from './analyze-file';
 import type { AnalysisSetup } from './folder';
 import { formatResults, FORMATS, type Format } from './formats/formats';
 import type { FolderRunOptions } from '../../folders/terminal-run';
-import { namingFile } from '../../platform/file-errors';
-import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
+import { inputName, isStdin, writeOutput } from '../../platform/io';
 import { counted, ExitCode, say } from '../../platform/terminal';
+import { inOneLine } from '../../platform/compile-error';
+import type { Search } from '../../sources/find';
+import { readModuleInput, shelfOf, splitLabel } from '../../sources/input';
+import { sourceOptionsOf, type SourceOptions } from '../../sources/options';
 
-export interface AnalyzeCommandOptions extends FileOptions, FolderRunOptions {
+export interface AnalyzeCommandOptions extends FileOptions, FolderRunOptions, SourceOptions {
   readonly format?: Format;
   readonly json?: boolean;
   readonly output: string;
@@ -62,29 +66,36 @@ async function analyzeInputs(
   format: Format,
   options: AnalyzeCommandOptions,
 ): Promise<Results> {
-  const folders = await Promise.all(
-    inputs.map((input) => namingFile(input, () => !isStdin(input) && statSync(input).isDirectory())),
-  );
+  const shelves = await Promise.all(inputs.map((input) => shelfOf(input, options)));
   const { disable, targetEnv, maxIdBound, budget: budgets = {} } = options;
   // The chart of pressure needs every instruction, which is too much for a whole folder.
-  const detail = options.detail ?? (format === 'html' && !folders.includes(true));
+  const detail = options.detail ?? (format === 'html' && !shelves.some(Boolean));
   const drivers =
     options.gpu !== undefined || hasGpuBudget(budgets) ? await import('../../toolchains/drivers') : undefined;
   const gpu = drivers && sourceOf(await drivers.targetOfCommand(options));
   const setup = { options: { disable, targetEnv, maxIdBound, detail }, budgets, gpu };
-  if (inputs.length === 1 && folders[0]) {
+  const sources = sourceOptionsOf(options);
+  if (inputs.length === 1 && shelves[0]) {
     // What the stages say of each other is in no module's row.
-    const results = await folderResults(inputs[0], setup, { ...options, save: options.save && !options.pipeline });
-    return { ...results, folder: inputs[0] };
+    const save = options.save && !options.pipeline;
+    const results = await folderResults({ ...shelves[0], options: sources }, setup, { ...options, save });
+    return { ...results, folder: shelves[0].folder };
   }
-  let reports: FileReport[] = [];
-  for (const [index, input] of inputs.entries()) {
-    const below = folders[index] ? (await folderResults(input, setup, {})).reports : undefined;
+  let reports: MeasuredReport[] = [];
+  for (const [index, shelf] of shelves.entries()) {
+    const below = shelf && (await folderResults({ ...shelf, options: sources }, setup, {})).reports;
     reports = reports.concat(
-      below?.map((row) => ({ ...row, file: join(input, row.file) })) ?? (await fileReport(input, setup)),
+      below?.map((row) => ({ ...row, file: join(shelf!.folder, row.file) })) ??
+        (await fileReport(inputs[index], setup, sources)),
     );
   }
-  return { reports, budgets, gpu, folder: '' };
+  const measured = reports.find((report) => report.gpu)?.gpu;
+  return {
+    reports,
+    budgets,
+    gpu: gpu ?? (measured && { target: measured.target, driver: measured.driver }),
+    folder: '',
+  };
 }
 
 function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
@@ -92,20 +103,33 @@ function formatOf({ format, json, output }: AnalyzeCommandOptions): Format {
   return format ?? (json ? 'json' : (FORMATS.find((name) => name === extension) ?? 'text'));
 }
 
-async function fileReport(input: string, { options, gpu }: AnalysisSetup): Promise<FileReport> {
-  const reading = withInput(input, (bytes) => bytes);
-  let report = await analyzeInput(inputName(input), inputName(input), () => reading, options);
+async function fileReport(input: string, setup: AnalysisSetup, sources: SourceOptions): Promise<MeasuredReport> {
+  const [file, { path, label }] = [inputName(input), splitLabel(input)];
+  const module = await readModuleInput(input, sources, { debugInfo: 'lines', isShipped: true }).catch(
+    (error: unknown) => {
+      if (error instanceof InputError) return inOneLine(error, [file, path, basename(path)]);
+      throw error;
+    },
+  );
+  if (module instanceof Error) return { file, label, error: module.message, entryPoints: [] };
+  const [{ bytes, budgets = {} }, options] = [module, optionsWith(module, setup.options)];
+  let report = reportOfBytes(file, bytes, options);
   if (allFindings([report]).length > 0)
-    report = (await import('./expressions')).withExpressions(report, await reading, options);
-  if (!gpu || report.error !== undefined) return report;
-  const { withGpuFigures } = await import('./gpu-figures');
-  return withGpuFigures(report, await reading, gpu, { targetEnv: options.targetEnv });
+    report = (await import('./expressions')).withExpressions(report, bytes, options);
+  const gpu =
+    setup.gpu ??
+    (hasGpuBudget(budgets)
+      ? sourceOf(await (await import('../../toolchains/drivers')).targetOfCommand(sources))
+      : undefined);
+  if (gpu)
+    report = await (await import('./gpu-figures')).withGpuFigures(report, bytes, gpu, { targetEnv: options.targetEnv });
+  return { ...reportWith(module, report), label };
 }
 
-async function folderResults(folder: string, setup: AnalysisSetup, options: FolderRunOptions): Promise<Results> {
+async function folderResults(search: Search, setup: AnalysisSetup, options: FolderRunOptions): Promise<Results> {
   const { analysisWork, resultsOf } = await import('./folder');
   const { runInTerminal } = await import('../../folders/terminal-run');
-  return resultsOf(await runInTerminal(analysisWork(folder, setup), options));
+  return resultsOf(await runInTerminal(analysisWork(search, setup), options));
 }
 
 async function recall(id: number, options: AnalyzeCommandOptions): Promise<Results> {
@@ -128,14 +152,15 @@ function refusalsIn({ reports, budgets }: Results): string[] {
 /** A figure that is within its budget, but may be any amount too low. */
 function doubtsAbout({ reports, budgets }: Results): string[] {
   return reports.flatMap(({ file, entryPoints }) =>
-    entryPoints.flatMap(({ name, metrics }) =>
-      (Object.entries(budgets) as [MetricName, number][])
+    entryPoints.flatMap((entry) => {
+      const { name, metrics } = entry;
+      return (Object.entries(budgetsOf(entry, budgets)) as [MetricName, number][])
         .filter(([metric, limit]) => isOpenEnded(metrics, metric) && metrics[metric] <= limit)
         .map(
           ([metric]) =>
             `${file}: ${name}: ${metric} is within its budget only with one trip for ${counted(metrics.unknownLoops, 'loop')} of unknown length`,
-        ),
-    ),
+        );
+    }),
   );
 }
 

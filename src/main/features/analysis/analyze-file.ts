@@ -1,5 +1,4 @@
 import type { AnalyzeOptions, FileReport } from '../../../core/tools/report/model/types';
-import { readRegularFile } from '../../platform/files';
 import { analyzeBytes } from '../../../core/tools/report/analyze';
 import { InputError } from '../../../core/base/errors';
 
@@ -9,28 +8,21 @@ export interface FileOptions extends AnalyzeOptions {
 }
 
 export interface AnalyzeTask {
-  readonly path: string;
-  /** What the report calls it. */
-  readonly file: string;
+  readonly bytes: Uint8Array;
   readonly options: FileOptions;
 }
 
-/** What cannot be read or is invalid gives a report with an error. That leaves out `path`, which errors of `read` start with. */
-export async function analyzeInput(
-  file: string,
-  path: string,
-  read: () => Promise<Uint8Array>,
-  options: FileOptions,
-): Promise<FileReport> {
+/** What is no valid module gives a report with an error. */
+export function reportOfBytes(file: string, bytes: Uint8Array, options: FileOptions): FileReport {
   try {
-    return { file, ...analyzeBytes(await read(), options) };
+    return { file, ...analyzeBytes(bytes, options) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { file, error: error.message.replace(`${path}: `, ''), entryPoints: [] };
+    return { file, error: error.message, entryPoints: [] };
   }
 }
 
-/** A report is many small objects, which cross between threads faster as one string. */
-export async function analyzeFileAsJson({ path, file, options }: AnalyzeTask): Promise<string> {
-  return JSON.stringify(await analyzeInput(file, path, () => readRegularFile(path), options));
+/** A report is many small objects, which cross between threads faster as one text. Its `file` is empty. */
+export function analyzeAsJson({ bytes, options }: AnalyzeTask): Uint8Array {
+  return new TextEncoder().encode(JSON.stringify(reportOfBytes('', bytes, options)));
 }

@@ -4,6 +4,7 @@ import { FINDING_IDS, SEVERITIES, type FindingId } from '../../../core/tools/rep
 import { METRICS } from '../../../core/tools/report/model/metrics';
 import { fromOption, NO_SAVE } from '../../folders/options';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
+import { withSourceOptions } from '../../sources/options';
 import { FORMATS } from './formats/formats';
 import type { Budgets } from './formats/results';
 
@@ -11,10 +12,9 @@ const OWN_METRICS = METRICS.map(({ name }) => name);
 const METRIC_NAMES: readonly string[] = [...OWN_METRICS, ...DRIVER_METRIC_NAMES];
 
 export function addCommands(program: Command): void {
-  program
-    .command('analyze')
+  withSourceOptions(program.command('analyze'), { takesFolder: true })
     .description('Report what shaders bind, what they cost, and what is suspect in them')
-    .argument('[IN...]', 'A binary, assembly text, a folder of them, or - for stdin')
+    .argument('[IN...]', 'A module, source, a folder of them, a spirscope.json, or - for stdin')
     .addOption(new Option('--format <FORMAT>', "By default that of the output's extension, or text").choices(FORMATS))
     .addOption(new Option('--json', JSON_HELP).conflicts('format'))
     .option(OUTPUT_FLAGS, OUTPUT, '-')

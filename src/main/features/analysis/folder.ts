@@ -1,15 +1,31 @@
-import { join } from 'node:path';
-import type { GpuSource } from '../../../core/tools/gpu/driver-metrics';
+import { relative } from 'node:path';
+import { InputError } from '../../../core/base/errors';
+import { getOrAdd } from '../../../core/base/maps';
+import { sourceOf, type GpuSource } from '../../../core/tools/gpu/driver-metrics';
 import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
-import type { FolderWork } from '../../folders/active-run';
+import type { FolderWork, WorkContext } from '../../folders/active-run';
 import { factsOf } from '../../folders/facts';
-import { readRegularFile } from '../../platform/files';
+import { TemporaryFolderError } from '../../platform/file-errors';
+import { sha256 } from '../../platform/hash';
 import { counted } from '../../platform/terminal';
 import type { FolderRun } from '../../store/history/folder-run';
+import type { Search } from '../../sources/find';
+import { nameOf, type Variant } from '../../sources/variant';
+import { targetOfCommand } from '../../toolchains/drivers';
 import type { FileOptions } from './analyze-file';
-import { allFindings, type Budgets, type MeasuredReport, type Results } from './formats/results';
+import {
+  allFindings,
+  hasGpuBudget,
+  overrunsOf,
+  type Budgets,
+  type MeasuredReport,
+  type Results,
+} from './formats/results';
 import { withGpuFigures } from './gpu-figures';
+import { optionsWith, reportWith } from './project-settings';
 import * as tasks from './tasks';
+
+const HASH_DIGITS = 16;
 
 export interface AnalysisSetup {
   readonly options: FileOptions;
@@ -20,27 +36,49 @@ export interface AnalysisSetup {
 export type AnalysisRun = FolderRun<AnalysisSetup, MeasuredReport>;
 
 /** Analyses each module. */
-export function analysisWork(
-  folder: string,
-  setup: AnalysisSetup = { options: {}, budgets: {} },
-): FolderWork<AnalysisSetup, MeasuredReport> {
-  return {
-    kind: 'analysis',
-    folder,
-    setup,
-    async measure(file, { jobs, signal, step }) {
-      const task = { path: join(folder, file), file, options: setup.options };
-      const json = await step(`Analysing ${file}`, jobs.run(tasks.analyzeFileAsJson, task, { signal })).catch(
+export function analysisWork(search: Search, given: AnalysisSetup): FolderWork<AnalysisSetup, MeasuredReport> {
+  let setup = given;
+  const onGpu = new Map<string, Promise<MeasuredReport>>();
+  const analyse = async (variant: Variant, { jobs, builder, signal, step }: WorkContext): Promise<MeasuredReport> => {
+    const [file, options, { gpu }] = [nameOf(variant), optionsWith(variant, setup.options), setup];
+    const bytes = await step(`Reading ${file}`, builder.shipped(variant, jobs, signal));
+    const make = (): Promise<Uint8Array> =>
+      step(`Analysing ${file}`, jobs.run(tasks.analyzeAsJson, { bytes, options }, { signal })).catch(
         (cause: unknown) => {
           throw new Error(`the analysis failed: ${(cause as Error).message}`, { cause });
         },
       );
-      const report = JSON.parse(json) as MeasuredReport;
-      const { gpu, options } = setup;
-      if (!gpu || report.error !== undefined) return report;
-      const bytes = await readRegularFile(task.path);
-      const compiling = withGpuFigures(report, bytes, gpu, { signal, targetEnv: options.targetEnv });
-      return step(`Compiling ${file} for ${gpu.target}`, compiling);
+    const hash = (variant.compile ?? variant.project ?? variant.label) === undefined ? undefined : sha256(bytes);
+    const facts = ['analysis', hash, options];
+    const json = await (hash ? builder.remembered(facts, make) : make());
+    const report = JSON.parse(new TextDecoder().decode(json)) as MeasuredReport;
+    const measure = async (): Promise<MeasuredReport> =>
+      gpu
+        ? step(
+            `Compiling ${file} for ${gpu.target}`,
+            withGpuFigures(report, bytes, gpu, { signal, targetEnv: options.targetEnv }),
+          )
+        : report;
+    const measured = await (gpu && hash ? getOrAdd(onGpu, JSON.stringify(facts), measure) : measure());
+    return { ...reportWith(variant, measured), hash: variant.label && hash?.slice(0, HASH_DIGITS) };
+  };
+  return {
+    kind: 'analysis',
+    search: { ...search, isSpecialized: true },
+    debugInfo: 'lines',
+    setup,
+    async prepare(_, variants) {
+      if (!setup.gpu && variants.some(({ budgets = {} }) => hasGpuBudget(budgets)))
+        setup = { ...setup, gpu: sourceOf(await targetOfCommand({ db: search.options.db })) };
+      return setup;
+    },
+    async measure(variant, context) {
+      const report = await analyse(variant, context).catch((error: unknown): MeasuredReport => {
+        if (!(error instanceof InputError) || error instanceof TemporaryFolderError) throw error;
+        return { file: '', error: error.message, entryPoints: [] };
+      });
+      const { label, project } = variant;
+      return { ...report, file: nameOf(variant), label, project: project && relative(search.folder, project) };
     },
     failedRow: (file, { message }) => ({ file, error: message, entryPoints: [] }),
     titleOf: (known) => flagsOf(known).join(' '),
@@ -51,7 +89,14 @@ export function analysisWork(
         const count = findings.filter(({ severity }) => severity === level).length;
         return count > 0 ? counted(count, level) : [];
       });
-      return [...(broken > 0 ? [`${broken} broken`] : []), ...counts].join(', ') || 'no findings';
+      const over = reports.filter(({ entryPoints }) =>
+        entryPoints.some((entry) => overrunsOf(entry, {}).length > 0),
+      ).length;
+      return (
+        [...(broken > 0 ? [`${broken} broken`] : []), ...(over > 0 ? [`${over} over budget`] : []), ...counts].join(
+          ', ',
+        ) || 'no findings'
+      );
     },
   };
 }

@@ -4,6 +4,7 @@ import type { Severity } from '../../../core/tools/report/model/finding-kinds';
 import type { Capabilities } from '../../../core/tools/report/model/interface-types';
 import type { Metrics } from '../../../core/tools/report/model/metrics';
 import type { EntryPointReport, Uniformity } from '../../../core/tools/report/model/types';
+import type { Budgets, MeasuredReport } from './formats/results';
 
 export interface BlockFigures {
   readonly uid: number;
@@ -41,10 +42,12 @@ export interface AnalysisView extends Capabilities {
   readonly entry: EntryView | undefined;
 }
 
-export interface FolderRow {
+export interface FolderRow extends Pick<MeasuredReport, 'label' | 'hash' | 'project'> {
   readonly file: string;
   readonly path: string;
   readonly error: string | undefined;
+  readonly budgets: Budgets;
+  readonly overruns: readonly { readonly metric: keyof Budgets; readonly text: string }[];
   readonly stages: readonly string[];
   readonly metrics: Metrics | undefined;
   readonly gpu?: DriverFigures;

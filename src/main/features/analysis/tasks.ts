@@ -1,6 +1,6 @@
 import { task } from '../../platform/jobs/task';
 
-export const analyzeFileAsJson = task('analyzeFileAsJson', () => import('./analyze-file'));
+export const analyzeAsJson = task('analyzeAsJson', () => import('./analyze-file'));
 export const analysisView = task('analysisView', () => import('./view'));
 export const divergence = task('divergence', () => import('./view'));
 export const formatResults = task('formatResults', () => import('./formats/formats'));

@@ -23,6 +23,8 @@ import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-ar
 import { ExitCode, printable, printJson, say, stderr, warnAbout } from '../../platform/terminal';
 import type { SceneOptions } from '../../scenes/options';
 import { readShaderAndScene } from '../../scenes/recorded';
+import { flagsWith } from '../../sources/input';
+import { withTargetOf } from '../../sources/options';
 
 export interface BisectCommandOptions extends ChoiceOptions, SceneOptions {
   readonly test?: string;
@@ -40,10 +42,11 @@ export async function bisectCommand(args: readonly string[], options: BisectComm
   const { test, timeLimit, size, reproducer: folder } = options;
   if (test !== undefined) checkTestCommand(test);
   const choice = await choiceOf(options.optimizer, options);
-  const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
-  if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
+  const { input, flags: given } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   if (folder !== undefined) await claimFolder(folder, CONTENTS);
-  const { shader, scene } = await readShaderAndScene(input, options);
+  const { shader, scene, settings } = await readShaderAndScene(input, withTargetOf(given, options), 'none');
+  const flags = flagsWith(settings, given);
+  if (flags.length === 0) throw new UsageError('no pass is given, so there is nothing to bisect: try -O');
   const contents = {
     ...CONTENTS,
     ...Object.fromEntries(Array.from(namesOfFiles(scene).values(), (name) => [name, {}])),

@@ -3,10 +3,11 @@ import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import { action, JSON_HELP, OPTIMIZER, positiveNumber } from '../../platform/cli/common';
 import { pictureSize, withSceneOptions } from '../../scenes/options';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
   withSceneOptions(
-    takeOptimizerArguments(program.command('bisect')),
+    takeOptimizerArguments(withSourceOptions(program.command('bisect'))),
     'A scene. Every input keeps what it binds and sets',
   )
     .description('Find the pass that crashes, breaks the shader or makes a GPU figure worse')

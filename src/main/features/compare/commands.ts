@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
 import { DRIVER_METRIC_NAMES } from '../../../core/tools/gpu/driver-metrics';
 import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
+import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
-  program
-    .command('diff')
+  withSourceOptions(program.command('diff'))
     .description('List how two modules differ, whatever their ids and the order of their globals and functions')
     .argument('<A>', INPUT)
     .argument('<B>', INPUT)

@@ -2,13 +2,14 @@ import { diffModules } from '../../../core/diff/diff';
 import { unifiedListing } from '../../../core/diff/listing';
 import { UsageError } from '../../../core/base/errors';
 import { loadWords } from '../../../core/spirv/loading/load';
-import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
+import { inputName, isStdin, writeOutput } from '../../platform/io';
 import { ExitCode, printable, printJson, say, stdout } from '../../platform/terminal';
+import { withModule } from '../../sources/input';
+import type { SourceOptions } from '../../sources/options';
 import type { ListedLine, SourceHunk } from './source-diff';
 
-export interface DiffOptions {
+export interface DiffOptions extends SourceOptions {
   readonly context: number;
-  readonly targetEnv?: string;
   readonly json?: boolean;
   readonly source?: boolean;
 }
@@ -39,7 +40,7 @@ export async function diff(pathA: string, pathB: string, options: DiffOptions): 
   if (isStdin(pathA) && isStdin(pathB)) throw new UsageError('only one of the two modules can come from stdin');
   // A broken module is the one that people most want to compare with a good one.
   const load = (bytes: Uint8Array): Uint32Array => loadWords(bytes, { targetEnv, skipValidation: true }).words;
-  const [a, b] = [await withInput(pathA, load), await withInput(pathB, load)];
+  const [a, b] = [await withModule(pathA, options, load), await withModule(pathB, options, load)];
   if (a.length + b.length > LARGE_WORDS) await optimizeLater();
   const result = diffModules(a, b);
   const hunks = source && (result.identical ? [] : (await import('./source-diff')).sourceHunks(a, b, context));

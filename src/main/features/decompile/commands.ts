@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import { action, INPUT, OUTPUT, OUTPUT_FLAGS, TARGET_ENV } from '../../platform/cli/common';
+import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
-  program
-    .command('decompile')
+  withSourceOptions(program.command('decompile'))
     .description('Write a module as source')
     .argument('<IN>', INPUT)
     .option(OUTPUT_FLAGS, OUTPUT, '-')

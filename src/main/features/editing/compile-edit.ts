@@ -4,6 +4,7 @@ import { withScratchFolder } from '../../platform/scratch';
 import { writeTemporaryFile } from '../../platform/temporary-space';
 import type { Session } from '../../store/history/session';
 import { compileIfSource, type CompileContext, type Input } from '../../toolchains/compilers/compile';
+import { requireHarmless } from '../../toolchains/compilers/harmless';
 import type { HeldSource } from './held-source';
 import type { EditedText, TextKind } from './models';
 import { requireUserFile } from './original';
@@ -32,13 +33,16 @@ export async function compileSealed(
   context: CompileContext,
 ): Promise<Input> {
   const isOriginal = kind === 'original';
-  const options = { ...held.options, defines: (isOriginal && session.compilation?.options.defines) || [] };
+  const { defines = [], compiler, compilerFlags } = (isOriginal && session.compilation?.options) || {};
+  // Flags are for one compiler, so another may not stand in for it.
+  const options = { ...held.options, defines, compiler: compiler ?? (compilerFlags && 'glslang'), compilerFlags };
+  if (session.importedAt !== undefined) requireHarmless(options);
   if (!options.stage) throw new InputError('GLSL has no stage for the entry point of this module');
   const stem = session.fileName.replace(/\..*/s, '').replace(/[^\p{Letter}\p{Number}_-]/gu, '_');
   const fileName = `${stem.slice(0, 100)}-${isOriginal ? 'edited' : 'decompiled'}.${options.stage}`;
   const source = sealed(text, isOriginal ? held.others : []);
   // More debug info than the session had would swamp a comparison with it.
-  const alike = { ...context, hasLinesOnly: held.hasLinesOnly || context.hasLinesOnly };
+  const alike = held.hasLinesOnly ? ({ ...context, debugInfo: 'lines' } as const) : context;
   return withScratchFolder(async (folder) => {
     for (const file of source.files) await writeTemporaryFile(join(folder, file.name), Buffer.from(file.text));
     const shader = { fileName, bytes: Buffer.from(source.text) };

@@ -3,6 +3,7 @@ import { BUILT_IN, NO_LABELS, type Recording, type Session } from '../../store/h
 import type { SettingsStore } from '../../store/settings';
 import type { CompileContext, Input } from '../../toolchains/compilers/compile';
 import { orWithLinesOnly } from '../../toolchains/compilers/lines-only';
+import type { DebugInfo } from '../../toolchains/compilers/run-compiler';
 import type { ExternalChoice } from '../../toolchains/optimizer';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import { rerunOf } from '../../toolchains/optimizers/rerun';
@@ -31,13 +32,13 @@ export function recordEdit(
       const held = await jobs.run(tasks.readHeldSource, history.snapshot(session.id, 0));
       return compileSealed(session, held, { kind, text }, context);
     };
-    const run = async (hasLinesOnly: boolean): Promise<Recording> => {
-      const module = await compile({ settings, signal: options.signal, hasLinesOnly });
+    const run = async (debugInfo: DebugInfo): Promise<Recording> => {
+      const module = await compile({ settings, signal: options.signal, debugInfo });
       const request = { ...module, flags: session.flags };
       const recorded = await jobs.run(record, { request, optimizer, showsInvalid: true }, options);
       return { ...recorded, compilation: module.compilation };
     };
-    const recorded = await (optimizer ? orWithLinesOnly(run) : run(false));
+    const recorded = await (optimizer ? orWithLinesOnly(run) : run('variables'));
     options.signal.throwIfAborted();
     const recording: Recording = {
       ...recorded,

@@ -1,4 +1,4 @@
-import * as tasks from '../../folders/tasks';
+import * as tasks from '../../sources/tasks';
 import type { Feature } from '../feature';
 
 export default {

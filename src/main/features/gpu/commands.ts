@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
 import { action, JSON_HELP, positiveNumber, TARGET_ENV } from '../../platform/cli/common';
+import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
-  program
-    .command('isa')
+  withSourceOptions(program.command('isa'), { takesFolder: true })
     .description("Show a GPU driver's statistics and machine code, with or without the GPU")
-    .argument('[IN]', 'A binary, assembly text, a folder of them, or - for stdin')
+    .argument('[IN]', 'A module, source, a folder of them, a spirscope.json, or - for stdin')
     .option('--gpu <NAME>', 'The target; by default that of the settings, or else the first')
     .addOption(new Option('--list', 'List the targets').conflicts('gpu'))
     .option('--code', 'Show the machine code; the default for one module')

@@ -1,23 +1,24 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../../core/base/errors';
+import { getOrAdd } from '../../../core/base/maps';
 import type { GpuTarget } from '../../../core/tools/gpu/measurement';
-import { namingFile } from '../../platform/file-errors';
-import { readRegularFile } from '../../platform/files';
-import { findModules } from '../../platform/find-modules';
 import { sayLeftOut } from '../../platform/left-out';
-import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
+import { inputName, writeOutput } from '../../platform/io';
 import { ExitCode, jsonText, printable, say, table } from '../../platform/terminal';
 import { listTargets, measure, resolveTarget, targetOfCommand, type MeasureOptions } from '../../toolchains/drivers';
+import { sha256 } from '../../platform/hash';
+import type { Jobs } from '../../platform/jobs/jobs';
+import type { Search } from '../../sources/find';
+import { readModuleInput, shelfOf } from '../../sources/input';
+import type { SourceOptions } from '../../sources/options';
+import { nameOf, type Variant } from '../../sources/variant';
 import { asJson, folderText, moduleText, type FileFigures } from './text';
 
-interface IsaOptions {
-  readonly db?: string;
+interface IsaOptions extends SourceOptions {
   readonly gpu?: string;
   readonly list?: boolean;
   readonly code?: boolean;
   readonly timeLimit?: number;
-  readonly targetEnv?: string;
   readonly json?: boolean;
 }
 
@@ -25,12 +26,18 @@ export async function isa(input: string | undefined, options: IsaOptions): Promi
   if (options.list && input !== undefined) throw new UsageError('--list takes no module');
   if (options.list) return printTargets(options);
   if (input === undefined) throw new UsageError('name a module or a folder, or give --list');
-  const isFolder = await namingFile(input, () => !isStdin(input) && statSync(input).isDirectory());
+  const shelf = await shelfOf(input, options);
+  const isFolder = shelf !== undefined;
   const target = await targetOfCommand(options);
   const own = { code: options.code ?? !isFolder, timeLimitSeconds: options.timeLimit, targetEnv: options.targetEnv };
   const rows: FileFigures[] = isFolder
-    ? await measureFolder(input, target, own)
-    : [{ ...(await measure(await withInput(input, (bytes) => bytes), target, own)), file: inputName(input) }];
+    ? await measureFolder({ ...shelf, options, isSpecialized: true }, target, own)
+    : [
+        {
+          ...(await measure((await readModuleInput(input, options, { isShipped: true })).bytes, target, own)),
+          file: inputName(input),
+        },
+      ];
 
   if (options.json) writeOutput('-', jsonText(rows.map(asJson), isFolder ? 0 : 2));
   else writeOutput('-', isFolder && !own.code ? folderText(rows, target) : rows.flatMap(moduleText).join('\n'));
@@ -54,25 +61,35 @@ async function printTargets({ json }: IsaOptions): Promise<void> {
 }
 
 /** Rows are named relative to the folder, and sorted by name. */
-async function measureFolder(folder: string, target: GpuTarget, options: MeasureOptions): Promise<FileFigures[]> {
-  const [{ inBatch }, { withFolderProgress }] = await Promise.all([
+async function measureFolder(search: Search, target: GpuTarget, options: MeasureOptions): Promise<FileFigures[]> {
+  const [{ inBatch }, { withFolderProgress }, { findVariants }, { Builder }] = await Promise.all([
     import('../../platform/jobs/jobs'),
     import('../../platform/cli/folder-progress'),
+    import('../../sources/find'),
+    import('../../sources/builder'),
   ]);
-  const { modules, unreadable, leftOut } = findModules(folder);
+  const { variants, unreadable, leftOut } = await findVariants(search);
+  const builder = new Builder(search.folder, { db: search.options.db, debugInfo: 'none' });
   const unread = (file: string, { message }: Error): FileFigures => ({
     file,
     target,
     entryPoints: [],
-    failure: message.replace(`${join(folder, file)}: `, ''),
+    failure: message.replace(`${join(search.folder, file)}: `, ''),
   });
-  const measureOne = ({ path: file }: { path: string }): Promise<FileFigures> =>
-    readRegularFile(join(folder, file)).then(
-      async (bytes) => ({ ...(await measure(bytes, target, options)), file }),
-      (error: unknown) => unread(file, error as Error),
+  const done = new Map<string, ReturnType<typeof measure>>();
+  const measureOne = (variant: Variant, jobs: Jobs): Promise<FileFigures> =>
+    builder.shipped(variant, jobs).then(
+      async (bytes) => ({
+        ...(await getOrAdd(done, sha256(bytes), () => measure(bytes, target, options))),
+        file: nameOf(variant),
+      }),
+      (error: unknown) => unread(nameOf(variant), error as Error),
     );
-  const rows = await withFolderProgress((_, onProgress) => inBatch(modules, measureOne, { onProgress }));
+  const rows = await withFolderProgress((jobs, onProgress) =>
+    inBatch(variants, (each) => measureOne(each, jobs), { onProgress }),
+  );
   sayLeftOut(leftOut);
+  if (builder.summary) say(builder.summary);
   return [...rows, ...unreadable.map(({ path, error }) => unread(path, error))].sort((a, b) =>
     a.file < b.file ? -1 : 1,
   );

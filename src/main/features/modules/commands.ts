@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
 import { action, checkedTargetEnv, INPUT, JSON_HELP, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
+import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
   program
@@ -17,8 +18,7 @@ export function addCommands(program: Command): void {
     .option('--skip-validation', 'Let undefined ids and an unfinished function through, as spirv-as does')
     .action(action('assembleFile', () => import('./as-command'), { output: { form: 'binary' } }));
 
-  program
-    .command('dis')
+  withSourceOptions(program.command('dis'))
     .description('Disassemble a binary')
     .argument('<IN>', INPUT)
     .option(OUTPUT_FLAGS, OUTPUT, '-')
@@ -28,7 +28,7 @@ export function addCommands(program: Command): void {
     .option('--no-color', 'Accepted: the text is never coloured')
     .action(action('disassembleFile', () => import('./dis-command'), { output: { form: 'assembly' } }));
 
-  takeVerifierOptions(program.command('val'))
+  takeVerifierOptions(withSourceOptions(program.command('val')))
     .description('Check a module with the built-in verifier, and with spirv-val if it is installed')
     .argument('<IN>', INPUT)
     .option('--all', 'Print every problem, not only the first')

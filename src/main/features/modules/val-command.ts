@@ -3,16 +3,18 @@ import { describeProblem, locateProblems, summarizeProblems } from '../../../cor
 import { readModule, truncationHint, type ReadOptions } from '../../../core/verifier/read-module';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { describeChecks, judge } from '../../toolchains/spirv-val/verdict';
-import { inputName, withInput } from '../../platform/io';
+import { inputName } from '../../platform/io';
 import { ExitCode, printJson, say } from '../../platform/terminal';
+import { withModule } from '../../sources/input';
+import type { SourceOptions } from '../../sources/options';
 
-export interface ValOptions extends ReadOptions {
+export interface ValOptions extends ReadOptions, SourceOptions {
   readonly all?: boolean;
   readonly json?: boolean;
 }
 
 export async function val(input: string, options: ValOptions): Promise<void> {
-  const source = await withInput(input, (bytes) => readModule(bytes, options));
+  const source = await withModule(input, options, (bytes) => readModule(bytes, options));
   const { diagnostics, checks } = judge(source.ir, options, findSpirvVal([]), flagsOf(options));
   const problems = locateProblems(source, diagnostics);
   if (problems.length > 0) process.exitCode = ExitCode.Failed;

@@ -1,11 +1,12 @@
 import { join, relative } from 'node:path';
 import { UsageError } from '../../../core/base/errors';
-import type { FoundModule } from '../../platform/find-modules';
 import { formOfFile, type FileForm } from '../../platform/outputs/file-forms';
 import { outputGuard } from '../../platform/output-guard';
 import { identityOf, ignoresCase, isWithin, placeOf, statsOf } from '../../platform/outputs/places';
+import { nameOf, type Variant } from '../../sources/variant';
 
 export interface FolderOutput {
+  readonly variant: Variant;
   readonly input: string;
   readonly output: string;
   /** The output's place holds something, and that is not the input. */
@@ -23,21 +24,24 @@ export function areNested(folder: string, outDir: string): boolean {
   return (seenFrom(folder, outDir) === undefined) !== (seenFrom(outDir, folder) === undefined);
 }
 
-/** Where each module goes. Throws if the guard refuses one place, or two modules would go to the same. */
-export function planOutputs(folder: string, outDir: string, modules: readonly FoundModule[]): FolderOutput[] {
+/** Where each module goes: a file keeps its name, and source gets `.spv` added. Throws if the guard refuses one place, or two modules would go to the same. */
+export function planOutputs(folder: string, outDir: string, variants: readonly Variant[]): FolderOutput[] {
   const guard = outputGuard();
-  for (const { path } of modules) guard.noteInput(statsOf(join(folder, path)));
+  for (const { path } of variants) guard.noteInput(statsOf(join(folder, path)));
   const isCaseIgnored = ignoresCase(placeOf(outDir));
   const byPlace = new Map<string, FolderOutput>();
-  for (const { path, size } of modules) {
-    const [input, output] = [join(folder, path), join(outDir, path)];
+  for (const variant of variants) {
+    const { path, size, compile } = variant;
+    const input = join(folder, compile ? nameOf(variant) : path);
+    const output = join(outDir, compile ? `${nameOf(variant)}.spv` : path);
     const older = statsOf(output);
     const isInPlace = older !== undefined && isSameFile(input, output);
-    const form = formOfInput(input, size);
+    const form = compile ? 'binary' : formOfInput(input, size);
     if (form) guard.check(output, { form, isInPlace });
     const place = isCaseIgnored ? placeOf(output).normalize().toLowerCase() : placeOf(output);
     const rival = byPlace.get(place);
-    if (!rival) byPlace.set(place, { input, output, isTaken: older !== undefined && older.size > 0 && !isInPlace });
+    if (!rival)
+      byPlace.set(place, { variant, input, output, isTaken: older !== undefined && older.size > 0 && !isInPlace });
     else if (!isSameFile(rival.input, input))
       throw new UsageError(`${rival.input} and ${input} would both be written to ${output}`);
   }

@@ -1,31 +1,41 @@
-import { statSync } from 'node:fs';
 import { UsageError } from '../../../core/base/errors';
 import { optimizeBytes } from '../../../core/pipeline/optimize';
+import { arraysIn, moduleFormOf } from '../../../core/spirv/loading/load';
 import { namingFile } from '../../platform/file-errors';
-import { inputName, isStdin, withInput, writeOutput } from '../../platform/io';
+import { claimOutput, inputName, isStdout, writeOutput } from '../../platform/io';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { printReport, warnAbout } from '../../platform/terminal';
 import { optimizeSooner } from '../../platform/cli/warm-up';
+import { flagsWith, folderOf, readModuleInput, shelfOf } from '../../sources/input';
+import { withTargetOf, type SourceOptions } from '../../sources/options';
+import { formOfOutput } from './output-form';
 
-export interface OptOptions {
+export interface OptOptions extends SourceOptions {
   readonly output?: string;
   readonly outDir?: string;
 }
 
-export async function opt(args: readonly string[], { output, outDir }: OptOptions): Promise<void> {
+export async function opt(args: readonly string[], given: OptOptions): Promise<void> {
   const { input, flags } = await readOptimizerArguments(args);
+  const options = withTargetOf(flags, given);
+  const { output, outDir } = options;
   if (!output && !outDir) throw new UsageError('no output is given: add -o FILE, or --out-dir DIR for a folder');
-  const isFolder = !isStdin(input) && (await namingFile(input, () => statSync(input).isDirectory()));
-  if (isFolder) {
-    if (!outDir) throw new UsageError(`${input} is a folder: use --out-dir in place of -o`);
-    const { optimizeFolder } = await import('./opt-folder');
-    return optimizeFolder(input, outDir, flags);
-  }
+  const shelf = outDir ? await shelfOf(input, options) : undefined;
+  if (outDir && shelf) return (await import('./opt-folder')).optimizeFolder(shelf, outDir, flags, options);
   if (!output) throw new UsageError(`${inputName(input)} is not a folder: use -o in place of --out-dir`);
-  const { binary, warnings } = await withInput(input, async (bytes) => {
-    await optimizeSooner(bytes.length);
-    return optimizeBytes(bytes, flags, printReport);
+  if ((await folderOf(input)) !== undefined) throw new UsageError(`${input} is a folder: use --out-dir in place of -o`);
+  const isToCode = formOfOutput(output) === 'array';
+  const takesArrays = isToCode || isStdout(output);
+  const { bytes, ...settings } = await readModuleInput(input, options, { hasSettings: true, takesArrays });
+  const isHeader = isToCode ? moduleFormOf(bytes) === 'array' : arraysIn(bytes).length > 0;
+  await optimizeSooner(bytes.length);
+  const { result, warnings } = await namingFile(inputName(input), async () => {
+    if (isHeader)
+      return (await import('./optimize-file')).optimizeInForm(bytes, flagsWith(settings, flags), printReport);
+    const { binary, warnings } = optimizeBytes(bytes, flagsWith(settings, flags), printReport);
+    return { result: binary, warnings };
   });
   warnAbout(inputName(input), warnings);
-  writeOutput(output, binary);
+  if (isToCode && !isHeader) await claimOutput(output, { form: 'binary', isInPlace: true });
+  writeOutput(output, result);
 }

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError } from '../../../core/base/errors';
-import { optimizeBytes } from '../../../core/pipeline/optimize';
-import { inFormOf, moduleFormOf } from '../../../core/spirv/loading/load';
+import { optimizeBytes, type Optimized } from '../../../core/pipeline/optimize';
+import { arraysIn, inFormOf, moduleFormOf } from '../../../core/spirv/loading/load';
 import { namingFile } from '../../platform/file-errors';
 import { readInputFile, writeOutputFile } from '../../platform/files';
 
@@ -10,6 +10,8 @@ export interface FileTask {
   readonly input: string;
   readonly output: string;
   readonly flags: readonly string[];
+  /** If the input is source. */
+  readonly compiled?: Uint8Array;
 }
 
 export interface FileResult {
@@ -18,14 +20,37 @@ export interface FileResult {
   readonly report: string;
 }
 
-/** The output has the input's name, so text stays text. */
-async function optimized(
-  { input, flags }: FileTask,
+interface Rewritten {
+  readonly result: Uint8Array | string;
+  readonly warnings: readonly string[];
+}
+
+/** Text stays text, and each array of a header stays in its place. */
+export async function optimizeInForm(
+  file: Uint8Array,
+  flags: readonly string[],
   onReport?: (text: string) => void,
-): Promise<{ bytes: Uint8Array; result: Uint8Array | string; warnings: readonly string[] }> {
-  const bytes = await namingFile(input, () => readInputFile(input));
-  const { binary, warnings } = await namingFile(input, () => optimizeBytes(bytes, flags, onReport));
-  return { bytes, result: inFormOf(bytes, binary), warnings };
+): Promise<Rewritten> {
+  const results: Optimized[] = [];
+  for (const { name, read } of arraysIn(file)) {
+    const result = await namingFile(name, () => optimizeBytes(read(), flags, onReport));
+    results.push({ ...result, warnings: result.warnings.map((warning) => `${name}: ${warning}`) });
+  }
+  if (results.length === 0) results.push(optimizeBytes(file, flags, onReport));
+  return {
+    result: inFormOf(file, ...results.map(({ binary }) => binary)),
+    warnings: results.flatMap(({ warnings }) => warnings),
+  };
+}
+
+async function optimized(
+  { input, flags, compiled }: FileTask,
+  onReport?: (text: string) => void,
+): Promise<Rewritten & { bytes: Uint8Array }> {
+  return namingFile(input, async () => {
+    const bytes = compiled ?? (await readInputFile(input));
+    return { bytes, ...(await optimizeInForm(bytes, flags, onReport)) };
+  });
 }
 
 /** Reads, optimizes and writes one file. */

@@ -3,7 +3,7 @@ import { namingFile } from '../../platform/file-errors';
 import { inputName } from '../../platform/io';
 import { counted, ExitCode, printJson, printReport, say, stdout, warnAbout } from '../../platform/terminal';
 import type { SceneOptions } from '../../scenes/options';
-import { readShaderAndScene } from '../../scenes/recorded';
+import { readShaderAndScene, type ShaderAndScene } from '../../scenes/recorded';
 import type { Recording, RunFailure } from '../../store/history/session';
 import { checkHistory, saveRun } from '../../store/save-run';
 import {
@@ -14,6 +14,10 @@ import {
 } from '../../toolchains/optimizers/external-optimizer';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { recordWith } from '../../toolchains/optimizers/record';
+import { flagsWith } from '../../sources/input';
+import { withTargetOf } from '../../sources/options';
+import { orWithLinesOnly } from '../../toolchains/compilers/lines-only';
+import type { DebugInfo } from '../../toolchains/compilers/run-compiler';
 
 export interface RecordOptions extends ChoiceOptions, SceneOptions {
   readonly json?: boolean;
@@ -23,14 +27,21 @@ export async function record(args: readonly string[], options: RecordOptions): P
   const choice = await choiceOf(options.optimizer, options);
   const { input, flags } = await readOptimizerArguments(args, choice && EXTERNAL_SYNTAX);
   checkHistory(options);
-  const { shader, scene } = await readShaderAndScene(input, options);
-  const recording = await namingFile(inputName(input), async () => {
-    if (!choice) await optimizeSooner(shader.bytes.length);
-    const run = (signal?: AbortSignal): Promise<Recording> =>
-      recordWith(choice, { ...shader, flags }, { signal, onReport: printReport });
-    return choice ? interruptibly(run) : run();
-  });
-  const session = await saveRun({ ...recording, scene }, options);
+  const read = (debugInfo: DebugInfo): Promise<ShaderAndScene> =>
+    readShaderAndScene(input, withTargetOf(flags, options), debugInfo);
+  const first = await read('variables');
+  const attempt = async (debugInfo: DebugInfo): Promise<Recording> => {
+    const { shader, scene, settings } = debugInfo === 'variables' ? first : await read(debugInfo);
+    const recording = await namingFile(inputName(input), async () => {
+      if (!choice) await optimizeSooner(shader.bytes.length);
+      const run = (signal?: AbortSignal): Promise<Recording> =>
+        recordWith(choice, { ...shader, flags: flagsWith(settings, flags) }, { signal, onReport: printReport });
+      return choice ? interruptibly(run) : run();
+    });
+    return { ...recording, compilation: shader.compilation, scene };
+  };
+  const canRetry = choice && first.shader.compilation && first.shader.filePath;
+  const session = await saveRun(await (canRetry ? orWithLinesOnly(attempt) : attempt('variables')), options);
   warnAbout(inputName(input), session.warnings);
   if (session.failure) reportFailure(inputName(input), session.failure);
   if (options.json) {

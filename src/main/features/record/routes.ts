@@ -8,6 +8,7 @@ import { writeSessionFile } from '../../store/session-file/write';
 import { parseCompileOptions } from '../../toolchains/compilers/compile';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import type { Services } from '../services';
+import { offerFor } from '../../sources/tasks';
 import { startRun } from './runs';
 import { SAMPLES } from './samples';
 import { setupOf } from './setup';
@@ -21,6 +22,9 @@ const flags = {
   // The rest are for the compiler, if the file is source.
   'defines[]': texts,
   'includeFolders[]': texts,
+  'compilerFlags[]': z.array(z.string()).optional(),
+  language: z.string().optional(),
+  compiler: z.string().optional(),
   stage: z.string().optional(),
   entryPoint: z.string().optional(),
   vulkan: z.string().optional(),
@@ -43,7 +47,12 @@ export function runRoutes(services: Services) {
   return new Hono()
     .post('/', form(runForm), (c) => {
       const given = c.req.valid('form');
-      const options = { ...given, defines: given['defines[]'], includeFolders: given['includeFolders[]'] };
+      const options = {
+        ...given,
+        defines: given['defines[]'],
+        includeFolders: given['includeFolders[]'],
+        compilerFlags: given['compilerFlags[]'],
+      };
       const optimizer = knownChoice(settings, given.optimizer, timeLimitOf(given.timeLimit));
       return startRun(services, {
         source: given,
@@ -53,6 +62,9 @@ export function runRoutes(services: Services) {
         compile: parseCompileOptions(options),
       });
     })
+    .get('/offer', query({ path: z.string() }), async (c) =>
+      c.json(await services.jobs.run(offerFor, c.req.valid('query').path)),
+    )
     .post('/:runId/cancel', (c) => {
       activities.cancel(c.req.param('runId'));
       return c.json({});

@@ -1,7 +1,9 @@
 import { basename, resolve } from 'node:path';
+import { InputError } from '../../../core/base/errors';
 import { isSceneName } from '../../../core/base/scene-file';
 import { optionsAmong } from '../../../core/pipeline/flags';
 import { writeBinary } from '../../../core/spirv/binary';
+import { arraysIn } from '../../../core/spirv/loading/load';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
 import { readRegularFile } from '../../platform/files';
@@ -18,6 +20,8 @@ import * as tasks from '../../toolchains/optimizers/tasks';
 import type { Services } from '../services';
 import { orWithLinesOnly } from '../../toolchains/compilers/lines-only';
 import { samplePath, sampleScene } from './samples';
+import { splitLabel } from '../../sources/input';
+import type { DebugInfo } from '../../toolchains/compilers/run-compiler';
 
 export type Source =
   | { readonly kind: 'path'; readonly path: string }
@@ -58,15 +62,16 @@ export function startRun(services: Services, { source, flags, optimizer, compile
     // A session's input is a module, whatever its name: an imported one must not reach a compiler.
     const input =
       source.kind === 'session' || opened ? read : await compileIfSource(read, compile, { settings, signal });
-    const record = async (hasLinesOnly: boolean): Promise<Recording> => {
-      const module = hasLinesOnly ? await compileIfSource(read, compile, { settings, signal, hasLinesOnly }) : input;
+    const record = async (debugInfo: DebugInfo): Promise<Recording> => {
+      const module =
+        debugInfo === 'variables' ? input : await compileIfSource(read, compile, { settings, signal, debugInfo });
       const request = { ...module, flags: [...flags, ...inheritedOptions(history, source)] };
       const recorded = await namingFile(module.fileName, () =>
         jobs.run(tasks.record, { request, optimizer, showsInvalid: true }, options),
       );
       return { ...recorded, compilation: module.compilation };
     };
-    const recording = await (optimizer && input !== read ? orWithLinesOnly(record) : record(false));
+    const recording = await (optimizer && input !== read ? orWithLinesOnly(record) : record('variables'));
     signal.throwIfAborted();
     const sessionId = unsavedRuns.save({ recording: { ...recording, attachments, scene }, parent, generation });
     if (sessionId === undefined) return { type: 'unsaved' };
@@ -77,11 +82,12 @@ export function startRun(services: Services, { source, flags, optimizer, compile
 
 /** If the source is a scene, which names its shader. */
 async function openedSceneOf(
-  { jobs }: Services,
+  { jobs, history }: Services,
   source: Source,
   signal: AbortSignal,
 ): Promise<SceneWithShader | undefined> {
-  if (source.kind === 'path' && isSceneName(source.path)) return jobs.run(keepSceneFrom, { source }, { signal });
+  if (source.kind === 'path' && isSceneName(source.path))
+    return jobs.run(keepSceneFrom, { source: { path: source.path, db: history.path } }, { signal });
   if (source.kind !== 'upload' || !isSceneName(source.file.name)) return undefined;
   const files = await uploadedFiles([source.file, ...(source['others[]'] ?? [])]);
   return jobs.run(keepSceneFrom, { source: { files } }, { signal });
@@ -110,12 +116,15 @@ function inheritedOptions(history: History, source: Source): string[] {
 
 async function inputOf(history: History, source: Source): Promise<Input> {
   switch (source.kind) {
-    case 'path':
-      return {
-        fileName: basename(source.path),
-        filePath: resolve(source.path),
-        bytes: await readRegularFile(source.path),
-      };
+    case 'path': {
+      const { path, label } = splitLabel(source.path);
+      const bytes = await readRegularFile(path);
+      if (label === undefined) return { fileName: basename(path), filePath: resolve(path), bytes };
+      // The page gives a permutation's options itself, so this is an array.
+      const array = arraysIn(bytes).find(({ name }) => name === label);
+      if (!array) throw new InputError(`${path} has no array ${label}`);
+      return { fileName: basename(source.path), bytes: await namingFile(path, array.read) };
+    }
     case 'sample':
       return { fileName: source.fileName, bytes: await readRegularFile(samplePath(source.fileName)) };
     case 'session': {

@@ -8,7 +8,8 @@ import type { Case } from '../../../core/tools/reduce';
 import { defaultSurveyMetric, type SurveyMetric } from '../../../core/tools/survey/metrics';
 import { claimFolder, saveFiles, withFacts, type Contents } from '../../bisection/reproducer-folder';
 import { checkTestCommand } from '../../bisection/user-test';
-import { isStdout, withInput, writeOutput } from '../../platform/io';
+import { namingFile } from '../../platform/file-errors';
+import { inputName, isStdout, writeOutput } from '../../platform/io';
 import { statsOf } from '../../platform/outputs/places';
 import { commandOf } from '../../platform/shell-words';
 import { ExitCode, printable, printJson, say, stderr, stdout } from '../../platform/terminal';
@@ -24,11 +25,13 @@ import {
 import { knownOptimizers } from '../../toolchains/optimizers/known';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { externalFlags, isOption } from '../../toolchains/spirv-opt/plan';
+import { flagsWith, readModuleInput } from '../../sources/input';
+import { withTargetOf, type SourceOptions } from '../../sources/options';
 import type { Baseline, Reduction, ReductionProgress, Request } from './models';
 import { ASSEMBLY_FILE, DEEDS, reportOn } from './report';
 import { findFault, shrink, wordsOf, type Listener, type Shrunk } from './shrink';
 
-export interface ReduceOptions extends ChoiceOptions {
+export interface ReduceOptions extends ChoiceOptions, SourceOptions {
   readonly output: string;
   readonly test?: string;
   readonly against?: string;
@@ -59,12 +62,12 @@ export async function reduceCommand(args: readonly string[], options: ReduceOpti
   if (json && isStdout(output)) throw new UsageError('the module and the JSON cannot both go to stdout: name a file');
   if (isStdout(output) && stdout().isTTY)
     throw new UsageError('stdout is a terminal, which cannot show a binary: name a file');
-  const { input, ...setup } = await setupOf(args, options);
+  const { input, bytes, ...setup } = await setupOf(args, options);
   if (folder !== undefined) await claimFolder(folder, CONTENTS);
   // A pipe or a device would get one module after another.
   const isRewritable = !isStdout(output) && (statsOf(output)?.isFile() ?? true);
   const save = (best: Case): void => writeOutput(output, writeBinary(best.words));
-  const words = await withInput(input, (bytes) => wordsOf(bytes, setup.flags));
+  const words = await namingFile(inputName(input), () => wordsOf(bytes, setup.flags));
   const request = { ...setup, words };
 
   const result = await listening(options, async (listener) => {
@@ -90,16 +93,19 @@ export async function reduceCommand(args: readonly string[], options: ReduceOpti
 async function setupOf(
   args: readonly string[],
   options: ReduceOptions,
-): Promise<Omit<Request, 'words'> & { input: string }> {
+): Promise<Omit<Request, 'words'> & { input: string; bytes: Uint8Array }> {
   const { test, timeLimit = DEFAULT_TIME_LIMIT_SECONDS, db = defaultHistoryPath() } = options;
   if (test !== undefined) checkTestCommand(test);
   const optimizer = await choiceOf(options.optimizer, options);
-  const { input, flags } = await readOptimizerArguments(args, optimizer && EXTERNAL_SYNTAX);
+  const { input, flags: given } = await readOptimizerArguments(args, optimizer && EXTERNAL_SYNTAX);
+  const { bytes, ...settings } = await readModuleInput(input, withTargetOf(given, options), { hasSettings: true });
+  const flags = flagsWith(settings, given);
   const hasPasses = !flags.every(isOption);
   if (!hasPasses && test === undefined)
     throw new UsageError('no pass is given, so there is no fault to find: try -O, or --test');
   return {
     input,
+    bytes,
     flags,
     optimizer: hasPasses ? optimizer : undefined,
     test: test === undefined ? undefined : { command: test, timeLimitSeconds: timeLimit },

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Subject } from '../../../core/tools/picture';
 import { action, INPUT, inRange, JSON_HELP, OUTPUT_FLAGS, seedNumber, TARGET_ENV } from '../../platform/cli/common';
 import { pictureSize, withSceneOptions } from '../../scenes/options';
+import { withSourceOptions } from '../../sources/options';
 
 const MORE_HELP = `
 A fragment shader alone covers the picture. Its input at location 0 runs from (0, 0, 1, 1) at the top left to
@@ -24,8 +25,7 @@ function subject(text: string): Subject {
 }
 
 export function addCommands(program: Command): void {
-  const render = program
-    .command('render')
+  const render = withSourceOptions(program.command('render'))
     .description('Draw the picture of a fragment, vertex or compute shader, without a GPU')
     .argument('<IN|SCENE>', `${INPUT}; or a .json scene that names its shader`)
     .requiredOption(OUTPUT_FLAGS, 'A .png, an .exr, a .raw (RGBA as 32-bit floats, top row first), or - for stdout')

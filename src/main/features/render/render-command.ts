@@ -10,10 +10,11 @@ import { encodePicture, pictureFormatOf, type PictureFormat } from '../../images
 import { drawPictureHere } from '../../pictures/draw-picture';
 import type { PictureOrder } from '../../pictures/pieces';
 import { namingFile } from '../../platform/file-errors';
-import { checkOneStdin, inputName, isStdout, withInput, writeOutput } from '../../platform/io';
+import { checkOneStdin, inputName, isStdout, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
 import { openScene } from '../../scenes/open';
 import type { SceneOptions } from '../../scenes/options';
+import { withModule } from '../../sources/input';
 import { withProgress } from './progress';
 
 interface RenderOptions extends SceneOptions {
@@ -50,7 +51,7 @@ async function orderFor(path: string, options: RenderOptions): Promise<PictureOr
     const scene = withBothStages({ ...loaded, size, seed, entry: options.entry ?? entry }, ir, bytes, inputName(path));
     return { words, plan: planPicture(scene, ir), subject, prefers, maxSteps };
   };
-  if (!isScene) return withInput(path, (bytes) => order(bytes, loaded.entry));
+  if (!isScene) return withModule(path, options, (bytes) => order(bytes, loaded.entry));
   const stage = loaded.shader ?? loaded.fragment ?? loaded.vertex;
   if (!stage) throw new InputError(`${path} names no shader: give it one, or use \`render IN --input ${path}\``);
   return namingFile(path, () => order(stage.module, stage.entry));

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { action, INPUT, inRange, JSON_HELP, seedNumber, TARGET_ENV } from '../../platform/cli/common';
 import { withSceneOptions } from '../../scenes/options';
+import { withSourceOptions } from '../../sources/options';
 
 /** An input file can be edited, run and saved again under one name. */
 const OUTPUTS = { saveInput: { isInPlace: true } };
 
 export function addCommands(program: Command): void {
-  const run = program
-    .command('run')
+  const run = withSourceOptions(program.command('run'))
     .description('Interpret a shader on a generated input, and print its outputs')
     .argument('<IN>', INPUT)
     .option('--entry <NAME>', 'The entry point, or NAME:Stage (default: the first)')
@@ -24,8 +24,7 @@ export function addCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .action(action('run', () => import('./run-command'), OUTPUTS));
 
-  const verify = program
-    .command('verify')
+  const verify = withSourceOptions(program.command('verify'))
     .description('Test whether B behaves as A does, by running both on generated inputs')
     .argument('<A>', `The original. ${INPUT}`)
     .argument('<B>', 'What was made of it. It may define what A leaves undefined')

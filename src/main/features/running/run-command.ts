@@ -1,12 +1,13 @@
 import { withPlace } from '../../../core/analysis/source/named-places';
 import { inputToJson, Machine, readRunnable, reportOf, Shader } from '../../../core/exec';
 import { runText } from '../../platform/cli/run-text';
-import { checkOneStdin, inputName, withInput, writeOutput } from '../../platform/io';
+import { checkOneStdin, inputName, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
 import { bindStages } from '../../../core/exec/scenes';
 import { openScene } from '../../scenes/open';
 import type { SceneOptions } from '../../scenes/options';
 import { savedInputOf, seenFrom } from '../../scenes/saved-input';
+import { withModule } from '../../sources/input';
 
 export interface RunOptions extends SceneOptions {
   readonly entry?: string;
@@ -22,11 +23,16 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   checkOneStdin(path, options.input);
   const { scene, loaded, folder } = await openScene(options);
   const { entry = loaded.entry, seed = loaded.seed, invocations = loaded.invocations, maxSteps, targetEnv } = options;
-  const { shader, bound } = await withInput(path, (bytes) => {
-    const { ir } = readRunnable(bytes, { targetEnv });
-    const bound = bindStages({ ...loaded, entry, seed, invocations }, ir);
-    return { shader: new Shader(ir, bound.input.entry), bound };
-  });
+  const { shader, bound } = await withModule(
+    path,
+    options,
+    (bytes) => {
+      const { ir } = readRunnable(bytes, { targetEnv });
+      const bound = bindStages({ ...loaded, entry, seed, invocations }, ir);
+      return { shader: new Shader(ir, bound.input.entry), bound };
+    },
+    { debugInfo: 'lines' },
+  );
   const machine = new Machine(shader, bound.input, { maxSteps, standsIn: true });
   const report = reportOf(shader, machine.finish());
   const saved = savedInputOf(report.input, scene, bound);

@@ -5,10 +5,11 @@ import { compareBehaviour } from '../../../core/tools/equivalence';
 import type { Module } from '../../../core/ir/module';
 import { namingFile } from '../../platform/file-errors';
 import { verdictText } from '../../platform/cli/run-text';
-import { checkOneStdin, inputName, withInput, writeOutput } from '../../platform/io';
+import { checkOneStdin, inputName, writeOutput } from '../../platform/io';
 import { ExitCode, printJson } from '../../platform/terminal';
 import { openScene } from '../../scenes/open';
 import { savedInputOf, seenFrom } from '../../scenes/saved-input';
+import { withModule } from '../../sources/input';
 import type { RunOptions } from './run-command';
 
 export interface VerifyOptions extends Omit<RunOptions, 'invocations'> {
@@ -20,7 +21,8 @@ const EXIT_CODES = { same: ExitCode.Done, differs: ExitCode.Failed, inconclusive
 export async function verify(pathA: string, pathB: string, options: VerifyOptions): Promise<void> {
   const { entry, seed, inputs, maxSteps, targetEnv, saveInput } = options;
   checkOneStdin(pathA, pathB, options.input);
-  const read = (path: string): Promise<Module> => withInput(path, (bytes) => readRunnable(bytes, { targetEnv }).ir);
+  const read = (path: string): Promise<Module> =>
+    withModule(path, options, (bytes) => readRunnable(bytes, { targetEnv }).ir, { debugInfo: 'lines' });
   const [a, b] = [await read(pathA), await read(pathB)];
   const { scene, loaded, folder } = await openScene(options);
   const isGiven = (options.input ?? options.bind ?? options.set) !== undefined;

@@ -3,9 +3,10 @@ import { SURVEY_METRIC_NAMES } from '../../../core/tools/survey/metrics';
 import { fromOption, NO_SAVE } from '../../folders/options';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, positiveNumber } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
+import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
-  takeOptimizerArguments(program.command('survey'))
+  takeOptimizerArguments(withSourceOptions(program.command('survey'), { takesFolder: true }))
     .description('Run two optimizers over a folder, and count the modules that the first helped and hurt')
     .usage('FLAGS DIR --against PATH | --from ID')
     .option(

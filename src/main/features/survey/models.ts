@@ -3,6 +3,8 @@ import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { RunFacts } from '../../folders/facts';
 import type { OptimizerIdentity } from '../../store/history/session';
 import type { ExternalChoice } from '../../toolchains/optimizer';
+import type { Search } from '../../sources/find';
+import type { SourceOptions } from '../../sources/options';
 
 /** One of a kind for the optimizer under test, and one for the baseline that it is held against. */
 export interface Pair<Value> {
@@ -17,7 +19,7 @@ export interface Side {
 }
 
 export interface SurveyRequest extends Pair<Side> {
-  readonly folder: string;
+  readonly search: Search;
   /** What it is judged by at first. */
   readonly metric: SurveyMetric;
   readonly gpu?: GpuSource;
@@ -49,6 +51,8 @@ export interface SideIdentity extends OptimizerIdentity {
 export interface SurveySetup extends Pair<SideIdentity> {
   readonly metric: SurveyMetric;
   readonly timeLimitSeconds?: number;
+  /** How source was compiled, besides what its project says. */
+  readonly sources?: SourceOptions;
   readonly gpu?: GpuSource;
 }
 

@@ -5,12 +5,12 @@ import { sourceOf } from '../../../core/tools/gpu/driver-metrics';
 import { splitFlagText } from '../../../core/base/flag-text';
 import { defaultSurveyMetric, SURVEY_METRIC_NAMES } from '../../../core/tools/survey/metrics';
 import { json, query, sessionId as runId, timeLimitOf } from '../../platform/api/validation';
-import { typedPath } from '../../platform/folder-listing';
 import { jsonText } from '../../platform/terminal';
 import { resolveTarget } from '../../toolchains/drivers';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
 import type { Services } from '../services';
+import { typedSearch } from '../../folders/typed-search';
 import { csvOf } from './csv';
 import type { Side } from './models';
 import { RowSessions } from './row-sessions';
@@ -28,7 +28,7 @@ const surveyForm = z.object({
 const metric = z.enum(SURVEY_METRIC_NAMES).optional();
 
 export function surveyRoutes(services: Services) {
-  const { folders, settings } = services;
+  const { folders, history, settings } = services;
   const rowSessions = new RowSessions(services);
   const runOf = (id: number): SurveyRun => folders.whole(id, 'survey');
   return new Hono()
@@ -40,7 +40,12 @@ export function surveyRoutes(services: Services) {
       });
       const sides = { optimizer: sideOf(optimizer), against: sideOf(against) };
       const gpu = name ? sourceOf(await resolveTarget(name)) : undefined;
-      const request = { folder: typedPath(folder), metric: defaultSurveyMetric(Boolean(gpu)), gpu, ...sides };
+      const request = {
+        search: typedSearch(folder, history.path),
+        metric: defaultSurveyMetric(Boolean(gpu)),
+        gpu,
+        ...sides,
+      };
       return c.json(folders.start(surveyWork(request)));
     })
     .get('/:id', runId, query({ metric }), (c) =>

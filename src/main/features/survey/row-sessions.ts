@@ -1,8 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../../core/base/errors';
 import type { ActivityEvent } from '../../platform/api/activities';
 import { namingFile } from '../../platform/file-errors';
-import { readRegularFile } from '../../platform/files';
 import { NotFoundError } from '../../store/history/history';
 import { BUILT_IN, type Recording } from '../../store/history/session';
 import type { Progress } from '../../toolchains/optimizer';
@@ -12,6 +11,9 @@ import type { Services } from '../services';
 import type { Pair } from './models';
 import type { SurveyRun } from './survey';
 import { sha256 } from '../../platform/hash';
+import { Builder } from '../../sources/builder';
+import { flagsWith, splitLabel } from '../../sources/input';
+import { variantsNamed } from '../../sources/resolve';
 
 export type RowEvent = ActivityEvent<
   | ({ readonly type: 'progress'; readonly side: keyof Pair<unknown> } & Progress)
@@ -34,15 +36,21 @@ export class RowSessions {
     return activities.start<RowEvent>(async ({ signal, onProgress: report }) => {
       const earlier = this.recorded.get(key);
       if (earlier && this.isInHistory(earlier)) return { type: 'saved', sessions: earlier };
-      const filePath = join(folder, file);
-      const bytes = await readRegularFile(filePath);
-      if (sha256(bytes) !== module.hash) throw changedSince(filePath);
+      const { path: source, label } = splitLabel(join(folder, file));
+      const options = { ...setup.sources, db: history.path };
+      const [variant] = await variantsNamed({ path: source, label }, options);
+      const { bytes } = await new Builder(dirname(source), { db: history.path, debugInfo: 'none' }).build(
+        variant,
+        signal,
+      );
+      if (sha256(bytes) !== module.hash) throw changedSince(source);
+      const filePath = (variant.compile ?? variant.isArray) ? undefined : source;
       const record = async (side: keyof Pair<unknown>): Promise<Recording> => {
         const { path, flags, hash } = setup[side];
         // As with a session, no program is started only because the history names it.
         const optimizer = knownChoice(settings, path ?? BUILT_IN, setup.timeLimitSeconds);
         const onProgress = (progress: Progress): void => report({ side, ...progress });
-        const input = { fileName: basename(file), filePath, bytes, flags };
+        const input = { fileName: basename(file), filePath, bytes, flags: flagsWith(variant, flags) };
         const recording = await namingFile(file, () =>
           jobs.run(tasks.record, { request: input, optimizer }, { signal, onProgress }),
         );

@@ -10,13 +10,15 @@ import { targetOfCommand } from '../../toolchains/drivers';
 import { choiceOf, EXTERNAL_SYNTAX, type ChoiceOptions } from '../../toolchains/optimizers/external-optimizer';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { externalFlags } from '../../toolchains/spirv-opt/plan';
+import { shelfFor } from '../../sources/input';
+import { sourceOptionsOf, withTargetOf, type SourceOptions } from '../../sources/options';
 import { csvOf } from './csv';
 import type { Side, SurveyReport, SurveyRequest } from './models';
 import { exceeds, isRegression } from './report';
 import { percentText, summaryOf } from './summary';
 import { reportOf, surveyWork, type SurveyRun } from './survey';
 
-export interface SurveyOptions extends ChoiceOptions, FolderRunOptions {
+export interface SurveyOptions extends ChoiceOptions, FolderRunOptions, SourceOptions {
   readonly against?: string;
   readonly againstFlags?: string;
   readonly metric?: SurveyMetric;
@@ -56,15 +58,16 @@ function doubtsAbout({ rows, metric }: SurveyReport, { threshold, totalThreshold
 async function requestOf(args: readonly string[], options: SurveyOptions): Promise<SurveyRequest> {
   if (options.against === undefined) throw new UsageError('no baseline is given: name one with --against');
   if (EXTERNAL_SYNTAX.split(args).operands.length === 0) throw new UsageError('no folder is given');
-  const { input: folder, flags, builtInFlags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
+  const { input, flags, builtInFlags } = await readOptimizerArguments(args, EXTERNAL_SYNTAX);
   const sideOf = async (optimizer: string | undefined, ownFlags?: string): Promise<Side> => {
     const choice = await choiceOf(optimizer, options);
     if (ownFlags !== undefined) return { choice, flags: externalFlags(splitFlagText(ownFlags)) };
     return { choice, flags: choice ? flags : builtInFlags };
   };
+  const sources = sourceOptionsOf(withTargetOf(flags, options));
   const hasGpu = options.gpu !== undefined || isDriverMetric(options.metric);
   return {
-    folder,
+    search: { ...(await shelfFor(input)), options: sources },
     metric: options.metric ?? defaultSurveyMetric(hasGpu),
     gpu: hasGpu ? sourceOf(await targetOfCommand(options)) : undefined,
     optimizer: await sideOf(options.optimizer),

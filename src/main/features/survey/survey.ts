@@ -1,15 +1,16 @@
-import { join } from 'node:path';
 import { UsageError } from '../../../core/base/errors';
+import { getOrAdd } from '../../../core/base/maps';
 import { driverFiguresOf, isDriverMetric } from '../../../core/tools/gpu/driver-metrics';
 import type { SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { FolderWork, WorkContext } from '../../folders/active-run';
 import { factsOf } from '../../folders/facts';
 import { TemporaryFolderError } from '../../platform/file-errors';
-import { readRegularFile } from '../../platform/files';
 import { sha256 } from '../../platform/hash';
 import type { FolderRun } from '../../store/history/folder-run';
 import { BUILT_IN } from '../../store/history/session';
 import { measure } from '../../toolchains/drivers';
+import { flagsWith } from '../../sources/input';
+import { nameOf as nameOfVariant } from '../../sources/variant';
 import type { Output } from './measure';
 import type {
   Pair,
@@ -30,19 +31,36 @@ export type SurveyRun = FolderRun<SurveySetup, SurveyedModule>;
 
 /** Runs two optimizers on each module. */
 export function surveyWork(request: SurveyRequest): FolderWork<SurveySetup, SurveyedModule> {
-  const { folder, metric, gpu, optimizer, against } = request;
+  const { search, metric, gpu, optimizer, against } = request;
   const { timeLimitSeconds } = optimizer.choice ?? against.choice ?? {};
-  const setup = { metric, gpu, timeLimitSeconds, optimizer: asNamed(optimizer), against: asNamed(against) };
+  const done = new Map<string, Promise<Omit<SurveyedModule, 'file'>>>();
+  const setup = {
+    metric,
+    gpu,
+    timeLimitSeconds,
+    sources: { ...search.options, db: undefined },
+    optimizer: asNamed(optimizer),
+    against: asNamed(against),
+  };
   return {
     kind: 'survey',
-    folder,
+    search,
+    debugInfo: 'none',
     setup,
     async prepare({ jobs, signal, step }) {
       const identify = (side: keyof Pair<unknown>): Promise<SideIdentity> =>
         step(`Trying ${nameOf(request, side)}`, jobs.run(tasks.identifySide, request[side], { signal }));
       return { ...setup, optimizer: await identify('optimizer'), against: await identify('against') };
     },
-    measure: (file, context) => surveyModule(request, file, context),
+    async measure(variant, context) {
+      const file = nameOfVariant(variant);
+      const bytes = await context.step(`Reading ${file}`, context.builder.bytesOf(variant, context.signal));
+      const sideOf = (side: Side): Side => ({ ...side, flags: flagsWith(variant, side.flags) });
+      const own = { ...request, optimizer: sideOf(optimizer), against: sideOf(against) };
+      const survey = (): Promise<Omit<SurveyedModule, 'file'>> => surveyModule(own, file, bytes, context);
+      const key = JSON.stringify([sha256(bytes), variant.optimize]);
+      return { file, ...(await (variant.compile ? getOrAdd(done, key, survey) : survey())) };
+    },
     failedRow(file, { message: failure }) {
       return { file, identical: false, optimizer: { metrics: {}, failure }, against: { metrics: {}, failure } };
     },
@@ -78,9 +96,9 @@ function titleOfSide({ name, version, flags }: SideIdentity): string {
 async function surveyModule(
   request: SurveyRequest,
   file: string,
+  bytes: Uint8Array,
   { jobs, signal, step }: WorkContext,
-): Promise<SurveyedModule> {
-  const bytes = await readRegularFile(join(request.folder, file));
+): Promise<Omit<SurveyedModule, 'file'>> {
   const outputOf = async (side: keyof Pair<unknown>): Promise<Output> => {
     const job = jobs.run(tasks.runSide, { ...request[side], bytes }, { signal });
     const binary = await step(`Running ${nameOf(request, side)} on ${file}`, job).catch((error: unknown) => {
@@ -91,7 +109,7 @@ async function surveyModule(
   };
   const outputs = { optimizer: await outputOf('optimizer'), against: await outputOf('against') };
   const measuring = jobs.run(tasks.measureOutputs, { input: bytes, ...outputs }, { signal });
-  const row = { file, hash: sha256(bytes), ...(await step(`Measuring ${file}`, measuring)) };
+  const row = { hash: sha256(bytes), ...(await step(`Measuring ${file}`, measuring)) };
   const onGpu = async (side: keyof Pair<unknown>): Promise<Result> => {
     const [{ gpu }, { binary }, result] = [request, outputs[side], row[side]];
     // An output without even a size does not count.

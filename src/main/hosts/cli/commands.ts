@@ -1,14 +1,14 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { action } from '../../platform/cli/common';
-import { takeCompilerFlags } from '../../toolchains/compilers/compiler-flags';
+import { withSourceOptions } from '../../sources/options';
 
 export function addLaunchCommands(program: Command): void {
-  takeCompilerFlags(program.command('open'))
+  withSourceOptions(program.command('open'))
     .description('Start the desktop app; where it cannot start, serve the workbench to a browser')
     .argument('[IN]', 'A module, or GLSL, HLSL or Slang, to record with -O and to show, or - for stdin')
     .action(action('open', () => import('./launch')));
 
-  takeCompilerFlags(program.command('serve'))
+  withSourceOptions(program.command('serve'))
     .description('Serve the workbench to a browser on this machine, and print its address')
     .argument('[IN]', 'A module, or GLSL, HLSL or Slang, to record with -O and to show, or - for stdin')
     .option('--port <N>', 'The port on 127.0.0.1; 0 picks a free one', portNumber)

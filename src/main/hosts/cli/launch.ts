@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { namingFile } from '../../platform/file-errors';
 import { inputName } from '../../platform/io';
 import { say, stdout, warnAbout } from '../../platform/terminal';
@@ -6,16 +5,14 @@ import { readShaderAndScene } from '../../scenes/recorded';
 import { defaultHistoryPath } from '../../store/history/history';
 import { withHistory, type HistoryOptions } from '../../store/history/with-history';
 import { saveRun } from '../../store/save-run';
-import { SettingsStore } from '../../store/settings';
-import { compileIfSource, parseCompileOptions } from '../../toolchains/compilers/compile';
-import type { CompilerFlags } from '../../toolchains/compilers/compiler-flags';
 import { record } from '../../toolchains/optimizers/record';
 import { startBrowserHost } from '../browser/server';
 import { launchArguments } from '../desktop/launch-request';
 import { runDesktopApp } from '../desktop/runtime';
 import { pageFragment } from '../site';
+import type { SourceOptions } from '../../sources/options';
 
-type LaunchOptions = HistoryOptions & CompilerFlags;
+type LaunchOptions = HistoryOptions & SourceOptions;
 
 export interface ServeOptions extends LaunchOptions {
   readonly port?: number;
@@ -42,15 +39,9 @@ export async function open(input: string | undefined, options: LaunchOptions): P
 function prepareHistory(input: string | undefined, options: LaunchOptions): Promise<number | undefined> {
   return withHistory(options, async () => {
     if (input === undefined) return undefined;
-    const { shader: read, scene } = await readShaderAndScene(input);
-    const { define: defines, include = [] } = options;
-    const shader = await compileIfSource(
-      read,
-      parseCompileOptions({ ...options, defines, includeFolders: include.map((folder) => resolve(folder)) }),
-      { settings: new SettingsStore(options.db ?? defaultHistoryPath()) },
-    );
+    const { shader, scene, settings } = await readShaderAndScene(input, options, 'variables');
     const recording = await namingFile(inputName(input), () =>
-      record({ request: { ...shader, flags: ['-O'] }, showsInvalid: true }),
+      record({ request: { ...shader, flags: settings.optimize ?? ['-O'] }, showsInvalid: true }),
     );
     if (recording.failure) warnAbout(inputName(input), [recording.failure.message]);
     return (await saveRun({ ...recording, compilation: shader.compilation, scene }, options)).id;

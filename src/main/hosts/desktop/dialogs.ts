@@ -11,6 +11,7 @@ const DIALOGS: Record<Pickable, OpenDialogOptions> = {
     properties: ['openFile'],
     filters: [
       { name: 'SPIR-V, GLSL, HLSL and Slang', extensions: ['spv', 'spvasm', 'spirv', ...SOURCE_EXTENSIONS] },
+      { name: 'Projects and headers', extensions: ['json', 'h', 'hpp', 'inc'] },
       { name: 'Scenes', extensions: ['json', 'zip'] },
       { name: 'Exported sessions', extensions: [SESSION_FILE_EXTENSION] },
       { name: 'All files', extensions: ['*'] },

@@ -2,7 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { parseTargetEnv } from '../../../core/spirv/target-env';
 import type { OutputTraits } from '../output-guard';
 
-export const INPUT = 'A binary, assembly text, or - for stdin';
+export const INPUT = 'A binary, assembly text, a C array, source, or - for stdin';
 export const OUTPUT_FLAGS = '-o, --output <FILE>';
 export const OUTPUT = 'The file to write, or - for stdout';
 export const JSON_HELP = 'Print the result as JSON';
@@ -17,7 +17,7 @@ export const OPTIMIZER = [
 ] as const;
 
 /** What a command writes, by the option that names the file. */
-export type Outputs = Readonly<Record<string, OutputTraits>>;
+export type Outputs = Readonly<Record<string, OutputTraits | ((path: string) => OutputTraits)>>;
 
 /**
  * A command's work: the function that a module exports as `name`. It gets the arguments, and then all options. Its
@@ -32,8 +32,9 @@ export function action<Name extends string>(
     const options = this.optsWithGlobals<Partial<Record<string, string>>>();
     const [{ startGuarding }, { claimOutput }] = [await import('../output-guard'), await import('../io')];
     startGuarding(options.db);
-    for (const [option, traits] of Object.entries({ output: {}, ...outputs })) {
-      if (options[option] !== undefined) await claimOutput(options[option], traits);
+    for (const [option, traits] of Object.entries<Outputs[string]>({ output: {}, ...outputs })) {
+      const path = options[option];
+      if (path !== undefined) await claimOutput(path, typeof traits === 'function' ? traits(path) : traits);
     }
     await (await load())[name](...([...(this.processedArgs as unknown[]), options] as never));
   };

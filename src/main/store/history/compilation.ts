@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { DEFAULT_VULKAN_VERSION, STAGE_NAMES, VULKAN_VERSIONS } from '../../../core/analysis/source/languages';
+import {
+  COMPILER_NAMES,
+  DEFAULT_VULKAN_VERSION,
+  LANGUAGE_NAMES,
+  STAGE_NAMES,
+  VULKAN_VERSIONS,
+} from '../../../core/analysis/source/languages';
 
 const refusal = (rule: string): { error: (issue: { input?: unknown }) => string } => ({
   error: ({ input }) => `"${String(input)}" is not ${rule}`,
@@ -22,6 +28,11 @@ export const compileOptionsSchema = z.object({
   vulkan: z
     .enum(VULKAN_VERSIONS, refusal(`a Vulkan version: they are ${VULKAN_VERSIONS.join(', ')}`))
     .default(DEFAULT_VULKAN_VERSION),
+  /** Without one, it is that of the file's extension. */
+  language: z.enum(LANGUAGE_NAMES, refusal(`a language: they are ${LANGUAGE_NAMES.join(', ')}`)).optional(),
+  compiler: z.enum(COMPILER_NAMES, refusal(`a compiler: they are ${COMPILER_NAMES.join(', ')}`)).optional(),
+  /** More arguments for the compiler. They can make it do anything, so `requireHarmless` checks those of a stranger. */
+  compilerFlags: z.array(z.string().regex(/^[^\0]+$/, refusal('a flag'))).optional(),
 });
 
 export type CompileOptions = z.infer<typeof compileOptionsSchema>;

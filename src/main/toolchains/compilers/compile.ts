@@ -3,9 +3,10 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { embeddedFiles } from '../../../core/analysis/source/embedded';
-import { guessStage, languageOfFile } from '../../../core/analysis/source/languages';
+import { languageOf, LANGUAGES, stageOf } from '../../../core/analysis/source/languages';
 import { SourceFiles } from '../../../core/analysis/source/source-files';
 import { UsageError } from '../../../core/base/errors';
+import { getOrAdd } from '../../../core/base/maps';
 import { parseModule } from '../../../core/ir/parse';
 import { readBinary } from '../../../core/spirv/binary';
 import { looksLikeModule } from '../../../core/spirv/loading/load';
@@ -20,12 +21,11 @@ import {
 } from '../../store/history/compilation';
 import type { SettingsStore } from '../../store/settings';
 import type { RecordRequest } from '../optimizer';
-import { COMPILERS } from './compilers';
 import { includesUnasked, takesPreamble, withIncludeExtension } from './glsl-includes';
-import { locateCompiler, versionOf } from './locate';
+import { chooseCompiler, versionOf } from './locate';
 import { formatMessage, parseMessages } from './messages';
 import { reportOf } from './report';
-import { runCompiler } from './run-compiler';
+import { runCompiler, type DebugInfo } from './run-compiler';
 import { sha256 } from '../../platform/hash';
 import { withScratchFolder } from '../../platform/scratch';
 import { checkTemporarySpace, inTemporarySpace, writeTemporaryFile } from '../../platform/temporary-space';
@@ -46,8 +46,15 @@ export interface CompileContext {
   readonly settings: SettingsStore;
   readonly signal?: AbortSignal;
   readonly timeLimitSeconds?: number;
-  /** Leaves out the debug info that names variables, where the compiler can. */
-  readonly hasLinesOnly?: boolean;
+  /** By default `variables`. */
+  readonly debugInfo?: DebugInfo;
+  /** What compilers have said about themselves, so that each is asked once for many shaders. */
+  readonly answers?: Answers;
+}
+
+export class Answers {
+  readonly versions = new Map<string, Promise<string>>();
+  readonly takesPreamble = new Map<string, Promise<boolean>>();
 }
 
 export function parseCompileOptions(given: unknown): CompileOptions {
@@ -56,14 +63,14 @@ export function parseCompileOptions(given: unknown): CompileOptions {
   return data;
 }
 
-/** Compiles a file whose name says that it is source. What the compiler refuses is a CompileError. */
+/** Compiles a file whose name or options say that it is source. What the compiler refuses is a CompileError. */
 export async function compileIfSource(
   shader: Shader,
   options: CompileOptions,
   context: CompileContext,
 ): Promise<Input> {
   // Some builds give their modules the names of the sources.
-  if (!languageOfFile(shader.fileName) || looksLikeModule(shader.bytes)) return shader;
+  if (!languageOf(shader.fileName, options) || looksLikeModule(shader.bytes)) return shader;
   return withScratchFolder(async (scratch) => {
     const path = shader.filePath ?? (await saveIn(shader, join(scratch, 'upload')));
     return compileFile(shader, path, join(scratch, 'module.spv'), options, context);
@@ -82,28 +89,40 @@ async function compileFile(
   path: string,
   output: string,
   given: CompileOptions,
-  { settings, signal, timeLimitSeconds = TIME_LIMIT_SECONDS, hasLinesOnly }: CompileContext,
+  {
+    settings,
+    signal,
+    timeLimitSeconds = TIME_LIMIT_SECONDS,
+    debugInfo = 'variables',
+    answers = new Answers(),
+  }: CompileContext,
 ): Promise<Input> {
-  const compiler = COMPILERS[languageOfFile(fileName)!];
-  const options = { ...given, stage: given.stage ?? (compiler.needsStage ? guessStage(fileName) : undefined) };
-  if (compiler.needsStage && !options.stage) throw new UsageError(`${fileName}: its name tells no stage, so give one`);
-  const { path: program } = locateCompiler(compiler, settings.read());
+  const language = languageOf(fileName, given)!;
+  const text = legacyHookDecode(source);
+  const needsStage = language !== 'slang';
+  const options = { ...given, stage: given.stage ?? (needsStage ? stageOf(fileName, text) : undefined) };
+  if (needsStage && !options.stage) throw new UsageError(`${fileName}: its name tells no stage, so give one`);
+  const { compiler, program } = chooseCompiler(language, given.compiler, settings.read());
 
   const folder = dirname(path);
   // Not absolute, because DXC also takes a leading slash for a flag.
   const input = `.${sep}${basename(path)}`;
-  const text = legacyHookDecode(source);
   const includeFolders = options.includeFolders.map((included) => resolve(folder, included));
-  let invocation = { ...options, includeFolders, input, text, output, folder };
+  const { compilerFlags = [] } = options;
+  let invocation = { ...options, language, compilerFlags, includeFolders, input, text, output, folder };
   const isGlslang = compiler.name === 'glslang';
-  const mustAsk = isGlslang && includesUnasked(text) && !(await takesPreamble(program, signal));
-  if (mustAsk || (isGlslang && getBOMEncoding(source)?.startsWith('utf-16'))) {
+  const mustAsk =
+    isGlslang &&
+    language === 'glsl' &&
+    includesUnasked(text) &&
+    !(await getOrAdd(answers.takesPreamble, program, () => takesPreamble(program, signal)));
+  if (mustAsk || (compiler.name.startsWith('glsl') && getBOMEncoding(source)?.startsWith('utf-16'))) {
     // It gets a copy of the same name, in UTF-8, that asks for `#include` if it must.
     const copy = { text: mustAsk ? withIncludeExtension(text) : text, folder: join(dirname(output), 'copy') };
     await saveIn({ fileName: basename(path), bytes: Buffer.from(copy.text) }, copy.folder);
     invocation = { ...invocation, ...copy, includeFolders: [folder, ...includeFolders] };
   }
-  const { args, exit, module, warning } = await runCompiler(compiler, program, invocation, hasLinesOnly, {
+  const { args, exit, module, warning } = await runCompiler(compiler, program, invocation, debugInfo, {
     folder: invocation.folder,
     signal,
     timeLimitSeconds,
@@ -113,7 +132,9 @@ async function compileFile(
 
   const messages = parseMessages(printed).slice(0, MAX_MESSAGES);
   if (exit.kind !== 'done' || !existsSync(output)) {
-    const headline = `${fileName}: ${compiler.name} ${exit.kind === 'done' ? 'wrote no module' : exit.description}`;
+    const standIn =
+      given.compiler || language !== 'hlsl' || compiler.name === 'dxc' ? '' : ', in the place of the missing dxc,';
+    const headline = `${fileName}: ${compiler.name}${standIn} ${exit.kind === 'done' ? 'wrote no module' : exit.description}`;
     if (exit.kind === 'time-limit' || !messages.some(({ severity }) => severity === 'error')) {
       throw new ProgramError(headline, printed.slice(0, MAX_RAW_OUTPUT));
     }
@@ -132,7 +153,10 @@ async function compileFile(
     warnings.splice(MAX_WARNINGS, Infinity, `${compiler.name} gave more warnings than these`);
   }
   if (warning) warnings.push(warning);
-  const version = await versionOf(compiler, program, signal);
+  const [preferred] = LANGUAGES[language].compilers;
+  if (!given.compiler && compiler.name !== preferred)
+    warnings.push(`${preferred} is not installed, so ${compiler.name} compiled it`);
+  const version = await getOrAdd(answers.versions, program, () => versionOf(compiler, program, signal));
   return { fileName, filePath, bytes, compilation: { options, command, version, warnings, files } };
 }
 

@@ -1,7 +1,8 @@
-import { InputError } from '../../../core/base/errors';
+import { LANGUAGES, type CompilerName, type ShaderLanguage } from '../../../core/analysis/source/languages';
+import { InputError, UsageError } from '../../../core/base/errors';
 import { runProgram } from '../../platform/processes';
 import type { Settings } from '../../store/settings';
-import { COMPILERS, type Compiler, type CompilerName } from './compilers';
+import { COMPILERS, type Compiler } from './compilers';
 import { findTools, programAt, type Installation } from '../../platform/find-tools';
 
 const VERSION_SECONDS = 10;
@@ -12,6 +13,8 @@ export interface CompilerStatus {
   readonly found?: Installation & { readonly version?: string };
   /** Why it was not found, and what to do. */
   readonly problem?: string;
+  /** With a problem: the settings name it, so no other takes its place. */
+  readonly isChosen?: boolean;
 }
 
 /** Starts none of them, so none has its version yet. */
@@ -21,8 +24,8 @@ export function locateCompilers(settings: Settings): CompilerStatus[] {
     try {
       return { name, language, found: locateCompiler(compiler, settings) };
     } catch (error) {
-      if (error instanceof InputError) return { name, language, problem: error.message };
-      throw error;
+      if (!(error instanceof InputError)) throw error;
+      return { name, language, problem: error.message, ...(settings.compilers[name] !== '' && { isChosen: true }) };
     }
   });
 }
@@ -30,17 +33,30 @@ export function locateCompilers(settings: Settings): CompilerStatus[] {
 export async function withVersion(status: CompilerStatus, signal?: AbortSignal): Promise<CompilerStatus> {
   const { name, language, found } = status;
   if (!found) return status;
-  const compiler = Object.values(COMPILERS).find((other) => other.name === name)!;
   try {
-    return { name, language, found: { ...found, version: await versionOf(compiler, found.path, signal) } };
+    return { name, language, found: { ...found, version: await versionOf(COMPILERS[name], found.path, signal) } };
   } catch (error) {
     if (error instanceof InputError) return { name, language, problem: error.message };
     throw error;
   }
 }
 
+/** The one that is asked for, or else the language's first that the settings name or that is installed. */
+export function chooseCompiler(
+  language: ShaderLanguage,
+  asked: CompilerName | undefined,
+  settings: Settings,
+): { compiler: Compiler; program: string } {
+  const { title, compilers } = LANGUAGES[language];
+  if (asked && !compilers.includes(asked)) throw new UsageError(`${asked} does not compile ${title}`);
+  const isThere = (name: CompilerName): boolean =>
+    settings.compilers[name] !== '' || findTools(...COMPILERS[name].programs).length > 0;
+  const compiler = COMPILERS[asked ?? compilers.find(isThere) ?? compilers[0]];
+  return { compiler, program: locateCompiler({ ...compiler, language: title }, settings).path };
+}
+
 /** A program that the settings name is never passed over for another. */
-export function locateCompiler(compiler: Compiler, settings: Settings): Installation {
+function locateCompiler(compiler: Compiler, settings: Settings): Installation {
   const { name, language, programs, installation } = compiler;
   const chosen = settings.compilers[name];
   if (chosen) {

@@ -17,19 +17,28 @@ export interface CompilerRun {
   readonly warning?: string;
 }
 
-/** Asks for the names of variables too. Compilers fail at that on some shaders, which then get only their lines. */
+/** How much a module is to say about its source. */
+export type DebugInfo = 'none' | 'lines' | 'variables';
+
+/** cmd.exe expands these in a batch file's arguments, however they are quoted. */
+const EXPANDED_IN_BATCH = /%.*%|!.*!/;
+
+/** By default it asks for the names of variables too. Compilers fail at that on some shaders, which then get only their lines. */
 export async function runCompiler(
   { name, debugFlags, arguments: argumentsOf }: Compiler,
   program: string,
   invocation: Invocation,
-  hasLinesOnly: boolean | undefined,
+  debugInfo: DebugInfo,
   options: ProgramOptions,
 ): Promise<CompilerRun> {
-  const run = async (debugFlag: string): Promise<CompilerRun> => {
+  const run = async (...debugFlag: string[]): Promise<CompilerRun> => {
     const args = argumentsOf(invocation, debugFlag);
+    const expanded = /\.(bat|cmd)$/i.test(program) && EXPANDED_IN_BATCH.exec(args.join(' '));
+    if (expanded) throw new InputError(`${program} is a batch file, and would take ${expanded[0]} for a variable`);
     return { args, exit: await runProgram(program, args, options) };
   };
-  if (hasLinesOnly && debugFlags.lines) return run(debugFlags.lines);
+  if (debugInfo === 'none') return run();
+  if (debugInfo === 'lines' && debugFlags.lines) return run(debugFlags.lines);
   const first = await run(debugFlags.variables);
   if (!debugFlags.lines || first.exit.kind === 'time-limit') return first;
   const module =

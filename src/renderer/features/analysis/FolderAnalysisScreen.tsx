@@ -1,7 +1,7 @@
 import './analysis.css';
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import { useMemo, type ReactNode, type SubmitEvent } from 'react';
+import { useMemo, useState, type ReactNode, type SubmitEvent } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { describeSource } from '../../../core/tools/gpu/driver-metrics';
@@ -11,6 +11,7 @@ import { resultsQuery, useShownRun } from '../../platform/folder-runs';
 import { useChosenGpu } from '../../platform/gpu';
 import { Button } from '../../ui/Button';
 import { ErrorNotice } from '../../ui/Notice';
+import { Segments } from '../../ui/Segments';
 import { FolderField } from '../../widgets/FolderField';
 import { NamedTopBar } from '../../widgets/TopBar';
 import { GpuField } from '../../widgets/folder-runs/GpuField';
@@ -19,8 +20,11 @@ import { RunFrame } from '../../widgets/folder-runs/RunFrame';
 import { RunHeading } from '../../widgets/folder-runs/RunHeading';
 import { FolderTable } from './FolderTable';
 import { withOutliers } from './outliers';
+import { isFailing } from './project-tree';
+import { ProjectTree } from './ProjectTree';
 
-const INVITATION = 'See the cost, register pressure and findings of every module below a folder.';
+const INVITATION = 'See the cost, register pressure and findings of every shader below a folder, or in a project.';
+const VIEWS = { tree: 'Tree', failing: 'Only failing', table: 'Sortable table' };
 const FORMATS = ['json', 'csv', 'sarif', 'html'] as const;
 
 /** `gpu` is empty for none. Until the user has chosen, it is that of the settings. */
@@ -65,6 +69,9 @@ function Analysis({ run }: { run: FolderRunProgress }): ReactNode {
   const analyses = api.analyses[':id'];
   const { data, error } = useQuery(resultsQuery(run, 'rows', (param) => bodyOf(analyses.$get({ param }))));
   const rows = useMemo(() => withOutliers(data?.rows ?? []), [data]);
+  const failing = useMemo(() => rows.filter(isFailing), [rows]);
+  const isProject = rows.some(({ project, label }) => (project ?? label) !== undefined);
+  const [view, setView] = useState<keyof typeof VIEWS>('tree');
   return (
     <>
       {error && <ErrorNotice title="The results could not be read" message={error.message} />}
@@ -76,7 +83,16 @@ function Analysis({ run }: { run: FolderRunProgress }): ReactNode {
             formats={FORMATS}
             fileOf={(format) => analyses.file.$get({ param: { id: String(run.id) }, query: { format } })}
           />
-          <FolderTable rows={rows} gpu={data?.gpu && describeSource(data.gpu)} />
+          {isProject && (
+            <div className="row project-views">
+              <Segments label="View" choices={VIEWS} value={view} onChange={setView} />
+            </div>
+          )}
+          {isProject && view !== 'table' ? (
+            <ProjectTree rows={view === 'failing' ? failing : rows} />
+          ) : (
+            <FolderTable rows={rows} gpu={data?.gpu && describeSource(data.gpu)} />
+          )}
         </>
       ) : (
         <div className="fill" />

@@ -4,7 +4,7 @@ import { DRIVER_METRICS } from '../../../core/tools/gpu/driver-metrics';
 import { SEVERITIES } from '../../../core/tools/report/model/finding-kinds';
 import { isOpenEnded, METRICS, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import { labelOfMetric, type SurveyMetric } from '../../../core/tools/survey/metrics';
-import { openShaderAt } from '../../platform/runs/launcher';
+import { openPath } from '../../platform/runs/open';
 import { showAtSide } from '../../session/arrangement';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { formatFigure } from '../../ui/format';
@@ -13,19 +13,30 @@ import type { RankedRow } from './outliers';
 /** Less far above the median than this is not worth a word. */
 const NOTABLE = 2;
 
-function open({ path }: RankedRow): void {
+export function open({ path }: Pick<RankedRow, 'path'>): void {
   showAtSide('analysis');
-  openShaderAt(path);
+  void openPath(path);
 }
 
-function standsOut({ error, outlier, gpu }: RankedRow): ReactNode {
+function standsOut({ error, overruns, outlier, gpu }: RankedRow): ReactNode {
   if (error !== undefined) return <span data-severity="error" title={error}>{`Broken: ${error}`}</span>;
+  const over = overruns.map(({ text }) => text).join('; ');
+  if (over)
+    return (
+      <span data-severity="error" title={over}>
+        {over}
+      </span>
+    );
   if (gpu?.error !== undefined)
     return <span data-severity="warning" title={gpu.error}>{`Not compiled: ${gpu.error}`}</span>;
   return outlier && outlier.times >= NOTABLE && `${outlier.label}, ${formatFigure(outlier.times)}× the median`;
 }
 
-function metricColumn(name: SurveyMetric, hint: string, hasGpu: boolean): Omit<Column<RankedRow>, 'cell'> {
+export function metricColumn(
+  name: SurveyMetric,
+  hint: string,
+  hasGpu: boolean,
+): Omit<Column<never>, 'cell' | 'sortBy'> {
   const title = labelOfMetric(name, hasGpu);
   return { id: name, title, hint, width: `${Math.max(84, title.length * 7 + 36)}px`, isNumeric: true };
 }
@@ -71,7 +82,7 @@ const columnsFor = (hasGpu: boolean): Column<RankedRow>[] => [
     title: 'Stands out by',
     hint: "The metric that is furthest above the folder's median",
     width: `minmax(${hasGpu ? 300 : 260}px, 1fr)`,
-    sortBy: ({ outlier }) => -(outlier?.times ?? Number.MAX_VALUE),
+    sortBy: ({ outlier, overruns }) => -(overruns.length === 0 && outlier ? outlier.times : Number.MAX_VALUE),
     cell: standsOut,
   },
   ...(hasGpu ? GPU_COLUMNS : []),

@@ -1,6 +1,8 @@
 import './compile.css';
 import type { ReactNode } from 'react';
-import { languageOfFile } from '../../../core/analysis/source/languages';
+import { languageOf } from '../../../core/analysis/source/languages';
+import { isSceneName } from '../../../core/base/scene-file';
+import { guessedCompileOptions } from '../../platform/runs/compile-request';
 import { useLauncher, type Shader } from '../../platform/runs/launcher';
 import { Button } from '../../ui/Button';
 import { CompileErrors } from './CompileErrors';
@@ -10,7 +12,9 @@ import { CompileForm } from './CompileForm';
 export function CompileStep({ shader, children: picker }: { shader: Shader; children: ReactNode }): ReactNode {
   const report = useLauncher((state) => state.report);
   const { compile, flags } = shader;
-  const language = languageOfFile(shader.name);
+  const language = compile && languageOf(shader.name, compile);
+  const isFile = shader.source.kind === 'path' || shader.source.kind === 'upload';
+  const mayBeSource = isFile && !isSceneName(shader.name) && !/\.(spv|spvasm|spirv)$|#/i.test(shader.name);
   const pipelineButton = (
     <Button
       kind="quiet"
@@ -22,10 +26,21 @@ export function CompileStep({ shader, children: picker }: { shader: Shader; chil
     <>
       {compile && language && (
         <CompileForm
+          key={shader.origin}
           language={language}
           options={compile}
           onChange={(change) => useLauncher.setState({ shader: { ...shader, compile: { ...compile, ...change } } })}
         />
+      )}
+      {!compile && mayBeSource && (
+        <div className="row muted">
+          It is read as SPIR-V.
+          <Button
+            kind="quiet"
+            text="Compile it as source…"
+            onClick={() => useLauncher.setState({ shader: { ...shader, compile: guessedCompileOptions(shader.name) } })}
+          />
+        </div>
       )}
       {report ? (
         <CompileErrors report={report} syntax={language === 'glsl' ? 'glsl' : 'hlsl'}>
@@ -33,7 +48,7 @@ export function CompileStep({ shader, children: picker }: { shader: Shader; chil
         </CompileErrors>
       ) : flags ? (
         <div className="same-pipeline muted">
-          With the same pipeline as before.
+          {shader.project ? `With the pipeline of ${shader.project}.` : 'With the same pipeline as before.'}
           {pipelineButton}
         </div>
       ) : (

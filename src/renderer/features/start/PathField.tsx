@@ -49,7 +49,8 @@ export function PathField(): ReactNode {
       footer={error?.message ?? footer}
     >
       {({ name, isFolder, bytes }) => {
-        const isShader = /\.spv(asm)?$/i.test(name) || (!isFolder && languageOfFile(name) !== undefined);
+        const isShader =
+          /\.spv(asm)?$|^spirscope\.json$/i.test(name) || (!isFolder && languageOfFile(name) !== undefined);
         const Icon = isFolder ? Folder : isShader ? FileCode : File;
         return (
           <>

@@ -20,8 +20,10 @@ export interface Shader {
   readonly origin: string;
   /** If it is source. */
   readonly compile?: CompileOptions;
-  /** In place of the picker's, when a session is run again. */
+  /** In place of the picker's, when a session is run again or a project gives them. */
   readonly flags?: readonly string[];
+  /** The file of that project. */
+  readonly project?: string;
   /** That session. The new one takes over what the user set up in it. */
   readonly rerunOf?: number;
   /** What follows the `?` of the new session's address. */
@@ -63,8 +65,8 @@ export function openShader(shader: Shader | undefined, note?: string, offered?: 
   useLauncher.setState({ shader: opened, note }, true);
 }
 
-export function openShaderAt(path: string, note?: string): void {
-  openShader({ source: { kind: 'path', path }, name: path.split(/[/\\]/).at(-1)!, origin: path }, note);
+export function shaderAt(path: string): Shader {
+  return { source: { kind: 'path', path }, name: path.split(/[/\\]/).at(-1)!, origin: path };
 }
 
 /** Records a session with the chosen optimizer, and opens it. After a failure or Cancel, the dialog stays as it was. */

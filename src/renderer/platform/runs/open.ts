@@ -3,7 +3,9 @@ import { isSceneName } from '../../../core/base/scene-file';
 import { plural } from '../../ui/format';
 import { api, bodyOf } from '../client';
 import { useContributions, type Feature, type FileSource } from '../features';
-import { openShader, openShaderAt } from './launcher';
+import { folderRunAddress } from '../folder-runs';
+import { navigate } from '../route';
+import { openShader, shaderAt, useLauncher } from './launcher';
 
 declare global {
   interface Window {
@@ -33,7 +35,7 @@ async function open(importers: NonNullable<Feature['importers']>, given?: readon
       : undefined;
   // Only the desktop can tell the path of a dropped file.
   const path = 'path' in first ? first.path : window.spirscope?.pathForFile(first.file);
-  if (path) openShaderAt(path, note);
+  if (path) await openPath(path, note);
   else if ('file' in first)
     openShader(
       {
@@ -43,6 +45,23 @@ async function open(importers: NonNullable<Feature['importers']>, given?: readon
       },
       note,
     );
+}
+
+/** A project, a folder and a file of several modules are analysed. A shader gets what its project says. */
+export async function openPath(path: string, note?: string): Promise<void> {
+  try {
+    const offer = await bodyOf(api.runs.offer.$get({ query: { path } }));
+    if (offer.kind === 'folder') {
+      const run = await bodyOf(api.analyses.$post({ json: { folder: path, gpu: '' } }));
+      openShader(undefined);
+      return navigate(folderRunAddress(run));
+    }
+    const { compile, optimize: flags, project } = offer;
+    openShader({ ...shaderAt(offer.path), origin: path, ...(compile && { compile }), flags, project }, note);
+  } catch (error) {
+    openShader(shaderAt(path), note);
+    useLauncher.setState({ error: (error as Error).message });
+  }
 }
 
 async function pickFile(): Promise<FileSource[]> {

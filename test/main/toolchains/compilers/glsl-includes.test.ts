@@ -19,7 +19,7 @@ describe.runIf(hasTool('glslangValidator') && process.platform !== 'win32')('a g
     writeFileSync(filePath, text);
     writeFileSync(join(folder, 'shade.glsl'), INCLUDED);
     const settings = new SettingsStore(join(folder, 'history.db'));
-    settings.write({ ...settings.read(), compilers: { glslang, dxc: '', slangc: '' } });
+    settings.write({ ...settings.read(), compilers: { glslang, glslc: '', dxc: '', slangc: '' } });
     const shader = { fileName: 'glow.frag', filePath, bytes: Buffer.from(text) };
     return compileIfSource(shader, parseCompileOptions({ defines: ['GAIN=2.0'] }), { settings });
   }

@@ -6,8 +6,8 @@ import type { Recording } from '../../../../src/main/store/history/session';
 const FINE = { warnings: [] } as unknown as Recording;
 const failed = (kind: string, message: string) => ({ ...FINE, failure: { kind, message } }) as Recording;
 const outcome = (first: Recording | Error, second: Recording | Error) =>
-  orWithLinesOnly((hasLinesOnly) => {
-    const result = hasLinesOnly ? second : first;
+  orWithLinesOnly((debugInfo) => {
+    const result = debugInfo === 'lines' ? second : first;
     return result instanceof Error ? Promise.reject(result) : Promise.resolve(result);
   });
 

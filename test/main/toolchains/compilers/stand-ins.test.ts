@@ -43,10 +43,14 @@ describe.skipIf(process.platform === 'win32')('compilers', () => {
     install('sdk/bin', 'glslang');
     install('path', 'glslangValidator');
     install('path', 'slangc');
-    settings.write({ ...settings.read(), compilers: { glslang: '', dxc: '', slangc: install('own', 'slang') } });
+    settings.write({
+      ...settings.read(),
+      compilers: { glslang: '', glslc: '', dxc: '', slangc: install('own', 'slang') },
+    });
     const statuses = await Promise.all(locateCompilers(settings.read()).map((status) => withVersion(status)));
     expect(statuses.map(({ found }) => [found?.origin, found?.version])).toEqual([
       ['PATH', 'stand-in 1.0'],
+      [undefined, undefined],
       ['the Vulkan SDK', 'stand-in 1.0'],
       ['the settings', 'stand-in 1.0'],
     ]);
@@ -56,7 +60,10 @@ describe.skipIf(process.platform === 'win32')('compilers', () => {
     const { folder, settings, install, compile } = machine();
     await expect(compile('a.ps.hlsl')).rejects.toThrow(/HLSL needs dxc.*Install the Vulkan SDK/);
     install('path', 'dxc');
-    settings.write({ ...settings.read(), compilers: { glslang: '', dxc: join(folder, 'gone'), slangc: '' } });
+    settings.write({
+      ...settings.read(),
+      compilers: { glslang: '', glslc: '', dxc: join(folder, 'gone'), slangc: '' },
+    });
     await expect(compile('a.ps.hlsl')).rejects.toThrow(/the settings give .*gone for dxc/);
   });
 

@@ -16,11 +16,21 @@ type BudgetName = MetricName | DriverMetricName;
 export type Budgets = Readonly<Partial<Record<BudgetName, number>>>;
 
 export interface MeasuredEntry extends EntryPointReport {
+  /** Those that its project gives it. */
+  readonly budgets?: Budgets;
   readonly gpu?: GpuSource & DriverFigures & { readonly assumed: readonly string[] };
 }
 
 /** If it has `gpu`, so has each of its entry points. */
-export type MeasuredReport = FileReport & { readonly gpu?: GpuSource & DriverFigures };
+export type MeasuredReport = FileReport & {
+  readonly gpu?: GpuSource & DriverFigures;
+  /** What tells it from the other modules of its file, and ends `file`. */
+  readonly label?: string;
+  /** If it has a label, the start of its SHA-256. Identical permutations share it. */
+  readonly hash?: string;
+  /** The spirscope.json that names it, relative to the folder. */
+  readonly project?: string;
+};
 
 export interface Overrun {
   readonly metric: BudgetName;
@@ -42,9 +52,15 @@ export interface Results {
   readonly run?: RunFacts & { readonly flags: readonly string[] };
 }
 
+/** Those of the command line lie over the project's. */
+export function budgetsOf(entry: MeasuredEntry, budgets: Budgets): Budgets {
+  return { ...entry.budgets, ...budgets };
+}
+
 /** A budget on a figure that is not known is not met. */
-export function overrunsOf({ metrics, gpu }: MeasuredEntry, budgets: Budgets): Overrun[] {
-  return (Object.entries(budgets) as [BudgetName, number][]).flatMap(([metric, limit]): Overrun[] => {
+export function overrunsOf(entry: MeasuredEntry, budgets: Budgets): Overrun[] {
+  const { metrics, gpu } = entry;
+  return (Object.entries(budgetsOf(entry, budgets)) as [BudgetName, number][]).flatMap(([metric, limit]): Overrun[] => {
     if (!isDriverMetric(metric)) return metrics[metric] > limit ? [{ metric, value: metrics[metric], limit }] : [];
     const [value, target] = [gpu?.metrics[metric], gpu?.target];
     if (value === undefined)

@@ -5,6 +5,7 @@ import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/t
 import type { Finding, Place } from '../../../../core/tools/report/model/types';
 import { describePartial, type RunFacts } from '../../../folders/facts';
 import { describeLeftOut } from '../../../platform/left-out';
+import { LABEL_MARK } from '../../../sources/variant';
 import { Repository } from './repository';
 import { describeOverrun, faultOf, overrunsOf, type MeasuredEntry, type Results } from './results';
 import { describePlace } from './tables';
@@ -29,12 +30,14 @@ const ROOT = '%SRCROOT%';
 export function sarifOf({ reports, budgets, folder, run, gpu }: Results, workingFolder = process.cwd()): Log {
   const repository = new Repository(folder || (reports.at(0)?.file ?? ''), workingFolder);
   const results = reports.flatMap((report): Result[] => {
-    const { file, entryPoints } = report;
+    const { label, entryPoints } = report;
+    const file = label === undefined ? report.file : report.file.slice(0, -label.length - LABEL_MARK.length);
+    const suffix = label === undefined ? '' : ` (${label})`;
     const error = faultOf(report, budgets);
     const path = folder ? join(folder, file) : file;
     const module = artifactOf(repository.pathOf(path));
     if (error !== undefined)
-      return [resultOf('broken-module', error, { physicalLocation: { artifactLocation: module } })];
+      return [resultOf('broken-module', error + suffix, { physicalLocation: { artifactLocation: module } })];
     const locate = (place: Place): Location => {
       const source = place.source?.file && repository.sourceOf(path, place.source.file);
       return source ? locationOf(artifactOf(source), place, place.source.line) : locationOf(module, place, place.line);
@@ -47,6 +50,7 @@ export function sarifOf({ reports, budgets, folder, run, gpu }: Results, working
         ),
       ].map((result) => ({
         ...result,
+        message: { text: result.message.text! + suffix },
         properties: { entryPoint: entry.name, stage: entry.stage, gpu: entry.gpu?.metrics },
       })),
     );
