@@ -10,6 +10,7 @@ import { Obligation } from '../semantics/obligation';
 import { statedOn } from '../semantics/stated';
 import { decodeFloat, signBit } from '../semantics/values/floats';
 import { Domain, scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
+import { Version } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
 import { InsertChains } from './insert-chains';
 import { expression, type Expression, type Term } from './simplification';
@@ -98,13 +99,17 @@ export class Matcher {
 
   // Types and constants
 
-  typeOf(id: Id): ValueType | undefined {
-    return this.folder.types.of(this.ir.typeOf(id));
+  typeIdOf(value: Id | Constant): Id {
+    return typeof value === 'number' ? this.ir.typeOf(value) : value.type;
+  }
+
+  typeOf(value: Id | Constant): ValueType | undefined {
+    return this.folder.types.of(this.typeIdOf(value));
   }
 
   /** Of a scalar or its components; 0 for a type that is not modelled. */
-  widthOf(id: Id): number {
-    return this.typeOf(id)?.width ?? 0;
+  widthOf(value: Id | Constant): number {
+    return this.typeOf(value)?.width ?? 0;
   }
 
   /** The narrowest floats in which a device may compute `inst`. */
@@ -117,8 +122,8 @@ export class Matcher {
     return this.typeOf(id)?.domain === Domain.Integer;
   }
 
-  constant(id: Id): Constant | undefined {
-    return this.folder.constantOf(id);
+  constant(value: Id | Constant): Constant | undefined {
+    return typeof value === 'number' ? this.folder.constantOf(value) : value;
   }
 
   /** The operands of a commutative operation, if one is a constant. */
@@ -130,14 +135,14 @@ export class Matcher {
   }
 
   /** A constant scalar, or what all components of a constant vector are. */
-  scalar(id: Id): bigint | boolean | undefined {
-    const constant = this.constant(id);
+  scalar(value: Id | Constant): bigint | boolean | undefined {
+    const constant = this.constant(value);
     return constant && asScalar(constant);
   }
 
   /** As `scalar`, for the bits of a number. */
-  bits(id: Id): bigint | undefined {
-    const scalar = this.scalar(id);
+  bits(value: Id | Constant): bigint | undefined {
+    const scalar = this.scalar(value);
     return typeof scalar === 'bigint' ? scalar : undefined;
   }
 
@@ -164,5 +169,16 @@ export class Matcher {
   filled(type: Id, scalar: Value): Constant | undefined {
     const valueType = this.folder.types.of(type);
     return valueType && valueType.shape <= Shape.Matrix ? { type, value: splat(valueType, scalar) } : undefined;
+  }
+
+  /** A scalar as a constant of `type`; any other as it is. */
+  spread(type: Id, constant: Constant): Constant {
+    const isSpread = typeof constant.value !== 'object' && this.folder.types.of(type)?.shape !== Shape.Scalar;
+    return isSpread ? this.filled(type, constant.value)! : constant;
+  }
+
+  /** Whether one boolean may choose between composites. */
+  allowsScalarCondition(): boolean {
+    return this.ir.version >= (Version.V1_4 as number);
   }
 }
