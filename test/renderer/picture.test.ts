@@ -51,4 +51,5 @@ it('makes the least difference stand out, and a NaN that came or went', () => {
   expect([same, least, ...flawed]).toEqual(['595959ff', expect.stringMatching(/^fed/), 'ff00d4ff', 'ff00d4ff']);
   expect(most).toMatch(/^d.1/);
   expect(painted.scale).toMatchObject({ low: 0, high: 2 });
+  expect(paintDifference(frameOf(1), frameOf(0), OUTPUT, { ...PLAIN, channel: 'a' }).scale).toBeUndefined();
 });

@@ -1,4 +1,4 @@
-import type { Tile } from '../../../core/tools/picture';
+import { Coverage, type Tile } from '../../../core/tools/picture';
 import { BYTES_PER_PIXEL, frameIn, type Frame } from '../../../core/tools/picture/frame';
 import { pasted } from '../../../core/tools/picture/tiles';
 import { drawPicture, type TileUpdate } from '../../pictures/draw-picture';
@@ -7,6 +7,14 @@ import type { JobOptions, Jobs } from '../../platform/jobs/jobs';
 import type { Drawn, DrawProgress } from './models';
 
 type Watcher = JobOptions<DrawProgress>;
+
+/** What a pixel computed before it was discarded is often what explains that. Such a pixel is otherwise all zeros. */
+function showDiscardedValues({ pixels, coverage }: Tile): void {
+  coverage.forEach((fate: Coverage, at) => {
+    if (fate === Coverage.Discarded && pixels.subarray(at * 4, at * 4 + 4).some((number) => number !== 0))
+      coverage[at] = Coverage.Shaded;
+  });
+}
 
 /** One picture, drawn for as long as somebody waits for it. What a cancelled attempt has finished is kept. */
 export class Drawing {
@@ -60,6 +68,7 @@ export class Drawing {
     const [earlier, startedAt] = [this.milliseconds, performance.now()];
     const onTile = ({ tile, isCoarse, share }: TileUpdate): void => {
       const rows = { top: tile.y, bottom: tile.y + tile.height };
+      if (order.subject && order.subject.kind !== 'output') showDiscardedValues(tile);
       pasted({ ...frame, x: 0, y: 0, notes: [] }, tile);
       if (!isCoarse) done.push(tile);
       for (let y = rows.top; y < rows.bottom && !isCoarse; y++)

@@ -85,7 +85,7 @@ async function resume(
     if (pick.pixel === run.getState().wanted.pixel) return;
     const { pass, step } = session.getState().moment;
     // Who comes from a picture thinks in source lines.
-    if (presence.getState().isOverlaid === undefined) run.setState({ isBySource: true });
+    if (!run.getState().wanted.pixel) run.setState({ isBySource: true });
     const target = targetOf({ ...latest, pixel: pick.pixel, pixelInput: undefined });
     run.getState().retarget({ ...target, pass, step }, destinationOf(pick));
     if (pick.pixel) run.setState({ tab: pick.uid ? 'values' : 'results' });

@@ -10,8 +10,10 @@ import { useChoices } from './state';
 import { capitalized } from './texts';
 
 function SceneButton(): ReactNode {
+  const isOpen = useArrangement(({ sidePanel }) => sidePanel === 'scene');
   return (
-    !useIsPair() && <Button text="Edit the scene" onClick={() => useArrangement.setState({ sidePanel: 'scene' })} />
+    !useIsPair() &&
+    !isOpen && <Button text="Edit the scene" onClick={() => useArrangement.setState({ sidePanel: 'scene' })} />
   );
 }
 

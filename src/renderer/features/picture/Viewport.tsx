@@ -136,7 +136,7 @@ export function Viewport({ size, painted, isStale, onPick, commands }: Props): R
           event.currentTarget.focus();
           pressed.current = pixelAt(event);
         }}
-        onPointerMove={(event) => pointing.setState({ cursor: pixelAt(event) })}
+        onPointerMove={(event) => event.buttons === 0 && pointing.setState({ cursor: pixelAt(event) })}
         onPointerLeave={() => pointing.setState({ cursor: undefined })}
         onClick={() => pressed.current && onPick(pressed.current)}
       >

@@ -135,16 +135,21 @@ export function paintFrame(frame: Frame, peers: readonly Frame[], look: Look, di
 }
 
 /**
- * Pixels that agree are faint and grey, but for their marks. Others lie on a ramp up to the largest difference in any channel. One that
+ * Pixels that agree are faint and grey, but for their marks. Others lie on a ramp up to the largest difference in any channel, or in the chosen one. One that
  * only one side marks has that mark.
  */
 export function paintDifference(frame: Frame, other: Frame, look: Look, display: Display): Painted {
   const { colours } = paintFrame(frame, [], look, { ...display, exposure: 0 });
   const words = new Int32Array(colours.buffer);
   const distances = new Float64Array(words.length);
+  const [channel] = channelsOf(look, display);
   let largest = 0;
   for (let at = 0; at < words.length; at++) {
-    const distance = (distances[at] = frame.exact[at] & other.exact[at] ? distanceOf(frame, other, at, false) : 0);
+    const inAny = frame.exact[at] & other.exact[at] ? distanceOf(frame, other, at, false) : 0;
+    const i = at * 4 + channel;
+    const isPlain = display.channel !== 'rgb' && inAny < Infinity;
+    // Both may have the same NaN or infinity there.
+    const distance = (distances[at] = inAny && isPlain ? Math.abs(frame.pixels[i] - other.pixels[i]) || 0 : inAny);
     if (distance > largest && distance < Infinity) largest = distance;
   }
   const high = largest / 2 ** display.exposure;

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { PictureSet, PictureWish } from '../../../main/features/picture/models';
 import { api, bodyOf } from '../../platform/client';
-import { paramOf, type Moment } from '../../platform/queries';
+import { isSameMoment, paramOf, type Moment } from '../../platform/queries';
 import { useWork, type Task, type WorkState } from '../../platform/work';
 import { useSceneRevision } from '../../session/scene';
 import { useSession } from '../../session/store';
@@ -55,6 +55,8 @@ export interface PictureWork extends Pick<WorkState<Pictures, Pictures>, 'status
 /** The pictures of the moment on screen. Leaving the moment stops their drawing. */
 export function usePictures(): PictureWork {
   const moment = useSession((state) => state.moment);
+  // A slow host shows each moment of a held key for longer than the rest.
+  const isPassing = useSession((state) => !isSameMoment(state.wanted, state.moment));
   const selected = useSession((state) => state.selection?.uid);
   const { kind = 'value', location, reference } = useChoices();
   const revisions = [useSceneRevision(moment.sessionId), useSceneRevision(moment.against ?? moment.sessionId)];
@@ -62,10 +64,10 @@ export function usePictures(): PictureWork {
   const uid = kind === 'value' ? selected : undefined;
   const job = useMemo(
     () =>
-      scenes === undefined
+      scenes === undefined || isPassing
         ? undefined
         : (task: Task<Pictures>) => loadPictures(moment, { kind, location, uid, reference }, task),
-    [moment, kind, location, uid, reference, scenes],
+    [moment, kind, location, uid, reference, scenes, isPassing],
   );
   const { status, progress, result, error, start, cancel } = useWork(job);
   const current = result ?? progress;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import type { ValueRow } from '../../../../src/core/tools/debugger/outcome';
 import { frameIn } from '../../../../src/core/tools/picture/frame';
+import { Coverage } from '../../../../src/core/tools/picture/picture';
 import type { Page, TraceEvent } from '../../../../src/main/features/debugger/models';
 import type { ChangesEvent, DrawEvent, PictureSet } from '../../../../src/main/features/picture/models';
 import { eventsOf, openWorkbench, upload } from '../../../support/api';
@@ -108,7 +109,10 @@ it('shows the value that a selection stands for, or says why it has none', async
   const variable = await select('%scaled Op');
   expect(variable.value).toMatchObject({ name: '%scaled', type: 'f32', components: 1 });
   expect((await frameOf(variable.shown)).pixels[4]).toBe(3 / 16);
-  expect((await select('OpBranchConditional')).value).toMatchObject({ type: 'bool' });
+  expect((await frameOf(variable.shown)).coverage[7]).toBe(Coverage.Discarded);
+  const condition = await select('OpBranchConditional');
+  const { pixels, coverage } = await frameOf(condition.shown);
+  expect([condition.value!.type, pixels[7 * 4], coverage[7]]).toEqual(['bool', 1, Coverage.Shaded]);
   expect(await select('OpKill')).toMatchObject({
     subject: { kind: 'output' },
     whyNoValue: 'the selection computes no value',
