@@ -1,5 +1,5 @@
 // A picture that may still be coarse in places, and the bytes in which its rows travel.
-import type { Tile } from './picture';
+import type { Coverage, Tile } from './picture';
 
 /** RGBA, the coverage, and whether it is exact. */
 export const BYTES_PER_PIXEL = 4 * Float32Array.BYTES_PER_ELEMENT + 2;
@@ -20,6 +20,10 @@ export function frameIn(buffer: ArrayBufferLike, width: number): Frame {
   const pixels = new Float32Array(buffer, 0, count * 4);
   const [coverage, exact] = [0, count].map((offset) => new Uint8Array(buffer, pixels.byteLength + offset, count));
   return { width, height: count / width, pixels, coverage, exact };
+}
+
+export function fateAt({ coverage }: Frame, at: number): Coverage {
+  return coverage[at];
 }
 
 /** It shares the frame's memory. */

@@ -68,7 +68,7 @@ export class Drawing {
     const [earlier, startedAt] = [this.milliseconds, performance.now()];
     const onTile = ({ tile, isCoarse, share }: TileUpdate): void => {
       const rows = { top: tile.y, bottom: tile.y + tile.height };
-      if (order.subject && order.subject.kind !== 'output') showDiscardedValues(tile);
+      if (order.subject?.kind === 'value' || order.subject?.kind === 'steps') showDiscardedValues(tile);
       pasted({ ...frame, x: 0, y: 0, notes: [] }, tile);
       if (!isCoarse) done.push(tile);
       for (let y = rows.top; y < rows.bottom && !isCoarse; y++)

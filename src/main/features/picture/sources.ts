@@ -3,6 +3,7 @@ import { Catalog } from '../../../core/exec';
 import { variableNameOf } from '../../../core/exec/shader/names';
 import { decorationValue } from '../../../core/ir/decorations';
 import type { Module } from '../../../core/ir/module';
+import { storageOf } from '../../../core/semantics/pointers';
 import type { Stage } from '../../../core/session/stage';
 import { Decoration, ExecutionModel, StorageClass } from '../../../core/spirv/generated/enums';
 import type { Subject } from '../../../core/tools/picture';
@@ -29,7 +30,7 @@ function titleOf({ pass, step }: Moment): string {
 function outputsOf(ir: Module, entryName: string | undefined): PictureSet['outputs'] {
   const entry = new Catalog(ir).find(entryName);
   if (entry.model !== ExecutionModel.Fragment) return [];
-  const written = entry.interface.filter((id) => ir.literal(ir.def(id), 0) === StorageClass.Output && ir.isUsed(id));
+  const written = entry.interface.filter((id) => storageOf(ir, id) === StorageClass.Output && ir.isUsed(id));
   const named = written.flatMap((id) => {
     const location = decorationValue(ir, id, Decoration.Location);
     return location === undefined ? [] : [[location, variableNameOf(ir, id)] as const];

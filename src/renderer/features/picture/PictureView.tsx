@@ -1,6 +1,7 @@
 import './picture.css';
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { fateAt } from '../../../core/tools/picture/frame';
 import { Coverage } from '../../../core/tools/picture/picture';
 import type { PictureSet, PictureSource } from '../../../main/features/picture/models';
 import { sessionAddress } from '../../platform/route';
@@ -8,7 +9,7 @@ import { showBeside } from '../../session/arrangement';
 import { pixelOptions, usePixelStore, type Pixel } from '../../session/pixel';
 import { useIsPair } from '../../session/store';
 import { ErrorNotice } from '../../ui/Notice';
-import { useCommands, type Command } from '../../ui/commands';
+import { useCommands } from '../../ui/commands';
 import { Legend } from './Legend';
 import { Notices, Refusal } from './Notices';
 import { Readout } from './Readout';
@@ -76,7 +77,7 @@ function Picture({
   const picked = usePixelStore();
   const { pointing } = usePictureState();
   const { side, channel, exposure, isSrgb, hasMarks } = useChoices();
-  const commands: Command[] = useChoiceCommands();
+  const commands = useChoiceCommands();
   const { set, shown, other } = pictures;
   const { source, loaded } = sideOf(pictures, side);
   const isDifference = side === 'difference' && other !== undefined;
@@ -87,10 +88,10 @@ function Picture({
   }, [set, shown, other, loaded, isDifference, channel, exposure, isSrgb, hasMarks]);
 
   const pick = ({ x, y }: Pixel): void => {
-    const [{ exact, coverage }, at] = [shown.frame, y * set.width + x];
+    const at = y * set.width + x;
     const isValue = set.subject.kind === 'value';
     picked.setState({ pixel: { x, y }, uid: isValue ? set.value!.uid : undefined });
-    const hasNoInvocation = !isValue && exact[at] && (coverage[at] as Coverage) === Coverage.Empty;
+    const hasNoInvocation = !isValue && shown.frame.exact[at] && fateAt(shown.frame, at) === Coverage.Empty;
     if (!isPair && !hasNoInvocation) showBeside('picture', 'debugger');
   };
   const find = (pixel: Pixel): void => {

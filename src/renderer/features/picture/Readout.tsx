@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { toLiteral } from '../../../core/exec/resources/literals';
 import { encodeFloat } from '../../../core/semantics/values/floats';
-import type { Frame } from '../../../core/tools/picture/frame';
+import { fateAt, type Frame } from '../../../core/tools/picture/frame';
 import { Coverage } from '../../../core/tools/picture/picture';
 import type { PictureSet } from '../../../main/features/picture/models';
 import { usePixelStore } from '../../session/pixel';
@@ -29,7 +29,7 @@ function numberText(number: number, { subject, value }: PictureSet): string {
 function Numbers({ frame, at, set }: { frame: Frame | undefined; at: number; set: PictureSet }): ReactNode {
   if (!frame?.exact[at]) return <span className="muted">Not drawn yet</span>;
   const { subject, value } = set;
-  if ((frame.coverage[at] as Coverage) !== Coverage.Shaded)
+  if (fateAt(frame, at) !== Coverage.Shaded)
     return <span className="muted">{capitalized(markName(markAt(frame, at)!, subject))}</span>;
   const names =
     subject.kind === 'output' ? 'RGBA' : subject.kind === 'value' ? 'xyzw'.slice(0, value!.components) : ' ';

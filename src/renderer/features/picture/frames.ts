@@ -1,7 +1,14 @@
 // Brings the pixels of the host's drawings to the page.
 import { LRUCache } from 'lru-cache';
-import { BYTES_PER_PIXEL, copyFrame, frameIn, joinedRows, rowsOf } from '../../../core/tools/picture/frame';
-import type { Frame, Rows } from '../../../core/tools/picture/frame';
+import {
+  BYTES_PER_PIXEL,
+  copyFrame,
+  frameIn,
+  joinedRows,
+  rowsOf,
+  type Frame,
+  type Rows,
+} from '../../../core/tools/picture/frame';
 import type { DrawEvent, Drawn, PictureSet } from '../../../main/features/picture/models';
 import { api, blobOf } from '../../platform/client';
 import { follow, type Task } from '../../platform/work';

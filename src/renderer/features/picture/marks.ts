@@ -1,4 +1,4 @@
-import type { Frame } from '../../../core/tools/picture/frame';
+import { fateAt, type Frame } from '../../../core/tools/picture/frame';
 import { Coverage } from '../../../core/tools/picture/picture';
 
 /** What a pixel is, where it is no plain colour. */
@@ -13,8 +13,9 @@ export const MARK_COLOURS: Readonly<Record<Mark, string>> = {
 };
 
 /** NaN and infinity count in any channel, also in one that is not on screen. */
-export function markAt({ pixels, coverage }: Frame, at: number): Mark | undefined {
-  const fate: Coverage = coverage[at];
+export function markAt(frame: Frame, at: number): Mark | undefined {
+  const { pixels } = frame;
+  const fate = fateAt(frame, at);
   if (fate === Coverage.Failed) return 'failed';
   const i = at * 4;
   const size = Math.abs(pixels[i]) + Math.abs(pixels[i + 1]) + Math.abs(pixels[i + 2]) + Math.abs(pixels[i + 3]);

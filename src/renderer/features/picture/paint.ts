@@ -2,7 +2,7 @@
 import { interpolateInferno, interpolateViridis, interpolateYlOrRd, range, rgb } from 'd3';
 import { linearToSrgb } from '../../../core/exec/textures/srgb';
 import { distanceOf } from '../../../core/tools/picture/difference';
-import type { Frame } from '../../../core/tools/picture/frame';
+import { fateAt, type Frame } from '../../../core/tools/picture/frame';
 import { Coverage } from '../../../core/tools/picture/picture';
 import type { PictureSet } from '../../../main/features/picture/models';
 import { MARK_COLOURS, markAt, type Mark } from './marks';
@@ -72,9 +72,10 @@ function channelsOf({ subject, value }: Look, { channel }: Display): number[] {
 function scaleOf(frames: readonly Frame[], look: Look, display: Display): Scale | undefined {
   const channels = channelsOf(look, display);
   let [low, high] = [Infinity, -Infinity];
-  for (const { pixels, coverage } of frames) {
+  for (const frame of frames) {
+    const { pixels, coverage } = frame;
     for (let at = 0; at < coverage.length; at++) {
-      if ((coverage[at] as Coverage) !== Coverage.Shaded) continue;
+      if (fateAt(frame, at) !== Coverage.Shaded) continue;
       for (const channel of channels) {
         const number = pixels[at * 4 + channel];
         if (number < low && number > -Infinity) low = number;
