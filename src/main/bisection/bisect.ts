@@ -2,8 +2,9 @@ import { InputError } from '../../core/base/errors';
 import { whyNotRunnable, type Input } from '../../core/exec';
 import { fixedPartOf } from '../../core/exec/resources/fixed';
 import { bindStages, type BoundScene, type LoadedScene } from '../../core/exec/scenes';
+import type { Module } from '../../core/ir/module';
 import { counted } from '../platform/terminal';
-import { BUILT_IN, type Recording } from '../store/history/session';
+import { BUILT_IN, type KeptScene, type Recording } from '../store/history/session';
 import type { SpirvVal } from '../toolchains/spirv-val/spirv-val';
 import { Behaviour, type Differs } from './behaviour';
 import { explainDifference, explainRewrite } from './explain';
@@ -252,11 +253,10 @@ class Bisector {
   }
 }
 
-/** Bound to the run's input. One that cannot run has no use for a scene. */
-async function sceneOf(run: RecordedRun): Promise<RunScene | undefined> {
-  const ir = run.recording.scene && run.module({ pass: 0 });
-  if (!ir || whyNotRunnable({ ir })) return undefined;
-  const { scene, loaded } = await (await import('../scenes/kept')).loadKept(run.recording.scene);
+/** A module that cannot run has no use for a scene. */
+export async function boundTo(ir: Module, kept: KeptScene): Promise<RunScene | undefined> {
+  if (whyNotRunnable({ ir })) return undefined;
+  const { scene, loaded } = await (await import('../scenes/kept')).loadKept(kept);
   return { scene, loaded, ...bindStages(loaded, ir) };
 }
 
@@ -264,7 +264,8 @@ async function sceneOf(run: RecordedRun): Promise<RunScene | undefined> {
 export async function bisect(recording: Recording, options: BisectOptions = {}): Promise<Bisection> {
   if (options.gpu) return new FigureSearch(new RecordedRun(recording), options.gpu, options).search();
   const run = new RecordedRun(recording);
-  const bisector = new Bisector(run, options, options.test ? undefined : await sceneOf(run));
+  const scene = options.test || !recording.scene ? undefined : await boundTo(run.module({ pass: 0 }), recording.scene);
+  const bisector = new Bisector(run, options, scene);
   const { test, picture } = options;
   const finding = await (test
     ? bisector.byTest(test)

@@ -17,6 +17,7 @@ import { problems } from '../features/problems';
 import { scene } from '../features/scene';
 import { search } from '../features/search';
 import { settings } from '../features/settings';
+import { shrink } from '../features/shrink';
 import { source } from '../features/source';
 import { start } from '../features/start';
 import { steps } from '../features/steps';
@@ -46,6 +47,7 @@ export const FEATURES: readonly Feature[] = [
   analysis,
   gpu,
   bisection,
+  shrink,
   launch,
   problems,
   settings,

@@ -45,3 +45,8 @@ export function formatDate(iso: string): string {
 export function trendOf(delta: number): 'grew' | 'shrank' | undefined {
   return delta > 0 ? 'grew' : delta < 0 ? 'shrank' : undefined;
 }
+
+/** The host words its findings for a terminal. A program's name keeps its case. */
+export function asSentence(text: string): string {
+  return `${text.replace(/^[a-z](?![a-z]*-)/, (first) => first.toUpperCase()).replace(/\.$/, '')}.`;
+}

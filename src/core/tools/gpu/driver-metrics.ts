@@ -22,13 +22,13 @@ export interface DriverFigures {
 
 export const INSTRUCTIONS_NOTE = "instructions counts SPIR-V, also with a GPU; the driver's are machineInstructions";
 
-function renamed(name: GpuMetricName): DriverMetricName {
+export function driverMetricOf(name: GpuMetricName): DriverMetricName {
   return name === 'instructions' ? 'machineInstructions' : name;
 }
 
 export const DRIVER_METRICS: readonly DriverMetric[] = GPU_METRICS.map((metric) => ({
   ...metric,
-  name: renamed(metric.name),
+  name: driverMetricOf(metric.name),
 }));
 
 export const DRIVER_METRIC_NAMES = DRIVER_METRICS.map(({ name }) => name);
@@ -44,7 +44,10 @@ export function worseningOf(name: string): 1 | -1 {
 
 export function driverFiguresOf({ metrics, failure }: Pick<Measurement, 'metrics' | 'failure'>): DriverFigures {
   const given = GPU_METRICS.filter(({ name }) => metrics[name] !== undefined);
-  return { metrics: Object.fromEntries(given.map(({ name }) => [renamed(name), metrics[name]])), error: failure };
+  return {
+    metrics: Object.fromEntries(given.map(({ name }) => [driverMetricOf(name), metrics[name]])),
+    error: failure,
+  };
 }
 
 export function sourceOf({ name, driver }: GpuTarget): GpuSource {

@@ -28,7 +28,16 @@ export function weightOf(ir: Module, { words, flags, input }: Case): Weight {
     oddity += oddityOf(ir, inst);
   }
   const ofInput = (input?.values ?? []).reduce((sum, { value }) => sum + oddityOfLiteral(value), 0);
-  return [texts, size, flags.filter(Boolean).length, oddity, words.length, input?.invocations ?? 0, ofInput];
+  return [
+    texts,
+    size,
+    flags.filter(Boolean).length,
+    oddity,
+    words.length,
+    Number(Boolean(input?.resources)),
+    input?.invocations ?? 0,
+    ofInput,
+  ];
 }
 
 /** How far an instruction is from the plainest of its kind. */
@@ -56,5 +65,10 @@ export function isLighter(a: Weight, b: Weight): boolean {
 export function keyOf({ words, flags, input }: Case): string {
   let [first, second] = [0, words.length];
   for (const word of words) [first, second] = [mixHash(first, word), mixHash(second, ~word ^ first)];
-  return JSON.stringify([first, second, flags.filter(Boolean), input && { ...input, resources: undefined }]);
+  return JSON.stringify([
+    first,
+    second,
+    flags.filter(Boolean),
+    input && { ...input, resources: Boolean(input.resources) },
+  ]);
 }

@@ -1,11 +1,15 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { SURVEY_METRIC_NAMES } from '../../../core/tools/survey/metrics';
 import { action, JSON_HELP, OPTIMIZER, OUTPUT_FLAGS, positiveNumber, wholeNumber } from '../../platform/cli/common';
+import { withSceneOptions } from '../../scenes/options';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
-  takeOptimizerArguments(withSourceOptions(program.command('reduce')))
+  withSceneOptions(
+    takeOptimizerArguments(withSourceOptions(program.command('reduce'))),
+    'A scene in which to look for a change of behaviour',
+  )
     .description('Shrink a shader, its flags and its input to the least that still shows the fault')
     .usage('FLAGS IN -o OUT')
     .requiredOption(OUTPUT_FLAGS, 'The binary to write, or - for stdout. It always holds the best module so far')

@@ -5,7 +5,7 @@ import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
 import { optimizeBytes } from '../../../core/pipeline/optimize';
 import { readBinary, writeBinary } from '../../../core/spirv/binary';
-import { compareRuns } from '../../../core/tools/equivalence';
+import { compareRuns, type CompareOptions } from '../../../core/tools/equivalence';
 import { describeProblem, findProblems } from '../../../core/verifier/problems';
 import type { TestResult } from '../../bisection/bisect';
 import { runUserTest } from '../../bisection/user-test';
@@ -38,6 +38,8 @@ export interface Question {
   readonly reference?: Uint32Array;
   /** On this input; or else on generated ones. */
   readonly input?: Input;
+  /** Then this one comes first, and all keep these resources. */
+  readonly scene?: Pick<CompareOptions, 'input' | 'resources'>;
   /** The verifier saw the fault at first, so spirv-val need not see what it accepts. */
   readonly isSeenByVerifier?: boolean;
 }
@@ -128,19 +130,22 @@ export class Examiner {
   }
 }
 
-function changeOf(output: Module, { reference, input }: Question): Symptom | undefined {
+function changeOf(output: Module, { reference, input, scene }: Question): Symptom | undefined {
   if (!reference) return undefined;
   const before = moduleOf(reference);
   if ([before, output].some((ir) => ir.unknownInstructions.length > 0 && whyNotRunnable({ ir }))) return undefined;
-  const verdict = compareRuns(before, output, input && { entry: input.entry, input, inputs: 1 });
+  const verdict = compareRuns(before, output, input ? { entry: input.entry, input, inputs: 1 } : scene);
   if (verdict.verdict !== 'differs') return undefined;
   const { difference } = verdict;
+  // From here on the values may shrink too.
+  const files = (input ?? scene?.input)?.resources;
+  const witness = { ...verdict.input, resources: files && { ...files, fixed: undefined } };
   const message = `${difference.output}: ${difference.a.value} before, ${difference.b.value} after`;
   return {
     kind: 'behaviour',
     identity: difference.kind,
     message,
-    input: verdict.input,
+    input: witness,
     difference,
     focus: difference.a.inst,
   };

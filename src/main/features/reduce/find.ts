@@ -1,10 +1,11 @@
 // Finds the fault, by the judges of a bisection. A bisection records every pass, which takes many times as long as the
 // optimizer does. So plain runs come first, and it is left with the faults that the last module does not show.
-import type { Input } from '../../../core/exec';
+import type { Input, PlainInput } from '../../../core/exec';
+import { fixedPartOf } from '../../../core/exec/resources/fixed';
 import { flagOf, parsePipeline } from '../../../core/pipeline/pipelines';
 import { writeBinary } from '../../../core/spirv/binary';
 import type { Case } from '../../../core/tools/reduce';
-import { bisect } from '../../bisection/bisect';
+import { bisect, boundTo } from '../../bisection/bisect';
 import { recordWith } from '../../toolchains/optimizers/record';
 import {
   hasFlag,
@@ -15,7 +16,7 @@ import {
   withoutEnding,
 } from '../../toolchains/spirv-opt/plan';
 import { probeOptimizer } from '../../toolchains/spirv-opt/probe';
-import { isModule, type Examiner, type Question } from './examiner';
+import { isModule, moduleOf, type Examiner, type Question } from './examiner';
 import { lossOf } from './figures';
 import type { Fault, Found, NoFault, Request, Symptom } from './models';
 import { changesBehaviour, hangSecondsFor, passNameOf } from './oracle';
@@ -39,11 +40,12 @@ export class Finder {
   /** A flag for each pass, which is empty for one that has none. */
   private passes: readonly string[] = [];
   private seconds = 0;
+  private resources: Input['resources'];
 
   constructor(
     private readonly examiner: Examiner,
     private readonly words: Uint32Array,
-    private readonly request: Pick<Request, 'flags' | 'suspect'>,
+    private readonly request: Pick<Request, 'flags' | 'suspect' | 'scene'>,
     private readonly report: (text: string) => void,
   ) {
     this.flags = request.flags.filter((flag) => !WATCHING_FLAGS.includes(flag));
@@ -69,12 +71,16 @@ export class Finder {
     const started = performance.now();
     const output = await examiner.optimize(words, flags);
     this.seconds = Math.ceil(SPARE_SECONDS + (SLOWDOWN * (performance.now() - started)) / 1000);
-    const { suspect } = this.request;
+    const { suspect, scene: kept } = this.request;
+    const bound = kept && !test ? await boundTo(moduleOf(words), kept) : undefined;
+    const scene = bound && { input: bound.input, resources: fixedPartOf(bound.input, bound.named) };
+    this.resources = bound?.input.resources;
     const isComparable = !against && !this.passes.some(changesBehaviour);
     this.report('Judging its output');
     const whole = await examiner.examine(output, {
       reference: isComparable ? words : undefined,
-      input: suspect?.input,
+      input: this.withFiles(suspect?.input),
+      scene,
     });
     if (against && !whole) return this.ofLoss(output as Uint32Array);
 
@@ -147,8 +153,13 @@ export class Finder {
     return isConfirmed ? { passNumber: bad, symptom: real, before } : undefined;
   }
 
-  private async confirm(passNumber: number, input: Input | undefined): Promise<Culprit | undefined> {
+  private withFiles(input: PlainInput | undefined): Input | undefined {
+    return input && { ...input, resources: this.resources };
+  }
+
+  private async confirm(passNumber: number, witness: PlainInput | undefined): Promise<Culprit | undefined> {
     const { examiner, words } = this;
+    const input = this.withFiles(witness);
     if (passNumber > this.passes.length) return undefined;
     this.report(`Judging the module after pass ${passNumber} of ${this.passes.length}`);
     // Behaviour can only be compared from the last pass on that is meant to change it.
@@ -165,7 +176,8 @@ export class Finder {
     const { bench, signal } = this.examiner;
     this.report('Recording every pass');
     const request = { fileName: 'input.spv', bytes: writeBinary(this.words), flags: this.flags };
-    const bisection = await bisect(await recordWith(bench.optimizer, request, { signal }), {
+    const recording = { ...(await recordWith(bench.optimizer, request, { signal })), scene: this.request.scene };
+    const bisection = await bisect(recording, {
       spirvVal: bench.spirvVal,
       test: bench.test && ((words) => this.examiner.runTest(words)),
       stopsAtPass: true,

@@ -3,9 +3,10 @@ import type { Inst } from '../../../core/ir/handles';
 import type { Difference } from '../../../core/tools/equivalence';
 import type { Case } from '../../../core/tools/reduce';
 import type { SurveyMetric } from '../../../core/tools/survey/metrics';
-import type { Input } from '../../../core/exec';
+import type { Input, PlainInput } from '../../../core/exec';
 import type { PassName } from '../../bisection/models';
 import type { UserTest } from '../../bisection/user-test';
+import type { KeptScene } from '../../store/history/session';
 import type { ExternalChoice } from '../../toolchains/optimizer';
 import type { SpirvVal } from '../../toolchains/spirv-val/spirv-val';
 
@@ -26,8 +27,9 @@ export interface Request {
   readonly optimizer?: ExternalChoice;
   readonly test?: UserTest;
   readonly against?: Baseline;
+  readonly scene?: KeptScene;
   /** What an earlier bisection found. */
-  readonly suspect?: { readonly passNumber: number; readonly input?: Input };
+  readonly suspect?: { readonly passNumber: number; readonly input?: PlainInput };
   /** The user's other spirv-opts, which the report asks. A spirv-val may lie beside them. */
   readonly releases: readonly ExternalChoice[];
   /** How many candidates are tested at once. */
@@ -96,7 +98,7 @@ export interface Reduction {
   readonly culprit: Partial<PassName> & Pick<Symptom, 'kind' | 'message'>;
   /** Those that the small module needs. */
   readonly flags: readonly string[];
-  readonly input?: Input;
+  readonly input?: PlainInput;
   readonly isStopped: boolean;
   readonly notes: readonly string[];
 }

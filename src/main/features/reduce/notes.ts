@@ -39,6 +39,7 @@ export function notesOn({ best, flaws }: Reduced<Symptom>, isStopped: boolean): 
       hasPlaceholders &&
       !isStopped &&
       'the fault needs names or debug info, which stay with placeholders for their text',
+    Boolean(best.input?.resources) && "the fault needs the scene's files, which the input alone does not hold",
     kinds.length > 0 && `the original's run was not fully defined, and nor is this one: ${kinds.join(', ')}`,
   ].filter((note) => note !== false);
 }

@@ -13,6 +13,8 @@ import { inputName, isStdout, writeOutput } from '../../platform/io';
 import { statsOf } from '../../platform/outputs/places';
 import { commandOf } from '../../platform/shell-words';
 import { ExitCode, printable, printJson, say, stderr, stdout } from '../../platform/terminal';
+import type { SceneOptions } from '../../scenes/options';
+import { readShaderAndScene } from '../../scenes/recorded';
 import { defaultHistoryPath } from '../../store/history/history';
 import { SettingsStore } from '../../store/settings';
 import { DEFAULT_TIME_LIMIT_SECONDS } from '../../toolchains/optimizer';
@@ -25,13 +27,13 @@ import {
 import { knownOptimizers } from '../../toolchains/optimizers/known';
 import { readOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { externalFlags, isOption } from '../../toolchains/spirv-opt/plan';
-import { flagsWith, readModuleInput } from '../../sources/input';
-import { withTargetOf, type SourceOptions } from '../../sources/options';
+import { flagsWith } from '../../sources/input';
+import { withTargetOf } from '../../sources/options';
 import type { Baseline, Reduction, ReductionProgress, Request } from './models';
 import { ASSEMBLY_FILE, DEEDS, reportOn } from './report';
 import { findFault, shrink, wordsOf, type Listener, type Shrunk } from './shrink';
 
-export interface ReduceOptions extends ChoiceOptions, SourceOptions {
+export interface ReduceOptions extends ChoiceOptions, SceneOptions {
   readonly output: string;
   readonly test?: string;
   readonly against?: string;
@@ -62,19 +64,14 @@ export async function reduceCommand(args: readonly string[], options: ReduceOpti
   if (json && isStdout(output)) throw new UsageError('the module and the JSON cannot both go to stdout: name a file');
   if (isStdout(output) && stdout().isTTY)
     throw new UsageError('stdout is a terminal, which cannot show a binary: name a file');
-  const { input, bytes, ...setup } = await setupOf(args, options);
   if (folder !== undefined) await claimFolder(folder, CONTENTS);
+  const request = await requestOf(args, options);
   // A pipe or a device would get one module after another.
   const isRewritable = !isStdout(output) && (statsOf(output)?.isFile() ?? true);
   const save = (best: Case): void => writeOutput(output, writeBinary(best.words));
-  const words = await namingFile(inputName(input), () => wordsOf(bytes, setup.flags));
-  const request = { ...setup, words };
 
   const result = await listening(options, async (listener) => {
-    const found = await findFault(request, listener).catch((error: unknown) => {
-      if (!listener.signal.aborted) throw error;
-      return { verdict: 'inconclusive', reason: 'it was stopped before the fault was found' } as const;
-    });
+    const found = await findFault(request, listener);
     if ('verdict' in found) return found;
     if (isRewritable) save(found.start);
     return shrink(found, request, { ...listener, onBetter: isRewritable ? save : undefined });
@@ -87,25 +84,22 @@ export async function reduceCommand(args: readonly string[], options: ReduceOpti
   save(result.best);
   if (json) printJson(result.reduction);
   else (isStdout(output) ? stderr() : stdout()).write(summaryOf(result.reduction));
-  if (folder !== undefined) await saveReproducer(folder, result, setup.releases);
+  if (folder !== undefined) await saveReproducer(folder, result, request.releases);
 }
 
-async function setupOf(
-  args: readonly string[],
-  options: ReduceOptions,
-): Promise<Omit<Request, 'words'> & { input: string; bytes: Uint8Array }> {
+async function requestOf(args: readonly string[], options: ReduceOptions): Promise<Request> {
   const { test, timeLimit = DEFAULT_TIME_LIMIT_SECONDS, db = defaultHistoryPath() } = options;
   if (test !== undefined) checkTestCommand(test);
   const optimizer = await choiceOf(options.optimizer, options);
   const { input, flags: given } = await readOptimizerArguments(args, optimizer && EXTERNAL_SYNTAX);
-  const { bytes, ...settings } = await readModuleInput(input, withTargetOf(given, options), { hasSettings: true });
+  const { shader, scene, settings } = await readShaderAndScene(input, withTargetOf(given, options), 'none');
   const flags = flagsWith(settings, given);
   const hasPasses = !flags.every(isOption);
   if (!hasPasses && test === undefined)
     throw new UsageError('no pass is given, so there is no fault to find: try -O, or --test');
   return {
-    input,
-    bytes,
+    words: await namingFile(inputName(input), () => wordsOf(shader.bytes, flags)),
+    scene,
     flags,
     optimizer: hasPasses ? optimizer : undefined,
     test: test === undefined ? undefined : { command: test, timeLimitSeconds: timeLimit },
@@ -180,7 +174,7 @@ async function saveReproducer(folder: string, shrunk: Shrunk, releases: Request[
     [REPORT_FILE]: encode(report.text),
     [ASSEMBLY_FILE]: encode(report.assembly),
     'bug.spv': writeBinary(best.words),
-    ...(best.input && { 'input.json': encode(inputToJson(best.input)) }),
+    ...(reduction.input && { 'input.json': encode(inputToJson(reduction.input)) }),
   };
   await saveFiles(folder, CONTENTS, withFacts(files, { flags: reduction.flags }));
   say(`saved the reproducer; ${join(folder, REPORT_FILE)} is ready to paste into an issue`);

@@ -88,9 +88,16 @@ function outcomeOf({ sighting: { kind, message, identity, difference } }: Shrunk
   return `expected: ${expected}\ngot:      ${message}`;
 }
 
-function inputOf({ values = [], invocations = 1 }: Input): string {
+function inputOf({ values = [], invocations = 1, resources }: Input): string {
   const lines = values.map((value) => `${describePlace(value)}: ${value.type} ${String(value.value)}`);
-  return [counted(invocations, 'invocation'), ...(lines.length > 0 ? lines : ['it reads nothing'])].join('\n');
+  return [
+    counted(invocations, 'invocation'),
+    ...(resources
+      ? [...lines, "the reporter's own textures or buffers"]
+      : lines.length > 0
+        ? lines
+        : ['it reads no values']),
+  ].join('\n');
 }
 
 function named({ title, hash }: Release): string {

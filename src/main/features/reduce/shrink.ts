@@ -1,6 +1,7 @@
 // Finds a fault, and reduces it on all cores.
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { withoutResources } from '../../../core/exec/resources/input';
 import { countsOf } from '../../../core/ir/snapshot';
 import { loadWords } from '../../../core/spirv/loading/load';
 import { parseModule } from '../../../core/ir/parse';
@@ -21,8 +22,10 @@ import * as tasks from './tasks';
  */
 const MIN_THREAD_WORDS = 20_000;
 
+const STOPPED: NoFault = { verdict: 'inconclusive', reason: 'it was stopped before the fault was found' };
+
 export interface Listener {
-  /** Ends the search for the fault with an error, and the reduction with the best that it has. */
+  /** Ends the search for the fault, and the reduction with the best that it has. */
   readonly signal: AbortSignal;
   readonly onProgress: (progress: ReductionProgress) => void;
   readonly onBetter?: (best: Case) => void;
@@ -52,7 +55,12 @@ export async function findFault(request: Request, { signal, onProgress }: Listen
   const notes: string[] = [];
   const bench = benchFor(request, signal, notes);
   if ('verdict' in bench) return bench;
-  const found = await new Finder(new Examiner(bench, signal), words, request, (text) => onProgress({ text })).find();
+  const found = await new Finder(new Examiner(bench, signal), words, request, (text) => onProgress({ text }))
+    .find()
+    .catch((error: unknown): NoFault => {
+      if (!signal.aborted) throw error;
+      return STOPPED;
+    });
   return 'verdict' in found ? found : { ...found, instructions, notes };
 }
 
@@ -134,7 +142,7 @@ export async function shrink(
     after: instructions,
     culprit: { ...fault.pass, kind: sighting.kind, message: sighting.message },
     flags: best.flags,
-    input: best.input,
+    input: best.input && withoutResources(best.input),
     isStopped,
     notes: [...prepared.notes, ...notesOn(reduced, isStopped)],
   };

@@ -13,11 +13,12 @@ import { ErrorNotice } from '../../ui/Notice';
 import { Select } from '../../ui/Select';
 import { StartButton } from '../../ui/StartButton';
 import { useCommands } from '../../ui/commands';
+import { asSentence } from '../../ui/format';
 import { TopBar } from '../../widgets/TopBar';
 import { CulpritView } from './CulpritView';
 import { GapsFact } from './Facts';
 import { PassFigures, SubjectChoice } from './Figures';
-import { asSentence, Notes, Verdict } from './Verdict';
+import { Notes, Verdict } from './Verdict';
 import { searchOf, type Subject } from './search';
 
 export function BisectionScreen({ ids: [sessionId] }: { ids: readonly number[] }): ReactNode {

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { CircleX, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { driverMetricOf } from '../../../core/tools/gpu/driver-metrics';
 import type { Culprit, FaultKind, GpuSearch } from '../../../main/bisection/models';
 import type { Session } from '../../../main/store/history/session';
 import { blobOf } from '../../platform/client';
@@ -9,9 +10,11 @@ import { save } from '../../platform/save';
 import { Button } from '../../ui/Button';
 import { ErrorNotice } from '../../ui/Notice';
 import { useCommands } from '../../ui/commands';
+import { asSentence } from '../../ui/format';
+import { ShrinkButton } from '../../widgets/ShrinkButton';
 import { InputFact, RewriteFact } from './Facts';
 import { SideBySide } from './SideBySide';
-import { asSentence, Notes, Verdict } from './Verdict';
+import { Notes, Verdict } from './Verdict';
 import { bisections, type Subject } from './search';
 
 const DEEDS: Readonly<Record<FaultKind, string>> = {
@@ -57,6 +60,12 @@ export function CulpritView({ session: { id, passCount }, culprit, gpu, by, note
         >
           {passNumber > passCount ? 'Show what it was given' : 'Show the pass'}
         </a>
+        <ShrinkButton
+          subject={{
+            session: id,
+            ...(gpu ? { metric: driverMetricOf(gpu.metric), gpu: gpu.target } : { suspect: { passNumber, input } }),
+          }}
+        />
         <Button kind="primary" icon={Download} text="Save the reproducer" onClick={() => saving.mutate()} />
       </Verdict>
       {saving.error && <ErrorNotice title="The reproducer could not be saved" message={saving.error.message} />}

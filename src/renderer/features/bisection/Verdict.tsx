@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Bisection } from '../../../main/bisection/models';
+import { asSentence } from '../../ui/format';
 import { Note } from '../../ui/Notice';
 
 interface Props {
@@ -10,11 +11,6 @@ interface Props {
   readonly message: ReactNode;
   /** What can be done next. */
   readonly children: ReactNode;
-}
-
-/** The host words its findings for a terminal. A program's name keeps its case. */
-export function asSentence(text: string): string {
-  return `${text.replace(/^[a-z](?![a-z]*-)/, (first) => first.toUpperCase()).replace(/\.$/, '')}.`;
 }
 
 export function Verdict({ verdict, icon: Icon, title, message, children }: Props): ReactNode {

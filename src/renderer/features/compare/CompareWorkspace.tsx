@@ -5,6 +5,7 @@ import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panel
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { SessionComparison } from '../../../main/features/compare/sessions';
+import type { ShrinkSubject } from '../../../main/features/reduce/routes';
 import { Slot, useContributions } from '../../platform/features';
 import { sessionTitle } from '../../platform/queries';
 import { compareAddress, navigate } from '../../platform/route';
@@ -14,6 +15,7 @@ import { ErrorNotice, Note } from '../../ui/Notice';
 import { CommandButton } from '../../ui/command-controls';
 import { useCommands } from '../../ui/commands';
 import { FunctionPicker } from '../../widgets/FunctionPicker';
+import { ShrinkButton } from '../../widgets/ShrinkButton';
 import { StatusBar } from '../../widgets/StatusBar';
 import { TopBar } from '../../widgets/TopBar';
 import { ViewStack } from '../../widgets/ViewStack';
@@ -44,6 +46,15 @@ interface Props {
   readonly rows: readonly Row[];
 }
 
+/** What there is to shrink: a run that failed, or else the larger output of one input. */
+function lossIn({ a, b, inputsDiffer }: SessionComparison): ShrinkSubject | undefined {
+  const failed = [b, a].find(({ failure }) => failure);
+  if (failed) return { session: failed.id };
+  const growth = b.outputCounts.instructions - a.outputCounts.instructions;
+  if (inputsDiffer || growth === 0) return undefined;
+  return growth > 0 ? { session: b.id, against: a.id } : { session: a.id, against: b.id };
+}
+
 export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
   const { a, b, inputsDiffer } = comparison;
   const error = useSession((state) => state.error);
@@ -52,6 +63,7 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
   const layout = useDefaultLayout({ id: 'comparison', panelIds: ['pipelines', 'views'] });
   const swap = { title: 'Swap A and B', run: () => navigate(compareAddress(b.id, a.id)) };
   useCommands('General', [swap]);
+  const loss = lossIn(comparison);
   const names = [...new Set([a, b].map(sessionTitle))].join(' and ');
   return (
     <>
@@ -60,6 +72,7 @@ export function CompareWorkspace({ comparison, rows }: Props): ReactNode {
         <span className="crumb">/</span>
         <h1 className="session-name truncate">Compare {names}</h1>
         <span className="grow" />
+        {loss && <ShrinkButton subject={loss} />}
         <CommandButton icon={ArrowLeftRight} command={swap} />
         <Slot name="comparisonTools" />
       </TopBar>

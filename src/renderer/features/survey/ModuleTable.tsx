@@ -1,4 +1,4 @@
-import { GitCompareArrows } from 'lucide-react';
+import { GitCompareArrows, Shrink } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { isOpenEnded, OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import type { SurveyMetric } from '../../../core/tools/survey/metrics';
@@ -108,7 +108,12 @@ export function ModuleTable({ rows, metric, onOpen }: Props): ReactNode {
   );
 }
 
-export function RowDetail({ row, onOpen }: { row: SurveyRow | undefined; onOpen: Props['onOpen'] }): ReactNode {
+interface DetailProps extends Pick<Props, 'onOpen'> {
+  readonly row: SurveyRow | undefined;
+  readonly onShrink: (row: SurveyRow) => void;
+}
+
+export function RowDetail({ row, onOpen, onShrink }: DetailProps): ReactNode {
   if (!row) return <p className="row row-detail muted">Enter or a double click opens a module in the compare view.</p>;
   const [ours, theirs] = [row.optimizer.failure, row.against.failure];
   const failures = Object.entries(ours === theirs ? { Both: ours } : { Optimizer: ours, Baseline: theirs });
@@ -125,6 +130,7 @@ export function RowDetail({ row, onOpen }: { row: SurveyRow | undefined; onOpen:
             ),
         )}
       </div>
+      {row.outcome !== 'same' && <Button icon={Shrink} text="Shrink" onClick={() => onShrink(row)} />}
       <Button icon={GitCompareArrows} text="Compare" onClick={() => onOpen(row)} />
     </div>
   );

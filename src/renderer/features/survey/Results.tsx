@@ -12,7 +12,7 @@ import { OutcomeLabel, OUTCOMES } from './outcomes';
 import { Scatter } from './Scatter';
 import { useSurveyView } from './state';
 import { Totals } from './Totals';
-import { openRow } from './work';
+import { openRow, shrinkRow } from './work';
 
 const FORMATS = ['json', 'csv'] as const;
 
@@ -72,7 +72,7 @@ export function Results({ run, report }: { run: FolderRunSummary; report: Survey
             onChange={({ target }) => useSurveyView.setState({ search: target.value })}
           />
           <ModuleTable rows={rows} metric={metric} onOpen={open} />
-          <RowDetail row={row} onOpen={open} />
+          <RowDetail row={row} onOpen={open} onShrink={(chosen) => void shrinkRow(run.id, chosen, report)} />
         </section>
       </div>
     </>

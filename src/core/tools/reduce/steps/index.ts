@@ -5,7 +5,7 @@ import { effects, unused } from './effects';
 import * as flow from './flow';
 import { entryPoints, functions, inlining, signatures } from './functions';
 import { passes, stripping } from './passes';
-import { flags, freshOutputs, oneInputs, zeroInputs } from './setup';
+import { flags, freshOutputs, oneInputs, sceneFiles, zeroInputs } from './setup';
 import { shortcuts } from './shortcuts';
 import { outsideSlice } from './slice';
 import { composites, lookAlikes, members } from './types';
@@ -17,7 +17,7 @@ export { stripping };
 // prettier-ignore
 export const TIERS: readonly (readonly Step[])[] = [
   [
-    declarations.ownTexts, declarations.notes, entryPoints, unused, freshOutputs, outsideSlice, flow.waysNotTaken,
+    declarations.ownTexts, declarations.notes, entryPoints, unused, sceneFiles, freshOutputs, outsideSlice, flow.waysNotTaken,
     functions, effects, constants.opaqueValues, flow.constructs, shortcuts, flow.blocks, declarations.decorations, members,
   ],
   [

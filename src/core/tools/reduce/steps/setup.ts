@@ -13,6 +13,15 @@ export const flags: Step = {
   },
 };
 
+/** What the run read from their buffers stays, as values. */
+export const sceneFiles: Step = {
+  name: "without the scene's files",
+  units: ({ input }) => (input?.resources ? [{}] : []),
+  apply(draft) {
+    draft.input = { ...draft.input, resources: undefined };
+  },
+};
+
 function numberOf(value: InputValue): number {
   return hashText(0, describePlace(value));
 }
