@@ -56,7 +56,8 @@ let vkrun;
 
 /** A script that exits 0 if the module that it is given has the fault, by spirv-val or by the CPU driver. */
 function writeJudge(path, optimizer, flags, complaint) {
-  if (!complaint && !vkrun) execFileSync('cc', ['-O1', join(tools, 'vkrun.c'), '-o', (vkrun = join(folder, 'vkrun')), '-lvulkan']);
+  if (!complaint && !vkrun)
+    execFileSync('cc', ['-O1', join(tools, 'vkrun.c'), '-o', (vkrun = join(folder, 'vkrun')), '-lvulkan']);
   const validate = `'${tool('spirv-val')}'`;
   const check = complaint
     ? `${validate} "$0.spv" 2>&1 | grep -q '${complaint}'`
@@ -69,12 +70,19 @@ function writeJudge(path, optimizer, flags, complaint) {
 /** The CPU time is that of the command and of all that it has waited for. */
 function timed(command) {
   const start = performance.now();
-  const { stdout, stderr, status } = spawnSync('bash', ['-c', '"$@" > /dev/null; status=$?; times; exit $status', '-', ...command], {
-    cwd: folder,
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
-  const cpu = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds), 0);
+  const { stdout, stderr, status } = spawnSync(
+    'bash',
+    ['-c', '"$@" > /dev/null; status=$?; times; exit $status', '-', ...command],
+    {
+      cwd: folder,
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    },
+  );
+  const cpu = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds),
+    0,
+  );
   return { wall: (performance.now() - start) / 1000, cpu, status, stderr };
 }
 
@@ -93,22 +101,48 @@ function measure(name) {
   const [input, output, judge] = ['spv', 'small.spv', 'sh'].map((ending) => join(folder, `${name}.${ending}`));
   make(input);
   writeJudge(judge, optimizer, flags, complaint);
-  const settings = ['--optimizer', optimizer, '--db', join(scratch, 'history.db')];
+  const settings = ['--optimizer', optimizer, '--db', join(scratch, 'history.db'), '--time-limit', '3000'];
   const ours = timed([...spirscope, 'reduce', ...flags.split(' '), input, ...settings, '-o', output]);
   if (ours.status !== 0) throw new Error(`${name}: ${ours.stderr}`);
   const isConfirmed = spawnSync(judge, [output]).status === 0;
   if (!isConfirmed) process.exitCode = 1;
-  const row = { Fault: name, Input: sizeOf(input), Ours: sizeOf(output), Confirmed: isConfirmed ? 'yes' : 'NO', 'Time (CPU)': times(ours) };
+  const row = {
+    Fault: name,
+    Input: sizeOf(input),
+    Ours: sizeOf(output),
+    Confirmed: isConfirmed ? 'yes' : 'NO',
+    'Time (CPU)': times(ours),
+  };
   if (!options.cap) return row;
   copyFileSync(input, `${judge}.best`);
   // In the foreground, timeout waits for it, so that its time counts.
-  const peer = timed(['timeout', '--foreground', options.cap, tool('spirv-reduce'), '--step-limit=1000000', input, '-o', `${judge}.out`, '--', judge]);
+  const peer = timed([
+    'timeout',
+    '--foreground',
+    options.cap,
+    tool('spirv-reduce'),
+    '--step-limit=1000000',
+    input,
+    '-o',
+    `${judge}.out`,
+    '--',
+    judge,
+  ]);
   const isCapped = peer.status === 124;
   const ratio = (key) => `${isCapped ? '>' : ''}${(peer[key] / ours[key]).toFixed(1)}`;
   const size = `${sizeOf(`${judge}.best`)}${isCapped ? ', at the cap' : ''}`;
-  return { ...row, 'spirv-reduce': size, 'Its time (CPU)': times(peer), 'Times as fast': `${ratio('wall')} (${ratio('cpu')})` };
+  return {
+    ...row,
+    'spirv-reduce': size,
+    'Its time (CPU)': times(peer),
+    'Times as fast': `${ratio('wall')} (${ratio('cpu')})`,
+  };
 }
 
-const names = positionals.includes('all') ? Object.keys(CASES) : positionals.length > 0 ? positionals : ['lumos', 'seed-3', 'seed-125'];
+const names = positionals.includes('all')
+  ? Object.keys(CASES)
+  : positionals.length > 0
+    ? positionals
+    : ['lumos', 'seed-3', 'seed-125'];
 if (names.some((name) => !CASES[name])) throw new Error(`The cases are ${Object.keys(CASES).join(', ')}.`);
 printTable(names.map(measure));

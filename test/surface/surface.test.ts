@@ -50,6 +50,7 @@ test('the fields of --json', () => {
     'verify in.spv in.spv --inputs 1',
     'bisect --merge-blocks small.spvasm',
     'render in.spv --size 2x2 -o picture.raw',
+    'reduce --ccp small.spvasm --against builtin --against-flags -O -o small.spv',
     'analyze in.spv',
     'analyze folder',
     'sessions --folders',

@@ -35,7 +35,7 @@ export interface Exit {
 const MAX_KEPT_CHARACTERS = 1 << 18;
 /** On Windows an exception ends a process with a status from here up. */
 const FIRST_EXCEPTION_STATUS = 0xc0000000;
-const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
+export const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
 /** How long the output of a killed program is still read. One that has left its tree can hold the pipes open for ever. */
 const LAST_OUTPUT_MILLISECONDS = 1000;
 

@@ -10,6 +10,7 @@ import { useCommands } from '../ui/commands';
 import { ErrorNotice } from '../ui/Notice';
 
 export async function startShrinking(subject: ShrinkSubject): Promise<void> {
+  // The client's types take no readonly lists.
   const { id } = await bodyOf(api.reductions.$post({ json: subject as never }));
   navigate(`#/shrink/${id}`);
 }

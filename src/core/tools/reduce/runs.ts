@@ -84,6 +84,8 @@ export function addsFlaws(flaws: Flaws, allowed: Flaws): boolean {
 export class Observation {
   /** The first value of each result, where a constant could have it. */
   readonly values = new Map<Id, Value>();
+  /** Likewise the last two. */
+  readonly recent = new Map<Id, readonly Value[]>();
   /** The results that had more than one. */
   readonly varying = new Set<Id>();
   /** For each branch that ran, where it went. */
@@ -116,7 +118,8 @@ export class Observation {
   }
 
   private see(result: Id, value: Datum): void {
-    if (this.varying.has(result) || !isPlain(value) || leavesOf(value).length > MAX_SEEN_SCALARS) return;
+    if (!isPlain(value) || leavesOf(value).length > MAX_SEEN_SCALARS) return;
+    this.recent.set(result, [...(this.recent.get(result)?.slice(-1) ?? []), value as Value]);
     const first = getOrAdd(this.values, result, () => value as Value);
     const [old, now] = [leavesOf(first as Datum), leavesOf(value)];
     if (old.some((leaf, index) => leaf !== now[index])) this.varying.add(result);

@@ -15,6 +15,13 @@ const TEXT_DECORATIONS = [
   Decoration.ClobberINTEL,
 ];
 
+const PUBLIC_NON_SEMANTIC = /^NonSemantic\.(Shader\.DebugInfo|DebugPrintf|DebugBreak|(Clspv|Vksp)Reflection)[.\d]*$/;
+
+/** Anyone may make up a NonSemantic set, and name it after a product. */
+function isPublicSet(name: string): boolean {
+  return name.startsWith('NonSemantic.') ? PUBLIC_NON_SEMANTIC.test(name) : extendedSet(name) !== undefined;
+}
+
 /** The operand at which its strings start. The names of extensions and of known sets are everyone's. */
 function startOfText(ir: Module, inst: Inst): number | undefined {
   switch (ir.op(inst)) {
@@ -26,7 +33,7 @@ function startOfText(ir: Module, inst: Inst): number | undefined {
     case Op.AsmTargetINTEL:
       return 0;
     case Op.ExtInstImport:
-      return extendedSet(ir.string(inst, 0)) ? undefined : 0;
+      return isPublicSet(ir.string(inst, 0)) ? undefined : 0;
     case Op.Name:
     case Op.GraphEntryPointARM:
       return 1;

@@ -22,12 +22,20 @@ function vulkanRulesFor(version: Version): string[][] {
 
 /** Chooses who judges, and by which rules. As in a bisection, spirv-val has a say only if it accepts the input. */
 export function benchFor(request: Request, signal: AbortSignal, notes: string[]): Bench | NoFault {
-  const { words, optimizer, test, against, flags, releases } = request;
+  const { words, optimizer, test, against, flags, releases, timeLimitSeconds } = request;
   const given = [...flags.filter(isSharedOption), ...impliedOptions(flags)];
   const spirvVal = findSpirvVal(
     [optimizer, against?.optimizer, ...releases].flatMap((choice) => (choice ? resolve(choice.path) : [])),
   );
-  const first: Bench = { optimizer, test, against, spirvVal, outputRules: given, candidateRules: given };
+  const first: Bench = {
+    optimizer,
+    test,
+    against,
+    timeLimitSeconds,
+    spirvVal,
+    outputRules: given,
+    candidateRules: given,
+  };
   const examiner = new Examiner(first, signal);
   const ir = moduleOf(words);
   const complaint = examiner.complaintOfVerifier(ir);

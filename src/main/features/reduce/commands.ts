@@ -36,7 +36,7 @@ export function addCommands(program: Command): void {
     .option('--reproducer <DIR>', 'Save a bug report there, with the module and its input')
     .option(
       '--time-limit <SECONDS>',
-      'How long that binary and each test may run; longer is a hang (default: 300)',
+      'How long the optimizer and each test may run; longer is a hang (default: 300)',
       positiveNumber,
     )
     .option('--stop-after <SECONDS>', 'End with the best module so far after this long, as Ctrl+C does', positiveNumber)

@@ -1,4 +1,5 @@
 // Runs an optimizer on a module, and says what is wrong with the result.
+import { runInNewContext } from 'node:vm';
 import { InputError, UsageError } from '../../../core/base/errors';
 import { whyNotRunnable, type Input } from '../../../core/exec';
 import type { Module } from '../../../core/ir/module';
@@ -10,6 +11,7 @@ import { describeProblem, findProblems } from '../../../core/verifier/problems';
 import type { TestResult } from '../../bisection/bisect';
 import { runUserTest } from '../../bisection/user-test';
 import { sha256 } from '../../platform/hash';
+import { MAX_TIMER_MILLISECONDS } from '../../platform/processes';
 import { DEFAULT_TIME_LIMIT_SECONDS, type ExternalChoice } from '../../toolchains/optimizer';
 import { oneLine, runPlainly } from '../../toolchains/spirv-opt/plain-run';
 import { settingsOf } from '../../toolchains/spirv-opt/plan';
@@ -58,8 +60,8 @@ export class Examiner {
     flags: readonly string[],
     { seconds = Infinity, by = this.bench }: { seconds?: number; by?: { optimizer?: ExternalChoice } } = {},
   ): Promise<Uint32Array | Symptom> {
-    if (!by.optimizer) return optimizeHere(words, flags);
-    const timeLimitSeconds = Math.min(seconds, by.optimizer.timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS);
+    const timeLimitSeconds = Math.min(seconds, this.bench.timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS);
+    if (!by.optimizer) return optimizeHere(words, flags, timeLimitSeconds);
     const run = await runPlainly({ ...by.optimizer, timeLimitSeconds }, flags, writeBinary(words), this.signal);
     if (run.kind === 'time-limit') return { kind: 'hang', identity: '', message: `spirv-opt ${run.description}` };
     if (run.kind === 'done' && run.output) return readOutput(run.output);
@@ -162,11 +164,16 @@ function readOutput(bytes: Uint8Array): Uint32Array | Symptom {
   }
 }
 
-function optimizeHere(words: Uint32Array, flags: readonly string[]): Uint32Array | Symptom {
+function optimizeHere(words: Uint32Array, flags: readonly string[], seconds: number): Uint32Array | Symptom {
   if (flags.length === 0) return words;
   try {
-    return readOutput(optimizeBytes(writeBinary(words), flags).binary);
+    const run = (): Uint8Array => optimizeBytes(writeBinary(words), flags).binary;
+    // Nothing else can end a computation on this thread.
+    const timeout = Math.min(Math.ceil(1000 * seconds), MAX_TIMER_MILLISECONDS);
+    return readOutput(runInNewContext('run()', { run }, { timeout }) as Uint8Array);
   } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+      return { kind: 'hang', identity: '', message: `the optimizer was stopped at the time limit of ${seconds} s` };
     if (error instanceof UsageError) throw new RefusedFlagsError(error.message);
     const { message } = error as Error;
     return { kind: 'crash', identity: lastWordsOf(message), message };

@@ -6,6 +6,8 @@ import { flagOf, parsePipeline } from '../../../core/pipeline/pipelines';
 import { writeBinary } from '../../../core/spirv/binary';
 import type { Case } from '../../../core/tools/reduce';
 import { bisect, boundTo } from '../../bisection/bisect';
+import type { BisectProgress } from '../../bisection/models';
+import { Jobs } from '../../platform/jobs/jobs';
 import { recordWith } from '../../toolchains/optimizers/record';
 import {
   hasFlag,
@@ -19,7 +21,8 @@ import { probeOptimizer } from '../../toolchains/spirv-opt/probe';
 import { isModule, moduleOf, type Examiner, type Question } from './examiner';
 import { lossOf } from './figures';
 import type { Fault, Found, NoFault, Request, Symptom } from './models';
-import { changesBehaviour, hangSecondsFor, passNameOf } from './oracle';
+import { changesBehaviour, hangSecondsFor, isSame, passNameOf } from './oracle';
+import * as tasks from './tasks';
 
 /** A candidate may make the optimizer hang. It gets this many times as long as the input took, and some seconds more. */
 const [SLOWDOWN, SPARE_SECONDS] = [10, 20];
@@ -27,11 +30,16 @@ const [SLOWDOWN, SPARE_SECONDS] = [10, 20];
 /** The module before the guilty pass is worth starting from unless inlining has made it this much larger. */
 const MAX_GROWTH = 4;
 
+/** From here on a run takes so long that it is not repeated only to be sure. */
+const COSTLY_WORDS = 40_000;
+
 interface Culprit {
   readonly passNumber: number;
   readonly symptom: Symptom;
   /** What the pass was given. */
   readonly before: Uint32Array;
+  /** The symptom is that of the pass alone, and not of a run from the input. */
+  readonly isAlone?: boolean;
 }
 
 export class Finder {
@@ -95,7 +103,8 @@ export class Finder {
       if (!culprit) this.passes = expanded;
     }
     const found = culprit ?? (await this.byBisection());
-    return 'verdict' in found ? found : this.foundAt(found, whole);
+    if ('verdict' in found) return found;
+    return (await this.withoutPasses(found)) ?? this.foundAt(found, whole);
   }
 
   private async expand(given: readonly string[]): Promise<string[]> {
@@ -145,12 +154,16 @@ export class Finder {
       else [good, before] = [middle, run.output as Uint32Array];
     }
     if (bad === 0) return undefined;
+    if (isChained && good > 0) {
+      const { symptom: alone } = await runUpTo(bad, good, before);
+      if (!alone) return undefined;
+      if (words.length > COSTLY_WORDS && isSame(alone, whole))
+        return { passNumber: bad, symptom: alone, before, isAlone: true };
+      symptom = alone;
+    }
     const isWhole = String(this.flagsOf(0, bad)) === String(this.flags);
-    const real = isWhole ? whole : (await runUpTo(bad)).symptom;
-    // That the last pass is to blame has so far only been assumed.
-    if (isChained && !symptom && good > 0) ({ symptom } = await runUpTo(bad, good, before));
-    const isConfirmed = real && (!isChained || good === 0 || symptom?.kind === real.kind);
-    return isConfirmed ? { passNumber: bad, symptom: real, before } : undefined;
+    const real = isWhole ? whole : !isChained && symptom ? symptom : (await runUpTo(bad)).symptom;
+    return real && real.kind === (symptom ?? real).kind ? { passNumber: bad, symptom: real, before } : undefined;
   }
 
   private withFiles(input: PlainInput | undefined): Input | undefined {
@@ -163,13 +176,13 @@ export class Finder {
     if (passNumber > this.passes.length) return undefined;
     this.report(`Judging the module after pass ${passNumber} of ${this.passes.length}`);
     // Behaviour can only be compared from the last pass on that is meant to change it.
-    const isRebased = input && this.passes.slice(0, passNumber).some(changesBehaviour);
+    const isRebased = input !== undefined && this.passes.slice(0, passNumber).some(changesBehaviour);
     const before = passNumber > 1 ? await examiner.optimize(words, this.flagsOf(0, passNumber - 1)) : words;
     if (!isModule(before)) return undefined;
     const [reference, from] = isRebased ? [before, passNumber - 1] : [words, 0];
     const output = await examiner.optimize(reference, this.flagsOf(from, passNumber));
     const symptom = await examiner.examine(output, { reference: input && reference, input });
-    return symptom && { passNumber, symptom, before };
+    return symptom && { passNumber, symptom, before, isAlone: isRebased };
   }
 
   private async byBisection(): Promise<Culprit | NoFault> {
@@ -177,40 +190,61 @@ export class Finder {
     this.report('Recording every pass');
     const request = { fileName: 'input.spv', bytes: writeBinary(this.words), flags: this.flags };
     const recording = { ...(await recordWith(bench.optimizer, request, { signal })), scene: this.request.scene };
-    const bisection = await bisect(recording, {
-      spirvVal: bench.spirvVal,
-      test: bench.test && ((words) => this.examiner.runTest(words)),
-      stopsAtPass: true,
-      onProgress: ({ text }) => this.report(text),
-    });
+    const onProgress = ({ text }: BisectProgress): void => this.report(text);
+    // Its own checks hold their thread, where no Stop would arrive.
+    const jobs = new Jobs();
+    const bisection = await (
+      bench.test
+        ? bisect(recording, { test: (words) => this.examiner.runTest(words), stopsAtPass: true, onProgress })
+        : jobs.run(tasks.bisectToPass, { recording, spirvVal: bench.spirvVal }, { signal, onProgress })
+    ).finally(() => jobs.close());
     if (bisection.verdict !== 'broken') return { verdict: bisection.verdict, reason: bisection.reason };
     const { passNumber, flag, input } = bisection.culprit;
     const reason = `pass ${passNumber}, ${flag}, is to blame, but a run that ends with it does not show the fault`;
     return (await this.confirm(passNumber, input)) ?? { verdict: 'inconclusive', reason };
   }
 
-  private foundAt({ passNumber, symptom, before }: Culprit, whole: Symptom | undefined): Found {
+  /** The first pass is not to blame for what goes wrong while the optimizer reads, validates or writes. */
+  private async withoutPasses({ passNumber, symptom }: Culprit): Promise<Found | undefined> {
+    const { examiner, words, options } = this;
+    const { kind, input } = symptom;
+    if (passNumber > 1 || kind === 'test' || !examiner.bench.optimizer) return undefined;
+    const seconds = kind === 'hang' ? hangSecondsFor(words) : undefined;
+    const output = await examiner.optimize(words, options, { seconds });
+    const sighting = await examiner.examine(output, { kind, reference: words, input });
+    if (!isSame(sighting, symptom)) return undefined;
+    return { fault: this.faultOf(symptom), start: { words, flags: options, input }, sighting, shortcuts: [] };
+  }
+
+  private foundAt({ passNumber, symptom, before, isAlone }: Culprit, whole: Symptom | undefined): Found {
     const { words, flags } = this;
     const { kind, input } = symptom;
     const flag = this.passes[passNumber - 1];
     const alone = this.flagsOf(passNumber - 1, passNumber);
-    const isRebased = kind === 'behaviour' && this.passes.slice(0, passNumber).some(changesBehaviour);
     const [fromInput, fromBefore] = [words, before].map((module): Case => ({ words: module, flags: alone, input }));
     const fault: Fault = {
       ...this.faultOf(symptom),
       pass: { pass: passNameOf(flag), passNumber, flag: withoutEnding(flag) },
-      // Each run that shows a hang costs its time limit.
-      ...(kind === 'hang' && { timeLimitSeconds: undefined }),
       whole: whole?.kind === kind && kind !== 'hang' ? { flags, identity: whole.identity } : undefined,
     };
-    const start = isRebased ? fromBefore : { words, flags: this.flagsOf(0, passNumber), input };
-    const shortcuts =
-      passNumber === 1 ? [] : [fromInput, ...(before.length < MAX_GROWTH * words.length ? [fromBefore] : [])];
-    return { fault, start, sighting: symptom, shortcuts };
+    const upToPass = { words, flags: this.flagsOf(0, passNumber), input };
+    const isComparable = kind !== 'behaviour' || !this.passes.slice(0, passNumber).some(changesBehaviour);
+    const shortcuts = [
+      ...(passNumber > 1 ? [fromInput] : []),
+      ...(passNumber > 1 && before.length < MAX_GROWTH * words.length ? [fromBefore] : []),
+      ...(isAlone && isComparable ? [upToPass] : []),
+    ];
+    return { fault, start: isAlone ? fromBefore : upToPass, sighting: symptom, shortcuts };
   }
 
   private faultOf(symptom: Symptom): Fault {
-    return { bench: this.examiner.bench, symptom: { ...symptom, output: undefined }, timeLimitSeconds: this.seconds };
+    const { bench } = this.examiner;
+    return {
+      bench: symptom.kind === 'worse' ? bench : { ...bench, against: undefined },
+      symptom: { ...symptom, output: undefined },
+      // Each run that shows a hang costs its time limit.
+      seconds: symptom.kind === 'hang' ? undefined : this.seconds,
+    };
   }
 
   private ofTestAlone(symptom: Symptom | undefined): Found | NoFault {

@@ -32,12 +32,14 @@ export interface Request {
   readonly suspect?: { readonly passNumber: number; readonly input?: PlainInput };
   /** The user's other spirv-opts, which the report asks. A spirv-val may lie beside them. */
   readonly releases: readonly ExternalChoice[];
+  /** A run of an optimizer that takes longer hangs. */
+  readonly timeLimitSeconds?: number;
   /** How many candidates are tested at once. */
   readonly lanes?: number;
 }
 
 /** Who runs and judges candidates. */
-export interface Bench extends Pick<Request, 'optimizer' | 'test' | 'against'> {
+export interface Bench extends Pick<Request, 'optimizer' | 'test' | 'against' | 'timeLimitSeconds'> {
   /** If it accepts the input. */
   readonly spirvVal?: SpirvVal;
   /** The options by which outputs are valid. */
@@ -72,8 +74,8 @@ export interface Fault {
   readonly pass?: PassName;
   /** The user's own flags, if they show the fault too. Then they show it in every candidate. */
   readonly whole?: { readonly flags: readonly string[]; readonly identity: string };
-  /** For one run of the optimizer. Without it, that grows with the module. */
-  readonly timeLimitSeconds?: number;
+  /** How long a run on a candidate may take, within the user's limit. Without it, that grows with the module. */
+  readonly seconds?: number;
 }
 
 export interface Found {
@@ -94,7 +96,7 @@ export interface Reduction {
   /** In instructions. */
   readonly before: number;
   readonly after: number;
-  /** The pass is counted in the flags that were given. A worse figure, and a test without flags, have none. */
+  /** The pass is counted in the flags that were given. A worse figure has none, nor has a fault that needs no pass. */
   readonly culprit: Partial<PassName> & Pick<Symptom, 'kind' | 'message'>;
   /** Those that the small module needs. */
   readonly flags: readonly string[];

@@ -29,7 +29,7 @@ export async function symptomIn(
   { words, flags, input }: Case,
 ): Promise<Symptom | undefined> {
   const { kind, identity, isSeenByVerifier } = fault.symptom;
-  const seconds = fault.timeLimitSeconds ?? hangSecondsFor(words);
+  const seconds = fault.seconds ?? hangSecondsFor(words);
   const output = await examiner.optimize(words, flags, { seconds });
   if (kind !== 'worse') return examiner.examine(output, { kind, reference: words, input, isSeenByVerifier });
   if (!isModule(output)) return output;

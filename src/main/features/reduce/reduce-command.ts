@@ -11,6 +11,7 @@ import { checkTestCommand } from '../../bisection/user-test';
 import { namingFile } from '../../platform/file-errors';
 import { inputName, isStdout, writeOutput } from '../../platform/io';
 import { statsOf } from '../../platform/outputs/places';
+import { MAX_TIMER_MILLISECONDS } from '../../platform/processes';
 import { commandOf } from '../../platform/shell-words';
 import { ExitCode, printable, printJson, say, stderr, stdout } from '../../platform/terminal';
 import type { SceneOptions } from '../../scenes/options';
@@ -55,7 +56,6 @@ const CONTENTS: Contents = {
 };
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
 /** A log gets a line of progress this often. */
 const LOG_MILLISECONDS = 2000;
 
@@ -105,6 +105,7 @@ async function requestOf(args: readonly string[], options: ReduceOptions): Promi
     test: test === undefined ? undefined : { command: test, timeLimitSeconds: timeLimit },
     against: await baselineOf(options),
     releases: knownOptimizers(new SettingsStore(db).read()),
+    timeLimitSeconds: timeLimit,
     lanes: options.jobs,
   };
 }

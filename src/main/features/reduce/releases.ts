@@ -28,8 +28,7 @@ async function answerOf(
   { fault, best }: Shrunk,
   signal: AbortSignal,
 ): Promise<Answer['answer']> {
-  const timeLimitSeconds = fault.bench.optimizer?.timeLimitSeconds;
-  const examiner = new Examiner({ ...fault.bench, optimizer: { ...optimizer, timeLimitSeconds } }, signal);
+  const examiner = new Examiner({ ...fault.bench, optimizer }, signal);
   try {
     const seen = await symptomIn(examiner, fault, best);
     return isSame(seen, fault.symptom) ? 'has the fault' : seen ? 'fails in another way' : 'does not have it';

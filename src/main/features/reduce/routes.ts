@@ -30,9 +30,12 @@ export type ShrinkSubject = Omit<z.infer<typeof subject>, 'suspect'> & Pick<Requ
 async function optimizerOf(session: Session, { settings }: Services): Promise<ExternalChoice | undefined> {
   const { optimizer, note } = await rerunOf(session, settings.read());
   if (note) throw new UsageError(note);
-  // A run that was stopped hangs by its own limit.
-  const limit = /time limit of ([\d.]+) s/.exec(session.failure?.message ?? '')?.[1];
-  return knownChoice(settings, optimizer, Number(limit) || undefined);
+  return knownChoice(settings, optimizer);
+}
+
+/** A run that was stopped hangs by its own limit. */
+function timeLimitOf({ failure }: Session): number | undefined {
+  return Number(/time limit of ([\d.]+) s/.exec(failure?.message ?? '')?.[1]) || undefined;
 }
 
 async function baselineOf(
@@ -66,9 +69,10 @@ export function reductionRoutes(services: Services) {
         against: await baselineOf(asked, session, services),
         scene: history.recording(session.id).scene,
         suspect: asked.suspect,
+        timeLimitSeconds: timeLimitOf(session),
         releases: knownOptimizers(settings.read()),
       };
-      return c.json({ id: runs.start(session.id, request) });
+      return c.json({ id: runs.start(JSON.stringify(asked), session.id, request) });
     })
     .get('/sessions/:id', idParam, (c) => c.json(runs.keptWith(c.req.valid('param').id) ?? null))
     .get('/:id', idParam, (c) => c.json(runs.state(c.req.valid('param').id)))

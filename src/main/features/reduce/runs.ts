@@ -38,6 +38,7 @@ export interface ShrinkRun {
 }
 
 interface Active {
+  readonly subject: string;
   state: Omit<ShrinkRun, 'seconds'>;
   readonly startedAt: number;
   endedAt?: number;
@@ -54,9 +55,12 @@ export class ShrinkRuns {
 
   constructor(private readonly services: Services) {}
 
-  start(from: number, request: Request): number {
+  /** Asked again for a subject that is still being shrunk, it gives that run. */
+  start(subject: string, from: number, request: Request): number {
+    for (const [id, run] of this.runs) if (run.subject === subject && run.endedAt === undefined) return id;
     const id = randomInt(1, ID_LIMIT);
     const run: Active = {
+      subject,
       state: { from, status: 'running', text: 'Looking for the fault', points: [] },
       startedAt: performance.now(),
       stop: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),

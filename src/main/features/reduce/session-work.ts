@@ -31,8 +31,9 @@ export async function shrinkToSession(
     onProgress({ text: 'Recording the small module', instructions: reduction.after });
     const report = await reportOn(shrunk, request.releases, signal);
     const small = { fileName: 'bug.spv', bytes: writeBinary(best.words), flags: best.flags };
+    const optimizer = request.optimizer && { ...request.optimizer, timeLimitSeconds: request.timeLimitSeconds };
     const scene = reduction.input && { description: inputToJson(reduction.input), files: new Map() };
-    const recording = { ...(await recordWith(request.optimizer, small, { signal })), scene };
+    const recording = { ...(await recordWith(optimizer, small, { signal })), scene };
     return { reduction, report: report?.text, recording };
   } finally {
     clearInterval(poll);

@@ -122,8 +122,8 @@ export async function shrink(
   const width = lanes ?? (fault.bench.test ? 1 : availableParallelism());
   onProgress({ text: 'Shrinking', instructions: prepared.instructions });
   let reduced = await reduceFault(prepared, width, listener);
-  if (fault.timeLimitSeconds === undefined && !signal.aborted) {
-    fault = { ...fault, timeLimitSeconds: Infinity };
+  if (fault.seconds === undefined && !signal.aborted) {
+    fault = { ...fault, seconds: Infinity };
     onProgress({ text: 'Waiting for the whole time limit', instructions: reduced.instructions });
     const sighting = await symptomIn(new Examiner(fault.bench, signal), fault, reduced.best).catch((error: unknown) => {
       if (signal.aborted) return reduced.sighting;

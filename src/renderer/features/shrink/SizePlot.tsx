@@ -4,7 +4,7 @@ import type { Point } from '../../../main/features/reduce/runs';
 import { formatCount } from '../../ui/format';
 import { useSize } from '../../ui/size';
 
-const MARGIN = { top: 10, right: 20, bottom: 22, left: 56 };
+const MARGIN = { top: 30, right: 20, bottom: 22, left: 56 };
 /** About the least that a module has. */
 const FLOOR = 10;
 
@@ -40,6 +40,9 @@ export function SizePlot({ points, seconds }: { points: readonly Point[]; second
           {tick} s
         </text>
       ))}
+      <text x={MARGIN.left} y={12}>
+        Instructions
+      </text>
       {last && <path d={path([...points, { ...last, seconds }]) ?? ''} />}
       {last && <circle cx={x(seconds)} cy={y(last.instructions)} r={4} />}
     </svg>

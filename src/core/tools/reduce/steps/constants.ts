@@ -33,7 +33,7 @@ function constantStep(name: string, units: Step['units']): Step {
 }
 
 /** The same value, as a specialization constant. */
-function disguised(draft: Draft, constant: Id): Id {
+export function disguised(draft: Draft, constant: Id): Id {
   const { ir, editor } = draft;
   const inst = ir.def(constant);
   const op = SPECIALIZED.get(ir.op(inst));

@@ -1,5 +1,4 @@
 import { branchTargets, cfgOf, predecessorsOf } from '../../../analysis/cfg';
-import { constructsOf } from '../../../analysis/constructs';
 import type { Block, Inst } from '../../../ir/handles';
 import type { Module } from '../../../ir/module';
 import { phisOf } from '../../../ir/phis';
@@ -12,7 +11,7 @@ import { isMerge } from '../../../spirv/opcodes';
 import { constantFor, makeConstant, type Draft, type Step, type Unit, type View } from '../step';
 
 /** Removes the blocks that were cut off. Zero stands in for their values. */
-function mendFlow(draft: Draft): void {
+export function mendFlow(draft: Draft): void {
   const { ir, editor } = draft;
   const firstNew = ir.instLimit;
   for (const func of ir.definedFunctions().filter((func) => ir.flowRevision(func) > 0)) {
@@ -27,7 +26,7 @@ function mendFlow(draft: Draft): void {
 }
 
 /** Ends a block with a jump, which may be a new edge. */
-function jump(draft: Draft, block: Block, target: Block): void {
+export function jump(draft: Draft, block: Block, target: Block): void {
   const { ir, editor } = draft;
   const isNew = !branchTargets(ir, ir.terminator(block)).includes(target);
   setTerminator(editor, block, Op.Branch, [target]);
@@ -103,27 +102,6 @@ export const cases: Step = {
       start = at + 1;
     }
     setTerminator(editor, ir.blockOf(inst), Op.Switch, kept);
-  },
-  finish: mendFlow,
-};
-
-export const loopsOnce: Step = {
-  name: 'loops that run once',
-  units: ({ ir, code }) => code.filter((inst) => ir.op(inst) === Op.LoopMerge).map((inst) => ({ inst })),
-  apply(draft, { inst }) {
-    const { ir, editor } = draft;
-    const [header, merge] = [ir.blockOf(inst), ir.arg(inst, 0)];
-    const cfg = cfgOf(ir, ir.functionOf(inst));
-    const nesting = constructsOf(ir, cfg);
-    const loop = nesting.headedBy(cfg.node(header));
-    const isOwn = (block: Block): boolean => nesting.innermost(cfg.node(block)) === loop;
-    const latches = predecessorsOf(ir, header).filter(isOwn);
-    editor.remove(inst);
-    for (const latch of latches) jump(draft, latch, merge);
-    for (const exit of predecessorsOf(ir, merge).filter(isOwn)) {
-      const onward = branchTargets(ir, ir.terminator(exit)).find((target) => target !== merge);
-      if (onward) jump(draft, exit, onward);
-    }
   },
   finish: mendFlow,
 };

@@ -4,6 +4,7 @@ import * as declarations from './declarations';
 import { effects, unused } from './effects';
 import * as flow from './flow';
 import { entryPoints, functions, inlining, signatures } from './functions';
+import { firstRounds, lastRounds } from './loops';
 import { passes, stripping } from './passes';
 import { flags, freshOutputs, oneInputs, sceneFiles, zeroInputs } from './setup';
 import { shortcuts } from './shortcuts';
@@ -22,7 +23,8 @@ export const TIERS: readonly (readonly Step[])[] = [
   ],
   [
     constants.seenValues, values.firstOperands, flow.firstWays, flow.secondWays, flags, declarations.oneInvocation,
-    passes, inlining, flow.loopsOnce, flow.cases, values.sharedValues, signatures, composites, lookAlikes,
+    passes, inlining, firstRounds, lastRounds, flow.cases, values.sharedValues, signatures, composites,
+    lookAlikes,
   ],
   [
     constants.zeros, constants.ones, values.secondOperands, constants.plainConstants, constants.zeroConstants,

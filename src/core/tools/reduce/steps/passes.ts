@@ -31,7 +31,9 @@ export const passes: Step = {
   apply: (draft, { index }) => runFlags(draft, PIPELINES[index]),
 };
 
-const STRIPPINGS = [['--strip-debug', '--strip-nonsemantic'], ['--strip-debug'], []];
+const ALL_TEXT = ['--strip-debug', '--strip-nonsemantic'];
+/** The first also takes what is unused, which saves a test of the module at its largest. */
+const STRIPPINGS = [ALL_TEXT, ALL_TEXT, ['--strip-debug'], []];
 
 /** The first step, so that even a reduction that is stopped early gives no text away. */
 export const stripping: Step = {
@@ -40,6 +42,7 @@ export const stripping: Step = {
   units: () => STRIPPINGS.map((_, index) => ({ index })),
   apply(draft, { index }) {
     const { ir, editor } = draft;
+    if (index === 0) draft.spared.clear();
     runFlags(draft, STRIPPINGS[index]);
     for (const inst of ir.instructions()) if (hasOwnText(ir, inst)) anonymize(editor, inst);
   },
