@@ -33,7 +33,7 @@ export interface ReduceOptions<Seen> {
   readonly shortcuts?: readonly Case[];
   /** The last flag is the pass that is to blame. */
   readonly keepsLastFlag?: boolean;
-  /** For an oracle that runs the module on inputs of its own: adds no undefined behaviour that a generated one shows. */
+  /** Without an input, still adds no undefined behaviour that a generated one shows. */
   readonly staysDefined?: boolean;
   /** How many candidates are under way at once. */
   readonly lanes?: number;

@@ -93,7 +93,7 @@ async function reduceFault(
       lanes,
       verifier: settingsOf(bench.candidateRules),
       keepsLastFlag: fault.pass !== undefined,
-      staysDefined: fault.symptom.kind === 'test',
+      staysDefined: fault.symptom.kind === 'test' || fault.symptom.kind === 'worse',
       // The pause lets a Stop arrive.
       build: (order) =>
         isLarge(order.base)
