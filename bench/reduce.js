@@ -39,6 +39,8 @@ function plantInHydra(path) {
   execFileSync(tool('spirv-as'), ['--target-env', 'spv1.0', '-', '-o', path], { input });
 }
 
+const PLANTED = 'vector sizes of Result Type and the condition';
+
 const CASES = {
   lumos: {
     make: (path) => copyFileSync(corpusPath('large/lumos-forward-pbr.frag.spv'), path),
@@ -49,7 +51,8 @@ const CASES = {
   'seed-125': { make: program(125) },
   'old-3': { make: program(3), isOld: true, complaint: 'continue construct' },
   ...Object.fromEntries([59, 125, 160, 197, 244].map((seed) => [`old-${seed}`, { make: program(seed), isOld: true }])),
-  hydra: { make: plantInHydra, complaint: 'vector sizes of Result Type and the condition' },
+  hydra: { make: plantInHydra, flags: '--simplify-instructions', complaint: PLANTED },
+  'hydra-O': { make: plantInHydra, complaint: PLANTED },
 };
 
 let vkrun;
@@ -130,7 +133,7 @@ function measure(name) {
   ]);
   const isCapped = peer.status === 124;
   const ratio = (key) => `${isCapped ? '>' : ''}${(peer[key] / ours[key]).toFixed(1)}`;
-  const size = `${sizeOf(`${judge}.best`)}${isCapped ? ', at the cap' : ''}`;
+  const size = `${sizeOf(`${judge}.best`)}${isCapped ? ', at the cap' : peer.status === 0 ? '' : `, then status ${peer.status}`}`;
   return {
     ...row,
     'spirv-reduce': size,

@@ -31,7 +31,11 @@ export interface Order {
   readonly units: readonly Unit[];
   readonly verifier: VerifierOptions;
   readonly keepsIds: boolean;
+  /** In instructions. A candidate that gains less is not worth a test yet. */
+  readonly leastGain: number;
 }
+
+export type Built = Candidate | 'slight' | undefined;
 
 const REDUCE: Rule = { name: 'reduce', reason: 'The fault may not need it.' };
 
@@ -87,8 +91,11 @@ function edited({ base, step: name, units, keepsIds }: Order): (Case & { uids: U
   };
 }
 
-/** Undefined if it is no lighter than its base, is invalid, or does something undefined that its base does not. */
-export function buildCandidate(order: Order): Candidate | undefined {
+/**
+ * Undefined if it is no lighter than its base, is invalid, or does something undefined that its base does not.
+ * `slight` if it gains too little.
+ */
+export function buildCandidate(order: Order): Built {
   const { base, verifier } = order;
   let made, ir;
   try {
@@ -98,6 +105,7 @@ export function buildCandidate(order: Order): Candidate | undefined {
     // Steps call passes on modules that are half edited, and the fault may be that one of those very passes fails.
   }
   if (!made || !ir) return undefined;
+  if (order.leastGain > 0 && base.instructions - made.uids.length < order.leastGain) return 'slight';
   if (isLighter(base.weight.slice(0, 2), weightOf(ir, made).slice(0, 2)) || verify(ir, verifier).length > 0)
     return undefined;
   const candidate = measured(ir, made, base.run?.maxSteps, true);

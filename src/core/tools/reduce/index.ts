@@ -12,7 +12,7 @@ import { buildCandidate, measured, read, type Candidate, type Order } from './ca
 import type { Case } from './case';
 import { Observation, type Flaws } from './runs';
 import type { Step, Unit, View } from './step';
-import { stripping, TIERS } from './steps';
+import { ALWAYS_WORTHWHILE, stripping, TIERS } from './steps';
 import { flags } from './steps/setup';
 import { caseOf, Trials, type Builder, type Oracle, type Sighting, type Success, type Trial } from './trials';
 
@@ -48,6 +48,8 @@ export interface ReduceOptions<Seen> {
 const [MAX_STEPS, MAX_PROBE_STEPS] = [20_000_000, 100_000];
 /** How many failures in a row end a step in the first rounds, when another step is likely to do better. */
 const FIRST_PATIENCE = 6;
+/** Above this size, a test is dear and what the fault needs is spread wide. So steps last longer, and skip small gains. */
+const LARGE = 1000;
 /** A tier that takes away this share of the module is worth another round before any finer one. */
 const GOOD_GAIN = 0.15;
 
@@ -154,16 +156,27 @@ class Reduction<Seen extends Sighting> {
     }));
     if (!step.isOneByOne) queue.reverse();
     const start = this.best;
-    let needed = 0;
+    const size = start.candidate.instructions;
+    const maxFailures = step.isOneByOne ? Infinity : patience * Math.max(1, Math.log2(size / LARGE) + 1);
+    const isForSize = !ALWAYS_WORTHWHILE.includes(step);
+    const leastGain = (): number => {
+      const { instructions } = this.best.candidate;
+      return isForSize && instructions > LARGE ? Math.floor(instructions / (patience * patience)) : 0;
+    };
+    let [needed, isCut] = [0, false];
     for (let failures = 0; (queue = queue.filter((group) => group.units.length > 0)).length > 0;) {
-      if (this.isStopped || (failures >= patience && !step.isOneByOne)) break;
+      if (this.isStopped || failures >= maxFailures) break;
       const group = queue[0];
-      const isTaken = !group.isDoomed && this.take(step, await this.firstOf(step, queue));
+      const isTaken = !group.isDoomed && this.take(step, await this.firstOf(step, queue, leastGain()));
       queue.shift();
       if (isTaken) {
         failures = 0;
         if (group.sibling) group.sibling.isDoomed = true;
         this.rebase(queue);
+        continue;
+      }
+      if (group.trial?.isSlight) {
+        isCut = true;
         continue;
       }
       if (!group.isDoomed) failures++;
@@ -177,15 +190,16 @@ class Reduction<Seen extends Sighting> {
     }
     this.rebase(queue);
     this.obstacles.set(step, Math.max(1, needed + queue.length));
-    if (queue.length === 0 && this.best === start) this.exhausted.add(step);
+    if (queue.length === 0 && !isCut && this.best === start) this.exhausted.add(step);
   }
 
   /** Waits for the first group's trial, and keeps the other lanes busy with those that come next if it fails. */
-  private async firstOf(step: Step, queue: readonly Group<Seen>[]): Promise<Trial<Seen>> {
+  private async firstOf(step: Step, queue: readonly Group<Seen>[], leastGain: number): Promise<Trial<Seen>> {
     const { trials } = this;
     while (!queue[0].trial?.outcome) {
       for (const group of queue.slice(0, 2 * trials.lanes))
-        if (trials.hasRoom && !group.isDoomed) group.trial ??= trials.start(this.orderFor(step, group.units));
+        if (trials.hasRoom && !group.isDoomed)
+          group.trial ??= trials.start(this.orderFor(step, group.units, leastGain));
       await trials.next();
     }
     return queue[0].trial;
@@ -216,13 +230,14 @@ class Reduction<Seen extends Sighting> {
     return success !== undefined;
   }
 
-  private orderFor({ name }: Step, units: readonly Unit[]): Order {
+  private orderFor({ name }: Step, units: readonly Unit[], leastGain = 0): Order {
     return {
       base: this.best.candidate,
       step: name,
       units,
       verifier: this.options.verifier ?? {},
       keepsIds: this.keepsIds,
+      leastGain,
     };
   }
 

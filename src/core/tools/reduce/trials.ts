@@ -1,7 +1,7 @@
 // Tries candidates ahead of time, and takes the answers in order. So the number of lanes changes nothing but the time.
 import type { Inst } from '../../ir/handles';
 import { keyOf, type Case } from './case';
-import type { Candidate, Order } from './candidate';
+import type { Built, Candidate, Order } from './candidate';
 
 /** What an oracle saw of the fault. */
 export interface Sighting {
@@ -12,7 +12,7 @@ export interface Sighting {
 /** Undefined unless the case shows the fault. It must give the same answer whenever it is asked. */
 export type Oracle<Seen extends Sighting> = (candidate: Case) => Seen | undefined | Promise<Seen | undefined>;
 
-export type Builder = (order: Order) => Candidate | undefined | Promise<Candidate | undefined>;
+export type Builder = (order: Order) => Built | Promise<Built>;
 
 export interface Success<Seen> {
   readonly candidate: Candidate;
@@ -22,6 +22,8 @@ export interface Success<Seen> {
 export class Trial<Seen> {
   /** Set when its base has been replaced, so that nobody will ask for it. */
   isDropped = false;
+  /** It was not tested, since it gains too little. */
+  isSlight = false;
   outcome: { readonly success?: Success<Seen> } | { readonly error: unknown } | undefined;
 }
 
@@ -74,7 +76,8 @@ export class Trials<Seen extends Sighting> {
 
   private async carryOut(order: Order, trial: Trial<Seen>): Promise<Success<Seen> | undefined> {
     const candidate = await this.build(order);
-    if (!candidate || trial.isDropped) return undefined;
+    trial.isSlight = candidate === 'slight';
+    if (!candidate || candidate === 'slight' || trial.isDropped) return undefined;
     const key = keyOf(candidate);
     if (!this.answers.has(key)) this.answers.set(key, Promise.resolve(this.oracle(caseOf(candidate))));
     const sighting = await this.answers.get(key);

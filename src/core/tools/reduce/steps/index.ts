@@ -33,4 +33,7 @@ export const TIERS: readonly (readonly Step[])[] = [
   ],
 ];
 
+/** These are not for the size: they hide text, or make every later test cheaper or plainer. */
+export const ALWAYS_WORTHWHILE = [declarations.ownTexts, sceneFiles, freshOutputs, flags, declarations.oneInvocation];
+
 export const STEPS: ReadonlyMap<string, Step> = new Map([stripping, ...TIERS.flat()].map((step) => [step.name, step]));
