@@ -1,7 +1,9 @@
 // Whether an output is worse than the baseline's.
 import { InputError } from '../../../core/base/errors';
+import type { Inst } from '../../../core/ir/handles';
 import type { Module } from '../../../core/ir/module';
 import { countsOf } from '../../../core/ir/snapshot';
+import { Effect, effectOf } from '../../../core/semantics/effects';
 import { opName } from '../../../core/spirv/grammar';
 import { driverFiguresOf, isDriverMetric, worseningOf } from '../../../core/tools/gpu/driver-metrics';
 import { measureModule } from '../../../core/tools/report/analyze';
@@ -34,12 +36,16 @@ async function figureOf(words: Uint32Array, ir: Module, { bench, signal }: Exami
   }
 }
 
+/** Without names and debug info, which only follow the code. */
+function codeIn(ir: Module): Inst[] {
+  return ir.instructions().filter((inst) => ir.functionOf(inst) && effectOf(ir, inst) !== Effect.Debug);
+}
+
 /** The opcodes of which the first module has more, with the largest excess first. */
 function excessOf(ours: Module, theirs: Module): string[] {
   const excess = new Map<string, number>();
   for (const [ir, sign] of [[ours, 1] as const, [theirs, -1] as const]) {
-    for (const name of ir.instructions().map((inst) => opName(ir.op(inst))))
-      excess.set(name, (excess.get(name) ?? 0) + sign);
+    for (const name of codeIn(ir).map((inst) => opName(ir.op(inst)))) excess.set(name, (excess.get(name) ?? 0) + sign);
   }
   return [...excess]
     .filter(([, count]) => count > 0)
