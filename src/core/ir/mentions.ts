@@ -10,10 +10,15 @@ export function forgetMentions(editor: Editor, id: Id): void {
   if (ir.isAnnotated(id)) {
     for (const annotation of ir.annotations(id)) if (ir.isAttached(annotation)) dropAnnotation(editor, annotation, id);
   }
-  if (ir.hasDebugUses(id)) {
-    for (const user of ir.debugUsers(id)) if (ir.isAttached(user)) dropFromDebugInfo(editor, user, id);
-  }
+  forgetDescriptions(editor, id);
   if (isVariable(ir.opOf(id)) && !ir.functionOf(ir.def(id))) dropFromInterfaces(editor, [id]);
+}
+
+/** Takes an id out of the debug info, for one that goes or no longer holds what the source had there. */
+export function forgetDescriptions(editor: Editor, id: Id): void {
+  const { ir } = editor;
+  if (!ir.hasDebugUses(id)) return;
+  for (const user of ir.debugUsers(id)) if (ir.isAttached(user)) dropFromDebugInfo(editor, user, id);
 }
 
 export function dropAnnotation(editor: Editor, annotation: Inst, id: Id): void {

@@ -24,6 +24,7 @@ export interface PassResult {
 export interface DriverOptions extends PreserveOptions {
   readonly maxIdBound?: number;
   readonly record?: boolean;
+  readonly onWarning?: (message: string) => void;
   readonly beforePass?: (invocation: PassInvocation, index: number) => void;
   /** May read the module, which stands as the pass left it. */
   readonly afterPass?: (result: PassResult) => void;
@@ -65,14 +66,14 @@ export function runPasses(ir: Module, pipeline: readonly PassInvocation[], optio
   });
 }
 
-function runPass(editor: Editor, { pass, argument }: PassInvocation, isFirst: boolean, options: PreserveOptions): void {
+function runPass(editor: Editor, { pass, argument }: PassInvocation, isFirst: boolean, options: DriverOptions): void {
   const { ir } = editor;
   if (ir.unknownInstructions.length > 0) return editor.remark(UNKNOWN_INSTRUCTION, ir.unknownInstructions[0]);
   if (opaqueModeOf(ir)) return editor.remark(OPAQUE_MODE, opaqueModeOf(ir));
   try {
     if (isFirst) dropRepeatedDecorations(editor);
     const stepsBefore = editor.stepCount;
-    pass.run({ ir, editor, options, argument });
+    pass.run({ ir, editor, options, argument, warn: (message) => options.onWarning?.(`--${pass.name}: ${message}`) });
     if (editor.stepCount > stepsBefore) {
       respellNegativeIndices(editor);
       rejoinHandles(editor);

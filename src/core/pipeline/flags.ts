@@ -4,13 +4,15 @@ import { UsageError } from '../base/errors';
 import { DEFAULT_MAX_ID_BOUND } from '../base/limits';
 import { parseTargetEnv } from '../spirv/target-env';
 import type { ReadOptions } from '../verifier/read-module';
-import { parsePipeline, PRESET_FLAGS, type PassInvocation } from './pipelines';
+import { legalizesHlsl, optionsOfPresets, parsePipeline, PRESET_FLAGS, type PassInvocation } from './pipelines';
 import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
 import { findPass, PASSES } from './table';
 
 /** What spirv-opt's flags ask for. */
 export interface Settings extends PreserveOptions, ReadOptions {
   readonly pipeline: readonly PassInvocation[];
+  /** The result must be legal, whatever the input was allowed. */
+  readonly legalizesHlsl?: boolean;
   readonly validateAfterAll?: boolean;
   readonly printAll?: boolean;
   readonly timeReport?: boolean;
@@ -103,19 +105,22 @@ export function parseFlags(args: readonly string[]): Settings {
   if (operands.length > 0) throw new UsageError(`${operands[0]} is not a flag`);
   const options: Partial<Settings> = {};
   const passFlags: string[] = [];
-  for (const flag of flags) {
+  for (const flag of [...flags, ...optionsOfPresets(flags)]) {
     const [head, ...rest] = flag.split('=');
     const option = findOption(head);
     if (option) Object.assign(options, applyOption(option, rest.length > 0 ? rest.join('=') : undefined));
     else if (PRESET_FLAGS.includes(flag) || findPass(nameOf(head))) passFlags.push(flag);
     else throw new UsageError(complaintAboutUnknown(flag, head));
   }
+  if (legalizesHlsl(flags)) Object.assign(options, { legalizesHlsl: true });
   return { ...options, pipeline: parsePipeline(passFlags) };
 }
 
 /** Those of a run's flags that are our options. The others may be any that another optimizer knows. */
 export function optionsAmong(args: readonly string[]): string[] {
-  return splitArguments(args).flags.filter((flag) => findOption(flag.split('=')[0]));
+  const { flags } = splitArguments(args);
+  const implied = optionsOfPresets(flags).filter((option) => !flags.includes(option));
+  return [...flags.filter((flag) => findOption(flag.split('=')[0])), ...implied];
 }
 
 function nameOf(flag: string): string {

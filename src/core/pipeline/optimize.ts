@@ -1,11 +1,14 @@
 import { InputError } from '../base/errors';
+import { hasCapability } from '../ir/capabilities';
 import { parseModule } from '../ir/parse';
 import { writeBinary } from '../spirv/binary';
+import { Capability } from '../spirv/generated/enums';
 import { disassemble } from '../spirv/text/disassembler';
 import { findProblems, summarizeProblems } from '../verifier/problems';
 import { readModule, requireValid, type SourceModule } from '../verifier/read-module';
 import { obstacleToOptimizing, runPasses, type DriverOptions, type PassResult } from './driver';
 import { parseFlags, type Settings } from './flags';
+import { illegalityOf, NotLegalizedError } from './legality';
 import { flagOf } from './pipelines';
 import { requireWalkableModule } from './preconditions';
 
@@ -50,6 +53,7 @@ export function optimizeBytes(
 export function runOptimizer(source: SourceModule, settings: Settings, observer: RunObserver): string[] {
   const { ir } = source;
   const { onReport } = observer;
+  const warnings: string[] = [];
   const printModule = (title: string): void => {
     if (settings.printAll)
       onReport?.(`; IR ${title}\n${disassemble(ir.toWords(), { header: false, indent: false })}\n`);
@@ -62,6 +66,7 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
     runPasses(ir, settings.pipeline, {
       ...settings,
       record: observer.record,
+      onWarning: (message) => warnings.push(message),
       beforePass: (invocation, index) => {
         printModule(`before pass ${flagOf(invocation).slice(2)}`);
         observer.beforePass?.(invocation, index);
@@ -84,7 +89,10 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   }
   printModule('after last pass');
   const obstacle = settings.pipeline.length > 0 ? obstacleToOptimizing(ir) : undefined;
-  return obstacle ? [obstacle] : [];
+  const illegality = settings.legalizesHlsl ? illegalityOf(ir, settings) : undefined;
+  // A library may become legal when it is linked.
+  if (illegality && !settings.skipValidation && !hasCapability(ir, Capability.Linkage)) throw new NotLegalizedError(illegality);
+  return [...warnings, obstacle, illegality].filter((warning) => warning !== undefined);
 }
 
 function requireValidAfter({ ir }: SourceModule, settings: Settings, { invocation, index, steps }: PassResult): void {

@@ -24,13 +24,41 @@ const SHARED = [
   'simplify-instructions', 'eliminate-dead-branches', ADCE, 'merge-blocks',
 ];
 
+const LEGALIZE_HLSL = '--legalize-hlsl';
+
+/** Each round can make an index, a condition or a trip count constant that the next one needs. */
+// prettier-ignore
+const LEGALIZING_ROUND = [
+  'scalar-replacement=0', 'ssa-rewrite', 'ccp', 'loop-unroll', 'eliminate-dead-branches', 'simplify-instructions', ADCE,
+];
+
+// prettier-ignore
+const LEGALIZATION = [
+  'eliminate-dead-functions', 'prepare-resource-calls', 'wrap-opkill', 'eliminate-dead-branches', 'merge-return',
+  'nest-early-exits', 'inline-entry-points-exhaustive', 'eliminate-dead-functions', 'fix-storage-class', 'private-to-local',
+  ...LEGALIZING_ROUND, ...LEGALIZING_ROUND, ...LEGALIZING_ROUND,
+  'scalar-replacement=0', 'ssa-rewrite', 'copy-propagate-arrays', 'vector-dce', 'eliminate-dead-inserts', 'reduce-load-size', ADCE,
+  'legalize-multidim-array', 'resolve-local-resources', 'ssa-rewrite', 'interpolate-fixup', 'dedupe-interlock-invocation',
+  ADCE, 'merge-blocks', 'remove-unused-interface-variables', 'fix-opextinst-opcodes',
+];
+
 const PRESETS: Readonly<Record<string, readonly string[]>> = {
   // This pass spends instructions to help the driver, and any promotion after it would undo that.
   '-O': [...SHARED, 'preset-switch-results'],
   '-Os': [...SHARED, 'eliminate-dead-members', ADCE],
+  [LEGALIZE_HLSL]: LEGALIZATION,
 };
 
 export const PRESET_FLAGS: readonly string[] = Object.keys(PRESETS);
+
+export function legalizesHlsl(flags: readonly string[]): boolean {
+  return flags.includes(LEGALIZE_HLSL);
+}
+
+/** The options that presets among the flags turn on, here as in spirv-opt. */
+export function optionsOfPresets(flags: readonly string[]): string[] {
+  return legalizesHlsl(flags) ? ['--before-hlsl-legalization'] : [];
+}
 
 /** The passes that flags such as `-O` and `--scalar-replacement=8` stand for, in order. */
 export function parsePipeline(flags: readonly string[]): PassInvocation[] {

@@ -8,18 +8,18 @@ function sharing(traits: PassTraits, names: readonly string[]): [string, PassTra
 // prettier-ignore
 export const SPIRV_OPT_PASSES: ReadonlyMap<string, PassTraits> = new Map([
   ...sharing({ changesBehaviour: true }, [
-    'convert-relaxed-to-half', 'convert-to-sampled-image', 'descriptor-array-scalar-replacement',
-    'descriptor-composite-scalar-replacement', 'descriptor-scalar-replacement', 'relax-float-ops',
-    'replace-invalid-opcode', 'resolve-binding-conflicts', 'split-combined-image-sampler', 'struct-packing',
+    'convert-relaxed-to-half', 'convert-to-sampled-image',
+    'relax-float-ops',
+    'replace-invalid-opcode', 'resolve-binding-conflicts', 'struct-packing',
     'switch-descriptorset',
   ]),
   ...sharing({ renumbersIds: true }, ['canonicalize-ids']),
   ...sharing({}, [
-    'amd-ext-to-khr', 'code-sink', 'eliminate-dead-input-components', 'fix-func-call-param', 'fix-opextinst-opcodes',
-    'fix-storage-class', 'flatten-decorations', 'graphics-robust-access', 'inline-entry-points-opaque',
-    'interpolate-fixup', 'legalize-hlsl', 'legalize-multidim-array', 'loop-fission', 'loop-fusion', 'loop-peeling',
+    'amd-ext-to-khr', 'code-sink', 'eliminate-dead-input-components', 'fix-func-call-param',
+    'flatten-decorations', 'graphics-robust-access', 'inline-entry-points-opaque',
+    'loop-fission', 'loop-fusion', 'loop-peeling',
     'loop-peeling-threshold', 'loop-unroll-partial', 'loop-unswitch', 'modify-maximal-reconvergence',
-    'remove-dont-inline', 'remove-duplicates', 'replace-desc-array-access-using-var-index', 'spread-volatile-semantics',
+    'remove-dont-inline', 'remove-duplicates', 'replace-desc-array-access-using-var-index',
     'strength-reduction', 'trim-capabilities', 'upgrade-memory-model', 'workaround-1209',
   ]),
 ]);

@@ -8,6 +8,8 @@ import { eliminateDeadInserts, vectorDce } from '../passes/composites/dead-compo
 import { eliminateDeadCodeAggressive } from '../passes/dead-code/aggressive';
 import { eliminateDeadFunctions } from '../passes/dead-code/dead-functions';
 import { eliminateDeadMembers } from '../passes/dead-members';
+import { descriptorArrayScalarReplacement, descriptorCompositeScalarReplacement, descriptorScalarReplacement } from '../passes/descriptors/scalar-replacement';
+import { splitCombinedImageSampler } from '../passes/descriptors/split-combined';
 import { nestEarlyExits } from '../passes/early-exits/nest-early-exits';
 import { cfgCleanup } from '../passes/flow/cfg-cleanup';
 import { eliminateDeadBranches } from '../passes/flow/dead-branches';
@@ -19,8 +21,16 @@ import { eliminateDeadConst, unifyConst } from '../passes/globals/constants';
 import { eliminateDeadVariables } from '../passes/globals/dead-variables';
 import { removeUnusedInterfaceVariables } from '../passes/globals/interface-variables';
 import { stripDebug, stripNonSemantic } from '../passes/globals/strip';
+import { spreadVolatileSemantics } from '../passes/globals/volatile-built-ins';
 import { inlineEntryPointsExhaustive } from '../passes/inline/inline';
 import { wrapOpKill } from '../passes/inline/wrap-opkill';
+import { fixStorageClass } from '../passes/legalize/fix-storage-class';
+import { fixOpExtInstOpcodes } from '../passes/legalize/forward-references';
+import { dedupeInterlockInvocation } from '../passes/legalize/interlock';
+import { interpolateFixup } from '../passes/legalize/interpolation';
+import { legalizeMultidimArray } from '../passes/legalize/multidim-arrays';
+import { prepareResourceCalls } from '../passes/legalize/prepare-calls';
+import { resolveLocalResources } from '../passes/legalize/resolve-resources';
 import { eliminateLocalSingleBlock } from '../passes/locals/single-block';
 import { eliminateLocalSingleStore } from '../passes/locals/single-store';
 import { ssaRewrite } from '../passes/locals/ssa-rewrite';
@@ -65,6 +75,18 @@ export const PASSES: readonly Pass[] = [
   loopUnroll,
   loopInvariantCodeMotion,
   simplifyInstructions,
+  prepareResourceCalls,
+  fixStorageClass,
+  legalizeMultidimArray,
+  resolveLocalResources,
+  interpolateFixup,
+  dedupeInterlockInvocation,
+  fixOpExtInstOpcodes,
+  descriptorScalarReplacement,
+  descriptorArrayScalarReplacement,
+  descriptorCompositeScalarReplacement,
+  splitCombinedImageSampler,
+  spreadVolatileSemantics,
   setSpecConstDefaultValue,
   freezeSpecConst,
   foldSpecConstOpComposite,

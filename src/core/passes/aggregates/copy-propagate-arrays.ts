@@ -14,14 +14,14 @@ import { linkageOf } from '../../ir/entry-points';
 import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
-import { elementCountOf, elementTypeOf, pointeeOf, pointerType, typeAtPath } from '../../ir/types';
+import { pointeeOf, pointerType, typeAtPath } from '../../ir/types';
 import { isInterpolation } from '../../semantics/codes';
 import { isReadOnlyMemory } from '../../semantics/constant-memory';
 import { passOnNonUniform } from '../../semantics/inheritance';
 import { storageOf } from '../../semantics/pointers';
-import { Version } from '../../spirv/binary';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { retireWrite } from '../utils/debug-values';
+import { hasCopyLogical, haveSameShape, retypeBehindUsers } from '../utils/look-alikes';
 import { removeOrphans } from '../utils/orphans';
 import type { Pass } from '../utils/pass';
 import { copySourceOf, type CopySource } from './copy-source';
@@ -117,7 +117,7 @@ class Propagation {
       };
       if (needsUniformIndex(ir, place, source.place.path.length)) return editor.remark(UNIFORM_INDEX, def, load);
       const stuck =
-        ir.version < (Version.V1_4 as number) &&
+        !hasCopyLogical(ir) &&
         retypingsOf(ir, load, typeOfPlace(ir, place)).find(({ isCopied }) => isCopied);
       if (stuck) return editor.remark(OTHER_TYPE, def, stuck.inst);
       redirections.push({ load, place });
@@ -160,26 +160,6 @@ function needsUniformIndex(ir: Module, { variable, path }: Place, first: number)
   const storage = storageOf(ir, variable);
   if (storage === StorageClass.PushConstant) return dynamic >= 0;
   return dynamic === 0 && (storage === StorageClass.Uniform || storage === StorageClass.StorageBuffer);
-}
-
-/** Whether two types differ only in layout, as OpCopyLogical asks. */
-function haveSameShape(ir: Module, a: Id, b: Id): boolean {
-  const pending = [[a, b]];
-  const matched = new Map<Id, Id>();
-  for (const [x, y] of pending) {
-    if (x === y || matched.get(x) === y) continue;
-    matched.set(x, y);
-    const op = ir.opOf(x);
-    if (op !== ir.opOf(y)) return false;
-    if (op === Op.TypeArray && ir.arg(ir.def(x), 1) === ir.arg(ir.def(y), 1)) {
-      pending.push([elementTypeOf(ir, x, 0), elementTypeOf(ir, y, 0)]);
-    } else if (op === Op.TypeStruct && elementCountOf(ir, x) === elementCountOf(ir, y)) {
-      ir.args(ir.def(x)).forEach((member, i) => pending.push([member, elementTypeOf(ir, y, i)]));
-    } else {
-      return false;
-    }
-  }
-  return true;
 }
 
 interface Retyping {
@@ -226,7 +206,7 @@ function redirect(editor: Editor, load: Inst, pointer: Id): void {
   if (ir.op(load) === Op.Load) forgetAlignment(editor, load);
   passOnNonUniform(editor, pointer, ir.id(load));
   for (const { inst, type, isCopied } of retypingsOf(ir, load, loadedType)) {
-    if (isCopied) editor.rewrite(inst, Op.CopyLogical, [editor.emit(inst, ir.op(inst), type, ir.args(inst), inst)]);
+    if (isCopied) retypeBehindUsers(editor, inst, type);
     else editor.setType(inst, type);
   }
 }

@@ -7,6 +7,7 @@ import type { Module } from '../../ir/module';
 import { lostByInlining } from '../../semantics/obligations';
 import { FunctionControl, Op } from '../../spirv/generated/enums';
 import type { Pass, Refusal } from '../utils/pass';
+import { mendPointerTypes } from '../utils/pointer-types';
 import { removeUnreachableCode } from '../utils/unreachable';
 import { prepareBody, type Body, type CallSite } from './body';
 import { oversizedCallees } from './growth';
@@ -88,6 +89,7 @@ class Inliner {
     const sites = [...this.bodyOf(caller).calls.values()];
     const revision = ir.revision(caller);
     let leavesUnreachableCode = false;
+    let changesTypes = false;
     for (let site = sites.pop(); site; site = sites.pop()) {
       const callee = ir.arg(site.call, 0);
       const refusal = this.refusalOf(site, callee);
@@ -97,6 +99,7 @@ class Inliner {
         continue;
       }
       const body = this.bodyOf(callee);
+      changesTypes ||= body.parameters.some((id, i) => ir.typeOf(id) !== ir.typeOf(ir.arg(site.call, i + 1)));
       editor.step(INLINE, site.call, ir.def(callee));
       for (const nested of inlineCall(editor, site, body)) sites.push(nested);
       leavesUnreachableCode ||= !body.exit || (site.isInContinue && body.hasUnreachableBlocks);
@@ -104,6 +107,7 @@ class Inliner {
     if (ir.revision(caller) === revision) return;
     this.bodies.delete(caller);
     if (leavesUnreachableCode) removeUnreachableCode(editor, caller);
+    if (changesTypes) mendPointerTypes(editor, caller);
   }
 
   private refusalOf(site: CallSite, callee: Func): Refusal | undefined {

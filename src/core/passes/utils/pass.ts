@@ -10,6 +10,8 @@ export interface PassContext {
   readonly options: PreserveOptions;
   /** What followed `=` in the flag. */
   readonly argument: string | undefined;
+  /** For what the user must hear of even in a run that is not recorded. */
+  readonly warn?: (message: string) => void;
 }
 
 /** Why a rewrite is declined, and the instruction that the reason names. */

@@ -2,6 +2,7 @@ import { version } from '../../../../package.json';
 import { InputError } from '../../../core/base/errors';
 import { countsOf, snapshotOf } from '../../../core/ir/snapshot';
 import { parseFlags } from '../../../core/pipeline/flags';
+import { NotLegalizedError } from '../../../core/pipeline/legality';
 import { runOptimizer } from '../../../core/pipeline/optimize';
 import { readModule } from '../../../core/verifier/read-module';
 import { pack } from '../../store/history/chunks';
@@ -40,8 +41,9 @@ function record(
     });
   } catch (error) {
     // The passes before a fault of ours are sound, and their last module is the one that shows the fault.
-    if (running === undefined || error instanceof InputError) throw error;
-    failure = { kind: 'crash', pass: running, message: (error as Error).message };
+    if (error instanceof NotLegalizedError) failure = { kind: 'error', message: error.message };
+    else if (running === undefined || error instanceof InputError) throw error;
+    else failure = { kind: 'crash', pass: running, message: (error as Error).message };
   }
   const { input, inputCounts, passes } = packer;
   const { targetEnv } = settings;

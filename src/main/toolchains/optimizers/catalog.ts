@@ -1,4 +1,4 @@
-import { flagOf, parsePipeline, PRESET_FLAGS } from '../../../core/pipeline/pipelines';
+import { flagOf, optionsOfPresets, parsePipeline, PRESET_FLAGS } from '../../../core/pipeline/pipelines';
 import { PASSES } from '../../../core/pipeline/table';
 import { TARGET_ENV_NAMES } from '../../../core/spirv/target-env';
 import { hasFlag, impliedOptions, isOption, passFlagOf, VALUE_FLAGS } from '../spirv-opt/plan';
@@ -33,7 +33,7 @@ export function builtInCatalog(): Catalog {
       description,
       parameter: parameter && { placeholder: parameter.placeholder, isRequired: parameter.isRequired },
     })),
-    presets: PRESET_FLAGS.map((flag) => ({ flag, passFlags: parsePipeline([flag]).map(flagOf), options: [] })),
+    presets: PRESET_FLAGS.map((flag) => ({ flag, passFlags: parsePipeline([flag]).map(flagOf), options: optionsOfPresets([flag]) })),
     targetEnvs: TARGET_ENV_NAMES,
   };
 }

@@ -94,6 +94,7 @@ function flagHelp(command: Command): string {
     Pipelines: [
       ['-O', 'The passes for speed'],
       ['-Os', 'The passes for size'],
+      ['--legalize-hlsl', "The passes that make an HLSL compiler's output legal for Vulkan. Fails if they cannot"],
       ['-Oconfig=FILE', 'The flags in a file. Its passes run before those of the command line'],
     ],
     'Passes, which run in the order given': PASSES.toSorted((a, b) => a.name.localeCompare(b.name)).flatMap((pass) => [

@@ -1,5 +1,6 @@
 import { UsageError } from '../../../core/base/errors';
 import { OPTIMIZER_OPTIONS, parseFlags, splitArguments, type Settings } from '../../../core/pipeline/flags';
+import { optionsOfPresets } from '../../../core/pipeline/pipelines';
 import { findPass } from '../../../core/pipeline/table';
 import type { OptimizerProbe } from './probe';
 
@@ -92,7 +93,7 @@ export function hasFlag(pass: string): boolean {
 
 /** The options that presets among the flags turn on. */
 export function impliedOptions(flags: readonly string[]): string[] {
-  return flags.map(withoutEnding).includes('--legalize-hlsl') ? ['--before-hlsl-legalization'] : [];
+  return optionsOfPresets(flags.map(withoutEnding));
 }
 
 /** For reading and verifying modules as a run with these flags would. */

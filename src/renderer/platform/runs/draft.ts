@@ -56,7 +56,7 @@ export const useDraft = create<Draft>(() => remembered.getState());
 /** Starts again from the remembered pipeline. */
 export function resetDraft({ optimizer, ...changes }: Partial<Draft> = {}): void {
   const draft = { ...remembered.getState(), ...changes };
-  useDraft.setState(withOptimizer(draft, optimizer ?? draft.optimizer));
+  useDraft.setState({ ...draft, optimizer: optimizer ?? draft.optimizer });
 }
 
 export function rememberDraft(): void {
@@ -64,18 +64,13 @@ export function rememberDraft(): void {
 }
 
 export function chooseOptimizer(optimizer: string): void {
-  useDraft.setState((draft) => withOptimizer(draft, optimizer));
+  useDraft.setState({ optimizer });
 }
 
 /** For one that was removed from the settings. */
 export function forgetOptimizer(path: string): void {
   for (const store of [remembered, useDraft])
-    if (store.getState().optimizer === path) store.setState(withOptimizer(store.getState(), BUILT_IN));
-}
-
-function withOptimizer(draft: Draft, optimizer: string): Draft {
-  const preset = optimizer === BUILT_IN && draft.preset === '--legalize-hlsl' ? '-O' : draft.preset;
-  return { ...draft, optimizer, preset };
+    if (store.getState().optimizer === path) store.setState({ optimizer: BUILT_IN });
 }
 
 export function flagsOf({ preset, passes, targetEnv, skipsValidation, otherFlags }: Draft): string[] {
