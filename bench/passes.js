@@ -67,8 +67,11 @@ function peerAnswer({ binary, settings }, flag) {
   const key = `${hashOf(binary)} ${flag}`;
   if (answers.has(key)) return answers.get(key);
   const path = join(scratch, 'peer.spv');
-  const { status } = spawnSync(tool('spirv-opt'), [...settings, flag, '-', '-o', path], { input: binary });
-  const answer = status !== 0 ? 'fails' : differ(binary, readFileSync(path)) ? 'changes' : 'keeps';
+  const run = (...flags) =>
+    spawnSync(tool('spirv-opt'), [...settings, ...flags, '-', '-o', path], { input: binary }).status === 0 && readFileSync(path);
+  const output = run(flag);
+  // Even without a pass, it writes line markers and debug scopes in its own way.
+  const answer = !output ? 'fails' : differ(binary, output) && differ(run() || binary, output) ? 'changes' : 'keeps';
   appendFileSync(answersPath, `${key}\t${answer}\n`);
   return answer;
 }
@@ -77,11 +80,15 @@ function runOurs(binary, flags) {
   const settings = core.parseFlags(flags);
   const source = core.readModule(binary, settings);
   const remarks = new Set();
+  let keepsBehaviour = true;
   core.runOptimizer(source, settings, {
     record: true,
-    afterPass: ({ journal }) => journal.remarks.forEach(({ rule }) => remarks.add(journal.rules[rule].name)),
+    afterPass({ invocation, journal, steps }) {
+      for (const { rule } of journal.remarks) remarks.add(journal.rules[rule].name);
+      if (steps > 0 && invocation.pass.changesBehaviour) keepsBehaviour = false;
+    },
   });
-  return { output: core.writeBinary(source.ir.toWords()), remarks: [...remarks] };
+  return { output: core.writeBinary(source.ir.toWords()), remarks: [...remarks], keepsBehaviour };
 }
 
 const FAULTS = ['error', 'invalid', 'differs', 'unexplained'];
@@ -92,7 +99,7 @@ function* judge(module, flag) {
   const { binary, settings, validator } = module;
   const isChangedByPeer = peerAnswer(module, flag) === 'changes';
   if (isChangedByPeer) yield ['spirv-opt changed'];
-  const { output, remarks } = runOurs(binary, [...settings, flag]);
+  const { output, remarks, keepsBehaviour } = runOurs(binary, [...settings.filter((setting) => setting !== '--skip-validation'), flag]);
   if (!differ(binary, output)) {
     if (isChangedByPeer) yield remarks.length > 0 ? ['declined', remarks.join(', ')] : ['unexplained', 'no remark'];
     return;
@@ -100,7 +107,7 @@ function* judge(module, flag) {
   yield ['changed', isChangedByPeer ? undefined : 'spirv-opt leaves it'];
   const { status, stderr } = spawnSync(tool('spirv-val'), [...validator, '-'], { input: output, encoding: 'utf8' });
   if (status !== 0) return yield ['invalid', stderr.split('\n', 2).join(' ')];
-  if (core.parseFlags([flag]).pipeline.some(({ pass }) => pass.changesBehaviour)) return;
+  if (!keepsBehaviour) return;
   const { verdict, difference } = core.verifyBehaviour(binary, output, { inputs: 8, maxSteps: 200_000 });
   yield [verdict, difference && `${difference.output}: ${difference.a.value} | ${difference.b.value}`];
 }

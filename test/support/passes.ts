@@ -79,6 +79,8 @@ export interface FixtureOptions extends DriverOptions {
   env?: string;
   /** For a fixture that is invalid on purpose: neither it nor the result is validated. */
   skipValidation?: boolean;
+  /** For HLSL that is yet to be legalized, and may still be afterwards. */
+  beforeHlslLegalization?: boolean;
   /** For a pass that is meant to change behaviour: what `verify` must find changed. */
   changes?: string;
 }
@@ -92,17 +94,17 @@ const FIXTURE_STEPS = 3000;
  * In `text`, ids keep their names from the source and new ids are numbers.
  */
 export function optimized(flags: string | string[], source: string, options: FixtureOptions = {}) {
-  const { env = 'spv1.3', skipValidation = false } = options;
+  const { env = 'spv1.3', skipValidation = false, beforeHlslLegalization } = options;
   const { words: input, ids } = assemble(source, { targetEnv: env });
   const names = new Map([...ids].map(([name, id]) => [id, name]));
   const print = (words: Uint32Array) => disassemble(words, { names, rawIds: true, header: false, indent: false });
   const ir = parseModule(input);
   const mustVerify = (when: string) => {
-    const messages = skipValidation ? [] : verify(ir).map(({ message }) => message);
+    const messages = skipValidation ? [] : verify(ir, { beforeHlslLegalization }).map(({ message }) => message);
     if (messages.length > 0) expect.fail(`${when}: ${messages.join('\n')}\n${print(ir.toWords())}`);
   };
   const mustValidate = (when: string, words: Uint32Array) => {
-    const complaint = skipValidation ? undefined : spirvValComplaint(words, env);
+    const complaint = skipValidation ? undefined : spirvValComplaint(words, env, beforeHlslLegalization ? ['--before-hlsl-legalization'] : []);
     if (complaint) expect.fail(`spirv-val rejects ${when}: ${complaint}\n${print(words)}`);
   };
   mustVerify('the fixture');

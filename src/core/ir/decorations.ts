@@ -124,6 +124,11 @@ export function nameOf(ir: Module, id: Id): string | undefined {
   return inst && ir.string(inst, 1);
 }
 
+/** For a message: the name, or else the number. */
+export function nameOrNumberOf(ir: Module, id: Id): string {
+  return nameOf(ir, id) || `%${id}`;
+}
+
 export function isBlock(ir: Module, type: Id): boolean {
   return hasDecoration(ir, type, Decoration.Block) || hasDecoration(ir, type, Decoration.BufferBlock);
 }

@@ -1,55 +1,78 @@
 import { InputError } from '../base/errors';
 import { hasCapability } from '../ir/capabilities';
-import { nameOf } from '../ir/decorations';
+import { nameOrNumberOf } from '../ir/decorations';
 import type { Id, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
+import { Section } from '../ir/sections';
 import { containsType, pointeeOf } from '../ir/types';
 import { dimensionsOf } from '../passes/legalize/multidim-arrays';
 import { isBoundResource, isDescriptorType } from '../passes/legalize/resource-types';
+import { resourceWebsOf } from '../passes/legalize/resource-web';
 import { isInterpolation } from '../semantics/codes';
-import { rootOf, storageOf, withoutArrays } from '../semantics/pointers';
+import { storageOf, withoutArrays } from '../semantics/pointers';
 import { Capability, Op, StorageClass } from '../spirv/generated/enums';
 import { verify, type Diagnostic, type VerifierOptions } from '../verifier';
-import { locateProblems, summarizeProblems } from '../verifier/problems';
+import { locateProblems } from '../verifier/problems';
 
 /** All passes have run, and the module is still not what `--legalize-hlsl` was to make it. */
 export class NotLegalizedError extends InputError {}
 
 /** Why a module is not legal for Vulkan, on one line, if it is not. */
 export function illegalityOf(ir: Module, options: VerifierOptions): string | undefined {
-  const leftovers = leftoversOf(ir);
-  const diagnostics = leftovers.length > 0 ? leftovers : verify(ir, { ...options, beforeHlslLegalization: false });
-  if (diagnostics.length === 0) return undefined;
-  return `--legalize-hlsl could not make the module legal: ${summarizeProblems(locateProblems({ ir }, diagnostics))}`;
+  const mayHoldDescriptors = !hasCapability(ir, Capability.Shader) || hasCapability(ir, Capability.BindlessTextureNV);
+  const fault =
+    (mayHoldDescriptors ? undefined : (ambiguityIn(ir) ?? leftoverIn(ir))) ??
+    verify(ir, { ...options, beforeHlslLegalization: false }).at(0);
+  if (!fault) return undefined;
+  const [{ message, instruction }] = locateProblems({ ir }, [fault]);
+  return `--legalize-hlsl could not make the module legal: ${message}, in \`${instruction}\``.replace(/\p{Cc}/gu, ' ');
 }
 
-/** What HLSL allows and Vulkan does not, which the verifier lets pass. Variables come first, as they have names. */
-function leftoversOf(ir: Module): Diagnostic[] {
-  if (!hasCapability(ir, Capability.Shader) || hasCapability(ir, Capability.BindlessTextureNV)) return [];
-  const found = ir.instructions().flatMap((inst) => {
+/** The commonest cause, which the bindings' names explain best: inlined variables have none. */
+function ambiguityIn(ir: Module): Diagnostic | undefined {
+  for (const { origins, start } of resourceWebsOf(ir)) {
+    if (origins.length < 2) continue;
+    const [one, other] = origins.map((origin) => nameOrNumberOf(ir, origin));
+    const message = `the choice between ${one} and ${other} is made at run time, or in a loop that was not unrolled`;
+    return { inst: ir.def(start), message };
+  }
+  return undefined;
+}
+
+/** What HLSL allows and Vulkan does not, which the verifier lets pass. */
+function leftoverIn(ir: Module): Diagnostic | undefined {
+  for (const inst of ir.instructions()) {
     const message = faultOf(ir, inst);
-    return message ? [{ inst, message }] : [];
-  });
-  const rankOf = ({ inst }: Diagnostic): number => Number(ir.op(inst) !== Op.Variable);
-  return found.sort((a, b) => rankOf(a) - rankOf(b));
+    if (message) return { inst, message };
+  }
+  const isIllegalStruct = (inst: Inst): boolean => ir.op(inst) === Op.TypeStruct && holdsDescriptor(ir, ir.id(inst));
+  const struct = ir.section(Section.Globals).find(isIllegalStruct);
+  return struct ? { inst: struct, message: 'a struct still holds a resource' } : undefined;
+}
+
+function holdsDescriptor(ir: Module, type: Id): boolean {
+  return containsType(ir, type, (part) => isDescriptorType(ir, part));
 }
 
 function faultOf(ir: Module, inst: Inst): string | false {
-  const holdsDescriptor = (type: Id): boolean => containsType(ir, type, (part) => isDescriptorType(ir, part));
-  const called = (id: Id): string => nameOf(ir, id) || `%${id}`;
   const op = ir.op(inst);
-  if (op === Op.Store && holdsDescriptor(ir.typeOf(ir.arg(inst, 1))))
-    return `the resource in ${called(rootOf(ir, ir.arg(inst, 0)))} cannot be traced to one binding`;
-  if (isInterpolation(ir, inst)) {
-    const interpolant = ir.arg(inst, 2);
-    const isInput = pointeeOf(ir, ir.typeOf(interpolant)) && storageOf(ir, interpolant) === StorageClass.Input;
-    return !isInput && 'only an input can be interpolated';
-  }
-  if (op !== Op.Variable) return false;
+  if (op === Op.Variable) return faultOfVariable(ir, inst);
+  if (op === Op.Store) return holdsDescriptor(ir, ir.typeOf(ir.arg(inst, 1))) && 'a resource cannot be traced to its binding';
+  if (!isInterpolation(ir, inst)) return false;
+  const interpolant = ir.arg(inst, 2);
+  const isInput = pointeeOf(ir, ir.typeOf(interpolant)) && storageOf(ir, interpolant) === StorageClass.Input;
+  return !isInput && 'only an input can be interpolated';
+}
+
+function faultOfVariable(ir: Module, inst: Inst): string | false {
   const variable = ir.id(inst);
-  if (isBoundResource(ir, inst)) return dimensionsOf(ir, variable).length > 1 && `${called(variable)} is an array of arrays of resources`;
+  const name = nameOrNumberOf(ir, variable);
+  if (isBoundResource(ir, inst)) return dimensionsOf(ir, variable).length > 1 && `${name} is an array of arrays of resources`;
   const element = withoutArrays(ir, pointeeOf(ir, ir.type(inst)));
-  if (ir.opOf(element) !== Op.TypeStruct || !holdsDescriptor(element)) return false;
-  const isBound = storageOf(ir, variable) === StorageClass.UniformConstant;
-  return `${called(variable)} has a resource in a struct${isBound ? ' (add --descriptor-composite-scalar-replacement)' : ''}`;
+  if (!holdsDescriptor(ir, element)) return false;
+  if (storageOf(ir, variable) === StorageClass.UniformConstant)
+    return `${name} is a struct of resources, which --descriptor-composite-scalar-replacement takes apart`;
+  return ir.opOf(element) === Op.TypeStruct
+    ? `${name} has a resource in a struct that could not be taken apart`
+    : `the resource in ${name} cannot be traced to a binding`;
 }

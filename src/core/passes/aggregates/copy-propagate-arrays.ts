@@ -21,9 +21,10 @@ import { passOnNonUniform } from '../../semantics/inheritance';
 import { storageOf } from '../../semantics/pointers';
 import { Decoration, Op, StorageClass } from '../../spirv/generated/enums';
 import { retireWrite } from '../utils/debug-values';
-import { hasCopyLogical, haveSameShape, retypeBehindUsers } from '../utils/look-alikes';
+import { haveSameShape, isConvertible, mayCopyLogically, retypeBehindUsers } from '../utils/look-alikes';
 import { removeOrphans } from '../utils/orphans';
 import type { Pass } from '../utils/pass';
+import { scalarCountsOf } from '../utils/scalar-counts';
 import { copySourceOf, type CopySource } from './copy-source';
 import { MAX_INDEXES } from './local-access-chains';
 import { forgetAlignment } from './memory-operands';
@@ -34,6 +35,7 @@ const PROPAGATE: Rule = {
   reason: '{0} is a copy of memory in {1} that does not change afterwards, so its loads read the original.',
 };
 const ESCAPES: Rule = { name: 'copy-escapes', reason: '{0} stays, because {1} is no plain load or store of it.' };
+const NEVER_READ: Rule = { name: 'copy-never-read', reason: 'Nothing reads {0}, so it is left to dead-code elimination.' };
 const EARLY_READ: Rule = {
   name: 'read-before-copy',
   reason: '{0} stays, because {1} may run before it has been filled.',
@@ -44,13 +46,16 @@ const MAY_CHANGE: Rule = {
 };
 const OTHER_TYPE: Rule = {
   name: 'original-has-other-type',
-  reason: '{0} stays, because {1} needs its type, and no one instruction converts the original to that.',
+  reason: '{0} stays, because {1} needs its type, and converting the original to that would cost more than the copy.',
 };
 const UNIFORM_INDEX: Rule = {
   name: 'index-must-be-uniform',
   reason:
     '{0} stays: {1} picks an element at run time, and in push constants or among buffers that index must be uniform.',
 };
+
+/** Without OpCopyLogical, a value that is needed in the copy's type is rebuilt: up to this many times the copy in all. */
+const MAX_REBUILDS = 2;
 
 export const copyPropagateArrays: Pass = {
   name: 'copy-propagate-arrays',
@@ -80,6 +85,7 @@ class Propagation {
   private readonly precedence: Precedence;
   /** By variable: its last write, NO_INST if it has none, and undefined if it has no last one. */
   private readonly lastWrites = new Map<Id, Inst | undefined>();
+  private scalarCounts: Float64Array | undefined;
 
   constructor(private readonly editor: Editor) {
     this.ir = editor.ir;
@@ -92,13 +98,14 @@ class Propagation {
     const loads = readsOf(copy);
     const writes = writesOf(copy);
     const filled = precedence.lastOf(writes);
-    if (!filled || loads.length === 0 || !precedence.isReachable(filled)) return;
+    if (!filled || !precedence.isReachable(filled)) return;
     const source = copySourceOf(ir, writes);
     const type = pointeeOf(ir, ir.type(def));
     if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), type)) return;
     const isInput = storageOf(ir, source.place.variable) === StorageClass.Input;
     // A scalar or a vector is better kept as a value than loaded again, but an input costs nothing to read.
     if (!isInput && ![Op.TypeArray, Op.TypeStruct, Op.TypeMatrix].includes(ir.opOf(type))) return;
+    if (loads.length === 0 && !copy.obstacle) return editor.remark(NEVER_READ, def);
     const obstacle = copy.obstacle || copy.otherReads.find((read) => !isInput || !isInterpolation(ir, read));
     if (obstacle) return editor.remark(ESCAPES, def, obstacle);
     const early = loads.find((load) => !precedence.precedes(filled, load));
@@ -107,6 +114,7 @@ class Propagation {
     if (!this.isSettled(source)) return editor.remark(MAY_CHANGE, def, original);
 
     const redirections: Redirection[] = [];
+    let rebuilt = 0;
     for (const load of loads) {
       const own = placeOf(ir, ir.arg(load, pointerIndexOf(ir, load)));
       if (!own || own.path.length + source.place.path.length > MAX_INDEXES) return editor.remark(ESCAPES, def, load);
@@ -116,10 +124,12 @@ class Propagation {
         isNonUniform: source.place.isNonUniform || own.isNonUniform,
       };
       if (needsUniformIndex(ir, place, source.place.path.length)) return editor.remark(UNIFORM_INDEX, def, load);
-      const stuck =
-        !hasCopyLogical(ir) &&
-        retypingsOf(ir, load, typeOfPlace(ir, place)).find(({ isCopied }) => isCopied);
-      if (stuck) return editor.remark(OTHER_TYPE, def, stuck.inst);
+      for (const { inst, type: found, isCopied } of retypingsOf(ir, load, typeOfPlace(ir, place))) {
+        if (!isCopied || mayCopyLogically(ir, found, ir.type(inst))) continue;
+        this.scalarCounts ??= scalarCountsOf(ir);
+        rebuilt += isConvertible(ir, found, ir.type(inst)) ? this.scalarCounts[ir.type(inst)] : NaN;
+        if (!(rebuilt <= MAX_REBUILDS * this.scalarCounts[type])) return editor.remark(OTHER_TYPE, def, inst);
+      }
       redirections.push({ load, place });
     }
     editor.step(PROPAGATE, def, original);

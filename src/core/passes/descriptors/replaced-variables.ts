@@ -23,11 +23,6 @@ export function nameAfter(editor: Editor, whole: Id, part: Id, suffix: string): 
   if (name !== undefined) editor.emitEffect(ir.sectionEnd(Section.Names), Op.Name, [part, ...encodeString(name + suffix)]);
 }
 
-/** For a message. */
-export function describeVariable(ir: Module, variable: Id): string {
-  return nameOf(ir, variable) || `%${variable}`;
-}
-
 export function isListing(ir: Module, user: Inst): boolean {
   return ir.op(user) === Op.EntryPoint;
 }

@@ -1,7 +1,7 @@
 import { isCounterBufferNote } from '../../analysis/liveness';
 import { append } from '../../base/maps';
 import { integerValue } from '../../ir/constants';
-import { copyDecorations, decorate, decorationValue, memberDecorationsOf } from '../../ir/decorations';
+import { copyDecorations, decorate, decorationValue, memberDecorationsOf, nameOrNumberOf } from '../../ir/decorations';
 import { linkageOf } from '../../ir/entry-points';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
@@ -17,7 +17,7 @@ import { isPlainAccessChain } from '../../spirv/opcodes';
 import { isPointerCopy } from '../aggregates/split-variable';
 import type { Pass, PassContext, Refusal } from '../utils/pass';
 import { BindingLayout, hasBinding, isResourceStruct } from './descriptor-shapes';
-import { describeVariable, isListing, nameAfter, retireVariables } from './replaced-variables';
+import { isListing, nameAfter, retireVariables } from './replaced-variables';
 
 const SPLIT: Rule = {
   name: 'split-descriptors',
@@ -104,7 +104,7 @@ class DescriptorSplitter {
       const accesses = this.accessesOf(variable);
       if ('rule' in accesses) {
         editor.remark(accesses.rule, ir.def(variable), accesses.cause);
-        warn?.(`${describeVariable(ir, variable)} keeps its one binding, because ${COMPLAINTS.get(accesses.rule)}`);
+        warn?.(`${nameOrNumberOf(ir, variable)} keeps its one binding, because ${COMPLAINTS.get(accesses.rule)}`);
       } else {
         for (const part of this.split(variable, accesses)) pending.push(part);
       }
@@ -207,6 +207,8 @@ class DescriptorSplitter {
       const [buffers, counters] = [this.parts.get(buffer), this.parts.get(counter)];
       for (const [index, part] of buffers ?? []) if (counters?.has(index)) pairs.push([part, counters.get(index) ?? NO_ID]);
       if (buffers || counters || buffer === pairs[0][0]) continue;
+      // What a decoration names must come before its target.
+      editor.move(ir.def(buffer), ir.sectionEnd(Section.Globals));
       editor.emitEffect(note, Op.DecorateId, [buffer, Decoration.CounterBuffer, counter], note);
     }
   }

@@ -1,4 +1,4 @@
-import { copyDecorations } from '../../ir/decorations';
+import { copyDecorations, nameOrNumberOf } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
 import { linkageOf } from '../../ir/entry-points';
 import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../../ir/handles';
@@ -13,7 +13,7 @@ import { Op, StorageClass } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
 import { removeOrphans } from '../utils/orphans';
 import type { Pass } from '../utils/pass';
-import { describeVariable, isListing, nameAfter, removeUnusedTypes, retireVariables } from './replaced-variables';
+import { isListing, nameAfter, removeUnusedTypes, retireVariables } from './replaced-variables';
 
 const SPLIT: Rule = {
   name: 'split-image-sampler',
@@ -51,7 +51,7 @@ export const splitCombinedImageSampler: Pass = {
       const obstacle = obstacleTo(ir, id, combined);
       if (!obstacle) continue;
       editor.remark(INSEPARABLE, ir.def(id), obstacle);
-      return warn?.(`no sampler is split, because ${describeVariable(ir, id)} is needed in one piece`);
+      return warn?.(`no sampler is split, because ${nameOrNumberOf(ir, id)} is needed in one piece`);
     }
 
     const halves = new Map<Id, Halves>();

@@ -22,6 +22,7 @@ const IN_CALLEE: Rule = {
 export const dedupeInterlockInvocation: Pass = {
   name: 'dedupe-interlock-invocation',
   description: 'Joins the interlocked sections of an entry point into one that each invocation enters once.',
+  changesBehaviour: true,
   run({ ir, editor }) {
     const entries = new Set(entryPointsOf(ir).map(({ func }) => func));
     for (const func of ir.definedFunctions()) {

@@ -30,6 +30,7 @@ const ROW_NEEDED: Rule = {
 export const legalizeMultidimArray: Pass = {
   name: 'legalize-multidim-array',
   description: 'Makes an array of arrays of resources one array, in the same binding.',
+  changesBehaviour: true,
   run({ ir, editor }) {
     for (const inst of ir.section(Section.Globals)) {
       const dimensions = isBoundResource(ir, inst) ? dimensionsOf(ir, ir.id(inst)) : [];

@@ -1,4 +1,3 @@
-import { localVariablesOf } from '../../analysis/variable-accesses';
 import { memoized } from '../../base/maps';
 import { uintConstant, undefinedValue } from '../../ir/constants';
 import { decorate, hasDecoration, removeDecorations } from '../../ir/decorations';
@@ -6,7 +5,6 @@ import type { Editor } from '../../ir/editor';
 import { NO_ID, type Id, type Use } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import { forgetDescriptions } from '../../ir/mentions';
-import { Section } from '../../ir/sections';
 import { elementCountOf, elementTypeOf, isPointerType, pointeeOf, pointerType } from '../../ir/types';
 import { isArrayType, storageOf } from '../../semantics/pointers';
 import { Decoration, Op } from '../../spirv/generated/enums';
@@ -14,7 +12,7 @@ import type { Place } from '../aggregates/places';
 import { removeOrphans } from '../utils/orphans';
 import type { Pass } from '../utils/pass';
 import { retypeVariable } from '../utils/retype-variable';
-import { isHolderType, ResourceWeb } from './resource-web';
+import { isHolderType, resourceWebsOf, type ResourceWeb } from './resource-web';
 
 const RESOLVE: Rule = {
   name: 'hold-index',
@@ -34,15 +32,9 @@ export const resolveLocalResources: Pass = {
   name: 'resolve-local-resources',
   description: 'Replaces the resources in a variable by indices, if all come from one binding.',
   run({ ir, editor }) {
-    const globals = ir.section(Section.Globals).filter((inst) => ir.op(inst) === Op.Variable);
-    const locals = ir.definedFunctions().flatMap((func) => localVariablesOf(ir, func));
-    const seen = new Set<Id>();
-    for (const variable of [...globals.map((inst) => ir.id(inst)), ...locals]) {
-      if (seen.has(variable) || !isHolderType(ir, ir.typeOf(variable))) continue;
-      const web = new ResourceWeb(ir, variable);
-      for (const member of web.members) seen.add(member);
-      const def = ir.def(variable);
-      const origins = [...new Set([...web.places.values()].map((place) => place.variable))];
+    for (const web of resourceWebsOf(ir)) {
+      const { origins } = web;
+      const def = ir.def(web.start);
       if (web.obstacle) editor.remark(UNTRACEABLE, def, web.obstacle);
       else if (origins.length > 1) editor.remark(AMBIGUOUS, def, ir.def(origins[0]), ir.def(origins[1]));
       else if (origins.length === 0) editor.remark(UNASSIGNED, def);

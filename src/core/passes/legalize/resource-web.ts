@@ -37,7 +37,20 @@ export function isHolderType(ir: Module, type: Id): boolean {
   return isOwn && isResourceType(ir, withoutArrays(ir, pointeeOf(ir, type)));
 }
 
-/** All the variables and values that exchange resources with one variable. */
+/** The webs of a module, each from a variable, a phi or a select. One is made when the one before has been dealt with. */
+export function* resourceWebsOf(ir: Module): Generator<ResourceWeb> {
+  const seen = new Set<Id>();
+  for (const inst of ir.instructions()) {
+    const op = ir.op(inst);
+    const isChoice = (op === Op.Phi || op === Op.Select) && isResources(ir, ir.type(inst));
+    if (seen.has(ir.id(inst)) || !(isChoice || (op === Op.Variable && isHolderType(ir, ir.type(inst))))) continue;
+    const web = new ResourceWeb(ir, ir.id(inst));
+    for (const member of web.members) seen.add(member);
+    yield web;
+  }
+}
+
+/** Variables and values that exchange resources with each other. */
 export class ResourceWeb {
   /** The variables, the pointers into them, and the values that pass between them. */
   readonly members = new Set<Id>();
@@ -53,13 +66,18 @@ export class ResourceWeb {
 
   constructor(
     private readonly ir: Module,
-    variable: Id,
+    readonly start: Id,
   ) {
-    this.members.add(variable);
+    this.members.add(start);
     for (const member of this.members) {
       this.addDefinition(ir.def(member));
       for (const use of ir.uses(member)) this.addUse(member, use);
     }
+  }
+
+  /** The global variables that its resources come from. */
+  get origins(): Id[] {
+    return [...new Set([...this.places.values()].map(({ variable }) => variable))];
   }
 
   private addDefinition(def: Inst): void {

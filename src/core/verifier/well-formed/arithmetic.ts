@@ -158,7 +158,9 @@ function checkSelect(check: Verification, inst: Inst): Fault {
   const isOld = ir.version < (Version.V1_4 as number);
   const isAggregate = op === Op.TypeStruct || op === Op.TypeArray || op === Op.TypeMatrix;
   if (isAggregate && isOld) return `OpSelect on ${describeType(ir, ir.type(inst))} needs SPIR-V 1.4`;
-  if (op === Op.TypeVoid || (isHandleType(ir, ir.type(inst)) && !mayHaveCapability(ir, Capability.BindlessTextureNV)))
+  // glslang makes this of HLSL's `?:`, and legalizing it is no harder than for a phi.
+  const choosesHandles = check.options.beforeHlslLegalization || mayHaveCapability(ir, Capability.BindlessTextureNV);
+  if (op === Op.TypeVoid || (isHandleType(ir, ir.type(inst)) && !choosesHandles))
     return `OpSelect cannot choose between values of type ${describeType(ir, ir.type(inst))}`;
   if (!expectOperand(check, inst, 0, SELECT_CONDITION)) return;
   const choosesWholeVector = op === Op.TypeVector && ir.opOf(firstType(ir, inst)) === Op.TypeBool;

@@ -124,8 +124,32 @@ describe('copy-propagate-arrays', () => {
     const whole = `${rebuilt()}\n%r = OpLoad %float3 %v`;
     expect(fromBlock(`${whole}\n%e = OpCompositeExtract %float %r 1`).def('%r')).toMatch(/^OpLoad %laid3/);
     const used = `${whole}\n%e = OpCopyObject %float3 %r`;
-    expect(fromBlock(used).remarks).toEqual(['original-has-other-type']);
+    expect(fromBlock(used).def('%r')).toMatch(/^OpCompositeConstruct %float3/);
+    const often = [1, 2].map((n) => `%r${n} = OpLoad %float3 %v\n%c${n} = OpCopyObject %float3 %r${n}`).join('\n');
+    expect(fromBlock(`${used}\n${often}`).remarks).toEqual(['original-has-other-type']);
     expect(fromBlock(used, { env: 'spv1.4' }).def('%r')).toMatch(/^OpCopyLogical %float3/);
+  });
+
+  it('sees through a struct that only looks alike, and whose array has its length from another constant', () => {
+    const { decorations, globals } = block();
+    const source = aggregateShader({
+      decorations,
+      globals: `${globals}
+        %other3 = OpTypeArray %float %int_3
+        %alike = OpTypeStruct %float %other3
+        %local_alike = OpTypePointer Function %alike`,
+      variables: '%v = OpVariable %local_alike Function',
+      main: `
+        %from = OpAccessChain %to_inner %ubo %int_1
+        %all = OpLoad %laid_inner %from
+        %first = OpCompositeExtract %float %all 0
+        ${[0, 1, 2].map((n) => `%e${n} = OpCompositeExtract %float %all 1 ${n}`).join('\n')}
+        %rest = OpCompositeConstruct %other3 %e0 %e1 %e2
+        %made = OpCompositeConstruct %alike %first %rest
+        OpStore %v %made
+        ${READ.replace('%i', '%int_1 %i')}`,
+    });
+    expect(pointerOf(optimized(FLAG, source))).toEqual(['%ubo', '%int_1', '%int_1', '%i']);
   });
 
   it('keeps NonUniform on the way to the original', () => {
