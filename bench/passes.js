@@ -68,7 +68,8 @@ function peerAnswer({ binary, settings }, flag) {
   if (answers.has(key)) return answers.get(key);
   const path = join(scratch, 'peer.spv');
   const run = (...flags) =>
-    spawnSync(tool('spirv-opt'), [...settings, ...flags, '-', '-o', path], { input: binary }).status === 0 && readFileSync(path);
+    spawnSync(tool('spirv-opt'), [...settings, ...flags, '-', '-o', path], { input: binary }).status === 0 &&
+    readFileSync(path);
   const output = run(flag);
   // Even without a pass, it writes line markers and debug scopes in its own way.
   const answer = !output ? 'fails' : differ(binary, output) && differ(run() || binary, output) ? 'changes' : 'keeps';
@@ -99,7 +100,10 @@ function* judge(module, flag) {
   const { binary, settings, validator } = module;
   const isChangedByPeer = peerAnswer(module, flag) === 'changes';
   if (isChangedByPeer) yield ['spirv-opt changed'];
-  const { output, remarks, keepsBehaviour } = runOurs(binary, [...settings.filter((setting) => setting !== '--skip-validation'), flag]);
+  const { output, remarks, keepsBehaviour } = runOurs(binary, [
+    ...settings.filter((setting) => setting !== '--skip-validation'),
+    flag,
+  ]);
   if (!differ(binary, output)) {
     if (isChangedByPeer) yield remarks.length > 0 ? ['declined', remarks.join(', ')] : ['unexplained', 'no remark'];
     return;

@@ -104,7 +104,9 @@ export function optimized(flags: string | string[], source: string, options: Fix
     if (messages.length > 0) expect.fail(`${when}: ${messages.join('\n')}\n${print(ir.toWords())}`);
   };
   const mustValidate = (when: string, words: Uint32Array) => {
-    const complaint = skipValidation ? undefined : spirvValComplaint(words, env, beforeHlslLegalization ? ['--before-hlsl-legalization'] : []);
+    const complaint = skipValidation
+      ? undefined
+      : spirvValComplaint(words, env, beforeHlslLegalization ? ['--before-hlsl-legalization'] : []);
     if (complaint) expect.fail(`spirv-val rejects ${when}: ${complaint}\n${print(words)}`);
   };
   mustVerify('the fixture');

@@ -57,7 +57,8 @@ function holdsDescriptor(ir: Module, type: Id): boolean {
 function faultOf(ir: Module, inst: Inst): string | false {
   const op = ir.op(inst);
   if (op === Op.Variable) return faultOfVariable(ir, inst);
-  if (op === Op.Store) return holdsDescriptor(ir, ir.typeOf(ir.arg(inst, 1))) && 'a resource cannot be traced to its binding';
+  if (op === Op.Store)
+    return holdsDescriptor(ir, ir.typeOf(ir.arg(inst, 1))) && 'a resource cannot be traced to its binding';
   if (!isInterpolation(ir, inst)) return false;
   const interpolant = ir.arg(inst, 2);
   const isInput = pointeeOf(ir, ir.typeOf(interpolant)) && storageOf(ir, interpolant) === StorageClass.Input;
@@ -67,7 +68,8 @@ function faultOf(ir: Module, inst: Inst): string | false {
 function faultOfVariable(ir: Module, inst: Inst): string | false {
   const variable = ir.id(inst);
   const name = nameOrNumberOf(ir, variable);
-  if (isBoundResource(ir, inst)) return dimensionsOf(ir, variable).length > 1 && `${name} is an array of arrays of resources`;
+  if (isBoundResource(ir, inst))
+    return dimensionsOf(ir, variable).length > 1 && `${name} is an array of arrays of resources`;
   const element = withoutArrays(ir, pointeeOf(ir, ir.type(inst)));
   if (!holdsDescriptor(ir, element)) return false;
   if (storageOf(ir, variable) === StorageClass.UniformConstant)

@@ -91,7 +91,8 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   const obstacle = settings.pipeline.length > 0 ? obstacleToOptimizing(ir) : undefined;
   const illegality = settings.legalizesHlsl ? illegalityOf(ir, settings) : undefined;
   // A library may become legal when it is linked.
-  if (illegality && !settings.skipValidation && !hasCapability(ir, Capability.Linkage)) throw new NotLegalizedError(illegality);
+  if (illegality && !settings.skipValidation && !hasCapability(ir, Capability.Linkage))
+    throw new NotLegalizedError(illegality);
   return [...warnings, obstacle, illegality].filter((warning) => warning !== undefined);
 }
 

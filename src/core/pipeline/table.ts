@@ -8,7 +8,11 @@ import { eliminateDeadInserts, vectorDce } from '../passes/composites/dead-compo
 import { eliminateDeadCodeAggressive } from '../passes/dead-code/aggressive';
 import { eliminateDeadFunctions } from '../passes/dead-code/dead-functions';
 import { eliminateDeadMembers } from '../passes/dead-members';
-import { descriptorArrayScalarReplacement, descriptorCompositeScalarReplacement, descriptorScalarReplacement } from '../passes/descriptors/scalar-replacement';
+import {
+  descriptorArrayScalarReplacement,
+  descriptorCompositeScalarReplacement,
+  descriptorScalarReplacement,
+} from '../passes/descriptors/scalar-replacement';
 import { splitCombinedImageSampler } from '../passes/descriptors/split-combined';
 import { nestEarlyExits } from '../passes/early-exits/nest-early-exits';
 import { cfgCleanup } from '../passes/flow/cfg-cleanup';

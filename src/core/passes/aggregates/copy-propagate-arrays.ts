@@ -35,7 +35,10 @@ const PROPAGATE: Rule = {
   reason: '{0} is a copy of memory in {1} that does not change afterwards, so its loads read the original.',
 };
 const ESCAPES: Rule = { name: 'copy-escapes', reason: '{0} stays, because {1} is no plain load or store of it.' };
-const NEVER_READ: Rule = { name: 'copy-never-read', reason: 'Nothing reads {0}, so it is left to dead-code elimination.' };
+const NEVER_READ: Rule = {
+  name: 'copy-never-read',
+  reason: 'Nothing reads {0}, so it is left to dead-code elimination.',
+};
 const EARLY_READ: Rule = {
   name: 'read-before-copy',
   reason: '{0} stays, because {1} may run before it has been filled.',

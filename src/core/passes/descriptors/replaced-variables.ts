@@ -20,7 +20,8 @@ const CONTAINERS: readonly Op[] = [Op.TypePointer, Op.TypeArray, Op.TypeRuntimeA
 export function nameAfter(editor: Editor, whole: Id, part: Id, suffix: string): void {
   const { ir } = editor;
   const name = nameOf(ir, whole);
-  if (name !== undefined) editor.emitEffect(ir.sectionEnd(Section.Names), Op.Name, [part, ...encodeString(name + suffix)]);
+  if (name !== undefined)
+    editor.emitEffect(ir.sectionEnd(Section.Names), Op.Name, [part, ...encodeString(name + suffix)]);
 }
 
 export function isListing(ir: Module, user: Inst): boolean {

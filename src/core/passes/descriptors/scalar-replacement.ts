@@ -127,7 +127,8 @@ class DescriptorSplitter {
     const fits = this.bindingOf(variable) + this.layout.countOf(type) <= 2 ** 32;
     if (!fits) return { rule: OPEN_LENGTH, cause: ir.def(type) };
     const def = ir.def(variable);
-    if (ir.argCount(def) > 1 || isOpaque(ir, variable) || linkageOf(ir, variable) !== undefined) return { rule: NEEDED_WHOLE, cause: def };
+    if (ir.argCount(def) > 1 || isOpaque(ir, variable) || linkageOf(ir, variable) !== undefined)
+      return { rule: NEEDED_WHOLE, cause: def };
     const byPart = new Map<number, Inst[]>();
     const wholes = [def];
     for (const whole of wholes) {
@@ -205,7 +206,8 @@ class DescriptorSplitter {
     editor.step(COUNTER, ir.def(pairs[0][0]), ir.def(pairs[0][1]));
     for (const [buffer, counter] of pairs) {
       const [buffers, counters] = [this.parts.get(buffer), this.parts.get(counter)];
-      for (const [index, part] of buffers ?? []) if (counters?.has(index)) pairs.push([part, counters.get(index) ?? NO_ID]);
+      for (const [index, part] of buffers ?? [])
+        if (counters?.has(index)) pairs.push([part, counters.get(index) ?? NO_ID]);
       if (buffers || counters || buffer === pairs[0][0]) continue;
       // What a decoration names must come before its target.
       editor.move(ir.def(buffer), ir.sectionEnd(Section.Globals));

@@ -23,7 +23,10 @@ const PASS_BOTH: Rule = {
   name: 'pass-image-and-sampler',
   reason: '{0} takes an image and a sampler for each combined one.',
 };
-const REMOVE_COMBINED: Rule = { name: 'remove-combined', reason: 'Nothing reads the combined samplers, such as {0}, any more.' };
+const REMOVE_COMBINED: Rule = {
+  name: 'remove-combined',
+  reason: 'Nothing reads the combined samplers, such as {0}, any more.',
+};
 const UNUSED_TYPE: Rule = { name: 'unused-combined-type', reason: 'Nothing uses {0}, a type for combined samplers.' };
 const INSEPARABLE: Rule = {
   name: 'combined-sampler-escapes',
@@ -89,13 +92,15 @@ function derives(op: Op): boolean {
 /** A variable or a parameter, and the pointers and values that come of it, each after its operand. */
 function derivedFrom(ir: Module, root: Id): Id[] {
   const family = [root];
-  for (const id of family) for (const user of ir.users(id).reverse()) if (derives(ir.op(user))) family.push(ir.id(user));
+  for (const id of family)
+    for (const user of ir.users(id).reverse()) if (derives(ir.op(user))) family.push(ir.id(user));
   return family;
 }
 
 function obstacleTo(ir: Module, id: Id, combined: ReadonlySet<Id>): Inst {
   const def = ir.def(id);
-  if (isOpaque(ir, id) || linkageOf(ir, id) !== undefined || (ir.op(def) === Op.Variable && ir.argCount(def) > 1)) return def;
+  if (isOpaque(ir, id) || linkageOf(ir, id) !== undefined || (ir.op(def) === Op.Variable && ir.argCount(def) > 1))
+    return def;
   if (ir.op(def) === Op.FunctionParameter) {
     const func = ir.functionOf(def);
     if (linkageOf(ir, func) !== undefined) return ir.def(func);
@@ -119,7 +124,8 @@ function halfTypeOf(editor: Editor, type: Id, isSampler: boolean): Id {
   const def = ir.def(type);
   const pointee = pointeeOf(ir, type);
   if (pointee) return pointerType(editor, StorageClass.UniformConstant, halfTypeOf(editor, pointee, isSampler));
-  if (isArrayType(ir, type)) return editor.declare(ir.op(def), NO_ID, [halfTypeOf(editor, ir.arg(def, 0), isSampler), ...ir.args(def, 1)]);
+  if (isArrayType(ir, type))
+    return editor.declare(ir.op(def), NO_ID, [halfTypeOf(editor, ir.arg(def, 0), isSampler), ...ir.args(def, 1)]);
   return isSampler ? editor.declare(Op.TypeSampler, NO_ID, []) : ir.arg(def, 0);
 }
 
@@ -161,6 +167,11 @@ function passHalves(editor: Editor, func: Func, halves: ReadonlyMap<Id, Halves>)
   const types = ir.parameters(func).flatMap((parameter) => (halves.has(parameter) ? [] : ir.typeOf(parameter)));
   const old = ir.arg(def, 1);
   editor.setArg(def, 1, editor.declare(Op.TypeFunction, NO_ID, [ir.type(def), ...types]));
-  for (const call of ir.users(func)) editor.rewrite(call, Op.FunctionCall, ir.args(call).flatMap((id) => halves.get(id) ?? id));
+  for (const call of ir.users(func))
+    editor.rewrite(
+      call,
+      Op.FunctionCall,
+      ir.args(call).flatMap((id) => halves.get(id) ?? id),
+    );
   removeUnusedTypes(editor, [old]);
 }

@@ -47,12 +47,14 @@ export const spreadVolatileSemantics: Pass = {
     /** By variable, the entry points in which it can change. */
     const changing = new Map<Id, Func[]>();
     for (const { model, func, interface: listed } of entryPointsOf(ir))
-      for (const variable of listed) if (canChange(ir, variable, model)) getOrAdd(changing, variable, () => []).push(func);
+      for (const variable of listed)
+        if (canChange(ir, variable, model)) getOrAdd(changing, variable, () => []).push(func);
     if (changing.size === 0) return;
     const calls = new CallGraph(ir);
     for (const [variable, entries] of changing) {
       editor.step(VOLATILE_VARIABLE, ir.def(variable));
-      if (hasCapability(ir, Capability.VulkanMemoryModel)) markLoads(editor, variable, new Set(calls.bottomUp(entries)));
+      if (hasCapability(ir, Capability.VulkanMemoryModel))
+        markLoads(editor, variable, new Set(calls.bottomUp(entries)));
       else decorate(editor, variable, Decoration.Volatile);
     }
     // Elsewhere it is taken for granted that no pass adds an obligation.
@@ -62,7 +64,8 @@ export const spreadVolatileSemantics: Pass = {
 
 function canChange(ir: Module, variable: Id, model: ExecutionModel): boolean {
   const builtIn: BuiltIn | undefined = decorationValue(ir, variable, Decoration.BuiltIn);
-  if (builtIn === BuiltIn.HelperInvocation) return model === ExecutionModel.Fragment && ir.version >= (Version.V1_6 as number);
+  if (builtIn === BuiltIn.HelperInvocation)
+    return model === ExecutionModel.Fragment && ir.version >= (Version.V1_6 as number);
   if (builtIn === BuiltIn.RayTmaxKHR) return model === ExecutionModel.IntersectionKHR;
   return builtIn !== undefined && PLACES.includes(builtIn) && RESCHEDULED.includes(model);
 }

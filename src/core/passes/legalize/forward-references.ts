@@ -25,7 +25,8 @@ export const fixOpExtInstOpcodes: Pass = {
         const op = ahead ? Op.ExtInstWithForwardRefsKHR : Op.ExtInst;
         editor.step(ahead ? LOOKS_AHEAD : LOOKS_BACK, inst, ahead && ir.def(ahead));
         if (op !== ir.op(inst)) editor.rewrite(inst, op, ir.args(inst));
-        if (ahead && !hasExtension) editor.emitEffect(ir.sectionEnd(Section.Extensions), Op.Extension, encodeString(EXTENSION));
+        if (ahead && !hasExtension)
+          editor.emitEffect(ir.sectionEnd(Section.Extensions), Op.Extension, encodeString(EXTENSION));
         hasExtension ||= ahead !== undefined;
       }
       later.delete(ir.id(inst));

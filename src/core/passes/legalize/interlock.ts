@@ -79,8 +79,10 @@ function joinSections(editor: Editor, func: Func, all: readonly Inst[]): void {
     editor.emitEffect(marker ?? afterPhis(ir, cfg.blocks[last]), end, [], markers.at(-1));
   }
   for (const exit of exits) {
-    const isInside = dominators.dominates(first, nodeOf(exit)) && !(last !== undefined && dominators.dominates(last, nodeOf(exit)));
-    if (isInside && (isReturn(ir.op(exit)) || endsInvocation(ir.op(exit)))) editor.emitEffect(exit, end, [], markers.at(-1));
+    const isInside =
+      dominators.dominates(first, nodeOf(exit)) && !(last !== undefined && dominators.dominates(last, nodeOf(exit)));
+    if (isInside && (isReturn(ir.op(exit)) || endsInvocation(ir.op(exit))))
+      editor.emitEffect(exit, end, [], markers.at(-1));
   }
   for (const marker of markers) editor.remove(marker);
 }
@@ -88,6 +90,7 @@ function joinSections(editor: Editor, func: Func, all: readonly Inst[]): void {
 /** The first place in the spine after whose block no marked block can run. It may lie past the end. */
 function lastSpinePlace({ dominators }: Cfg, spine: readonly Node[], marked: readonly Node[]): number {
   let place = 0;
-  for (const node of marked) while (place < spine.length && spine[place] !== node && dominators.dominates(spine[place], node)) place++;
+  for (const node of marked)
+    while (place < spine.length && spine[place] !== node && dominators.dominates(spine[place], node)) place++;
   return place;
 }

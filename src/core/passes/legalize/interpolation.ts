@@ -98,7 +98,9 @@ function interpolated(editor: Editor, inst: Inst, value: Id): Id {
   if (input) {
     const chain = [input.pointer, ...input.path.map((index) => uintConstant(editor, index))];
     const pointer =
-      chain.length > 1 ? editor.emit(inst, Op.AccessChain, pointerType(editor, StorageClass.Input, type), chain) : input.pointer;
+      chain.length > 1
+        ? editor.emit(inst, Op.AccessChain, pointerType(editor, StorageClass.Input, type), chain)
+        : input.pointer;
     return editor.emit(inst, Op.ExtInst, type, ir.args(inst).with(INTERPOLANT, pointer));
   }
   const def = ir.def(value);

@@ -75,7 +75,8 @@ function flatten(editor: Editor, variable: Id, dimensions: readonly Id[]): void 
     const index = flatIndex(editor, indices, lengths, chain);
     editor.rewrite(chain, ir.op(chain), [variable, index, ...place.path.slice(indices.length).map(({ id }) => id)]);
     if (place.isNonUniform || indices.some(({ id }) => hasDecoration(ir, id, Decoration.NonUniform)))
-      for (const id of [index, ir.id(chain)]) if (ir.functionOf(ir.def(id))) decorate(editor, id, Decoration.NonUniform);
+      for (const id of [index, ir.id(chain)])
+        if (ir.functionOf(ir.def(id))) decorate(editor, id, Decoration.NonUniform);
   }
   for (const row of rows.toReversed()) editor.remove(row);
 }

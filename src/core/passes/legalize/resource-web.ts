@@ -91,7 +91,9 @@ export class ResourceWeb {
       if (isHolderType(ir, ir.typeOf(ir.arg(def, 0)))) this.members.add(ir.arg(def, 0));
       else this.obstacle = def;
     } else if (!isHolder && CARRIERS.has(op)) {
-      const carried = [...ir.args(def).keys()].filter((i) => ir.isIdArg(def, i) && isResources(ir, ir.typeOf(ir.arg(def, i))));
+      const carried = [...ir.args(def).keys()].filter(
+        (i) => ir.isIdArg(def, i) && isResources(ir, ir.typeOf(ir.arg(def, i))),
+      );
       if (carried.length === 0) this.obstacle = def;
       for (const index of carried) this.addOperand(def, index);
     } else {
@@ -141,6 +143,7 @@ function globalPlaceOf(ir: Module, value: Id): Place | undefined {
   const type = pointeeOf(ir, ir.typeOf(place.variable));
   if (!isArrayType(ir, type)) return place.path.length === 0 ? place : undefined;
   if (isArrayType(ir, elementTypeOf(ir, type, 0))) return undefined;
-  if (place.path.length === 0) return !isPointer && (elementCountOf(ir, type) ?? Infinity) <= MAX_COPIED_LENGTH ? place : undefined;
+  if (place.path.length === 0)
+    return !isPointer && (elementCountOf(ir, type) ?? Infinity) <= MAX_COPIED_LENGTH ? place : undefined;
   return place.path.length === 1 && bitWidthOf(ir, ir.typeOf(place.path[0].id)) === 32 ? place : undefined;
 }

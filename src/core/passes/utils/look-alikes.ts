@@ -42,7 +42,9 @@ function match(ir: Module, a: Id, b: Id, keyOfLength: (length: Id) => number): b
 export function isConvertible(ir: Module, from: Id, to: Id): boolean {
   const isTooLong = (type: Id): boolean =>
     ir.opOf(type) === Op.TypeArray && (elementCountOf(ir, type) ?? Infinity) > MAX_REBUILT_LENGTH;
-  return from === to || mayCopyLogically(ir, from, to) || (haveSameShape(ir, from, to) && !containsType(ir, to, isTooLong));
+  return (
+    from === to || mayCopyLogically(ir, from, to) || (haveSameShape(ir, from, to) && !containsType(ir, to, isTooLong))
+  );
 }
 
 /** The same value in a type to which it is convertible. */

@@ -33,7 +33,11 @@ export function builtInCatalog(): Catalog {
       description,
       parameter: parameter && { placeholder: parameter.placeholder, isRequired: parameter.isRequired },
     })),
-    presets: PRESET_FLAGS.map((flag) => ({ flag, passFlags: parsePipeline([flag]).map(flagOf), options: optionsOfPresets([flag]) })),
+    presets: PRESET_FLAGS.map((flag) => ({
+      flag,
+      passFlags: parsePipeline([flag]).map(flagOf),
+      options: optionsOfPresets([flag]),
+    })),
     targetEnvs: TARGET_ENV_NAMES,
   };
 }

@@ -43,14 +43,20 @@ describe('descriptor-scalar-replacement', () => {
   });
 
   it('declares the unused parts of a listed variable too', () => {
-    const { bindings } = split('--descriptor-composite-scalar-replacement', materials(chain('%int_0 %int_1'), '%m'), 'spv1.4');
+    const { bindings } = split(
+      '--descriptor-composite-scalar-replacement',
+      materials(chain('%int_0 %int_1'), '%m'),
+      'spv1.4',
+    );
     expect(bindings).toEqual({ 'm[0].layers': 10, 'm[0].1': 13, 'm[1].layers': 14, 'm[1].1': 17 });
   });
 
   it('warns of what is indexed at run time', () => {
     const { bindings, warnings } = split('--descriptor-scalar-replacement', materials(chain('%int_1 %int_0 %i')));
     expect(bindings).toEqual({ 'm[1].layers': 14 });
-    expect(warnings).toEqual([expect.stringContaining('m[1].layers keeps its one binding, because it is indexed at run time')]);
+    expect(warnings).toEqual([
+      expect.stringContaining('m[1].layers keeps its one binding, because it is indexed at run time'),
+    ]);
   });
 
   it('splits arrays of buffers but no buffer, and pairs their counters', () => {

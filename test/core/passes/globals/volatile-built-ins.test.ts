@@ -1,7 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { disassemble, optimize } from '../../../../src/core';
 
-function spread(model: string, builtIn: string, { memoryModel = 'GLSL450', env = 'spv1.5', after = [] as string[] } = {}) {
+function spread(
+  model: string,
+  builtIn: string,
+  { memoryModel = 'GLSL450', env = 'spv1.5', after = [] as string[] } = {},
+) {
   const source = `
     OpCapability Shader
     OpCapability RayTracingKHR

@@ -27,7 +27,8 @@ describe.skipIf(!hasTool('glslang'))("glslang's HLSL", () => {
     expect(runTool('glslang', args, source).status).toBe(0);
     return readFileSync(path);
   };
-  const complaint = (binary: Uint8Array) => spirvValComplaint(new Uint32Array(new Uint8Array(binary).buffer), 'vulkan1.1');
+  const complaint = (binary: Uint8Array) =>
+    spirvValComplaint(new Uint32Array(new Uint8Array(binary).buffer), 'vulkan1.1');
 
   it.each([
     [
@@ -157,7 +158,11 @@ describe('what cannot be made legal', () => {
   });
 
   it('is still recorded', () => {
-    const { failure, passes } = builtInOptimizer.record({ fileName: 'a', bytes: Buffer.from(ambiguous), flags: [FLAG] });
+    const { failure, passes } = builtInOptimizer.record({
+      fileName: 'a',
+      bytes: Buffer.from(ambiguous),
+      flags: [FLAG],
+    });
     expect(failure).toEqual({ kind: 'error', message: expect.stringMatching(CAUSE) as string });
     expect(passes.at(-1)?.name).toBe('fix-opextinst-opcodes');
     expect(optionsAmong([FLAG])).toEqual(['--before-hlsl-legalization']);

@@ -30,7 +30,8 @@ describe('prepare-resource-calls', () => {
 describe('fix-storage-class', () => {
   it("gives a chain its base's storage class, and leaves a right one", () => {
     const main = (type: string) => `%word = OpAccessChain ${type} %buffer %int_0 %int_0\nOpStore %word %i`;
-    const run = (type: string) => onHlsl('--fix-storage-class', resourceShader({ main: main(type) }), { skipValidation: true });
+    const run = (type: string) =>
+      onHlsl('--fix-storage-class', resourceShader({ main: main(type) }), { skipValidation: true });
     expect(run('%local_int').def('%word')).toBe('OpAccessChain %to_word %buffer %int_0 %int_0');
     expect(run('%to_word').changed).toBe(false);
   });
@@ -101,11 +102,17 @@ describe('legalize-multidim-array', () => {
   it('counts row by row', () => {
     const source = grid('%at = OpAccessChain %to_image %row %int_2\n%x = OpLoad %image %at');
     const { text } = legalized('--legalize-multidim-array', source, { skipValidation: true });
-    expect(text).toMatch(/(%\d+) = OpIMul %uint %i %uint_3\s+(%\d+) = OpIAdd %uint \1 %uint_2\s+%at = \S+ \S+ %grid \2\n/);
+    expect(text).toMatch(
+      /(%\d+) = OpIMul %uint %i %uint_3\s+(%\d+) = OpIAdd %uint \1 %uint_2\s+%at = \S+ \S+ %grid \2\n/,
+    );
   });
 
   it('declines when a row is loaded', () => {
-    const result = onHlsl('--legalize-multidim-array', grid('%all = OpLoad %image3 %row\n%x = OpCompositeExtract %image %all 1'), { env: 'spv1.3' });
+    const result = onHlsl(
+      '--legalize-multidim-array',
+      grid('%all = OpLoad %image3 %row\n%x = OpCompositeExtract %image %all 1'),
+      { env: 'spv1.3' },
+    );
     expect([result.changed, result.remarks]).toEqual([false, ['row-needed-whole']]);
   });
 });
@@ -156,7 +163,12 @@ describe('dedupe-interlock-invocation', () => {
 
   it('surrounds a selection', () => {
     const result = locking(branches(LOCKED));
-    expect([result.block('%entry').at(-3), result.block('%join')[0], result.count(BEGIN), result.count(END)]).toEqual([BEGIN, END, 1, 1]);
+    expect([result.block('%entry').at(-3), result.block('%join')[0], result.count(BEGIN), result.count(END)]).toEqual([
+      BEGIN,
+      END,
+      1,
+      1,
+    ]);
   });
 
   it('surrounds a loop, though its body runs on each path', () => {
