@@ -1,14 +1,12 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { History } from '../../src/main/store/history/history';
-import { builtInOptimizer } from '../../src/main/toolchains/optimizers/built-in';
-import { SUMS } from '../main/bisection/planted';
+import { recordPlanted } from '../main/bisection/planted';
 import { test } from './app';
 
 test('a comparison is shrunk to a session, whose report outlives a restart', async ({ app, page }) => {
   const history = new History(join(app.folder, 'history.db'));
-  const request = { fileName: 'secret.spvasm', bytes: new TextEncoder().encode(SUMS) };
-  const [a, b] = [['--ccp'], ['-O']].map((flags) => history.save(builtInOptimizer.record({ ...request, flags })));
+  const [a, b] = ['--ccp', '--eliminate-dead-code-aggressive'].map((flag) => history.save(recordPlanted([flag])));
   history.close();
   await page.evaluate((hash) => (location.hash = hash), `#/compare/${a}/${b}`);
   await page.getByRole('button', { name: 'Shrink' }).click();
@@ -21,8 +19,10 @@ test('a comparison is shrunk to a session, whose report outlives a restart', asy
   await page.getByRole('button', { name: 'Copy report' }).click();
   await expect(page.getByRole('region', { name: 'Shrunk' })).toContainText('Copied.');
   const report = await page.evaluate(() => navigator.clipboard.readText());
-  expect(report).toMatch(/gives a worse result[^]*spirscope opt --ccp bug\.spv[^]*with -O: the baseline/);
-  expect(report).not.toContain('secret');
+  expect(report).toMatch(
+    /gives a worse result[^]*spirscope opt --ccp bug\.spv[^]*with --eliminate-dead-code-aggressive: the baseline/,
+  );
+  expect(report).not.toMatch(/sums|twice/);
 
   await page.getByRole('link', { name: 'Show the report' }).click();
   const { hash } = new URL(page.url());
