@@ -20,7 +20,7 @@ const NOT_RUN = process.platform === 'linux' ? /\bCOMMAND\b/ : /\bCOMMAND\b|^ope
 /** These end with 1 when they find what they look for. */
 const GATE = /^(diff|compare|bisect .*--gpu)|--(fail-on|budget|(total-)?threshold)/;
 const GATE_MESSAGE =
-  /^(regression: |error: \d+ findings? of severity|error: .* budget|\d+ of \d+ modules|left out |kept in |warning: .* budget|$)/;
+  /^(regression: |error: \d+ findings? of severity|error: .* budget|\d+ of \d+ modules|left out |compiled \d+ shaders?|kept in |warning: .* budget|$)/;
 const TIME_LIMIT_MS = 120_000;
 
 function writeScript(name, command) {

@@ -23,6 +23,7 @@ const OTHERS = [
     apt: ['mesa-vulkan-drivers', 'libvulkan1'],
   },
   { name: 'spirv-cross', isThere: () => findTool('spirv-cross'), apt: ['spirv-cross'], brew: 'spirv-cross' },
+  { name: 'glslc', isThere: () => findTool('glslc'), apt: ['glslc'], brew: 'shaderc' },
   { name: 'RenderDoc and vkcube', isThere: hasRenderDoc, apt: ['python3-renderdoc', 'vulkan-tools', 'xvfb', 'xauth'] },
 ];
 

@@ -45,7 +45,11 @@ export class App {
       '--port',
       '0',
     ];
-    const host = (this.host = spawn(process.execPath, args, { cwd: this.folder, stdio: ['ignore', 'pipe', 'ignore'] }));
+    const host = (this.host = spawn(process.execPath, args, {
+      cwd: this.folder,
+      env: { ...process.env, XDG_CACHE_HOME: this.folder },
+      stdio: ['ignore', 'pipe', 'ignore'],
+    }));
     for await (const url of createInterface(host.stdout)) return this.page.goto(url);
     throw new Error('`spirscope serve` ended without printing its address');
   }

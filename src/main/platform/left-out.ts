@@ -28,7 +28,7 @@ const REASONS = {
   binary: { description: 'binary data that is not SPIR-V, or UTF-16 without a byte-order mark' },
   text: { description: 'source or other text that is not SPIR-V' },
   include: { description: 'source that is only for others to include' },
-  product: { description: 'a module that is named after a source beside it' },
+  product: { description: 'a module that is named after a source that is compiled' },
   excluded: { description: 'excluded by spirscope.json' },
   'version-control': { isFolder: true, description: 'the data of version control' },
   output: { isFolder: true, description: 'the output folder' },

@@ -3,14 +3,12 @@ import { InputError } from '../../core/base/errors';
 import { ARCHIVE_FILE } from '../../core/base/scene-file';
 import type { LoadedScene } from '../../core/exec/scenes';
 import { parseValue } from '../../core/exec/scenes/value-text';
-import { isBinary } from '../../core/spirv/binary';
 import { namingFile } from '../platform/file-errors';
 import { inputName, isStdin, withInput } from '../platform/io';
 import { outputGuard } from '../platform/output-guard';
 import { statsOf } from '../platform/outputs/places';
-import { readModuleInput, splitLabel } from '../sources/input';
-import type { SourceOptions } from '../sources/options';
-import { folderReader, normalPath, SceneFiles, type ReadFile } from './files';
+import { normalPath, SceneFiles } from './files';
+import { compilingReader, withStagesApart } from './compiled-stages';
 import { loadScene } from './load';
 import type { SceneOptions } from './options';
 import { isPlainInput, parseScene, type Scene } from './schema';
@@ -52,27 +50,6 @@ export function forOwnModule(scene: Scene): Scene {
   return scene.vertex || scene.fragment ? scene : { ...scene, shader: undefined };
 }
 
-/** Gives a shader's module in the place of its source. */
-function compilingReader({ shader, vertex, fragment }: Scene, folder: string, options: SourceOptions): ReadFile {
-  const read = folderReader(folder);
-  const stages = new Map(
-    (
-      [
-        [shader, options.stage],
-        [vertex?.shader, 'vert'],
-        [fragment?.shader, 'frag'],
-      ] as const
-    ).flatMap(([path, stage]) => (path === undefined ? [] : [[normalPath(path), stage] as const])),
-  );
-  return async (path) => {
-    if (!stages.has(path)) return read(path);
-    // It refuses what is no file, such as a pipe.
-    const bytes = await read(splitLabel(resolve(folder, path)).path);
-    if (isBinary(bytes)) return bytes;
-    return (await readModuleInput(resolve(folder, path), { ...options, stage: stages.get(path) })).bytes;
-  };
-}
-
 /** The scene that a command's options describe, which may be empty. `hasModule` if the command names a module. */
 export async function openScene(options: SceneOptions, { hasModule = true } = {}): Promise<OpenedScene> {
   const { input } = options;
@@ -83,7 +60,7 @@ export async function openScene(options: SceneOptions, { hasModule = true } = {}
   const given = input === undefined ? {} : await withInput(input, parseScene);
   // What --save-input writes has no names, so it would not do in the place of a scene.
   if (isFile && !isPlainInput(given)) outputGuard().noteInput(statsOf(input), { isKept: true });
-  const scene = withOptions(hasModule ? forOwnModule(given) : given, folder, options);
+  const scene = withOptions(withStagesApart(hasModule ? forOwnModule(given) : given), folder, options);
   const files = new SceneFiles(compilingReader(scene, folder, options));
   const load = (): Promise<LoadedScene> => loadScene(scene, files);
   const loaded = await (input === undefined ? load() : namingFile(inputName(input), load));

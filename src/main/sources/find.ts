@@ -31,6 +31,8 @@ interface Candidate {
   readonly file: FoundFile;
   readonly project: Project | undefined;
   readonly settings: Settings;
+  /** Undefined unless the project has a list. */
+  readonly isListed?: boolean;
   /** If it is text. */
   readonly compile?: CompileOptions;
 }
@@ -53,12 +55,12 @@ export async function findVariants(search: Search): Promise<FoundVariants> {
   // In any folder, since builds often have one of their own.
   const isBuilt = ({ path }: FoundFile): boolean => productsOf(basename(path)).some((name) => moduleNames.has(name));
   const includes = new Includes();
-  const sources = texts.flatMap(({ file, project, settings }): Source[] => {
+  const sources = texts.flatMap(({ file, project, settings, isListed }): Source[] => {
     const compile = compileOptionsOf(settings, options);
     const isNamed = languageOfFile(file.path) !== undefined;
     const isTaken = isAsked || project !== undefined;
     // A project that lists a file of its own extension has said that it is source.
-    const language = languageOf(file.path, compile) ?? (project?.hasList && compile.stage ? 'glsl' : undefined);
+    const language = languageOf(file.path, compile) ?? (isListed && compile.stage ? 'glsl' : undefined);
     const closure = isTaken && language && includes.closureOf(resolve(folder, file.path), compile.includeFolders);
     if (closure && (isNamed || [...closure.files.values()].some(({ code }) => SHADER_SIGNS.test(code))))
       return [{ file, project, settings, compile: isNamed ? compile : { ...compile, language }, closure }];
@@ -73,10 +75,13 @@ export async function findVariants(search: Search): Promise<FoundVariants> {
     return !reason;
   });
   const products = new Set(shaders.flatMap(({ file }) => productsOf(file.path)));
-  const others = modules.filter(({ file }) => {
-    const isProduct = products.has(file.path) || products.has(file.path.replace(/#[^/\\]*(?=\.spv$)/, ''));
-    if (isProduct) leaveOut(file, 'product');
-    return !isProduct;
+  const productNames = new Set(shaders.map(({ file }) => `${basename(file.path)}.spv`));
+  const others = modules.filter(({ file, isListed }) => {
+    const path = file.path.replace(/#[^/\\]*(?=\.spv$)/, '');
+    // With the source's whole name it may lie in a build's own folder.
+    const isProduct = products.has(path) || (!isListed && productNames.has(basename(path)));
+    if (isProduct || isListed === false) leaveOut(file, isProduct ? 'product' : 'unlisted');
+    return !isProduct && isListed !== false;
   });
 
   const variants: Variant[] = [];
@@ -113,27 +118,28 @@ async function withProjects(
 ): Promise<{ modules: Candidate[]; texts: Candidate[]; unreadable: FoundVariants['unreadable'] }> {
   const projects = new Map<string, Project | undefined>([['.', await readProject(projectFileFor(folder))]]);
   const all = [...found.modules, ...found.texts, ...found.unreadable].map(({ path }) => path);
-  for (const path of all.filter((each) => basename(each) === PROJECT_FILE)) {
+  const projectOf = (path: string): Project | undefined =>
+    projects.has(dirname(path)) ? projects.get(dirname(path)) : projectOf(dirname(path));
+  const isExcluded = (path: string): boolean => projectOf(path)?.settingsOf(resolve(folder, path)) === 'excluded';
+  for (const path of all.filter((each) => basename(each) === PROJECT_FILE).sort((a, b) => a.length - b.length)) {
+    // What a project excludes stays out, with any project of its own.
+    if (dirname(path) !== '.' && isExcluded(path)) continue;
     const project = await readProject(resolve(folder, path));
     project?.requireMatches(all.map((each) => resolve(folder, each)));
     projects.set(dirname(path), project);
   }
-  const projectOf = (path: string): Project | undefined =>
-    projects.has(dirname(path)) ? projects.get(dirname(path)) : projectOf(dirname(path));
   const candidates = (files: readonly FoundFile[], isModule: boolean): Candidate[] =>
     files.flatMap((file) => {
       const project = projectOf(file.path);
       const settings = project?.settingsOf(resolve(folder, file.path)) ?? {};
-      if (typeof settings === 'object') return { file, project, settings };
-      const isShader = isModule || (languageOfFile(file.path) && stageOf(basename(file.path), ''));
+      if (typeof settings === 'object') return { file, project, settings, isListed: project?.hasList || undefined };
+      if (isModule && settings === 'unlisted') return { file, project, settings: {}, isListed: false };
+      const isShader = languageOfFile(file.path) && stageOf(basename(file.path), '');
       leaveOut(file, settings === 'excluded' || isShader ? settings : 'text');
       return [];
     });
-  const unreadable = found.unreadable.filter(({ path }) => {
-    const isExcluded = projectOf(path)?.settingsOf(resolve(folder, path)) === 'excluded';
-    if (isExcluded) leaveOut({ path, size: 0 }, 'excluded');
-    return !isExcluded;
-  });
+  for (const { path } of found.unreadable) if (isExcluded(path)) leaveOut({ path, size: 0 }, 'excluded');
+  const unreadable = found.unreadable.filter(({ path }) => !isExcluded(path));
   return { modules: candidates(found.modules, true), texts: candidates(found.texts, false), unreadable };
 }
 

@@ -12,6 +12,8 @@ const CONTINUATION = /\\(?:\r\n?|\n)/g;
 const STRING_OR_COMMENT = /"[^"\r\n]*"|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 /** Without a name if a macro gives it. */
 const INCLUDE = /(?:#[ \t]*include(?:_next)?\b|\b__has_include\w*\s*\()[ \t]*(?:"([^"\r\n]+)"|<([^>\r\n]+)>)?/g;
+/** glslang then looks beside the file that this names. */
+const MOVING_LINE = /#[ \t]*line\b.*"[^"\r\n]*[/\\]/;
 const SLANG_IMPORT = /\b(?:import|__import|__include|implementing)\s+(?:"([^"\r\n]+)"|([\w.]+))\s*;/g;
 
 export interface SourceText {
@@ -56,6 +58,7 @@ function readSource(path: string): SourceText {
     .flatMap((name) => [name, name.replaceAll('_', '-')])
     .flatMap((name) => [name, `${name}.slang`, `${name}.slang-module`]);
   const includes = [...included, ...imported].flatMap((name) => [name, name?.replaceAll('\\', '/')]);
+  if (included.length > 0 && MOVING_LINE.test(code)) includes.push(undefined);
   return { code, hash: sha256(bytes), includes: [...new Set(includes)] };
 }
 

@@ -16,6 +16,8 @@ export interface SourceOptions {
   readonly compiler?: string;
   readonly compilerFlags?: readonly string[];
   readonly sources?: boolean;
+  /** Other options of a command, which are the defaults for `entryPoint` and `vulkan`. */
+  readonly entry?: string;
   readonly targetEnv?: string;
   /** The settings beside this history say where the compilers are. */
   readonly db?: string;
@@ -40,7 +42,7 @@ const OPTIONS = [
 
 const SOURCES = new Option(
   '--sources',
-  "Compile a folder's source though it also holds modules, as any option above does. A module that is named after a source beside it is then left out",
+  "Compile a folder's source though it also holds modules, as any option above does. A module that is named after a source is then left out",
 ).helpGroup(GROUP);
 
 export function withSourceOptions(command: Command, { takesFolder = false } = {}): Command {

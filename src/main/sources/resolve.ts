@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { UsageError } from '../../core/base/errors';
-import { moduleFormOf } from '../../core/spirv/loading/load';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError, UsageError } from '../../core/base/errors';
+import { foreignFormatOf } from '../../core/spirv/loading/foreign-formats';
+import { HEAD_BYTES, moduleFormOf } from '../../core/spirv/loading/load';
 import { namingFile } from '../platform/file-errors';
 import { inputName, isStdin } from '../platform/io';
 import { counted, warnAbout } from '../platform/terminal';
@@ -48,9 +50,10 @@ function listed(path: string, variants: readonly Variant[]): string {
 /** `bytes` are the file's. */
 export async function resolveInput(
   { path, label, bytes }: Named & { readonly bytes: Uint8Array },
-  options: SourceOptions,
+  given: SourceOptions,
   { debugInfo = 'none', isShipped, isRecorded, takesArrays }: Needs,
 ): Promise<ModuleInput> {
+  const options = { ...given, entryPoint: given.entryPoint ?? /^[A-Za-z_]\w*(?=:|$)/.exec(given.entry ?? '')?.[0] };
   const context = { settings: new SettingsStore(options.db ?? defaultHistoryPath()), debugInfo };
   const name = inputName(nameOf({ path, label }));
   // What cannot be read again, and has no folder of its own.
@@ -73,6 +76,12 @@ export async function resolveInput(
       `of its ${variants.length} permutations this is the first, ${nameOf({ path, label: variant.label })}`,
     ]);
   const { optimize, budgets, disable, compile } = variant;
+  if (
+    !compile &&
+    !moduleFormOf(bytes) &&
+    foreignFormatOf(legacyHookDecode(bytes.subarray(0, HEAD_BYTES)))?.description.startsWith('shader source')
+  )
+    throw new InputError(`${name}: not SPIR-V: this looks like shader source; --language or --stage has it compiled`);
   const settings = { optimize, budgets, disable, path: variant.isArray ? undefined : path };
   if (compile && isRecorded) {
     const module = await compileIfSource(

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Help, type Option } from 'commander';
 import { version } from '../../../../package.json';
 import { addLaunchCommands } from './commands';
 import { stderr, stdout } from '../../platform/terminal';
@@ -12,10 +12,24 @@ export async function createProgram(): Promise<Command> {
     .option('--db <FILE>', 'The history to use in place of the per-user one')
     .helpOption('-h, --help', 'Print this help')
     .helpCommand('help [COMMAND]', 'Print the help of a command')
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureHelp({ showGlobalOptions: true, groupItems: ownGroupFirst, subcommandTerm: (command) => command.name() })
     .configureOutput({ writeOut: (text) => stdout().write(text), writeErr: (text) => stderr().write(text) })
     .exitOverride();
   for (const { commands } of await loadFeatures()) (await commands?.())?.addCommands(program);
   addLaunchCommands(program);
   return program;
+}
+
+/** A command's own options come before those that it shares, which have a heading. */
+function ownGroupFirst<Item extends Command | Option>(
+  all: Item[],
+  visible: Item[],
+  groupOf: (item: Item) => string,
+): Map<string, Item[]> {
+  const isShared = (item: Item): number => Number(groupOf(item) !== 'Options:');
+  return new Help().groupItems(
+    all.toSorted((a, b) => isShared(a) - isShared(b)),
+    visible,
+    groupOf,
+  );
 }

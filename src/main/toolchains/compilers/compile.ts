@@ -5,7 +5,7 @@ import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js
 import { embeddedFiles } from '../../../core/analysis/source/embedded';
 import { languageOf, LANGUAGES, stageOf } from '../../../core/analysis/source/languages';
 import { SourceFiles } from '../../../core/analysis/source/source-files';
-import { UsageError } from '../../../core/base/errors';
+import { InputError, UsageError } from '../../../core/base/errors';
 import { getOrAdd } from '../../../core/base/maps';
 import { parseModule } from '../../../core/ir/parse';
 import { readBinary } from '../../../core/spirv/binary';
@@ -141,6 +141,10 @@ async function compileFile(
     const report = await reportOf(messages, { name: input, text }, folder);
     throw new CompileError(headline, messages.map(formatMessage).join('\n'), report);
   }
+
+  // For HLSL, glslang only warns, and writes a shader that does nothing.
+  if (printed.includes('Entry point not found'))
+    throw new InputError(`${fileName}: it has no function ${options.entryPoint ?? 'main'}, so name its entry point`);
 
   const bytes = module ?? (await readInputFile(output));
   const names = await namingFile(`the output of ${compiler.name}`, () => namesIn(bytes));
