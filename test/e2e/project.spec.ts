@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './app';
+import { expect } from '@playwright/test';
+import { test } from './app';
 
 const SHADER = `#version 310 es
 layout(location = 0) in vec4 position;
