@@ -17,7 +17,7 @@ import { Shader } from './shader/shader';
 export { Catalog, stageOf } from './shader/catalog';
 export { formatScalar, formatValue } from './interpreter/state/format';
 export { describePlace, inputToJson, type Input, type InputValue, type PlainInput } from './resources/input';
-export { createEngine } from './engine/create-engine';
+export { createEngine } from './create-engine';
 export { Ending, type Engine, type EngineOptions, type StageSlot } from './engine/engine';
 export { inputForLanes } from './engine/lanes';
 export { Explorer } from './search/explorer';

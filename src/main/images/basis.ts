@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { compileFunction } from 'node:vm';
-import type { Shape } from './shape';
+import type { Shape } from './texels/shape';
 
 interface BasisFile {
   isValid(): boolean;

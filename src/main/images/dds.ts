@@ -1,7 +1,7 @@
 // Microsoft's programming guide for DDS gives the layout. The libraries for it know few formats, and no arrays or volumes.
 import { InputError } from '../../core/base/errors';
 import { need } from './bytes';
-import { allocateLevel, checkShape, type Shape, sidesAt, type Decoded } from './shape';
+import { allocateLevel, checkShape, type Shape, sidesAt, type Decoded } from './texels/shape';
 import { decodeSlices, type TexelFormat } from './texels/texel-format';
 import { uncompressed } from './texels/uncompressed';
 import { combine, namedFormat } from './texels/vulkan-formats';

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/base/errors';
 import { withMipLevels } from '../../core/exec/textures/mip-levels';
 import type { Texture } from '../../core/exec/textures/texture';
-import { type Decoded, isEightBit } from './shape';
+import { type Decoded, isEightBit } from './texels/shape';
 
 interface FileKind {
   readonly name: string;

@@ -1,7 +1,7 @@
 // The framing of an OpenEXR file. three.js decodes its chunks, but checks no size and knows few names of channels.
 import { InputError } from '../../core/base/errors';
 import { inflateAtMost, need } from './bytes';
-import { checkShape, flatShape, MAX_IMAGE_BYTES, type Shape } from './shape';
+import { checkShape, flatShape, MAX_IMAGE_BYTES, type Shape } from './texels/shape';
 
 const enum Flag {
   Tiled = 0x2,

@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { FloatType, RGBAFormat } from 'three/src/constants.js';
 import { InputError } from '../../core/base/errors';
 import { type ExrChannel, type ExrImage, readExrImage, UINT } from './exr-file';
-import { allocateLevel, type Decoded } from './shape';
+import { allocateLevel, type Decoded } from './texels/shape';
 
 const SPARE_MILLISECONDS = 10_000;
 const SLOWEST_SAMPLES_PER_MILLISECOND = 200;

@@ -1,7 +1,7 @@
 import jpeg from 'jpeg-js';
 import { InputError } from '../../core/base/errors';
 import { need } from './bytes';
-import { allocateLevel, checkShape, flatShape, type Shape, type Decoded } from './shape';
+import { allocateLevel, checkShape, flatShape, type Shape, type Decoded } from './texels/shape';
 
 const START_OF_SCAN = 0xda;
 const END_OF_IMAGE = Buffer.from([0xff, 0xd9]);

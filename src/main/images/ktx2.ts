@@ -12,7 +12,7 @@ import { ZSTDDecoder } from 'zstddec';
 import { InputError } from '../../core/base/errors';
 import { transcodeBasis } from './basis';
 import { inflateAtMost, need } from './bytes';
-import { allocateLevel, checkShape, type Shape, sidesAt, type Decoded } from './shape';
+import { allocateLevel, checkShape, type Shape, sidesAt, type Decoded } from './texels/shape';
 import { swizzled } from './swizzle';
 import { decodeSlices, type TexelFormat } from './texels/texel-format';
 import { namedFormat, VULKAN_FORMATS } from './texels/vulkan-formats';

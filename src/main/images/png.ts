@@ -1,7 +1,7 @@
 import { PNG } from 'pngjs';
 import { srgbToLinear } from '../../core/exec/textures/srgb';
 import { inflateAtMost, need } from './bytes';
-import { allocateLevel, checkShape, flatShape, type Decoded } from './shape';
+import { allocateLevel, checkShape, flatShape, type Decoded } from './texels/shape';
 
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 /** Where each pass starts and how it steps: x, y, then their steps. */

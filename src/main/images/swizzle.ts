@@ -1,6 +1,6 @@
 import type { Texels } from '../../core/exec/textures/texture';
 import { srgbToLinear } from '../../core/exec/textures/srgb';
-import { allocateLevel, checkShape, type Shape, type Decoded } from './shape';
+import { allocateLevel, checkShape, type Shape, type Decoded } from './texels/shape';
 
 /** The texture as a view shows it whose components are such as `bgr1`. */
 export function swizzled(shape: Shape, levels: readonly Texels[], swizzle: string): Decoded {

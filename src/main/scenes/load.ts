@@ -5,7 +5,7 @@ import { moduleOf, type LoadedBinding, type LoadedScene, type LoadedStage } from
 import { describeTexture } from '../../core/exec/scenes/images';
 import { DEFAULT_SAMPLER, type Sampler } from '../../core/exec/textures/sampler';
 import { allocateTexels, COMPONENTS, type Texture } from '../../core/exec/textures/texture';
-import { checkShape } from '../images/shape';
+import { checkShape } from '../images/texels/shape';
 import { normalPath, type SceneFiles } from './files';
 import { loadDraw } from './load-draw';
 import type { Scene, SceneBinding, SceneSampler, SceneStage } from './schema';

@@ -4,7 +4,7 @@ import { InputError } from '../../core/base/errors';
 import { inputToJson } from '../../core/exec/resources/input';
 import type { NamedValue } from '../../core/exec/scenes';
 import { ADDRESS_MODES, COMPARISONS, FILTERS } from '../../core/exec/textures/sampler';
-import { MAX_IMAGE_SIDE } from '../images/shape';
+import { MAX_IMAGE_SIDE } from '../images/texels/shape';
 import { parseJsonFile } from '../platform/json-file';
 import { inputSchema } from '../store/input-file';
 import { dispatchSchema, drawSchema } from './draw-schema';

@@ -1,6 +1,6 @@
 import type { Encoding } from '../../../core/exec/textures/texture';
 import { type Channel, type Format, readChannel } from '../../../core/tools/picture/formats';
-import { isEightBit } from '../shape';
+import { isEightBit } from './shape';
 import { bitsAt, type TexelFormat } from './texel-format';
 
 function encodingOf({ kind, channels }: Format): Encoding {

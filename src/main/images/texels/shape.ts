@@ -1,5 +1,5 @@
-import { InputError } from '../../core/base/errors';
-import { allocateTexels, type Encoding, sideAt, type Texels, type Texture } from '../../core/exec/textures/texture';
+import { InputError } from '../../../core/base/errors';
+import { allocateTexels, type Encoding, sideAt, type Texels, type Texture } from '../../../core/exec/textures/texture';
 
 /** A 1D image may be longer, since it also fills a texel buffer. */
 export const MAX_IMAGE_SIDE = 32_768;

@@ -1,11 +1,11 @@
-import { Halt } from '../interpreter/state/results';
-import type { Input } from '../resources/input';
-import type { Shader } from '../shader/shader';
-import { NotCompiled } from './compiled/code/code';
-import { CompiledEngine, isMalformed } from './compiled/compiled-engine';
-import type { Engine, EngineOptions } from './engine';
-import { InterpretedEngine } from './interpreted';
-import { stageOf } from './stage';
+import { Halt } from './interpreter/state/results';
+import type { Input } from './resources/input';
+import type { Shader } from './shader/shader';
+import { NotCompiled } from './engine/compiled/code/code';
+import { CompiledEngine, isMalformed } from './engine/compiled/compiled-engine';
+import type { Engine, EngineOptions } from './engine/engine';
+import { InterpretedEngine } from './engine/interpreted';
+import { stageOf } from './engine/stage';
 
 /** For host workers. Where generated code is forbidden, as in the page, it gives the interpreter. */
 export function createEngine(shader: Shader, input: Input, options: EngineOptions = {}): Engine {
