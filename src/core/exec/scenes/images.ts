@@ -38,8 +38,10 @@ function hasShape({ dimension, isArrayed }: ImageType, { width, height, depth, l
 export function fitTexture(target: Target, type: ImageType, texture: Texture, file: string): Texture {
   const name = labelOf(target);
   const isFlat = type.dimension === '3d' && texture.dimension !== '3d';
-  if (isFlat || !hasShape(type, texture))
-    throw new InputError(`${name} is a ${describeImageType(type)}, but ${file} is ${describeTexture(texture)}`);
+  if (isFlat || !hasShape(type, texture)) {
+    const held = `${texture.dimension.replace('d', 'D')} image of ${describeTexture(texture)}`;
+    throw new InputError(`${name} is a ${describeImageType(type)}, but ${file} is a ${held}`);
+  }
   const numbers = numbersOf(texture.encoding);
   if (numbers !== type.numbers)
     throw new InputError(`${name} reads ${NUMBERS[type.numbers]}, but ${file} holds ${NUMBERS[numbers]}`);
