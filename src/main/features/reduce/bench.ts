@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { HeaderWord, Version } from '../../../core/spirv/binary';
+import { HeaderWord } from '../../../core/spirv/binary';
 import { parseTargetEnv } from '../../../core/spirv/target-env';
 import { impliedOptions, isSharedOption, settingsOf } from '../../toolchains/spirv-opt/plan';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
@@ -12,8 +12,8 @@ const VULKAN = ['vulkan1.0', 'vulkan1.1', 'vulkan1.1spv1.4', 'vulkan1.2', 'vulka
 const ANY_LAYOUT = '--skip-block-layout';
 
 /** The rules that a module may well have been made for, the strictest first. */
-function vulkanRulesFor(version: Version): string[][] {
-  const oldest = VULKAN.find((name) => parseTargetEnv(name).version >= version)!;
+function vulkanRulesFor(version: number): string[][] {
+  const oldest = VULKAN.find((name) => (parseTargetEnv(name).version as number) >= version)!;
   return [[], ['--relax-block-layout'], ['--scalar-block-layout'], [ANY_LAYOUT]].map((more) => [
     `--target-env=${oldest}`,
     ...more,

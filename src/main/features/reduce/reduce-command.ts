@@ -79,7 +79,8 @@ export async function reduceCommand(args: readonly string[], options: ReduceOpti
   if ('verdict' in result) {
     process.exitCode = result.verdict === 'cleared' ? ExitCode.Failed : ExitCode.Inconclusive;
     if (json) printJson({ before: null, after: null, culprit: null, ...result });
-    return say(`${result.verdict}, so there is nothing to reduce: ${result.reason}`);
+    say(`${result.verdict}, so there is nothing to reduce: ${result.reason}`);
+    return;
   }
   save(result.best);
   if (json) printJson(result.reduction);
@@ -168,7 +169,10 @@ function summaryOf({ before, after, culprit, flags, notes }: Reduction): string 
 
 async function saveReproducer(folder: string, shrunk: Shrunk, releases: Request['releases']): Promise<void> {
   const report = await interruptibly((signal) => reportOn(shrunk, releases, signal));
-  if (!report) return say('no report was saved, since the module still holds text of the original');
+  if (!report) {
+    say('no report was saved, since the module still holds text of the original');
+    return;
+  }
   const { best, reduction } = shrunk;
   const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
   const files = {

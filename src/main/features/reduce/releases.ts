@@ -31,7 +31,8 @@ async function answerOf(
   const examiner = new Examiner({ ...fault.bench, optimizer }, signal);
   try {
     const seen = await symptomIn(examiner, fault, best);
-    return isSame(seen, fault.symptom) ? 'has the fault' : seen ? 'fails in another way' : 'does not have it';
+    if (!seen) return 'does not have it';
+    return isSame(seen, fault.symptom) ? 'has the fault' : 'fails in another way';
   } catch (error) {
     if (error instanceof RefusedFlagsError) return 'does not take these flags';
     throw error;

@@ -9,7 +9,7 @@ import { findFault, shrink } from './shrink';
 
 const STOP_POLL_MILLISECONDS = 50;
 
-export interface ShrunkSession {
+interface ShrunkSession {
   readonly reduction: Reduction;
   readonly report: string | undefined;
   readonly recording: Recording;

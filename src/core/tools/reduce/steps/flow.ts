@@ -112,7 +112,10 @@ export const blocks: Step = {
   units: ({ ir, code }) => code.filter((inst) => ir.op(inst) === Op.Branch).map((inst) => ({ inst })),
   apply({ ir, editor }, { inst }) {
     const [block, next] = [ir.blockOf(inst), ir.arg(inst, 0)];
-    if (canTakeSuccessor(editor, block)) return joinSuccessor(editor, block);
+    if (canTakeSuccessor(editor, block)) {
+      joinSuccessor(editor, block);
+      return;
+    }
     const isEmpty = ir.body(block).length === 1 && block !== ir.entryBlock(ir.functionOf(inst));
     const sources = predecessorsOf(ir, block);
     if (!isEmpty || block === next || ir.users(block).some((user) => isMerge(ir.op(user)))) return;
