@@ -51,7 +51,8 @@ const REPORT_FILE = 'report.md';
 const CONTENTS: Contents = {
   [REPORT_FILE]: {},
   [ASSEMBLY_FILE]: { form: 'assembly' },
-  'bug.spv': { form: 'binary' },
+  // The report's command writes bug.spv.
+  'small.spv': { form: 'binary' },
   'input.json': {},
 };
 
@@ -178,7 +179,7 @@ async function saveReproducer(folder: string, shrunk: Shrunk, releases: Request[
   const files = {
     [REPORT_FILE]: encode(report.text),
     [ASSEMBLY_FILE]: encode(report.assembly),
-    'bug.spv': writeBinary(best.words),
+    'small.spv': writeBinary(best.words),
     ...(reduction.input && { 'input.json': encode(inputToJson(reduction.input)) }),
   };
   await saveFiles(folder, CONTENTS, withFacts(files, { flags: reduction.flags }));

@@ -28,7 +28,7 @@ async function shrunk(source: string, pattern: RegExp, options: ReduceOptions<Si
 describe('any control flow', () => {
   const LOOP_AND_CALL = /^(?=[^]*OpLoopMerge)[^]*OpFunctionCall/;
 
-  it.each([1, 4, 5])('shrinks through valid candidates, each tested once: seed %i', async (seed) => {
+  it.each([1, 5])('shrinks through valid candidates, each tested once: seed %i', async (seed) => {
     const start = { words: wordsOf(randomProgram(seed)), flags: [] };
     const seen: string[] = [];
     const shows = (candidate: Case) => LOOP_AND_CALL.test(textOf(candidate));

@@ -79,7 +79,7 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('with spirv
     expect([result.before > 70, result.after <= 36]).toEqual([true, true]);
 
     const report = space.read('bug/report.md').toString();
-    const saved = ['bug.spvasm', 'bug.spv', 'input.json', 'reproducer.json'].map((name) => space.read(`bug/${name}`));
+    const saved = ['bug.spvasm', 'small.spv', 'input.json', 'reproducer.json'].map((name) => space.read(`bug/${name}`));
     expect([report, ...saved].join()).not.toMatch(/secret/i);
     expect(report).not.toMatch(/\/\w/);
     expect(report).toMatch(/expected: 2\ngot: +1\n[^]*: has the fault\n[^]*: does not have it\n[^]*\[\[unroll\]\]/);
