@@ -45,7 +45,7 @@ jobs:
           init-shell: none
       - name: Install the CPU Vulkan driver
         if: runner.os == 'Linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq mesa-vulkan-drivers libvulkan1
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq mesa-vulkan-drivers libvulkan1 glslc
 
       - run: npm test
       - run: npm run typecheck

@@ -1,6 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { resourcesDirectory } from '../../src/main/platform/paths';
+import { byteArray, wordArray } from '../support/c-arrays';
 import { test } from './app';
 
 const SHADER = `#version 310 es
@@ -41,4 +43,11 @@ test('a project opens as a tree, and a permutation as a session with its options
   await app.run();
   const code = await app.show('Decompiled');
   await expect(code).toContainText('sin(position)');
+
+  const module = readFileSync(join(resourcesDirectory, 'samples', 'skinning.vert.spv'));
+  await page.getByRole('link', { name: 'SpirScope' }).click();
+  await app.drop('blobs.h', wordArray(module) + byteArray(module));
+  await expect(rows).toHaveText([/^Shader/, /^blobs.h/, /^a_spv/, /^shaderSame as a_spv/]);
+  await page.getByRole('button', { name: 'a_spv', exact: true }).click();
+  await app.run();
 });

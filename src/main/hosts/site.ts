@@ -43,7 +43,13 @@ export function createSite(workbench: Workbench): Hono {
   return site;
 }
 
-/** The fragment of the address at which the page shows a session, or else its start screen. */
-export function pageFragment(sessionId: number | undefined): string {
-  return sessionId === undefined ? '' : `#/session/${sessionId}`;
+/** What the page is to show first. */
+export interface Opening {
+  readonly session?: number;
+  readonly analysis?: number;
+}
+
+/** The fragment of the address at which the page shows that, or else its start screen. */
+export function pageFragment({ session, analysis }: Opening): string {
+  return session !== undefined ? `#/session/${session}` : analysis !== undefined ? `#/analysis/${analysis}` : '';
 }

@@ -40,7 +40,9 @@ const MAX_ROW_MESSAGES = 3;
 /** For the row of a report, which names the file itself. `names` are what the error may call that. */
 export function inOneLine(error: Error, names: readonly string[]): InputError {
   const said = error instanceof ProgramError ? error.said.split('\n').filter(Boolean).slice(0, MAX_ROW_MESSAGES) : [];
-  const headline = error instanceof ProgramError ? error.headline : error.message;
+  const whole = error instanceof ProgramError ? error.headline : error.message;
+  // A compiler's messages say more than its status does.
+  const headline = error instanceof CompileError ? whole.replace(/,? failed with status \d+$/, '') : whole;
   const name = names.find((each) => headline.startsWith(`${each}: `));
   const text = [headline.slice(name === undefined ? 0 : name.length + 2), said.join('; ')].filter(Boolean).join(': ');
   return new InputError(text, { cause: error });

@@ -4,3 +4,4 @@ import { task } from '../platform/jobs/task';
 export const findVariants = task('findVariants', () => import('./find'));
 export const shipModule = task('shipModule', () => import('./ship'));
 export const offerFor = task('offerFor', () => import('./offer'));
+export const keepIfSeveral = task('keepIfSeveral', () => import('./uploads'));

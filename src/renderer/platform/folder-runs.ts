@@ -1,4 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { FolderRunProgress } from '../../main/folders/runner';
 import type { FolderRunSummary } from '../../main/store/history/folder-run';
 import { api, bodyOf, queryClient } from './client';
@@ -10,6 +12,11 @@ const KEY = 'folder-runs';
 const POLLING_MILLISECONDS = { progress: 300, results: 2000, list: 1000 };
 
 export const folderRuns = api['folder-runs'];
+
+/** The form of a folder's analysis. `gpu` is empty for none. Until the user has chosen, it is that of the settings. */
+export const useAnalysedFolder = create<{ readonly folder: string; readonly gpu?: string }>()(
+  persist(() => ({ folder: '' }), { name: 'analysed-folder' }),
+);
 
 /** Each kind has a screen of its name. */
 export function folderRunAddress({ kind, id }: Pick<FolderRunSummary, 'kind' | 'id'>): string {

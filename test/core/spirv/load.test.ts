@@ -79,7 +79,7 @@ describe('loadWords', () => {
     [
       'two arrays',
       'a = {0x07230203};\nb = {0x07230203};',
-      'line 2, column 6: a second module starts here; open the file by its path, as a folder',
+      'line 2, column 6: a second module starts here; only a header on disk may hold several',
     ],
     ['an undefined id', SHADER.replace('None %fn', 'None %fun'), "line 11, column 31: undefined id '%fun'"],
     ['an id defined twice', SHADER.replace('%entry', '%fn'), "line 12, column 1: '%fn' is defined twice"],

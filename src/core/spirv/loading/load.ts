@@ -38,7 +38,7 @@ export function loadWords(bytes: Uint8Array, options: LoadOptions = {}): LoadedM
   const lists = listsIn(text);
   if (lists.length === 0) throw refusalOf(lexer);
   if (lists.length > 1)
-    throw lexer.error('a second module starts here; open the file by its path, as a folder', lists[1].start);
+    throw lexer.error('a second module starts here; only a header on disk may hold several', lists[1].start);
   return { words: readBinary(readNumberList(text, lists[0])) };
 }
 

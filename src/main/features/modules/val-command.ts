@@ -1,11 +1,12 @@
-import { VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
+import { optionsAmong, parseFlags, VALIDATOR_OPTIONS, VERIFIER_OPTIONS } from '../../../core/pipeline/flags';
 import { describeProblem, locateProblems, summarizeProblems } from '../../../core/verifier/problems';
 import { readModule, truncationHint, type ReadOptions } from '../../../core/verifier/read-module';
 import { findSpirvVal } from '../../toolchains/spirv-val/spirv-val';
 import { describeChecks, judge } from '../../toolchains/spirv-val/verdict';
+import { namingFile } from '../../platform/file-errors';
 import { inputName } from '../../platform/io';
 import { ExitCode, printJson, say } from '../../platform/terminal';
-import { withModule } from '../../sources/input';
+import { readModuleInput } from '../../sources/input';
 import type { SourceOptions } from '../../sources/options';
 
 export interface ValOptions extends ReadOptions, SourceOptions {
@@ -13,8 +14,11 @@ export interface ValOptions extends ReadOptions, SourceOptions {
   readonly json?: boolean;
 }
 
-export async function val(input: string, options: ValOptions): Promise<void> {
-  const source = await withModule(input, options, (bytes) => readModule(bytes, options));
+export async function val(input: string, given: ValOptions): Promise<void> {
+  const { bytes, optimize = [] } = await readModuleInput(input, given, { hasSettings: true });
+  // A project's optimizer flags say which layouts its device takes.
+  const options = { ...parseFlags(optionsAmong(optimize)), ...given };
+  const source = await namingFile(inputName(input), () => readModule(bytes, options));
   const { diagnostics, checks } = judge(source.ir, options, findSpirvVal([]), flagsOf(options));
   const problems = locateProblems(source, diagnostics);
   if (problems.length > 0) process.exitCode = ExitCode.Failed;

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
+import { isCodeName } from '../../../core/base/code-file';
 import { action, OUTPUT, OUTPUT_FLAGS } from '../../platform/cli/common';
 import { takeOptimizerArguments } from '../../toolchains/optimizers/optimizer-arguments';
 import { withSourceOptions } from '../../sources/options';
-import { formOfOutput } from './output-form';
 
 export function addCommands(program: Command): void {
   takeOptimizerArguments(withSourceOptions(program.command('opt'), { takesFolder: true }))
@@ -12,7 +12,7 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--out-dir <DIR>', "Where a folder's modules go").conflicts('output'))
     .action(
       action('opt', () => import('./opt-command'), {
-        output: (path) => ({ form: formOfOutput(path), isInPlace: true }),
+        output: (path) => ({ form: isCodeName(path) ? 'array' : 'binary', isInPlace: true }),
       }),
     );
 }

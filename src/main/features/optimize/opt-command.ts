@@ -1,3 +1,4 @@
+import { isCodeName } from '../../../core/base/code-file';
 import { UsageError } from '../../../core/base/errors';
 import { optimizeBytes } from '../../../core/pipeline/optimize';
 import { arraysIn, moduleFormOf } from '../../../core/spirv/loading/load';
@@ -8,7 +9,6 @@ import { printReport, warnAbout } from '../../platform/terminal';
 import { optimizeSooner } from '../../platform/cli/warm-up';
 import { flagsWith, folderOf, readModuleInput, shelfOf } from '../../sources/input';
 import { withTargetOf, type SourceOptions } from '../../sources/options';
-import { formOfOutput } from './output-form';
 
 export interface OptOptions extends SourceOptions {
   readonly output?: string;
@@ -24,7 +24,7 @@ export async function opt(args: readonly string[], given: OptOptions): Promise<v
   if (outDir && shelf) return (await import('./opt-folder')).optimizeFolder(shelf, outDir, flags, options);
   if (!output) throw new UsageError(`${inputName(input)} is not a folder: use -o in place of --out-dir`);
   if ((await folderOf(input)) !== undefined) throw new UsageError(`${input} is a folder: use --out-dir in place of -o`);
-  const isToCode = formOfOutput(output) === 'array';
+  const isToCode = isCodeName(output);
   const takesArrays = isToCode || isStdout(output);
   const { bytes, ...settings } = await readModuleInput(input, options, { hasSettings: true, takesArrays });
   const isHeader = isToCode ? moduleFormOf(bytes) === 'array' : arraysIn(bytes).length > 0;

@@ -8,7 +8,7 @@ import { writeSessionFile } from '../../store/session-file/write';
 import { parseCompileOptions } from '../../toolchains/compilers/compile';
 import { knownChoice } from '../../toolchains/optimizers/known';
 import type { Services } from '../services';
-import { offerFor } from '../../sources/tasks';
+import { keepIfSeveral, offerFor } from '../../sources/tasks';
 import { startRun } from './runs';
 import { SAMPLES } from './samples';
 import { setupOf } from './setup';
@@ -65,6 +65,11 @@ export function runRoutes(services: Services) {
     .get('/offer', query({ path: z.string() }), async (c) =>
       c.json(await services.jobs.run(offerFor, c.req.valid('query').path)),
     )
+    .post('/header', form(z.object({ file: z.instanceof(File) })), async (c) => {
+      const { file } = c.req.valid('form');
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      return c.json(await services.jobs.run(keepIfSeveral, { name: file.name, bytes }));
+    })
     .post('/:runId/cancel', (c) => {
       activities.cancel(c.req.param('runId'));
       return c.json({});

@@ -9,18 +9,22 @@ export const READY_LINE = 'SpirScope is ready';
 export interface LaunchRequest {
   readonly db?: string;
   readonly session?: number;
+  /** That of a folder, in the history. */
+  readonly analysis?: number;
   readonly file?: string;
 }
 
-export function launchArguments({ db, session }: Omit<LaunchRequest, 'file'>): string[] {
-  return [...(db === undefined ? [] : [`--db=${db}`]), ...(session === undefined ? [] : [`--session=${session}`])];
+export function launchArguments({ db, session, analysis }: Omit<LaunchRequest, 'file'>): string[] {
+  return Object.entries({ db, session, analysis }).flatMap(([name, value]) =>
+    value === undefined ? [] : `--${name}=${value}`,
+  );
 }
 
 /** `isDefaultApp` says that Electron was given the app's folder as its first argument. */
 export function parseLaunchRequest(argv: readonly string[], isDefaultApp: boolean): LaunchRequest {
   const { values, positionals } = parseArgs({
     args: argv.slice(1),
-    options: { db: { type: 'string' }, session: { type: 'string' } },
+    options: { db: { type: 'string' }, session: { type: 'string' }, analysis: { type: 'string' } },
     // Chromium's switches come on the same command line.
     strict: false,
   });
@@ -28,6 +32,7 @@ export function parseLaunchRequest(argv: readonly string[], isDefaultApp: boolea
   return {
     db: typeof values.db === 'string' ? resolve(values.db) : undefined,
     session: typeof values.session === 'string' ? Number(values.session) : undefined,
+    analysis: typeof values.analysis === 'string' ? Number(values.analysis) : undefined,
     file: file === undefined ? undefined : pathOf(file),
   };
 }

@@ -82,15 +82,16 @@ async function start(): Promise<void> {
 
   const window = createWindow();
   guardDownloads(window, historyPath);
-  serveRequest = ({ file, session }) => {
+  serveRequest = ({ file, session, analysis }) => {
     if (window.isDestroyed()) return;
     if (file !== undefined) workbench.send({ type: 'open-file', path: file });
     if (session !== undefined) workbench.send({ type: 'open-session', id: session });
+    if (analysis !== undefined) workbench.send({ type: 'show-screen', screen: `analysis/${analysis}` });
     if (window.isMinimized()) window.restore();
     window.focus();
   };
   earlyRequests.forEach(serveRequest);
-  await window.loadURL(`${SCHEME}://app/${pageFragment(launch.session)}`).catch((error: unknown) => {
+  await window.loadURL(`${SCHEME}://app/${pageFragment(launch)}`).catch((error: unknown) => {
     // Closing the window also ends the load.
     if (!window.isDestroyed()) throw error;
   });

@@ -2,12 +2,10 @@ import './analysis.css';
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useMemo, useState, type ReactNode, type SubmitEvent } from 'react';
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { describeSource } from '../../../core/tools/gpu/driver-metrics';
 import type { FolderRunProgress } from '../../../main/folders/runner';
 import { api, bodyOf } from '../../platform/client';
-import { resultsQuery, useShownRun } from '../../platform/folder-runs';
+import { resultsQuery, useAnalysedFolder, useShownRun } from '../../platform/folder-runs';
 import { useChosenGpu } from '../../platform/gpu';
 import { Button } from '../../ui/Button';
 import { ErrorNotice } from '../../ui/Notice';
@@ -27,15 +25,10 @@ const INVITATION = 'See the cost, register pressure and findings of every shader
 const VIEWS = { tree: 'Tree', failing: 'Only failing', table: 'Sortable table' };
 const FORMATS = ['json', 'csv', 'sarif', 'html'] as const;
 
-/** `gpu` is empty for none. Until the user has chosen, it is that of the settings. */
-const useFolder = create<{ readonly folder: string; readonly gpu?: string }>()(
-  persist(() => ({ folder: '' }), { name: 'analysed-folder' }),
-);
-
 export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): ReactNode {
   const id = ids.at(0);
   const chosenGpu = useChosenGpu();
-  const { folder, gpu = chosenGpu ?? '' } = useFolder();
+  const { folder, gpu = chosenGpu ?? '' } = useAnalysedFolder();
   const shown = useShownRun(id);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
@@ -46,8 +39,12 @@ export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): React
       <NamedTopBar name="Analyse a folder" />
       <main className="folder-analysis fill column">
         <form className="row" aria-label="What to analyse" onSubmit={submit}>
-          <FolderField label="Folder" value={folder} onChange={(next) => useFolder.setState({ folder: next })} />
-          <GpuField value={gpu} onChange={(next) => useFolder.setState({ gpu: next })} />
+          <FolderField
+            label="Folder"
+            value={folder}
+            onChange={(next) => useAnalysedFolder.setState({ folder: next })}
+          />
+          <GpuField value={gpu} onChange={(next) => useAnalysedFolder.setState({ gpu: next })} />
           <Button
             type="submit"
             kind="primary"

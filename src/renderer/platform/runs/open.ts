@@ -1,9 +1,10 @@
 import { useCallback } from 'react';
+import { isCodeName } from '../../../core/base/code-file';
 import { isSceneName } from '../../../core/base/scene-file';
 import { plural } from '../../ui/format';
 import { api, bodyOf } from '../client';
 import { useContributions, type Feature, type FileSource } from '../features';
-import { folderRunAddress } from '../folder-runs';
+import { folderRunAddress, useAnalysedFolder } from '../folder-runs';
 import { navigate } from '../route';
 import { openShader, shaderAt, useLauncher } from './launcher';
 
@@ -34,7 +35,8 @@ async function open(importers: NonNullable<Feature['importers']>, given?: readon
       ? `A session holds one shader: ${plural(others.length, 'other file')} left out.`
       : undefined;
   // Only the desktop can tell the path of a dropped file.
-  const path = 'path' in first ? first.path : window.spirscope?.pathForFile(first.file);
+  const path =
+    'path' in first ? first.path : window.spirscope?.pathForFile(first.file) || (await keptPathOf(first.file));
   if (path) await openPath(path, note);
   else if ('file' in first)
     openShader(
@@ -53,6 +55,7 @@ export async function openPath(path: string, note?: string): Promise<void> {
     const offer = await bodyOf(api.runs.offer.$get({ query: { path } }));
     if (offer.kind === 'folder') {
       const run = await bodyOf(api.analyses.$post({ json: { folder: path, gpu: '' } }));
+      useAnalysedFolder.setState({ folder: path });
       openShader(undefined);
       return navigate(folderRunAddress(run));
     }
@@ -62,6 +65,12 @@ export async function openPath(path: string, note?: string): Promise<void> {
     openShader(shaderAt(path), note);
     useLauncher.setState({ error: (error as Error).message });
   }
+}
+
+/** For a header with several modules. What is wrong with any file is left for its run to say. */
+async function keptPathOf(file: File): Promise<string | undefined> {
+  if (!isCodeName(file.name)) return undefined;
+  return (await bodyOf(api.runs.header.$post({ form: { file } })).catch(() => undefined))?.path;
 }
 
 async function pickFile(): Promise<FileSource[]> {
