@@ -1,4 +1,4 @@
-import { Kind, Op } from '../spirv/generated/enums';
+import { ImageOperands, Kind, Op } from '../spirv/generated/enums';
 import { enumerantName, INSTRUCTIONS, opName } from '../spirv/grammar';
 import { range } from '../spirv/opcodes';
 import type { Id, Inst } from './handles';
@@ -59,6 +59,16 @@ export function takesImplicitLod(op: Op): boolean {
 export function imageOf(ir: Module, inst: Inst): ImageType | undefined {
   const image = imageTypeOf(ir, ir.typeOf(ir.arg(inst, 0)));
   return image?.axes ? image : undefined;
+}
+
+const GATHERS: readonly Op[] = [Op.ImageGather, Op.ImageDrefGather, Op.ImageSparseGather, Op.ImageSparseDrefGather];
+
+/** Whether it has the operand Offset outside a gather, where Vulkan wants ConstOffset unless maintenance8 is on. */
+export function hasComputedOffset(ir: Module, inst: Inst): boolean {
+  const op = ir.op(inst);
+  if (!TEXEL_ACCESSES.includes(op) || GATHERS.includes(op)) return false;
+  const at = imageOperandsIndex(op);
+  return at < ir.argCount(inst) && (ir.literal(inst, at) & ImageOperands.Offset) !== 0;
 }
 
 export function imageOperandsIndex(op: Op): number {

@@ -2,6 +2,7 @@ import { InputError } from '../base/errors';
 import { hasCapability } from '../ir/capabilities';
 import { nameOrNumberOf } from '../ir/decorations';
 import type { Id, Inst } from '../ir/handles';
+import { hasComputedOffset } from '../ir/image-types';
 import type { Module } from '../ir/module';
 import { Section } from '../ir/sections';
 import { containsType, pointeeOf } from '../ir/types';
@@ -11,21 +12,33 @@ import { resourceWebsOf } from '../passes/legalize/resource-web';
 import { isInterpolation } from '../semantics/codes';
 import { storageOf, withoutArrays } from '../semantics/pointers';
 import { Capability, Op, StorageClass } from '../spirv/generated/enums';
-import { verify, type Diagnostic, type VerifierOptions } from '../verifier';
+import { verify, type Diagnostic } from '../verifier';
 import { locateProblems } from '../verifier/problems';
+import type { ReadOptions } from '../verifier/read-module';
 
 /** All passes have run, and the module is still not what `--legalize-hlsl` was to make it. */
 export class NotLegalizedError extends InputError {}
 
-/** Why a module is not legal for Vulkan, on one line, if it is not. */
-export function illegalityOf(ir: Module, options: VerifierOptions): string | undefined {
+/** Throws unless the module is legal for Vulkan, or may only be warned of. Returns the warnings. */
+export function requireLegal(ir: Module, options: ReadOptions): string[] {
   const mayHoldDescriptors = !hasCapability(ir, Capability.Shader) || hasCapability(ir, Capability.BindlessTextureNV);
   const fault =
     (mayHoldDescriptors ? undefined : (ambiguityIn(ir) ?? leftoverIn(ir))) ??
-    verify(ir, { ...options, beforeHlslLegalization: false }).at(0);
-  if (!fault) return undefined;
+    verify(ir, { ...options, beforeHlslLegalization: false, allowOffsetTextureOperand: true }).at(0);
+  if (fault) {
+    const message = `--legalize-hlsl could not make the module legal: ${describe(ir, fault)}`;
+    // A library may become legal when it is linked.
+    if (options.skipValidation || hasCapability(ir, Capability.Linkage)) return [message];
+    throw new NotLegalizedError(message);
+  }
+  const inst = ir.instructions().find((each) => hasComputedOffset(ir, each));
+  return inst ? [describe(ir, { inst, message: 'an offset is not constant, which needs VK_KHR_maintenance8' })] : [];
+}
+
+/** Without a place, since the module is not the user's file any more. */
+function describe(ir: Module, fault: Diagnostic): string {
   const [{ message, instruction }] = locateProblems({ ir }, [fault]);
-  return `--legalize-hlsl could not make the module legal: ${message}, in \`${instruction}\``.replace(/\p{Cc}/gu, ' ');
+  return `${message}, in \`${instruction}\``.replace(/\p{Cc}/gu, ' ');
 }
 
 /** The commonest cause, which the bindings' names explain best: inlined variables have none. */
@@ -72,8 +85,10 @@ function faultOfVariable(ir: Module, inst: Inst): string | false {
     return dimensionsOf(ir, variable).length > 1 && `${name} is an array of arrays of resources`;
   const element = withoutArrays(ir, pointeeOf(ir, ir.type(inst)));
   if (!holdsDescriptor(ir, element)) return false;
-  if (storageOf(ir, variable) === StorageClass.UniformConstant)
+  const storage = storageOf(ir, variable);
+  if (storage === StorageClass.UniformConstant)
     return `${name} is a struct of resources, which --descriptor-composite-scalar-replacement takes apart`;
+  if (storage !== StorageClass.Function && storage !== StorageClass.Private) return false;
   return ir.opOf(element) === Op.TypeStruct
     ? `${name} has a resource in a struct that could not be taken apart`
     : `the resource in ${name} cannot be traced to a binding`;

@@ -1,14 +1,12 @@
 import { InputError } from '../base/errors';
-import { hasCapability } from '../ir/capabilities';
 import { parseModule } from '../ir/parse';
 import { writeBinary } from '../spirv/binary';
-import { Capability } from '../spirv/generated/enums';
 import { disassemble } from '../spirv/text/disassembler';
 import { findProblems, summarizeProblems } from '../verifier/problems';
 import { readModule, requireValid, type SourceModule } from '../verifier/read-module';
 import { obstacleToOptimizing, runPasses, type DriverOptions, type PassResult } from './driver';
 import { parseFlags, type Settings } from './flags';
-import { illegalityOf, NotLegalizedError } from './legality';
+import { requireLegal } from './legality';
 import { flagOf } from './pipelines';
 import { requireWalkableModule } from './preconditions';
 
@@ -89,11 +87,8 @@ export function runOptimizer(source: SourceModule, settings: Settings, observer:
   }
   printModule('after last pass');
   const obstacle = settings.pipeline.length > 0 ? obstacleToOptimizing(ir) : undefined;
-  const illegality = settings.legalizesHlsl ? illegalityOf(ir, settings) : undefined;
-  // A library may become legal when it is linked.
-  if (illegality && !settings.skipValidation && !hasCapability(ir, Capability.Linkage))
-    throw new NotLegalizedError(illegality);
-  return [...warnings, obstacle, illegality].filter((warning) => warning !== undefined);
+  if (obstacle) warnings.push(obstacle);
+  return settings.legalizesHlsl ? [...warnings, ...requireLegal(ir, settings)] : warnings;
 }
 
 function requireValidAfter({ ir }: SourceModule, settings: Settings, { invocation, index, steps }: PassResult): void {

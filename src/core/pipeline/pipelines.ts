@@ -37,8 +37,8 @@ const LEGALIZATION = [
   'eliminate-dead-functions', 'prepare-resource-calls', 'wrap-opkill', 'eliminate-dead-branches', 'merge-return',
   'nest-early-exits', 'inline-entry-points-exhaustive', 'eliminate-dead-functions', 'fix-storage-class', 'private-to-local',
   ...LEGALIZING_ROUND, ...LEGALIZING_ROUND, ...LEGALIZING_ROUND,
-  'scalar-replacement=0', 'ssa-rewrite', 'copy-propagate-arrays', 'combine-access-chains', 'vector-dce',
-  'eliminate-dead-inserts', 'reduce-load-size', ADCE,
+  'scalar-replacement=0', 'ssa-rewrite', 'fix-storage-class', 'copy-propagate-arrays', 'combine-access-chains',
+  'vector-dce', 'eliminate-dead-inserts', 'reduce-load-size', ADCE,
   'legalize-multidim-array', 'resolve-local-resources', 'ssa-rewrite', 'interpolate-fixup', 'dedupe-interlock-invocation',
   ADCE, 'merge-blocks', 'remove-unused-interface-variables', 'fix-opextinst-opcodes',
 ];

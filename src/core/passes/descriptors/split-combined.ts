@@ -109,8 +109,13 @@ function obstacleTo(ir: Module, id: Id, combined: ReadonlySet<Id>): Inst {
     if (stranger) return stranger;
   }
   const isValue = ir.opOf(ir.type(def)) === Op.TypeSampledImage;
+  // Before legalization, a parameter may have another storage class than its argument.
+  const isReceived = (call: Inst): boolean =>
+    ir.parameters(ir.arg(call, 0)).every((parameter, i) => ir.arg(call, i + 1) !== id || combined.has(parameter));
   const isFollowed = (user: Inst): boolean =>
-    derives(ir.op(user)) || isListing(ir, user) || ir.op(user) === Op.FunctionCall || (isValue && consumes(ir, user));
+    derives(ir.op(user)) ||
+    isListing(ir, user) ||
+    (ir.op(user) === Op.FunctionCall ? isReceived(user) : isValue && consumes(ir, user));
   return ir.users(id).find((user) => !isFollowed(user)) ?? NO_INST;
 }
 

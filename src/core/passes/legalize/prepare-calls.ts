@@ -3,12 +3,11 @@ import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
-import { imageOperandsIndex, TEXEL_ACCESSES } from '../../ir/image-types';
+import { hasComputedOffset } from '../../ir/image-types';
 import { isLogicalPointerType, pointeeOf, pointerType } from '../../ir/types';
 import { isInterpolation } from '../../semantics/codes';
 import { storageOf } from '../../semantics/pointers';
-import { FunctionControl, ImageOperands, Op, StorageClass } from '../../spirv/generated/enums';
-import { isFixedConstant } from '../../spirv/opcodes';
+import { FunctionControl, Op, StorageClass } from '../../spirv/generated/enums';
 import type { Pass } from '../utils/pass';
 import { isInterlock } from './interlock';
 import { holdsResource, isResourceType } from './resource-types';
@@ -79,14 +78,6 @@ function needsEntryPoint(ir: Module, inst: Inst): boolean {
   if (ir.isDebugInfo(inst)) return false;
   const isSpecial = isInterlock(ir, inst) || isInterpolation(ir, inst) || hasComputedOffset(ir, inst);
   return isSpecial || ir.idArgs(inst).some(isStaticResource);
-}
-
-function hasComputedOffset(ir: Module, inst: Inst): boolean {
-  const op = ir.op(inst);
-  if (!TEXEL_ACCESSES.includes(op) || op === Op.ImageGather || op === Op.ImageDrefGather) return false;
-  const at = imageOperandsIndex(op);
-  const hasOffset = at < ir.argCount(inst) && (ir.literal(inst, at) & ImageOperands.Offset) !== 0;
-  return hasOffset && ir.args(inst, at + 1).some((id) => !isFixedConstant(ir.opOf(id)));
 }
 
 function mayBePassed(ir: Module, argument: Id, parameter: Id): boolean {

@@ -86,7 +86,7 @@ export class ResourceWeb {
     const isHolder = isHolderType(ir, ir.type(def));
     if (isOpaque(ir, ir.id(def))) this.obstacle = def;
     if (op === Op.Variable) {
-      if (ir.argCount(def) > 1 || linkageOf(ir, ir.id(def)) !== undefined) this.obstacle = def;
+      if (!isHolder || ir.argCount(def) > 1 || linkageOf(ir, ir.id(def)) !== undefined) this.obstacle = def;
     } else if (isHolder ? isPlainAccessChain(op) || op === Op.CopyObject : op === Op.Load) {
       if (isHolderType(ir, ir.typeOf(ir.arg(def, 0)))) this.members.add(ir.arg(def, 0));
       else this.obstacle = def;

@@ -157,6 +157,14 @@ describe('what cannot be made legal', () => {
     expect(optimize(ambiguous, [FLAG, '--skip-validation']).warnings).toEqual([expect.stringMatching(CAUSE)]);
   });
 
+  it('is only warned of where a device feature allows it', () => {
+    const main = (offset: string) =>
+      `%x = OpLoad %image %a\n${fetch('%x').replace('%int_0', `%int_0 Offset ${offset}`)}`;
+    const warningsFor = (offset: string) =>
+      optimize(resourceShader({ header: 'OpCapability ImageGatherExtended', main: main(offset) }), [FLAG]).warnings;
+    expect([warningsFor('%i'), warningsFor('%int_1')]).toEqual([[expect.stringContaining('maintenance8')], []]);
+  });
+
   it('is still recorded', () => {
     const { failure, passes } = builtInOptimizer.record({
       fileName: 'a',
