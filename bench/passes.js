@@ -137,7 +137,7 @@ function randomProgram(seed) {
   const path = join(kept, `seed-${seed}.spv`);
   if (!existsSync(path)) {
     const input = execFileSync(process.execPath, [sharedTool('random-shader.mjs'), `${seed}`, '2']);
-    execFileSync(tool('glslangValidator'), ['-V', '--stdin', '-S', 'comp', '-o', path], { input });
+    execFileSync(tool('glslangValidator'), ['-V', '--quiet', '--stdin', '-S', 'comp', '-o', path], { input });
   }
   return prepared(readFileSync(path), []);
 }

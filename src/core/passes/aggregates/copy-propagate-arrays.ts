@@ -57,6 +57,9 @@ const UNIFORM_INDEX: Rule = {
     '{0} stays: {1} picks an element at run time, and in push constants or among buffers that index must be uniform.',
 };
 
+/** Only HLSL that is yet to be legalized copies a runtime array. */
+const AGGREGATES: readonly Op[] = [Op.TypeArray, Op.TypeRuntimeArray, Op.TypeStruct, Op.TypeMatrix];
+
 /** Without OpCopyLogical, a value that is needed in the copy's type is rebuilt: up to this many times the copy in all. */
 const MAX_REBUILDS = 2;
 
@@ -107,7 +110,7 @@ class Propagation {
     if (!source || !haveSameShape(ir, typeOfPlace(ir, source.place), type)) return;
     const isInput = storageOf(ir, source.place.variable) === StorageClass.Input;
     // A scalar or a vector is better kept as a value than loaded again, but an input costs nothing to read.
-    if (!isInput && ![Op.TypeArray, Op.TypeStruct, Op.TypeMatrix].includes(ir.opOf(type))) return;
+    if (!isInput && !AGGREGATES.includes(ir.opOf(type))) return;
     if (loads.length === 0 && !copy.obstacle) return editor.remark(NEVER_READ, def);
     const obstacle = copy.obstacle || copy.otherReads.find((read) => !isInput || !isInterpolation(ir, read));
     if (obstacle) return editor.remark(ESCAPES, def, obstacle);

@@ -34,7 +34,8 @@ export function isHolderType(ir: Module, type: Id): boolean {
   if (ir.opOf(type) !== Op.TypePointer) return false;
   const storage = storageClassOf(ir, type);
   const isOwn = storage === StorageClass.Function || storage === StorageClass.Private;
-  return isOwn && isResourceType(ir, withoutArrays(ir, pointeeOf(ir, type)));
+  const held = pointeeOf(ir, type);
+  return isOwn && ir.opOf(held) !== Op.TypeRuntimeArray && isResourceType(ir, withoutArrays(ir, held));
 }
 
 /** The webs of a module, each from a variable, a phi or a select. One is made when the one before has been dealt with. */

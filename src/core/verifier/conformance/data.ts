@@ -84,7 +84,8 @@ function elementFault(check: Verification, inst: Inst): string | false {
   );
 }
 
-function loadFault({ ir }: Verification, inst: Inst): string | false {
+function loadFault({ ir, options }: Verification, inst: Inst): string | false {
+  if (options.beforeHlslLegalization) return false;
   return ir.opOf(ir.type(inst)) === Op.TypeRuntimeArray && 'a runtime array cannot be loaded';
 }
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { optimize, verifyBehaviour } from '../../../../src/core';
+import { disassemble, optimize, verifyBehaviour } from '../../../../src/core';
 import { optionsAmong } from '../../../../src/core/pipeline/flags';
 import { builtInOptimizer } from '../../../../src/main/toolchains/optimizers/built-in';
 import { spirvValComplaint } from '../../../support/spirv-val';
@@ -106,6 +106,21 @@ describe("DXC's forms", () => {
     const result = legalized(FLAG, source);
     expect(result.def('%word')).toBe('OpAccessChain %to_word %buffer %int_0 %int_1');
     expect(result.text).toContain('OpAccessChain %to_word %other %int_0 %int_0');
+  });
+
+  it('reads an unbounded array in place of its copy', () => {
+    const source = resourceShader({
+      header: 'OpCapability RuntimeDescriptorArray\nOpExtension "SPV_EXT_descriptor_indexing"',
+      decorations: bound('%heap', 9),
+      globals: `
+        %Heap = OpTypeRuntimeArray %image
+        %to_heap = OpTypePointer UniformConstant %Heap
+        %local_heap = OpTypePointer Function %Heap
+        %heap = OpVariable %to_heap UniformConstant`,
+      variables: '%v = OpVariable %local_heap Function',
+      main: `%all = OpLoad %Heap %heap\nOpStore %v %all\n%at = OpAccessChain %local_image %v %i\n%x = OpLoad %image %at\n${fetch('%x')}`,
+    });
+    expect(disassemble(optimize(source, [FLAG]).binary)).toMatch(/OpAccessChain %_ptr_UniformConstant/);
   });
 
   it.each(['vulkan1.1', 'vulkan1.2'])('passes a part of a buffer for a local struct in %s', (env) => {
