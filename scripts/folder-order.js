@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 const ORDER = {
   core: [
     ...['base', 'spirv', 'ir', 'semantics', 'analysis', 'verifier', 'rules', 'passes', 'pipeline', 'exec', 'diff'],
-    ...['session', 'layout', 'tools/report', 'tools/gpu', 'tools/survey'],
+    ...['session', 'layout', 'tools/specialize', 'tools/report', 'tools/gpu', 'tools/survey'],
     ...['tools/decompile', 'tools/equivalence', 'tools/debugger', 'tools/picture', 'tools/bisect', 'tools/reduce'],
   ],
   main: [

@@ -1,7 +1,7 @@
-import leven from 'leven';
 import type { PreserveOptions } from '../analysis/pinned-globals';
 import { UsageError } from '../base/errors';
 import { DEFAULT_MAX_ID_BOUND } from '../base/limits';
+import { closestFlag } from '../base/nearest';
 import { parseTargetEnv } from '../spirv/target-env';
 import type { ReadOptions } from '../verifier/read-module';
 import { legalizesHlsl, optionsOfPresets, parsePipeline, PRESET_FLAGS, type PassInvocation } from './pipelines';
@@ -102,7 +102,6 @@ export function splitArguments(args: readonly string[]): { flags: string[]; oper
 /** Passes run in the order given. An option holds for all of them, wherever it stands. */
 export function parseFlags(args: readonly string[]): Settings {
   const { flags, operands } = splitArguments(args);
-  if (operands.length > 0) throw new UsageError(`${operands[0]} is not a flag`);
   const options: Partial<Settings> = {};
   const passFlags: string[] = [];
   for (const flag of [...flags, ...optionsOfPresets(flags)]) {
@@ -110,9 +109,10 @@ export function parseFlags(args: readonly string[]): Settings {
     const option = findOption(head);
     if (option) Object.assign(options, applyOption(option, rest.length > 0 ? rest.join('=') : undefined));
     else if (PRESET_FLAGS.includes(flag) || findPass(nameOf(head))) passFlags.push(flag);
-    else throw new UsageError(complaintAboutUnknown(flag, head));
+    else throw new UsageError(complaintAboutUnknown(flag));
   }
   if (legalizesHlsl(flags)) Object.assign(options, { legalizesHlsl: true });
+  if (operands.length > 0) throw new UsageError(`${operands[0]} is not a flag`);
   return { ...options, pipeline: parsePipeline(passFlags) };
 }
 
@@ -147,20 +147,25 @@ function parseIdBound(text: string): number {
   throw new UsageError(`--max-id-bound needs a 32-bit number of at least ${DEFAULT_MAX_ID_BOUND}, not ${text}`);
 }
 
-function complaintAboutUnknown(flag: string, head: string): string {
-  if (SPIRV_OPT_PASSES.has(nameOf(head))) return `${head} is a spirv-opt flag that SpirScope does not have`;
+/** Whether SpirScope has a flag, or the newest spirv-opt that it knows. */
+export function isKnownFlag(flag: string): boolean {
+  const [head] = flag.split('=');
+  const isOwn =
+    [...PRESET_FLAGS, '-Oconfig'].includes(head) || (findOption(head) ?? findPass(nameOf(head))) !== undefined;
+  return isOwn || SPIRV_OPT_PASSES.has(nameOf(head));
+}
+
+/** `otherOptions` are those of the command, which may also be what was meant. */
+export function complaintAboutUnknown(flag: string, otherOptions: readonly string[] = []): string {
+  const [head] = flag.split('=');
+  if (SPIRV_OPT_PASSES.has(nameOf(head)))
+    return `${head} is a spirv-opt flag that SpirScope does not have; run it with \`spirscope record --optimizer spirv-opt\``;
   if (head === '-Oconfig') return '-Oconfig=FILE can stand only on the command line';
   const names = [
     ...OPTIMIZER_OPTIONS.map(({ name }) => name),
     ...PASSES.flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+    ...SPIRV_OPT_PASSES.keys(),
   ];
-  const suggestion = closest(head, [...PRESET_FLAGS, ...names.map((name) => `--${name}`)]);
+  const suggestion = closestFlag(head, [...PRESET_FLAGS, ...otherOptions, ...names.map((name) => `--${name}`)]);
   return `unknown flag ${flag}${suggestion ? `; did you mean ${suggestion}?` : ''}`;
-}
-
-/** A flag that is a few typing errors away, or else one that was cut short. */
-function closest(flag: string, known: readonly string[]): string | undefined {
-  const [nearest] = known.toSorted((a, b) => leven(flag, a) - leven(flag, b));
-  if (leven(flag, nearest) <= Math.max(1, flag.length / 4)) return nearest;
-  return known.find((candidate) => candidate.startsWith(flag));
 }

@@ -15,7 +15,7 @@ export const SPIRV_OPT_PASSES: ReadonlyMap<string, PassTraits> = new Map([
   ]),
   ...sharing({ renumbersIds: true }, ['canonicalize-ids']),
   ...sharing({}, [
-    'amd-ext-to-khr', 'code-sink', 'eliminate-dead-input-components', 'fix-func-call-param',
+    'amd-ext-to-khr', 'code-sink', 'convert-to-untyped', 'eliminate-dead-input-components', 'fix-func-call-param',
     'flatten-decorations', 'graphics-robust-access', 'inline-entry-points-opaque',
     'loop-fission', 'loop-fusion', 'loop-peeling',
     'loop-peeling-threshold', 'loop-unroll-partial', 'loop-unswitch', 'modify-maximal-reconvergence',

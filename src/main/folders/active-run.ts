@@ -28,6 +28,8 @@ export interface FolderWork<Setup, Row extends FileRow> {
   /** What source is compiled with. */
   readonly debugInfo: 'none' | 'lines';
   readonly setup: Setup;
+  /** Gives the modules to work on, in place of those that were found. */
+  expand?(variants: readonly Variant[], context: WorkContext): Promise<readonly Variant[]>;
   /** Completes the setup. Throws for what would fail every module alike. */
   prepare?(context: WorkContext, variants: readonly Variant[]): Promise<Setup>;
   measure(variant: Variant, context: WorkContext): Promise<Row>;
@@ -89,8 +91,9 @@ export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
     const { work, rows, step, builder } = this;
     const found = await step('Looking for modules', jobs.run(tasks.findVariants, work.search, { signal }));
     this.leftOut = found.leftOut;
-    this.moduleCount = found.variants.length + found.unreadable.length;
-    this.setup = (await work.prepare?.({ jobs, builder, signal, step }, found.variants)) ?? this.setup;
+    const variants = (await work.expand?.(found.variants, { jobs, builder, signal, step })) ?? found.variants;
+    this.moduleCount = variants.length + found.unreadable.length;
+    this.setup = (await work.prepare?.({ jobs, builder, signal, step }, variants)) ?? this.setup;
     for (const { path, error } of found.unreadable) rows.push(work.failedRow(path, error));
     // For a fault that is not the module's.
     const stopper = new AbortController();
@@ -102,7 +105,7 @@ export class ActiveRun<Setup = unknown, Row extends FileRow = FileRow> {
       // A module that was stopped has not failed.
       if (!signal.aborted) rows.push(row);
     };
-    await inBatch(found.variants, measure, {
+    await inBatch(variants, measure, {
       signal: AbortSignal.any([stopper.signal, signal ?? []].flat()),
       onProgress,
     });

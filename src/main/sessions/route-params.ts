@@ -31,3 +31,6 @@ export const viewpoint = zValidator(
     }),
   refuseInvalid,
 );
+
+/** Values for specialization constants, by their ids. */
+export const specialization = z.record(z.string().regex(/^\d+$/), z.string().regex(/^[\w.+-]+$/));

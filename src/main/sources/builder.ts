@@ -6,6 +6,7 @@ import { getOrAdd } from '../../core/base/maps';
 import { HEADER_WORDS, instructionLength, readBinary, writeBinary } from '../../core/spirv/binary';
 import { Op } from '../../core/spirv/generated/enums';
 import { arraysIn, type ModuleArray } from '../../core/spirv/loading/load';
+import type { ReadOptions } from '../../core/verifier/read-module';
 import { inOneLine } from '../platform/compile-error';
 import { namingFile, TemporaryFolderError } from '../platform/file-errors';
 import { readRegularFile } from '../platform/files';
@@ -94,12 +95,12 @@ export class Builder {
   }
 
   /** As the GPU gets it: after the project's optimizer, and with its specialization. */
-  async shipped(variant: Variant, jobs: Jobs, signal?: AbortSignal): Promise<Uint8Array> {
+  async shipped(variant: Variant, jobs: Jobs, options: ReadOptions, signal?: AbortSignal): Promise<Uint8Array> {
     const { optimize, spec } = variant;
     const bytes = await this.bytesOf(variant, signal);
     if (!optimize && !spec) return bytes;
-    return this.remembered(['shipped', sha256(bytes), optimize, spec], () =>
-      jobs.run(shipModule, { bytes, optimize, spec }, { signal }),
+    return this.remembered(['shipped', sha256(bytes), options, optimize, spec], () =>
+      jobs.run(shipModule, { bytes, options, optimize, spec }, { signal }),
     );
   }
 

@@ -25,6 +25,8 @@ export interface Search extends Shelf {
   readonly except?: string;
   /** Whether each value of a project's specialization constants is a variant. */
   readonly isSpecialized?: boolean;
+  /** The constants that the command line varies in place of the project. */
+  readonly pinned?: readonly string[];
 }
 
 interface Candidate {
@@ -175,7 +177,7 @@ async function expand({ file, project, settings, compile }: Candidate, search: S
     const plain: Pick<Variant, 'label' | 'isArray' | 'compile'>[] = compile
       ? permutationsOf(compile, settings, search.options)
       : (arrays?.map((label) => ({ label, isArray: true })) ?? [{}]);
-    const all = search.isSpecialized ? specialized(plain, settings) : plain;
+    const all = search.isSpecialized ? specialized(plain, settings, search.pinned) : plain;
     return all.map((each) => ({ path, size, project: project?.file, optimize, budgets, disable, ...each }));
   });
 }

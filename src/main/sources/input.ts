@@ -1,6 +1,7 @@
 // How every command gets a module from what the user named. `opt` loads this, so all but the plainest case is in resolve.ts.
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { UsageError } from '../../core/base/errors';
 import { optionsAmong } from '../../core/pipeline/flags';
 import { isBinary } from '../../core/spirv/binary';
 import { arraysIn, moduleFormOf } from '../../core/spirv/loading/load';
@@ -21,7 +22,7 @@ export interface Needs {
   readonly takesArrays?: boolean;
   /** Whether it becomes a session's input, which says how it was compiled. */
   readonly isRecorded?: boolean;
-  /** Whether it is wanted after the project's optimizer and specialization. */
+  /** Whether the caller applies the project's optimizer and specialization, and so needs exactly one variant. */
   readonly isShipped?: boolean;
 }
 
@@ -45,6 +46,15 @@ export async function folderOf(input: string): Promise<string | undefined> {
   if (isStdin(input) || splitLabel(input).label !== undefined) return undefined;
   if (await namingFile(input, () => statSync(input).isDirectory())) return input;
   return basename(input) === PROJECT_FILE ? dirname(input) : undefined;
+}
+
+/** For a command that compares two modules, or two folders. */
+export async function foldersOf(a: string, b: string): Promise<[string, string] | undefined> {
+  const [first, second] = [await folderOf(a), await folderOf(b)];
+  if (first !== undefined && second !== undefined) return [first, second];
+  if ((first ?? second) === undefined) return undefined;
+  const [folder, other] = first === undefined ? [b, a] : [a, b];
+  throw new UsageError(`${folder} is a folder, and ${inputName(other)} is not: give two modules or two folders`);
 }
 
 /** For a command that takes nothing but folders. A file is one with a single entry. */

@@ -89,7 +89,12 @@ export function permutationsOf(base: CompileOptions, settings: Settings, options
 }
 
 /** Each permutation with each combination of the project's specialization constants. */
-export function specialized<Each extends Permutation>(permutations: readonly Each[], { spec = {} }: Settings): Each[] {
+export function specialized<Each extends Permutation>(
+  permutations: readonly Each[],
+  settings: Settings,
+  pinned: readonly string[] = [],
+): Each[] {
+  const spec = Object.fromEntries(Object.entries(settings.spec ?? {}).filter(([key]) => !pinned.includes(key)));
   if (Object.keys(spec).length === 0) return [...permutations];
   const choices = combinations(spec);
   checkCount(choices.length * permutations.length);

@@ -4,7 +4,6 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, UsageError } from '../../core/base/errors';
 import { foreignFormatOf } from '../../core/spirv/loading/foreign-formats';
 import { HEAD_BYTES, moduleFormOf } from '../../core/spirv/loading/load';
-import { namingFile } from '../platform/file-errors';
 import { inputName, isStdin } from '../platform/io';
 import { counted, warnAbout } from '../platform/terminal';
 import { defaultHistoryPath } from '../platform/user-files';
@@ -15,7 +14,6 @@ import { findVariants } from './find';
 import type { ModuleInput, Needs } from './input';
 import type { SourceOptions } from './options';
 import { compileOptionsOf } from './permutations';
-import { shipModule } from './ship';
 import { nameOf, type Variant } from './variant';
 
 const MAX_NAMED = 5;
@@ -75,14 +73,14 @@ export async function resolveInput(
     warnAbout(name, [
       `of its ${variants.length} permutations this is the first, ${nameOf({ path, label: variant.label })}`,
     ]);
-  const { optimize, budgets, disable, compile } = variant;
+  const { optimize, spec, budgets, disable, compile } = variant;
   if (
     !compile &&
     !moduleFormOf(bytes) &&
     foreignFormatOf(legacyHookDecode(bytes.subarray(0, HEAD_BYTES)))?.description.startsWith('shader source')
   )
     throw new InputError(`${name}: not SPIR-V: this looks like shader source; --language or --stage has it compiled`);
-  const settings = { optimize, budgets, disable, path: variant.isArray ? undefined : path };
+  const settings = { optimize, spec, budgets, disable, path: variant.isArray ? undefined : path };
   if (compile && isRecorded) {
     const module = await compileIfSource(
       { fileName: basename(path), filePath: resolve(path), bytes },
@@ -95,7 +93,5 @@ export async function resolveInput(
   const builder = new Builder(dirname(path), { db: options.db, debugInfo: debugInfo === 'none' ? 'none' : 'lines' });
   const built = await builder.build(variant);
   warnAbout(name, built.warnings);
-  const isChanged = isShipped && (optimize ?? variant.spec) !== undefined;
-  const shipped = isChanged && (await namingFile(name, () => shipModule({ ...variant, bytes: built.bytes })));
-  return { bytes: shipped || built.bytes, ...settings };
+  return { bytes: built.bytes, ...settings };
 }

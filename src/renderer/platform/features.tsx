@@ -70,6 +70,8 @@ interface Slots {
   /** In a row of the timeline. */
   passMarks: { pass: number };
   notices: object;
+  /** In the Analysis and GPU views. */
+  aboveFigures: object;
   /** In the Analysis view. */
   aboveEstimates: { entryIndex: number };
   /** They draw nothing, and last as long as the session is open. Each sets its overlay with `setOverlay`. */

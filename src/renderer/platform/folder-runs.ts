@@ -14,9 +14,11 @@ const POLLING_MILLISECONDS = { progress: 300, results: 2000, list: 1000 };
 export const folderRuns = api['folder-runs'];
 
 /** The form of a folder's analysis. `gpu` is empty for none. Until the user has chosen, it is that of the settings. */
-export const useAnalysedFolder = create<{ readonly folder: string; readonly gpu?: string }>()(
-  persist(() => ({ folder: '' }), { name: 'analysed-folder' }),
-);
+export const useAnalysedFolder = create<{
+  readonly folder: string;
+  readonly gpu?: string;
+  readonly baseline?: string;
+}>()(persist(() => ({ folder: '' }), { name: 'analysed-folder' }));
 
 /** Each kind has a screen of its name. */
 export function folderRunAddress({ kind, id }: Pick<FolderRunSummary, 'kind' | 'id'>): string {

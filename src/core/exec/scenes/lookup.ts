@@ -1,6 +1,6 @@
 // Finds what a name such as `lights[2].colour` or `0.3` stands for.
-import leven from 'leven';
 import { InputError } from '../../base/errors';
+import { nearest } from '../../base/nearest';
 import { Shape } from '../../semantics/values/values';
 import type { Declaration } from './declarations';
 import { labelOf, memberNamesOf, partAt, placeOf, typeNameOf, wholeOf, type Target } from './targets';
@@ -16,11 +16,6 @@ interface Start {
 const [IN_SOURCE, SHORTENED, FOREIGN] = [0, 1, 2];
 
 const COLOUR_COMPONENTS = ['r', 'g', 'b', 'a'];
-
-export function nearest(name: string, known: readonly string[]): string | undefined {
-  const distances = known.map((other) => leven(name.toLowerCase(), other.toLowerCase()));
-  return known[distances.indexOf(distances.reduce((least, distance) => Math.min(least, distance), Infinity))];
-}
 
 function startsOf(declaration: Declaration): Start[] {
   const { name, blockName, address, place, layout, isForeign, kind } = declaration;

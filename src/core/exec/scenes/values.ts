@@ -1,11 +1,11 @@
 // Turns the value that a scene gives a name into scalars at their places.
 import { InputError } from '../../base/errors';
+import { nearest } from '../../base/nearest';
 import { Shape } from '../../semantics/values/values';
 import { counted } from '../../verifier/utils/describe';
 import type { InputValue } from '../resources/input';
 import { fromLiteral, toLiteral, type Literal } from '../resources/literals';
 import type { ScalarType } from '../shader/types';
-import { nearest } from './lookup';
 import type { NamedValue } from './scene';
 import { labelOf, memberNamesOf, partAt, placeOf, typeNameOf, type Target } from './targets';
 

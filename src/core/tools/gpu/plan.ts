@@ -11,6 +11,10 @@ import { planGraphics, type GraphicsState } from './graphics';
 import { layoutOf, type Layout } from './layout';
 import { callableShader, rayGenerationShaderFor } from './neighbours';
 import type { StageCode } from './stage-writer';
+import { describeSpecialization, type Specialization } from '../specialize/choices';
+import type { Measurement } from './measurement';
+
+const DEFAULTS_ASSUMED = 'Specialization constants have their defaults.';
 
 /** All that a driver needs to compile one entry point. */
 export interface PipelinePlan {
@@ -79,7 +83,7 @@ function planPipeline(ir: Module, entry: EntryPoint, words: Uint32Array): Pipeli
       ...assumed,
       ...(layout.bindings.length > 0 ? ['The layout has just the declared bindings, without robust access.'] : []),
       ...layout.assumed,
-      ...(isSpecializable ? ['Specialization constants have their defaults.'] : []),
+      ...(isSpecializable ? [DEFAULTS_ASSUMED] : []),
     ],
   };
 }
@@ -104,4 +108,17 @@ function surroundingsOf(
     };
   }
   return planGraphics(ir, entry, layout);
+}
+
+/** Corrects what was assumed, for a module whose defaults had been replaced by these values. */
+export function measuredWith<Figures extends Pick<Measurement, 'entryPoints'>>(
+  spec: Specialization,
+  figures: Figures,
+): Figures {
+  const sentence = `Specialization constants have their defaults, but for ${describeSpecialization(spec)}.`;
+  const entryPoints = figures.entryPoints.map((entry) => ({
+    ...entry,
+    assumed: entry.assumed.map((each) => (each === DEFAULTS_ASSUMED ? sentence : each)),
+  }));
+  return { ...figures, entryPoints };
 }

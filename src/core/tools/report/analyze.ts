@@ -8,17 +8,21 @@ import { Kind, Op } from '../../spirv/generated/enums';
 import { enumerantName } from '../../spirv/grammar';
 import { LENIENT } from '../../verifier/problems';
 import { readModule, requireValid, type ReadOptions } from '../../verifier/read-module';
+import { byIds, setDefaults } from '../specialize/defaults';
+import { settleConstants } from '../specialize/settle';
 import { CostBreakdown } from './cost-report';
 import { arithmeticFindings } from './findings/arithmetic';
 import { convergenceFindings } from './findings/convergence';
 import { moduleFindings, stageVariableFindings } from './findings/declarations';
+import { withFingerprints } from './findings/fingerprints';
 import { indexFindings } from './findings/indices';
 import { invariantFindings } from './findings/invariants';
 import { unwrittenFindings } from './findings/unwritten';
 import { requirementsOf } from './interface/capabilities';
-import { interfaceOf } from './interface/shader-interface';
+import { interfaceOf, specConstantsOf } from './interface/shader-interface';
 import { metricsOf } from './measures/entry-metrics';
 import { entryPressureOf } from './measures/entry-pressure';
+import { dependencesOf } from './measures/spec-dependence';
 import { withFindings } from './model/finding-kinds';
 import { highestMetrics, type Metrics } from './model/metrics';
 import {
@@ -47,17 +51,42 @@ export function analyzeBytes(
 ): ModuleReport {
   const source = readModule(bytes, options);
   requireValid(source, { ...LENIENT, maxIdBound: options.maxIdBound });
-  return analyzeModule(source.ir, options, source);
+  const { ir } = source;
+  if (!options.spec) return analyzeModule(ir, options, source);
+  setDefaults(ir, byIds(ir, options.spec));
+  // What the constants are and what they decide cannot be seen once they are fixed.
+  const open = moduleFlowOf(ir);
+  const specConstants = specConstantsOf(new Places(open, source));
+  const dependences = open.entries.map((entry) => dependencesOf(open, entry, specConstants));
+  settleConstants(ir);
+  const report = analyzeModule(ir, options, source);
+  const entryPoints = report.entryPoints.map((entry, index) => ({
+    ...entry,
+    interface: { ...entry.interface, specConstants },
+    isSpecialized: true,
+    dependsOn: unlessEmpty(dependences[index]),
+  }));
+  return { ...report, entryPoints };
+}
+
+function unlessEmpty<Item>(list: readonly Item[]): readonly Item[] | undefined {
+  return list.length > 0 ? list : undefined;
 }
 
 /** The module must be valid. What cannot be analysed, such as recursion, is an InputError. */
-export function analyzeModule(ir: Module, options: AnalyzeOptions = {}, text: TextOrigin = {}): ModuleReport {
+export function analyzeModule(
+  ir: Module,
+  options: Omit<AnalyzeOptions, 'spec'> = {},
+  text: TextOrigin = {},
+): ModuleReport {
   const module = moduleFlowOf(ir);
   const places = new Places(module, text);
   const requirements = requirementsOf(places);
   const reports = module.entries.map((entry) => reportOn(new EntryAnalysis(module, entry), places, options));
   const shared = moduleFindings(ir, requirements, reports);
-  const entryPoints = reports.map((report, index) => withFindings(report, index === 0 ? shared : [], options.disable));
+  const entryPoints = reports.map((report, index) =>
+    withFingerprints(module, withFindings(report, index === 0 ? shared : [], options.disable)),
+  );
   const metrics = highestMetrics(entryPoints.map((report) => report.metrics));
   return { version: versionText(ir.version), metrics, ...requirements, entryPoints };
 }
@@ -100,6 +129,7 @@ function reportOn(analysis: EntryAnalysis, places: Places, { detail }: AnalyzeOp
     uniformity: uniformityOf(analysis, places),
     findings: [...CHECKS.flatMap((check) => check(analysis, places)), ...stageVariableFindings(shaderInterface)],
     notes: analysis.contexts.areShared ? [SHARED_CONTEXTS] : [],
+    dependsOn: unlessEmpty(dependencesOf(analysis.module, entry, shaderInterface.specConstants)),
     detail: detail ? breakdown.detail() : undefined,
   };
 }

@@ -1,4 +1,4 @@
-import type { Loop } from '../../analysis/flow/flow-graph';
+import { isInLoop, type Loop } from '../../analysis/flow/flow-graph';
 import type { FunctionFlow } from '../../analysis/flow/function-flow';
 import { tripCountsOf } from '../../analysis/flow/trip-counts';
 import type { EntryAnalysis } from '../../analysis/uniformity/entry-analysis';
@@ -9,6 +9,7 @@ import { entryPressureOf } from './measures/entry-pressure';
 import { callCostOf, instructionsOf } from './measures/function-cost';
 import { pressureOf } from './measures/function-pressure';
 import { addTo, capped, costOf, countsOf, emptyTally, totalOf, type Tally } from './measures/instruction-cost';
+import type { MetricName } from './model/metrics';
 import {
   COST_CLASSES,
   UNIFORMITIES,
@@ -91,7 +92,8 @@ export class CostBreakdown {
     });
     const loops = analysis.entry.functions.flatMap((flow) => this.loopsOf(flow));
     const unknownLoops = loops.filter(({ trips }) => trips === undefined).length;
-    return { ...whole.costs, unknownLoops, functions, loops, lines: this.lines() };
+    const unbounded = unknownLoops > 0 ? this.unboundedMetrics() : undefined;
+    return { ...whole.costs, unknownLoops, unbounded, functions, loops, lines: this.lines() };
   }
 
   detail(): Detail {
@@ -115,6 +117,21 @@ export class CostBreakdown {
       }
     }
     return { blocks, instructions };
+  }
+
+  /** On any path, since with enough trips that would be the longest. */
+  private unboundedMetrics(): MetricName[] {
+    const tally = emptyTally();
+    const repeated = new Set<FunctionFlow>();
+    for (const flow of this.analysis.entry.functions) {
+      const trips = tripCountsOf(flow);
+      const unknown = flow.graph.loops.filter(({ index }) => !trips[index]);
+      const repeats = (block: number): boolean => repeated.has(flow) || unknown.some((loop) => isInLoop(loop, block));
+      callCostOf(flow).blocks.forEach((cost, block) => repeats(block) && addTo(tally, cost));
+      for (const { value, callee } of flow.calls) if (repeats(value.block)) repeated.add(callee);
+    }
+    const counts = countsOf(tally);
+    return ['longestPath', ...COST_CLASSES.filter((name) => counts[name] > 0)];
   }
 
   private figuresOf(flow: FunctionFlow, block: number): InstructionFigures[] {

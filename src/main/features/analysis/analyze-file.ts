@@ -12,6 +12,10 @@ export interface AnalyzeTask {
   readonly options: FileOptions;
 }
 
+export function readOptionsOf({ targetEnv, maxIdBound }: FileOptions): Pick<FileOptions, 'targetEnv' | 'maxIdBound'> {
+  return { targetEnv, maxIdBound };
+}
+
 /** What is no valid module gives a report with an error. */
 export function reportOfBytes(file: string, bytes: Uint8Array, options: FileOptions): FileReport {
   try {

@@ -5,6 +5,7 @@ import { METRICS } from '../../../core/tools/report/model/metrics';
 import { fromOption, NO_SAVE } from '../../folders/options';
 import { action, JSON_HELP, OUTPUT, OUTPUT_FLAGS, TARGET_ENV, wholeNumber } from '../../platform/cli/common';
 import { withSourceOptions } from '../../sources/options';
+import { specOption } from '../../sources/spec-option';
 import { FORMATS } from './formats/formats';
 import type { Budgets } from './formats/results';
 
@@ -21,8 +22,13 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--fail-on <SEVERITY>', 'Exit 1 if a finding is at least this grave').choices(SEVERITIES))
     .option(
       '--budget <METRIC=LIMIT,...>',
-      'Exit 1 if an entry point is over a limit, or for occupancy under it',
+      'Exit 1 if an entry point is over a limit, or for occupancy under it, or if the figure has no bound',
       addBudgets,
+    )
+    .addOption(specOption('There is a report'))
+    .option(
+      '--baseline <FILE>',
+      'An earlier --json report. Only findings that it lacks, and figures over their budget that got worse, then fail. --fail-on defaults to warning',
     )
     .option('--gpu <NAME>', "Also get this target's real figures. A GPU budget alone takes the default target")
     .option('--disable <ID,...>', 'Findings to switch off', addFindingIds)
@@ -30,7 +36,7 @@ export function addCommands(program: Command): void {
     .option('--detail', 'Add every block and instruction to the JSON')
     .option(...TARGET_ENV)
     .option('--max-id-bound <N>', 'The highest id bound to accept', wholeNumber)
-    .addOption(fromOption(['disable', 'pipeline', 'detail', 'targetEnv', 'maxIdBound', 'gpu']))
+    .addOption(fromOption(['disable', 'pipeline', 'detail', 'targetEnv', 'maxIdBound', 'gpu', 'spec']))
     .option(...NO_SAVE)
     .addHelpText(
       'after',

@@ -12,7 +12,10 @@ import type { FolderRun } from '../../store/history/folder-run';
 import type { Search } from '../../sources/find';
 import { nameOf, type Variant } from '../../sources/variant';
 import { targetOfCommand } from '../../toolchains/drivers';
-import type { FileOptions } from './analyze-file';
+import type { SpecChoices } from '../../../core/tools/specialize/choices';
+import type { SpecPlan } from '../../sources/spec-plan';
+import { readOptionsOf, type FileOptions } from './analyze-file';
+import type { Baseline } from './baseline/model';
 import {
   allFindings,
   hasGpuBudget,
@@ -31,17 +34,24 @@ export interface AnalysisSetup {
   readonly options: FileOptions;
   readonly budgets: Budgets;
   readonly gpu?: GpuSource;
+  readonly spec?: SpecChoices;
+  readonly baseline?: Baseline;
 }
 
 export type AnalysisRun = FolderRun<AnalysisSetup, MeasuredReport>;
 
-/** Analyses each module. */
-export function analysisWork(search: Search, given: AnalysisSetup): FolderWork<AnalysisSetup, MeasuredReport> {
+/** Analyses each module. `plan` is that of the setup's `spec`. */
+export function analysisWork(
+  search: Search,
+  given: AnalysisSetup,
+  plan?: SpecPlan,
+): FolderWork<AnalysisSetup, MeasuredReport> {
   let setup = given;
   const onGpu = new Map<string, Promise<MeasuredReport>>();
   const analyse = async (variant: Variant, { jobs, builder, signal, step }: WorkContext): Promise<MeasuredReport> => {
     const [file, options, { gpu }] = [nameOf(variant), optionsWith(variant, setup.options), setup];
-    const bytes = await step(`Reading ${file}`, builder.shipped(variant, jobs, signal));
+    const ship = (): Promise<Uint8Array> => builder.shipped(variant, jobs, readOptionsOf(options), signal);
+    const bytes = await step(`Reading ${file}`, variant.optimize ? ship() : builder.bytesOf(variant, signal));
     const make = (): Promise<Uint8Array> =>
       step(`Analysing ${file}`, jobs.run(tasks.analyzeAsJson, { bytes, options }, { signal })).catch(
         (cause: unknown) => {
@@ -53,20 +63,29 @@ export function analysisWork(search: Search, given: AnalysisSetup): FolderWork<A
     const json = await (hash ? builder.remembered(facts, make) : make());
     const report = JSON.parse(new TextDecoder().decode(json)) as MeasuredReport;
     const measure = async (): Promise<MeasuredReport> =>
-      gpu
+      gpu && report.error === undefined
         ? step(
             `Compiling ${file} for ${gpu.target}`,
-            withGpuFigures(report, bytes, gpu, { signal, targetEnv: options.targetEnv }),
+            withGpuFigures(report, variant.spec ? await ship() : bytes, gpu, {
+              signal,
+              targetEnv: options.targetEnv,
+              spec: variant.spec,
+            }),
           )
         : report;
     const measured = await (gpu && hash ? getOrAdd(onGpu, JSON.stringify(facts), measure) : measure());
-    return { ...reportWith(variant, measured), hash: variant.label && hash?.slice(0, HASH_DIGITS) };
+    const identity = hash && options.spec ? sha256(JSON.stringify([hash, options.spec])) : hash;
+    return { ...reportWith(variant, measured), hash: variant.label && identity?.slice(0, HASH_DIGITS) };
   };
   return {
     kind: 'analysis',
-    search: { ...search, isSpecialized: true },
+    search: { ...search, isSpecialized: true, pinned: Object.keys(given.spec ?? {}) },
     debugInfo: 'lines',
     setup,
+    expand:
+      plan &&
+      ((variants, { builder, jobs, signal, step }) =>
+        step('Reading specialization constants', plan.ofVariants(variants, builder, jobs, signal))),
     async prepare(_, variants) {
       if (!setup.gpu && variants.some(({ budgets = {} }) => hasGpuBudget(budgets)))
         setup = { ...setup, gpu: sourceOf(await targetOfCommand({ db: search.options.db })) };
@@ -107,15 +126,23 @@ export function resultsOf(run: AnalysisRun, budgets = run.setup.budgets): Result
 }
 
 /** Those of `analyze` that ask for this setup. */
-function flagsOf({ options: { disable, targetEnv, maxIdBound, detail }, budgets, gpu }: AnalysisSetup): string[] {
+function flagsOf({
+  options: { disable, targetEnv, maxIdBound, detail },
+  budgets,
+  gpu,
+  spec = {},
+  baseline,
+}: AnalysisSetup): string[] {
   const limits = Object.entries(budgets).map(([metric, limit]) => `${metric}=${limit}`);
   const values = {
     gpu: gpu?.target,
     budget: limits.join(),
+    baseline: baseline?.file,
     disable: disable?.join(),
     'target-env': targetEnv,
     'max-id-bound': maxIdBound,
   };
   const flags = Object.entries(values).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
-  return detail ? [...flags, '--detail'] : flags;
+  const choices = Object.entries(spec).map(([key, list]) => `--spec=${key}=${list.join()}`);
+  return [...flags, ...choices, ...(detail ? ['--detail'] : [])];
 }

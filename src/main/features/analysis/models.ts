@@ -47,7 +47,9 @@ export interface FolderRow extends Pick<MeasuredReport, 'label' | 'hash' | 'proj
   readonly path: string;
   readonly error: string | undefined;
   readonly budgets: Budgets;
-  readonly overruns: readonly { readonly metric: keyof Budgets; readonly text: string }[];
+  readonly overruns: readonly { readonly metric: keyof Budgets; readonly text: string; readonly isKnown: boolean }[];
+  /** Only against a baseline. */
+  readonly newFindings?: readonly string[];
   readonly stages: readonly string[];
   readonly metrics: Metrics | undefined;
   readonly gpu?: DriverFigures;

@@ -1,5 +1,9 @@
 import { analyzeBytes, explainUniformity } from '../../../core/tools/report/analyze';
 import { UNIFORMITIES, type EntryPointReport, type Step } from '../../../core/tools/report/model/types';
+import type { Specialization } from '../../../core/tools/specialize/choices';
+import { setDefaults, withDefaults } from '../../../core/tools/specialize/defaults';
+import { settleConstants } from '../../../core/tools/specialize/settle';
+import type { Module } from '../../../core/ir/module';
 import { parseModule } from '../../../core/ir/parse';
 import { writeBinary } from '../../../core/spirv/binary';
 import type { Snapshot } from '../../../core/ir/snapshot';
@@ -8,6 +12,8 @@ import type { AnalysisView, EntryView } from './models';
 interface EntryTask {
   readonly snapshot: Snapshot;
   readonly entryIndex: number;
+  /** By ids. */
+  readonly spec?: Specialization;
 }
 
 /** The fields in which a report names an instruction, by its place in the file. */
@@ -43,9 +49,15 @@ function entryViewOf({ detail, ...report }: EntryPointReport, snapshot: Snapshot
   };
 }
 
+function moduleOf({ words }: Snapshot): Module {
+  return parseModule(words, { maxIdBound: Infinity });
+}
+
 /** A module that lacks the entry point shows its first. */
-export function analysisView({ snapshot, entryIndex: asked }: EntryTask): AnalysisView {
-  const { capabilities, extensions, entryPoints } = analyzeBytes(writeBinary(snapshot.words), {
+export function analysisView({ snapshot, entryIndex: asked, spec }: EntryTask): AnalysisView {
+  const bytes = spec ? withDefaults(moduleOf(snapshot), spec) : writeBinary(snapshot.words);
+  const { capabilities, extensions, entryPoints } = analyzeBytes(bytes, {
+    spec: spec && {},
     detail: true,
     maxIdBound: Infinity,
   });
@@ -58,7 +70,11 @@ export function analysisView({ snapshot, entryIndex: asked }: EntryTask): Analys
   };
 }
 
-export function divergence({ snapshot, entryIndex, uid }: EntryTask & { readonly uid: number }): Step[] {
-  const ir = parseModule(snapshot.words, { maxIdBound: Infinity });
+export function divergence({ snapshot, entryIndex, spec, uid }: EntryTask & { readonly uid: number }): Step[] {
+  const ir = moduleOf(snapshot);
+  if (spec) {
+    setDefaults(ir, spec);
+    settleConstants(ir);
+  }
   return withSessionUids(explainUniformity(ir, entryIndex, snapshot.uids.indexOf(uid) + 1), snapshot);
 }

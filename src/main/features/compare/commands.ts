@@ -4,9 +4,9 @@ import { action, INPUT, JSON_HELP, TARGET_ENV, wholeNumber } from '../../platfor
 import { withSourceOptions } from '../../sources/options';
 
 export function addCommands(program: Command): void {
-  withSourceOptions(program.command('diff'))
+  withSourceOptions(program.command('diff'), { takesFolder: true })
     .description('List how two modules differ, whatever their ids and the order of their globals and functions')
-    .argument('<A>', INPUT)
+    .argument('<A>', `${INPUT}. Or a folder, whose modules are paired with B's by their paths`)
     .argument('<B>', INPUT)
     .option('-U, --context <N>', 'How many unchanged lines to show around a change', wholeNumber, 3)
     .option('--source', 'Compare them as decompiled GLSL, by lines and tokens')

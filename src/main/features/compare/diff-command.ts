@@ -2,9 +2,11 @@ import { diffModules } from '../../../core/diff/diff';
 import { unifiedListing } from '../../../core/diff/listing';
 import { UsageError } from '../../../core/base/errors';
 import { loadWords } from '../../../core/spirv/loading/load';
+import type { NamedModule } from '../../folders/pairs';
+import { namingFile } from '../../platform/file-errors';
 import { inputName, isStdin, writeOutput } from '../../platform/io';
 import { ExitCode, printable, printJson, say, stdout } from '../../platform/terminal';
-import { withModule } from '../../sources/input';
+import { foldersOf, withModule } from '../../sources/input';
 import type { SourceOptions } from '../../sources/options';
 import type { ListedLine, SourceHunk } from './source-diff';
 
@@ -35,31 +37,65 @@ function hunkText({ within, lines }: SourceHunk, isMarked: boolean): string {
   return `@@ ${within} @@\n${lines.map((line) => lineText(line, isMarked)).join('')}`;
 }
 
-export async function diff(pathA: string, pathB: string, options: DiffOptions): Promise<void> {
-  const { context, targetEnv, json, source } = options;
-  if (isStdin(pathA) && isStdin(pathB)) throw new UsageError('only one of the two modules can come from stdin');
-  // A broken module is the one that people most want to compare with a good one.
-  const load = (bytes: Uint8Array): Uint32Array => loadWords(bytes, { targetEnv, skipValidation: true }).words;
-  const [a, b] = [await withModule(pathA, options, load), await withModule(pathB, options, load)];
-  if (a.length + b.length > LARGE_WORDS) await optimizeLater();
+export interface Difference {
+  readonly identical: boolean;
+  readonly counts?: object;
+  readonly hunks?: readonly SourceHunk[];
+  readonly listing?: string;
+}
+
+// A broken module is the one that people most want to compare with a good one.
+const load = (bytes: Uint8Array, { targetEnv }: DiffOptions): Uint32Array =>
+  loadWords(bytes, { targetEnv, skipValidation: true }).words;
+
+async function differenceOf(
+  a: Uint32Array,
+  b: Uint32Array,
+  { context, json, source }: DiffOptions,
+): Promise<Difference> {
   const result = diffModules(a, b);
-  const hunks = source && (result.identical ? [] : (await import('./source-diff')).sourceHunks(a, b, context));
-  const heading = `--- ${printable(inputName(pathA))}\n+++ ${printable(inputName(pathB))}\n`;
-  if (json) {
-    printJson({ identical: result.identical, counts: result.counts(), hunks });
-  } else if (hunks) {
-    const isMarked = stdout().isTTY && !process.env.NO_COLOR;
-    const listing = heading + hunks.map((hunk) => hunkText(hunk, isMarked)).join('');
-    // `writeOutput` would escape the marks. Decompiled text has no control characters of its own.
-    if (hunks.length > 0 && isMarked) stdout().write(listing);
-    else if (hunks.length > 0) writeOutput('-', listing);
-    else if (!result.identical)
-      say('The modules differ, but their source is the same. Without --source, diff shows how.');
-  } else if (!result.identical) {
-    const listing = unifiedListing(result, context)
-      .join('\n')
-      .replace(/[^\P{Cc}\t\n]/gu, printable);
-    writeOutput('-', `${heading}${listing}\n`);
-  }
-  if (!result.identical) process.exitCode = ExitCode.Failed;
+  const { identical } = result;
+  const hunks = !source ? undefined : identical ? [] : (await import('./source-diff')).sourceHunks(a, b, context);
+  if (json) return { identical, counts: result.counts(), hunks };
+  return { identical, hunks, listing: (hunks ?? identical) ? undefined : unifiedListing(result, context).join('\n') };
+}
+
+export async function diffPair({
+  a,
+  b,
+  options,
+}: {
+  readonly a: NamedModule;
+  readonly b: NamedModule;
+  readonly options: DiffOptions;
+}): Promise<Difference> {
+  const read = ({ name, bytes }: NamedModule): Promise<Uint32Array> => namingFile(name, () => load(bytes, options));
+  const [first, second] = [await read(a), await read(b)];
+  return namingFile(a.name, () => differenceOf(first, second, options));
+}
+
+export function printDifference({ identical, hunks, listing }: Difference, nameA: string, nameB: string): void {
+  if (identical) return;
+  const heading = `--- ${printable(nameA)}\n+++ ${printable(nameB)}\n`;
+  if (!hunks) return writeOutput('-', `${heading}${listing!.replace(/[^\P{Cc}\t\n]/gu, printable)}\n`);
+  if (hunks.length === 0)
+    return say(`${nameA} and ${nameB} differ, but their source is the same. Without --source, diff shows how.`);
+  const isMarked = stdout().isTTY && !process.env.NO_COLOR;
+  const text = heading + hunks.map((hunk) => hunkText(hunk, isMarked)).join('');
+  // `writeOutput` would escape the marks. Decompiled text has no control characters of its own.
+  if (isMarked) stdout().write(text);
+  else writeOutput('-', text);
+}
+
+export async function diff(pathA: string, pathB: string, options: DiffOptions): Promise<void> {
+  if (isStdin(pathA) && isStdin(pathB)) throw new UsageError('only one of the two modules can come from stdin');
+  const folders = await foldersOf(pathA, pathB);
+  if (folders) return (await import('./diff-folders')).diffFolders(folders, options);
+  const read = (path: string): Promise<Uint32Array> => withModule(path, options, (bytes) => load(bytes, options));
+  const [a, b] = [await read(pathA), await read(pathB)];
+  if (a.length + b.length > LARGE_WORDS) await optimizeLater();
+  const difference = await differenceOf(a, b, options);
+  if (options.json) printJson(difference);
+  else printDifference(difference, inputName(pathA), inputName(pathB));
+  if (!difference.identical) process.exitCode = ExitCode.Failed;
 }

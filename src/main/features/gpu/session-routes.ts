@@ -2,7 +2,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { json, naturals, query } from '../../platform/api/validation';
-import { viewpoint } from '../../sessions/route-params';
+import { specialization, viewpoint } from '../../sessions/route-params';
 import type { Services } from '../services';
 import type { OwnPlotEvent, OwnViewEvent } from './models';
 import { storedTargets } from './session-source';
@@ -22,10 +22,14 @@ export function gpuSessionRoutes({ history, jobs, activities }: Services) {
         return { type: 'plotted' };
       }),
     )
-    .post('/:id/passes/:pass', viewpoint, json(z.object({ gpu, code: z.boolean() })), (c) =>
-      activities.start<OwnViewEvent>(async ({ signal }) => {
-        const order = { historyPath, viewpoint: c.req.valid('param'), ...c.req.valid('json') };
-        return { type: 'measured', view: await jobs.run(viewOnGpu, order, { signal }) };
-      }),
+    .post(
+      '/:id/passes/:pass',
+      viewpoint,
+      json(z.object({ gpu, code: z.boolean(), spec: specialization.optional() })),
+      (c) =>
+        activities.start<OwnViewEvent>(async ({ signal }) => {
+          const order = { historyPath, viewpoint: c.req.valid('param'), ...c.req.valid('json') };
+          return { type: 'measured', view: await jobs.run(viewOnGpu, order, { signal }) };
+        }),
     );
 }

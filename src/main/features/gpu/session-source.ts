@@ -1,5 +1,9 @@
 import { InputError } from '../../../core/base/errors';
 import type { GpuTarget, Measurement } from '../../../core/tools/gpu/measurement';
+import { writeBinary } from '../../../core/spirv/binary';
+import { measuredWith } from '../../../core/tools/gpu/plan';
+import type { Specialization } from '../../../core/tools/specialize/choices';
+import { readSpecializable, withDefaults } from '../../../core/tools/specialize/defaults';
 import type { PassFigures } from '../../store/history/gpu-results';
 import type { History } from '../../store/history/history';
 import type { PassSummary } from '../../store/history/session';
@@ -74,6 +78,20 @@ export class SessionSource {
     if (stored) return stored;
     const what = step === undefined ? 'this pass has no stored figures' : 'figures are stored for whole passes only';
     throw new InputError(`${what}; measuring needs a target of this machine`);
+  }
+
+  /** The history keeps only the figures for the defaults. */
+  async measureWith(
+    { session, pass, step }: Place,
+    spec: Specialization,
+    options: MeasureOptions,
+  ): Promise<Measurement> {
+    if (!this.canMeasure)
+      throw new InputError('other values of specialization constants need a target of this machine');
+    const ir = readSpecializable(writeBinary(this.history.snapshot(session, pass, step).words), {
+      maxIdBound: Infinity,
+    });
+    return measuredWith(spec, await measure(withDefaults(ir, spec), this.target, options));
   }
 
   private about(session: number): { passes: readonly PassSummary[]; stored: readonly PassFigures[] } {

@@ -1,14 +1,17 @@
 import type { Executable, GpuTarget, Measurement } from '../../../core/tools/gpu/measurement';
 import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
+import type { Specialization } from '../../../core/tools/specialize/choices';
 import { printable, printableLines, table } from '../../platform/terminal';
 
 export interface FileFigures extends Pick<Measurement, 'target' | 'entryPoints' | 'failure'> {
   readonly file: string;
+  readonly specialization?: Specialization;
 }
 
-export function asJson({ file, target, entryPoints, failure }: FileFigures): object {
+export function asJson({ file, specialization, target, entryPoints, failure }: FileFigures): object {
   return {
     file,
+    specialization,
     gpu: target.name,
     driver: target.driver,
     error: failure,

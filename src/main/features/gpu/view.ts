@@ -1,5 +1,6 @@
 import { InputError } from '../../../core/base/errors';
 import type { EntryMeasurement, Measurement } from '../../../core/tools/gpu/measurement';
+import type { Specialization } from '../../../core/tools/specialize/choices';
 import type { TaskContext } from '../../platform/jobs/task';
 import type { Viewpoint } from '../../sessions/pairs';
 import { pipelineRows } from '../../sessions/pipelines';
@@ -14,11 +15,16 @@ export interface ViewOrder {
   readonly gpu: GpuChoice;
   readonly viewpoint: Viewpoint;
   readonly code: boolean;
+  /** By ids, for both sides. */
+  readonly spec?: Specialization;
 }
 
 type Found = Pick<Measurement, 'entryPoints' | 'failure' | 'hasCode'> & { readonly place: Place };
 
-export function viewOnGpu({ historyPath, gpu, viewpoint, code }: ViewOrder, { signal }: TaskContext): Promise<GpuView> {
+export function viewOnGpu(
+  { historyPath, gpu, viewpoint, code, spec }: ViewOrder,
+  { signal }: TaskContext,
+): Promise<GpuView> {
   return withHistory({ db: historyPath }, async (history) => {
     const places = placesOf(history, viewpoint);
     const source = await SessionSource.open(
@@ -28,7 +34,9 @@ export function viewOnGpu({ historyPath, gpu, viewpoint, code }: ViewOrder, { si
     );
     const find = async (place: Place): Promise<Found> => {
       const origin = source.origin(place);
-      const measurement = await source.measure(origin, { signal, code }).catch((error: unknown) => {
+      const measurement = await (
+        spec ? source.measureWith(origin, spec, { signal, code }) : source.measure(origin, { signal, code })
+      ).catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
         return { entryPoints: [], failure: error.message, hasCode: false };
       });

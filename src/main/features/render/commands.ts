@@ -3,6 +3,7 @@ import type { Subject } from '../../../core/tools/picture';
 import { action, INPUT, inRange, JSON_HELP, OUTPUT_FLAGS, seedNumber, TARGET_ENV } from '../../platform/cli/common';
 import { pictureSize, withSceneOptions } from '../../scenes/options';
 import { withSourceOptions } from '../../sources/options';
+import { specOption } from '../../sources/spec-option';
 
 const MORE_HELP = `
 A fragment shader alone covers the picture. Its input at location 0 runs from (0, 0, 1, 1) at the top left to
@@ -32,6 +33,9 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--format <FORMAT>', "In place of the output's ending").choices(['png', 'exr', 'raw']))
     .option('--size <WxH>', "In pixels (default: the scene's, or 512x512)", pictureSize);
   withSceneOptions(render, 'A scene to draw IN with')
+    .addOption(
+      specOption('There is a picture, such as out.N=4.png if there are several, and with --json an element of a list,'),
+    )
     .option('--entry <NAME>', 'The entry point, or NAME:Stage (default: the first, or a vertex and a fragment shader)')
     .option('--seed <N>', 'Derives every value that the scene does not give (default: 1)', seedNumber)
     .option('--show <WHAT>', "An output's location, a value such as %42, or steps (default: the first output)", subject)

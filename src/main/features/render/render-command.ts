@@ -10,14 +10,16 @@ import { encodePicture, pictureFormatOf, type PictureFormat } from '../../images
 import { drawPictureHere } from '../../pictures/draw-picture';
 import type { PictureOrder } from '../../pictures/pieces';
 import { namingFile } from '../../platform/file-errors';
-import { checkOneStdin, inputName, isStdout, writeOutput } from '../../platform/io';
+import { checkOneStdin, claimOutput, inputName, isStdout, writeOutput } from '../../platform/io';
 import { counted, ExitCode, printJson, say, warnAbout } from '../../platform/terminal';
 import { openScene } from '../../scenes/open';
 import type { SceneOptions } from '../../scenes/options';
+import { casesOf, nameWith, outputsFor, type SceneCase } from '../../scenes/specialize';
 import { withModule } from '../../sources/input';
+import type { SpecOptions } from '../../sources/spec-option';
 import { withProgress } from './progress';
 
-interface RenderOptions extends SceneOptions {
+interface RenderOptions extends SceneOptions, SpecOptions {
   readonly output: string;
   readonly format?: PictureFormat;
   readonly size?: readonly [number, number];
@@ -39,17 +41,22 @@ function withBothStages(scene: LoadedScene, ir: Module, module: Uint8Array, file
   return { ...scene, entry: `${fragment.name}:Fragment`, vertex: { file, module, entry: vertex.name } };
 }
 
-async function orderFor(path: string, options: RenderOptions): Promise<PictureOrder> {
+type Job = SceneCase & { readonly order: PictureOrder };
+
+async function jobsFor(path: string, options: RenderOptions): Promise<Job[]> {
   const isScene = isSceneName(path);
   if (isScene && options.input !== undefined)
     throw new UsageError(`${path} is a scene, so --input cannot name another`);
   checkOneStdin(path, options.input);
   const { loaded } = await openScene(isScene ? { ...options, input: path } : options, { hasModule: !isScene });
   const { size = loaded.size, seed = loaded.seed, show: subject, engine: prefers, maxSteps, targetEnv } = options;
-  const order = (bytes: Uint8Array, entry: string | undefined): PictureOrder => {
+  const order = (bytes: Uint8Array, entry: string | undefined): Job[] => {
     const { ir, words } = readRunnable(bytes, { targetEnv });
     const scene = withBothStages({ ...loaded, size, seed, entry: options.entry ?? entry }, ir, bytes, inputName(path));
-    return { words, plan: planPicture(scene, ir), subject, prefers, maxSteps };
+    return casesOf(scene, ir, options.spec).map((each) => ({
+      ...each,
+      order: { words, plan: planPicture(each.scene, ir), subject, prefers, maxSteps },
+    }));
   };
   if (!isScene) return withModule(path, options, (bytes) => order(bytes, loaded.entry));
   const stage = loaded.shader ?? loaded.fragment ?? loaded.vertex;
@@ -75,9 +82,22 @@ export async function render(path: string, options: RenderOptions): Promise<void
   const { output, json } = options;
   if (isStdout(output) && json) throw new UsageError('--json and the picture cannot both go to stdout');
   const format = options.format ?? (isStdout(output) ? 'png' : pictureFormatOf(output));
-  const order = await orderFor(path, options);
+  const jobs = await jobsFor(path, options);
+  const outputs = outputsFor(output, jobs);
+  for (const each of outputs) await claimOutput(each, {});
+  const results: object[] = [];
+  for (const [index, job] of jobs.entries()) {
+    const facts = await draw(nameWith(inputName(path), job), job.order, outputs[index], format);
+    results.push(options.spec ? { specialization: job.specialization, output: outputs[index], ...facts } : facts);
+    if (jobs.length > 1 && !json) say(`wrote ${outputs[index]}`);
+  }
+  if (json) printJson(options.spec ? results : results[0]);
+}
+
+/** Returns what `--json` says of the picture. */
+async function draw(name: string, order: PictureOrder, output: string, format: PictureFormat): Promise<object> {
   const start = performance.now();
-  const picture = await namingFile(inputName(path), () =>
+  const picture = await namingFile(name, () =>
     withProgress((onShare) => drawPictureHere(order, ({ share }) => onShare(share))),
   );
   const milliseconds = Math.round(performance.now() - start);
@@ -86,9 +106,10 @@ export async function render(path: string, options: RenderOptions): Promise<void
   const { width, height, fault } = picture;
   const pixels = countPixels(picture);
   const notes = [...picture.notes, ...notesOn(pixels)];
-  if (json) printJson({ width, height, pixels, milliseconds, fault: fault ?? null, notes });
-  warnAbout(inputName(path), notes);
-  if (fault === undefined) return;
-  say(`error: ${inputName(path)}: ${pixels.failed > 0 ? `${counted(pixels.failed, 'pixel')} failed: ` : ''}${fault}`);
-  process.exitCode = ExitCode.Failed;
+  warnAbout(name, notes);
+  if (fault !== undefined) {
+    say(`error: ${name}: ${pixels.failed > 0 ? `${counted(pixels.failed, 'pixel')} failed: ` : ''}${fault}`);
+    process.exitCode = ExitCode.Failed;
+  }
+  return { width, height, pixels, milliseconds, fault: fault ?? null, notes };
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { action, INPUT, inRange, JSON_HELP, seedNumber, TARGET_ENV } from '../../platform/cli/common';
 import { withSceneOptions } from '../../scenes/options';
 import { withSourceOptions } from '../../sources/options';
+import { specOption } from '../../sources/spec-option';
 
 /** An input file can be edited, run and saved again under one name. */
 const OUTPUTS = { saveInput: { isInPlace: true } };
@@ -13,6 +14,7 @@ export function addCommands(program: Command): void {
     .option('--entry <NAME>', 'The entry point, or NAME:Stage (default: the first)')
     .option('--seed <N>', 'Derives every value that the input does not give (default: 1)', seedNumber);
   withSceneOptions(run, 'A scene to run on, or values as --save-input writes them')
+    .addOption(specOption('There is a run, and with --json an element of a list,'))
     .option('--save-input <FILE>', 'Write all that the run read, as JSON that can be edited')
     .option(
       '--invocations <N>',
@@ -24,9 +26,9 @@ export function addCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .action(action('run', () => import('./run-command'), OUTPUTS));
 
-  const verify = withSourceOptions(program.command('verify'))
+  const verify = withSourceOptions(program.command('verify'), { takesFolder: true })
     .description('Test whether B behaves as A does, by running both on generated inputs')
-    .argument('<A>', `The original. ${INPUT}`)
+    .argument('<A>', `The original. ${INPUT}. Or a folder, whose modules are paired with B's by their paths`)
     .argument('<B>', 'What was made of it. It may define what A leaves undefined')
     .option('--entry <NAME>', 'Only this entry point, or NAME:Stage (default: all)')
     .option('--seed <N>', 'The seed of the first input (default: 1)', seedNumber)

@@ -1,3 +1,4 @@
 import type { Feature } from '../feature';
+import * as tasks from './tasks';
 
-export default { commands: () => import('./commands') } satisfies Feature;
+export default { commands: () => import('./commands'), tasks } satisfies Feature;

@@ -9,7 +9,7 @@ import { checkOneStdin, inputName, writeOutput } from '../../platform/io';
 import { ExitCode, printJson } from '../../platform/terminal';
 import { openScene } from '../../scenes/open';
 import { savedInputOf, seenFrom } from '../../scenes/saved-input';
-import { withModule } from '../../sources/input';
+import { foldersOf, withModule } from '../../sources/input';
 import type { RunOptions } from './run-command';
 
 export interface VerifyOptions extends Omit<RunOptions, 'invocations'> {
@@ -21,6 +21,8 @@ const EXIT_CODES = { same: ExitCode.Done, differs: ExitCode.Failed, inconclusive
 export async function verify(pathA: string, pathB: string, options: VerifyOptions): Promise<void> {
   const { entry, seed, inputs, maxSteps, targetEnv, saveInput } = options;
   checkOneStdin(pathA, pathB, options.input);
+  const folders = await foldersOf(pathA, pathB);
+  if (folders) return (await import('./verify-folders')).verifyFolders(folders, options);
   const read = (path: string): Promise<Module> =>
     withModule(path, options, (bytes) => readRunnable(bytes, { targetEnv }).ir, { debugInfo: 'lines' });
   const [a, b] = [await read(pathA), await read(pathB)];

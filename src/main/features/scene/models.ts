@@ -14,6 +14,15 @@ export interface ValueField {
   readonly source: 'scene' | 'file' | 'default' | 'generated';
 }
 
+export interface ConstantField {
+  readonly specId: string;
+  readonly label: string;
+  readonly type: string;
+  /** The scene's value, or else the default. */
+  readonly text: string;
+  readonly isGiven: boolean;
+}
+
 /** A descriptor, or the push constants. */
 export interface BindingField {
   readonly name: string;

@@ -1,6 +1,7 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- the client is typed by what is inferred here */
 import { Hono } from 'hono';
 import { z } from 'zod';
+import { constantsOf } from '../../../core/exec/scenes/declarations';
 import { writeBinary } from '../../../core/spirv/binary';
 import { form, json, query, sessionId } from '../../platform/api/validation';
 import { uploadedFiles, type NamedBytes } from '../../scenes/bundle';
@@ -10,6 +11,7 @@ import { NotFoundError } from '../../store/history/history';
 import { SettingsStore } from '../../store/settings';
 import { compileIfSource, parseCompileOptions } from '../../toolchains/compilers/compile';
 import type { Services } from '../services';
+import { constantFieldsOf } from './constants';
 import { SceneEditor } from './editor';
 import { applyEdit, editSchema } from './edits';
 import { modelOf } from './fields';
@@ -42,6 +44,12 @@ export function sceneRoutes(services: ViewServices) {
       const { id } = c.req.valid('param');
       const model = modelOf(await scenes.bindLeniently(id), history.scenes.outline(id), scenes.moduleOf(id));
       return c.json({ ...model, canUndo: editor.canUndo(id) } satisfies SceneModel);
+    })
+    .get('/:id/constants', sessionId, async (c) => {
+      const { id } = c.req.valid('param');
+      // A module without any need not be made ready to run.
+      const hasAny = constantsOf(scenes.moduleOf(id)).length > 0;
+      return c.json(hasAny ? constantFieldsOf(await scenes.bindLeniently(id), scenes.moduleOf(id)) : []);
     })
     .get('/:id/thumbnail', sessionId, query({ name: z.string() }), async (c) => {
       const { input, names } = await scenes.bindLeniently(c.req.valid('param').id);

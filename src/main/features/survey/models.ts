@@ -82,6 +82,8 @@ export interface Total extends Pair<number>, Change {
   readonly metric: SurveyMetric;
   readonly helped: number;
   readonly hurt: number;
+  /** The sides whose sum counts one trip for a loop of unknown length. Absent if neither does. */
+  readonly unbounded?: readonly (keyof Pair<number>)[];
 }
 
 export interface SurveyReport extends Record<Outcome, number>, Omit<Survey, 'modules'> {

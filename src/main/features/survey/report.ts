@@ -1,4 +1,5 @@
 import { isDriverMetric, worseningOf } from '../../../core/tools/gpu/driver-metrics';
+import { isOpenEnded } from '../../../core/tools/report/model/metrics';
 import { SURVEY_METRIC_NAMES, type SurveyMetric } from '../../../core/tools/survey/metrics';
 import type { Change, Outcome, Pair, Result, Survey, SurveyedModule, SurveyReport, SurveyRow, Total } from './models';
 
@@ -68,11 +69,16 @@ function totalOf(modules: readonly SurveyedModule[], metric: SurveyMetric): Tota
   if (pairs.length === 0) return undefined;
   const sum = (side: keyof Pair<number>): number => pairs.reduce((total, pair) => total + pair[side], 0);
   const sums = { optimizer: sum('optimizer'), against: sum('against') };
+  const summed = modules.filter((module) => valuesOf(module, metric));
+  const unbounded = (['optimizer', 'against'] as const).filter((side) =>
+    summed.some((module) => isOpenEnded(module[side].metrics, metric)),
+  );
   return {
     metric,
     ...sums,
     ...changeOf(sums),
     helped: pairs.filter((pair) => outcomeOf(pair, metric) === 'helped').length,
     hurt: pairs.filter((pair) => outcomeOf(pair, metric) === 'hurt').length,
+    unbounded: unbounded.length > 0 ? unbounded : undefined,
   };
 }

@@ -33,8 +33,6 @@ export function summaryOf(report: SurveyReport): string {
     ]),
     changesOf(report, 'helped'),
     changesOf(report, 'hurt'),
-    rows.some((row) => [row.optimizer, row.against].some(({ metrics }) => isOpenEnded(metrics, metric))) &&
-      `${OPEN_END_NOTE}\n`,
     failuresOf(rows.filter(({ outcome }) => outcome === 'failed')),
     totals.length > 0 &&
       table([
@@ -42,14 +40,16 @@ export function summaryOf(report: SurveyReport): string {
         ...totals.map((total) =>
           [
             nameOf(total.metric),
-            total.against,
-            total.optimizer,
+            ...(['against', 'optimizer'] as const).map(
+              (side) => `${total[side]}${total.unbounded?.includes(side) ? OPEN_END : ''}`,
+            ),
             percentText(total.percent),
             total.helped,
             total.hurt,
           ].map(String),
         ),
       ]),
+    totals.some(({ unbounded }) => unbounded) && `${OPEN_END_NOTE}\n`,
     unmeasured > 0 && `The driver's totals leave out ${counted(unmeasured, 'module')} that it did not compile.\n`,
     `By ${nameOf(metric)}: ${helped} helped, ${hurt} hurt, ${same} same (${identical} identical), ${failed} failed${partial ? `; ${partial}` : ''}\n`,
   ];

@@ -2,13 +2,21 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Command } from 'commander';
 import { UsageError } from '../../../core/base/errors';
 import { splitFlagText } from '../../../core/base/flag-text';
-import { OPTIMIZER_OPTIONS, parseFlags, splitArguments } from '../../../core/pipeline/flags';
+import { closestFlag } from '../../../core/base/nearest';
+import {
+  complaintAboutUnknown,
+  isKnownFlag,
+  OPTIMIZER_OPTIONS,
+  parseFlags,
+  splitArguments,
+} from '../../../core/pipeline/flags';
 import type { Pass } from '../../../core/passes/utils/pass';
 import { PASSES } from '../../../core/pipeline/table';
+import { checkOthersWith } from '../../platform/cli/unknown-options';
 import { withInput } from '../../platform/io';
 import { stdout } from '../../platform/terminal';
 import type { FlagList } from '../spirv-opt/interface-scopes';
-import { isSharedOption } from '../spirv-opt/plan';
+import { isSharedOption, splitExternalArguments } from '../spirv-opt/plan';
 
 const CONFIG_FLAG = '-Oconfig=';
 
@@ -33,10 +41,19 @@ const BUILT_IN_SYNTAX: FlagSyntax = { split: splitArguments, check: parseFlags }
 
 /** Lets a command take spirv-opt's flags. They repeat and their order counts, so commander only passes them on. */
 export function takeOptimizerArguments(command: Command): Command {
-  return command
+  return checkOthersWith(command, (args, known) => refuseUnknown(command, args, known))
     .argument('[arguments...]')
-    .allowUnknownOption()
     .addHelpText('after', () => flagHelp(command));
+}
+
+/** A fork or a newer spirv-opt may know more flags, so it gets each that does not look like a mistake. */
+function refuseUnknown(command: Command, args: readonly string[], known: readonly string[]): void {
+  const { optimizer, against } = command.opts<{ optimizer?: string; against?: string }>();
+  const { flags, operands } = splitExternalArguments(args);
+  const mayPassOn = (optimizer ?? against) !== undefined && operands.length === 1;
+  const isMistake = (flag: string): boolean => !mayPassOn || closestFlag(flag.split('=')[0], known) !== undefined;
+  const unknown = flags.find((flag) => !isKnownFlag(flag) && isMistake(flag));
+  if (unknown) throw new UsageError(complaintAboutUnknown(unknown, known));
 }
 
 export async function readOptimizerArguments(

@@ -1,5 +1,6 @@
 import './analysis.css';
 import type { ReactNode } from 'react';
+import type { Dependence } from '../../../core/tools/report/model/types';
 import type { AnalysisView as View, EntryView } from '../../../main/features/analysis/models';
 import { Slot } from '../../platform/features';
 import type { Moment } from '../../platform/queries';
@@ -43,6 +44,7 @@ export function AnalysisView(): ReactNode {
           onChange={(kind) => choose({ overlay: kind })}
         />
       </div>
+      <Slot name="aboveFigures" />
       {error ? (
         <ErrorNotice title="This module cannot be analysed" message={error.message} />
       ) : data?.entry ? (
@@ -57,6 +59,7 @@ export function AnalysisView(): ReactNode {
           {data.entry.notes.map((note) => (
             <Note key={note}>{note}</Note>
           ))}
+          {section === 'cost' && data.entry.dependsOn && <Note>{dependenceText(data.entry.dependsOn)}</Note>}
           {ESTIMATING.includes(section) && <Slot name="aboveEstimates" entryIndex={data.entryIndex} />}
           <Section view={data} entry={data.entry} moment={data.moment} />
         </div>
@@ -65,6 +68,10 @@ export function AnalysisView(): ReactNode {
       )}
     </>
   );
+}
+
+function dependenceText(constants: readonly Dependence[]): string {
+  return `These figures depend on ${constants.map(({ name, decides }) => `${name} (${decides.join(', ')})`).join(', ')}.`;
 }
 
 function Section({ view, entry, moment }: { view: View; entry: EntryView; moment: Moment }): ReactNode {

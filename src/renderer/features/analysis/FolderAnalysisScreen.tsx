@@ -28,11 +28,11 @@ const FORMATS = ['json', 'csv', 'sarif', 'html'] as const;
 export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): ReactNode {
   const id = ids.at(0);
   const chosenGpu = useChosenGpu();
-  const { folder, gpu = chosenGpu ?? '' } = useAnalysedFolder();
+  const { folder, gpu = chosenGpu ?? '', baseline = '' } = useAnalysedFolder();
   const shown = useShownRun(id);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    shown.start(() => api.analyses.$post({ json: { folder, gpu } }));
+    shown.start(() => api.analyses.$post({ json: { folder, gpu, baseline } }));
   };
   return (
     <>
@@ -43,6 +43,15 @@ export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): React
             label="Folder"
             value={folder}
             onChange={(next) => useAnalysedFolder.setState({ folder: next })}
+          />
+          <input
+            className="mono baseline-field"
+            aria-label="Baseline"
+            placeholder="Baseline: an earlier report.json"
+            title="The path of an analysis that was saved as JSON. What it lacks is marked as new"
+            spellCheck={false}
+            value={baseline}
+            onChange={({ target }) => useAnalysedFolder.setState({ baseline: target.value })}
           />
           <GpuField value={gpu} onChange={(next) => useAnalysedFolder.setState({ gpu: next })} />
           <Button
@@ -80,6 +89,14 @@ function Analysis({ run }: { run: FolderRunProgress }): ReactNode {
             formats={FORMATS}
             fileOf={(format) => analyses.file.$get({ param: { id: String(run.id) }, query: { format } })}
           />
+          {data?.baseline &&
+            (data.baseline.matched === 0 && run.status === 'done' ? (
+              <ErrorNotice title="The baseline has none of these modules" message={data.baseline.text} />
+            ) : (
+              <p className="project-views" role="status">
+                {data.baseline.text}
+              </p>
+            ))}
           {isProject && (
             <div className="row project-views">
               <Segments label="View" choices={VIEWS} value={view} onChange={setView} />

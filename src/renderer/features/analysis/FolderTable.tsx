@@ -9,6 +9,7 @@ import { showAtSide } from '../../session/arrangement';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { formatFigure } from '../../ui/format';
 import type { RankedRow } from './outliers';
+import { faultsOf } from './project-tree';
 
 /** Less far above the median than this is not worth a word. */
 const NOTABLE = 2;
@@ -18,9 +19,10 @@ export function open({ path }: Pick<RankedRow, 'path'>): void {
   void openPath(path);
 }
 
-function standsOut({ error, overruns, outlier, gpu }: RankedRow): ReactNode {
+function standsOut(row: RankedRow): ReactNode {
+  const { error, outlier, gpu } = row;
   if (error !== undefined) return <span data-severity="error" title={error}>{`Broken: ${error}`}</span>;
-  const over = overruns.map(({ text }) => text).join('; ');
+  const over = faultsOf(row);
   if (over)
     return (
       <span data-severity="error" title={over}>
@@ -82,7 +84,7 @@ const columnsFor = (hasGpu: boolean): Column<RankedRow>[] => [
     title: 'Stands out by',
     hint: "The metric that is furthest above the folder's median",
     width: `minmax(${hasGpu ? 300 : 260}px, 1fr)`,
-    sortBy: ({ outlier, overruns }) => -(overruns.length === 0 && outlier ? outlier.times : Number.MAX_VALUE),
+    sortBy: (row) => -(!faultsOf(row) && row.outlier ? row.outlier.times : Number.MAX_VALUE),
     cell: standsOut,
   },
   ...(hasGpu ? GPU_COLUMNS : []),

@@ -8,18 +8,29 @@ import type { FolderRow } from '../../../main/features/analysis/models';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { formatFigure, plural } from '../../ui/format';
 import { metricColumn, open } from './FolderTable';
-import { figureOf, findingsOf, isFailing, startsOpen, treeOf, visibleNodes, type TreeNode } from './project-tree';
+import {
+  faultsOf,
+  figureOf,
+  findingsOf,
+  isFailing,
+  startsOpen,
+  treeOf,
+  visibleNodes,
+  type TreeNode,
+} from './project-tree';
 
 const INDENT = 18;
 
 function Status({ node: { rows, children, sameAs } }: { node: TreeNode }): ReactNode {
-  const [{ error, overruns, budgets }] = rows;
+  const [{ error, overruns, budgets, newFindings }] = rows;
   const broken = rows.filter((row) => row.error !== undefined).length;
   const over = rows.filter(isFailing).length - broken;
   const fault =
     children.length === 0
-      ? (error ?? overruns.map(({ text }) => text).join('; '))
-      : [broken > 0 && `${broken} broken`, over > 0 && `${over} over budget`].filter(Boolean).join(', ');
+      ? (error ?? faultsOf(rows[0]))
+      : [broken > 0 && `${broken} broken`, over > 0 && `${over} ${newFindings ? 'with something new' : 'over budget'}`]
+          .filter(Boolean)
+          .join(', ');
   if (fault) {
     const text = children.length === 0 ? fault : `${fault}, of ${rows.length}`;
     return (
@@ -29,6 +40,7 @@ function Status({ node: { rows, children, sameAs } }: { node: TreeNode }): React
     );
   }
   if (children.length > 0) return <span className="muted">{plural(rows.length, 'module')}</span>;
+  if (overruns.length > 0) return <span className="muted">Over budget, as in the baseline</span>;
   return (
     <span className="muted">{sameAs ? `Same as ${sameAs}` : Object.keys(budgets).length > 0 && 'Within budget'}</span>
   );

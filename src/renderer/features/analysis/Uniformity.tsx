@@ -4,6 +4,7 @@ import { UNIFORMITIES, type DivergentBranch, type Uniformity as Level } from '..
 import type { EntryView } from '../../../main/features/analysis/models';
 import { bodyOf } from '../../platform/client';
 import { paramOf, type Moment } from '../../platform/queries';
+import { useSpecialization } from '../../session/scene';
 import { useSession } from '../../session/store';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { formatCount, plural } from '../../ui/format';
@@ -65,11 +66,15 @@ export function Uniformity(props: Props): ReactNode {
 function OfSelection({ entry: { instructions }, entryIndex, moment }: Props): ReactNode {
   const uid = useSession((state) => state.selection?.uid) ?? 0;
   const level = UNIFORMITIES[instructions.uniformities[instructions.uids.indexOf(uid)]] as Level | undefined;
+  const { spec } = useSpecialization();
   const { data: chain, error } = useQuery({
-    queryKey: ['divergence', paramOf(moment), entryIndex, uid],
+    queryKey: ['divergence', paramOf(moment), entryIndex, uid, spec],
     queryFn: () =>
       bodyOf(
-        analyses.divergence.$get({ param: paramOf(moment), query: { entry: String(entryIndex), uid: String(uid) } }),
+        analyses.divergence.$get({
+          param: paramOf(moment),
+          query: { entry: String(entryIndex), uid: String(uid), spec: JSON.stringify(spec) },
+        }),
       ),
     enabled: level !== undefined && level !== 'uniform',
   });

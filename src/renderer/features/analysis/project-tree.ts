@@ -22,7 +22,8 @@ export interface TreeNode {
   readonly sameAs?: string;
 }
 
-export const isFailing = ({ error, overruns }: FolderRow): boolean => error !== undefined || overruns.length > 0;
+export const isFailing = ({ error, overruns, newFindings = [] }: FolderRow): boolean =>
+  error !== undefined || overruns.some(({ isKnown }) => !isKnown) || newFindings.length > 0;
 
 const partsOf = ({ file, label }: FolderRow): string[] =>
   (label === undefined ? file : file.slice(0, -label.length - 1)).split(/[/\\]/);
@@ -75,4 +76,10 @@ export function figureOf({ rows }: TreeNode, name: Figure): { value?: number; bu
 export function findingsOf(node: TreeNode, severity: Severity): number {
   if (node.kind === 'folder') return sum(node.children, (child) => findingsOf(child, severity));
   return max(node.rows, ({ findings }) => findings[severity]) ?? 0;
+}
+
+/** Against a baseline, only those that are new. */
+export function faultsOf({ overruns, newFindings = [] }: FolderRow): string {
+  const over = overruns.filter(({ isKnown }) => !isKnown).map(({ text }) => text);
+  return [...over, ...newFindings.map((text) => `New: ${text}`)].join('; ');
 }

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import type { AnalysisView } from '../../../main/features/analysis/models';
 import { api, bodyOf } from '../../platform/client';
 import { paramOf, type Moment } from '../../platform/queries';
+import { useSpecialization } from '../../session/scene';
 import { useSession } from '../../session/store';
 
 export const SECTIONS = {
@@ -42,15 +43,18 @@ interface Analysis {
 export function useAnalysis(isEnabled = true): Analysis {
   const wanted = useSession((state) => state.moment);
   const entry = useAnalysisChoices((choices) => choices.entryIndex);
+  const { spec, isPending } = useSpecialization(isEnabled);
   const [moment, setMoment] = useState(wanted);
   const { data, error, isFetching } = useQuery({
-    queryKey: ['analysis', paramOf(moment), entry],
+    queryKey: ['analysis', paramOf(moment), entry, spec],
     queryFn: async () => {
-      const view = await bodyOf(analyses.$get({ param: paramOf(moment), query: { entry: String(entry) } }));
+      const view = await bodyOf(
+        analyses.$get({ param: paramOf(moment), query: { entry: String(entry), spec: JSON.stringify(spec) } }),
+      );
       return { ...view, moment };
     },
     placeholderData: keepPreviousData,
-    enabled: isEnabled && moment === wanted,
+    enabled: isEnabled && !isPending && moment === wanted,
   });
   if (moment !== wanted && !isFetching) setMoment(wanted);
   return { data, error, isStale: isFetching || moment !== wanted };

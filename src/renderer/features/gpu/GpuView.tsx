@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { gpuMetricNamed, type GpuMetric } from '../../../core/tools/gpu/metrics';
 import type { EntryPair, GpuChoice } from '../../../main/features/gpu/models';
+import { Slot } from '../../platform/features';
 import { gpuTargetsQuery } from '../../platform/gpu';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
@@ -65,6 +66,7 @@ function OnTarget({ gpu }: { gpu: GpuChoice }): ReactNode {
         )}
         <TargetPicker />
       </div>
+      <Slot name="aboveFigures" />
       {error ? (
         <ErrorNotice title={`There are no figures for ${gpu.name}`} message={error.message} />
       ) : view ? (

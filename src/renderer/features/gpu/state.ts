@@ -5,6 +5,7 @@ import { api } from '../../platform/client';
 import { useSessionGpus } from '../../platform/gpu';
 import { paramOf, type Moment } from '../../platform/queries';
 import { follow } from '../../platform/work';
+import { useSpecialization } from '../../session/scene';
 import { useSession } from '../../session/store';
 
 export const SECTIONS = { code: 'Machine code', statistics: 'Statistics' } as const;
@@ -47,16 +48,18 @@ interface Answer {
 export function useGpuView(gpu: GpuChoice, code: boolean): Answer {
   const moment = useSession((state) => state.moment);
   const param = paramOf(moment);
+  const { spec, isPending } = useSpecialization();
   const { data, error, isPlaceholderData } = useQuery({
-    queryKey: ['gpu-view', param, gpu, code],
+    queryKey: ['gpu-view', param, gpu, code, spec],
     queryFn: async ({ signal }): Promise<ShownView> => {
       await new Promise((resolve) => setTimeout(resolve, REST_MILLISECONDS));
       signal.throwIfAborted();
-      const request = api['gpu-sessions'][':id'].passes[':pass'].$post({ param, json: { gpu, code } });
+      const request = api['gpu-sessions'][':id'].passes[':pass'].$post({ param, json: { gpu, code, spec } });
       const { view } = await follow<ViewEvent>(request, { signal, report: () => undefined });
       return { ...view, moment };
     },
     placeholderData: keepPreviousData,
+    enabled: !isPending,
   });
   return { view: data, error, isStale: isPlaceholderData };
 }

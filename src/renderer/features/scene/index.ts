@@ -1,7 +1,8 @@
 import type { Feature } from '../../platform/features';
+import { ConstantFields } from './ConstantFields';
 import { SceneButton, ScenePanel } from './ScenePanel';
 
 export const scene: Feature = {
   sidePanels: [{ name: 'scene', Panel: ScenePanel }],
-  slots: { sessionTools: [SceneButton] },
+  slots: { sessionTools: [SceneButton], aboveFigures: [ConstantFields] },
 };

@@ -1,8 +1,9 @@
 import { pointer, quadtree, symbol, symbolCircle, symbolTriangle } from 'd3';
 import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import { worseningOf } from '../../../core/tools/gpu/driver-metrics';
+import { isOpenEnded, OPEN_END } from '../../../core/tools/report/model/metrics';
 import type { SurveyMetric } from '../../../core/tools/survey/metrics';
-import type { SurveyRow } from '../../../main/features/survey/models';
+import type { Result, SurveyRow } from '../../../main/features/survey/models';
 import { plural } from '../../ui/format';
 import { useSize } from '../../ui/size';
 import { formatFigure, formatPercent } from './outcomes';
@@ -48,6 +49,8 @@ export function Scatter({ all, rows, metric, label, current, onOpen }: Props): R
   };
   const pointed = shown.find(({ file }) => file === hovered);
   const named = pointed ?? (current?.outcome === 'failed' ? undefined : current);
+  const figureOf = ({ metrics }: Result): string =>
+    formatFigure(metrics[metric]!) + (isOpenEnded(metrics, metric) ? OPEN_END : '');
   return (
     <div ref={frame} className="scatter">
       {width > 0 && (
@@ -71,12 +74,19 @@ export function Scatter({ all, rows, metric, label, current, onOpen }: Props): R
         <p className="row scatter-caption">
           <span className="truncate">{named.file}</span>
           <span className="muted">
-            {formatFigure(named.against.metrics[metric]!)} → {formatFigure(named.optimizer.metrics[metric]!)}
+            {figureOf(named.against)} → {figureOf(named.optimizer)}
           </span>
         </p>
       )}
+      {!named && shown.some((row) => isUnbounded(row, metric)) && (
+        <p className="row scatter-caption muted">Hollow: one trip for a loop of unknown length</p>
+      )}
     </div>
   );
+}
+
+function isUnbounded({ optimizer, against }: SurveyRow, metric: SurveyMetric): boolean {
+  return isOpenEnded(optimizer.metrics, metric) || isOpenEnded(against.metrics, metric);
 }
 
 function Marks({ rows, plot, metric }: Pick<Props, 'rows' | 'metric'> & { plot: Plot }): ReactNode {
@@ -86,7 +96,12 @@ function Marks({ rows, plot, metric }: Pick<Props, 'rows' | 'metric'> & { plot: 
       {rows
         .filter((row) => row.outcome === outcome)
         .map((row) => (
-          <path key={row.file} d={path} transform={`translate(${plot.placeOf(row).join()}) rotate(${turn + flip})`} />
+          <path
+            key={row.file}
+            d={path}
+            data-unbounded={isUnbounded(row, metric) || undefined}
+            transform={`translate(${plot.placeOf(row).join()}) rotate(${turn + flip})`}
+          />
         ))}
     </g>
   ));

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { OPEN_END, OPEN_END_NOTE } from '../../../core/tools/report/model/metrics';
 import { labelOfMetric } from '../../../core/tools/survey/metrics';
 import type { SurveyReport, Total } from '../../../main/features/survey/models';
 import { DataTable, type Column } from '../../ui/DataTable';
@@ -6,7 +7,13 @@ import { formatFigure, Percent } from './outcomes';
 import { useSurveyView } from './state';
 
 function count(id: 'against' | 'optimizer' | 'helped' | 'hurt', title: string, width: string): Column<Total> {
-  return { id, title, width, isNumeric: true, cell: (total) => formatFigure(total[id]) };
+  const cell = (total: Total): ReactNode =>
+    total.unbounded?.some((side) => side === id) ? (
+      <span title={OPEN_END_NOTE}>{formatFigure(total[id]) + OPEN_END}</span>
+    ) : (
+      formatFigure(total[id])
+    );
+  return { id, title, width, isNumeric: true, cell };
 }
 
 const columnsFor = (hasGpu: boolean): Column<Total>[] => [

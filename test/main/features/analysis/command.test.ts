@@ -88,9 +88,11 @@ describe('the formats', () => {
     expect(asCsv(results)).toMatch(/,error,unknownLoops\nendless,.*,1\nplain,.*,0\n$/);
     expect(await asHtml(results)).toMatch(/<td class="number">1\+<[^]*\+ marks/);
     expect(await asHtml({ ...results, reports: reports.slice(1) })).not.toMatch(/\d\+<|\+ marks/);
-    expect(workspace().succeed('analyze - --budget texture=1,pressure=99', endless).stderr).toBe(
-      'warning: stdin: main: texture is within its budget only with one trip for 1 loop of unknown length\n',
-    );
+    // The loop holds no atomic, so that figure has a bound.
+    expect(workspace().run('analyze - --budget texture=1,pressure=99,atomic=0', endless)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^error: stdin: main: texture is unbounded .* count to a constant .*\n$/) as string,
+    });
   });
 
   it('writes SARIF that its schema accepts', () => {

@@ -94,7 +94,7 @@ export function interfaceOf({ module, entry, usages }: EntryAnalysis, places: Pl
         const { isUsed, parts } = usages.of(variable);
         return { ...named(variable), isUsed, layout: layouts.blockLayout(dataTypeOf(ir, variable), parts) };
       }),
-    specConstants: ir.section(Section.Globals).flatMap((inst) => describeSpecConstant(places, inst) ?? []),
+    specConstants: specConstantsOf(places),
     workgroup: workgroupOf(ir, entry.func, entry.model),
     sharedVariables: shared.map((variable) => {
       const type = dataTypeOf(ir, variable);
@@ -140,6 +140,10 @@ function permissionsOf(ir: Module, variable: Id): [canRead: boolean, canWrite: b
     return hasDecoration(ir, variable, wanted) || (marked.size > 0 && marked.size === ir.argCount(ir.def(element)));
   };
   return [!has(Decoration.NonReadable), !has(Decoration.NonWritable)];
+}
+
+export function specConstantsOf(places: Places): SpecConstant[] {
+  return places.ir.section(Section.Globals).flatMap((inst) => describeSpecConstant(places, inst) ?? []);
 }
 
 function describeSpecConstant(places: Places, inst: Inst): SpecConstant | undefined {

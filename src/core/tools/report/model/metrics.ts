@@ -49,6 +49,16 @@ export function isOpenEnded(metrics: Readonly<Partial<Record<string, number>>>, 
   return Boolean(metrics.unknownLoops) && Boolean(metrics[name]) && ON_LONGEST_PATH.includes(name);
 }
 
+interface Costed {
+  readonly metrics: Readonly<Partial<Record<string, number>>>;
+  readonly cost: { readonly unknownLoops: number; readonly unbounded?: readonly string[] };
+}
+
+/** As `isOpenEnded`, but exact where the report says what those loops hold. */
+export function isUnbounded({ metrics, cost: { unbounded, unknownLoops } }: Costed, name: string): boolean {
+  return unbounded?.includes(name) ?? isOpenEnded({ ...metrics, unknownLoops }, name);
+}
+
 /** Whether a figure rests on a model of a GPU, and is not simply counted. */
 export function isEstimate(name: string): boolean {
   return ['pressure', 'shortestPath', ...ON_LONGEST_PATH].includes(name);

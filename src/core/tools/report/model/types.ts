@@ -1,7 +1,7 @@
 // What `analyzeModule` gives: plain data, which crosses threads and prints as JSON.
 import type { FindingId, Severity } from './finding-kinds';
 import type { Capabilities, ShaderInterface } from './interface-types';
-import type { Metrics } from './metrics';
+import type { MetricName, Metrics } from './metrics';
 
 /** An instruction, in every way that a reader may know it. */
 export interface Place {
@@ -35,6 +35,10 @@ export interface Finding {
   readonly advice: string;
   /** Ends at the cause. Empty where the place says it all. */
   readonly chain: readonly Step[];
+  /** A hash of the instruction and its nearest operands, in which ids, lines and names have no part. */
+  readonly fingerprint?: string;
+  /** The descriptor that the instruction declares or works on. */
+  readonly resource?: { readonly name: string; readonly set?: number; readonly binding?: number };
 }
 
 export const COST_CLASSES = [
@@ -105,6 +109,8 @@ export interface LineCost extends Costs {
 export interface CostReport extends Costs {
   /** Loops that count as one trip since their trip count is unknown. With any, the longest path is no upper bound. */
   readonly unknownLoops: number;
+  /** The metrics that grow with the trips of those loops. Absent if there are no such loops. */
+  readonly unbounded?: readonly MetricName[];
   /** Callers before callees. */
   readonly functions: readonly FunctionCost[];
   /** Outer before inner. */
@@ -162,6 +168,18 @@ export interface Detail {
   readonly instructions: readonly InstructionFigures[];
 }
 
+export const DECISIONS = ['loops', 'branches', 'sizes'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** A specialization constant on which figures depend. */
+export interface Dependence {
+  readonly name: string;
+  readonly specId: number;
+  /** The one that it was given, or else its default. */
+  readonly value: string;
+  readonly decides: readonly Decision[];
+}
+
 export interface EntryPointReport {
   readonly name: string;
   /** The execution model, such as `Fragment`. A library's exported functions have `Exported`. */
@@ -176,6 +194,10 @@ export interface EntryPointReport {
   readonly findings: readonly Finding[];
   /** Where the analysis had to be coarser than usual. */
   readonly notes: readonly string[];
+  /** Whether its specialization constants were fixed. */
+  readonly isSpecialized?: boolean;
+  /** Absent if there is none. */
+  readonly dependsOn?: readonly Dependence[];
   /** Only on request. */
   readonly detail?: Detail;
 }
@@ -193,6 +215,8 @@ export interface AnalyzeOptions {
   readonly detail?: boolean;
   /** Findings to leave out. */
   readonly disable?: readonly FindingId[];
+  /** Values for specialization constants, by name or id. With this, all others have their defaults, as in a driver. */
+  readonly spec?: Readonly<Record<string, string>>;
 }
 
 /** One row of a folder's results. A file that could not be analysed has an error and no entry points. */

@@ -111,11 +111,12 @@ export function scatterChart(entries: readonly EntryRow[]): Markup {
     entries.reduce((highest, row) => Math.max(highest, of(row)), 1);
   const decades = Math.max(1, Math.ceil(Math.log10(most(({ entry }) => entry.metrics.longestPath))));
   const end = axisEnd(most(({ entry }) => entry.metrics.pressure));
-  const dots = entries.map(({ file, entry: { name, metrics } }) => {
+  const dots = entries.map(({ file, entry }) => {
+    const { name, metrics } = entry;
     const [x, y] = at(Math.log10(metrics.longestPath || 1) / decades, metrics.pressure / end);
     return html`<circle cx="${x}" cy="${y}" r="3.5"
       ><title>
-        ${file} ${name}: ${cellText(metricCell(metrics, 'longestPath'))} operations, ${metrics.pressure} components
+        ${file} ${name}: ${cellText(metricCell(entry, 'longestPath'))} operations, ${metrics.pressure} components
       </title></circle
     >`;
   });

@@ -8,17 +8,30 @@ import {
   OPEN_END_NOTE,
   type MetricName,
 } from '../../../../core/tools/report/model/metrics';
-import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
+import type { EntryPointReport, FileReport } from '../../../../core/tools/report/model/types';
 import { describePartial } from '../../../folders/facts';
 import { countLeftOut, namesLeftOut } from '../../../platform/left-out';
 import { counted } from '../../../platform/terminal';
-import { allFindings, describeOverrun, overrunsOf, type Budgets, type MeasuredEntry, type Results } from './results';
+import {
+  allFindings,
+  counts,
+  describeBaseline,
+  describeOverrun,
+  overrunsOf,
+  stateText,
+  type Budgets,
+  type JudgedFinding,
+  type MeasuredEntry,
+  type Results,
+} from './results';
 import { barChart, costBar, pressureChart, scatterChart, type Markup } from './charts';
 import { REPORT_STYLE } from './report-style';
 import {
   cellText,
   costTables,
   dearestFirst,
+  dependenceOverviewTable,
+  dependenceTable,
   describePlace,
   divergenceTable,
   gpuOverviewTable,
@@ -51,7 +64,8 @@ const HEADLINES: readonly MetricName[] = [
 ];
 
 /** One page that loads nothing and runs nothing. The `html` tag escapes every string that is put into it. */
-export async function asHtml({ reports, budgets, folder, run, gpu }: Results): Promise<string> {
+export async function asHtml(results: Results): Promise<string> {
+  const { reports, budgets, folder, run, gpu, baseline } = results;
   const entries = dearestFirst(reports);
   const anchors = new Map(entries.map(({ entry }, index) => [entry, `entry-${index + 1}`]));
   const title = reports.length === 1 ? reports[0].file : folder || counted(reports.length, 'shader');
@@ -82,7 +96,7 @@ export async function asHtml({ reports, budgets, folder, run, gpu }: Results): P
             SpirScope analysis. Costs are vendor-neutral estimates of the operations of one invocation.
             ${gpu && `Real figures are for ${describeSource(gpu)}.`}
           </p>
-          ${run && runMarkup(run)}
+          ${run && runMarkup(run)} ${baseline && baselineMarkup(results, entries, anchors)}
           ${broken.length > 0 && html`<div class="card">${tableMarkup({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken })}</div>`}
           ${entries.length > 1 && overviewMarkup(reports, entries, anchors, budgets, gpu)}
           <h2>${entries.length === 1 ? 'Entry point' : 'Entry points'}</h2>
@@ -99,6 +113,26 @@ function runMarkup(run: NonNullable<Results['run']>): Markup {
   return html`<p class="muted">${[run.folder, run.createdAt, `SpirScope ${run.version}`, ...run.flags].join(' · ')}</p>
     ${partial && html`<p class="error"><b>This analysis is ${partial}.</b></p>`}
     ${rows.length > 0 && html`<div class="card">${tableMarkup({ title: 'Left out', header: ['Count', 'Reason', 'Names'], rows })}</div>`}`;
+}
+
+function baselineMarkup(
+  results: Results,
+  entries: readonly EntryRow[],
+  anchors: ReadonlyMap<EntryPointReport, string>,
+): Markup {
+  const fresh = entries.flatMap(({ file, entry }) =>
+    [
+      ...entry.findings.filter(counts).map(({ id, place, reason }) => `${describePlace(place)}: ${reason} [${id}]`),
+      ...overrunsOf(entry, results.budgets).filter(counts).map(describeOverrun),
+    ].map((text) => ({ entry, cells: [entry.name, text, file] })),
+  );
+  const table = {
+    title: 'New since the baseline',
+    header: ['Entry', 'What', 'File'],
+    rows: fresh.map(({ cells }) => cells),
+  };
+  return html`<p><b>${describeBaseline(results)}</b></p>
+    ${fresh.length > 0 && html`<div class="card">${tableMarkup(table, Infinity, (row) => `#${anchors.get(fresh[row].entry)}`)}</div>`}`;
 }
 
 function figuresMarkup(figures: readonly (readonly [string, Cell])[]): Markup {
@@ -175,7 +209,7 @@ function overviewMarkup(
     </div>
     <div class="card">
       ${tableMarkup({ title: 'Over budget', header: ['Entry', 'Metric', 'File'], rows: overruns })}
-      ${tableMarkup(overviewTable(entries), Infinity, linkOf)}
+      ${tableMarkup(overviewTable(entries), Infinity, linkOf)} ${tableMarkup(dependenceOverviewTable(entries))}
     </div>`;
 }
 
@@ -183,7 +217,7 @@ function entryMarkup(entry: MeasuredEntry, budgets: Budgets): Markup {
   const { metrics, cost, detail, findings, notes } = entry;
   const headlines = HEADLINES.map((metric): [string, Cell] => [
     METRICS.find(({ name }) => name === metric)!.label + (entry.gpu && isEstimate(metric) ? ' (estimate)' : ''),
-    metricCell(metrics, metric),
+    metricCell(entry, metric),
   ]);
   const functions = cost.functions.toSorted((a, b) => b.longest.total - a.longest.total).slice(0, TOP_BARS);
   const lines = cost.lines.slice(0, TOP_BARS);
@@ -218,15 +252,16 @@ function entryMarkup(entry: MeasuredEntry, budgets: Budgets): Markup {
     <h3>Findings</h3>
     ${findings.length > 0 ? findings.map(findingMarkup) : html`<p class="muted">None.</p>`}
     <h3>Cost</h3>
-    ${[...costTables(entry), pressureTable(entry), divergenceTable(entry)].map((table) => tableMarkup(table, TOP_ROWS))}
+    ${[...costTables(entry), dependenceTable(entry), pressureTable(entry), divergenceTable(entry)].map((table) => tableMarkup(table, TOP_ROWS))}
     <h3>Interface</h3>
     ${interfaceTables(entry).map((table) => tableMarkup(table))}`;
 }
 
-function findingMarkup({ id, severity, place, reason, advice, chain }: Finding): Markup {
+function findingMarkup(finding: JudgedFinding): Markup {
+  const { id, severity, place, reason, advice, chain } = finding;
   const steps = chain.map((step) => html`<li><code>${describePlace(step.place)}</code> ${step.note}</li>`);
   return html`<div class="finding ${severity}">
-    <b>${severity} · ${id}</b>
+    <b>${stateText(finding)}${severity} · ${id}</b>
     <p><code>${describePlace(place)}</code></p>
     <p>${reason}</p>
     ${

@@ -6,7 +6,11 @@ export function asJson({ reports, budgets, run }: Results): string {
   const brief = run && { ...run, leftOut: run.leftOut.map((group) => ({ ...group, paths: undefined })) };
   const rows = reports.map((report) => ({
     ...report,
-    entryPoints: report.entryPoints.map((entry) => ({ ...entry, overBudget: overrunsOf(entry, budgets) })),
+    entryPoints: report.entryPoints.map((entry) => ({
+      ...entry,
+      before: undefined,
+      overBudget: overrunsOf(entry, budgets),
+    })),
     run: brief,
   }));
   // Indenting would triple the size of a folder's report.

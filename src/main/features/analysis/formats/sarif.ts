@@ -3,11 +3,21 @@ import { pathToFileURL } from 'node:url';
 import type { ArtifactLocation, Invocation, Location, Log, Notification, ReportingDescriptor, Result } from 'sarif';
 import { FINDING_IDS, FINDING_KINDS, type FindingKind } from '../../../../core/tools/report/model/finding-kinds';
 import type { Finding, Place } from '../../../../core/tools/report/model/types';
+import { keyOf } from '../../../../core/tools/specialize/choices';
+import { sha256 } from '../../../platform/hash';
 import { describePartial, type RunFacts } from '../../../folders/facts';
 import { describeLeftOut } from '../../../platform/left-out';
 import { LABEL_MARK } from '../../../sources/variant';
 import { Repository } from './repository';
-import { describeOverrun, faultOf, overrunsOf, type MeasuredEntry, type Results } from './results';
+import {
+  describeOverrun,
+  faultOf,
+  overrunsOf,
+  type JudgedFinding,
+  type MeasuredEntry,
+  type Overrun,
+  type Results,
+} from './results';
 import { describePlace } from './tables';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -24,10 +34,11 @@ const GATE_KINDS: Readonly<Record<string, FindingKind>> = {
 const KINDS: Readonly<Record<string, FindingKind>> = { ...FINDING_KINDS, ...GATE_KINDS };
 const RULE_IDS = [...FINDING_IDS, ...Object.keys(GATE_KINDS)];
 
+const FINGERPRINT = 'spirscope/v1';
 const ROOT = '%SRCROOT%';
 
 /** Paths are relative to the repository's root, which is where a code review looks for them. */
-export function sarifOf({ reports, budgets, folder, run, gpu }: Results, workingFolder = process.cwd()): Log {
+export function sarifOf({ reports, budgets, folder, run, gpu, baseline }: Results, workingFolder = process.cwd()): Log {
   const repository = new Repository(folder || (reports.at(0)?.file ?? ''), workingFolder);
   const results = reports.flatMap((report): Result[] => {
     const { label, entryPoints } = report;
@@ -37,21 +48,53 @@ export function sarifOf({ reports, budgets, folder, run, gpu }: Results, working
     const path = folder ? join(folder, file) : file;
     const module = artifactOf(repository.pathOf(path));
     if (error !== undefined)
-      return [resultOf('broken-module', error + suffix, { physicalLocation: { artifactLocation: module } })];
+      return [
+        {
+          ...resultOf('broken-module', error + suffix, { physicalLocation: { artifactLocation: module } }),
+          baselineState: baseline && 'new',
+        },
+      ];
     const locate = (place: Place): Location => {
       const source = place.source?.file && repository.sourceOf(path, place.source.file);
       return source ? locationOf(artifactOf(source), place, place.source.line) : locationOf(module, place, place.line);
     };
+    const occurrences = new Map<string, number>();
+    const identified = (
+      result: Result,
+      { baselineState }: JudgedFinding | Overrun,
+      entry: MeasuredEntry,
+      own: string | undefined,
+    ): Result => {
+      const hash = sha256(JSON.stringify([module.uri, label, entry.stage, entry.name, result.ruleId, own])).slice(
+        0,
+        16,
+      );
+      occurrences.set(hash, (occurrences.get(hash) ?? 0) + 1);
+      return { ...result, baselineState, partialFingerprints: { [FINGERPRINT]: `${hash}:${occurrences.get(hash)}` } };
+    };
     return entryPoints.flatMap((entry: MeasuredEntry) =>
       [
-        ...entry.findings.map((found) => findingResult(found, module, locate)),
+        ...entry.findings.map((found) =>
+          identified(findingResult(found, module, locate), found, entry, found.fingerprint),
+        ),
         ...overrunsOf(entry, budgets).map((overrun) =>
-          resultOf('over-budget', `${describeOverrun(overrun)}.`, locate(entry.place)),
+          identified(
+            resultOf('over-budget', `${describeOverrun(overrun)}.`, locate(entry.place)),
+            overrun,
+            entry,
+            overrun.metric,
+          ),
         ),
       ].map((result) => ({
         ...result,
         message: { text: result.message.text! + suffix },
-        properties: { entryPoint: entry.name, stage: entry.stage, gpu: entry.gpu?.metrics },
+        properties: {
+          entryPoint: entry.name,
+          stage: entry.stage,
+          gpu: entry.gpu?.metrics,
+          specialization: report.specialization,
+          dependsOn: entry.dependsOn?.map(keyOf),
+        },
       })),
     );
   });

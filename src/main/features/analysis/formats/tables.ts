@@ -10,10 +10,10 @@ import type {
 } from '../../../../core/tools/report/model/interface-types';
 import {
   isOpenEnded,
+  isUnbounded,
   OPEN_END,
   OPEN_END_NOTE,
   type MetricName,
-  type Metrics,
 } from '../../../../core/tools/report/model/metrics';
 import {
   COST_CLASSES,
@@ -24,6 +24,7 @@ import {
   type ModuleReport,
   type Place,
 } from '../../../../core/tools/report/model/types';
+import { keyOf } from '../../../../core/tools/specialize/choices';
 import { counted } from '../../../platform/terminal';
 import type { MeasuredEntry, MeasuredReport } from './results';
 
@@ -43,6 +44,8 @@ export interface Table {
 }
 
 const NO_FIGURE = '-';
+const UNSPECIALIZED_NOTE =
+  'Without --spec, such loops have an unknown length, such branches go either way, and sizes are the defaults.';
 
 export function cellText(cell: Cell): string {
   if (typeof cell === 'object') return cellText(cell.atLeast) + OPEN_END;
@@ -53,8 +56,8 @@ export function isNumeric({ rows }: Table, column: number): boolean {
   return rows.every((row) => typeof row[column] !== 'string' || row[column] === NO_FIGURE);
 }
 
-export function metricCell(metrics: Metrics, name: MetricName): Cell {
-  return isOpenEnded(metrics, name) ? { atLeast: metrics[name] } : metrics[name];
+export function metricCell(entry: EntryPointReport, name: MetricName): Cell {
+  return isUnbounded(entry, name) ? { atLeast: entry.metrics[name] } : entry.metrics[name];
 }
 
 export function describePlace({ opcode, resultId, name, function: func, source, line }: Place): string {
@@ -71,7 +74,7 @@ export function severitySummary(findings: readonly Finding[]): string {
 
 const usedText = (isUsed: boolean): string => (isUsed ? '' : 'unused');
 
-export function interfaceTables({ interface: shader }: EntryPointReport): Table[] {
+export function interfaceTables({ interface: shader, isSpecialized }: EntryPointReport): Table[] {
   const variables = (title: string, list: readonly StageVariable[]): Table => ({
     title,
     header: ['Location', 'Type', 'Name', 'Notes'],
@@ -107,7 +110,7 @@ export function interfaceTables({ interface: shader }: EntryPointReport): Table[
     ...shader.pushConstants.map(({ name, layout }) => layoutTable(`Push constants ${name}`, layout)),
     {
       title: 'Specialization constants',
-      header: ['SpecId', 'Type', 'Name', 'Default', 'Notes'],
+      header: ['SpecId', 'Type', 'Name', isSpecialized ? 'Value' : 'Default', 'Notes'],
       rows: shader.specConstants.map((c) => [c.specId, c.type, c.name, c.defaultValue, usedText(c.isUsed)]),
     },
     { title: 'Workgroup', header: ['Size', 'Shared bytes'], rows: size ? [[size.join(' x '), sharedBytes]] : [] },
@@ -179,6 +182,23 @@ export function costTables(entry: EntryPointReport): Table[] {
       rows: lines.map((line) => [...totals(line), `${line.file}:${line.line}`]),
     },
   ];
+}
+
+export function dependenceTable({ dependsOn = [], isSpecialized }: EntryPointReport): Table {
+  return {
+    title: 'These figures depend on specialization constants',
+    header: ['SpecId', 'Name', isSpecialized ? 'Value' : 'Default', 'Decides'],
+    rows: dependsOn.map(({ specId, name, value, decides }) => [specId, name, value, decides.join(', ')]),
+    note: isSpecialized ? undefined : UNSPECIALIZED_NOTE,
+  };
+}
+
+export function dependenceOverviewTable(entries: readonly EntryRow[]): Table {
+  const rows = entries.flatMap(({ file, entry: { name, dependsOn, isSpecialized } }) => {
+    const constants = dependsOn?.map((each) => keyOf(each) + (isSpecialized ? `=${each.value}` : ''));
+    return constants ? [[name, file, constants.join(' ')]] : [];
+  });
+  return { title: 'Figures that depend on specialization constants', header: ['Entry', 'File', 'Constants'], rows };
 }
 
 export function pressureTable({ pressure: { peak, place, live }, gpu }: MeasuredEntry): Table {
@@ -261,9 +281,9 @@ export function overviewTable(entries: readonly EntryRow[]): Table {
   return {
     title: `${entries.some(({ entry }) => entry.gpu) ? 'Estimates' : 'Entry points'}, the longest path first`,
     header: ['Longest', 'Shortest', 'Texture', 'Memory', 'Pressure', 'Divergent', 'Findings', 'Stage', 'Entry', 'File'],
-    rows: entries.map(({ file, entry: { metrics, findings, stage, name } }) => [
-      ...OVERVIEW_METRICS.map((metric) => metricCell(metrics, metric)),
-      ...[findings.length, stage, name, file],
+    rows: entries.map(({ file, entry }) => [
+      ...OVERVIEW_METRICS.map((metric) => metricCell(entry, metric)),
+      ...[entry.findings.length, entry.stage, entry.name, file],
     ]),
     note: entries.some(({ entry }) => isOpenEnded(entry.metrics, 'longestPath')) ? OPEN_END_NOTE : undefined,
   };

@@ -1,12 +1,14 @@
-import type { EntryPointReport, FileReport, Finding } from '../../../../core/tools/report/model/types';
+import type { EntryPointReport, FileReport } from '../../../../core/tools/report/model/types';
 import { describePartial } from '../../../folders/facts';
 import { countLeftOut } from '../../../platform/left-out';
 import { counted, printable, table } from '../../../platform/terminal';
-import { allFindings, type Results } from './results';
+import { allFindings, describeBaseline, stateText, type JudgedFinding, type Results } from './results';
 import {
   cellText,
   costTables,
   dearestFirst,
+  dependenceOverviewTable,
+  dependenceTable,
   describePlace,
   divergenceTable,
   gpuOverviewTable,
@@ -30,11 +32,16 @@ export function asText(results: Results): string {
   const { reports, run } = results;
   const sections = reports.length === 1 ? moduleText(reports[0]) : overviewText(results);
   const broken = reports.filter(({ error }) => error !== undefined).length;
-  const files = reports.length > 1 ? ` in ${counted(reports.length, 'file')}` : '';
+  const files =
+    reports.length > 1
+      ? ` in ${counted(reports.length, reports.some(({ specialization }) => specialization) ? 'module' : 'file')}`
+      : '';
   const summary = `${severitySummary(allFindings(reports))}${files}${broken > 0 ? `; ${broken} could not be analysed` : ''}`;
   const leftOut = run?.leftOut.length ? `left out ${countLeftOut(run.leftOut)}` : undefined;
   const ending = [summary, leftOut, run && describePartial(run)].filter(Boolean).join('; ');
-  return [...sections.filter((section) => section), lines(ending)].join('\n');
+  return [...sections.filter((section) => section), lines(ending, ...[describeBaseline(results) ?? []].flat())].join(
+    '\n',
+  );
 }
 
 function lines(...texts: string[]): string {
@@ -71,15 +78,17 @@ function entryText(entry: EntryPointReport): string[] {
     tableText(gpuTable(entry)),
     ...interfaceTables(entry).map((part) => tableText(part)),
     ...costTables(entry).map((part) => tableText(part, TOP_ROWS)),
+    tableText(dependenceTable(entry)),
     ...rankings.map((part) => tableText(part, TOP_ROWS) || lines(part.title)),
     ...entry.findings.map(findingText),
   ];
 }
 
-function findingText({ id, severity, place, expression, reason, advice, chain }: Finding): string {
+function findingText(finding: JudgedFinding): string {
+  const { id, severity, place, expression, reason, advice, chain } = finding;
   const steps = chain.map((step) => `    ${describePlace(step.place)}: ${step.note}`);
   return lines(
-    `${severity}: ${describePlace(place)} [${id}]`,
+    `${stateText(finding)}${severity}: ${describePlace(place)} [${id}]`,
     ...(expression ? [`    ${expression}`] : []),
     `  ${reason}`,
     ...steps,
@@ -90,8 +99,10 @@ function findingText({ id, severity, place, expression, reason, advice, chain }:
 function overviewText({ reports, gpu }: Results): string[] {
   const findings = reports.flatMap(({ file, entryPoints }) =>
     entryPoints.flatMap((entry) =>
-      entry.findings.map(({ id, severity, place, reason }) =>
-        lines(`${file}: ${severity}: ${describePlace(place)}: ${reason} [${id}]`),
+      entry.findings.map((found: JudgedFinding) =>
+        lines(
+          `${file}: ${stateText(found)}${found.severity}: ${describePlace(found.place)}: ${found.reason} [${found.id}]`,
+        ),
       ),
     ),
   );
@@ -101,6 +112,7 @@ function overviewText({ reports, gpu }: Results): string[] {
     gpu ? tableText(gpuOverviewTable(mostRegistersFirst(entries), gpu)) : '',
     tableText(uncompiledTable(reports)),
     tableText(overviewTable(entries)),
+    tableText(dependenceOverviewTable(entries)),
     findings.join(''),
     tableText({ title: 'Not analysed', header: ['File', 'Reason'], rows: broken }),
   ];

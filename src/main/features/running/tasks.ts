@@ -1,0 +1,3 @@
+import { task } from '../../platform/jobs/task';
+
+export const verifyPair = task('verifyPair', () => import('./work'));
