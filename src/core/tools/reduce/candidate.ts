@@ -7,12 +7,12 @@ import type { Module } from '../../ir/module';
 import { parseModule } from '../../ir/parse';
 import { ConstantPool } from '../../semantics/constants/constant-pool';
 import { verify, type VerifierOptions } from '../../verifier';
-import { isLighter, weightOf, type Case, type Weight } from './case';
-import { addsFlaws, conductOf, type Flaws } from './runs';
-import type { Draft, Unit } from './step';
+import { isLighter, weightOf, type Case, type Weight } from './cases/case';
+import { addsFlaws, conductOf, type Flaws } from './cases/runs';
+import type { Draft, Unit } from './cases/step';
 import { STEPS, stripping } from './steps';
 import { runFlags } from './steps/passes';
-import { sweep, unneededIn } from './sweep';
+import { sweep, unneededIn } from './cases/sweep';
 
 /** A case, and what the next candidates are held to. */
 export interface Candidate extends Case {

@@ -1,6 +1,6 @@
 // Tries candidates ahead of time, and takes the answers in order. So the number of lanes changes nothing but the time.
 import type { Inst } from '../../ir/handles';
-import { keyOf, type Case } from './case';
+import { keyOf, type Case } from './cases/case';
 import type { Built, Candidate, Order } from './candidate';
 
 /** What an oracle saw of the fault. */

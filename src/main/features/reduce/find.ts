@@ -31,7 +31,7 @@ const [SLOWDOWN, SPARE_SECONDS] = [10, 20];
 const MAX_GROWTH = 4;
 
 /** From here on a run takes so long that it is not repeated only to be sure. */
-const COSTLY_WORDS = 40_000;
+export const COSTLY_WORDS = 40_000;
 
 interface Culprit {
   readonly passNumber: number;

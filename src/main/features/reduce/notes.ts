@@ -3,7 +3,7 @@ import type { Module } from '../../../core/ir/module';
 import { Section, sectionOf } from '../../../core/ir/sections';
 import { Op } from '../../../core/spirv/generated/enums';
 import type { Reduced } from '../../../core/tools/reduce';
-import { hasOwnText, textOf } from '../../../core/tools/reduce/texts';
+import { hasOwnText, textOf } from '../../../core/tools/reduce/cases/texts';
 import { counted } from '../../platform/terminal';
 import { moduleOf } from './examiner';
 import type { Symptom } from './models';

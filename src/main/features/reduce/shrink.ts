@@ -10,7 +10,7 @@ import { Jobs } from '../../platform/jobs/jobs';
 import { settingsOf } from '../../toolchains/spirv-opt/plan';
 import { benchFor } from './bench';
 import { Examiner, moduleOf } from './examiner';
-import { Finder } from './find';
+import { COSTLY_WORDS, Finder } from './find';
 import type { Fault, Found, NoFault, Reduction, ReductionProgress, Request, Symptom } from './models';
 import { notesOn } from './notes';
 import { isSame, sightingIn, symptomIn } from './oracle';
@@ -21,6 +21,9 @@ import * as tasks from './tasks';
  * anyway, and another thread would first have to compile all the code.
  */
 const MIN_THREAD_WORDS = 20_000;
+
+/** Where a costly module has become small enough for all of the user's flags to run on each candidate. */
+const CHEAP_WORDS = 10_000;
 
 const STOPPED: NoFault = { verdict: 'inconclusive', reason: 'it was stopped before the fault was found' };
 
@@ -68,6 +71,7 @@ async function reduceFault(
   found: Found,
   lanes: number,
   { signal, onProgress, onBetter }: Listener,
+  enoughWords = 0,
 ): Promise<Reduced<Symptom>> {
   const { fault, start, sighting, shortcuts } = found;
   const { bench } = fault;
@@ -87,6 +91,7 @@ async function reduceFault(
       : sightingIn(examiner, fault, candidate)
     ).catch(unlessStopped);
   let instructions: number | undefined;
+  let isEnough = false;
   try {
     return await reduce(start, sighting, oracle, {
       shortcuts,
@@ -99,9 +104,10 @@ async function reduceFault(
         isLarge(order.base)
           ? jobs.run(tasks.buildCandidate, order, { signal: own() }).catch(unlessStopped)
           : setImmediate(order).then(buildCandidate),
-      isStopped: () => signal.aborted,
+      isStopped: () => signal.aborted || isEnough,
       onBetter(reduced) {
         ({ instructions } = reduced);
+        isEnough = reduced.best.words.length <= enoughWords;
         onBetter?.(reduced.best);
       },
       onTrial: (step) => onProgress({ text: `Trying ${step}`, instructions }),
@@ -111,16 +117,28 @@ async function reduceFault(
   }
 }
 
-export async function shrink(
-  prepared: Prepared,
-  { lanes }: Pick<Request, 'lanes'>,
-  listener: Listener,
-): Promise<Shrunk> {
+/** A whole pipeline can take a minute on a large module, so until that is small only the guilty pass is run. */
+async function madeCheap(prepared: Prepared, lanes: number, listener: Listener): Promise<Prepared> {
+  const { fault, start, notes } = prepared;
+  if (!fault.whole || !fault.pass || start.words.length <= COSTLY_WORDS) return prepared;
+  const ofPass = { ...fault, whole: undefined };
+  const { best, sighting } = await reduceFault({ ...prepared, fault: ofPass }, lanes, listener, CHEAP_WORDS);
+  const cheap = { ...prepared, start: best, sighting, shortcuts: [] };
+  const { signal } = listener;
+  const seen = await sightingIn(new Examiner(fault.bench, signal), fault, best).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+  });
+  if (seen) return cheap;
+  return { ...cheap, fault: ofPass, notes: [...notes, 'the fault may now show only with the flags that are left'] };
+}
+
+export async function shrink(first: Prepared, { lanes }: Pick<Request, 'lanes'>, listener: Listener): Promise<Shrunk> {
   const { signal, onProgress } = listener;
-  let { fault } = prepared;
   // A test may well write to a file of its own, or need the GPU for itself.
-  const width = lanes ?? (fault.bench.test ? 1 : availableParallelism());
-  onProgress({ text: 'Shrinking', instructions: prepared.instructions });
+  const width = lanes ?? (first.fault.bench.test ? 1 : availableParallelism());
+  onProgress({ text: 'Shrinking', instructions: first.instructions });
+  const prepared = await madeCheap(first, width, listener);
+  let { fault } = prepared;
   let reduced = await reduceFault(prepared, width, listener);
   if (fault.seconds === undefined && !signal.aborted) {
     fault = { ...fault, seconds: Infinity };

@@ -104,7 +104,7 @@ describe.skipIf(!hasTool('glslangValidator'))('a scene', () => {
     expect(bind('set 9 binding 9', { bytes: floats(1) }).buffers.size).toBe(1);
     expect(() => bind('9.9', { bytes: floats(1) })).toThrow('nothing named 9.9');
     expect(() => bind('sky', { texture: image(1) })).toThrow('sky is a cube image, but a is a 2D image of 1×1');
-    expect(() => bind('maps[0]', { texture: image(6) })).toThrow('but a is 1×1, 6 layers');
+    expect(() => bind('maps[0]', { texture: image(6) })).toThrow('but a is a 2D image of 1×1, 6 layers');
     expect(() => bind('maps', { texture: image(1) })).toThrow('name an element, such as maps[0]');
     expect(() => bind('ids', { texture: image(1) })).toThrow('reads unsigned integers, but a holds floats');
     expect(() => bind('Data', { texture: image(1) })).toThrow('takes a file of raw bytes');

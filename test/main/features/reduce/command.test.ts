@@ -116,6 +116,17 @@ describe.runIf(hasTool('spirv-opt') && process.platform !== 'win32')('with spirv
     );
   });
 
+  it('runs the whole pipeline on no candidate of a large module, until that is small', () => {
+    const padding = Array.from({ length: 9000 }, (_, index) => `%pad${index} = OpIAdd %int %one %one\n`).join('');
+    const space = workspace({ 'large.spvasm': TWO_OPERATIONS.replace('OpReturn', `${padding}OpReturn`) });
+    const log = `case "$*" in *--ccp*--vector-dce*) wc -c < "$IN" >> '${space.path('sizes')}';; esac`;
+    const optimizer = standIn(space.path('opt'), `${log}; case "$*" in *--ccp*) ${has('OpIMul')} && exit 9;; esac`);
+    const { after, notes } = reduceIn(space, '--ccp', '--vector-dce', 'large.spvasm', '--optimizer', optimizer);
+    const [first, ...later] = space.read('sizes').toString().trim().split(/\s+/).map(Number);
+    expect([after < 15, notes, first > 160_000]).toEqual([true, [], true]);
+    expect([later.length > 0, later.filter((bytes) => bytes > 40_000)]).toEqual([true, []]);
+  });
+
   it('shrinks a hang, and blames no pass for one that needs none', () => {
     const space = workspace({ 'two.spvasm': TWO_OPERATIONS });
     const optimizer = standIn(space.path('opt'), `grep -q main "$IN" && ${has('OpIMul')} && sleep 60`);

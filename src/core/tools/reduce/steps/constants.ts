@@ -7,7 +7,7 @@ import { encodeFloat } from '../../../semantics/values/floats';
 import { Domain, Shape, type Value, type ValueType } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
 import { isFixedConstant, isSpecConstant } from '../../../spirv/opcodes';
-import { constantFor, makeConstant, seen, type Draft, type Step, type Unit, type View } from '../step';
+import { constantFor, makeConstant, seen, type Draft, type Step, type Unit, type View } from '../cases/step';
 import { unify } from './types';
 import { resultsIn } from './values';
 

@@ -4,8 +4,8 @@ import type { Module } from '../../../ir/module';
 import { Section, sectionOf } from '../../../ir/sections';
 import { BuiltIn, Decoration, ExecutionMode, Op } from '../../../spirv/generated/enums';
 import { isDecoration, isMemberDecoration } from '../../../spirv/opcodes';
-import type { Step } from '../step';
-import { anonymize, hasOwnText } from '../texts';
+import type { Step } from '../cases/step';
+import { anonymize, hasOwnText } from '../cases/texts';
 
 /** Nearly always needed for the module to be valid, so they would spoil each group that they are tried in. */
 const STRUCTURAL = [

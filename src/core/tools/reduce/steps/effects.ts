@@ -1,7 +1,7 @@
 import type { Inst } from '../../../ir/handles';
 import { mayRemoveIfUnused } from '../../../semantics/obligations';
-import { makeConstant, seen, type Step, type View } from '../step';
-import { isFrame, unneededIn } from '../sweep';
+import { makeConstant, seen, type Step, type View } from '../cases/step';
+import { isFrame, unneededIn } from '../cases/sweep';
 
 export function effectsIn({ ir, code }: View): Inst[] {
   return code.filter((inst) => !isFrame(ir.op(inst)) && !mayRemoveIfUnused(ir, inst));

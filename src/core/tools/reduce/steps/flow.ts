@@ -8,7 +8,7 @@ import { removeTrivialPhis } from '../../../passes/utils/trivial-phis';
 import { removeUnreachableBlocks } from '../../../passes/utils/unreachable';
 import { Op } from '../../../spirv/generated/enums';
 import { isMerge } from '../../../spirv/opcodes';
-import { constantFor, makeConstant, type Draft, type Step, type Unit, type View } from '../step';
+import { constantFor, makeConstant, type Draft, type Step, type Unit, type View } from '../cases/step';
 
 /** Removes the blocks that were cut off. Zero stands in for their values. */
 export function mendFlow(draft: Draft): void {

@@ -5,7 +5,7 @@ import { Section } from '../../../ir/sections';
 import { prepareBody } from '../../../passes/inline/body';
 import { inlineCall } from '../../../passes/inline/inline-call';
 import { Op } from '../../../spirv/generated/enums';
-import { makeConstant, type Draft, type Step } from '../step';
+import { makeConstant, type Draft, type Step } from '../cases/step';
 
 export function callsOf(ir: Module, func: Func): Inst[] {
   return ir.users(func).filter((user) => ir.op(user) === Op.FunctionCall);

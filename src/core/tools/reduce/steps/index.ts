@@ -1,4 +1,4 @@
-import type { Step } from '../step';
+import type { Step } from '../cases/step';
 import * as constants from './constants';
 import * as declarations from './declarations';
 import { effects, unused } from './effects';

@@ -4,7 +4,7 @@ import type { Block, Id, Inst } from '../../../ir/handles';
 import { incomingValue, phisOf } from '../../../ir/phis';
 import type { Value } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
-import { constantFor, type Draft, type Step, type View } from '../step';
+import { constantFor, type Draft, type Step, type View } from '../cases/step';
 import { disguised } from './constants';
 import { jump, mendFlow } from './flow';
 

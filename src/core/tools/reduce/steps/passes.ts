@@ -1,6 +1,6 @@
 import { parsePipeline } from '../../../pipeline/pipelines';
-import type { Draft, Step } from '../step';
-import { anonymize, hasOwnText } from '../texts';
+import type { Draft, Step } from '../cases/step';
+import { anonymize, hasOwnText } from '../cases/texts';
 
 /** Beyond this, inlining makes a module larger, and the passes take longer than a test does. */
 const MAX_INSTRUCTIONS = 3000;

@@ -1,8 +1,8 @@
 // The steps that leave the module alone.
 import { describePlace, type InputValue } from '../../../exec';
 import { hashText } from '../../../exec/resources/generate';
-import { oddityOfLiteral } from '../case';
-import type { Step, View } from '../step';
+import { oddityOfLiteral } from '../cases/case';
+import type { Step, View } from '../cases/step';
 
 /** A flag that goes leaves an empty place until the step is over, so that the others keep their numbers. */
 export const flags: Step = {

@@ -3,7 +3,7 @@ import { elementCountOf, scalarTypeOf } from '../../../ir/types';
 import { rootOf } from '../../../semantics/pointers';
 import { Domain, Shape, type ValueType } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
-import { constantFor, type Draft, type Step } from '../step';
+import { constantFor, type Draft, type Step } from '../cases/step';
 import { oneOf } from './constants';
 import { ancestryIn, isAvailable } from './values';
 

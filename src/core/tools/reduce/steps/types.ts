@@ -6,7 +6,7 @@ import { Section } from '../../../ir/sections';
 import { elementTypeOf, pointeeOf } from '../../../ir/types';
 import { Op } from '../../../spirv/generated/enums';
 import { isFixedConstant, isPlainAccessChain, isSpecConstant } from '../../../spirv/opcodes';
-import { constantFor, type Draft, type Step } from '../step';
+import { constantFor, type Draft, type Step } from '../cases/step';
 
 const BUILDERS = [Op.CompositeConstruct, Op.ConstantComposite, Op.SpecConstantComposite];
 const SEQUENCES = [Op.TypeArray, Op.TypeRuntimeArray, Op.TypeVector, Op.TypeMatrix];

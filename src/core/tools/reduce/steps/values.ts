@@ -6,8 +6,8 @@ import type { Module } from '../../../ir/module';
 import { isPointerType } from '../../../ir/types';
 import { rootOf, storageOf } from '../../../semantics/pointers';
 import { Op } from '../../../spirv/generated/enums';
-import type { Draft, Step, Unit, View } from '../step';
-import { OWN_STORAGE } from '../sweep';
+import type { Draft, Step, Unit, View } from '../cases/step';
+import { OWN_STORAGE } from '../cases/sweep';
 
 /** How far back a search for an operand of some type goes, in instructions. */
 const MAX_ANCESTORS = 64;

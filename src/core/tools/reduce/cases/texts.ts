@@ -1,10 +1,10 @@
 // The text in a module that its author wrote, and that a bug report must not give away.
-import type { Editor } from '../../ir/editor';
-import type { Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { Decoration, Op } from '../../spirv/generated/enums';
-import { extendedSet } from '../../spirv/grammar';
-import { encodeString, stringEnd } from '../../spirv/strings';
+import type { Editor } from '../../../ir/editor';
+import type { Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { Decoration, Op } from '../../../spirv/generated/enums';
+import { extendedSet } from '../../../spirv/grammar';
+import { encodeString, stringEnd } from '../../../spirv/strings';
 
 const PLACEHOLDER = /^(main\d*|(NonSemantic\.)?n\d+|)$/;
 

@@ -1,12 +1,12 @@
-import type { Input } from '../../exec';
-import { undefinedValue } from '../../ir/constants';
-import type { Editor } from '../../ir/editor';
-import { NO_ID, type Id, type Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { isChoosableType } from '../../ir/types';
-import type { ConstantPool } from '../../semantics/constants/constant-pool';
-import { declareConstant } from '../../semantics/constants/declare';
-import { nullOf, type Value } from '../../semantics/values/values';
+import type { Input } from '../../../exec';
+import { undefinedValue } from '../../../ir/constants';
+import type { Editor } from '../../../ir/editor';
+import { NO_ID, type Id, type Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { isChoosableType } from '../../../ir/types';
+import type { ConstantPool } from '../../../semantics/constants/constant-pool';
+import { declareConstant } from '../../../semantics/constants/declare';
+import { nullOf, type Value } from '../../../semantics/values/values';
 import type { Observation } from './runs';
 
 /** One thing that a step could take away. Plain data. It lapses when one of its instructions is gone. */

@@ -1,5 +1,5 @@
 // What the interpreter tells a reduction: whether a candidate is still defined, and what happened in the run.
-import { getOrAdd } from '../../base/maps';
+import { getOrAdd } from '../../../base/maps';
 import {
   isComposite,
   leavesOf,
@@ -10,13 +10,13 @@ import {
   type Input,
   type InputValue,
   type Output,
-} from '../../exec';
-import { isPlain } from '../../exec/interpreter/state/values';
-import type { Block, Id, Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import type { Value } from '../../semantics/values/values';
-import { Op } from '../../spirv/generated/enums';
-import { isBranch } from '../../spirv/opcodes';
+} from '../../../exec';
+import { isPlain } from '../../../exec/interpreter/state/values';
+import type { Block, Id, Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import type { Value } from '../../../semantics/values/values';
+import { Op } from '../../../spirv/generated/enums';
+import { isBranch } from '../../../spirv/opcodes';
 
 /** For each kind of undefined behaviour in a run, how many instructions show it. */
 export type Flaws = Readonly<Record<string, number>>;

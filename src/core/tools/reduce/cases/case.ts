@@ -1,9 +1,9 @@
-import { mixHash } from '../../base/hash';
-import type { Input } from '../../exec';
-import type { Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { Op } from '../../spirv/generated/enums';
-import { isSpecConstant } from '../../spirv/opcodes';
+import { mixHash } from '../../../base/hash';
+import type { Input } from '../../../exec';
+import type { Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { Op } from '../../../spirv/generated/enums';
+import { isSpecConstant } from '../../../spirv/opcodes';
 import { hasOwnText } from './texts';
 
 /** All that it takes to show a fault. Plain data. */

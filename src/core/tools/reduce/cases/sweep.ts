@@ -1,14 +1,14 @@
 // Removes what an edit has left without a use. Unlike a pass it spares what was unused before, which a fault may need.
-import { append } from '../../base/maps';
-import type { Editor } from '../../ir/editor';
-import { isExported } from '../../ir/entry-points';
-import type { Id, Inst } from '../../ir/handles';
-import type { Module } from '../../ir/module';
-import { Section, sectionOf } from '../../ir/sections';
-import { mayRemoveIfUnused } from '../../semantics/obligations';
-import { rootOf, storageOf } from '../../semantics/pointers';
-import { Op, StorageClass } from '../../spirv/generated/enums';
-import { isMerge, isTerminator, isVariable } from '../../spirv/opcodes';
+import { append } from '../../../base/maps';
+import type { Editor } from '../../../ir/editor';
+import { isExported } from '../../../ir/entry-points';
+import type { Id, Inst } from '../../../ir/handles';
+import type { Module } from '../../../ir/module';
+import { Section, sectionOf } from '../../../ir/sections';
+import { mayRemoveIfUnused } from '../../../semantics/obligations';
+import { rootOf, storageOf } from '../../../semantics/pointers';
+import { Op, StorageClass } from '../../../spirv/generated/enums';
+import { isMerge, isTerminator, isVariable } from '../../../spirv/opcodes';
 
 const FRAME = [Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.Label];
 
