@@ -36,6 +36,7 @@ describe('an array', () => {
     const program =
       'int f();\nchar magic[] = {0x03, 0x02, 0x23, 0x07};\nint head[] = {0x07230203, VERSION, 0, 1, 0, 2, 3};\n';
     expect(contentOf(file(program))).toBe('embedded');
+    expect(contentOf(file(`int table[] = {3, 2, 35, 7${', 1'.repeat(30)}};`))).toBe('text');
     expect(loadWords(file(`${program}int real[] = {${words(1).join()}};`)).words).toEqual(words(1));
   });
 });

@@ -6,7 +6,10 @@ const NOT_CODE =
   /"(?:[^"\\\n]|\\.){0,999}"|\/\/.*|\/\*[^]*?(?:\*\/|$)|#[ \t]*if 0\b[^]*?(?:#[ \t]*e(?:ndif|l).*|$)|#.*/g;
 /** The magic number in either byte order, as a word or as bytes. */
 const HEX_MAGIC = String.raw`(?:0x)?0?(?:7230203|3022307)|(?:0x)?0?3u?[\s,]+(?:0x)?0?2u?[\s,]+(?:0x)?23|(?:0x)?0?7u?[\s,]+(?:0x)?23u?[\s,]+(?:0x)?0?2`;
-const DECIMAL_MAGIC = String.raw`119734787|50471687|3u?[\s,]+2u?[\s,]+35u?[\s,]+7|7u?[\s,]+35u?[\s,]+2u?[\s,]+3`;
+/** Any table may start with four small numbers, so the version's first byte counts too. */
+const DECIMAL_MAGIC = ['119734787', '50471687', '3 2 35 7 0', '7 35 2 3 0']
+  .join('|')
+  .replaceAll(' ', String.raw`u?[\s,]+`);
 /** Where a list can start. */
 const MAGIC_NUMBER = new RegExp(String.raw`(?:^|[{[])\s*(?:(${HEX_MAGIC})|(${DECIMAL_MAGIC}))(?![\da-f])`, 'gi');
 const C_NUMBER = /^(0x[\da-f]+|0|-?[1-9]\d*)[ul]{0,3}$/i;
