@@ -8,9 +8,9 @@ import { findModules, sortFile, type FoundFile, type FoundModules } from '../pla
 import { describeLeftOut, groupLeftOut, type Reason } from '../platform/left-out';
 import type { CompileOptions } from '../store/history/compilation';
 import { Includes, type Closure } from './includes';
-import { hasCompileOptions, PROJECT_FILE, type SourceOptions } from './options';
+import { hasCompileOptions, type SourceOptions } from './options';
 import { compileOptionsOf, permutationsOf, specialized } from './permutations';
-import { projectFileFor } from './project/locate';
+import { PROJECT_FILE, projectFileFor } from './project/locate';
 import type { Project } from './project/project';
 import type { Settings } from './project/schema';
 import type { FoundVariants, Shelf, Variant } from './variant';

@@ -9,8 +9,8 @@ import { namingFile } from '../platform/file-errors';
 import { inputName, isStdin, withInput } from '../platform/io';
 import type { Compilation } from '../store/history/compilation';
 import type { DebugInfo } from '../toolchains/compilers/run-compiler';
-import { PROJECT_FILE, type SourceOptions } from './options';
-import { projectFileFor } from './project/locate';
+import { type SourceOptions } from './options';
+import { PROJECT_FILE, projectFileFor } from './project/locate';
 import { LABEL_MARK, type ProjectSettings, type Shelf } from './variant';
 
 export interface Needs {

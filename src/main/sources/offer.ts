@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import { statsOf } from '../platform/outputs/places';
 import type { CompileOptions } from '../store/history/compilation';
 import { splitLabel } from './input';
-import { PROJECT_FILE } from './options';
 import { variantsNamed } from './resolve';
 import { nameOf } from './variant';
+import { PROJECT_FILE } from './project/locate';
 
 /** How the app is to open a path. */
 export type Offer =

@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { DEFAULT_VULKAN_VERSION } from '../../core/analysis/source/languages';
 import { splitFlagText } from '../../core/base/flag-text';
-
-export const PROJECT_FILE = 'spirscope.json';
+import { PROJECT_FILE } from './project/locate';
 
 export interface SourceOptions {
   readonly stage?: string;

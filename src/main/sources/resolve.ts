@@ -79,7 +79,9 @@ export async function resolveInput(
     !moduleFormOf(bytes) &&
     foreignFormatOf(legacyHookDecode(bytes.subarray(0, HEAD_BYTES)))?.description.startsWith('shader source')
   )
-    throw new InputError(`${name}: not SPIR-V: this looks like shader source; --language or --stage has it compiled`);
+    throw new InputError(
+      `${name}: line 1: not SPIR-V: this looks like shader source; --language or --stage has it compiled`,
+    );
   const settings = { optimize, spec, budgets, disable, path: variant.isArray ? undefined : path };
   if (compile && isRecorded) {
     const module = await compileIfSource(

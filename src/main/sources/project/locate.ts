@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { PROJECT_FILE } from '../options';
+
+export const PROJECT_FILE = 'spirscope.json';
 
 /** The nearest project file in a folder or above it. One outside the folder's repository is not its own. */
 export function projectFileFor(folder: string): string | undefined {
