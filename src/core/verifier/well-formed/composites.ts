@@ -131,8 +131,11 @@ function checkSpecConstantOp(check: Verification, inst: Inst): Fault {
   return op === Op.VectorShuffle && checkShuffle(check, inst, 1);
 }
 
-/** Whether two types differ only in the identity and the decorations of their structs and arrays. */
-export function matchLogically(ir: Module, a: Id, b: Id): boolean {
+/**
+ * Whether two types differ only in the identity and the decorations of their structs and arrays. OpCopyLogical also
+ * needs the two arrays of a pair to take their length from one constant.
+ */
+export function matchLogically(ir: Module, a: Id, b: Id, sharesLengths = false): boolean {
   const seen = new Set<number>();
   const pending: [Id, Id][] = [[a, b]];
   for (let pair = pending.pop(); pair; pair = pending.pop()) {
@@ -143,6 +146,7 @@ export function matchLogically(ir: Module, a: Id, b: Id): boolean {
     if ((op !== Op.TypeStruct && op !== Op.TypeArray) || op !== ir.opOf(y)) return false;
     const count = elementCountOf(ir, x);
     if (count !== elementCountOf(ir, y)) return false;
+    if (sharesLengths && op === Op.TypeArray && ir.arg(ir.def(x), 1) !== ir.arg(ir.def(y), 1)) return false;
     const parts = op === Op.TypeStruct ? ir.argCount(ir.def(x)) : 1;
     for (let i = 0; i < parts; i++) pending.push([elementTypeOf(ir, x, i), elementTypeOf(ir, y, i)]);
   }
@@ -150,8 +154,8 @@ export function matchLogically(ir: Module, a: Id, b: Id): boolean {
 }
 
 const LOGICAL_TWIN: Expectation = {
-  text: "another struct or array type with the result's shape",
-  holds: (ir, type, inst) => type !== ir.type(inst) && matchLogically(ir, type, ir.type(inst)),
+  text: "another struct or array type with the result's shape and length constants",
+  holds: (ir, type, inst) => type !== ir.type(inst) && matchLogically(ir, type, ir.type(inst), true),
 };
 
 export const COMPOSITE_RULES: RuleTable = [

@@ -4,6 +4,7 @@ import { accepts, diagnose, rejects, sourceOf, type Fixture } from '../faults';
 const TYPES = `%long = OpTypeInt 64 1; %double = OpTypeFloat 64; %v2int = OpTypeVector %int 2; %v2bool = OpTypeVector %bool 2
   %mat2 = OpTypeMatrix %v2float 2; %mat2x4 = OpTypeMatrix %v4float 2; %mat4x2 = OpTypeMatrix %v2float 4
   %pair = OpTypeStruct %uint %uint; %twin = OpTypeStruct %uint %uint; %mixed = OpTypeStruct %float %int; %array = OpTypeArray %int %int_2
+  %same_length = OpTypeArray %int %int_2; %equal_length = OpTypeArray %int %uint_2
   ${['long', 'double', 'v2int', 'v2bool', 'v2float', 'v4float', 'mat2', 'mat2x4', 'mat4x2', 'pair', 'twin', 'mixed', 'array'].map((type) => `%a_${type} = OpUndef %${type}`).join(';')}`;
 
 function computing(code: string, env?: string): Fixture {
@@ -87,6 +88,7 @@ describe('composites', () => {
     ['OpCopyObject %pair [[%a_pair|%a_twin]]', 'the result type'],
     ['OpCopyLogical %pair [[%a_twin|%a_mixed]]', "the result's shape", 'spv1.4'],
     ['OpCopyLogical %pair [[%a_twin|%a_pair]]', 'another struct or array type', 'spv1.4'],
+    ['OpCopyLogical [[%same_length|%equal_length]] %a_array', 'length constants', 'spv1.4'],
     ['[[OpCopyObject %twin|OpCopyLogical %pair]] %a_twin', 'OpCopyLogical needs SPIR-V 1.4'],
   ]);
 });
