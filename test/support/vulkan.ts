@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { delimiter } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { delimiter, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { findCpuDrivers } from '../../scripts/find-tool.js';
+import { packageRoot } from '../../src/main/platform/paths';
 
 /** A compute shader with the entry point `main`, whose one storage buffer is binding 0 of set 0. */
 export interface Dispatch {
@@ -28,7 +28,7 @@ export function runInChild(script: string, jobs: unknown[], settings = {}): unkn
     VK_ICD_FILENAMES: findCpuDrivers().join(delimiter),
     MESA_SHADER_CACHE_DISABLE: 'true',
   };
-  const child = fileURLToPath(new URL(script, import.meta.url));
+  const child = join(packageRoot, 'test', 'support', script);
   const { status, signal, stdout, stderr } = spawnSync(process.execPath, [child], {
     env,
     input: serialize(jobs),
