@@ -4,7 +4,7 @@ import type { Module } from './module';
 import { perModule } from './module-cache';
 import { Section } from './sections';
 
-// No pass changes a module's capabilities.
+// The editor forgets these when a capability comes or goes.
 const capabilitiesOf = perModule((ir) =>
   impliedBy([...declared(ir), ...(hasUnknownCapability(ir) ? neededByStages(ir) : [])]),
 );

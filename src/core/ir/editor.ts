@@ -259,6 +259,7 @@ export class Editor {
     this.store.editCount++;
     this.store.revision[func]++;
     if (isFlow) this.store.flowRevision[func]++;
+    else if (!func && this.ir.op(inst) === Op.Capability) forgetCached(this.ir);
   }
 }
 

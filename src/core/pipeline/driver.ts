@@ -4,12 +4,12 @@ import { Editor } from '../ir/editor';
 import type { PassJournal, Rule } from '../ir/journal';
 import type { Module } from '../ir/module';
 import { Recorder } from '../ir/recorder';
+import { dropRepeatedDecorations } from '../passes/utils/repeated-decorations';
 import { opaqueModeOf } from '../semantics/stated';
 import { opName } from '../spirv/grammar';
 import { rejoinHandles } from './handle-placement';
 import { respellNegativeIndices } from './negative-indices';
 import type { PassInvocation } from './pipelines';
-import { dropRepeatedDecorations } from './repeated-decorations';
 
 export interface PassResult {
   readonly invocation: PassInvocation;
@@ -71,6 +71,7 @@ function runPass(editor: Editor, { pass, argument }: PassInvocation, isFirst: bo
   if (ir.unknownInstructions.length > 0) return editor.remark(UNKNOWN_INSTRUCTION, ir.unknownInstructions[0]);
   if (opaqueModeOf(ir)) return editor.remark(OPAQUE_MODE, opaqueModeOf(ir));
   try {
+    // As spirv-opt does, so that a build sees the same annotations from either.
     if (isFirst) dropRepeatedDecorations(editor);
     const stepsBefore = editor.stepCount;
     pass.run({ ir, editor, options, argument, warn: (message) => options.onWarning?.(`--${pass.name}: ${message}`) });

@@ -8,18 +8,13 @@ function sharing(traits: PassTraits, names: readonly string[]): [string, PassTra
 // prettier-ignore
 export const SPIRV_OPT_PASSES: ReadonlyMap<string, PassTraits> = new Map([
   ...sharing({ changesBehaviour: true }, [
-    'convert-relaxed-to-half', 'convert-to-sampled-image',
-    'relax-float-ops',
-    'replace-invalid-opcode', 'resolve-binding-conflicts', 'struct-packing',
+    'convert-to-sampled-image', 'replace-invalid-opcode', 'resolve-binding-conflicts', 'struct-packing',
     'switch-descriptorset',
   ]),
-  ...sharing({ renumbersIds: true }, ['canonicalize-ids']),
   ...sharing({}, [
     'amd-ext-to-khr', 'code-sink', 'convert-to-untyped', 'eliminate-dead-input-components', 'fix-func-call-param',
-    'flatten-decorations', 'graphics-robust-access', 'inline-entry-points-opaque',
-    'loop-fission', 'loop-fusion', 'loop-peeling',
-    'loop-peeling-threshold', 'loop-unroll-partial', 'loop-unswitch', 'modify-maximal-reconvergence',
-    'remove-dont-inline', 'remove-duplicates', 'replace-desc-array-access-using-var-index',
-    'strength-reduction', 'trim-capabilities', 'upgrade-memory-model', 'workaround-1209',
+    'graphics-robust-access', 'inline-entry-points-opaque', 'loop-fission', 'loop-fusion', 'loop-peeling',
+    'loop-peeling-threshold', 'modify-maximal-reconvergence', 'remove-dont-inline',
+    'replace-desc-array-access-using-var-index', 'upgrade-memory-model', 'workaround-1209',
   ]),
 ]);

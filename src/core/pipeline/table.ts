@@ -20,12 +20,16 @@ import { eliminateDeadBranches } from '../passes/flow/dead-branches';
 import { ifConversion } from '../passes/flow/if-conversion';
 import { mergeBlocks } from '../passes/flow/merge-blocks';
 import { presetSwitchResults } from '../passes/flow/preset-switch-results';
+import { canonicalizeIds } from '../passes/globals/canonicalize-ids';
 import { compactIds } from '../passes/globals/compact-ids';
 import { eliminateDeadConst, unifyConst } from '../passes/globals/constants';
 import { eliminateDeadVariables } from '../passes/globals/dead-variables';
+import { flattenDecorations } from '../passes/globals/flatten-decorations';
 import { removeUnusedInterfaceVariables } from '../passes/globals/interface-variables';
+import { removeDuplicates } from '../passes/globals/remove-duplicates';
 import { stripDebug, stripNonSemantic } from '../passes/globals/strip';
 import { spreadVolatileSemantics } from '../passes/globals/volatile-built-ins';
+import { trimCapabilities } from '../passes/globals/trim-capabilities';
 import { inlineEntryPointsExhaustive } from '../passes/inline/inline';
 import { wrapOpKill } from '../passes/inline/wrap-opkill';
 import { fixStorageClass } from '../passes/legalize/fix-storage-class';
@@ -39,8 +43,11 @@ import { eliminateLocalSingleBlock } from '../passes/locals/single-block';
 import { eliminateLocalSingleStore } from '../passes/locals/single-store';
 import { ssaRewrite } from '../passes/locals/ssa-rewrite';
 import { loopInvariantCodeMotion } from '../passes/loops/invariant-code-motion';
-import { loopUnroll } from '../passes/loops/unroll';
+import { loopUnroll, loopUnrollPartial } from '../passes/loops/unroll';
+import { loopUnswitch } from '../passes/loops/unswitch';
 import { mergeReturn } from '../passes/merge-return/merge-return';
+import { convertRelaxedToHalf } from '../passes/precision/convert-to-half';
+import { relaxFloatOps } from '../passes/precision/relax-float-ops';
 import { simplifyInstructions } from '../passes/simplify/simplify';
 import { foldSpecConstOpComposite } from '../passes/spec-constants/fold';
 import { freezeSpecConst } from '../passes/spec-constants/freeze';
@@ -48,6 +55,7 @@ import { setSpecConstDefaultValue } from '../passes/spec-constants/set-default-v
 import type { Pass, PassTraits } from '../passes/utils/pass';
 import { ccp } from '../passes/values/ccp';
 import { localRedundancyElimination, redundancyElimination } from '../passes/values/redundancy';
+import { strengthReduction } from '../passes/values/strength-reduction';
 import { SPIRV_OPT_PASSES } from './spirv-opt-flags';
 
 export const PASSES: readonly Pass[] = [
@@ -77,8 +85,13 @@ export const PASSES: readonly Pass[] = [
   localRedundancyElimination,
   redundancyElimination,
   loopUnroll,
+  loopUnrollPartial,
+  loopUnswitch,
   loopInvariantCodeMotion,
   simplifyInstructions,
+  strengthReduction,
+  relaxFloatOps,
+  convertRelaxedToHalf,
   prepareResourceCalls,
   fixStorageClass,
   legalizeMultidimArray,
@@ -98,10 +111,14 @@ export const PASSES: readonly Pass[] = [
   eliminateDeadVariables,
   eliminateDeadConst,
   unifyConst,
+  flattenDecorations,
+  removeDuplicates,
   removeUnusedInterfaceVariables,
   stripDebug,
   stripNonSemantic,
+  trimCapabilities,
   compactIds,
+  canonicalizeIds,
 ];
 
 export function findPass(name: string): Pass | undefined {

@@ -23,11 +23,11 @@ export const eliminateDeadBranches: Pass = {
   name: 'eliminate-dead-branches',
   description: 'Replaces branches on constants by jumps, and removes the code that they cut off.',
   run({ ir, editor }) {
-    for (const func of ir.definedFunctions()) eliminateIn(editor, func);
+    for (const func of ir.definedFunctions()) eliminateDeadBranchesIn(editor, func);
   },
 };
 
-function eliminateIn(editor: Editor, func: Func): void {
+export function eliminateDeadBranchesIn(editor: Editor, func: Func): void {
   const { ir } = editor;
   const revision = ir.flowRevision(func);
   foldBranches(editor, cfgOf(ir, func));

@@ -56,6 +56,11 @@ export interface CountedLoop {
   readonly trips: number;
 }
 
+/** How many copies of a trip it takes to unroll a loop by a factor. Those that are left over go in front of it. */
+export function copiesFor(trips: number, factor: number): number {
+  return trips <= factor ? trips : (trips % factor) + factor - 1;
+}
+
 /** `nodes` are the blocks of a loop that holds no other, in file order. Its copies must fit in `room` instructions. */
 export function countLoop(
   ir: Module,
@@ -64,6 +69,7 @@ export function countLoop(
   loop: Construct,
   nodes: readonly Node[],
   room: number,
+  factor: number,
 ): CountedLoop | Refusal {
   const constructs = constructsOf(ir, cfg);
   const branchOf = (node: Node): Inst => ir.terminator(cfg.blocks[node]);
@@ -103,14 +109,17 @@ export function countLoop(
     code: nodes.flatMap((node) => [ir.def(cfg.blocks[node]), ...ir.body(cfg.blocks[node])]),
   };
   const size = shape.code.filter((inst) => effectOf(ir, inst) !== Effect.Debug).length;
-  const trips = countTrips(folder, shape, Math.min(room, MAX_UNROLLED_SIZE) / size);
-  return typeof trips === 'number' ? { ...shape, size, trips } : trips;
+  const maxCopies = Math.min(room, MAX_UNROLLED_SIZE) / size;
+  const trips = countTrips(folder, shape, maxCopies);
+  if (typeof trips !== 'number') return trips;
+  const fits = trips < Infinity && copiesFor(trips, factor) <= maxCopies;
+  return fits ? { ...shape, size, trips } : { rule: TOO_LONG, cause: shape.test };
 }
 
 function countTrips(
   folder: ConstantFolder,
   { header, preheader, latch, test, stay, code }: Omit<CountedLoop, 'size' | 'trips'>,
-  maxTrips: number,
+  maxSimulated: number,
 ): number | Refusal {
   const { ir } = folder;
   const definitions = new Map(code.map((inst, order) => [ir.id(inst), { inst, order }]));
@@ -125,7 +134,5 @@ function countTrips(
     definitionOf: (id) => definitions.get(id),
   };
   const induction = new Induction(folder, values, ir.arg(test, 0), ir.arg(test, 1) === stay);
-  const trips = induction.repeats(maxTrips);
-  if (trips === undefined) return { rule: UNKNOWN_TRIPS, cause: ir.def(induction.unknown!) };
-  return trips > maxTrips ? { rule: TOO_LONG, cause: test } : trips;
+  return induction.repeats(maxSimulated) ?? { rule: UNKNOWN_TRIPS, cause: ir.def(induction.unknown!) };
 }

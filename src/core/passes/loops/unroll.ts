@@ -2,21 +2,24 @@ import { cfgOf, type Node } from '../../analysis/cfg';
 import { constructsOf, type Construct } from '../../analysis/constructs';
 import { ConstantFolder } from '../../semantics/constants/folder';
 import type { Editor } from '../../ir/editor';
-import type { Block, Func, Id, Inst } from '../../ir/handles';
+import type { Block, Func, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { incomingValue, phisOf } from '../../ir/phis';
 import { MAX_GROWTH } from '../../base/limits';
-import { forwardValue, passOnNonUniform } from '../../semantics/inheritance';
 import { LoopControl, Op } from '../../spirv/generated/enums';
 import type { Rule } from '../../ir/journal';
-import { restoreBlockOrder, setTerminator } from '../utils/blocks';
-import { Cloner } from '../utils/cloner';
+import { restoreBlockOrder } from '../utils/blocks';
 import { dissolveOneWayConstructs } from '../utils/one-way-constructs';
 import { removeUnreachableCode } from '../utils/unreachable';
 import type { Pass } from '../utils/pass';
-import { countLoop, type CountedLoop } from './counted-loop';
+import { copiesFor, countLoop } from './counted-loop';
+import { unrollBy, unrollFully } from './trip-copies';
 
 const UNROLL: Rule = { name: 'unroll-loop', reason: '{0} asks for unrolling, and the loop goes round {#1} times.' };
+const UNROLL_PARTLY: Rule = {
+  name: 'unroll-loop-partly',
+  reason: '{0} asks for unrolling. Of its {#1} trips, {#2} now run at a time, and any left over run first.',
+};
+const FACTOR_ONE: Rule = { name: 'factor-one', reason: 'The loop of {0} already does one trip at a time.' };
 const NOT_ASKED: Rule = {
   name: 'not-marked-unroll',
   reason: 'The loop of {0} is not unrolled: it is not marked Unroll.',
@@ -29,32 +32,48 @@ const HOLDS_LOOP: Rule = {
 export const loopUnroll: Pass = {
   name: 'loop-unroll',
   description: 'Replaces each loop that is marked Unroll and has a known trip count by a copy for each trip.',
-  run({ ir, editor }) {
-    const folder = new ConstantFolder(ir);
-    const budget = { room: MAX_GROWTH };
-    for (const func of ir.definedFunctions()) {
-      const declined = new Set<Inst>();
-      while (unrollInnermostLoops(editor, folder, func, declined, budget));
-      remarkOnTheRest(editor, func, declined);
-    }
-  },
+  run: ({ editor }) => unrollLoops(editor, Infinity),
 };
+
+export const loopUnrollPartial: Pass = {
+  name: 'loop-unroll-partial',
+  description: 'Makes each loop that is marked Unroll and has a known trip count do N trips at a time.',
+  parameter: {
+    placeholder: 'N',
+    isRequired: true,
+    complaint: (text) => (/^0*[1-9]\d*$/.test(text) ? undefined : `needs a whole number of at least 1, not ${text}`),
+  },
+  run: ({ editor, argument }) => unrollLoops(editor, Number(argument)),
+};
+
+/** What one run of a pass goes by. */
+interface Unrolling {
+  readonly folder: ConstantFolder;
+  /** The most trips that become one. */
+  readonly factor: number;
+  /** The merge instructions of the loops that have had their step or their remark, and stay. */
+  readonly settled: Set<Inst>;
+  room: number;
+}
+
+function unrollLoops(editor: Editor, factor: number): void {
+  const run: Unrolling = { folder: new ConstantFolder(editor.ir), factor, settled: new Set(), room: MAX_GROWTH };
+  for (const func of editor.ir.definedFunctions()) {
+    while (unrollInnermostLoops(editor, func, run));
+    remarkOnTheRest(editor, func, run.settled);
+  }
+}
 
 function asksForUnrolling(ir: Module, loopMerge: Inst): boolean {
   return ir.op(loopMerge) === Op.LoopMerge && (ir.literal(loopMerge, 2) & LoopControl.Unroll) !== 0;
 }
 
 /** Innermost loops share no blocks, so one analysis serves them all. Returns whether any was unrolled. */
-function unrollInnermostLoops(
-  editor: Editor,
-  folder: ConstantFolder,
-  func: Func,
-  declined: Set<Inst>,
-  budget: { room: number },
-): boolean {
+function unrollInnermostLoops(editor: Editor, func: Func, run: Unrolling): boolean {
+  const { folder, factor, settled } = run;
   const { ir } = editor;
   const isWanted = (block: Block): boolean =>
-    asksForUnrolling(ir, ir.mergeInst(block)) && !declined.has(ir.mergeInst(block));
+    asksForUnrolling(ir, ir.mergeInst(block)) && !settled.has(ir.mergeInst(block));
   if (!ir.blocks(func).some(isWanted)) return false;
   removeUnreachableCode(editor, func);
   const cfg = cfgOf(ir, func);
@@ -72,14 +91,21 @@ function unrollInnermostLoops(
   for (const [construct, nodes] of [...candidates].reverse()) {
     if (!construct) continue;
     const loopMerge = ir.mergeInst(cfg.blocks[construct.header]);
-    const loop = countLoop(ir, folder, cfg, construct, nodes, budget.room);
-    if ('trips' in loop) {
-      budget.room -= loop.trips * loop.size;
-      editor.step(UNROLL, loopMerge, loop.trips);
-      unroll(editor, loop);
-    } else {
+    const loop = countLoop(ir, folder, cfg, construct, nodes, run.room, factor);
+    settled.add(loopMerge);
+    if (!('trips' in loop)) {
       editor.remark(loop.rule, loopMerge, loop.cause);
-      declined.add(loopMerge);
+      continue;
+    }
+    run.room -= copiesFor(loop.trips, factor) * loop.size;
+    if (loop.trips <= factor) {
+      editor.step(UNROLL, loopMerge, loop.trips);
+      unrollFully(editor, loop);
+    } else if (factor > 1) {
+      editor.step(UNROLL_PARTLY, loopMerge, loop.trips, factor);
+      unrollBy(editor, loop, factor);
+    } else {
+      editor.remark(FACTOR_ONE, loopMerge);
     }
   }
   if (ir.flowRevision(func) === revision) return false;
@@ -90,57 +116,16 @@ function unrollInnermostLoops(
   return true;
 }
 
-/** The copies go in front. The original stays as the last trip, which ends at the test, so later code needs no change. */
-function unroll(editor: Editor, loop: CountedLoop): void {
-  const { ir } = editor;
-  const { header, latch, test } = loop;
-  const phis = phisOf(ir, header);
-  const loopMerge = ir.mergeInst(header);
-  const skipped = new Set([...phis, loopMerge]);
-  const code = loop.code.filter((inst) => !skipped.has(inst));
-  const inLoop = new Set(loop.code);
-  const labelFor = (trip: number): Block => (trip < loop.trips ? editor.newId() : header);
-
-  let start = labelFor(0);
-  for (const use of ir.uses(header)) {
-    if (!inLoop.has(ir.user(use)) && ir.op(ir.user(use)) !== Op.Phi) editor.setUse(use, start);
-  }
-  let values = phis.map((phi) => incomingValue(ir, phi, loop.preheader));
-  for (let trip = 0; trip < loop.trips; trip++) {
-    const cloner = new Cloner(editor);
-    cloner.substitute(header, start);
-    phis.forEach((phi, i) => {
-      cloner.substitute(ir.id(phi), values[i]);
-      passOnNonUniform(editor, ir.id(phi), values[i]);
-    });
-    cloner.reserve(code);
-    const next = labelFor(trip + 1);
-    for (const inst of code) {
-      const target: Id | undefined =
-        inst === ir.terminator(latch) ? next : inst === test ? cloner.mapped(loop.stay) : undefined;
-      if (target) editor.emitEffect(ir.def(header), Op.Branch, [target], inst);
-      else if (inst === loop.exitBranch) editor.emitEffect(ir.def(header), Op.Unreachable, [], inst);
-      else cloner.copy(inst, ir.def(header));
-    }
-    values = phis.map((phi) => cloner.mapped(incomingValue(ir, phi, latch)));
-    start = next;
-  }
-
-  phis.forEach((phi, i) => forwardValue(editor, phi, values[i]));
-  for (const merge of new Set([loopMerge, ir.mergeInst(ir.blockOf(test))])) if (merge) editor.remove(merge);
-  setTerminator(editor, ir.blockOf(test), Op.Branch, [loop.leave]);
-}
-
-function remarkOnTheRest(editor: Editor, func: Func, declined: ReadonlySet<Inst>): void {
+function remarkOnTheRest(editor: Editor, func: Func, settled: ReadonlySet<Inst>): void {
   const { ir } = editor;
   const cfg = cfgOf(ir, func);
-  const explained = new Set(declined);
+  const explained = new Set<Inst>();
   for (const { kind, header, parent } of constructsOf(ir, cfg).all) {
     if (kind !== 'loop') continue;
     const loopMerge = ir.mergeInst(cfg.blocks[header]);
-    if (!asksForUnrolling(ir, loopMerge)) editor.remark(NOT_ASKED, loopMerge);
+    if (!asksForUnrolling(ir, loopMerge) && !settled.has(loopMerge)) editor.remark(NOT_ASKED, loopMerge);
     const outer = parent?.loop && ir.mergeInst(cfg.blocks[parent.loop.header]);
-    if (!outer || !asksForUnrolling(ir, outer) || explained.has(outer)) continue;
+    if (!outer || !asksForUnrolling(ir, outer) || settled.has(outer) || explained.has(outer)) continue;
     editor.remark(HOLDS_LOOP, outer, loopMerge);
     explained.add(outer);
   }

@@ -1,12 +1,11 @@
-import type { Editor } from '../ir/editor';
-import type { Inst } from '../ir/handles';
-import { Section } from '../ir/sections';
-import type { Rule } from '../ir/journal';
-import { ValueTable } from '../passes/utils/value-table';
+import type { Editor } from '../../ir/editor';
+import type { Inst } from '../../ir/handles';
+import { Section } from '../../ir/sections';
+import type { Rule } from '../../ir/journal';
+import { ValueTable } from './value-table';
 
 const REPEATED: Rule = { name: 'repeated-decoration', reason: '{0} says word for word what {1} has said.' };
 
-/** Done before the first pass, as spirv-opt does it, so that a build sees the same annotations from either. */
 export function dropRepeatedDecorations(editor: Editor): void {
   const { ir } = editor;
   const decorations: Inst[] = ir.section(Section.Decorations).filter((inst) => !ir.id(inst));
