@@ -9,6 +9,7 @@ import { disassemble } from '../../../src/core/spirv/text/disassembler';
 import { packageRoot } from '../../../src/main/platform/paths';
 import { optimized, shader } from '../../support/passes';
 import { ifElse, leaveIf, UNKNOWNS } from '../../support/snippets';
+import { spirvValComplaint } from '../../support/spirv-val';
 import { hasTool, runTool } from '../../support/tools';
 
 const opcodesOf = (ir: Module) =>
@@ -41,6 +42,17 @@ describe.skipIf(!hasTool('glslangValidator'))('the samples as glslang compiles t
     const kept = optimized(flag, source, { env: 'vulkan1.1' });
     expect(opcodesOf(kept.ir)).toEqual(opcodesOf(optimized(`--strip-nonsemantic --strip-debug ${flag}`, source).ir));
     expect(kept.text).toMatch(debugFlag === '-g' ? /OpLine/ : /DebugValue[^]*DebugLine/);
+  });
+
+  it('gives the same valid code in halves as without debug info', () => {
+    const source = compile('raymarch.frag', '-gVS');
+    const flags = '--ssa-rewrite --loop-unswitch --relax-float-ops --convert-relaxed-to-half';
+    const [kept, stripped] = ['', '--strip-nonsemantic --strip-debug '].map((first) =>
+      optimized(first + flags, source, { env: 'vulkan1.1', skipValidation: true }),
+    );
+    expect(spirvValComplaint(kept.words, 'vulkan1.1')).toBeUndefined();
+    expect(opcodesOf(kept.ir)).toEqual(opcodesOf(stripped.ir));
+    expect(kept.rules).toContain('relaxed-to-half');
   });
 });
 
