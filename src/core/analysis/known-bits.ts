@@ -25,7 +25,7 @@ function bitsAt(operands: Operands, inst: Inst, index: number): bigint | undefin
 }
 
 /** A shift's constant amount, unless that leaves the result undefined. */
-export function shiftAmount(operands: Operands, shift: Inst): bigint | undefined {
+function shiftAmount(operands: Operands, shift: Inst): bigint | undefined {
   const amount = bitsAt(operands, shift, 1);
   return amount !== undefined && amount < widthOf(operands, operands.ir.id(shift)) ? amount : undefined;
 }

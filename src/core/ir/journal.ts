@@ -7,6 +7,8 @@ export interface Rule {
   readonly reason: string;
   /** The rewrite can change a float result, in a way that Vulkan allows. */
   readonly inexact?: boolean;
+  /** Of a rule in the simplifier's table: the pattern that matched, in the table's notation. */
+  readonly line?: string;
 }
 
 export type RuleArguments = readonly [subject: number, second: number, third: number];

@@ -9,7 +9,7 @@ import { CLAIMS } from '../semantics/inheritance';
 import { Obligation } from '../semantics/obligation';
 import { statedOn } from '../semantics/stated';
 import { decodeFloat, signBit } from '../semantics/values/floats';
-import { Domain, scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
+import { scalarsOf, Shape, splat, type Value, type ValueType } from '../semantics/values/values';
 import { Version } from '../spirv/binary';
 import { Op } from '../spirv/generated/enums';
 import { InsertChains } from './insert-chains';
@@ -42,12 +42,6 @@ export class Matcher {
 
   operand(inst: Inst, index: number): Id {
     return operandOf(this.ir, inst, index);
-  }
-
-  /** The operand of a binary operation that is not `id`; NO_ID if `id` is neither. */
-  otherOperand(inst: Inst, id: Id): Id {
-    if (this.operand(inst, 0) === id) return this.operand(inst, 1);
-    return this.operand(inst, 1) === id ? this.operand(inst, 0) : NO_ID;
   }
 
   /** Whether a rule may use its operands in place of its result: no decoration, such as NonUniform, would be lost. */
@@ -118,20 +112,8 @@ export class Matcher {
     return statedOn(this.ir, id) & Obligation.Relaxed ? 16 : this.widthOf(id);
   }
 
-  isInteger(id: Id): boolean {
-    return this.typeOf(id)?.domain === Domain.Integer;
-  }
-
   constant(value: Id | Constant): Constant | undefined {
     return typeof value === 'number' ? this.folder.constantOf(value) : value;
-  }
-
-  /** The operands of a commutative operation, if one is a constant. */
-  withConstant(inst: Inst): readonly [variable: Id, constant: Constant] | undefined {
-    return this.eitherWay(inst, (a, b) => {
-      const constant = this.constant(b);
-      return constant && ([a, constant] as const);
-    });
   }
 
   /** A constant scalar, or what all components of a constant vector are. */

@@ -30,18 +30,22 @@ export interface Obstacle {
 /** Falsy where the rule does not match. */
 export type Outcome = Term | Obstacle | undefined;
 
-/**
- * A rule only describes its result; the rewriter decides whether that is allowed, and makes the edits. To reach a
- * fixed point, each rule must leave fewer instructions, or as many with simpler opcodes or earlier operands.
- */
-export interface Simplification extends Rule {
-  readonly codes: readonly Code[];
-  /** On a rule that rearranges float arithmetic: the fast-math flags that it relies on, if any. */
-  readonly needs?: number;
+/** What can be told at a glance of the instructions that a rule fits. */
+export interface Prefilter {
   /** It fits only where an operand is a constant, which spares most instructions the attempt. */
   readonly takesConstant?: boolean;
   /** Likewise, it fits only where an operand is the result of one of these. */
   readonly takesResultOf?: readonly Op[];
+}
+
+/**
+ * A rule only describes its result; the rewriter decides whether that is allowed, and makes the edits. To reach a
+ * fixed point, each rule must leave fewer instructions, or as many with simpler opcodes or earlier operands.
+ */
+export interface Simplification extends Rule, Prefilter {
+  readonly codes: readonly Code[];
+  /** On a rule that rearranges float arithmetic: the fast-math flags that it relies on, if any. */
+  readonly needs?: number;
   readonly match: (m: Matcher, inst: Inst) => Outcome;
 }
 

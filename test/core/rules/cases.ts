@@ -124,7 +124,7 @@ export const CASES: Record<string, Group[]> = {
   ...inBoth('negated-factor', '(_Mul (_Negate x) (_Negate y))', '(_Mul K (_Negate x))'),
   ...inBoth('negated-product', '(_Negate (_Mul x K))', '(_Negate (_Mul K x))'),
   ...inBoth('common-factor', '(_Add (_Mul x y) (_Mul z x))', '(_Sub (_Mul y x) (_Mul x z))'),
-  ...inBoth('combine-offsets', ...['(_Add x J)', '(_Sub x J)', '(_Sub J x)'].flatMap((inner) => [`(_Add K ${inner})`, `(_Sub ${inner} K)`, `(_Sub K ${inner})`]), '(_Negate (_Add x K))', '(_Sub (_Negate x) K)'),
+  ...inBoth('combine-offsets', ...['(_Add x J)', '(_Sub x J)', '(_Sub J x)'].flatMap((inner) => [`(_Add K ${inner})`, `(_Sub ${inner} K)`, `(_Sub K ${inner})`]), '(_Negate (_Add x K))', '(_Sub (_Negate x) K)', ...['(_Sub x 3)', '(_Sub 3 x)'].map((twice) => `(_Mul (_Negate ${twice}) ${twice})`)),
   'float-combine-factors': [
     [['f64', 'v2f64'], ...['(FMul x 3)', '(FDiv x 7)', '(FDiv 5 x)'].flatMap((inner) => [`(FMul K ${inner})`, `(FDiv ${inner} 10)`, `(FDiv 11 ${inner})`])],
     [FLOAT_VEC4, '(VectorTimesScalar (VectorTimesScalar x 3:S) K:S)', '(FMul (VectorTimesScalar x J:S) K)'],
@@ -145,7 +145,7 @@ export const CASES: Record<string, Group[]> = {
 
   'compare-with-itself': [[INTS, ...each(`IEqual INotEqual ${ORDERS}`, (op) => `(${op} x x)`)]],
   'compare-outside-range': [
-    [INTS, ...each(`IEqual INotEqual ${ORDERS}`, (op) => `(${op} (BitwiseAnd x 7) K)`), '(ULessThan x 0)', '(UGreaterThanEqual -1 x)'],
+    [INTS, ...each(`IEqual INotEqual ${ORDERS}`, (op) => `(${op} (BitwiseAnd x 7) K)`), '(ULessThan x 0)', '(UGreaterThanEqual -1 x)', '(UGreaterThan 8 (BitwiseAnd x 7))', '(SGreaterThan 8 (BitwiseAnd x 7))'],
     [['i8', 'u8'], '(SGreaterThan x 127)', '(SLessThanEqual -128 x)'],
   ],
   'compare-outside-clamp': [[FLOATS, ...each(FLOAT_ORDERS, (op) => `(${op} (FClamp x -1 1) K)`), '(FOrdLessThan 1 (FClamp x 0 1))']],
@@ -181,8 +181,8 @@ export const CASES: Record<string, Group[]> = {
   'root-of-dot': [[FLOAT_VEC4, '(Sqrt (Dot:S x x))']],
 
   'bitcast-of-bitcast': [[['u32', 'v2f16', 'v4i8'], '(Bitcast:T (Bitcast:f32 x))', '(Bitcast:i32 (Bitcast:v2u16 x))']],
-  'sign-cast-of-result': [[INTS, ...each('IAdd SDiv SMod ShiftRightArithmetic', (op) => `(Bitcast:U (${op} x y))`)]],
-  'sign-cast-of-operand': [[INTS, ...each('IMul SRem ShiftRightLogical ULessThan', (op) => `(${op} (Bitcast:U x) y:U)`)], [['u16', 'i32'], '(ConvertUToF:f32 (Bitcast:U x))', '(SConvert:i64 (Bitcast:U x))']],
+  'sign-cast-of-result': [[INTS, ...each('IAdd SDiv SMod ShiftRightArithmetic', (op) => `(Bitcast:U (${op} x y))`), '(Bitcast:U (Not x))']],
+  'sign-cast-of-operand': [[INTS, ...each('IMul SRem ShiftRightLogical ULessThan', (op) => `(${op} (Bitcast:U x) y:U)`), '(ISub x (Bitcast:U y))', '(SDiv (Bitcast:U x) (Bitcast:U y))'], [['u16', 'i32'], '(ConvertUToF:f32 (Bitcast:U x))', '(SConvert:i64 (Bitcast:U x))']],
   'combine-resizes': [
     [['u16'], ...each('UConvert SConvert', (inner) => `(UConvert:T (${inner}:u64 x))`), '(UConvert:u8 (SConvert:u32 x))', '(UConvert:u32 (SConvert:u64 x))', '(SConvert:u64 (UConvert:u32 x))', '(SConvert:i64 (SConvert:i32 x))', '(SConvert:i8 (UConvert:u16 x:u64))'],
   ],
@@ -206,6 +206,10 @@ export const CASES: Record<string, Group[]> = {
     [['v2f32'], at('(FDiv K x)', 1), at('(VectorTimesScalar x y:S)', 0), at('(FClamp x 0 (CompositeConstruct:T y:S z:S))', 1), at('(Select p:bool x K)', 1), at('(ConvertSToF:T x:v2i16)', 0)],
   ],
 };
+
+CASES['float-negated-factor'].push([FLOATS, '(FDiv 3 (FNegate x))']);
+CASES['float-negated-product'].push([FLOATS, '(FNegate (FDiv 3 x))']);
+CASES['float-common-factor'].push([['v2f32'], '(FSub (VectorTimesScalar x z:S) (VectorTimesScalar y z:S))']);
 
 /** Expressions that resemble a case, and must be left as they are. */
 // prettier-ignore

@@ -3,8 +3,9 @@ import { FUNCTIONS } from '../../../src/core/rules/functions';
 import { OPCODES } from '../../../src/core/rules/notation/opcodes';
 import { parseLine } from '../../../src/core/rules/notation/parse';
 import { printNode, printRule } from '../../../src/core/rules/notation/print';
-import { nodesOf, reassociates } from '../../../src/core/rules/notation/tree';
+import { nodesOf, reassociates, type Node } from '../../../src/core/rules/notation/tree';
 import { typesOf } from '../../../src/core/rules/notation/types';
+import { entriesFor } from '../../../src/core/rules/table';
 import { LINES } from '../../../src/core/rules/table/lines';
 import { FIRST_GLSL_CODE } from '../../../src/core/semantics/codes';
 import { Glsl, Op } from '../../../src/core/spirv/generated/enums';
@@ -72,6 +73,21 @@ describe('the table', () => {
     const lines = TABLE.map(printRule);
     expect(lines.flatMap(parseLine).map(printRule)).toEqual(lines);
     expect(new Set(lines).size).toBe(lines.length);
+  });
+
+  it('gives each rule the prefilter that its pattern implies', () => {
+    const entries = [...new Set(TABLE.map(({ pattern }) => pattern.opcode.code))].flatMap(entriesFor);
+    const entryOf = new Map(entries.flatMap((entry) => entry.rules().map(({ line }) => [line, entry])));
+    for (const rule of TABLE) {
+      const { operands } = rule.pattern;
+      const inner = operands.find((node) => node.kind === 'operation')?.opcode.code;
+      const isConstant = (node: Node) => node.kind === 'constant' || (node.kind === 'literal' && node.text !== 'undef');
+      expect(entryOf.get(printRule(rule)), printRule(rule)).toMatchObject({
+        takesAnyType: rule.types === 'any',
+        takesConstant: operands.some(isConstant),
+        takesResultOf: inner && (expect.arrayContaining([inner < FIRST_GLSL_CODE ? inner : Op.ExtInst]) as unknown),
+      });
+    }
   });
 
   it('gives one reason for each name, on its first line', () => {

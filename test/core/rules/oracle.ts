@@ -129,5 +129,6 @@ export function checkAgainstEvaluator(source: string, random: Random, lastPlaces
     }
     comparisons++;
   }
-  return { rules: fired.map(({ name }) => name), comparisons, words: after.toWords() };
+  const lines = fired.map(({ line }) => line);
+  return { rules: fired.map(({ name }) => name), lines, comparisons, words: after.toWords() };
 }

@@ -1,18 +1,28 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { RULES } from '../../../src/core/rules/table';
-import { spirvValComplaint } from '../../support/spirv-val';
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { parseLine } from '../../../src/core/rules/notation/parse';
+import { printRule } from '../../../src/core/rules/notation/print';
+import { Pattern } from '../../../src/core/rules/pattern';
+import { LINES } from '../../../src/core/rules/table/lines';
+import { spirvValComplaints } from '../../support/spirv-val';
+import { RULES } from './all-rules';
 import { CASES, NEAR_MISSES } from './cases';
 import { moduleFor, seeded, type Random } from './expressions';
 import { MEMORY_CASES } from './memory-cases';
 import { checkAgainstEvaluator } from './oracle';
 
 describe('every rule', () => {
+  const witnesses = new Map<string, Uint32Array>();
+  afterAll(() => expect(spirvValComplaints(witnesses, 'spv1.4')).toBeUndefined());
+
   it('has a name of its own, and a case that makes it fire', () => {
-    expect([...Object.keys(CASES), ...Object.keys(MEMORY_CASES)].sort()).toEqual(RULES.map(({ name }) => name).sort());
+    expect([...Object.keys(CASES), ...Object.keys(MEMORY_CASES)].sort()).toEqual(
+      [...new Set(RULES.map(({ name }) => name))].sort(),
+    );
   });
 
   it.each(Object.entries(CASES))('%s agrees with the evaluator', (rule, groups) => {
     const random = seeded(1);
+    const compared = new Set<string | undefined>();
     for (const [types, ...expressions] of groups) {
       for (const expression of expressions) {
         const draws = /\b[JKL]\b/.test(expression) ? Math.max(3, 24 / types.length) : 1;
@@ -21,15 +31,20 @@ describe('every rule', () => {
         );
         const witness = results.find(({ rules, comparisons }) => rules.includes(rule) && comparisons > 0);
         expect.soft(witness, `${expression} never fired ${rule}`).toBeDefined();
-        if (witness) expect(spirvValComplaint(witness.words, 'spv1.4')).toBeUndefined();
+        if (witness) witnesses.set(`${rule}-${witnesses.size}`, witness.words);
+        for (const line of results.flatMap(({ lines, comparisons }) => (comparisons > 0 ? lines : [])))
+          compared.add(line);
       }
     }
+    const hasCase = (line: string) => parseLine(line).some((choice) => compared.has(printRule(choice)));
+    expect(LINES.filter((line) => line.startsWith(`${rule} `) && !hasCase(line))).toEqual([]);
   });
 });
 
 it('the evaluator exposes a planted fault', () => {
-  const rule = RULES.find(({ name }) => name === 'integer-negated-difference')!;
-  const faulty = vi.spyOn(rule, 'match').mockImplementation((m, inst) => m.operand(inst, 0));
+  const faulty = vi.spyOn(Pattern.prototype, 'match').mockImplementation(function (this: Pattern, m, inst) {
+    return this.name === 'integer-negated-difference' ? m.operand(inst, 0) : undefined;
+  });
   onTestFinished(() => faulty.mockRestore());
   const random = seeded(1);
   const source = moduleFor('(SNegate (ISub x y))', 'i32', random);

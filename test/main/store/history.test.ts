@@ -59,7 +59,7 @@ describe('a session', () => {
         expect(reopened.journal(id, index + 1)).toEqual({
           entries,
           remarks,
-          rules: rules.map(({ name, reason, inexact }) => ({ name, reason, inexact })),
+          rules: rules.map(({ name, reason, inexact, line }) => ({ name, reason, inexact, line })),
         });
       },
     });

@@ -1,3 +1,4 @@
+import { append } from '../../base/maps';
 import { glsl, type Code } from '../../semantics/codes';
 import { Glsl, Op } from '../../spirv/generated/enums';
 
@@ -80,16 +81,20 @@ const ORDERED: readonly Group[] = [
   ['aa', { Splat: Op.CompositeConstruct }, 'vs'],
 ];
 
-function byName(): Map<string, Opcode> {
-  const opcodes = new Map<string, Opcode>();
-  for (const groups of [COMMUTING, ORDERED]) {
-    for (const [signature, codes, shapes] of groups) {
-      for (const name in codes)
-        opcodes.set(name, { name, code: codes[name], signature, commutes: groups === COMMUTING, shapes });
+const opcodes = new Map<string, Opcode>();
+const names = new Map<Code, string[]>();
+for (const groups of [COMMUTING, ORDERED]) {
+  for (const [signature, codes, shapes] of groups) {
+    for (const name in codes) {
+      opcodes.set(name, { name, code: codes[name], signature, commutes: groups === COMMUTING, shapes });
+      append(names, codes[name], name);
     }
   }
-  return opcodes;
 }
 
 /** What a rule may name. GLSL.std.450 needs no prefix. */
-export const OPCODES: ReadonlyMap<string, Opcode> = byName();
+export const OPCODES: ReadonlyMap<string, Opcode> = opcodes;
+
+export function namesOf(code: Code): readonly string[] {
+  return names.get(code) ?? [];
+}

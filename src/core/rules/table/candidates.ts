@@ -6,8 +6,7 @@ import type { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import type { Matcher } from '../matcher';
 import type { Simplification } from '../simplification';
-import { RULES, STRUCTURAL_RULES } from '.';
-import { INSERT_RULES } from './inserts';
+import { entriesFor, type Entry } from '.';
 
 /** What can be told of an instruction at a glance, as bits. Those above these stand for the opcodes of operands. */
 enum Glance {
@@ -16,11 +15,11 @@ enum Glance {
   FirstDefinition = 4,
 }
 
+/** Opcodes beyond these share a bit with another, which only lets more rules be tried. */
+const DEFINITION_BITS = 28;
+
 /** A longer instruction's operands are not read, since a rule may rewrite it once for each of them. */
 const MAX_GLANCED_OPERANDS = 8;
-
-/** Arithmetic on a type that the evaluator does not model, such as a cooperative matrix, is left alone. */
-const FOR_ANY_TYPE = new Set([...STRUCTURAL_RULES, ...INSERT_RULES]);
 
 /** The rules for one code. */
 class Candidates {
@@ -28,9 +27,9 @@ class Candidates {
   private readonly definitions = new Map<Op, number>();
   private readonly byGlance = new Map<number, readonly Simplification[]>();
 
-  constructor(private readonly rules: readonly Simplification[]) {
-    for (const op of new Set(rules.flatMap(({ takesResultOf = [] }) => takesResultOf))) {
-      this.definitions.set(op, Glance.FirstDefinition << this.definitions.size);
+  constructor(private readonly entries: readonly Entry[]) {
+    for (const op of new Set(entries.flatMap(({ takesResultOf = [] }) => takesResultOf))) {
+      this.definitions.set(op, Glance.FirstDefinition << (this.definitions.size % DEFINITION_BITS));
     }
   }
 
@@ -52,12 +51,14 @@ class Candidates {
   }
 
   private select(glance: number): readonly Simplification[] {
-    const rules = this.rules.filter(
-      (rule) =>
-        (FOR_ANY_TYPE.has(rule) || glance & Glance.ModelledType) &&
-        (!rule.takesConstant || glance & Glance.ConstantOperand) &&
-        (rule.takesResultOf?.some((op) => glance & this.definitions.get(op)!) ?? true),
-    );
+    const rules = this.entries
+      .filter(
+        (rule) =>
+          (rule.takesAnyType || glance & Glance.ModelledType) &&
+          (!rule.takesConstant || glance & Glance.ConstantOperand) &&
+          (rule.takesResultOf?.some((op) => glance & this.definitions.get(op)!) ?? true),
+      )
+      .flatMap((entry) => entry.rules());
     this.byGlance.set(glance, rules);
     return rules;
   }
@@ -65,8 +66,8 @@ class Candidates {
 
 /** Null for a code that has no rule. */
 const candidatesOf = memoized((code: Code) => {
-  const rules = RULES.filter(({ codes }) => codes.includes(code));
-  return rules.length > 0 ? new Candidates(rules) : null;
+  const entries = entriesFor(code);
+  return entries.length > 0 ? new Candidates(entries) : null;
 });
 
 /** The rules that are worth trying on an instruction, in order of preference. A rule must still check all it needs. */

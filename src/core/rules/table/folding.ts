@@ -8,7 +8,6 @@ import { Op } from '../../spirv/generated/enums';
 import { isFixedConstant } from '../../spirv/opcodes';
 import type { Matcher } from '../matcher';
 import type { Obstacle, Simplification } from '../simplification';
-import { allowsScalarCondition } from './logic';
 
 const NO_SINGLE_RESULT: Obstacle = {
   name: 'no-single-result',
@@ -38,7 +37,7 @@ function evaluateWith(m: Matcher, inst: Inst, variable: Id, choice: Id): Constan
 /** Whether a condition can choose between results of `inst`, as it chose between operands. */
 function canChooseResult(m: Matcher, inst: Inst, condition: Id): boolean {
   if (m.typeOf(condition)?.shape === Shape.Vector) return COMPONENTWISE.has(m.code(inst));
-  return m.typeOf(m.ir.id(inst))?.shape === Shape.Scalar || allowsScalarCondition(m);
+  return m.typeOf(m.ir.id(inst))?.shape === Shape.Scalar || m.allowsScalarCondition();
 }
 
 export const FOLDING_RULES: readonly Simplification[] = [

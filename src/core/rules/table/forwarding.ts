@@ -19,12 +19,6 @@ function onlyIncoming(m: Matcher, phi: Inst, isIgnored: (value: Id) => boolean):
 
 export const FORWARDING_RULES: readonly Simplification[] = [
   {
-    name: 'copy',
-    reason: '{0} only copies its operand.',
-    codes: [Op.CopyObject],
-    match: ({ ir }, inst) => (ir.typeOf(ir.arg(inst, 0)) === ir.type(inst) ? ir.arg(inst, 0) : undefined),
-  },
-  {
     name: 'trivial-phi',
     reason: '{0} takes the same value on every path.',
     codes: [Op.Phi],
@@ -35,37 +29,6 @@ export const FORWARDING_RULES: readonly Simplification[] = [
     reason: '{0} takes one value or an undefined one, which may as well be that value.',
     codes: [Op.Phi],
     match: (m, inst) => onlyIncoming(m, inst, (value) => m.ir.opOf(value) === Op.Undef),
-  },
-  {
-    name: 'select-known-condition',
-    reason: 'The condition of {0} is a constant.',
-    takesConstant: true,
-    codes: [Op.Select],
-    match(m, inst) {
-      const condition = m.scalar(m.ir.arg(inst, 0));
-      return condition === undefined ? undefined : m.ir.arg(inst, condition ? 1 : 2);
-    },
-  },
-  {
-    name: 'select-same',
-    reason: '{0} chooses between a value and itself.',
-    codes: [Op.Select],
-    match: ({ ir }, inst) => (ir.arg(inst, 1) === ir.arg(inst, 2) ? ir.arg(inst, 1) : undefined),
-  },
-  {
-    name: 'select-with-undef',
-    reason: '{0} chooses between a value and an undefined one, which may as well be that value.',
-    codes: [Op.Select],
-    match({ ir }, inst) {
-      if (ir.opOf(ir.arg(inst, 1)) === Op.Undef) return ir.arg(inst, 2);
-      return ir.opOf(ir.arg(inst, 2)) === Op.Undef ? ir.arg(inst, 1) : undefined;
-    },
-  },
-  {
-    name: 'bitcast-to-same-type',
-    reason: '{0} casts a value to the type that it has.',
-    codes: [Op.Bitcast],
-    match: ({ ir }, inst) => (ir.typeOf(ir.arg(inst, 0)) === ir.type(inst) ? ir.arg(inst, 0) : undefined),
   },
   {
     name: 'logical-copy-of-copy',

@@ -23,6 +23,8 @@ export interface Lane {
 
 export const VECTOR_MOVES: readonly Op[] = [Op.CompositeConstruct, Op.CompositeInsert, Op.VectorShuffle];
 
+export const SPLATS: readonly Op[] = [Op.CompositeConstruct, Op.CompositeConstructReplicateEXT];
+
 /** Keeps the work for each vector constant, however long the chain of moves behind it. */
 const MAX_STEPS = 12;
 
@@ -46,8 +48,7 @@ export function constituentAt(ir: Module, vectorConstruct: Inst, index: number):
 /** The scalar from which a vector was built by repeating it, or NO_ID. */
 export function splatOf(m: Matcher, id: Id): Id {
   const { ir } = m;
-  const op = ir.opOf(id);
-  if ((op !== Op.CompositeConstruct && op !== Op.CompositeConstructReplicateEXT) || !isVector(ir, id)) return NO_ID;
+  if (!SPLATS.includes(ir.opOf(id)) || !isVector(ir, id)) return NO_ID;
   const [first, ...others] = ir.args(ir.def(id));
   return !isVector(ir, first) && others.every((other) => other === first) && m.isTransparent(ir.def(id))
     ? first

@@ -3,17 +3,7 @@ import { scalarTypeOf } from '../../ir/types';
 import { Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { declaration, expression, type Outcome, type Simplification } from '../simplification';
-import { ASSUMES_FINITE, EXACT } from './arithmetic';
 import { componentCount, traceLanes, VECTOR_MOVES } from './lanes';
-
-export const MATRIX_PRODUCTS: readonly Op[] = [Op.VectorTimesMatrix, Op.MatrixTimesVector, Op.MatrixTimesMatrix];
-
-function isIdentityMatrix(m: Matcher, id: Id): boolean {
-  const constant = m.constant(id);
-  const size = m.typeOf(id)?.count;
-  if (!constant || !size || m.typeOf(id)?.parts[0].count !== size) return false;
-  return m.floats(constant).every((x, i) => x === (i % (size + 1) === 0 ? 1 : 0));
-}
 
 /** The vectors whose leading components are the rows of the matrix that `inst` builds, if its columns exist only for it. */
 function rowsOf(m: Matcher, inst: Inst): Id[] | undefined {
@@ -49,28 +39,5 @@ export const MATRIX_RULES: readonly Simplification[] = [
     reason: '{0} builds a matrix whose rows already exist as vectors, so it is a transpose.',
     codes: [Op.CompositeConstruct],
     match: recognizeTranspose,
-  },
-  {
-    name: 'times-identity-matrix',
-    reason: '{0} multiplies by the identity matrix.',
-    ...ASSUMES_FINITE,
-    takesConstant: true,
-    codes: MATRIX_PRODUCTS,
-    match: (m, inst) => m.eitherWay(inst, (a, b) => (isIdentityMatrix(m, b) ? a : undefined)),
-  },
-  {
-    name: 'times-transposed-matrix',
-    reason: '{0} multiplies a vector by a transposed matrix, which is the product from the other side.',
-    ...EXACT,
-    codes: [Op.VectorTimesMatrix, Op.MatrixTimesVector],
-    match(m, inst) {
-      const [a, b] = [m.operand(inst, 0), m.operand(inst, 1)];
-      const isMatrixFirst = m.ir.op(inst) === Op.MatrixTimesVector;
-      const matrix = m.under(isMatrixFirst ? a : b, Op.Transpose);
-      if (!matrix) return undefined;
-      return isMatrixFirst
-        ? m.build(Op.VectorTimesMatrix, inst, b, matrix)
-        : m.build(Op.MatrixTimesVector, inst, matrix, a);
-    },
   },
 ];

@@ -3,7 +3,6 @@ import type { Id, Inst } from '../../ir/handles';
 import { FPFastMathMode, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { expression, type Obstacle, type Outcome, type Simplification, type Term } from '../simplification';
-import { inexact } from './arithmetic';
 import { isVector, splatOf } from './lanes';
 
 const NARROW: Obstacle = {
@@ -80,7 +79,8 @@ export const SCALING_RULES: readonly Simplification[] = [
   {
     name: 'gather-scalars',
     reason: '{0} and its operands scale a vector twice, and it is cheaper to combine the two scalars first.',
-    ...inexact(FPFastMathMode.AllowReassoc | FPFastMathMode.AllowRecip),
+    needs: FPFastMathMode.AllowReassoc | FPFastMathMode.AllowRecip,
+    inexact: true,
     takesResultOf: [Op.VectorTimesScalar, Op.FMul, Op.FDiv],
     codes: [Op.VectorTimesScalar, Op.FMul, Op.FDiv],
     match: gatherScalars,

@@ -2,13 +2,14 @@ import { integerValue } from '../../ir/constants';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import { scalarTypeOf } from '../../ir/types';
 import { COMPONENTWISE, glsl } from '../../semantics/codes';
-import { partOf, Shape } from '../../semantics/values/values';
-import { Glsl, Op } from '../../spirv/generated/enums';
+import { isList, partOf, Shape } from '../../semantics/values/values';
+import { FPFastMathMode, Glsl, Op } from '../../spirv/generated/enums';
 import type { Matcher } from '../matcher';
 import { declaration, expression, isExpression, type Outcome, type Simplification, type Term } from '../simplification';
-import { ASSUMES_FINITE } from './arithmetic';
-import { componentCount, constituentAt, isVector, splatOf, traceLanes, VECTOR_MOVES } from './lanes';
+import { componentCount, constituentAt, isVector, traceLanes, VECTOR_MOVES } from './lanes';
 import { cheapestPlan, mayBeFree } from './vector-plans';
+
+const ASSUMES_FINITE = { needs: FPFastMathMode.NotNaN | FPFastMathMode.NotInf | FPFastMathMode.NSZ, inexact: true };
 
 /** One component of an operand; a scalar stands for all. An expression where that takes an extract. */
 function componentOf(m: Matcher, operand: Id, index: number): Term {
@@ -58,6 +59,34 @@ function vectorizeConversions(m: Matcher, inst: Inst): Outcome {
 }
 
 export const VECTOR_RULES: readonly Simplification[] = [
+  {
+    name: 'dot-with-unit-vector',
+    reason: '{0} takes the dot product with an axis, which picks one component.',
+    ...ASSUMES_FINITE,
+    takesConstant: true,
+    codes: [Op.Dot],
+    match(m, inst) {
+      const [a, b] = m.ir.args(inst);
+      const [vector, axis] = m.constant(b) ? [a, m.constant(b)] : [b, m.constant(a)];
+      if (!axis || m.typeOf(vector)?.width !== m.widthOf(m.ir.id(inst))) return undefined;
+      const weights = m.floats(axis);
+      const index = weights.indexOf(1);
+      const isAxis = index >= 0 && weights.every((weight, i) => weight === 0 || i === index);
+      return isAxis ? expression(Op.CompositeExtract, m.ir.type(inst), vector, index) : undefined;
+    },
+  },
+  {
+    name: 'select-as-shuffle',
+    reason: 'The condition of {0} is a constant for each component.',
+    takesConstant: true,
+    codes: [Op.Select],
+    match(m, inst) {
+      const conditions = m.constant(m.operand(inst, 0))?.value;
+      if (conditions === undefined || !isList(conditions)) return undefined;
+      const picks = conditions.map((holds, i) => (holds ? i : conditions.length + i));
+      return expression(Op.VectorShuffle, m.ir.type(inst), m.operand(inst, 1), m.operand(inst, 2), ...picks);
+    },
+  },
   {
     name: 'vectorize-conversions',
     reason: '{0} gathers scalars that were all converted in the same way, which one conversion of a vector does.',
@@ -117,17 +146,6 @@ export const VECTOR_RULES: readonly Simplification[] = [
       if (!isComputed(first) || !picks.every(isInSecond)) return undefined;
       return expression(Op.VectorShuffle, ir.type(inst), second, second, ...picks.map((pick) => pick - count));
     },
-  },
-  {
-    name: 'times-splat',
-    reason: '{0} multiplies by a vector of one repeated scalar, so it can multiply by the scalar.',
-    takesResultOf: [Op.CompositeConstruct, Op.CompositeConstructReplicateEXT],
-    codes: [Op.FMul],
-    match: (m, inst) =>
-      m.eitherWay(inst, (a, b) => {
-        const scalar = splatOf(m, b);
-        return scalar ? m.build(Op.VectorTimesScalar, inst, a, scalar) : undefined;
-      }),
   },
   {
     name: 'component-of-mix',

@@ -1,6 +1,7 @@
 import { SetKind } from '../../ir/extended-sets';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import { Op } from '../../spirv/generated/enums';
+import { FIRST_GLSL_CODE, type Code } from '../codes';
 import { FloatControls } from '../float-controls';
 import { Accuracy, type Operation } from '../operations/operation';
 import { decodeFloat, isDenormal } from '../values/floats';
@@ -66,8 +67,8 @@ export class ConstantFolder extends ConstantPool {
   }
 
   /** The result of an undecorated instruction that need not exist. */
-  compute(op: Op, type: Id, operands: readonly Constant[]): Constant | undefined {
-    const operation = coreOperation(op);
+  compute(code: Code, type: Id, operands: readonly Constant[]): Constant | undefined {
+    const operation = code < FIRST_GLSL_CODE ? coreOperation(code) : glslOperation(code - FIRST_GLSL_CODE);
     return operation && this.apply(operation, NO_ID, type, operands, []);
   }
 

@@ -18,6 +18,8 @@ export interface StepPlace {
 
 /** All that it takes to show one step. */
 export interface StepView extends StepSummary {
+  /** The rule's line, as the optimizer recorded it. Null for a rule that is code, and in older sessions. */
+  readonly ruleLine: string | null;
   readonly overview: Overview;
   /** The first of the rows that it touched. */
   readonly changes: readonly Line[];

@@ -24,6 +24,7 @@ export function stepViewOf(replay: OpenSession, { pass, step }: StepPlace, reach
   const from = Math.max(0, (focus?.row ?? 0) - reach);
   return {
     ...summaryOf(steps, step, replay.passNaming(pass)),
+    ruleLine: steps.rule(step).line ?? null,
     overview: overviewOf(comparison),
     changes: rows.slice(0, MAX_CHANGES).map((row) => lineAt(comparison, row)),
     focus,

@@ -38,7 +38,7 @@ export class PassPacker {
       remarkCount: journal.remarks.length,
       counts,
       // A pass may keep more in a rule than is stored, such as the code that applies it.
-      rules: journal.rules.map(({ name, reason, inexact }) => ({ name, reason, inexact })),
+      rules: journal.rules.map(({ name, reason, inexact, line }) => ({ name, reason, inexact, line })),
       journal: pack(journal.entries),
       remarks: packRemarks(journal.remarks),
       checkpoint: isCheckpointDue ? packSnapshot(after.snapshot()) : undefined,

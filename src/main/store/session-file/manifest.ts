@@ -16,7 +16,7 @@ const MAX_MANIFEST_VALUES = 100_000;
 const short = z.string().max(1000);
 const long = z.string().max(100_000);
 
-const rule = z.object({ name: short, reason: short, inexact: z.boolean().optional() });
+const rule = z.object({ name: short, reason: short, inexact: z.boolean().optional(), line: short.optional() });
 
 const pass = z.object({
   name: short.min(1),

@@ -11,6 +11,7 @@ import { Reason, RuleName } from '../../widgets/code/Reason';
 import { CHANGE_SIGNS, Tokens } from '../../widgets/code/Tokens';
 import { ChangedExpression } from '../../widgets/decompiled/Expression';
 import { stepChangesQuery } from '../../widgets/decompiled/queries';
+import { RuleLine } from './RuleLine';
 
 /** The shown step: why it was made, and each instruction before and after it. */
 export function StepDetail(): ReactNode {
@@ -32,6 +33,7 @@ export function StepDetail(): ReactNode {
         <p aria-live="polite">
           <Reason sentence={view.reason} />
         </p>
+        {view.ruleLine && <RuleLine line={view.ruleLine} />}
       </header>
       <div className="step-changes mono" role="group" aria-label="Before and after" tabIndex={0}>
         {view.changes.map((line) => (

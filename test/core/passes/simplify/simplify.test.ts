@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { RULES } from '../../../../src/core/rules/table';
+import { RULES } from '../../rules/all-rules';
 import { optimized, shader, type FixtureOptions, type ShaderParts } from '../../../support/passes';
 
 const X = '%x = OpLoad %float %in_float\n%n = OpLoad %int %in_int';
@@ -91,6 +91,12 @@ describe('float rules yield', () => {
   ])('to NoContraction on %s', (id, main) => {
     const result = simplified(main, { decorations: `OpDecorate ${id} NoContraction` });
     expect(result).toMatchObject({ changed: false, remarks: ['no-contraction'] });
+  });
+
+  it('not to NoContraction on an operand that stays as the result', () => {
+    const main =
+      '%inner = OpExtInst %float %glsl Ceil %x\n%r = OpExtInst %float %glsl Floor %inner\nOpStore %out_float %r';
+    expect(simplified(main, { decorations: 'OpDecorate %inner NoContraction' }).rules).toEqual(['already-whole']);
   });
 
   it('to NoContraction on a vector operation of which one component is used', () => {
@@ -262,6 +268,11 @@ describe('the pass', () => {
       'OpReturn',
     ]);
     expect(text).not.toMatch(/OpConstant %float [78]/);
+  });
+
+  it('leaves an operand that it does not change in its place', () => {
+    const main = '%u = OpBitcast %uint %n\n%r = OpIAdd %int %int_3 %u\nOpStore %out_int %r';
+    expect(simplified(main).def('%r')).toBe('OpIAdd %int %int_3 %n');
   });
 
   it('keeps a volatile load whose value it no longer needs', () => {

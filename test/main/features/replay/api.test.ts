@@ -47,6 +47,8 @@ describe('steps', () => {
       'removed %same OpIAdd %int %input %int_0',
       'changed %kept OpISub %int [-%same-] {+%input+} %int_3',
     ]);
+    expect(view.ruleLine).toBe('identity-operand int: (IAdd x 0) => x');
+    expect((await story.ask<StepView>(`${SWEEP}.1`, 'step?reach=0')).ruleLine).toBeNull();
     expect(view.focus?.line.uid).toBe(same);
     expect((await story.lines(`${pass}.${step}`)).filter(({ change }) => change !== 'same')).toEqual(view.changes);
     expect(await story.ask(`${pass}.${step}`, `touch?uid=${same}&direction=next`)).toBeNull();

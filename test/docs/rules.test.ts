@@ -1,0 +1,74 @@
+import { expect, it } from 'vitest';
+import { parseLine } from '../../src/core/rules/notation/parse';
+import { reassociates, type Node, type PatternRule } from '../../src/core/rules/notation/tree';
+import { LINES } from '../../src/core/rules/table/lines';
+import { RULES } from '../core/rules/all-rules';
+
+const INFIX: Record<string, string> = {
+  ...{ IAdd: '+', FAdd: '+', ISub: '-', FSub: '-', IMul: '*', FMul: '*', FDiv: '/', UDiv: '/', UMod: '%' },
+  ...{ BitwiseAnd: '&', BitwiseOr: '|', BitwiseXor: '^', ShiftLeftLogical: '<<', ShiftRightLogical: '>>' },
+  ...{ IEqual: '==', INotEqual: '!=', LogicalEqual: '==', FOrdLessThan: '<' },
+};
+const PREFIX: Record<string, string> = { SNegate: '-', FNegate: '-', Not: '~', LogicalNot: '!' };
+
+/** In C's operators, with no more names than the rule's other parts refer to. */
+function formulaOf({ pattern, result, conditions }: PatternRule) {
+  const labelled = new Map<string, Node>();
+  const write = (node: Node, isNested = false): string => {
+    if (node.kind === 'variable' || node.kind === 'constant')
+      return labelled.has(node.name) ? write(labelled.get(node.name)!, isNested) : node.name;
+    if (node.name) labelled.set(node.name, node);
+    if (!('operands' in node)) return node.kind === 'literal' ? node.text.replace('+-', '±') : '';
+    const { name } = node.kind === 'call' ? node.callee : node.opcode;
+    const operands = node.operands.map((operand) =>
+      write(operand, name in INFIX || name in PREFIX || name === 'Select'),
+    );
+    const [first, second, third] = operands;
+    const text =
+      name === 'Select'
+        ? `${first}?${second}:${third}`
+        : name in INFIX
+          ? operands.join(INFIX[name])
+          : name in PREFIX && PREFIX[name] + first;
+    return !text ? `${name}(${operands.join()})` : isNested ? `(${text})` : text;
+  };
+  const rewrite = `\`${write(pattern)}→${write(result)}\``;
+  const needed = conditions.filter(({ callee }) => !('isGuard' in callee));
+  return needed.length > 0 ? `${rewrite} if \`${needed.map((condition) => write(condition)).join('&&')}\`` : rewrite;
+}
+
+function headingOf(rule: PatternRule) {
+  if (reassociates(rule)) return 'Floats, rounded differently';
+  if (rule.types.startsWith('f'))
+    return rule.flags.some((flag) => flag !== 'AnyMode') ? 'Floats, but for special values' : 'Floats, exactly';
+  return rule.types === 'any' ? 'Any type' : 'Integers and booleans';
+}
+
+function page() {
+  const firsts = LINES.filter((line) => line.includes(' -- ')).map((line) => parseLine(line)[0]);
+  const sections = [...new Set(firsts.map(headingOf))].map((heading) => {
+    const items = firsts
+      .filter((rule) => headingOf(rule) === heading)
+      .map((rule) => {
+        const flags = rule.flags.filter((flag) => flag !== 'AnyMode');
+        return `- ${rule.name}: ${formulaOf(rule)}${flags.length > 0 ? ` (${flags.join('+')})` : ''}`;
+      });
+    return `## ${heading}\n\n${items.join('\n')}`;
+  });
+  const coded = new Set(RULES.filter(({ line }) => !line).map(({ name }) => name));
+  return `# The simplifier's rules
+
+Each shows its first form, and the fast-math flags that it needs. \`J\`, \`K\` and \`L\` are constants.
+[The table](../src/core/rules/table/lines.ts), from which this page is generated, has every form.
+
+${sections.join('\n\n')}
+
+## Written as code
+
+${[...coded].sort().join(',\n')}.
+`;
+}
+
+it('the list of rules is that of the table', async () => {
+  await expect(page()).toMatchFileSnapshot('../../docs/rules.md');
+});
