@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { resourcesDirectory } from '../../src/main/platform/paths';
+import { COUNTED_LOOP } from '../support/counted-loop';
 import { test } from './app';
 
 /** It samples under a branch on its input, and never uses its second texture. */
@@ -98,4 +99,27 @@ test('a folder opens a shader, whose findings, charts and overlays lead to its c
 
   await page.getByRole('combobox', { name: 'What the timeline plots' }).selectOption('texture');
   await expect(app.passes.getByRole('option').first()).toContainText('1 Texture');
+});
+
+test('a baseline marks what is new, and a specialization constant bounds a loop', async ({ app, page }) => {
+  const [folder, baseline] = [join(app.folder, 'shaders'), join(app.folder, 'base.json')];
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'loop.spvasm'), COUNTED_LOOP);
+  writeFileSync(join(folder, 'suspect.spvasm'), SUSPECT);
+  writeFileSync(baseline, JSON.stringify([{ file: 'suspect.spvasm', entryPoints: [] }]));
+  await page.goto(page.url().replace(/(#.*)?$/, '#/analysis'));
+  await page.getByRole('textbox', { name: 'Folder' }).fill(folder);
+  await page.getByRole('textbox', { name: 'Baseline' }).fill(baseline);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('which has 1 of 2 modules; findings: 2 new')).toBeVisible();
+  await expect(page.getByRole('row', { name: /suspect/ })).toContainText('New: divergent-derivative');
+
+  await page.getByRole('button', { name: 'loop.spvasm' }).click();
+  await app.run();
+  const view = app.view('Analysis');
+  await view.getByRole('radio', { name: 'Cost', exact: true }).click();
+  await expect(view).toContainText('These figures depend on COUNT (loops)');
+  await view.getByRole('textbox', { name: 'Specialize COUNT' }).fill('1000');
+  await page.keyboard.press('Enter');
+  await expect(view).toContainText('4,002');
 });

@@ -48,7 +48,7 @@ function rowOf({ folder, setup }: AnalysisRun, report: MeasuredReport): FolderRo
     })),
     newFindings:
       setup.baseline &&
-      findings.filter(counts).map(({ id, place, reason }) => `${describePlace(place)}: ${reason} [${id}]`),
+      findings.filter(counts).map(({ id, place, reason }) => `${id}, ${describePlace(place)}: ${reason}`),
     stages: [...new Set(report.entryPoints.map(({ stage }) => stage))],
     metrics: report.error === undefined ? report.metrics : undefined,
     gpu: report.gpu,

@@ -12,6 +12,10 @@ export function addCommands(program: Command): void {
     .option('--source', 'Compare them as decompiled GLSL, by lines and tokens')
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
+    .addHelpText(
+      'after',
+      '\nFor two folders, --json prints a list. Each element has its file, and may have onlyIn or error.',
+    )
     .action(action('diff', () => import('./diff-command')));
 
   program

@@ -7,6 +7,10 @@ import { specOption } from '../../sources/spec-option';
 /** An input file can be edited, run and saved again under one name. */
 const OUTPUTS = { saveInput: { isInPlace: true } };
 
+const FOLDER_HELP = `
+For two folders, --json prints a list of verdicts, each with its file. Two more verdicts exit 1: missing, with onlyIn,
+and error.`;
+
 export function addCommands(program: Command): void {
   const run = withSourceOptions(program.command('run'))
     .description('Interpret a shader on a generated input, and print its outputs')
@@ -38,5 +42,6 @@ export function addCommands(program: Command): void {
     .option('--max-steps <N>', 'End each run after so many instructions', inRange(1))
     .option(...TARGET_ENV)
     .option('--json', JSON_HELP)
+    .addHelpText('after', FOLDER_HELP)
     .action(action('verify', () => import('./verify-command'), OUTPUTS));
 }

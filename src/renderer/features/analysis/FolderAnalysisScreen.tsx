@@ -44,10 +44,11 @@ export function FolderAnalysisScreen({ ids }: { ids: readonly number[] }): React
             value={folder}
             onChange={(next) => useAnalysedFolder.setState({ folder: next })}
           />
+          <label htmlFor="baseline">Baseline</label>
           <input
+            id="baseline"
             className="mono baseline-field"
-            aria-label="Baseline"
-            placeholder="Baseline: an earlier report.json"
+            placeholder="An earlier report.json, if any"
             title="The path of an analysis that was saved as JSON. What it lacks is marked as new"
             spellCheck={false}
             value={baseline}

@@ -87,7 +87,7 @@ export function Interface({
       />
       <Table
         title="Specialization constants"
-        headings={['Id#', 'Name', 'Type', 'Default', 'Use']}
+        headings={['Id#', 'Name', 'Type', 'Value', 'Use']}
         rows={specConstants.map((constant) => [
           constant.specId,
           nameOf(constant),

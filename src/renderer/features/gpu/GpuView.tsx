@@ -5,6 +5,7 @@ import { gpuMetricNamed, type GpuMetric } from '../../../core/tools/gpu/metrics'
 import type { EntryPair, GpuChoice } from '../../../main/features/gpu/models';
 import { Slot } from '../../platform/features';
 import { gpuTargetsQuery } from '../../platform/gpu';
+import { useSpecialization } from '../../session/scene';
 import { EmptyState, ErrorNotice, Note } from '../../ui/Notice';
 import { Segments } from '../../ui/Segments';
 import { Select } from '../../ui/Select';
@@ -89,6 +90,8 @@ interface ResultProps {
 
 function Result({ gpu, view, entry, executableIndex }: ResultProps): ReactNode {
   const section = useGpuChoices((choices) => choices.section);
+  // The search for a culprit compiles with the defaults.
+  const { spec } = useSpecialization();
   const after = entry?.after?.executables.at(executableIndex);
   if (!entry || !after) {
     const message = view.after.failure ?? entry?.after?.failure ?? 'It has no such entry point.';
@@ -115,7 +118,7 @@ function Result({ gpu, view, entry, executableIndex }: ResultProps): ReactNode {
       ) : (
         <>
           <Tiles entry={entry} />
-          {view.moment.against === undefined && (
+          {view.moment.against === undefined && !spec && (
             <CulpritOffer sessionId={view.moment.sessionId} gpu={gpu} metric={gravestLoss(entry)} />
           )}
           {after.code === undefined ? (

@@ -15,7 +15,9 @@ export function ConstantFields(): ReactNode {
       <summary>
         Specialization constants{' '}
         <span className="muted">
-          {count > 0 ? `${count} of ${fields.length} set in the scene; the others have their defaults` : 'none is set'}
+          {count > 0
+            ? `${count} of ${fields.length} set in the scene; the others have their defaults. The timeline’s plots use none`
+            : 'none is set'}
         </span>
       </summary>
       <div>
