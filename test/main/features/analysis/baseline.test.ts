@@ -40,7 +40,7 @@ const newIn = ({ reports }: Results) =>
     .map(({ id, place }) => `${id} ${place.source?.line}`);
 
 describe.runIf(hasGlslang)('a baseline', () => {
-  const [original, edited, doubled, swapped] = hasGlslang
+  const [original, edited, doubled, swapped]: Uint8Array[] = hasGlslang
     ? [
         shader(''),
         shader('float more = sin(uv.y);\n\ncolour *= more;'),
