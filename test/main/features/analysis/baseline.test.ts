@@ -122,5 +122,5 @@ it.each([
   const [known, modules] = [before, now].map((files) =>
     files.map((file) => ({ file, signature: [], entries: [], traces: [] })),
   );
-  expect(pairModules(modules, known).map((partner) => known.indexOf(partner!))).toEqual(expected);
+  expect(pairModules(modules, known).map((partner) => known.findIndex((each) => each === partner))).toEqual(expected);
 });
