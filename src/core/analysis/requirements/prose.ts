@@ -33,6 +33,9 @@ const NARROW_STORAGE: readonly (readonly [C, number, readonly StorageClass[]])[]
   [C.StorageInputOutput16, 16, [StorageClass.Input, StorageClass.Output]],
 ];
 
+/** Vulkan allows the scope Subgroup only with one of these. */
+export const SUBGROUP_SCOPE: readonly C[] = [C.GroupNonUniform, C.SubgroupBallotKHR, C.SubgroupVoteKHR];
+
 const BY_IMPORT = new Map([
   ['SPV_AMD_shader_ballot', C.Groups],
   ['SPV_AMD_shader_explicit_vertex_parameter', C.InterpolationFunction],
@@ -60,10 +63,9 @@ export class ProseNeeds {
 
   constructor(private readonly ir: Module) {}
 
-  /** Vulkan allows the scope Subgroup only with one of these. */
   ofScope(scope: Id): readonly C[] {
     const mayBeSubgroup = (integerValue(this.ir, scope) ?? Scope.Subgroup) === (Scope.Subgroup as number);
-    return mayBeSubgroup ? [C.GroupNonUniform, C.SubgroupBallotKHR, C.SubgroupVoteKHR] : [];
+    return mayBeSubgroup ? SUBGROUP_SCOPE : [];
   }
 
   of(inst: Inst): Needs {

@@ -14,7 +14,7 @@ import {
 } from '../../spirv/grammar';
 import { isExtInst } from '../../spirv/opcodes';
 import { CONTINUATION, leadingIdCount, OperandDecoder } from '../../spirv/operands';
-import { ProseNeeds } from './prose';
+import { ProseNeeds, SUBGROUP_SCOPE } from './prose';
 
 const CAPABILITIES = OPERAND_KINDS[Kind.Capability].enumerants;
 
@@ -92,6 +92,8 @@ class Needs {
     private readonly declared: ReadonlySet<Capability>,
   ) {
     for (const [entry, inst] of firstUsesOfGrammar(ir)) {
+      // An operand such as MakePointerVisible brings a scope of its own.
+      if (!entry.category && entry.operands.some(({ kind }) => kind === Kind.IdScope)) this.wait(inst, SUBGROUP_SCOPE);
       // Ray queries and ray pipelines share their acceleration structures, each under its own extension.
       if ([Capability.RayQueryKHR, Capability.RayTracingKHR].every((own) => entry.capabilities.includes(own))) {
         this.wait(inst, entry.capabilities);

@@ -85,13 +85,14 @@ function choicesOf(editor: Editor, pool: ConstantPool, branch: Inst): { target: 
       value: booleanConstant(editor, value),
     }));
   const type = ir.typeOf(ir.arg(branch, 0));
-  const cases = casesOf(ir, branch, bitWidthOf(ir, type));
+  const width = bitWidthOf(ir, type);
+  const cases = casesOf(ir, branch, width);
   let unlisted = 0n;
   while (cases.has(unlisted)) unlisted++;
   const numbers = new Map([...cases].map(([number, target]) => [target, number]));
   return [...new Set(branchTargets(ir, branch))].map((target) => ({
     target,
-    value: declareConstant(editor, pool, { type, value: numbers.get(target) ?? unlisted })!,
+    value: declareConstant(editor, pool, { type, value: numbers.get(target) ?? BigInt.asUintN(width, unlisted) })!,
   }));
 }
 

@@ -69,12 +69,12 @@ function consider(editor: Editor, halves: Halves, inst: Inst): void {
     (ARITHMETIC.has(code) || EXACT.has(code)) && floats.length + operands.filter(isPlain).length === operands.length;
   const fits = (id: Id): boolean => halves.numbersOf(id)?.every((x) => roundFloat(x, 16) === x) ?? false;
 
-  if (hasHalfForm && EXACT.has(code) && floats.some((id) => halves.sourceOf(id))) {
-    const isLossless = floats.every((id) => halves.sourceOf(id) || fits(id));
-    if (isLossless && hasCapability(ir, Capability.Float16) && !isRelaxed(ir, inst))
-      return convert(editor, halves, CARRY, inst);
+  if (!isRelaxed(ir, inst)) {
+    const isNearby = hasHalfForm && EXACT.has(code) && floats.some((id) => halves.isConverted(id));
+    if (isNearby && floats.every((id) => halves.sourceOf(id) || fits(id))) convert(editor, halves, CARRY, inst);
+    return;
   }
-  if (!isRelaxed(ir, inst) || ir.op(inst) === Op.Load || ir.op(inst) === Op.Variable) return;
+  if (ir.op(inst) === Op.Load) return;
   if (!hasHalfForm) return editor.remark(ONLY_WIDE, inst);
   // It costs less to convert the part than the whole.
   if (ir.op(inst) === Op.CompositeExtract && !halves.sourceOf(floats[0])) return;

@@ -42,6 +42,11 @@ export class Halves {
     this.ir = editor.ir;
   }
 
+  /** Whether a value only widens an operation that `convert` has been at. */
+  isConverted(id: Id): boolean {
+    return this.sources.has(id);
+  }
+
   /** The half that a 32-bit value was widened from, or NO_ID. */
   sourceOf(id: Id): Id {
     const { ir } = this;
@@ -65,7 +70,7 @@ export class Halves {
       editor.setArg(inst, i, this.halfOf(ir.arg(inst, i)));
     }
     if (isFloatShape(ir, ir.type(inst), 32)) this.convertResult(inst);
-    const widenings = operands.filter((id) => this.sources.has(id));
+    const widenings = operands.filter((id) => this.isConverted(id));
     removeOrphans(editor, widenings);
   }
 

@@ -48,6 +48,13 @@ it('keeps what Vulkan asks for a barrier of the subgroup', () => {
   expect(trimmed('GroupNonUniform GroupNonUniformVote', barrier('%uint_1'))).toBe('');
 });
 
+it('also sees the scope of a memory operand', () => {
+  const main = `%x = OpLoad %int %shared MakePointerVisible|NonPrivatePointer %uint_3`;
+  const globals = '%pointer = OpTypePointer StorageBuffer %int\n%shared = OpVariable %pointer StorageBuffer';
+  const parts = { main, globals, memoryModel: 'Vulkan', interface: '%shared' };
+  expect(trimmed('VulkanMemoryModel GroupNonUniform', parts, 'spv1.5')).toBe('VulkanMemoryModel GroupNonUniform');
+});
+
 it('keeps one of the two capabilities that give acceleration structures', () => {
   const declared = 'RayTracingKHR RayQueryKHR SPV_KHR_ray_tracing SPV_KHR_ray_query';
   const globals = '%scene = OpTypeAccelerationStructureKHR\n%query = OpTypeRayQueryKHR';

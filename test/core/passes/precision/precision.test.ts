@@ -62,6 +62,12 @@ describe('--convert-relaxed-to-half', () => {
     expect(run('--convert-relaxed-to-half', SQUARE, { decorations: marks('x') }).text).not.toContain('Float16');
   });
 
+  it('leaves the halves of a module without marks', () => {
+    const main = '%h = OpFConvert %half %x\n%wide = OpFConvert %float %h\n%less = OpFOrdLessThan %bool %wide %float_1';
+    const parts = { header: 'OpCapability Float16', globals: '%half = OpTypeFloat 16' };
+    expect(run('--convert-relaxed-to-half', main, parts).changed).toBe(false);
+  });
+
   it('keeps a loop in halves, and computes the same where they are exact', () => {
     const phis = '%sum = OpPhi %float %float_0 %entry %added %continue';
     const loop = forLoop('%added = OpFAdd %float %sum %float_3', { phis, limit: '%int_4' });
