@@ -15,10 +15,10 @@ const PREFIX: Record<string, string> = { SNegate: '-', FNegate: '-', Not: '~', L
 function formulaOf({ pattern, result, conditions }: PatternRule) {
   const labelled = new Map<string, Node>();
   const write = (node: Node, isNested = false): string => {
-    if (node.kind === 'variable' || node.kind === 'constant')
+    if (!('operands' in node) && !('text' in node))
       return labelled.has(node.name) ? write(labelled.get(node.name)!, isNested) : node.name;
     if (node.name) labelled.set(node.name, node);
-    if (!('operands' in node)) return node.kind === 'literal' ? node.text.replace('+-', '±') : '';
+    if ('text' in node) return node.text.replace('+-', '±');
     const { name } = node.kind === 'call' ? node.callee : node.opcode;
     const operands = node.operands.map((operand) =>
       write(operand, name in INFIX || name in PREFIX || name === 'Select'),

@@ -26,7 +26,7 @@ export function typeNamed(text: string): ComponentType | undefined {
   if (Object.hasOwn(WIDTHS, text)) return fresh(text as ComponentType['domain']);
   const { domain, widths } = fresh(text.startsWith('f') ? 'float' : 'int');
   const names = text.replaceAll('u', 'i').split(',');
-  const named = widths.filter((width) => names.includes(domain[0] + width));
+  const named = widths.filter((width) => names.includes(`${domain[0]}${width}`));
   return named.length === new Set(names).size ? { domain, widths: named } : undefined;
 }
 
