@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PASSES } from '../../../src/core/pipeline/table';
-import { RULES } from '../../../src/core/rules/table';
+import { RULES } from '../../core/rules/all-rules';
 import { disassemble } from '../../../src/core/spirv/text/disassembler';
 import { packageRoot } from '../../../src/main/platform/paths';
 import { Net } from './net';
