@@ -22,19 +22,16 @@ void main() {
 const light = (shadowed: string) => `vec4 light(vec4 v) {\n#if SHADOWS\n${shadowed}\n#endif\nreturn v * v.x;\n}\n`;
 
 it.runIf(hasTool('glslangValidator'))("the CI page's example passes, and fails once an include costs too much", () => {
-  const { run, path } = workspace({
+  const { run, succeed, path } = workspace({
     'shaders/spirscope.json': blockOf('json'),
     'shaders/lit.frag': SHADER,
     'shaders/common/light.glsl': light('v.x += 1.0;'),
   });
   const gate = () => run(blockOf('sh').split(' ').slice(1));
-  const first = gate();
-  expect(first.status, first.stderr).toBe(0);
-  expect(gate()).toMatchObject({
-    status: 0,
-    text: first.text,
-    stderr: expect.stringContaining('compiled 0 shaders') as string,
-  });
+  succeed(/`spirscope (.*?)`/.exec(page)![1]);
+  const passing = gate();
+  expect(passing.status, passing.stderr).toBe(0);
+  expect(passing.stderr).toContain('compiled 0 shaders');
 
   writeFileSync(path('shaders/common/light.glsl'), light('v = sin(v) * cos(v) + tan(v);'));
   const { status, stderr } = gate();

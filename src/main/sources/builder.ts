@@ -171,7 +171,8 @@ function withoutNotes(binary: Uint8Array): Uint8Array {
   const words = readBinary(binary);
   let length = HEADER_WORDS;
   for (let at = HEADER_WORDS; at < words.length;) {
-    const [op, end]: [Op, number] = [words[at] & 0xffff, at + instructionLength(words, at)];
+    const op: Op = words[at] & 0xffff;
+    const end = at + instructionLength(words, at);
     if (op !== Op.ModuleProcessed) {
       words.copyWithin(length, at, end);
       length += end - at;

@@ -1,6 +1,6 @@
 // Which files a compiler could read for a shader, without asking it. It errs on the side of too many: it ignores `#if`,
 // and looks for each name in every folder in which any compiler would. So a new file that shadows an include counts.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { MAX_INPUT_BYTES } from '../../core/base/limits';
@@ -45,6 +45,14 @@ function stampOf(path: string): string {
   }
 }
 
+function realPathOf(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
 function readSource(path: string): SourceText {
   const bytes = readFileSync(path);
   const code = legacyHookDecode(bytes)
@@ -66,6 +74,7 @@ function readSource(path: string): SourceText {
 export class Includes {
   private readonly stamps = new Map<string, string>();
   private readonly texts = new Map<string, SourceText | null>();
+  private readonly realFolders = new Map<string, string>();
   private readonly closures = new Map<string, Closure>();
 
   /** Paths are absolute. */
@@ -92,9 +101,12 @@ export class Includes {
     const files = new Map<string, SourceText>();
     const [folders, names, places] = [new Set<string>(), new Set<string>(), new Set([shader])];
     let isWhole = this.stampAt(shader) !== '';
-    const addFolder = (folder: string): void => {
-      if (!folders.has(folder)) for (const name of names) places.add(resolve(folder, name));
-      folders.add(folder);
+    const addFolder = (given: string): void => {
+      // From a link, `..` leads above its target.
+      for (const folder of [given, getOrAdd(this.realFolders, given, () => realPathOf(given))]) {
+        if (!folders.has(folder)) for (const name of names) places.add(resolve(folder, name));
+        folders.add(folder);
+      }
     };
     const addName = (name: string): void => {
       if (!names.has(name)) for (const folder of folders) places.add(resolve(folder, name));

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { sha256 } from '../../../src/main/platform/hash';
@@ -57,6 +57,14 @@ describe.skipIf(process.platform === 'win32')('a shader', () => {
     expect(await compiled()).toBe(0);
     expect(await compiled({ defines: ['USED=1'] }, { defines: ['USED=1', 'IDLE=1'] }, { defines: ['IDLE=2'] })).toBe(1);
     expect(await compiled({ defines: ['USED=IDLE', 'IDLE=1'] }, { defines: ['USED=IDLE', 'IDLE=2'] })).toBe(2);
+  });
+
+  it('is compiled again for an include above the target of a link', async () => {
+    const { path, compiled } = setUp('#include "../up.glsl"');
+    symlinkSync(path('far/lib'), path('near'));
+    await compiled();
+    writeFileSync(path('far/up.glsl'), '');
+    expect(await compiled()).toBe(1);
   });
 
   it('is not kept if nothing tells what it reads, or if that changed meanwhile', async () => {

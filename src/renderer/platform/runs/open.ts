@@ -57,7 +57,8 @@ export async function openPath(path: string, note?: string): Promise<void> {
       const run = await bodyOf(api.analyses.$post({ json: { folder: path, gpu: '' } }));
       useAnalysedFolder.setState({ folder: path });
       openShader(undefined);
-      return navigate(folderRunAddress(run));
+      navigate(folderRunAddress(run));
+      return;
     }
     const { compile, optimize: flags, project } = offer;
     openShader({ ...shaderAt(offer.path), origin: path, ...(compile && { compile }), flags, project }, note);
