@@ -23,11 +23,10 @@ function checkCount(count: number): void {
 }
 
 function combinations(axes: Readonly<Record<string, readonly Value[]>>): Choice[] {
+  checkCount(Object.values(axes).reduce((count, values) => count * values.length, 1));
   return Object.entries(axes).reduce<Choice[]>(
-    (choices, [name, values]) => {
-      checkCount(choices.length * values.length);
-      return choices.flatMap((choice) => [...new Set(values)].map((value) => [...choice, [name, value] as const]));
-    },
+    (choices, [name, values]) =>
+      choices.flatMap((choice) => [...new Set(values)].map((value) => [...choice, [name, value] as const])),
     [[]],
   );
 }
