@@ -9,10 +9,11 @@ import { PASSES } from '../../../src/core/pipeline/table';
 import { compareBehaviour, type Verdict } from '../../../src/core/tools/equivalence';
 import type { Case } from '../../../src/core/tools/reduce';
 import { verify } from '../../../src/core/verifier';
+import { FIRST_BOOLEAN_ID } from './generator/values';
 import { TARGET_ENV } from './judges';
 
 /** A pass takes any of these that it accepts. */
-const ARGUMENTS = ['0', '2', '100', '0:1', '1:0'];
+const ARGUMENTS = ['0', '2', '100', '0:1', `${FIRST_BOOLEAN_ID}:true`];
 /** These clear the way for the others. */
 const OPENERS = [
   '--inline-entry-points-exhaustive',

@@ -19,6 +19,9 @@ import type { Value, Writer } from './writer';
 const EXACT_FLOATS = ['0', '-0.0', '1', '1', '-1', '2', '-2', '3', '4'];
 const FLOATS = [...EXACT_FLOATS, '0.5', '0.25', '0.1', '-2.5', '7', '1000', '0.001'];
 
+/** So that the flag which sets a default can tell a boolean from a number by its SpecId. */
+export const FIRST_BOOLEAN_ID = 100;
+
 export class Values {
   private specConstants = 0;
 
@@ -175,7 +178,7 @@ export class Values {
         const opcodes = type === BOOL ? ['LogicalAnd', 'LogicalNotEqual'] : ['IAdd', 'ISub', 'IMul', 'BitwiseXor'];
         return `OpSpecConstantOp ${typeId} ${w.pick(opcodes)} ${part(type)} ${part(type)}`;
       }
-      w.decorate(id, `SpecId ${this.specConstants++}`);
+      w.decorate(id, `SpecId ${this.specConstants++ + (type === BOOL ? FIRST_BOOLEAN_ID : 0)}`);
       return type === BOOL
         ? `OpSpecConstant${w.pick(['True', 'False'])} ${typeId}`
         : `OpSpecConstant ${typeId} ${w.below(5)}`;

@@ -1,10 +1,9 @@
 // An access stays as atomic, coherent and volatile as it was, and a read that may see another's write stays a read.
-import type { Machine } from '../../../exec/interpreter/machine';
-import type { Access } from '../../../exec/interpreter/state/conduct';
+import type { Access, Disturbance } from '../../../exec/interpreter/state/conduct';
 import { Atomicity, Reach } from '../../../exec/interpreter/state/manner';
 import { Op } from '../../../spirv/generated/enums';
 import { sideAt } from '../verdict/verdict';
-import { breach, showsOtherwise, type Breach, type Inquiry } from './inquiry';
+import { breach, type Breach, type Inquiry } from './inquiry';
 import { nameOf, type Account, type Ledger } from './ledger';
 import { REACHES, type Setting } from './ordering';
 
@@ -91,7 +90,7 @@ export class AccessCheck {
   }
 
   private staleReadOf(own: Account, other: Account | undefined): Breach | undefined {
-    const { first, second, setting } = this;
+    const { first, second, setting, inquiry } = this;
     const { ir } = setting.a.shader;
     const kept = other?.reads.map((position) => second.at(position)) ?? [];
     const candidates = own.freshReads.filter((position) => {
@@ -99,14 +98,16 @@ export class AccessCheck {
       return atomicity !== Atomicity.Update && (ir.op(inst) === Op.CopyMemory || ir.isUsed(ir.id(inst)));
     });
     const poll = candidates.find((position) => first.at(position).isInLoop && first.at(position).reach > 0);
+    const hangs = (disturbance: Disturbance): boolean =>
+      inquiry.recorded(setting.a, setting.a.inputs, disturbance).status === 'out-of-steps';
     if (poll !== undefined && !kept.some(({ isInLoop }) => isInLoop))
-      if (this.probe(poll, Infinity, ({ status }) => status === 'out-of-steps'))
+      if (this.probe(poll, Infinity, hangs))
         return this.breach([first.at(poll), kept.at(0)], 'a loop waits for it to change', 'no loop reads it');
 
     const allowed = other?.freshReads.length ?? 0;
     if (candidates.length <= allowed) return undefined;
     const needed = candidates.filter((position, i) =>
-      this.probe(position, candidates.at(i + 1) ?? Infinity, (run) => showsOtherwise(setting.a, run), own.writes),
+      this.probe(position, candidates.at(i + 1) ?? Infinity, (each) => inquiry.matters(setting.a, each), own.writes),
     );
     if (needed.length <= allowed) return undefined;
     const text = 'read where another write may have changed it';
@@ -114,13 +115,16 @@ export class AccessCheck {
   }
 
   /** Runs the first module again with other values in a read, until the invocation next writes there. */
-  private probe(from: number, end: number, shows: (run: Machine) => boolean, writes: readonly number[] = []): boolean {
-    const { invocation, inquiry, setting } = this;
+  private probe(
+    from: number,
+    end: number,
+    shows: (disturbance: Disturbance) => boolean,
+    writes: readonly number[] = [],
+  ): boolean {
+    const { invocation, inquiry } = this;
     if (!inquiry.mayTry(this.first.at(from).inst, PROBES)) return false;
     const until = Math.min(end, writes.find((position) => position > from) ?? end);
-    return CHANGES.some((change) =>
-      shows(inquiry.recorded(setting.a, setting.a.inputs, { invocation, from, until, change })),
-    );
+    return CHANGES.some((change) => shows({ invocation, from, until, change }));
   }
 
   private breach([own, other]: Loss, ofA: string, ofB: string): Breach {

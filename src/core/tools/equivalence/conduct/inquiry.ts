@@ -1,6 +1,7 @@
 import type { Input, InputSource } from '../../../exec';
 import { Machine, type MachineOptions } from '../../../exec/interpreter/machine';
 import { Conduct, type Disturbance } from '../../../exec/interpreter/state/conduct';
+import { ErrorEstimator } from '../rounding/estimator';
 import { Match, matchOf, observablesOf } from '../verdict/outputs';
 import type { Difference, Side } from '../verdict/verdict';
 
@@ -70,6 +71,20 @@ export class Inquiry {
     const machine = new Machine(like.shader, input, { maxSteps, ...options }).run();
     this.charge(machine.steps);
     return machine;
+  }
+
+  /** Whether a disturbance changes the outputs by more than rounding can, as it does not in `x - (x + y)`. */
+  matters(like: Machine, disturbance: Disturbance): boolean {
+    if (!showsOtherwise(like, this.recorded(like, like.inputs, disturbance))) return false;
+    const both = (trustsCloseCalls: boolean): { differ: boolean; agree: boolean } => {
+      const estimators = [0, 1].map(() => new ErrorEstimator({ trustsCloseCalls, assumesFinite: true }));
+      const [calm, disturbed] = [undefined, disturbance].map((each, i) =>
+        this.rerun(like, { conduct: new Conduct(like.shader.ir, each), estimator: estimators[i] }),
+      );
+      return { differ: showsOtherwise(calm, disturbed), agree: estimators[0].agreesWith(estimators[1]) };
+    };
+    const { differ, agree } = both(true);
+    return differ && (agree || both(false).differ);
   }
 
   recorded(like: Machine, input: Input | InputSource, disturbance?: Disturbance): Machine {

@@ -131,6 +131,17 @@ describe('memory that others may change', () => {
     expect(outcome(`${dead}  OpStore %out %m`, 'OpStore %out %m', COHERENT)).toBe('same');
   });
 
+  it('need not be read for what only changes the rounding', () => {
+    const parts = { size: '1 1 1', decorations: 'OpMemberDecorate %Floats 0 Coherent' };
+    const read = '%at = OpAccessChain %p_float %floats %u0 %u4  %v = OpLoad %float %at';
+    const cancels = `${read}  %s = OpFAdd %float %tenth %v  %d = OpFSub %float %s %v  OpStore %fout %d`;
+    expect(outcome(cancels, 'OpStore %fout %tenth', parts)).not.toBe('synchronization');
+    const vanishes = `${read}  %q = OpFDiv %float %f3 %v  %d = OpFMul %float %f0 %q  OpStore %fout %d`;
+    expect(outcome(vanishes, 'OpStore %fout %f0', parts)).not.toBe('synchronization');
+    const again = (second: string) => `${read}  ${ACQUIRE}  %w = ${second}  %s = OpFAdd %float %v %w  OpStore %fout %s`;
+    expect(outcome(again('OpLoad %float %at'), again('OpCopyObject %float %v'), parts)).toBe('synchronization');
+  });
+
   it('is still polled', () => {
     const poll = (before: string, within: string) => `${before}  OpBranch %head
       %head = OpLabel  ${within}  %waits = OpIEqual %bool %v %u0
