@@ -3,10 +3,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { languageOf, type CompilerName } from '../../core/analysis/source/languages';
 import { InputError, UsageError } from '../../core/base/errors';
 import { getOrAdd } from '../../core/base/maps';
-import { HEADER_WORDS, instructionLength, readBinary, writeBinary } from '../../core/spirv/binary';
-import { Op } from '../../core/spirv/generated/enums';
 import { arraysIn, type ModuleArray } from '../../core/spirv/loading/load';
 import type { ReadOptions } from '../../core/verifier/read-module';
+import { withoutProcessNotes } from '../../core/spirv/process-notes';
 import { inOneLine } from '../platform/compile-error';
 import { namingFile, TemporaryFolderError } from '../platform/file-errors';
 import { readRegularFile } from '../platform/files';
@@ -134,7 +133,10 @@ export class Builder {
       this.counts.compiled++;
       const shader = { fileName: basename(path), filePath: path, bytes: await readRegularFile(path) };
       const { bytes, compilation } = await compileIfSource(shader, options, { ...this.context, signal });
-      return Buffer.concat([Buffer.from(`${JSON.stringify(compilation?.warnings ?? [])}\n`), withoutNotes(bytes)]);
+      return Buffer.concat([
+        Buffer.from(`${JSON.stringify(compilation?.warnings ?? [])}\n`),
+        withoutProcessNotes(bytes),
+      ]);
     };
     const facts = ['compiled', identity, closure.hash, options, this.context.debugInfo];
     const entry = Buffer.from(await (isClosed ? this.remembered(facts, make, closure.isCurrent) : make()));
@@ -164,20 +166,4 @@ function usedDefines(defines: readonly string[], closure: Closure): string[] {
     const macro = /^\w*/.exec(define)![0];
     return closure.mayUse(macro) || values.includes(macro) || values.includes('##');
   });
-}
-
-/** glslang notes its defines in a module with debug info, which would tell identical permutations apart. */
-function withoutNotes(binary: Uint8Array): Uint8Array {
-  const words = readBinary(binary);
-  let length = HEADER_WORDS;
-  for (let at = HEADER_WORDS; at < words.length;) {
-    const op: Op = words[at] & 0xffff;
-    const end = at + instructionLength(words, at);
-    if (op !== Op.ModuleProcessed) {
-      words.copyWithin(length, at, end);
-      length += end - at;
-    }
-    at = end;
-  }
-  return writeBinary(words.subarray(0, length));
 }
