@@ -49,7 +49,7 @@ describe('a job', () => {
     for (let index = 0; index < 2000; index++) writeFileSync(join(folder, `${index}.spv`), SAMPLE);
     const controller = new AbortController();
     let done = 0;
-    const batch = new ActiveRun(analysisWork(folder)).execute(jobs, {
+    const batch = new ActiveRun(analysisWork({ folder, options: {} }, { options: {}, budgets: {} })).execute(jobs, {
       signal: controller.signal,
       onProgress: (update) => (done = update.done),
     });
@@ -67,7 +67,9 @@ describe('a job', () => {
     onTestFinished(() => void vi.useRealTimers());
     await jobs.run(record, { request });
     vi.advanceTimersByTime(3_600_000);
-    await new ActiveRun(analysisWork(dirname(SAMPLE_PATH))).execute(jobs);
+    await new ActiveRun(
+      analysisWork({ folder: dirname(SAMPLE_PATH), options: {} }, { options: {}, budgets: {} }),
+    ).execute(jobs);
     const flags = longRequest.flags.slice(0, 50);
     const again = jobs.run(
       record,
