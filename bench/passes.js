@@ -62,14 +62,19 @@ const answersPath = join(kept, 'spirv-opt.tsv');
 const answerRows = existsSync(answersPath) ? readFileSync(answersPath, 'utf8').split('\n') : [];
 const answers = new Map(answerRows.map((row) => row.split('\t')));
 
-/** `changes`, `keeps` or `fails`. */
+/** spirv-opt takes minutes to inline the largest modules. */
+const PEER_MILLISECONDS = 60_000;
+
+/** `changes`, `keeps`, or `fails`, as it also does if it is too slow. */
 function peerAnswer({ binary, settings }, flag) {
   const key = `${hashOf(binary)} ${flag}`;
   if (answers.has(key)) return answers.get(key);
   const path = join(scratch, 'peer.spv');
   const run = (...flags) =>
-    spawnSync(tool('spirv-opt'), [...settings, ...flags, '-', '-o', path], { input: binary }).status === 0 &&
-    readFileSync(path);
+    spawnSync(tool('spirv-opt'), [...settings, ...flags, '-', '-o', path], {
+      input: binary,
+      timeout: PEER_MILLISECONDS,
+    }).status === 0 && readFileSync(path);
   const output = run(flag);
   // Even without a pass, it writes line markers and debug scopes in its own way.
   const answer = !output ? 'fails' : differ(binary, output) && differ(run() || binary, output) ? 'changes' : 'keeps';

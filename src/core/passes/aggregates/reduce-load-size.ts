@@ -24,6 +24,10 @@ const EXACT_ACCESS: Rule = {
   name: 'load-must-stay-whole',
   reason: '{0} stays whole: it is volatile, or takes part in synchronization.',
 };
+const OTHER_STORAGE: Rule = {
+  name: 'load-from-other-storage',
+  reason: '{0} stays whole: only loads of inputs, uniforms and buffers are narrowed.',
+};
 const USED_WHOLE: Rule = { name: 'load-used-whole', reason: '{0} stays whole, because {1} uses all of it.' };
 const MOSTLY_USED: Rule = {
   name: 'load-mostly-used',
@@ -78,7 +82,7 @@ function tryNarrowing(editor: Editor, load: Inst, threshold: number): Inst[] {
   const isInput =
     storage === StorageClass.Uniform || storage === StorageClass.UniformConstant || storage === StorageClass.Input;
   const isBuffer = storage === StorageClass.StorageBuffer || storage === StorageClass.PushConstant;
-  if (!place || !(isInput || isBuffer)) return [];
+  if (!place || storage === StorageClass.Function) return [];
   const users = ir.users(ir.id(load)).reverse();
   const extracts = users.filter((user) => ir.op(user) === Op.CompositeExtract);
   if (extracts.length === 0) return [];
@@ -86,6 +90,7 @@ function tryNarrowing(editor: Editor, load: Inst, threshold: number): Inst[] {
     editor.remark(rule, load, second, third);
     return [];
   };
+  if (!isInput && !isBuffer) return decline(OTHER_STORAGE);
   if (!isPlainAccess(ir, load)) return decline(EXACT_ACCESS);
   const wholeUser = users.find((user) => ir.op(user) !== Op.CompositeExtract);
   if (wholeUser) return decline(USED_WHOLE, wholeUser);
