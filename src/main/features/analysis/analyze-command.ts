@@ -13,7 +13,7 @@ import type { SpecOptions } from '../../sources/spec-option';
 import { SpecPlan } from '../../sources/spec-plan';
 import type { FileOptions } from './analyze-file';
 import { againstBaseline } from './baseline/compare';
-import type { Baseline } from './baseline/model';
+import type { Baseline } from './formats/baseline';
 import { fileReports } from './file-reports';
 import type { AnalysisSetup } from './folder';
 import { formatResults, FORMATS, type Format } from './formats/formats';

@@ -15,7 +15,7 @@ import { targetOfCommand } from '../../toolchains/drivers';
 import type { SpecChoices } from '../../../core/tools/specialize/choices';
 import type { SpecPlan } from '../../sources/spec-plan';
 import { readOptionsOf, type FileOptions } from './analyze-file';
-import type { Baseline } from './baseline/model';
+import type { Baseline } from './formats/baseline';
 import {
   allFindings,
   hasGpuBudget,

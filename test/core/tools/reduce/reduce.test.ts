@@ -99,7 +99,7 @@ describe('a change of behaviour', () => {
   it('makes the values of an input that must stay as plain as it can', async () => {
     const values = [{ at: 'set 0 binding 0', offset: 0, type: 'u32', value: 987_654 }] as const;
     const start = { words: wordsOf(SUMS), flags: [], input: { values } };
-    const { best } = await reduce(start, {}, (candidate) =>
+    const { best } = await reduce<Sighting>(start, {}, (candidate) =>
       textOf(candidate).includes('OpLoad') ? commuted(candidate) : undefined,
     );
     expect(best.input?.values?.map(({ value }) => Number(value) <= 1)).toEqual([true]);

@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import { withoutValues, type MeasuredEntry, type MeasuredReport, type Results } from '../formats/results';
 import { digestOf, keyOfEntry } from './digest';
-import type { Baseline } from './model';
+import type { Baseline } from '../formats/baseline';
 import { knownAmong } from './pair-findings';
 import { isSameShader, pairModules } from './pair-modules';
 

@@ -1,7 +1,7 @@
 // Reduces a module's report, of this version or an earlier one, to what a baseline compares.
 import type { EntryPointReport, Finding, Place } from '../../../../core/tools/report/model/types';
 import type { MeasuredEntry } from '../formats/results';
-import type { KnownModule, Trace } from './model';
+import type { KnownModule, Trace } from '../formats/baseline';
 
 /** They stand with whichever entry point comes first. */
 const OF_MODULE: readonly string[] = ['unused-binding', 'unused-capability', 'wasteful-padding'];

@@ -1,5 +1,5 @@
 import { append } from '../../../../core/base/maps';
-import type { Trace } from './model';
+import type { Trace } from '../formats/baseline';
 
 /** The reason is all that tells two of these apart. */
 const TOLD_BY_REASON: readonly string[] = ['unused-capability', 'index-out-of-range'];

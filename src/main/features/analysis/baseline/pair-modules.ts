@@ -1,6 +1,6 @@
 // Finds each module in a baseline that may come from another checkout, working folder or system.
 import { append } from '../../../../core/base/maps';
-import type { KnownModule } from './model';
+import type { KnownModule } from '../formats/baseline';
 
 type Path = readonly string[];
 

@@ -5,7 +5,7 @@ import { readRegularFile } from '../../../platform/files';
 import { parseJsonFile } from '../../../platform/json-file';
 import type { MeasuredEntry } from '../formats/results';
 import { digestOf } from './digest';
-import type { Baseline } from './model';
+import type { Baseline } from '../formats/baseline';
 
 const [text, number] = [z.string(), z.number()];
 const figures = z.record(text, number);

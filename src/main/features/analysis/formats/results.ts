@@ -11,7 +11,7 @@ import type { EntryPointReport, FileReport, Finding } from '../../../../core/too
 import { keyOf, type Specialization } from '../../../../core/tools/specialize/choices';
 import { counted } from '../../../platform/terminal';
 import { LABEL_MARK, nameOf } from '../../../sources/variant';
-import type { BaselineState, BaselineSummary, KnownEntry } from '../baseline/model';
+import type { BaselineState, BaselineSummary, KnownEntry } from './baseline';
 import type { RunFacts } from '../../../folders/facts';
 
 type BudgetName = MetricName | DriverMetricName;
