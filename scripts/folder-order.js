@@ -8,7 +8,8 @@ const ORDER = {
   core: [
     ...['base', 'spirv', 'ir', 'semantics', 'analysis', 'verifier', 'rules', 'passes', 'pipeline', 'exec', 'diff'],
     ...['session', 'layout', 'tools/specialize', 'tools/report', 'tools/gpu', 'tools/survey'],
-    ...['tools/decompile', 'tools/equivalence', 'tools/debugger', 'tools/picture', 'tools/bisect', 'tools/reduce'],
+    ...['tools/decompile', 'tools/equivalence', 'tools/prove'],
+    ...['tools/debugger', 'tools/picture', 'tools/bisect', 'tools/reduce'],
   ],
   main: [
     'platform',

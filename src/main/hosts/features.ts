@@ -24,6 +24,7 @@ export const FEATURES = [
   () => import('../features/debugger'),
   () => import('../features/scene'),
   () => import('../features/picture'),
+  () => import('../features/proof'),
   () => import('../features/editing'),
   () => import('../features/files'),
   () => import('../features/settings'),

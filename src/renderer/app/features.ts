@@ -14,6 +14,7 @@ import { inspector } from '../features/inspector';
 import { launch } from '../features/launch';
 import { picture } from '../features/picture';
 import { problems } from '../features/problems';
+import { proof } from '../features/proof';
 import { scene } from '../features/scene';
 import { search } from '../features/search';
 import { settings } from '../features/settings';
@@ -48,6 +49,7 @@ export const FEATURES: readonly Feature[] = [
   gpu,
   bisection,
   shrink,
+  proof,
   launch,
   problems,
   settings,

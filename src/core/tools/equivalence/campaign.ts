@@ -21,6 +21,8 @@ export interface CampaignOptions {
   readonly inputs?: number;
   /** Tried before any other, such as one that showed a difference earlier. */
   readonly input?: Input;
+  /** Tried next. Each names its entry point. */
+  readonly offered?: readonly Input[];
   /** What every input keeps: the files of a scene, and the values that it gives by name. */
   readonly resources?: Resources;
   /** For one run. By default it grows as needed. */
@@ -133,7 +135,7 @@ export class Campaign {
   /** 1 when it is time to stop. */
   private progress(): number {
     const { agreed, tried, work, search, options } = this;
-    if (options.inputs !== undefined) return tried / options.inputs;
+    if (options.inputs !== undefined) return tried / (options.inputs + (options.offered?.length ?? 0));
     const least = MIN_WORK * Math.min(1, FULLY_TRIED_ENTRIES / this.a.catalog.entries.length);
     const hasEnough = tried >= MIN_INPUTS && agreed >= MIN_INPUTS / 2 && work >= least;
     const isComplete = this.reaches.every(({ blocks, covered }) => covered.size === blocks.size);
@@ -153,8 +155,8 @@ export class Campaign {
 
   private nextInput(): Input {
     const { tried, allInvocations, options } = this;
-    if (tried === 0 && options.input)
-      return { ...options.input, invocations: options.input.invocations ?? allInvocations };
+    const given = [options.input ?? [], options.offered ?? []].flat().at(tried);
+    if (given) return { ...given, invocations: given.invocations ?? allInvocations };
     // The module with less behind it goes first, so that neither uses up the budget.
     const isEarly = tried < STYLE_COUNT && this.work < BUDGET / 3;
     const explorers = isEarly || tried % 4 === 0 ? [] : this.explorers.toSorted((x, y) => x.work - y.work);

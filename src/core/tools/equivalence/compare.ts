@@ -4,6 +4,7 @@ import { InputSource } from '../../exec/resources/source';
 import { Catalog, fullNameOf, stageOf } from '../../exec/shader/catalog';
 import { Shader } from '../../exec/shader/shader';
 import type { EntryPoint } from '../../ir/entry-points';
+import type { Block } from '../../ir/handles';
 import type { Module } from '../../ir/module';
 import { Campaign, type CampaignOptions } from './campaign';
 import { lostConformanceOf } from './declared/conformance';
@@ -16,10 +17,12 @@ import { interfaceDifference, side, type Difference, type Outcome, type Verdict 
 export interface CompareOptions extends CampaignOptions {
   /** Only this entry point of the first module. By default all are compared. */
   readonly entry?: string;
+  /** Hears at the end which blocks of each module gave no evidence. */
+  readonly onMissed?: (blocks: readonly (readonly Block[])[]) => void;
 }
 
 /** A module's only entry point may have been renamed. */
-function twinOf(entry: EntryPoint, a: Catalog, b: Catalog): EntryPoint | undefined {
+export function twinOf(entry: EntryPoint, a: Catalog, b: Catalog): EntryPoint | undefined {
   const twin = a.entries.length === 1 && b.entries.length === 1 ? b.entries[0] : b.named(fullNameOf(entry));
   return twin?.model === entry.model ? twin : undefined;
 }
@@ -57,8 +60,9 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     if (!first.hasEffects && !second.hasEffects) return undefined;
     const size = groupSizeOf(programOf(first, new InputSource({ resources: options.resources })));
     const input = ofA.find(options.input?.entry ?? name).inst === entry.inst ? options.input : undefined;
+    const offered = options.offered?.filter((each) => each.entry === name);
     const onProgress = (share: number): void => options.onProgress?.((index + share) / entries.length);
-    const campaign = new Campaign(first, second, size, changes, { ...options, input, onProgress });
+    const campaign = new Campaign(first, second, size, changes, { ...options, input, offered, onProgress });
     const outcome = campaign.run();
     counts.inputs += campaign.agreed;
     counts.tried += campaign.tried;
@@ -82,6 +86,7 @@ function compare(a: Module, b: Module, options: CompareOptions, needsEvidence: b
     };
   if (overall?.verdict === 'same' && needsEvidence)
     overall = lostConformanceOf(a, b) ?? shortfallOf(reaches, changes, doubts) ?? overall;
+  options.onMissed?.(reaches.map(({ blocks, covered }) => [...blocks].filter((block) => !covered.has(block))));
   const reason = entries.length > 0 ? 'the shader has no output and no effect' : 'the first module has no entry point';
   return {
     ...(overall ?? { verdict: 'inconclusive', reason }),

@@ -1,5 +1,6 @@
 import { describePlace, type Coverage, type Input, type RunReport } from '../../../core/exec';
 import { describeGap, GAP_TITLES, type Gap, type Verdict } from '../../../core/tools/equivalence';
+import type { Proof } from '../../../core/tools/prove/verify';
 import { counted, printable, table } from '../terminal';
 
 type Outputs = RunReport['outputs'];
@@ -77,8 +78,10 @@ export function gapsText(gaps: readonly Gap[] = [], names = { a: 'before', b: 'a
   return indented(rows) + (gaps.length > rows.length ? '  and more; --json lists them\n' : '');
 }
 
-export function verdictText(verdict: Verdict, nameA: string, nameB: string): string {
-  const { inputs, tried, coverage } = verdict;
+export function verdictText(verdict: Verdict & { readonly proof?: Proof }, nameA: string, nameB: string): string {
+  const { inputs, tried, coverage, proof } = verdict;
+  if (proof?.status === 'proved')
+    return `same: proved for every input, assuming that\n${indented(proof.assumes.map((each) => [each]))}`;
   switch (verdict.verdict) {
     case 'same':
       return (

@@ -1,0 +1,3 @@
+import { task } from '../../platform/jobs/task';
+
+export const proveChange = task('proveChange', () => import('./work'));
