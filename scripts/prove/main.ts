@@ -62,7 +62,9 @@ try {
   const somewhere = count(({ widths }) => Object.values(widths).some(({ status }) => status === 'proved'));
   if (json) console.log(JSON.stringify(proofs, undefined, 2));
   else if (rule === undefined)
-    console.log(`\nOf ${proofs.length} rules, ${somewhere} are proved at some width and ${proved} at every width; ${refuted} are refuted.`);
+    console.log(
+      `\nOf ${proofs.length} rules, ${somewhere} are proved at some width and ${proved} at every width; ${refuted} are refuted.`,
+    );
   if (refuted > 0) process.exitCode = ExitCode.Failed;
   else if (rule !== undefined && proved === 0) process.exitCode = ExitCode.Inconclusive;
 } catch (error) {

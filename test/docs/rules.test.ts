@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { parseLine } from '../../src/core/rules/notation/parse';
 import { reassociates, type Node, type PatternRule } from '../../src/core/rules/notation/tree';
 import { LINES } from '../../src/core/rules/table/lines';
+import { readProofs } from '../../scripts/prove/stored';
 import { RULES } from '../core/rules/all-rules';
 
 const INFIX: Record<string, string> = {
@@ -44,6 +45,13 @@ function headingOf(rule: PatternRule) {
   return rule.types === 'any' ? 'Any type' : 'Integers and booleans';
 }
 
+/** Nothing for a rule that is proved at every width. */
+function shortfallOf(name: string) {
+  const { status, widths } = readProofs().find((proof) => proof.name === name)!;
+  const tested = Object.keys(widths).filter((width) => widths[width].status !== 'proved');
+  return status === 'proved' ? '' : `†${tested.join()}`;
+}
+
 function page() {
   const firsts = LINES.filter((line) => line.includes(' -- ')).map((line) => parseLine(line)[0]);
   const sections = [...new Set(firsts.map(headingOf))].map((heading) => {
@@ -51,7 +59,7 @@ function page() {
       .filter((rule) => headingOf(rule) === heading)
       .map((rule) => {
         const flags = rule.flags.filter((flag) => flag !== 'AnyMode');
-        return `- ${rule.name}: ${formulaOf(rule)}${flags.length > 0 ? ` (${flags.join('+')})` : ''}`;
+        return `- ${rule.name}${shortfallOf(rule.name)}: ${formulaOf(rule)}${flags.length > 0 ? ` (${flags.join('+')})` : ''}`;
       });
     return `## ${heading}\n\n${items.join('\n')}`;
   });
@@ -60,6 +68,9 @@ function page() {
 
 Each shows its first form, and the fast-math flags that it needs. \`J\`, \`K\` and \`L\` are constants.
 [The table](../src/core/rules/table/lines.ts), from which this page is generated, has every form.
+
+z3 has proved each under its flags, except at the widths after †, which are only tested. Those that round differently
+are proved over the reals. Rules written as code are only tested.
 
 ${sections.join('\n\n')}
 

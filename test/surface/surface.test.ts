@@ -48,6 +48,7 @@ test('the fields of --json', () => {
     'survey -O folder --against builtin',
     'run small.spvasm',
     'verify in.spv in.spv --inputs 1',
+    'verify small.spvasm small.spvasm --inputs 1 --prove',
     'bisect --merge-blocks small.spvasm',
     'render in.spv --size 2x2 -o picture.raw',
     'reduce --ccp small.spvasm --against builtin --against-flags -O -o small.spv',

@@ -21,7 +21,12 @@ function bitsOf(text: string, { type }: Expression): bigint {
 }
 
 /** `effort` is in z3's own steps, about two million to a second, so an answer does not depend on the machine or its load. */
-export async function ask(solver: Solver, query: Query, effort: number, shown: readonly Expression[] = []): Promise<Answer> {
+export async function ask(
+  solver: Solver,
+  query: Query,
+  effort: number,
+  shown: readonly Expression[] = [],
+): Promise<Answer> {
   const names = shown.map((expression, i) => query.name(`shown${i}`, expression));
   const output = await solver(
     [
@@ -39,6 +44,7 @@ export async function ask(solver: Solver, query: Query, effort: number, shown: r
   // After any other error z3 goes on without the assertion, and its answer is to another question.
   const [, status, spent] = /^(sat|unsat|unknown)\s+\(:rlimit (\d+)\)/.exec(output) ?? [];
   if (!status) throw new Error(`z3 did not understand a query: ${output.slice(0, 300)}`);
-  for (const [, index, text] of output.matchAll(VALUE)) model.set(shown[Number(index)], bitsOf(text, shown[Number(index)]));
+  for (const [, index, text] of output.matchAll(VALUE))
+    model.set(shown[Number(index)], bitsOf(text, shown[Number(index)]));
   return { status: status as Answer['status'], model, effort: Number(spent) };
 }

@@ -54,11 +54,16 @@ class Case {
     const first = tryComparison(this.shaders, 'induction');
     this.objection = typeof first === 'string' ? first : await first.objection(budget());
     if (typeof first !== 'string') this.comparison = first;
-    if (this.objection === undefined || (typeof first !== 'string' && first.a.loops.length + first.b.loops.length === 0)) return;
+    if (
+      this.objection === undefined ||
+      (typeof first !== 'string' && first.a.loops.length + first.b.loops.length === 0)
+    )
+      return;
     const unrolled = tryComparison(this.shaders, 'unrolling');
     if (typeof unrolled === 'string') return;
     this.comparison = unrolled;
-    if ((await unrolled.objection(budget())) === undefined && unrolled.a.isComplete && unrolled.b.isComplete) this.objection = undefined;
+    if ((await unrolled.objection(budget())) === undefined && unrolled.a.isComplete && unrolled.b.isComplete)
+      this.objection = undefined;
   }
 
   async *differingInputs(): AsyncGenerator<Input> {
@@ -67,10 +72,16 @@ class Case {
     const { a, b, graph } = comparison;
     const after = comparison.translated(b.history);
     const faults = [a.hazards, b.hazards].map((hazards, side) =>
-      graph.any(hazards.flatMap(({ kind, when }) => (kind === 'fault' ? [side ? comparison.translated(when) : when] : []))),
+      graph.any(
+        hazards.flatMap(({ kind, when }) => (kind === 'fault' ? [side ? comparison.translated(when) : when] : [])),
+      ),
     );
     const isSound = graph.all([a.ends, comparison.translated(b.ends), graph.not(faults[0])]);
-    const translated = b.reads.map(({ inst, path, lanes }) => ({ inst, path: comparison.translated(path), lanes: lanes.map((lane) => comparison.translated(lane)) }));
+    const translated = b.reads.map(({ inst, path, lanes }) => ({
+      inst,
+      path: comparison.translated(path),
+      lanes: lanes.map((lane) => comparison.translated(lane)),
+    }));
     const readers = [a.reads, translated].map((reads, side) => ({ shader: this.shaders[side], reads }));
     const search = this.searchOf(comparison, readers, new Budget(this.solver, WITNESS_EFFORT));
     const witnesses = witnessesOf(search, [isSound, a.history, after, faults[1]], (query) =>
@@ -89,7 +100,9 @@ class Case {
       const open = new Set(missed[side].filter((block) => paths.has(block)).slice(0, MAX_SOUGHT_BLOCKS));
       for (const block of open) {
         const path = comparison.graph.any(paths.get(block)!);
-        for await (const { input, covered } of witnessesOf(search, [path], (query) => query.assert(query.value(path)))) {
+        for await (const { input, covered } of witnessesOf(search, [path], (query) =>
+          query.assert(query.value(path)),
+        )) {
           if (!covered.has(block)) continue;
           inputs.push(input);
           for (const reached of covered) open.delete(reached);
@@ -104,23 +117,39 @@ class Case {
     const { shaders } = this;
     const { seed, resources } = this.options;
     const invocations = shaders.some((shader) => cooperates(shader, { resources })) ? undefined : 1;
-    const free = new Map([...freeSpecializationsOf(...shaders)].filter(([place]) => !resources?.fixed?.some(({ at }) => at === place)));
+    const free = new Map(
+      [...freeSpecializationsOf(...shaders)].filter(([place]) => !resources?.fixed?.some(({ at }) => at === place)),
+    );
     return { graph, budget, readers, base: { seed, resources, invocations, entry: shaders[0].name }, free };
   }
 }
 
 /** Whether `b` does what `a` does on every input. Both must be valid. */
-export async function proveBehaviour(a: Module, b: Module, solver: Solver, options: CompareOptions = {}): Promise<ProvedVerdict> {
+export async function proveBehaviour(
+  a: Module,
+  b: Module,
+  solver: Solver,
+  options: CompareOptions = {},
+): Promise<ProvedVerdict> {
   let missed: readonly (readonly Block[])[] = [];
   let tested = compareBehaviour(a, b, { ...options, onMissed: (blocks) => (missed = blocks) });
   if (tested.verdict === 'differs') return { ...tested, proof: { status: 'refuted', by: 'runs' } };
   const [ofA, ofB] = [new Catalog(a), new Catalog(b)];
   const entries = options.entry === undefined ? ofA.entries : [ofA.find(options.entry)];
-  const objections = entries.length === 0 ? ['the first module has no entry point'] : lostConformanceOf(a, b) ? ['only the second module is invalid'] : [];
+  const objections =
+    entries.length === 0
+      ? ['the first module has no entry point']
+      : lostConformanceOf(a, b)
+        ? ['only the second module is invalid']
+        : [];
   const offered: Input[] = [];
   for (const entry of entries) {
     const name = ofA.nameOf(entry);
-    const each = new Case([new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twinOf(entry, ofA, ofB)!), ofB)], solver, options);
+    const each = new Case(
+      [new Shader(a, name, ofA), new Shader(b, ofB.nameOf(twinOf(entry, ofA, ofB)!), ofB)],
+      solver,
+      options,
+    );
     await each.prove();
     if (each.objection === undefined) continue;
     let note = '';
@@ -128,7 +157,8 @@ export async function proveBehaviour(a: Module, b: Module, solver: Solver, optio
       const run = compareRuns(a, b, { ...options, entry: name, input, inputs: 1, onProgress: undefined });
       const counts = { inputs: tested.inputs, tried: tested.tried + 1, coverage: tested.coverage };
       if (run.verdict === 'differs') return { ...run, ...counts, proof: { status: 'refuted', by: 'solver' } };
-      note = ", but on the solver's inputs the runs agree, or differ only as SPIR-V allows, as in rounding or the sign of a zero";
+      note =
+        ", but on the solver's inputs the runs agree, or differ only as SPIR-V allows, as in rounding or the sign of a zero";
     }
     objections.push((entries.length > 1 ? `${name}: ` : '') + each.objection + note);
     offered.push(...(await each.reachingInputs(missed)));
@@ -136,8 +166,14 @@ export async function proveBehaviour(a: Module, b: Module, solver: Solver, optio
   if (offered.length > 0) tested = compareBehaviour(a, b, { ...options, offered });
   if (tested.verdict === 'differs') return { ...tested, proof: { status: 'refuted', by: 'solver' } };
   const { inputs, tried, coverage } = tested;
-  if (objections.length === 0) return { verdict: 'same', inputs, tried, coverage, proof: { status: 'proved', assumes: ASSUMES } };
+  if (objections.length === 0)
+    return { verdict: 'same', inputs, tried, coverage, proof: { status: 'proved', assumes: ASSUMES } };
   const [reason] = objections;
   const ofRuns = tested.verdict === 'inconclusive' ? `. The runs are inconclusive too: ${tested.reason}` : '';
-  return { ...tested, verdict: 'inconclusive', reason: `no proof: ${reason}${ofRuns}`, proof: { status: 'unknown', reason, reached: offered.length } };
+  return {
+    ...tested,
+    verdict: 'inconclusive',
+    reason: `no proof: ${reason}${ofRuns}`,
+    proof: { status: 'unknown', reason, reached: offered.length },
+  };
 }

@@ -1,4 +1,5 @@
 // What the page shows of steps, remarks and the life of a value. Instructions are named as in the other views.
+import type { RuleProof } from '../../../core/tools/prove/rules/record';
 import type { Ending, Service } from '../../../core/session/keepers';
 import type {
   CodeToken,
@@ -20,6 +21,7 @@ export interface StepPlace {
 export interface StepView extends StepSummary {
   /** The rule's line, as the optimizer recorded it. Null for a rule that is code, and in older sessions. */
   readonly ruleLine: string | null;
+  readonly ruleProof: RuleProof | null;
   readonly overview: Overview;
   /** The first of the rows that it touched. */
   readonly changes: readonly Line[];

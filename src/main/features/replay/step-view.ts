@@ -1,3 +1,4 @@
+import { proofOfRule } from '../../../core/tools/prove/rules/lookup';
 import { cfgOf } from '../../../core/analysis/cfg';
 import { constructsOf } from '../../../core/analysis/constructs';
 import type { Func } from '../../../core/ir/handles';
@@ -25,6 +26,7 @@ export function stepViewOf(replay: OpenSession, { pass, step }: StepPlace, reach
   return {
     ...summaryOf(steps, step, replay.passNaming(pass)),
     ruleLine: steps.rule(step).line ?? null,
+    ruleProof: proofOfRule(steps.rule(step).line ?? '') ?? null,
     overview: overviewOf(comparison),
     changes: rows.slice(0, MAX_CHANGES).map((row) => lineAt(comparison, row)),
     focus,

@@ -37,7 +37,10 @@ export function addCommands(program: Command): void {
     .option('--entry <NAME>', 'Only this entry point, or NAME:Stage (default: all)')
     .option('--seed <N>', 'The seed of the first input (default: 1)', seedNumber)
     .option('--inputs <N>', 'How many inputs to try (default: as many as reach new code, within a budget)', inRange(1));
-  verify.option('--prove', 'Ask the solver z3 for a proof, or for an input on which they differ. Only a proof is `same`');
+  verify.option(
+    '--prove',
+    'Ask the solver z3 for a proof, or for an input on which they differ. Only a proof is `same`',
+  );
   withSceneOptions(verify, 'Try this input first. Every other keeps what a scene binds and sets')
     .option('--save-input <FILE>', 'Write the input on which they differ, for `run --input`')
     .option('--max-steps <N>', 'End each run after so many instructions', inRange(1))

@@ -42,7 +42,10 @@ export async function verify(pathA: string, pathB: string, options: VerifyOption
     bound ? seenFrom(output, folder, savedInputOf(input, scene, bound)) : input;
   if (verdict.verdict === 'differs' && saveInput !== undefined)
     writeOutput(saveInput, inputToJson(inputFor(saveInput, verdict.input)));
-  const scope = resources && verdict.verdict !== 'differs' && !(options.prove && verdict.verdict === 'same') ? 'Every input kept what the scene binds and sets.\n' : '';
+  const scope =
+    resources && verdict.verdict !== 'differs' && !(options.prove && verdict.verdict === 'same')
+      ? 'Every input kept what the scene binds and sets.\n'
+      : '';
   if (options.json)
     printJson(verdict.verdict === 'differs' ? { ...verdict, input: inputFor('-', verdict.input) } : verdict);
   else if (saveInput !== '-') writeOutput('-', verdictText(verdict, inputName(pathA), inputName(pathB)) + scope);

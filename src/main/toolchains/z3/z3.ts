@@ -35,7 +35,9 @@ export function findZ3(folders: readonly string[] = [packageRoot, userDataFolder
       if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
     }
   }
-  throw new InputError(`proofs need the solver z3, which is not installed. Get it with: npm install --prefix "${folders.at(-1)}" ${PACKAGE}@5`);
+  throw new InputError(
+    `proofs need the solver z3, which is not installed. Get it with: npm install --prefix "${folders.at(-1)}" ${PACKAGE}@5`,
+  );
 }
 
 /** Undefined if the thread fails or takes too long. */
@@ -52,7 +54,10 @@ function replyOf(thread: Worker, milliseconds: number): Promise<string | undefin
 }
 
 /** Lends a solver, for one query at a time. z3 is loaded for the first, and ended with the work. */
-export async function withZ3<Result>(work: (solver: Solver) => Promise<Result>, milliseconds = MAX_MILLISECONDS): Promise<Result> {
+export async function withZ3<Result>(
+  work: (solver: Solver) => Promise<Result>,
+  milliseconds = MAX_MILLISECONDS,
+): Promise<Result> {
   const entry = findZ3();
   let thread: Worker | undefined;
   const stop = async (): Promise<void> => {
@@ -64,7 +69,8 @@ export async function withZ3<Result>(work: (solver: Solver) => Promise<Result>, 
       if (!thread) {
         // A failure between two queries shows in the next.
         thread = new Worker(THREAD, { eval: true, workerData: entry, execArgv: [] }).on('error', () => undefined);
-        if ((await replyOf(thread, MAX_MILLISECONDS)) === undefined) throw new InputError(`the solver in ${entry} did not start`);
+        if ((await replyOf(thread, MAX_MILLISECONDS)) === undefined)
+          throw new InputError(`the solver in ${entry} did not start`);
       }
       thread.postMessage(script);
       const reply = await replyOf(thread, milliseconds);

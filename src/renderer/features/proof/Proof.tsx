@@ -23,7 +23,10 @@ const useSubject = create<{ moment?: Moment }>(() => ({}));
 function prove(moment: Moment): void {
   proving.cancel();
   useSubject.setState({ moment });
-  void proving.start(async (task) => (await follow<ProofEvent>(api.proof[':id'][':pass'].$post({ param: paramOf(moment) }), task)).verdict);
+  void proving.start(
+    async (task) =>
+      (await follow<ProofEvent>(api.proof[':id'][':pass'].$post({ param: paramOf(moment) }), task)).verdict,
+  );
 }
 
 function dismiss(): void {
@@ -50,25 +53,47 @@ export function ProofNotice(): ReactNode {
   const { result, error } = useWork(proving);
   if (moment?.sessionId !== sessionId) return null;
   const subject = `${moment.step === undefined ? '' : `step ${moment.step} of `}pass ${moment.pass}`;
-  if (error) return <Notice icon={CircleAlert} title={`Could not try to prove ${subject}`} isError>{error.message}</Notice>;
-  if (!result) return <Notice icon={Hourglass} title={`Proving ${subject}…`}>The modules before and after it are run, and then put to the solver.</Notice>;
+  if (error)
+    return (
+      <Notice icon={CircleAlert} title={`Could not try to prove ${subject}`} isError>
+        {error.message}
+      </Notice>
+    );
+  if (!result)
+    return (
+      <Notice icon={Hourglass} title={`Proving ${subject}…`}>
+        The modules before and after it are run, and then put to the solver.
+      </Notice>
+    );
   const { proof, inputs, tried } = result;
   if (proof.status === 'proved')
-    return <Notice icon={ShieldCheck} title={`Proved: ${subject} keeps the behaviour for every input`}>Assuming that {proof.assumes.join('; ')}.</Notice>;
+    return (
+      <Notice icon={ShieldCheck} title={`Proved: ${subject} keeps the behaviour for every input`}>
+        Assuming that {proof.assumes.join('; ')}.
+      </Notice>
+    );
   if (result.verdict !== 'differs')
     return (
       <Notice icon={CircleQuestionMark} title={`Not decided: ${subject}`}>
-        There is {result.verdict === 'inconclusive' && result.reason}. The runs agreed on {inputs} of {plural(tried, 'input')}.
+        There is {result.verdict === 'inconclusive' && result.reason}. The runs agreed on {inputs} of{' '}
+        {plural(tried, 'input')}.
       </Notice>
     );
   const { input, difference } = result;
   const values = input.values ?? [];
-  const listed = values.slice(0, MAX_LISTED_VALUES).map((value) => `${value.name ?? describePlace(value)} = ${String(value.value)}`);
-  const saving = <Button icon={Download} text="Save the input" onClick={() => save(inputToJson(input), 'input.json')} />;
+  const listed = values
+    .slice(0, MAX_LISTED_VALUES)
+    .map((value) => `${value.name ?? describePlace(value)} = ${String(value.value)}`);
+  const saving = (
+    <Button icon={Download} text="Save the input" onClick={() => save(inputToJson(input), 'input.json')} />
+  );
   return (
     <Notice icon={CircleAlert} title={`Refuted: ${subject} changes ${difference.output}`} action={saving} isError>
       Before: {difference.a.value}. After: {difference.b.value}.
-      <div className="mono">{listed.join(', ')}{values.length > listed.length && ', …'}</div>
+      <div className="mono">
+        {listed.join(', ')}
+        {values.length > listed.length && ', …'}
+      </div>
     </Notice>
   );
 }

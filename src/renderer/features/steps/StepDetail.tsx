@@ -33,7 +33,7 @@ export function StepDetail(): ReactNode {
         <p aria-live="polite">
           <Reason sentence={view.reason} />
         </p>
-        {view.ruleLine && <RuleLine line={view.ruleLine} />}
+        {view.ruleLine && <RuleLine line={view.ruleLine} proof={view.ruleProof} />}
       </header>
       <div className="step-changes mono" role="group" aria-label="Before and after" tabIndex={0}>
         {view.changes.map((line) => (

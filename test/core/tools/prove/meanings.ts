@@ -22,17 +22,24 @@ const MORE_SIGNATURES: [string, number[]][] = [
   ['iiijj', [Op.BitFieldInsert]],
   ['bf', [Op.IsNormal]],
   ['fff', [glsl(Glsl.Step)]],
-  ['ff', [Glsl.Fract, Glsl.FSign, Glsl.InverseSqrt, Glsl.Log, Glsl.Log2, Glsl.Asin, Glsl.Acos, Glsl.Acosh, Glsl.Atanh].map(glsl)],
+  [
+    'ff',
+    [Glsl.Fract, Glsl.FSign, Glsl.InverseSqrt, Glsl.Log, Glsl.Log2, Glsl.Asin, Glsl.Acos, Glsl.Acosh, Glsl.Atanh].map(
+      glsl,
+    ),
+  ],
 ];
 
 const signatureOf = (code: number) =>
-  [...OPCODES.values()].find((opcode) => opcode.code === code)?.signature ?? MORE_SIGNATURES.find(([, codes]) => codes.includes(code))![0];
+  [...OPCODES.values()].find((opcode) => opcode.code === code)?.signature ??
+  MORE_SIGNATURES.find(([, codes]) => codes.includes(code))![0];
 
 const integers = [8, 16, 32, 64].map((width) => scalarType(Domain.Integer, width));
 const floats = [16, 32, 64].map((width) => scalarType(Domain.Float, width));
 
 /** All NaNs are one. */
-const shown = (bits: bigint | undefined, { domain, width }: ValueType) => (bits !== undefined && domain === Domain.Float ? decodeFloat(bits, width) : bits);
+const shown = (bits: bigint | undefined, { domain, width }: ValueType) =>
+  bits !== undefined && domain === Domain.Float ? decodeFloat(bits, width) : bits;
 
 export function describeMeanings(solver: Solver) {
   describe("the solver's meanings", () => {
@@ -43,7 +50,13 @@ export function describeMeanings(solver: Solver) {
         const signature = signatureOf(code);
         for (let at = 0; at < (signature.includes('i') ? 4 : 3); at++) {
           for (let i = 0; i < CASES; i++) {
-            const letters = { b: BOOL, i: integers[at], j: dice.pick(integers), f: signature.includes('i') ? dice.pick(floats) : floats[at], g: dice.pick(floats) };
+            const letters = {
+              b: BOOL,
+              i: integers[at],
+              j: dice.pick(integers),
+              f: signature.includes('i') ? dice.pick(floats) : floats[at],
+              g: dice.pick(floats),
+            };
             const [type, ...types] = Array.from(signature, (letter) => letters[letter as 'b']);
             const edges = types.map(edgeValuesOf);
             const values = edges.map((each, k) => (k === 0 ? each[i % each.length] : dice.pick(each)));
@@ -51,13 +64,20 @@ export function describeMeanings(solver: Solver) {
           }
         }
       }
-      const { model } = await ask(solver, new Query(), 1e9, [...cases].flatMap((each) => [each, graph.test(IS_UNDEFINED, each)]));
+      const { model } = await ask(
+        solver,
+        new Query(),
+        1e9,
+        [...cases].flatMap((each) => [each, graph.test(IS_UNDEFINED, each)]),
+      );
       const wrong = [...cases].flatMap((each) => {
         const values = each.operands.map(({ bits }) => bits);
         const expected = evaluate(each, values);
         const value = MEANINGS.get(each.code)!.value ? model.get(each) : expected;
         const found = model.get(graph.test(IS_UNDEFINED, each)) === 0n ? value : undefined;
-        return Object.is(shown(found, each.type), shown(expected, each.type)) ? [] : { code: each.code, width: each.type.width, values, found, expected };
+        return Object.is(shown(found, each.type), shown(expected, each.type))
+          ? []
+          : { code: each.code, width: each.type.width, values, found, expected };
       });
       expect(wrong.slice(0, 20)).toEqual([]);
     }, 120_000);
@@ -66,8 +86,15 @@ export function describeMeanings(solver: Solver) {
       const [graph, dice, scalar] = [new FoldingGraph(), new Dice(2), floats[1]];
       const composite = (shape: Shape, part: ValueType, count: number) => ({ ...scalar, shape, count, parts: [part] });
       const [v2, v3] = [2, 3].map((count) => composite(Shape.Vector, scalar, count));
-      const [m23, m32, m33] = [composite(Shape.Matrix, v3, 2), composite(Shape.Matrix, v2, 3), composite(Shape.Matrix, v3, 3)];
-      const valueOf = (type: ValueType): never => (type.count ? Array.from({ length: type.count }, () => valueOf(type.parts[0])) : graph.float(scalar, dice.fraction() * 9).bits) as never;
+      const [m23, m32, m33] = [
+        composite(Shape.Matrix, v3, 2),
+        composite(Shape.Matrix, v2, 3),
+        composite(Shape.Matrix, v3, 3),
+      ];
+      const valueOf = (type: ValueType): never =>
+        (type.count
+          ? Array.from({ length: type.count }, () => valueOf(type.parts[0]))
+          : graph.float(scalar, dice.fraction() * 9).bits) as never;
       const cases: [number, ValueType, ...ValueType[]][] = [
         [Op.Dot, scalar, v3, v3],
         [Op.Transpose, m32, m23],
@@ -86,9 +113,18 @@ export function describeMeanings(solver: Solver) {
       for (const [code, type, ...types] of cases) {
         const operands = types.map((each) => ({ type: each, value: valueOf(each) }));
         const expected = scalarsOf(operationOf(code)!.compute(type, operands, [])!);
-        const form = { type: type.width === 32 ? scalar : scalarType(Domain.Integer, type.width), count: expected.length, rows: types[0].parts.at(0)?.count ?? 1 };
-        const lanes = operands.map(({ value }) => scalarsOf(value).map((bits) => graph.constant(scalar, bits as bigint)));
-        expect(lanesOf(graph, code, form, lanes)!.map(({ bits }) => bits), `code ${code}`).toEqual(expected);
+        const form = {
+          type: type.width === 32 ? scalar : scalarType(Domain.Integer, type.width),
+          count: expected.length,
+          rows: types[0].parts.at(0)?.count ?? 1,
+        };
+        const lanes = operands.map(({ value }) =>
+          scalarsOf(value).map((bits) => graph.constant(scalar, bits as bigint)),
+        );
+        expect(
+          lanesOf(graph, code, form, lanes)!.map(({ bits }) => bits),
+          `code ${code}`,
+        ).toEqual(expected);
       }
     });
   });

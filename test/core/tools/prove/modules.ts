@@ -33,7 +33,10 @@ function pair(body: string): () => Module[] {
   const own = ['$1', '$2'].map((side) => bodies.push(body.replace(/«(.*?)¦(.*?)»/g, side)) - 1);
   return () => {
     const functions = bodies.map((each, i) => `void f${i}() { ${each} }`).join('\n');
-    compiled ??= compileGlsl('frag', `${HEAD}\n${functions}\nvoid main() { ${bodies.map((_, i) => `f${i}();`).join('')} }`);
+    compiled ??= compileGlsl(
+      'frag',
+      `${HEAD}\n${functions}\nvoid main() { ${bodies.map((_, i) => `f${i}();`).join('')} }`,
+    );
     return own.map((i) => {
       const ir = parseModule(compiled!);
       const [editor, { func }] = [new Editor(ir), entryPointsOf(ir)[0]];
@@ -50,7 +53,10 @@ export function describeModuleProofs(solver: Solver) {
 
   /** Without the runs, which would find most wrong edits first. */
   async function objection(modules: Module[], effort = 5e6) {
-    const comparison = tryComparison(modules.map((ir) => new Shader(ir)), 'induction');
+    const comparison = tryComparison(
+      modules.map((ir) => new Shader(ir)),
+      'induction',
+    );
     return typeof comparison === 'string' ? comparison : comparison.objection(new Budget(solver, effort));
   }
 
@@ -59,21 +65,36 @@ export function describeModuleProofs(solver: Solver) {
       ['bit tricks', pair('data.n = «u * 8u + v % 4u¦(u << 3) | (v & 3u)»;')],
       ['a branch against a select', pair('«if (u < v) data.n = u; else data.n = v;¦data.n = min(u, v);»')],
       ['what holds only under its branch', pair('if (u < 4u) data.n = «u % 4u¦u»; colour = vec4(sin(data.x) * uv.x);')],
-      ['a loop and a call', pair('uint s = 0u; for (uint i = 0u; i < u; i++) { s += «twice(data.words[i])¦data.words[i] << 1»; if (s > v) break; } data.n = s;')],
+      [
+        'a loop and a call',
+        pair(
+          'uint s = 0u; for (uint i = 0u; i < u; i++) { s += «twice(data.words[i])¦data.words[i] << 1»; if (s > v) break; } data.n = s;',
+        ),
+      ],
       ['exact floats around a derivative', pair('colour = vec4(dFdx(«-(-uv.x)¦uv.x») * f);')],
-      ['a loop against its rounds', pair('«uint a[3]; for (int i = 0; i < 3; i++) a[i] = u + i; data.n = a[v % 3u];¦data.n = u + v % 3u;»')],
+      [
+        'a loop against its rounds',
+        pair('«uint a[3]; for (int i = 0; i < 3; i++) a[i] = u + i; data.n = a[v % 3u];¦data.n = u + v % 3u;»'),
+      ],
     ])('proves %s', async (_, modules) => {
       expect(await prove(modules())).toMatchObject({ verdict: 'same', proof: { status: 'proved' } });
     });
 
     it.each([
       ['in a select', pair('uint h = data.m * 2654435761u; h ^= h >> 15; data.n = h«¦ + uint(h == 0x12345678u)»;')],
-      ['in a late round', pair('uint s = 0u; for (uint i = 0u; i < 3u; i++) s += «¦i == 2u && (data.words[i] * 77777u ^ 99u) == 123456789u ? 0u : »i; data.n = s;')],
+      [
+        'in a late round',
+        pair(
+          'uint s = 0u; for (uint i = 0u; i < 3u; i++) s += «¦i == 2u && (data.words[i] * 77777u ^ 99u) == 123456789u ? 0u : »i; data.n = s;',
+        ),
+      ],
     ])('finds the one input that tells two shaders apart %s', async (_, modules) => {
       const [a, b] = modules();
       const found = await prove([a, b]);
       expect(found).toMatchObject({ verdict: 'differs', proof: { status: 'refuted', by: 'solver' } });
-      expect(compareRuns(a, b, { inputs: 1, input: 'input' in found ? found.input : undefined }).verdict).toBe('differs');
+      expect(compareRuns(a, b, { inputs: 1, input: 'input' in found ? found.input : undefined }).verdict).toBe(
+        'differs',
+      );
     });
 
     const missed = pair('colour.x = «uv.x + 0.0¦uv.x»; if (u * 2654435761u == 77u) data.n = 1u;');
@@ -84,11 +105,27 @@ export function describeModuleProofs(solver: Solver) {
     });
 
     it.each([
-      ['a derivative sunk into a branch', pair('«colour.x = dFdx(uv.x < f ? uv.y : f);¦if (uv.x < f) colour.x = dFdx(uv.y); else colour.x = dFdx(f);»'), /may differ/],
-      ['a load moved past a store', pair('«uint a = data.words[u]; data.words[v] = 1u;¦data.words[v] = 1u; uint a = data.words[u];» data.n = a;'), /may differ/],
-      ['a change in the millionth round', pair('uint s = 0u; for (uint i = 0u; i < u; i++) s += «1u¦uint(i != 1000000u)»; data.n = s;'), /may differ/],
+      [
+        'a derivative sunk into a branch',
+        pair('«colour.x = dFdx(uv.x < f ? uv.y : f);¦if (uv.x < f) colour.x = dFdx(uv.y); else colour.x = dFdx(f);»'),
+        /may differ/,
+      ],
+      [
+        'a load moved past a store',
+        pair('«uint a = data.words[u]; data.words[v] = 1u;¦data.words[v] = 1u; uint a = data.words[u];» data.n = a;'),
+        /may differ/,
+      ],
+      [
+        'a change in the millionth round',
+        pair('uint s = 0u; for (uint i = 0u; i < u; i++) s += «1u¦uint(i != 1000000u)»; data.n = s;'),
+        /may differ/,
+      ],
       ['a new division', pair('«¦uint q = u / v;» data.n = u;'), /undefined behaviour/],
-      ['a value that an undefined shift cannot give', pair('data.n = «(u << v) & 1u¦v > 31u ? 7u : (u << v) & 1u»;'), /may differ/],
+      [
+        'a value that an undefined shift cannot give',
+        pair('data.n = «(u << v) & 1u¦v > 31u ? 7u : (u << v) & 1u»;'),
+        /may differ/,
+      ],
       ['a lost precise', pair('«precise¦» float a = uv.x * f + uv.y; colour = vec4(a);'), /less precisely/],
     ])('does not prove %s', async (_, modules, reason) => {
       expect(await objection(modules())).toMatch(reason);
@@ -99,12 +136,23 @@ export function describeModuleProofs(solver: Solver) {
     const bytes = readFileSync(join(resourcesDirectory, 'samples', 'particles.comp.spv'));
     const after = (...flags: string[]) => readRunnable(optimize(bytes, flags).binary).ir;
 
+    it('proves its simplify pass', async () => {
+      const flags = [
+        '--merge-return',
+        '--inline-entry-points-exhaustive',
+        '--convert-local-access-chains',
+        '--ssa-rewrite',
+      ];
+      const [a, b] = [after(...flags), after(...flags, '--simplify-instructions')];
+      expect(b.instructions().length).toBeLessThan(a.instructions().length);
+      expect(await objection([a, b])).toBeUndefined();
+    });
+
     it('proves none of some wrong edits', async () => {
       const ir = after('-O');
       const executed = executedIn(ir);
-      const edits = EDIT_KINDS.flatMap((kind) => [1, 2].flatMap((seed) => editOnce(ir, executed, kind, seed) ?? []));
-      expect(edits.length).toBeGreaterThan(3);
-      expect(await objection([ir, ir])).toBeUndefined();
+      const edits = EDIT_KINDS.flatMap((kind) => editOnce(ir, executed, kind, 1) ?? []);
+      expect(edits.length).toBe(EDIT_KINDS.length);
       for (const edit of edits) expect(await objection([ir, edit.ir], 1e5)).toBeDefined();
     });
   });

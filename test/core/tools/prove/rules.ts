@@ -31,7 +31,9 @@ export function describeRuleProofs(solver: Solver) {
     });
 
     it('may not add undefined behaviour, even where the old result is undefined', async () => {
-      expect((await prove('a i8: (Select (IEqual y 0) undef (UDiv x (UMax y 1))) => (UDiv x y)')).status).toBe('refuted');
+      expect((await prove('a i8: (Select (IEqual y 0) undef (UDiv x (UMax y 1))) => (UDiv x y)')).status).toBe(
+        'refuted',
+      );
     });
 
     it.each([

@@ -18,14 +18,22 @@ it('every rule has a current proof, or else passes on edge values, and none is r
       expect(hash, `the proof of ${name} at ${width} is stale`).toBe(hashOf(basisOf(lines.flat(), own)));
       expect(status, `${name} at ${width}`).not.toBe('refuted');
       const trials = status === 'unknown' ? own.map(({ claim }) => trialsOf(claim, 150)) : undefined;
-      expect(trials?.find(({ counterexample }) => counterexample), `${name} at ${width}`).toBeUndefined();
-      expect(trials?.every(({ count }) => count === 0), `${name} at ${width} was not tested`).toBeFalsy();
+      expect(
+        trials?.find(({ counterexample }) => counterexample),
+        `${name} at ${width}`,
+      ).toBeUndefined();
+      expect(
+        trials?.every(({ count }) => count === 0),
+        `${name} at ${width} was not tested`,
+      ).toBeFalsy();
     }
   }
 }, 60_000);
 
 it('75 rules are proved at some width, and 60 at every width', () => {
-  const statuses = [...proofs.values()].map(({ widths }) => Object.values(widths).map(({ status }) => status === 'proved'));
+  const statuses = [...proofs.values()].map(({ widths }) =>
+    Object.values(widths).map(({ status }) => status === 'proved'),
+  );
   expect(statuses.filter((each) => each.some(Boolean)).length).toBeGreaterThanOrEqual(75);
   expect(statuses.filter((each) => each.every(Boolean)).length).toBeGreaterThanOrEqual(60);
 });

@@ -12,7 +12,10 @@ import { scalarType, type Expression } from '../../../../src/core/tools/prove/mo
 import { FoldingGraph } from '../../../../src/core/tools/prove/modules/folding';
 import { TWINS } from '../../../../src/core/tools/prove/rules/twins';
 
-const TYPES = [...[8, 32, 64].map((width) => scalarType(Domain.Integer, width)), ...[16, 32, 64].map((width) => scalarType(Domain.Float, width))];
+const TYPES = [
+  ...[8, 32, 64].map((width) => scalarType(Domain.Integer, width)),
+  ...[16, 32, 64].map((width) => scalarType(Domain.Float, width)),
+];
 const BOUNDING = ['BitwiseAnd', 'ShiftRightLogical', 'ShiftLeftLogical', 'UMod'] as const;
 
 const ir = parseModule(
@@ -42,7 +45,11 @@ const graph = new FoldingGraph();
 /** Undefined where the rule does not apply. */
 function twinOf(name: string, width: number, [a, b]: Expression[], lane = 0) {
   const required: Expression[] = [];
-  const result = TWINS[name]!({ graph, width, lane, rows: 2, isReal: false, require: (each) => required.push(each) }, a, b);
+  const result = TWINS[name]!(
+    { graph, width, lane, rows: 2, isReal: false, require: (each) => required.push(each) },
+    a,
+    b,
+  );
   return required.every(({ bits }) => bits) ? result.bits : undefined;
 }
 
@@ -54,14 +61,22 @@ it('has a twin for each function that a proof may use, and no other', () => {
 
 it.each(modelled.filter(({ name }) => name !== 'identity'))('$name claims no more than its twin', (named) => {
   const letters = named.signature.slice(1);
-  const fits = (letter: string) => TYPES.filter(({ domain }) => 'ac'.includes(letter) || 'ij'.includes(letter) === (domain === Domain.Integer));
+  const fits = (letter: string) =>
+    TYPES.filter(({ domain }) => 'ac'.includes(letter) || 'ij'.includes(letter) === (domain === Domain.Integer));
   let agreed = 0;
   for (const first of fits(letters[0])) {
     for (const second of letters[0] === letters.at(-1) ? [first] : fits(letters[1])) {
       const values = (type: ValueType) => (letters === 'ac' ? [0n] : edgeValuesOf(type));
-      for (const pair of values(first).flatMap((x) => values(second).map((y) => [graph.constant(first, x), graph.constant(second, y)]))) {
+      for (const pair of values(first).flatMap((x) =>
+        values(second).map((y) => [graph.constant(first, x), graph.constant(second, y)]),
+      )) {
         const [a, b] = pair.map(({ type, bits }): Argument => ({ type: ir.type(rootOf(type)), value: bits }));
-        const found = 'holds' in named ? (named.holds(m, rootOf(first), a, b) ? 1n : undefined) : named.compute(m, rootOf(first), a, b)?.value;
+        const found =
+          'holds' in named
+            ? named.holds(m, rootOf(first), a, b)
+              ? 1n
+              : undefined
+            : named.compute(m, rootOf(first), a, b)?.value;
         if (found === undefined) continue;
         expect(twinOf(named.name, first.width, pair), pair.map(({ bits }) => bits).join()).toBe(found);
         agreed++;
@@ -76,11 +91,16 @@ it('knows of the bits of a result only what holds for every operand', () => {
   let agreed = 0;
   for (const op of BOUNDING) {
     const id: Id = ir.id(ir.instructions().find((inst) => ir.op(inst) === Op[op])!);
-    const results = new Set(Array.from({ length: 256 }, (_, x) => graph.compute(Op[op], graph.constant(byte, x), graph.constant(byte, 5))));
+    const results = new Set(
+      Array.from({ length: 256 }, (_, x) => graph.compute(Op[op], graph.constant(byte, x), graph.constant(byte, 5))),
+    );
     for (const named of modelled.filter(({ signature }) => signature === 'bii')) {
       for (const bits of edgeValuesOf(byte)) {
         if (!('holds' in named) || !named.holds(m, roots[0], id, { type: ir.type(roots[0]), value: bits })) continue;
-        expect([...results].every((x) => twinOf(named.name, 8, [x, graph.constant(byte, bits)])), `${named.name} ${op} ${bits}`).toBe(true);
+        expect(
+          [...results].every((x) => twinOf(named.name, 8, [x, graph.constant(byte, bits)])),
+          `${named.name} ${op} ${bits}`,
+        ).toBe(true);
         agreed++;
       }
     }
@@ -88,8 +108,18 @@ it('knows of the bits of a result only what holds for every operand', () => {
   expect(agreed).toBeGreaterThan(50);
 });
 
-it.each([[1, 0, -0, 1], [1, 0, 0, -1], [1, 1, 0, 1], [0, 1, 1, 0]])('takes %d %d %d %d for the identity as its twin does', (...numbers) => {
+it.each([
+  [1, 0, -0, 1],
+  [1, 0, 0, -1],
+  [1, 1, 0, 1],
+  [0, 1, 1, 0],
+])('takes %d %d %d %d for the identity as its twin does', (...numbers) => {
   const [named, lanes] = [FUNCTIONS.get('identity')!, numbers.map((x) => graph.float(TYPES[4], x))];
-  const matrix = { type: ir.type(roots.at(-1)!), value: [0, 2].map((at) => lanes.slice(at, at + 2).map(({ bits }) => bits)) };
-  expect('holds' in named && named.holds(m, roots[4], matrix, matrix)).toBe(lanes.every((lane, i) => twinOf('identity', 32, [lane], i)));
+  const matrix = {
+    type: ir.type(roots.at(-1)!),
+    value: [0, 2].map((at) => lanes.slice(at, at + 2).map(({ bits }) => bits)),
+  };
+  expect('holds' in named && named.holds(m, roots[4], matrix, matrix)).toBe(
+    lanes.every((lane, i) => twinOf('identity', 32, [lane], i)),
+  );
 });

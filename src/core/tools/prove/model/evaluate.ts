@@ -36,8 +36,8 @@ export function edgeValuesOf({ domain, width }: ValueType): bigint[] {
   const top = 1n << BigInt(width - 1);
   if (domain !== Domain.Float) {
     const stripes = allOnes(width) / 3n;
-    return [0n, 1n, 2n, 3n, 7n, BigInt(width - 1), BigInt(width), stripes, top - 1n, top, top + 1n, -2n, -1n].map((bits) =>
-      BigInt.asUintN(width, bits),
+    return [0n, 1n, 2n, 3n, 7n, BigInt(width - 1), BigInt(width), stripes, top - 1n, top, top + 1n, -2n, -1n].map(
+      (bits) => BigInt.asUintN(width, bits),
     );
   }
   const numbers = [0, 1, 0.5, 2.5, 1 / 3, 128, 2 ** 31, smallestNormal(width), Infinity];

@@ -75,7 +75,9 @@ export class Graph {
   /** The same with other operands. */
   rebuilt(old: Expression, operands: Expression[]): Expression {
     if (operands.every((operand, i) => operand === old.operands[i])) return old;
-    return old.kind === 'unknown' ? this.unknown(old.name, old.type, operands) : this.apply(old.code, old.type, ...operands);
+    return old.kind === 'unknown'
+      ? this.unknown(old.name, old.type, operands)
+      : this.apply(old.code, old.type, ...operands);
   }
 
   /** Of the first operand's type. */

@@ -28,7 +28,9 @@ function bitcast(graph: Graph, lanes: Lanes, type: ValueType): Lanes {
   const integers = lanes.map((lane) => graph.cast(lane, scalarType(Domain.Integer, from)));
   const shifted = (op: Op, a: Expression, by: number): Expression => graph.compute(op, a, graph.constant(a.type, by));
   const split = (a: Expression): Lanes =>
-    Array.from({ length: from / type.width }, (_, i) => graph.resize(shifted(Op.ShiftRightLogical, a, i * type.width), type.width));
+    Array.from({ length: from / type.width }, (_, i) =>
+      graph.resize(shifted(Op.ShiftRightLogical, a, i * type.width), type.width),
+    );
   const join = (parts: Lanes): Expression =>
     parts
       .map((part, i) => shifted(Op.ShiftLeftLogical, graph.resize(part, type.width), i * from))
@@ -38,7 +40,12 @@ function bitcast(graph: Graph, lanes: Lanes, type: ValueType): Lanes {
 }
 
 /** Undefined for an operation that is not taken apart. */
-export function lanesOf(graph: Graph, code: Code, { type, count, rows }: Form, operands: readonly Lanes[]): Lanes | undefined {
+export function lanesOf(
+  graph: Graph,
+  code: Code,
+  { type, count, rows }: Form,
+  operands: readonly Lanes[],
+): Lanes | undefined {
   const [a, b] = operands;
   const each = (compute: (...scalars: Expression[]) => Expression): Lanes =>
     Array.from({ length: count }, (_, i) => compute(...operands.map((lanes) => lanes[lanes.length > 1 ? i : 0])));

@@ -29,9 +29,18 @@ export const CHOICES = ['drops-nan', 'rounds-up'] as const;
 
 type Entry = readonly [Code, Meaning | Formula];
 
-const call = (name: string): Formula => (operands) => `(${name} ${operands.join(' ')})`;
-const rounded = (name: string): Formula => (operands, { rounding }) => `(${name} ${rounding} ${operands.join(' ')})`;
-const whole = (mode: string): Formula => ([a]) => `(fp.roundToIntegral ${mode} ${a})`;
+const call =
+  (name: string): Formula =>
+  (operands) =>
+    `(${name} ${operands.join(' ')})`;
+const rounded =
+  (name: string): Formula =>
+  (operands, { rounding }) =>
+    `(${name} ${rounding} ${operands.join(' ')})`;
+const whole =
+  (mode: string): Formula =>
+  ([a]) =>
+    `(fp.roundToIntegral ${mode} ${a})`;
 const bit = (a: string, index: number): string => `((_ extract ${index} ${index}) ${a})`;
 const indices = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 const isNegative = (a: string, width: number): string => `(bvslt ${a} ${bitVector(0, width)})`;
@@ -122,21 +131,29 @@ function floatToInteger(isSigned: boolean): Meaning {
     value: ([a], { width }) => `((_ fp.to_${isSigned ? 's' : 'u'}bv ${width}) RTZ ${a})`,
     undefinedIf([a], { width, widths: [from] }) {
       const [low, limit] = isSigned ? [-(2 ** (width - 1)), 2 ** (width - 1)] : [0, 2 ** width];
-      const fits = and(`(fp.geq (fp.roundToIntegral RTZ ${a}) ${float(low, from)})`, `(fp.lt ${a} ${float(limit, from)})`);
+      const fits = and(
+        `(fp.geq (fp.roundToIntegral RTZ ${a}) ${float(low, from)})`,
+        `(fp.lt ${a} ${float(limit, from)})`,
+      );
       return or(`(fp.isInfinite ${a})`, not(fits));
     },
     faults: true,
   };
 }
 
-const toFloat = (name: string): Formula => ([a], { width, rounding }) => `((_ ${name} ${floatFormat(width)}) ${rounding} ${a})`;
+const toFloat =
+  (name: string): Formula =>
+  ([a], { width, rounding }) =>
+    `((_ ${name} ${floatFormat(width)}) ${rounding} ${a})`;
 
 const isHalfway: Formula = ([a], { width }) =>
   `(fp.eq (fp.abs (fp.sub RNE ${a} (fp.roundToIntegral RTZ ${a}))) ${float(0.5, width)})`;
 
 /** A function that is defined where its first operand compares so with a number. */
 function definedWhere(comparison: string, bound: number, ofMagnitude = false): Meaning {
-  return { undefinedIf: ([a], { width }) => not(`(${comparison} ${ofMagnitude ? `(fp.abs ${a})` : a} ${float(bound, width)})`) };
+  return {
+    undefinedIf: ([a], { width }) => not(`(${comparison} ${ofMagnitude ? `(fp.abs ${a})` : a} ${float(bound, width)})`),
+  };
 }
 
 // prettier-ignore

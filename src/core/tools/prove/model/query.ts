@@ -47,7 +47,16 @@ const DECISIVE = new Map([
   [Op.BitwiseOr, -1],
 ]);
 
-const ROUNDING = new Set([Op.FAdd, Op.FSub, Op.FMul, Op.FDiv, Op.ConvertSToF, Op.ConvertUToF, glsl(Glsl.Sqrt), glsl(Glsl.Fract)]);
+const ROUNDING = new Set([
+  Op.FAdd,
+  Op.FSub,
+  Op.FMul,
+  Op.FDiv,
+  Op.ConvertSToF,
+  Op.ConvertUToF,
+  glsl(Glsl.Sqrt),
+  glsl(Glsl.Fract),
+]);
 
 /** Such an operation is thousands of gates to the solver. */
 export function isCostly({ kind, code }: Expression): boolean {
@@ -140,12 +149,16 @@ export class Query {
   }
 
   private free({ type, isPartial }: Expression): Terms {
-    return { ...this.stored(type, this.declare(this.storedSortOf(type))), isOpen: isPartial ? this.declare('Bool') : 'false' };
+    return {
+      ...this.stored(type, this.declare(this.storedSortOf(type))),
+      isOpen: isPartial ? this.declare('Bool') : 'false',
+    };
   }
 
   private translate(expression: Expression): Terms {
     const { kind, type, code, bits, operands } = expression;
-    if (kind === 'undefined') return { ...this.free({ ...expression, isPartial: false }), isOpen: 'true', isAny: 'true' };
+    if (kind === 'undefined')
+      return { ...this.free({ ...expression, isPartial: false }), isOpen: 'true', isAny: 'true' };
     if (kind === 'constant') {
       if (!this.isReal || !isFloat(expression)) return this.stored(type, literal(type, bits));
       const number = decodeFloat(bits, type.width);
@@ -193,7 +206,9 @@ export class Query {
 
     const decisive = DECISIVE.get(code);
     const decides = (operand: Expression): string =>
-      decisive === undefined ? 'false' : and(`(= ${this.value(operand)} ${literal(type, decisive)})`, not(this.termsOf(operand).isOpen));
+      decisive === undefined
+        ? 'false'
+        : and(`(= ${this.value(operand)} ${literal(type, decisive)})`, not(this.termsOf(operand).isOpen));
     const inherited = and(this.isAnyOpen(operands), not(or(...operands.map(decides))));
     return {
       value: ite(isUndefined, arbitrary, result),
@@ -212,9 +227,14 @@ export class Query {
       this.lines.push(`(declare-fun f${this.lines.length} ${signature})`);
       return `f${this.lines.length - 1}`;
     });
-    const applied = operands.length > 0 ? `(${symbol} ${operands.map((operand) => this.shown(operand)).join(' ')})` : symbol;
+    const applied =
+      operands.length > 0 ? `(${symbol} ${operands.map((operand) => this.shown(operand)).join(' ')})` : symbol;
     const terms = this.stored(type, applied);
-    return { ...terms, isMoved: kind === 'unknown' && terms.isMoved, isOpen: this.isAnyOpen(taintingOperands(expression)) };
+    return {
+      ...terms,
+      isMoved: kind === 'unknown' && terms.isMoved,
+      isOpen: this.isAnyOpen(taintingOperands(expression)),
+    };
   }
 
   private isAnyOpen(operands: readonly Expression[]): string {

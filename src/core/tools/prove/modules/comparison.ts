@@ -51,11 +51,21 @@ export class Comparison {
   /** Why there is no proof. Undefined if there is one, but for loops that were left incomplete. */
   async objection(budget: Budget): Promise<string | undefined> {
     const { a, b, graph } = this;
-    if (a.loops.length !== b.loops.length) return `the first module runs ${a.loops.length} loops and the second ${b.loops.length}`;
+    if (a.loops.length !== b.loops.length)
+      return `the first module runs ${a.loops.length} loops and the second ${b.loops.length}`;
     const pairs = pairCarried(a.loops, b.loops);
     const goals = this.goalsOf(pairs);
-    const oldRoots = [...goals.map(({ before }) => before), ...a.hazards.map(({ when }) => when), ...[...pairs.values()].map(({ symbol }) => symbol)];
-    const sweep = (this.swept = new Sweep(graph, budget, oldRoots, [...pairs].map(([own, twin]) => [own.symbol, twin.symbol])));
+    const oldRoots = [
+      ...goals.map(({ before }) => before),
+      ...a.hazards.map(({ when }) => when),
+      ...[...pairs.values()].map(({ symbol }) => symbol),
+    ];
+    const sweep = (this.swept = new Sweep(
+      graph,
+      budget,
+      oldRoots,
+      [...pairs].map(([own, twin]) => [own.symbol, twin.symbol]),
+    ));
     const newRoots = [...goals.map(({ after }) => after), ...b.hazards.map(({ when }) => when)];
     await sweep.rewrite(newRoots);
     for (const { subject, before, after } of goals) {
@@ -75,7 +85,8 @@ export class Comparison {
   /** By induction over the rounds: if what the loops carry is equal so far, both go on alike, and it stays equal. */
   private goalsOf(pairs: ReadonlyMap<Carried, Carried>): Goal[] {
     const { a, b, graph } = this;
-    const only = (condition: Expression, value: Expression): Expression => graph.select(condition, value, graph.constant(value.type, 0));
+    const only = (condition: Expression, value: Expression): Expression =>
+      graph.select(condition, value, graph.constant(value.type, 0));
     const goals: Goal[] = [];
     const pending = new Map<Expression, Goal[]>();
     for (const [i, loop] of b.loops.entries()) {
@@ -115,7 +126,8 @@ export class Comparison {
       const query = new Query({ isAbstract: isCostly });
       query.assert(query.value(own));
       for (const old of olds) query.assert(`(not ${query.value(old.when)})`);
-      if ((await budget.ask(query, HAZARD_EFFORT)).status !== 'unsat') return `${this.describe(inst)} may ${HAZARDS[kind]} where the first does not`;
+      if ((await budget.ask(query, HAZARD_EFFORT)).status !== 'unsat')
+        return `${this.describe(inst)} may ${HAZARDS[kind]} where the first does not`;
       known.add(`${kind} ${own.id}`);
     }
     return undefined;

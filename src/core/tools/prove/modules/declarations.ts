@@ -12,7 +12,14 @@ import { Declined } from './declined';
 
 const MAX_SCALARS = 1024;
 
-const HANDLES = [Op.TypePointer, Op.TypeUntypedPointerKHR, Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage, Op.TypeAccelerationStructureKHR];
+const HANDLES = [
+  Op.TypePointer,
+  Op.TypeUntypedPointerKHR,
+  Op.TypeImage,
+  Op.TypeSampler,
+  Op.TypeSampledImage,
+  Op.TypeAccelerationStructureKHR,
+];
 const PLACES = [Decoration.Binding, Decoration.Location, Decoration.BuiltIn];
 
 /** Gives equal texts one short name, in both modules. */
@@ -38,8 +45,16 @@ export class Declarations {
     for (const inst of globals) {
       if (!ir.id(inst) || ir.isDebugInfo(inst)) continue;
       const members = ir.op(inst) === Op.TypeStruct ? memberDecorationsOf(ir, ir.id(inst)) : [];
-      const ofMembers = members.map(({ member, decoration, parameters }) => [member, decoration, ...parameters].join(' ')).sort();
-      const stated = [ir.op(inst), this.keyOf(ir.type(inst)), this.wordsOf(inst, 0), this.statedOn(ir.id(inst)), ofMembers];
+      const ofMembers = members
+        .map(({ member, decoration, parameters }) => [member, decoration, ...parameters].join(' '))
+        .sort();
+      const stated = [
+        ir.op(inst),
+        this.keyOf(ir.type(inst)),
+        this.wordsOf(inst, 0),
+        this.statedOn(ir.id(inst)),
+        ofMembers,
+      ];
       this.keys.set(ir.id(inst), name(stated.join(';')));
       const layout = this.readLayout(inst);
       if (layout) this.layouts.set(ir.id(inst), layout);
@@ -55,14 +70,19 @@ export class Declarations {
   /** The decorations of an id, or those that pass a test. */
   statedOn(id: Id, test?: (decoration: Decoration) => boolean): string {
     const stated = decorationsOf(this.ir, id).filter((inst) => test?.(this.ir.literal(inst, 1)) ?? true);
-    return stated.map((inst) => this.wordsOf(inst, 1)).sort().join();
+    return stated
+      .map((inst) => this.wordsOf(inst, 1))
+      .sort()
+      .join();
   }
 
   /** The types of a value's scalars. */
   layoutOf(type: Id): readonly ValueType[] {
     const layout = this.layouts.get(type);
     if (layout) return layout;
-    throw new Declined(`values of the type ${describeInstruction(this.ir, this.ir.def(type))} are too large or not modelled`);
+    throw new Declined(
+      `values of the type ${describeInstruction(this.ir, this.ir.def(type))} are too large or not modelled`,
+    );
   }
 
   /** Where a member, element or component starts among the scalars of its composite. */
@@ -76,7 +96,10 @@ export class Declarations {
 
   private wordsOf(inst: Inst, from: number): string {
     const { ir } = this;
-    return ir.args(inst, from).map((word, i) => (ir.isIdArg(inst, from + i) ? this.keyOf(word) : word)).join(' ');
+    return ir
+      .args(inst, from)
+      .map((word, i) => (ir.isIdArg(inst, from + i) ? this.keyOf(word) : word))
+      .join(' ');
   }
 
   private readLayout(inst: Inst): readonly ValueType[] | undefined {
@@ -86,7 +109,8 @@ export class Declarations {
     if (op === Op.TypeBool) return [BOOL];
     if (HANDLES.includes(op)) return [HANDLE];
     if (op === Op.TypeInt) return [8, 16, 32, 64].includes(width) ? [scalarType(Domain.Integer, width)] : undefined;
-    if (op === Op.TypeFloat) return width >= 16 && width <= 64 && ir.argCount(inst) === 1 ? [scalarType(Domain.Float, width)] : undefined;
+    if (op === Op.TypeFloat)
+      return width >= 16 && width <= 64 && ir.argCount(inst) === 1 ? [scalarType(Domain.Float, width)] : undefined;
     const count = elementCountOf(ir, ir.id(inst)) ?? Infinity;
     if (count > MAX_SCALARS) return undefined;
     const layout: ValueType[] = [];
@@ -104,7 +128,11 @@ export class Declarations {
     for (const inst of variables) {
       const id = ir.id(inst);
       const isPlaced = this.statedOn(id, (decoration) => PLACES.includes(decoration)) !== '';
-      const isLinked = !isPlaced && [StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.Input, StorageClass.Output].includes(ir.literal(inst, 0));
+      const isLinked =
+        !isPlaced &&
+        [StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.Input, StorageClass.Output].includes(
+          ir.literal(inst, 0),
+        );
       const key = `${this.keyOf(id)} ${(isLinked && nameOf(ir, id)) || ''}`;
       counts.set(key, (counts.get(key) ?? 0) + 1);
       this.keys.set(id, this.name(`${counts.get(key)} ${key}`));

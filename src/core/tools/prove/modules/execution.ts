@@ -82,7 +82,14 @@ class Execution {
     const cfg = cfgOf(ir, func);
     const blocks = cfg.structuredOrder.map((node) => cfg.block(node));
     const incoming = new Map<Block, Edge[]>([[blocks[0], [{ ...state, locals: new Map(state.locals), values: [] }]]]);
-    const call: Call = { values: new Map(), structure: callers + this.structureOf(func), cfg, blocks, incoming, returns: [] };
+    const call: Call = {
+      values: new Map(),
+      structure: callers + this.structureOf(func),
+      cfg,
+      blocks,
+      incoming,
+      returns: [],
+    };
     for (const [i, parameter] of ir.parameters(func).entries()) this.instructions.define(parameter, operands[i], call);
     this.runBlocks(call, 0, blocks.length);
     if (incoming.size > 0) throw new Declined('the control flow is not structured');
@@ -130,19 +137,37 @@ class Execution {
     const { ir, graph } = this;
     const inst = ir.mergeInst(call.blocks[start]);
     const written = this.localsWrittenIn(call, call.blocks.slice(start, end), entry);
-    const scalarsOf = ({ history, values, locals }: Edge): Lanes => [history, ...values.flatMap(lanesIn), ...written.flatMap((local) => locals.get(local)!)];
+    const scalarsOf = ({ history, values, locals }: Edge): Lanes => [
+      history,
+      ...values.flatMap(lanesIn),
+      ...written.flatMap((local) => locals.get(local)!),
+    ];
     const fresh = ({ type }: Expression): Expression => graph.unknown(`carried ${graph.size}`, type);
     const locals = new Map(entry.locals);
     for (const local of written) locals.set(local, locals.get(local)!.map(fresh));
-    const head = { path: entry.path, history: fresh(entry.history), locals, values: entry.values.map((value) => lanesIn(value).map(fresh)) };
+    const head = {
+      path: entry.path,
+      history: fresh(entry.history),
+      locals,
+      values: entry.values.map((value) => lanesIn(value).map(fresh)),
+    };
     const [symbols, firsts] = [scalarsOf(head), scalarsOf(entry)];
     const index = this.summary.loops.length++;
     const back = this.runRound(call, start, end, head);
     for (const [local, lanes] of entry.locals)
       if (back && !written.includes(local) && lanes.some((lane, i) => lane !== back.locals.get(local)![i]))
         throw new Declined(`the loop at ${describeInstruction(ir, inst)} writes through a pointer that it chooses`);
-    const carried = scalarsOf(back ?? entry).map((next, i): Carried => ({ symbol: symbols[i], first: firsts[i], next }));
-    this.summary.loops[index] = { inst, isEntered: entry.path, repeats: back?.path ?? graph.constant(BOOL, false), carried };
+    const carried = scalarsOf(back ?? entry).map((next, i): Carried => ({
+      symbol: symbols[i],
+      first: firsts[i],
+      next,
+    }));
+    this.summary.loops[index] = {
+      inst,
+      isEntered: entry.path,
+      repeats: back?.path ?? graph.constant(BOOL, false),
+      carried,
+    };
   }
 
   /** A guess, which the caller checks. */
@@ -154,7 +179,8 @@ class Execution {
       const isCall = ir.op(inst) === Op.FunctionCall;
       if (isCall) for (const inner of ir.functionInstructions(ir.arg(inst, 0))) code.add(inner);
       for (let pointer of isCall ? ir.args(inst, 1) : ir.op(inst) === Op.Store ? [ir.arg(inst, 0)] : []) {
-        while ([Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject].includes(ir.opOf(pointer))) pointer = ir.arg(ir.def(pointer), 0);
+        while ([Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject].includes(ir.opOf(pointer)))
+          pointer = ir.arg(ir.def(pointer), 0);
         const value = this.instructions.find(pointer, call);
         if (value && isLocalPointer(value)) for (const { local } of value.targets) written.add(local);
       }
@@ -166,11 +192,13 @@ class Execution {
     const { ir, graph } = this;
     const inside = new Set(call.blocks.slice(start, end));
     const isOutside = (user: Inst): boolean => !inside.has(ir.blockOf(user));
-    const escaping = [...inside].flatMap((block) => ir.body(block).map((inst) => ir.id(inst))).filter((id) => id && ir.hasUsers(id, isOutside));
+    const escaping = [...inside]
+      .flatMap((block) => ir.body(block).map((inst) => ir.id(inst)))
+      .filter((id) => id && ir.hasUsers(id, isOutside));
     // Code after the loop sees what the last round computed.
     const latest = new Map<Id, Value>();
     let edge: Edge | undefined = entry;
-    for (let openRounds = 0; edge && openRounds < MAX_OPEN_ROUNDS; ) {
+    for (let openRounds = 0; edge && openRounds < MAX_OPEN_ROUNDS;) {
       const { path }: Edge = edge;
       edge = this.runRound(call, start, end, edge);
       for (const id of escaping) {
@@ -189,7 +217,8 @@ class Execution {
     append(this.summary.paths, block, edge.path);
     for (const [i, phi] of phisOf(ir, block).entries()) instructions.define(ir.id(phi), edge.values[i], call);
     for (const inst of ir.body(block)) {
-      if (++this.steps > MAX_STEPS || graph.size - this.firstExpression > MAX_EXPRESSIONS) throw new Declined('the shader is too large, with its calls inlined');
+      if (++this.steps > MAX_STEPS || graph.size - this.firstExpression > MAX_EXPRESSIONS)
+        throw new Declined('the shader is too large, with its calls inlined');
       const op = ir.op(inst);
       if (!state || op === Op.Phi || isMerge(op)) continue;
       if (inst === ir.terminator(block)) this.leave(call, inst, state);
@@ -223,7 +252,13 @@ class Execution {
       }
       go(words[op === Op.Switch ? 1 : 2], rest);
     } else {
-      instructions.record(inst, `end ${op}`, words.flatMap((id) => lanesIn(valueOf(id))), call, state);
+      instructions.record(
+        inst,
+        `end ${op}`,
+        words.flatMap((id) => lanesIn(valueOf(id))),
+        call,
+        state,
+      );
       this.end(state);
     }
   }

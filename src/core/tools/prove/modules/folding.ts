@@ -17,7 +17,9 @@ export function isOperation({ kind, code }: Expression, op: Op): boolean {
 }
 
 function areOpposite(a: Expression, b: Expression): boolean {
-  return (isOperation(a, Op.LogicalNot) && a.operands[0] === b) || (isOperation(b, Op.LogicalNot) && b.operands[0] === a);
+  return (
+    (isOperation(a, Op.LogicalNot) && a.operands[0] === b) || (isOperation(b, Op.LogicalNot) && b.operands[0] === a)
+  );
 }
 
 /** Folds constants and tidies conditions, so that what two modules do alike is mostly one expression. */
@@ -61,7 +63,10 @@ export class FoldingGraph extends Graph {
       default:
     }
     if (!operands.every(isConstant) || !MEANINGS.get(code)?.value) return undefined;
-    const bits = evaluate({ code, type, operands }, operands.map((operand) => operand.bits));
+    const bits = evaluate(
+      { code, type, operands },
+      operands.map((operand) => operand.bits),
+    );
     return bits === undefined ? undefined : this.constant(type, bits);
   }
 }

@@ -33,7 +33,10 @@ const MAX_TARGETS = 1024;
 
 /** These do the same whichever invocations run beside them. */
 function isSolitary(op: Op): boolean {
-  return [Op.Store, Op.Load, Op.CopyMemory, Op.ImageWrite, Op.Kill, Op.TerminateInvocation, Op.Unreachable].includes(op) || (op >= Op.AtomicLoad && op <= Op.AtomicXor);
+  return (
+    [Op.Store, Op.Load, Op.CopyMemory, Op.ImageWrite, Op.Kill, Op.TerminateInvocation, Op.Unreachable].includes(op) ||
+    (op >= Op.AtomicLoad && op <= Op.AtomicXor)
+  );
 }
 
 /** One call of a function. */
@@ -64,9 +67,14 @@ export class Instructions {
   /** Sets up the constants and the global variables. One that is not modelled matters only if it is used. */
   start(): State {
     const { ir, graph, shader, declarations } = this;
-    const isInitialized = (inst: Inst): boolean => ir.literal(inst, 0) !== (StorageClass.Private as number) && initializerOf(ir, inst) !== undefined;
+    const isInitialized = (inst: Inst): boolean =>
+      ir.literal(inst, 0) !== (StorageClass.Private as number) && initializerOf(ir, inst) !== undefined;
     const initialized = shader.variables.filter(isInitialized).map((inst) => declarations.keyOf(ir.id(inst)));
-    const state = { path: graph.constant(BOOL, true), history: graph.unknown(`start ${initialized.sort().join()}`, HISTORY), locals: new Map() };
+    const state = {
+      path: graph.constant(BOOL, true),
+      history: graph.unknown(`start ${initialized.sort().join()}`, HISTORY),
+      locals: new Map(),
+    };
     const [frame, used] = [{ values: new Map(), structure: '' }, new Set(shader.variables)];
     for (const inst of shader.globals) {
       if (!ir.type(inst) || ir.op(inst) === Op.ExtInst || (isVariable(ir.op(inst)) && !used.has(inst))) continue;
@@ -96,7 +104,8 @@ export class Instructions {
     const { ir } = this;
     const effect = effectOf(ir, inst);
     if (effect === Effect.Debug || ir.op(inst) === Op.Nop) return;
-    const value = this.accessed(inst, frame, state) ?? (effect <= Effect.Guarded ? this.computed(inst, frame, state) : undefined);
+    const value =
+      this.accessed(inst, frame, state) ?? (effect <= Effect.Guarded ? this.computed(inst, frame, state) : undefined);
     this.define(ir.id(inst), value ?? this.unknown(inst, frame, state), frame);
   }
 
@@ -104,8 +113,12 @@ export class Instructions {
   define(id: Id, value: Value, frame: Frame): void {
     if (!id) return;
     const stated = isLocalPointer(value) ? '' : this.otherDecorationsOf(id);
-    if (!isLocalPointer(value) && hasDecoration(this.ir, id, Decoration.RelaxedPrecision)) this.allow(this.ir.def(id), value, IS_RELAXED, -1);
-    frame.values.set(id, stated ? lanesIn(value).map((lane) => this.graph.unknown(this.name(stated), lane.type, [lane])) : value);
+    if (!isLocalPointer(value) && hasDecoration(this.ir, id, Decoration.RelaxedPrecision))
+      this.allow(this.ir.def(id), value, IS_RELAXED, -1);
+    frame.values.set(
+      id,
+      stated ? lanesIn(value).map((lane) => this.graph.unknown(this.name(stated), lane.type, [lane])) : value,
+    );
   }
 
   warn(kind: Hazard['kind'], inst: Inst, { path }: State, condition: Expression): void {
@@ -123,13 +136,17 @@ export class Instructions {
   }
 
   private otherDecorationsOf(id: Id): string {
-    return this.declarations.statedOn(id, (decoration) => !LIBERTIES.includes(decoration) && !CLAIMS.includes(decoration));
+    return this.declarations.statedOn(
+      id,
+      (decoration) => !LIBERTIES.includes(decoration) && !CLAIMS.includes(decoration),
+    );
   }
 
   private declared(inst: Inst, frame: Frame, state: State): Value {
     const { ir, graph, declarations } = this;
     const [op, id] = [ir.op(inst), ir.id(inst)];
-    if (op === Op.Variable && ir.literal(inst, 0) === (StorageClass.Private as number)) return this.local(inst, frame, state);
+    if (op === Op.Variable && ir.literal(inst, 0) === (StorageClass.Private as number))
+      return this.local(inst, frame, state);
     const layout = declarations.layoutOf(ir.type(inst));
     if (isVariable(op)) {
       const pointer = graph.unknown(declarations.keyOf(id), HANDLE);
@@ -138,17 +155,32 @@ export class Instructions {
     }
     const specId = decorationValue(ir, id, Decoration.SpecId);
     if (specId !== undefined) return [graph.unknown(`spec id ${specId}`, layout[0])];
-    if ([Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse].includes(op))
+    if (
+      [
+        Op.Constant,
+        Op.ConstantTrue,
+        Op.ConstantFalse,
+        Op.SpecConstant,
+        Op.SpecConstantTrue,
+        Op.SpecConstantFalse,
+      ].includes(op)
+    )
       return [graph.constant(layout[0], declaredBitsOf(ir, inst))];
     if (op === Op.ConstantNull) return layout.map((type) => graph.constant(type, 0));
-    return this.computed(inst, frame, state) ?? layout.map((type, i) => graph.unknown(`${declarations.keyOf(id)} ${i}`, type));
+    return (
+      this.computed(inst, frame, state) ??
+      layout.map((type, i) => graph.unknown(`${declarations.keyOf(id)} ${i}`, type))
+    );
   }
 
   private local(inst: Inst, frame: Frame, state: State): LocalPointer {
     const { ir, graph } = this;
     const [local, initializer] = [{ id: ir.id(inst) }, initializerOf(ir, inst)];
     const layout = this.declarations.layoutOf(pointeeOf(ir, ir.type(inst)));
-    state.locals.set(local, initializer ? lanesIn(this.valueOf(initializer, frame)) : layout.map((type) => graph.undefined(type)));
+    state.locals.set(
+      local,
+      initializer ? lanesIn(this.valueOf(initializer, frame)) : layout.map((type) => graph.undefined(type)),
+    );
     return { targets: [{ local, offset: 0, when: graph.constant(BOOL, true) }] };
   }
 
@@ -162,19 +194,27 @@ export class Instructions {
     if (op !== Op.Load && op !== Op.Store) return undefined;
     const pointer = operand(0);
     if (!isLocalPointer(pointer)) return undefined;
-    if (obligationsOfAccess(ir, inst) & MUST_HAPPEN) throw new Declined(`${describeInstruction(ir, inst)} is a volatile access to a local variable`);
+    if (obligationsOfAccess(ir, inst) & MUST_HAPPEN)
+      throw new Declined(`${describeInstruction(ir, inst)} is a volatile access to a local variable`);
     const { graph } = this;
     const { targets } = pointer;
     this.warn('fault', inst, state, graph.not(graph.any(targets.map(({ when }) => when))));
     if (op === Op.Load) {
       const missing: Value = this.declarations.layoutOf(ir.type(inst)).map((type) => graph.undefined(type));
-      return targets.reduceRight<Value>((rest, { local, offset, when }) => choose(graph, when, state.locals.get(local)!.slice(offset, offset + missing.length), rest), missing);
+      return targets.reduceRight<Value>(
+        (rest, { local, offset, when }) =>
+          choose(graph, when, state.locals.get(local)!.slice(offset, offset + missing.length), rest),
+        missing,
+      );
     }
     const lanes = lanesIn(operand(1));
     for (const { local, offset, when } of targets) {
       const old = state.locals.get(local)!;
       if (hasDecoration(ir, local.id, Decoration.RelaxedPrecision)) this.allow(inst, lanes, IS_RELAXED, -1);
-      state.locals.set(local, old.toSpliced(offset, lanes.length, ...lanes.map((lane, i) => graph.select(when, lane, old[offset + i]))));
+      state.locals.set(
+        local,
+        old.toSpliced(offset, lanes.length, ...lanes.map((lane, i) => graph.select(when, lane, old[offset + i]))),
+      );
     }
     return [];
   }
@@ -187,13 +227,20 @@ export class Instructions {
       const [index] = lanesIn(this.valueOf(id, frame));
       const count = elementCountOf(ir, type) ?? 0;
       if (isLocalPointer(pointer)) {
-        const places = isConstant(index) ? [Number(index.bits)].filter((at) => at < count) : Array.from({ length: count }, (_, at) => at);
-        if (places.length * pointer.targets.length > MAX_TARGETS || count > 2 ** (index.type.width - 1)) throw new Declined(`${describeInstruction(ir, inst)} may point to too many places`);
+        const places = isConstant(index)
+          ? [Number(index.bits)].filter((at) => at < count)
+          : Array.from({ length: count }, (_, at) => at);
+        if (places.length * pointer.targets.length > MAX_TARGETS || count > 2 ** (index.type.width - 1))
+          throw new Declined(`${describeInstruction(ir, inst)} may point to too many places`);
         const isAt = (at: number): Expression => graph.test(Op.IEqual, index, graph.constant(index.type, at));
         const whole = type;
         pointer = {
           targets: pointer.targets.flatMap(({ local, offset, when }) =>
-            places.map((at) => ({ local, offset: offset + declarations.partOf(whole, at).offset, when: graph.all([when, isAt(at)]) })),
+            places.map((at) => ({
+              local,
+              offset: offset + declarations.partOf(whole, at).offset,
+              when: graph.all([when, isAt(at)]),
+            })),
           ),
         };
       } else {
@@ -216,10 +263,13 @@ export class Instructions {
     const layout = declarations.layoutOf(ir.type(inst));
     const lanesAt = (index: number): Lanes => lanesIn(this.valueOf(words[index], frame));
     const offsetIn = (whole: Id, path: readonly number[]): number =>
-      path.reduce((outer, index) => {
-        const part = declarations.partOf(outer.type, index);
-        return { type: part.type, offset: outer.offset + part.offset };
-      }, { type: ir.typeOf(whole), offset: 0 }).offset;
+      path.reduce(
+        (outer, index) => {
+          const part = declarations.partOf(outer.type, index);
+          return { type: part.type, offset: outer.offset + part.offset };
+        },
+        { type: ir.typeOf(whole), offset: 0 },
+      ).offset;
     const picks = (index: Expression): Lanes => {
       const conditions = lanesAt(0).map((_, i) => graph.test(Op.IEqual, index, graph.constant(index.type, i)));
       this.warn('fault', inst, state, graph.not(graph.any(conditions)));
@@ -241,20 +291,36 @@ export class Instructions {
       case Op.VectorShuffle:
         return words.slice(2).map((pick) => [...lanesAt(0), ...lanesAt(1)].at(pick) ?? graph.undefined(layout[0]));
       case Op.VectorExtractDynamic:
-        return [picks(lanesAt(1)[0]).reduceRight((rest, holds, i) => graph.select(holds, lanesAt(0)[i], rest), graph.undefined(layout[0]))];
+        return [
+          picks(lanesAt(1)[0]).reduceRight(
+            (rest, holds, i) => graph.select(holds, lanesAt(0)[i], rest),
+            graph.undefined(layout[0]),
+          ),
+        ];
       case Op.VectorInsertDynamic:
         return picks(lanesAt(2)[0]).map((holds, i) => graph.select(holds, lanesAt(1)[0], lanesAt(0)[i]));
       default:
     }
     const first = ir.argCount(inst) - words.length;
     const isOfOtherSet = op === Op.ExtInst && ir.setKind(inst) !== SetKind.Glsl;
-    if (isOfOtherSet || words.length === 0 || words.some((_, i) => !ir.isIdArg(inst, first + i)) || this.otherDecorationsOf(ir.id(inst))) return undefined;
+    if (
+      isOfOtherSet ||
+      words.length === 0 ||
+      words.some((_, i) => !ir.isIdArg(inst, first + i)) ||
+      this.otherDecorationsOf(ir.id(inst))
+    )
+      return undefined;
     const operands = words.map((_, i) => lanesAt(i));
     const types = [...new Set([...layout, ...operands.flat().map(({ type }) => type)])];
     const floats = MOVES.includes(op) ? [] : types.filter(({ domain }) => domain === Domain.Float);
     const widths = floats.reduce((sum, { width }) => sum + width, 0);
     const controls = this.shader.catalog.floatControls;
-    if ((types.includes(HANDLE) && op !== Op.Select) || controls.flushesDenormals(widths) || controls.hasDirectedRounding(widths)) return undefined;
+    if (
+      (types.includes(HANDLE) && op !== Op.Select) ||
+      controls.flushesDenormals(widths) ||
+      controls.hasDirectedRounding(widths)
+    )
+      return undefined;
     const column = elementTypeOf(ir, ir.typeOf(words[0]), 0);
     const form = { type: layout[0], count: layout.length, rows: elementCountOf(ir, column) ?? 1 };
     const lanes = lanesOf(graph, isSpecialized ? op : codeOf(ir, inst), form, operands);
@@ -276,13 +342,20 @@ export class Instructions {
       operands.push(...lanesIn(this.valueOf(word, frame)));
       return declarations.keyOf(ir.typeOf(word));
     });
-    const key = this.name([op, declarations.keyOf(ir.type(inst)), ...words, ir.id(inst) && this.otherDecorationsOf(ir.id(inst))].join(' '));
+    const key = this.name(
+      [op, declarations.keyOf(ir.type(inst)), ...words, ir.id(inst) && this.otherDecorationsOf(ir.id(inst))].join(' '),
+    );
     const effect = effectOf(ir, inst);
     const isShared = (op === Op.Load || readsTexels(op)) && (obligationsOfAccess(ir, inst) & Obligation.Coherent) !== 0;
-    const isEvent = isShared || ![Effect.None, Effect.Guarded, Effect.Varying].includes(effect) || (effect === Effect.Varying && op === Op.ExtInst);
+    const isEvent =
+      isShared ||
+      ![Effect.None, Effect.Guarded, Effect.Varying].includes(effect) ||
+      (effect === Effect.Varying && op === Op.ExtInst);
     if (isEvent) this.record(inst, key, operands, frame, state);
-    else if (effect !== Effect.None && !(op === Op.Load && this.safe.has(operands[0]))) this.warn('access', inst, state, graph.unknown(`fails ${key}`, BOOL, operands));
-    const isTimeless = effect === Effect.None || (effect === Effect.Guarded && (op === Op.Load || op === Op.ArrayLength));
+    else if (effect !== Effect.None && !(op === Op.Load && this.safe.has(operands[0])))
+      this.warn('access', inst, state, graph.unknown(`fails ${key}`, BOOL, operands));
+    const isTimeless =
+      effect === Effect.None || (effect === Effect.Guarded && (op === Op.Load || op === Op.ArrayLength));
     const sources = isEvent ? [state.history] : isTimeless ? operands : [state.history, ...operands];
     const layout = ir.type(inst) ? declarations.layoutOf(ir.type(inst)) : [];
     const lanes = layout.map((type, i) => graph.unknown(`${key} ${i}`, type, sources));
@@ -296,11 +369,15 @@ export class Instructions {
     const { ir, graph } = this;
     const id = ir.id(inst);
     for (const claim of CLAIMS)
-      if (hasDecoration(ir, id, claim)) this.warn('claim', inst, state, graph.unknown(`breaks ${claim} ${codeOf(ir, inst)}`, BOOL, operands));
+      if (hasDecoration(ir, id, claim))
+        this.warn('claim', inst, state, graph.unknown(`breaks ${claim} ${codeOf(ir, inst)}`, BOOL, operands));
     const width = [...operands, ...lanes].find(({ type }) => type.domain === Domain.Float)?.type.width;
     if (!width) return;
     const flags = FAST_MATH.filter((flag) => this.shader.catalog.floatControls.grants(id, width, flag));
-    const mask = flags.reduce((sum, flag) => sum + flag, hasDecoration(ir, id, Decoration.NoContraction) ? 0 : MAY_REGROUP);
+    const mask = flags.reduce(
+      (sum, flag) => sum + flag,
+      hasDecoration(ir, id, Decoration.NoContraction) ? 0 : MAY_REGROUP,
+    );
     const relaxed = hasDecoration(ir, id, Decoration.RelaxedPrecision) ? IS_RELAXED : 0;
     this.allow(inst, lanes, mask | relaxed, mask | relaxed);
   }
@@ -309,7 +386,8 @@ export class Instructions {
     const { liberties } = this.summary;
     for (const lane of lanes) {
       const known = liberties.get(lane) ?? { inst, some: 0, all: -1 };
-      if (lane.kind !== 'constant' && lane.kind !== 'undefined') liberties.set(lane, { inst: known.inst, some: known.some | some, all: known.all & all });
+      if (lane.kind !== 'constant' && lane.kind !== 'undefined')
+        liberties.set(lane, { inst: known.inst, some: known.some | some, all: known.all & all });
     }
   }
 }

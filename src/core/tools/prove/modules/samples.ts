@@ -18,7 +18,8 @@ function mixBits(hash: number, bits: bigint): number {
 
 /** Small numbers in every other sample, so that comparisons go both ways. */
 function madeUp({ domain, width }: ValueType, hash: number, sample: number): bigint {
-  if (domain === Domain.Float) return encodeFloat((hash / 2 ** 29 - (sample % 2 ? 1 : 0)) * (sample % 4 < 2 ? 0.5 : 4), width);
+  if (domain === Domain.Float)
+    return encodeFloat((hash / 2 ** 29 - (sample % 2 ? 1 : 0)) * (sample % 4 < 2 ? 0.5 : 4), width);
   const isSmall = domain === Domain.Integer && sample % 2 === 0;
   return BigInt.asUintN(width, isSmall ? BigInt(hash % (4 + sample)) : (BigInt(hash) * 0x9e3779b97f4a7c15n) >> 13n);
 }
@@ -43,7 +44,9 @@ export class Samples {
 
   private of(root: Expression): readonly bigint[] {
     const { values } = this;
-    if (!values.has(root)) for (const each of coneOf([root], (other) => values.has(other))) if (!values.has(each)) values.set(each, this.compute(each));
+    if (!values.has(root))
+      for (const each of coneOf([root], (other) => values.has(other)))
+        if (!values.has(each)) values.set(each, this.compute(each));
     return values.get(root)!;
   }
 
@@ -51,7 +54,9 @@ export class Samples {
     const { kind, name, type, bits, operands } = expression;
     const columns = operands.map((operand) => this.values.get(operand)!);
     // An optimizer takes the defined arm for both.
-    const idle = isOperation(expression, Op.Select) ? operands.findIndex((operand, i) => i > 0 && operand.kind === 'undefined') : -1;
+    const idle = isOperation(expression, Op.Select)
+      ? operands.findIndex((operand, i) => i > 0 && operand.kind === 'undefined')
+      : -1;
     if (idle > 0) return columns[3 - idle];
     const seed = kind === 'unknown' ? (this.seeds?.get(expression) ?? hashText(1, name)) : 0;
     return Array.from({ length: this.count }, (_, sample) => {
@@ -67,12 +72,21 @@ export class Samples {
  * and type, and a class splits where first or next values differ. The proof then checks each pair that it relies on.
  */
 export function pairCarried(olds: readonly Loop[], news: readonly Loop[]): Map<Carried, Carried> {
-  const all = [olds, news].flatMap((loops) => loops.flatMap(({ carried }, loop) => carried.map((each) => ({ ...each, loop }))));
-  let classes = new Map(all.map(({ symbol, loop }) => [symbol, mixHash(loop, 4 * symbol.type.width + symbol.type.domain)]));
+  const all = [olds, news].flatMap((loops) =>
+    loops.flatMap(({ carried }, loop) => carried.map((each) => ({ ...each, loop }))),
+  );
+  let classes = new Map(
+    all.map(({ symbol, loop }) => [symbol, mixHash(loop, 4 * symbol.type.width + symbol.type.domain)]),
+  );
   const countOf = (each: typeof classes): number => new Set(each.values()).size;
   for (let round = 0, isStable = false; round < MAX_PAIRING_ROUNDS && !isStable; round++) {
     const [samples, before] = [new Samples(6, classes), classes];
-    classes = new Map(all.map(({ symbol, first, next }) => [symbol, [first, next].map((each) => samples.signatureOf(each)).reduce(mixHash, before.get(symbol)!)]));
+    classes = new Map(
+      all.map(({ symbol, first, next }) => [
+        symbol,
+        [first, next].map((each) => samples.signatureOf(each)).reduce(mixHash, before.get(symbol)!),
+      ]),
+    );
     isStable = countOf(classes) === countOf(before);
   }
   const members = new Map<number, Carried[]>();
@@ -81,11 +95,17 @@ export function pairCarried(olds: readonly Loop[], news: readonly Loop[]): Map<C
   for (const [loop, { carried }] of news.entries()) {
     // A module that has changed only in its arithmetic carries the same things in the same order.
     const own = olds[loop].carried;
-    const isAlike = own.length === carried.length && own.every(({ symbol }, i) => symbol.type === carried[i].symbol.type);
+    const isAlike =
+      own.length === carried.length && own.every(({ symbol }, i) => symbol.type === carried[i].symbol.type);
     for (const [i, each] of carried.entries()) {
-      const alike = (members.get(classes.get(each.symbol)!) ?? []).filter((old) => own.includes(old) && old.symbol.type === each.symbol.type);
+      const alike = (members.get(classes.get(each.symbol)!) ?? []).filter(
+        (old) => own.includes(old) && old.symbol.type === each.symbol.type,
+      );
       const byPlace = isAlike || i === 0 ? own[i] : undefined;
-      const twin = byPlace && (alike.length === 0 || alike.includes(byPlace)) ? byPlace : (alike.find((old) => !taken.has(old)) ?? alike.at(0));
+      const twin =
+        byPlace && (alike.length === 0 || alike.includes(byPlace))
+          ? byPlace
+          : (alike.find((old) => !taken.has(old)) ?? alike.at(0));
       // Two values that may both stand for an undefined one need not be equal.
       if (!twin || (taken.has(twin) && (twin.first.isPartial || twin.next.isPartial))) continue;
       pairs.set(each, twin);

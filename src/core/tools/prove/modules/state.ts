@@ -41,13 +41,15 @@ export function isLocalPointer(value: Value): value is LocalPointer {
 }
 
 export function lanesIn(value: Value): Lanes {
-  if (isLocalPointer(value)) throw new Declined('a pointer to a local variable is used other than to load, store or call');
+  if (isLocalPointer(value))
+    throw new Declined('a pointer to a local variable is used other than to load, store or call');
   return value;
 }
 
 export function choose(graph: FoldingGraph, condition: Expression, a: Value, b: Value): Value {
   if (a === b) return a;
-  if (!isLocalPointer(a) || !isLocalPointer(b)) return lanesIn(a).map((lane, i) => graph.select(condition, lane, lanesIn(b)[i]));
+  if (!isLocalPointer(a) || !isLocalPointer(b))
+    return lanesIn(a).map((lane, i) => graph.select(condition, lane, lanesIn(b)[i]));
   const under = ({ targets }: LocalPointer, holds: Expression): Target[] =>
     targets.map((target) => ({ ...target, when: graph.all([holds, target.when]) }));
   return { targets: [...under(a, condition), ...under(b, graph.not(condition))] };
@@ -57,12 +59,14 @@ export function choose(graph: FoldingGraph, condition: Expression, a: Value, b: 
 export function merged(graph: FoldingGraph, edges: readonly Edge[]): Edge | undefined {
   if (edges.length === 0) return undefined;
   // In the order of their conditions, so that two modules agree whichever arm comes first in them.
-  return edges.toSorted((a, b) => a.path.id - b.path.id).reduceRight((b, a) => {
-    const { either, isFirst } = graph.join(a.path, b.path);
-    const locals = new Map<Local, Lanes>();
-    for (const [local, lanes] of a.locals)
-      if (b.locals.has(local)) locals.set(local, lanesIn(choose(graph, isFirst, lanes, b.locals.get(local)!)));
-    const values = a.values.map((value, i) => choose(graph, isFirst, value, b.values[i]));
-    return { path: either, history: graph.select(isFirst, a.history, b.history), locals, values };
-  });
+  return edges
+    .toSorted((a, b) => a.path.id - b.path.id)
+    .reduceRight((b, a) => {
+      const { either, isFirst } = graph.join(a.path, b.path);
+      const locals = new Map<Local, Lanes>();
+      for (const [local, lanes] of a.locals)
+        if (b.locals.has(local)) locals.set(local, lanesIn(choose(graph, isFirst, lanes, b.locals.get(local)!)));
+      const values = a.values.map((value, i) => choose(graph, isFirst, value, b.values[i]));
+      return { path: either, history: graph.select(isFirst, a.history, b.history), locals, values };
+    });
 }

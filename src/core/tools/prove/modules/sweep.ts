@@ -21,18 +21,25 @@ function regionOf(a: Expression, b: Expression, overlap: number, depth: number):
   const near = (roots: readonly Expression[], levels: number, stopsAt?: ReadonlySet<Expression>): Set<Expression> => {
     const found = new Map(roots.map((root) => [root, 0]));
     for (const [each, level] of found)
-      if (level < levels && !stopsAt?.has(each)) for (const operand of each.operands) if (!found.has(operand)) found.set(operand, level + 1);
+      if (level < levels && !stopsAt?.has(each))
+        for (const operand of each.operands) if (!found.has(operand)) found.set(operand, level + 1);
     return new Set(found.keys());
   };
   const [belowA, belowB] = [near([a], depth), near([b], depth)];
   const shared = new Set([...belowA].filter((each) => belowB.has(each)));
   const upper = [...near([a, b], depth, shared)];
   const open = new Set(upper.filter((each) => !shared.has(each)));
-  if (overlap > 0) for (const each of near(upper.filter((other) => shared.has(other)), overlap - 1)) open.add(each);
+  if (overlap > 0)
+    for (const each of near(
+      upper.filter((other) => shared.has(other)),
+      overlap - 1,
+    ))
+      open.add(each);
   return open;
 }
 
-const headOf = ({ kind, code, name, type, operands }: Expression): string => `${kind} ${code} ${type.domain} ${type.width} ${operands.length} ${name}`;
+const headOf = ({ kind, code, name, type, operands }: Expression): string =>
+  `${kind} ${code} ${type.domain} ${type.width} ${operands.length} ${name}`;
 
 export class Sweep {
   private readonly samples = new Samples(24);
@@ -63,7 +70,11 @@ export class Sweep {
   }
 
   async rewrite(roots: readonly Expression[]): Promise<void> {
-    const rebuilt = (each: Expression): Expression => this.graph.rebuilt(each, each.operands.map((operand) => this.of(operand)));
+    const rebuilt = (each: Expression): Expression =>
+      this.graph.rebuilt(
+        each,
+        each.operands.map((operand) => this.of(operand)),
+      );
     for (const each of coneOf(roots, (other) => this.isOld(other))) {
       if (this.rewritten.has(each) || this.isOld(each)) continue;
       // An operation faults as it is written, whatever its value is equal to.
@@ -102,7 +113,8 @@ export class Sweep {
     }
     // What is the same in all samples would match too much. Its users find its counterpart.
     const alike = samples.varies(b) ? (candidates.get(samples.signatureOf(b)) ?? []) : [];
-    const likeness = (a: Expression): number => 2 * Number(headOf(a) === headOf(b)) + a.operands.filter((operand) => b.operands.includes(operand)).length;
+    const likeness = (a: Expression): number =>
+      2 * Number(headOf(a) === headOf(b)) + a.operands.filter((operand) => b.operands.includes(operand)).length;
     const found = alike.length > 0 ? alike : (candidates.get(placeOf(b)) ?? []);
     return found.toSorted((x, y) => likeness(y) - likeness(x)).slice(0, MAX_CANDIDATES);
   }
@@ -112,7 +124,9 @@ export class Sweep {
     if (a.type !== b.type) return false;
     const key = `${a.id} ${b.id}`;
     if (this.settled.has(key)) return this.settled.get(key)!;
-    const holds = (depth < MAX_DESCENT && (await this.refinesInParts(a, b, depth + 1, mayAsk))) || (mayAsk && (await this.refinesNearby(a, b)));
+    const holds =
+      (depth < MAX_DESCENT && (await this.refinesInParts(a, b, depth + 1, mayAsk))) ||
+      (mayAsk && (await this.refinesNearby(a, b)));
     if (holds || mayAsk) this.settled.set(key, holds);
     return holds;
   }
@@ -121,11 +135,13 @@ export class Sweep {
     const idle = isOperation(a, Op.Select) ? a.operands.findIndex(({ kind }, i) => i > 0 && kind === 'undefined') : -1;
     if (idle > 0 && (await this.refines(a.operands[3 - idle], b, depth, mayAsk))) return true;
     if (headOf(a) !== headOf(b) || a.operands.length === 0 || a.code === FAULTS) return false;
-    const isAlike = (x: Expression, i: number): boolean => this.samples.signatureOf(x) === this.samples.signatureOf(b.operands[i]);
+    const isAlike = (x: Expression, i: number): boolean =>
+      this.samples.signatureOf(x) === this.samples.signatureOf(b.operands[i]);
     const isSwapped = commutes(a) && !a.operands.every(isAlike);
     const operands = isSwapped ? a.operands.toReversed() : a.operands;
     if (a.kind === 'operation' && !operands.every(isAlike)) return false;
-    for (const [i, operand] of operands.entries()) if (!(await this.refines(operand, b.operands[i], depth, mayAsk))) return false;
+    for (const [i, operand] of operands.entries())
+      if (!(await this.refines(operand, b.operands[i], depth, mayAsk))) return false;
     return true;
   }
 
@@ -135,7 +151,10 @@ export class Sweep {
     for (const overlap of isAlike || a.isPartial ? [0, 2] : []) {
       const region = regionOf(a, b, overlap, MAX_LOCAL_DEPTH);
       const isTooCostly = a.type === HISTORY || [...region].filter(isCostly).length > MAX_COSTLY;
-      const options = { isFree: (each: Expression) => !region.has(each), isAbstract: isTooCostly ? isCostly : undefined };
+      const options = {
+        isFree: (each: Expression) => !region.has(each),
+        isAbstract: isTooCostly ? isCostly : undefined,
+      };
       const status = await this.ask(a, b, options, isAlike && overlap === 0 ? EFFORT : SMALL_EFFORT);
       if (status !== 'sat') return status === 'unsat';
     }

@@ -70,7 +70,8 @@ function follow({ shader, reads }: Reader, base: Input, model: Model, pins: Map<
         const leaves = leavesOf(value);
         for (const [i, lane] of wanted.get(inst)!.at(count)?.lanes.entries() ?? []) {
           const [bits, leaf] = [model.get(lane), leaves[i]];
-          if (bits === undefined || (typeof leaf !== 'bigint' && typeof leaf !== 'boolean') || BigInt(leaf) === bits) continue;
+          if (bits === undefined || (typeof leaf !== 'bigint' && typeof leaf !== 'boolean') || BigInt(leaf) === bits)
+            continue;
           const reading = own.length === leaves.length && own[i].bits === leaf ? own[i] : undefined;
           if (reading && maySet(reading, bits)) {
             const { at, offset, invocation, type } = reading;
@@ -90,7 +91,9 @@ function follow({ shader, reads }: Reader, base: Input, model: Model, pins: Map<
 }
 
 function realize({ readers, base, free }: Search, model: Model, pins: Map<Expression, bigint>): Witness {
-  const values = [...model].flatMap(([{ name }, bits]) => (free.has(name) ? { at: name, type: free.get(name)!, value: toLiteral(bits, free.get(name)!) } : []));
+  const values = [...model].flatMap(([{ name }, bits]) =>
+    free.has(name) ? { at: name, type: free.get(name)!, value: toLiteral(bits, free.get(name)!) } : [],
+  );
   const start: Witness = { input: { ...base, values }, covered: new Set() };
   return readers.reduce(({ input }, reader) => follow(reader, input, model, pins), start);
 }
@@ -100,15 +103,24 @@ const isFloat = ({ type }: Expression): boolean => type.domain === Domain.Float;
 /** Everyday numbers first: on others, rounding can explain almost any difference. */
 function rangesOf(graph: Graph, floats: readonly Expression[]): Expression[] {
   const within = (low: number, high: number): Expression =>
-    graph.all(floats.flatMap((x) => {
-      const magnitude = graph.compute(glsl(Glsl.FAbs), x);
-      return [graph.test(Op.FOrdGreaterThanEqual, magnitude, graph.float(x.type, low)), graph.test(Op.FOrdLessThan, magnitude, graph.float(x.type, high))];
-    }));
+    graph.all(
+      floats.flatMap((x) => {
+        const magnitude = graph.compute(glsl(Glsl.FAbs), x);
+        return [
+          graph.test(Op.FOrdGreaterThanEqual, magnitude, graph.float(x.type, low)),
+          graph.test(Op.FOrdLessThan, magnitude, graph.float(x.type, high)),
+        ];
+      }),
+    );
   return [...new Set([within(1 / 16, 16), within(0, Infinity), graph.constant(BOOL, true)])];
 }
 
 /** Inputs on which what `state` asserts may hold. `roots` are the expressions that it speaks of. */
-export async function* witnessesOf(search: Search, roots: readonly Expression[], state: (query: Query) => void): AsyncGenerator<Witness> {
+export async function* witnessesOf(
+  search: Search,
+  roots: readonly Expression[],
+  state: (query: Query) => void,
+): AsyncGenerator<Witness> {
   const { graph, budget, free } = search;
   const cone = new Set(coneOf(roots));
   const readers = search.readers.map(({ shader, reads }) => {
@@ -121,11 +133,12 @@ export async function* witnessesOf(search: Search, roots: readonly Expression[],
   const inputs = [...new Set([...reads.flatMap(({ lanes }) => lanes.filter((lane) => cone.has(lane))), ...constants])];
   const shown = [...new Set([...inputs, ...reads.map(({ path }) => path)])];
   const pins = new Map<Expression, bigint>();
-  for (const constant of constants) if (!free.has(constant.name)) pins.set(constant, defaults.find(({ at }) => at === constant.name)?.bits ?? 0n);
+  for (const constant of constants)
+    if (!free.has(constant.name)) pins.set(constant, defaults.find(({ at }) => at === constant.name)?.bits ?? 0n);
 
   for (const isAbstract of [...cone].some(isCostly) ? [isCostly, undefined] : [undefined]) {
     const ranges = rangesOf(graph, inputs.filter(isFloat));
-    for (let retries = 0; ranges.length > 0 && !budget.isSpent; ) {
+    for (let retries = 0; ranges.length > 0 && !budget.isSpent;) {
       const query = new Query({ isAbstract });
       state(query);
       query.assert(query.value(ranges[0]));
@@ -136,7 +149,8 @@ export async function* witnessesOf(search: Search, roots: readonly Expression[],
       if (status === 'sat') {
         yield realize({ ...search, readers }, model, pins);
         // The floats that the solver did not care about may hide a difference.
-        if (inputs.some(isFloat)) yield realize({ ...search, readers }, new Map([...model].filter(([each]) => !isFloat(each))), new Map());
+        if (inputs.some(isFloat))
+          yield realize({ ...search, readers }, new Map([...model].filter(([each]) => !isFloat(each))), new Map());
       }
       if (pins.size === pinned || retries++ >= MAX_RETRIES) ranges.shift();
     }

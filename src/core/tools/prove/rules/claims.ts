@@ -1,6 +1,15 @@
 // What must hold for a rule to be right at one choice of types.
 import { getOrAdd } from '../../../base/maps';
-import { ANY_MODE, isComputed, nodesOf, reassociates, type Call, type Literal, type Node, type Operation } from '../../../rules/notation/tree';
+import {
+  ANY_MODE,
+  isComputed,
+  nodesOf,
+  reassociates,
+  type Call,
+  type Literal,
+  type Node,
+  type Operation,
+} from '../../../rules/notation/tree';
 import { faultAt } from '../../../rules/notation/types';
 import { Domain } from '../../../semantics/values/values';
 import { Op } from '../../../spirv/generated/enums';
@@ -46,11 +55,18 @@ class Translation {
 
   pattern(node: Node): Lanes {
     const make = (): Lanes => {
-      if (node.kind === 'operation') return this.executed(node, node.operands.map((operand) => this.pattern(operand)), this.given);
+      if (node.kind === 'operation')
+        return this.executed(
+          node,
+          node.operands.map((operand) => this.pattern(operand)),
+          this.given,
+        );
       const count = this.instance.countOf(node);
       return Array.from({ length: count }, (_, lane) => {
         const suffix = count > 1 ? `_${lane}` : '';
-        return node.kind === 'literal' ? this.literal(node, suffix) : this.graph.unknown(node.name + suffix, this.instance.typeOf(node));
+        return node.kind === 'literal'
+          ? this.literal(node, suffix)
+          : this.graph.unknown(node.name + suffix, this.instance.typeOf(node));
       });
     };
     return node.name ? getOrAdd(this.named, node.name, make) : make();
@@ -77,7 +93,8 @@ class Translation {
     const { flags } = this.instance.rule;
     const lanes = this.applied(node, operands);
     for (const lane of lanes)
-      if (MEANINGS.get(node.opcode.code)?.faults ?? (isReal && node.opcode.name === 'FDiv')) promises.push(graph.not(graph.test(FAULTS, lane)));
+      if (MEANINGS.get(node.opcode.code)?.faults ?? (isReal && node.opcode.name === 'FDiv'))
+        promises.push(graph.not(graph.test(FAULTS, lane)));
     for (const lane of isReal ? [] : [...operands.flat(), ...lanes].filter(isFloat)) {
       if (flags.includes('NotNaN')) promises.push(graph.not(graph.test(Op.IsNan, lane)));
       if (flags.includes('NotInf')) promises.push(graph.not(graph.test(Op.IsInf, lane)));
@@ -90,8 +107,11 @@ class Translation {
     const { name, code, shapes } = node.opcode;
     const count = shapes ? countFor(shapes[0], size) : Math.max(...operands.map(({ length }) => length));
     if (name === 'Splat') return new Array<Expression>(count).fill(operands[0][0]);
-    const spread = operands.map((lanes, i) => (shapes && lanes.length === 1 ? new Array<Expression>(countFor(shapes[i + 1], size)).fill(lanes[0]) : lanes));
-    if (shapes && spread.some((lanes, i) => lanes.length !== countFor(shapes[i + 1], size))) throw faultAt(node.column, 'the shapes here do not agree');
+    const spread = operands.map((lanes, i) =>
+      shapes && lanes.length === 1 ? new Array<Expression>(countFor(shapes[i + 1], size)).fill(lanes[0]) : lanes,
+    );
+    if (shapes && spread.some((lanes, i) => lanes.length !== countFor(shapes[i + 1], size)))
+      throw faultAt(node.column, 'the shapes here do not agree');
     return lanesOf(this.graph, code, { type: typeOf(node), count, rows: size }, spread)!;
   }
 
@@ -114,7 +134,11 @@ class Translation {
     if (type === BOOL) return graph.constant(type, text === 'true');
     if (type.domain === Domain.Integer) return graph.constant(type, BigInt(text));
     if (text !== '+-0') return graph.float(type, Number(text));
-    return graph.select(graph.unknown(`negative${node.column}${suffix}`, BOOL), graph.float(type, -0), graph.float(type, 0));
+    return graph.select(
+      graph.unknown(`negative${node.column}${suffix}`, BOOL),
+      graph.float(type, -0),
+      graph.float(type, 0),
+    );
   }
 }
 
@@ -123,12 +147,18 @@ export function claimsOf(instance: Instance): Claim[] {
   const { rule } = instance;
   const translation = new Translation(instance);
   const [before, after] = [translation.pattern(rule.pattern), translation.result(rule.result)];
-  if (after.length > 1 && after.length !== before.length) throw faultAt(rule.result.column, 'the result has another shape than the pattern');
-  for (const condition of rule.conditions) if (!isGuard(condition)) translation.given.push(...translation.result(condition));
+  if (after.length > 1 && after.length !== before.length)
+    throw faultAt(rule.result.column, 'the result has another shape than the pattern');
+  for (const condition of rule.conditions)
+    if (!isGuard(condition)) translation.given.push(...translation.result(condition));
   if (translation.given.some(({ kind, bits }) => kind === 'constant' && bits === 0n)) return [];
   const given = [...new Set(translation.given)];
   const owed = [...new Set(translation.owed)].filter((promise) => !given.includes(promise));
-  const arithmetics: Arithmetic[] = reassociates(rule) ? ['reals'] : rule.flags.includes(ANY_MODE) ? ['ieee', 'flushing'] : ['ieee'];
+  const arithmetics: Arithmetic[] = reassociates(rule)
+    ? ['reals']
+    : rule.flags.includes(ANY_MODE)
+      ? ['ieee', 'flushing']
+      : ['ieee'];
   const ignoresZeroSign = rule.flags.includes('NSZ');
   const others = (lane: number): Expression[] => after.filter((each) => each !== after[lane % after.length]);
   return arithmetics.flatMap((arithmetic) =>
@@ -142,14 +172,23 @@ export function claimsOf(instance: Instance): Claim[] {
 
 /** The matcher also tries a commuting operation the other way round, which these claims allow. */
 export function swapsOf({ rule, typeOf }: Instance): Claim[] {
-  const commuting = nodesOf(rule.pattern).filter((node) => node.kind === 'operation').filter(({ opcode }) => opcode.commutes);
+  const commuting = nodesOf(rule.pattern)
+    .filter((node) => node.kind === 'operation')
+    .filter(({ opcode }) => opcode.commutes);
   return commuting.map((node) => {
     const graph = new Graph();
     // Dot and Fma swap only the factors of products.
     const code = MEANINGS.has(node.opcode.code) ? node.opcode.code : Op.FMul;
     const [x, y] = ['x', 'y'].map((name) => graph.unknown(name, typeOf(node.operands[0])));
     const [before, after] = [graph.apply(code, typeOf(node), x, y), graph.apply(code, typeOf(node), y, x)];
-    return { before, after, given: [], owed: [], arithmetic: reassociates(rule) ? 'reals' : 'ieee', ignoresZeroSign: false };
+    return {
+      before,
+      after,
+      given: [],
+      owed: [],
+      arithmetic: reassociates(rule) ? 'reals' : 'ieee',
+      ignoresZeroSign: false,
+    };
   });
 }
 
@@ -163,7 +202,11 @@ export function narrowed(claim: Claim): Claim {
 export function premisesOf({ before, after, given, owed, arithmetic }: Claim, free?: ReadonlySet<Expression>): Query {
   const kept = new Set(coneOf([after, ...owed]));
   const old = new Set(coneOf([before]));
-  const query = new Query({ arithmetic, isFree: (each) => free?.has(each) === true, isSettled: (each) => old.has(each) && !kept.has(each) });
+  const query = new Query({
+    arithmetic,
+    isFree: (each) => free?.has(each) === true,
+    isSettled: (each) => old.has(each) && !kept.has(each),
+  });
   for (const condition of given) query.assert(query.value(condition));
   return query;
 }

@@ -8,7 +8,13 @@ import type { Claim } from './claims';
 import { nameOfType } from './instances';
 import type { Assignment } from './trials';
 
-const CAPABILITIES: Readonly<Partial<Record<string, string>>> = { i8: 'Int8', i16: 'Int16', i64: 'Int64', f16: 'Float16', f64: 'Float64' };
+const CAPABILITIES: Readonly<Partial<Record<string, string>>> = {
+  i8: 'Int8',
+  i16: 'Int16',
+  i64: 'Int64',
+  f16: 'Float16',
+  f64: 'Float64',
+};
 const WORD = scalarType(Domain.Integer, 32);
 
 function declarationOf({ domain, width }: ValueType): string {
@@ -28,14 +34,17 @@ export function counterexampleOf(line: string, { before, after }: Claim, inputs:
     const number = type.domain === Domain.Float ? decodeFloat(bits, type.width) : bits;
     if (kind === 'operation') {
       const name = [...OPCODES.values()].find((opcode) => opcode.code === code)?.name;
-      const head = code < FIRST_GLSL_CODE ? `${opName(code)} ${typeId(type)}` : `OpExtInst ${typeId(type)} %glsl ${name}`;
+      const head =
+        code < FIRST_GLSL_CODE ? `${opName(code)} ${typeId(type)}` : `OpExtInst ${typeId(type)} %glsl ${name}`;
       body.push(`${start} ${head} ${operands.map(id).join(' ')}`);
     } else if (kind === 'undefined') constants.push(`${start} OpUndef ${typeId(type)}`);
     else if (type === BOOL) constants.push(`${start} OpConstant${bits ? 'True' : 'False'} ${typeId(type)}`);
     else if (typeof number === 'bigint' || Number.isFinite(number))
       constants.push(`${start} OpConstant ${typeId(type)} ${Object.is(number, -0) ? '-0.0' : number}`);
     else {
-      constants.push(`${id(each)}_bits = OpConstant ${typeId(scalarType(Domain.Integer, type.width))} 0x${bits.toString(16)}`);
+      constants.push(
+        `${id(each)}_bits = OpConstant ${typeId(scalarType(Domain.Integer, type.width))} 0x${bits.toString(16)}`,
+      );
       body.push(`${start} OpBitcast ${typeId(type)} ${id(each)}_bits ; ${number}`);
     }
   }
@@ -50,10 +59,12 @@ export function counterexampleOf(line: string, { before, after }: Claim, inputs:
       `OpStore %place${i} %result${i}`,
     );
   return [
-    "; SPIR-V",
-    "; Version: 1.0",
+    '; SPIR-V',
+    '; Version: 1.0',
     `; A counterexample to ${line}`,
-    ...['Shader', ...[...types].flatMap((type) => CAPABILITIES[nameOfType(type)] ?? [])].map((name) => `OpCapability ${name}`),
+    ...['Shader', ...[...types].flatMap((type) => CAPABILITIES[nameOfType(type)] ?? [])].map(
+      (name) => `OpCapability ${name}`,
+    ),
     '%glsl = OpExtInstImport "GLSL.std.450"',
     'OpMemoryModel Logical GLSL450',
     'OpEntryPoint GLCompute %main "main"',

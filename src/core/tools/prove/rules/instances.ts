@@ -26,7 +26,9 @@ export function nameOfType({ domain, width }: ValueType): string {
 
 function choicesOf({ domain, widths }: ComponentType): readonly ValueType[] {
   if (domain === 'any') return [BOOL, ...INTEGERS, ...FLOATS];
-  return domain === 'bool' ? [BOOL] : (domain === 'int' ? INTEGERS : FLOATS).filter(({ width }) => widths.includes(width));
+  return domain === 'bool'
+    ? [BOOL]
+    : (domain === 'int' ? INTEGERS : FLOATS).filter(({ width }) => widths.includes(width));
 }
 
 export function isMatrixProduct({ shapes = '' }: Opcode): boolean {
@@ -50,7 +52,8 @@ function shapesOf(pattern: Node): Map<Node | string, string> {
     for (const node of operations) {
       const all = [node, ...node.operands];
       // Its condition may be one for all.
-      const alike = node.opcode.name === 'Select' && shapes.get(all[1].name ?? all[1]) !== 'v' ? all.toSpliced(1, 1) : all;
+      const alike =
+        node.opcode.name === 'Select' && shapes.get(all[1].name ?? all[1]) !== 'v' ? all.toSpliced(1, 1) : all;
       if (node.opcode.shapes) all.forEach((each, i) => learn(each, node.opcode.shapes![i]));
       else for (const from of alike) for (const to of alike) learn(to, shapes.get(from.name ?? from));
     }
@@ -59,7 +62,11 @@ function shapesOf(pattern: Node): Map<Node | string, string> {
 }
 
 /** A cast keeps the number of bits, so its narrower side has more components. Undefined if no numbers fit the pattern. */
-function lanesOfCasts(nodes: readonly Node[], casts: readonly Operation[], typeOf: Instance['typeOf']): Instance['countOf'] | undefined {
+function lanesOfCasts(
+  nodes: readonly Node[],
+  casts: readonly Operation[],
+  typeOf: Instance['typeOf'],
+): Instance['countOf'] | undefined {
   const counts = new Map<Node | string, number>([[nodes[0].name ?? nodes[0], 1]]);
   const countOf = (node: Node): number => counts.get(node.name ?? node)!;
   for (const node of nodes.filter((each) => each.kind === 'operation')) {
@@ -82,7 +89,13 @@ export function instancesOf(rule: PatternRule): Instance[] {
   const shapes = shapesOf(rule.pattern);
   const letters = new Set(shapes.values());
   const multipliesMatrices = operations.some(({ opcode }) => isMatrixProduct(opcode));
-  const sizes = multipliesMatrices ? [2] : letters.has('v') || letters.has('m') ? [2, 3, 4] : letters.has('?') ? [1, 2, 3, 4] : [1];
+  const sizes = multipliesMatrices
+    ? [2]
+    : letters.has('v') || letters.has('m')
+      ? [2, 3, 4]
+      : letters.has('?')
+        ? [1, 2, 3, 4]
+        : [1];
   const casts = operations.filter(({ opcode }) => opcode.name === 'Bitcast');
 
   let assignments = [new Map<ComponentType, ValueType>()];
@@ -90,7 +103,9 @@ export function instancesOf(rule: PatternRule): Instance[] {
     assignments = assignments.flatMap((known) => choicesOf(type).map((choice) => new Map(known).set(type, choice)));
   return assignments.flatMap((assignment) => {
     const typeOf = (node: Node): ValueType => assignment.get(types.get(node)!)!;
-    const resizes = nodes.filter((node) => node.kind === 'operation').filter(({ opcode }) => /^[USF]Convert$/.test(opcode.name));
+    const resizes = nodes
+      .filter((node) => node.kind === 'operation')
+      .filter(({ opcode }) => /^[USF]Convert$/.test(opcode.name));
     const castTypes = casts.flatMap((node) => [typeOf(node), typeOf(node.operands[0])]);
     if (castTypes.includes(BOOL) || resizes.some((node) => typeOf(node) === typeOf(node.operands[0]))) return [];
     const lanes = lanesOfCasts(nodes, casts, typeOf);

@@ -6,7 +6,17 @@ import { ANY_MODE, nodesOf, reassociates, type PatternRule } from '../../../rule
 import type { Query } from '../model/query';
 import { not, or } from '../model/smt';
 import { ask, type Answer, type Solver } from '../solver';
-import { claimsOf, denialOf, inputsOf, isGuard, narrowed, premisesOf, sharedWorkOf, swapsOf, type Claim } from './claims';
+import {
+  claimsOf,
+  denialOf,
+  inputsOf,
+  isGuard,
+  narrowed,
+  premisesOf,
+  sharedWorkOf,
+  swapsOf,
+  type Claim,
+} from './claims';
 import { counterexampleOf } from './counterexample';
 import { instancesOf, isMatrixProduct } from './instances';
 import type { RuleProof, Status, WidthProof } from './record';
@@ -47,7 +57,11 @@ export function dutiesOf(rules: readonly PatternRule[]): Map<string, Duty[]> {
     const claims = claimsOf(instance);
     for (const claim of claims.length > 0 ? [...claims, ...swapsOf(instance)] : []) {
       const query = denialOf(instance.size > 1 ? narrowed(claim) : claim);
-      getOrAdd(byWidth, instance.width, () => new Map<string, Duty>()).set(query.text, { rule: instance.rule, claim, query });
+      getOrAdd(byWidth, instance.width, () => new Map<string, Duty>()).set(query.text, {
+        rule: instance.rule,
+        claim,
+        query,
+      });
     }
   }
   return new Map([...byWidth].map(([width, duties]) => [width, [...duties.values()]]));
@@ -59,23 +73,42 @@ export function basisOf(rules: readonly PatternRule[], duties: readonly Duty[]):
 }
 
 function assumptionsOf(rules: readonly PatternRule[]): string[] {
-  const opcodes = rules.flatMap(({ pattern }) => nodesOf(pattern)).flatMap((node) => (node.kind === 'operation' ? node.opcode : []));
+  const opcodes = rules
+    .flatMap(({ pattern }) => nodesOf(pattern))
+    .flatMap((node) => (node.kind === 'operation' ? node.opcode : []));
   const isReal = rules.some(reassociates);
   const flags = isReal ? [] : rules.flatMap((rule) => rule.flags);
   return [
     ...ASSUMPTIONS.filter(([flag]) => flags.includes(flag)).map(([, text]) => text),
     ...(isReal && opcodes.some(({ name }) => name === 'FDiv') ? ['that no divisor is zero'] : []),
-    ...(opcodes.some(isMatrixProduct) ? ['2×2 matrices in products'] : opcodes.some(({ shapes }) => shapes?.includes('m')) ? ['square matrices'] : []),
+    ...(opcodes.some(isMatrixProduct)
+      ? ['2×2 matrices in products']
+      : opcodes.some(({ shapes }) => shapes?.includes('m'))
+        ? ['square matrices']
+        : []),
   ];
 }
 
 /** Each gives a rule without one of its flags or conditions. The flags that allow other rounding go together. */
 function weakeningsOf(rule: PatternRule): [premise: string, weaker: PatternRule][] {
   const liberties = rule.flags.filter((flag) => flag.startsWith('Allow'));
-  const groups = [liberties, ...rule.flags.filter((flag) => flag !== ANY_MODE && !liberties.includes(flag)).map((flag) => [flag])];
+  const groups = [
+    liberties,
+    ...rule.flags.filter((flag) => flag !== ANY_MODE && !liberties.includes(flag)).map((flag) => [flag]),
+  ];
   return [
-    ...groups.filter(({ length }) => length > 0).map((group): [string, PatternRule] => [group.join(' '), { ...rule, flags: rule.flags.filter((flag) => !group.includes(flag)) }]),
-    ...rule.conditions.filter((call) => !isGuard(call)).map((call): [string, PatternRule] => [printNode(call), { ...rule, conditions: rule.conditions.filter((other) => other !== call) }]),
+    ...groups
+      .filter(({ length }) => length > 0)
+      .map((group): [string, PatternRule] => [
+        group.join(' '),
+        { ...rule, flags: rule.flags.filter((flag) => !group.includes(flag)) },
+      ]),
+    ...rule.conditions
+      .filter((call) => !isGuard(call))
+      .map((call): [string, PatternRule] => [
+        printNode(call),
+        { ...rule, conditions: rule.conditions.filter((other) => other !== call) },
+      ]),
   ];
 }
 
@@ -109,15 +142,25 @@ export class RuleProver {
         continue;
       }
       // What was too hard at one width is so at a greater.
-      const isHopeless = Object.entries(widths).some(([other, { reason }]) => other[0] === width[0] && reason === OUT_OF_EFFORT);
+      const isHopeless = Object.entries(widths).some(
+        ([other, { reason }]) => other[0] === width[0] && reason === OUT_OF_EFFORT,
+      );
       let finding = await this.discharge(duties, isHopeless);
       if (finding.status === 'proved') finding = (await (vacuity ??= this.vacuityOf(rules))) ?? finding;
       widths[width] = { ...finding, hash };
     }
     if (Object.keys(widths).length === 0) widths[rules[0].types] = { ...(await this.vacuityOf(rules))!, hash: '' };
     const status = overallStatus(Object.values(widths));
-    const premises = !isStale && earlier ? earlier.premises : status === 'refuted' ? {} : await this.premisesOf(lines, status);
-    return { name: rules[0].name, status, widths, overReals: rules.some(reassociates), assumes: assumptionsOf(rules), premises };
+    const premises =
+      !isStale && earlier ? earlier.premises : status === 'refuted' ? {} : await this.premisesOf(lines, status);
+    return {
+      name: rules[0].name,
+      status,
+      widths,
+      overReals: rules.some(reassociates),
+      assumes: assumptionsOf(rules),
+      premises,
+    };
   }
 
   private async statusOf(query: Query): Promise<Answer['status']> {
@@ -129,7 +172,9 @@ export class RuleProver {
     if (finding.status === 'refuted') return finding;
     finding = isHopeless ? { status: 'unknown', reason: OUT_OF_EFFORT } : PROVED;
     for (const duty of duties) if (finding.status === 'proved') finding = await this.solved(duty);
-    return finding.status === 'unknown' ? { ...finding, ...this.tried(duties, FULL_TRIALS / Math.ceil(duties.length / 4)) } : finding;
+    return finding.status === 'unknown'
+      ? { ...finding, ...this.tried(duties, FULL_TRIALS / Math.ceil(duties.length / 4)) }
+      : finding;
   }
 
   /** Over the reals, a difference in rounding refutes nothing. Nor is the rule then called tested. */
@@ -137,7 +182,8 @@ export class RuleProver {
     let tested = 0;
     for (const duty of duties) {
       const { count, counterexample } = trialsOf(duty.claim, limit);
-      if (counterexample) return duty.claim.arithmetic === 'reals' ? { status: 'unknown' } : refutation(duty, counterexample);
+      if (counterexample)
+        return duty.claim.arithmetic === 'reals' ? { status: 'unknown' } : refutation(duty, counterexample);
       tested += count;
     }
     return { status: 'unknown', tested };
@@ -153,13 +199,18 @@ export class RuleProver {
     const unmodelled = [...query.unmodelled].at(0);
     if (unmodelled) {
       const name = [...OPCODES.values()].find(({ code }) => code === unmodelled.code)?.name ?? 'a part of it';
-      return { status: 'unknown', reason: `the solver has no meaning for ${name}${claim.arithmetic === 'reals' ? ' over the reals' : ''}` };
+      return {
+        status: 'unknown',
+        reason: `the solver has no meaning for ${name}${claim.arithmetic === 'reals' ? ' over the reals' : ''}`,
+      };
     }
     // Where the old side is partly undefined, another of its values might have matched.
     const whole = denialOf(claim);
     whole.assert(or(not(whole.isOpen(claim.before)), ...claim.owed.map((promise) => not(whole.value(promise)))));
     const { status: found, model } = await ask(this.solver, whole, this.effort, inputsOf([claim.before, claim.after]));
-    return found === 'sat' ? refutation(duty, model) : { status: 'unknown', reason: 'it rests on what a device makes of an undefined result' };
+    return found === 'sat'
+      ? refutation(duty, model)
+      : { status: 'unknown', reason: 'it rests on what a device makes of an undefined result' };
   }
 
   /** Undefined if each choice of opcodes applies to something. */
@@ -197,6 +248,7 @@ export class RuleProver {
 }
 
 function refutation({ rule, claim }: Duty, inputs: Assignment): Finding {
-  const mode = claim.arithmetic === 'flushing' ? ', where denormals are flushed and results are rounded toward zero' : '';
+  const mode =
+    claim.arithmetic === 'flushing' ? ', where denormals are flushed and results are rounded toward zero' : '';
   return { status: 'refuted', counterexample: counterexampleOf(printRule(rule) + mode, claim, inputs) };
 }

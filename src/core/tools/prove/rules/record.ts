@@ -29,24 +29,22 @@ function widthsWith({ widths }: RuleProof, status: Status): string[] {
   return Object.keys(widths).filter((width) => widths[width].status === status);
 }
 
-/** Such as `proved` or `proved at f16`. */
-export function summaryOf(proof: RuleProof): string {
-  if (proof.status === 'refuted') return `refuted at ${widthsWith(proof, 'refuted').join(' ')}`;
-  const [proved, over] = [widthsWith(proof, 'proved'), proof.overReals ? ' over the reals' : ''];
-  if (proof.status === 'proved') return `proved${over}`;
-  return proved.length > 0 ? `proved${over} at ${proved.join(' ')}` : 'not proved';
-}
-
 /** In full sentences. */
 export function describeProof(proof: RuleProof): string {
-  const [proved, refuted, unknown] = (['proved', 'refuted', 'unknown'] as const).map((status) => widthsWith(proof, status));
-  const assuming = proof.assumes.length > 0 ? `, assuming ${proof.assumes.join('; ')}` : '';
+  const [proved, refuted, unknown] = (['proved', 'refuted', 'unknown'] as const).map((status) =>
+    widthsWith(proof, status),
+  );
+  const assuming = proof.assumes.length > 0 ? `, assuming ${proof.assumes.join(', ')}` : '';
   const isTested = unknown.every((width) => proof.widths[width].tested);
   const reasons = new Set(unknown.map((width) => proof.widths[width].reason));
   return [
     refuted.length > 0 && `Refuted at ${refuted.join(', ')}.`,
-    proved.length > 0 && `Proved ${proof.overReals ? 'over the reals, so it may round differently,' : ''} for ${proved.join(', ')}${assuming}.`.replace('  ', ' '),
-    unknown.length > 0 && `${isTested ? 'Only tested' : 'Not proved'} at ${unknown.join(', ')}: ${[...reasons].join('; ')}.`,
+    proved.length > 0 &&
+      (proof.overReals
+        ? `Proved over the reals${assuming}; floats may round differently.`
+        : `Proved for ${proved.join(', ')}${assuming}.`),
+    unknown.length > 0 &&
+      `${isTested ? 'Only tested' : 'Not proved'} at ${unknown.join(', ')}: ${[...reasons].join('; ')}.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -26,7 +26,9 @@ export function trialsOf(claim: Claim, limit: number): Trials {
   const cone = coneOf([before, after, ...given, ...owed]);
   const inputs = cone.filter(({ kind }) => kind === 'unknown');
   const isExhaustive = 2 ** inputs.reduce((sum, { type }) => sum + type.width, 0) <= limit;
-  const choices = inputs.map(({ type }) => (isExhaustive ? Array.from({ length: 2 ** type.width }, (_, i) => BigInt(i)) : edgeValuesOf(type)));
+  const choices = inputs.map(({ type }) =>
+    isExhaustive ? Array.from({ length: 2 ** type.width }, (_, i) => BigInt(i)) : edgeValuesOf(type),
+  );
   const total = choices.reduce((product, { length }) => product * length, 1);
   const dice = new Dice(1);
   const values: Bits[] = [];

@@ -35,7 +35,10 @@ const isBelowWidth = ({ graph, width }: Place, a: Expression): Expression =>
 const totalOf = (graph: Graph, a: Expression, b: Expression): Expression =>
   graph.compute(Op.IAdd, graph.resize(a, b.type.width), b);
 
-const compares = (op: Op): Twin => ({ graph }, a, b) => graph.test(op, a, b);
+const compares =
+  (op: Op): Twin =>
+  ({ graph }, a, b) =>
+    graph.test(op, a, b);
 
 function isSoundScale(graph: Graph, result: Expression, factors: readonly Expression[]): Expression {
   const vanishes = graph.all([isZero(graph, result), graph.any(factors.map((factor) => isZero(graph, factor)))]);
