@@ -70,5 +70,6 @@ try {
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   console.error(`error: ${error.message}`);
-  process.exitCode = ExitCode.Failed;
+  // Not the status of a refuted rule.
+  process.exitCode = ExitCode.Usage;
 }

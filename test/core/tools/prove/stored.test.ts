@@ -2,6 +2,7 @@
 import { expect, it } from 'vitest';
 import { hashOf, readProofs } from '../../../../scripts/prove/stored';
 import { LINES } from '../../../../src/core/rules/table/lines';
+import { proofOfRule } from '../../../../src/core/tools/prove/rules/lookup';
 import { basisOf, dutiesOf, linesByName } from '../../../../src/core/tools/prove/rules/prover';
 import { trialsOf } from '../../../../src/core/tools/prove/rules/trials';
 
@@ -29,6 +30,11 @@ it('every rule has a current proof, or else passes on edge values, and none is r
     }
   }
 }, 60_000);
+
+it('a step gets the proof of its rule only if that form is still in the table', () => {
+  expect(proofOfRule('xor-cancels int: (BitwiseXor y (BitwiseXor x y)) => x')?.status).toBe('proved');
+  expect(proofOfRule('xor-cancels int: (BitwiseXor y (BitwiseXor x y)) => y')).toBeUndefined();
+});
 
 it('75 rules are proved at some width, and 60 at every width', () => {
   const statuses = [...proofs.values()].map(({ widths }) =>
