@@ -14,7 +14,7 @@ import { FoldingGraph } from '../../../../src/core/tools/prove/modules/folding';
 import { ask, type Solver } from '../../../../src/core/tools/prove/solver';
 
 /** For each opcode and width. Every edge value of the first operand is among them. */
-const CASES = Number(process.env.SPIRSCOPE_EDGE_CASES ?? 23);
+const CASES = 23;
 
 const MORE_SIGNATURES: [string, number[]][] = [
   ['ii', [Op.BitCount, ...[Glsl.FindILsb, Glsl.FindUMsb, Glsl.FindSMsb, Glsl.SSign].map(glsl)]],

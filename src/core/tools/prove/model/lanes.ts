@@ -78,7 +78,7 @@ export function lanesOf(
     case Op.OuterProduct:
       return b.flatMap((y) => a.map((x) => multiply(x, y)));
     case Op.VectorTimesMatrix:
-      return columnsOf(b, a.length).map((column) => dot(a, column));
+      return columnsOf(b, a.length).map((column) => dot(column, a));
     case Op.MatrixTimesVector:
     case Op.MatrixTimesMatrix:
       return columnsOf(b, a.length / rows).flatMap(transform);

@@ -66,7 +66,7 @@ class Translation {
         const suffix = count > 1 ? `_${lane}` : '';
         return node.kind === 'literal'
           ? this.literal(node, suffix)
-          : this.graph.unknown(node.name + suffix, this.instance.typeOf(node));
+          : this.graph.unknown(node.name! + suffix, this.instance.typeOf(node));
       });
     };
     return node.name ? getOrAdd(this.named, node.name, make) : make();
