@@ -17,10 +17,10 @@ function ours(label, flags) {
 function peer(name) {
   const path = join(scratch, 'peer.spv');
   const args = ['--skip-validation', '--canonicalize-ids', '--strip-debug', corpusPath(name), '-o', path];
-  return spawnSync(tool('spirv-opt'), args).status === 0 ? readFileSync(path) : undefined;
+  return spawnSync(tool('spirv-opt'), args, { timeout: 20_000 }).status === 0 ? readFileSync(path) : undefined;
 }
 
-// A module on which spirv-opt fails is left out of every archive.
+// A module on which spirv-opt fails or hangs is left out of every archive.
 const byPeer = new Map(
   namesIn(corpusPath())
     .sort()

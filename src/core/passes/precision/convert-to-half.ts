@@ -2,7 +2,7 @@ import { getOrAdd } from '../../base/maps';
 import { hasCapability } from '../../ir/capabilities';
 import { removeDecorations } from '../../ir/decorations';
 import type { Editor } from '../../ir/editor';
-import type { Func, Id, Inst } from '../../ir/handles';
+import { NO_INST, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
 import type { Module } from '../../ir/module';
 import { Section } from '../../ir/sections';
@@ -24,6 +24,10 @@ const DROP_MARK: Rule = {
   name: 'drop-relaxed-precision',
   reason: '{0} keeps its width, and no longer leaves its precision to the driver.',
 };
+const NOTHING_RELAXED: Rule = {
+  name: 'nothing-relaxed',
+  reason: 'No operation is RelaxedPrecision, so each keeps its width. --relax-float-ops marks them.',
+};
 const ONLY_WIDE: Rule = {
   name: 'no-half-form',
   reason: '{0} keeps 32 bits: Vulkan, or the type of an image, an aggregate or a function, fixes its width.',
@@ -40,6 +44,7 @@ export const convertRelaxedToHalf: Pass = {
   changesBehaviour: true,
   run({ ir, editor }) {
     const operations = floatOperationsOf(ir);
+    if (!operations.some((inst) => isRelaxed(ir, inst))) editor.remark(NOTHING_RELAXED, ir.next(NO_INST));
     const pinned = pinnedAmong(ir, operations);
     const invariant = invariantSliceOf(ir);
     const pool = new ConstantPool(ir);

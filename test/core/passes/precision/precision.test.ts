@@ -65,7 +65,10 @@ describe('--convert-relaxed-to-half', () => {
   it('leaves the halves of a module without marks', () => {
     const main = '%h = OpFConvert %half %x\n%wide = OpFConvert %float %h\n%less = OpFOrdLessThan %bool %wide %float_1';
     const parts = { header: 'OpCapability Float16', globals: '%half = OpTypeFloat 16' };
-    expect(run('--convert-relaxed-to-half', main, parts).changed).toBe(false);
+    expect(run('--convert-relaxed-to-half', main, parts)).toMatchObject({
+      changed: false,
+      remarks: ['nothing-relaxed'],
+    });
   });
 
   it('keeps a loop in halves, and computes the same where they are exact', () => {
