@@ -72,7 +72,7 @@ export class Net {
     const module = generate(seed);
     const start = { words: module.words, flags: randomFlags(seed) };
     const before = parseModule(start.words);
-    const failed = (judge: Failure['judge'], message: string): undefined => {
+    const failed = (judge: Failure['judge'], message: string) => {
       const flaw = verifierComplaint(before);
       fail({ ...start, seed, judge: flaw ? 'generator' : judge, message: flaw ?? message });
     };
@@ -80,7 +80,8 @@ export class Net {
     try {
       optimized = optimize(start, this.options.plan);
     } catch (error) {
-      return failed('optimizer', String(error));
+      failed('optimizer', String(error));
+      return undefined;
     }
     for (const name of optimized.passes) this.passes.add(name);
     for (const name of optimized.rules) this.rules.add(name);
@@ -88,7 +89,10 @@ export class Net {
     const after = parseModule(words);
     const complaint = verifierComplaint(after);
     this.count('verifier', complaint ? 'invalid' : 'valid');
-    if (complaint) return failed('verifier', complaint);
+    if (complaint) {
+      failed('verifier', complaint);
+      return undefined;
+    }
     const verdict = comparable && compare(before, comparable === words ? after : parseModule(comparable));
     if (verdict?.verdict === 'differs')
       fail({ ...start, seed, input: verdict.input, judge: 'verify', message: JSON.stringify(verdict.difference) });
@@ -103,12 +107,13 @@ export class Net {
   }
 
   private validate(trials: readonly Trial[], fail: (failure: Failure) => void) {
-    if (!hasTool('spirv-val')) return trials.forEach(() => this.count('spirv-val', 'not installed'));
-    const complaints = spirvValComplaints(trials.flatMap(({ start, optimized }) => [start.words, optimized.words]));
+    const isInstalled = hasTool('spirv-val');
+    const modules = trials.flatMap(({ start, optimized }) => [start.words, optimized.words]);
+    const complaints = isInstalled ? spirvValComplaints(modules) : [];
     for (const [i, { seed, start }] of trials.entries()) {
-      const [ofStart, ofResult] = complaints.slice(2 * i, 2 * i + 2);
+      const [ofStart, ofResult] = [complaints.at(2 * i), complaints.at(2 * i + 1)];
       const message = ofStart ?? ofResult;
-      this.count('spirv-val', message ? 'invalid' : 'valid');
+      this.count('spirv-val', !isInstalled ? 'not run' : message ? 'invalid' : 'valid');
       if (message) fail({ ...start, seed, judge: ofStart ? 'generator' : 'spirv-val', message });
     }
   }

@@ -36,7 +36,7 @@ export class Memory {
         (() => this.store(place, w.op(w.pick(['IAdd', 'BitwiseXor']), type, this.load(place), values.any(type)))),
       type.parts.length > 0 &&
         (() => w.op('CompositeExtract', type.parts.at(-1)!, this.load(place), type.parts.length - 1)),
-      place.isWhole === true && twins.length > 0 && (() => void w.emit(`OpCopyMemory ${place.id} ${w.pick(twins).id}`)),
+      place.isWhole === true && twins.length > 0 && (() => this.copy(place, w.pick(twins))),
       () => {
         const before = this.load(place);
         if (w.oneIn(4)) this.store(place, w.undef(type));
@@ -66,6 +66,10 @@ export class Memory {
 
   private store({ id }: Place, value: Value): undefined {
     this.w.emit(`OpStore ${id} ${value.id} ${this.w.oneIn(24) ? 'Volatile' : ''}`);
+  }
+
+  private copy(target: Place, source: Place): undefined {
+    this.w.emit(`OpCopyMemory ${target.id} ${source.id}`);
   }
 
   private root(): Place {

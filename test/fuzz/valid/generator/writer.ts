@@ -123,7 +123,7 @@ export class Writer {
     const id = `%${type.name}`;
     return this.global(id, () => {
       const { kind, width, parts } = type;
-      const capability = WIDTH_CAPABILITIES[kind + width];
+      const capability = WIDTH_CAPABILITIES[`${kind}${width}`];
       if (capability) this.require(capability);
       if (kind === 'bool') return 'OpTypeBool';
       if (kind === 'int') return `OpTypeInt ${width} ${Number(type.isSigned)}`;
