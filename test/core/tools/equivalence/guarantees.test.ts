@@ -238,6 +238,14 @@ ${[1, 2, 3, 4, 5].map((n) => `%filler${n} = OpFAdd %v4 %xs %xs`).join('  ')}
     expect(outcome(left, right, { input: { values }, inputs: 1 })).toBe('precision');
   });
 
+  it('a precise operation on a choice of constants may be folded for each', () => {
+    const condition = '%bit = OpBitwiseAnd %uint %m %u1  %c = OpIEqual %bool %bit %u0';
+    const added = sum(`${condition}  %t = OpSelect %float %c %f1 %f2  %r = OpFAdd %float %t %f2`, PRECISE[1]);
+    expect(outcome(added, sum(`${condition}  %r = OpSelect %float %c %f3 %f4`))).toBe('same');
+    const variable = `${condition}  %t = OpSelect %float %c %x %f2  %r = OpFAdd %float %t %f2`;
+    expect(outcome(sum(variable, PRECISE[1]), sum(variable))).toBe('precision');
+  });
+
   it('a precise operation may be folded, or removed if it is dead', () => {
     const plain = sum('%r = OpFAdd %float %x %f4', PRECISE[1]);
     expect(outcome(sum('%t = OpFAdd %float %f1 %f3  %r = OpFAdd %float %x %t', ...PRECISE), plain)).toBe('same');

@@ -16,6 +16,7 @@ import { encodeFloat } from '../../../semantics/values/floats';
 import { Domain } from '../../../semantics/values/values';
 import { Capability, Decoration, ExecutionMode, FPFastMathMode, Op } from '../../../spirv/generated/enums';
 import { INSTRUCTIONS } from '../../../spirv/grammar';
+import { isFixedConstant } from '../../../spirv/opcodes';
 import { decorationsUsedBy } from '../declared/decorations';
 import { sideAt } from '../verdict/verdict';
 import { breach, showsOtherwise, type Breach, type Inquiry } from './inquiry';
@@ -128,6 +129,21 @@ function missingOf(ir: Module, ofA: readonly Operation[], ofB: readonly Operatio
   return ofA.filter((own) => isRequired(ir, own) && ![-1, 0, 1].some((step) => done.has(bucketOf(own) + step)));
 }
 
+/** Whether its operands only ever choose among constants, so that it may have been worked out for each choice. */
+function isFoldable(ir: Module, inst: Inst): boolean {
+  const sources = new Set([inst]);
+  for (const source of sources) {
+    const op = ir.op(source);
+    if (isFixedConstant(op) || op === Op.Label || op === Op.ExtInstImport) continue;
+    const merge = op === Op.Phi && ir.mergeInst(ir.blockOf(source));
+    if (merge && ir.op(merge) === Op.LoopMerge) return false;
+    const isComputed = /^(Arithmetic|Bit|Composite|Conversion)$/.test(INSTRUCTIONS.get(op)?.category ?? '');
+    if (!isComputed && op !== Op.ExtInst && op !== Op.Select && op !== Op.Phi) return false;
+    for (const id of ir.idArgs(source).slice(op === Op.Select ? 1 : 0)) sources.add(ir.def(id));
+  }
+  return true;
+}
+
 /** Inputs that probably take the same path with other numbers. */
 function otherInputsOf(run: Machine): Input[] {
   const { values, seed, ...settings } = run.inputRead();
@@ -166,7 +182,7 @@ export function lostPrecisionOf(a: Machine, b: Machine, inquiry: Inquiry): Breac
   for (const own of missingOf(ir, ...operations)) append(suspects, own.inst, own);
   let elsewhere: Operation[][] | undefined;
   for (const [inst, missing] of suspects) {
-    if (!inquiry.mayTry(inst, PROBES)) continue;
+    if (isFoldable(ir, inst) || !inquiry.mayTry(inst, PROBES)) continue;
     const results = new Set(missing.map(({ result }) => result));
     // What gives the same on any input may have been folded, and what changes no output removed.
     elsewhere ??= otherInputsOf(a).map((input) => missingOf(ir, ...runBoth(new InputSource(input))));
