@@ -1,4 +1,4 @@
-// `verify --prove`: the runs first, since they also compare what is declared; then a proof; then the solver's inputs.
+// `verify --prove`: the runs first, since they also compare what is declared; then the solver's proof or its inputs.
 import { Catalog, Shader, type Input } from '../../exec';
 import { cooperates } from '../../exec/interpreter/state/launch';
 import type { Block } from '../../ir/handles';
@@ -13,8 +13,8 @@ import { tryComparison, type Comparison } from './modules/comparison';
 import { witnessesOf, type Search } from './modules/witness';
 import type { Solver } from './solver';
 
-/** In z3's steps, for each entry point: for a proof, for an input that tells the modules apart, and for missed blocks. */
-const [PROOF_EFFORT, WITNESS_EFFORT, REACH_EFFORT] = [20e6, 8e6, 8e6];
+/** In z3's steps, for each entry point: for rare outcomes, a proof, an input that differs, and missed blocks. */
+const [RARITY_EFFORT, PROOF_EFFORT, WITNESS_EFFORT, REACH_EFFORT] = [3e6, 20e6, 8e6, 8e6];
 const MAX_SOUGHT_BLOCKS = 24;
 
 export type Proof =
@@ -38,32 +38,41 @@ const ASSUMES = [
 
 /** One entry point in both modules. */
 class Case {
-  /** Undefined once it is proved. */
-  objection: string | undefined;
-  private comparison: Comparison | undefined;
+  private readonly summarized: Comparison | string;
+  /** Inputs are sought with the loops unrolled, where that can be done. */
+  private readonly comparison: Comparison | undefined;
 
   constructor(
     private readonly shaders: readonly [Shader, Shader],
     private readonly solver: Solver,
     private readonly options: CompareOptions,
-  ) {}
+  ) {
+    const summarized = (this.summarized = tryComparison(shaders, 'induction'));
+    const mayLoop = typeof summarized === 'string' || summarized.a.loops.length + summarized.b.loops.length > 0;
+    const forms = [mayLoop ? tryComparison(shaders, 'unrolling') : summarized, summarized];
+    this.comparison = forms.find((form) => typeof form !== 'string');
+  }
 
-  /** Loops whose rounds are known are also tried unrolled, and inputs are sought in that form. */
-  async prove(): Promise<void> {
+  /** Undefined if it is proved. Loops whose rounds are known are also tried unrolled. */
+  async objection(): Promise<string | undefined> {
+    const { summarized, comparison } = this;
     const budget = (): Budget => new Budget(this.solver, PROOF_EFFORT);
-    const first = tryComparison(this.shaders, 'induction');
-    this.objection = typeof first === 'string' ? first : await first.objection(budget());
-    if (typeof first !== 'string') this.comparison = first;
-    if (
-      this.objection === undefined ||
-      (typeof first !== 'string' && first.a.loops.length + first.b.loops.length === 0)
-    )
-      return;
-    const unrolled = tryComparison(this.shaders, 'unrolling');
-    if (typeof unrolled === 'string') return;
-    this.comparison = unrolled;
-    if ((await unrolled.objection(budget())) === undefined && unrolled.a.isComplete && unrolled.b.isComplete)
-      this.objection = undefined;
+    const objection = typeof summarized === 'string' ? summarized : await summarized.objection(budget());
+    if (objection === undefined || !comparison || comparison === summarized) return objection;
+    const holds = (await comparison.objection(budget())) === undefined;
+    return holds && comparison.a.isComplete && comparison.b.isComplete ? undefined : objection;
+  }
+
+  /** Small questions that find most needles, where one about the outputs would hold the whole shader. */
+  async *rareInputs(): AsyncGenerator<Input> {
+    const { comparison } = this;
+    if (!comparison) return;
+    const readers = [comparison.a, comparison.b].map(({ reads }, side) => ({ shader: this.shaders[side], reads }));
+    const search = this.searchOf(comparison, readers, new Budget(this.solver, RARITY_EFFORT));
+    for (const outcome of comparison.rareOutcomes()) {
+      for await (const { input } of witnessesOf(search, [outcome], (query) => query.assert(query.value(outcome))))
+        yield input;
+    }
   }
 
   async *differingInputs(): AsyncGenerator<Input> {
@@ -150,17 +159,25 @@ export async function proveBehaviour(
       solver,
       options,
     );
-    await each.prove();
-    if (each.objection === undefined) continue;
-    let note = '';
-    for await (const input of each.differingInputs()) {
+    const confirmed = (input: Input): ProvedVerdict | undefined => {
       const run = compareRuns(a, b, { ...options, entry: name, input, inputs: 1, onProgress: undefined });
       const counts = { inputs: tested.inputs, tried: tested.tried + 1, coverage: tested.coverage };
-      if (run.verdict === 'differs') return { ...run, ...counts, proof: { status: 'refuted', by: 'solver' } };
+      return run.verdict === 'differs' ? { ...run, ...counts, proof: { status: 'refuted', by: 'solver' } } : undefined;
+    };
+    for await (const input of each.rareInputs()) {
+      const refutation = confirmed(input);
+      if (refutation) return refutation;
+    }
+    const objection = await each.objection();
+    if (objection === undefined) continue;
+    let note = '';
+    for await (const input of each.differingInputs()) {
+      const refutation = confirmed(input);
+      if (refutation) return refutation;
       note =
         ", but on the solver's inputs the runs agree, or differ only as SPIR-V allows, as in rounding or the sign of a zero";
     }
-    objections.push((entries.length > 1 ? `${name}: ` : '') + each.objection + note);
+    objections.push((entries.length > 1 ? `${name}: ` : '') + objection + note);
     offered.push(...(await each.reachingInputs(missed)));
   }
   if (offered.length > 0) tested = compareBehaviour(a, b, { ...options, offered });

@@ -88,6 +88,12 @@ export function describeModuleProofs(solver: Solver) {
           'uint s = 0u; for (uint i = 0u; i < 3u; i++) s += «¦i == 2u && (data.words[i] * 77777u ^ 99u) == 123456789u ? 0u : »i; data.n = s;',
         ),
       ],
+      [
+        'beside much float arithmetic',
+        pair(
+          'vec4 c = uv.xyxy; for (int i = 0; i < 4; i++) c = c * f + sin(c.yzwx); colour = c«¦ + float(u * 3u == 0xBE123453u)»;',
+        ),
+      ],
     ])('finds the one input that tells two shaders apart %s', async (_, modules) => {
       const [a, b] = modules();
       const found = await prove([a, b]);

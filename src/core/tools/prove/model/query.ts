@@ -63,6 +63,11 @@ export function isCostly({ kind, code }: Expression): boolean {
   return kind === 'operation' && ROUNDING.has(code);
 }
 
+/** With more of those in a query, z3 takes long to give up, and does not count most of that work. */
+export function isOutOfReach(cone: readonly Expression[]): boolean {
+  return cone.filter(isCostly).length > 16;
+}
+
 const isFloat = ({ type }: Expression): boolean => type.domain === Domain.Float;
 
 function literal(type: ValueType, bits: bigint | number): string {

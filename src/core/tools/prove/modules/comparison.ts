@@ -8,11 +8,12 @@ import { createNamer } from './declarations';
 import { Declined } from './declined';
 import { summaryOf, type LoopMode } from './execution';
 import { FoldingGraph } from './folding';
-import { pairCarried } from './samples';
+import { pairCarried, Samples } from './samples';
 import type { Carried, Hazard, Summary } from './summary';
 import { Sweep } from './sweep';
 
 const HAZARD_EFFORT = 2_000_000;
+const MAX_RARE_OUTCOMES = 6;
 
 const HAZARDS: Readonly<Record<Hazard['kind'], string>> = {
   fault: 'have undefined behaviour',
@@ -46,6 +47,24 @@ export class Comparison {
   /** An expression of the second module, in the first one's terms as far as those were shown to be equal. */
   translated(expression: Expression): Expression {
     return this.swept?.of(expression) ?? expression;
+  }
+
+  /** Outcomes that chance seldom gives, of comparisons that only one of the modules makes. Earliest first. */
+  rareOutcomes(): Expression[] {
+    const [ofA, ofB] = [this.a, this.b].map(({ ends, history }) => new Set(coneOf([ends, history])));
+    const samples = new Samples(24);
+    const compares = ({ kind, type, operands }: Expression): boolean =>
+      kind === 'operation' && type === BOOL && operands[0].type !== BOOL;
+    const own = [[...ofB].filter((each) => !ofA.has(each)), [...ofA].filter((each) => !ofB.has(each))];
+    return own.flatMap((expressions) =>
+      expressions
+        .filter(compares)
+        .flatMap((condition) => {
+          const outcome = samples.unseenOutcomeOf(condition);
+          return outcome === undefined ? [] : outcome ? condition : this.graph.not(condition);
+        })
+        .slice(0, MAX_RARE_OUTCOMES),
+    );
   }
 
   /** Why there is no proof. Undefined if there is one, but for loops that were left incomplete. */

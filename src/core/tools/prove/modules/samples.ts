@@ -42,6 +42,11 @@ export class Samples {
     return new Set(this.of(expression)).size > 1;
   }
 
+  /** Of a condition: the outcome that it never had, if any. */
+  unseenOutcomeOf(condition: Expression): boolean | undefined {
+    return this.varies(condition) ? undefined : this.of(condition)[0] === 0n;
+  }
+
   private of(root: Expression): readonly bigint[] {
     const { values } = this;
     if (!values.has(root))

@@ -3,7 +3,7 @@
 import { append } from '../../../base/maps';
 import { Op } from '../../../spirv/generated/enums';
 import { coneOf, FAULTS, HISTORY, type Expression } from '../model/graph';
-import { isCostly, Query, type QueryOptions } from '../model/query';
+import { isCostly, isOutOfReach, Query, type QueryOptions } from '../model/query';
 import { not } from '../model/smt';
 import type { Answer } from '../solver';
 import type { Budget } from './budget';
@@ -88,7 +88,7 @@ export class Sweep {
     if (await this.refines(a, b, 0, true)) return 'unsat';
     if ((await this.ask(a, b, { isAbstract: isCostly }, EFFORT)) === 'unsat') return 'unsat';
     const isApart = this.samples.signatureOf(a) !== this.samples.signatureOf(b);
-    const isHopeless = isApart && coneOf([a, b]).filter(isCostly).length > MAX_COSTLY;
+    const isHopeless = isOutOfReach(coneOf([a, b]));
     const status = isHopeless ? 'unknown' : await this.ask(a, b, {}, isApart ? SMALL_EFFORT : EFFORT);
     return isApart && status === 'unknown' ? 'sat' : status;
   }

@@ -10,7 +10,7 @@ import { glsl } from '../../../semantics/codes';
 import { Domain } from '../../../semantics/values/values';
 import { Glsl, Op } from '../../../spirv/generated/enums';
 import { BOOL, coneOf, type Expression, type Graph } from '../model/graph';
-import { isCostly, Query } from '../model/query';
+import { isCostly, isOutOfReach, Query } from '../model/query';
 import type { Budget } from './budget';
 import type { Read } from './summary';
 
@@ -136,7 +136,11 @@ export async function* witnessesOf(
   for (const constant of constants)
     if (!free.has(constant.name)) pins.set(constant, defaults.find(({ at }) => at === constant.name)?.bits ?? 0n);
 
-  for (const isAbstract of [...cone].some(isCostly) ? [isCostly, undefined] : [undefined]) {
+  const abstractions = [
+    ...([...cone].some(isCostly) ? [isCostly] : []),
+    ...(isOutOfReach([...cone]) ? [] : [undefined]),
+  ];
+  for (const isAbstract of abstractions) {
     const ranges = rangesOf(graph, inputs.filter(isFloat));
     for (let retries = 0; ranges.length > 0 && !budget.isSpent;) {
       const query = new Query({ isAbstract });
