@@ -246,6 +246,34 @@ ${[1, 2, 3, 4, 5].map((n) => `%filler${n} = OpFAdd %v4 %xs %xs`).join('  ')}
     expect(outcome(sum(variable, PRECISE[1]), sum(variable))).toBe('precision');
   });
 
+  it.each([
+    ['a product', '%r = OpFMul %float %t %f2'],
+    ['a quotient', '%r = OpFDiv %float %f1 %t'],
+  ])('%s that keeps the sign of zero has none to keep where its operand may lose it', (_, use) => {
+    const strict = (zero: string, ...others: string[]) =>
+      kernel({
+        header: 'OpCapability FloatControls2  OpExtension "SPV_KHR_float_controls2"',
+        decorations: ['%r', ...others].map((id) => `OpDecorate ${id} FPFastMathMode None`).join('\n'),
+        globals: '%minus = OpConstant %float -2',
+        main: `%t = ${zero}  ${use}  OpStore %fout %r  OpReturn`,
+      });
+    const [negative, positive] = ['OpFMul %float %minus %f0', 'OpCopyObject %float %f0'];
+    expect(outcome(strict(negative), strict(positive))).not.toBe('output');
+    expect(outcome(strict(negative, '%t'), strict(positive))).toBe('output');
+  });
+
+  it('a quotient that comes out even may still use a reciprocal', () => {
+    const dividing = (operation: string) =>
+      kernel({
+        header: 'OpCapability FloatControls2  OpExtension "SPV_KHR_float_controls2"',
+        decorations: 'OpDecorate %r FPFastMathMode AllowRecip',
+        globals: '%a = OpConstant %float 0.365  %seven = OpConstant %float 7  %seventh = OpConstant %float 0.142857149',
+        main: `%r = ${operation}  OpStore %fout %r  OpReturn`,
+      });
+    expect(outcome(dividing('OpFDiv %float %a %seven'), dividing('OpFMul %float %a %seventh'))).toBe('same');
+    expect(outcome(dividing('OpFDiv %float %a %seven'), dividing('OpFMul %float %a %tenth'))).toBe('output');
+  });
+
   it('a precise operation may be folded, or removed if it is dead', () => {
     const plain = sum('%r = OpFAdd %float %x %f4', PRECISE[1]);
     expect(outcome(sum('%t = OpFAdd %float %f1 %f3  %r = OpFAdd %float %x %t', ...PRECISE), plain)).toBe('same');

@@ -96,7 +96,7 @@ export function boundsOf(
   if (op === Op.FNegate) return { radii: [terms[0].radius], isExact: terms[0].error === 0 };
   if (SUMS.includes(op) || PRODUCTS.includes(op) || glsl === Glsl.Fma)
     return ofPolynomial(computation, operands, terms);
-  if (op === Op.FDiv) return ofQuotient(terms, floatOf(result as Plain, type.width), type.width);
+  if (op === Op.FDiv) return ofQuotient(computation, terms, floatOf(result as Plain, type.width));
   if (op >= Op.FOrdEqual && op <= Op.FUnordGreaterThanEqual) {
     const reach = terms[0].error + terms[1].error;
     return reach > 0 && Math.abs(terms[0].value - terms[1].value) <= reach ? undefined : { radii: [0], isExact: true };
@@ -151,7 +151,7 @@ function ofPolynomial(computation: Computation, operands: readonly Datum[], term
   return { radii, isExact: terms.every(({ error }) => error === 0) && radii.every((radius) => radius < grain) };
 }
 
-function ofQuotient([a, b]: readonly Term[], quotient: number, width: number): Bounds {
+function ofQuotient({ type: { width }, isPrecise }: Computation, [a, b]: readonly Term[], quotient: number): Bounds {
   const room = Math.abs(b.value) - b.radius;
   if (room <= 0)
     return b.error > 0
@@ -163,9 +163,11 @@ function ofQuotient([a, b]: readonly Term[], quotient: number, width: number): B
     FUNCTION_ERROR * epsilonOf(width) * size +
     underflowOf(Math.abs(a.value / b.value), width);
   const isEven = a.value === 0 || grainOf(quotient) * grainOf(b.value) === grainOf(a.value);
+  const isWhole = a.error + b.error === 0 && isEven && quotient * b.value === a.value && radius < grainOf(quotient);
+  // A precise product with a rounded reciprocal has no error of its own to excuse it.
   return {
     radii: [radius],
-    isExact: a.error + b.error === 0 && isEven && quotient * b.value === a.value && radius < grainOf(quotient),
+    isExact: isWhole && (!isPrecise || a.value === 0 || grainOf(b.value) === Math.abs(b.value)),
   };
 }
 

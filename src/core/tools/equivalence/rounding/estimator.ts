@@ -111,9 +111,10 @@ export class ErrorEstimator implements Estimator {
     const isRequired = computation.isPrecise && PRECISE.includes(op) && terms.every(({ radius }) => radius === 0);
     const certainty = isRequired ? Certainty.Required : bounds.isExact ? Certainty.Exact : Certainty.Rounded;
     const results = leavesOf(result) as Plain[];
+    const keepsSigns = computation.keepsSpecialValues && !terms.some(({ isLooseZero }) => isLooseZero);
     return build(type, (part, i) => {
       const value = isFloat(part) ? floatOf(results[i], part.width) : NaN;
-      const keepsZero = value === 0 && computation.keepsSpecialValues && certainty !== Certainty.Rounded;
+      const keepsZero = value === 0 && keepsSigns && certainty !== Certainty.Rounded;
       if (!Number.isFinite(value) || keepsZero) return results[i];
       const radius = isRequired ? 0 : bounds.radii[i];
       return new Estimate(results[i], part.width, Number.isNaN(radius) ? Infinity : radius, certainty);
@@ -172,8 +173,8 @@ export class ErrorEstimator implements Estimator {
     const onlyOrders =
       ORDERING.includes(glsl) || op === Op.FNegate || (op >= Op.FOrdEqual && op <= Op.FUnordGreaterThanEqual);
     if (onlyOrders && !given.includes(NaN)) return false;
-    // Another order of the same operations might not overflow.
-    const overflows = given.length === 0 && !(op === Op.FDiv && terms[1].value === 0 && terms[1].error === 0);
+    // Another order of the same operations might not overflow, or divide by a zero of the other sign.
+    const overflows = given.length === 0 && !(op === Op.FDiv && terms[1].value === 0 && !terms[1].isLooseZero);
     if (overflows || (this.options.assumesFinite && !keepsSpecialValues)) return true;
     this.note(evidenceOf(terms), result);
     return false;
