@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { FUNCTIONS } from '../../../src/core/rules/functions';
+import { FUNCTIONS } from '../../../src/core/rules/notation/functions';
 import { OPCODES } from '../../../src/core/rules/notation/opcodes';
 import { parseLine } from '../../../src/core/rules/notation/parse';
 import { printNode, printRule } from '../../../src/core/rules/notation/print';

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parseLine } from '../../../src/core/rules/notation/parse';
 import { printRule } from '../../../src/core/rules/notation/print';
-import { Pattern } from '../../../src/core/rules/pattern';
+import { Pattern } from '../../../src/core/rules/table/pattern';
 import { LINES } from '../../../src/core/rules/table/lines';
 import { spirvValComplaints } from '../../support/spirv-val';
 import { RULES } from './all-rules';

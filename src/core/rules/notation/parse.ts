@@ -1,4 +1,4 @@
-import { FUNCTIONS } from '../functions';
+import { FUNCTIONS } from './functions';
 import { OPCODES } from './opcodes';
 import { FLAGS, isComputed, type Call, type Node, type PatternRule } from './tree';
 import { faultAt, typeNamed, typesOf } from './types';

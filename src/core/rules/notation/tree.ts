@@ -1,6 +1,6 @@
 // A rule as the matcher, the solver and the page read it. docs/development.md has the notation.
 import { FPFastMathMode } from '../../spirv/generated/enums';
-import type { NamedFunction } from '../functions';
+import type { NamedFunction } from './functions';
 import type { Opcode } from './opcodes';
 
 interface Placed {

@@ -4,7 +4,7 @@ import { Op } from '../../spirv/generated/enums';
 import { namesOf, OPCODES } from '../notation/opcodes';
 import { outlineOf } from '../notation/outline';
 import { Line } from '../notation/parse';
-import { Pattern } from '../pattern';
+import { Pattern } from './pattern';
 import type { Prefilter, Simplification } from '../simplification';
 import { EXTRACT_RULES } from './extracts';
 import { FOLDING_RULES } from './folding';

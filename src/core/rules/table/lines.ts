@@ -1,4 +1,4 @@
-// The rules that are patterns, in order of preference. docs/development.md has the notation, and ../functions.ts the
+// The rules that are patterns, in order of preference. docs/development.md has the notation, and ../notation/functions.ts the
 // functions. The first line of a name gives the reason for all of them. `#` starts a comment.
 
 function linesOf(text: string): string[] {

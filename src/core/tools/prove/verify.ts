@@ -11,7 +11,7 @@ import { not, or } from './model/smt';
 import { Budget } from './modules/budget';
 import { tryComparison, type Comparison } from './modules/comparison';
 import { witnessesOf, type Search } from './modules/witness';
-import type { Solver } from './solver';
+import type { Solver } from './model/solver';
 
 /** In z3's steps, for each entry point: for rare outcomes, a proof, an input that differs, and missed blocks. */
 const [RARITY_EFFORT, PROOF_EFFORT, WITNESS_EFFORT, REACH_EFFORT] = [3e6, 20e6, 8e6, 8e6];

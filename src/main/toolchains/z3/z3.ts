@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { InputError } from '../../../core/base/errors';
-import type { Solver } from '../../../core/tools/prove/solver';
+import type { Solver } from '../../../core/tools/prove/model/solver';
 import { packageRoot } from '../../platform/paths';
 import { userDataFolder } from '../../platform/user-files';
 

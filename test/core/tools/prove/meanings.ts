@@ -11,7 +11,7 @@ import { lanesOf } from '../../../../src/core/tools/prove/model/lanes';
 import { MEANINGS } from '../../../../src/core/tools/prove/model/meanings';
 import { Query } from '../../../../src/core/tools/prove/model/query';
 import { FoldingGraph } from '../../../../src/core/tools/prove/modules/folding';
-import { ask, type Solver } from '../../../../src/core/tools/prove/solver';
+import { ask, type Solver } from '../../../../src/core/tools/prove/model/solver';
 
 /** For each opcode and width. Every edge value of the first operand is among them. */
 const CASES = 23;

@@ -11,7 +11,7 @@ import { Op } from '../../../../src/core/spirv/generated/enums';
 import { compareRuns } from '../../../../src/core/tools/equivalence';
 import { Budget } from '../../../../src/core/tools/prove/modules/budget';
 import { tryComparison } from '../../../../src/core/tools/prove/modules/comparison';
-import type { Solver } from '../../../../src/core/tools/prove/solver';
+import type { Solver } from '../../../../src/core/tools/prove/model/solver';
 import { proveBehaviour } from '../../../../src/core/tools/prove/verify';
 import { resourcesDirectory } from '../../../../src/main/platform/paths';
 import { compileGlsl } from '../../../support/draw';

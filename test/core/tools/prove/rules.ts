@@ -3,7 +3,7 @@ import { hashOf } from '../../../../scripts/prove/stored';
 import { run } from '../../../../src/core';
 import { parseLine } from '../../../../src/core/rules/notation/parse';
 import { RuleProver } from '../../../../src/core/tools/prove/rules/prover';
-import type { Solver } from '../../../../src/core/tools/prove/solver';
+import type { Solver } from '../../../../src/core/tools/prove/model/solver';
 
 export function describeRuleProofs(solver: Solver) {
   const prove = (line: string, effort = 1e6) => new RuleProver(solver, effort, hashOf).prove([parseLine(line)]);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
-import type { Solver } from '../../../../src/core/tools/prove/solver';
+import type { Solver } from '../../../../src/core/tools/prove/model/solver';
 import { withZ3 } from '../../../../src/main/toolchains/z3/z3';
 
 /** One z3 for all the tests of a file. */

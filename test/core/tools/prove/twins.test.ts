@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { assemble } from '../../../../src/core';
 import { parseModule } from '../../../../src/core/ir/parse';
 import type { Id, Inst } from '../../../../src/core/ir/handles';
-import { FUNCTIONS, type Argument } from '../../../../src/core/rules/functions';
+import { FUNCTIONS, type Argument } from '../../../../src/core/rules/notation/functions';
 import { Matcher } from '../../../../src/core/rules/matcher';
 import { ConstantFolder } from '../../../../src/core/semantics/constants/folder';
 import { Domain, type ValueType } from '../../../../src/core/semantics/values/values';

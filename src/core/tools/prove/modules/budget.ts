@@ -1,6 +1,6 @@
 import type { Expression } from '../model/graph';
 import type { Query } from '../model/query';
-import { ask, type Answer, type Solver } from '../solver';
+import { ask, type Answer, type Solver } from '../model/solver';
 
 /** What a query costs besides the steps that z3 counts: in all, and for each character. */
 const [QUERY_COST, TEXT_COST] = [30_000, 10];

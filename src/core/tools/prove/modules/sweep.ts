@@ -5,7 +5,7 @@ import { Op } from '../../../spirv/generated/enums';
 import { coneOf, FAULTS, HISTORY, type Expression } from '../model/graph';
 import { isCostly, isOutOfReach, Query, type QueryOptions } from '../model/query';
 import { not } from '../model/smt';
-import type { Answer } from '../solver';
+import type { Answer } from '../model/solver';
 import type { Budget } from './budget';
 import { commutes, isOperation, type FoldingGraph } from './folding';
 import { Samples } from './samples';

@@ -5,7 +5,7 @@ import { printNode, printRule } from '../../../rules/notation/print';
 import { ANY_MODE, nodesOf, reassociates, type PatternRule } from '../../../rules/notation/tree';
 import type { Query } from '../model/query';
 import { not, or } from '../model/smt';
-import { ask, type Answer, type Solver } from '../solver';
+import { ask, type Answer, type Solver } from '../model/solver';
 import {
   claimsOf,
   denialOf,

@@ -1,14 +1,14 @@
 // What a rule may compute or ask, beyond opcodes.
-import { possibleBits, smear } from '../analysis/known-bits';
-import type { Id, Inst } from '../ir/handles';
-import { scalarTypeOf } from '../ir/types';
-import type { Constant } from '../semantics/constants/folder';
-import { exponentOf, isNormal } from '../semantics/values/floats';
-import { allOnes, sameValue } from '../semantics/values/values';
-import { Op } from '../spirv/generated/enums';
-import type { Matcher } from './matcher';
-import type { Signature } from './notation/opcodes';
-import type { Obstacle } from './simplification';
+import { possibleBits, smear } from '../../analysis/known-bits';
+import type { Id, Inst } from '../../ir/handles';
+import { scalarTypeOf } from '../../ir/types';
+import type { Constant } from '../../semantics/constants/folder';
+import { exponentOf, isNormal } from '../../semantics/values/floats';
+import { allOnes, sameValue } from '../../semantics/values/values';
+import { Op } from '../../spirv/generated/enums';
+import type { Matcher } from '../matcher';
+import type { Signature } from './opcodes';
+import type { Obstacle } from '../simplification';
 
 /** A value that the pattern matched, or a constant computed from such. */
 export type Argument = Id | Constant;

@@ -1,6 +1,6 @@
-import { encodeFloat } from '../../semantics/values/floats';
-import type { Expression } from './model/graph';
-import type { Query } from './model/query';
+import { encodeFloat } from '../../../semantics/values/floats';
+import type { Expression } from './graph';
+import type { Query } from './query';
 
 /** Runs an SMT-LIB script in a fresh z3, and gives what it prints. Undefined if it had to be stopped. */
 export type Solver = (script: string) => Promise<string | undefined>;

@@ -1,17 +1,17 @@
-import { NO_ID, NO_INST, type Id, type Inst } from '../ir/handles';
-import type { Code } from '../semantics/codes';
-import type { Constant } from '../semantics/constants/folder';
-import { allDefined } from '../semantics/operations/operation';
-import { encodeFloat } from '../semantics/values/floats';
-import { Domain, type ValueType } from '../semantics/values/values';
-import { Op } from '../spirv/generated/enums';
-import type { Argument } from './functions';
-import type { Matcher } from './matcher';
-import { printRule } from './notation/print';
-import { ANY_MODE, FLAGS, isComputed, type Node, type Operation, type PatternRule } from './notation/tree';
-import { typesOf, type ComponentType } from './notation/types';
-import type { Outcome, Simplification, Term } from './simplification';
-import { splatOf } from './table/lanes';
+import { NO_ID, NO_INST, type Id, type Inst } from '../../ir/handles';
+import type { Code } from '../../semantics/codes';
+import type { Constant } from '../../semantics/constants/folder';
+import { allDefined } from '../../semantics/operations/operation';
+import { encodeFloat } from '../../semantics/values/floats';
+import { Domain, type ValueType } from '../../semantics/values/values';
+import { Op } from '../../spirv/generated/enums';
+import type { Argument } from '../notation/functions';
+import type { Matcher } from '../matcher';
+import { printRule } from '../notation/print';
+import { ANY_MODE, FLAGS, isComputed, type Node, type Operation, type PatternRule } from '../notation/tree';
+import { typesOf, type ComponentType } from '../notation/types';
+import type { Outcome, Simplification, Term } from '../simplification';
+import { splatOf } from './lanes';
 
 const DOMAINS = { int: Domain.Integer, float: Domain.Float, bool: Domain.Boolean };
 
