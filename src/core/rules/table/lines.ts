@@ -1,5 +1,5 @@
-// The rules that are patterns, in order of preference. docs/development.md has the notation, and ../notation/functions.ts the
-// functions. The first line of a name gives the reason for all of them. `#` starts a comment.
+// The rules that are patterns, in order of preference. docs/development.md has the notation, and
+// ../notation/functions.ts the functions. The first line of a name gives the reason for all. `#` starts a comment.
 
 function linesOf(text: string): string[] {
   return text.split('\n').filter((line) => line !== '' && !line.startsWith('#'));
