@@ -108,7 +108,14 @@ export class SessionScenes {
     const outline = this.history.scenes.outline(id) ?? NO_SCENE;
     const { revision, description } = outline;
     const files = this.filesOf(outline, contents);
-    const loading = loadDescription(description, files).then((scene) => ({ revision, ...scene }));
+    const loading = loadDescription(description, files).then(
+      (scene) => ({ revision, ...scene }),
+      (error: unknown) => {
+        // A scene that is replaced while it loads takes its files along.
+        if (this.history.scenes.revision(id) === revision) throw error;
+        return this.load(id);
+      },
+    );
     const held = { revision, loading, contents, bound: new Map(), module: older?.module };
     this.held.set(id, held);
     // The cause may pass, as a lock on the history does.

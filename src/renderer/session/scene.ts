@@ -48,9 +48,11 @@ export function useSpecialization(isEnabled = true): SceneConstants {
   };
 }
 
-/** For whoever has changed a scene. */
-export function sceneChanged(sessionId: number): Promise<void> {
-  return queryClient.invalidateQueries({ queryKey: revisionQuery(sessionId).queryKey });
+/** For whoever has changed a scene. A first request that is under way would otherwise count as the new answer. */
+export async function sceneChanged(sessionId: number): Promise<void> {
+  const queries = [['scene', sessionId], revisionQuery(sessionId).queryKey].map((queryKey) => ({ queryKey }));
+  await Promise.all(queries.map((query) => queryClient.cancelQueries(query)));
+  await Promise.all(queries.map((query) => queryClient.invalidateQueries(query)));
 }
 
 /** Only the desktop can tell the path of a file, by which a scene finds those beside it. */

@@ -92,6 +92,15 @@ describe('format 2', () => {
   });
 });
 
+it('a scene that is cleared while it loads is no damage', async () => {
+  const [{ history }, jobs] = [openHistory(), new Jobs()];
+  history.save(readSessionFile(readFileSync(join(import.meta.dirname, 'format-3.spirscope'))));
+  const loading = new SessionScenes(history, jobs).load(1);
+  history.scenes.set(1, undefined);
+  expect(await loading).toMatchObject({ revision: '' });
+  await jobs.close();
+});
+
 it('a history and a session file of format 3 open whole, with their scene', async () => {
   const fixture = (extension: string) => join(import.meta.dirname, `format-3.${extension}`);
   const path = join(scratchFolder(), 'history.db');

@@ -2,7 +2,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import type { Edit } from '../../../main/features/scene/edits';
 import type { SceneModel } from '../../../main/features/scene/models';
-import { api, bodyOf, queryClient } from '../../platform/client';
+import { api, bodyOf } from '../../platform/client';
 import { sceneChanged, sceneFormOf, useSceneRevision } from '../../session/scene';
 import { useSession } from '../../session/store';
 
@@ -39,7 +39,7 @@ export function useSceneActions(): SceneActions {
     const param = { id: String(id) };
     const send = async (request: Parameters<typeof bodyOf>[0]): Promise<void> => {
       await bodyOf(request);
-      await Promise.all([queryClient.invalidateQueries({ queryKey: ['scene', id] }), sceneChanged(id)]);
+      await sceneChanged(id);
     };
     return {
       edit: (json) => send(scenes.edits.$post({ param, json })),

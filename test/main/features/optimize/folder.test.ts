@@ -43,7 +43,14 @@ describe('opt on a folder', () => {
     expect(succeed('opt -O src --out-dir out').stderr).toMatch(
       /^left out 2 files .*: notes.md, short\noptimized 6 modules\n$/,
     );
-    expect(readdirSync(path('out')).sort()).toEqual(['a.bin', 'bare', 'bytes.inc', 'program.cpp', 'text.txt', 'words.h']);
+    expect(readdirSync(path('out')).sort()).toEqual([
+      'a.bin',
+      'bare',
+      'bytes.inc',
+      'program.cpp',
+      'text.txt',
+      'words.h',
+    ]);
     const { binary } = optimize(SAMPLE, ['-O']);
     for (const name of ['a.bin', 'bare']) expect(read(`out/${name}`)).toEqual(Buffer.from(binary));
     const squeezed = (text: string | Buffer) => text.toString().replace(/\s/g, '');
