@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stepBoundaries } from '../../../src/core/ir/records';
 import { Replay } from '../../../src/core/ir/replay';
+import { writeBinary } from '../../../src/core/spirv/binary';
+import { pack } from '../../../src/main/store/history/chunks';
 import { Jobs } from '../../../src/main/platform/jobs/jobs';
 import { SessionScenes } from '../../../src/main/scenes/session-scenes';
 import type { History } from '../../../src/main/store/history/history';
@@ -95,6 +97,10 @@ describe('format 2', () => {
 it('a scene that is cleared while it loads is no damage', async () => {
   const [{ history }, jobs] = [openHistory(), new Jobs()];
   history.save(readSessionFile(readFileSync(join(import.meta.dirname, 'format-3.spirscope'))));
+  const description = JSON.stringify({ bind: { camera: 'a.bin' }, vertex: { shader: 'b.spv' } });
+  const contents = { 'a.bin': new Uint8Array(4), 'b.spv': writeBinary(history.snapshot(1, 0).words) };
+  const files = new Map(Object.entries(contents).map(([path, bytes]) => [path, pack(bytes)]));
+  history.scenes.set(1, { description, files });
   const loading = new SessionScenes(history, jobs).load(1);
   history.scenes.set(1, undefined);
   expect(await loading).toMatchObject({ revision: '' });
