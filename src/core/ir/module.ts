@@ -294,6 +294,11 @@ export class Module {
     return this.store.editCount;
   }
 
+  /** Has a live module tell of each edit that it counts. There is one watcher at a time. */
+  watchReplay(watcher: (inst: Inst) => void): void {
+    this.store.onReplayed = watcher as (inst: number) => void;
+  }
+
   /** Grows with every edit inside a function. NO_ID stands for all outside them. A live module counts for blocks too. */
   revision(func: Func): number {
     return this.store.revision[func];

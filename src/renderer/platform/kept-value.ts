@@ -17,7 +17,7 @@ export class KeptValue<Value> {
 
   /** What an earlier page could not save, or null. */
   get leftOver(): unknown {
-    return JSON.parse(localStorage.getItem(this.key) ?? 'null');
+    return JSON.parse(localStorage.getItem(this.key) ?? 'null') as unknown;
   }
 
   save(value: Value): void {

@@ -38,11 +38,11 @@ export class EditLog {
 
   constructor(private readonly ir: Module) {
     this.editCount = ir.editCount;
-    ir.store.onReplayed = (inst) => {
+    ir.watchReplay((inst) => {
       this.editCount++;
-      this.unseen.add(inst as Inst);
-      this.note(inst as Inst);
-    };
+      this.unseen.add(inst);
+      this.note(inst);
+    });
   }
 
   /** Grows with each edit that may change how the globals are used, other than numbers. */
