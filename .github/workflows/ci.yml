@@ -43,9 +43,12 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - name: Install the CPU Vulkan driver
+      - name: Install the CPU Vulkan driver and the other programs of the tests
         if: runner.os == 'Linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq mesa-vulkan-drivers libvulkan1 glslc
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq mesa-vulkan-drivers libvulkan1 glslc spirv-cross
+          sudo apt-get install -y -qq python3-renderdoc vulkan-tools xvfb xauth
 
       - run: npm test
       - run: npm run typecheck
