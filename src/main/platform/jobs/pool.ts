@@ -27,7 +27,9 @@ export class Pool {
       atomics: 'disabled',
     });
     // Comes from a thread that has no job. If jobs are waiting, then it could not even start.
-    this.threads.on('error', (error) => {
+    this.threads.on('error', (error: Error) => {
+      // The answer to a job crossed its cancellation.
+      if (error.message.startsWith('Unexpected message from Worker')) return;
       console.error(error);
       if (this.threads.threads.length === 0) void this.destroy();
     });
