@@ -52,7 +52,8 @@ const CASES = {
   'old-3': { make: program(3), isOld: true, complaint: 'continue construct' },
   ...Object.fromEntries([59, 125, 160, 197, 244].map((seed) => [`old-${seed}`, { make: program(seed), isOld: true }])),
   hydra: { make: plantInHydra, flags: '--simplify-instructions', complaint: PLANTED },
-  'hydra-O': { make: plantInHydra, complaint: PLANTED },
+  // So large a module is reduced under its guilty pass alone, and the rest of -O removes what is left.
+  'hydra-O': { make: plantInHydra, flagsLeft: '--simplify-instructions', complaint: PLANTED },
 };
 
 let vkrun;
@@ -99,11 +100,11 @@ function sizeOf(path) {
 const times = ({ wall, cpu }) => `${wall.toFixed(1)} s (${cpu.toFixed(1)})`;
 
 function measure(name) {
-  const { make, flags = '-O', isOld, complaint } = CASES[name];
+  const { make, flags = '-O', flagsLeft = flags, isOld, complaint } = CASES[name];
   const optimizer = isOld ? resolve(options.old) : tool('spirv-opt');
   const [input, output, judge] = ['spv', 'small.spv', 'sh'].map((ending) => join(folder, `${name}.${ending}`));
   make(input);
-  writeJudge(judge, optimizer, flags, complaint);
+  writeJudge(judge, optimizer, flagsLeft, complaint);
   const settings = ['--optimizer', optimizer, '--db', join(scratch, 'history.db'), '--time-limit', '3000'];
   const ours = timed([...spirscope, 'reduce', ...flags.split(' '), input, ...settings, '-o', output]);
   if (ours.status !== 0) throw new Error(`${name}: ${ours.stderr}`);
