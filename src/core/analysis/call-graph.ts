@@ -1,8 +1,9 @@
 import { append } from '../base/maps';
 import { isExported } from '../ir/entry-points';
-import type { Func } from '../ir/handles';
+import type { Func, Inst } from '../ir/handles';
 import type { Module } from '../ir/module';
 import { isOpaque } from '../semantics/stated';
+import { Op } from '../spirv/generated/enums';
 
 /** Which function calls which, at one moment. Naming a function in any other way counts as calling it. */
 export class CallGraph {
@@ -49,4 +50,8 @@ export class CallGraph {
     }
     return closing;
   }
+}
+
+export function callsOf(ir: Module, func: Func): Inst[] {
+  return ir.users(func).filter((user) => ir.op(user) === Op.FunctionCall);
 }

@@ -176,3 +176,8 @@ export function isChoosableType(ir: Module, type: Id): boolean {
     }
   });
 }
+
+/** NO_ID for an untyped pointer. */
+export function targetOf(ir: Module, pointer: Id): Id {
+  return pointeeOf(ir, ir.typeOf(pointer));
+}

@@ -77,3 +77,7 @@ export function table(rows: readonly string[][]): string {
   const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column])).join('  ');
   return rows.map((row) => `${line(row).trimEnd()}\n`).join('');
 }
+
+export function indented(rows: readonly string[][]): string {
+  return rows.length > 0 ? table(rows.map((row) => ['', ...row.map(printable)])) : '';
+}

@@ -1,4 +1,5 @@
 // Changes the inputs behind a comparison until it comes out another way. Each guess is tried by a run up to there.
+import { numberOf } from '../engine/words';
 import { integerValue } from '../../ir/constants';
 import type { Block, Id, Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
@@ -13,7 +14,7 @@ import { scalarsOf, type Input } from '../resources/input';
 import { toLiteral } from '../resources/literals';
 import type { Reading } from '../resources/source';
 import { declaredBitsOf, type Shader } from '../shader/shader';
-import { componentOf, widthOf, type DataType, type ScalarType } from '../shader/types';
+import { componentOf, type DataType } from '../shader/types';
 import { DependenceTracer, isComparison, laneOf, SEED, type Decision, type Moment, type Term } from './dependence';
 
 /** A block that a branch should lead to, or what a comparison should give. */
@@ -48,11 +49,6 @@ const POSITIONS = /^(first |WorkgroupId|LaunchId)/;
 const MAX_SIZE = 4096;
 
 const gapOf = ({ left, right }: Sight): number => left - right;
-
-function numberOf(bits: bigint, type: ScalarType): number {
-  if (type.startsWith('f')) return decodeFloat(bits, widthOf(type));
-  return Number(type.startsWith('i') ? BigInt.asIntN(widthOf(type), bits) : bits);
-}
 
 function isAllowed({ at }: Reading, value: number): boolean {
   if (SIZES.test(at)) return value >= 1 && value <= MAX_SIZE;

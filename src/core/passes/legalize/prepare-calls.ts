@@ -1,4 +1,4 @@
-import { CallGraph } from '../../analysis/call-graph';
+import { callsOf, CallGraph } from '../../analysis/call-graph';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, NO_INST, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
@@ -35,10 +35,6 @@ export const prepareResourceCalls: Pass = {
 
 function isKeptApart(ir: Module, func: Func): boolean {
   return (ir.literal(ir.def(func), 0) & FunctionControl.DontInline) !== 0;
-}
-
-function callsOf(ir: Module, func: Func): Inst[] {
-  return ir.users(func).filter((user) => ir.op(user) === Op.FunctionCall);
 }
 
 /** `callees` has each function before its callers. */

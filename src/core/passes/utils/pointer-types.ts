@@ -2,8 +2,7 @@ import { integerValue } from '../../ir/constants';
 import type { Editor } from '../../ir/editor';
 import { NO_ID, type Func, type Id, type Inst } from '../../ir/handles';
 import type { Rule } from '../../ir/journal';
-import type { Module } from '../../ir/module';
-import { elementTypeOf, pointeeOf, pointerType } from '../../ir/types';
+import { targetOf, elementTypeOf, pointerType } from '../../ir/types';
 import { storageOf } from '../../semantics/pointers';
 import { Op } from '../../spirv/generated/enums';
 import { isPlainAccessChain } from '../../spirv/opcodes';
@@ -30,10 +29,6 @@ export function mendPointerTypes(editor: Editor, func: Func): void {
     if (isPlainAccessChain(op) || op === Op.CopyObject) followBase(editor, inst);
     else if (op === Op.Load || op === Op.Store || op === Op.CopyMemory) convertAccess(editor, inst);
   }
-}
-
-function targetOf(ir: Module, pointer: Id): Id {
-  return pointeeOf(ir, ir.typeOf(pointer));
 }
 
 function followBase(editor: Editor, chain: Inst): void {

@@ -1,7 +1,7 @@
 import { integerValue } from '../../ir/constants';
 import { NO_ID, type Id, type Inst } from '../../ir/handles';
 import type { Module } from '../../ir/module';
-import { elementTypeOf, pointeeOf, storageClassOf } from '../../ir/types';
+import { targetOf, elementTypeOf, pointeeOf, storageClassOf } from '../../ir/types';
 import { Version } from '../../spirv/binary';
 import { MemoryAccess, Op, StorageClass } from '../../spirv/generated/enums';
 import { firstIndexOf, isVariable, TYPED_ACCESS_CHAINS, UNTYPED_ACCESS_CHAINS } from '../../spirv/opcodes';
@@ -17,11 +17,6 @@ const READ_ONLY: ReadonlySet<StorageClass> = new Set([
   StorageClass.Input,
   StorageClass.PushConstant,
 ]);
-
-/** NO_ID for an untyped pointer. */
-function targetOf(ir: Module, pointer: Id): Id {
-  return pointeeOf(ir, ir.typeOf(pointer));
-}
 
 function checkVariable(check: Verification, inst: Inst): Fault {
   const { ir } = check;

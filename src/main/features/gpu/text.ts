@@ -1,7 +1,7 @@
 import type { Executable, GpuTarget, Measurement } from '../../../core/tools/gpu/measurement';
 import { GPU_METRICS } from '../../../core/tools/gpu/metrics';
 import type { Specialization } from '../../../core/tools/specialize/choices';
-import { printable, printableLines, table } from '../../platform/terminal';
+import { indented, printable, printableLines, table } from '../../platform/terminal';
 
 export interface FileFigures extends Pick<Measurement, 'target' | 'entryPoints' | 'failure'> {
   readonly file: string;
@@ -75,8 +75,4 @@ export function folderText(files: readonly FileFigures[], target: GpuTarget): st
 
 function titleOf({ name, driver }: GpuTarget): string {
   return `${name}, by ${driver}`;
-}
-
-function indented(rows: readonly string[][]): string {
-  return rows.length > 0 ? table(rows.map((row) => ['', ...row.map(printable)])) : '';
 }

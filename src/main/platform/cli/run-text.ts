@@ -1,7 +1,7 @@
 import { describePlace, type Coverage, type Input, type RunReport } from '../../../core/exec';
 import { describeGap, GAP_TITLES, type Gap, type Verdict } from '../../../core/tools/equivalence';
 import type { Proof } from '../../../core/tools/prove/verify';
-import { counted, printable, table } from '../terminal';
+import { indented, counted, printable } from '../terminal';
 
 type Outputs = RunReport['outputs'];
 
@@ -11,10 +11,6 @@ const MAX_LISTED_VALUES = 40;
 const MAX_LISTED_GAPS = 20;
 
 const COMPONENT = /\.([xyzw])$/;
-
-function indented(rows: readonly string[][]): string {
-  return rows.length > 0 ? table(rows.map((row) => ['', ...row.map(printable)])) : '';
-}
 
 /** A row for each scalar, or for each run of a vector's components. */
 function outputRows(outputs: Outputs, showsInvocations: boolean): string[][] {

@@ -1,15 +1,11 @@
+import { callsOf } from '../../../analysis/call-graph';
 import { entryPointsOf } from '../../../ir/entry-points';
 import { NO_ID, type Func, type Inst } from '../../../ir/handles';
-import type { Module } from '../../../ir/module';
 import { Section } from '../../../ir/sections';
 import { prepareBody } from '../../../passes/inline/body';
 import { inlineCall } from '../../../passes/inline/inline-call';
 import { Op } from '../../../spirv/generated/enums';
 import { makeConstant, type Draft, type Step } from '../cases/step';
-
-export function callsOf(ir: Module, func: Func): Inst[] {
-  return ir.users(func).filter((user) => ir.op(user) === Op.FunctionCall);
-}
 
 export const entryPoints: Step = {
   name: 'fewer entry points',

@@ -1,4 +1,5 @@
 // Slices back from the wrong output, along what the run really did.
+import { callsOf } from '../../../analysis/call-graph';
 import { cfgOf } from '../../../analysis/cfg';
 import { constructsOf, type Construct } from '../../../analysis/constructs';
 import { getOrAdd } from '../../../base/maps';
@@ -10,7 +11,6 @@ import type { Observation } from '../cases/runs';
 import { seen, type Step } from '../cases/step';
 import { effects, effectsIn } from './effects';
 import { constructs } from './flow';
-import { callsOf } from './functions';
 
 /**
  * For each block, the terminators that decide whether and how often it runs: that of each selection around it, and
